@@ -1,0 +1,34 @@
+# Settings that every target shares.
+
+option(KERNELPAD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without this sloppiness ccache passes over every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env
+        "CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime" "${CCACHE_PROGRAM}")
+endif()
+
+include_directories("${PROJECT_SOURCE_DIR}")
+add_compile_definitions(QT_NO_NARROWING_CONVERSIONS_IN_CONNECT QT_DISABLE_DEPRECATED_BEFORE=0x050F00)
+# Contraction into fused multiply-adds would make fills differ between machines.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Wnon-virtual-dtor -Woverloaded-virtual
+    -Wno-missing-field-initializers -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 reports both falsely inside std::string and std::optional.
+    add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+endif()
+if(KERNELPAD_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+# kernelpad_library(NAME [QT] SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the static library kernelpad_NAME.
+function(kernelpad_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "QT" "" "SOURCES;PUBLIC;PRIVATE")
+    add_library(kernelpad_${name} STATIC ${arg_SOURCES})
+    target_link_libraries(kernelpad_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    if(arg_QT)
+        set_target_properties(kernelpad_${name} PROPERTIES AUTOMOC ON)
+    endif()
+endfunction()

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "core/base/Text.h"
+
+#include <exception>
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace kernelpad {
+
+enum class Status {
+    Ok,
+    Mismatch,
+    Findings,
+    BadInput,
+    IoError,
+    BuildFailed,
+    Refused,
+    Crashed,
+    Timeout,
+    NoDevice,
+    Cancelled,
+};
+
+/// The name under `--json`, such as "build-failed".
+std::string_view statusName(Status status);
+int exitCode(Status status);
+
+enum class Severity { Error, Warning, Note };
+
+std::string_view severityName(Severity severity);
+
+struct Diagnostic
+{
+    std::string file; ///< Empty when there is no position.
+    int line = 0;     ///< From 1; 0 when unknown.
+    int column = 0;   ///< In bytes, from 1; 0 when unknown.
+    Severity severity = Severity::Error;
+    std::string message;
+
+    /// "file:line:column", with what is unknown left out.
+    std::string position() const;
+    bool operator==(const Diagnostic &) const = default;
+};
+
+/// How something ended, with the cause if it failed.
+struct Outcome
+{
+    Status status = Status::Ok;
+    std::string message;
+    std::vector<Diagnostic> diagnostics;
+
+    bool ok() const { return status == Status::Ok; }
+};
+
+/// Carries a failure out of a stage. It becomes a value again, through attempt(), before it crosses a thread.
+class Error : public std::exception
+{
+public:
+    explicit Error(Outcome outcome);
+
+    const Outcome &outcome() const { return m_outcome; }
+    Status status() const { return m_outcome.status; }
+    const char *what() const noexcept override { return m_outcome.message.c_str(); }
+
+    /// The same failure, as "context: message". A cancellation stays as it is.
+    Error within(std::string_view context) const;
+
+private:
+    Outcome m_outcome;
+};
+
+template<typename... Values>
+[[noreturn]] void fail(Status status, fmt::format_string<Values...> pattern, Values &&...values)
+{
+    throw Error({status, formatArguments(pattern, fmt::make_format_args(values...))});
+}
+
+/// Runs `work`, and puts `context` before the message of any Error.
+template<typename Work>
+auto within(std::string_view context, Work &&work)
+{
+    try {
+        return work();
+    } catch (const Error &error) {
+        throw error.within(context);
+    }
+}
+
+void throwIfStopped(const std::stop_token &stop);
+
+/// Runs `work` and turns whatever it throws into an outcome.
+Outcome attempt(const std::function<void()> &work);
+
+} // namespace kernelpad

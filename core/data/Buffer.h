@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/data/Bytes.h"
+#include "core/data/ElementType.h"
+
+namespace kernelpad {
+
+/// Counts of elements, slowest dimension first, as in NumPy.
+using Shape = std::vector<std::uint64_t>;
+
+/// The product of the sizes; the largest number if that overflows.
+std::uint64_t productOf(const std::vector<std::uint64_t> &sizes);
+/// "512 × 256"
+std::string formatShape(const std::vector<std::uint64_t> &sizes);
+
+/// One scalar of a buffer.
+struct Cell
+{
+    std::uint64_t element = 0;
+    std::size_t lane = 0;
+
+    auto operator<=>(const Cell &) const = default;
+};
+
+/// An immutable snapshot of typed data. Copies share the bytes. A scalar or vector value has an empty shape.
+struct Buffer
+{
+    ElementType type;
+    Shape shape;
+    BytesPtr bytes;
+
+    std::uint64_t count() const { return productOf(shape); }
+    std::uint64_t valueCount() const { return count() * type.lanes.size(); }
+    std::size_t offsetOf(Cell cell) const { return cell.element * type.size + type.lanes[cell.lane].offset; }
+    Number at(Cell cell) const { return load(type.lanes[cell.lane].type, bytes->data() + offsetOf(cell)); }
+    std::string text(Cell cell) const { return formatNumber(at(cell), type.lanes[cell.lane].type); }
+    /// Whether the cell has the same bits in `other`, which has the same type.
+    bool sameAt(Cell cell, const Buffer &other) const;
+    /// "[3]" or "[3].y"
+    std::string subscript(Cell cell) const;
+};
+
+} // namespace kernelpad

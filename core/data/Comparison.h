@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/data/Buffer.h"
+
+#include <stop_token>
+
+namespace kernelpad {
+
+/// How far a float may be from its expected value. Integers are always compared exactly.
+/// With nothing set, the type's defaults apply; once anything is set, what is left out counts as zero.
+struct Tolerance
+{
+    std::optional<double> relative;
+    std::optional<double> absolute;
+    std::optional<double> ulps;
+
+    bool operator==(const Tolerance &) const = default;
+};
+
+/// Some of a buffer's cells: how many, and the first.
+struct CellCount
+{
+    std::uint64_t count = 0;
+    Cell first;
+
+    void add(Cell cell);
+};
+
+struct Comparison
+{
+    CellCount mismatches;
+    Cell worst; ///< The mismatch with the largest absolute error. A NaN is worse than any number.
+};
+
+// In all of these, both buffers have one type and one count.
+
+bool matches(const Buffer &got, const Buffer &expected, Cell cell, const Tolerance &tolerance);
+Comparison compare(const Buffer &got, const Buffer &expected, const Tolerance &tolerance, const std::stop_token &stop = {});
+/// The cells whose bits differ.
+CellCount changedCells(const Buffer &before, const Buffer &after, const std::stop_token &stop = {});
+
+} // namespace kernelpad
