@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/notation/Column.h"
+#include "core/notation/Expression.h"
+#include "core/notation/Scope.h"
+
+#include <stop_token>
+
+namespace kernelpad::notation {
+
+/// What an expression is computed for.
+struct Target
+{
+    Shape shape; ///< Of the fill. Without one, `i`, `row`, `col` and `slice` are no names of the expression's own.
+    std::size_t lane = 0;
+    bool hasLanes = false; ///< Whether `lane` is a name of the expression's own, even without a shape.
+    ScalarType type = ScalarType::Double;
+    Unsigned randomStream = 0;
+    std::stop_token stop;
+};
+
+/// Looks the names up and checks the types, once. Errors that depend on the element come when the column is called.
+AnyColumn compile(const Expression &expression, Scope &scope, const Target &target);
+
+} // namespace kernelpad::notation

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/data/Scalar.h"
+
+#include <set>
+#include <vector>
+
+namespace kernelpad {
+
+/// The syntax tree of a C expression.
+struct Expression
+{
+    enum class Kind { Literal, Name, Unary, Binary, Conditional, Cast, Call, Index };
+
+    Kind kind = Kind::Literal;
+    std::string text;   ///< The name, operator, function or type. A hidden argument is "args.NAME".
+    Number value;       ///< Of a literal.
+    std::string member; ///< The "y" of `v.y` and `x[j].y`.
+    std::vector<Expression> operands;
+    int depth = 1;
+
+    static Expression parse(std::string_view source);
+
+    /// Adds the names that the expression reads, other than those that its own sum() calls bind.
+    void collectNames(std::set<std::string> &names) const;
+};
+
+/// Splits at the commas that are outside brackets, and trims the parts. Blank text has no parts.
+std::vector<std::string> splitList(std::string_view text);
+
+} // namespace kernelpad

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/data/Buffer.h"
+
+namespace kernelpad {
+
+/// What a name stands for. A vector value is a Buffer with an empty shape.
+using Symbol = std::variant<Number, Buffer>;
+
+/// The names that an expression can use, beside a fill's own.
+class Scope
+{
+public:
+    virtual ~Scope() = default;
+
+    /// Nothing if the name is unknown. Throws if its own value is faulty.
+    virtual std::optional<Symbol> find(const std::string &name) = 0;
+    /// For suggestions.
+    virtual std::vector<std::string> names() const = 0;
+};
+
+} // namespace kernelpad
