@@ -1,0 +1,3 @@
+kernelpad_library(source
+    SOURCES BuildLog.cpp BuildOptions.cpp Comments.cpp Expansion.cpp KernelUse.cpp LineMap.cpp Outline.cpp
+    PUBLIC kernelpad_data)

@@ -1,0 +1,112 @@
+#include "core/source/Outline.h"
+
+#include "core/base/Text.h"
+#include "core/source/Comments.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace kernelpad {
+namespace {
+
+std::vector<std::string_view> tokenise(std::string_view text)
+{
+    std::vector<std::string_view> tokens;
+    while (!(text = trimmed(text)).empty()) {
+        std::size_t length = 1;
+        if (isNamePart(text[0]))
+            length = std::ranges::find_if_not(text, isNamePart) - text.begin();
+        else if (text[0] == '"' || text[0] == '\'')
+            length = literalLength(text);
+        else if (contains("<>=!+-*/%&|^", text.substr(0, 1)) && text.size() > 1)
+            length = text[1] == '=' || (text[1] == text[0] && text[0] != '*') ? 2 : 1;
+        if (text[0] != '\\')
+            tokens.push_back(text.substr(0, length));
+        text.remove_prefix(length);
+    }
+    return tokens;
+}
+
+} // namespace
+
+std::size_t closingBracket(TokenSpan tokens, std::size_t open)
+{
+    int depth = 0;
+    for (std::size_t at = open; at < tokens.size(); ++at) {
+        const char c = tokens[at][0];
+        depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+        if (depth == 0)
+            return at;
+    }
+    return tokens.size();
+}
+
+Outline::Outline(std::string_view text)
+{
+    std::size_t start = 0;
+    for (std::size_t at = 0; at <= text.size(); ++at) {
+        if (at == text.size() || (text[at] == '\n' && (at == 0 || text[at - 1] != '\\'))) {
+            addLine(text.substr(start, at - start));
+            start = at + 1;
+        }
+    }
+    findFunctions();
+}
+
+void Outline::addLine(std::string_view line)
+{
+    const auto tokens = tokenise(line);
+    if (tokens.empty() || tokens[0] != "#")
+        m_code.insert(m_code.end(), tokens.begin(), tokens.end());
+    else if (tokens.size() > 3 && tokens[1] == "define")
+        m_macros.try_emplace(tokens[2], tokens.begin() + 3, tokens.end());
+}
+
+void Outline::findFunctions()
+{
+    std::string_view name;
+    for (std::size_t at = 1; at < m_code.size(); ++at) {
+        if (m_code[at] == "(") {
+            if (m_code[at - 1] != "__attribute__")
+                name = m_code[at - 1];
+            at = closingBracket(m_code, at);
+        } else if (m_code[at] == "{") {
+            const std::size_t end = closingBracket(m_code, at);
+            m_functions.try_emplace(std::exchange(name, {}), TokenSpan(m_code).subspan(at, end - at));
+            at = end;
+        }
+    }
+}
+
+TokenSpan Outline::body(std::string_view function) const
+{
+    const auto found = m_functions.find(function);
+    return found == m_functions.end() ? m_code : found->second;
+}
+
+std::vector<TokenSpan> Outline::reachableFrom(std::string_view function) const
+{
+    std::vector<TokenSpan> bodies{body(function)};
+    std::set<std::string_view> seen{function};
+    for (std::size_t next = 0; next < bodies.size(); ++next) {
+        for (const TokenSpan tokens = bodies[next]; const std::string_view token : tokens) {
+            if ((m_macros.contains(token) || m_functions.contains(token)) && seen.insert(token).second)
+                bodies.push_back(m_macros.contains(token) ? macro(token) : body(token));
+        }
+    }
+    return bodies;
+}
+
+TokenSpan Outline::macro(std::string_view name) const
+{
+    const auto found = m_macros.find(name);
+    return found == m_macros.end() ? TokenSpan() : found->second;
+}
+
+std::size_t Outline::position(std::string_view function) const
+{
+    return m_functions.contains(function) ? body(function).data() - m_code.data() : m_code.size();
+}
+
+} // namespace kernelpad

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelpad {
+
+using TokenSpan = std::span<const std::string_view>;
+
+/// The functions and macros of an expanded source, found by matching brackets, without a preprocessor. It is good
+/// enough for guessing defaults, and must decide nothing else. It points into the text.
+class Outline
+{
+public:
+    explicit Outline(std::string_view text);
+    Outline(const Outline &) = delete;
+    Outline &operator=(const Outline &) = delete;
+
+    /// The whole source if the function is not found, as when a macro makes it.
+    TokenSpan body(std::string_view function) const;
+    /// The function's body, and those of the functions and macros that it uses.
+    std::vector<TokenSpan> reachableFrom(std::string_view function) const;
+    /// Empty if there is no such macro.
+    TokenSpan macro(std::string_view name) const;
+    /// For sorting functions into the order of the source.
+    std::size_t position(std::string_view function) const;
+
+private:
+    void addLine(std::string_view line);
+    void findFunctions();
+
+    std::vector<std::string_view> m_code;
+    std::map<std::string_view, std::vector<std::string_view>> m_macros;
+    std::map<std::string_view, TokenSpan> m_functions;
+};
+
+/// The position of the bracket that closes the one at `open`, or the end.
+std::size_t closingBracket(TokenSpan tokens, std::size_t open);
+
+} // namespace kernelpad
