@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/data/Buffer.h"
+
+#include <functional>
+#include <stop_token>
+
+namespace kernelpad {
+
+struct DataRequest
+{
+    ElementType type;
+    Shape shape; ///< Empty: the file's own.
+    /// Told the size in bytes before anything is allocated; throws to refuse it.
+    std::function<void(std::uint64_t)> admit;
+    std::stop_token stop;
+};
+
+struct LoadedData
+{
+    Buffer buffer;
+    std::vector<std::string> notes; ///< What the user should know about how the file was read.
+};
+
+/// Reads a file of numbers. Its ending says which kind it is; what is not known as another kind is text.
+LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &request);
+
+/// Throws unless `values` numbers make whole elements, and as many as `shape` has if it is given. Returns the shape.
+Shape shapeForValues(std::uint64_t values, const ElementType &type, const Shape &shape);
+
+} // namespace kernelpad

@@ -1,0 +1,118 @@
+#include "core/formats/NumberText.h"
+
+#include "core/base/Outcome.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace kernelpad {
+namespace {
+
+template<typename T, typename... Form>
+bool parseAll(std::string_view text, T &value, Form... form)
+{
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, form...);
+    return error == std::errc() && end == text.data() + text.size();
+}
+
+/// Whether `text` is digits in groups of three, such as "-1,234,567".
+bool isGrouped(std::string_view text, char separator)
+{
+    text.remove_prefix(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
+    const auto groups = split(text, separator);
+    const auto digits = [](std::string_view group) { return std::ranges::all_of(group, isDigit); };
+    const auto three = [](std::string_view group) { return group.size() == 3; };
+    return groups.size() > 1 && !groups[0].empty() && groups[0].size() <= 3 && groups[0][0] != '0'
+           && std::ranges::all_of(groups, digits) && std::all_of(groups.begin() + 1, groups.end(), three);
+}
+
+/// The same number as from_chars reads it.
+std::string plainSpelling(std::string_view original, char decimalMark)
+{
+    std::string text = lowercase(original);
+    for (const auto &[fancy, plain] : {std::pair{"\u2212", "-"}, {"\u00A0", " "}, {"\u202F", " "}, {"\u2019", "'"}}) {
+        for (std::size_t at = 0; (at = text.find(fancy)) != std::string::npos;)
+            text.replace(at, std::strlen(fancy), plain);
+    }
+    text = trimmed(text);
+    if (text.size() > 1 && text[0] == '+' && text[1] != '-')
+        text.erase(0, 1);
+    const std::string whole = text.substr(0, text.find(decimalMark));
+    for (const char separator : {decimalMark == '.' ? ',' : '.', ' ', '\''}) {
+        if (isGrouped(whole, separator)) {
+            const auto end = text.begin() + std::ssize(whole);
+            text.erase(std::remove(text.begin(), end, separator), end);
+        }
+    }
+    if (decimalMark == ',' && contains(text, "."))
+        return {};
+    std::ranges::replace(text, decimalMark, '.');
+    return text;
+}
+
+std::optional<Number> parsePlain(std::string_view text, ScalarType type)
+{
+    std::int64_t whole = 0;
+    std::uint64_t large = 0;
+    float single = 0;
+    double real = 0;
+    const bool negative = text.starts_with('-');
+    if (text.substr(negative ? 1 : 0).starts_with("0x")) {
+        text.remove_prefix(negative ? 3 : 2);
+        if (parseAll(text, large, 16) && (!negative || large <= std::uint64_t{1} << 63))
+            return negative ? Number(static_cast<std::int64_t>(0 - large)) : Number(large);
+        if (!text.starts_with('-') && parseAll(text, real, std::chars_format::hex))
+            return negative ? -real : real;
+        return {};
+    }
+    if (!isFloating(type)) {
+        // Through a double, "9007199254740993.0" would lose its last digit.
+        const std::string_view digits = text.substr(0, text.find_last_not_of('0') + 1);
+        const std::string_view integer = digits.ends_with('.') ? digits.substr(0, digits.size() - 1) : text;
+        if (parseAll(integer, whole))
+            return whole;
+        if (parseAll(integer, large))
+            return large;
+    }
+    if (type == ScalarType::Float && parseAll(text, single))
+        return double(single);
+    return parseAll(text, real) ? std::optional<Number>(real) : std::nullopt;
+}
+
+} // namespace
+
+MarkEvidence markEvidence(std::string_view text)
+{
+    const std::size_t last = text.find_last_of(".,");
+    if (last == std::string_view::npos)
+        return MarkEvidence::None;
+    const bool point = text[last] == '.';
+    if (!isGrouped(text, text[last]))
+        return point ? MarkEvidence::Point : MarkEvidence::Comma;
+    if (text.find(text[last]) != last)
+        return point ? MarkEvidence::Comma : MarkEvidence::Point;
+    return point ? MarkEvidence::WeakPoint : MarkEvidence::WeakComma;
+}
+
+bool isNumberText(std::string_view text)
+{
+    return parsePlain(plainSpelling(text, '.'), ScalarType::Double) || parsePlain(plainSpelling(text, ','), ScalarType::Double);
+}
+
+void readNumberText(std::string_view text, char decimalMark, ScalarType type, std::byte *out)
+{
+    auto number = decimalMark == '.' ? parsePlain(text, type) : std::nullopt;
+    if (!number)
+        number = parsePlain(plainSpelling(text, decimalMark), type);
+    if (number)
+        return store(type, *number, out);
+    if (text.empty())
+        fail(Status::BadInput, "the cell is empty");
+    if (isNumberText(text)) {
+        fail(Status::BadInput, "'{}' does not go with the decimal {} of the other numbers", shortened(text),
+             decimalMark == '.' ? "point" : "comma");
+    }
+    fail(Status::BadInput, "'{}' is not a number", shortened(text));
+}
+
+} // namespace kernelpad

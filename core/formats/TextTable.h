@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/data/Scalar.h"
+
+#include <functional>
+#include <stop_token>
+#include <vector>
+
+namespace kernelpad {
+
+/// What the caller knows, for text that can be read in two ways, such as lines of "1,5".
+struct TableHints
+{
+    std::optional<std::uint64_t> valueCount;
+    /// Set for text that a spreadsheet on this desktop wrote.
+    std::optional<char> decimalMark;
+};
+
+/// A rectangle of numbers in text, as files hold it and as spreadsheets copy it. It works out the separator and the
+/// decimal mark, and passes over titles, headers, comments and blank rows. It points into the text.
+class TextTable
+{
+public:
+    /// Where a cell goes, and as which type.
+    using Destination = std::function<std::pair<ScalarType, std::byte *>(std::uint64_t row, std::uint64_t column)>;
+
+    /// Throws if there are no numbers, or the decimal mark cannot be told.
+    explicit TextTable(std::string_view text, const TableHints &hints = {});
+
+    std::uint64_t rows() const { return m_rows.size(); }
+    std::uint64_t columns() const { return m_columns; }
+    /// The choices that the user should know of.
+    const std::vector<std::string> &notes() const { return m_notes; }
+
+    /// Throws at the first ragged row or bad cell, naming its row in the text and its column.
+    void read(const Destination &destination, const std::stop_token &stop = {}) const;
+
+private:
+    struct Row
+    {
+        std::size_t number;
+        std::string_view text;
+    };
+
+    void splitCells(std::string_view line, std::vector<std::string_view> &cells) const;
+    std::vector<std::string_view> cellsOf(std::string_view line) const;
+    void chooseSeparator(std::size_t firstData, const TableHints &hints);
+    bool commasAreDecimal(std::size_t firstData, const TableHints &hints);
+    void dropHeader();
+    void chooseDecimalMark(const TableHints &hints);
+
+    std::vector<Row> m_rows;
+    std::vector<std::string> m_notes;
+    std::uint64_t m_columns = 0;
+    char m_separator = 0; ///< A space stands for any run of blanks.
+    char m_decimalMark = '.';
+};
+
+} // namespace kernelpad

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/data/DeviceInfo.h"
+#include "core/data/KernelInfo.h"
+
+#include <map>
+
+namespace kernelpad {
+
+/// Refuses buffers that the device or this computer cannot hold, before they are allocated.
+class MemoryBudget
+{
+public:
+    MemoryBudget(const DeviceInfo &device, std::uint64_t hostBytes);
+
+    /// Admitting a name again replaces its earlier size.
+    void admitBuffer(const ArgumentInfo &argument, std::uint64_t bytes);
+    void admitExpectation(const std::string &name, std::uint64_t bytes);
+
+private:
+    struct Need
+    {
+        double device = 0;
+        double host = 0;
+    };
+
+    void admit(const std::string &key, Need need);
+
+    const DeviceInfo &m_device;
+    std::uint64_t m_hostBytes;
+    std::map<std::string, Need> m_needs;
+};
+
+} // namespace kernelpad

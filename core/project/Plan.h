@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/base/Outcome.h"
+#include "core/data/DeviceInfo.h"
+#include "core/data/KernelInfo.h"
+#include "core/data/Launch.h"
+#include "core/project/InputCache.h"
+#include "core/project/Project.h"
+
+namespace kernelpad {
+
+/// The two byte values that fill `noinit` buffers. A cell that holds each after a run on it was never written.
+constexpr std::byte firstPoison{0xCD};
+constexpr std::byte secondPoison{0x5A};
+
+struct PlannedArgument
+{
+    ArgumentInfo info;
+    std::string text; ///< The value as given, or the default.
+    bool isDefault = false;
+    Outcome problem; ///< If this is not ok, what follows is unset.
+    Binding binding = Binding::Value;
+    Buffer data; ///< A `local` argument has a type and a shape, but no bytes.
+    std::uint32_t aliasOf = 0;
+    bool noInit = false;
+    std::vector<std::string> notes;
+
+    std::optional<Buffer> expected;
+    Tolerance tolerance;
+    Outcome expectationProblem;
+
+    /// Whether `data` is a buffer's contents.
+    bool hasContents() const { return problem.ok() && (binding == Binding::Buffer || binding == Binding::Alias); }
+};
+
+/// A change to the setup that removes a problem.
+struct Fix
+{
+    std::string label;
+    std::function<void(Setup &)> apply;
+};
+
+struct Problem
+{
+    Outcome outcome;
+    std::vector<Fix> fixes;
+};
+
+/// Everything that a launch needs, as bytes and sizes, or else what stands in its way.
+struct Plan
+{
+    KernelInfo kernel;
+    std::vector<PlannedArgument> arguments;
+    LaunchText launch; ///< With the defaults filled in.
+    Range range;
+    Problem problem;      ///< The first one, if any.
+    std::string identity; ///< Equal for plans that give the device the same work.
+
+    const PlannedArgument *find(std::string_view name) const;
+    Launch toLaunch() const;
+    /// The setup with every default written out.
+    Setup writtenOut(Setup setup) const;
+};
+
+/// A built program, as far as planning needs it.
+struct Signatures
+{
+    std::vector<KernelInfo> kernels; ///< In the order of the source.
+    std::string expandedSource;
+
+    const KernelInfo *find(std::string_view name) const;
+    std::vector<std::string> names() const;
+    /// The kernel of that name, or the only one if the name is empty. Throws if there is no such kernel.
+    const KernelInfo &choose(const std::string &name) const;
+};
+
+/// A fault in a value or in the launch is recorded in the plan, so that the rest can still be shown.
+Plan makePlan(const Project &project, const Signatures &program, const DeviceInfo &device, InputCache &cache,
+              const std::stop_token &stop = {});
+
+} // namespace kernelpad

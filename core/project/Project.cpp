@@ -1,0 +1,35 @@
+#include "core/project/Project.h"
+
+#include "core/base/Text.h"
+
+#include <charconv>
+
+namespace kernelpad {
+
+std::string EditTarget::text() const
+{
+    return lane.empty() ? std::to_string(element) : format("{}.{}", element, lane);
+}
+
+std::optional<EditTarget> EditTarget::parse(std::string_view text)
+{
+    EditTarget target;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), target.element);
+    text.remove_prefix(end - text.data());
+    if (error != std::errc() || !(text.empty() || (text.size() > 1 && text[0] == '.')))
+        return {};
+    target.lane = text.substr(text.empty() ? 0 : 1);
+    return target;
+}
+
+BuildOptions Project::buildOptions() const
+{
+    BuildOptions options = BuildOptions::parse(setup.options, folder());
+    for (const auto &[name, value] : setup.defines)
+        options.define(name, value);
+    for (const std::string &includeFolder : setup.includeFolders)
+        options.includeFolders.push_back(folder() / includeFolder);
+    return options;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/base/TextFile.h"
+#include "core/data/Comparison.h"
+#include "core/project/NamedList.h"
+#include "core/source/BuildOptions.h"
+
+namespace kernelpad {
+
+/// The element, or the one lane of it, that a cell edit sets.
+struct EditTarget
+{
+    std::uint64_t element = 0;
+    std::string lane;
+
+    /// "3" or "3.y"
+    std::string text() const;
+    static std::optional<EditTarget> parse(std::string_view text);
+    auto operator<=>(const EditTarget &) const = default;
+};
+
+struct ArgumentValue
+{
+    std::string value;
+    std::map<EditTarget, std::string> edits; ///< Applied on top of the value.
+
+    bool operator==(const ArgumentValue &) const = default;
+};
+
+struct Expectation
+{
+    std::string value;
+    Tolerance tolerance;
+
+    bool operator==(const Expectation &) const = default;
+};
+
+/// Comma-separated expressions, dimension 0 first. What is empty gets a default.
+struct LaunchText
+{
+    std::string global;
+    std::string local;
+    std::string offset;
+
+    bool operator==(const LaunchText &) const = default;
+};
+
+/// What a project file says, apart from where the source is. It holds recipes for the inputs, never their data.
+struct Setup
+{
+    std::string title;
+    std::string description;
+    std::string kernel;
+    LaunchText launch;
+    std::string options;
+    std::vector<std::string> includeFolders;
+    std::int64_t seed = 0;
+    NamedList<std::string> defines;
+    NamedList<std::string> parameters;
+    NamedList<ArgumentValue> arguments;
+    NamedList<Expectation> expectations;
+
+    bool operator==(const Setup &) const = default;
+};
+
+struct Project
+{
+    std::filesystem::path path;       ///< Of the `.kpad` file; empty if there is none.
+    std::filesystem::path sourcePath; ///< A bare name if the source is in no file yet.
+    TextFile source;
+    Setup setup;
+    std::string fileText; ///< The project file as it was read, for the comments and keys that Setup does not hold.
+
+    /// Where relative paths start.
+    std::filesystem::path folder() const { return (path.empty() ? sourcePath : path).parent_path(); }
+    BuildOptions buildOptions() const;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/base/Outcome.h"
+#include "core/project/Project.h"
+
+namespace kernelpad {
+
+struct OpenedProject
+{
+    Project project;
+    std::vector<Diagnostic> warnings;
+};
+
+bool isProjectPath(const std::filesystem::path &path);
+
+/// A value whose `@file`, if it has one, starts from the folder `to` instead of `from`.
+std::string rebasedValue(std::string text, const std::filesystem::path &from, const std::filesystem::path &to);
+
+/// Opens a `.kpad` file with its source, or any other file as a source alone.
+OpenedProject openProject(const std::filesystem::path &path);
+
+/// The project as it would be at `path`: a `.kpad` file with the source beside it, or a source alone. Relative paths
+/// are changed so that they still lead to the same files.
+Project movedTo(Project project, const std::filesystem::path &path);
+
+/// Writes the source and, if there is one, the project file. Neither is replaced until both are on disk, and a broken
+/// project file never is.
+void saveProject(const Project &project);
+
+} // namespace kernelpad

@@ -1,0 +1,180 @@
+#include "core/project/SetupText.h"
+#include "core/project/Toml.h"
+
+namespace kernelpad {
+namespace {
+
+Diagnostic diagnosticAt(const std::string &path, const toml::source_region &where, Severity severity, std::string message)
+{
+    return {path, static_cast<int>(where.begin.line), static_cast<int>(where.begin.column), severity, std::move(message)};
+}
+
+[[noreturn]] void failAt(const std::string &path, const toml::source_region &where, const std::string &message)
+{
+    throw Error({Status::BadInput,
+                 format("{}, line {}: {}", path, where.begin.line, message),
+                 {diagnosticAt(path, where, Severity::Error, message)}});
+}
+
+class Reader
+{
+public:
+    explicit Reader(std::string path)
+        : m_path(std::move(path))
+    {}
+
+    ParsedSetup run(const toml::table &root)
+    {
+        checkFormat(root);
+        warnOfUnknownKeys(root, knownKeys);
+        if (root.contains("host"))
+            reject(*root.get("host"), "host scripts are not supported");
+        m_result.source = text(root, "source");
+        if (m_result.source.empty())
+            reject(root, "'source' is missing: it names the kernel's file, as in source = \"saxpy.cl\"");
+
+        Setup &setup = m_result.setup;
+        setup.title = text(root, "title");
+        setup.description = text(root, "description");
+        setup.kernel = text(root, "kernel");
+        setup.options = text(root, "options");
+        setup.launch = {join(list(root, "global"), ", "), join(list(root, "local"), ", "), join(list(root, "offset"), ", ")};
+        setup.includeFolders = list(root, "include");
+        if (const toml::node *seed = root.get("seed")) {
+            if (!seed->is_integer())
+                reject(*seed, "'seed' must be a whole number");
+            setup.seed = seed->as_integer()->get();
+        }
+        for (const auto &[name, node] : entries(root, "defines"))
+            setup.defines[name] = value(*node, name);
+        for (const auto &[name, node] : entries(root, "params"))
+            setup.parameters[name] = value(*node, name);
+        for (const auto &[name, node] : entries(root, "args"))
+            setup.arguments[name] = argument(*node, name);
+        for (const auto &[name, node] : entries(root, "expect"))
+            setup.expectations[name] = expectation(*node, name);
+        return std::move(m_result);
+    }
+
+private:
+    [[noreturn]] void reject(const toml::node &node, const std::string &message) const
+    {
+        failAt(m_path, node.source(), message);
+    }
+
+    void checkFormat(const toml::table &root) const
+    {
+        const toml::node *node = root.get("format");
+        const std::int64_t version = node ? node->value_exact<std::int64_t>().value_or(0) : projectFormat;
+        if (version < 1)
+            reject(*node, "'format' must be a whole number from 1");
+        if (version > projectFormat)
+            reject(*node, format("format {} needs a newer Kernelpad; this one reads up to {}", version, projectFormat));
+    }
+
+    void warnOfUnknownKeys(const toml::table &table, std::string_view known)
+    {
+        for (const auto &[key, node] : inFileOrder(table)) {
+            if (!isOneOf(key, known)) {
+                const std::string message = format("unknown key '{}' has no effect{}", key, suggestion(key, splitWords(known)));
+                m_result.warnings.push_back(diagnosticAt(m_path, node->source(), Severity::Warning, message));
+            }
+        }
+    }
+
+    std::string text(const toml::table &table, std::string_view key) const
+    {
+        const toml::node *node = table.get(key);
+        if (node && !node->is_string())
+            reject(*node, format("'{}' must be a string in quotes", key));
+        return node ? node->as_string()->get() : std::string();
+    }
+
+    std::string value(const toml::node &node, std::string_view name) const
+    {
+        if (const auto *string = node.as_string())
+            return string->get();
+        if (const auto *integer = node.as_integer())
+            return std::to_string(integer->get());
+        if (const auto *real = node.as_floating_point())
+            return realText(real->get());
+        reject(node, format("'{}' must be a number or a string{}", name,
+                            node.is_array() ? ", not an array: write a list as \"1, 2, 3\"" : ""));
+    }
+
+    std::vector<std::string> list(const toml::table &table, std::string_view key) const
+    {
+        std::vector<std::string> items;
+        if (const toml::node *node = table.get(key); node && node->is_array()) {
+            for (const toml::node &item : *node->as_array())
+                items.push_back(value(item, key));
+        } else if (node) {
+            items.push_back(value(*node, key));
+        }
+        return items;
+    }
+
+    std::vector<TomlEntry> entries(const toml::table &table, std::string_view key) const
+    {
+        const toml::node *node = table.get(key);
+        if (node && !node->is_table())
+            reject(*node, format("'{}' must be a table", key));
+        return node ? inFileOrder(*node->as_table()) : std::vector<TomlEntry>();
+    }
+
+    /// The text of a value in either its short or its long form.
+    std::string valueOfEitherForm(const toml::node &node, const std::string &name, std::string_view knownInside)
+    {
+        const toml::table *longForm = node.as_table();
+        if (!longForm)
+            return value(node, name);
+        if (!longForm->contains("value"))
+            reject(node, format("'{}' has no 'value'", name));
+        warnOfUnknownKeys(*longForm, knownInside);
+        return value(*longForm->get("value"), name);
+    }
+
+    ArgumentValue argument(const toml::node &node, const std::string &name)
+    {
+        ArgumentValue result{valueOfEitherForm(node, name, knownArgumentKeys)};
+        if (!node.is_table())
+            return result;
+        for (const auto &[key, edit] : entries(*node.as_table(), "edits")) {
+            const auto target = EditTarget::parse(key);
+            if (!target)
+                reject(*edit, format("'{}' names no cell: write an index, such as 3 or \"3.y\"", key));
+            result.edits[*target] = value(*edit, key);
+        }
+        return result;
+    }
+
+    Expectation expectation(const toml::node &node, const std::string &name)
+    {
+        const auto bound = [&](std::string_view key) -> std::optional<double> {
+            const toml::node *given = node.is_table() ? node.as_table()->get(key) : nullptr;
+            if (!given)
+                return {};
+            const double number = given->is_number() ? given->value_or(-1.0) : -1;
+            if (!std::isfinite(number) || number < 0)
+                reject(*given, format("'{}' must be a number of at least 0", key));
+            return number;
+        };
+        return {valueOfEitherForm(node, name, knownExpectationKeys), {bound("rtol"), bound("atol"), bound("ulp")}};
+    }
+
+    std::string m_path;
+    ParsedSetup m_result;
+};
+
+} // namespace
+
+ParsedSetup readSetup(std::string_view text, const std::string &path)
+{
+    try {
+        return Reader(path).run(toml::parse(text));
+    } catch (const toml::parse_error &error) {
+        failAt(path, error.source(), std::string(error.description()));
+    }
+}
+
+} // namespace kernelpad

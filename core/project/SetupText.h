@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/base/Outcome.h"
+#include "core/project/Project.h"
+
+// The TOML of a `.kpad` file.
+namespace kernelpad {
+
+constexpr int projectFormat = 1;
+
+struct ParsedSetup
+{
+    Setup setup;
+    std::string source;
+    std::vector<Diagnostic> warnings;
+};
+
+/// Throws with the line of the first fault. `path` only names the file in messages.
+ParsedSetup readSetup(std::string_view text, const std::string &path);
+
+/// Carries over the comments of `previousText`, and those of its keys that this version does not know.
+std::string writeSetup(const Setup &setup, const std::string &source, std::string_view previousText = {});
+
+} // namespace kernelpad
