@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/data/DeviceInfo.h"
+#include "core/data/Statistics.h"
+#include "core/device/OpenCl.h"
+
+namespace kernelpad {
+
+/// The platforms that the ICD loader has loaded, with `driver` as their devices' address.
+std::vector<PlatformInfo> listPlatforms(const std::string &driver);
+
+/// An open device, with one in-order queue that keeps times.
+class Device
+{
+public:
+    explicit Device(const DeviceAddress &address);
+
+    const DeviceInfo &info() const { return m_info; }
+    const cl::Device &handle() const { return m_device; }
+    const cl::Context &context() const { return m_context; }
+    const cl::CommandQueue &queue() const { return m_queue; }
+    /// The device's, if its timestamps keep pace with the host's clock.
+    Clock clock() const { return m_clock; }
+
+private:
+    cl::Device m_device;
+    cl::Context m_context;
+    cl::CommandQueue m_queue;
+    DeviceInfo m_info;
+    Clock m_clock = Clock::Host;
+};
+
+} // namespace kernelpad

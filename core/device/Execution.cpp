@@ -1,0 +1,134 @@
+#include "core/device/Execution.h"
+
+#include "core/data/Buffer.h"
+
+namespace kernelpad {
+namespace {
+
+cl::NDRange toNdRange(const std::vector<std::uint64_t> &sizes)
+{
+    switch (sizes.size()) {
+    case 0: return cl::NullRange;
+    case 1: return {sizes[0]};
+    case 2: return {sizes[0], sizes[1]};
+    default: return {sizes[0], sizes[1], sizes[2]};
+    }
+}
+
+} // namespace
+
+Execution::Execution(const Device &device, const cl::Program &program, Launch launch)
+    : m_device(device)
+    , m_launch(std::move(launch))
+    , m_buffers(m_launch.arguments.size())
+    , m_outputs(m_launch.arguments.size())
+    , m_kernel(program, m_launch.kernel.c_str())
+{
+    for (std::size_t index = 0; index < m_buffers.size(); ++index) {
+        if (m_launch.arguments[index].binding == Binding::Buffer)
+            m_buffers[index] = std::make_unique<GuardedBuffer>(device, m_launch.arguments[index], index);
+    }
+    for (cl_uint index = 0; index < m_buffers.size(); ++index) {
+        const LaunchArgument &argument = m_launch.arguments[index];
+        try {
+            switch (argument.binding) {
+            case Binding::Value: m_kernel.setArg(index, argument.bytes->size(), argument.bytes->data()); break;
+            case Binding::Buffer: m_kernel.setArg(index, m_buffers[index]->handle()); break;
+            case Binding::Alias: m_kernel.setArg(index, m_buffers.at(argument.aliasOf)->handle()); break;
+            case Binding::Local: m_kernel.setArg(index, cl::Local(argument.localBytes)); break;
+            case Binding::Null: m_kernel.setArg(index, cl::Buffer()); break;
+            }
+        } catch (const cl::Error &error) {
+            throw toError(error).within(format("argument '{}'", argument.name));
+        }
+    }
+}
+
+std::uint64_t Execution::timed(const std::function<void(Events &)> &enqueue) const
+{
+    Events events;
+    const std::uint64_t start = hostNanoseconds();
+    enqueue(events);
+    m_device.queue().finish();
+    const std::uint64_t onHost = events.empty() ? 0 : hostNanoseconds() - start;
+
+    std::uint64_t onDevice = 0;
+    for (const cl::Event &event : events) {
+        if (const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
+            fail(Status::Crashed, "a command failed on the device with {}", explainOpenClError(status));
+        if (m_device.clock() == Clock::Device)
+            onDevice += event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    }
+    return m_device.clock() == Clock::Device ? onDevice : onHost;
+}
+
+void Execution::enqueueKernel(cl::Event &event) const
+{
+    const Range &range = m_launch.range;
+    try {
+        m_device.queue().enqueueNDRangeKernel(m_kernel, toNdRange(range.offset), toNdRange(range.global),
+                                              toNdRange(range.local), nullptr, &event);
+    } catch (const cl::Error &error) {
+        // Where a driver understates its limit, only the launch shows whether a larger group fits.
+        const std::size_t stated = m_kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_device.handle());
+        if (productOf(range.local) <= stated)
+            throw;
+        fail(Status::Refused, "local {} is more than this kernel has registers for: use groups of at most {} work-items. {}",
+             formatShape(range.local), stated, toError(error).what());
+    }
+}
+
+Sample Execution::run()
+{
+    const cl::CommandQueue &queue = m_device.queue();
+    const std::vector<LaunchArgument> &arguments = m_launch.arguments;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        if (arguments[index].download && !m_outputs[index])
+            m_outputs[index] = std::make_shared<Bytes>(arguments[index].bytes->size());
+    }
+
+    Sample sample;
+    sample.upload = timed([&](Events &events) {
+        for (std::size_t index = 0; index < arguments.size(); ++index) {
+            if (const BytesPtr &input = arguments[index].bytes; m_buffers[index])
+                queue.enqueueWriteBuffer(m_buffers[index]->handle(), CL_FALSE, 0, input->size(), input->data(), nullptr, &events.emplace_back());
+        }
+    });
+    sample.kernel = timed([&](Events &events) { enqueueKernel(events.emplace_back()); });
+    sample.download = timed([&](Events &events) {
+        for (std::size_t index = 0; index < arguments.size(); ++index) {
+            if (const auto &output = m_outputs[index])
+                queue.enqueueReadBuffer(m_buffers[index]->handle(), CL_FALSE, 0, output->size(), output->data(), nullptr, &events.emplace_back());
+        }
+    });
+    return sample;
+}
+
+void Execution::checkGuards() const
+{
+    for (const auto &buffer : m_buffers) {
+        if (const auto damage = buffer ? buffer->findDamage() : std::nullopt)
+            fail(Status::Crashed, "{}", *damage);
+    }
+}
+
+std::vector<BytesPtr> Execution::takeOutputs()
+{
+    return {std::make_move_iterator(m_outputs.begin()), std::make_move_iterator(m_outputs.end())};
+}
+
+std::optional<std::string> Execution::explainFault(const void *address, std::string_view verb) const
+{
+    for (const auto &buffer : m_buffers) {
+        if (auto explanation = buffer ? buffer->explainFault(address, verb) : std::nullopt)
+            return explanation;
+    }
+    constexpr std::uintptr_t nearNull = 1 << 20;
+    for (const LaunchArgument &argument : m_launch.arguments) {
+        if (argument.binding == Binding::Null && reinterpret_cast<std::uintptr_t>(address) < nearNull)
+            return format("the kernel {} through a null pointer, and '{}' is null", verb, argument.name);
+    }
+    return {};
+}
+
+} // namespace kernelpad

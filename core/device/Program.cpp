@@ -1,0 +1,106 @@
+#include "core/device/Program.h"
+
+#include <algorithm>
+
+namespace kernelpad {
+namespace {
+
+Program compile(const Device &device, const std::string &source, const std::string &options)
+{
+    // A length of zero would tell the driver to look for a terminator instead.
+    Program program{cl::Program(device.context(), source.empty() ? "\n" : source)};
+    cl_device_id id = device.handle()();
+    const cl_int status = ::clBuildProgram(program.handle(), 1, &id, options.c_str(), nullptr, nullptr);
+    if (status != CL_SUCCESS)
+        program.error = explainOpenClError(status);
+    try {
+        program.log = cleaned(program.handle.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle()));
+    } catch (const cl::Error &) {
+        program.log.clear(); // Some drivers keep no log of a build that they refused to start.
+    }
+    return program;
+}
+
+std::vector<cl::Kernel> kernelsOf(Program &program)
+{
+    std::vector<cl::Kernel> kernels;
+    if (program.error.empty() && program.handle.getInfo<CL_PROGRAM_NUM_KERNELS>() > 0)
+        program.handle.createKernels(&kernels);
+    return kernels;
+}
+
+std::string nameOf(const cl::Kernel &kernel)
+{
+    return cleaned(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>());
+}
+
+ArgumentInfo describeArgument(const cl::Kernel &kernel, cl_uint index)
+{
+    ArgumentInfo argument{cleaned(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
+                          cleaned(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index))};
+    switch (kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index)) {
+    case CL_KERNEL_ARG_ADDRESS_GLOBAL: argument.space = AddressSpace::Global; break;
+    case CL_KERNEL_ARG_ADDRESS_CONSTANT: argument.space = AddressSpace::Constant; break;
+    case CL_KERNEL_ARG_ADDRESS_LOCAL: argument.space = AddressSpace::Local; break;
+    default: break;
+    }
+    argument.isConst = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST;
+    if (const auto element = argument.element())
+        argument.typeName = element->name + (argument.isPointer() ? "*" : "");
+    return argument;
+}
+
+/// `named` is the same kernel in a build that tells its arguments.
+KernelInfo describe(const Device &device, const cl::Kernel &kernel, const cl::Kernel &named)
+{
+    KernelInfo info{nameOf(kernel)};
+    for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index)
+        info.arguments.push_back(describeArgument(named, index));
+    info.maxGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle());
+    info.localMemory = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle());
+    // These two state a small limit whatever the kernel (256 on NVIDIA 580, 32 on Rusticl 22.3), and run larger groups.
+    const DeviceInfo &facts = device.info();
+    if (facts.platform == "NVIDIA CUDA" || facts.platform == "rusticl")
+        info.maxGroupSize = facts.maxGroupSize;
+    // NVIDIA 580 counts one byte more, padded to the arrays' alignment, even where there is no array.
+    if (facts.platform == "NVIDIA CUDA")
+        info.localMemory -= info.localMemory % 256;
+    const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device.handle());
+    if (required[0] != 0)
+        info.requiredGroupSize.assign(required.begin(), required.end());
+    return info;
+}
+
+} // namespace
+
+Program Program::build(const Device &device, const std::string &source, const std::string &options)
+{
+    const std::string optionsWithNames = options + " -cl-kernel-arg-info";
+    Program program = compile(device, source, optionsWithNames);
+    Program named = program;
+
+    // NVIDIA 580 generates broken code for a kernel without arguments when asked for the arguments' names. What runs is
+    // then built without names, and they come from a second build in which every kernel has an argument.
+    if (!program.error.empty() && contains(program.log, "ptxas") && contains(program.log, "syntax error")) {
+        program = compile(device, source, options);
+        std::string padding;
+        for (const cl::Kernel &kernel : kernelsOf(program)) {
+            if (kernel.getInfo<CL_KERNEL_NUM_ARGS>() == 0)
+                padding += format("#define {0}(x) {0}(int kernelpad_unused)\n", nameOf(kernel));
+        }
+        named = program.error.empty() ? compile(device, padding + source, optionsWithNames) : program;
+        program.error = named.error;
+    }
+
+    for (const cl::Kernel &kernel : kernelsOf(program))
+        program.kernels.push_back(describe(device, kernel, cl::Kernel(named.handle, nameOf(kernel).c_str())));
+    return program;
+}
+
+void warmUpCompiler(const Device &device)
+{
+    // A source that builds would come from the driver's cache next time, and load nothing. This one fails when linked.
+    compile(device, "float missing(float); kernel void warm_up(global float *x) { *x = missing(sin(*x)); }", "");
+}
+
+} // namespace kernelpad

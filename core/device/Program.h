@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/data/KernelInfo.h"
+#include "core/device/Device.h"
+
+namespace kernelpad {
+
+/// The result of building a source, good or bad.
+struct Program
+{
+    cl::Program handle;
+    std::string error; ///< The OpenCL error, explained; empty on success.
+    std::string log;
+    std::vector<KernelInfo> kernels;
+
+    static Program build(const Device &device, const std::string &source, const std::string &options);
+};
+
+/// Makes the driver load its compiler and its library of built-in functions.
+void warmUpCompiler(const Device &device);
+
+} // namespace kernelpad

@@ -1,0 +1,46 @@
+#include "core/engine/DeviceChoice.h"
+
+#include "core/base/Outcome.h"
+
+#include <algorithm>
+
+namespace kernelpad {
+namespace {
+
+bool matches(const DeviceInfo &device, const std::string &wanted)
+{
+    if (isOneOf(wanted, "cpu gpu sim accelerator"))
+        return nameOf(device.type) == wanted;
+    if (wanted.find_first_not_of("0123456789:") == std::string::npos && contains(wanted, ":"))
+        return device.id == wanted;
+    const std::string_view library = split(device.address.driver, '/').back();
+    return contains(lowercase(format("{}\n{}\n{}", device.name, device.platform, library)), wanted);
+}
+
+} // namespace
+
+const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::string_view wanted)
+{
+    std::vector<const DeviceInfo *> devices;
+    std::vector<std::string> names;
+    for (const PlatformInfo &platform : platforms) {
+        for (const DeviceInfo &device : platform.devices) {
+            devices.push_back(&device);
+            names.push_back(format("{} {} ({})", device.id, device.name, nameOf(device.type)));
+        }
+    }
+    if (devices.empty()) {
+        fail(Status::NoDevice, "no OpenCL device was found. To run kernels on the processor, install PoCL: sudo apt install "
+                               "pocl-opencl-icd. For a GPU, install its maker's OpenCL driver");
+    }
+    const std::string choice = lowercase(trimmed(wanted));
+    for (const std::string &candidate : choice.empty() ? std::vector<std::string>{"gpu", "cpu", ""} : std::vector{choice}) {
+        const auto found = std::ranges::find_if(devices, [&](const DeviceInfo *device) { return matches(*device, candidate); });
+        if (found != devices.end())
+            return **found;
+    }
+    fail(Status::NoDevice, "no device matches '{}'{}. The devices are: {}", wanted,
+         choice == "sim" ? "; for the simulator, install the package oclgrind" : "", join(names, ", "));
+}
+
+} // namespace kernelpad

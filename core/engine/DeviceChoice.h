@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/data/DeviceInfo.h"
+
+namespace kernelpad {
+
+/// Takes "PLATFORM:DEVICE" indexes, "cpu", "gpu", "sim" or part of a name. With nothing, it is the first GPU, else the
+/// first CPU, else any device. Throws, saying what there is or what to install, if none matches.
+const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::string_view wanted);
+
+} // namespace kernelpad

@@ -1,0 +1,176 @@
+#include "core/engine/DeviceWorker.h"
+
+#include <csignal>
+
+namespace kernelpad {
+namespace {
+
+using namespace protocol;
+
+constexpr double choreSeconds = 60;
+/// Long enough for a batch of Live runs to end, which keeps the built program.
+constexpr double settleSeconds = 0.15;
+
+template<typename Reply>
+Reply as(Message message)
+{
+    if (!std::holds_alternative<Reply>(message))
+        fail(Status::Crashed, "the worker answered out of turn");
+    return std::get<Reply>(std::move(message));
+}
+
+/// Oclgrind 21.10 reports faults only on standard error, and lets every call succeed.
+void checkSimulatorReport(const std::string &output)
+{
+    for (const std::string_view line : splitLines(output)) {
+        if (line.starts_with("OCLGRIND FATAL ERROR"))
+            fail(Status::Refused, "the simulator cannot run this kernel: {}", shortened(trimmed(output), 300));
+        if (line.starts_with("Invalid ") || line.starts_with("Work-group divergence") || contains(line, "out of bounds")
+            || contains(line, "exceeds static array size")) {
+            fail(Status::Crashed, "the simulator caught a fault in the kernel: {}", line);
+        }
+    }
+}
+
+} // namespace
+
+DeviceWorker::DeviceWorker(const std::filesystem::path &program, const DeviceInfo &device)
+    : m_device(device)
+    , m_process(program)
+{
+    post(Task::Open, OpenDevice{device.address, true});
+}
+
+void DeviceWorker::post(Task task, Message request)
+{
+    m_unanswered.push_back(task);
+    m_process.send(std::move(request));
+}
+
+void DeviceWorker::warmUp()
+{
+    if (!std::exchange(m_isWarm, true))
+        post(Task::Chore, WarmUp());
+}
+
+void DeviceWorker::releaseLaunch()
+{
+    if (std::exchange(m_keepsLaunch, false))
+        post(Task::Chore, Release());
+}
+
+void DeviceWorker::settle()
+{
+    if (m_isSound && !m_unanswered.empty() && m_unanswered.front() >= Task::Build)
+        attempt([&] { await(settleSeconds, {{}, [](const JobEvent &) {}}); });
+}
+
+Message DeviceWorker::await(double seconds, const JobContext &job)
+{
+    const Task task = m_unanswered.front();
+    try {
+        for (const Deadline deadline = deadlineIn(seconds);;) {
+            auto answer = m_process.receive(deadline, job.stop);
+            if (const auto *death = std::get_if<Death>(&answer))
+                throw explainDeath(task, *death);
+            auto &message = std::get<Message>(answer);
+            if (auto *printed = std::get_if<Printed>(&message)) {
+                m_floodsOutput = printed->droppedBytes > 0;
+                job.report(PrintedText{std::move(printed->text), printed->droppedBytes});
+                continue;
+            }
+            if (const auto *failed = std::get_if<Failed>(&message))
+                fail(task == Task::Open ? Status::NoDevice : failed->status, "{}", failed->message);
+            m_unanswered.pop_front();
+            if (task == Task::Build)
+                m_built = as<Built>(message);
+            if (const std::string said = m_process.takeErrorOutput(); task == Task::Run && m_device.type == DeviceType::Simulator)
+                checkSimulatorReport(said);
+            return std::move(message);
+        }
+    } catch (const Error &error) {
+        m_isSound = error.status() == Status::Cancelled;
+        throw error.status() == Status::Timeout ? explainTimeout(task, seconds) : error;
+    }
+}
+
+void DeviceWorker::awaitChores(const JobContext &job)
+{
+    while (!m_unanswered.empty())
+        await(choreSeconds, job);
+}
+
+const Built &DeviceWorker::build(const ProgramSource &source, double seconds, const JobContext &job)
+{
+    if (!holds(source)) {
+        awaitChores(job);
+        m_source = source;
+        m_built.reset();
+        post(Task::Build, Build{source.text, source.options});
+    }
+    while (!m_built)
+        await(seconds, job);
+    return *m_built;
+}
+
+Ran DeviceWorker::run(Run request, double seconds, const JobContext &job)
+{
+    m_outputSizes.clear();
+    for (const LaunchArgument &argument : request.launch.arguments)
+        m_outputSizes.push_back(argument.download ? argument.bytes->size() : 0);
+    m_keepsLaunch = request.keep;
+    return launch(std::move(request), true, seconds, job);
+}
+
+Ran DeviceWorker::repeat(Repeat request, double seconds, const JobContext &job)
+{
+    return launch(request, request.wantOutputs, seconds + double(request.nanoseconds) / 1e9, job);
+}
+
+Ran DeviceWorker::launch(Message request, bool wantOutputs, double seconds, const JobContext &job)
+{
+    awaitChores(job);
+    m_floodsOutput = false;
+    post(Task::Run, std::move(request));
+    Ran ran = as<Ran>(await(seconds, job));
+    const auto sizeOf = [](const BytesPtr &output) { return output ? output->size() : 0; };
+    if (ran.samples.empty() || (wantOutputs && !std::ranges::equal(ran.outputs, m_outputSizes, {}, sizeOf))) {
+        m_isSound = false;
+        fail(Status::Crashed, "the worker's reply does not match the launch");
+    }
+    return ran;
+}
+
+Error DeviceWorker::explainTimeout(Task task, double seconds) const
+{
+    const std::string limit = format("{:.3g} s", seconds);
+    if (task == Task::Build) {
+        return Error({Status::Timeout, format("the compiler did not finish within the time limit of {} and was stopped. Look for "
+                                              "a huge unrolled loop, array or macro, or raise the limit", limit)});
+    }
+    if (task == Task::Run) {
+        return Error({Status::Timeout,
+                      format("the kernel did not finish within the time limit of {} and was stopped{}. Look for a loop that never "
+                             "ends or a barrier that only some work-items reach, or raise the limit",
+                             limit, m_floodsOutput ? ", while it flooded printf" : "")});
+    }
+    return Error({Status::NoDevice, format("the driver of {} did not answer within {}", m_device.name, limit)});
+}
+
+Error DeviceWorker::explainDeath(Task task, const Death &death)
+{
+    if (task == Task::Build) {
+        return Error({Status::Crashed, format("the driver's compiler crashed ({}). Try another device, or take out the last change "
+                                              "to find what it cannot handle", death.text())});
+    }
+    if (task != Task::Run)
+        return Error({Status::NoDevice, format("the driver crashed while it opened the device ({})", death.text())});
+    std::string message = format("the kernel crashed ({})", death.text());
+    if (death.signal == SIGSEGV || death.signal == SIGBUS)
+        message += ". The usual causes are an index far outside a buffer or array, a huge private array, and recursion";
+    else if (death.signal == SIGABRT)
+        message += ". The usual cause is a write outside a local or private array";
+    return Error({Status::Crashed, message});
+}
+
+} // namespace kernelpad

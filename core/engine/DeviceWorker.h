@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/engine/Jobs.h"
+#include "core/protocol/WorkerProcess.h"
+#include "core/source/Expansion.h"
+
+namespace kernelpad {
+
+/// The engine's end of a worker that has one device open. Each call waits for its reply, and explains any failure.
+/// A call that is cancelled leaves its request running; settle() deals with that.
+class DeviceWorker
+{
+public:
+    DeviceWorker(const std::filesystem::path &program, const DeviceInfo &device);
+
+    const DeviceInfo &device() const { return m_device; }
+    /// False after any failure: a driver may go on failing, and a kernel may have damaged its memory.
+    bool isSound() const { return m_isSound && !m_process.hasEnded(); }
+    bool holds(const ProgramSource &source) const { return m_source == source; }
+    void setPaused(bool paused) const { m_process.setPaused(paused); }
+
+    /// These two do not wait.
+    void warmUp();
+    void releaseLaunch();
+    /// Gives a cancelled request a moment to end. If it does not, the worker is no longer sound.
+    void settle();
+    /// Whether a cancelled build of this source is still running, which build() would take over.
+    bool isBuilding(const ProgramSource &source) const { return holds(source) && !m_built; }
+
+    const protocol::Built &build(const ProgramSource &source, double seconds, const JobContext &job);
+    protocol::Ran run(protocol::Run request, double seconds, const JobContext &job);
+    protocol::Ran repeat(protocol::Repeat request, double seconds, const JobContext &job);
+
+private:
+    enum class Task { Open, Chore, Build, Run };
+
+    void post(Task task, protocol::Message request);
+    protocol::Message await(double seconds, const JobContext &job);
+    void awaitChores(const JobContext &job);
+    protocol::Ran launch(protocol::Message request, bool wantOutputs, double seconds, const JobContext &job);
+    Error explainTimeout(Task task, double seconds) const;
+    static Error explainDeath(Task task, const protocol::Death &death);
+
+    DeviceInfo m_device;
+    protocol::WorkerProcess m_process;
+    std::deque<Task> m_unanswered;
+    bool m_isSound = true;
+    bool m_isWarm = false;
+    bool m_keepsLaunch = false;
+    bool m_floodsOutput = false;
+    std::optional<ProgramSource> m_source;
+    std::optional<protocol::Built> m_built;
+    std::vector<std::size_t> m_outputSizes; ///< Of the last launch, by argument.
+};
+
+} // namespace kernelpad

@@ -1,0 +1,88 @@
+#include "core/engine/Engine.h"
+
+#include "core/engine/JobLane.h"
+#include "core/engine/Pipeline.h"
+
+namespace kernelpad {
+
+Engine::Engine(Spare spare, QObject *parent)
+    : QObject(parent)
+    , m_pipeline(std::make_unique<Pipeline>(executablePath().parent_path() / "kernelpad-worker", spare == Spare::KeptWarm))
+    // A spare that cannot be started is no loss yet: the next job reports the cause.
+    , m_deviceLane(std::make_unique<JobLane>([this] { attempt([this] { m_pipeline->tidy(); }); }))
+    , m_planLane(std::make_unique<JobLane>())
+{}
+
+Engine::~Engine()
+{
+    stop(); // Both lanes first, since one may be waiting for the other's inputs.
+}
+
+JobId Engine::listDevices()
+{
+    return submit(*m_deviceLane, [this](const JobContext &job) { m_pipeline->listDevices(job); });
+}
+
+JobId Engine::build(JobRequest request)
+{
+    return submit(*m_deviceLane, [this, request = std::move(request)](const JobContext &job) { m_pipeline->build(request, job); });
+}
+
+JobId Engine::plan(JobRequest request, BuildResultPtr build)
+{
+    return submit(*m_planLane, [this, request = std::move(request), build = std::move(build)](const JobContext &job) {
+        m_pipeline->plan(request, build->program, job);
+    });
+}
+
+JobId Engine::run(JobRequest request)
+{
+    return submit(*m_deviceLane, [this, request = std::move(request)](const JobContext &job) { m_pipeline->run(request, false, job); });
+}
+
+JobId Engine::live(JobRequest request)
+{
+    return submit(*m_deviceLane, [this, request = std::move(request)](const JobContext &job) { m_pipeline->run(request, true, job); });
+}
+
+void Engine::stop()
+{
+    m_deviceLane->cancel();
+    m_planLane->cancel();
+}
+
+JobId Engine::submit(JobLane &lane, std::function<void(const JobContext &)> work)
+{
+    const JobId id = ++m_lastJob;
+    lane.submit([this, id, work = std::move(work)](const std::stop_token &stop) {
+        const auto report = [&](JobEvent event) {
+            QMetaObject::invokeMethod(this, [this, id, event = std::move(event)] { announce(id, event); }, Qt::QueuedConnection);
+        };
+        const Outcome outcome = attempt([&] {
+            throwIfStopped(stop);
+            work({stop, report});
+        });
+        QMetaObject::invokeMethod(this, [this, id, outcome] { emit finished(id, outcome); }, Qt::QueuedConnection);
+    });
+    return id;
+}
+
+void Engine::announce(JobId job, const JobEvent &event)
+{
+    if (const auto *stage = std::get_if<Stage>(&event))
+        emit stageStarted(job, *stage);
+    else if (const auto *platforms = std::get_if<std::vector<PlatformInfo>>(&event))
+        emit devicesListed(job, *platforms);
+    else if (const auto *build = std::get_if<BuildResultPtr>(&event))
+        emit built(job, *build);
+    else if (const auto *plan = std::get_if<PlanPtr>(&event))
+        emit planned(job, *plan);
+    else if (const auto *text = std::get_if<PrintedText>(&event))
+        emit printed(job, *text);
+    else if (const auto *batch = std::get_if<SampleBatch>(&event))
+        emit sampled(job, *batch);
+    else
+        emit ran(job, std::get<RunResultPtr>(event));
+}
+
+} // namespace kernelpad

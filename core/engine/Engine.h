@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/engine/Jobs.h"
+
+#include <QObject>
+
+namespace kernelpad {
+
+class JobLane;
+class Pipeline;
+
+using JobId = quint64;
+
+/// Runs jobs off the calling thread, for the window and the command line alike. No call waits. Signals come on the
+/// engine's own thread, never from inside a call, and every job ends with exactly one finished().
+///
+/// A job that needs a worker supersedes the earlier one, which ends as cancelled. Plans do the same among themselves, so
+/// a table can be filled while a kernel runs.
+class Engine : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// A spare is worth its cost only to a user who will run more than once.
+    enum class Spare { None, KeptWarm };
+
+    explicit Engine(Spare spare, QObject *parent = nullptr);
+    ~Engine() override;
+
+    JobId listDevices();
+    JobId build(JobRequest request);
+    /// Works out the inputs and checks the launch, for a program that was built before.
+    JobId plan(JobRequest request, BuildResultPtr build);
+    JobId run(JobRequest request);
+    /// Runs again and again, until it is stopped or superseded.
+    JobId live(JobRequest request);
+    void stop();
+
+signals:
+    void stageStarted(kernelpad::JobId job, kernelpad::Stage stage);
+    void devicesListed(kernelpad::JobId job, const std::vector<kernelpad::PlatformInfo> &platforms);
+    void built(kernelpad::JobId job, const kernelpad::BuildResultPtr &result);
+    void planned(kernelpad::JobId job, const kernelpad::PlanPtr &plan);
+    void printed(kernelpad::JobId job, const kernelpad::PrintedText &text);
+    void sampled(kernelpad::JobId job, const kernelpad::SampleBatch &batch);
+    void ran(kernelpad::JobId job, const kernelpad::RunResultPtr &result);
+    void finished(kernelpad::JobId job, const kernelpad::Outcome &outcome);
+
+private:
+    JobId submit(JobLane &lane, std::function<void(const JobContext &)> work);
+    void announce(JobId job, const JobEvent &event);
+
+    JobId m_lastJob = 0;
+    std::unique_ptr<Pipeline> m_pipeline;
+    std::unique_ptr<JobLane> m_deviceLane;
+    std::unique_ptr<JobLane> m_planLane;
+};
+
+} // namespace kernelpad

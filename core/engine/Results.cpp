@@ -1,0 +1,86 @@
+#include "core/engine/Results.h"
+
+namespace kernelpad {
+
+bool RunResult::wasChecked() const
+{
+    return std::ranges::any_of(buffers, [](const auto &buffer) { return buffer.second.comparison.has_value(); });
+}
+
+std::string explainCut(std::uint64_t droppedBytes)
+{
+    return format("the printf output was cut, and {} more is not shown. Print from fewer work-items, as in "
+                  "if (get_global_id(0) == 0)", formatBytes(double(droppedBytes)));
+}
+
+Buffer bufferAfter(const Plan &plan, std::size_t argument, const std::vector<BytesPtr> &outputs)
+{
+    const PlannedArgument &planned = plan.arguments[argument];
+    Buffer after = planned.data;
+    if (const BytesPtr &output = outputs[planned.binding == Binding::Alias ? planned.aliasOf : argument])
+        after.bytes = output;
+    return after;
+}
+
+CellCount poisonedCells(const Buffer &after, const Buffer *again)
+{
+    const auto holds = [](const Buffer &buffer, Cell cell, std::byte poison) {
+        const auto bytes = buffer.bytes->span().subspan(buffer.offsetOf(cell), sizeOf(buffer.type.lanes[cell.lane].type));
+        return std::ranges::all_of(bytes, [=](std::byte byte) { return byte == poison; });
+    };
+    CellCount cells;
+    for (std::uint64_t element = 0, count = after.count(); element < count; ++element) {
+        for (Cell cell{element, 0}; cell.lane < after.type.lanes.size(); ++cell.lane) {
+            if (holds(after, cell, firstPoison) && (!again || holds(*again, cell, secondPoison)))
+                cells.add(cell);
+        }
+    }
+    return cells;
+}
+
+RunResultPtr judge(const PlanPtr &plan, const std::vector<BytesPtr> &outputs,
+                   const std::map<std::string, CellCount> &unwritten, const std::stop_token &stop)
+{
+    RunResult run{plan};
+    std::vector<std::string> faults;
+    for (std::size_t index = 0; index < plan->arguments.size(); ++index) {
+        const PlannedArgument &argument = plan->arguments[index];
+        if (!argument.hasContents())
+            continue;
+        BufferResult &result = run.buffers[argument.info.name];
+        result.after = bufferAfter(*plan, index, outputs);
+        if (result.after.bytes != argument.data.bytes)
+            result.changed = changedCells(argument.data, result.after, stop);
+        if (argument.expected)
+            result.comparison = compare(result.after, *argument.expected, argument.tolerance, stop);
+        if (const auto found = unwritten.find(argument.info.name); found != unwritten.end())
+            result.unwritten = found->second;
+        if (result.isWrong())
+            faults.push_back(explainMismatch(argument, result));
+    }
+    if (!faults.empty())
+        run.verdict = {Status::Mismatch, join(faults, "\n")};
+    return std::make_shared<const RunResult>(std::move(run));
+}
+
+std::string explainMismatch(const PlannedArgument &argument, const BufferResult &result)
+{
+    const std::string &name = argument.info.name;
+    const Buffer &after = result.after;
+    if (result.unwritten.count > 0) {
+        return format("'{0}' is noinit, but the kernel did not write {1} of its {2}; the first is {0}{3}", name,
+                      formatCount(result.unwritten.count), formatCount(after.valueCount(), "value"),
+                      after.subscript(result.unwritten.first));
+    }
+    if (!result.comparison || !argument.expected || result.comparison->mismatches.count == 0)
+        return {};
+    const auto describe = [&, &expected = *argument.expected](Cell cell) {
+        return format("{}{} is {}, expected {}", name, after.subscript(cell), after.text(cell), expected.text(cell));
+    };
+    const auto &[mismatches, worst] = *result.comparison;
+    return format("'{}' is not as expected in {} of {}: {}{}", name, formatCount(mismatches.count),
+                  formatCount(after.valueCount(), "value"), describe(mismatches.first),
+                  worst == mismatches.first ? "" : "; at worst, " + describe(worst));
+}
+
+} // namespace kernelpad

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/data/Statistics.h"
+#include "core/project/Plan.h"
+
+// What jobs produce. Once made, none of it changes, so any thread may read it.
+namespace kernelpad {
+
+struct BuildResult
+{
+    bool succeeded = false;
+    Signatures program;
+    std::string log;
+    std::vector<Diagnostic> diagnostics;
+    std::uint64_t nanoseconds = 0;
+    bool reused = false; ///< The worker already had this program.
+};
+
+struct BufferResult
+{
+    Buffer after;
+    CellCount changed;
+    std::optional<Comparison> comparison; ///< If there is an expectation.
+    CellCount unwritten;                  ///< Of a `noinit` buffer.
+
+    bool isWrong() const { return unwritten.count > 0 || (comparison && comparison->mismatches.count > 0); }
+};
+
+using BuildResultPtr = std::shared_ptr<const BuildResult>;
+using PlanPtr = std::shared_ptr<const Plan>;
+
+struct RunResult
+{
+    PlanPtr plan;
+    std::map<std::string, BufferResult> buffers;
+    Outcome verdict; ///< Ok, or a mismatch.
+
+    bool wasChecked() const;
+};
+
+using RunResultPtr = std::shared_ptr<const RunResult>;
+
+/// The times of some runs.
+struct SampleBatch
+{
+    std::vector<Sample> samples;
+    Clock clock = Clock::Device;
+    std::string identity; ///< Equal for runs of the same code on the same inputs and device.
+};
+
+/// What the kernel has printed since the last such event.
+struct PrintedText
+{
+    std::string text;
+    std::uint64_t droppedBytes = 0; ///< All that the run has printed beyond the cap.
+};
+
+/// Says that `printf` output was cut.
+std::string explainCut(std::uint64_t droppedBytes);
+
+/// The contents of an argument's buffer after a run that downloaded `outputs`.
+Buffer bufferAfter(const Plan &plan, std::size_t argument, const std::vector<BytesPtr> &outputs);
+/// The cells of a `noinit` buffer that still hold the first poison, and the second too in `again`, if that is given.
+CellCount poisonedCells(const Buffer &after, const Buffer *again = nullptr);
+
+/// Compares the outputs with the inputs and with the expectations.
+RunResultPtr judge(const PlanPtr &plan, const std::vector<BytesPtr> &outputs,
+                   const std::map<std::string, CellCount> &unwritten, const std::stop_token &stop);
+/// "3 of 1,024 values differ …", or nothing if the buffer is not wrong.
+std::string explainMismatch(const PlannedArgument &argument, const BufferResult &result);
+
+} // namespace kernelpad

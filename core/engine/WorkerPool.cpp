@@ -1,0 +1,79 @@
+#include "core/engine/WorkerPool.h"
+
+namespace kernelpad {
+namespace {
+
+using namespace protocol;
+
+/// A GPU driver can take several seconds to wake its device.
+constexpr double listingSeconds = 15;
+
+} // namespace
+
+WorkerPool::WorkerPool(std::filesystem::path program, bool keepsSpare)
+    : m_program(std::move(program))
+    , m_keepsSpare(keepsSpare)
+{}
+
+std::vector<PlatformInfo> WorkerPool::listPlatforms(const std::stop_token &stop) const
+{
+    WorkerProcess worker(m_program);
+    worker.send(ListPlatforms{"", listingSeconds});
+    auto answer = worker.receive(deadlineIn(2 * listingSeconds), stop);
+    if (const auto *death = std::get_if<Death>(&answer))
+        fail(Status::NoDevice, "{} ended before it listed the devices ({})", m_program.string(), death->text());
+    auto &message = std::get<Message>(answer);
+    if (auto *platforms = std::get_if<Platforms>(&message))
+        return std::move(platforms->platforms);
+    const auto *failed = std::get_if<Failed>(&message);
+    fail(Status::NoDevice, "the devices cannot be listed: {}", failed ? failed->message : "the worker answered out of turn");
+}
+
+DeviceWorker &WorkerPool::acquire(const DeviceInfo &device, const ProgramSource &source)
+{
+    if (m_device != device) {
+        m_active.reset();
+        m_spare.reset();
+        m_device = device;
+    }
+    if (m_active && !m_active->isBuilding(source))
+        m_active->settle();
+    replaceIfUnsound();
+    if (!m_active)
+        m_active = std::make_unique<DeviceWorker>(m_program, device);
+    return *m_active;
+}
+
+void WorkerPool::replaceIfUnsound()
+{
+    if (m_spare && !m_spare->isSound())
+        m_spare.reset();
+    if (m_active && !m_active->isSound())
+        m_active = std::move(m_spare);
+}
+
+void WorkerPool::tidy()
+{
+    if (m_active)
+        m_active->settle();
+    replaceIfUnsound();
+    if (!m_keepsSpare || !m_device)
+        return;
+    for (auto *worker : {&m_active, &m_spare}) {
+        if (!*worker)
+            *worker = std::make_unique<DeviceWorker>(m_program, *m_device);
+        (*worker)->releaseLaunch();
+        (*worker)->warmUp();
+    }
+}
+
+std::shared_ptr<void> WorkerPool::quiet() const
+{
+    // A GPU's times do not depend on the processor, and its driver may share locks between processes.
+    if (!m_spare || m_spare->device().type < DeviceType::Cpu)
+        return {};
+    m_spare->setPaused(true);
+    return {nullptr, [spare = m_spare.get()](void *) { spare->setPaused(false); }};
+}
+
+} // namespace kernelpad

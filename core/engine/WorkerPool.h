@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/engine/DeviceWorker.h"
+
+namespace kernelpad {
+
+/// The worker in use and, if asked for, a warm spare to take its place. It belongs to one thread.
+class WorkerPool
+{
+public:
+    WorkerPool(std::filesystem::path program, bool keepsSpare);
+
+    std::vector<PlatformInfo> listPlatforms(const std::stop_token &stop) const;
+    /// A sound worker for the device, ready to build `source`.
+    DeviceWorker &acquire(const DeviceInfo &device, const ProgramSource &source);
+    /// For between jobs: ends a worker that failed or is stuck, and warms up the next.
+    void tidy();
+    /// While the result lives, a spare that is still warming up takes no processor time from a measurement.
+    [[nodiscard]] std::shared_ptr<void> quiet() const;
+
+private:
+    void replaceIfUnsound();
+
+    std::filesystem::path m_program;
+    bool m_keepsSpare;
+    std::optional<DeviceInfo> m_device;
+    std::unique_ptr<DeviceWorker> m_active;
+    std::unique_ptr<DeviceWorker> m_spare;
+};
+
+} // namespace kernelpad

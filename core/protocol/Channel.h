@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/protocol/Messages.h"
+
+#include <deque>
+
+namespace kernelpad::protocol {
+
+/// Carries messages over any stream of bytes. Over a Unix socket it can pass large blocks as shared memory.
+/// Sending and receiving may happen on two threads, one each.
+class Channel
+{
+public:
+    Channel(Descriptor input, Descriptor output);
+
+    int input() const { return m_input.get(); }
+    void setSharesMemory(bool shares) { m_sharesMemory = shares; }
+
+    /// False if the other end has gone.
+    bool send(Message message);
+    /// Reads once, waiting if there is nothing to read. False if the other end has gone.
+    bool read();
+    /// The next message that has arrived whole. Throws if the stream is not this protocol.
+    std::optional<Message> next();
+
+private:
+    bool write(std::span<const std::byte> bytes, std::span<const int> descriptors = {});
+
+    Descriptor m_input;
+    Descriptor m_output;
+    bool m_sharesMemory = false;
+    std::vector<std::uint8_t> m_received;
+    std::deque<Descriptor> m_descriptors;
+};
+
+} // namespace kernelpad::protocol

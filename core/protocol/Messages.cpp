@@ -1,0 +1,106 @@
+#include "core/protocol/Messages.h"
+
+#include <nlohmann/json.hpp>
+
+using nlohmann::json;
+
+/// Only the place of a block is encoded.
+template<>
+struct nlohmann::adl_serializer<kernelpad::BytesPtr>
+{
+    // NOLINTBEGIN(readability-identifier-naming): the library's names
+    static void to_json(json &, const kernelpad::BytesPtr &) {}
+    static void from_json(const json &, kernelpad::BytesPtr &) {}
+    // NOLINTEND(readability-identifier-naming)
+};
+
+namespace kernelpad {
+
+// A number that is out of range becomes the first value, so no enum that arrives is invalid.
+NLOHMANN_JSON_SERIALIZE_ENUM(DeviceType, {{DeviceType::Gpu, 0}, {DeviceType::Accelerator, 1}, {DeviceType::Cpu, 2}, {DeviceType::Simulator, 3}})
+NLOHMANN_JSON_SERIALIZE_ENUM(AddressSpace, {{AddressSpace::Private, 0}, {AddressSpace::Global, 1}, {AddressSpace::Constant, 2}, {AddressSpace::Local, 3}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::Crashed, 0}, {Status::Refused, 1}, {Status::NoDevice, 2}, {Status::BadInput, 3}, {Status::Timeout, 4}})
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAddress, driver, platform, device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, address, id, platform, name, vendor, version, languageVersion, driverVersion,
+                                   type, computeUnits, clockMegahertz, addressBits, globalMemory, maxAllocation, localMemory,
+                                   constantMemory, maxGroupSize, maxItemSizes, sharesHostMemory, hasImages, extensions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlatformInfo, name, version, driver, problem, devices)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentInfo, name, typeName, space, isConst)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, arguments, maxGroupSize, localMemory, requiredGroupSize)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchArgument, name, binding, elementSize, download, localBytes, aliasOf)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, range, arguments)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, upload, kernel, download)
+
+} // namespace kernelpad
+
+namespace kernelpad::protocol {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListPlatforms, driver, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDevice, address, shareMemory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, source, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, launch, keep, quiet)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeat, nanoseconds, wantOutputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Platforms, platforms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Built, error, log, kernels, nanoseconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ran, samples, clock, outputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Printed, text, droppedBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failed, status, message)
+
+namespace {
+
+template<std::size_t Index = 0>
+Message decodeAs(std::size_t index, const json &fields)
+{
+    if constexpr (Index == std::variant_size_v<Message>) {
+        fail(Status::Crashed, "a message has the unknown number {}", index);
+    } else {
+        using Type = std::variant_alternative_t<Index, Message>;
+        if (index != Index)
+            return decodeAs<Index + 1>(index, fields);
+        if constexpr (std::is_empty_v<Type>)
+            return Type();
+        else
+            return fields.get<Type>();
+    }
+}
+
+} // namespace
+
+std::vector<std::uint8_t> encode(const Message &message)
+{
+    json fields;
+    std::visit(
+        [&]<typename Type>(const Type &alternative) {
+            if constexpr (!std::is_empty_v<Type>)
+                fields = alternative;
+        },
+        message);
+    return json::to_cbor(json::array({message.index(), std::move(fields)}));
+}
+
+Message decode(std::span<const std::uint8_t> encoded)
+{
+    try {
+        const json message = json::from_cbor(encoded.begin(), encoded.end());
+        return decodeAs(message.at(0).get<std::size_t>(), message.at(1));
+    } catch (const json::exception &error) {
+        fail(Status::Crashed, "a message is malformed: {}", error.what());
+    }
+}
+
+std::vector<BytesPtr *> blocksOf(Message &message)
+{
+    std::vector<BytesPtr *> blocks;
+    if (auto *run = std::get_if<Run>(&message)) {
+        for (LaunchArgument &argument : run->launch.arguments)
+            blocks.push_back(&argument.bytes);
+    } else if (auto *ran = std::get_if<Ran>(&message)) {
+        for (BytesPtr &output : ran->outputs)
+            blocks.push_back(&output);
+    }
+    return blocks;
+}
+
+} // namespace kernelpad::protocol

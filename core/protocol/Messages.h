@@ -1,0 +1,106 @@
+#pragma once
+
+#include "core/base/Outcome.h"
+#include "core/data/DeviceInfo.h"
+#include "core/data/KernelInfo.h"
+#include "core/data/Launch.h"
+#include "core/data/Statistics.h"
+
+// A worker serves one request at a time, in order. It answers each with the reply named below or with Failed, and may
+// send Printed before that.
+namespace kernelpad::protocol {
+
+/// Answered with Platforms.
+struct ListPlatforms
+{
+    std::string driver; ///< Empty: every driver, each in a process of its own.
+    double seconds = 0; ///< How long a driver may take.
+};
+
+/// Comes once, before any of the requests below. Answered with Done.
+struct OpenDevice
+{
+    DeviceAddress address;
+    bool shareMemory = false; ///< Both ends are on one machine.
+};
+
+/// Loads the driver's compiler, so that the first real build is as quick as later ones. Answered with Done.
+struct WarmUp
+{};
+
+/// Replaces the worker's program. Answered with Built, also when the source has errors.
+struct Build
+{
+    std::string source;
+    std::string options;
+};
+
+/// Uploads, launches and downloads once. Answered with Ran.
+struct Run
+{
+    Launch launch;
+    bool keep = false;  ///< Keeps the buffers for Repeat.
+    bool quiet = false; ///< Drops what the kernel prints.
+};
+
+/// Runs the kept launch from the same inputs until the time is up, and at least once. Answered with Ran.
+struct Repeat
+{
+    std::uint64_t nanoseconds = 0;
+    bool wantOutputs = false;
+};
+
+/// Frees the kept launch. Answered with Done.
+struct Release
+{};
+
+struct Done
+{};
+
+struct Platforms
+{
+    std::vector<PlatformInfo> platforms;
+};
+
+struct Built
+{
+    std::string error; ///< The OpenCL error, explained; empty on success.
+    std::string log;
+    std::vector<KernelInfo> kernels;
+    std::uint64_t nanoseconds = 0;
+};
+
+struct Ran
+{
+    std::vector<Sample> samples;
+    Clock clock = Clock::Device;
+    std::vector<BytesPtr> outputs; ///< By argument, null where nothing is downloaded; or none at all.
+};
+
+struct Printed
+{
+    std::string text;
+    std::uint64_t droppedBytes = 0; ///< All that this run has printed beyond the cap.
+};
+
+struct Failed
+{
+    Status status = Status::Crashed;
+    std::string message;
+};
+
+/// A message's position here is its number on the wire.
+using Message = std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat,
+                             Release, Ran, Printed>;
+
+/// Changes with any change to a message or to the framing.
+constexpr std::uint32_t version = 1;
+
+/// Everything but the blocks of bytes, which travel beside it.
+std::vector<std::uint8_t> encode(const Message &message);
+/// Throws unless the message is well formed.
+Message decode(std::span<const std::uint8_t> encoded);
+/// Where a message holds blocks of bytes.
+std::vector<BytesPtr *> blocksOf(Message &message);
+
+} // namespace kernelpad::protocol

@@ -1,0 +1,173 @@
+#include "core/protocol/WorkerProcess.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <thread>
+
+namespace kernelpad::protocol {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t keptErrorBytes = 4096;
+/// How soon a wait notices a stop request.
+constexpr int pollMilliseconds = 10;
+
+std::string describeSignal(int number)
+{
+    switch (number) {
+    case SIGSEGV: return "a segmentation fault";
+    case SIGBUS: return "a bus error";
+    case SIGABRT: return "an abort";
+    case SIGILL: return "an illegal instruction";
+    case SIGTRAP: return "a trap";
+    case SIGFPE: return "an arithmetic fault";
+    case SIGKILL: return "a kill from outside, often for lack of memory";
+    default: return format("signal {}", number);
+    }
+}
+
+int spawn(const std::filesystem::path &program, int stream, int errors)
+{
+    posix_spawn_file_actions_t actions;
+    ::posix_spawn_file_actions_init(&actions);
+    ::posix_spawn_file_actions_adddup2(&actions, stream, STDIN_FILENO);
+    ::posix_spawn_file_actions_adddup2(&actions, stream, STDOUT_FILENO);
+    ::posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    // In a process group of its own, it is out of reach of the terminal's Ctrl-C, and a linker that the driver starts
+    // can be ended with it.
+    posix_spawnattr_t attributes;
+    ::posix_spawnattr_init(&attributes);
+    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+    std::string name = program;
+    const std::array<char *, 2> arguments{name.data(), nullptr};
+    pid_t id = 0;
+    errno = ::posix_spawn(&id, name.c_str(), &actions, &attributes, arguments.data(), environ);
+    const std::string cause = errno ? systemError() : "";
+    ::posix_spawnattr_destroy(&attributes);
+    ::posix_spawn_file_actions_destroy(&actions);
+    if (!cause.empty())
+        fail(Status::NoDevice, "cannot start {}: {}", name, cause);
+    return id;
+}
+
+} // namespace
+
+Deadline deadlineIn(double seconds)
+{
+    const std::chrono::duration<double> wait(std::min(seconds, 1e9));
+    return std::chrono::steady_clock::now() + std::chrono::duration_cast<Deadline::duration>(wait);
+}
+
+std::string Death::text() const
+{
+    return lastWords.empty() ? how : format("{}; the driver said: {}", how, lastWords);
+}
+
+WorkerProcess::WorkerProcess(const std::filesystem::path &program)
+{
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        fail(Status::NoDevice, "cannot start {}: {}", program.string(), systemError());
+    const Descriptor theirs(ends[1]);
+    m_channel = std::make_unique<Channel>(Descriptor(ends[0]), Descriptor(::fcntl(ends[0], F_DUPFD_CLOEXEC, 3)));
+    m_channel->setSharesMemory(true);
+    const timeval patience{.tv_sec = 10};
+    ::setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+
+    Pipe errors = Pipe::open();
+    m_id = spawn(program, theirs.get(), errors.writeEnd.get());
+    m_errors = std::move(errors.readEnd);
+}
+
+WorkerProcess::~WorkerProcess()
+{
+    if (m_id)
+        collect();
+}
+
+void WorkerProcess::send(Message message)
+{
+    if (!m_channel->send(std::move(message)) && m_id)
+        ::kill(m_id, SIGKILL);
+}
+
+std::variant<Message, Death> WorkerProcess::receive(Deadline deadline, const std::stop_token &stop)
+{
+    for (;;) {
+        throwIfStopped(stop);
+        if (auto message = m_channel->next())
+            return std::move(*message);
+        if (std::chrono::steady_clock::now() > deadline)
+            fail(Status::Timeout, "the worker did not answer in time");
+        std::array<pollfd, 2> sources{{{m_channel->input(), POLLIN, 0}, {m_errors.get(), POLLIN, 0}}};
+        ::poll(sources.data(), sources.size(), pollMilliseconds);
+        if (sources[1].revents)
+            readErrorOutput();
+        if (sources[0].revents && !m_channel->read())
+            break;
+    }
+    // The stream closes a moment before the exit status is there.
+    for (const Deadline end = deadlineIn(2); !hasEnded() && std::chrono::steady_clock::now() < end;)
+        std::this_thread::sleep_for(1ms);
+    return collect();
+}
+
+void WorkerProcess::readErrorOutput()
+{
+    // Enough to empty a full pipe, yet bounded, since a driver may write without end.
+    std::array<char, 65536> chunk;
+    const ssize_t count = m_errors ? ::read(m_errors.get(), chunk.data(), chunk.size()) : -1;
+    if (count == 0)
+        m_errors = {};
+    if (count > 0)
+        m_errorOutput.append(chunk.data(), count);
+    if (m_errorOutput.size() > 2 * keptErrorBytes)
+        m_errorOutput.replace(keptErrorBytes, m_errorOutput.size() - keptErrorBytes * 3 / 2, "\n…\n");
+}
+
+std::string WorkerProcess::takeErrorOutput()
+{
+    readErrorOutput();
+    return std::exchange(m_errorOutput, {});
+}
+
+void WorkerProcess::setPaused(bool paused) const
+{
+    if (m_id)
+        ::kill(-m_id, paused ? SIGSTOP : SIGCONT);
+}
+
+bool WorkerProcess::hasEnded() const
+{
+    siginfo_t status{};
+    return !m_id || (::waitid(P_PID, m_id, &status, WEXITED | WNOHANG | WNOWAIT) == 0 && status.si_pid != 0);
+}
+
+Death WorkerProcess::collect()
+{
+    int status = 0;
+    if (const int id = std::exchange(m_id, 0)) {
+        ::kill(-id, SIGKILL);
+        while (::waitpid(id, &status, 0) < 0 && errno == EINTR) {
+        }
+    }
+    Death death;
+    death.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    death.how = death.signal ? describeSignal(death.signal) : format("exit code {}", WEXITSTATUS(status));
+    const std::string output = takeErrorOutput();
+    if (const auto lines = splitLines(trimmed(output)); !lines.empty())
+        death.lastWords = shortened(trimmed(lines.back()), 300);
+    return death;
+}
+
+} // namespace kernelpad::protocol

@@ -1,0 +1,3 @@
+kernelpad_library(worker
+    SOURCES Listing.cpp Monitor.cpp Server.cpp
+    PRIVATE kernelpad_device kernelpad_protocol)
