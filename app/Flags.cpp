@@ -1,0 +1,94 @@
+#include "app/Flags.h"
+
+namespace kernelpad {
+namespace {
+
+/// A compiler needs a few seconds to load, which a short limit for a launch should not cut off.
+constexpr double shortestImpliedBuildLimit = 10;
+
+std::pair<std::string, std::string> assignment(std::string_view flag, std::string_view text)
+{
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos || !isName(trimmed(text.substr(0, equals))))
+        fail(Status::BadInput, "{} takes NAME=VALUE, not '{}'", flag, shortened(text));
+    return {std::string(trimmed(text.substr(0, equals))), std::string(trimmed(text.substr(equals + 1)))};
+}
+
+} // namespace
+
+OpenedProject Flags::open() const
+{
+    OpenedProject opened = openProject(file);
+    Setup &setup = opened.project.setup;
+    setup.kernel = kernel.value_or(setup.kernel);
+    setup.launch = {global.value_or(setup.launch.global), local.value_or(setup.launch.local), offset.value_or(setup.launch.offset)};
+    setup.options = options.value_or(setup.options);
+    setup.seed = seed.value_or(setup.seed);
+
+    // A path in a flag starts from the current folder, and one in the project from the project's.
+    const auto fromHere = [&](const std::string &value) { return rebasedValue(value, ".", opened.project.folder()); };
+    for (const std::string &text : arguments) {
+        const auto [name, value] = assignment("--arg", text);
+        setup.arguments[name] = {fromHere(value)};
+    }
+    for (const std::string &text : expectations) {
+        const auto [name, value] = assignment("--expect", text);
+        setup.expectations[name].value = fromHere(value);
+    }
+    for (const std::string &text : parameters) {
+        const auto [name, value] = assignment("--param", text);
+        setup.parameters[name] = value;
+    }
+    for (const std::string &text : defines) {
+        const auto [name, value] = splitDefine(text);
+        setup.defines[name] = value;
+    }
+    std::vector<std::filesystem::path> folders = BuildOptions::parse(options.value_or(""), {}).includeFolders;
+    folders.insert(folders.begin(), includeFolders.begin(), includeFolders.end());
+    for (auto position = setup.includeFolders.begin(); const auto &folder : folders)
+        position = std::next(setup.includeFolders.insert(position, std::filesystem::absolute(folder.empty() ? "." : folder)));
+
+    for (const auto &bound : {tolerance.relative, tolerance.absolute, tolerance.ulps}) {
+        if (bound && !(std::isfinite(*bound) && *bound >= 0))
+            fail(Status::BadInput, "a tolerance must be a number of at least 0, not {}", *bound);
+    }
+    for (auto &[name, expectation] : setup.expectations)
+        expectation.tolerance = tolerance == Tolerance() ? expectation.tolerance : tolerance;
+    return opened;
+}
+
+void Flags::checkNames(const KernelInfo &chosen) const
+{
+    const auto check = [&](std::string_view flag, const std::string &name) -> const ArgumentInfo & {
+        const ArgumentInfo *argument = chosen.find(name);
+        if (!argument) {
+            const auto names = chosen.argumentNames();
+            fail(Status::BadInput, "{}: the kernel {}({}) has no argument '{}'{}", flag, chosen.name, join(names, ", "), name,
+                 suggestion(name, names));
+        }
+        return *argument;
+    };
+    for (const std::string &text : arguments)
+        check("--arg", assignment("--arg", text).first);
+    for (const std::string &text : expectations)
+        check("--expect", assignment("--expect", text).first);
+    for (const std::string &name : prints) {
+        if (check("--print", name).space == AddressSpace::Local)
+            fail(Status::BadInput, "--print: '{}' is local memory, which is gone when the kernel ends", name);
+    }
+}
+
+TimeLimits Flags::limits(bool launches) const
+{
+    for (const auto &seconds : {timeout, buildTimeout}) {
+        if (seconds && !(*seconds > 0))
+            fail(Status::BadInput, "a time limit must be more than 0 seconds, not {}", *seconds);
+    }
+    TimeLimits result;
+    if (timeout)
+        result = {launches ? std::max(*timeout, shortestImpliedBuildLimit) : *timeout, *timeout};
+    result.build = buildTimeout.value_or(result.build);
+    return result;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/engine/Jobs.h"
+#include "core/project/ProjectFile.h"
+
+namespace kernelpad {
+
+/// The command line, as it was typed.
+struct Flags
+{
+    std::string file;
+    std::string device;
+    std::optional<std::string> kernel;
+    std::optional<std::string> global;
+    std::optional<std::string> local;
+    std::optional<std::string> offset;
+    std::optional<std::string> options;
+    std::optional<std::int64_t> seed;
+    std::vector<std::string> arguments;
+    std::vector<std::string> parameters;
+    std::vector<std::string> expectations;
+    std::vector<std::string> defines;
+    std::vector<std::string> includeFolders;
+    std::vector<std::string> prints;
+    Tolerance tolerance;
+    std::optional<double> timeout;
+    std::optional<double> buildTimeout;
+    bool json = false;
+
+    /// Opens the file, and puts the flags over what it says.
+    OpenedProject open() const;
+    /// Throws if a flag names an argument that the kernel lacks.
+    void checkNames(const KernelInfo &chosen) const;
+    /// `launches` says whether `--timeout` is for a launch, or for a build alone.
+    TimeLimits limits(bool launches) const;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,62 @@
+#include "app/Report.h"
+
+#include "core/base/System.h"
+
+#include <cstdio>
+
+namespace kernelpad {
+namespace {
+
+bool write(std::FILE *stream, std::string_view text)
+{
+    return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+std::string jsonOf(const Report &report)
+{
+    Json object{{"status", statusName(report.outcome.status)}, {"message", report.outcome.message}, {"diagnostics", Json::array()}};
+    for (const Diagnostic &diagnostic : report.outcome.diagnostics) {
+        object["diagnostics"].push_back({{"file", diagnostic.file},
+                                         {"line", diagnostic.line},
+                                         {"column", diagnostic.column},
+                                         {"severity", severityName(diagnostic.severity)},
+                                         {"message", diagnostic.message}});
+    }
+    object.update(report.keys);
+    // A kernel can print any bytes, and JSON holds only UTF-8.
+    return object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace
+
+void Report::addDiagnostics(const std::vector<Diagnostic> &diagnostics)
+{
+    outcome.diagnostics.insert(outcome.diagnostics.end(), diagnostics.begin(), diagnostics.end());
+}
+
+void Report::endWith(const Outcome &end)
+{
+    if (end.ok())
+        return;
+    outcome.status = end.status;
+    outcome.message = end.message;
+    addDiagnostics(end.diagnostics);
+}
+
+int Report::print(bool asJson) const
+{
+    for (const Diagnostic &diagnostic : asJson ? std::vector<Diagnostic>() : outcome.diagnostics) {
+        write(stderr, format("{}{}{}: {}\n", diagnostic.position(), diagnostic.file.empty() ? "" : ": ",
+                             severityName(diagnostic.severity), diagnostic.message));
+    }
+    const std::string ending = outcome.ok() && !outcome.message.empty() ? outcome.message + "\n" : "";
+    if (!write(stdout, asJson ? jsonOf(*this) : text + ending)) {
+        write(stderr, format("kernelpad: cannot write the output: {}\n", systemError()));
+        return exitCode(Status::IoError);
+    }
+    if (!asJson && !outcome.ok())
+        write(stderr, format("kernelpad: {}\n", outcome.message));
+    return exitCode(outcome.status);
+}
+
+} // namespace kernelpad

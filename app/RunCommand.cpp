@@ -1,0 +1,137 @@
+#include "app/Commands.h"
+#include "app/Console.h"
+#include "app/Report.h"
+
+#include <charconv>
+
+namespace kernelpad {
+namespace {
+
+/// Values on a line of a one-dimensional buffer.
+constexpr std::uint64_t lineLength = 8;
+
+Json jsonOf(const Buffer &buffer, Cell cell)
+{
+    const Number number = buffer.at(cell);
+    const double *real = std::get_if<double>(&number);
+    if (real && !std::isfinite(*real))
+        return formatNumber(number);
+    if (real && buffer.type.lanes[cell.lane].type == ScalarType::Float) {
+        // 0.1, not 0.10000000149011612: the shortest number that is the same float.
+        const std::string text = buffer.text(cell);
+        double shortest = *real;
+        std::from_chars(text.data(), text.data() + text.size(), shortest);
+        return static_cast<float>(shortest) == *real ? shortest : *real;
+    }
+    return std::visit([](auto value) { return Json(value); }, number);
+}
+
+Json jsonOf(const Buffer &buffer)
+{
+    Json values = Json::array();
+    for (std::uint64_t element = 0, count = buffer.count(); element < count; ++element) {
+        for (std::size_t lane = 0; lane < buffer.type.lanes.size(); ++lane)
+            values.push_back(jsonOf(buffer, {element, lane}));
+    }
+    return {{"type", buffer.type.name}, {"shape", buffer.shape}, {"values", std::move(values)}};
+}
+
+std::string textOf(const std::string &name, const Buffer &buffer)
+{
+    const std::size_t lanes = buffer.type.lanes.size();
+    const std::uint64_t count = buffer.count();
+    const std::uint64_t perLine = buffer.shape.size() > 1 ? buffer.shape.back() : lanes > 1 ? 1 : lineLength;
+    std::string text = format("{}: {}{}", name, buffer.type.name, buffer.shape.empty() ? "" : "[" + formatShape(buffer.shape) + "]");
+    std::size_t width = 0;
+    for (std::uint64_t index = 0; index < count * lanes; ++index)
+        width = std::max(width, buffer.text({index / lanes, index % lanes}).size());
+    for (std::uint64_t element = 0; element < count; ++element) {
+        if (element % perLine == 0)
+            text += format("\n  {:>{}}", format("[{}]", element), std::to_string(count).size() + 2);
+        for (std::size_t lane = 0; lane < lanes; ++lane)
+            text += format("  {:>{}}", buffer.text({element, lane}), width);
+    }
+    return text + "\n";
+}
+
+void reportPlan(const Plan &plan, const Setup &setup, Report &report)
+{
+    Json &defaults = report.keys["defaults"] = Json::object();
+    const auto addDefault = [&](const std::string &name, const std::string &text) {
+        report.text += format("default: {} = {}\n", name, text);
+    };
+    for (const PlannedArgument &argument : plan.arguments) {
+        if (argument.isDefault && argument.problem.ok()) {
+            defaults[argument.info.name] = argument.text;
+            addDefault(argument.info.name, argument.text);
+        }
+        for (const std::string &note : argument.notes)
+            report.addDiagnostics({{.severity = Severity::Note, .message = format("'{}': {}", argument.info.name, note)}});
+    }
+    if (setup.launch.global.empty())
+        addDefault("global", plan.launch.global);
+    if (setup.launch.local.empty() && !plan.launch.local.empty())
+        addDefault("local", plan.launch.local);
+    report.keys["kernel"] = plan.kernel.name;
+    report.keys["launch"] = {{"global", plan.range.global}, {"local", plan.range.local}, {"offset", plan.range.offset}};
+}
+
+void reportResult(const RunResult &result, const Flags &flags, Report &report)
+{
+    for (const std::string &name : flags.prints) {
+        const auto found = result.buffers.find(name);
+        const Buffer &buffer = found != result.buffers.end() ? found->second.after : result.plan->find(name)->data;
+        if (flags.json)
+            report.keys["buffers"][name] = buffer.bytes ? jsonOf(buffer) : Json();
+        else
+            report.text += buffer.bytes ? textOf(name, buffer) : name + ": null\n";
+    }
+    for (const auto &[name, buffer] : result.buffers) {
+        if (buffer.comparison)
+            report.keys["mismatches"][name] = buffer.comparison->mismatches.count;
+    }
+}
+
+} // namespace
+
+void runCommand(const Flags &flags, Console &console, Report &report)
+{
+    report.keys = {{"buffers", Json::object()}, {"printf", ""}, {"time_ns", nullptr}};
+    const auto built = openAndBuild(flags, true, console, report);
+    const JobRequest &request = built.first;
+    flags.checkNames(built.second->program.choose(request.project.setup.kernel));
+
+    PrintedText printed;
+    SampleBatch times;
+    RunResultPtr result;
+    Engine &engine = console.engine();
+    const QObject scope;
+    QObject::connect(&engine, &Engine::planned, &scope, [&](JobId, const PlanPtr &plan) { reportPlan(*plan, request.project.setup, report); });
+    QObject::connect(&engine, &Engine::printed, &scope, [&](JobId, const PrintedText &more) { printed = {printed.text + more.text, more.droppedBytes}; });
+    QObject::connect(&engine, &Engine::sampled, &scope, [&](JobId, const SampleBatch &batch) { times = batch; });
+    QObject::connect(&engine, &Engine::ran, &scope, [&](JobId, const RunResultPtr &ran) { result = ran; });
+    report.endWith(attempt([&] { console.await(engine.run(request)); }));
+
+    report.keys["printf"] = printed.text;
+    report.keys["printf_dropped_bytes"] = printed.droppedBytes;
+    report.text += printed.text + (printed.text.empty() || printed.text.ends_with('\n') ? "" : "\n");
+    if (printed.droppedBytes > 0)
+        report.addDiagnostics({{.severity = Severity::Warning, .message = explainCut(printed.droppedBytes)}});
+    if (!result)
+        return;
+
+    reportResult(*result, flags, report);
+    const Sample &sample = times.samples.front();
+    report.keys["time_ns"] = sample.kernel;
+    report.keys["upload_ns"] = sample.upload;
+    report.keys["download_ns"] = sample.download;
+    report.keys["clock"] = times.clock == Clock::Device ? "device" : "host";
+    if (report.outcome.ok()) {
+        report.outcome.message = format("{} ran in {}{} on {}{}{}", result->plan->kernel.name, formatDuration(double(sample.kernel)),
+                                        times.clock == Clock::Host ? " by the host's clock" : "", request.device.name,
+                                        result->wasChecked() ? "; the output matches" : "",
+                                        printed.droppedBytes > 0 ? "; its printf output was cut" : "");
+    }
+}
+
+} // namespace kernelpad

@@ -1,0 +1,1 @@
+add_library(kernelpad_ui INTERFACE)
