@@ -1,2 +1,30 @@
 #include "app/Commands.h"
-namespace kernelpad { int windowCommand(const Flags &, char *) { return 0; } }
+#include "ui/window/MainWindow.h"
+
+#include <QApplication>
+
+namespace kernelpad {
+
+int windowCommand(const Flags &flags, char *programName)
+{
+    std::error_code error;
+    if (!flags.file.empty() && !std::filesystem::exists(flags.file, error)) {
+        fail(Status::BadInput, "'{}' is neither a file nor a subcommand{}", flags.file,
+             suggestion(flags.file, {"devices", "build", "run"}));
+    }
+    // Qt would abort.
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty))
+        fail(Status::BadInput, "there is no display to open the window on. The subcommands need none: see kernelpad --help");
+
+    int count = 1;
+    const QApplication application(count, &programName);
+    QApplication::setOrganizationName(QStringLiteral("kernelpad"));
+    QApplication::setApplicationName(QStringLiteral("kernelpad"));
+    QApplication::setApplicationVersion(QStringLiteral(KERNELPAD_VERSION));
+    MainWindow window;
+    window.show();
+    window.start(flags.file, flags.device);
+    return QApplication::exec();
+}
+
+} // namespace kernelpad

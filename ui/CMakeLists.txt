@@ -1,1 +1,22 @@
-add_library(kernelpad_ui INTERFACE)
+kernelpad_library(ui QT
+    SOURCES
+        arguments/ArgumentModel.cpp arguments/ArgumentsPage.cpp arguments/NamedValueModel.cpp arguments/OptionsPage.cpp
+        buffers/BufferModel.cpp buffers/BufferPanel.cpp buffers/BufferTable.cpp buffers/CellText.cpp
+        buffers/FillDialog.cpp
+        charts/ProfilePanel.cpp charts/TimeChart.cpp
+        common/Banner.cpp common/Fields.cpp common/Icons.cpp common/Theme.cpp common/Widgets.cpp
+        devices/DevicePage.cpp devices/DevicePicker.cpp
+        document/Document.cpp document/Gallery.cpp document/Workbench.cpp
+        editor/CodeEditor.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/OpenClLexer.cpp
+        output/BuildLogPanel.cpp output/DiagnosticModel.cpp output/PrintfPanel.cpp
+        window/Actions.cpp window/Dialogs.cpp window/FileCommands.cpp window/MainWindow.cpp window/StatusLine.cpp
+    PUBLIC kernelpad_engine Qt6::Widgets QScintilla::QScintilla
+    PRIVATE kernelpad_formats QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
+target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <filesystem> <stop_token> <fmt/core.h>)
+
+file(GLOB_RECURSE gallery CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/gallery/*")
+qt_add_resources(kernelpad_ui gallery PREFIX / BASE "${PROJECT_SOURCE_DIR}/kernels" FILES ${gallery})
+file(GLOB texts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/*")
+qt_add_resources(kernelpad_ui texts PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"
+    FILES ${texts})
+qt_add_resources(kernelpad_ui manual PREFIX / BASE "${PROJECT_SOURCE_DIR}" FILES "${PROJECT_SOURCE_DIR}/docs/values.md")

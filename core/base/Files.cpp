@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <thread>
 
 namespace kernelpad {
 namespace {
@@ -48,12 +49,12 @@ std::string fileStamp(const std::filesystem::path &path)
     FileStatus status{};
     if (::stat(path.c_str(), &status) != 0)
         return "missing";
-    // File times tick coarsely: a file written just now could be written again with no change to its stamp.
-    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    // File times tick coarsely. Once the tick of the last write is over, any further write changes the stamp.
+    constexpr std::chrono::milliseconds tick(20);
     const auto changed = std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);
-    const bool unsettled = std::chrono::abs(now - changed) < std::chrono::milliseconds(50);
-    return format("{} {} {} {} {}", status.st_dev, status.st_ino, status.st_size, changed.count(),
-                  unsettled ? now.count() : 0);
+    if (std::chrono::abs(std::chrono::system_clock::now().time_since_epoch() - changed) < tick)
+        std::this_thread::sleep_for(tick);
+    return format("{} {} {} {}", status.st_dev, status.st_ino, status.st_size, changed.count());
 }
 
 StagedFile::StagedFile(const std::filesystem::path &path, std::string_view contents)

@@ -83,6 +83,7 @@ Pipeline::Built Pipeline::buildStage(const JobRequest &request, const JobContext
     const protocol::Built &built = worker.build(source, request.limits.build, job);
     result->succeeded = built.error.empty();
     result->program = {built.kernels, source.text};
+    result->sourcePath = project.sourcePath;
     result->log = built.log;
     result->diagnostics = parseBuildLog(built.log, expansion.lines);
     result->nanoseconds = built.nanoseconds;

@@ -10,6 +10,7 @@ struct BuildResult
 {
     bool succeeded = false;
     Signatures program;
+    std::string sourcePath; ///< What the diagnostics call the main file.
     std::string log;
     std::vector<Diagnostic> diagnostics;
     std::uint64_t nanoseconds = 0;
@@ -23,7 +24,9 @@ struct BufferResult
     std::optional<Comparison> comparison; ///< If there is an expectation.
     CellCount unwritten;                  ///< Of a `noinit` buffer.
 
-    bool isWrong() const { return unwritten.count > 0 || (comparison && comparison->mismatches.count > 0); }
+    /// The unwritten cells if there are any, and otherwise the mismatches.
+    CellCount faults() const { return unwritten.count == 0 && comparison ? comparison->mismatches : unwritten; }
+    bool isWrong() const { return faults().count > 0; }
 };
 
 using BuildResultPtr = std::shared_ptr<const BuildResult>;

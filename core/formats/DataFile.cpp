@@ -30,10 +30,7 @@ LoadedData readText(std::string contents, const DataRequest &request)
         },
         request.stop);
 
-    Shape shape = shapeForValues(values, type, request.shape);
-    if (request.shape.empty() && table.rows() > 1 && table.columns() > lanes && table.columns() % lanes == 0)
-        shape = {table.rows(), table.columns() / lanes};
-    return {{type, shape, bytes}, table.notes()};
+    return {{type, shapeForTable(table.rows(), table.columns(), type, request.shape), bytes}, table.notes()};
 }
 
 /// The file holds the values in the machine's byte order, without padding.
@@ -72,6 +69,14 @@ LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &re
             fail(Status::BadInput, "{} files are not supported; use CSV, TSV, text or raw .bin", ending);
         return isOneOf(ending, ".bin .raw") ? readRaw(contents, request) : readText(std::move(contents), request);
     });
+}
+
+Shape shapeForTable(std::uint64_t rows, std::uint64_t columns, const ElementType &type, const Shape &shape)
+{
+    const std::size_t lanes = type.lanes.size();
+    if (shape.empty() && rows > 1 && columns > lanes && columns % lanes == 0)
+        return {rows, columns / lanes};
+    return shapeForValues(rows * columns, type, shape);
 }
 
 Shape shapeForValues(std::uint64_t values, const ElementType &type, const Shape &shape)

@@ -27,5 +27,7 @@ LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &re
 
 /// Throws unless `values` numbers make whole elements, and as many as `shape` has if it is given. Returns the shape.
 Shape shapeForValues(std::uint64_t values, const ElementType &type, const Shape &shape);
+/// The same for a table, which gives two dimensions if its rows hold several elements.
+Shape shapeForTable(std::uint64_t rows, std::uint64_t columns, const ElementType &type, const Shape &shape);
 
 } // namespace kernelpad

@@ -46,6 +46,7 @@ public:
             note(checkLaunch(m_plan, m_device));
         resolveExpectations();
 
+        m_plan.files = format("{} {}", std::hash<std::string>()(m_program.expandedSource), m_resolver.fileStamps());
         const Range &range = m_plan.range;
         m_plan.identity += format("{} {}/{}/{}", m_plan.kernel.name, formatShape(range.global), formatShape(range.local),
                                   formatShape(range.offset));

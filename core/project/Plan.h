@@ -55,6 +55,7 @@ struct Plan
     Range range;
     Problem problem;      ///< The first one, if any.
     std::string identity; ///< Equal for plans that give the device the same work.
+    std::string files;    ///< Equal for plans that found the same source, headers and data files.
 
     const PlannedArgument *find(std::string_view name) const;
     Launch toLaunch() const;

@@ -78,20 +78,22 @@ OpenedProject openProject(const fs::path &path)
     return opened;
 }
 
+fs::path sourcePathAt(const Project &project, const fs::path &path)
+{
+    if (!isProjectPath(path))
+        return path;
+    const bool keepsSource = path == project.path || fs::path(project.sourcePath).replace_extension(".kpad") == path;
+    return keepsSource ? project.sourcePath : fs::path(path).replace_extension(".cl");
+}
+
 Project movedTo(Project project, const fs::path &path)
 {
     if (path == project.path)
         return project;
     const Project old = project;
-    const bool ownsSource = old.path.empty() && old.sourcePath.has_parent_path();
     project.path = isProjectPath(path) ? path : fs::path();
-    const bool sameFolder = absoluteFolder(old.folder()) == absoluteFolder(path.parent_path());
-    if (project.path.empty())
-        project.sourcePath = path;
-    else if (!(ownsSource && sameFolder && old.sourcePath.stem() == path.stem()))
-        project.sourcePath = fs::path(path).replace_extension(".cl");
-
-    if (!sameFolder)
+    project.sourcePath = sourcePathAt(old, path);
+    if (absoluteFolder(old.folder()) != absoluteFolder(project.folder()))
         rebaseSetup(old, project);
     const fs::path headers = old.sourcePath.parent_path();
     if (!headers.empty() && absoluteFolder(headers) != absoluteFolder(path.parent_path()) && contains(old.source.text, "include"))

@@ -19,6 +19,9 @@ std::string rebasedValue(std::string text, const std::filesystem::path &from, co
 /// Opens a `.kpad` file with its source, or any other file as a source alone.
 OpenedProject openProject(const std::filesystem::path &path);
 
+/// Where the source goes if the project is saved as `path`.
+std::filesystem::path sourcePathAt(const Project &project, const std::filesystem::path &path);
+
 /// The project as it would be at `path`: a `.kpad` file with the source beside it, or a source alone. Relative paths
 /// are changed so that they still lead to the same files.
 Project movedTo(Project project, const std::filesystem::path &path);

@@ -190,8 +190,9 @@ InputCache::Input Resolver::makeBuffer(const std::string &slot, const FillContex
 {
     const Shape shape = sizes(value.shape, 1);
     const std::filesystem::path file = m_project.folder() / value.body;
-    std::string key = format("{}\n{}\n{}\n{}\n{}\n", type.name, formatShape(shape), context.seed, value.text(),
-                             value.form == Form::File ? fileStamp(file) : "");
+    const std::string stamp = value.form == Form::File ? fileStamp(file) : "";
+    m_fileStamps += stamp;
+    std::string key = format("{}\n{}\n{}\n{}\n{}\n", type.name, formatShape(shape), context.seed, value.text(), stamp);
     std::set<std::string> used = value.namesInBody();
     for (const auto &[target, text] : edits) {
         key += format("{} = {}\n", target.text(), text);

@@ -33,6 +33,9 @@ public:
     /// The shape of a buffer that the project gives, if that can be told without any default.
     std::optional<Shape> givenShape(const ArgumentInfo &argument);
 
+    /// Of the data files read so far.
+    const std::string &fileStamps() const { return m_fileStamps; }
+
     std::optional<Symbol> find(const std::string &name) override;
     std::vector<std::string> names() const override;
 
@@ -62,6 +65,7 @@ private:
     std::map<std::string, Resolved> m_arguments;
     std::map<std::string, Number> m_constants;
     std::vector<std::string> m_visiting; ///< The names being worked out, outermost first; arguments as "args.NAME".
+    std::string m_fileStamps;
     bool m_usedFailed = false;
 };
 

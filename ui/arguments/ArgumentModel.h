@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/common/Theme.h"
+
+#include <QAbstractTableModel>
+
+namespace kernelpad {
+
+struct ArgumentInfo;
+class Workbench;
+
+/// The chosen kernel's arguments, with their values and what became of them.
+class ArgumentModel : public QAbstractTableModel
+{
+    Q_OBJECT
+
+public:
+    enum Column { Name, Type, Value, State, ColumnCount };
+
+    explicit ArgumentModel(Workbench &workbench, QObject *parent = nullptr);
+
+    int rowCount(const QModelIndex &parent = {}) const override;
+    int columnCount(const QModelIndex &parent = {}) const override;
+    QVariant data(const QModelIndex &index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    Qt::ItemFlags flags(const QModelIndex &index) const override;
+    /// An empty value brings the default back.
+    bool setData(const QModelIndex &index, const QVariant &value, int role) override;
+
+private:
+    struct Row
+    {
+        std::array<QString, ColumnCount> texts;
+        QString detail; ///< Of the state.
+        Tone tone = Tone::Muted;
+        bool isDefault = false;
+
+        bool operator==(const Row &) const = default;
+    };
+
+    void refresh();
+    Row rowFor(const ArgumentInfo &argument, bool resultIsCurrent) const;
+
+    Workbench &m_workbench;
+    std::vector<Row> m_rows;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,143 @@
+#include "ui/arguments/ArgumentsPage.h"
+
+#include "ui/arguments/ArgumentModel.h"
+#include "ui/common/Banner.h"
+#include "ui/common/Fields.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Widgets.h"
+#include "ui/document/Workbench.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QStackedWidget>
+#include <QTableView>
+
+namespace kernelpad {
+namespace {
+
+QString describe(const Range &range)
+{
+    const auto items = [](const std::vector<std::uint64_t> &sizes) {
+        const std::string total = formatCount(productOf(sizes), "work-item");
+        return sizes.size() > 1 ? format("{} = {}", formatShape(sizes), total) : total;
+    };
+    if (range.local.empty())
+        return ArgumentsPage::tr("%1, in groups that the driver chooses").arg(qString(items(range.global)));
+    const std::uint64_t groups = productOf(range.global) / productOf(range.local);
+    return ArgumentsPage::tr("%1, in %2 of %3").arg(qString(items(range.global)), qString(formatCount(groups, "group")), qString(formatShape(range.local)));
+}
+
+} // namespace
+
+ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
+    : QWidget(parent)
+    , m_workbench(workbench)
+    , m_model(new ArgumentModel(workbench, this))
+    , m_table(new QTableView)
+    , m_placeholder(makePlaceholder())
+    , m_stack(new QStackedWidget)
+    , m_problem(new Banner(QStringLiteral("problemBanner")))
+    , m_global(new Field(QStringLiteral("global"), tr("Global size")))
+    , m_local(new Field(QStringLiteral("local"), tr("Local size")))
+    , m_offset(new Field(QStringLiteral("offset"), tr("Global offset")))
+    , m_summary(new LineLabel(QStringLiteral("launchSummary")))
+{
+    m_table->setModel(m_model);
+    styleTable(m_table, QStringLiteral("arguments"));
+    m_table->setAccessibleName(tr("Arguments"));
+    m_table->setSelectionMode(QTableView::SingleSelection);
+    m_table->setShowGrid(false);
+    m_table->setAlternatingRowColors(true);
+    m_table->verticalHeader()->hide();
+    QHeaderView *header = m_table->horizontalHeader();
+    header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    header->setSectionResizeMode(QHeaderView::Fixed);
+    header->setSectionResizeMode(ArgumentModel::Value, QHeaderView::Stretch);
+    m_stack->addWidget(m_table);
+    m_stack->addWidget(m_placeholder);
+    setFocusProxy(m_table);
+
+    QBoxLayout *column = makeColumn(this);
+    column->addWidget(m_stack, 1);
+    column->addWidget(m_problem);
+    column->addLayout(makeLaunchRows());
+
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex &index) {
+        emit argumentChosen(index.siblingAtColumn(ArgumentModel::Name).data().toString().toStdString());
+    });
+    connect(m_model, &ArgumentModel::dataChanged, this, &ArgumentsPage::showArguments);
+    connect(m_model, &ArgumentModel::modelReset, this, &ArgumentsPage::showArguments);
+    connect(&workbench, &Workbench::buildChanged, this, &ArgumentsPage::showArguments);
+    connect(&workbench, &Workbench::planChanged, this, &ArgumentsPage::showProblem);
+    connect(&workbench, &Workbench::planChanged, this, &ArgumentsPage::showLaunch);
+    connect(&workbench.document(), &Document::changed, this, &ArgumentsPage::showLaunch);
+    showArguments();
+}
+
+QLayout *ArgumentsPage::makeLaunchRows()
+{
+    QBoxLayout *row = makeRow();
+    const auto add = [&](Field *field, const QString &title, std::string LaunchText::*member, int stretch, const QString &help) {
+        auto *label = new QLabel(title);
+        label->setBuddy(field);
+        field->setToolTip(help);
+        field->setMinimumWidth(field->fontMetrics().averageCharWidth() * 6);
+        row->addWidget(label);
+        row->addWidget(field, stretch);
+        connect(field, &Field::committed, this, [this, field, member](const std::string &text) {
+            m_workbench.document().edit(tr("the %1").arg(field->accessibleName().toLower()), [&](Setup &setup) { setup.launch.*member = text; });
+        });
+    };
+    add(m_global, tr("&Global"), &LaunchText::global, 9, tr("The work-items in each of 1 to 3 dimensions, such as n or cols, rows"));
+    add(m_local, tr("&Local"), &LaunchText::local, 3, tr("The size of a group, such as 64 or 16, 16. With auto, the driver chooses"));
+    add(m_offset, tr("&Offset"), &LaunchText::offset, 1, tr("The first global id in each dimension"));
+    m_offset->setPlaceholderText(QStringLiteral("0"));
+    m_summary->setContentsMargins(8, 0, 8, 5);
+
+    auto *rows = new QVBoxLayout;
+    rows->addLayout(row);
+    rows->addWidget(m_summary);
+    return rows;
+}
+
+void ArgumentsPage::showArguments()
+{
+    m_stack->setCurrentIndex(m_model->rowCount() > 0 ? 0 : 1);
+    if (m_workbench.kernel())
+        m_placeholder->setText(tr("This kernel has no arguments."));
+    else if (m_workbench.program())
+        m_placeholder->setText(tr("The source has no kernel. A kernel is a function that starts with “kernel void”."));
+    else
+        m_placeholder->setText(tr("The kernel's arguments appear here once the source builds."));
+
+    const int letter = fontMetrics().averageCharWidth();
+    for (const int column : {ArgumentModel::Name, ArgumentModel::Type, ArgumentModel::State}) {
+        m_table->resizeColumnToContents(column);
+        const int narrowest = column == ArgumentModel::State ? 21 * letter : 0; // So that results do not shift the columns.
+        m_table->setColumnWidth(column, std::clamp(m_table->columnWidth(column) + letter, narrowest, 32 * letter));
+    }
+}
+
+void ArgumentsPage::showLaunch()
+{
+    const LaunchText &launch = m_workbench.document().setup().launch;
+    m_global->showValue(launch.global);
+    m_local->showValue(launch.local);
+    m_offset->showValue(launch.offset);
+    const PlanPtr &plan = m_workbench.plan();
+    m_global->setPlaceholderText(plan && launch.global.empty() ? qString(plan->launch.global) : QString());
+    m_local->setPlaceholderText(plan && launch.local.empty() && !plan->launch.local.empty() ? qString(plan->launch.local) : QStringLiteral("auto"));
+    m_summary->say(plan && plan->problem.outcome.ok() ? describe(plan->range) : QString());
+}
+
+void ArgumentsPage::showProblem()
+{
+    const Problem problem = m_workbench.plan() ? m_workbench.plan()->problem : Problem();
+    std::vector<Banner::Choice> choices;
+    choices.reserve(problem.fixes.size());
+    for (const Fix &fix : problem.fixes)
+        choices.push_back({qString(fix.label), [this, fix] { m_workbench.document().edit(tr("the fix"), fix.apply); }});
+    m_problem->say(Severity::Error, sentence(problem.outcome.message), choices);
+}
+
+} // namespace kernelpad

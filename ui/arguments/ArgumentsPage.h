@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/project/Project.h"
+
+#include <QWidget>
+
+class QLabel;
+class QStackedWidget;
+class QTableView;
+
+namespace kernelpad {
+
+class ArgumentModel;
+class Banner;
+class Field;
+class LineLabel;
+class Workbench;
+
+/// The argument table and the launch, with whatever stands in the way of a run.
+class ArgumentsPage : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ArgumentsPage(Workbench &workbench, QWidget *parent = nullptr);
+
+signals:
+    void argumentChosen(const std::string &name);
+
+private:
+    QLayout *makeLaunchRows();
+    void showArguments();
+    void showLaunch();
+    void showProblem();
+
+    Workbench &m_workbench;
+    ArgumentModel *m_model;
+    QTableView *m_table;
+    QLabel *m_placeholder;
+    QStackedWidget *m_stack;
+    Banner *m_problem;
+    Field *m_global;
+    Field *m_local;
+    Field *m_offset;
+    LineLabel *m_summary;
+};
+
+} // namespace kernelpad

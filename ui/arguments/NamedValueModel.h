@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/project/Project.h"
+
+#include <QAbstractTableModel>
+
+namespace kernelpad {
+
+class Document;
+
+/// The defines or the parameters. The last row is blank, for adding one; clearing a name removes its row.
+class NamedValueModel : public QAbstractTableModel
+{
+    Q_OBJECT
+
+public:
+    using List = NamedList<std::string>;
+    enum Column { Name, Value, ColumnCount };
+
+    NamedValueModel(Document &document, List Setup::*list, QString noun, QObject *parent = nullptr);
+
+    int rowCount(const QModelIndex &parent = {}) const override;
+    int columnCount(const QModelIndex &parent = {}) const override;
+    QVariant data(const QModelIndex &index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    Qt::ItemFlags flags(const QModelIndex &index) const override;
+    bool setData(const QModelIndex &index, const QVariant &value, int role) override;
+
+signals:
+    void rejected(const QString &reason);
+
+private:
+    void refresh();
+
+    Document &m_document;
+    List Setup::*m_list;
+    QString m_noun;
+    std::vector<List::Entry> m_entries;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,186 @@
+#include "ui/buffers/BufferModel.h"
+
+#include "ui/buffers/CellText.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Theme.h"
+
+#include <bit>
+
+namespace kernelpad {
+namespace {
+
+/// A buffer with longer rows is folded like a 1D one.
+constexpr std::uint64_t maxColumns = 1 << 16;
+
+} // namespace
+
+void BufferModel::setView(BufferView view)
+{
+    if (view.shown.type != m_view.shown.type || view.shown.shape != m_view.shown.shape) {
+        beginResetModel();
+        m_view = std::move(view);
+        m_page = 0;
+        endResetModel();
+        return;
+    }
+    m_view = std::move(view);
+    if (rowCount() > 0)
+        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+}
+
+void BufferModel::setFoldWidth(int columns)
+{
+    // Powers of two, so that a work-group's elements start a row.
+    const int width = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::max(columns, 1))));
+    if (width == m_foldWidth || !isFolded()) {
+        m_foldWidth = width;
+        return;
+    }
+    beginResetModel();
+    m_foldWidth = width;
+    m_page = 0;
+    endResetModel();
+}
+
+bool BufferModel::isFolded() const
+{
+    const Buffer &buffer = m_view.shown;
+    return buffer.shape.size() < 2 || buffer.shape.back() * buffer.type.lanes.size() > maxColumns;
+}
+
+std::uint64_t BufferModel::elementsPerRow() const
+{
+    const Buffer &buffer = m_view.shown;
+    if (!isFolded())
+        return buffer.shape.back();
+    return buffer.type.lanes.size() > 1 ? 1 : std::min<std::uint64_t>(m_foldWidth, buffer.count());
+}
+
+std::uint64_t BufferModel::totalRows() const
+{
+    return m_view.shown.bytes ? (m_view.shown.count() - 1) / elementsPerRow() + 1 : 0;
+}
+
+int BufferModel::pageCount() const
+{
+    return static_cast<int>((totalRows() + rowsPerPage - 1) / rowsPerPage);
+}
+
+void BufferModel::setPage(int page)
+{
+    if (page == m_page || page < 0 || page >= pageCount())
+        return;
+    beginResetModel();
+    m_page = page;
+    endResetModel();
+}
+
+QModelIndex BufferModel::reveal(Cell cell)
+{
+    const std::uint64_t row = cell.element / elementsPerRow();
+    setPage(static_cast<int>(row / rowsPerPage));
+    const std::uint64_t column = cell.element % elementsPerRow() * m_view.shown.type.lanes.size() + cell.lane;
+    return index(static_cast<int>(row % rowsPerPage), static_cast<int>(column));
+}
+
+std::optional<Cell> BufferModel::cellAt(std::uint64_t row, std::uint64_t column) const
+{
+    if (std::cmp_greater_equal(column, columnCount()))
+        return {};
+    const std::size_t lanes = m_view.shown.type.lanes.size();
+    const Cell cell{(m_page * rowsPerPage + row) * elementsPerRow() + column / lanes, column % lanes};
+    return cell.element < m_view.shown.count() ? std::optional(cell) : std::nullopt;
+}
+
+int BufferModel::rowCount(const QModelIndex &parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(std::min(rowsPerPage, totalRows() - m_page * rowsPerPage));
+}
+
+int BufferModel::columnCount(const QModelIndex &parent) const
+{
+    return parent.isValid() || !m_view.shown.bytes ? 0 : static_cast<int>(elementsPerRow() * m_view.shown.type.lanes.size());
+}
+
+bool BufferModel::isChanged(Cell cell) const
+{
+    return m_view.before && !m_view.shown.sameAt(cell, *m_view.before);
+}
+
+bool BufferModel::isWrong(Cell cell) const
+{
+    return m_view.expected && !matches(m_view.shown, *m_view.expected, cell, m_view.tolerance);
+}
+
+QString BufferModel::describe(Cell cell) const
+{
+    QString text = qString(format("{} = {}", m_view.shown.subscript(cell), m_view.shown.text(cell)));
+    if (m_view.before)
+        text += isChanged(cell) ? tr("\nbefore the run: %1").arg(qString(m_view.before->text(cell))) : tr("\nunchanged");
+    if (m_view.expected)
+        text += tr("\nexpected: %1").arg(qString(m_view.expected->text(cell)));
+    return text;
+}
+
+QVariant BufferModel::data(const QModelIndex &index, int role) const
+{
+    const auto found = index.isValid() ? cellAt(index.row(), index.column()) : std::nullopt;
+    if (!found)
+        return {};
+    const Cell cell = *found;
+    switch (role) {
+    case Qt::DisplayRole:
+    case Qt::EditRole: return qString(m_view.shown.text(cell));
+    case Qt::ToolTipRole: return describe(cell);
+    case Qt::TextAlignmentRole: return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+    case ChangedRole: return isChanged(cell);
+    case WrongRole: return isWrong(cell);
+    case EditedRole:
+        return m_view.edited.contains({cell.element}) || m_view.edited.contains({cell.element, m_view.shown.type.lanes[cell.lane].name});
+    default: return {};
+    }
+}
+
+QVariant BufferModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (role == Qt::TextAlignmentRole)
+        return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+    if (role == Qt::ForegroundRole)
+        return Theme::current().muted;
+    const auto cell = orientation == Qt::Horizontal ? cellAt(0, section) : cellAt(section, 0);
+    if (role != Qt::DisplayRole || !cell)
+        return {};
+    const Shape &shape = m_view.shown.shape;
+    if (orientation == Qt::Vertical) {
+        const std::uint64_t row = cell->element / elementsPerRow();
+        if (isFolded())
+            return QString::number(cell->element);
+        return qString(shape.size() == 2 ? std::to_string(row) : format("{}, {}", row / shape[1], row % shape[1]));
+    }
+    const std::string &lane = m_view.shown.type.lanes[cell->lane].name;
+    const std::uint64_t column = cell->element % elementsPerRow();
+    if (isFolded())
+        return qString(lane.empty() ? format("+{}", column) : lane);
+    return qString(lane.empty() ? std::to_string(column) : format("{}.{}", column, lane));
+}
+
+Qt::ItemFlags BufferModel::flags(const QModelIndex &index) const
+{
+    if (!index.isValid() || !cellAt(index.row(), index.column()))
+        return {};
+    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsEditable, m_view.isEditable);
+}
+
+bool BufferModel::setData(const QModelIndex &index, const QVariant &value, int role)
+{
+    const auto cell = index.isValid() ? cellAt(index.row(), index.column()) : std::nullopt;
+    if (role != Qt::EditRole || !cell || !m_view.isEditable || value.toString().trimmed().isEmpty())
+        return false;
+    const ScalarType type = m_view.shown.type.lanes[cell->lane].type;
+    const Outcome outcome = attempt([&, at = *cell] { emit cellsEdited({{at, typedValue(value.toString(), type)}}); });
+    if (!outcome.ok())
+        emit rejected(tr("Cell %1 is unchanged: %2.").arg(qString(m_view.shown.subscript(*cell)), qString(outcome.message)));
+    return outcome.ok();
+}
+
+} // namespace kernelpad

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/project/Project.h"
+
+#include <QAbstractTableModel>
+
+#include <set>
+
+namespace kernelpad {
+
+/// What a table shows, and what its cells are marked against.
+struct BufferView
+{
+    Buffer shown;
+    std::optional<Buffer> before;
+    std::optional<Buffer> expected;
+    Tolerance tolerance;
+    std::set<EditTarget> edited;
+    bool isEditable = false;
+};
+
+using CellValues = std::vector<std::pair<Cell, std::string>>;
+
+/// A buffer as a grid. A 2D or 3D buffer keeps its rows, and a 1D one is folded. Cells are decoded only when they are
+/// painted, and very long buffers come a page at a time. Edits are announced, and show when the next view is set.
+class BufferModel : public QAbstractTableModel
+{
+    Q_OBJECT
+
+public:
+    enum Role { ChangedRole = Qt::UserRole, WrongRole, EditedRole };
+
+    /// A table view costs memory for each row, and hangs once their height in pixels passes 2^31.
+    static constexpr std::uint64_t rowsPerPage = 1 << 20;
+
+    using QAbstractTableModel::QAbstractTableModel;
+
+    const BufferView &view() const { return m_view; }
+    void setView(BufferView view);
+    /// The most columns that a 1D buffer is folded into.
+    void setFoldWidth(int columns);
+    bool isFolded() const;
+
+    int page() const { return m_page; }
+    int pageCount() const;
+    void setPage(int page);
+    /// Turns to the cell's page first.
+    QModelIndex reveal(Cell cell);
+    /// Nothing beyond the buffer's end. Rows count from the top of the page, and may lie on a later one.
+    std::optional<Cell> cellAt(std::uint64_t row, std::uint64_t column) const;
+
+    int rowCount(const QModelIndex &parent = {}) const override;
+    int columnCount(const QModelIndex &parent = {}) const override;
+    QVariant data(const QModelIndex &index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    Qt::ItemFlags flags(const QModelIndex &index) const override;
+    bool setData(const QModelIndex &index, const QVariant &value, int role) override;
+
+signals:
+    void cellsEdited(const kernelpad::CellValues &values);
+    void rejected(const QString &reason);
+
+private:
+    std::uint64_t elementsPerRow() const;
+    std::uint64_t totalRows() const;
+    bool isChanged(Cell cell) const;
+    bool isWrong(Cell cell) const;
+    QString describe(Cell cell) const;
+
+    BufferView m_view;
+    int m_foldWidth = 8;
+    int m_page = 0;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/engine/Results.h"
+#include "ui/buffers/BufferModel.h"
+
+#include <QWidget>
+
+class QButtonGroup;
+class QComboBox;
+class QLabel;
+class QMenu;
+class QSpinBox;
+class QStackedWidget;
+class QToolButton;
+
+namespace kernelpad {
+
+class Banner;
+class BufferTable;
+class Field;
+class LineLabel;
+class Workbench;
+
+/// One buffer at a time: its input, its output and what was expected of it.
+class BufferPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit BufferPanel(Workbench &workbench, QWidget *parent = nullptr);
+
+    /// Has no effect unless that argument is a buffer.
+    void choose(const std::string &name);
+    QMenu *fillMenu() const { return m_fillMenu; }
+
+private:
+    enum Side { Before, After, Expected };
+
+    QLayout *makeTopRow();
+    QLayout *makeExpectRow();
+    void makeFillMenu();
+    void connectEdits();
+
+    std::string chosenName() const;
+    const PlannedArgument *input() const;
+    /// The argument that holds the chosen buffer's value, which differs for `&other`.
+    const PlannedArgument *owner() const;
+    const BufferResult *output() const;
+    void setSide(Side side);
+    void setValue(const std::string &value);
+    void editCells(const CellValues &values);
+
+    void showPlan();
+    void showResult();
+    void showTable();
+    void showState();
+
+    Workbench &m_workbench;
+    QComboBox *m_names;
+    QButtonGroup *m_sides;
+    QMenu *m_fillMenu;
+    QToolButton *m_fillButton;
+    LineLabel *m_summary;
+    QSpinBox *m_page;
+    Banner *m_banner;
+    QStackedWidget *m_stack;
+    BufferTable *m_table;
+    QLabel *m_placeholder;
+    Field *m_expectation;
+    LineLabel *m_verdict;
+    QToolButton *m_firstWrong;
+    bool m_awaitsRun = false; ///< A run has started whose first result has not come yet.
+};
+
+} // namespace kernelpad

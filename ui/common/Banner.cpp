@@ -1,0 +1,81 @@
+#include "ui/common/Banner.h"
+
+#include "ui/common/Icons.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Theme.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace kernelpad {
+namespace {
+
+constexpr int iconSize = 16;
+constexpr int margin = 8;
+constexpr int maxCharacters = 900;
+
+} // namespace
+
+Banner::Banner(const QString &name, QWidget *parent)
+    : QWidget(parent)
+    , m_label(new QLabel)
+    , m_buttons(new QHBoxLayout)
+{
+    setObjectName(name);
+    m_label->setTextFormat(Qt::PlainText);
+    m_label->setWordWrap(true);
+    m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_label->setMinimumWidth(1); // A long path must not widen the window.
+
+    auto *close = new QToolButton;
+    close->setIcon(iconOf(Glyph::Close));
+    close->setAutoRaise(true);
+    close->setAccessibleName(tr("Dismiss"));
+    connect(close, &QToolButton::clicked, this, &QWidget::hide);
+
+    auto *row = new QHBoxLayout(this);
+    row->setContentsMargins(2 * margin + iconSize, 5, 4, 5);
+    row->addWidget(m_label, 1);
+    row->addLayout(m_buttons);
+    row->addWidget(close);
+    hide();
+}
+
+void Banner::say(Severity severity, const QString &message, const std::vector<Choice> &choices)
+{
+    m_severity = severity;
+    m_label->setText(message.size() > maxCharacters ? message.left(maxCharacters) + u'…' : message);
+    while (const std::unique_ptr<QLayoutItem> item{m_buttons->takeAt(0)}) {
+        // Later, since its own click may be what brought this message.
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+    for (const Choice &choice : choices) {
+        auto *button = new QPushButton(asLabel(choice.label));
+        connect(button, &QPushButton::clicked, this, [this, choose = choice.choose] {
+            hide();
+            choose();
+        });
+        m_buttons->addWidget(button);
+    }
+    setVisible(!message.isEmpty());
+    update();
+}
+
+QString Banner::message() const
+{
+    return isHidden() ? QString() : m_label->text();
+}
+
+void Banner::paintEvent(QPaintEvent *)
+{
+    const Theme &theme = Theme::current();
+    QPainter painter(this);
+    painter.fillRect(rect(), theme.tint(theme.colorOf(m_severity)));
+    iconOf(m_severity).paint(&painter, margin, (height() - iconSize) / 2, iconSize, iconSize);
+}
+
+} // namespace kernelpad

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/Outcome.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QLabel;
+
+namespace kernelpad {
+
+/// A message that stays beside its cause until it is dealt with, with buttons for the ways out. Hidden when empty.
+class Banner : public QWidget
+{
+    Q_OBJECT
+
+public:
+    struct Choice
+    {
+        QString label;
+        std::function<void()> choose;
+    };
+
+    explicit Banner(const QString &name, QWidget *parent = nullptr);
+
+    void say(Severity severity, const QString &message, const std::vector<Choice> &choices = {});
+    /// Empty while hidden.
+    QString message() const;
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+
+private:
+    Severity m_severity = Severity::Note;
+    QLabel *m_label;
+    QBoxLayout *m_buttons;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QLineEdit>
+#include <QStyledItemDelegate>
+
+// Text inputs that never lose what is being typed, though results arrive at any time.
+namespace kernelpad {
+
+/// A line of the project, such as the global size.
+class Field : public QLineEdit
+{
+    Q_OBJECT
+
+public:
+    Field(const QString &name, const QString &accessibleName, QWidget *parent = nullptr);
+
+    /// Has no effect while the user is typing.
+    void showValue(std::string_view value);
+
+signals:
+    void committed(const std::string &value);
+
+protected:
+    bool event(QEvent *event) override;
+
+private:
+    QString m_value;
+};
+
+class TextDelegate : public QStyledItemDelegate
+{
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QWidget *createEditor(QWidget *parent, const QStyleOptionViewItem &option, const QModelIndex &index) const override;
+    void setEditorData(QWidget *editor, const QModelIndex &index) const override;
+    void setModelData(QWidget *editor, QAbstractItemModel *model, const QModelIndex &index) const override;
+};
+
+/// Makes a field or a cell that is being typed in take effect, as before Run or Save.
+void commitTyping();
+
+} // namespace kernelpad

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/engine/Results.h"
+#include "ui/common/Strings.h"
+
+#include <QCoreApplication>
+
+namespace kernelpad {
+
+/// "✓ matches" or "✗ 3 wrong"; empty if the buffer was not judged.
+inline QString verdictOf(const BufferResult &result)
+{
+    if (!result.isWrong())
+        return result.comparison ? QCoreApplication::translate("Verdict", "✓ matches") : QString();
+    const QString text = result.unwritten.count > 0 ? QCoreApplication::translate("Verdict", "✗ %1 unwritten")
+                                                    : QCoreApplication::translate("Verdict", "✗ %1 wrong");
+    return text.arg(qString(formatCount(result.faults().count)));
+}
+
+} // namespace kernelpad

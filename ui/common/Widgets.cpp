@@ -1,0 +1,102 @@
+#include "ui/common/Widgets.h"
+
+#include "ui/common/Fields.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Theme.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QPainter>
+#include <QPlainTextEdit>
+#include <QTableView>
+
+namespace kernelpad {
+
+LineLabel::LineLabel(const QString &name, QWidget *parent)
+    : QLabel(parent)
+{
+    setObjectName(name);
+    setTextFormat(Qt::PlainText);
+}
+
+void LineLabel::say(const QString &text, Tone tone)
+{
+    m_tone = tone;
+    setText(text.simplified());
+    setToolTip(asToolTip(text));
+    update();
+}
+
+QSize LineLabel::minimumSizeHint() const
+{
+    return {0, fontMetrics().height()};
+}
+
+void LineLabel::paintEvent(QPaintEvent *)
+{
+    QPainter painter(this);
+    painter.setPen(Theme::current().colorOf(m_tone));
+    const QRect area = contentsRect();
+    painter.drawText(area, static_cast<int>(alignment()), fontMetrics().elidedText(text(), Qt::ElideRight, area.width() + 1));
+}
+
+QLabel *makePlaceholder(const QString &text)
+{
+    auto *label = new QLabel(text);
+    label->setTextFormat(Qt::PlainText);
+    label->setAlignment(Qt::AlignCenter);
+    label->setWordWrap(true);
+    label->setMargin(12);
+    label->setForegroundRole(QPalette::PlaceholderText);
+    label->setBackgroundRole(QPalette::Base);
+    label->setAutoFillBackground(true);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    return label;
+}
+
+QPlainTextEdit *makeLogView(const QString &name)
+{
+    auto *view = new QPlainTextEdit;
+    view->setObjectName(name);
+    view->setReadOnly(true);
+    view->setUndoRedoEnabled(false);
+    view->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    view->setFrameShape(QFrame::NoFrame);
+    view->setFont(Theme::monospace());
+    view->setLineWrapMode(QPlainTextEdit::NoWrap);
+    return view;
+}
+
+QBoxLayout *makeRow()
+{
+    auto *row = new QHBoxLayout;
+    row->setContentsMargins(8, 4, 8, 4);
+    row->setSpacing(6);
+    return row;
+}
+
+QBoxLayout *makeColumn(QWidget *panel)
+{
+    auto *column = new QVBoxLayout(panel);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    return column;
+}
+
+void styleTable(QTableView *table, const QString &name)
+{
+    table->setObjectName(name);
+    table->setFrameShape(QFrame::NoFrame);
+    table->setWordWrap(false);
+    table->setTabKeyNavigation(false);
+    table->setItemDelegate(new TextDelegate(table));
+    table->setEditTriggers(QTableView::DoubleClicked | QTableView::SelectedClicked | QTableView::EditKeyPressed | QTableView::AnyKeyPressed);
+    table->setHorizontalScrollMode(QTableView::ScrollPerPixel);
+    table->horizontalHeader()->setHighlightSections(false);
+    table->verticalHeader()->setHighlightSections(false);
+    table->verticalHeader()->setMinimumSectionSize(0);
+    table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 8);
+}
+
+} // namespace kernelpad

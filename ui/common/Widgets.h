@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/common/Theme.h"
+
+#include <QLabel>
+
+class QBoxLayout;
+class QPlainTextEdit;
+class QTableView;
+
+// Small pieces that keep the panels alike.
+namespace kernelpad {
+
+/// One line of plain text that never widens its panel: what does not fit is cut, and is in the tooltip.
+class LineLabel : public QLabel
+{
+    Q_OBJECT
+
+public:
+    explicit LineLabel(const QString &name, QWidget *parent = nullptr);
+
+    void say(const QString &text, Tone tone = Tone::Muted);
+    QSize minimumSizeHint() const override;
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+
+private:
+    Tone m_tone = Tone::Muted;
+};
+
+/// Says, in the middle of an empty panel, what fills it.
+QLabel *makePlaceholder(const QString &text = {});
+QPlainTextEdit *makeLogView(const QString &name);
+/// A row of controls with the usual margins.
+QBoxLayout *makeRow();
+/// A column that fills `panel` to its edges.
+QBoxLayout *makeColumn(QWidget *panel);
+/// Rows of one line, edited by typing.
+void styleTable(QTableView *table, const QString &name);
+
+} // namespace kernelpad

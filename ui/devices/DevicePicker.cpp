@@ -1,0 +1,90 @@
+#include "ui/devices/DevicePicker.h"
+
+#include "ui/common/Strings.h"
+#include "ui/document/Workbench.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QStandardItemModel>
+
+namespace kernelpad {
+namespace {
+
+QComboBox *addPicker(QBoxLayout *row, const QString &name, const QString &title, int letters)
+{
+    auto *box = new QComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(title);
+    box->setPlaceholderText(DevicePicker::tr("none"));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    box->setMinimumContentsLength(10);
+    box->setMinimumWidth(box->fontMetrics().averageCharWidth() * 14);
+    box->setMaximumWidth(box->fontMetrics().averageCharWidth() * letters);
+    row->addWidget(new QLabel(title));
+    row->addWidget(box);
+    row->addSpacing(6);
+    return box;
+}
+
+} // namespace
+
+DevicePicker::DevicePicker(Workbench &workbench, QWidget *parent)
+    : QWidget(parent)
+    , m_workbench(workbench)
+{
+    auto *row = new QHBoxLayout(this);
+    row->setContentsMargins(6, 0, 0, 0);
+    m_platforms = addPicker(row, QStringLiteral("platform"), tr("Platform"), 38);
+    m_devices = addPicker(row, QStringLiteral("device"), tr("Device"), 46);
+    m_kernels = addPicker(row, QStringLiteral("kernel"), tr("Kernel"), 32);
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+
+    const auto choose = [this](int device) {
+        const auto &devices = m_workbench.platforms().at(m_platforms->currentIndex()).devices;
+        if (std::cmp_less(device, devices.size()))
+            m_workbench.setDevice(devices[device]);
+    };
+    connect(m_platforms, &QComboBox::activated, this, [choose] { choose(0); });
+    connect(m_devices, &QComboBox::activated, this, choose);
+    connect(m_kernels, &QComboBox::textActivated, this, [this](const QString &name) {
+        m_workbench.document().edit(tr("the choice of kernel"), [&](Setup &setup) { setup.kernel = name.toStdString(); });
+    });
+    connect(&workbench, &Workbench::devicesChanged, this, &DevicePicker::showDevices);
+    connect(&workbench, &Workbench::buildChanged, this, &DevicePicker::showKernels);
+    connect(&workbench.document(), &Document::setupChanged, this, &DevicePicker::showKernels);
+}
+
+void DevicePicker::showDevices()
+{
+    m_platforms->clear();
+    m_devices->clear();
+    for (const PlatformInfo &platform : m_workbench.platforms()) {
+        const int row = m_platforms->count();
+        m_platforms->addItem(platform.devices.empty() ? tr("%1 (no devices)").arg(qString(platform.name)) : qString(platform.name));
+        QStandardItem *item = qobject_cast<QStandardItemModel *>(m_platforms->model())->item(row);
+        item->setEnabled(!platform.devices.empty());
+        item->setToolTip(asToolTip(sentence(platform.problem)));
+
+        const auto chosen = std::ranges::find(platform.devices, m_workbench.device());
+        if (chosen == platform.devices.end())
+            continue;
+        for (const DeviceInfo &device : platform.devices)
+            m_devices->addItem(qString(device.name));
+        m_platforms->setCurrentIndex(row);
+        m_devices->setCurrentIndex(static_cast<int>(chosen - platform.devices.begin()));
+    }
+    m_devices->setToolTip(asToolTip(m_devices->currentText()));
+}
+
+void DevicePicker::showKernels()
+{
+    m_kernels->clear();
+    if (const KernelInfo *chosen = m_workbench.kernel()) {
+        for (const KernelInfo &kernel : m_workbench.program()->kernels)
+            m_kernels->addItem(qString(kernel.name));
+        m_kernels->setCurrentText(qString(chosen->name));
+    }
+}
+
+} // namespace kernelpad

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/project/Plan.h"
+
+#include <QObject>
+#include <QUndoStack>
+
+namespace kernelpad {
+
+/// The open project. Every change to its setup can be undone; the editor keeps the source's own history.
+class Document : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Document(QObject *parent = nullptr);
+
+    const Project &project() const { return m_project; }
+    const Setup &setup() const { return m_project.setup; }
+    /// The setup as it was opened, if that was from the gallery.
+    const Setup &example() const { return m_example; }
+    QUndoStack &undoStack() { return m_undoStack; }
+    /// The project file, else the source file; empty if it was never saved.
+    std::filesystem::path path() const;
+    QString displayName() const;
+    bool isModified() const;
+    /// Whether there is more to keep than a source file holds.
+    bool hasSettings() const;
+
+    void replace(Project project, bool isExample = false);
+    void setSourceText(std::string text);
+    void edit(const QString &label, const std::function<void(Setup &)> &change);
+    /// Writes the defaults of `plan` out too, if it is given. Throws, and then changes nothing.
+    void save(const std::filesystem::path &path, const Plan *plan);
+
+signals:
+    void replaced();
+    void sourceChanged();
+    void setupChanged();
+    /// Follows each of the others, and a save.
+    void changed();
+
+private:
+    class Edit;
+
+    void setSetup(Setup setup);
+
+    Project m_project;
+    Setup m_example;
+    std::string m_savedSource;
+    Setup m_savedSetup;
+    QUndoStack m_undoStack;
+};
+
+} // namespace kernelpad

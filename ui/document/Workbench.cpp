@@ -1,0 +1,283 @@
+#include "ui/document/Workbench.h"
+
+#include "core/engine/DeviceChoice.h"
+#include "core/project/Carryover.h"
+
+namespace kernelpad {
+namespace {
+
+bool buildsAlike(const Setup &a, const Setup &b)
+{
+    return a.options == b.options && a.defines == b.defines && a.includeFolders == b.includeFolders;
+}
+
+} // namespace
+
+Workbench::Workbench(QObject *parent)
+    : QObject(parent)
+{
+    connect(&m_document, &Document::replaced, this, &Workbench::onReplaced);
+    connect(&m_document, &Document::setupChanged, this, &Workbench::onSetupChanged);
+    connect(&m_document, &Document::changed, this, &Workbench::statusChanged);
+
+    const auto ifCurrent = [this](auto handler) {
+        return [this, handler](JobId job, const auto &value) {
+            if (job == m_job)
+                std::invoke(handler, this, value);
+        };
+    };
+    const auto forward = [&]<typename Value>(void (Engine::*signal)(JobId, Value), auto handler) {
+        connect(&m_engine, signal, this, std::function<void(JobId, Value)>(ifCurrent(handler)));
+    };
+    forward(&Engine::devicesListed, &Workbench::onDevicesListed);
+    forward(&Engine::stageStarted, &Workbench::onStage);
+    forward(&Engine::built, &Workbench::onBuilt);
+    forward(&Engine::printed, &Workbench::printed);
+    forward(&Engine::sampled, &Workbench::onSampled);
+    connect(&m_engine, &Engine::planned, this, [this](JobId job, const PlanPtr &plan) {
+        if (job == m_planJob) {
+            m_plan = plan;
+            emit planChanged();
+        }
+    });
+    connect(&m_engine, &Engine::ran, this, [this](JobId job, const RunResultPtr &result) {
+        if (job == m_job) {
+            m_result = result;
+            m_ran = m_request;
+            emit resultChanged();
+            emit statusChanged();
+        }
+    });
+    connect(&m_engine, &Engine::finished, this, &Workbench::onFinished);
+}
+
+std::string Workbench::deviceKey(const DeviceInfo &device)
+{
+    return format("{}|{}|{}", device.platform, device.name, device.address.device);
+}
+
+void Workbench::listDevices(const std::string &wanted)
+{
+    m_wantedDevice = wanted.empty() && m_device ? deviceKey(*m_device) : wanted;
+    m_job = m_engine.listDevices();
+    m_jobLaunches = false;
+    setActivity(Activity::Listing);
+}
+
+void Workbench::onDevicesListed(const std::vector<PlatformInfo> &platforms)
+{
+    m_platforms = platforms;
+    m_device.reset();
+    attempt([&] { m_device = chooseDevice(platforms, {}); });
+    attempt([&] { m_device = chooseDevice(platforms, m_wantedDevice); });
+    for (const PlatformInfo &platform : platforms) {
+        if (const auto found = std::ranges::find(platform.devices, m_wantedDevice, deviceKey); found != platform.devices.end())
+            m_device = *found;
+    }
+    emit devicesChanged();
+}
+
+void Workbench::setDevice(const DeviceInfo &device)
+{
+    if (m_device == device)
+        return;
+    m_device = device;
+    emit devicesChanged();
+    start(isLive() ? Goal::Live : Goal::Build);
+}
+
+const KernelInfo *Workbench::kernel() const
+{
+    if (!program() || program()->kernels.empty())
+        return nullptr;
+    const KernelInfo *named = program()->find(m_document.setup().kernel);
+    return named ? named : program()->kernels.data();
+}
+
+JobRequest Workbench::requestFor(const std::string &source) const
+{
+    JobRequest request{m_document.project(), m_device.value_or(DeviceInfo()), m_limits};
+    request.project.source.text = source;
+    if (kernel())
+        request.project.setup.kernel = kernel()->name;
+    return request;
+}
+
+void Workbench::start(Goal goal)
+{
+    m_goal = goal == Goal::Build && isLive() ? Goal::Live : goal;
+    if (m_activity == Activity::Listing)
+        emit statusChanged(); // It starts when the devices are known.
+    else if (m_device)
+        startBuild();
+    else
+        listDevices(m_wantedDevice);
+}
+
+/// Every command builds first, because a changed signature may change the setup that a launch would use.
+void Workbench::startBuild()
+{
+    m_request = requestFor(m_document.project().source.text);
+    m_job = m_engine.build(m_request);
+    m_jobLaunches = false;
+    setActivity(Activity::Building);
+}
+
+void Workbench::startLaunch()
+{
+    // The source that was just built, though the user may have typed on.
+    m_request = requestFor(m_request.project.source.text);
+    m_planJob = m_job = isLive() ? m_engine.live(m_request) : m_engine.run(m_request);
+    m_jobLaunches = true;
+}
+
+void Workbench::replan()
+{
+    m_planJob = kernel() && m_device ? m_engine.plan(requestFor({}), m_goodBuild) : 0;
+    if (!kernel()) {
+        m_plan.reset();
+        emit planChanged();
+    }
+}
+
+void Workbench::stop()
+{
+    if (m_activity == Activity::Idle && !isPlanning())
+        return;
+    m_engine.stop();
+    m_planJob = 0;
+    end(isLive() && m_activity == Activity::Live ? Outcome() : Outcome{Status::Cancelled, "stopped"});
+}
+
+void Workbench::setActivity(Activity activity)
+{
+    m_activity = activity;
+    emit statusChanged();
+}
+
+void Workbench::end(const Outcome &outcome)
+{
+    if (m_goal >= Goal::Run && !outcome.ok() && outcome.status != Status::Mismatch)
+        m_ran.reset();
+    m_job = 0;
+    m_goal = Goal::None;
+    m_outcome = outcome;
+    setActivity(Activity::Idle);
+    emit commandEnded(outcome);
+}
+
+void Workbench::onReplaced()
+{
+    if (m_activity != Activity::Listing)
+        stop();
+    m_planJob = 0;
+    m_goal = Goal::None;
+    m_lastBuild = m_goodBuild = nullptr;
+    m_plan.reset();
+    m_result.reset();
+    m_history = {};
+    m_lastSample.reset();
+    emit buildChanged();
+    emit planChanged();
+    emit resultChanged();
+    emit historyChanged();
+    build();
+}
+
+void Workbench::onSetupChanged()
+{
+    if (m_activity == Activity::Listing || !m_device)
+        return;
+    if (!buildsAlike(m_request.project.setup, m_document.setup()))
+        start(m_goal == Goal::None || m_jobLaunches ? Goal::Build : m_goal);
+    else if (isLive() && m_jobLaunches)
+        startLaunch();
+    else if (m_job == 0 || m_jobLaunches) // Otherwise a build is under way, and plans when it ends.
+        replan();
+}
+
+void Workbench::onStage(Stage stage)
+{
+    const Activity running = isLive() ? Activity::Live : Activity::Running;
+    setActivity(stage == Stage::Building ? Activity::Building : stage == Stage::Filling ? Activity::Filling : running);
+    if (stage == Stage::Running)
+        emit launched();
+}
+
+void Workbench::onBuilt(const BuildResultPtr &result)
+{
+    if (m_jobLaunches && result->reused)
+        return; // The same build again.
+    const std::optional<KernelInfo> before = kernel() ? std::optional(*kernel()) : std::nullopt;
+    m_built = m_request;
+    m_lastBuild = result;
+    if (result->succeeded)
+        m_goodBuild = result;
+    const KernelInfo *after = kernel();
+    if (before && after && (before->name != after->name || before->arguments != after->arguments)) {
+        m_document.edit(tr("values for the changed kernel"),
+                        [&](Setup &setup) { setup = carriedOver(setup, m_document.example(), *before, *after); });
+    }
+    emit buildChanged();
+}
+
+void Workbench::onSampled(const SampleBatch &batch)
+{
+    if (std::exchange(m_historyIdentity, batch.identity) != batch.identity)
+        m_history = {};
+    m_history.add(batch.samples);
+    m_lastSample = batch.samples.back();
+    m_clock = batch.clock;
+    emit historyChanged();
+}
+
+void Workbench::onFinished(JobId job, const Outcome &outcome)
+{
+    if (job == m_planJob) {
+        m_planJob = 0;
+        if (job != m_job)
+            emit statusChanged();
+    }
+    if (job != m_job)
+        return;
+    if (m_activity == Activity::Listing) {
+        if (m_device && outcome.ok()) {
+            m_goal = std::max(m_goal, Goal::Build);
+            startBuild();
+        } else {
+            end(outcome.ok() ? attempt([&] { chooseDevice(m_platforms, {}); }) : outcome);
+        }
+    } else if (!m_jobLaunches && outcome.ok() && m_goal >= Goal::Run) {
+        startLaunch();
+    } else {
+        if (!m_jobLaunches)
+            replan();
+        end(outcome);
+    }
+}
+
+const Plan *Workbench::currentPlan() const
+{
+    const bool isSettled = m_planJob == 0 || m_activity == Activity::Running || m_activity == Activity::Live;
+    const bool isBuilt = m_lastBuild == m_goodBuild && !isBuildStale() && m_activity != Activity::Building;
+    return isSettled && !isPlanning() && isBuilt ? m_plan.get() : nullptr;
+}
+
+bool Workbench::isBuildStale() const
+{
+    const Project &project = m_document.project();
+    return m_lastBuild && (m_built.project.source.text != project.source.text || !buildsAlike(m_built.project.setup, project.setup));
+}
+
+bool Workbench::isResultStale() const
+{
+    if (!m_result || !m_ran)
+        return m_result != nullptr;
+    const JobRequest now = requestFor(m_document.project().source.text);
+    // A header or a data file that changed on disk shows only in a later plan.
+    const bool filesChanged = m_plan && m_plan->files != m_result->plan->files;
+    return now.device != m_ran->device || now.project.source.text != m_ran->project.source.text
+           || now.project.setup != m_ran->project.setup || filesChanged;
+}
+
+} // namespace kernelpad

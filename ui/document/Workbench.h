@@ -1,0 +1,119 @@
+#pragma once
+
+#include "core/engine/Engine.h"
+#include "ui/document/Document.h"
+
+namespace kernelpad {
+
+/// Joins the document to the engine. It turns commands and edits into jobs, keeps the latest results, and knows when
+/// they are stale. The panels read from it and know nothing of each other.
+class Workbench : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Activity { Idle, Listing, Building, Filling, Running, Live };
+
+    explicit Workbench(QObject *parent = nullptr);
+
+    Document &document() { return m_document; }
+    const Document &document() const { return m_document; }
+
+    /// `wanted` is as for `--device`, or an exact deviceKey(). If nothing matches, the default is taken.
+    void listDevices(const std::string &wanted = {});
+    const std::vector<PlatformInfo> &platforms() const { return m_platforms; }
+    const std::optional<DeviceInfo> &device() const { return m_device; }
+    void setDevice(const DeviceInfo &device);
+    /// Names a device from one session to the next, which its index does not.
+    static std::string deviceKey(const DeviceInfo &device);
+
+    TimeLimits limits() const { return m_limits; }
+    void setLimits(TimeLimits limits) { m_limits = limits; }
+
+    void build() { start(Goal::Build); }
+    void run() { start(isLive() ? Goal::Live : Goal::Run); }
+    void setLive(bool live) { live ? start(Goal::Live) : stop(); }
+    void stop();
+
+    Activity activity() const { return m_activity; }
+    bool isLive() const { return m_goal == Goal::Live; }
+    /// Whether the inputs are being worked out after an edit.
+    bool isPlanning() const { return m_planJob != 0 && m_planJob != m_job; }
+    /// How the last command ended.
+    const Outcome &outcome() const { return m_outcome; }
+    const BuildResultPtr &lastBuild() const { return m_lastBuild; }
+    /// The kernels of the last good build, and the chosen one among them; or null.
+    const Signatures *program() const { return m_goodBuild ? &m_goodBuild->program : nullptr; }
+    const KernelInfo *kernel() const;
+    const PlanPtr &plan() const { return m_plan; }
+    /// Null unless the plan is that of the document as it is now.
+    const Plan *currentPlan() const;
+    const RunResultPtr &result() const { return m_result; }
+    const SampleHistory &history() const { return m_history; }
+    const std::optional<Sample> &lastSample() const { return m_lastSample; }
+    Clock clock() const { return m_clock; }
+
+    /// Whether the source or the options have changed since the last build.
+    bool isBuildStale() const;
+    /// Whether anything has changed since the last result, or a later run has failed.
+    bool isResultStale() const;
+
+signals:
+    void devicesChanged();
+    void buildChanged();
+    void planChanged();
+    void resultChanged();
+    void historyChanged();
+    void launched();
+    void printed(const kernelpad::PrintedText &text);
+    /// The activity, the outcome or what is stale has changed.
+    void statusChanged();
+    void commandEnded(const kernelpad::Outcome &outcome);
+
+private:
+    enum class Goal { None, Build, Run, Live };
+
+    void start(Goal goal);
+    void startBuild();
+    void startLaunch();
+    void replan();
+    JobRequest requestFor(const std::string &source) const;
+    void setActivity(Activity activity);
+    void end(const Outcome &outcome);
+
+    void onReplaced();
+    void onSetupChanged();
+    void onDevicesListed(const std::vector<PlatformInfo> &platforms);
+    void onStage(Stage stage);
+    void onBuilt(const BuildResultPtr &result);
+    void onSampled(const SampleBatch &batch);
+    void onFinished(JobId job, const Outcome &outcome);
+
+    Document m_document;
+    Engine m_engine{Engine::Spare::KeptWarm};
+    TimeLimits m_limits;
+    std::vector<PlatformInfo> m_platforms;
+    std::optional<DeviceInfo> m_device;
+    std::string m_wantedDevice;
+
+    Goal m_goal = Goal::None;
+    Activity m_activity = Activity::Idle;
+    Outcome m_outcome;
+    JobId m_job = 0;     ///< The one for the current goal. What any other reports is ignored.
+    JobId m_planJob = 0; ///< The one whose plan is awaited.
+    bool m_jobLaunches = false;
+    JobRequest m_request; ///< Of that job.
+
+    BuildResultPtr m_lastBuild;
+    BuildResultPtr m_goodBuild;
+    JobRequest m_built; ///< The request behind the last build.
+    PlanPtr m_plan;
+    RunResultPtr m_result;
+    std::optional<JobRequest> m_ran; ///< The request behind the result, unless a later run has failed.
+    SampleHistory m_history;
+    std::optional<Sample> m_lastSample;
+    std::string m_historyIdentity;
+    Clock m_clock = Clock::Device;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,262 @@
+#include "ui/editor/CodeEditor.h"
+
+#include "ui/common/Icons.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Theme.h"
+#include "ui/editor/OpenClLexer.h"
+
+#include <QKeyEvent>
+#include <Qsci/qscicommandset.h>
+
+#include <map>
+
+namespace kernelpad {
+namespace {
+
+constexpr int numberMargin = 0;
+constexpr int symbolMargin = 1;
+constexpr int spacesPerIndent = 4;
+constexpr std::array severities{Severity::Error, Severity::Warning, Severity::Note};
+
+// Each severity has a marker, an indicator and a style of its own. A higher marker is drawn over a lower one.
+
+int markerOf(Severity severity)
+{
+    return 2 - static_cast<int>(severity);
+}
+
+int indicatorOf(Severity severity)
+{
+    return 8 + static_cast<int>(severity); // Lower ones are the lexer's.
+}
+
+int styleOf(Severity severity)
+{
+    return 200 + static_cast<int>(severity);
+}
+
+qsizetype indentLength(const QString &line)
+{
+    return std::ranges::find_if(line, [](QChar c) { return c != u' ' && c != u'\t'; }) - line.begin();
+}
+
+} // namespace
+
+CodeEditor::CodeEditor(QWidget *parent)
+    : QsciScintilla(parent)
+    , m_lexer(new OpenClLexer(this))
+{
+    setAccessibleName(tr("Kernel source"));
+    setFrameShape(QFrame::NoFrame);
+    setUtf8(true);
+    setLexer(m_lexer);
+    setAutoIndent(true);
+    m_lexer->setAutoIndentStyle(AiMaintain); // keyPressEvent() adds the rest.
+    setIndentationsUseTabs(false);
+    setTabWidth(spacesPerIndent);
+    setBackspaceUnindents(true);
+    setBraceMatching(SloppyBraceMatch);
+    setCaretLineVisible(true);
+    setCaretWidth(2);
+    setMarginLineNumbers(numberMargin, true);
+    setMarginWidth(symbolMargin, 16);
+    setExtraAscent(1);
+    setExtraDescent(1);
+    setScrollWidth(1);
+    setScrollWidthTracking(true);
+    setAnnotationDisplay(AnnotationStandard);
+    releaseMenuKeys();
+    applyTheme();
+    connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitMargin);
+    connect(this, &QsciScintillaBase::SCN_ZOOM, this, &CodeEditor::fitMargin);
+}
+
+/// Scintilla binds most Ctrl keys itself, which would hide the menus' shortcuts.
+void CodeEditor::releaseMenuKeys()
+{
+    const auto clashes = [](int key) {
+        const int plain = key & ~Qt::KeyboardModifierMask;
+        return (key & Qt::CTRL) && plain < Qt::Key_Escape && plain != Qt::Key_A;
+    };
+    for (QsciCommand *command : standardCommands()->commands()) {
+        if (clashes(command->key()))
+            command->setKey(0);
+        if (clashes(command->alternateKey()))
+            command->setAlternateKey(0);
+    }
+}
+
+void CodeEditor::applyTheme()
+{
+    const Theme &theme = Theme::current();
+    m_lexer->applyTheme();
+    setLexer(m_lexer); // This resets the margins' colours, so they follow it.
+    setMarginsFont(m_lexer->font(OpenClLexer::Default));
+    setMarginsBackgroundColor(theme.base);
+    setMarginsForegroundColor(theme.muted);
+    setCaretForegroundColor(theme.text);
+    setCaretLineBackgroundColor(theme.tint(theme.muted, 0.08F));
+    setSelectionBackgroundColor(theme.tint(theme.accent, 0.28F));
+    resetSelectionForegroundColor();
+    setMatchedBraceBackgroundColor(theme.tint(theme.accent, 0.25F));
+    setMatchedBraceForegroundColor(theme.text);
+    setUnmatchedBraceBackgroundColor(theme.tint(theme.error));
+    setUnmatchedBraceForegroundColor(theme.error);
+    for (const Severity severity : severities) {
+        const QColor color = theme.colorOf(severity);
+        markerDefine(iconOf(severity).pixmap(QSize(13, 13), 1.0), markerOf(severity));
+        indicatorDefine(SquigglePixmapIndicator, indicatorOf(severity));
+        setIndicatorForegroundColor(color, indicatorOf(severity));
+        SendScintilla(SCI_STYLESETFORE, styleOf(severity), color);
+        SendScintilla(SCI_STYLESETBACK, styleOf(severity), theme.tint(color, 0.1F));
+    }
+    fitMargin();
+}
+
+void CodeEditor::fitMargin()
+{
+    setMarginWidth(numberMargin, QString(std::max<qsizetype>(2, QString::number(lines()).size()) + 1, u'9'));
+}
+
+void CodeEditor::changeEvent(QEvent *event)
+{
+    QsciScintilla::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        applyTheme();
+}
+
+void CodeEditor::keyPressEvent(QKeyEvent *event)
+{
+    int line = 0;
+    int index = 0;
+    getCursorPosition(&line, &index);
+    const QString before = text(line).left(index).trimmed();
+    const bool opensBlock = event->text() == u'\r' && before.endsWith(u'{');
+    const bool closesBlock = event->text() == u'}' && before.isEmpty();
+    if (isReadOnly() || hasSelectedText() || (!opensBlock && !closesBlock)) {
+        QsciScintilla::keyPressEvent(event);
+        return;
+    }
+    beginUndoAction();
+    QsciScintilla::keyPressEvent(event);
+    if (opensBlock && !text(line + 1).trimmed().startsWith(u'}')) {
+        setIndentation(line + 1, indentation(line) + spacesPerIndent);
+        SendScintilla(SCI_GOTOPOS, SendScintilla(SCI_GETLINEINDENTPOSITION, line + 1));
+    } else if (closesBlock) {
+        recolor(); // Braces match only within one style.
+        if (const long opening = SendScintilla(SCI_BRACEMATCH, SendScintilla(SCI_GETCURRENTPOS) - 1, 0L); opening >= 0)
+            setIndentation(line, indentation(static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, opening))));
+    }
+    endUndoAction();
+}
+
+void CodeEditor::load(std::string_view source)
+{
+    showDiagnostics({});
+    setEolMode(kernelpad::contains(source, "\r\n") ? EolWindows : kernelpad::contains(source, "\r") ? EolMac : EolUnix);
+    setText(qString(source));
+    setScrollWidth(1);
+    setCursorPosition(0, 0);
+    SendScintilla(SCI_EMPTYUNDOBUFFER);
+}
+
+long CodeEditor::positionOf(int line, int column) const
+{
+    if (column < 1)
+        return SendScintilla(SCI_GETLINEINDENTPOSITION, line);
+    return std::min(SendScintilla(SCI_POSITIONFROMLINE, line) + column - 1, SendScintilla(SCI_GETLINEENDPOSITION, line));
+}
+
+void CodeEditor::showDiagnostics(const std::vector<Diagnostic> &diagnostics)
+{
+    m_marks.clear();
+    markerDeleteAll();
+    clearAnnotations();
+    for (const Severity severity : severities) {
+        SendScintilla(SCI_SETINDICATORCURRENT, indicatorOf(severity));
+        SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
+    }
+    for (const Diagnostic &diagnostic : diagnostics) {
+        if (diagnostic.line < 1 || diagnostic.line > lines())
+            continue;
+        m_marks.emplace_back(diagnostic, markerAdd(diagnostic.line - 1, markerOf(diagnostic.severity)));
+        underline(diagnostic);
+    }
+    showMessages();
+}
+
+void CodeEditor::underline(const Diagnostic &diagnostic)
+{
+    const int line = diagnostic.line - 1;
+    const long lineEnd = SendScintilla(SCI_GETLINEENDPOSITION, line);
+    long start = positionOf(line, diagnostic.column);
+    long end = diagnostic.column < 1 ? lineEnd : std::max(SendScintilla(SCI_WORDENDPOSITION, start, 1L), start + 1);
+    if (end > lineEnd) { // What is missing at the end of a line shows on its last character.
+        end = lineEnd;
+        start = std::max(SendScintilla(SCI_POSITIONFROMLINE, line), end - 1);
+    }
+    SendScintilla(SCI_SETINDICATORCURRENT, indicatorOf(diagnostic.severity));
+    SendScintilla(SCI_INDICATORFILLRANGE, start, end - start);
+}
+
+/// Under each line, its gravest messages.
+void CodeEditor::showMessages()
+{
+    constexpr int maxPerLine = 3;
+    std::map<int, std::pair<Severity, QStringList>> messages;
+    for (const auto &[diagnostic, handle] : m_marks) {
+        auto &[gravest, texts] = messages.try_emplace(diagnostic.line - 1, diagnostic.severity, QStringList()).first->second;
+        if (diagnostic.severity < gravest)
+            texts.clear();
+        gravest = std::min(gravest, diagnostic.severity);
+        const QString text = QString(indentation(diagnostic.line - 1), u' ') + qString("└ " + shortened(diagnostic.message, 200));
+        if (diagnostic.severity == gravest && texts.size() < maxPerLine && !texts.contains(text))
+            texts += text;
+    }
+    for (const auto &[line, message] : messages)
+        annotate(line, message.second.join(u'\n'), styleOf(message.first));
+}
+
+void CodeEditor::goTo(const Diagnostic &diagnostic)
+{
+    const auto mark = std::ranges::find(m_marks, diagnostic, &std::pair<Diagnostic, int>::first);
+    const int moved = mark == m_marks.end() ? -1 : markerLine(mark->second);
+    const int line = std::clamp(moved >= 0 ? moved : diagnostic.line - 1, 0, lines() - 1);
+    SendScintilla(SCI_GOTOPOS, positionOf(line, diagnostic.column));
+    SendScintilla(SCI_VERTICALCENTRECARET);
+    setFocus();
+}
+
+bool CodeEditor::isUnderlined(int line, int column) const
+{
+    return std::ranges::any_of(severities, [&](Severity severity) {
+        return SendScintilla(SCI_INDICATORVALUEAT, indicatorOf(severity), positionOf(line - 1, column)) != 0;
+    });
+}
+
+void CodeEditor::toggleComment()
+{
+    const auto lineAt = [this](long position) { return static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, position)); };
+    const long start = SendScintilla(SCI_GETSELECTIONSTART);
+    const int last = lineAt(std::max(start, SendScintilla(SCI_GETSELECTIONEND) - 1));
+    std::vector<int> filled;
+    qsizetype column = std::numeric_limits<int>::max();
+    bool allCommented = true;
+    for (int line = lineAt(start); line <= last; ++line) {
+        if (const QString content = text(line); !content.trimmed().isEmpty()) {
+            filled.push_back(line);
+            column = std::min(column, indentLength(content));
+            allCommented = allCommented && content.trimmed().startsWith(u"//");
+        }
+    }
+    beginUndoAction();
+    for (const int line : filled) {
+        if (allCommented)
+            SendScintilla(SCI_DELETERANGE, positionOf(line, 0), text(line).trimmed().startsWith(u"// ") ? 3L : 2L);
+        else
+            SendScintilla(SCI_INSERTTEXT, static_cast<uintptr_t>(positionOf(line, static_cast<int>(column) + 1)), "// ");
+    }
+    endUndoAction();
+}
+
+} // namespace kernelpad

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/base/Outcome.h"
+
+#include <Qsci/qsciscintilla.h>
+
+namespace kernelpad {
+
+class OpenClLexer;
+
+/// An editor for OpenCL C, which shows a build's messages under their lines.
+class CodeEditor : public QsciScintilla
+{
+    Q_OBJECT
+
+public:
+    explicit CodeEditor(QWidget *parent = nullptr);
+
+    /// Starts a new history of edits. New lines end as the text's own do.
+    void load(std::string_view source);
+    /// The diagnostics must be those of this file.
+    void showDiagnostics(const std::vector<Diagnostic> &diagnostics);
+    /// Follows the message's line if edits have moved it.
+    void goTo(const Diagnostic &diagnostic);
+    void toggleComment();
+    bool isUnderlined(int line, int column) const;
+
+protected:
+    void changeEvent(QEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+
+private:
+    void releaseMenuKeys();
+    void applyTheme();
+    void fitMargin();
+    void underline(const Diagnostic &diagnostic);
+    void showMessages();
+    long positionOf(int line, int column) const;
+
+    OpenClLexer *m_lexer;
+    std::vector<std::pair<Diagnostic, int>> m_marks; ///< With the handle of a marker that moves with the line.
+};
+
+} // namespace kernelpad

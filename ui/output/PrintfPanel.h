@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/engine/Results.h"
+
+#include <QStringDecoder>
+#include <QWidget>
+
+class QPlainTextEdit;
+
+namespace kernelpad {
+
+class Banner;
+class Workbench;
+
+/// What the kernel printed in the latest run.
+class PrintfPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit PrintfPanel(Workbench &workbench, QWidget *parent = nullptr);
+
+signals:
+    void lineCountChanged(int lines);
+
+private:
+    void clear();
+    void append(const PrintedText &printed);
+
+    QPlainTextEdit *m_view;
+    Banner *m_cut;
+    QStringDecoder m_decoder{QStringDecoder::Utf8}; ///< A character may arrive in two parts.
+    int m_lineLength = 0;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,201 @@
+#include "ui/window/Actions.h"
+
+#include "ui/buffers/BufferPanel.h"
+#include "ui/common/Fields.h"
+#include "ui/common/Icons.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Theme.h"
+#include "ui/devices/DevicePicker.h"
+#include "ui/document/Gallery.h"
+#include "ui/document/Workbench.h"
+#include "ui/editor/CodeEditor.h"
+#include "ui/editor/EditorPane.h"
+#include "ui/editor/FindBar.h"
+#include "ui/output/BuildLogPanel.h"
+#include "ui/window/Dialogs.h"
+#include "ui/window/FileCommands.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QSettings>
+#include <QToolBar>
+
+namespace kernelpad {
+namespace {
+
+constexpr auto themeKey = "theme";
+
+/// Editors, fields and tables all have these slots.
+void callOnFocus(const char *slot)
+{
+    QWidget *widget = QApplication::focusWidget();
+    if (widget && widget->metaObject()->indexOfMethod(QByteArray(slot).append("()").constData()) >= 0)
+        QMetaObject::invokeMethod(widget, slot);
+}
+
+} // namespace
+
+Actions::Actions(QMainWindow &window, Targets targets)
+    : QObject(&window)
+    , m_window(window)
+    , m_targets(targets)
+{
+    makeFileMenu();
+    makeEditMenu();
+    makeViewMenu();
+    makeRunMenu();
+    makeGalleryMenu();
+    QMenu *help = window.menuBar()->addMenu(tr("&Help"));
+    add(help, tr("&Values and Expressions"), {Qt::Key_F1}, [this] { showNotationHelp(&m_window); });
+    add(help, tr("&About Kernelpad"), {}, [this] { showAbout(&m_window); });
+
+    connect(&targets.workbench, &Workbench::statusChanged, this, &Actions::refresh);
+    connect(&targets.workbench.document().undoStack(), &QUndoStack::indexChanged, this, &Actions::refresh);
+    connect(qApp, &QApplication::focusChanged, this, &Actions::refresh);
+    refresh();
+}
+
+QAction *Actions::add(QMenu *menu, const QString &text, const QList<QKeySequence> &keys, const std::function<void()> &command)
+{
+    QAction *action = menu->addAction(text);
+    action->setShortcuts(keys);
+    if (!keys.isEmpty())
+        action->setToolTip(QStringLiteral("%1 (%2)").arg(action->toolTip(), keys[0].toString(QKeySequence::NativeText)));
+    connect(action, &QAction::triggered, this, command);
+    return action;
+}
+
+void Actions::makeFileMenu()
+{
+    FileCommands *files = &m_targets.files;
+    QMenu *menu = m_window.menuBar()->addMenu(tr("&File"));
+    add(menu, tr("&New"), {QKeySequence::New}, [files] { files->createNew(); });
+    add(menu, tr("&Open…"), {QKeySequence::Open}, [files] { files->open(); });
+    QMenu *recent = menu->addMenu(tr("Open &Recent"));
+    connect(recent, &QMenu::aboutToShow, files, [files, recent] { files->fillRecentMenu(*recent); });
+    menu->addSeparator();
+    add(menu, tr("&Save"), {QKeySequence::Save}, [files] { files->save(); });
+    add(menu, tr("Save &As…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [files] { files->saveAs(); });
+    menu->addSeparator();
+    add(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { m_window.close(); });
+}
+
+void Actions::makeEditMenu()
+{
+    EditorPane *editor = &m_targets.editor;
+    QUndoStack *stack = &m_targets.workbench.document().undoStack();
+    QMenu *menu = m_window.menuBar()->addMenu(tr("&Edit"));
+    m_undo = add(menu, {}, {QKeySequence::Undo}, [=, this] { isEditingSource() ? editor->source().undo() : stack->undo(); });
+    m_redo = add(menu, {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y},
+                 [=, this] { isEditingSource() ? editor->source().redo() : stack->redo(); });
+    menu->addSeparator();
+    add(menu, tr("Cu&t"), {QKeySequence::Cut}, [] { callOnFocus("cut"); });
+    add(menu, tr("&Copy"), {QKeySequence::Copy}, [] { callOnFocus("copy"); });
+    add(menu, tr("&Paste"), {QKeySequence::Paste}, [] { callOnFocus("paste"); });
+    add(menu, tr("Select &All"), {QKeySequence::SelectAll}, [] { callOnFocus("selectAll"); });
+    menu->addSeparator();
+    add(menu, tr("&Find…"), {QKeySequence::Find}, [editor] { editor->findBar().open(false); });
+    add(menu, tr("Find &Next"), {Qt::Key_F3}, [editor] { editor->findBar().findNext(); });
+    add(menu, tr("Find Pre&vious"), {Qt::SHIFT | Qt::Key_F3}, [editor] { editor->findBar().findNext(true); });
+    add(menu, tr("R&eplace…"), {Qt::CTRL | Qt::Key_H}, [editor] { editor->findBar().open(true); });
+    add(menu, tr("Toggle Co&mment"), {Qt::CTRL | Qt::Key_Slash}, [editor] { editor->current().toggleComment(); });
+    add(menu, tr("Next &Build Message"), {Qt::Key_F8}, [this] { m_targets.buildLog.openNext(); });
+    menu->addSeparator();
+    menu->addMenu(m_targets.buffers.fillMenu());
+}
+
+void Actions::makeViewMenu()
+{
+    EditorPane *editor = &m_targets.editor;
+    m_viewMenu = m_window.menuBar()->addMenu(tr("&View"));
+    add(m_viewMenu, tr("Zoom &In"), {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal}, [editor] { editor->current().zoomIn(); });
+    add(m_viewMenu, tr("Zoom &Out"), {Qt::CTRL | Qt::Key_Minus}, [editor] { editor->current().zoomOut(); });
+    add(m_viewMenu, tr("&Reset Zoom"), {Qt::CTRL | Qt::Key_0}, [editor] { editor->current().zoomTo(0); });
+
+    QMenu *themes = m_viewMenu->addMenu(tr("&Theme"));
+    auto *group = new QActionGroup(this);
+    for (const QString &title : {tr("&System"), tr("&Light"), tr("&Dark")}) {
+        const auto mode = static_cast<int>(group->actions().size());
+        QAction *action = group->addAction(add(themes, title, {}, [mode] {
+            QSettings().setValue(themeKey, mode);
+            Theme::apply(static_cast<Theme::Mode>(mode));
+        }));
+        action->setCheckable(true);
+    }
+    group->actions().value(QSettings().value(themeKey).toInt(), group->actions().first())->trigger();
+    m_viewMenu->addSeparator();
+}
+
+void Actions::addPanel(const QString &title, const std::function<void()> &show)
+{
+    add(m_viewMenu, title, {Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + m_panelCount++)}, show);
+}
+
+void Actions::makeRunMenu()
+{
+    Workbench *workbench = &m_targets.workbench;
+    QMenu *menu = m_window.menuBar()->addMenu(tr("&Run"));
+    QToolBar *bar = m_window.addToolBar(tr("Run"));
+    bar->setObjectName(QStringLiteral("toolbar"));
+    bar->setMovable(false);
+    bar->toggleViewAction()->setVisible(false);
+    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    bar->setIconSize({16, 16});
+    bar->addWidget(new DevicePicker(*workbench));
+    bar->addSeparator();
+
+    const auto addCommand = [&](const QString &text, Glyph glyph, const QList<QKeySequence> &keys, const std::function<void()> &command) {
+        QAction *action = add(menu, text, keys, command);
+        action->setIcon(iconOf(glyph));
+        bar->addAction(action);
+        return action;
+    };
+    const auto afterTyping = [](const std::function<void()> &command) {
+        return [command] {
+            commitTyping();
+            command();
+        };
+    };
+    addCommand(tr("&Build"), Glyph::Build, {Qt::CTRL | Qt::Key_B}, afterTyping([workbench] { workbench->build(); }));
+    addCommand(tr("&Run"), Glyph::Run, {Qt::Key_F5, Qt::CTRL | Qt::Key_R, Qt::CTRL | Qt::Key_Return},
+               afterTyping([workbench] { workbench->run(); }));
+    m_live = addCommand(tr("&Live"), Glyph::Live, {Qt::Key_F6}, afterTyping([workbench] { workbench->setLive(!workbench->isLive()); }));
+    m_live->setCheckable(true);
+    m_stop = addCommand(tr("&Stop"), Glyph::Stop, {Qt::SHIFT | Qt::Key_F5}, [workbench] { workbench->stop(); });
+    menu->addSeparator();
+    add(menu, tr("&Time Limits…"), {}, [this] { showTimeLimitsDialog(m_targets.workbench, &m_window); });
+    add(menu, tr("Look for &Devices Again"), {}, [workbench] { workbench->listDevices(); });
+}
+
+void Actions::makeGalleryMenu()
+{
+    QMenu *menu = m_window.menuBar()->addMenu(tr("G&allery"));
+    menu->setToolTipsVisible(true);
+    for (const Project &example : galleryProjects()) {
+        QAction *action = add(menu, asLabel(qString(example.setup.title)), {}, [this, example] { m_targets.files.openExample(example); });
+        action->setToolTip(qString(example.setup.description));
+    }
+}
+
+/// The window remembers its focus while a menu has the application's.
+bool Actions::isEditingSource() const
+{
+    return m_targets.editor.isAncestorOf(m_window.focusWidget());
+}
+
+void Actions::refresh()
+{
+    Workbench &workbench = m_targets.workbench;
+    const QUndoStack &stack = workbench.document().undoStack();
+    const bool inSource = isEditingSource();
+    m_undo->setEnabled(inSource || stack.canUndo());
+    m_redo->setEnabled(inSource || stack.canRedo());
+    m_undo->setText(inSource || !stack.canUndo() ? tr("&Undo") : tr("&Undo %1").arg(asLabel(stack.undoText())));
+    m_redo->setText(inSource || !stack.canRedo() ? tr("&Redo") : tr("&Redo %1").arg(asLabel(stack.redoText())));
+    m_live->setChecked(workbench.isLive());
+    m_stop->setEnabled(workbench.activity() != Workbench::Activity::Idle || workbench.isPlanning());
+}
+
+} // namespace kernelpad

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QObject>
+
+class QAction;
+class QMainWindow;
+class QMenu;
+
+namespace kernelpad {
+
+class BufferPanel;
+class BuildLogPanel;
+class EditorPane;
+class FileCommands;
+class Workbench;
+
+/// Every command of the window: its menus, its toolbar, its shortcuts, and when each can be used.
+class Actions : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Targets
+    {
+        Workbench &workbench;
+        FileCommands &files;
+        EditorPane &editor;
+        BufferPanel &buffers;
+        BuildLogPanel &buildLog;
+    };
+
+    Actions(QMainWindow &window, Targets targets);
+
+    /// Adds an entry to the View menu, with the next Alt+digit as its shortcut.
+    void addPanel(const QString &title, const std::function<void()> &show);
+
+private:
+    QAction *add(QMenu *menu, const QString &text, const QList<QKeySequence> &keys, const std::function<void()> &command);
+    void makeFileMenu();
+    void makeEditMenu();
+    void makeViewMenu();
+    void makeRunMenu();
+    void makeGalleryMenu();
+    bool isEditingSource() const;
+    void refresh();
+
+    QMainWindow &m_window;
+    Targets m_targets;
+    QMenu *m_viewMenu = nullptr;
+    int m_panelCount = 0;
+    QAction *m_undo = nullptr;
+    QAction *m_redo = nullptr;
+    QAction *m_live = nullptr;
+    QAction *m_stop = nullptr;
+};
+
+} // namespace kernelpad

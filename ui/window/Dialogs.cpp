@@ -1,0 +1,98 @@
+#include "ui/window/Dialogs.h"
+
+#include "ui/common/Strings.h"
+#include "ui/common/Widgets.h"
+#include "ui/document/Workbench.h"
+
+#include <QApplication>
+#include <QDialogButtonBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QMessageBox>
+#include <QSettings>
+#include <QTextBrowser>
+
+namespace kernelpad {
+namespace {
+
+constexpr double shortestLimit = 0.1;
+constexpr double longestLimit = 86400;
+constexpr auto buildLimitKey = "limits/buildSeconds";
+constexpr auto runLimitKey = "limits/runSeconds";
+
+struct Texts
+{
+    Q_DECLARE_TR_FUNCTIONS(Dialogs)
+};
+
+QDialog *makeDialog(const QString &title, QWidget *parent)
+{
+    auto *dialog = new QDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    return dialog;
+}
+
+} // namespace
+
+void restoreTimeLimits(Workbench &workbench)
+{
+    const auto read = [](const char *key, double fallback) {
+        const double seconds = QSettings().value(key).toDouble();
+        return seconds >= shortestLimit ? seconds : fallback;
+    };
+    workbench.setLimits({read(buildLimitKey, TimeLimits().build), read(runLimitKey, TimeLimits().run)});
+}
+
+void showTimeLimitsDialog(Workbench &workbench, QWidget *parent)
+{
+    QDialog *dialog = makeDialog(Texts::tr("Time Limits"), parent);
+    auto *form = new QFormLayout(dialog);
+    form->addRow(new QLabel(Texts::tr("What takes longer than this is stopped.")));
+    const auto addLimit = [&](const QString &label, double seconds) {
+        auto *box = new QDoubleSpinBox;
+        box->setRange(shortestLimit, longestLimit);
+        box->setDecimals(1);
+        box->setSuffix(Texts::tr(" s"));
+        box->setValue(seconds);
+        form->addRow(label, box);
+        return box;
+    };
+    QDoubleSpinBox *run = addLimit(Texts::tr("One &run"), workbench.limits().run);
+    QDoubleSpinBox *build = addLimit(Texts::tr("One &build"), workbench.limits().build);
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    form->addRow(buttons);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    QObject::connect(dialog, &QDialog::accepted, &workbench, [&workbench, run, build] {
+        QSettings().setValue(runLimitKey, run->value());
+        QSettings().setValue(buildLimitKey, build->value());
+        workbench.setLimits({build->value(), run->value()});
+    });
+    run->setFocus();
+    run->selectAll();
+    dialog->open();
+}
+
+void showNotationHelp(QWidget *parent)
+{
+    QDialog *dialog = makeDialog(Texts::tr("Values and Expressions"), parent);
+    auto *page = new QTextBrowser;
+    page->setFrameShape(QFrame::NoFrame);
+    page->setOpenLinks(false);
+    page->setMarkdown(resourceText(QStringLiteral(":/docs/values.md")));
+    page->document()->setDocumentMargin(14);
+    makeColumn(dialog)->addWidget(page);
+    dialog->resize(860, 620);
+    dialog->show();
+}
+
+void showAbout(QWidget *parent)
+{
+    QMessageBox::about(parent, Texts::tr("About Kernelpad"),
+                       Texts::tr("<h3>Kernelpad %1</h3><p>A playground for OpenCL kernels.</p><p>Free software under the GNU "
+                                 "General Public License, version 3. It uses Qt, QScintilla and QCustomPlot.</p>")
+                           .arg(QApplication::applicationVersion()));
+}
+
+} // namespace kernelpad

@@ -1,0 +1,191 @@
+#include "ui/window/FileCommands.h"
+
+#include "core/project/ProjectFile.h"
+#include "ui/common/Banner.h"
+#include "ui/common/Fields.h"
+#include "ui/common/Strings.h"
+#include "ui/document/Gallery.h"
+#include "ui/document/Workbench.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace fs = std::filesystem;
+
+namespace kernelpad {
+namespace {
+
+constexpr auto recentKey = "recentFiles";
+constexpr qsizetype maxRecent = 10;
+
+QStringList recentFiles()
+{
+    return QSettings().value(recentKey).toStringList();
+}
+
+void remember(const fs::path &path)
+{
+    QStringList files = recentFiles();
+    files.removeAll(qPath(path));
+    files.prepend(qPath(path));
+    QSettings().setValue(recentKey, files.mid(0, maxRecent));
+}
+
+bool isThere(const fs::path &path)
+{
+    return QFileInfo::exists(qPath(path));
+}
+
+int ask(QWidget *window, const QString &question, QMessageBox::StandardButtons buttons, QMessageBox::StandardButton safest)
+{
+    QMessageBox box(QMessageBox::Question, QStringLiteral("Kernelpad"), question, buttons, window);
+    box.setTextFormat(Qt::PlainText);
+    box.setDefaultButton(safest);
+    return box.exec();
+}
+
+} // namespace
+
+FileCommands::FileCommands(Workbench &workbench, Banner &banner, QWidget *window)
+    : QObject(window)
+    , m_workbench(workbench)
+    , m_banner(banner)
+    , m_window(window)
+{}
+
+QString FileCommands::startFolder() const
+{
+    if (const fs::path path = m_workbench.document().path(); !path.empty())
+        return qPath(path.parent_path());
+    return recentFiles().isEmpty() ? QDir::currentPath() : QFileInfo(recentFiles().first()).path();
+}
+
+void FileCommands::createNew()
+{
+    if (confirmDiscard())
+        m_workbench.document().replace(blankProject());
+}
+
+void FileCommands::open()
+{
+    const QString path = QFileDialog::getOpenFileName(m_window, tr("Open"), startFolder(),
+                                                      tr("Kernels and projects (*.cl *.kpad);;All files (*)"));
+    if (!path.isEmpty())
+        openPath(toPath(path));
+}
+
+bool FileCommands::openPath(const fs::path &path)
+{
+    // It is read once before the question, so that a broken file costs no work, and once after, since saving may change it.
+    OpenedProject opened;
+    const auto read = [&] { return attempt([&] { opened = openProject(fs::absolute(path)); }); };
+    Outcome outcome = read();
+    if (outcome.ok() && !confirmDiscard())
+        return false;
+    outcome = outcome.ok() ? read() : outcome;
+    if (!outcome.ok()) {
+        m_banner.say(Severity::Error, tr("The file was not opened. %1").arg(sentence(outcome.message)));
+        return false;
+    }
+    m_workbench.document().replace(std::move(opened.project));
+    remember(fs::absolute(path));
+    QStringList warnings;
+    for (const Diagnostic &warning : opened.warnings)
+        warnings += tr("%1, line %2: %3").arg(qPath(path.filename()), QString::number(warning.line), qString(warning.message));
+    m_banner.say(Severity::Warning, warnings.mid(0, 3).join(u'\n'));
+    return true;
+}
+
+void FileCommands::openExample(const Project &example)
+{
+    if (!confirmDiscard())
+        return;
+    m_workbench.document().replace(example, true);
+    m_workbench.run();
+}
+
+bool FileCommands::save()
+{
+    commitTyping();
+    const Document &document = m_workbench.document();
+    const fs::path path = document.path();
+    if (path.empty())
+        return saveAs();
+    if (isProjectPath(path) || !document.hasSettings())
+        return saveTo(path);
+    // A source file has no room for values, so a project file is made beside it.
+    const fs::path beside = fs::path(path).replace_extension(".kpad");
+    return isThere(beside) ? saveTo(path) && saveAs() : saveTo(beside);
+}
+
+bool FileCommands::saveAs()
+{
+    commitTyping();
+    const Document &document = m_workbench.document();
+    fs::path name = document.path().stem();
+    if (name.empty())
+        name = m_workbench.kernel() ? fs::path(m_workbench.kernel()->name) : document.project().sourcePath.stem();
+    const QString sourceFilter = tr("Kernel source alone (*.cl)");
+    QFileDialog dialog(m_window, tr("Save As"), QDir(startFolder()).filePath(qPath(name += ".kpad")));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters({tr("Project, with its source beside it (*.kpad)"), sourceFilter});
+    dialog.setDefaultSuffix(QStringLiteral("kpad"));
+    connect(&dialog, &QFileDialog::filterSelected, this, [&](const QString &filter) {
+        dialog.setDefaultSuffix(filter == sourceFilter ? QStringLiteral("cl") : QStringLiteral("kpad"));
+    });
+    if (dialog.exec() != QDialog::Accepted)
+        return false;
+    const fs::path path = toPath(dialog.selectedFiles().value(0));
+    return confirmOverwrite(path) && saveTo(path);
+}
+
+/// The file dialog has asked about the project file, but knows nothing of the source beside it.
+bool FileCommands::confirmOverwrite(const fs::path &path)
+{
+    const Project &project = m_workbench.document().project();
+    const fs::path source = sourcePathAt(project, path);
+    return source == path || source == project.sourcePath || !isThere(source)
+           || ask(m_window, tr("The source is saved beside the project as %1, which exists. Replace it?").arg(qPath(source.filename())),
+                  QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
+}
+
+bool FileCommands::saveTo(const fs::path &path)
+{
+    Document &document = m_workbench.document();
+    const Outcome outcome = attempt([&] { document.save(path, m_workbench.currentPlan()); });
+    m_banner.say(Severity::Error, outcome.ok() ? QString() : tr("Nothing was saved. %1").arg(sentence(outcome.message)));
+    if (!outcome.ok())
+        return false;
+    remember(path);
+    const QString source = qPath(document.project().sourcePath.filename());
+    emit saved(isProjectPath(path) ? tr("Saved %1 and %2").arg(qPath(path.filename()), source)
+               : document.isModified() ? tr("Saved %1. The values need a project file, and are not saved").arg(source)
+                                       : tr("Saved %1").arg(source));
+    return true;
+}
+
+bool FileCommands::confirmDiscard()
+{
+    commitTyping();
+    const Document &document = m_workbench.document();
+    if (!document.isModified())
+        return true;
+    const int answer = ask(m_window, tr("Save the changes to %1?").arg(document.displayName()),
+                           QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+void FileCommands::fillRecentMenu(QMenu &menu)
+{
+    menu.clear();
+    for (const QString &file : recentFiles()) {
+        const QFileInfo info(file);
+        menu.addAction(asLabel(QStringLiteral("%1 — %2").arg(info.fileName(), info.path())), this, [this, file] { openPath(toPath(file)); });
+    }
+    if (menu.isEmpty())
+        menu.addAction(tr("No recent files"))->setEnabled(false);
+}
+
+} // namespace kernelpad

@@ -1,0 +1,200 @@
+#include "ui/window/MainWindow.h"
+
+#include "core/engine/DeviceChoice.h"
+#include "ui/arguments/ArgumentsPage.h"
+#include "ui/arguments/OptionsPage.h"
+#include "ui/buffers/BufferPanel.h"
+#include "ui/charts/ProfilePanel.h"
+#include "ui/common/Banner.h"
+#include "ui/common/Icons.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Widgets.h"
+#include "ui/devices/DevicePage.h"
+#include "ui/document/Gallery.h"
+#include "ui/editor/CodeEditor.h"
+#include "ui/editor/EditorPane.h"
+#include "ui/output/BuildLogPanel.h"
+#include "ui/output/PrintfPanel.h"
+#include "ui/window/Actions.h"
+#include "ui/window/Dialogs.h"
+#include "ui/window/FileCommands.h"
+#include "ui/window/StatusLine.h"
+
+#include <QBoxLayout>
+#include <QCloseEvent>
+#include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QTabWidget>
+
+namespace kernelpad {
+namespace {
+
+constexpr auto geometryKey = "window/geometry";
+constexpr auto deviceKey = "device";
+
+QTabWidget *makeTabs(const QString &name)
+{
+    auto *tabs = new QTabWidget;
+    tabs->setObjectName(name);
+    tabs->setDocumentMode(true);
+    return tabs;
+}
+
+QSplitter *split(Qt::Orientation orientation, QWidget *first, QWidget *second, int firstPercent)
+{
+    auto *splitter = new QSplitter(orientation);
+    splitter->addWidget(first);
+    splitter->addWidget(second);
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({firstPercent * 100, (100 - firstPercent) * 100});
+    return splitter;
+}
+
+} // namespace
+
+MainWindow::MainWindow(QWidget *parent)
+    : QMainWindow(parent)
+    , m_fileBanner(new Banner(QStringLiteral("fileBanner")))
+    , m_runBanner(new Banner(QStringLiteral("runBanner")))
+    , m_editor(new EditorPane(m_workbench))
+    , m_arguments(new ArgumentsPage(m_workbench))
+    , m_buffers(new BufferPanel(m_workbench))
+    , m_buildLog(new BuildLogPanel(m_workbench))
+    , m_printf(new PrintfPanel(m_workbench))
+    , m_inputTabs(makeTabs(QStringLiteral("inputTabs")))
+    , m_outputTabs(makeTabs(QStringLiteral("outputTabs")))
+    , m_files(new FileCommands(m_workbench, *m_fileBanner, this))
+    , m_actions(new Actions(*this, {m_workbench, *m_files, *m_editor, *m_buffers, *m_buildLog}))
+{
+    setWindowIcon(iconOf(Glyph::Application));
+    arrangePanels();
+    connectPanels();
+    restoreTimeLimits(m_workbench);
+    if (!restoreGeometry(QSettings().value(geometryKey).toByteArray()))
+        resize(QSize(1600, 1000).boundedTo(screen()->availableSize()));
+}
+
+MainWindow::~MainWindow()
+{
+    // These refer to the workbench, which as a member would go before the children do.
+    delete m_actions;
+    delete takeCentralWidget();
+}
+
+void MainWindow::arrangePanels()
+{
+    m_inputTabs->addTab(m_arguments, tr("Arguments"));
+    m_inputTabs->addTab(new OptionsPage(m_workbench.document()), tr("Options"));
+    m_inputTabs->addTab(new DevicePage(m_workbench), tr("Device"));
+    m_outputTabs->addTab(m_buffers, tr("Buffers"));
+    m_outputTabs->addTab(m_buildLog, tr("Build log"));
+    m_outputTabs->addTab(m_printf, QStringLiteral("printf"));
+    QTabWidget *chartTabs = makeTabs(QStringLiteral("chartTabs"));
+    chartTabs->addTab(new ProfilePanel(m_workbench), tr("Profile"));
+
+    auto *central = new QWidget;
+    QBoxLayout *column = makeColumn(central);
+    column->addWidget(m_fileBanner);
+    column->addWidget(m_runBanner);
+    column->addWidget(split(Qt::Horizontal, split(Qt::Vertical, m_editor, m_outputTabs, 54), split(Qt::Vertical, m_inputTabs, chartTabs, 54), 56), 1);
+    setCentralWidget(central);
+
+    m_actions->addPanel(tr("Source"), [this] { m_editor->current().setFocus(); });
+    for (QTabWidget *tabs : {m_inputTabs, m_outputTabs}) {
+        for (int index = 0; index < tabs->count(); ++index) {
+            m_actions->addPanel(tabs->tabText(index), [tabs, index] {
+                tabs->setCurrentIndex(index);
+                tabs->currentWidget()->setFocus();
+            });
+        }
+    }
+}
+
+void MainWindow::connectPanels()
+{
+    auto *status = new StatusLine(m_workbench);
+    setStatusBar(status);
+    connect(&m_editor->source(), &QsciScintilla::cursorPositionChanged, status, &StatusLine::showCursor);
+    connect(m_files, &FileCommands::saved, status, [status](const QString &message) { status->showMessage(message, 5000); });
+    connect(m_buildLog, &BuildLogPanel::opened, m_editor, &EditorPane::goTo);
+    connect(m_arguments, &ArgumentsPage::argumentChosen, m_buffers, &BufferPanel::choose);
+
+    const auto showCount = [this](QWidget *panel, const QString &title, std::uint64_t count) {
+        m_outputTabs->setTabText(m_outputTabs->indexOf(panel), count ? QStringLiteral("%1 (%2)").arg(title, qString(formatCount(count))) : title);
+    };
+    connect(m_printf, &PrintfPanel::lineCountChanged, this, [=, this](int lines) { showCount(m_printf, QStringLiteral("printf"), lines); });
+    connect(&m_workbench, &Workbench::buildChanged, this, [=, this] {
+        const BuildResultPtr &build = m_workbench.lastBuild();
+        showCount(m_buildLog, tr("Build log"), build ? build->diagnostics.size() : 0);
+    });
+    connect(&m_workbench, &Workbench::launched, m_runBanner, &QWidget::hide);
+    connect(&m_workbench, &Workbench::resultChanged, this, [this] {
+        const RunResultPtr &result = m_workbench.result();
+        if (result && result->buffers.empty())
+            m_outputTabs->setCurrentWidget(m_printf);
+        else if (!result || m_outputTabs->currentWidget() == m_buildLog)
+            m_outputTabs->setCurrentWidget(m_buffers);
+    });
+    connect(&m_workbench, &Workbench::commandEnded, this, &MainWindow::showOutcome);
+
+    Document *document = &m_workbench.document();
+    connect(document, &Document::replaced, m_fileBanner, &QWidget::hide);
+    connect(document, &Document::changed, this, [this, document] {
+        setWindowTitle(tr("%1[*] — Kernelpad").arg(document->displayName()));
+        setWindowModified(document->isModified());
+    });
+}
+
+void MainWindow::showOutcome(const Outcome &outcome)
+{
+    const PlanPtr &plan = m_workbench.plan();
+    const BuildResultPtr &build = m_workbench.lastBuild();
+    const bool isShownAtLaunch = !outcome.ok() && plan && plan->problem.outcome.message == outcome.message;
+    const bool isShownInSource = outcome.status == Status::BuildFailed && std::ranges::any_of(build->diagnostics, &Diagnostic::line);
+    if (isShownAtLaunch)
+        m_inputTabs->setCurrentWidget(m_arguments);
+    if (outcome.status == Status::BuildFailed)
+        m_outputTabs->setCurrentWidget(m_buildLog);
+
+    std::vector<Banner::Choice> choices;
+    if (outcome.status == Status::Timeout)
+        choices.push_back({tr("Time limits…"), [this] { showTimeLimitsDialog(m_workbench, this); }});
+    if (outcome.status == Status::NoDevice)
+        choices.push_back({tr("Look again"), [this] { m_workbench.listDevices(); }});
+    const bool needsNoWords = outcome.ok() || outcome.status == Status::Mismatch || outcome.status == Status::Cancelled;
+    m_runBanner->say(Severity::Error, needsNoWords || isShownAtLaunch || isShownInSource ? QString() : sentence(outcome.message), choices);
+}
+
+void MainWindow::start(const std::filesystem::path &file, const std::string &device)
+{
+    m_workbench.listDevices(device.empty() ? QSettings().value(deviceKey).toString().toStdString() : device);
+    if (!device.empty()) {
+        const auto sayIfMissing = [this, device] {
+            const Outcome outcome = attempt([&] { chooseDevice(m_workbench.platforms(), device); });
+            if (!outcome.ok() && m_workbench.device())
+                m_fileBanner->say(Severity::Warning, tr("The default device is in use. %1").arg(sentence(outcome.message)));
+        };
+        connect(&m_workbench, &Workbench::devicesChanged, this, sayIfMissing, Qt::SingleShotConnection);
+    }
+    if (file.empty()) {
+        m_files->openExample(galleryProjects().front());
+    } else {
+        m_workbench.document().replace(blankProject());
+        m_files->openPath(file);
+    }
+    m_editor->setFocus();
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    event->setAccepted(m_files->confirmDiscard());
+    if (!event->isAccepted())
+        return;
+    QSettings settings;
+    settings.setValue(geometryKey, saveGeometry());
+    if (const auto &device = m_workbench.device())
+        settings.setValue(deviceKey, qString(Workbench::deviceKey(*device)));
+}
+
+} // namespace kernelpad

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ui/document/Workbench.h"
+
+#include <QMainWindow>
+
+class QTabWidget;
+
+namespace kernelpad {
+
+class Actions;
+class ArgumentsPage;
+class Banner;
+class BufferPanel;
+class BuildLogPanel;
+class EditorPane;
+class FileCommands;
+class PrintfPanel;
+
+/// Arranges the panels, and brings forward the one that has news.
+class MainWindow : public QMainWindow
+{
+    Q_OBJECT
+
+public:
+    explicit MainWindow(QWidget *parent = nullptr);
+    ~MainWindow() override;
+
+    /// Opens `file`, or runs the first example if there is none. `device` is as for `--device`.
+    void start(const std::filesystem::path &file = {}, const std::string &device = {});
+    Workbench &workbench() { return m_workbench; }
+
+protected:
+    void closeEvent(QCloseEvent *event) override;
+
+private:
+    void arrangePanels();
+    void connectPanels();
+    void showOutcome(const Outcome &outcome);
+
+    Workbench m_workbench;
+    Banner *m_fileBanner;
+    Banner *m_runBanner;
+    EditorPane *m_editor;
+    ArgumentsPage *m_arguments;
+    BufferPanel *m_buffers;
+    BuildLogPanel *m_buildLog;
+    PrintfPanel *m_printf;
+    QTabWidget *m_inputTabs;
+    QTabWidget *m_outputTabs;
+    FileCommands *m_files;
+    Actions *m_actions;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,91 @@
+#include "ui/window/StatusLine.h"
+
+#include "ui/common/Strings.h"
+#include "ui/common/Widgets.h"
+#include "ui/document/Workbench.h"
+
+namespace kernelpad {
+
+StatusLine::StatusLine(Workbench &workbench, QWidget *parent)
+    : QStatusBar(parent)
+    , m_workbench(workbench)
+    , m_status(new LineLabel(QStringLiteral("status")))
+    , m_cursor(new LineLabel(QStringLiteral("cursor")))
+{
+    setSizeGripEnabled(false);
+    m_status->setContentsMargins(6, 0, 0, 0);
+    m_cursor->setContentsMargins(0, 0, 6, 0);
+    addWidget(m_status, 1);
+    addPermanentWidget(m_cursor);
+    m_tick.setInterval(500);
+    connect(&m_tick, &QTimer::timeout, this, &StatusLine::refresh);
+    connect(&workbench, &Workbench::statusChanged, this, &StatusLine::refresh);
+    connect(&workbench, &Workbench::commandEnded, this, &QStatusBar::clearMessage);
+    showCursor(0, 0);
+}
+
+void StatusLine::showCursor(int line, int column)
+{
+    m_cursor->say(tr("Line %1, column %2").arg(line + 1).arg(column + 1));
+}
+
+void StatusLine::refresh()
+{
+    using Activity = Workbench::Activity;
+    const Activity activity = m_workbench.activity();
+    if (activity == Activity::Idle && !m_workbench.isPlanning()) {
+        m_tick.stop();
+        showEnd();
+        return;
+    }
+    if (!m_tick.isActive()) {
+        m_tick.start();
+        m_busyFor.start();
+    }
+    const qint64 seconds = m_busyFor.elapsed() / 1000;
+    if (activity == Activity::Live) {
+        const RunResultPtr &result = m_workbench.result();
+        if (m_workbench.isBuildStale())
+            m_status->say(tr("Live, on the source as it was built · Run (F5) takes up the changes"), Tone::Warning);
+        else if (result && !m_workbench.isResultStale() && !result->verdict.ok())
+            m_status->say(tr("Live · %1").arg(qString(result->verdict.message)), Tone::Error);
+        else
+            m_status->say(tr("Live · changes to values and to the launch take effect at once"), Tone::Normal);
+    } else if (activity != Activity::Idle || m_busyFor.elapsed() >= m_tick.interval() / 2) {
+        const QString text = activity == Activity::Listing    ? tr("Looking for devices…")
+                             : activity == Activity::Building ? tr("Building…")
+                             : activity == Activity::Running  ? tr("Running…")
+                                                              : tr("Filling the buffers…");
+        m_status->say(seconds < 2 ? text : tr("%1 %2 s · Stop (Shift+F5) ends it").arg(text).arg(seconds), Tone::Normal);
+    }
+}
+
+void StatusLine::showEnd()
+{
+    const Outcome &outcome = m_workbench.outcome();
+    const BuildResultPtr &build = m_workbench.lastBuild();
+    const RunResultPtr &result = m_workbench.result();
+    if (!outcome.ok() && outcome.status != Status::Mismatch) {
+        m_status->say(sentence(outcome.message), outcome.status == Status::Cancelled ? Tone::Normal : Tone::Error);
+        return;
+    }
+    if (!build) {
+        m_status->say({});
+        return;
+    }
+    QStringList parts{build->reused ? tr("No rebuild needed") : tr("Built in %1").arg(qString(formatDuration(double(build->nanoseconds))))};
+    Tone tone = Tone::Normal;
+    if (m_workbench.isResultStale() || m_workbench.isBuildStale()) {
+        parts = QStringList{m_workbench.isBuildStale() ? tr("The source has changed") : parts[0], tr("Run (F5) updates the results")};
+    } else if (const auto &sample = m_workbench.lastSample(); result && sample) {
+        parts += tr("ran in %1").arg(qString(formatDuration(double(sample->kernel))));
+        tone = result->verdict.ok() ? tone : Tone::Error;
+        if (!result->verdict.ok())
+            parts += qString(result->verdict.message);
+        else if (result->wasChecked())
+            parts += tr("output matches");
+    }
+    m_status->say(parts.join(QStringLiteral(" · ")), tone);
+}
+
+} // namespace kernelpad
