@@ -11,7 +11,8 @@ std::pair<JobRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool laun
     OpenedProject opened = flags.open();
     report.addDiagnostics(opened.warnings);
     const JobRequest request{std::move(opened.project), chooseDevice(console.platforms(), flags.device), limits};
-    report.keys["device"] = {{"id", request.device.id}, {"platform", request.device.platform}, {"name", request.device.name}};
+    report.keys["device"] = {
+        {"id", request.device.id}, {"platform", request.device.platform}, {"name", request.device.name}};
 
     BuildResultPtr build;
     const QObject scope;

@@ -35,20 +35,24 @@ void devicesCommand(const Flags &flags, Console &console, Report &report)
     report.keys = {{"devices", Json::array()}, {"platforms", Json::array()}};
     const std::vector<PlatformInfo> platforms = console.platforms();
     for (const PlatformInfo &platform : platforms) {
-        report.keys["platforms"].push_back({{"name", platform.name}, {"version", platform.version}, {"driver", platform.driver},
+        report.keys["platforms"].push_back({{"name", platform.name},
+                                            {"version", platform.version},
+                                            {"driver", platform.driver},
                                             {"problem", platform.problem}});
         report.text += platform.name + "\n";
         for (const DeviceInfo &device : platform.devices) {
             report.keys["devices"].push_back(jsonOf(device));
             report.text += format("  {}  {}  {}\n            {}, {} of memory, groups of up to {}, {}\n", device.id,
                                   nameOf(device.type), device.name, formatCount(device.computeUnits, "compute unit"),
-                                  formatBytes(double(device.globalMemory)), formatCount(device.maxGroupSize), device.languageVersion);
+                                  formatBytes(double(device.globalMemory)), formatCount(device.maxGroupSize),
+                                  device.languageVersion);
         }
         if (!platform.problem.empty())
             report.text += format("  {}\n", platform.problem);
     }
     const DeviceInfo &chosen = chooseDevice(platforms, flags.device);
-    report.outcome.message = format("{} {}, {}", flags.device.empty() ? "the default is" : "--device chooses", chosen.id, chosen.name);
+    report.outcome.message =
+        format("{} {}, {}", flags.device.empty() ? "the default is" : "--device chooses", chosen.id, chosen.name);
 }
 
 } // namespace kernelpad

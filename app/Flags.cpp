@@ -21,7 +21,8 @@ OpenedProject Flags::open() const
     OpenedProject opened = openProject(file);
     Setup &setup = opened.project.setup;
     setup.kernel = kernel.value_or(setup.kernel);
-    setup.launch = {global.value_or(setup.launch.global), local.value_or(setup.launch.local), offset.value_or(setup.launch.offset)};
+    setup.launch = {global.value_or(setup.launch.global), local.value_or(setup.launch.local),
+                    offset.value_or(setup.launch.offset)};
     setup.options = options.value_or(setup.options);
     setup.seed = seed.value_or(setup.seed);
 
@@ -46,7 +47,8 @@ OpenedProject Flags::open() const
     std::vector<std::filesystem::path> folders = BuildOptions::parse(options.value_or(""), {}).includeFolders;
     folders.insert(folders.begin(), includeFolders.begin(), includeFolders.end());
     for (auto position = setup.includeFolders.begin(); const auto &folder : folders)
-        position = std::next(setup.includeFolders.insert(position, std::filesystem::absolute(folder.empty() ? "." : folder)));
+        position =
+            std::next(setup.includeFolders.insert(position, std::filesystem::absolute(folder.empty() ? "." : folder)));
 
     for (const auto &bound : {tolerance.relative, tolerance.absolute, tolerance.ulps}) {
         if (bound && !(std::isfinite(*bound) && *bound >= 0))
@@ -63,8 +65,8 @@ void Flags::checkNames(const KernelInfo &chosen) const
         const ArgumentInfo *argument = chosen.find(name);
         if (!argument) {
             const auto names = chosen.argumentNames();
-            fail(Status::BadInput, "{}: the kernel {}({}) has no argument '{}'{}", flag, chosen.name, join(names, ", "), name,
-                 suggestion(name, names));
+            fail(Status::BadInput, "{}: the kernel {}({}) has no argument '{}'{}", flag, chosen.name, join(names, ", "),
+                 name, suggestion(name, names));
         }
         return *argument;
     };

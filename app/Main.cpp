@@ -48,19 +48,28 @@ void addList(CLI::App &command, const std::string &name, std::vector<std::string
 }
 
 template<typename T>
-void addValue(CLI::App &command, const std::string &name, std::optional<T> &value, const std::string &form, const std::string &help)
+void addValue(CLI::App &command, const std::string &name, std::optional<T> &value, const std::string &form,
+              const std::string &help)
 {
-    command.add_option_function<T>(name, [&](const T &given) { value = given; }, help)->type_name(form)->take_last();
+    command
+        .add_option_function<T>(
+            name, [&](const T &given) { value = given; }, help)
+        ->type_name(form)
+        ->take_last();
 }
 
 void addDeviceFlag(CLI::App &command, Flags &flags)
 {
-    command.add_option("--device", flags.device, "PLATFORM:DEVICE, cpu, gpu, sim or part of a name")->type_name("DEVICE")->take_last();
+    command.add_option("--device", flags.device, "PLATFORM:DEVICE, cpu, gpu, sim or part of a name")
+        ->type_name("DEVICE")
+        ->take_last();
 }
 
 void addProjectFlags(CLI::App &command, Flags &flags)
 {
-    command.add_option("FILE", flags.file, "A .cl source or a .kpad project; flags override it")->required()->type_name("");
+    command.add_option("FILE", flags.file, "A .cl source or a .kpad project; flags override it")
+        ->required()
+        ->type_name("");
     addValue(command, "--kernel", flags.kernel, "NAME", "The kernel, if the source has several");
     addList(command, "-D", flags.defines, "NAME=VALUE", "Define a macro");
     addList(command, "-I", flags.includeFolders, "DIR", "Look for includes here too");
@@ -91,7 +100,8 @@ int start(int argc, char **argv)
 
     decltype(&runCommand) chosen = nullptr;
     const auto addCommand = [&](const char *name, const char *help, const char *examples, decltype(chosen) function) {
-        CLI::App *command = program.add_subcommand(name, help)->footer(examples)->callback([&chosen, function] { chosen = function; });
+        CLI::App *command =
+            program.add_subcommand(name, help)->footer(examples)->callback([&chosen, function] { chosen = function; });
         addDeviceFlag(*command, flags);
         command->add_flag("--json")->description("Print one JSON object, whatever happens");
         return command;

@@ -14,7 +14,9 @@ bool write(std::FILE *stream, std::string_view text)
 
 std::string jsonOf(const Report &report)
 {
-    Json object{{"status", statusName(report.outcome.status)}, {"message", report.outcome.message}, {"diagnostics", Json::array()}};
+    Json object{{"status", statusName(report.outcome.status)},
+                {"message", report.outcome.message},
+                {"diagnostics", Json::array()}};
     for (const Diagnostic &diagnostic : report.outcome.diagnostics) {
         object["diagnostics"].push_back({{"file", diagnostic.file},
                                          {"line", diagnostic.line},

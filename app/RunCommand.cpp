@@ -41,7 +41,8 @@ std::string textOf(const std::string &name, const Buffer &buffer)
     const std::size_t lanes = buffer.type.lanes.size();
     const std::uint64_t count = buffer.count();
     const std::uint64_t perLine = buffer.shape.size() > 1 ? buffer.shape.back() : lanes > 1 ? 1 : lineLength;
-    std::string text = format("{}: {}{}", name, buffer.type.name, buffer.shape.empty() ? "" : "[" + formatShape(buffer.shape) + "]");
+    std::string text =
+        format("{}: {}{}", name, buffer.type.name, buffer.shape.empty() ? "" : "[" + formatShape(buffer.shape) + "]");
     std::size_t width = 0;
     for (std::uint64_t index = 0; index < count * lanes; ++index)
         width = std::max(width, buffer.text({index / lanes, index % lanes}).size());
@@ -66,7 +67,8 @@ void reportPlan(const Plan &plan, const Setup &setup, Report &report)
             addDefault(argument.info.name, argument.text);
         }
         for (const std::string &note : argument.notes)
-            report.addDiagnostics({{.severity = Severity::Note, .message = format("'{}': {}", argument.info.name, note)}});
+            report.addDiagnostics(
+                {{.severity = Severity::Note, .message = format("'{}': {}", argument.info.name, note)}});
     }
     if (setup.launch.global.empty())
         addDefault("global", plan.launch.global);
@@ -106,8 +108,11 @@ void runCommand(const Flags &flags, Console &console, Report &report)
     RunResultPtr result;
     Engine &engine = console.engine();
     const QObject scope;
-    QObject::connect(&engine, &Engine::planned, &scope, [&](JobId, const PlanPtr &plan) { reportPlan(*plan, request.project.setup, report); });
-    QObject::connect(&engine, &Engine::printed, &scope, [&](JobId, const PrintedText &more) { printed = {printed.text + more.text, more.droppedBytes}; });
+    QObject::connect(&engine, &Engine::planned, &scope,
+                     [&](JobId, const PlanPtr &plan) { reportPlan(*plan, request.project.setup, report); });
+    QObject::connect(&engine, &Engine::printed, &scope, [&](JobId, const PrintedText &more) {
+        printed = {printed.text + more.text, more.droppedBytes};
+    });
     QObject::connect(&engine, &Engine::sampled, &scope, [&](JobId, const SampleBatch &batch) { times = batch; });
     QObject::connect(&engine, &Engine::ran, &scope, [&](JobId, const RunResultPtr &ran) { result = ran; });
     report.endWith(attempt([&] { console.await(engine.run(request)); }));
@@ -127,10 +132,11 @@ void runCommand(const Flags &flags, Console &console, Report &report)
     report.keys["download_ns"] = sample.download;
     report.keys["clock"] = times.clock == Clock::Device ? "device" : "host";
     if (report.outcome.ok()) {
-        report.outcome.message = format("{} ran in {}{} on {}{}{}", result->plan->kernel.name, formatDuration(double(sample.kernel)),
-                                        times.clock == Clock::Host ? " by the host's clock" : "", request.device.name,
-                                        result->wasChecked() ? "; the output matches" : "",
-                                        printed.droppedBytes > 0 ? "; its printf output was cut" : "");
+        report.outcome.message =
+            format("{} ran in {}{} on {}{}{}", result->plan->kernel.name, formatDuration(double(sample.kernel)),
+                   times.clock == Clock::Host ? " by the host's clock" : "", request.device.name,
+                   result->wasChecked() ? "; the output matches" : "",
+                   printed.droppedBytes > 0 ? "; its printf output was cut" : "");
     }
 }
 

@@ -14,7 +14,8 @@ int windowCommand(const Flags &flags, char *programName)
     }
     // Qt would abort.
     if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty))
-        fail(Status::BadInput, "there is no display to open the window on. The subcommands need none: see kernelpad --help");
+        fail(Status::BadInput,
+             "there is no display to open the window on. The subcommands need none: see kernelpad --help");
 
     int count = 1;
     const QApplication application(count, &programName);

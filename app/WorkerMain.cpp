@@ -7,7 +7,8 @@
 int main(int argc, char **)
 {
     if (argc > 1 || ::isatty(STDIN_FILENO)) {
-        std::fputs("kernelpad-worker is started by kernelpad, and talks to it over its standard input and output.\n", stderr);
+        std::fputs("kernelpad-worker is started by kernelpad, and talks to it over its standard input and output.\n",
+                   stderr);
         return 2;
     }
     kernelpad::serveRequests();

@@ -35,7 +35,8 @@ struct Comparison
 // In all of these, both buffers have one type and one count.
 
 bool matches(const Buffer &got, const Buffer &expected, Cell cell, const Tolerance &tolerance);
-Comparison compare(const Buffer &got, const Buffer &expected, const Tolerance &tolerance, const std::stop_token &stop = {});
+Comparison compare(const Buffer &got, const Buffer &expected, const Tolerance &tolerance,
+                   const std::stop_token &stop = {});
 /// The cells whose bits differ.
 CellCount changedCells(const Buffer &before, const Buffer &after, const std::stop_token &stop = {});
 

@@ -26,8 +26,9 @@ constexpr bool isReal = !std::is_integral_v<T>;
 
 /// The alternative of Number that holds a T. As in C, unsigned types narrower than `int` become signed.
 template<typename T>
-using Widened = std::conditional_t<isReal<T>, double,
-                                   std::conditional_t<std::is_unsigned_v<T> && sizeof(T) >= 4, std::uint64_t, std::int64_t>>;
+using Widened =
+    std::conditional_t<isReal<T>, double,
+                       std::conditional_t<std::is_unsigned_v<T> && sizeof(T) >= 4, std::uint64_t, std::int64_t>>;
 
 /// Calls `function` with a zero of the C++ type that matches `type`.
 template<typename Function>

@@ -24,7 +24,9 @@ DeviceType typeOf(const cl::Device &device, const std::string &platformName)
     if (platformName == "Oclgrind") // It claims every type at once.
         return DeviceType::Simulator;
     const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
-    return type & CL_DEVICE_TYPE_GPU ? DeviceType::Gpu : type & CL_DEVICE_TYPE_CPU ? DeviceType::Cpu : DeviceType::Accelerator;
+    return type & CL_DEVICE_TYPE_GPU   ? DeviceType::Gpu
+           : type & CL_DEVICE_TYPE_CPU ? DeviceType::Cpu
+                                       : DeviceType::Accelerator;
 }
 
 DeviceInfo describe(const cl::Platform &platform, const cl::Device &device, const DeviceAddress &address)
@@ -78,7 +80,8 @@ Clock trustedClock(const cl::Context &context, const cl::CommandQueue &queue)
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
         const Moment second = moment();
         const auto elapsed = double(second.device - first.device);
-        const bool keepsPace = elapsed > 0.8 * (second.hostBefore - first.hostAfter) && elapsed < 1.25 * (second.hostAfter - first.hostBefore);
+        const bool keepsPace = elapsed > 0.8 * (second.hostBefore - first.hostAfter)
+                               && elapsed < 1.25 * (second.hostAfter - first.hostBefore);
         return keepsPace ? Clock::Device : Clock::Host;
     } catch (const cl::Error &) {
         return Clock::Host;
@@ -91,7 +94,8 @@ std::vector<PlatformInfo> listPlatforms(const std::string &driver)
 {
     std::vector<PlatformInfo> result;
     for (const cl::Platform &platform : loadedPlatforms()) {
-        PlatformInfo info{cleaned(platform.getInfo<CL_PLATFORM_NAME>()), cleaned(platform.getInfo<CL_PLATFORM_VERSION>()), driver};
+        PlatformInfo info{cleaned(platform.getInfo<CL_PLATFORM_NAME>()),
+                          cleaned(platform.getInfo<CL_PLATFORM_VERSION>()), driver};
         try {
             DeviceAddress address{driver, static_cast<std::uint32_t>(result.size())};
             for (const cl::Device &device : devicesOf(platform)) {
@@ -114,7 +118,8 @@ std::vector<PlatformInfo> listPlatforms(const std::string &driver)
 Device::Device(const DeviceAddress &address)
 {
     const auto platforms = loadedPlatforms();
-    const auto devices = address.platform < platforms.size() ? devicesOf(platforms[address.platform]) : std::vector<cl::Device>();
+    const auto devices =
+        address.platform < platforms.size() ? devicesOf(platforms[address.platform]) : std::vector<cl::Device>();
     if (address.device >= devices.size())
         fail(Status::NoDevice, "{} no longer offers the device", address.driver);
     m_device = devices[address.device];

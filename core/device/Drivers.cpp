@@ -42,9 +42,10 @@ void addUnregistered(std::string_view stem, std::string_view fileName, std::vect
 {
     if (std::ranges::any_of(drivers, [&](const std::string &driver) { return contains(driver, stem); }))
         return;
-    const std::string folders = environment("LD_LIBRARY_PATH")
-                                + ":/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu:/usr/lib64:/usr/lib:/usr/local/lib"
-                                  ":/usr/local/nvidia/lib64:/usr/local/nvidia/lib:/usr/lib/oclgrind";
+    const std::string folders =
+        environment("LD_LIBRARY_PATH")
+        + ":/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu:/usr/lib64:/usr/lib:/usr/local/lib"
+          ":/usr/local/nvidia/lib64:/usr/local/nvidia/lib:/usr/lib/oclgrind";
     for (const fs::path folder : split(folders, ':')) {
         std::error_code error;
         if (folder.is_absolute() && fs::exists(folder / fileName, error)) {

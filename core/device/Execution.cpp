@@ -57,7 +57,8 @@ std::uint64_t Execution::timed(const std::function<void(Events &)> &enqueue) con
         if (const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
             fail(Status::Crashed, "a command failed on the device with {}", explainOpenClError(status));
         if (m_device.clock() == Clock::Device)
-            onDevice += event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+            onDevice += event.getProfilingInfo<CL_PROFILING_COMMAND_END>()
+                        - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
     }
     return m_device.clock() == Clock::Device ? onDevice : onHost;
 }
@@ -73,7 +74,8 @@ void Execution::enqueueKernel(cl::Event &event) const
         const std::size_t stated = m_kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_device.handle());
         if (productOf(range.local) <= stated)
             throw;
-        fail(Status::Refused, "local {} is more than this kernel has registers for: use groups of at most {} work-items. {}",
+        fail(Status::Refused,
+             "local {} is more than this kernel has registers for: use groups of at most {} work-items. {}",
              formatShape(range.local), stated, toError(error).what());
     }
 }
@@ -91,14 +93,16 @@ Sample Execution::run()
     sample.upload = timed([&](Events &events) {
         for (std::size_t index = 0; index < arguments.size(); ++index) {
             if (const BytesPtr &input = arguments[index].bytes; m_buffers[index])
-                queue.enqueueWriteBuffer(m_buffers[index]->handle(), CL_FALSE, 0, input->size(), input->data(), nullptr, &events.emplace_back());
+                queue.enqueueWriteBuffer(m_buffers[index]->handle(), CL_FALSE, 0, input->size(), input->data(), nullptr,
+                                         &events.emplace_back());
         }
     });
     sample.kernel = timed([&](Events &events) { enqueueKernel(events.emplace_back()); });
     sample.download = timed([&](Events &events) {
         for (std::size_t index = 0; index < arguments.size(); ++index) {
             if (const auto &output = m_outputs[index])
-                queue.enqueueReadBuffer(m_buffers[index]->handle(), CL_FALSE, 0, output->size(), output->data(), nullptr, &events.emplace_back());
+                queue.enqueueReadBuffer(m_buffers[index]->handle(), CL_FALSE, 0, output->size(), output->data(),
+                                        nullptr, &events.emplace_back());
         }
     });
     return sample;

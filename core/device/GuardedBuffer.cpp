@@ -28,11 +28,13 @@ GuardedBuffer::GuardedBuffer(const Device &device, const LaunchArgument &argumen
     , m_salt(salt)
 {
     // A `long16` needs 128 bytes, whatever the device says.
-    const std::size_t alignment = std::max<std::size_t>(128, device.handle().getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8);
+    const std::size_t alignment =
+        std::max<std::size_t>(128, device.handle().getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8);
     const DeviceInfo &info = device.info();
     if (info.type == DeviceType::Cpu)
         placeInHostMemory(alignment);
-    else if (info.type != DeviceType::Simulator && m_size + 2 * roundUp(deviceZoneBytes, alignment) <= info.maxAllocation)
+    else if (info.type != DeviceType::Simulator
+             && m_size + 2 * roundUp(deviceZoneBytes, alignment) <= info.maxAllocation)
         placeInDeviceMemory(alignment);
     else // The simulator checks every access itself, and zones would hide faults from it.
         m_buffer = cl::Buffer(device.context(), CL_MEM_READ_WRITE, m_size);
@@ -97,7 +99,8 @@ std::optional<std::string> GuardedBuffer::findDamage() const
     const std::vector<std::byte> front = readZone(-static_cast<std::ptrdiff_t>(m_frontZone), m_frontZone);
     const std::vector<std::byte> intactFront = canary(m_frontZone);
     if (front != intactFront)
-        return describe(front.rbegin() - std::mismatch(front.rbegin(), front.rend(), intactFront.rbegin()).first - 1, "wrote");
+        return describe(front.rbegin() - std::mismatch(front.rbegin(), front.rend(), intactFront.rbegin()).first - 1,
+                        "wrote");
     return {};
 }
 
@@ -108,7 +111,8 @@ std::optional<std::string> GuardedBuffer::explainFault(const void *address, std:
         return {};
     // A damaged canary is nearer to where the kernel first went astray.
     const auto damage = findDamage();
-    return damage ? damage : describe(static_cast<std::ptrdiff_t>(at - reinterpret_cast<std::uintptr_t>(m_hostData)), verb);
+    return damage ? damage
+                  : describe(static_cast<std::ptrdiff_t>(at - reinterpret_cast<std::uintptr_t>(m_hostData)), verb);
 }
 
 std::string GuardedBuffer::describe(std::ptrdiff_t offset, std::string_view verb) const
@@ -116,10 +120,13 @@ std::string GuardedBuffer::describe(std::ptrdiff_t offset, std::string_view verb
     const auto size = static_cast<std::ptrdiff_t>(m_elementSize);
     if (offset < 0) {
         return format("the kernel {} outside a buffer: {}[{}] is before its first element. Look for an index that "
-                      "becomes negative", verb, m_name, (offset - size + 1) / size);
+                      "becomes negative",
+                      verb, m_name, (offset - size + 1) / size);
     }
-    return format("the kernel {} outside a buffer: {}[{}] is past its {}. Add a bounds check, or make the buffer larger or "
-                  "the launch smaller", verb, m_name, offset / size, formatCount(m_size / m_elementSize, "element"));
+    return format(
+        "the kernel {} outside a buffer: {}[{}] is past its {}. Add a bounds check, or make the buffer larger or "
+        "the launch smaller",
+        verb, m_name, offset / size, formatCount(m_size / m_elementSize, "element"));
 }
 
 } // namespace kernelpad

@@ -8,7 +8,8 @@
 namespace kernelpad {
 
 /// A buffer on the device between two canary zones, whose bytes no correct kernel changes. On a CPU device, address
-/// space that cannot be touched lies beyond those, so that a wilder access faults at once instead of damaging the driver.
+/// space that cannot be touched lies beyond those, so that a wilder access faults at once instead of damaging the
+/// driver.
 class GuardedBuffer
 {
 public:

@@ -11,7 +11,9 @@ std::string explainOpenClError(int code)
         {-2, {"CL_DEVICE_NOT_AVAILABLE", "the device is busy or switched off"}},
         {-3, {"CL_COMPILER_NOT_AVAILABLE", "this driver cannot compile source code"}},
         {-4, {"CL_MEM_OBJECT_ALLOCATION_FAILURE", "the device has no room for the buffers"}},
-        {-5, {"CL_OUT_OF_RESOURCES", "the kernel needs too many registers or too much memory, or it accessed memory outside its buffers"}},
+        {-5,
+         {"CL_OUT_OF_RESOURCES",
+          "the kernel needs too many registers or too much memory, or it accessed memory outside its buffers"}},
         {-6, {"CL_OUT_OF_HOST_MEMORY", "the driver could not get memory on this computer"}},
         {-7, {"CL_PROFILING_INFO_NOT_AVAILABLE", "the driver kept no times for the command"}},
         {-8, {"CL_MEM_COPY_OVERLAP", "a copy's source and destination overlap"}},
@@ -19,8 +21,11 @@ std::string explainOpenClError(int code)
         {-10, {"CL_IMAGE_FORMAT_NOT_SUPPORTED", "the device does not have this image format"}},
         {-11, {"CL_BUILD_PROGRAM_FAILURE", "the source has errors"}},
         {-12, {"CL_MAP_FAILURE", "a buffer could not be mapped into this computer's memory"}},
-        {-13, {"CL_MISALIGNED_SUB_BUFFER_OFFSET", "a part of a buffer starts at an address that the device cannot use"}},
-        {-14, {"CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST", "an earlier command failed on the device, most likely the kernel"}},
+        {-13,
+         {"CL_MISALIGNED_SUB_BUFFER_OFFSET", "a part of a buffer starts at an address that the device cannot use"}},
+        {-14,
+         {"CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST",
+          "an earlier command failed on the device, most likely the kernel"}},
         {-15, {"CL_COMPILE_PROGRAM_FAILURE", "the source has errors"}},
         {-16, {"CL_LINKER_NOT_AVAILABLE", "this driver cannot link programs"}},
         {-17, {"CL_LINK_PROGRAM_FAILURE", "a function is missing or defined twice"}},
@@ -32,7 +37,9 @@ std::string explainOpenClError(int code)
         {-33, {"CL_INVALID_DEVICE", "the device is gone or belongs to another platform"}},
         {-34, {"CL_INVALID_CONTEXT", "the connection to the device is no longer usable"}},
         {-35, {"CL_INVALID_QUEUE_PROPERTIES", "the device cannot time its commands"}},
-        {-36, {"CL_INVALID_COMMAND_QUEUE", "the queue broke, which mostly means that the kernel accessed memory outside its buffers"}},
+        {-36,
+         {"CL_INVALID_COMMAND_QUEUE",
+          "the queue broke, which mostly means that the kernel accessed memory outside its buffers"}},
         {-37, {"CL_INVALID_HOST_PTR", "the driver cannot use this memory for a buffer"}},
         {-38, {"CL_INVALID_MEM_OBJECT", "an argument is not a buffer or image of this device"}},
         {-39, {"CL_INVALID_IMAGE_FORMAT_DESCRIPTOR", "the image format is no legal combination"}},
@@ -50,7 +57,9 @@ std::string explainOpenClError(int code)
         {-51, {"CL_INVALID_ARG_SIZE", "a value does not have the size of its argument"}},
         {-52, {"CL_INVALID_KERNEL_ARGS", "an argument has no value"}},
         {-53, {"CL_INVALID_WORK_DIMENSION", "a launch has 1 to 3 dimensions"}},
-        {-54, {"CL_INVALID_WORK_GROUP_SIZE", "the local size is too large for this kernel or does not divide the global size"}},
+        {-54,
+         {"CL_INVALID_WORK_GROUP_SIZE",
+          "the local size is too large for this kernel or does not divide the global size"}},
         {-55, {"CL_INVALID_WORK_ITEM_SIZE", "the local size is too large in one dimension"}},
         {-56, {"CL_INVALID_GLOBAL_OFFSET", "the offset plus the global size is too large for the device"}},
         {-57, {"CL_INVALID_EVENT_WAIT_LIST", "a command waits for something that does not exist"}},
@@ -83,7 +92,8 @@ Error toError(const cl::Error &error)
     const int code = error.err();
     const bool invalidRequest = code <= CL_INVALID_VALUE && code > -100 && code != CL_INVALID_COMMAND_QUEUE;
     const bool refused = invalidRequest || code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY;
-    return Error({refused ? Status::Refused : Status::Crashed, format("{} failed with {}", error.what(), explainOpenClError(code))});
+    return Error({refused ? Status::Refused : Status::Crashed,
+                  format("{} failed with {}", error.what(), explainOpenClError(code))});
 }
 
 std::string cleaned(const std::string &text)

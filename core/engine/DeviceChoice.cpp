@@ -30,12 +30,15 @@ const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::
         }
     }
     if (devices.empty()) {
-        fail(Status::NoDevice, "no OpenCL device was found. To run kernels on the processor, install PoCL: sudo apt install "
-                               "pocl-opencl-icd. For a GPU, install its maker's OpenCL driver");
+        fail(Status::NoDevice,
+             "no OpenCL device was found. To run kernels on the processor, install PoCL: sudo apt install "
+             "pocl-opencl-icd. For a GPU, install its maker's OpenCL driver");
     }
     const std::string choice = lowercase(trimmed(wanted));
-    for (const std::string &candidate : choice.empty() ? std::vector<std::string>{"gpu", "cpu", ""} : std::vector{choice}) {
-        const auto found = std::ranges::find_if(devices, [&](const DeviceInfo *device) { return matches(*device, candidate); });
+    for (const std::string &candidate :
+         choice.empty() ? std::vector<std::string>{"gpu", "cpu", ""} : std::vector{choice}) {
+        const auto found =
+            std::ranges::find_if(devices, [&](const DeviceInfo *device) { return matches(*device, candidate); });
         if (found != devices.end())
             return **found;
     }

@@ -84,7 +84,8 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
             m_unanswered.pop_front();
             if (task == Task::Build)
                 m_built = as<Built>(message);
-            if (const std::string said = m_process.takeErrorOutput(); task == Task::Run && m_device.type == DeviceType::Simulator)
+            if (const std::string said = m_process.takeErrorOutput();
+                task == Task::Run && m_device.type == DeviceType::Simulator)
                 checkSimulatorReport(said);
             return std::move(message);
         }
@@ -145,14 +146,18 @@ Error DeviceWorker::explainTimeout(Task task, double seconds) const
 {
     const std::string limit = format("{:.3g} s", seconds);
     if (task == Task::Build) {
-        return Error({Status::Timeout, format("the compiler did not finish within the time limit of {} and was stopped. Look for "
-                                              "a huge unrolled loop, array or macro, or raise the limit", limit)});
+        return Error({Status::Timeout,
+                      format("the compiler did not finish within the time limit of {} and was stopped. Look for "
+                             "a huge unrolled loop, array or macro, or raise the limit",
+                             limit)});
     }
     if (task == Task::Run) {
-        return Error({Status::Timeout,
-                      format("the kernel did not finish within the time limit of {} and was stopped{}. Look for a loop that never "
-                             "ends or a barrier that only some work-items reach, or raise the limit",
-                             limit, m_floodsOutput ? ", while it flooded printf" : "")});
+        return Error(
+            {Status::Timeout,
+             format(
+                 "the kernel did not finish within the time limit of {} and was stopped{}. Look for a loop that never "
+                 "ends or a barrier that only some work-items reach, or raise the limit",
+                 limit, m_floodsOutput ? ", while it flooded printf" : "")});
     }
     return Error({Status::NoDevice, format("the driver of {} did not answer within {}", m_device.name, limit)});
 }
@@ -160,8 +165,10 @@ Error DeviceWorker::explainTimeout(Task task, double seconds) const
 Error DeviceWorker::explainDeath(Task task, const Death &death)
 {
     if (task == Task::Build) {
-        return Error({Status::Crashed, format("the driver's compiler crashed ({}). Try another device, or take out the last change "
-                                              "to find what it cannot handle", death.text())});
+        return Error({Status::Crashed,
+                      format("the driver's compiler crashed ({}). Try another device, or take out the last change "
+                             "to find what it cannot handle",
+                             death.text())});
     }
     if (task != Task::Run)
         return Error({Status::NoDevice, format("the driver crashed while it opened the device ({})", death.text())});

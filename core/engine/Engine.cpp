@@ -7,7 +7,8 @@ namespace kernelpad {
 
 Engine::Engine(Spare spare, QObject *parent)
     : QObject(parent)
-    , m_pipeline(std::make_unique<Pipeline>(executablePath().parent_path() / "kernelpad-worker", spare == Spare::KeptWarm))
+    , m_pipeline(
+          std::make_unique<Pipeline>(executablePath().parent_path() / "kernelpad-worker", spare == Spare::KeptWarm))
     // A spare that cannot be started is no loss yet: the next job reports the cause.
     , m_deviceLane(std::make_unique<JobLane>([this] { attempt([this] { m_pipeline->tidy(); }); }))
     , m_planLane(std::make_unique<JobLane>())
@@ -25,7 +26,8 @@ JobId Engine::listDevices()
 
 JobId Engine::build(JobRequest request)
 {
-    return submit(*m_deviceLane, [this, request = std::move(request)](const JobContext &job) { m_pipeline->build(request, job); });
+    return submit(*m_deviceLane,
+                  [this, request = std::move(request)](const JobContext &job) { m_pipeline->build(request, job); });
 }
 
 JobId Engine::plan(JobRequest request, BuildResultPtr build)
@@ -37,12 +39,15 @@ JobId Engine::plan(JobRequest request, BuildResultPtr build)
 
 JobId Engine::run(JobRequest request)
 {
-    return submit(*m_deviceLane, [this, request = std::move(request)](const JobContext &job) { m_pipeline->run(request, false, job); });
+    return submit(*m_deviceLane, [this, request = std::move(request)](const JobContext &job) {
+        m_pipeline->run(request, false, job);
+    });
 }
 
 JobId Engine::live(JobRequest request)
 {
-    return submit(*m_deviceLane, [this, request = std::move(request)](const JobContext &job) { m_pipeline->run(request, true, job); });
+    return submit(*m_deviceLane,
+                  [this, request = std::move(request)](const JobContext &job) { m_pipeline->run(request, true, job); });
 }
 
 void Engine::stop()
@@ -56,13 +61,15 @@ JobId Engine::submit(JobLane &lane, std::function<void(const JobContext &)> work
     const JobId id = ++m_lastJob;
     lane.submit([this, id, work = std::move(work)](const std::stop_token &stop) {
         const auto report = [&](JobEvent event) {
-            QMetaObject::invokeMethod(this, [this, id, event = std::move(event)] { announce(id, event); }, Qt::QueuedConnection);
+            QMetaObject::invokeMethod(
+                this, [this, id, event = std::move(event)] { announce(id, event); }, Qt::QueuedConnection);
         };
         const Outcome outcome = attempt([&] {
             throwIfStopped(stop);
             work({stop, report});
         });
-        QMetaObject::invokeMethod(this, [this, id, outcome] { emit finished(id, outcome); }, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(
+            this, [this, id, outcome] { emit finished(id, outcome); }, Qt::QueuedConnection);
     });
     return id;
 }

@@ -14,8 +14,8 @@ using JobId = quint64;
 /// Runs jobs off the calling thread, for the window and the command line alike. No call waits. Signals come on the
 /// engine's own thread, never from inside a call, and every job ends with exactly one finished().
 ///
-/// A job that needs a worker supersedes the earlier one, which ends as cancelled. Plans do the same among themselves, so
-/// a table can be filled while a kernel runs.
+/// A job that needs a worker supersedes the earlier one, which ends as cancelled. Plans do the same among themselves,
+/// so a table can be filled while a kernel runs.
 class Engine : public QObject
 {
     Q_OBJECT

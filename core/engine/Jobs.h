@@ -21,7 +21,8 @@ struct JobRequest
 
 enum class Stage { Building, Filling, Running };
 
-using JobEvent = std::variant<Stage, std::vector<PlatformInfo>, BuildResultPtr, PlanPtr, RunResultPtr, SampleBatch, PrintedText>;
+using JobEvent =
+    std::variant<Stage, std::vector<PlatformInfo>, BuildResultPtr, PlanPtr, RunResultPtr, SampleBatch, PrintedText>;
 
 /// What a running job gets from the engine.
 struct JobContext

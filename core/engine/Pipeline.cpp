@@ -15,7 +15,8 @@ std::string summariseFailure(const BuildResult &result, const std::string &openC
 {
     const auto errors = std::ranges::count(result.diagnostics, Severity::Error, &Diagnostic::severity);
     if (errors == 0)
-        return format("the build failed with {}{}{}", openClError, result.log.empty() ? "" : ". ", shortened(result.log, 300));
+        return format("the build failed with {}{}{}", openClError, result.log.empty() ? "" : ". ",
+                      shortened(result.log, 300));
     const Diagnostic &first = *std::ranges::find(result.diagnostics, Severity::Error, &Diagnostic::severity);
     return format("the build failed with {}: {}{}{}", formatCount(errors, "error"), first.position(),
                   first.file.empty() ? "" : ": ", first.message);
@@ -40,7 +41,8 @@ std::map<std::string, CellCount> findUnwritten(const Plan &plan, const std::vect
     const std::vector<BytesPtr> second = suspects.empty() ? outputs : runAgain(again);
     for (const std::size_t index : suspects) {
         const Buffer other = bufferAfter(plan, index, second);
-        unwritten[plan.arguments[index].info.name] = poisonedCells(bufferAfter(plan, index, outputs), second[index] ? &other : nullptr);
+        unwritten[plan.arguments[index].info.name] =
+            poisonedCells(bufferAfter(plan, index, outputs), second[index] ? &other : nullptr);
     }
     return unwritten;
 }
@@ -88,12 +90,14 @@ Pipeline::Built Pipeline::buildStage(const JobRequest &request, const JobContext
     result->diagnostics = parseBuildLog(built.log, expansion.lines);
     result->nanoseconds = built.nanoseconds;
     const Outline outline(source.text);
-    std::ranges::stable_sort(result->program.kernels, {}, [&](const KernelInfo &kernel) { return outline.position(kernel.name); });
+    std::ranges::stable_sort(result->program.kernels, {},
+                             [&](const KernelInfo &kernel) { return outline.position(kernel.name); });
 
     job.report(BuildResultPtr(result));
     if (!result->succeeded)
         fail(Status::BuildFailed, "{}", summariseFailure(*result, built.error));
-    return {worker, result, format("{} {} {}", request.device.id, std::hash<std::string>()(source.text), source.options)};
+    return {worker, result,
+            format("{} {} {}", request.device.id, std::hash<std::string>()(source.text), source.options)};
 }
 
 PlanPtr Pipeline::plan(const JobRequest &request, const Signatures &program, const JobContext &job)

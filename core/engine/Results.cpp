@@ -10,7 +10,8 @@ bool RunResult::wasChecked() const
 std::string explainCut(std::uint64_t droppedBytes)
 {
     return format("the printf output was cut, and {} more is not shown. Print from fewer work-items, as in "
-                  "if (get_global_id(0) == 0)", formatBytes(double(droppedBytes)));
+                  "if (get_global_id(0) == 0)",
+                  formatBytes(double(droppedBytes)));
 }
 
 Buffer bufferAfter(const Plan &plan, std::size_t argument, const std::vector<BytesPtr> &outputs)
@@ -25,7 +26,8 @@ Buffer bufferAfter(const Plan &plan, std::size_t argument, const std::vector<Byt
 CellCount poisonedCells(const Buffer &after, const Buffer *again)
 {
     const auto holds = [](const Buffer &buffer, Cell cell, std::byte poison) {
-        const auto bytes = buffer.bytes->span().subspan(buffer.offsetOf(cell), sizeOf(buffer.type.lanes[cell.lane].type));
+        const auto bytes =
+            buffer.bytes->span().subspan(buffer.offsetOf(cell), sizeOf(buffer.type.lanes[cell.lane].type));
         return std::ranges::all_of(bytes, [=](std::byte byte) { return byte == poison; });
     };
     CellCount cells;

@@ -26,7 +26,8 @@ std::vector<PlatformInfo> WorkerPool::listPlatforms(const std::stop_token &stop)
     if (auto *platforms = std::get_if<Platforms>(&message))
         return std::move(platforms->platforms);
     const auto *failed = std::get_if<Failed>(&message);
-    fail(Status::NoDevice, "the devices cannot be listed: {}", failed ? failed->message : "the worker answered out of turn");
+    fail(Status::NoDevice, "the devices cannot be listed: {}",
+         failed ? failed->message : "the worker answered out of turn");
 }
 
 DeviceWorker &WorkerPool::acquire(const DeviceInfo &device, const ProgramSource &source)

@@ -96,7 +96,8 @@ MarkEvidence markEvidence(std::string_view text)
 
 bool isNumberText(std::string_view text)
 {
-    return parsePlain(plainSpelling(text, '.'), ScalarType::Double) || parsePlain(plainSpelling(text, ','), ScalarType::Double);
+    return parsePlain(plainSpelling(text, '.'), ScalarType::Double)
+           || parsePlain(plainSpelling(text, ','), ScalarType::Double);
 }
 
 void readNumberText(std::string_view text, char decimalMark, ScalarType type, std::byte *out)

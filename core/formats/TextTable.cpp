@@ -146,8 +146,8 @@ bool TextTable::commasAreDecimal(std::size_t firstData, const TableHints &hints)
         return hints.valueCount == rows;
     if (firstData > 0 && separates(m_rows[firstData - 1].text, ','))
         return false;
-    m_notes.push_back(format("read as {}; give a shape to choose", provesDecimal ? "one column with decimal commas"
-                                                                                 : "two columns, not as decimal commas"));
+    m_notes.push_back(format("read as {}; give a shape to choose",
+                             provesDecimal ? "one column with decimal commas" : "two columns, not as decimal commas"));
     return provesDecimal;
 }
 

@@ -41,21 +41,22 @@ template<typename Function, typename... In>
 auto map(Function function, Column<In>... inputs)
 {
     using Out = std::invoke_result_t<Function, In...>;
-    return Column<Out>([function, ... inputs = std::move(inputs), values = std::vector<Out>()](const Block &block) mutable {
-        values.resize(block.size);
-        [&](Out *__restrict out, std::size_t size, const std::uint8_t *active, const In *__restrict... in) {
-            if (active) {
-                for (std::size_t j = 0; j < size; ++j) {
-                    if (active[j])
+    return Column<Out>(
+        [function, ... inputs = std::move(inputs), values = std::vector<Out>()](const Block &block) mutable {
+            values.resize(block.size);
+            [&](Out *__restrict out, std::size_t size, const std::uint8_t *active, const In *__restrict... in) {
+                if (active) {
+                    for (std::size_t j = 0; j < size; ++j) {
+                        if (active[j])
+                            out[j] = function(in[j]...);
+                    }
+                } else {
+                    for (std::size_t j = 0; j < size; ++j)
                         out[j] = function(in[j]...);
                 }
-            } else {
-                for (std::size_t j = 0; j < size; ++j)
-                    out[j] = function(in[j]...);
-            }
-        }(values.data(), block.size, block.active, inputs(block)...);
-        return values.data();
-    });
+            }(values.data(), block.size, block.active, inputs(block)...);
+            return values.data();
+        });
 }
 
 inline bool isRealColumn(const AnyColumn &column)

@@ -51,7 +51,8 @@ template<typename T>
 Column<T> summation(Counter counter, Column<Signed> from, Column<Signed> to, Column<T> term, std::stop_token stop)
 {
     return [counter = std::move(counter), from = std::move(from), to = std::move(to), term = std::move(term),
-            stop = std::move(stop), mask = std::vector<std::uint8_t>(), totals = std::vector<T>()](const Block &block) mutable {
+            stop = std::move(stop), mask = std::vector<std::uint8_t>(),
+            totals = std::vector<T>()](const Block &block) mutable {
         const std::size_t size = block.size;
         const Signed *starts = from(block);
         const Signed *ends = to(block);
@@ -213,7 +214,8 @@ private:
         const Unsigned stream = randomBits(randomBits(m_target.randomStream, m_target.lane), m_randomCalls++);
         auto bits = map([stream](Signed element) { return randomBits(stream, element); }, elementIndexes());
         for (const auto &[counterName, counter] : m_counters)
-            bits = map([](Unsigned outer, Signed turn) { return randomBits(outer, turn); }, std::move(bits), valuesOf(counter));
+            bits = map([](Unsigned outer, Signed turn) { return randomBits(outer, turn); }, std::move(bits),
+                       valuesOf(counter));
         return bits;
     }
 

@@ -74,9 +74,11 @@ void fill(const Expression &expression, const ElementType &type, const Shape &sh
 {
     std::vector<Writer> writers;
     for (const Lane &lane : type.lanes) {
-        const Target target{shape, writers.size(), type.lanes.size() > 1, lane.type,
-                            randomStream(context.seed, context.name), context.stop};
-        writers.push_back(writerFor(compile(expression, context.scope, target), lane.type, out + lane.offset, type.size));
+        const Target target{
+            shape,       writers.size(), type.lanes.size() > 1, lane.type, randomStream(context.seed, context.name),
+            context.stop};
+        writers.push_back(
+            writerFor(compile(expression, context.scope, target), lane.type, out + lane.offset, type.size));
     }
     const auto write = [&](const Block &block) {
         for (const Writer &writer : writers)

@@ -78,7 +78,8 @@ AnyColumn absolute(Arguments &in)
 
 AnyColumn popcount(Arguments &in)
 {
-    return map([](Signed a) { return Signed{std::popcount(static_cast<Unsigned>(a))}; }, wholeNumbers(std::move(in[0])));
+    return map([](Signed a) { return Signed{std::popcount(static_cast<Unsigned>(a))}; },
+               wholeNumbers(std::move(in[0])));
 }
 
 double smoothstep(double low, double high, double x)

@@ -6,7 +6,9 @@ namespace {
 Column<Signed> truth(AnyColumn operand)
 {
     return std::visit(
-        []<typename T>(Column<T> &column) { return map([](T value) { return Signed{value != 0}; }, std::move(column)); },
+        []<typename T>(Column<T> &column) {
+            return map([](T value) { return Signed{value != 0}; }, std::move(column));
+        },
         operand);
 }
 
@@ -123,7 +125,9 @@ AnyColumn binary(std::string_view symbol, AnyColumn left, AnyColumn right)
         requireInteger(symbol, right);
     }
     if (symbol == "<<" || symbol == ">>") {
-        const auto function = [toLeft = symbol == "<<"](auto value, Signed count) { return shift(value, count, toLeft); };
+        const auto function = [toLeft = symbol == "<<"](auto value, Signed count) {
+            return shift(value, count, toLeft);
+        };
         if (std::holds_alternative<Column<Signed>>(left))
             return map(function, convert<Signed>(std::move(left)), wholeNumbers(std::move(right)));
         return map(function, convert<Unsigned>(std::move(left)), wholeNumbers(std::move(right)));

@@ -88,7 +88,9 @@ AnyColumn callRandom(std::string_view name, Column<Unsigned> bits, std::vector<A
     };
     if (name == "randint") {
         if (std::holds_alternative<Column<Unsigned>>(arguments[1]) && !isRealColumn(arguments[0])) {
-            const auto either = [](Unsigned random, Unsigned low, Unsigned high) { return uniformInteger(random, low, high); };
+            const auto either = [](Unsigned random, Unsigned low, Unsigned high) {
+                return uniformInteger(random, low, high);
+            };
             return draw(either, convert<Unsigned>(std::move(arguments[0])), convert<Unsigned>(std::move(arguments[1])));
         }
         return draw([](Unsigned random, Signed low, Signed high) { return uniformInteger(random, low, high); },

@@ -18,7 +18,8 @@ std::vector<std::string> takeShape(std::string_view &text)
             continue;
         auto shape = splitList(text.substr(1, at - 1));
         if (shape.empty() || shape.size() > maxDimensions) {
-            fail(Status::BadInput, "a shape has 1 to {} sizes, as in [n] or [rows, cols]; a list of values has no brackets",
+            fail(Status::BadInput,
+                 "a shape has 1 to {} sizes, as in [n] or [rows, cols]; a list of values has no brackets",
                  maxDimensions);
         }
         text = trimmed(text.substr(at + 1));

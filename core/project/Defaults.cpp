@@ -83,9 +83,11 @@ void Defaults::findSizeArguments(const Setup &setup)
         const auto type = argument.element();
         if (!argument.isPointer() && (setup.parameters.find(name) || setup.defines.find(name)))
             m_values[name] = name;
-        if (argument.isPointer() || !type || type->lanes.size() > 1 || isFloating(type->lanes[0].type) || type->size == 1)
+        if (argument.isPointer() || !type || type->lanes.size() > 1 || isFloating(type->lanes[0].type)
+            || type->size == 1)
             continue;
-        bool used = std::ranges::any_of(m_use.idBounds, [&](const std::string &bound) { return mentions(bound, name); });
+        bool used =
+            std::ranges::any_of(m_use.idBounds, [&](const std::string &bound) { return mentions(bound, name); });
         for (const auto &[bufferName, buffer] : m_use.buffers) {
             used = used || buffer.rowLength == name || mentions(buffer.rowCount, name) || mentions(buffer.length, name);
             hasRows = hasRows || buffer.rowLength == name;
@@ -125,7 +127,8 @@ void Defaults::findExtents(const GivenSizes &given)
     }
     // A square problem whose side is a constant.
     for (const auto &[name, buffer] : m_use.buffers) {
-        if (dimensions == 2 && m_sizeArguments.empty() && known.empty() && m_use.idBounds[0].empty() && !buffer.rowLength.empty())
+        if (dimensions == 2 && m_sizeArguments.empty() && known.empty() && m_use.idBounds[0].empty()
+            && !buffer.rowLength.empty())
             m_extents.assign(2, buffer.rowLength);
     }
 }
@@ -191,7 +194,8 @@ std::string Defaults::global(const std::vector<PlannedArgument> &arguments) cons
     };
     const auto largest = std::ranges::max_element(arguments, {}, rank);
     if (largest == arguments.end() || !largest->hasContents())
-        return m_sizeArguments.empty() && arguments.empty() ? reversedList({m_use.dimensions, "1"}) : reversedList(m_extents);
+        return m_sizeArguments.empty() && arguments.empty() ? reversedList({m_use.dimensions, "1"})
+                                                            : reversedList(m_extents);
     // Where the shape is only a guess, what the kernel compares its ids with says more.
     const BufferUse &use = m_use.buffers.at(largest->info.name);
     if (largest->text == value(largest->info) && (m_use.dimensions > 1 || use.rowPerItem || !m_use.idBounds[0].empty()))

@@ -59,7 +59,8 @@ public:
 private:
     std::uint64_t itemLimit(std::size_t dimension) const
     {
-        return dimension < m_device.maxItemSizes.size() ? std::max<std::uint64_t>(1, m_device.maxItemSizes[dimension]) : 1;
+        return dimension < m_device.maxItemSizes.size() ? std::max<std::uint64_t>(1, m_device.maxItemSizes[dimension])
+                                                        : 1;
     }
 
     /// The legal local size that is nearest below `local`.
@@ -81,7 +82,8 @@ private:
     {
         const std::string count = formatCount(m_global.size(), "dimension");
         if (m_global.empty() || m_global.size() > 3)
-            return refusal(format("a launch has 1 to 3 dimensions, but global {} has {}", shown(m_global), m_global.size()));
+            return refusal(
+                format("a launch has 1 to 3 dimensions, but global {} has {}", shown(m_global), m_global.size()));
         if (const auto zero = std::ranges::find(m_global, 0); zero != m_global.end())
             return refusal(format("global {} has no work-items: each size must be at least 1", shown(m_global)));
         if (std::ranges::count(m_local, 0) > 0) {
@@ -108,12 +110,14 @@ private:
         const Sizes &offset = m_plan.range.offset;
         for (std::size_t d = 0; d < offset.size(); ++d) {
             if (offset[d] + m_global[d] > largest) {
-                return refusal(format("offset {} plus global {} passes the device's largest id, {}: make either smaller",
-                                      offset[d], m_global[d], largest));
+                return refusal(
+                    format("offset {} plus global {} passes the device's largest id, {}: make either smaller",
+                           offset[d], m_global[d], largest));
             }
         }
         if (productOf(m_global) > largest)
-            return refusal(format("global {} has more than the device's {} work-items: make it smaller", shown(m_global), largest));
+            return refusal(format("global {} has more than the device's {} work-items: make it smaller",
+                                  shown(m_global), largest));
         return {};
     }
 
@@ -130,23 +134,26 @@ private:
             return refusal(format("the kernel's reqd_work_group_size is {}: give the global size {} dimensions too",
                                   shown(required), required.size()));
         }
-        return refusal(format("the kernel's reqd_work_group_size is {0}, not {1}: use local {0}", shown(required), shown(m_local)),
-                       {useLocal(required)});
+        return refusal(
+            format("the kernel's reqd_work_group_size is {0}, not {1}: use local {0}", shown(required), shown(m_local)),
+            {useLocal(required)});
     }
 
     Problem groupSize() const
     {
         const auto refuse = [&](const std::string &rule) {
-            return refusal(format("{}: use local {}", rule, shown(legalLocal(m_local))), {useLocal(legalLocal(m_local))});
+            return refusal(format("{}: use local {}", rule, shown(legalLocal(m_local))),
+                           {useLocal(legalLocal(m_local))});
         };
         if (productOf(m_local) > m_groupLimit) {
             return refuse(format("local {} makes groups of {} work-items, but {} allows at most {}", shown(m_local),
-                                 productOf(m_local), m_groupLimit < m_device.maxGroupSize ? "this kernel" : "the device",
-                                 m_groupLimit));
+                                 productOf(m_local),
+                                 m_groupLimit < m_device.maxGroupSize ? "this kernel" : "the device", m_groupLimit));
         }
         for (std::size_t d = 0; d < m_local.size(); ++d) {
             if (m_local[d] > itemLimit(d))
-                return refuse(format("local {} is over the device's limit of {} in dimension {}", m_local[d], itemLimit(d), d));
+                return refuse(
+                    format("local {} is over the device's limit of {} in dimension {}", m_local[d], itemLimit(d), d));
         }
         return {};
     }

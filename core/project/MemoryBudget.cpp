@@ -42,7 +42,8 @@ void MemoryBudget::admit(const std::string &key, Need need)
              formatBytes(total.device), formatBytes(double(m_device.globalMemory)));
     }
     if (total.host > double(m_hostBytes)) {
-        fail(Status::Refused, "the buffers are too large: with their results they need {} of this computer's memory, and {} is free",
+        fail(Status::Refused,
+             "the buffers are too large: with their results they need {} of this computer's memory, and {} is free",
              formatBytes(total.host), formatBytes(double(m_hostBytes)));
     }
     m_needs[key] = need;

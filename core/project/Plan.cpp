@@ -17,7 +17,8 @@ public:
         , m_device(device)
         , m_plan{program.choose(m_setup.kernel)}
         , m_resolver(project, m_plan.kernel, device, cache, stop)
-        , m_defaults(m_plan.kernel, scanKernel(Outline(program.expandedSource), m_plan.kernel, project.buildOptions().defines),
+        , m_defaults(m_plan.kernel,
+                     scanKernel(Outline(program.expandedSource), m_plan.kernel, project.buildOptions().defines),
                      m_setup, givenSizes(Resolver(project, m_plan.kernel, device, cache, stop)))
     {}
 
@@ -48,8 +49,8 @@ public:
 
         m_plan.files = format("{} {}", std::hash<std::string>()(m_program.expandedSource), m_resolver.fileStamps());
         const Range &range = m_plan.range;
-        m_plan.identity += format("{} {}/{}/{}", m_plan.kernel.name, formatShape(range.global), formatShape(range.local),
-                                  formatShape(range.offset));
+        m_plan.identity += format("{} {}/{}/{}", m_plan.kernel.name, formatShape(range.global),
+                                  formatShape(range.local), formatShape(range.offset));
         return std::move(m_plan);
     }
 
@@ -84,7 +85,8 @@ private:
         const std::string name = argument.info.name;
         Problem problem{Error(argument.problem).within(format("argument '{}'", name)).outcome()};
         if (const ArgumentValue *given = m_setup.arguments.find(name); given && !given->edits.empty())
-            problem.fixes.push_back({"Drop the cell edits", [=](Setup &setup) { setup.arguments[name].edits.clear(); }});
+            problem.fixes.push_back(
+                {"Drop the cell edits", [=](Setup &setup) { setup.arguments[name].edits.clear(); }});
         if (!argument.isDefault)
             problem.fixes.push_back({"Use the default", [=](Setup &setup) { setup.arguments.erase(name); }});
         note(std::move(problem));
@@ -123,7 +125,8 @@ private:
     {
         for (const auto &entry : m_setup.expectations) {
             const std::string &name = entry.first;
-            const auto argument = std::ranges::find_if(m_plan.arguments, [&](const auto &a) { return a.info.name == name; });
+            const auto argument =
+                std::ranges::find_if(m_plan.arguments, [&](const auto &a) { return a.info.name == name; });
             const Outcome outcome = attempt([&] {
                 if (argument != m_plan.arguments.end() && argument->problem.ok()) {
                     argument->tolerance = entry.second.tolerance;
@@ -165,8 +168,9 @@ Launch Plan::toLaunch() const
     for (const PlannedArgument &argument : arguments) {
         const bool carriesBytes = argument.binding == Binding::Value || argument.binding == Binding::Buffer;
         const Buffer &data = argument.data;
-        result.arguments.push_back({argument.info.name, argument.binding, carriesBytes ? data.bytes : nullptr, data.type.size,
-                                    false, argument.binding == Binding::Local ? data.count() * data.type.size : 0, argument.aliasOf});
+        result.arguments.push_back(
+            {argument.info.name, argument.binding, carriesBytes ? data.bytes : nullptr, data.type.size, false,
+             argument.binding == Binding::Local ? data.count() * data.type.size : 0, argument.aliasOf});
     }
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const PlannedArgument &argument = arguments[index];
@@ -213,7 +217,8 @@ const KernelInfo &Signatures::choose(const std::string &name) const
         fail(Status::BadInput, "the source has several kernels; choose one of them: {}", join(names(), ", "));
     const KernelInfo *kernel = name.empty() ? kernels.data() : find(name);
     if (!kernel)
-        fail(Status::BadInput, "there is no kernel '{}' among {}{}", name, join(names(), ", "), suggestion(name, names()));
+        fail(Status::BadInput, "there is no kernel '{}' among {}{}", name, join(names(), ", "),
+             suggestion(name, names()));
     return *kernel;
 }
 

@@ -96,8 +96,10 @@ Project movedTo(Project project, const fs::path &path)
     if (absoluteFolder(old.folder()) != absoluteFolder(project.folder()))
         rebaseSetup(old, project);
     const fs::path headers = old.sourcePath.parent_path();
-    if (!headers.empty() && absoluteFolder(headers) != absoluteFolder(path.parent_path()) && contains(old.source.text, "include"))
-        project.setup.includeFolders.insert(project.setup.includeFolders.begin(), rebased(".", headers, project.folder()));
+    if (!headers.empty() && absoluteFolder(headers) != absoluteFolder(path.parent_path())
+        && contains(old.source.text, "include"))
+        project.setup.includeFolders.insert(project.setup.includeFolders.begin(),
+                                            rebased(".", headers, project.folder()));
     return project;
 }
 

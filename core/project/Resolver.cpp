@@ -27,16 +27,19 @@ bool isOpaque(const ArgumentInfo &argument)
            || (!argument.isPointer() && argument.space != AddressSpace::Private);
 }
 
-ElementType elementTypeOf(const std::optional<ElementType> &known, const BufferValue &value, const ArgumentInfo &argument)
+ElementType elementTypeOf(const std::optional<ElementType> &known, const BufferValue &value,
+                          const ArgumentInfo &argument)
 {
     if (known && value.type && known != value.type)
         fail(Status::BadInput, "the kernel takes {} here, not {}", known->name, value.type->name);
     if (const auto &type = known ? known : value.type)
         return *type;
-    fail(Status::BadInput, "{} points to no built-in type: put the type in front, as in float[1024]", argument.typeName);
+    fail(Status::BadInput, "{} points to no built-in type: put the type in front, as in float[1024]",
+         argument.typeName);
 }
 
-void applyEdits(const std::map<EditTarget, std::string> &edits, const Buffer &buffer, const FillContext &context, Bytes &bytes)
+void applyEdits(const std::map<EditTarget, std::string> &edits, const Buffer &buffer, const FillContext &context,
+                Bytes &bytes)
 {
     for (const auto &edit : edits) {
         const EditTarget &target = edit.first;
@@ -47,7 +50,8 @@ void applyEdits(const std::map<EditTarget, std::string> &edits, const Buffer &bu
             if (!lane && !target.lane.empty())
                 fail(Status::BadInput, "{} has no part named '{}'", buffer.type.name, target.lane);
             fillElement(edit.second, lane ? ElementType::of(buffer.type.lanes[*lane].type) : buffer.type, context,
-                        bytes.data() + target.element * buffer.type.size + (lane ? buffer.type.lanes[*lane].offset : 0));
+                        bytes.data() + target.element * buffer.type.size
+                            + (lane ? buffer.type.lanes[*lane].offset : 0));
         });
     }
 }
@@ -128,7 +132,8 @@ void Resolver::bindValue(Resolved &resolved)
     PlannedArgument &argument = resolved.argument;
     const auto type = argument.info.element();
     if (!type)
-        fail(Status::BadInput, "a value's type must be a built-in scalar or vector, and {} is not", argument.info.typeName);
+        fail(Status::BadInput, "a value's type must be a built-in scalar or vector, and {} is not",
+             argument.info.typeName);
     const auto bytes = std::make_shared<Bytes>(type->size);
     if (trimmed(argument.text).starts_with('['))
         fail(Status::BadInput, "the kernel takes one {} here, not a buffer", type->name);
@@ -158,8 +163,9 @@ void Resolver::bindPointer(Resolved &resolved)
     } else {
         const ArgumentValue *given = m_project.setup.arguments.find(info.name);
         const auto admit = [&](std::uint64_t bytes) { m_budget.admitBuffer(info, bytes); };
-        InputCache::Input input = makeBuffer(info.name, contextFor(info.name), value, elementTypeOf(info.element(), value, info),
-                                             given ? given->edits : ArgumentValue().edits, admit);
+        InputCache::Input input =
+            makeBuffer(info.name, contextFor(info.name), value, elementTypeOf(info.element(), value, info),
+                       given ? given->edits : ArgumentValue().edits, admit);
         argument.binding = Binding::Buffer;
         argument.data = std::move(input.buffer);
         argument.notes = std::move(input.notes);
@@ -179,8 +185,9 @@ void Resolver::bindAlias(Resolved &resolved, const std::string &other)
     PlannedArgument &argument = resolved.argument;
     argument.binding = Binding::Alias;
     argument.data = owner.argument.data;
-    argument.aliasOf = owner.argument.binding == Binding::Alias ? owner.argument.aliasOf
-                                                                : static_cast<std::uint32_t>(target - m_kernel.arguments.data());
+    argument.aliasOf = owner.argument.binding == Binding::Alias
+                           ? owner.argument.aliasOf
+                           : static_cast<std::uint32_t>(target - m_kernel.arguments.data());
     resolved.key = "same " + owner.key;
 }
 
@@ -236,16 +243,20 @@ void Resolver::admitBuffers()
         const Outcome outcome = attempt([&] {
             const BufferValue value = BufferValue::parse(textOf(argument.name));
             if (!value.shape.empty())
-                m_budget.admitBuffer(argument, bytesOf(elementTypeOf(argument.element(), value, argument), sizes(value.shape, 1)));
+                m_budget.admitBuffer(
+                    argument, bytesOf(elementTypeOf(argument.element(), value, argument), sizes(value.shape, 1)));
         });
         if (outcome.status != Status::Refused)
             continue; // resolve() reports any other fault.
         // Nothing will run, so the other buffers are not worth their memory either.
         for (const ArgumentInfo &other : m_kernel.arguments) {
             const bool isCause = &other == &argument;
-            const Outcome problem = isCause ? outcome : Outcome{Status::Refused, format("not filled while '{}' is too large", argument.name)};
+            const Outcome problem =
+                isCause ? outcome
+                        : Outcome{Status::Refused, format("not filled while '{}' is too large", argument.name)};
             if (other.isBuffer())
-                m_arguments[other.name] = {{other, textOf(other.name), !m_project.setup.arguments.find(other.name), problem}, "", !isCause};
+                m_arguments[other.name] = {
+                    {other, textOf(other.name), !m_project.setup.arguments.find(other.name), problem}, "", !isCause};
         }
         return;
     }
@@ -262,8 +273,8 @@ Buffer Resolver::expected(const PlannedArgument &argument, const std::string &te
     const std::uint64_t count = argument.data.count();
     const auto admit = [&](std::uint64_t bytes) {
         if (bytes / argument.data.type.size != count) {
-            fail(Status::BadInput, "it has {}, but '{}' has {}", formatCount(bytes / argument.data.type.size, "element"),
-                 name, formatCount(count));
+            fail(Status::BadInput, "it has {}, but '{}' has {}",
+                 formatCount(bytes / argument.data.type.size, "element"), name, formatCount(count));
         }
         m_budget.admitExpectation(name, bytes);
     };
@@ -322,7 +333,8 @@ std::string Resolver::keyOf(const std::string &name)
     if (const ArgumentInfo *argument = argumentFor(name))
         return use(*argument).key;
     const auto symbol = find(name);
-    return symbol ? format("{} {}", std::get<Number>(*symbol).index(), formatNumber(std::get<Number>(*symbol))) : "built in";
+    return symbol ? format("{} {}", std::get<Number>(*symbol).index(), formatNumber(std::get<Number>(*symbol)))
+                  : "built in";
 }
 
 std::optional<Symbol> Resolver::find(const std::string &name)

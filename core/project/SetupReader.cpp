@@ -4,9 +4,11 @@
 namespace kernelpad {
 namespace {
 
-Diagnostic diagnosticAt(const std::string &path, const toml::source_region &where, Severity severity, std::string message)
+Diagnostic diagnosticAt(const std::string &path, const toml::source_region &where, Severity severity,
+                        std::string message)
 {
-    return {path, static_cast<int>(where.begin.line), static_cast<int>(where.begin.column), severity, std::move(message)};
+    return {path, static_cast<int>(where.begin.line), static_cast<int>(where.begin.column), severity,
+            std::move(message)};
 }
 
 [[noreturn]] void failAt(const std::string &path, const toml::source_region &where, const std::string &message)
@@ -38,7 +40,8 @@ public:
         setup.description = text(root, "description");
         setup.kernel = text(root, "kernel");
         setup.options = text(root, "options");
-        setup.launch = {join(list(root, "global"), ", "), join(list(root, "local"), ", "), join(list(root, "offset"), ", ")};
+        setup.launch = {join(list(root, "global"), ", "), join(list(root, "local"), ", "),
+                        join(list(root, "offset"), ", ")};
         setup.includeFolders = list(root, "include");
         if (const toml::node *seed = root.get("seed")) {
             if (!seed->is_integer())
@@ -76,7 +79,8 @@ private:
     {
         for (const auto &[key, node] : inFileOrder(table)) {
             if (!isOneOf(key, known)) {
-                const std::string message = format("unknown key '{}' has no effect{}", key, suggestion(key, splitWords(known)));
+                const std::string message =
+                    format("unknown key '{}' has no effect{}", key, suggestion(key, splitWords(known)));
                 m_result.warnings.push_back(diagnosticAt(m_path, node->source(), Severity::Warning, message));
             }
         }

@@ -62,7 +62,9 @@ std::string spellValue(const std::string &text)
     double real = 0;
     std::from_chars(text.data(), text.data() + text.size(), integer);
     std::from_chars(text.data(), text.data() + text.size(), real);
-    return std::to_string(integer) == text || (realText(real) == text && (real == 0 || std::isnormal(real))) ? text : quote(text);
+    return std::to_string(integer) == text || (realText(real) == text && (real == 0 || std::isnormal(real)))
+               ? text
+               : quote(text);
 }
 
 std::string spellList(std::vector<std::string> items, std::string (*spellItem)(const std::string &))
@@ -71,7 +73,8 @@ std::string spellList(std::vector<std::string> items, std::string (*spellItem)(c
     return items.empty() ? "" : "[" + join(items, ", ") + "]";
 }
 
-std::string spellEitherForm(const std::string &value, std::vector<std::string> pairs, const std::vector<std::string> &others)
+std::string spellEitherForm(const std::string &value, std::vector<std::string> pairs,
+                            const std::vector<std::string> &others)
 {
     pairs.insert(pairs.end(), others.begin(), others.end());
     pairs.insert(pairs.begin(), pair("value", spellValue(value)));
@@ -98,7 +101,8 @@ std::string spellEntry(const Expectation &expectation, const toml::table *previo
 {
     const Tolerance &tolerance = expectation.tolerance;
     std::vector<std::string> pairs;
-    for (const auto &[key, bound] : {std::pair{"rtol", tolerance.relative}, {"atol", tolerance.absolute}, {"ulp", tolerance.ulps}}) {
+    for (const auto &[key, bound] :
+         {std::pair{"rtol", tolerance.relative}, {"atol", tolerance.absolute}, {"ulp", tolerance.ulps}}) {
         if (bound)
             pairs.push_back(pair(key, format("{}", *bound)));
     }

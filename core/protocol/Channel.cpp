@@ -109,14 +109,16 @@ bool Channel::read()
     std::array<std::uint8_t, 65536> chunk;
     iovec part{chunk.data(), chunk.size()};
     ControlBuffer control;
-    msghdr packet{.msg_iov = &part, .msg_iovlen = 1, .msg_control = control.bytes.data(), .msg_controllen = control.bytes.size()};
+    msghdr packet{
+        .msg_iov = &part, .msg_iovlen = 1, .msg_control = control.bytes.data(), .msg_controllen = control.bytes.size()};
     ssize_t count = ::recvmsg(m_input.get(), &packet, MSG_CMSG_CLOEXEC);
     if (count < 0 && errno == ENOTSOCK) {
         count = ::read(m_input.get(), chunk.data(), chunk.size());
     } else if (count > 0) {
         for (cmsghdr *rights = CMSG_FIRSTHDR(&packet); rights; rights = CMSG_NXTHDR(&packet, rights)) {
             const auto *numbers = reinterpret_cast<const std::byte *>(CMSG_DATA(rights));
-            for (std::size_t at = 0; rights->cmsg_type == SCM_RIGHTS && CMSG_LEN(at) < rights->cmsg_len; at += sizeof(int))
+            for (std::size_t at = 0; rights->cmsg_type == SCM_RIGHTS && CMSG_LEN(at) < rights->cmsg_len;
+                 at += sizeof(int))
                 m_descriptors.emplace_back(loadAs<int>(numbers + at));
         }
     }
@@ -133,7 +135,8 @@ std::optional<Message> Channel::next()
     const auto header = loadAs<Header>(received.data());
     require(header.magic == magic);
     if (header.version != version)
-        fail(Status::NoDevice, "the other end speaks protocol {}, and this one {}: install one version", header.version, version);
+        fail(Status::NoDevice, "the other end speaks protocol {}, and this one {}: install one version", header.version,
+             version);
     const std::size_t messageStart = sizeof(Header) + header.blockCount * sizeof(BlockHeader);
     const std::size_t inlineStart = messageStart + header.messageSize;
     if (received.size() < inlineStart || received.size() - inlineStart < header.inlineSize)
@@ -155,7 +158,8 @@ std::optional<Message> Channel::next()
             inlined = inlined.subspan(block.size);
         }
     }
-    m_received.erase(m_received.begin(), m_received.begin() + static_cast<std::ptrdiff_t>(inlineStart + header.inlineSize));
+    m_received.erase(m_received.begin(),
+                     m_received.begin() + static_cast<std::ptrdiff_t>(inlineStart + header.inlineSize));
     return message;
 }
 

@@ -17,14 +17,21 @@ struct nlohmann::adl_serializer<kernelpad::BytesPtr>
 namespace kernelpad {
 
 // A number that is out of range becomes the first value, so no enum that arrives is invalid.
-NLOHMANN_JSON_SERIALIZE_ENUM(DeviceType, {{DeviceType::Gpu, 0}, {DeviceType::Accelerator, 1}, {DeviceType::Cpu, 2}, {DeviceType::Simulator, 3}})
-NLOHMANN_JSON_SERIALIZE_ENUM(AddressSpace, {{AddressSpace::Private, 0}, {AddressSpace::Global, 1}, {AddressSpace::Constant, 2}, {AddressSpace::Local, 3}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::Crashed, 0}, {Status::Refused, 1}, {Status::NoDevice, 2}, {Status::BadInput, 3}, {Status::Timeout, 4}})
+NLOHMANN_JSON_SERIALIZE_ENUM(
+    DeviceType, {{DeviceType::Gpu, 0}, {DeviceType::Accelerator, 1}, {DeviceType::Cpu, 2}, {DeviceType::Simulator, 3}})
+NLOHMANN_JSON_SERIALIZE_ENUM(AddressSpace, {{AddressSpace::Private, 0},
+                                            {AddressSpace::Global, 1},
+                                            {AddressSpace::Constant, 2},
+                                            {AddressSpace::Local, 3}})
+NLOHMANN_JSON_SERIALIZE_ENUM(
+    Status,
+    {{Status::Crashed, 0}, {Status::Refused, 1}, {Status::NoDevice, 2}, {Status::BadInput, 3}, {Status::Timeout, 4}})
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAddress, driver, platform, device)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, address, id, platform, name, vendor, version, languageVersion, driverVersion,
-                                   type, computeUnits, clockMegahertz, addressBits, globalMemory, maxAllocation, localMemory,
-                                   constantMemory, maxGroupSize, maxItemSizes, sharesHostMemory, hasImages, extensions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, address, id, platform, name, vendor, version, languageVersion,
+                                   driverVersion, type, computeUnits, clockMegahertz, addressBits, globalMemory,
+                                   maxAllocation, localMemory, constantMemory, maxGroupSize, maxItemSizes,
+                                   sharesHostMemory, hasImages, extensions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlatformInfo, name, version, driver, problem, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentInfo, name, typeName, space, isConst)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, arguments, maxGroupSize, localMemory, requiredGroupSize)

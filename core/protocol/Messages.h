@@ -26,7 +26,8 @@ struct OpenDevice
 
 /// Loads the driver's compiler, so that the first real build is as quick as later ones. Answered with Done.
 struct WarmUp
-{};
+{
+};
 
 /// Replaces the worker's program. Answered with Built, also when the source has errors.
 struct Build
@@ -52,10 +53,12 @@ struct Repeat
 
 /// Frees the kept launch. Answered with Done.
 struct Release
-{};
+{
+};
 
 struct Done
-{};
+{
+};
 
 struct Platforms
 {

@@ -144,12 +144,14 @@ std::vector<Diagnostic> parseBuildLog(std::string_view log, const LineMap &lines
     std::vector<std::pair<int, Diagnostic>> ranked;
     for (Entry &entry : parseEntries(log)) {
         const SourceLine origin = isDriversOwn(entry.file) ? SourceLine() : lines.origin(entry.line);
-        if (entry.message.size() > 2 && entry.message.starts_with('"') && entry.message.find('"', 1) == entry.message.size() - 1)
+        if (entry.message.size() > 2 && entry.message.starts_with('"')
+            && entry.message.find('"', 1) == entry.message.size() - 1)
             entry.message = entry.message.substr(1, entry.message.size() - 2); // An #error's text.
         // A note stays behind the message that it explains.
         const bool follows = entry.severity == Severity::Note && !ranked.empty();
         const int rank = follows ? ranked.back().first : origin.line ? entry.line : INT_MAX;
-        ranked.push_back({rank, {origin.file, origin.line, origin.line ? entry.column : 0, entry.severity, entry.message}});
+        ranked.push_back(
+            {rank, {origin.file, origin.line, origin.line ? entry.column : 0, entry.severity, entry.message}});
     }
     std::ranges::stable_sort(ranked, {}, &std::pair<int, Diagnostic>::first);
 

@@ -97,7 +97,8 @@ void findGuard(File &file)
 
 std::string errorDirective(std::string message)
 {
-    std::ranges::replace_if(message, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '\'');
+    std::ranges::replace_if(
+        message, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '\'');
     return format("#error \"{}\"", message);
 }
 

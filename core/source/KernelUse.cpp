@@ -20,7 +20,8 @@ std::string_view tokenAt(TokenSpan tokens, std::size_t at)
 int dimensionAsked(TokenSpan tokens, std::size_t at, std::string_view functions)
 {
     const std::string_view digit = tokenAt(tokens, at + 2);
-    return tokenAt(tokens, at + 1) == "(" && isOneOf(tokens[at], functions) && isOneOf(digit, "0 1 2") ? digit[0] - '0' : -1;
+    return tokenAt(tokens, at + 1) == "(" && isOneOf(tokens[at], functions) && isOneOf(digit, "0 1 2") ? digit[0] - '0'
+                                                                                                       : -1;
 }
 
 class Scanner
@@ -122,7 +123,8 @@ private:
     int globalIdIn(std::string_view variable) const
     {
         const auto found = m_values.find(variable);
-        if (found == m_values.end() || found->second.size() < 4 || (found->second.size() > 4 && found->second[0] != "("))
+        if (found == m_values.end() || found->second.size() < 4
+            || (found->second.size() > 4 && found->second[0] != "("))
             return -1;
         return dimensionAsked(found->second, found->second.size() - 4, "get_global_id");
     }
@@ -198,7 +200,8 @@ private:
 
 } // namespace
 
-KernelUse scanKernel(const Outline &outline, const KernelInfo &kernel, const std::map<std::string, std::string> &defines)
+KernelUse scanKernel(const Outline &outline, const KernelInfo &kernel,
+                     const std::map<std::string, std::string> &defines)
 {
     return Scanner(outline, kernel, defines).run();
 }

@@ -14,9 +14,9 @@ struct BufferUse
 {
     bool isRead = false; ///< Other than by an atomic update.
     bool isWritten = false;
-    std::string length;    ///< The `n` of `x[k]` with `k < n`, if that is the only index.
-    std::string rowLength; ///< The `width` of `x[row * width + col]`.
-    std::string rowCount;  ///< The bound of that `row`.
+    std::string length;      ///< The `n` of `x[k]` with `k < n`, if that is the only index.
+    std::string rowLength;   ///< The `width` of `x[row * width + col]`.
+    std::string rowCount;    ///< The bound of that `row`.
     bool rowPerItem = false; ///< That `row` is the global id.
 };
 
@@ -28,6 +28,7 @@ struct KernelUse
     std::map<std::string, BufferUse> buffers;
 };
 
-KernelUse scanKernel(const Outline &outline, const KernelInfo &kernel, const std::map<std::string, std::string> &defines);
+KernelUse scanKernel(const Outline &outline, const KernelInfo &kernel,
+                     const std::map<std::string, std::string> &defines);
 
 } // namespace kernelpad

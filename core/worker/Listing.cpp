@@ -50,7 +50,7 @@ std::vector<PlatformInfo> listAllPlatforms(double seconds)
         std::ranges::move(answer.get(), std::back_inserter(platforms));
     std::ranges::stable_sort(platforms, {}, rank);
     for (std::size_t platform = 0; platform < platforms.size(); ++platform) {
-        for (std::size_t index = 0; DeviceInfo &device : platforms[platform].devices)
+        for (std::size_t index = 0; DeviceInfo & device : platforms[platform].devices)
             device.id = format("{}:{}", platform, index++);
     }
     return platforms;

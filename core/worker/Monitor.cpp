@@ -96,7 +96,8 @@ void Monitor::watch()
         readOutput();
         if (sources[2].revents)
             reportFault();
-        if (const auto now = std::chrono::steady_clock::now(); now - lastForward >= std::chrono::milliseconds(forwardMilliseconds)) {
+        if (const auto now = std::chrono::steady_clock::now();
+            now - lastForward >= std::chrono::milliseconds(forwardMilliseconds)) {
             forwardOutput();
             lastForward = now;
         }

@@ -157,7 +157,8 @@ void serveRequests()
     std::ofstream("/proc/self/oom_score_adj") << 1000;
 
     // Drivers and kernels use the standard streams, so the protocol moves away from them.
-    Channel channel(Descriptor(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)), Descriptor(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)));
+    Channel channel(Descriptor(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)),
+                    Descriptor(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)));
     ::dup2(Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC)).get(), STDIN_FILENO);
     Server(std::move(channel)).run();
 }

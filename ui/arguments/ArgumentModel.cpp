@@ -112,7 +112,8 @@ QVariant ArgumentModel::data(const QModelIndex &index, int role) const
     case Qt::EditRole: return text;
     case Qt::ToolTipRole:
         if (column == Value)
-            return asToolTip(showsDefault ? tr("%1\nThis is the default. Type a value to replace it.").arg(text) : text);
+            return asToolTip(showsDefault ? tr("%1\nThis is the default. Type a value to replace it.").arg(text)
+                                          : text);
         return asToolTip(column == State ? row.detail : QString());
     case Qt::FontRole: {
         QFont font = column == State ? QFont() : Theme::monospace();
@@ -121,7 +122,9 @@ QVariant ArgumentModel::data(const QModelIndex &index, int role) const
         return font;
     }
     case Qt::ForegroundRole:
-        return Theme::current().colorOf(column == State ? row.tone : column == Type || showsDefault ? Tone::Muted : Tone::Normal);
+        return Theme::current().colorOf(column == State                  ? row.tone
+                                        : column == Type || showsDefault ? Tone::Muted
+                                                                         : Tone::Normal);
     default: return {};
     }
 }

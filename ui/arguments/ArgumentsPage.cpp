@@ -24,7 +24,8 @@ QString describe(const Range &range)
     if (range.local.empty())
         return ArgumentsPage::tr("%1, in groups that the driver chooses").arg(qString(items(range.global)));
     const std::uint64_t groups = productOf(range.global) / productOf(range.local);
-    return ArgumentsPage::tr("%1, in %2 of %3").arg(qString(items(range.global)), qString(formatCount(groups, "group")), qString(formatShape(range.local)));
+    return ArgumentsPage::tr("%1, in %2 of %3")
+        .arg(qString(items(range.global)), qString(formatCount(groups, "group")), qString(formatShape(range.local)));
 }
 
 } // namespace
@@ -77,7 +78,8 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
 QLayout *ArgumentsPage::makeLaunchRows()
 {
     QBoxLayout *row = makeRow();
-    const auto add = [&](Field *field, const QString &title, std::string LaunchText::*member, int stretch, const QString &help) {
+    const auto add = [&](Field *field, const QString &title, std::string LaunchText::*member, int stretch,
+                         const QString &help) {
         auto *label = new QLabel(title);
         label->setBuddy(field);
         field->setToolTip(help);
@@ -85,11 +87,14 @@ QLayout *ArgumentsPage::makeLaunchRows()
         row->addWidget(label);
         row->addWidget(field, stretch);
         connect(field, &Field::committed, this, [this, field, member](const std::string &text) {
-            m_workbench.document().edit(tr("the %1").arg(field->accessibleName().toLower()), [&](Setup &setup) { setup.launch.*member = text; });
+            m_workbench.document().edit(tr("the %1").arg(field->accessibleName().toLower()),
+                                        [&](Setup &setup) { setup.launch.*member = text; });
         });
     };
-    add(m_global, tr("&Global"), &LaunchText::global, 9, tr("The work-items in each of 1 to 3 dimensions, such as n or cols, rows"));
-    add(m_local, tr("&Local"), &LaunchText::local, 3, tr("The size of a group, such as 64 or 16, 16. With auto, the driver chooses"));
+    add(m_global, tr("&Global"), &LaunchText::global, 9,
+        tr("The work-items in each of 1 to 3 dimensions, such as n or cols, rows"));
+    add(m_local, tr("&Local"), &LaunchText::local, 3,
+        tr("The size of a group, such as 64 or 16, 16. With auto, the driver chooses"));
     add(m_offset, tr("&Offset"), &LaunchText::offset, 1, tr("The first global id in each dimension"));
     m_offset->setPlaceholderText(QStringLiteral("0"));
     m_summary->setContentsMargins(8, 0, 8, 5);
@@ -113,7 +118,8 @@ void ArgumentsPage::showArguments()
     const int letter = fontMetrics().averageCharWidth();
     for (const int column : {ArgumentModel::Name, ArgumentModel::Type, ArgumentModel::State}) {
         m_table->resizeColumnToContents(column);
-        const int narrowest = column == ArgumentModel::State ? 21 * letter : 0; // So that results do not shift the columns.
+        const int narrowest =
+            column == ArgumentModel::State ? 21 * letter : 0; // So that results do not shift the columns.
         m_table->setColumnWidth(column, std::clamp(m_table->columnWidth(column) + letter, narrowest, 32 * letter));
     }
 }
@@ -126,7 +132,9 @@ void ArgumentsPage::showLaunch()
     m_offset->showValue(launch.offset);
     const PlanPtr &plan = m_workbench.plan();
     m_global->setPlaceholderText(plan && launch.global.empty() ? qString(plan->launch.global) : QString());
-    m_local->setPlaceholderText(plan && launch.local.empty() && !plan->launch.local.empty() ? qString(plan->launch.local) : QStringLiteral("auto"));
+    m_local->setPlaceholderText(plan && launch.local.empty() && !plan->launch.local.empty()
+                                    ? qString(plan->launch.local)
+                                    : QStringLiteral("auto"));
     m_summary->say(plan && plan->problem.outcome.ok() ? describe(plan->range) : QString());
 }
 

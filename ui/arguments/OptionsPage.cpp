@@ -27,7 +27,8 @@ QTableView *makeTable(NamedValueModel *model, const QString &name, const QString
     table->verticalHeader()->hide();
     table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    QObject::connect(model, &NamedValueModel::rejected, banner, [banner](const QString &reason) { banner->say(Severity::Error, reason); });
+    QObject::connect(model, &NamedValueModel::rejected, banner,
+                     [banner](const QString &reason) { banner->say(Severity::Error, reason); });
     return table;
 }
 
@@ -59,9 +60,11 @@ OptionsPage::OptionsPage(Document &document, QWidget *parent)
         form->addRow(field->accessibleName(), field);
 
     QBoxLayout *tables = makeRow();
-    tables->addWidget(makeTable(new NamedValueModel(document, &Setup::defines, tr("Define"), this), QStringLiteral("defines"),
+    tables->addWidget(makeTable(new NamedValueModel(document, &Setup::defines, tr("Define"), this),
+                                QStringLiteral("defines"),
                                 tr("Macros for the source, as with -D. Values can use them too"), banner));
-    tables->addWidget(makeTable(new NamedValueModel(document, &Setup::parameters, tr("Parameter"), this), QStringLiteral("parameters"),
+    tables->addWidget(makeTable(new NamedValueModel(document, &Setup::parameters, tr("Parameter"), this),
+                                QStringLiteral("parameters"),
                                 tr("Named numbers for values and sizes. The source does not see them"), banner));
     QBoxLayout *column = makeColumn(this);
     column->addLayout(form);

@@ -99,7 +99,9 @@ int BufferModel::rowCount(const QModelIndex &parent) const
 
 int BufferModel::columnCount(const QModelIndex &parent) const
 {
-    return parent.isValid() || !m_view.shown.bytes ? 0 : static_cast<int>(elementsPerRow() * m_view.shown.type.lanes.size());
+    return parent.isValid() || !m_view.shown.bytes
+               ? 0
+               : static_cast<int>(elementsPerRow() * m_view.shown.type.lanes.size());
 }
 
 bool BufferModel::isChanged(Cell cell) const
@@ -116,7 +118,8 @@ QString BufferModel::describe(Cell cell) const
 {
     QString text = qString(format("{} = {}", m_view.shown.subscript(cell), m_view.shown.text(cell)));
     if (m_view.before)
-        text += isChanged(cell) ? tr("\nbefore the run: %1").arg(qString(m_view.before->text(cell))) : tr("\nunchanged");
+        text +=
+            isChanged(cell) ? tr("\nbefore the run: %1").arg(qString(m_view.before->text(cell))) : tr("\nunchanged");
     if (m_view.expected)
         text += tr("\nexpected: %1").arg(qString(m_view.expected->text(cell)));
     return text;
@@ -136,7 +139,8 @@ QVariant BufferModel::data(const QModelIndex &index, int role) const
     case ChangedRole: return isChanged(cell);
     case WrongRole: return isWrong(cell);
     case EditedRole:
-        return m_view.edited.contains({cell.element}) || m_view.edited.contains({cell.element, m_view.shown.type.lanes[cell.lane].name});
+        return m_view.edited.contains({cell.element})
+               || m_view.edited.contains({cell.element, m_view.shown.type.lanes[cell.lane].name});
     default: return {};
     }
 }
@@ -179,7 +183,8 @@ bool BufferModel::setData(const QModelIndex &index, const QVariant &value, int r
     const ScalarType type = m_view.shown.type.lanes[cell->lane].type;
     const Outcome outcome = attempt([&, at = *cell] { emit cellsEdited({{at, typedValue(value.toString(), type)}}); });
     if (!outcome.ok())
-        emit rejected(tr("Cell %1 is unchanged: %2.").arg(qString(m_view.shown.subscript(*cell)), qString(outcome.message)));
+        emit rejected(
+            tr("Cell %1 is unchanged: %2.").arg(qString(m_view.shown.subscript(*cell)), qString(outcome.message)));
     return outcome.ok();
 }
 

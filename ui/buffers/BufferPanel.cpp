@@ -147,8 +147,10 @@ QLayout *BufferPanel::makeExpectRow()
 void BufferPanel::makeFillMenu()
 {
     using Kind = FillDialog::Kind;
-    for (const auto &entry : {std::pair{Kind::Constant, tr("&Constant…")}, {Kind::Ramp, tr("&Ramp…")},
-                              {Kind::Random, tr("Ran&dom…")}, {Kind::Expression, tr("&Expression…")}}) {
+    for (const auto &entry : {std::pair{Kind::Constant, tr("&Constant…")},
+                              {Kind::Ramp, tr("&Ramp…")},
+                              {Kind::Random, tr("Ran&dom…")},
+                              {Kind::Expression, tr("&Expression…")}}) {
         m_fillMenu->addAction(entry.second, this, [this, kind = entry.first] {
             if (!owner())
                 return;
@@ -247,7 +249,8 @@ void BufferPanel::editCells(const CellValues &values)
 void BufferPanel::showPlan()
 {
     QStringList names;
-    for (const ArgumentInfo &argument : m_workbench.plan() ? m_workbench.plan()->kernel.arguments : std::vector<ArgumentInfo>()) {
+    for (const ArgumentInfo &argument :
+         m_workbench.plan() ? m_workbench.plan()->kernel.arguments : std::vector<ArgumentInfo>()) {
         if (argument.isBuffer())
             names += qString(argument.name);
     }
@@ -300,9 +303,11 @@ void BufferPanel::showTable()
                 view.edited.insert(view.edited.end(), target);
         }
     } else if (argument) {
-        m_placeholder->setText(argument->problem.ok() ? tr("This argument is a null pointer.") : sentence(argument->problem.message));
+        m_placeholder->setText(argument->problem.ok() ? tr("This argument is a null pointer.")
+                                                      : sentence(argument->problem.message));
     } else {
-        m_placeholder->setText(m_workbench.plan() ? tr("This kernel has no buffers.") : tr("The kernel's buffers appear here once the source builds."));
+        m_placeholder->setText(m_workbench.plan() ? tr("This kernel has no buffers.")
+                                                  : tr("The kernel's buffers appear here once the source builds."));
     }
     m_stack->setCurrentIndex(view.shown.bytes ? 0 : 1);
     m_table->setView(std::move(view));
@@ -325,7 +330,8 @@ void BufferPanel::showState()
     if (showsOutput && stale)
         summary = tr("Stale: run again to update");
     else if (showsOutput)
-        summary += result->changed.count ? tr(" · %1 changed").arg(qString(formatCount(result->changed.count))) : tr(" · unchanged");
+        summary += result->changed.count ? tr(" · %1 changed").arg(qString(formatCount(result->changed.count)))
+                                         : tr(" · unchanged");
     m_summary->say(summary, showsOutput && stale ? Tone::Warning : Tone::Muted);
 
     const bool judged = result && !stale && (result->comparison || result->isWrong());

@@ -40,7 +40,8 @@ public:
         if (changed) {
             painter->setPen(Qt::NoPen);
             painter->setBrush(wrong ? theme.error : theme.accent);
-            painter->drawPolygon(QPolygon({area.topLeft(), area.topLeft() + QPoint(5, 0), area.topLeft() + QPoint(0, 5)}));
+            painter->drawPolygon(
+                QPolygon({area.topLeft(), area.topLeft() + QPoint(5, 0), area.topLeft() + QPoint(0, 5)}));
         }
         if (wrong) {
             painter->setPen(theme.error);
@@ -159,7 +160,8 @@ void BufferTable::copy()
         return;
     }
     // The folds mean nothing to a spreadsheet, so whole rows of a 1D buffer become one column.
-    const bool unfold = m_model->isFolded() && buffer.type.lanes.size() == 1 && area.width() == m_model->columnCount() && area.height() > 1;
+    const bool unfold = m_model->isFolded() && buffer.type.lanes.size() == 1 && area.width() == m_model->columnCount()
+                        && area.height() > 1;
     QString text;
     for (int row = area.top(); row <= area.bottom(); ++row) {
         QStringList cells;
@@ -187,16 +189,20 @@ void BufferTable::pasteText(const QString &text)
     const QRect area = selectedArea();
     const std::size_t lanes = buffer.type.lanes.size();
     if (table.count() > maxClipboardCells)
-        fail(Status::BadInput, "at most {} cells can be; save the numbers as a CSV file and fill from that", formatCount(maxClipboardCells));
+        fail(Status::BadInput, "at most {} cells can be; save the numbers as a CSV file and fill from that",
+             formatCount(maxClipboardCells));
     if (table.count() == 1) {
-        fillSelection(qString(table.values([&](std::uint64_t) { return buffer.type.lanes[area.left() % lanes].type; })[0]));
+        fillSelection(
+            qString(table.values([&](std::uint64_t) { return buffer.type.lanes[area.left() % lanes].type; })[0]));
         return;
     }
 
-    // A block lands as a block. In a folded buffer, a row, a column or a block that is too wide runs on from cell to cell.
+    // A block lands as a block. In a folded buffer, a row, a column or a block that is too wide runs on from cell to
+    // cell.
     const Cell start = m_model->cellAt(area.top(), area.left()).value_or(Cell());
     const bool fitsAcross = std::cmp_less_equal(area.left() + table.columns(), m_model->columnCount());
-    const bool runsOn = m_model->isFolded() && (!fitsAcross || (lanes == 1 && (table.columns() == 1 || area.topLeft().isNull())));
+    const bool runsOn =
+        m_model->isFolded() && (!fitsAcross || (lanes == 1 && (table.columns() == 1 || area.topLeft().isNull())));
     const auto cellFor = [&](std::uint64_t index) -> std::optional<Cell> {
         if (!runsOn)
             return m_model->cellAt(area.top() + index / table.columns(), area.left() + index % table.columns());
@@ -204,16 +210,22 @@ void BufferTable::pasteText(const QString &text)
         return index < buffer.valueCount() ? std::optional(Cell{index / lanes, index % lanes}) : std::nullopt;
     };
     if (!cellFor(table.count() - 1)) {
-        emit rejected(tr("The pasted %1 × %2 values do not fit from cell %3 on.").arg(table.rows()).arg(table.columns()).arg(qString(buffer.subscript(start))),
+        emit rejected(tr("The pasted %1 × %2 values do not fit from cell %3 on.")
+                          .arg(table.rows())
+                          .arg(table.columns())
+                          .arg(qString(buffer.subscript(start))),
                       table.asBuffer(buffer.type));
     } else if (table.count() == buffer.valueCount()) {
         emit replaced(table.asBuffer(buffer.type, buffer.shape));
     } else if (table.count() > maxEditedCells) {
-        emit rejected(tr("At most %1 cells can be pasted into part of a buffer.").arg(qString(formatCount(maxEditedCells))), table.asBuffer(buffer.type));
+        emit rejected(
+            tr("At most %1 cells can be pasted into part of a buffer.").arg(qString(formatCount(maxEditedCells))),
+            table.asBuffer(buffer.type));
     } else {
         const auto cellOf = [&](std::uint64_t index) { return cellFor(index).value_or(start); };
         CellValues values;
-        for (std::string &value : table.values([&](std::uint64_t index) { return buffer.type.lanes[cellOf(index).lane].type; }))
+        for (std::string &value :
+             table.values([&](std::uint64_t index) { return buffer.type.lanes[cellOf(index).lane].type; }))
             values.emplace_back(cellOf(values.size()), std::move(value));
         emit cellsEdited(values);
     }
@@ -223,7 +235,8 @@ void BufferTable::fillSelection(const QString &text)
 {
     const QRect area = selectedArea();
     if (std::uint64_t(area.width()) * area.height() > maxEditedCells) {
-        emit rejected(tr("At most %1 cells can be set at once. Fill sets a whole buffer.").arg(qString(formatCount(maxEditedCells))));
+        emit rejected(tr("At most %1 cells can be set at once. Fill sets a whole buffer.")
+                          .arg(qString(formatCount(maxEditedCells))));
         return;
     }
     CellValues values;

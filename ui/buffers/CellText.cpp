@@ -45,7 +45,8 @@ std::string typedValue(const QString &text, ScalarType type)
     if (isNumberText(typed)) {
         // The table shows decimal points, so a typed point is one on any desktop.
         const MarkEvidence evidence = markEvidence(typed);
-        const bool comma = evidence == MarkEvidence::Comma || (evidence == MarkEvidence::WeakComma && desktopDecimalMark() == ',');
+        const bool comma =
+            evidence == MarkEvidence::Comma || (evidence == MarkEvidence::WeakComma && desktopDecimalMark() == ',');
         readNumberText(typed, comma ? ',' : '.', type, room.data());
     } else {
         NoNames scope;

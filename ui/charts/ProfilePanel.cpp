@@ -46,7 +46,8 @@ ProfilePanel::ProfilePanel(Workbench &workbench, QWidget *parent)
     QBoxLayout *column = makeColumn(filled);
     column->addLayout(row);
     column->addWidget(m_chart, 1);
-    m_stack->addWidget(makePlaceholder(tr("Run (F5) times the kernel once.\nLive (F6) runs it again and again, and charts the times here.")));
+    m_stack->addWidget(makePlaceholder(
+        tr("Run (F5) times the kernel once.\nLive (F6) runs it again and again, and charts the times here.")));
     m_stack->addWidget(filled);
     makeColumn(this)->addWidget(m_stack);
 
@@ -65,11 +66,13 @@ void ProfilePanel::showNumbers()
     const bool stale = m_workbench.isResultStale();
     m_median->say(duration(times.median()), stale ? Tone::Muted : Tone::Normal);
 
-    QString spread = times.count() == 1 ? tr("Kernel time of one run, which may be cold. Live (F6) measures many")
-                                        : tr("Median kernel time of %1").arg(qString(formatCount(times.count(), "run")));
+    QString spread = times.count() == 1
+                         ? tr("Kernel time of one run, which may be cold. Live (F6) measures many")
+                         : tr("Median kernel time of %1").arg(qString(formatCount(times.count(), "run")));
     if (times.count() >= runsForSpread)
         spread += tr(" · middle half %1 to %2").arg(duration(times.quantile(0.25)), duration(times.quantile(0.75)));
-    m_spread->say(stale ? tr("Stale: these times are from before the last change") : spread, stale ? Tone::Warning : Tone::Normal);
+    m_spread->say(stale ? tr("Stale: these times are from before the last change") : spread,
+                  stale ? Tone::Warning : Tone::Normal);
 
     const bool onDevice = m_workbench.clock() == Clock::Device;
     m_transfers->say(tr("Upload %1 · download %2 · %3")

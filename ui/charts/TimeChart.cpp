@@ -31,7 +31,10 @@ protected:
 class CountTicker : public QCPAxisTicker
 {
 protected:
-    double getTickStep(const QCPRange &range) override { return std::max(1.0, std::floor(QCPAxisTicker::getTickStep(range))); }
+    double getTickStep(const QCPRange &range) override
+    {
+        return std::max(1.0, std::floor(QCPAxisTicker::getTickStep(range)));
+    }
     int getSubTickCount(double) override { return 0; }
     QString getTickLabel(double tick, const QLocale &, QChar, int) override
     {
@@ -53,8 +56,9 @@ TimeChart::TimeChart(QWidget *parent)
 {
     makeColumn(this)->addWidget(m_plot);
     m_plot->setAccessibleName(tr("Kernel time by run, and its histogram"));
-    m_plot->setToolTip(tr("Each point is one run, or in Live the median of a batch of runs with its middle half shaded.\n"
-                          "The dashed line is the median of all runs, and the bars are their histogram."));
+    m_plot->setToolTip(
+        tr("Each point is one run, or in Live the median of a batch of runs with its middle half shaded.\n"
+           "The dashed line is the median of all runs, and the bars are their histogram."));
     m_high->setChannelFillGraph(m_low);
     setUpAxes();
     applyTheme();
@@ -152,7 +156,8 @@ void TimeChart::setHistory(const SampleHistory &history)
         m_high->addData(double(point.lastRun), point.high);
         m_median->addData(double(point.lastRun), point.median);
     }
-    m_median->setScatterStyle(QCPScatterStyle(trace.size() <= fewPoints ? QCPScatterStyle::ssDisc : QCPScatterStyle::ssNone, 6));
+    m_median->setScatterStyle(
+        QCPScatterStyle(trace.size() <= fewPoints ? QCPScatterStyle::ssDisc : QCPScatterStyle::ssNone, 6));
     const auto first = double(trace.front().lastRun);
     const double last = std::max(double(trace.back().lastRun), first + 9);
     const double gap = trace.size() <= fewPoints ? (last - first) * 0.03 : 0;

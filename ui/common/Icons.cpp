@@ -113,7 +113,9 @@ QIcon iconOf(Glyph glyph)
 
 QIcon iconOf(Severity severity)
 {
-    return iconOf(severity == Severity::Error ? Glyph::Error : severity == Severity::Warning ? Glyph::Warning : Glyph::Note);
+    return iconOf(severity == Severity::Error     ? Glyph::Error
+                  : severity == Severity::Warning ? Glyph::Warning
+                                                  : Glyph::Note);
 }
 
 } // namespace kernelpad

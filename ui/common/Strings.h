@@ -30,7 +30,8 @@ inline QString sentence(std::string_view message)
     QString text = qString(message);
     if (text.isEmpty())
         return text;
-    if (const QString first = text.section(u' ', 0, 0); !first.contains(u'.') && !first.contains(u'/') && !first.startsWith(u"cl"))
+    if (const QString first = text.section(u' ', 0, 0);
+        !first.contains(u'.') && !first.contains(u'/') && !first.startsWith(u"cl"))
         text[0] = text[0].toUpper();
     return text.endsWith(u'?') || text.endsWith(u'.') ? text : text + u'.';
 }
@@ -38,7 +39,9 @@ inline QString sentence(std::string_view message)
 /// Tooltips guess whether they hold HTML, so the user's text must be wrapped to stay text.
 inline QString asToolTip(const QString &text)
 {
-    return text.isEmpty() ? text : QStringLiteral("<p style='white-space:pre-wrap'>%1</p>").arg(text.left(2000).toHtmlEscaped());
+    return text.isEmpty()
+               ? text
+               : QStringLiteral("<p style='white-space:pre-wrap'>%1</p>").arg(text.left(2000).toHtmlEscaped());
 }
 
 /// In menus, tabs and buttons, a lone ampersand marks a shortcut.

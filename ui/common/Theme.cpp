@@ -14,12 +14,32 @@ bool isDark(const QPalette &palette)
 
 const Theme &themeFor(bool dark)
 {
-    static const Theme lightTheme{.window = 0xF3F4F6, .base = 0xFFFFFF, .text = 0x1D2127, .muted = 0x667080, .line = 0xDADEE4,
-                                  .accent = 0x1F66D0, .good = 0x18793A, .warning = 0x9A6200, .error = 0xC4262E,
-                                  .keyword = 0x8A2FB5, .type = 0x1558B8, .function = 0x0A7377, .literal = 0xAD4E0B};
-    static const Theme darkTheme{.window = 0x272B32, .base = 0x1B1E23, .text = 0xDFE3E9, .muted = 0x939CAA, .line = 0x3B414B,
-                                 .accent = 0x5AA2FF, .good = 0x5CC77F, .warning = 0xE5B04C, .error = 0xFF7B7B,
-                                 .keyword = 0xD09BF2, .type = 0x7DB6FF, .function = 0x5CCFCB, .literal = 0xF2A968};
+    static const Theme lightTheme{.window = 0xF3F4F6,
+                                  .base = 0xFFFFFF,
+                                  .text = 0x1D2127,
+                                  .muted = 0x667080,
+                                  .line = 0xDADEE4,
+                                  .accent = 0x1F66D0,
+                                  .good = 0x18793A,
+                                  .warning = 0x9A6200,
+                                  .error = 0xC4262E,
+                                  .keyword = 0x8A2FB5,
+                                  .type = 0x1558B8,
+                                  .function = 0x0A7377,
+                                  .literal = 0xAD4E0B};
+    static const Theme darkTheme{.window = 0x272B32,
+                                 .base = 0x1B1E23,
+                                 .text = 0xDFE3E9,
+                                 .muted = 0x939CAA,
+                                 .line = 0x3B414B,
+                                 .accent = 0x5AA2FF,
+                                 .good = 0x5CC77F,
+                                 .warning = 0xE5B04C,
+                                 .error = 0xFF7B7B,
+                                 .keyword = 0xD09BF2,
+                                 .type = 0x7DB6FF,
+                                 .function = 0x5CCFCB,
+                                 .literal = 0xF2A968};
     return dark ? darkTheme : lightTheme;
 }
 
@@ -64,7 +84,8 @@ QFont Theme::monospace()
 QColor Theme::tint(const QColor &color, float strength) const
 {
     const auto mix = [=](float from, float to) { return from + (to - from) * strength; };
-    return QColor::fromRgbF(mix(base.redF(), color.redF()), mix(base.greenF(), color.greenF()), mix(base.blueF(), color.blueF()));
+    return QColor::fromRgbF(mix(base.redF(), color.redF()), mix(base.greenF(), color.greenF()),
+                            mix(base.blueF(), color.blueF()));
 }
 
 QColor Theme::colorOf(Tone tone) const

@@ -37,7 +37,8 @@ void LineLabel::paintEvent(QPaintEvent *)
     QPainter painter(this);
     painter.setPen(Theme::current().colorOf(m_tone));
     const QRect area = contentsRect();
-    painter.drawText(area, static_cast<int>(alignment()), fontMetrics().elidedText(text(), Qt::ElideRight, area.width() + 1));
+    painter.drawText(area, static_cast<int>(alignment()),
+                     fontMetrics().elidedText(text(), Qt::ElideRight, area.width() + 1));
 }
 
 QLabel *makePlaceholder(const QString &text)
@@ -90,7 +91,8 @@ void styleTable(QTableView *table, const QString &name)
     table->setWordWrap(false);
     table->setTabKeyNavigation(false);
     table->setItemDelegate(new TextDelegate(table));
-    table->setEditTriggers(QTableView::DoubleClicked | QTableView::SelectedClicked | QTableView::EditKeyPressed | QTableView::AnyKeyPressed);
+    table->setEditTriggers(QTableView::DoubleClicked | QTableView::SelectedClicked | QTableView::EditKeyPressed
+                           | QTableView::AnyKeyPressed);
     table->setHorizontalScrollMode(QTableView::ScrollPerPixel);
     table->horizontalHeader()->setHighlightSections(false);
     table->verticalHeader()->setHighlightSections(false);

@@ -22,8 +22,9 @@ QString heading(const QString &text)
 
 QString row(const QString &name, const QString &value, const QString &meaning = {})
 {
-    return QStringLiteral("<tr><td style='white-space:nowrap; padding-right:14px'>%1</td>"
-                          "<td style='white-space:nowrap; padding-right:14px'><b>%2</b></td><td style='color:%3'>%4</td></tr>")
+    return QStringLiteral(
+               "<tr><td style='white-space:nowrap; padding-right:14px'>%1</td>"
+               "<td style='white-space:nowrap; padding-right:14px'><b>%2</b></td><td style='color:%3'>%4</td></tr>")
         .arg(name, value, Theme::current().muted.name(), meaning);
 }
 
@@ -38,17 +39,21 @@ QString limitsOf(const DeviceInfo &device)
     const auto bytes = [](std::uint64_t size) { return html(formatBytes(double(size))); };
     const auto yesOrNo = [&](bool has) { return has ? tr("yes") : tr("no"); };
     return table({
-        row(tr("Compute units"), html(formatCount(device.computeUnits)), tr("Each runs whole work-groups. Launch more groups than this.")),
+        row(tr("Compute units"), html(formatCount(device.computeUnits)),
+            tr("Each runs whole work-groups. Launch more groups than this.")),
         row(tr("Clock"), tr("%1 MHz").arg(device.clockMegahertz)),
-        row(tr("Largest group"), html(formatCount(device.maxGroupSize)), tr("Work-items in one group. A kernel may allow fewer.")),
+        row(tr("Largest group"), html(formatCount(device.maxGroupSize)),
+            tr("Work-items in one group. A kernel may allow fewer.")),
         row(tr("By dimension"), html(formatShape(device.maxItemSizes)), tr("The largest local size in each.")),
         row(tr("Global memory"), bytes(device.globalMemory),
-            device.sharesHostMemory ? tr("For all buffers together; shared with this computer.") : tr("For all buffers together.")),
+            device.sharesHostMemory ? tr("For all buffers together; shared with this computer.")
+                                    : tr("For all buffers together.")),
         row(tr("Largest buffer"), bytes(device.maxAllocation)),
         row(tr("Local memory"), bytes(device.localMemory), tr("Shared by the work-items of one group.")),
         row(tr("Constant memory"), bytes(device.constantMemory), tr("The largest constant buffer.")),
         row(tr("Arithmetic in double"), yesOrNo(device.has("cl_khr_fp64"))),
-        row(tr("Arithmetic in half"), device.has("cl_khr_fp16") ? tr("yes") : tr("not listed"), tr("vload_half and vstore_half work everywhere.")),
+        row(tr("Arithmetic in half"), device.has("cl_khr_fp16") ? tr("yes") : tr("not listed"),
+            tr("vload_half and vstore_half work everywhere.")),
         row(tr("Images"), yesOrNo(device.hasImages)),
     });
 }
@@ -60,7 +65,8 @@ QString extensionsOf(const DeviceInfo &device)
     QStringList others;
     for (const std::string &extension : device.extensions) {
         const QString name = qString(extension);
-        const auto line = std::ranges::find_if(known, [&](const QString &entry) { return entry.startsWith(name + u' '); });
+        const auto line =
+            std::ranges::find_if(known, [&](const QString &entry) { return entry.startsWith(name + u' '); });
         if (line == known.end())
             others += row(name.toHtmlEscaped(), {}, DevicePage::tr("See the driver's documentation."));
         else
@@ -98,8 +104,8 @@ void DevicePage::refresh()
                                 tr("A simulator, slow but strict,")};
         page += QStringLiteral("<h3>%1</h3>").arg(html(device->name));
         page += tr("<p>%1 through %2, driver %3. Kernels are written in %4.</p>")
-                    .arg(kinds.value(static_cast<int>(device->type)), html(device->platform), html(device->driverVersion),
-                         html(device->languageVersion));
+                    .arg(kinds.value(static_cast<int>(device->type)), html(device->platform),
+                         html(device->driverVersion), html(device->languageVersion));
         page += limitsOf(*device) + heading(tr("Extensions")) + extensionsOf(*device);
     } else {
         const Outcome advice = attempt([&] { chooseDevice(m_workbench.platforms(), {}); });

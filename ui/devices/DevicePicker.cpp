@@ -48,7 +48,8 @@ DevicePicker::DevicePicker(Workbench &workbench, QWidget *parent)
     connect(m_platforms, &QComboBox::activated, this, [choose] { choose(0); });
     connect(m_devices, &QComboBox::activated, this, choose);
     connect(m_kernels, &QComboBox::textActivated, this, [this](const QString &name) {
-        m_workbench.document().edit(tr("the choice of kernel"), [&](Setup &setup) { setup.kernel = name.toStdString(); });
+        m_workbench.document().edit(tr("the choice of kernel"),
+                                    [&](Setup &setup) { setup.kernel = name.toStdString(); });
     });
     connect(&workbench, &Workbench::devicesChanged, this, &DevicePicker::showDevices);
     connect(&workbench, &Workbench::buildChanged, this, &DevicePicker::showKernels);
@@ -61,7 +62,8 @@ void DevicePicker::showDevices()
     m_devices->clear();
     for (const PlatformInfo &platform : m_workbench.platforms()) {
         const int row = m_platforms->count();
-        m_platforms->addItem(platform.devices.empty() ? tr("%1 (no devices)").arg(qString(platform.name)) : qString(platform.name));
+        m_platforms->addItem(platform.devices.empty() ? tr("%1 (no devices)").arg(qString(platform.name))
+                                                      : qString(platform.name));
         QStandardItem *item = qobject_cast<QStandardItemModel *>(m_platforms->model())->item(row);
         item->setEnabled(!platform.devices.empty());
         item->setToolTip(asToolTip(sentence(platform.problem)));

@@ -71,7 +71,8 @@ void Workbench::onDevicesListed(const std::vector<PlatformInfo> &platforms)
     attempt([&] { m_device = chooseDevice(platforms, {}); });
     attempt([&] { m_device = chooseDevice(platforms, m_wantedDevice); });
     for (const PlatformInfo &platform : platforms) {
-        if (const auto found = std::ranges::find(platform.devices, m_wantedDevice, deviceKey); found != platform.devices.end())
+        if (const auto found = std::ranges::find(platform.devices, m_wantedDevice, deviceKey);
+            found != platform.devices.end())
             m_device = *found;
     }
     emit devicesChanged();
@@ -266,7 +267,9 @@ const Plan *Workbench::currentPlan() const
 bool Workbench::isBuildStale() const
 {
     const Project &project = m_document.project();
-    return m_lastBuild && (m_built.project.source.text != project.source.text || !buildsAlike(m_built.project.setup, project.setup));
+    return m_lastBuild
+           && (m_built.project.source.text != project.source.text
+               || !buildsAlike(m_built.project.setup, project.setup));
 }
 
 bool Workbench::isResultStale() const

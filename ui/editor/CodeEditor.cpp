@@ -164,7 +164,8 @@ long CodeEditor::positionOf(int line, int column) const
 {
     if (column < 1)
         return SendScintilla(SCI_GETLINEINDENTPOSITION, line);
-    return std::min(SendScintilla(SCI_POSITIONFROMLINE, line) + column - 1, SendScintilla(SCI_GETLINEENDPOSITION, line));
+    return std::min(SendScintilla(SCI_POSITIONFROMLINE, line) + column - 1,
+                    SendScintilla(SCI_GETLINEENDPOSITION, line));
 }
 
 void CodeEditor::showDiagnostics(const std::vector<Diagnostic> &diagnostics)
@@ -205,11 +206,13 @@ void CodeEditor::showMessages()
     constexpr int maxPerLine = 3;
     std::map<int, std::pair<Severity, QStringList>> messages;
     for (const auto &[diagnostic, handle] : m_marks) {
-        auto &[gravest, texts] = messages.try_emplace(diagnostic.line - 1, diagnostic.severity, QStringList()).first->second;
+        auto &[gravest, texts] =
+            messages.try_emplace(diagnostic.line - 1, diagnostic.severity, QStringList()).first->second;
         if (diagnostic.severity < gravest)
             texts.clear();
         gravest = std::min(gravest, diagnostic.severity);
-        const QString text = QString(indentation(diagnostic.line - 1), u' ') + qString("└ " + shortened(diagnostic.message, 200));
+        const QString text =
+            QString(indentation(diagnostic.line - 1), u' ') + qString("└ " + shortened(diagnostic.message, 200));
         if (diagnostic.severity == gravest && texts.size() < maxPerLine && !texts.contains(text))
             texts += text;
     }
@@ -236,7 +239,9 @@ bool CodeEditor::isUnderlined(int line, int column) const
 
 void CodeEditor::toggleComment()
 {
-    const auto lineAt = [this](long position) { return static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, position)); };
+    const auto lineAt = [this](long position) {
+        return static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, position));
+    };
     const long start = SendScintilla(SCI_GETSELECTIONSTART);
     const int last = lineAt(std::max(start, SendScintilla(SCI_GETSELECTIONEND) - 1));
     std::vector<int> filled;
@@ -254,7 +259,8 @@ void CodeEditor::toggleComment()
         if (allCommented)
             SendScintilla(SCI_DELETERANGE, positionOf(line, 0), text(line).trimmed().startsWith(u"// ") ? 3L : 2L);
         else
-            SendScintilla(SCI_INSERTTEXT, static_cast<uintptr_t>(positionOf(line, static_cast<int>(column) + 1)), "// ");
+            SendScintilla(SCI_INSERTTEXT, static_cast<uintptr_t>(positionOf(line, static_cast<int>(column) + 1)),
+                          "// ");
     }
     endUndoAction();
 }

@@ -39,9 +39,8 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
         const QScopedValueRollback loading(m_loading, true);
         m_source->load(document->project().source.text);
     });
-    connect(document, &Document::changed, this, [this, document] {
-        m_tabs->setTabText(0, asLabel(qPath(document->project().sourcePath.filename())));
-    });
+    connect(document, &Document::changed, this,
+            [this, document] { m_tabs->setTabText(0, asLabel(qPath(document->project().sourcePath.filename()))); });
     connect(&workbench, &Workbench::buildChanged, this, [this] {
         // If the user typed on during the build, the positions may be those of other code by now.
         m_source->showDiagnostics(m_workbench.isBuildStale() ? std::vector<Diagnostic>() : diagnosticsIn(builtPath()));
@@ -63,7 +62,8 @@ std::vector<Diagnostic> EditorPane::diagnosticsIn(const std::string &file) const
 {
     std::vector<Diagnostic> found;
     if (const BuildResultPtr &build = m_workbench.lastBuild())
-        std::ranges::copy_if(build->diagnostics, std::back_inserter(found), [&](const Diagnostic &d) { return d.file == file; });
+        std::ranges::copy_if(build->diagnostics, std::back_inserter(found),
+                             [&](const Diagnostic &d) { return d.file == file; });
     return found;
 }
 

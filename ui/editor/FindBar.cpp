@@ -112,8 +112,10 @@ std::vector<FindBar::Match> FindBar::matches() const
                                                          | (m_wholeWords->isChecked() ? Sci::SCFIND_WHOLEWORD : 0));
     std::vector<Match> found;
     while (!wanted.isEmpty()) {
-        m_editor->SendScintilla(Sci::SCI_SETTARGETRANGE, found.empty() ? 0 : found.back().end, long{m_editor->length()});
-        const long start = m_editor->SendScintilla(Sci::SCI_SEARCHINTARGET, static_cast<uintptr_t>(wanted.size()), wanted.constData());
+        m_editor->SendScintilla(Sci::SCI_SETTARGETRANGE, found.empty() ? 0 : found.back().end,
+                                long{m_editor->length()});
+        const long start =
+            m_editor->SendScintilla(Sci::SCI_SEARCHINTARGET, static_cast<uintptr_t>(wanted.size()), wanted.constData());
         if (start < 0)
             break;
         found.push_back({start, m_editor->SendScintilla(Sci::SCI_GETTARGETEND)});

@@ -40,7 +40,10 @@ OpenClLexer::OpenClLexer(QObject *parent)
 
 const char *OpenClLexer::keywords(int set) const
 {
-    return set == 1 ? m_keywords.constData() : set == 2 ? m_types.constData() : set == 4 ? m_builtIns.constData() : nullptr;
+    return set == 1   ? m_keywords.constData()
+           : set == 2 ? m_types.constData()
+           : set == 4 ? m_builtIns.constData()
+                      : nullptr;
 }
 
 void OpenClLexer::refreshProperties()

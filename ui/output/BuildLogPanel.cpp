@@ -81,7 +81,8 @@ void BuildLogPanel::showSummary()
         m_summary->say(tr("Build (Ctrl+B) compiles the source for the chosen device."));
         return;
     }
-    QStringList parts{build->succeeded ? tr("Built in %1").arg(qString(formatDuration(double(build->nanoseconds)))) : tr("The build failed")};
+    QStringList parts{build->succeeded ? tr("Built in %1").arg(qString(formatDuration(double(build->nanoseconds))))
+                                       : tr("The build failed")};
     for (const Severity severity : {Severity::Error, Severity::Warning}) {
         if (const auto count = std::ranges::count(build->diagnostics, severity, &Diagnostic::severity))
             parts += qString(formatCount(count, severityName(severity)));
@@ -89,7 +90,9 @@ void BuildLogPanel::showSummary()
     const bool stale = m_workbench.isBuildStale();
     if (stale)
         parts += tr("stale: the source has changed since");
-    m_summary->say(parts.join(QStringLiteral(" · ")), stale ? Tone::Warning : build->succeeded ? Tone::Normal : Tone::Error);
+    m_summary->say(parts.join(QStringLiteral(" · ")), stale              ? Tone::Warning
+                                                      : build->succeeded ? Tone::Normal
+                                                                         : Tone::Error);
 }
 
 } // namespace kernelpad

@@ -28,7 +28,8 @@ QVariant DiagnosticModel::data(const QModelIndex &index, int role) const
         return {};
     Diagnostic diagnostic = at(index.row());
     if (role == Qt::ToolTipRole || role == Qt::AccessibleTextRole) {
-        const QString text = qString(format("{} {}: {}", diagnostic.position(), severityName(diagnostic.severity), diagnostic.message));
+        const QString text =
+            qString(format("{} {}: {}", diagnostic.position(), severityName(diagnostic.severity), diagnostic.message));
         return role == Qt::ToolTipRole ? asToolTip(text) : text;
     }
     if (role == Qt::DecorationRole && index.column() == Position)

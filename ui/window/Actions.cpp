@@ -57,12 +57,14 @@ Actions::Actions(QMainWindow &window, Targets targets)
     refresh();
 }
 
-QAction *Actions::add(QMenu *menu, const QString &text, const QList<QKeySequence> &keys, const std::function<void()> &command)
+QAction *Actions::add(QMenu *menu, const QString &text, const QList<QKeySequence> &keys,
+                      const std::function<void()> &command)
 {
     QAction *action = menu->addAction(text);
     action->setShortcuts(keys);
     if (!keys.isEmpty())
-        action->setToolTip(QStringLiteral("%1 (%2)").arg(action->toolTip(), keys[0].toString(QKeySequence::NativeText)));
+        action->setToolTip(
+            QStringLiteral("%1 (%2)").arg(action->toolTip(), keys[0].toString(QKeySequence::NativeText)));
     connect(action, &QAction::triggered, this, command);
     return action;
 }
@@ -87,7 +89,8 @@ void Actions::makeEditMenu()
     EditorPane *editor = &m_targets.editor;
     QUndoStack *stack = &m_targets.workbench.document().undoStack();
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Edit"));
-    m_undo = add(menu, {}, {QKeySequence::Undo}, [=, this] { isEditingSource() ? editor->source().undo() : stack->undo(); });
+    m_undo =
+        add(menu, {}, {QKeySequence::Undo}, [=, this] { isEditingSource() ? editor->source().undo() : stack->undo(); });
     m_redo = add(menu, {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y},
                  [=, this] { isEditingSource() ? editor->source().redo() : stack->redo(); });
     menu->addSeparator();
@@ -110,7 +113,8 @@ void Actions::makeViewMenu()
 {
     EditorPane *editor = &m_targets.editor;
     m_viewMenu = m_window.menuBar()->addMenu(tr("&View"));
-    add(m_viewMenu, tr("Zoom &In"), {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal}, [editor] { editor->current().zoomIn(); });
+    add(m_viewMenu, tr("Zoom &In"), {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal},
+        [editor] { editor->current().zoomIn(); });
     add(m_viewMenu, tr("Zoom &Out"), {Qt::CTRL | Qt::Key_Minus}, [editor] { editor->current().zoomOut(); });
     add(m_viewMenu, tr("&Reset Zoom"), {Qt::CTRL | Qt::Key_0}, [editor] { editor->current().zoomTo(0); });
 
@@ -146,7 +150,8 @@ void Actions::makeRunMenu()
     bar->addWidget(new DevicePicker(*workbench));
     bar->addSeparator();
 
-    const auto addCommand = [&](const QString &text, Glyph glyph, const QList<QKeySequence> &keys, const std::function<void()> &command) {
+    const auto addCommand = [&](const QString &text, Glyph glyph, const QList<QKeySequence> &keys,
+                                const std::function<void()> &command) {
         QAction *action = add(menu, text, keys, command);
         action->setIcon(iconOf(glyph));
         bar->addAction(action);
@@ -161,7 +166,8 @@ void Actions::makeRunMenu()
     addCommand(tr("&Build"), Glyph::Build, {Qt::CTRL | Qt::Key_B}, afterTyping([workbench] { workbench->build(); }));
     addCommand(tr("&Run"), Glyph::Run, {Qt::Key_F5, Qt::CTRL | Qt::Key_R, Qt::CTRL | Qt::Key_Return},
                afterTyping([workbench] { workbench->run(); }));
-    m_live = addCommand(tr("&Live"), Glyph::Live, {Qt::Key_F6}, afterTyping([workbench] { workbench->setLive(!workbench->isLive()); }));
+    m_live = addCommand(tr("&Live"), Glyph::Live, {Qt::Key_F6},
+                        afterTyping([workbench] { workbench->setLive(!workbench->isLive()); }));
     m_live->setCheckable(true);
     m_stop = addCommand(tr("&Stop"), Glyph::Stop, {Qt::SHIFT | Qt::Key_F5}, [workbench] { workbench->stop(); });
     menu->addSeparator();
@@ -174,7 +180,8 @@ void Actions::makeGalleryMenu()
     QMenu *menu = m_window.menuBar()->addMenu(tr("G&allery"));
     menu->setToolTipsVisible(true);
     for (const Project &example : galleryProjects()) {
-        QAction *action = add(menu, asLabel(qString(example.setup.title)), {}, [this, example] { m_targets.files.openExample(example); });
+        QAction *action = add(menu, asLabel(qString(example.setup.title)), {},
+                              [this, example] { m_targets.files.openExample(example); });
         action->setToolTip(qString(example.setup.description));
     }
 }

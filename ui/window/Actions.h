@@ -35,7 +35,8 @@ public:
     void addPanel(const QString &title, const std::function<void()> &show);
 
 private:
-    QAction *add(QMenu *menu, const QString &text, const QList<QKeySequence> &keys, const std::function<void()> &command);
+    QAction *add(QMenu *menu, const QString &text, const QList<QKeySequence> &keys,
+                 const std::function<void()> &command);
     void makeFileMenu();
     void makeEditMenu();
     void makeViewMenu();

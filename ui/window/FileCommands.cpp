@@ -38,7 +38,8 @@ bool isThere(const fs::path &path)
     return QFileInfo::exists(qPath(path));
 }
 
-int ask(QWidget *window, const QString &question, QMessageBox::StandardButtons buttons, QMessageBox::StandardButton safest)
+int ask(QWidget *window, const QString &question, QMessageBox::StandardButtons buttons,
+        QMessageBox::StandardButton safest)
 {
     QMessageBox box(QMessageBox::Question, QStringLiteral("Kernelpad"), question, buttons, window);
     box.setTextFormat(Qt::PlainText);
@@ -78,7 +79,8 @@ void FileCommands::open()
 
 bool FileCommands::openPath(const fs::path &path)
 {
-    // It is read once before the question, so that a broken file costs no work, and once after, since saving may change it.
+    // It is read once before the question, so that a broken file costs no work, and once after, since saving may change
+    // it.
     OpenedProject opened;
     const auto read = [&] { return attempt([&] { opened = openProject(fs::absolute(path)); }); };
     Outcome outcome = read();
@@ -93,7 +95,8 @@ bool FileCommands::openPath(const fs::path &path)
     remember(fs::absolute(path));
     QStringList warnings;
     for (const Diagnostic &warning : opened.warnings)
-        warnings += tr("%1, line %2: %3").arg(qPath(path.filename()), QString::number(warning.line), qString(warning.message));
+        warnings +=
+            tr("%1, line %2: %3").arg(qPath(path.filename()), QString::number(warning.line), qString(warning.message));
     m_banner.say(Severity::Warning, warnings.mid(0, 3).join(u'\n'));
     return true;
 }
@@ -147,20 +150,24 @@ bool FileCommands::confirmOverwrite(const fs::path &path)
     const Project &project = m_workbench.document().project();
     const fs::path source = sourcePathAt(project, path);
     return source == path || source == project.sourcePath || !isThere(source)
-           || ask(m_window, tr("The source is saved beside the project as %1, which exists. Replace it?").arg(qPath(source.filename())),
-                  QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
+           || ask(m_window,
+                  tr("The source is saved beside the project as %1, which exists. Replace it?")
+                      .arg(qPath(source.filename())),
+                  QMessageBox::Yes | QMessageBox::No, QMessageBox::No)
+                  == QMessageBox::Yes;
 }
 
 bool FileCommands::saveTo(const fs::path &path)
 {
     Document &document = m_workbench.document();
     const Outcome outcome = attempt([&] { document.save(path, m_workbench.currentPlan()); });
-    m_banner.say(Severity::Error, outcome.ok() ? QString() : tr("Nothing was saved. %1").arg(sentence(outcome.message)));
+    m_banner.say(Severity::Error,
+                 outcome.ok() ? QString() : tr("Nothing was saved. %1").arg(sentence(outcome.message)));
     if (!outcome.ok())
         return false;
     remember(path);
     const QString source = qPath(document.project().sourcePath.filename());
-    emit saved(isProjectPath(path) ? tr("Saved %1 and %2").arg(qPath(path.filename()), source)
+    emit saved(isProjectPath(path)     ? tr("Saved %1 and %2").arg(qPath(path.filename()), source)
                : document.isModified() ? tr("Saved %1. The values need a project file, and are not saved").arg(source)
                                        : tr("Saved %1").arg(source));
     return true;
@@ -182,7 +189,8 @@ void FileCommands::fillRecentMenu(QMenu &menu)
     menu.clear();
     for (const QString &file : recentFiles()) {
         const QFileInfo info(file);
-        menu.addAction(asLabel(QStringLiteral("%1 — %2").arg(info.fileName(), info.path())), this, [this, file] { openPath(toPath(file)); });
+        menu.addAction(asLabel(QStringLiteral("%1 — %2").arg(info.fileName(), info.path())), this,
+                       [this, file] { openPath(toPath(file)); });
     }
     if (menu.isEmpty())
         menu.addAction(tr("No recent files"))->setEnabled(false);

@@ -97,7 +97,9 @@ void MainWindow::arrangePanels()
     QBoxLayout *column = makeColumn(central);
     column->addWidget(m_fileBanner);
     column->addWidget(m_runBanner);
-    column->addWidget(split(Qt::Horizontal, split(Qt::Vertical, m_editor, m_outputTabs, 54), split(Qt::Vertical, m_inputTabs, chartTabs, 54), 56), 1);
+    column->addWidget(split(Qt::Horizontal, split(Qt::Vertical, m_editor, m_outputTabs, 54),
+                            split(Qt::Vertical, m_inputTabs, chartTabs, 54), 56),
+                      1);
     setCentralWidget(central);
 
     m_actions->addPanel(tr("Source"), [this] { m_editor->current().setFocus(); });
@@ -116,14 +118,17 @@ void MainWindow::connectPanels()
     auto *status = new StatusLine(m_workbench);
     setStatusBar(status);
     connect(&m_editor->source(), &QsciScintilla::cursorPositionChanged, status, &StatusLine::showCursor);
-    connect(m_files, &FileCommands::saved, status, [status](const QString &message) { status->showMessage(message, 5000); });
+    connect(m_files, &FileCommands::saved, status,
+            [status](const QString &message) { status->showMessage(message, 5000); });
     connect(m_buildLog, &BuildLogPanel::opened, m_editor, &EditorPane::goTo);
     connect(m_arguments, &ArgumentsPage::argumentChosen, m_buffers, &BufferPanel::choose);
 
     const auto showCount = [this](QWidget *panel, const QString &title, std::uint64_t count) {
-        m_outputTabs->setTabText(m_outputTabs->indexOf(panel), count ? QStringLiteral("%1 (%2)").arg(title, qString(formatCount(count))) : title);
+        m_outputTabs->setTabText(m_outputTabs->indexOf(panel),
+                                 count ? QStringLiteral("%1 (%2)").arg(title, qString(formatCount(count))) : title);
     };
-    connect(m_printf, &PrintfPanel::lineCountChanged, this, [=, this](int lines) { showCount(m_printf, QStringLiteral("printf"), lines); });
+    connect(m_printf, &PrintfPanel::lineCountChanged, this,
+            [=, this](int lines) { showCount(m_printf, QStringLiteral("printf"), lines); });
     connect(&m_workbench, &Workbench::buildChanged, this, [=, this] {
         const BuildResultPtr &build = m_workbench.lastBuild();
         showCount(m_buildLog, tr("Build log"), build ? build->diagnostics.size() : 0);
@@ -151,7 +156,8 @@ void MainWindow::showOutcome(const Outcome &outcome)
     const PlanPtr &plan = m_workbench.plan();
     const BuildResultPtr &build = m_workbench.lastBuild();
     const bool isShownAtLaunch = !outcome.ok() && plan && plan->problem.outcome.message == outcome.message;
-    const bool isShownInSource = outcome.status == Status::BuildFailed && std::ranges::any_of(build->diagnostics, &Diagnostic::line);
+    const bool isShownInSource =
+        outcome.status == Status::BuildFailed && std::ranges::any_of(build->diagnostics, &Diagnostic::line);
     if (isShownAtLaunch)
         m_inputTabs->setCurrentWidget(m_arguments);
     if (outcome.status == Status::BuildFailed)
@@ -163,7 +169,9 @@ void MainWindow::showOutcome(const Outcome &outcome)
     if (outcome.status == Status::NoDevice)
         choices.push_back({tr("Look again"), [this] { m_workbench.listDevices(); }});
     const bool needsNoWords = outcome.ok() || outcome.status == Status::Mismatch || outcome.status == Status::Cancelled;
-    m_runBanner->say(Severity::Error, needsNoWords || isShownAtLaunch || isShownInSource ? QString() : sentence(outcome.message), choices);
+    m_runBanner->say(Severity::Error,
+                     needsNoWords || isShownAtLaunch || isShownInSource ? QString() : sentence(outcome.message),
+                     choices);
 }
 
 void MainWindow::start(const std::filesystem::path &file, const std::string &device)
@@ -173,7 +181,8 @@ void MainWindow::start(const std::filesystem::path &file, const std::string &dev
         const auto sayIfMissing = [this, device] {
             const Outcome outcome = attempt([&] { chooseDevice(m_workbench.platforms(), device); });
             if (!outcome.ok() && m_workbench.device())
-                m_fileBanner->say(Severity::Warning, tr("The default device is in use. %1").arg(sentence(outcome.message)));
+                m_fileBanner->say(Severity::Warning,
+                                  tr("The default device is in use. %1").arg(sentence(outcome.message)));
         };
         connect(&m_workbench, &Workbench::devicesChanged, this, sayIfMissing, Qt::SingleShotConnection);
     }

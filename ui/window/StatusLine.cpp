@@ -56,7 +56,8 @@ void StatusLine::refresh()
                              : activity == Activity::Building ? tr("Building…")
                              : activity == Activity::Running  ? tr("Running…")
                                                               : tr("Filling the buffers…");
-        m_status->say(seconds < 2 ? text : tr("%1 %2 s · Stop (Shift+F5) ends it").arg(text).arg(seconds), Tone::Normal);
+        m_status->say(seconds < 2 ? text : tr("%1 %2 s · Stop (Shift+F5) ends it").arg(text).arg(seconds),
+                      Tone::Normal);
     }
 }
 
@@ -73,10 +74,12 @@ void StatusLine::showEnd()
         m_status->say({});
         return;
     }
-    QStringList parts{build->reused ? tr("No rebuild needed") : tr("Built in %1").arg(qString(formatDuration(double(build->nanoseconds))))};
+    QStringList parts{build->reused ? tr("No rebuild needed")
+                                    : tr("Built in %1").arg(qString(formatDuration(double(build->nanoseconds))))};
     Tone tone = Tone::Normal;
     if (m_workbench.isResultStale() || m_workbench.isBuildStale()) {
-        parts = QStringList{m_workbench.isBuildStale() ? tr("The source has changed") : parts[0], tr("Run (F5) updates the results")};
+        parts = QStringList{m_workbench.isBuildStale() ? tr("The source has changed") : parts[0],
+                            tr("Run (F5) updates the results")};
     } else if (const auto &sample = m_workbench.lastSample(); result && sample) {
         parts += tr("ran in %1").arg(qString(formatDuration(double(sample->kernel))));
         tone = result->verdict.ok() ? tone : Tone::Error;
