@@ -1,0 +1,52 @@
+add_compile_options(-O0) # Tests spend their time in the product, and compile much faster this way.
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF) # Qt adds -fPIC, and a precompiled header serves only one setting.
+add_compile_options(-fPIC)
+add_compile_definitions(SOURCE_ROOT="${PROJECT_SOURCE_DIR}" BINARY_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+# Drivers that misbehave as soon as the ICD loader opens them.
+foreach(fault crashing hanging)
+    add_library(${fault}-driver MODULE support/FaultyDriver.cpp)
+    target_compile_definitions(${fault}-driver PRIVATE DRIVER_HANGS=$<STREQUAL:${fault},hanging>)
+    set_target_properties(${fault}-driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+endforeach()
+
+kernelpad_library(test_support SOURCES support/Support.cpp PUBLIC kernelpad_data)
+
+# kernelpad_test(NAME COMMAND...) keeps a test away from the user's own settings, caches and choice of drivers.
+function(kernelpad_test name)
+    add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E env --unset=OCL_ICD_VENDORS --unset=OCL_ICD_FILENAMES
+        --unset=RUSTICL_ENABLE QT_QPA_PLATFORM=offscreen "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
+        "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config/${name}" ${ARGN})
+endfunction()
+
+add_executable(core-tests
+    app/CommandLineTest.cpp
+    core/base/FilesTest.cpp
+    core/data/DataTest.cpp
+    core/engine/EngineTest.cpp
+    core/formats/TextTableTest.cpp
+    core/notation/NotationTest.cpp
+    core/project/PlanTest.cpp
+    core/project/ProjectFileTest.cpp
+    core/protocol/ChannelTest.cpp
+    core/source/SourceTest.cpp
+    support/CoreMain.cpp)
+target_link_libraries(core-tests PRIVATE
+    kernelpad_test_support kernelpad_engine kernelpad_formats kernelpad_protocol GTest::gmock nlohmann_json::nlohmann_json)
+target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <filesystem> <random> <stop_token> <fmt/core.h>)
+add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
+kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*)
+kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
+kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=*CommandLine*)
+
+kernelpad_library(window_driver SOURCES support/WindowDriver.cpp PUBLIC kernelpad_ui kernelpad_test_support Qt6::Test)
+target_precompile_headers(kernelpad_window_driver PRIVATE <QtWidgets> <QtTest> <filesystem> <stop_token> <fmt/core.h>)
+add_dependencies(kernelpad_window_driver kernelpad-worker)
+foreach(area Buffers Editor Files Running)
+    string(TOLOWER "window-${area}" name)
+    add_executable(${name}-test ui/${area}Test.cpp)
+    set_target_properties(${name}-test PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name}-test PRIVATE kernelpad_window_driver)
+    target_precompile_headers(${name}-test REUSE_FROM kernelpad_window_driver)
+    kernelpad_test(${name} $<TARGET_FILE:${name}-test>)
+endforeach()

@@ -1,0 +1,317 @@
+#include "core/base/Files.h"
+#include "tests/support/Support.h"
+
+#include <QProcess>
+#include <QThread>
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include <csignal>
+
+namespace kernelpad::test {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+using testing::HasSubstr;
+
+class CommandLine : public testing::Test
+{
+protected:
+    void start(const std::string &line)
+    {
+        QStringList arguments;
+        for (const std::string &word : splitWords(line))
+            arguments += QString::fromStdString(word);
+        process.setWorkingDirectory(QString::fromStdString(scratch.path()));
+        process.start(BINARY_FOLDER "/kernelpad", arguments);
+    }
+
+    /// Standard output, then standard error.
+    std::string text(const std::string &line)
+    {
+        start(line);
+        EXPECT_TRUE(process.waitForFinished(120000));
+        return (process.readAllStandardOutput() + process.readAllStandardError()).toStdString();
+    }
+
+    /// Checks the status and the exit code.
+    json answer(const std::string &line, const std::string &status = "ok", int exitCode = 0)
+    {
+        json object = json::parse(text(line + " --json"));
+        EXPECT_EQ(object.at("status"), status) << line << "\n" << object.at("message");
+        EXPECT_EQ(process.exitCode(), exitCode) << line;
+        EXPECT_TRUE(object.at("diagnostics").is_array());
+        return object;
+    }
+
+    json run(const std::string &source, const std::string &flags, const std::string &status = "ok", int exitCode = 0)
+    {
+        scratch.write("k.cl", source);
+        return answer(format("run k.cl --device {} {}", device, flags), status, exitCode);
+    }
+
+    std::string failure(const std::string &source, const std::string &flags, const std::string &status, int exitCode)
+    {
+        return run(source, flags, status, exitCode).at("message");
+    }
+
+    /// Returns once the kernel has begun, with the worker's id.
+    int startEndlessKernel()
+    {
+        scratch.write("k.cl", kernels::endless);
+        answer("run k.cl --device pocl --timeout 0.5", "timeout", 4); // Fills the driver's cache.
+        start("run k.cl --device pocl --json");
+        EXPECT_FALSE(process.waitForFinished(2500));
+        return childrenOf(static_cast<int>(process.processId())).at(0);
+    }
+
+    Scratch scratch;
+    QProcess process;
+    std::string device = "pocl";
+};
+
+std::vector<fs::path> filesIn(const fs::path &folder, const std::string &ending)
+{
+    std::vector<fs::path> files;
+    for (const auto &entry : fs::recursive_directory_iterator(folder)) {
+        if (entry.path().extension() == ending)
+            files.push_back(entry.path());
+    }
+    return files;
+}
+
+TEST_F(CommandLine, ListsDevicesBesideEmptyPlatforms)
+{
+    const json listing = answer("devices");
+    std::map<std::string, std::string> types;
+    for (const json &listed : listing.at("devices"))
+        types[listed.at("platform")] = listed.at("type");
+    EXPECT_EQ(listing.at("devices").at(0).at("id"), "0:0");
+    EXPECT_EQ(types["Portable Computing Language"], "cpu");
+    EXPECT_EQ(types["Oclgrind"], "sim");
+    EXPECT_THAT(text("devices"), HasSubstr("rusticl\n  the driver found no device"));
+}
+
+TEST_F(CommandLine, ADriverThatCrashesHidesNoOther)
+{
+    scratch.write("a.icd", BINARY_FOLDER "/libcrashing-driver.so\n");
+    scratch.write("b.icd", "/no/such/library.so\n");
+    fs::copy("/etc/OpenCL/vendors/pocl.icd", scratch.path());
+    const ScopedVariable vendors("OCL_ICD_VENDORS", scratch.path());
+    const json listing = answer("devices");
+    EXPECT_EQ(listing.at("devices").size(), 1U);
+    EXPECT_THAT(listing.at("platforms").at(1).at("problem"), HasSubstr("the driver crashed"));
+    EXPECT_THAT(listing.at("platforms").at(2).at("problem"), HasSubstr("CL_PLATFORM_NOT_FOUND_KHR (-1001): the driver cannot be loaded"));
+}
+
+TEST_F(CommandLine, TriesNvidiasLibraryThoughItIsNotRegistered)
+{
+    fs::copy(BINARY_FOLDER "/libcrashing-driver.so", scratch.path("libnvidia-opencl.so.1"));
+    const ScopedVariable vendors("OPENCL_VENDOR_PATH", scratch.path());
+    const ScopedVariable libraries("LD_LIBRARY_PATH", scratch.path());
+    EXPECT_THAT(text("devices"), HasSubstr("libnvidia-opencl.so.1\n  the driver crashed"));
+}
+
+TEST_F(CommandLine, SaysWhatToInstallWhenThereIsNoDevice)
+{
+    EXPECT_THAT(answer("devices --device nonesuch", "no-device", 5).at("message"), HasSubstr("The devices are: 0:0"));
+    const ScopedVariable vendors("OCL_ICD_VENDORS", scratch.path());
+    EXPECT_THAT(failure(kernels::add, "", "no-device", 5), HasSubstr("apt install pocl-opencl-icd"));
+}
+
+TEST_F(CommandLine, BuildListsKernelsInTheOrderOfTheSource)
+{
+    scratch.write("k.cl", "kernel void z(constant float3 *p, local unsigned int *t, uchar2 v) {}\nkernel void a() {}");
+    const json listed = answer("build k.cl --device pocl").at("kernels");
+    EXPECT_EQ(listed.at(0).at("args").at(0), json::parse(R"({"name": "p", "type": "float3*", "space": "constant", "element_size": 16, "const": true})"));
+    EXPECT_EQ(listed.at(1), json::parse(R"({"name": "a", "args": []})"));
+    EXPECT_THAT(text("build k.cl --device pocl"), HasSubstr("z(constant float3* p, local uint* t, uchar2 v)\na()\n"));
+    EXPECT_THAT(answer("run k.cl --device pocl", "bad-input", 2).at("message"), HasSubstr("choose one of them: z, a"));
+    answer("run k.cl --device pocl --kernel a");
+}
+
+TEST_F(CommandLine, RunPrintsAndJudges)
+{
+    const json result = run(kernels::add, "--arg a=0.1,2,inf --arg 'b=[3] i' --print c --expect c=0.1,3,inf");
+    EXPECT_EQ(result.at("buffers").at("c"), json::parse(R"({"type": "float", "shape": [3], "values": [0.1, 3, "inf"]})"));
+    EXPECT_GT(result.at("time_ns"), 0);
+    EXPECT_THAT(text("run k.cl --device pocl --arg a=1,2 --arg b=10,20 --print c"), HasSubstr("default: n = 2\ndefault: global = n\nc: float[2]\n  [0]  11  22\n"));
+    EXPECT_EQ(failure(kernels::add, "--arg a=1,2,3 --arg b=0,0,0 --expect c=1,2.5,9", "mismatch", 1),
+              "'c' is not as expected in 2 of 3 values: c[1] is 2, expected 2.5; at worst, c[2] is 3, expected 9");
+    run(kernels::add, "--arg a=1,2,3 --arg b=0,0,0 --expect c=1,2.5,9 --atol 6");
+}
+
+TEST_F(CommandLine, FlagsOverrideTheProject)
+{
+    scratch.write("x.csv", "1;2,5\n");
+    const json result = answer("run '" SOURCE_ROOT "/tests/data/format-1/sample.kpad' --device pocl --param size=2 --arg x=@x.csv --arg a=-2 --print x");
+    EXPECT_EQ(result.at("buffers").at("x").at("values"), json::parse("[-2, -5]"));
+}
+
+TEST_F(CommandLine, LaunchesInThreeDimensionsWithAnOffset)
+{
+    const json result = run("kernel void k(global int *o) { o[get_group_id(2) * 2 + get_local_id(0)] = get_global_id(0) + get_global_id(1) + get_global_id(2); }",
+                            "--arg o=[4] --global 2,1,2 --local 2,1,1 --offset 10,100,1000 --print o");
+    EXPECT_EQ(result.at("buffers").at("o").at("values"), json::parse("[1110, 1111, 1111, 1112]"));
+}
+
+TEST_F(CommandLine, BindsNullSharedAndNamedTypes)
+{
+    const auto *source = "typedef short word; kernel void k(global const word *in, global word *out, global int *none) { out[0] = in[0] + (none == 0); }";
+    EXPECT_EQ(run(source, "--arg 'in=short[1] 4' --arg 'out=&in' --arg none=null --print in").at("buffers").at("in").at("values"), json::parse("[5]"));
+    EXPECT_THAT(failure("kernel void k(global int *p) { p[1] = 1; }", "--arg p=null --global 1", "crashed", 4), HasSubstr("'p' is null"));
+}
+
+TEST_F(CommandLine, NoInitOutputsMustBeWrittenInFull)
+{
+    const auto *source = "kernel void k(global uchar *o) { o[get_global_id(0)] = get_global_id(0); }";
+    run(source, "--arg 'o=[256] noinit'");
+    EXPECT_THAT(failure(source, "--arg 'o=[256] noinit' --global 250", "mismatch", 1), HasSubstr("did not write 6 of its 256 values; the first is o[250]"));
+}
+
+TEST_F(CommandLine, NamesTheElementOfAnAccessOutsideABuffer)
+{
+    const auto *source = "kernel void k(global float *out, int at, int write) { if (write) out[at] = 1; else out[0] = out[at]; }";
+    const auto access = [&](const std::string &flags) { return failure(source, "--global 1 --arg out=[1001] " + flags, "crashed", 4); };
+    EXPECT_THAT(access("--arg at=1001"), HasSubstr("wrote outside a buffer: out[1001] is past its 1,001 elements"));
+    EXPECT_THAT(access("--arg at=-1"), HasSubstr("out[-1] is before its first element"));
+    EXPECT_THAT(access("--arg at=50000 --arg write=0"), HasSubstr("read outside a buffer: out[50000]"));
+    device = "sim";
+    EXPECT_THAT(access("--arg at=1001"), HasSubstr("Invalid write of size 4"));
+}
+
+TEST_F(CommandLine, CapsPrintf)
+{
+    const json result = run(kernels::flood, "");
+    EXPECT_EQ(result.at("printf").get<std::string>().size(), 256U * 1024);
+    EXPECT_THAT(result.at("diagnostics").at(0).at("message"), HasSubstr("the printf output was cut"));
+    EXPECT_EQ(run(R"(kernel void k() { printf("a\xff\"\n"); })", "").at("printf"), "a\uFFFD\"\n");
+}
+
+TEST_F(CommandLine, AnswersBadInputInJsonToo)
+{
+    EXPECT_THAT(failure(kernels::add, "--arg nn=1", "bad-input", 2), HasSubstr("has no argument 'nn'; did you mean 'n'?"));
+    for (const auto *flags : {"--nonsense", "--arg n", "--arg n=1.5", "--print d", "--expect d=1", "--timeout 0", "--timeout soon", "--global x", "--kernel sub"})
+        run(kernels::add, flags, "bad-input", 2);
+    answer("run", "bad-input", 2);
+    answer("run none.cl", "bad-input", 2);
+    scratch.write("p.kpad", "format = 1\nsource = k.cl\n");
+    EXPECT_EQ(answer("run p.kpad", "bad-input", 2).at("diagnostics").at(0).at("line"), 2);
+    run(kernels::add, "--global 1000 --local 64", "refused", 4);
+    run(kernels::add, "--arg 'a=[1 << 40]'", "refused", 4);
+    EXPECT_THAT(failure(kernels::add, "--options -cl-nonsense", "build-failed", 3), HasSubstr("-cl-nonsense"));
+}
+
+TEST_F(CommandLine, HelpHasExamples)
+{
+    for (const std::string command : {"", "devices", "build", "run"}) {
+        EXPECT_THAT(text(command + " --help"), HasSubstr("Examples:\n  kernelpad " + command));
+        EXPECT_EQ(process.exitCode(), 0);
+    }
+}
+
+TEST_F(CommandLine, CtrlCCancels)
+{
+    const int worker = startEndlessKernel();
+    ::kill(static_cast<int>(process.processId()), SIGINT);
+    ASSERT_TRUE(process.waitForFinished());
+    EXPECT_EQ(process.exitCode(), 130);
+    EXPECT_EQ(json::parse(process.readAllStandardOutput().toStdString()).at("status"), "cancelled");
+    EXPECT_FALSE(isRunning(worker));
+}
+
+TEST_F(CommandLine, NoWorkerOutlivesAKilledParent)
+{
+    const int worker = startEndlessKernel();
+    process.kill();
+    process.waitForFinished();
+    for (int tries = 0; tries < 500 && isRunning(worker); ++tries)
+        QThread::msleep(20);
+    EXPECT_FALSE(isRunning(worker));
+}
+
+TEST_F(CommandLine, TypicalKernelsRunWithNoSetUp)
+{
+    const auto files = filesIn(SOURCE_ROOT "/tests/data/typical", ".cl");
+    ASSERT_GE(files.size(), 9U);
+    for (const fs::path &file : files) {
+        const std::string source = readFile(file, UINT32_MAX);
+        std::string flags;
+        for (const std::string_view line : splitLines(source)) {
+            if (line.starts_with("// expect: "))
+                flags += format(" --expect '{}'", line.substr(11));
+            else if (line.starts_with("// with: "))
+                flags += line.substr(8);
+        }
+        EXPECT_THAT(run(source, flags).at("message"), HasSubstr("the output matches")) << file;
+    }
+}
+
+TEST_F(CommandLine, TheGalleryPasses)
+{
+    const auto projects = filesIn(SOURCE_ROOT "/kernels/gallery", ".kpad");
+    ASSERT_GE(projects.size(), 7U);
+    for (const fs::path &project : projects) {
+        const json result = answer(format("run '{}' --device pocl", project.string()));
+        EXPECT_THAT(result.at("message"), HasSubstr("the output matches")) << project;
+        EXPECT_EQ(result.at("diagnostics"), json::array()) << project;
+    }
+}
+
+class CommandLineOn : public CommandLine, public testing::WithParamInterface<const char *>
+{
+protected:
+    void SetUp() override { device = GetParam(); }
+
+    ScopedVariable rusticl{"RUSTICL_ENABLE", "llvmpipe"};
+    ScopedVariable llvmpipe{"LP_CL", "1"};
+};
+
+INSTANTIATE_TEST_SUITE_P(EveryRuntime, CommandLineOn, testing::Values("pocl", "sim", "rusticl"));
+
+TEST_P(CommandLineOn, PlacesErrorsInTheUsersFiles)
+{
+    scratch.write("my headers/h.h", "#pragma once\n#if 0\n#include \"gone.h\"\n#endif\nint f() { return bad; }\n");
+    const json result = run("\xEF\xBB\xBF// größe\r\n#include <h.h>\r\n#include <h.h>\r\nkernel void k(global int *o) {\r\n  o[0] = nope;\r\n}",
+                            "-I 'my headers' -D 'X=1 + 1'", "build-failed", 3);
+    std::vector<std::string> places;
+    for (const json &diagnostic : result.at("diagnostics"))
+        places.push_back(format("{}:{}:{}", fs::path(diagnostic.at("file")).filename().string(), int(diagnostic.at("line")), int(diagnostic.at("column"))));
+    EXPECT_THAT(places, testing::ElementsAre("h.h:5:18", "k.cl:5:10"));
+}
+
+TEST_P(CommandLineOn, PassesEveryBuiltInType)
+{
+    for (const std::string &scalar : splitWords(device == "rusticl" ? "char int float" : "char uchar short ushort int uint long ulong float double")) {
+        std::vector<std::string> parameters;
+        std::string body;
+        std::string flags = "--global 1";
+        for (const std::string width : {"", "2", "3", "4", "8", "16"}) {
+            const std::string type = scalar + width;
+            parameters.push_back(format("{0} v{1}, constant {0} *c{1}, local {0} *l{1}, global {0} *g{1}", type, width));
+            body += format("l{0}[1] = c{0}[1]; g{0}[1] = v{0} + l{0}[1];\n", width);
+            flags += format(" --arg 'v{0}={1}' --arg 'c{0}=[2] i * 50 + lane' --arg g{0}=[2] --arg l{0}=[2] --expect 'g{0}=[2] i ? 57 + {2} * lane : 0'",
+                            width, width.empty() ? "7" : "7 + lane", width.empty() ? 1 : 2);
+        }
+        run(format("kernel void k({}) {{\n{}}}", join(parameters, ", "), body), flags);
+    }
+}
+
+TEST_P(CommandLineOn, KeepsHalvesAndLongsExact)
+{
+    const json result = run("kernel void k(global half *h, global ulong *u, long s) { vstore_half(vload_half(0, h) * 2, 1, h); u[0] += s; }",
+                            "--global 1 --arg h=0.375,0 --arg u=18446744073709551615 --arg s=-2 --print h --print u");
+    EXPECT_EQ(result.at("buffers").at("h").at("values"), json::parse("[0.375, 0.75]"));
+    EXPECT_EQ(result.at("buffers").at("u").at("values").dump(), "[18446744073709551613]");
+}
+
+TEST_P(CommandLineOn, TimesByAClockThatIsTrue)
+{
+    const json result = answer(format("run '" SOURCE_ROOT "/kernels/gallery/01-vector-add/vector_add.kpad' --device {}", device));
+    EXPECT_EQ(result.at("clock"), device == "rusticl" ? "host" : "device");
+    EXPECT_GT(result.at("time_ns"), 1);
+}
+
+} // namespace
+} // namespace kernelpad::test

@@ -1,0 +1,192 @@
+#include "core/engine/DeviceChoice.h"
+#include "core/engine/Engine.h"
+#include "core/protocol/WorkerProcess.h"
+#include "tests/support/Support.h"
+
+#include <QCoreApplication>
+#include <QDeadlineTimer>
+#include <QThread>
+#include <gmock/gmock.h>
+
+#include <unistd.h>
+
+#include <csignal>
+
+namespace kernelpad::test {
+namespace {
+
+using testing::HasSubstr;
+
+class EngineTest : public testing::Test
+{
+protected:
+    void SetUp() override
+    {
+        Engine *source = engine.get();
+        QObject::connect(source, &Engine::devicesListed, [&](JobId, const auto &listed) { platforms = listed; });
+        QObject::connect(source, &Engine::stageStarted, [&](JobId, Stage started) { stage = started; });
+        QObject::connect(source, &Engine::built, [&](JobId, const BuildResultPtr &built) { build = built; });
+        QObject::connect(source, &Engine::ran, [&](JobId, const RunResultPtr &ran) { result = ran; });
+        QObject::connect(source, &Engine::sampled, [&](JobId, const SampleBatch &batch) { batches.push_back(batch); });
+        QObject::connect(source, &Engine::finished, [&](JobId job, const Outcome &outcome) { ends.emplace(job, outcome); });
+        ASSERT_TRUE(await(engine->listDevices()).ok());
+        request.device = chooseDevice(platforms, "pocl");
+        request.project.sourcePath = scratch.path("main.cl");
+    }
+
+    static void waitUntil(const std::function<bool()> &condition)
+    {
+        for (const QDeadlineTimer deadline(120000); !condition() && !deadline.hasExpired(); QThread::msleep(2))
+            QCoreApplication::processEvents();
+        ASSERT_TRUE(condition());
+    }
+
+    Outcome await(JobId job)
+    {
+        waitUntil([&] { return ends.contains(job); });
+        return ends.contains(job) ? ends.find(job)->second : Outcome{Status::Timeout, "the job never ended"};
+    }
+
+    Outcome run(const std::string &source)
+    {
+        request.project.source.text = source;
+        return await(engine->run(request));
+    }
+
+    void expectNextRunWorks()
+    {
+        request.limits = {};
+        request.project.setup = {};
+        request.project.setup.arguments["a"] = {"1, 2"};
+        request.project.setup.arguments["b"] = {"10, 20"};
+        ASSERT_EQ(run(kernels::add).message, "");
+        EXPECT_EQ(cellsOf(result->buffers.at("c").after), "11 22");
+    }
+
+    Scratch scratch;
+    std::unique_ptr<Engine> engine = std::make_unique<Engine>(Engine::Spare::KeptWarm);
+    JobRequest request;
+    std::vector<PlatformInfo> platforms;
+    Stage stage = Stage::Building;
+    BuildResultPtr build;
+    RunResultPtr result;
+    std::vector<SampleBatch> batches;
+    std::multimap<JobId, Outcome> ends;
+};
+
+TEST_F(EngineTest, RebuildsOnlyWhenTheCodeChanges)
+{
+    const std::string source = "#include \"value.h\"\nkernel void k(global int *x) { x[0] += VALUE + EXTRA; }";
+    request.project.setup.arguments["x"] = {"100"};
+    request.project.setup.defines["EXTRA"] = "0";
+    const auto runAgain = [&](const std::string &text) {
+        EXPECT_EQ(run(text).message, "");
+        return format("{} {}", build->reused ? "reused" : "built", cellsOf(result->buffers.at("x").after));
+    };
+    scratch.write("value.h", "#define VALUE 1");
+    EXPECT_EQ(runAgain(source), "built 101");
+    EXPECT_EQ(runAgain(source + " // a remark"), "reused 101");
+    EXPECT_EQ(batches.at(0).identity, batches.at(1).identity);
+    scratch.write("value.h", "#define VALUE 2");
+    EXPECT_EQ(runAgain(source), "built 102");
+    EXPECT_NE(batches.at(1).identity, batches.at(2).identity);
+    request.project.setup.defines["EXTRA"] = "(5 + 5)";
+    EXPECT_EQ(runAgain(source), "built 112");
+}
+
+TEST_F(EngineTest, SurvivesEveryKindOfFault)
+{
+    std::string macroBomb = "#define M0\n";
+    for (int level = 1; level < 40; ++level)
+        macroBomb += format("#define M{} M{} M{}\n", level, level - 1, level - 1);
+    const std::vector<std::tuple<std::string, TimeLimits, Status, std::string>> faults{
+        {kernels::crash, {}, Status::Crashed, "the kernel crashed (a segmentation fault"},
+        {"kernel void k(global int *o) { volatile int a[100000000]; a[o[0]] = 1; o[1] = a[o[2]]; }", {}, Status::Crashed, "a huge private array"},
+        {"kernel void k(global int *o) { o[get_global_id(0) + 8] = 1; }", {}, Status::Crashed, "wrote outside a buffer: o[10"},
+        {kernels::endless, {.run = 0.5}, Status::Timeout, "the kernel did not finish within the time limit of 0.5 s"},
+        {"kernel void k(global int *o) { if (get_local_id(0) < 3) barrier(CLK_LOCAL_MEM_FENCE); o[get_global_id(0)] = 1; }",
+         {.run = 0.5}, Status::Timeout, "a barrier that only some work-items reach"},
+        {"#pragma clang __debug crash\n", {}, Status::Crashed, "the driver's compiler crashed"},
+        {macroBomb + "M39", {.build = 1}, Status::Timeout, "the compiler did not finish within the time limit of 1 s"},
+    };
+    for (const auto &[source, limits, status, message] : faults) {
+        request.limits = limits;
+        const Outcome outcome = run(source);
+        EXPECT_EQ(outcome.status, status) << source;
+        EXPECT_THAT(outcome.message, HasSubstr(message));
+        expectNextRunWorks();
+    }
+}
+
+TEST_F(EngineTest, ReplacesWorkersThatAreKilledFromOutside)
+{
+    expectNextRunWorks();
+    waitUntil([] { return childrenOf(::getpid()).size() == 2; });
+    for (const int worker : childrenOf(::getpid())) {
+        ::kill(worker, SIGKILL);
+        waitUntil([=] { return !isRunning(worker); });
+    }
+    expectNextRunWorks();
+}
+
+TEST_F(EngineTest, StopEndsTheJobAndItsWorker)
+{
+    request.project.source.text = kernels::endless;
+    request.limits.run = 1000;
+    const JobId job = engine->run(request);
+    waitUntil([&] { return stage == Stage::Running; });
+    const int worker = childrenOf(::getpid()).at(0);
+    QThread::msleep(100);
+    engine->stop();
+    EXPECT_EQ(await(job).status, Status::Cancelled);
+    waitUntil([=] { return !isRunning(worker); });
+    expectNextRunWorks();
+}
+
+TEST_F(EngineTest, EndsEveryJobOnceAndLeavesNoWorker)
+{
+    std::vector<JobId> jobs;
+    for (int round = 0; round < 30; ++round) {
+        request.project.source.text = round % 3 == 1 ? kernels::endless : kernels::add;
+        jobs.push_back(round % 2 ? engine->run(request) : engine->live(request));
+        QThread::msleep(round % 5 * 20);
+    }
+    EXPECT_TRUE(await(jobs.back()).ok());
+    for (const JobId job : jobs) {
+        ASSERT_EQ(ends.count(job), 1U);
+        EXPECT_THAT(ends.find(job)->second.status, testing::AnyOf(Status::Ok, Status::Cancelled));
+    }
+    engine.reset();
+    EXPECT_THAT(childrenOf(::getpid()), testing::IsEmpty());
+}
+
+TEST_F(EngineTest, LiveStartsEachRunFromTheSameInputs)
+{
+    request.project.source.text = "kernel void k(global int *x) { if (x[0]++ != 5) x[1 << 20] = 1; }";
+    request.project.setup.arguments["x"] = {"5"};
+    const JobId job = engine->live(request);
+    waitUntil([&] { return batches.size() > 15 || ends.contains(job); });
+    engine->stop();
+    EXPECT_EQ(await(job).message, "stopped");
+    EXPECT_EQ(cellsOf(result->buffers.at("x").after), "6");
+    EXPECT_EQ(batches.back().clock, Clock::Device);
+    EXPECT_GT(batches.back().samples.back().kernel, 0U);
+    EXPECT_GT(batches.back().samples.back().upload, 0U);
+    EXPECT_GT(batches.back().samples.back().download, 0U);
+}
+
+TEST_F(EngineTest, ADriverThatHangsHidesNoOther)
+{
+    scratch.write("a.icd", BINARY_FOLDER "/libhanging-driver.so");
+    scratch.write("b.icd", request.device.address.driver);
+    const ScopedVariable vendors("OCL_ICD_VENDORS", scratch.path());
+    protocol::WorkerProcess worker(BINARY_FOLDER "/kernelpad-worker");
+    worker.send(protocol::ListPlatforms{"", 4});
+    const auto listed = std::get<protocol::Platforms>(std::get<protocol::Message>(worker.receive(protocol::deadlineIn(60)))).platforms;
+    ASSERT_EQ(listed.size(), 2U);
+    EXPECT_EQ(listed[0].devices.at(0).name, request.device.name);
+    EXPECT_EQ(listed[1].problem, "the driver did not list its devices within 4 s");
+}
+
+} // namespace
+} // namespace kernelpad::test

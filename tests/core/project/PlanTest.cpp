@@ -1,0 +1,230 @@
+#include "core/project/Carryover.h"
+#include "core/project/MemoryBudget.h"
+#include "core/project/Plan.h"
+#include "tests/support/Support.h"
+
+#include <gmock/gmock.h>
+
+namespace kernelpad::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+ArgumentInfo input(const std::string &name)
+{
+    return {name, "float*", AddressSpace::Global, true};
+}
+
+ArgumentInfo output(const std::string &name)
+{
+    return {name, "float*", AddressSpace::Global};
+}
+
+class Planning : public testing::Test
+{
+protected:
+    Plan plan() { return makePlan(project, program, device, cache); }
+    std::string problem() { return plan().problem.outcome.message; }
+    std::string cells(const std::string &name) { return cellsOf(plan().find(name)->data); }
+    void set(const std::string &name, const std::string &value) { setup.arguments[name] = {value}; }
+
+    Signatures program{{{"add", {input("a"), input("b"), output("c"), {"n", "int"}}, 256}}, kernels::add};
+    KernelInfo &kernel = program.kernels[0];
+    DeviceInfo device{.globalMemory = 3 << 20, .maxAllocation = 2 << 20, .localMemory = 1024, .constantMemory = 64,
+                      .maxGroupSize = 1024, .maxItemSizes = {1024, 1024, 64}};
+    Project project;
+    kernelpad::Setup &setup = project.setup;
+    InputCache cache;
+};
+
+TEST_F(Planning, DefaultsFollowWhatIsGiven)
+{
+    EXPECT_EQ(plan().find("a")->text, "[n] randint(1, 10)");
+    EXPECT_EQ(plan().find("c")->text, "[n]");
+    EXPECT_THAT(plan().range.global, ElementsAre(1024));
+    EXPECT_TRUE(plan().range.local.empty());
+    setup.launch.global = "96";
+    EXPECT_EQ(cells("n"), "96");
+    setup.launch.global = "";
+    set("b", "4, 5, 6");
+    EXPECT_EQ(cells("c"), "0 0 0");
+    EXPECT_THAT(plan().range.global, ElementsAre(3));
+}
+
+TEST_F(Planning, TheDefaultGlobalSizeIsTheLargestWritableBuffer)
+{
+    set("a", "[99]");
+    set("c", "[3, 5]");
+    EXPECT_THAT(plan().range.global, ElementsAre(15));
+    program.expandedSource = "kernel void add() { c[get_global_id(1)]; }";
+    EXPECT_THAT(plan().range.global, ElementsAre(5, 3));
+}
+
+TEST_F(Planning, WrittenOutDefaultsGiveTheSameLaunch)
+{
+    const Plan before = plan();
+    setup = before.writtenOut(setup);
+    EXPECT_FALSE(plan().find("a")->isDefault);
+    EXPECT_EQ(setup.launch.global, "n");
+    EXPECT_EQ(plan().identity, before.identity);
+}
+
+TEST_F(Planning, LooksNamesUpInOrder)
+{
+    kernel.arguments.push_back({"i", "int"});
+    setup.defines["n"] = "1";
+    setup.defines["step"] = "1000";
+    setup.defines["BASE"] = "10 * 10";
+    setup.parameters["n"] = "2";
+    setup.parameters["step"] = "10";
+    set("n", "n + 1");
+    set("i", "7");
+    set("a", "[n] BASE + i * step + args.i");
+    EXPECT_EQ(cells("a"), "107 117 127");
+}
+
+TEST_F(Planning, ReportsTheRootOfAFault)
+{
+    set("n", "sise");
+    setup.parameters["size"] = "n";
+    EXPECT_EQ(problem(), "argument 'n': unknown name 'sise'; did you mean 'size'?");
+    set("n", "size");
+    EXPECT_THAT(problem(), HasSubstr("cycle: n → size → n"));
+    set("n", "0");
+    EXPECT_THAT(problem(), HasSubstr("a size must be a whole number of at least 1, but 'n' is 0"));
+    set("n", "2");
+    set("a", "int[n]");
+    EXPECT_EQ(problem(), "argument 'a': the kernel takes float here, not int");
+    set("a", "[2, 2] 1, 2, 3");
+    EXPECT_THAT(problem(), HasSubstr("3 values given, but the shape 2 × 2 of float takes 4"));
+}
+
+TEST_F(Planning, AppliesCellEditsOnTop)
+{
+    kernel.arguments[0].typeName = "int2*";
+    setup.arguments["a"] = {"[3] i", {{{0}, "8, 9"}, {{2, "y"}, "n"}}};
+    EXPECT_EQ(cells("a"), "8 9 1 1 2 3");
+    setup.arguments["a"].value = "[2] i";
+    EXPECT_THAT(problem(), HasSubstr("the edit of cell 2.y: it is outside the buffer's 2 elements"));
+    plan().problem.fixes.at(0).apply(setup);
+    EXPECT_EQ(cells("a"), "0 0 1 1");
+}
+
+TEST_F(Planning, RemakesOnlyWhatChanged)
+{
+    const Scratch scratch;
+    project.path = scratch.path("p.kpad");
+    scratch.write("a.csv", "1 2");
+    setup.parameters["scale"] = "2";
+    set("a", "@a.csv");
+    set("b", "[n] a[i] * scale");
+    const Plan first = plan();
+    EXPECT_EQ(plan().find("b")->data.bytes, first.find("b")->data.bytes);
+    setup.parameters["scale"] = "3";
+    EXPECT_EQ(cells("b"), "3 6");
+    EXPECT_EQ(plan().find("a")->data.bytes, first.find("a")->data.bytes);
+    scratch.write("a.csv", "5 6");
+    EXPECT_EQ(cells("b"), "15 18");
+    EXPECT_NE(plan().files, first.files);
+
+    set("b", "[n] rand()");
+    const std::string unseeded = cells("b");
+    setup.seed = 5;
+    EXPECT_NE(cells("b"), unseeded);
+}
+
+TEST_F(Planning, RejectsExpectationsThatCheckNothing)
+{
+    setup.expectations["cc"] = {"[n] 0"};
+    EXPECT_THAT(problem(), HasSubstr("no kernel has an argument of that name; did you mean 'c'?"));
+    setup.expectations = {};
+    setup.expectations["c"] = {"5"};
+    EXPECT_EQ(problem(), "the expectation for 'c': it has 1 element, but 'c' has 1,024");
+    setup.expectations = {};
+    setup.expectations["n"] = {"5"};
+    EXPECT_THAT(problem(), HasSubstr("only a global or constant buffer"));
+}
+
+TEST_F(Planning, RefusesIllegalLaunchesAndItsFixesWork)
+{
+    const std::vector<std::pair<LaunchText, std::string>> cases{
+        {{"1000", "64"}, "global 1000 is not a multiple of local 64: use 1024 with a bounds check, or local 50"},
+        {{"n - 1, 30", "16, 16"}, "global 999 × 30 is not a multiple of local 16 × 16: use 1008 × 32 with a bounds check, or local 9 × 15"},
+        {{"1024", "512"}, "local 512 makes groups of 512 work-items, but this kernel allows at most 256: use local 256"},
+        {{"1, 1, 128", "1, 1, 128"}, "local 128 is over the device's limit of 64 in dimension 2: use local 1 × 1 × 64"},
+        {{"64, 64", "8"}, "global 64 × 64 has 2 dimensions, but local 8 has 1: use local 8 × 1"},
+        {{"64", "", "1, 2"}, "global 64 has 1 dimension, but the offset has 2: use offset 1"},
+        {{"64", "0"}, "local 0 has no work-items: each size must be at least 1"},
+        {{"0"}, "global 0 has no work-items: each size must be at least 1"},
+        {{"1, 1, 1, 1"}, "a launch has 1 to 3 dimensions, but global 1 × 1 × 1 × 1 has 4"},
+    };
+    set("n", "1000");
+    for (const auto &[launch, message] : cases) {
+        setup.launch = launch;
+        const Problem refusal = plan().problem;
+        EXPECT_EQ(refusal.outcome.status, Status::Refused);
+        EXPECT_EQ(refusal.outcome.message, message);
+        for (const Fix &fix : refusal.fixes) {
+            setup.launch = launch;
+            fix.apply(setup);
+            EXPECT_EQ(problem(), "") << fix.label;
+        }
+    }
+}
+
+TEST_F(Planning, HonoursTheKernelsOwnDemands)
+{
+    kernel.requiredGroupSize = {32, 1, 1};
+    EXPECT_THAT(plan().range.local, ElementsAre(32));
+    setup.launch.local = "64";
+    EXPECT_EQ(problem(), "the kernel's reqd_work_group_size is 32, not 64: use local 32");
+    setup.launch.local = "";
+    kernel.localMemory = 1000;
+    kernel.arguments.push_back({"tile", "float*", AddressSpace::Local});
+    EXPECT_THAT(problem(), HasSubstr("1.1 KiB of local memory (1000 B declared in the kernel, 128 B for 'tile'), but the device has 1 KiB"));
+}
+
+TEST_F(Planning, RefusesTooMuchMemoryBeforeAllocatingAny)
+{
+    set("n", "1 << 20");
+    EXPECT_EQ(problem(), "argument 'a': 4 MiB is too large: one buffer on this device can have at most 2 MiB");
+    set("n", "1 << 19");
+    EXPECT_THAT(problem(), HasSubstr("together they need 4 MiB, and the device has 3 MiB"));
+    EXPECT_EQ(plan().problem.outcome.status, Status::Refused);
+    EXPECT_EQ(cache.bytesHeld(), 0U);
+    set("n", "100");
+    set("a", "[1 << 40, 1 << 40]");
+    EXPECT_THAT(problem(), HasSubstr("over 16 EiB is too large"));
+    set("a", "[100]");
+    kernel.arguments[0].space = AddressSpace::Constant;
+    EXPECT_THAT(problem(), HasSubstr("400 B is more than this device's 64 B of constant memory"));
+    EXPECT_THAT(errorOf([&] { MemoryBudget(device, 2999).admitBuffer(output("c"), 1000); }), HasSubstr("of this computer's memory"));
+}
+
+TEST(CarryingOver, KeepsTheUsersValuesAndDropsAnExamplesOwn)
+{
+    const KernelInfo add{"add", {input("a"), input("b"), output("c"), {"n", "int"}}};
+    kernelpad::Setup example{.launch = {"round_up(n, 64)", "64"}};
+    example.arguments["a"] = {"[n] i"};
+    example.arguments["b"] = {"[8]"};
+    example.arguments["n"] = {"1000"};
+    example.expectations["c"] = {"[n] a[i]"};
+    kernelpad::Setup setup = example;
+    setup.arguments["c"] = {"1, 2"};
+
+    KernelInfo edited = add;
+    edited.name = "renamed";
+    EXPECT_EQ(carriedOver(setup, example, add, edited), setup);
+    edited = {"add", {input("a"), input("b"), output("c")}};
+    EXPECT_THAT(carriedOver(setup, example, add, edited).arguments.names(), ElementsAre("b", "c"));
+    EXPECT_EQ(carriedOver(setup, {}, add, edited), setup);
+
+    const auto pasted = carriedOver(setup, example, add, {"scale", {{"a", "float"}, output("c"), {"n", "int"}}});
+    EXPECT_THAT(pasted.arguments.names(), ElementsAre("c"));
+    EXPECT_TRUE(pasted.expectations.empty());
+    EXPECT_EQ(pasted.launch, LaunchText());
+}
+
+} // namespace
+} // namespace kernelpad::test

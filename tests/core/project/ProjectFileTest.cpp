@@ -1,0 +1,105 @@
+#include "core/project/ProjectFile.h"
+#include "core/project/SetupText.h"
+#include "tests/support/Support.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+namespace kernelpad::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(ProjectFiles, OfFormat1OpenWholeAndSaveUnchanged)
+{
+    const OpenedProject opened = openProject(SOURCE_ROOT "/tests/data/format-1/sample.kpad");
+    kernelpad::Setup expected{"Sample", "Scales a vector.", "scale", {"round_up(n, 4)", "4", "0"}, "-cl-mad-enable", {"headers"}, 7};
+    expected.defines["TILE"] = "16";
+    expected.parameters["size"] = "6";
+    expected.arguments["n"] = {"size"};
+    expected.arguments["a"] = {"2.0"};
+    expected.arguments["x"] = {"[n] i * 0.5", {{{3}, "1.25"}}};
+    expected.arguments["unused"] = {"1, 2"};
+    expected.expectations["x"] = {"[n] a * x[i]", {1e-5, 1e-6, 4}};
+    EXPECT_EQ(opened.project.setup, expected);
+    EXPECT_TRUE(opened.warnings.empty());
+    EXPECT_THAT(opened.project.source.text, HasSubstr("kernel void scale"));
+    EXPECT_EQ(writeSetup(expected, "sample.cl", opened.project.fileText), opened.project.fileText);
+}
+
+TEST(ProjectFiles, KeepKeysThatTheyDoNotKnow)
+{
+    const std::string text = "source = 'a.cl'\nglobl = [1]\n[tune]\nTILE = [8, 16]\n[args.x]\nvalue = 1\nmemory = 'pinned' # fast\n";
+    const ParsedSetup parsed = readSetup(text, "p.kpad");
+    ASSERT_EQ(parsed.warnings.size(), 3U);
+    EXPECT_EQ(parsed.warnings[0].message, "unknown key 'globl' has no effect; did you mean 'global'?");
+    EXPECT_EQ(writeSetup(parsed.setup, "a.cl", text), "format = 1\nsource = \"a.cl\"\nglobl = [1]\ntune = { TILE = [8, 16] }\n\n"
+                                                      "[args]\nx = { value = 1, memory = \"pinned\" }\n# fast\n");
+}
+
+TEST(ProjectFiles, HoldAnyText)
+{
+    const std::vector<std::string> parts{"a", "1", "0", ".", "e", "-", " ", "\"", "'", "\\", "\n", "\t", "#", "=", "[", "é", "\x01", "inf"};
+    std::mt19937 random(5);
+    const auto text = [&] {
+        std::string result;
+        for (auto count = random() % 5; count > 0; --count)
+            result += parts[random() % parts.size()];
+        return result;
+    };
+    std::string previous;
+    for (int round = 0; round < 1000; ++round) {
+        kernelpad::Setup setup{.title = text(), .options = text(), .includeFolders = {text()}, .seed = round - 5};
+        setup.defines[text()] = text();
+        setup.arguments[text()] = {text(), {{{random(), round % 2 ? "y" : ""}, text()}}};
+        setup.expectations[text()] = {text(), {.absolute = std::ldexp(1.0, round % 200 - 100)}};
+        previous = writeSetup(setup, "k.cl", previous);
+        ASSERT_EQ(readSetup(previous, "p.kpad").setup, setup) << previous;
+    }
+}
+
+TEST(ProjectFiles, ThatAreBrokenNameTheLine)
+{
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"\nkernel = \"open\n", "line 3: "},
+        {"[args]\nx = [1, 2]\n", "line 3: 'x' must be a number or a string, not an array"},
+        {"\nformat = 2\n", "line 3: format 2 needs a newer Kernelpad"},
+        {"\nkernel = 3\n", "line 3: 'kernel' must be a string"},
+        {"[args]\nx = { edits = {} }\n", "line 3: 'x' has no 'value'"},
+        {"[args]\nx = { value = 1, edits = { a = 1 } }\n", "line 3: 'a' names no cell"},
+        {"[expect]\nx = { value = 1, rtol = -1 }\n", "line 3: 'rtol' must be a number of at least 0"},
+    };
+    for (const auto &[text, message] : cases) {
+        const Outcome outcome = attempt([&text = text] { readSetup("source = 'k.cl'\n" + text, "p.kpad"); });
+        EXPECT_THAT(outcome.message, HasSubstr("p.kpad, " + message));
+        EXPECT_THAT(outcome.diagnostics, ElementsAre(testing::Field(&Diagnostic::line, 3)));
+    }
+}
+
+TEST(ProjectFiles, ThatAreBrokenAreNeverOverwritten)
+{
+    const Scratch scratch;
+    const Project project{scratch.write("p.kpad", "source = \n"), scratch.write("p.cl", "old"), {"new"}};
+    EXPECT_THAT(errorOf([&] { saveProject(project); }), HasSubstr("line 1"));
+    EXPECT_EQ(scratch.read("p.kpad"), "source = \n");
+    EXPECT_EQ(scratch.read("p.cl"), "old");
+}
+
+TEST(ProjectFiles, SavedElsewhereStillFindTheirFiles)
+{
+    const Scratch scratch;
+    scratch.write("old/k.cl", "#include \"h.h\"\r\n");
+    scratch.write("old/k.kpad", "source = 'k.cl'\ninclude = ['lib']\n[args]\nx = '[2] @d.csv'\n");
+    std::filesystem::create_directory(scratch.path("new"));
+    saveProject(movedTo(openProject(scratch.path("old/k.kpad")).project, scratch.path("new/copy.kpad")));
+
+    const Project copy = openProject(scratch.path("new/copy.kpad")).project;
+    EXPECT_EQ(scratch.read("new/copy.cl"), "#include \"h.h\"\r\n");
+    EXPECT_EQ(copy.setup.arguments.find("x")->value, "[2] @../old/d.csv");
+    EXPECT_THAT(copy.setup.includeFolders, ElementsAre("../old", "../old/lib"));
+}
+
+} // namespace
+} // namespace kernelpad::test

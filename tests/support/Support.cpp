@@ -1,0 +1,95 @@
+#include "tests/support/Support.h"
+
+#include "core/base/Files.h"
+
+#include <cstdlib>
+#include <fstream>
+
+namespace fs = std::filesystem;
+
+namespace kernelpad::test {
+
+Scratch::Scratch()
+{
+    std::string pattern = fs::temp_directory_path() / "kernelpad tést XXXXXX";
+    if (!::mkdtemp(pattern.data()))
+        fail(Status::IoError, "cannot make {}", pattern);
+    m_path = fs::canonical(pattern);
+}
+
+Scratch::~Scratch()
+{
+    std::error_code error;
+    fs::remove_all(m_path, error);
+}
+
+fs::path Scratch::write(const std::string &name, std::string_view contents) const
+{
+    fs::create_directories(path(name).parent_path());
+    std::ofstream(path(name), std::ios::binary) << contents;
+    return path(name);
+}
+
+std::string Scratch::read(const std::string &name) const
+{
+    return readFile(path(name), UINT32_MAX);
+}
+
+ScopedVariable::ScopedVariable(std::string name, const std::string &value)
+    : m_name(std::move(name))
+{
+    ::setenv(m_name.c_str(), value.c_str(), 1);
+}
+
+ScopedVariable::~ScopedVariable()
+{
+    ::unsetenv(m_name.c_str());
+}
+
+std::string errorOf(const std::function<void()> &work)
+{
+    return attempt(work).message;
+}
+
+std::string cellsOf(const Buffer &buffer)
+{
+    std::vector<std::string> cells;
+    for (std::uint64_t element = 0; buffer.bytes && element < buffer.count(); ++element) {
+        for (std::size_t lane = 0; lane < buffer.type.lanes.size(); ++lane)
+            cells.push_back(buffer.text({element, lane}));
+    }
+    return join(cells, " ");
+}
+
+namespace {
+
+/// The fields of a process's status that follow its name: the state, then the parent.
+std::vector<std::string> statusOf(const std::string &process)
+{
+    std::string line;
+    std::getline(std::ifstream("/proc/" + process + "/stat"), line);
+    return splitWords(line.substr(line.rfind(')') + 1));
+}
+
+} // namespace
+
+std::vector<int> childrenOf(int parent)
+{
+    std::vector<int> children;
+    for (const auto &entry : fs::directory_iterator("/proc")) {
+        const std::string name = entry.path().filename();
+        if (const auto status = isDigit(name[0]) ? statusOf(name) : std::vector<std::string>();
+            status.size() > 1 && status[1] == std::to_string(parent)) {
+            children.push_back(std::stoi(name));
+        }
+    }
+    return children;
+}
+
+bool isRunning(int process)
+{
+    const auto status = statusOf(std::to_string(process));
+    return !status.empty() && status[0] != "Z";
+}
+
+} // namespace kernelpad::test

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/base/Outcome.h"
+#include "core/data/Buffer.h"
+
+namespace kernelpad::test {
+
+/// A folder that goes with the object. Its name has a space and an accent, as users' folders do.
+class Scratch
+{
+public:
+    Scratch();
+    Scratch(const Scratch &) = delete;
+    Scratch &operator=(const Scratch &) = delete;
+    ~Scratch();
+
+    std::filesystem::path path(const std::string &name = {}) const { return name.empty() ? m_path : m_path / name; }
+    std::filesystem::path write(const std::string &name, std::string_view contents) const;
+    std::string read(const std::string &name) const;
+
+private:
+    std::filesystem::path m_path;
+};
+
+/// Sets an environment variable that was not set, for as long as the object lives.
+class ScopedVariable
+{
+public:
+    ScopedVariable(std::string name, const std::string &value);
+    ScopedVariable(const ScopedVariable &) = delete;
+    ScopedVariable &operator=(const ScopedVariable &) = delete;
+    ~ScopedVariable();
+
+private:
+    std::string m_name;
+};
+
+/// The message that `work` fails with; empty if it does not.
+std::string errorOf(const std::function<void()> &work);
+/// Every cell, separated by spaces.
+std::string cellsOf(const Buffer &buffer);
+/// The ids of the processes that `parent` has started and not yet collected.
+std::vector<int> childrenOf(int parent);
+bool isRunning(int process);
+
+namespace kernels {
+
+constexpr auto add = "kernel void add(global const float *a, global const float *b, global float *c, int n)\n"
+                     "{ int i = get_global_id(0); if (i < n) c[i] = a[i] + b[i]; }\n";
+constexpr auto crash = "kernel void k(global int *out) { *(global volatile int *)8 = out[0]; }";
+constexpr auto endless = "kernel void k(global volatile int *out) { for (;;) out[0]++; }";
+constexpr auto flood = "kernel void k(global int *out) { for (int i = 0; i < 200; ++i) printf(\"line %d\\n\", i); }";
+
+} // namespace kernels
+
+} // namespace kernelpad::test
