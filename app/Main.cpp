@@ -121,7 +121,10 @@ int start(int argc, char **argv)
         report.outcome.message = trimmed(help.str());
         return report.print(flags.json);
     } catch (const CLI::ParseError &error) {
-        report.endWith({Status::BadInput, format("{}; see kernelpad --help", error.what())});
+        const bool lacksSubcommand = program.get_subcommands().empty() && argc > 2 && isName(argv[1]);
+        report.endWith({Status::BadInput,
+                        lacksSubcommand ? format("'{}' is no subcommand: there are devices, build and run", argv[1])
+                                        : format("{}; see kernelpad --help", error.what())});
         return report.print(flags.json);
     }
 

@@ -66,6 +66,9 @@ void reportPlan(const Plan &plan, const Setup &setup, Report &report)
             defaults[argument.info.name] = argument.text;
             addDefault(argument.info.name, argument.text);
         }
+        if (!argument.warning.empty())
+            report.addDiagnostics(
+                {{.severity = Severity::Warning, .message = format("'{}': {}", argument.info.name, argument.warning)}});
         for (const std::string &note : argument.notes)
             report.addDiagnostics(
                 {{.severity = Severity::Note, .message = format("'{}': {}", argument.info.name, note)}});
@@ -89,6 +92,9 @@ void reportResult(const RunResult &result, const Flags &flags, Report &report)
             report.text += buffer.bytes ? textOf(name, buffer) : name + ": null\n";
     }
     for (const auto &[name, buffer] : result.buffers) {
+        if (flags.prints.empty() && !buffer.comparison && buffer.changed.count > 0)
+            report.text +=
+                format("{0}: {1} changed; --print {0} shows it\n", name, formatCount(buffer.changed.count, "value"));
         if (buffer.comparison)
             report.keys["mismatches"][name] = buffer.comparison->mismatches.count;
     }

@@ -33,8 +33,9 @@ double nanosecondsOf(const std::function<void()> &work)
 /// Each `edit` is new code to the driver, whose cache starts empty.
 QString sourceWith(int edit)
 {
-    return QStringLiteral("kernel void vector_add(global const float *a, global const float *b, global float *c, int n)\n"
-                          "{\n    int i = get_global_id(0);\n    if (i < n)\n        c[i] = a[i] + b[i] + %1;\n}\n")
+    return QStringLiteral(
+               "kernel void vector_add(global const float *a, global const float *b, global float *c, int n)\n"
+               "{\n    int i = get_global_id(0);\n    if (i < n)\n        c[i] = a[i] + b[i] + %1;\n}\n")
         .arg(edit);
 }
 
@@ -59,7 +60,8 @@ void runAndPaint(MainWindow &window, int edit)
 void runBaseline(const DeviceInfo &device, int edit)
 {
     QProcess script;
-    script.start(QStringLiteral("/usr/bin/python3"), {QStringLiteral(BASELINE_SCRIPT), qString(device.platform), qString(device.name), sourceWith(edit)});
+    script.start(QStringLiteral("/usr/bin/python3"),
+                 {QStringLiteral(BASELINE_SCRIPT), qString(device.platform), qString(device.name), sourceWith(edit)});
     if (!script.waitForFinished(-1) || script.exitCode() != 0)
         fail(Status::Crashed, "the baseline failed: {}", script.readAllStandardError().toStdString());
 }
@@ -67,7 +69,8 @@ void runBaseline(const DeviceInfo &device, int edit)
 void report(std::string_view what, double time, double baseline, double target)
 {
     std::puts(format("{:<44}{:>9}   ratio {:.3f}   target {}   {}", what, formatDuration(time), time / baseline, target,
-                     time / baseline <= target ? "met" : "MISSED").c_str());
+                     time / baseline <= target ? "met" : "MISSED")
+                  .c_str());
 }
 
 void measureRuns(const std::string &wantedDevice)
@@ -91,7 +94,9 @@ void measureRuns(const std::string &wantedDevice)
     Distribution edited;
     Distribution unchanged;
     for (int round = 1; round <= rounds; ++round) {
-        const auto add = [](Distribution &times, const std::function<void()> &work) { times.add(std::llround(nanosecondsOf(work))); };
+        const auto add = [](Distribution &times, const std::function<void()> &work) {
+            times.add(std::llround(nanosecondsOf(work)));
+        };
         add(baseline, [&] { runBaseline(device, 1000 + round); });
         add(edited, [&] {
             window.findChild<CodeEditor *>()->setText(sourceWith(round));
@@ -116,7 +121,9 @@ void measureLiveChart()
     const auto addBatches = [&](SampleHistory &history, int count) {
         std::vector<Sample> batch(500);
         for (; count > 0; --count) {
-            std::ranges::generate(batch, [&] { return Sample{std::uint64_t(time(random)), std::uint64_t(time(random)), std::uint64_t(time(random))}; });
+            std::ranges::generate(batch, [&] {
+                return Sample{std::uint64_t(time(random)), std::uint64_t(time(random)), std::uint64_t(time(random))};
+            });
             history.add(batch);
         }
     };
@@ -141,8 +148,11 @@ void measureLiveChart()
             chart.repaint();
         })));
     }
-    std::puts(format("{:<44}{:>9}   in {}", "Live chart after a minute of samples", formatDuration(repaints[0].median()), formatBytes(bytes[0])).c_str());
-    report(format("Live chart after an hour, in {}", formatBytes(bytes[1])), repaints[1].median(), repaints[0].median(), 1.1);
+    std::puts(format("{:<44}{:>9}   in {}", "Live chart after a minute of samples",
+                     formatDuration(repaints[0].median()), formatBytes(bytes[0]))
+                  .c_str());
+    report(format("Live chart after an hour, in {}", formatBytes(bytes[1])), repaints[1].median(), repaints[0].median(),
+           1.1);
 }
 
 } // namespace

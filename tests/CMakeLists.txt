@@ -15,7 +15,7 @@ kernelpad_library(test_support SOURCES support/Support.cpp PUBLIC kernelpad_data
 # kernelpad_test(NAME COMMAND...) keeps a test away from the user's own settings, caches and choice of drivers.
 function(kernelpad_test name)
     add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E env --unset=OCL_ICD_VENDORS --unset=OCL_ICD_FILENAMES
-        --unset=RUSTICL_ENABLE QT_QPA_PLATFORM=offscreen "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
+        --unset=RUSTICL_ENABLE GTEST_BRIEF=1 QTEST_DISABLE_STACK_DUMP=1 QT_QPA_PLATFORM=offscreen "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
         "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config/${name}" ${ARGN})
 endfunction()
 

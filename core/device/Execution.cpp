@@ -17,12 +17,12 @@ cl::NDRange toNdRange(const std::vector<std::uint64_t> &sizes)
 
 } // namespace
 
-Execution::Execution(const Device &device, const cl::Program &program, Launch launch)
+Execution::Execution(const Device &device, const Program &program, Launch launch)
     : m_device(device)
     , m_launch(std::move(launch))
     , m_buffers(m_launch.arguments.size())
     , m_outputs(m_launch.arguments.size())
-    , m_kernel(program, m_launch.kernel.c_str())
+    , m_kernel(program.createKernel(m_launch.kernel))
 {
     for (std::size_t index = 0; index < m_buffers.size(); ++index) {
         if (m_launch.arguments[index].binding == Binding::Buffer)
@@ -116,9 +116,29 @@ void Execution::checkGuards() const
     }
 }
 
+BytesPtr Execution::readIfChanged(std::size_t argument) const
+{
+    const cl::Buffer &buffer = m_buffers[argument]->handle();
+    const auto input = m_launch.arguments[argument].bytes->span();
+    std::vector<std::byte> chunk(std::min<std::size_t>(input.size(), 1 << 22));
+    for (std::size_t offset = 0; offset < input.size(); offset += chunk.size()) {
+        const std::size_t size = std::min(chunk.size(), input.size() - offset);
+        m_device.queue().enqueueReadBuffer(buffer, CL_TRUE, offset, size, chunk.data());
+        if (std::memcmp(chunk.data(), &input[offset], size) != 0) {
+            auto output = std::make_shared<Bytes>(input.size());
+            m_device.queue().enqueueReadBuffer(buffer, CL_TRUE, 0, output->size(), output->data());
+            return output;
+        }
+    }
+    return {};
+}
+
 std::vector<BytesPtr> Execution::takeOutputs()
 {
-    return {std::make_move_iterator(m_outputs.begin()), std::make_move_iterator(m_outputs.end())};
+    std::vector<BytesPtr> outputs(m_outputs.size());
+    for (std::size_t index = 0; index < outputs.size(); ++index)
+        outputs[index] = m_buffers[index] && !m_outputs[index] ? readIfChanged(index) : std::move(m_outputs[index]);
+    return outputs;
 }
 
 std::optional<std::string> Execution::explainFault(const void *address, std::string_view verb) const

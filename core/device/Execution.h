@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/device/GuardedBuffer.h"
+#include "core/device/Program.h"
 
 namespace kernelpad {
 
@@ -8,13 +9,13 @@ namespace kernelpad {
 class Execution
 {
 public:
-    Execution(const Device &device, const cl::Program &program, Launch launch);
+    Execution(const Device &device, const Program &program, Launch launch);
 
     /// Uploads, launches, downloads and waits.
     Sample run();
     /// Throws if a run has written just outside a buffer.
     void checkGuards() const;
-    /// What the last run downloaded, by argument.
+    /// By argument: what the last run downloaded, and any other buffer that it changed, as by casting `const` away.
     std::vector<BytesPtr> takeOutputs();
     /// Calls no driver, so another thread may use it while run() is stuck in a fault.
     std::optional<std::string> explainFault(const void *address, std::string_view verb) const;
@@ -25,6 +26,7 @@ private:
     /// Waits for the commands that `enqueue` queues, and returns the nanoseconds that they took.
     std::uint64_t timed(const std::function<void(Events &)> &enqueue) const;
     void enqueueKernel(cl::Event &event) const;
+    BytesPtr readIfChanged(std::size_t argument) const;
 
     const Device &m_device;
     Launch m_launch;

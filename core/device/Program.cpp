@@ -29,14 +29,21 @@ std::vector<cl::Kernel> kernelsOf(Program &program)
     return kernels;
 }
 
-std::string nameOf(const cl::Kernel &kernel)
+/// PoCL 3.1 renames the built-in functions with macros, which also hit a kernel named `dot` or an argument named
+/// `length`.
+std::string asWritten(const std::string &name)
+{
+    return cleaned(name.starts_with("_cl_") ? name.substr(4) : name);
+}
+
+std::string driversNameOf(const cl::Kernel &kernel)
 {
     return cleaned(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>());
 }
 
 ArgumentInfo describeArgument(const cl::Kernel &kernel, cl_uint index)
 {
-    ArgumentInfo argument{cleaned(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
+    ArgumentInfo argument{asWritten(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
                           cleaned(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index))};
     switch (kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index)) {
     case CL_KERNEL_ARG_ADDRESS_GLOBAL: argument.space = AddressSpace::Global; break;
@@ -53,7 +60,7 @@ ArgumentInfo describeArgument(const cl::Kernel &kernel, cl_uint index)
 /// `named` is the same kernel in a build that tells its arguments.
 KernelInfo describe(const Device &device, const cl::Kernel &kernel, const cl::Kernel &named)
 {
-    KernelInfo info{nameOf(kernel)};
+    KernelInfo info{asWritten(driversNameOf(kernel))};
     for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index)
         info.arguments.push_back(describeArgument(named, index));
     info.maxGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle());
@@ -86,15 +93,23 @@ Program Program::build(const Device &device, const std::string &source, const st
         std::string padding;
         for (const cl::Kernel &kernel : kernelsOf(program)) {
             if (kernel.getInfo<CL_KERNEL_NUM_ARGS>() == 0)
-                padding += format("#define {0}(x) {0}(int kernelpad_unused)\n", nameOf(kernel));
+                padding += format("#define {0}(x) {0}(int kernelpad_unused)\n", driversNameOf(kernel));
         }
         named = program.error.empty() ? compile(device, padding + source, optionsWithNames) : program;
         program.error = named.error;
     }
 
-    for (const cl::Kernel &kernel : kernelsOf(program))
-        program.kernels.push_back(describe(device, kernel, cl::Kernel(named.handle, nameOf(kernel).c_str())));
+    for (const cl::Kernel &kernel : kernelsOf(program)) {
+        const std::string name = driversNameOf(kernel);
+        program.kernels.push_back(describe(device, kernel, cl::Kernel(named.handle, name.c_str())));
+        program.driversNames[program.kernels.back().name] = name;
+    }
     return program;
+}
+
+cl::Kernel Program::createKernel(const std::string &name) const
+{
+    return {handle, (driversNames.contains(name) ? driversNames.at(name) : name).c_str()};
 }
 
 void warmUpCompiler(const Device &device)

@@ -3,6 +3,8 @@
 #include "core/data/KernelInfo.h"
 #include "core/device/Device.h"
 
+#include <map>
+
 namespace kernelpad {
 
 /// The result of building a source, good or bad.
@@ -13,6 +15,9 @@ struct Program
     std::string log;
     std::vector<KernelInfo> kernels;
 
+    std::map<std::string, std::string> driversNames; ///< By the names in `kernels`.
+
+    cl::Kernel createKernel(const std::string &name) const;
     static Program build(const Device &device, const std::string &source, const std::string &options);
 };
 

@@ -116,9 +116,9 @@ const Built &DeviceWorker::build(const ProgramSource &source, double seconds, co
 
 Ran DeviceWorker::run(Run request, double seconds, const JobContext &job)
 {
-    m_outputSizes.clear();
+    m_bufferSizes.clear();
     for (const LaunchArgument &argument : request.launch.arguments)
-        m_outputSizes.push_back(argument.download ? argument.bytes->size() : 0);
+        m_bufferSizes.push_back(argument.binding == Binding::Buffer ? argument.bytes->size() : 0);
     m_keepsLaunch = request.keep;
     return launch(std::move(request), true, seconds, job);
 }
@@ -134,8 +134,8 @@ Ran DeviceWorker::launch(Message request, bool wantOutputs, double seconds, cons
     m_floodsOutput = false;
     post(Task::Run, std::move(request));
     Ran ran = as<Ran>(await(seconds, job));
-    const auto sizeOf = [](const BytesPtr &output) { return output ? output->size() : 0; };
-    if (ran.samples.empty() || (wantOutputs && !std::ranges::equal(ran.outputs, m_outputSizes, {}, sizeOf))) {
+    const auto hasSize = [](const BytesPtr &output, std::size_t size) { return !output || output->size() == size; };
+    if (ran.samples.empty() || (wantOutputs && !std::ranges::equal(ran.outputs, m_bufferSizes, hasSize))) {
         m_isSound = false;
         fail(Status::Crashed, "the worker's reply does not match the launch");
     }

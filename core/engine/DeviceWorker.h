@@ -50,7 +50,7 @@ private:
     bool m_floodsOutput = false;
     std::optional<ProgramSource> m_source;
     std::optional<protocol::Built> m_built;
-    std::vector<std::size_t> m_outputSizes; ///< Of the last launch, by argument.
+    std::vector<std::size_t> m_bufferSizes; ///< Of the last launch, by argument.
 };
 
 } // namespace kernelpad

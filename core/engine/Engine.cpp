@@ -37,17 +37,12 @@ JobId Engine::plan(JobRequest request, BuildResultPtr build)
     });
 }
 
-JobId Engine::run(JobRequest request)
+JobId Engine::run(JobRequest request, Repetition repetition)
 {
-    return submit(*m_deviceLane, [this, request = std::move(request)](const JobContext &job) {
-        m_pipeline->run(request, false, job);
+    m_planLane->cancel(); // A run makes its own plan, and would wait for the inputs that this one holds.
+    return submit(*m_deviceLane, [this, request = std::move(request), repetition](const JobContext &job) {
+        m_pipeline->run(request, repetition, job);
     });
-}
-
-JobId Engine::live(JobRequest request)
-{
-    return submit(*m_deviceLane,
-                  [this, request = std::move(request)](const JobContext &job) { m_pipeline->run(request, true, job); });
 }
 
 void Engine::stop()

@@ -31,9 +31,7 @@ public:
     JobId build(JobRequest request);
     /// Works out the inputs and checks the launch, for a program that was built before.
     JobId plan(JobRequest request, BuildResultPtr build);
-    JobId run(JobRequest request);
-    /// Runs again and again, until it is stopped or superseded.
-    JobId live(JobRequest request);
+    JobId run(JobRequest request, Repetition repetition = Repetition::Once);
     void stop();
 
 signals:

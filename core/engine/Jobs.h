@@ -7,7 +7,7 @@ namespace kernelpad {
 /// In seconds.
 struct TimeLimits
 {
-    double build = 60;
+    double build = 60; ///< Also for working out the inputs.
     double run = 30;
 };
 
@@ -18,6 +18,9 @@ struct JobRequest
     DeviceInfo device;
     TimeLimits limits;
 };
+
+/// Live runs again and again, until it is stopped or superseded.
+enum class Repetition { Once, Live };
 
 enum class Stage { Building, Filling, Running };
 

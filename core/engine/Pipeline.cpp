@@ -3,6 +3,9 @@
 #include "core/source/BuildLog.h"
 #include "core/source/Outline.h"
 
+#include <condition_variable>
+#include <thread>
+
 namespace kernelpad {
 namespace {
 
@@ -10,6 +13,40 @@ using namespace std::chrono_literals;
 
 constexpr std::chrono::nanoseconds liveBatch = 50ms;
 constexpr auto liveOutputInterval = 500ms;
+
+/// A stop request that comes with another, or when the time is up.
+class TimedStop
+{
+public:
+    TimedStop(const std::stop_token &other, double seconds)
+        : m_link(other, [this] { m_source.request_stop(); })
+        , m_timer([this, deadline = protocol::deadlineIn(seconds)](const std::stop_token &done) {
+            std::mutex mutex;
+            std::unique_lock lock(mutex);
+            std::condition_variable_any().wait_until(lock, done, deadline, [] { return false; });
+            m_source.request_stop();
+        })
+    {}
+
+    std::stop_token token() const { return m_source.get_token(); }
+
+private:
+    std::stop_source m_source;
+    std::stop_callback<std::function<void()>> m_link;
+    std::jthread m_timer;
+};
+
+/// An access outside a buffer whose size nobody chose is more likely Kernelpad's mistake than the kernel's.
+Error withGuessedSizes(const Error &error, const Plan &plan)
+{
+    Outcome outcome = error.outcome();
+    for (const PlannedArgument &argument : plan.arguments) {
+        if (argument.isDefault && contains(outcome.message, format(": {}[", argument.info.name)))
+            outcome.message +=
+                format(". The size of '{}' is only a guess from the source: {}", argument.info.name, argument.text);
+    }
+    return Error(outcome);
+}
 
 std::string summariseFailure(const BuildResult &result, const std::string &openClError)
 {
@@ -50,7 +87,7 @@ std::map<std::string, CellCount> findUnwritten(const Plan &plan, const std::vect
 bool sameOutputs(const std::vector<BytesPtr> &a, const std::vector<BytesPtr> &b)
 {
     return std::ranges::equal(a, b, [](const BytesPtr &x, const BytesPtr &y) {
-        return !x || std::memcmp(x->data(), y->data(), x->size()) == 0;
+        return x && y ? std::memcmp(x->data(), y->data(), x->size()) == 0 : x == y;
     });
 }
 
@@ -103,14 +140,26 @@ Pipeline::Built Pipeline::buildStage(const JobRequest &request, const JobContext
 PlanPtr Pipeline::plan(const JobRequest &request, const Signatures &program, const JobContext &job)
 {
     const std::scoped_lock lock(m_inputsMutex);
-    auto plan = std::make_shared<const Plan>(makePlan(request.project, program, request.device, m_inputs, job.stop));
+    const TimedStop limit(job.stop, request.limits.build);
+    PlanPtr plan;
+    try {
+        plan =
+            std::make_shared<const Plan>(makePlan(request.project, program, request.device, m_inputs, limit.token()));
+    } catch (const Error &error) {
+        if (error.status() != Status::Cancelled || job.stop.stop_requested())
+            throw;
+        fail(Status::Timeout,
+             "the values were not worked out within the time limit of {:.3g} s. Look for a huge sum(), or raise the "
+             "limit for builds",
+             request.limits.build);
+    }
     job.report(plan);
     if (!plan->problem.outcome.ok())
         throw Error(plan->problem.outcome);
     return plan;
 }
 
-void Pipeline::run(const JobRequest &request, bool live, const JobContext &job)
+void Pipeline::run(const JobRequest &request, Repetition repetition, const JobContext &job)
 {
     const Built built = buildStage(request, job);
     job.report(Stage::Filling);
@@ -122,16 +171,21 @@ void Pipeline::run(const JobRequest &request, bool live, const JobContext &job)
     const auto reportTimes = [&](protocol::Ran &ran) {
         job.report(SampleBatch{std::move(ran.samples), ran.clock, built.identity + planned->identity});
     };
-    protocol::Ran shown = built.worker.run({planned->toLaunch()}, seconds, job);
+    protocol::Ran shown;
+    try {
+        shown = built.worker.run({planned->toLaunch()}, seconds, job);
+    } catch (const Error &error) {
+        throw withGuessedSizes(error, *planned);
+    }
     const auto unwritten = findUnwritten(*planned, shown.outputs, [&](Launch launch) {
         return built.worker.run({.launch = std::move(launch), .quiet = true}, seconds, job).outputs;
     });
     const RunResultPtr result = judge(planned, shown.outputs, unwritten, job.stop);
     reportTimes(shown);
     job.report(result);
-    if (!live && !result->verdict.ok())
+    if (repetition == Repetition::Once && !result->verdict.ok())
         throw Error(result->verdict);
-    if (!live)
+    if (repetition == Repetition::Once)
         return;
 
     protocol::Ran ran = built.worker.run({.launch = planned->toLaunch(), .keep = true, .quiet = true}, seconds, job);

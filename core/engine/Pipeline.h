@@ -16,8 +16,7 @@ public:
     void listDevices(const JobContext &job);
     void build(const JobRequest &request, const JobContext &job);
     PlanPtr plan(const JobRequest &request, const Signatures &program, const JobContext &job);
-    /// With `live`, goes on running until it is stopped.
-    void run(const JobRequest &request, bool live, const JobContext &job);
+    void run(const JobRequest &request, Repetition repetition, const JobContext &job);
     /// For between jobs.
     void tidy() { m_workers.tidy(); }
 

@@ -140,7 +140,7 @@ private:
         if (const auto number = builtInConstant(text))
             return *number;
         if (isFillName(text))
-            fail(Status::BadInput, "'{0}' has a meaning only in a fill, which starts with a shape: [1024] {0}", text);
+            fail(Status::BadInput, "'{}' has a meaning only in a fill, which starts with a shape such as [n]", text);
         std::vector<std::string> names = m_scope.names();
         if (!m_target.shape.empty())
             names.insert(names.end(), {"i", "row", "col", "slice", "lane"});

@@ -63,7 +63,8 @@ std::uint64_t evaluateCount(std::string_view expression, const FillContext &cont
     const bool whole = std::visit([](auto value) { return fits<Signed>(value); }, number);
     if (!whole || toDouble(number) < double(minimum)) {
         const std::string value = formatNumber(number);
-        fail(Status::BadInput, "a size must be a whole number of at least {}, but {}is {}", minimum,
+        fail(Status::BadInput, "a size must be a whole number{}, but {}is {}",
+             minimum ? format(" of at least {}", minimum) : " and not negative",
              value == expression ? "this " : format("'{}' ", shortened(expression)), value);
     }
     return std::visit([](auto value) { return static_cast<std::uint64_t>(value); }, number);

@@ -30,6 +30,11 @@ Function one(double (*function)(double))
     return {1, [=](Arguments &in) { return map(function, real(in, 0)); }};
 }
 
+Function test(bool (*function)(double))
+{
+    return {1, [=](Arguments &in) { return map([=](double x) { return Signed{function(x)}; }, real(in, 0)); }};
+}
+
 Function two(double (*function)(double, double))
 {
     return {2, [=](Arguments &in) { return map(function, real(in, 0), real(in, 1)); }};
@@ -82,6 +87,12 @@ AnyColumn popcount(Arguments &in)
                wholeNumbers(std::move(in[0])));
 }
 
+AnyColumn timesPowerOfTwo(Arguments &in)
+{
+    return map([](double x, Signed power) { return std::scalbln(x, power); }, real(in, 0),
+               wholeNumbers(std::move(in[1])));
+}
+
 double smoothstep(double low, double high, double x)
 {
     const double t = std::min(std::max((x - low) / (high - low), 0.0), 1.0);
@@ -122,10 +133,10 @@ const std::map<std::string, Function> &functions()
         {"fmin", two(std::fmin)},
         {"fmod", two(std::fmod)},
         {"hypot", two(std::hypot)},
-        {"isfinite", one([](double x) { return double(std::isfinite(x)); })},
-        {"isinf", one([](double x) { return double(std::isinf(x)); })},
-        {"isnan", one([](double x) { return double(std::isnan(x)); })},
-        {"ldexp", two([](double x, double power) { return x * std::exp2(power); })},
+        {"isfinite", test([](double x) { return std::isfinite(x); })},
+        {"isinf", test([](double x) { return std::isinf(x); })},
+        {"isnan", test([](double x) { return std::isnan(x); })},
+        {"ldexp", {2, timesPowerOfTwo}},
         {"log", one(std::log)},
         {"log10", one(std::log10)},
         {"log1p", one(std::log1p)},

@@ -31,6 +31,18 @@ bool soundsLikeCount(const std::string &name)
            || plain.ends_with("count") || plain.ends_with("length");
 }
 
+bool hasAnyPart(const std::string &name, std::string_view parts)
+{
+    return std::ranges::any_of(split(parts, ' '),
+                               [plain = plainName(name)](std::string_view part) { return contains(plain, part); });
+}
+
+/// The side of a convolution's filter is small, unlike the other sizes.
+bool soundsLikeFilter(const std::string &name)
+{
+    return hasAnyPart(name, "filter mask kernel window ksize");
+}
+
 bool mentions(const std::string &product, const std::string &name)
 {
     return isOneOf(name, product);
@@ -92,6 +104,8 @@ void Defaults::findSizeArguments(const Setup &setup)
             used = used || buffer.rowLength == name || mentions(buffer.rowCount, name) || mentions(buffer.length, name);
             hasRows = hasRows || buffer.rowLength == name;
         }
+        if (soundsLikeFilter(name) || hasAnyPart(name, "iter radius"))
+            continue;
         const auto named = [&](std::string_view names) { return isOneOf(plainName(name), names); };
         if (used || soundsLikeCount(name) || std::ranges::any_of(dimensionNames, named))
             m_sizeArguments.push_back(name);
@@ -110,21 +124,26 @@ void Defaults::findExtents(const GivenSizes &given)
             break;
         }
     }
-    m_extents.resize(dimensions);
-    for (std::size_t dimension = 0; dimension < dimensions; ++dimension) {
-        const std::size_t position = dimensions - 1 - dimension;
-        auto named = std::ranges::find_if(m_sizeArguments, [&](const std::string &name) {
-            return dimensions == 1 ? soundsLikeCount(name) : isOneOf(plainName(name), dimensionNames.at(dimension));
-        });
-        if (named == m_sizeArguments.end())
-            named = m_sizeArguments.begin();
-        if (!m_use.idBounds.at(dimension).empty())
-            m_extents[position] = m_use.idBounds.at(dimension);
-        else if (named != m_sizeArguments.end())
-            m_extents[position] = *named;
-        else
-            m_extents[position] = std::to_string(known.size() == dimensions ? known[position] : m_side);
+    std::array<std::string, 3> bounds = m_use.idBounds;
+    for (const auto &[name, buffer] : m_use.buffers) {
+        if (dimensions > 1 && buffer.columnDimension >= 0 && bounds.at(buffer.columnDimension).empty()
+            && isSize(buffer.rowLength))
+            bounds.at(buffer.columnDimension) = buffer.rowLength;
     }
+    for (std::size_t dimension = 0; dimension < dimensions; ++dimension) {
+        // Of the size arguments, one that no other dimension has, and then one with the usual name.
+        const auto rank = [&](const std::string &name) {
+            const bool usual =
+                dimensions == 1 ? soundsLikeCount(name) : isOneOf(plainName(name), dimensionNames.at(dimension));
+            return std::tuple(std::ranges::count(bounds, name) == 0, usual, soundsLikeCount(name));
+        };
+        if (bounds.at(dimension).empty() && !m_sizeArguments.empty())
+            bounds.at(dimension) = std::ranges::max(m_sizeArguments, {}, rank);
+        else if (bounds.at(dimension).empty())
+            bounds.at(dimension) =
+                std::to_string(known.size() == dimensions ? known[dimensions - 1 - dimension] : m_side);
+    }
+    m_extents.assign(bounds.rend() - static_cast<std::ptrdiff_t>(dimensions), bounds.rend());
     // A square problem whose side is a constant.
     for (const auto &[name, buffer] : m_use.buffers) {
         if (dimensions == 2 && m_sizeArguments.empty() && known.empty() && m_use.idBounds[0].empty()
@@ -154,17 +173,35 @@ bool Defaults::isSize(const std::string &name) const
     return std::ranges::find(m_sizeArguments, name) != m_sizeArguments.end();
 }
 
+std::string Defaults::rowCountOf(const BufferUse &use) const
+{
+    std::string count = use.rowCount;
+    if (count.empty() && use.rowDimension >= 0 && std::cmp_less(use.rowDimension, m_extents.size()))
+        count = m_extents[m_extents.size() - 1 - use.rowDimension];
+    for (const std::string &name : m_sizeArguments) {
+        if (count.empty() && name != use.rowLength && std::ranges::count(m_extents, name) == 0)
+            count = name; // The inner size of a matrix product.
+    }
+    if (!count.empty() && count != use.rowLength)
+        return count;
+    return use.rowLength == m_extents[0] ? m_extents.back() : count.empty() ? m_extents[0] : count;
+}
+
 std::vector<std::string> Defaults::shapeOf(const std::string &buffer) const
 {
     const BufferUse &use = m_use.buffers.at(buffer);
+    std::vector<std::string> shape = m_extents;
     if (!use.length.empty())
-        return {use.length};
-    if (use.rowLength.empty() || m_use.dimensions == 3)
-        return m_extents;
-    if (m_use.dimensions == 2 && !isSize(use.rowLength) && use.rowLength != m_extents[1])
-        return {m_extents[0], m_extents[1], use.rowLength}; // Channels, or a guess that is safely too large.
-    const std::string &otherExtent = use.rowLength == m_extents[0] ? m_extents.back() : m_extents[0];
-    return {use.rowCount.empty() ? otherExtent : use.rowCount, use.rowLength};
+        shape = {use.length};
+    else if (soundsLikeFilter(use.rowLength))
+        shape = {use.rowLength, use.rowLength};
+    else if (!use.rowLength.empty() && m_use.dimensions < 3)
+        shape = {rowCountOf(use), use.rowLength};
+    if (use.stride > 1 && shape.size() == 3)
+        shape.back() += format(" * {}", use.stride);
+    else if (use.stride > 1)
+        shape.push_back(std::to_string(use.stride));
+    return shape;
 }
 
 std::string Defaults::value(const ArgumentInfo &argument) const
@@ -181,8 +218,9 @@ std::string Defaults::value(const ArgumentInfo &argument) const
         return std::to_string(m_side);
     if (type && isFloating(type->lanes[0].type))
         return "1.0";
-    const std::string plain = plainName(argument.name);
-    return contains(plain, "offset") || isOneOf(plain, "start begin first base") ? "0" : "1";
+    if (hasAnyPart(argument.name, "offset start begin"))
+        return "0";
+    return hasAnyPart(argument.name, "iter") ? "100" : soundsLikeFilter(argument.name) ? "3" : "1";
 }
 
 std::string Defaults::global(const std::vector<PlannedArgument> &arguments) const
@@ -198,7 +236,8 @@ std::string Defaults::global(const std::vector<PlannedArgument> &arguments) cons
                                                             : reversedList(m_extents);
     // Where the shape is only a guess, what the kernel compares its ids with says more.
     const BufferUse &use = m_use.buffers.at(largest->info.name);
-    if (largest->text == value(largest->info) && (m_use.dimensions > 1 || use.rowPerItem || !m_use.idBounds[0].empty()))
+    if (largest->text == value(largest->info)
+        && (m_use.dimensions > 1 || use.rowDimension >= 0 || use.stride > 1 || !m_use.idBounds[0].empty()))
         return reversedList(m_extents);
 
     std::vector<std::string> sizes = BufferValue::parse(largest->text).shape;

@@ -19,6 +19,7 @@ class Defaults
 public:
     Defaults(const KernelInfo &kernel, KernelUse use, const Setup &setup, const GivenSizes &given);
 
+    const KernelUse &use() const { return m_use; }
     /// For a value or a buffer.
     std::string value(const ArgumentInfo &argument) const;
     std::string global(const std::vector<PlannedArgument> &arguments) const;
@@ -31,6 +32,7 @@ private:
     void findSizeArguments(const Setup &setup);
     void findExtents(const GivenSizes &given);
     void follow(const std::vector<std::string> &sizes, const Shape &shape);
+    std::string rowCountOf(const BufferUse &use) const;
     std::vector<std::string> shapeOf(const std::string &buffer) const;
     bool isSize(const std::string &name) const;
 

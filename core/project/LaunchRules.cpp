@@ -57,6 +57,9 @@ public:
     }
 
 private:
+    /// A local size that is named, such as `TILE, TILE`, is one that the kernel depends on: another would not be a fix.
+    bool isLocalNamed() const { return std::ranges::any_of(m_plan.launch.local, isNameStart); }
+
     std::uint64_t itemLimit(std::size_t dimension) const
     {
         return dimension < m_device.maxItemSizes.size() ? std::max<std::uint64_t>(1, m_device.maxItemSizes[dimension])
@@ -142,6 +145,8 @@ private:
     Problem groupSize() const
     {
         const auto refuse = [&](const std::string &rule) {
+            if (isLocalNamed())
+                return refusal(format("{}: make {} at most {}", rule, m_plan.launch.local, shown(legalLocal(m_local))));
             return refusal(format("{}: use local {}", rule, shown(legalLocal(m_local))),
                            {useLocal(legalLocal(m_local))});
         };
@@ -175,7 +180,7 @@ private:
         Problem problem = refusal(format("global {} is not a multiple of local {}: use {} with a bounds check",
                                          shown(m_global), shown(m_local), shown(rounded)),
                                   {setField(&LaunchText::global, "Use global " + shown(rounded), join(texts, ", "))});
-        if (m_plan.kernel.requiredGroupSize.empty()) {
+        if (m_plan.kernel.requiredGroupSize.empty() && !isLocalNamed()) {
             problem.outcome.message += ", or local " + shown(legalLocal(m_local));
             problem.fixes.push_back(useLocal(legalLocal(m_local)));
         }

@@ -103,7 +103,21 @@ private:
             const Resolver::Resolved &resolved = m_resolver.resolve(argument);
             m_plan.arguments[index] = resolved.argument;
             m_plan.identity += resolved.key + "\n";
+            if (resolved.argument.hasContents())
+                warnIfShort(m_plan.arguments[index]);
         }
+    }
+
+    /// A read just past the end lands in a guard zone, and gives nonsense instead of a fault.
+    void warnIfShort(PlannedArgument &argument)
+    {
+        const std::string &length = m_defaults.use().buffers.at(argument.info.name).length;
+        attempt([&] {
+            if (const std::uint64_t needed = m_resolver.sizes({length}, 0)[0]; needed > argument.data.count()) {
+                argument.warning = format("it has {}, but the kernel seems to use {} = {}",
+                                          formatCount(argument.data.count(), "element"), length, formatCount(needed));
+            }
+        });
     }
 
     void resolveLaunch()
@@ -137,7 +151,7 @@ private:
                          suggestion(name, m_plan.kernel.argumentNames()));
                 }
             });
-            if (argument != m_plan.arguments.end())
+            if (argument != m_plan.arguments.end() && m_plan.problem.outcome.ok())
                 argument->expectationProblem = outcome;
             if (!outcome.ok()) {
                 note({Error(outcome).within(format("the expectation for '{}'", name)).outcome(),
@@ -200,6 +214,11 @@ const KernelInfo *Signatures::find(std::string_view name) const
     return found == kernels.end() ? nullptr : &*found;
 }
 
+const KernelInfo *Signatures::findOrFirst(std::string_view name) const
+{
+    return name.empty() && !kernels.empty() ? kernels.data() : find(name);
+}
+
 std::vector<std::string> Signatures::names() const
 {
     std::vector<std::string> result;
@@ -214,8 +233,8 @@ const KernelInfo &Signatures::choose(const std::string &name) const
     if (kernels.empty())
         fail(Status::BadInput, "the source has no kernel: a kernel is a function that starts with 'kernel void'");
     if (name.empty() && kernels.size() > 1)
-        fail(Status::BadInput, "the source has several kernels; choose one of them: {}", join(names(), ", "));
-    const KernelInfo *kernel = name.empty() ? kernels.data() : find(name);
+        fail(Status::BadInput, "the source has several kernels; choose one with --kernel: {}", join(names(), ", "));
+    const KernelInfo *kernel = findOrFirst(name);
     if (!kernel)
         fail(Status::BadInput, "there is no kernel '{}' among {}{}", name, join(names(), ", "),
              suggestion(name, names()));

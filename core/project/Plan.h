@@ -24,6 +24,7 @@ struct PlannedArgument
     std::uint32_t aliasOf = 0;
     bool noInit = false;
     std::vector<std::string> notes;
+    std::string warning; ///< Something that looks wrong, but may be meant.
 
     std::optional<Buffer> expected;
     Tolerance tolerance;
@@ -70,6 +71,8 @@ struct Signatures
     std::string expandedSource;
 
     const KernelInfo *find(std::string_view name) const;
+    /// The first kernel if the name is empty.
+    const KernelInfo *findOrFirst(std::string_view name) const;
     std::vector<std::string> names() const;
     /// The kernel of that name, or the only one if the name is empty. Throws if there is no such kernel.
     const KernelInfo &choose(const std::string &name) const;

@@ -98,12 +98,13 @@ Project movedTo(Project project, const fs::path &path)
     const fs::path headers = old.sourcePath.parent_path();
     if (!headers.empty() && absoluteFolder(headers) != absoluteFolder(path.parent_path())
         && contains(old.source.text, "include"))
-        project.setup.includeFolders.insert(project.setup.includeFolders.begin(),
-                                            rebased(".", headers, project.folder()));
+        project.setup.includeFolders.insert(
+            project.setup.includeFolders.begin(),
+            absoluteFolder(headers).lexically_proximate(absoluteFolder(project.folder())));
     return project;
 }
 
-void saveProject(const Project &project)
+void saveProject(const Project &project, bool withSource)
 {
     std::optional<StagedFile> projectFile;
     if (!project.path.empty()) {
@@ -115,7 +116,8 @@ void saveProject(const Project &project)
         const fs::path source = project.sourcePath.lexically_proximate(project.folder());
         projectFile.emplace(project.path, writeSetup(project.setup, source, project.fileText));
     }
-    StagedFile(project.sourcePath, project.source.encode()).commit();
+    if (withSource)
+        StagedFile(project.sourcePath, project.source.encode()).commit();
     if (projectFile)
         projectFile->commit();
 }

@@ -28,6 +28,6 @@ Project movedTo(Project project, const std::filesystem::path &path);
 
 /// Writes the source and, if there is one, the project file. Neither is replaced until both are on disk, and a broken
 /// project file never is.
-void saveProject(const Project &project);
+void saveProject(const Project &project, bool withSource = true);
 
 } // namespace kernelpad

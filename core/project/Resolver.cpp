@@ -273,8 +273,11 @@ Buffer Resolver::expected(const PlannedArgument &argument, const std::string &te
     const std::uint64_t count = argument.data.count();
     const auto admit = [&](std::uint64_t bytes) {
         if (bytes / argument.data.type.size != count) {
-            fail(Status::BadInput, "it has {}, but '{}' has {}",
-                 formatCount(bytes / argument.data.type.size, "element"), name, formatCount(count));
+            fail(Status::BadInput, "it has {}, but '{}' has {}{}",
+                 formatCount(bytes / argument.data.type.size, "element"), name, formatCount(count),
+                 value.form == Form::List && bytes == argument.data.type.size
+                     ? format("; to compute each, start with the shape: [{}] {}", count, shortened(text))
+                     : "");
         }
         m_budget.admitExpectation(name, bytes);
     };
@@ -348,6 +351,9 @@ std::optional<Symbol> Resolver::find(const std::string &name)
         return argument.data;
     }
     const std::string *text = constantFor(name);
+    if (!text && m_project.setup.arguments.find(name))
+        fail(Status::BadInput, "{} has no argument '{}'; to go on using the name, make it a parameter", m_kernel.name,
+             name);
     if (!text)
         return {};
     if (!m_constants.contains(name)) {
@@ -362,6 +368,7 @@ std::optional<Symbol> Resolver::find(const std::string &name)
 std::vector<std::string> Resolver::names() const
 {
     std::vector<std::string> result = m_kernel.argumentNames();
+    std::erase(result, m_visiting.empty() ? "" : withoutPrefix(m_visiting.back()));
     for (const auto &[name, value] : m_project.setup.parameters)
         result.push_back(name);
     for (const auto &[name, value] : m_defines)

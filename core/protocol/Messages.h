@@ -77,7 +77,7 @@ struct Ran
 {
     std::vector<Sample> samples;
     Clock clock = Clock::Device;
-    std::vector<BytesPtr> outputs; ///< By argument, null where nothing is downloaded; or none at all.
+    std::vector<BytesPtr> outputs; ///< By argument, null where the input still holds; or none at all.
 };
 
 struct Printed

@@ -147,6 +147,9 @@ std::vector<Diagnostic> parseBuildLog(std::string_view log, const LineMap &lines
         if (entry.message.size() > 2 && entry.message.starts_with('"')
             && entry.message.find('"', 1) == entry.message.size() - 1)
             entry.message = entry.message.substr(1, entry.message.size() - 2); // An #error's text.
+        // PoCL 3.1 renames what is named like a built-in function.
+        for (std::size_t at = 0; (at = entry.message.find("'_cl_", at)) != std::string::npos;)
+            entry.message.erase(++at, 4);
         // A note stays behind the message that it explains.
         const bool follows = entry.severity == Severity::Note && !ranked.empty();
         const int rank = follows ? ranked.back().first : origin.line ? entry.line : INT_MAX;

@@ -186,10 +186,30 @@ private:
                 emit(errorDirective(outcome.message), path, line.number);
             return;
         }
+        if (isOneOf(line.directive, "if elif") && contains(line.operand, "__has_include")) {
+            emit(format("#{} {}", line.directive, withIncludesAnswered(line.operand, path)), path, line.number);
+            return;
+        }
         // Only some drivers follow `#line`, and those would then disagree with the line map.
         const bool dropped = line.directive == "line" || isPragmaOnce(line);
         for (int number = line.number; const std::string &physical : line.physical)
             emit(dropped ? "" : physical, path, number++);
+    }
+
+    /// The driver knows none of the folders, so it cannot answer `__has_include`.
+    std::string withIncludesAnswered(std::string condition, const fs::path &from) const
+    {
+        constexpr std::string_view keyword = "__has_include";
+        for (std::size_t at = 0; (at = condition.find(keyword, at)) != std::string::npos; ++at) {
+            const std::string_view rest = trimmed(std::string_view(condition).substr(at + keyword.size()));
+            const std::size_t close = rest.find(')');
+            if (!rest.starts_with('(') || close == std::string_view::npos)
+                continue;
+            const Line question{.directive = "include", .operand = std::string(trimmed(rest.substr(1, close - 1)))};
+            condition.replace(at, &rest[close] + 1 - &condition[at],
+                              attempt([&] { locate(question, from); }).ok() ? "1" : "0");
+        }
+        return condition;
     }
 
     void include(const Line &line, const fs::path &from)

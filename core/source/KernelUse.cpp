@@ -9,6 +9,8 @@ namespace {
 
 /// How many variables or macros to follow from an index.
 constexpr int maxHops = 3;
+/// A larger factor in an index is the length of a row.
+constexpr int maxStride = 16;
 
 /// Safe beyond both ends.
 std::string_view tokenAt(TokenSpan tokens, std::size_t at)
@@ -122,11 +124,23 @@ private:
     /// The dimension whose global id the variable holds, or -1.
     int globalIdIn(std::string_view variable) const
     {
-        const auto found = m_values.find(variable);
-        if (found == m_values.end() || found->second.size() < 4
-            || (found->second.size() > 4 && found->second[0] != "("))
-            return -1;
-        return dimensionAsked(found->second, found->second.size() - 4, "get_global_id");
+        const TokenSpan value = m_values.contains(variable) ? m_values.at(variable) : TokenSpan();
+        if (value.size() == 4 || (value.size() == 7 && value[0] == "("))
+            return dimensionAsked(value, value.size() - 4, "get_global_id");
+        // Or spelt out, as in `get_group_id(0) * TILE + x`.
+        for (std::size_t at = 0; at < value.size() && std::ranges::count(value, "+") == 1; ++at) {
+            if (const int dimension = dimensionAsked(value, at, "get_group_id"); dimension >= 0)
+                return dimension;
+        }
+        return -1;
+    }
+
+    bool dependsOnGlobalId(std::string_view token, int hops = 0) const
+    {
+        return token == "get_global_id"
+               || (hops < maxHops && m_values.contains(token)
+                   && std::ranges::any_of(m_values.at(token),
+                                          [&](std::string_view part) { return dependsOnGlobalId(part, hops + 1); }));
     }
 
     std::string boundOf(std::string_view variable) const
@@ -134,34 +148,56 @@ private:
         return m_bounds.contains(variable) ? m_bounds.at(variable) : std::string();
     }
 
-    void noteProduct(std::string_view row, std::string_view length, BufferUse &use) const
+    void noteProduct(std::string_view row, std::string_view length, std::string_view column, BufferUse &use) const
     {
         const std::string size = sizeOf(length);
-        const bool isId = globalIdIn(row) >= 0;
+        if (size.empty())
+            return;
+        if (const int factor = size.size() <= 2 ? std::atoi(size.c_str()) : 0; factor > 0 && factor <= maxStride) {
+            if (row == ")" || row == "(" || dependsOnGlobalId(row))
+                use.stride = std::max(use.stride, factor);
+            return;
+        }
         // A constant factor is a tile's size, unless it multiplies the global id or is a loop's own bound.
-        const bool plausible = isIntegerArgument(size) || isId || (!size.empty() && boundOf(row) == size);
+        const bool plausible = isIntegerArgument(size) || globalIdIn(row) >= 0 || boundOf(row) == size;
         const bool varies = sizeOf(row).empty() || m_bounds.contains(row);
-        if (!size.empty() && plausible && varies && !isIntegerArgument(use.rowLength)) {
+        if (plausible && varies && !isIntegerArgument(use.rowLength)) {
             use.rowLength = size;
             use.rowCount = boundOf(row);
-            use.rowPerItem = isId;
+            use.rowDimension = globalIdIn(row);
+            use.columnDimension = globalIdIn(column);
         }
     }
 
     void noteIndex(TokenSpan index, int hops, BufferUse &use) const
     {
+        const auto token = [&](std::size_t at) { return tokenAt(index, at); };
         for (std::size_t at = 0; at < index.size(); ++at) {
-            if (tokenAt(index, at + 1) == "[") {
+            if (token(at + 1) == "[") {
                 at = closingBracket(index, at + 1); // Another buffer's index.
-            } else if (index[at] == "*") {
-                noteProduct(tokenAt(index, at - 1), tokenAt(index, at + 1), use);
-                noteProduct(tokenAt(index, at + 1), tokenAt(index, at - 1), use);
+            } else if (index[at] == "*" && token(at - 4) != "get_group_id") {
+                const std::string_view column = token(at + 2) == "+"   ? token(at + 3)
+                                                : token(at - 2) == "+" ? token(at - 3)
+                                                                       : "";
+                noteProduct(token(at - 1), token(at + 1), column, use);
+                noteProduct(token(at + 1), token(at - 1), column, use);
             } else if (index[at] == "mad24" || index[at] == "mul24") {
-                noteProduct(tokenAt(index, at + 2), tokenAt(index, at + 4), use);
+                noteProduct(token(at + 2), token(at + 4), token(at + 6), use);
             } else if (hops < maxHops && m_values.contains(index[at])) {
                 noteIndex(m_values.at(index[at]), hops + 1, use);
             }
         }
+    }
+
+    /// The function that the token at `at` is in the brackets of.
+    std::string_view calleeAround(std::size_t at) const
+    {
+        for (int depth = 0; at > 0 && m_body[at] != ";"; --at) {
+            depth += (m_body[at] == ")") - (m_body[at] == "(");
+            if (depth < 0)
+                return m_body[at - 1];
+        }
+        return {};
     }
 
     BufferUse bufferUse(const std::string &name) const
@@ -180,10 +216,16 @@ private:
                 after += index.size() + 2;
             }
             after += tokenAt(m_body, after) == "." ? 2 : 0;
-            const bool atomic = tokenAt(m_body, at - (tokenAt(m_body, at - 1) == "&" ? 3 : 2)).starts_with("atom");
+            const bool passed = after == at + 1 || tokenAt(m_body, at - 1) == "&";
+            const std::string_view callee = passed ? calleeAround(at) : "";
+            const bool stores = callee.starts_with("atom") || callee.starts_with("vstore");
+            if (callee.starts_with("vload") || callee.starts_with("vstore")) {
+                const std::string width(callee.substr(callee.find_last_not_of("0123456789") + 1));
+                use.stride = std::clamp(std::atoi(width.c_str()), use.stride, maxStride);
+            }
             const std::string_view next = tokenAt(m_body, after);
-            use.isWritten = use.isWritten || atomic || isOneOf(next, "= += -= *= /= |= &= ^= ++ --");
-            use.isRead = use.isRead || (!atomic && next != "=");
+            use.isWritten = use.isWritten || stores || isOneOf(next, "= += -= *= /= |= &= ^= ++ --");
+            use.isRead = use.isRead || (!stores && next != "=");
         }
         if (!lengths.empty() && std::cmp_equal(std::ranges::count(lengths, lengths[0]), lengths.size()))
             use.length = lengths[0];

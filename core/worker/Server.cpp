@@ -96,7 +96,7 @@ private:
     Ran serve(const Run &request)
     {
         m_execution.reset();
-        m_execution = std::make_unique<Execution>(device(), m_program.handle, request.launch);
+        m_execution = std::make_unique<Execution>(device(), m_program, request.launch);
         Ran reply = sample(0, request.quiet, true);
         if (!request.keep)
             m_execution.reset();

@@ -89,7 +89,8 @@ std::vector<int> childrenOf(int parent)
 bool isRunning(int process)
 {
     const auto status = statusOf(std::to_string(process));
-    return !status.empty() && status[0] != "Z";
+    constexpr std::size_t threadCount = 17;
+    return status.size() > threadCount && (status[0] != "Z" || status[threadCount] != "1");
 }
 
 } // namespace kernelpad::test

@@ -51,6 +51,11 @@ WindowDriver::FreshSettings::FreshSettings()
 {
     QCoreApplication::setOrganizationName(QStringLiteral("kernelpad-tests"));
     QSettings().clear();
+    static const QtMessageHandler next =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &context, const QString &text) {
+            if (!text.startsWith(u"This plugin does not support")) // The offscreen platform says so for every window.
+                next(type, context, text);
+        });
     QLocale::setDefault(QLocale::c());
 }
 
@@ -116,8 +121,8 @@ void WindowDriver::clickCell(QAbstractItemView &view, int row, int column)
     QCoreApplication::processEvents();
     if (!view.isVisible())
         fail(Status::BadInput, "the view '{}' is hidden", view.objectName().toStdString());
-    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(view.model()->index(row, column)).center());
     view.setFocus();
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(view.model()->index(row, column)).center());
 }
 
 void WindowDriver::chooseFromMenu(const QString &text)
@@ -197,7 +202,8 @@ void WindowDriver::answering(const QStringList &answers, const std::function<voi
         if (qobject_cast<QFileDialog *>(dialog)) {
             auto *name = dialog->findChild<QLineEdit *>(QStringLiteral("fileNameEdit"));
             name->setText(left.takeFirst());
-            QTest::keyClick(name, Qt::Key_Return);
+            // Posted, since it may bring up another dialog, which this timer must be free to answer.
+            QCoreApplication::postEvent(name, new QKeyEvent(QEvent::KeyPress, Qt::Key_Return, {}));
         } else {
             clickButtonIn(*dialog, left.takeFirst());
         }

@@ -11,7 +11,8 @@ namespace {
 /// Shows the input of a kernel with one buffer, which doubles its second element.
 void openBuffer(WindowDriver &user, const QString &type, const QString &value)
 {
-    user.pasteSource(QStringLiteral("kernel void k(global %1 *x) { if (get_global_id(0) == 0) x[1] += x[1]; }").arg(type));
+    user.pasteSource(
+        QStringLiteral("kernel void k(global %1 *x) { if (get_global_id(0) == 0) x[1] += x[1]; }").arg(type));
     user.press(Qt::CTRL | Qt::Key_B);
     user.waitUntilIdle();
     user.setArgument(0, value);
@@ -65,6 +66,32 @@ private slots:
         QCOMPARE(user.table().currentIndex().data().toString(), "3");
         user.click("Before");
         QCOMPARE(user.cells(3), "1 2 3");
+    }
+
+    void aResultLeavesTheCellBeingTypedInAlone()
+    {
+        WindowDriver user;
+        user.clickCell(user.find<QTableView>("arguments"), 0, ArgumentModel::Name);
+        user.click("Before");
+        user.clickCell(user.table(), 0, 1);
+        user.source().append("constant int changed = 1;");
+        user.window.workbench().run();
+        user.type("777");
+        user.waitUntilIdle();
+        user.type("\n");
+        user.waitUntilIdle();
+        QCOMPARE(user.cells(3), "0 777 2");
+    }
+
+    void aStoppedFillShowsNoOldValues()
+    {
+        WindowDriver user;
+        user.clickCell(user.find<QTableView>("arguments"), 0, ArgumentModel::Value);
+        user.type("[2] sum(k, 0, 1 << 60, 1)\n");
+        user.click("Before");
+        user.click("Stop");
+        QCOMPARE(user.cells(1), "");
+        QVERIFY(!user.window.workbench().currentPlan());
     }
 
     void blocksGoToAndFromASpreadsheet()
@@ -122,7 +149,9 @@ private slots:
         openBuffer(user, "int", "1, 2, 3");
         const auto fill = [&](const QString &kind, const QString &keys) {
             user.chooseFromMenu(kind);
-            user.waitUntil([] { return QApplication::activeModalWidget() && QApplication::activeModalWidget()->isActiveWindow(); });
+            user.waitUntil([] {
+                return QApplication::activeModalWidget() && QApplication::activeModalWidget()->isActiveWindow();
+            });
             user.type(keys);
             user.waitUntilIdle();
             return user.argument(0, ArgumentModel::Value) + " gives " + user.cells(3);
@@ -144,7 +173,8 @@ private slots:
         user.typeInField("global", "1");
         user.run();
         user.click("Show first");
-        QCOMPARE(user.table().currentIndex().data(Qt::ToolTipRole).toString(), "[19999999] = 1\nunchanged\nexpected: 0");
+        QCOMPARE(user.table().currentIndex().data(Qt::ToolTipRole).toString(),
+                 "[19999999] = 1\nunchanged\nexpected: 0");
     }
 };
 

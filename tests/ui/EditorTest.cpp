@@ -17,7 +17,9 @@ private slots:
         user.pasteSource("#ifdef TILE\n__global float4 x = convert_int4_sat(get_local_id(0));\n#endif");
         CodeEditor &editor = user.source();
         editor.recolor();
-        const auto styleOf = [&](const QString &word) { return editor.SendScintilla(CodeEditor::SCI_GETSTYLEAT, int(editor.text().indexOf(word))); };
+        const auto styleOf = [&](const QString &word) {
+            return editor.SendScintilla(CodeEditor::SCI_GETSTYLEAT, int(editor.text().indexOf(word)));
+        };
         QCOMPARE(styleOf("__global"), OpenClLexer::Keyword);
         QCOMPARE(styleOf("float4"), OpenClLexer::typeStyle);
         QCOMPARE(styleOf("convert_int4_sat"), OpenClLexer::builtInStyle);

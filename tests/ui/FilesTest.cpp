@@ -27,11 +27,13 @@ private slots:
     void aSourceKeepsItsEncodingAndLineEnds()
     {
         const Scratch folder;
-        WindowDriver user(folder.write("k.cl", "// gr\xF6\xDF" "e\r\nkernel void k() {}\r\n"));
+        WindowDriver user(folder.write("k.cl", "// gr\xF6\xDF"
+                                               "e\r\nkernel void k() {}\r\n"));
         QVERIFY(user.source().text().startsWith("// größe"));
         user.type("\n");
         user.press(QKeySequence::Save);
-        QCOMPARE(folder.read("k.cl"), "\r\n// gr\xF6\xDF" "e\r\nkernel void k() {}\r\n");
+        QCOMPARE(folder.read("k.cl"), "\r\n// gr\xF6\xDF"
+                                      "e\r\nkernel void k() {}\r\n");
     }
 
     void valuesGetAProjectFileWithTheDefaultsWrittenOut()
@@ -41,8 +43,9 @@ private slots:
         user.setArgument(3, "8");
         user.press(QKeySequence::Save);
         QVERIFY(!user.window.isWindowModified());
-        QCOMPARE(qString(folder.read("k.kpad")), "format = 1\nsource = \"k.cl\"\nkernel = \"add\"\nglobal = [\"n\"]\n\n[args]\nn = 8\n"
-                                                 "a = \"[n] randint(1, 10)\"\nb = \"[n] randint(1, 10)\"\nc = \"[n]\"\n");
+        QCOMPARE(qString(folder.read("k.kpad")),
+                 "format = 1\nsource = \"k.cl\"\nkernel = \"add\"\nglobal = [\"n\"]\n\n[args]\nn = 8\n"
+                 "a = \"[n] randint(1, 10)\"\nb = \"[n] randint(1, 10)\"\nc = \"[n]\"\n");
         user.press(QKeySequence::New);
         user.chooseFromMenu("k.kpad");
         user.waitUntilIdle();
@@ -62,6 +65,47 @@ private slots:
         QVERIFY(user.banner("fileBanner").startsWith("Nothing was saved"));
         QCOMPARE(user.scratch.read("p.kpad"), broken);
         QVERIFY(user.window.isWindowModified());
+    }
+
+    void savingKeepsWhatAnotherProgramChanged()
+    {
+        const Scratch folder;
+        folder.write("k.cl", kernels::add);
+        WindowDriver user(folder.write("k.kpad", "source = 'k.cl'\n"));
+        folder.write("k.cl", "// theirs");
+        user.setArgument(3, "8");
+        user.press(QKeySequence::Save);
+        QVERIFY(!user.window.isWindowModified());
+        user.pasteSource("// mine");
+        user.answering({"No"}, [&] { user.press(QKeySequence::Save); });
+        QCOMPARE(folder.read("k.cl"), "// theirs");
+        user.answering({"Yes"}, [&] { user.press(QKeySequence::Save); });
+        QCOMPARE(folder.read("k.cl"), "// mine");
+    }
+
+    void aKernelThatTheSourceLacksIsNotReplaced()
+    {
+        const Scratch folder;
+        folder.write("k.cl", kernels::add);
+        folder.write("k.kpad", "source = 'k.cl'\nkernel = 'ad'\n");
+        WindowDriver user(folder.path("k.cl"));
+        user.click("Open the project");
+        user.run();
+        QVERIFY(user.banner("runBanner").endsWith("did you mean 'add'?"));
+        QVERIFY(!user.window.workbench().result());
+    }
+
+    void aHeaderThatBreaksMakesTheResultStale()
+    {
+        const Scratch folder;
+        folder.write("h.h", "");
+        WindowDriver user(folder.write("k.cl", std::string("#include \"h.h\"\n") + kernels::add));
+        user.run();
+        QVERIFY(!user.label("bufferSummary").startsWith("Stale"));
+        folder.write("h.h", "broken");
+        user.click("Build");
+        user.waitUntilIdle();
+        QVERIFY(user.label("bufferSummary").startsWith("Stale"));
     }
 
     void savingAsksBeforeReplacingAnotherSource()

@@ -21,7 +21,8 @@ private slots:
         WindowDriver user;
         user.press(QKeySequence::New);
         user.press(QKeySequence::SelectAll);
-        user.type("kernel void twice(global const int *in, global int *out) {\nint i = get_global_id(0);\nout[i] = 2 * in[j];\n}");
+        user.type("kernel void twice(global const int *in, global int *out) {\nint i = get_global_id(0);\nout[i] = 2 * "
+                  "in[j];\n}");
         user.press(Qt::CTRL | Qt::Key_Home);
         user.click("Run");
         user.waitUntilIdle();
@@ -29,8 +30,7 @@ private slots:
         QVERIFY(!user.source().isUnderlined(2, 9));
 
         user.clickCell(user.find<QTreeView>("diagnostics"), 0, 1);
-        QCOMPARE(user.label("cursor"), "Line 3, column 21");
-        user.press(Qt::ALT | Qt::Key_1);
+        QTRY_COMPARE(user.label("cursor"), "Line 3, column 21");
         user.press(Qt::Key_Delete);
         user.type("i");
         user.press(Qt::CTRL | Qt::Key_B);
@@ -77,11 +77,12 @@ private slots:
         user.waitUntil([&] { return user.label("status").contains("Running… 2 s"); });
         user.type(" // typed meanwhile");
         user.click("Stop");
-        QCOMPARE(user.label("status"), "Stopped.");
+        QCOMPARE(user.label("status"), "Stopped");
         QVERIFY(user.source().text().endsWith("// typed meanwhile"));
 
         user.chooseFromMenu("Time Limits");
-        user.waitUntil([] { return QApplication::activeModalWidget() && QApplication::activeModalWidget()->isActiveWindow(); });
+        user.waitUntil(
+            [] { return QApplication::activeModalWidget() && QApplication::activeModalWidget()->isActiveWindow(); });
         user.type("0.5\n");
         user.run();
         QVERIFY(user.banner("runBanner").contains("time limit of 0.5 s"));
@@ -111,7 +112,8 @@ private slots:
     void aPastedKernelNeedsNoSetUp()
     {
         WindowDriver user;
-        user.pasteSource("kernel void grid(float a, global float *c, int n) { c[get_global_id(1) * n + get_global_id(0)] = a; }");
+        user.pasteSource(
+            "kernel void grid(float a, global float *c, int n) { c[get_global_id(1) * n + get_global_id(0)] = a; }");
         user.run();
         QCOMPARE(user.cells(2), "1 1");
         QCOMPARE(user.argument(1, ArgumentModel::Value), "[n, n]");
@@ -140,7 +142,8 @@ private slots:
     {
         WindowDriver user;
         user.typeInField("global", "1000");
-        QCOMPARE(user.banner("problemBanner"), "Global 1000 is not a multiple of local 64: use 1024 with a bounds check, or local 50.");
+        QCOMPARE(user.banner("problemBanner"),
+                 "Global 1000 is not a multiple of local 64: use 1024 with a bounds check, or local 50.");
         user.click("Use local 50");
         user.run();
         QCOMPARE(user.label("launchSummary"), "1,000 work-items, in 20 groups of 50");
@@ -178,7 +181,7 @@ private slots:
         WindowDriver user;
         user.pasteSource("kernel void k(global int *x) { x[get_global_id(0)] = A + B; }");
         user.press(Qt::ALT | Qt::Key_3);
-        user.typeInField("options", "-DA=1");
+        user.typeInField("options", "-DA=1 -DB=2");
         auto &defines = user.find<QTableView>("defines");
         user.clickCell(defines, 0, 0);
         user.type("2B\n");
@@ -187,8 +190,10 @@ private slots:
         user.run();
         QCOMPARE(user.cells(1), "21");
         user.press(QKeySequence::Undo);
-        user.waitUntilIdle();
+        user.run();
         QCOMPARE(defines.model()->rowCount(), 1);
+        QCOMPARE(user.cells(1), "3");
+        user.typeInField("options", "-DA=1");
         QVERIFY(user.find<QPlainTextEdit>("rawLog").toPlainText().contains("undeclared identifier 'B'"));
     }
 

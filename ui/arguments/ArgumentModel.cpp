@@ -55,6 +55,8 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
         return state(tr("✗ problem"), Tone::Error, planned->problem.message);
     if (!planned->expectationProblem.ok())
         return state(tr("✗ bad expectation"), Tone::Error, planned->expectationProblem.message);
+    if (!planned->warning.empty())
+        return state(tr("⚠ too short?"), Tone::Warning, planned->warning);
     if (resultIsCurrent && m_workbench.result()->buffers.contains(argument.name)) {
         const BufferResult &result = m_workbench.result()->buffers.at(argument.name);
         if (const QString verdict = verdictOf(result); !verdict.isEmpty()) {

@@ -110,6 +110,9 @@ void ArgumentsPage::showArguments()
     m_stack->setCurrentIndex(m_model->rowCount() > 0 ? 0 : 1);
     if (m_workbench.kernel())
         m_placeholder->setText(tr("This kernel has no arguments."));
+    else if (m_workbench.program() && !m_workbench.program()->kernels.empty())
+        m_placeholder->setText(tr("The source has no kernel “%1”. Pick another in the toolbar.")
+                                   .arg(qString(m_workbench.document().setup().kernel)));
     else if (m_workbench.program())
         m_placeholder->setText(tr("The source has no kernel. A kernel is a function that starts with “kernel void”."));
     else

@@ -16,21 +16,21 @@ NamedValueModel::NamedValueModel(Document &document, List Setup::*list, QString 
     connect(&document, &Document::setupChanged, this, &NamedValueModel::refresh);
 }
 
-/// Rows come and go at the end, which keeps the current cell where it is.
 void NamedValueModel::refresh()
 {
     const List &list = m_document.setup().*m_list;
     const int before = static_cast<int>(m_entries.size());
     const int after = static_cast<int>(list.size());
-    if (after > before)
-        beginInsertRows({}, before + 1, after);
-    else if (after < before)
-        beginRemoveRows({}, after + 1, before);
-    m_entries.assign(list.begin(), list.end());
-    if (after > before)
+    if (after > before) {
+        beginInsertRows({}, before, after - 1);
+        m_entries.resize(after);
         endInsertRows();
-    else if (after < before)
+    } else if (after < before) {
+        beginRemoveRows({}, after, before - 1);
+        m_entries.resize(after);
         endRemoveRows();
+    }
+    m_entries.assign(list.begin(), list.end());
     emit dataChanged(index(0, 0), index(after, ColumnCount - 1));
 }
 

@@ -29,6 +29,13 @@ QTableView *makeTable(NamedValueModel *model, const QString &name, const QString
     table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     QObject::connect(model, &NamedValueModel::rejected, banner,
                      [banner](const QString &reason) { banner->say(Severity::Error, reason); });
+    QObject::connect(
+        model, &NamedValueModel::rowsInserted, table,
+        [=](const QModelIndex &, int row) {
+            if (table->currentIndex().isValid()) // A new name wants its value next.
+                table->setCurrentIndex(model->index(row, NamedValueModel::Value));
+        },
+        Qt::QueuedConnection);
     return table;
 }
 

@@ -9,6 +9,7 @@
 #include "ui/common/Widgets.h"
 #include "ui/document/Workbench.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QButtonGroup>
 #include <QComboBox>
@@ -82,6 +83,13 @@ QLayout *BufferPanel::makeTopRow()
         auto *button = new QToolButton;
         button->setText(title);
         button->setCheckable(true);
+        connect(button, &QToolButton::toggled, button, [button](bool checked) {
+            // A pressed look alone is too faint in the dark theme.
+            QFont font = button->font();
+            font.setBold(checked);
+            button->setFont(font);
+        });
+        button->setMinimumWidth(button->sizeHint().width() + fontMetrics().averageCharWidth() * 2);
         m_sides->addButton(button, static_cast<int>(m_sides->buttons().size()));
         sides->addWidget(button);
     }
@@ -176,7 +184,10 @@ void BufferPanel::connectEdits()
     connect(m_table, &BufferTable::rejected, this, [this](const QString &reason, const std::string &replacement) {
         std::vector<Banner::Choice> choices;
         if (!replacement.empty())
-            choices.push_back({tr("Replace the whole buffer"), [this, replacement] { setValue(replacement); }});
+            choices.push_back({tr("Replace the whole buffer"), [this, name = chosenName(), replacement] {
+                                   choose(name);
+                                   setValue(replacement);
+                               }});
         m_banner->say(Severity::Error, reason, choices);
     });
 }
@@ -269,8 +280,9 @@ void BufferPanel::showPlan()
 void BufferPanel::showResult()
 {
     const RunResultPtr &result = m_workbench.result();
-    // In Live, the user may be editing one input after another, and each edit starts a run.
-    const bool isBeingEdited = m_workbench.isLive() && m_table->hasFocus();
+    // What is being typed belongs to the buffer on show. In Live, each edit starts a run, and the next may follow.
+    const bool isBeingEdited = m_table->isEditing() || m_expectation->isModified() || QApplication::activeModalWidget()
+                               || (m_workbench.isLive() && m_table->hasFocus());
     if (result && std::exchange(m_awaitsRun, false) && !isBeingEdited) {
         for (const auto &[name, buffer] : result->buffers) {
             if (!output() || interestOf(buffer) > interestOf(*output()))
@@ -306,8 +318,9 @@ void BufferPanel::showTable()
         m_placeholder->setText(argument->problem.ok() ? tr("This argument is a null pointer.")
                                                       : sentence(argument->problem.message));
     } else {
-        m_placeholder->setText(m_workbench.plan() ? tr("This kernel has no buffers.")
-                                                  : tr("The kernel's buffers appear here once the source builds."));
+        m_placeholder->setText(m_workbench.plan()
+                                   ? tr("This kernel has no buffers.")
+                                   : tr("Build (Ctrl+B) fills the kernel's buffers and shows them here."));
     }
     m_stack->setCurrentIndex(view.shown.bytes ? 0 : 1);
     m_table->setView(std::move(view));

@@ -40,8 +40,7 @@ public:
         if (changed) {
             painter->setPen(Qt::NoPen);
             painter->setBrush(wrong ? theme.error : theme.accent);
-            painter->drawPolygon(
-                QPolygon({area.topLeft(), area.topLeft() + QPoint(5, 0), area.topLeft() + QPoint(0, 5)}));
+            painter->drawPolygon(QPolygon({{0, 0}, {-5, 0}, {0, 5}}).translated(area.topRight() + QPoint(1, 0)));
         }
         if (wrong) {
             painter->setPen(theme.error);
@@ -57,6 +56,7 @@ protected:
     void initStyleOption(QStyleOptionViewItem *option, const QModelIndex &index) const override
     {
         TextDelegate::initStyleOption(option, index);
+
         option->textElideMode = Qt::ElideMiddle; // A cut-off exponent would make a number lie.
     }
 };
@@ -87,6 +87,7 @@ BufferTable::BufferTable(QWidget *parent)
     setAccessibleName(tr("Buffer contents"));
     setItemDelegate(new CellDelegate(this));
     setSelectionMode(ContiguousSelection);
+    setEditTriggers(editTriggers() & ~SelectedClicked); // A click inside a selected block must shrink it.
     // A header asks, at every paint, whether each of its sections is wholly selected, which visits a million rows.
     horizontalHeader()->setSelectionModel(new QItemSelectionModel(m_model, this));
     verticalHeader()->setSelectionModel(new QItemSelectionModel(m_model, this));
@@ -103,17 +104,19 @@ void BufferTable::setView(BufferView view)
 void BufferTable::resizeEvent(QResizeEvent *event)
 {
     QTableView::resizeEvent(event);
-    fitColumns();
+    // The event also comes when a scroll bar appears, in the middle of a reset of the model.
+    if (std::exchange(m_fittedWidth, width()) != width())
+        fitColumns();
 }
 
 void BufferTable::fitColumns()
 {
     const BufferView &view = m_model->view();
-    if (!view.shown.bytes || state() == EditingState)
+    if (!view.shown.bytes || isEditing())
         return;
     const qreal letter = QFontMetricsF(font()).horizontalAdvance(u'0');
-    const auto widthFor = [&](std::size_t length) { return qCeil(letter * qreal(length)) + 10; };
-    const int labels = widthFor(std::to_string(view.shown.count()).size() + (view.shown.shape.size() > 2 ? 2 : 0));
+    const auto widthFor = [&](std::size_t length) { return qCeil(letter * qreal(length)) + 14; };
+    const int labels = widthFor(std::to_string(view.shown.count() - 1).size() + (view.shown.shape.size() > 2 ? 2 : 0));
     const int room = width() - labels - verticalScrollBar()->sizeHint().width();
     int cellWidth = widthFor(typicalLength(view.shown));
     // Eight columns where they fit, so that Before and After mostly fold alike.

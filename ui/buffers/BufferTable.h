@@ -17,6 +17,7 @@ public:
     BufferModel &cells() const { return *m_model; }
     void setView(BufferView view);
     void select(Cell cell);
+    bool isEditing() const { return state() == EditingState; }
 
 public slots:
     void copy();
@@ -41,6 +42,7 @@ private:
     void fillSelection(const QString &text);
 
     BufferModel *m_model;
+    int m_fittedWidth = 0;
 };
 
 } // namespace kernelpad

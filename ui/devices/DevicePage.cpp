@@ -17,7 +17,7 @@ QString html(std::string_view text)
 
 QString heading(const QString &text)
 {
-    return QStringLiteral("<h4>%1</h4>").arg(text);
+    return QStringLiteral("<h4 style='margin-top:16px'>%1</h4>").arg(text);
 }
 
 QString row(const QString &name, const QString &value, const QString &meaning = {})
@@ -30,7 +30,8 @@ QString row(const QString &name, const QString &value, const QString &meaning = 
 
 QString table(const QStringList &rows)
 {
-    return QStringLiteral("<table cellspacing=0 cellpadding=2>%1</table>").arg(rows.join(QString()));
+    return QStringLiteral("<table cellspacing=0 cellpadding=2 style='margin-top:8px'>%1</table>")
+        .arg(rows.join(QString()));
 }
 
 QString limitsOf(const DeviceInfo &device)

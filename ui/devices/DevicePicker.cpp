@@ -82,11 +82,9 @@ void DevicePicker::showDevices()
 void DevicePicker::showKernels()
 {
     m_kernels->clear();
-    if (const KernelInfo *chosen = m_workbench.kernel()) {
-        for (const KernelInfo &kernel : m_workbench.program()->kernels)
-            m_kernels->addItem(qString(kernel.name));
-        m_kernels->setCurrentText(qString(chosen->name));
-    }
+    for (const std::string &name : m_workbench.program() ? m_workbench.program()->names() : std::vector<std::string>())
+        m_kernels->addItem(qString(name));
+    m_kernels->setCurrentIndex(m_workbench.kernel() ? m_kernels->findText(qString(m_workbench.kernel()->name)) : -1);
 }
 
 } // namespace kernelpad

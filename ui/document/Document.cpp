@@ -1,5 +1,6 @@
 #include "ui/document/Document.h"
 
+#include "core/base/Files.h"
 #include "core/project/ProjectFile.h"
 #include "ui/common/Strings.h"
 
@@ -16,7 +17,8 @@ bool sameButForKernel(Setup a, const Setup &b)
 
 } // namespace
 
-/// Undoing and redoing both swap the setup with the one kept here.
+/// Undoing and redoing both swap the setup with the one kept here. Values that the edit leaves alone are not kept, but
+/// passed on at each swap, since a pasted one can be megabytes long.
 class Document::Edit : public QUndoCommand
 {
 public:
@@ -24,14 +26,35 @@ public:
         : QUndoCommand(label)
         , m_document(document)
         , m_other(std::move(setup))
-    {}
+    {
+        for (const auto &[name, argument] : m_other.arguments) {
+            const ArgumentValue *current = document.setup().arguments.find(name);
+            if (current && current->value == argument.value)
+                m_sameValues.push_back(name);
+            if (current && current->edits == argument.edits)
+                m_sameEdits.push_back(name);
+        }
+    }
 
-    void redo() override { m_document.setSetup(std::exchange(m_other, m_document.setup())); }
+    void redo() override
+    {
+        Setup &setup = m_document.m_project.setup;
+        std::swap(setup, m_other);
+        for (const std::string &name : m_sameValues)
+            setup.arguments[name].value = std::exchange(m_other.arguments[name].value, {});
+        for (const std::string &name : m_sameEdits)
+            setup.arguments[name].edits = std::exchange(m_other.arguments[name].edits, {});
+        emit m_document.setupChanged();
+        emit m_document.changed();
+    }
+
     void undo() override { redo(); }
 
 private:
     Document &m_document;
     Setup m_other;
+    std::vector<std::string> m_sameValues;
+    std::vector<std::string> m_sameEdits;
 };
 
 Document::Document(QObject *parent)
@@ -66,12 +89,37 @@ bool Document::hasSettings() const
     return !sameButForKernel(setup(), {});
 }
 
+bool Document::needsSourceAt(const std::filesystem::path &path) const
+{
+    const auto source = sourcePathAt(m_project, path);
+    return source != m_project.sourcePath || m_project.source.text != m_savedSource || !QFile::exists(qPath(source));
+}
+
+QStringList Document::outsideChangesAt(const std::filesystem::path &path) const
+{
+    QStringList names;
+    for (const auto &[file, stamp] : m_stamps) {
+        const bool isWritten = file == sourcePathAt(m_project, path) ? needsSourceAt(path) : file == path;
+        if (isWritten && QFile::exists(qPath(file)) && fileStamp(file) != stamp)
+            names += qPath(file.filename());
+    }
+    return names;
+}
+
+void Document::stampFiles()
+{
+    m_stamps.clear();
+    for (const auto &file : {m_project.path, m_project.sourcePath})
+        m_stamps[file] = fileStamp(file);
+}
+
 void Document::replace(Project project, bool isExample)
 {
     m_project = std::move(project);
     m_example = isExample ? setup() : Setup();
     m_savedSource = m_project.source.text;
     m_savedSetup = setup();
+    stampFiles();
     m_undoStack.clear();
     emit replaced();
     emit changed();
@@ -94,11 +142,13 @@ void Document::edit(const QString &label, const std::function<void(Setup &)> &ch
         m_undoStack.push(new Edit(label, *this, std::move(edited)));
 }
 
-void Document::setSetup(Setup setup)
+void Document::resetValues()
 {
-    m_project.setup = std::move(setup);
-    emit setupChanged();
-    emit changed();
+    edit(tr("the reset of the values"), [](Setup &setup) {
+        setup.arguments = {};
+        setup.expectations = {};
+        setup.launch = {};
+    });
 }
 
 void Document::save(const std::filesystem::path &path, const Plan *plan)
@@ -107,12 +157,18 @@ void Document::save(const std::filesystem::path &path, const Plan *plan)
     Project written = moved;
     if (plan)
         written.setup = plan->writtenOut(moved.setup);
-    saveProject(written);
+    const bool wroteSource = needsSourceAt(path);
+    saveProject(written, wroteSource);
+    const auto oldStamps = m_stamps;
 
     const bool pathsChanged = moved.setup != setup();
     m_project = std::move(moved);
     m_savedSource = m_project.source.text;
     m_savedSetup = m_project.path.empty() ? Setup() : setup();
+    m_example = {};
+    stampFiles();
+    if (!wroteSource) // What something else did to it is still to be asked about.
+        m_stamps[m_project.sourcePath] = oldStamps.at(m_project.sourcePath);
     if (pathsChanged) {
         m_undoStack.clear(); // Its steps hold paths that start from the old folder.
         emit setupChanged();

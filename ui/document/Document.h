@@ -17,7 +17,7 @@ public:
 
     const Project &project() const { return m_project; }
     const Setup &setup() const { return m_project.setup; }
-    /// The setup as it was opened, if that was from the gallery.
+    /// The setup as it was opened, if that was from the gallery and it has not been saved.
     const Setup &example() const { return m_example; }
     QUndoStack &undoStack() { return m_undoStack; }
     /// The project file, else the source file; empty if it was never saved.
@@ -27,9 +27,14 @@ public:
     /// Whether there is more to keep than a source file holds.
     bool hasSettings() const;
 
+    /// The files that saving to `path` would replace though something else has changed them since they were read.
+    QStringList outsideChangesAt(const std::filesystem::path &path) const;
+
     void replace(Project project, bool isExample = false);
     void setSourceText(std::string text);
     void edit(const QString &label, const std::function<void(Setup &)> &change);
+    /// Leaves the arguments and the launch to their defaults, with no expectations.
+    void resetValues();
     /// Writes the defaults of `plan` out too, if it is given. Throws, and then changes nothing.
     void save(const std::filesystem::path &path, const Plan *plan);
 
@@ -43,12 +48,14 @@ signals:
 private:
     class Edit;
 
-    void setSetup(Setup setup);
+    bool needsSourceAt(const std::filesystem::path &path) const;
+    void stampFiles();
 
     Project m_project;
     Setup m_example;
     std::string m_savedSource;
     Setup m_savedSetup;
+    std::map<std::filesystem::path, std::string> m_stamps;
     QUndoStack m_undoStack;
 };
 

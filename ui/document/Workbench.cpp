@@ -1,7 +1,6 @@
 #include "ui/document/Workbench.h"
 
 #include "core/engine/DeviceChoice.h"
-#include "core/project/Carryover.h"
 
 namespace kernelpad {
 namespace {
@@ -37,6 +36,7 @@ Workbench::Workbench(QObject *parent)
     connect(&m_engine, &Engine::planned, this, [this](JobId job, const PlanPtr &plan) {
         if (job == m_planJob) {
             m_plan = plan;
+            m_planIsCurrent = true;
             emit planChanged();
         }
     });
@@ -44,6 +44,7 @@ Workbench::Workbench(QObject *parent)
         if (job == m_job) {
             m_result = result;
             m_ran = m_request;
+            m_ran->project.setup = m_launchedSetup;
             emit resultChanged();
             emit statusChanged();
         }
@@ -89,10 +90,7 @@ void Workbench::setDevice(const DeviceInfo &device)
 
 const KernelInfo *Workbench::kernel() const
 {
-    if (!program() || program()->kernels.empty())
-        return nullptr;
-    const KernelInfo *named = program()->find(m_document.setup().kernel);
-    return named ? named : program()->kernels.data();
+    return program() ? program()->findOrFirst(m_document.setup().kernel) : nullptr;
 }
 
 JobRequest Workbench::requestFor(const std::string &source) const
@@ -128,14 +126,21 @@ void Workbench::startLaunch()
 {
     // The source that was just built, though the user may have typed on.
     m_request = requestFor(m_request.project.source.text);
-    m_planJob = m_job = isLive() ? m_engine.live(m_request) : m_engine.run(m_request);
+    m_planJob = m_job = m_engine.run(m_request, isLive() ? Repetition::Live : Repetition::Once);
+    m_launchedSetup = m_document.setup();
     m_jobLaunches = true;
 }
 
 void Workbench::replan()
 {
     m_planJob = kernel() && m_device ? m_engine.plan(requestFor({}), m_goodBuild) : 0;
-    if (!kernel()) {
+    dropObsoletePlan();
+}
+
+/// An old plan stays on show only while its replacement is on the way.
+void Workbench::dropObsoletePlan()
+{
+    if (m_plan && !m_planIsCurrent && m_planJob == 0 && (m_job == 0 || m_jobLaunches || !kernel())) {
         m_plan.reset();
         emit planChanged();
     }
@@ -163,6 +168,7 @@ void Workbench::end(const Outcome &outcome)
     m_job = 0;
     m_goal = Goal::None;
     m_outcome = outcome;
+    dropObsoletePlan();
     setActivity(Activity::Idle);
     emit commandEnded(outcome);
 }
@@ -174,6 +180,8 @@ void Workbench::onReplaced()
     m_planJob = 0;
     m_goal = Goal::None;
     m_lastBuild = m_goodBuild = nullptr;
+    m_carryover = {};
+    m_followedSource = m_document.project().source.text;
     m_plan.reset();
     m_result.reset();
     m_history = {};
@@ -187,6 +195,9 @@ void Workbench::onReplaced()
 
 void Workbench::onSetupChanged()
 {
+    m_planIsCurrent = false;
+    if (program())
+        m_carryover.remember(m_document.setup(), *program());
     if (m_activity == Activity::Listing || !m_device)
         return;
     if (!buildsAlike(m_request.project.setup, m_document.setup()))
@@ -209,15 +220,19 @@ void Workbench::onBuilt(const BuildResultPtr &result)
 {
     if (m_jobLaunches && result->reused)
         return; // The same build again.
-    const std::optional<KernelInfo> before = kernel() ? std::optional(*kernel()) : std::nullopt;
     m_built = m_request;
     m_lastBuild = result;
-    if (result->succeeded)
+    if (result->succeeded) {
+        m_planIsCurrent = m_planIsCurrent && result->reused && m_goodBuild;
         m_goodBuild = result;
-    const KernelInfo *after = kernel();
-    if (before && after && (before->name != after->name || before->arguments != after->arguments)) {
-        m_document.edit(tr("values for the changed kernel"),
-                        [&](Setup &setup) { setup = carriedOver(setup, m_document.example(), *before, *after); });
+        // A signature that a define has changed needs no carrying over, which would also cut off Redo.
+        if (std::exchange(m_followedSource, m_built.project.source.text) == m_built.project.source.text) {
+            m_carryover.remember(m_document.setup(), result->program);
+        } else {
+            m_document.edit(tr("the values for the changed kernel"), [&](Setup &setup) {
+                setup = m_carryover.follow(setup, m_document.example(), result->program);
+            });
+        }
     }
     emit buildChanged();
 }
@@ -236,7 +251,10 @@ void Workbench::onFinished(JobId job, const Outcome &outcome)
 {
     if (job == m_planJob) {
         m_planJob = 0;
-        if (job != m_job)
+        dropObsoletePlan();
+        if (job != m_job && outcome.status == Status::Timeout && m_job == 0)
+            end(outcome);
+        else if (job != m_job)
             emit statusChanged();
     }
     if (job != m_job)
@@ -253,15 +271,16 @@ void Workbench::onFinished(JobId job, const Outcome &outcome)
     } else {
         if (!m_jobLaunches)
             replan();
-        end(outcome);
+        // The project may name a kernel that the source lacks.
+        end(outcome.ok() && !kernel() && !program()->kernels.empty()
+                ? attempt([this] { program()->choose(m_document.setup().kernel); })
+                : outcome);
     }
 }
 
 const Plan *Workbench::currentPlan() const
 {
-    const bool isSettled = m_planJob == 0 || m_activity == Activity::Running || m_activity == Activity::Live;
-    const bool isBuilt = m_lastBuild == m_goodBuild && !isBuildStale() && m_activity != Activity::Building;
-    return isSettled && !isPlanning() && isBuilt ? m_plan.get() : nullptr;
+    return m_planIsCurrent && m_lastBuild == m_goodBuild && !isBuildStale() ? m_plan.get() : nullptr;
 }
 
 bool Workbench::isBuildStale() const
@@ -276,11 +295,11 @@ bool Workbench::isResultStale() const
 {
     if (!m_result || !m_ran)
         return m_result != nullptr;
-    const JobRequest now = requestFor(m_document.project().source.text);
-    // A header or a data file that changed on disk shows only in a later plan.
-    const bool filesChanged = m_plan && m_plan->files != m_result->plan->files;
-    return now.device != m_ran->device || now.project.source.text != m_ran->project.source.text
-           || now.project.setup != m_ran->project.setup || filesChanged;
+    const Project &now = m_document.project();
+    // A header or a data file that changed on disk shows only in a later build or plan.
+    const bool filesChanged = m_lastBuild != m_goodBuild || (m_plan && m_plan->files != m_result->plan->files);
+    return m_device != m_ran->device || now.source.text != m_ran->project.source.text
+           || now.setup != m_ran->project.setup || filesChanged;
 }
 
 } // namespace kernelpad

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/Engine.h"
+#include "core/project/Carryover.h"
 #include "ui/document/Document.h"
 
 namespace kernelpad {
@@ -77,6 +78,7 @@ private:
     void startBuild();
     void startLaunch();
     void replan();
+    void dropObsoletePlan();
     JobRequest requestFor(const std::string &source) const;
     void setActivity(Activity activity);
     void end(const Outcome &outcome);
@@ -102,12 +104,16 @@ private:
     JobId m_job = 0;     ///< The one for the current goal. What any other reports is ignored.
     JobId m_planJob = 0; ///< The one whose plan is awaited.
     bool m_jobLaunches = false;
-    JobRequest m_request; ///< Of that job.
+    JobRequest m_request;  ///< Of that job.
+    Setup m_launchedSetup; ///< As in the document, which may leave the kernel unnamed.
 
     BuildResultPtr m_lastBuild;
     BuildResultPtr m_goodBuild;
     JobRequest m_built; ///< The request behind the last build.
+    Carryover m_carryover;
+    std::string m_followedSource; ///< What the setup was last carried over to.
     PlanPtr m_plan;
+    bool m_planIsCurrent = false;
     RunResultPtr m_result;
     std::optional<JobRequest> m_ran; ///< The request behind the result, unless a later run has failed.
     SampleHistory m_history;

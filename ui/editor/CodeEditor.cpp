@@ -131,9 +131,9 @@ void CodeEditor::keyPressEvent(QKeyEvent *event)
     int index = 0;
     getCursorPosition(&line, &index);
     const QString before = text(line).left(index).trimmed();
-    const bool opensBlock = event->text() == u'\r' && before.endsWith(u'{');
+    const bool opensBlock = (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && before.endsWith(u'{');
     const bool closesBlock = event->text() == u'}' && before.isEmpty();
-    if (isReadOnly() || hasSelectedText() || (!opensBlock && !closesBlock)) {
+    if (isReadOnly() || !SendScintilla(SCI_GETSELECTIONEMPTY) || (!opensBlock && !closesBlock)) {
         QsciScintilla::keyPressEvent(event);
         return;
     }
@@ -256,11 +256,14 @@ void CodeEditor::toggleComment()
     }
     beginUndoAction();
     for (const int line : filled) {
-        if (allCommented)
-            SendScintilla(SCI_DELETERANGE, positionOf(line, 0), text(line).trimmed().startsWith(u"// ") ? 3L : 2L);
-        else
-            SendScintilla(SCI_INSERTTEXT, static_cast<uintptr_t>(positionOf(line, static_cast<int>(column) + 1)),
-                          "// ");
+        // Replacing a target, unlike inserting, leaves the selection alone.
+        const long at = positionOf(line, allCommented ? 0 : static_cast<int>(column) + 1);
+        SendScintilla(SCI_SETTARGETRANGE, at,
+                      at
+                          + (!allCommented                             ? 0
+                             : text(line).trimmed().startsWith(u"// ") ? 3
+                                                                       : 2));
+        SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(allCommented ? 0 : 3), "// ");
     }
     endUndoAction();
 }

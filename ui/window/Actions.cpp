@@ -107,6 +107,7 @@ void Actions::makeEditMenu()
     add(menu, tr("Next &Build Message"), {Qt::Key_F8}, [this] { m_targets.buildLog.openNext(); });
     menu->addSeparator();
     menu->addMenu(m_targets.buffers.fillMenu());
+    add(menu, tr("Reset Values to &Defaults"), {}, [this] { m_targets.workbench.document().resetValues(); });
 }
 
 void Actions::makeViewMenu()

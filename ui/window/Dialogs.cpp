@@ -11,6 +11,7 @@
 #include <QMessageBox>
 #include <QSettings>
 #include <QTextBrowser>
+#include <QTextFrame>
 
 namespace kernelpad {
 namespace {
@@ -59,7 +60,7 @@ void showTimeLimitsDialog(Workbench &workbench, QWidget *parent)
         return box;
     };
     QDoubleSpinBox *run = addLimit(Texts::tr("One &run"), workbench.limits().run);
-    QDoubleSpinBox *build = addLimit(Texts::tr("One &build"), workbench.limits().build);
+    QDoubleSpinBox *build = addLimit(Texts::tr("One &build, or filling the buffers"), workbench.limits().build);
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     form->addRow(buttons);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
@@ -82,6 +83,15 @@ void showNotationHelp(QWidget *parent)
     page->setOpenLinks(false);
     page->setMarkdown(resourceText(QStringLiteral(":/docs/values.md")));
     page->document()->setDocumentMargin(14);
+    for (QTextFrame *frame : page->document()->rootFrame()->childFrames()) {
+        QTextTableFormat look = frame->format().toTableFormat();
+        look.setBorderCollapse(true);
+        look.setBorder(1);
+        look.setBorderBrush(Theme::current().line);
+        look.setCellPadding(5);
+        look.setBottomMargin(12);
+        frame->setFrameFormat(look);
+    }
     makeColumn(dialog)->addWidget(page);
     dialog->resize(860, 620);
     dialog->show();

@@ -98,6 +98,11 @@ bool FileCommands::openPath(const fs::path &path)
         warnings +=
             tr("%1, line %2: %3").arg(qPath(path.filename()), QString::number(warning.line), qString(warning.message));
     m_banner.say(Severity::Warning, warnings.mid(0, 3).join(u'\n'));
+    if (const fs::path beside = fs::path(path).replace_extension(".kpad"); !isProjectPath(path) && isThere(beside)) {
+        m_banner.say(Severity::Note,
+                     tr("This is the source alone. Values are kept in %1, beside it.").arg(qPath(beside.filename())),
+                     {{tr("Open the project"), [this, beside] { openPath(beside); }}});
+    }
     return true;
 }
 
@@ -160,6 +165,12 @@ bool FileCommands::confirmOverwrite(const fs::path &path)
 bool FileCommands::saveTo(const fs::path &path)
 {
     Document &document = m_workbench.document();
+    if (const QStringList changed = document.outsideChangesAt(path); !changed.isEmpty()) {
+        const QString question =
+            tr("Another program has changed %1. Replace its changes with yours?").arg(changed.join(tr(" and ")));
+        if (ask(m_window, question, QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes)
+            return false;
+    }
     const Outcome outcome = attempt([&] { document.save(path, m_workbench.currentPlan()); });
     m_banner.say(Severity::Error,
                  outcome.ok() ? QString() : tr("Nothing was saved. %1").arg(sentence(outcome.message)));
@@ -181,7 +192,7 @@ bool FileCommands::confirmDiscard()
         return true;
     const int answer = ask(m_window, tr("Save the changes to %1?").arg(document.displayName()),
                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
-    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save() && !document.isModified());
 }
 
 void FileCommands::fillRecentMenu(QMenu &menu)

@@ -71,8 +71,12 @@ MainWindow::MainWindow(QWidget *parent)
     arrangePanels();
     connectPanels();
     restoreTimeLimits(m_workbench);
-    if (!restoreGeometry(QSettings().value(geometryKey).toByteArray()))
-        resize(QSize(1600, 1000).boundedTo(screen()->availableSize()));
+    if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
+        const QSize wanted(1600, 1000);
+        resize(wanted.boundedTo(screen()->availableSize() * 0.9));
+        if (size() != wanted)
+            setWindowState(Qt::WindowMaximized);
+    }
 }
 
 MainWindow::~MainWindow()
@@ -166,6 +170,11 @@ void MainWindow::showOutcome(const Outcome &outcome)
     std::vector<Banner::Choice> choices;
     if (outcome.status == Status::Timeout)
         choices.push_back({tr("Time limits…"), [this] { showTimeLimitsDialog(m_workbench, this); }});
+    if (outcome.status == Status::Crashed && !m_workbench.document().setup().arguments.empty())
+        choices.push_back({tr("Try default values"), [this] {
+                               m_workbench.document().resetValues();
+                               m_workbench.run();
+                           }});
     if (outcome.status == Status::NoDevice)
         choices.push_back({tr("Look again"), [this] { m_workbench.listDevices(); }});
     const bool needsNoWords = outcome.ok() || outcome.status == Status::Mismatch || outcome.status == Status::Cancelled;

@@ -67,7 +67,14 @@ void StatusLine::showEnd()
     const BuildResultPtr &build = m_workbench.lastBuild();
     const RunResultPtr &result = m_workbench.result();
     if (!outcome.ok() && outcome.status != Status::Mismatch) {
-        m_status->say(sentence(outcome.message), outcome.status == Status::Cancelled ? Tone::Normal : Tone::Error);
+        // The whole message is beside its cause.
+        const std::map<Status, QString> endings{{Status::BuildFailed, tr("The build failed")},
+                                                {Status::Crashed, tr("Ended by a fault")},
+                                                {Status::Timeout, tr("Stopped at the time limit")},
+                                                {Status::NoDevice, tr("No device")},
+                                                {Status::Cancelled, tr("Stopped")}};
+        m_status->say(endings.contains(outcome.status) ? endings.at(outcome.status) : tr("Not run"),
+                      outcome.status == Status::Cancelled ? Tone::Normal : Tone::Error);
         return;
     }
     if (!build) {

@@ -37,7 +37,8 @@ TEST(Text, SplitsLinesAndWords)
 
 TEST(TextFiles, AreSavedAsTheyCame)
 {
-    for (const std::string &bytes : {"é\r\n"s, "\xEF\xBB\xBFé\r\n"s, "\xE9\r\n"s, "\xFF\xFE\xE9\0\r\0\n\0"s, "\xFE\xFF\0\xE9\0\r\0\n"s}) {
+    for (const std::string &bytes :
+         {"é\r\n"s, "\xEF\xBB\xBFé\r\n"s, "\xE9\r\n"s, "\xFF\xFE\xE9\0\r\0\n\0"s, "\xFE\xFF\0\xE9\0\r\0\n"s}) {
         const TextFile file = TextFile::decode(bytes);
         EXPECT_EQ(file.text, "é\r\n");
         EXPECT_EQ(file.encode(), bytes);

@@ -15,7 +15,8 @@ template<typename T>
 Buffer bufferOf(const char *type, const std::vector<T> &values)
 {
     const ElementType element = ElementType::builtIn(type).value();
-    return {element, {values.size() * sizeof(T) / element.size}, std::make_shared<Bytes>(std::as_bytes(std::span(values)))};
+    return {
+        element, {values.size() * sizeof(T) / element.size}, std::make_shared<Bytes>(std::as_bytes(std::span(values)))};
 }
 
 std::string stored(ScalarType type, const Number &number)
@@ -69,14 +70,21 @@ TEST(Comparing, FollowsTheTolerance)
 TEST(Comparing, NeverPassesByAccident)
 {
     const Tolerance loose{1e30, 1e30, 1e18};
-    EXPECT_EQ(compare(bufferOf<float>("float", {NAN, 1, INFINITY, -INFINITY}), bufferOf<float>("float", {1, NAN, 1, INFINITY}), loose).mismatches.count, 4U);
-    EXPECT_EQ(compare(bufferOf<float>("float", {NAN, INFINITY}), bufferOf<float>("float", {NAN, INFINITY}), {}).mismatches.count, 0U);
-    EXPECT_FALSE(matches(bufferOf<std::uint64_t>("ulong", {UINT64_MAX}), bufferOf<std::uint64_t>("ulong", {UINT64_MAX - 1}), {}, loose));
+    EXPECT_EQ(compare(bufferOf<float>("float", {NAN, 1, INFINITY, -INFINITY}),
+                      bufferOf<float>("float", {1, NAN, 1, INFINITY}), loose)
+                  .mismatches.count,
+              4U);
+    EXPECT_EQ(compare(bufferOf<float>("float", {NAN, INFINITY}), bufferOf<float>("float", {NAN, INFINITY}), {})
+                  .mismatches.count,
+              0U);
+    EXPECT_FALSE(matches(bufferOf<std::uint64_t>("ulong", {UINT64_MAX}),
+                         bufferOf<std::uint64_t>("ulong", {UINT64_MAX - 1}), {}, loose));
 }
 
 TEST(Comparing, PassesOverPadding)
 {
-    const CellCount changed = changedCells(bufferOf<int>("int3", {1, 2, 3, 0, 4, 5, 6, 0}), bufferOf<int>("int3", {1, 2, 3, 9, 4, 7, 6, 9}));
+    const CellCount changed =
+        changedCells(bufferOf<int>("int3", {1, 2, 3, 0, 4, 5, 6, 0}), bufferOf<int>("int3", {1, 2, 3, 9, 4, 7, 6, 9}));
     EXPECT_EQ(changed.count, 1U);
     EXPECT_EQ(changed.first, (Cell{1, 1}));
 }
@@ -109,7 +117,8 @@ TEST(SampleHistories, StayBoundedAndAccurate)
     EXPECT_EQ(history.trace().back().lastRun, all.size());
     EXPECT_LT(history.kernel().bucketCount(), all.size() / 10);
     for (const double fraction : {0.25, 0.5, 0.75})
-        EXPECT_NEAR(history.kernel().quantile(fraction) / double(all[std::size_t(fraction * double(all.size()))]), 1, 0.001);
+        EXPECT_NEAR(history.kernel().quantile(fraction) / double(all[std::size_t(fraction * double(all.size()))]), 1,
+                    0.001);
 }
 
 } // namespace

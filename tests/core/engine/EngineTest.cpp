@@ -1,5 +1,5 @@
-#include "core/engine/DeviceChoice.h"
 #include "core/engine/Engine.h"
+#include "core/engine/DeviceChoice.h"
 #include "core/protocol/WorkerProcess.h"
 #include "tests/support/Support.h"
 
@@ -28,7 +28,8 @@ protected:
         QObject::connect(source, &Engine::built, [&](JobId, const BuildResultPtr &built) { build = built; });
         QObject::connect(source, &Engine::ran, [&](JobId, const RunResultPtr &ran) { result = ran; });
         QObject::connect(source, &Engine::sampled, [&](JobId, const SampleBatch &batch) { batches.push_back(batch); });
-        QObject::connect(source, &Engine::finished, [&](JobId job, const Outcome &outcome) { ends.emplace(job, outcome); });
+        QObject::connect(source, &Engine::finished,
+                         [&](JobId job, const Outcome &outcome) { ends.emplace(job, outcome); });
         ASSERT_TRUE(await(engine->listDevices()).ok());
         request.device = chooseDevice(platforms, "pocl");
         request.project.sourcePath = scratch.path("main.cl");
@@ -101,11 +102,20 @@ TEST_F(EngineTest, SurvivesEveryKindOfFault)
         macroBomb += format("#define M{} M{} M{}\n", level, level - 1, level - 1);
     const std::vector<std::tuple<std::string, TimeLimits, Status, std::string>> faults{
         {kernels::crash, {}, Status::Crashed, "the kernel crashed (a segmentation fault"},
-        {"kernel void k(global int *o) { volatile int a[100000000]; a[o[0]] = 1; o[1] = a[o[2]]; }", {}, Status::Crashed, "a huge private array"},
-        {"kernel void k(global int *o) { o[get_global_id(0) + 8] = 1; }", {}, Status::Crashed, "wrote outside a buffer: o[10"},
+        {"kernel void k(global int *o) { volatile int a[100000000]; a[o[0]] = 1; o[1] = a[o[2]]; }",
+         {},
+         Status::Crashed,
+         "a huge private array"},
+        {"kernel void k(global int *o) { o[get_global_id(0) + 8] = 1; }",
+         {},
+         Status::Crashed,
+         "wrote outside a buffer: o[10"},
         {kernels::endless, {.run = 0.5}, Status::Timeout, "the kernel did not finish within the time limit of 0.5 s"},
-        {"kernel void k(global int *o) { if (get_local_id(0) < 3) barrier(CLK_LOCAL_MEM_FENCE); o[get_global_id(0)] = 1; }",
-         {.run = 0.5}, Status::Timeout, "a barrier that only some work-items reach"},
+        {"kernel void k(global int *o) { if (get_local_id(0) < 3) barrier(CLK_LOCAL_MEM_FENCE); o[get_global_id(0)] = "
+         "1; }",
+         {.run = 0.5},
+         Status::Timeout,
+         "a barrier that only some work-items reach"},
         {"#pragma clang __debug crash\n", {}, Status::Crashed, "the driver's compiler crashed"},
         {macroBomb + "M39", {.build = 1}, Status::Timeout, "the compiler did not finish within the time limit of 1 s"},
     };
@@ -116,6 +126,18 @@ TEST_F(EngineTest, SurvivesEveryKindOfFault)
         EXPECT_THAT(outcome.message, HasSubstr(message));
         expectNextRunWorks();
     }
+}
+
+TEST_F(EngineTest, AnEndlessFillEndsAtTheLimitOrWithTheNextRun)
+{
+    expectNextRunWorks();
+    request.project.setup.arguments["a"] = {"[2] sum(k, 0, 1 << 60, 1)"};
+    request.limits.build = 0.3;
+    EXPECT_EQ(await(engine->run(request)).status, Status::Timeout);
+    request.limits.build = 1000;
+    const JobId plan = engine->plan(request, build);
+    expectNextRunWorks();
+    EXPECT_EQ(await(plan).status, Status::Cancelled);
 }
 
 TEST_F(EngineTest, ReplacesWorkersThatAreKilledFromOutside)
@@ -148,7 +170,7 @@ TEST_F(EngineTest, EndsEveryJobOnceAndLeavesNoWorker)
     std::vector<JobId> jobs;
     for (int round = 0; round < 30; ++round) {
         request.project.source.text = round % 3 == 1 ? kernels::endless : kernels::add;
-        jobs.push_back(round % 2 ? engine->run(request) : engine->live(request));
+        jobs.push_back(round % 2 ? engine->run(request) : engine->run(request, Repetition::Live));
         QThread::msleep(round % 5 * 20);
     }
     EXPECT_TRUE(await(jobs.back()).ok());
@@ -164,7 +186,7 @@ TEST_F(EngineTest, LiveStartsEachRunFromTheSameInputs)
 {
     request.project.source.text = "kernel void k(global int *x) { if (x[0]++ != 5) x[1 << 20] = 1; }";
     request.project.setup.arguments["x"] = {"5"};
-    const JobId job = engine->live(request);
+    const JobId job = engine->run(request, Repetition::Live);
     waitUntil([&] { return batches.size() > 15 || ends.contains(job); });
     engine->stop();
     EXPECT_EQ(await(job).message, "stopped");
@@ -182,7 +204,8 @@ TEST_F(EngineTest, ADriverThatHangsHidesNoOther)
     const ScopedVariable vendors("OCL_ICD_VENDORS", scratch.path());
     protocol::WorkerProcess worker(BINARY_FOLDER "/kernelpad-worker");
     worker.send(protocol::ListPlatforms{"", 4});
-    const auto listed = std::get<protocol::Platforms>(std::get<protocol::Message>(worker.receive(protocol::deadlineIn(60)))).platforms;
+    const auto listed =
+        std::get<protocol::Platforms>(std::get<protocol::Message>(worker.receive(protocol::deadlineIn(60)))).platforms;
     ASSERT_EQ(listed.size(), 2U);
     EXPECT_EQ(listed[0].devices.at(0).name, request.device.name);
     EXPECT_EQ(listed[1].problem, "the driver did not list its devices within 4 s");

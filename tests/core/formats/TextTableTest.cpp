@@ -10,12 +10,15 @@ using namespace std::string_literals;
 using testing::HasSubstr;
 
 /// "2 × 3: 1 2 …", or the error.
-std::string loaded(const std::string &contents, const char *type = "float", const Shape &shape = {}, const char *name = "data.csv")
+std::string loaded(const std::string &contents, const char *type = "float", const Shape &shape = {},
+                   const char *name = "data.csv")
 {
     const Scratch scratch;
     std::string result;
     const std::string error = errorOf([&] {
-        const Buffer buffer = readDataFile(scratch.write(name, contents), {ElementType::builtIn(type).value(), shape, [](std::uint64_t) {}}).buffer;
+        const Buffer buffer = readDataFile(scratch.write(name, contents),
+                                           {ElementType::builtIn(type).value(), shape, [](std::uint64_t) {}})
+                                  .buffer;
         result = formatShape(buffer.shape) + ": " + cellsOf(buffer);
     });
     return result + error;
@@ -39,7 +42,8 @@ TEST(TextTables, GiveTheSameNumbersHoweverTheyWereSaved)
     }
     EXPECT_EQ(loaded("\xFF\xFE"s + "1\0\t\0002\0"s), "2: 1 2");
     EXPECT_EQ(loaded("nan\n-Inf\nInfinity\n"), "3: nan -inf inf");
-    EXPECT_EQ(loaded("18446744073709551615\n9007199254740993.0\n", "ulong"), "2: 18446744073709551615 9007199254740993");
+    EXPECT_EQ(loaded("18446744073709551615\n9007199254740993.0\n", "ulong"),
+              "2: 18446744073709551615 9007199254740993");
     EXPECT_EQ(loaded("1,2,3\n4,5,6\n", "int3"), "2: 1 2 3 4 5 6");
 }
 
@@ -56,7 +60,8 @@ TEST(TextTables, NameTheRowColumnAndCause)
     EXPECT_THAT(loaded("1 300\n", "uchar"), HasSubstr("row 1, column 2: 300 does not fit in uchar"));
     EXPECT_THAT(loaded("1\n1.5\n", "int"), HasSubstr("row 2, column 1: 1.5 is not a whole number"));
     EXPECT_THAT(loaded("l,2,3\n4,5,6\n"), HasSubstr("row 1, column 1: 'l' is not a number"));
-    EXPECT_THAT(loaded("1,234\t2\n"), HasSubstr("row 1, column 1: the comma in '1,234' may mark decimals or thousands"));
+    EXPECT_THAT(loaded("1,234\t2\n"),
+                HasSubstr("row 1, column 1: the comma in '1,234' may mark decimals or thousands"));
     EXPECT_THAT(loaded("1,5;2.5\n"), HasSubstr("row 1, column 2: '2.5' does not go with the decimal comma"));
     EXPECT_THAT(loaded("1\n#N/A\n3\n"), HasSubstr("row 2, column 1"));
     EXPECT_THAT(loaded("\n\n"), HasSubstr("no numbers"));

@@ -33,7 +33,8 @@ protected:
         return value + error;
     }
 
-    Buffer filled(const std::string &type, const Shape &shape, const std::string &text, const std::string &name = "x", std::uint64_t seed = 0)
+    Buffer filled(const std::string &type, const Shape &shape, const std::string &text, const std::string &name = "x",
+                  std::uint64_t seed = 0)
     {
         const ElementType element = ElementType::builtIn(type).value();
         const auto bytes = std::make_shared<Bytes>(productOf(shape) * element.size);
@@ -47,15 +48,46 @@ protected:
 TEST_F(Notation, MeansWhatCMeans)
 {
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"7 / 2", "3"}, {"-7 / 2", "-3"}, {"-7 % 3", "-1"}, {"7 / 2.0", "3.5"}, {"5 ^ 1", "4"}, {"1 + 2 * 3 << 1", "14"},
-        {"1 | 2 == 2", "1"}, {"2 - 3 - 4", "-5"}, {"0 ? 1 : 0 ? 2 : 3", "3"}, {"1 ? 1 : 2.5", "1"}, {"!0 + ~0", "0"},
-        {"010 + 0x10 + 0b10", "26"}, {"0x1p-1", "0.5"}, {".5e1", "5"}, {"0.1f", "0.10000000149011612"}, {"'a' + '\\n'", "107"},
-        {"-1 < 1u", "0"}, {"u - 4", "18446744073709551615"}, {"-8 >> 1", "-4"}, {"(uchar)257", "1"}, {"(int)-2.9", "-2"},
-        {"-9223372036854775808", "-9223372036854775808"}, {"9007199254740993 + 0", "9007199254740993"},
-        {"0 && 1 / 0", "0"}, {"2 || 1 / 0", "1"}, {"nan != nan", "1"}, {"nan >= nan", "0"}, {"-0.0", "-0.0"},
-        {"ceil_div(size, 3)", "4"}, {"ceil_div(-7, 2)", "-3"}, {"round_up(1000, 64)", "1024"}, {"max(7, 2) / 2", "3"},
-        {"abs(-3)", "3"}, {"clamp(5, 0, 2.5)", "2.5"}, {"pow(2, 10)", "1024"}, {"sum(k, 0, size, k)", "45"},
-        {"sum(k, 3, 3, 1)", "0"}, {"sum(k, 0, 4, sum(j, 0, k, j))", "4"},
+        {"7 / 2", "3"},
+        {"-7 / 2", "-3"},
+        {"-7 % 3", "-1"},
+        {"7 / 2.0", "3.5"},
+        {"5 ^ 1", "4"},
+        {"1 + 2 * 3 << 1", "14"},
+        {"1 | 2 == 2", "1"},
+        {"2 - 3 - 4", "-5"},
+        {"0 ? 1 : 0 ? 2 : 3", "3"},
+        {"1 ? 1 : 2.5", "1"},
+        {"!0 + ~0", "0"},
+        {"010 + 0x10 + 0b10", "26"},
+        {"0x1p-1", "0.5"},
+        {".5e1", "5"},
+        {"0.1f", "0.10000000149011612"},
+        {"'a' + '\\n'", "107"},
+        {"-1 < 1u", "0"},
+        {"u - 4", "18446744073709551615"},
+        {"-8 >> 1", "-4"},
+        {"(uchar)257", "1"},
+        {"(int)-2.9", "-2"},
+        {"-9223372036854775808", "-9223372036854775808"},
+        {"9007199254740993 + 0", "9007199254740993"},
+        {"0 && 1 / 0", "0"},
+        {"2 || 1 / 0", "1"},
+        {"nan != nan", "1"},
+        {"nan >= nan", "0"},
+        {"-0.0", "-0.0"},
+        {"ceil_div(size, 3)", "4"},
+        {"ceil_div(-7, 2)", "-3"},
+        {"round_up(1000, 64)", "1024"},
+        {"max(7, 2) / 2", "3"},
+        {"abs(-3)", "3"},
+        {"3 / (isinf(inf) + 1)", "1"},
+        {"ldexp(0x1p-1000, 1500) == 0x1p500", "1"},
+        {"clamp(5, 0, 2.5)", "2.5"},
+        {"pow(2, 10)", "1024"},
+        {"sum(k, 0, size, k)", "45"},
+        {"sum(k, 3, 3, 1)", "0"},
+        {"sum(k, 0, 4, sum(j, 0, k, j))", "4"},
     };
     for (const auto &[text, value] : cases)
         EXPECT_EQ(valueOf(text), value) << text;
@@ -64,13 +96,30 @@ TEST_F(Notation, MeansWhatCMeans)
 TEST_F(Notation, NamesTheCauseOfAnError)
 {
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"1 / 0", "division by zero"}, {"1.0 / 0", "division by zero"}, {"1 % 0", "division by zero"},
-        {"LONG_MAX + 1", "signed overflow"}, {"LONG_MIN / -1", "signed overflow"}, {"1 << 63", "signed overflow"},
-        {"1 << 64", "0 to 63"}, {"1.5 % 2", "fmod"}, {"2 ** 3", "pow(a, b)"}, {"sise", "did you mean 'size'?"},
-        {"sqr(2)", "did you mean 'sqrt'?"}, {"pow(2)", "takes 2 arguments, not 1"}, {"(1", "')' is missing"},
-        {"1,5", "the decimal mark is a point"}, {"1 2", "before '2'"}, {"09", "octal"}, {"1x", "not a number"},
-        {"99999999999999999999", "out of range"}, {"i", "only in a fill"}, {"size[0]", "not a buffer"}, {"", "missing"},
-        {std::string(5000, '('), "nested"}, {std::string(5000, '-'), "nested"}, {"(int)1e30", "does not fit"},
+        {"1 / 0", "division by zero"},
+        {"1.0 / 0", "division by zero"},
+        {"1 % 0", "division by zero"},
+        {"LONG_MAX + 1", "signed overflow"},
+        {"LONG_MIN / -1", "signed overflow"},
+        {"1 << 63", "signed overflow"},
+        {"1 << 64", "0 to 63"},
+        {"1.5 % 2", "fmod"},
+        {"2 ** 3", "pow(a, b)"},
+        {"sise", "did you mean 'size'?"},
+        {"sqr(2)", "did you mean 'sqrt'?"},
+        {"pow(2)", "takes 2 arguments, not 1"},
+        {"(1", "')' is missing"},
+        {"1,5", "the decimal mark is a point"},
+        {"1 2", "before '2'"},
+        {"09", "octal"},
+        {"1x", "not a number"},
+        {"99999999999999999999", "out of range"},
+        {"i", "only in a fill"},
+        {"size[0]", "not a buffer"},
+        {"", "missing"},
+        {std::string(5000, '('), "nested"},
+        {std::string(5000, '-'), "nested"},
+        {"(int)1e30", "does not fit"},
     };
     for (const auto &[text, cause] : cases)
         EXPECT_THAT(valueOf(text), HasSubstr(cause)) << shortened(text);
@@ -112,8 +161,12 @@ TEST_F(Notation, RandomValuesDifferByNameSeedAndCall)
 
 TEST_F(Notation, RandomValuesHaveTheirDistributions)
 {
-    scope.symbols = {{"h", filled("half", {50000}, "rand()")}, {"d", filled("int", {50000}, "randint(-2, 3)")}, {"g", filled("double", {50000}, "normal(5, 2)")}};
-    const auto meanOf = [&](const std::string &term) { return toDouble(evaluate("sum(k, 0, 50000, " + term + ") / 50000.0", {scope})); };
+    scope.symbols = {{"h", filled("half", {50000}, "rand()")},
+                     {"d", filled("int", {50000}, "randint(-2, 3)")},
+                     {"g", filled("double", {50000}, "normal(5, 2)")}};
+    const auto meanOf = [&](const std::string &term) {
+        return toDouble(evaluate("sum(k, 0, 50000, " + term + ") / 50000.0", {scope}));
+    };
     EXPECT_EQ(meanOf("h[k] >= 0 && h[k] < 1"), 1);
     EXPECT_NEAR(meanOf("h[k]"), 0.5, 0.01);
     EXPECT_EQ(meanOf("d[k] >= -2 && d[k] < 3"), 1);
@@ -131,13 +184,15 @@ TEST_F(Notation, ShownNumbersReadBackBitForBit)
         const Buffer original{type, {}, std::make_shared<Bytes>(std::as_bytes(std::span(&bits, 1)))};
         const auto bytes = std::make_shared<Bytes>(sizeof bits);
         fillElement(original.text({}), type, {scope}, bytes->data());
-        ASSERT_TRUE(original.text({}) == "nan" || original.sameAt({}, {type, {}, bytes})) << type.name << " " << original.text({});
+        ASSERT_TRUE(original.text({}) == "nan" || original.sameAt({}, {type, {}, bytes}))
+            << type.name << " " << original.text({});
     }
 }
 
 TEST_F(Notation, AnyTextGivesAValueOrAnInputError)
 {
-    const auto parts = splitWords("1 0 -1 2.5 0x 1e9 u size i [ ] ( ) , . + - * / % << ? : ! && min rand randint float @ & x");
+    const auto parts =
+        splitWords("1 0 -1 2.5 0x 1e9 u size i [ ] ( ) , . + - * / % << ? : ! && min rand randint float @ & x");
     std::mt19937 random(3);
     for (int round = 0; round < 20000; ++round) {
         std::string text = round % 2 ? "[3] " : "";
@@ -152,9 +207,12 @@ TEST(BufferValues, TakeEveryForm)
 {
     using Form = BufferValue::Form;
     const std::vector<std::pair<std::string, Form>> cases{
-        {"1, 2, 3", Form::List}, {"5", Form::List}, {"[2, 2] 1, 2, 3, 4", Form::List}, {"[min(a, b), x[0]]", Form::Zeros},
-        {"[n] max(i, 3)", Form::Fill}, {"float4[n, n] rand()", Form::Fill}, {"@my data, v2.csv", Form::File},
-        {"[h, w] @a.bin", Form::File}, {"[n] noinit", Form::NoInit}, {"null", Form::Null}, {"&other", Form::Alias},
+        {"1, 2, 3", Form::List},           {"5", Form::List},
+        {"[2, 2] 1, 2, 3, 4", Form::List}, {"[min(a, b), x[0]]", Form::Zeros},
+        {"[n] max(i, 3)", Form::Fill},     {"float4[n, n] rand()", Form::Fill},
+        {"@my data, v2.csv", Form::File},  {"[h, w] @a.bin", Form::File},
+        {"[n] noinit", Form::NoInit},      {"null", Form::Null},
+        {"&other", Form::Alias},
     };
     for (const auto &[text, form] : cases) {
         EXPECT_EQ(BufferValue::parse(text).form, form) << text;

@@ -1,6 +1,6 @@
+#include "core/project/Plan.h"
 #include "core/project/Carryover.h"
 #include "core/project/MemoryBudget.h"
-#include "core/project/Plan.h"
 #include "tests/support/Support.h"
 
 #include <gmock/gmock.h>
@@ -31,8 +31,12 @@ protected:
 
     Signatures program{{{"add", {input("a"), input("b"), output("c"), {"n", "int"}}, 256}}, kernels::add};
     KernelInfo &kernel = program.kernels[0];
-    DeviceInfo device{.globalMemory = 3 << 20, .maxAllocation = 2 << 20, .localMemory = 1024, .constantMemory = 64,
-                      .maxGroupSize = 1024, .maxItemSizes = {1024, 1024, 64}};
+    DeviceInfo device{.globalMemory = 3 << 20,
+                      .maxAllocation = 2 << 20,
+                      .localMemory = 1024,
+                      .constantMemory = 64,
+                      .maxGroupSize = 1024,
+                      .maxItemSizes = {1024, 1024, 64}};
     Project project;
     kernelpad::Setup &setup = project.setup;
     InputCache cache;
@@ -68,6 +72,14 @@ TEST_F(Planning, WrittenOutDefaultsGiveTheSameLaunch)
     EXPECT_FALSE(plan().find("a")->isDefault);
     EXPECT_EQ(setup.launch.global, "n");
     EXPECT_EQ(plan().identity, before.identity);
+}
+
+TEST_F(Planning, WarnsOfABufferThatSeemsTooShort)
+{
+    set("a", "1, 2, 3");
+    set("b", "4, 5");
+    EXPECT_EQ(plan().find("a")->warning, "");
+    EXPECT_EQ(plan().find("b")->warning, "it has 2 elements, but the kernel seems to use n = 3");
 }
 
 TEST_F(Planning, LooksNamesUpInOrder)
@@ -140,7 +152,8 @@ TEST_F(Planning, RejectsExpectationsThatCheckNothing)
     EXPECT_THAT(problem(), HasSubstr("no kernel has an argument of that name; did you mean 'c'?"));
     setup.expectations = {};
     setup.expectations["c"] = {"5"};
-    EXPECT_EQ(problem(), "the expectation for 'c': it has 1 element, but 'c' has 1,024");
+    EXPECT_EQ(problem(), "the expectation for 'c': it has 1 element, but 'c' has 1,024; to compute each, start with "
+                         "the shape: [1024] 5");
     setup.expectations = {};
     setup.expectations["n"] = {"5"};
     EXPECT_THAT(problem(), HasSubstr("only a global or constant buffer"));
@@ -150,11 +163,16 @@ TEST_F(Planning, RefusesIllegalLaunchesAndItsFixesWork)
 {
     const std::vector<std::pair<LaunchText, std::string>> cases{
         {{"1000", "64"}, "global 1000 is not a multiple of local 64: use 1024 with a bounds check, or local 50"},
-        {{"n - 1, 30", "16, 16"}, "global 999 × 30 is not a multiple of local 16 × 16: use 1008 × 32 with a bounds check, or local 9 × 15"},
-        {{"1024", "512"}, "local 512 makes groups of 512 work-items, but this kernel allows at most 256: use local 256"},
+        {{"n - 1, 30", "16, 16"},
+         "global 999 × 30 is not a multiple of local 16 × 16: use 1008 × 32 with a bounds check, or local 9 × 15"},
+        {{"1024", "512"},
+         "local 512 makes groups of 512 work-items, but this kernel allows at most 256: use local 256"},
         {{"1, 1, 128", "1, 1, 128"}, "local 128 is over the device's limit of 64 in dimension 2: use local 1 × 1 × 64"},
         {{"64, 64", "8"}, "global 64 × 64 has 2 dimensions, but local 8 has 1: use local 8 × 1"},
         {{"64", "", "1, 2"}, "global 64 has 1 dimension, but the offset has 2: use offset 1"},
+        {{"64, 64", "n, n"},
+         "local 1000 × 1000 makes groups of 1000000 work-items, but this kernel allows at most 256: make n, n at most "
+         "8 × 8"},
         {{"64", "0"}, "local 0 has no work-items: each size must be at least 1"},
         {{"0"}, "global 0 has no work-items: each size must be at least 1"},
         {{"1, 1, 1, 1"}, "a launch has 1 to 3 dimensions, but global 1 × 1 × 1 × 1 has 4"},
@@ -182,7 +200,10 @@ TEST_F(Planning, HonoursTheKernelsOwnDemands)
     setup.launch.local = "";
     kernel.localMemory = 1000;
     kernel.arguments.push_back({"tile", "float*", AddressSpace::Local});
-    EXPECT_THAT(problem(), HasSubstr("1.1 KiB of local memory (1000 B declared in the kernel, 128 B for 'tile'), but the device has 1 KiB"));
+    EXPECT_THAT(
+        problem(),
+        HasSubstr(
+            "1.1 KiB of local memory (1000 B declared in the kernel, 128 B for 'tile'), but the device has 1 KiB"));
 }
 
 TEST_F(Planning, RefusesTooMuchMemoryBeforeAllocatingAny)
@@ -199,31 +220,70 @@ TEST_F(Planning, RefusesTooMuchMemoryBeforeAllocatingAny)
     set("a", "[100]");
     kernel.arguments[0].space = AddressSpace::Constant;
     EXPECT_THAT(problem(), HasSubstr("400 B is more than this device's 64 B of constant memory"));
-    EXPECT_THAT(errorOf([&] { MemoryBudget(device, 2999).admitBuffer(output("c"), 1000); }), HasSubstr("of this computer's memory"));
+    EXPECT_THAT(errorOf([&] { MemoryBudget(device, 2999).admitBuffer(output("c"), 1000); }),
+                HasSubstr("of this computer's memory"));
 }
 
-TEST(CarryingOver, KeepsTheUsersValuesAndDropsAnExamplesOwn)
+class CarryingOver : public testing::Test
 {
+protected:
+    void SetUp() override
+    {
+        example.arguments["a"] = {"[n] i"};
+        example.arguments["b"] = {"[8]"};
+        example.arguments["n"] = {"1000"};
+        example.expectations["c"] = {"[n] a[i]"};
+        setup = example;
+        setup.arguments["c"] = {"1, 2"};
+        carryover.remember(setup, {{add, {"other"}}, "void add() { body; }"});
+    }
+
+    kernelpad::Setup after(const KernelInfo &kernel, const std::string &body = "body")
+    {
+        return carryover.follow(setup, example, {{kernel}, format("void {}() {{ {}; }}", kernel.name, body)});
+    }
+
     const KernelInfo add{"add", {input("a"), input("b"), output("c"), {"n", "int"}}};
-    kernelpad::Setup example{.launch = {"round_up(n, 64)", "64"}};
-    example.arguments["a"] = {"[n] i"};
-    example.arguments["b"] = {"[8]"};
-    example.arguments["n"] = {"1000"};
-    example.expectations["c"] = {"[n] a[i]"};
-    kernelpad::Setup setup = example;
-    setup.arguments["c"] = {"1, 2"};
+    kernelpad::Setup example{.title = "Add", .kernel = "add", .launch = {"round_up(n, 64)", "64"}};
+    kernelpad::Setup setup;
+    Carryover carryover;
+};
 
-    KernelInfo edited = add;
-    edited.name = "renamed";
-    EXPECT_EQ(carriedOver(setup, example, add, edited), setup);
-    edited = {"add", {input("a"), input("b"), output("c")}};
-    EXPECT_THAT(carriedOver(setup, example, add, edited).arguments.names(), ElementsAre("b", "c"));
-    EXPECT_EQ(carriedOver(setup, {}, add, edited), setup);
+TEST_F(CarryingOver, ARenameKeepsEverything)
+{
+    const auto renamed = after({"renamed", add.arguments});
+    setup.kernel = "renamed";
+    EXPECT_EQ(renamed, setup);
+}
 
-    const auto pasted = carriedOver(setup, example, add, {"scale", {{"a", "float"}, output("c"), {"n", "int"}}});
-    EXPECT_THAT(pasted.arguments.names(), ElementsAre("c"));
-    EXPECT_TRUE(pasted.expectations.empty());
-    EXPECT_EQ(pasted.launch, LaunchText());
+TEST_F(CarryingOver, AnExamplesValuesGoWithTheNamesThatTheyUse)
+{
+    EXPECT_THAT(after({"add", {input("a"), input("b"), output("c")}}).arguments.names(), ElementsAre("b", "c"));
+}
+
+TEST_F(CarryingOver, TheUsersOwnValuesStay)
+{
+    example = {};
+    EXPECT_EQ(after({"add", {input("a"), input("b"), output("c")}}), setup);
+    EXPECT_THAT(after({"add", {{"a", "float"}}}).arguments.names(), ElementsAre("b", "n", "c"));
+}
+
+TEST_F(CarryingOver, APasteStartsAfreshAndUndoingItBringsAllBack)
+{
+    carryover.follow(setup, example, {}); // Built while the editor was empty.
+    setup = after({"matmul", add.arguments}, "other");
+    EXPECT_THAT(setup.arguments.names(), ElementsAre("c"));
+    EXPECT_TRUE(setup.expectations.empty());
+    EXPECT_EQ(setup.launch, LaunchText());
+    setup = after(add);
+    EXPECT_THAT(setup.arguments.names(), testing::UnorderedElementsAre("a", "b", "c", "n"));
+    EXPECT_EQ(setup.expectations, example.expectations);
+    EXPECT_EQ(setup.launch, example.launch);
+}
+
+TEST_F(CarryingOver, AKernelThatIsGoneIsNotReplacedByAnOldOne)
+{
+    EXPECT_EQ(after({"other"}), setup);
 }
 
 } // namespace

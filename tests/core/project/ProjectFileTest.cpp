@@ -15,7 +15,8 @@ using testing::HasSubstr;
 TEST(ProjectFiles, OfFormat1OpenWholeAndSaveUnchanged)
 {
     const OpenedProject opened = openProject(SOURCE_ROOT "/tests/data/format-1/sample.kpad");
-    kernelpad::Setup expected{"Sample", "Scales a vector.", "scale", {"round_up(n, 4)", "4", "0"}, "-cl-mad-enable", {"headers"}, 7};
+    kernelpad::Setup expected{"Sample",         "Scales a vector.", "scale", {"round_up(n, 4)", "4", "0"},
+                              "-cl-mad-enable", {"headers"},        7};
     expected.defines["TILE"] = "16";
     expected.parameters["size"] = "6";
     expected.arguments["n"] = {"size"};
@@ -31,17 +32,20 @@ TEST(ProjectFiles, OfFormat1OpenWholeAndSaveUnchanged)
 
 TEST(ProjectFiles, KeepKeysThatTheyDoNotKnow)
 {
-    const std::string text = "source = 'a.cl'\nglobl = [1]\n[tune]\nTILE = [8, 16]\n[args.x]\nvalue = 1\nmemory = 'pinned' # fast\n";
+    const std::string text =
+        "source = 'a.cl'\nglobl = [1]\n[tune]\nTILE = [8, 16]\n[args.x]\nvalue = 1\nmemory = 'pinned' # fast\n";
     const ParsedSetup parsed = readSetup(text, "p.kpad");
     ASSERT_EQ(parsed.warnings.size(), 3U);
     EXPECT_EQ(parsed.warnings[0].message, "unknown key 'globl' has no effect; did you mean 'global'?");
-    EXPECT_EQ(writeSetup(parsed.setup, "a.cl", text), "format = 1\nsource = \"a.cl\"\nglobl = [1]\ntune = { TILE = [8, 16] }\n\n"
-                                                      "[args]\nx = { value = 1, memory = \"pinned\" }\n# fast\n");
+    EXPECT_EQ(writeSetup(parsed.setup, "a.cl", text),
+              "format = 1\nsource = \"a.cl\"\nglobl = [1]\ntune = { TILE = [8, 16] }\n\n"
+              "[args]\nx = { value = 1, memory = \"pinned\" }\n# fast\n");
 }
 
 TEST(ProjectFiles, HoldAnyText)
 {
-    const std::vector<std::string> parts{"a", "1", "0", ".", "e", "-", " ", "\"", "'", "\\", "\n", "\t", "#", "=", "[", "é", "\x01", "inf"};
+    const std::vector<std::string> parts{"a",  "1",  "0",  ".", "e", "-", " ", "\"",   "'",
+                                         "\\", "\n", "\t", "#", "=", "[", "é", "\x01", "inf"};
     std::mt19937 random(5);
     const auto text = [&] {
         std::string result;

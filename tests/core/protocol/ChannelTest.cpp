@@ -46,7 +46,8 @@ TEST(Channels, ShareLargeBlocksOverASocketAndCopyThemOverAPipe)
         const auto large = std::make_shared<Bytes>(300000);
         const auto small = std::make_shared<Bytes>(3);
         large->data()[299999] = small->data()[2] = std::byte{7};
-        const auto ran = std::get<Ran>(Link(overSocket).carry(Ran{{{1, UINT64_MAX, 3}}, Clock::Host, {large, nullptr, small}}));
+        const auto ran =
+            std::get<Ran>(Link(overSocket).carry(Ran{{{1, UINT64_MAX, 3}}, Clock::Host, {large, nullptr, small}}));
         ASSERT_EQ(ran.outputs.size(), 3U);
         EXPECT_EQ(ran.samples.at(0).kernel, UINT64_MAX);
         EXPECT_TRUE(std::ranges::equal(ran.outputs[0]->span(), large->span()));

@@ -43,20 +43,23 @@ TEST_F(Expanding, MapsEveryLineToItsFile)
 {
     scratch.write("lib dir/outer.h", "\xEF\xBB\xBFouter1\r\n#include \"inner.h\"\r\nouter3");
     scratch.write("lib dir/inner.h", "#pragma once\n\ninner3\n");
-    const Expansion expansion = expanded("main1\n  #  include \\\n <outer.h> // why\n#line 90\nmain5\n", "-I 'lib dir' -D 'SUM=a + b' -DN=4 -w");
+    const Expansion expansion = expanded("main1\n  #  include \\\n <outer.h> // why\n#line 90\nmain5\n",
+                                         "-I 'lib dir' -D 'SUM=a + b' -DN=4 -w");
     EXPECT_EQ(originOf(expansion, "main1"), "main.cl:1");
     EXPECT_EQ(originOf(expansion, "outer1"), "outer.h:1");
     EXPECT_EQ(originOf(expansion, "inner3"), "inner.h:3");
     EXPECT_EQ(originOf(expansion, "outer3"), "outer.h:3");
     EXPECT_EQ(originOf(expansion, "main5"), "main.cl:5");
     EXPECT_EQ(expansion.program.options, "-w -DN=4");
-    EXPECT_THAT(expansion.program.text, testing::AllOf(HasSubstr("#define SUM a + b"), Not(HasSubstr("#line")), Not(HasSubstr("include"))));
+    EXPECT_THAT(expansion.program.text,
+                testing::AllOf(HasSubstr("#define SUM a + b"), Not(HasSubstr("#line")), Not(HasSubstr("include"))));
 }
 
 TEST_F(Expanding, TurnsWhatItCannotFollowIntoAnErrorInPlace)
 {
     scratch.write("loop.h", "#include \"loop.h\"\n");
-    const Expansion expansion = expanded("\n#include \"gone.h\"\n#include NAME\n#include \"loop.h\"\n// #include \"x.h\"\n");
+    const Expansion expansion =
+        expanded("\n#include \"gone.h\"\n#include NAME\n#include \"loop.h\"\n// #include \"x.h\"\n");
     EXPECT_EQ(originOf(expansion, "#error \"'gone.h' is not"), "main.cl:2");
     EXPECT_EQ(originOf(expansion, "#error \"a computed"), "main.cl:3");
     EXPECT_EQ(originOf(expansion, "#error \"loop.h includes itself"), "loop.h:1");
@@ -80,6 +83,13 @@ TEST_F(Expanding, PastesAgainWhatWasInABranch)
     scratch.write("a.h", "#pragma once\nbody;\n");
     const std::string text = expanded("#if 0\n#include \"a.h\"\n#endif\n#include \"a.h\"\n").program.text;
     EXPECT_LT(text.find("body;"), text.rfind("body;"));
+}
+
+TEST_F(Expanding, AnswersWhetherAHeaderIsThere)
+{
+    scratch.write("a.h", "");
+    EXPECT_EQ(expanded("#if defined(__has_include) && __has_include (\"a.h\") && !__has_include(<b.h>)").program.text,
+              "#if defined(__has_include) && 1 && !0\n");
 }
 
 TEST_F(Expanding, RejectsOptionsThatADriverWouldMisread)
@@ -113,15 +123,20 @@ TEST(BuildLogs, OfEveryDriverGiveTheUsersLine)
              ":2:8: error: ",
              R"(C:\Temp\OCL1.cl:2:8: error: )",
          }) {
-        const std::string log = "Compilation started\n" + start + "undeclared 'a:1:2: b'\r\n  x = y; // 1:2:3: error: no\n      ^\n1 error generated.";
-        EXPECT_THAT(parseBuildLog(log, headerThenMain()), ElementsAre(Diagnostic{"main.cl", 40, 8, Severity::Error, "undeclared 'a:1:2: b'"})) << start;
+        const std::string log = "Compilation started\n" + start
+                                + "undeclared 'a:1:2: b'\r\n  x = y; // 1:2:3: error: no\n      ^\n1 error generated.";
+        EXPECT_THAT(parseBuildLog(log, headerThenMain()),
+                    ElementsAre(Diagnostic{"main.cl", 40, 8, Severity::Error, "undeclared 'a:1:2: b'"}))
+            << start;
     }
 }
 
 TEST(BuildLogs, OfOlderAmdDriversWrap)
 {
-    const auto *log = "\"C:\\Temp\\OCL1A2B.tmp.cl\", line 2: error: identifier \"nope\"\n          is undefined\n    x = nope;\n        ^\n";
-    EXPECT_THAT(parseBuildLog(log, headerThenMain()), ElementsAre(Diagnostic{"main.cl", 40, 0, Severity::Error, "identifier \"nope\" is undefined"}));
+    const auto *log = "\"C:\\Temp\\OCL1A2B.tmp.cl\", line 2: error: identifier \"nope\"\n          is undefined\n    x "
+                      "= nope;\n        ^\n";
+    EXPECT_THAT(parseBuildLog(log, headerThenMain()),
+                ElementsAre(Diagnostic{"main.cl", 40, 0, Severity::Error, "identifier \"nope\" is undefined"}));
 }
 
 TEST(BuildLogs, FollowTheSourceAndLeaveOtherFilesUnplaced)
