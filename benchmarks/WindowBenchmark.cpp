@@ -84,7 +84,8 @@ void measureRuns(const std::string &wantedDevice)
     waitUntilIdle(workbench);
     workbench.document().edit({}, [](Setup &setup) {
         setup = {};
-        setup.arguments["a"] = setup.arguments["b"] = {"[1024] i"};
+        setup.arguments["a"] = {"[1024] i"};
+        setup.arguments["b"] = {"[1024] i"};
     });
     const DeviceInfo device = workbench.device().value();
     runBaseline(device, 0); // Loads Python's files, while the workers warm up.

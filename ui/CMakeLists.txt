@@ -2,7 +2,7 @@ kernelpad_library(ui QT
     SOURCES
         arguments/ArgumentModel.cpp arguments/ArgumentsPage.cpp arguments/NamedValueModel.cpp arguments/OptionsPage.cpp
         buffers/BufferModel.cpp buffers/BufferPanel.cpp buffers/BufferTable.cpp buffers/CellText.cpp
-        buffers/FillDialog.cpp
+        buffers/ExpectationRow.cpp buffers/FillDialog.cpp
         charts/ProfilePanel.cpp charts/TimeChart.cpp
         common/Banner.cpp common/Fields.cpp common/Icons.cpp common/Theme.cpp common/Widgets.cpp
         devices/DevicePage.cpp devices/DevicePicker.cpp

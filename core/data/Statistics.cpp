@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace kernelpad {
 
@@ -15,24 +16,18 @@ void Distribution::add(std::uint64_t nanoseconds)
     ++m_count;
 }
 
-double Distribution::valueAtRank(std::uint64_t rank) const
-{
-    for (const auto &[start, bucket] : m_buckets) {
-        if (rank < bucket.count)
-            return bucket.mean();
-        rank -= bucket.count;
-    }
-    return 0;
-}
-
 double Distribution::quantile(double fraction) const
 {
-    if (m_count == 0)
-        return 0;
-    const double rank = fraction * double(m_count - 1);
-    const auto below = static_cast<std::uint64_t>(rank);
-    const double low = valueAtRank(below);
-    return low + (rank - double(below)) * (valueAtRank(std::min(below + 1, m_count - 1)) - low);
+    double rank = fraction * (double(m_count) - 1);
+    for (auto at = m_buckets.begin(); at != m_buckets.end(); ++at) {
+        const Bucket &bucket = at->second;
+        rank -= double(bucket.count);
+        if (rank <= -1)
+            return bucket.mean();
+        if (rank < 0) // Between this bucket's last sample and the next one's first.
+            return std::lerp(bucket.mean(), std::next(at)->second.mean(), rank + 1);
+    }
+    return 0;
 }
 
 std::vector<double> Distribution::histogram(double low, double high, std::size_t bins) const

@@ -42,8 +42,6 @@ private:
         double mean() const { return sum / double(count); }
     };
 
-    double valueAtRank(std::uint64_t rank) const;
-
     std::map<std::uint64_t, Bucket> m_buckets;
     std::uint64_t m_count = 0;
 };

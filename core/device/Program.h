@@ -8,7 +8,7 @@
 namespace kernelpad {
 
 /// The result of building a source, good or bad.
-struct Program
+struct Program // NOLINT(bugprone-exception-escape): moving a cl::Program releases the old one, which can throw
 {
     cl::Program handle;
     std::string error; ///< The OpenCL error, explained; empty on success.

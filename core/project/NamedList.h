@@ -19,7 +19,7 @@ public:
         return found == m_entries.end() ? nullptr : &found->second;
     }
 
-    /// Adds the name at the end if it is new.
+    /// Adds the name at the end if it is new, which moves the other values.
     T &operator[](const std::string &name)
     {
         const auto found = std::ranges::find(m_entries, name, &Entry::first);

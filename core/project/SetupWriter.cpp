@@ -89,6 +89,7 @@ std::string spellEntry(const std::string &value, const toml::table *)
 std::string spellEntry(const ArgumentValue &argument, const toml::table *previous)
 {
     std::vector<std::string> edits;
+    edits.reserve(argument.edits.size());
     for (const auto &[target, value] : argument.edits)
         edits.push_back(pair(target.text(), quote(value)));
     std::vector<std::string> pairs;

@@ -48,7 +48,7 @@ private:
         Message reply;
         const Outcome outcome = attempt([&] {
             try {
-                reply = std::visit([&](auto &message) -> Message { return serve(message); }, request);
+                reply = std::visit([&](auto &message) -> Message { return this->serve(message); }, request);
             } catch (const cl::Error &error) {
                 throw toError(error);
             }
@@ -57,11 +57,8 @@ private:
         return outcome.ok() ? reply : Failed{outcome.status, outcome.message};
     }
 
-    template<typename Reply>
-    Done serve(const Reply &)
-    {
-        fail(Status::Crashed, "the worker was sent a reply instead of a request");
-    }
+    /// Any message that has no overload below converts to this.
+    static Done serve(const Message &) { fail(Status::Crashed, "the worker was sent a reply instead of a request"); }
 
     static Platforms serve(const ListPlatforms &request)
     {

@@ -111,6 +111,12 @@ void WindowDriver::type(const QString &text)
     QCoreApplication::processEvents();
 }
 
+void WindowDriver::typeInDialog(const QString &text)
+{
+    waitUntil([] { return QApplication::activeModalWidget() && QApplication::activeModalWidget()->isActiveWindow(); });
+    type(text);
+}
+
 void WindowDriver::click(const QString &text)
 {
     clickButtonIn(window, text);

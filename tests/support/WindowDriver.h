@@ -44,6 +44,8 @@ public:
     void press(const QKeySequence &keys);
     /// Into whatever has the focus. A line break is the Return key.
     static void type(const QString &text);
+    /// Into the dialog that has just been asked for.
+    static void typeInDialog(const QString &text);
     /// Clicks the visible button with this text.
     void click(const QString &text);
     static void clickCell(QAbstractItemView &view, int row, int column);

@@ -68,6 +68,19 @@ private slots:
         QCOMPARE(user.cells(3), "1 2 3");
     }
 
+    void theToleranceCanBeLoosened()
+    {
+        WindowDriver user;
+        openBuffer(user, "float", "1, 2");
+        user.typeInField("expectation", "1.25, 4");
+        user.run();
+        QCOMPARE(user.label("verdict"), "✗ 1 wrong");
+        user.click("Tolerance…");
+        user.typeInDialog("\t-\n\b0.3\n");
+        user.run();
+        QCOMPARE(user.label("verdict"), "✓ matches");
+    }
+
     void aResultLeavesTheCellBeingTypedInAlone()
     {
         WindowDriver user;
@@ -149,10 +162,7 @@ private slots:
         openBuffer(user, "int", "1, 2, 3");
         const auto fill = [&](const QString &kind, const QString &keys) {
             user.chooseFromMenu(kind);
-            user.waitUntil([] {
-                return QApplication::activeModalWidget() && QApplication::activeModalWidget()->isActiveWindow();
-            });
-            user.type(keys);
+            user.typeInDialog(keys);
             user.waitUntilIdle();
             return user.argument(0, ArgumentModel::Value) + " gives " + user.cells(3);
         };

@@ -81,9 +81,7 @@ private slots:
         QVERIFY(user.source().text().endsWith("// typed meanwhile"));
 
         user.chooseFromMenu("Time Limits");
-        user.waitUntil(
-            [] { return QApplication::activeModalWidget() && QApplication::activeModalWidget()->isActiveWindow(); });
-        user.type("0.5\n");
+        user.typeInDialog("0.5\n");
         user.run();
         QVERIFY(user.banner("runBanner").contains("time limit of 0.5 s"));
 

@@ -1,11 +1,10 @@
 #include "ui/buffers/BufferPanel.h"
 
 #include "ui/buffers/BufferTable.h"
+#include "ui/buffers/ExpectationRow.h"
 #include "ui/buffers/FillDialog.h"
 #include "ui/common/Banner.h"
-#include "ui/common/Fields.h"
 #include "ui/common/Strings.h"
-#include "ui/common/Verdict.h"
 #include "ui/common/Widgets.h"
 #include "ui/document/Workbench.h"
 
@@ -43,9 +42,7 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
     , m_stack(new QStackedWidget)
     , m_table(new BufferTable)
     , m_placeholder(makePlaceholder())
-    , m_expectation(new Field(QStringLiteral("expectation"), tr("Expected values")))
-    , m_verdict(new LineLabel(QStringLiteral("verdict")))
-    , m_firstWrong(new QToolButton)
+    , m_expectation(new ExpectationRow(workbench.document()))
 {
     m_stack->addWidget(m_table);
     m_stack->addWidget(m_placeholder);
@@ -53,11 +50,16 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
     column->addLayout(makeTopRow());
     column->addWidget(m_banner);
     column->addWidget(m_stack, 1);
-    column->addLayout(makeExpectRow());
+    column->addWidget(m_expectation);
     setFocusProxy(m_table);
     makeFillMenu();
     connectEdits();
 
+    connect(m_expectation, &ExpectationRow::firstFaultWanted, this, [this] {
+        setSide(After);
+        m_table->select(output()->faults().first);
+        m_table->setFocus();
+    });
     connect(&workbench, &Workbench::planChanged, this, &BufferPanel::showPlan);
     connect(&workbench, &Workbench::launched, this, [this] { m_awaitsRun = true; });
     connect(&workbench, &Workbench::resultChanged, this, &BufferPanel::showResult);
@@ -118,37 +120,6 @@ QLayout *BufferPanel::makeTopRow()
         m_page->setVisible(model->pageCount() > 1);
     });
     m_page->hide();
-    return row;
-}
-
-QLayout *BufferPanel::makeExpectRow()
-{
-    auto *label = new QLabel(tr("E&xpect"));
-    label->setBuddy(m_expectation);
-    m_expectation->setPlaceholderText(tr("what it should hold, such as [n] a[i] + b[i]"));
-    m_firstWrong->setText(tr("Show first"));
-    QBoxLayout *row = makeRow();
-    row->addWidget(label);
-    row->addWidget(m_expectation, 1);
-    row->addWidget(m_verdict);
-    row->addWidget(m_firstWrong);
-
-    connect(m_expectation, &Field::committed, this, [this](const std::string &text) {
-        const std::string name = chosenName();
-        m_workbench.document().edit(tr("the expectation for %1").arg(qString(name)), [&](Setup &setup) {
-            if (text.empty())
-                setup.expectations.erase(name);
-            else
-                setup.expectations[name].value = text;
-        });
-    });
-    connect(m_firstWrong, &QToolButton::clicked, this, [this] {
-        if (const BufferResult *result = output()) {
-            setSide(After);
-            m_table->select(result->faults().first);
-            m_table->setFocus();
-        }
-    });
     return row;
 }
 
@@ -281,8 +252,8 @@ void BufferPanel::showResult()
 {
     const RunResultPtr &result = m_workbench.result();
     // What is being typed belongs to the buffer on show. In Live, each edit starts a run, and the next may follow.
-    const bool isBeingEdited = m_table->isEditing() || m_expectation->isModified() || QApplication::activeModalWidget()
-                               || (m_workbench.isLive() && m_table->hasFocus());
+    const bool isBeingEdited = m_table->isEditing() || m_expectation->isBeingEdited()
+                               || QApplication::activeModalWidget() || (m_workbench.isLive() && m_table->hasFocus());
     if (result && std::exchange(m_awaitsRun, false) && !isBeingEdited) {
         for (const auto &[name, buffer] : result->buffers) {
             if (!output() || interestOf(buffer) > interestOf(*output()))
@@ -326,15 +297,12 @@ void BufferPanel::showTable()
     m_table->setView(std::move(view));
     m_fillButton->setEnabled(owner());
     m_fillMenu->setEnabled(owner());
-    m_expectation->setEnabled(argument);
+
     showState();
 }
 
 void BufferPanel::showState()
 {
-    const Expectation *expectation = m_workbench.document().setup().expectations.find(chosenName());
-    m_expectation->showValue(expectation ? expectation->value : "");
-
     const Buffer &shown = m_table->cells().view().shown;
     const BufferResult *result = output();
     const bool stale = m_workbench.isResultStale();
@@ -347,10 +315,7 @@ void BufferPanel::showState()
                                          : tr(" · unchanged");
     m_summary->say(summary, showsOutput && stale ? Tone::Warning : Tone::Muted);
 
-    const bool judged = result && !stale && (result->comparison || result->isWrong());
-    m_verdict->say(judged ? verdictOf(*result) : QString(), judged && result->isWrong() ? Tone::Error : Tone::Good);
-    m_verdict->setVisible(judged);
-    m_firstWrong->setVisible(judged && result->isWrong());
+    m_expectation->showBuffer(chosenName(), stale ? nullptr : result);
 }
 
 } // namespace kernelpad

@@ -17,7 +17,7 @@ namespace kernelpad {
 
 class Banner;
 class BufferTable;
-class Field;
+class ExpectationRow;
 class LineLabel;
 class Workbench;
 
@@ -37,7 +37,6 @@ private:
     enum Side { Before, After, Expected };
 
     QLayout *makeTopRow();
-    QLayout *makeExpectRow();
     void makeFillMenu();
     void connectEdits();
 
@@ -66,9 +65,7 @@ private:
     QStackedWidget *m_stack;
     BufferTable *m_table;
     QLabel *m_placeholder;
-    Field *m_expectation;
-    LineLabel *m_verdict;
-    QToolButton *m_firstWrong;
+    ExpectationRow *m_expectation;
     bool m_awaitsRun = false; ///< A run has started whose first result has not come yet.
 };
 

@@ -43,7 +43,7 @@ public:
             painter->drawPolygon(QPolygon({{0, 0}, {-5, 0}, {0, 5}}).translated(area.topRight() + QPoint(1, 0)));
         }
         if (wrong) {
-            painter->setPen(theme.error);
+            painter->setPen(theme.tint(theme.error, 0.55F));
             painter->setBrush(Qt::NoBrush);
             painter->drawRect(area.adjusted(0, 0, -1, -1));
         }

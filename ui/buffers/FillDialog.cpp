@@ -5,7 +5,6 @@
 #include "ui/common/Strings.h"
 #include "ui/common/Widgets.h"
 
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
@@ -62,10 +61,7 @@ FillDialog::FillDialog(Kind kind, const PlannedArgument &argument, QWidget *pare
     preview->setFont(Theme::monospace());
     preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     form->addRow(tr("As a value"), preview);
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    form->addRow(buttons);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    QPushButton *ok = addOkAndCancel(*this, *form);
 
     const auto check = [=, this] {
         const Outcome outcome = attempt([&] {
@@ -74,7 +70,7 @@ FillDialog::FillDialog(Kind kind, const PlannedArgument &argument, QWidget *pare
             std::ranges::for_each(parsed.shape, Expression::parse);
         });
         preview->say(qString(outcome.ok() ? value() : outcome.message), outcome.ok() ? Tone::Muted : Tone::Error);
-        buttons->button(QDialogButtonBox::Ok)->setEnabled(outcome.ok());
+        ok->setEnabled(outcome.ok());
     };
     for (const QLineEdit *field : findChildren<QLineEdit *>())
         connect(field, &QLineEdit::textChanged, this, check);

@@ -5,6 +5,9 @@
 #include "ui/common/Theme.h"
 
 #include <QBoxLayout>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
 #include <QHeaderView>
 #include <QPainter>
 #include <QPlainTextEdit>
@@ -82,6 +85,23 @@ QBoxLayout *makeColumn(QWidget *panel)
     column->setContentsMargins({});
     column->setSpacing(0);
     return column;
+}
+
+QDialog *makeDialog(const QString &title, QWidget *parent)
+{
+    auto *dialog = new QDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    return dialog;
+}
+
+QPushButton *addOkAndCancel(QDialog &dialog, QFormLayout &form)
+{
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    form.addRow(buttons);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    return buttons->button(QDialogButtonBox::Ok);
 }
 
 void styleTable(QTableView *table, const QString &name)

@@ -5,7 +5,10 @@
 #include <QLabel>
 
 class QBoxLayout;
+class QDialog;
+class QFormLayout;
 class QPlainTextEdit;
+class QPushButton;
 class QTableView;
 
 // Small pieces that keep the panels alike.
@@ -36,6 +39,10 @@ QPlainTextEdit *makeLogView(const QString &name);
 QBoxLayout *makeRow();
 /// A column that fills `panel` to its edges.
 QBoxLayout *makeColumn(QWidget *panel);
+/// It deletes itself when it closes.
+QDialog *makeDialog(const QString &title, QWidget *parent);
+/// Returns the OK button.
+QPushButton *addOkAndCancel(QDialog &dialog, QFormLayout &form);
 /// Rows of one line, edited by typing.
 void styleTable(QTableView *table, const QString &name);
 

@@ -75,7 +75,7 @@ CodeEditor::CodeEditor(QWidget *parent)
 void CodeEditor::releaseMenuKeys()
 {
     const auto clashes = [](int key) {
-        const int plain = key & ~Qt::KeyboardModifierMask;
+        const int plain = QKeyCombination::fromCombined(key).key();
         return (key & Qt::CTRL) && plain < Qt::Key_Escape && plain != Qt::Key_A;
     };
     for (QsciCommand *command : standardCommands()->commands()) {

@@ -5,7 +5,7 @@
 #include "ui/document/Workbench.h"
 
 #include <QApplication>
-#include <QDialogButtonBox>
+#include <QDialog>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QMessageBox>
@@ -25,14 +25,6 @@ struct Texts
 {
     Q_DECLARE_TR_FUNCTIONS(Dialogs)
 };
-
-QDialog *makeDialog(const QString &title, QWidget *parent)
-{
-    auto *dialog = new QDialog(parent);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(title);
-    return dialog;
-}
 
 } // namespace
 
@@ -61,10 +53,7 @@ void showTimeLimitsDialog(Workbench &workbench, QWidget *parent)
     };
     QDoubleSpinBox *run = addLimit(Texts::tr("One &run"), workbench.limits().run);
     QDoubleSpinBox *build = addLimit(Texts::tr("One &build, or filling the buffers"), workbench.limits().build);
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    form->addRow(buttons);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    addOkAndCancel(*dialog, *form);
     QObject::connect(dialog, &QDialog::accepted, &workbench, [&workbench, run, build] {
         QSettings().setValue(runLimitKey, run->value());
         QSettings().setValue(buildLimitKey, build->value());

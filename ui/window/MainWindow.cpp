@@ -102,7 +102,7 @@ void MainWindow::arrangePanels()
     column->addWidget(m_fileBanner);
     column->addWidget(m_runBanner);
     column->addWidget(split(Qt::Horizontal, split(Qt::Vertical, m_editor, m_outputTabs, 54),
-                            split(Qt::Vertical, m_inputTabs, chartTabs, 54), 56),
+                            split(Qt::Vertical, m_inputTabs, chartTabs, 46), 56),
                       1);
     setCentralWidget(central);
 

@@ -1,0 +1,123 @@
+#include "ui/buffers/ExpectationRow.h"
+
+#include "ui/buffers/CellText.h"
+#include "ui/common/Fields.h"
+#include "ui/common/Verdict.h"
+#include "ui/common/Widgets.h"
+#include "ui/document/Document.h"
+
+#include <QDialog>
+#include <QFormLayout>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace kernelpad {
+namespace {
+
+/// Throws unless the field is empty or holds a number of at least 0.
+std::optional<double> boundIn(const QLineEdit &field)
+{
+    if (field.text().trimmed().isEmpty())
+        return {};
+    const double bound = qString(typedValue(field.text(), ScalarType::Double)).toDouble();
+    if (!std::isfinite(bound) || bound < 0)
+        fail(Status::BadInput, "a tolerance is a number of at least 0");
+    return bound;
+}
+
+} // namespace
+
+ExpectationRow::ExpectationRow(Document &document, QWidget *parent)
+    : QWidget(parent)
+    , m_document(document)
+    , m_value(new Field(QStringLiteral("expectation"), tr("Expected values")))
+    , m_tolerance(new QToolButton)
+    , m_verdict(new LineLabel(QStringLiteral("verdict")))
+    , m_firstFault(new QToolButton)
+{
+    auto *label = new QLabel(tr("E&xpect"));
+    label->setBuddy(m_value);
+    m_value->setPlaceholderText(tr("what it should hold, such as [n] a[i] + b[i]"));
+    m_tolerance->setText(tr("Tolerance…"));
+    m_firstFault->setText(tr("Show first"));
+    QBoxLayout *row = makeRow();
+    row->addWidget(label);
+    row->addWidget(m_value, 1);
+    row->addWidget(m_tolerance);
+    row->addWidget(m_verdict);
+    row->addWidget(m_firstFault);
+    setLayout(row);
+
+    connect(m_value, &Field::committed, this, &ExpectationRow::setExpectation);
+    connect(m_tolerance, &QToolButton::clicked, this, &ExpectationRow::askForTolerance);
+    connect(m_firstFault, &QToolButton::clicked, this, &ExpectationRow::firstFaultWanted);
+}
+
+void ExpectationRow::showBuffer(const std::string &name, const BufferResult *result)
+{
+    m_name = name;
+    const Expectation *expectation = m_document.setup().expectations.find(name);
+    setEnabled(!name.empty());
+    m_value->showValue(expectation ? expectation->value : "");
+    m_tolerance->setVisible(expectation);
+
+    const bool isWrong = result && result->isWrong();
+    m_verdict->say(result ? verdictOf(*result) : QString(), isWrong ? Tone::Error : Tone::Good);
+    m_verdict->setVisible(!m_verdict->text().isEmpty());
+    m_firstFault->setVisible(isWrong);
+}
+
+bool ExpectationRow::isBeingEdited() const
+{
+    return m_value->isModified();
+}
+
+void ExpectationRow::setExpectation(const std::string &text)
+{
+    m_document.edit(tr("the expectation for %1").arg(qString(m_name)), [&](Setup &setup) {
+        if (text.empty())
+            setup.expectations.erase(m_name);
+        else
+            setup.expectations[m_name].value = text;
+    });
+}
+
+void ExpectationRow::askForTolerance()
+{
+    commitTyping();
+    const Expectation *expectation = m_document.setup().expectations.find(m_name);
+    if (!expectation)
+        return;
+    QDialog *dialog = makeDialog(tr("Tolerance for %1").arg(qString(m_name)), this);
+    auto *form = new QFormLayout(dialog);
+    form->addRow(new QLabel(
+        tr("How far a float may be from its expected value.\nWith all three empty, its type's default applies.")));
+    const auto addField = [form](const QString &label, const std::optional<double> &bound) {
+        auto *field = new QLineEdit(bound ? qString(formatNumber(*bound)) : QString());
+        form->addRow(label, field);
+        return field;
+    };
+    const std::array fields{addField(tr("&Relative"), expectation->tolerance.relative),
+                            addField(tr("&Absolute"), expectation->tolerance.absolute),
+                            addField(tr("In &ULPs"), expectation->tolerance.ulps)};
+    auto *problem = new LineLabel(QStringLiteral("toleranceProblem"));
+    form->addRow(problem);
+    QPushButton *ok = addOkAndCancel(*dialog, *form);
+
+    const auto tolerance = [fields] {
+        return Tolerance{boundIn(*fields[0]), boundIn(*fields[1]), boundIn(*fields[2])};
+    };
+    for (const QLineEdit *field : fields) {
+        connect(field, &QLineEdit::textChanged, dialog, [=] {
+            const Outcome outcome = attempt(tolerance);
+            problem->say(sentence(outcome.message), Tone::Error);
+            ok->setEnabled(outcome.ok());
+        });
+    }
+    connect(dialog, &QDialog::accepted, this, [this, name = m_name, tolerance] {
+        m_document.edit(tr("the tolerance"), [&](Setup &setup) { setup.expectations[name].tolerance = tolerance(); });
+    });
+    dialog->open();
+}
+
+} // namespace kernelpad
