@@ -1,4 +1,7 @@
-"""Runs clang-tidy on every source of a build, in parallel, and passes over those that were clean and have not changed.
+"""Runs clang-tidy on every source of a build, and passes over those that were clean and have not changed.
+
+Nearly all of clang-tidy's time goes into the libraries' headers, so sources with the same flags are checked as one
+file. If that shows anything, be it only a clash of two private names, they are checked again in smaller groups.
 
 Usage: tidy.py BUILD_FOLDER
 """
@@ -10,6 +13,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -17,8 +21,10 @@ ROOT = Path(__file__).resolve().parent.parent
 TIDY = "clang-tidy-16"
 CLEAN = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kernelpad-tidy"
 
+Flags = tuple[str, ...]
 
-def clang_flags(command: str) -> list[str]:
+
+def clang_flags(command: str) -> Flags:
     """GCC's flags, without its precompiled header and its warnings, which the build itself enforces."""
     flags = []
     words = iter(shlex.split(command)[1:])
@@ -27,44 +33,56 @@ def clang_flags(command: str) -> list[str]:
             next(words)
         elif not word.startswith(("-W", "-O")):
             flags.append(word)
-    return flags
+    return tuple(flags)
 
 
-def with_own_headers(source: Path) -> list[Path]:
-    files = [source]
+def stamp_of(source: Path, flags: Flags, version: bytes) -> Path:
+    files = [ROOT / ".clang-tidy", source]
     for file in files:
         for name in re.findall(r'^#include "(.+\.h)"', file.read_text(encoding="utf-8"), re.MULTILINE):
             if ROOT / name not in files:
                 files.append(ROOT / name)
-    return files
-
-
-def is_clean(source: Path, flags: list[str], version: bytes) -> bool:
     digest = hashlib.sha256(version + " ".join(flags).replace(str(ROOT), "").encode())
-    for file in [ROOT / ".clang-tidy", *with_own_headers(source)]:
+    for file in files:
         digest.update(file.read_bytes())
-    stamp = CLEAN / digest.hexdigest()
-    if stamp.exists():
-        return True
-    result = subprocess.run([TIDY, "--quiet", str(source), "--", *flags], capture_output=True, text=True, check=False)
-    if result.returncode != 0:
+    return CLEAN / digest.hexdigest()
+
+
+def unclean_among(sources: list[Path], flags: Flags) -> list[Path]:
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp", encoding="utf-8") as joined:
+        joined.writelines(f'#include "{source}" // NOLINT(bugprone-suspicious-include)\n' for source in sources)
+        joined.flush()
+        command = [TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", joined.name, "--", *flags]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode == 0:
+        return []
+    if len(sources) == 1:
         print(result.stdout + result.stderr, flush=True)
-        return False
-    stamp.touch()
-    return True
+        return sources
+    half = len(sources) // 2
+    return unclean_among(sources[:half], flags) + unclean_among(sources[half:], flags)
 
 
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
-    entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
-    commands = {Path(entry["file"]): entry["command"] for entry in entries}
-    sources = [source for source in commands if not source.is_relative_to(build)]
     version = subprocess.check_output([TIDY, "--version"])
-    CLEAN.mkdir(parents=True, exist_ok=True)
+    stamps = {}
+    groups: dict[Flags, list[Path]] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
+        source, flags = Path(entry["file"]), clang_flags(entry["command"])
+        if not source.is_relative_to(build) and source not in stamps:
+            stamps[source] = stamp_of(source, flags, version)
+            if not stamps[source].exists():
+                groups.setdefault(flags, []).append(source)
+
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda source: is_clean(source, clang_flags(commands[source]), version), sources))
-    print(f"clang-tidy: {sum(results)} of {len(results)} sources are clean")
-    return 0 if results and all(results) else 1
+        largest_first = sorted(groups, key=lambda flags: -len(groups[flags]))
+        unclean: list[Path] = sum(pool.map(lambda flags: unclean_among(groups[flags], flags), largest_first), [])
+    CLEAN.mkdir(parents=True, exist_ok=True)
+    for source in stamps.keys() - unclean:
+        stamps[source].touch()
+    print(f"clang-tidy: {len(stamps) - len(unclean)} of {len(stamps)} sources are clean")
+    return 0 if stamps and not unclean else 1
 
 
 if __name__ == "__main__":
