@@ -196,6 +196,7 @@ void Workbench::onReplaced()
 void Workbench::onSetupChanged()
 {
     m_planIsCurrent = false;
+    m_planJob = 0; // A plan that is on its way is for the old setup.
     if (program())
         m_carryover.remember(m_document.setup(), *program());
     if (m_activity == Activity::Listing || !m_device)
