@@ -1,5 +1,7 @@
 #include "app/Flags.h"
 
+#include "core/formats/DataFile.h"
+
 namespace kernelpad {
 namespace {
 
@@ -59,6 +61,16 @@ OpenedProject Flags::open() const
     return opened;
 }
 
+std::vector<std::pair<std::string, std::string>> Flags::filesToSave() const
+{
+    std::vector<std::pair<std::string, std::string>> files;
+    for (const std::string &text : saves) {
+        files.push_back(assignment("--save", text));
+        within("--save", [&] { checkWritableKind(files.back().second); });
+    }
+    return files;
+}
+
 void Flags::checkNames(const KernelInfo &chosen) const
 {
     const auto check = [&](std::string_view flag, const std::string &name) -> const ArgumentInfo & {
@@ -74,6 +86,10 @@ void Flags::checkNames(const KernelInfo &chosen) const
         check("--arg", assignment("--arg", text).first);
     for (const std::string &text : expectations)
         check("--expect", assignment("--expect", text).first);
+    for (const auto &[name, path] : filesToSave()) {
+        if (!check("--save", name).isBuffer())
+            fail(Status::BadInput, "--save: '{}' is not a global or constant buffer", name);
+    }
     for (const std::string &name : prints) {
         if (check("--print", name).space == AddressSpace::Local)
             fail(Status::BadInput, "--print: '{}' is local memory, which is gone when the kernel ends", name);

@@ -22,6 +22,7 @@ struct Flags
     std::vector<std::string> defines;
     std::vector<std::string> includeFolders;
     std::vector<std::string> prints;
+    std::vector<std::string> saves;
     Tolerance tolerance;
     std::optional<double> timeout;
     std::optional<double> buildTimeout;
@@ -29,6 +30,8 @@ struct Flags
 
     /// Opens the file, and puts the flags over what it says.
     OpenedProject open() const;
+    /// Each buffer of `--save`, with its file.
+    std::vector<std::pair<std::string, std::string>> filesToSave() const;
     /// Throws if a flag names an argument that the kernel lacks.
     void checkNames(const KernelInfo &chosen) const;
     /// `launches` says whether `--timeout` is for a launch, or for a build alone.

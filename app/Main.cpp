@@ -32,7 +32,7 @@ constexpr auto runExamples = R"(Values:
   [1024]             zeros; for local memory, that many elements
   [n] i * 0.5        a fill; also row, col, rand(), randint(lo, hi), normal(mean, sd)
   [n] noinit         an output that the kernel must write in full
-  @data.csv          a file
+  @data.csv          a file: text, .npy or raw .bin
 What is left out gets a default, which is shown.
 
 Examples:
@@ -85,6 +85,7 @@ void addProjectFlags(CLI::App &command, Flags &flags)
     addValue(command, "--atol", flags.tolerance.absolute, "X", "Absolute tolerance");
     addValue(command, "--ulp", flags.tolerance.ulps, "N", "Tolerance in units in the last place");
     addList(command, "--print", flags.prints, "NAME", "Print a buffer after the run");
+    addList(command, "--save", flags.saves, "NAME=FILE", "Write a buffer to a .csv, .tsv, .txt, .npy or .bin file");
     addValue(command, "--timeout", flags.timeout, "SECONDS", "The time limit");
     addValue(command, "--build-timeout", flags.buildTimeout, "SECONDS", "The time limit of the build alone");
 }

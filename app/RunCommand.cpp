@@ -144,6 +144,11 @@ void runCommand(const Flags &flags, Console &console, Report &report)
                    result->wasChecked() ? "; the output matches" : "",
                    printed.droppedBytes > 0 ? "; its printf output was cut" : "");
     }
+    for (const auto &[name, path] : flags.filesToSave()) {
+        if (!result->buffers.contains(name))
+            fail(Status::BadInput, "--save: '{}' is a null pointer", name);
+        console.await(engine.save(result->buffers.at(name).after, path));
+    }
 }
 
 } // namespace kernelpad

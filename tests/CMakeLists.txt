@@ -24,6 +24,7 @@ add_executable(core-tests
     core/base/FilesTest.cpp
     core/data/DataTest.cpp
     core/engine/EngineTest.cpp
+    core/formats/DataFileTest.cpp
     core/formats/TextTableTest.cpp
     core/notation/NotationTest.cpp
     core/project/PlanTest.cpp

@@ -2,6 +2,7 @@
 
 #include "core/engine/JobLane.h"
 #include "core/engine/Pipeline.h"
+#include "core/formats/DataFile.h"
 
 namespace kernelpad {
 
@@ -12,6 +13,7 @@ Engine::Engine(Spare spare, QObject *parent)
     // A spare that cannot be started is no loss yet: the next job reports the cause.
     , m_deviceLane(std::make_unique<JobLane>([this] { attempt([this] { m_pipeline->tidy(); }); }))
     , m_planLane(std::make_unique<JobLane>())
+    , m_saveLane(std::make_unique<JobLane>())
 {}
 
 Engine::~Engine()
@@ -42,6 +44,13 @@ JobId Engine::run(JobRequest request, Repetition repetition)
     m_planLane->cancel(); // A run makes its own plan, and would wait for the inputs that this one holds.
     return submit(*m_deviceLane, [this, request = std::move(request), repetition](const JobContext &job) {
         m_pipeline->run(request, repetition, job);
+    });
+}
+
+JobId Engine::save(Buffer buffer, std::filesystem::path path)
+{
+    return submit(*m_saveLane, [buffer = std::move(buffer), path = std::move(path)](const JobContext &job) {
+        writeDataFile(path, buffer, job.stop);
     });
 }
 

@@ -32,6 +32,8 @@ public:
     /// Works out the inputs and checks the launch, for a program that was built before.
     JobId plan(JobRequest request, BuildResultPtr build);
     JobId run(JobRequest request, Repetition repetition = Repetition::Once);
+    /// Writes a buffer to a file. Only a later save supersedes it; stop() does not.
+    JobId save(Buffer buffer, std::filesystem::path path);
     void stop();
 
 signals:
@@ -52,6 +54,7 @@ private:
     std::unique_ptr<Pipeline> m_pipeline;
     std::unique_ptr<JobLane> m_deviceLane;
     std::unique_ptr<JobLane> m_planLane;
+    std::unique_ptr<JobLane> m_saveLane;
 };
 
 } // namespace kernelpad

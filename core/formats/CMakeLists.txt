@@ -1,3 +1,3 @@
 kernelpad_library(formats
-    SOURCES DataFile.cpp NumberText.cpp TextTable.cpp
+    SOURCES DataFile.cpp NpyHeader.cpp NpyReader.cpp NumberText.cpp Packed.cpp TextTable.cpp
     PUBLIC kernelpad_data)

@@ -3,6 +3,9 @@
 #include "core/base/Files.h"
 #include "core/base/Outcome.h"
 #include "core/base/TextFile.h"
+#include "core/formats/NpyHeader.h"
+#include "core/formats/NpyReader.h"
+#include "core/formats/Packed.h"
 #include "core/formats/TextTable.h"
 
 namespace kernelpad {
@@ -37,9 +40,7 @@ LoadedData readText(std::string contents, const DataRequest &request)
 LoadedData readRaw(const std::string &contents, const DataRequest &request)
 {
     const ElementType &type = request.type;
-    std::size_t packed = 0;
-    for (const Lane &lane : type.lanes)
-        packed += sizeOf(lane.type);
+    const std::size_t packed = packedSize(type);
     if (contents.empty() || contents.size() % packed != 0) {
         fail(Status::BadInput, "its {} are not a whole number of {} elements of {} bytes",
              formatCount(contents.size(), "byte"), type.name, packed);
@@ -48,14 +49,27 @@ LoadedData readRaw(const std::string &contents, const DataRequest &request)
     const Shape shape = shapeForValues(count * type.lanes.size(), type, request.shape);
     request.admit(count * type.size);
     const auto bytes = std::make_shared<Bytes>(count * type.size);
-    const char *in = contents.data();
-    for (std::uint64_t element = 0; element < count; ++element) {
-        for (const Lane &lane : type.lanes) {
-            std::memcpy(bytes->data() + element * type.size + lane.offset, in, sizeOf(lane.type));
-            in += sizeOf(lane.type);
-        }
-    }
+    unpack(contents, type, bytes->data());
     return {{type, shape, bytes}};
+}
+
+/// A line for each row, or in one dimension for each element.
+std::string textOf(const Buffer &buffer, char separator, const std::stop_token &stop)
+{
+    const std::size_t lanes = buffer.type.lanes.size();
+    const std::uint64_t perLine = lanes * (buffer.shape.size() > 1 ? buffer.shape.back() : 1);
+    std::string text;
+    for (std::uint64_t index = 0, count = buffer.valueCount(); index < count; ++index) {
+        throwIfStopped(stop);
+        text += buffer.text({index / lanes, index % lanes});
+        text += (index + 1) % perLine == 0 ? '\n' : separator;
+    }
+    return text;
+}
+
+std::string endingOf(const std::filesystem::path &path)
+{
+    return lowercase(path.extension().string());
 }
 
 } // namespace
@@ -64,11 +78,32 @@ LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &re
 {
     std::string contents = readFile(path, availableMemory() / 3);
     return within(path.string(), [&] {
-        const std::string ending = lowercase(path.extension().string());
-        if (isOneOf(ending, ".npy .png .jpg .jpeg .bmp .pgm .ppm"))
-            fail(Status::BadInput, "{} files are not supported; use CSV, TSV, text or raw .bin", ending);
+        const std::string ending = endingOf(path);
+        if (isOneOf(ending, ".png .jpg .jpeg .bmp .pgm .ppm"))
+            fail(Status::BadInput, "{} files are not supported; use CSV, TSV, text, .npy or raw .bin", ending);
+        if (isOneOf(ending, ".npy .npz"))
+            return readNpy(contents, request);
         return isOneOf(ending, ".bin .raw") ? readRaw(contents, request) : readText(std::move(contents), request);
     });
+}
+
+void checkWritableKind(const std::filesystem::path &path)
+{
+    if (!isOneOf(endingOf(path), ".csv .tsv .txt .npy .bin .raw"))
+        fail(Status::BadInput, "{} must end in .csv, .tsv, .txt, .npy or .bin, which says how to write it",
+             path.string());
+}
+
+void writeDataFile(const std::filesystem::path &path, const Buffer &buffer, const std::stop_token &stop)
+{
+    checkWritableKind(path);
+    const std::string ending = endingOf(path);
+    std::string contents = ending == ".npy" ? NpyHeader::textFor(buffer) : "";
+    if (isOneOf(ending, ".csv .tsv .txt"))
+        contents = textOf(buffer, ending == ".csv" ? ',' : ending == ".tsv" ? '\t' : ' ', stop);
+    else
+        appendPacked(buffer, contents);
+    StagedFile(path, contents).commit();
 }
 
 Shape shapeForTable(std::uint64_t rows, std::uint64_t columns, const ElementType &type, const Shape &shape)

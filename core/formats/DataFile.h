@@ -25,6 +25,11 @@ struct LoadedData
 /// Reads a file of numbers. Its ending says which kind it is; what is not known as another kind is text.
 LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &request);
 
+/// Throws unless writeDataFile() knows the ending.
+void checkWritableKind(const std::filesystem::path &path);
+/// Replaces the file only once all of it is written. Every value reads back the same, though text has only one NaN.
+void writeDataFile(const std::filesystem::path &path, const Buffer &buffer, const std::stop_token &stop = {});
+
 /// Throws unless `values` numbers make whole elements, and as many as `shape` has if it is given. Returns the shape.
 Shape shapeForValues(std::uint64_t values, const ElementType &type, const Shape &shape);
 /// The same for a table, which gives two dimensions if its rows hold several elements.

@@ -148,6 +148,16 @@ TEST_F(CommandLine, RunPrintsAndJudges)
     run(kernels::add, "--arg a=1,2,3 --arg b=0,0,0 --expect c=1,2.5,9 --atol 6");
 }
 
+TEST_F(CommandLine, SavesBuffers)
+{
+    run(kernels::add, "--arg a=1,2 --arg b=10,20 --save c=c.npy");
+    run(kernels::add, "--arg a=@c.npy --arg b=0.5,0.5 --save 'c=my c.csv' --expect c=@c.npy", "mismatch", 1);
+    EXPECT_EQ(scratch.read("my c.csv"), "11.5\n22.5\n");
+    run(kernels::add, "--save c=no/folder/c.csv", "io-error", 2);
+    run(kernels::add, "--save c=c.doc", "bad-input", 2);
+    run(kernels::add, "--save n=n.csv", "bad-input", 2);
+}
+
 TEST_F(CommandLine, FlagsOverrideTheProject)
 {
     scratch.write("x.csv", "1;2,5\n");

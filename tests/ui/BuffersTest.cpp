@@ -2,6 +2,7 @@
 #include "ui/arguments/ArgumentModel.h"
 
 #include <QClipboard>
+#include <QStatusBar>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
@@ -172,6 +173,18 @@ private slots:
         QCOMPARE(fill("Expression", "i * i\n"), "[3] i * i gives 0 1 4");
         user.answering({qPath(user.scratch.write("x.csv", "5;6;7"))}, [&] { user.chooseFromMenu("From a File"); });
         QCOMPARE(user.cells(3), "5 6 7");
+    }
+
+    void theBufferOnShowCanBeSaved()
+    {
+        WindowDriver user;
+        openBuffer(user, "int", "[2, 2] i");
+        user.run();
+        user.answering({qPath(user.scratch.path("x.tsv"))}, [&] { user.chooseFromMenu("Save Buffer As"); });
+        QTRY_COMPARE(user.window.statusBar()->currentMessage(), "Saved x.tsv");
+        QCOMPARE(user.scratch.read("x.tsv"), "0\t2\n2\t3\n");
+        user.answering({qPath(user.scratch.path("x.doc"))}, [&] { user.chooseFromMenu("Save Buffer As"); });
+        QTRY_VERIFY(user.banner("fileBanner").startsWith("x.doc was not saved"));
     }
 
     void theEndOfAVeryLongBufferCanBeReached()

@@ -69,7 +69,8 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
     QString summary = summaryOf(*planned);
     if (given && !given->edits.empty())
         summary += QStringLiteral(", ") + qString(formatCount(given->edits.size(), "edit"));
-    return state(summary, Tone::Muted, join(planned->notes, "; "));
+    return state(planned->notes.empty() ? summary : tr("%1, see note").arg(summary), Tone::Muted,
+                 join(planned->notes, "; "));
 }
 
 void ArgumentModel::refresh()

@@ -141,8 +141,8 @@ void BufferPanel::makeFillMenu()
     }
     m_fillMenu->addAction(tr("From a &File…"), this, [this] {
         const std::filesystem::path folder = m_workbench.document().project().folder();
-        const auto path = toPath(QFileDialog::getOpenFileName(this, tr("Fill from a file"), qPath(folder),
-                                                              tr("Numbers (*.csv *.tsv *.txt *.bin);;All files (*)")));
+        const auto path = toPath(QFileDialog::getOpenFileName(
+            this, tr("Fill from a file"), qPath(folder), tr("Numbers (*.csv *.tsv *.txt *.npy *.bin);;All files (*)")));
         if (!path.empty())
             setValue("@" + (folder.empty() ? path : path.lexically_proximate(folder)).string());
     });
@@ -193,6 +193,21 @@ void BufferPanel::choose(const std::string &name)
         m_names->setCurrentIndex(index);
         showTable();
     }
+}
+
+void BufferPanel::saveAs()
+{
+    const Buffer buffer = m_table->cells().view().shown;
+    if (!buffer.bytes) {
+        m_banner->say(Severity::Note, tr("There is no buffer on show to save."));
+        return;
+    }
+    const std::filesystem::path suggested = m_workbench.document().project().folder() / (chosenName() + ".csv");
+    const QString path = QFileDialog::getSaveFileName(
+        this, tr("Save %1 (%2)").arg(m_names->currentText(), m_sides->checkedButton()->text()), qPath(suggested),
+        tr("Numbers (*.csv *.tsv *.txt *.npy *.bin)"));
+    if (!path.isEmpty())
+        m_workbench.saveBuffer(buffer, toPath(path));
 }
 
 void BufferPanel::setSide(Side side)

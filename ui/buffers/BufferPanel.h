@@ -31,6 +31,8 @@ public:
 
     /// Has no effect unless that argument is a buffer.
     void choose(const std::string &name);
+    /// Asks for a file, and writes the buffer that is on show to it.
+    void saveAs();
     QMenu *fillMenu() const { return m_fillMenu; }
 
 private:

@@ -155,6 +155,11 @@ void Workbench::stop()
     end(isLive() && m_activity == Activity::Live ? Outcome() : Outcome{Status::Cancelled, "stopped"});
 }
 
+void Workbench::saveBuffer(const Buffer &buffer, const std::filesystem::path &path)
+{
+    m_saves[m_engine.save(buffer, path)] = path;
+}
+
 void Workbench::setActivity(Activity activity)
 {
     m_activity = activity;
@@ -250,6 +255,8 @@ void Workbench::onSampled(const SampleBatch &batch)
 
 void Workbench::onFinished(JobId job, const Outcome &outcome)
 {
+    if (const auto save = m_saves.extract(job))
+        emit bufferSaved(save.mapped(), outcome);
     if (job == m_planJob) {
         m_planJob = 0;
         dropObsoletePlan();

@@ -36,6 +36,9 @@ public:
     void setLive(bool live) { live ? start(Goal::Live) : stop(); }
     void stop();
 
+    /// Ends with bufferSaved().
+    void saveBuffer(const Buffer &buffer, const std::filesystem::path &path);
+
     Activity activity() const { return m_activity; }
     bool isLive() const { return m_goal == Goal::Live; }
     /// Whether the inputs are being worked out after an edit.
@@ -70,6 +73,7 @@ signals:
     /// The activity, the outcome or what is stale has changed.
     void statusChanged();
     void commandEnded(const kernelpad::Outcome &outcome);
+    void bufferSaved(const std::filesystem::path &path, const kernelpad::Outcome &outcome);
 
 private:
     enum class Goal { None, Build, Run, Live };
@@ -103,6 +107,7 @@ private:
     Outcome m_outcome;
     JobId m_job = 0;     ///< The one for the current goal. What any other reports is ignored.
     JobId m_planJob = 0; ///< The one whose plan is awaited.
+    std::map<JobId, std::filesystem::path> m_saves;
     bool m_jobLaunches = false;
     JobRequest m_request;  ///< Of that job.
     Setup m_launchedSetup; ///< As in the document, which may leave the kernel unnamed.

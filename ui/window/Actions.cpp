@@ -80,6 +80,7 @@ void Actions::makeFileMenu()
     menu->addSeparator();
     add(menu, tr("&Save"), {QKeySequence::Save}, [files] { files->save(); });
     add(menu, tr("Save &As…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [files] { files->saveAs(); });
+    add(menu, tr("Save &Buffer As…"), {}, [this] { m_targets.buffers.saveAs(); });
     menu->addSeparator();
     add(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { m_window.close(); });
 }

@@ -124,6 +124,13 @@ void MainWindow::connectPanels()
     connect(&m_editor->source(), &QsciScintilla::cursorPositionChanged, status, &StatusLine::showCursor);
     connect(m_files, &FileCommands::saved, status,
             [status](const QString &message) { status->showMessage(message, 5000); });
+    connect(&m_workbench, &Workbench::bufferSaved, this, [this, status](const auto &path, const Outcome &outcome) {
+        const QString name = qPath(path.filename());
+        m_fileBanner->say(Severity::Error,
+                          outcome.ok() ? QString() : tr("%1 was not saved. %2").arg(name, sentence(outcome.message)));
+        if (outcome.ok())
+            status->showMessage(tr("Saved %1").arg(name), 5000);
+    });
     connect(m_buildLog, &BuildLogPanel::opened, m_editor, &EditorPane::goTo);
     connect(m_arguments, &ArgumentsPage::argumentChosen, m_buffers, &BufferPanel::choose);
 
