@@ -82,8 +82,10 @@ Defaults::Defaults(const KernelInfo &kernel, KernelUse use, const Setup &setup, 
     m_use.dimensions = std::max(m_use.dimensions, std::min<std::size_t>(given.global.size(), 3));
     findSizeArguments(setup);
     findExtents(given);
-    for (const auto &[name, shape] : given.buffers)
-        follow(shapeOf(name), shape);
+    for (const ArgumentInfo &argument : kernel.arguments) {
+        if (given.buffers.contains(argument.name))
+            follow(shapeOf(argument.name), given.buffers.at(argument.name));
+    }
     follow(m_extents, {given.global.rbegin(), given.global.rend()});
 }
 

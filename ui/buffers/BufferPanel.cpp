@@ -328,6 +328,8 @@ void BufferPanel::showState()
     else if (showsOutput)
         summary += result->changed.count ? tr(" · %1 changed").arg(qString(formatCount(result->changed.count)))
                                          : tr(" · unchanged");
+    else if (input() && !input()->notes.empty())
+        summary += QStringLiteral(" · ") + qString(join(input()->notes, "; "));
     m_summary->say(summary, showsOutput && stale ? Tone::Warning : Tone::Muted);
 
     m_expectation->showBuffer(chosenName(), stale ? nullptr : result);

@@ -25,7 +25,7 @@ public:
     const std::vector<PlatformInfo> &platforms() const { return m_platforms; }
     const std::optional<DeviceInfo> &device() const { return m_device; }
     void setDevice(const DeviceInfo &device);
-    /// Names a device from one session to the next, which its index does not.
+    /// Names a device from one start to the next, which its index does not.
     static std::string deviceKey(const DeviceInfo &device);
 
     TimeLimits limits() const { return m_limits; }

@@ -80,6 +80,8 @@ TEST_F(Planning, WarnsOfABufferThatSeemsTooShort)
     set("b", "4, 5");
     EXPECT_EQ(plan().find("a")->warning, "");
     EXPECT_EQ(plan().find("b")->warning, "it has 2 elements, but the kernel seems to use n = 3");
+    std::swap(kernel.arguments[0], kernel.arguments[1]);
+    EXPECT_EQ(cells("n"), "2");
 }
 
 TEST_F(Planning, LooksNamesUpInOrder)
