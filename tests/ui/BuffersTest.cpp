@@ -1,6 +1,7 @@
 #include "tests/support/WindowDriver.h"
 #include "ui/arguments/ArgumentModel.h"
 
+#include <QAbstractItemModelTester>
 #include <QClipboard>
 #include <QStatusBar>
 
@@ -190,6 +191,8 @@ private slots:
     void theEndOfAVeryLongBufferCanBeReached()
     {
         WindowDriver user;
+        // The tester visits a million rows at each change, so here it checks the last page only.
+        delete user.table().cells().findChild<QAbstractItemModelTester *>();
         openBuffer(user, "uchar", "[20000000] i == 19999999");
         QVERIFY(user.table().cells().pageCount() > 1);
         user.typeInField("expectation", "[20000000]");
@@ -198,6 +201,7 @@ private slots:
         user.click("Show first");
         QCOMPARE(user.table().currentIndex().data(Qt::ToolTipRole).toString(),
                  "[19999999] = 1\nunchanged\nexpected: 0");
+        const QAbstractItemModelTester tester(&user.table().cells());
     }
 };
 

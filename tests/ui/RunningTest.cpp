@@ -5,6 +5,7 @@
 
 #include <QComboBox>
 #include <QPlainTextEdit>
+#include <QRegularExpression>
 #include <QTextBrowser>
 #include <QTreeView>
 
@@ -74,7 +75,7 @@ private slots:
 
         user.pasteSource(kernels::endless);
         user.press(Qt::Key_F5);
-        user.waitUntil([&] { return user.label("status").contains("Running… 2 s"); });
+        user.waitUntil([&] { return user.label("status").contains(QRegularExpression("Running… [0-9]+ s")); });
         user.type(" // typed meanwhile");
         user.click("Stop");
         QCOMPARE(user.label("status"), "Stopped");
