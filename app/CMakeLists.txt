@@ -7,3 +7,9 @@ target_link_libraries(kernelpad PRIVATE kernelpad_ui kernelpad_engine kernelpad_
 target_compile_definitions(kernelpad PRIVATE KERNELPAD_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(Main.cpp PROPERTIES COMPILE_OPTIONS -O0) # CLI11 is slow to optimise, and runs once.
 add_dependencies(kernelpad kernelpad-worker)
+
+if(TARGET kernelpad_analyzer)
+    add_executable(kernelpad-analyzer AnalyzerMain.cpp)
+    target_link_libraries(kernelpad-analyzer PRIVATE kernelpad_analyzer)
+    add_dependencies(kernelpad-worker kernelpad-analyzer) # Whatever needs the one helper needs the other.
+endif()

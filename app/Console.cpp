@@ -28,6 +28,7 @@ Console::Console()
         m_notifier.setEnabled(false);
         m_interrupted = true;
         m_engine.stop();
+        m_engine.stopSaving();
     });
 }
 

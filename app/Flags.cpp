@@ -32,8 +32,18 @@ OpenedProject Flags::open() const
     const auto fromHere = [&](const std::string &value) { return rebasedValue(value, ".", opened.project.folder()); };
     for (const std::string &text : arguments) {
         const auto [name, value] = assignment("--arg", text);
-        setup.arguments[name] = {fromHere(value)};
+        setup.arguments[name].assign(fromHere(value));
     }
+    for (const std::string &text : formats) {
+        const auto [name, value] = assignment("--format", text);
+        setup.arguments[name].format = value;
+    }
+    for (const std::string &text : feeds) {
+        const auto [name, value] = assignment("--feed", text);
+        setup.arguments[name].feed = value;
+    }
+    if (steps && *steps < 1)
+        fail(Status::BadInput, "--steps must be at least 1, not {}", *steps);
     for (const std::string &text : expectations) {
         const auto [name, value] = assignment("--expect", text);
         setup.expectations[name].value = fromHere(value);
@@ -86,13 +96,21 @@ void Flags::checkNames(const KernelInfo &chosen) const
         check("--arg", assignment("--arg", text).first);
     for (const std::string &text : expectations)
         check("--expect", assignment("--expect", text).first);
+    for (const std::string &text : feeds)
+        check("--feed", assignment("--feed", text).first);
+    for (const std::string &text : formats) {
+        if (const ArgumentInfo &argument = check("--format", assignment("--format", text).first); !argument.isImage())
+            fail(Status::BadInput, "--format: '{}' is not an image", argument.name);
+    }
     for (const auto &[name, path] : filesToSave()) {
-        if (!check("--save", name).isBuffer())
-            fail(Status::BadInput, "--save: '{}' is not a global or constant buffer", name);
+        if (!check("--save", name).holdsData())
+            fail(Status::BadInput, "--save: '{}' is not a global or constant buffer, or an image", name);
     }
     for (const std::string &name : prints) {
         if (check("--print", name).space == AddressSpace::Local)
             fail(Status::BadInput, "--print: '{}' is local memory, which is gone when the kernel ends", name);
+        if (chosen.find(name)->isSampler())
+            fail(Status::BadInput, "--print: '{}' is a sampler, which holds no numbers", name);
     }
 }
 

@@ -23,6 +23,9 @@ struct Flags
     std::vector<std::string> includeFolders;
     std::vector<std::string> prints;
     std::vector<std::string> saves;
+    std::vector<std::string> formats;
+    std::vector<std::string> feeds;
+    std::optional<std::int64_t> steps;
     Tolerance tolerance;
     std::optional<double> timeout;
     std::optional<double> buildTimeout;

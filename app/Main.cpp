@@ -32,7 +32,9 @@ constexpr auto runExamples = R"(Values:
   [1024]             zeros; for local memory, that many elements
   [n] i * 0.5        a fill; also row, col, rand(), randint(lo, hi), normal(mean, sd)
   [n] noinit         an output that the kernel must write in full
-  @data.csv          a file: text, .npy or raw .bin
+  @data.csv          a file: text, .npy, raw .bin or a picture
+  [n] {.mass = 1}    the fields of a struct, by name
+  kernel:naive       as an expectation: what another kernel computes; also device:sim
 What is left out gets a default, which is shown.
 
 Examples:
@@ -75,17 +77,21 @@ void addProjectFlags(CLI::App &command, Flags &flags)
     addList(command, "-I", flags.includeFolders, "DIR", "Look for includes here too");
     addValue(command, "--options", flags.options, "TEXT", "Compiler options");
     addList(command, "--arg", flags.arguments, "NAME=VALUE", "Set an argument");
+    addList(command, "--format", flags.formats, "NAME=FORMAT", "The format of an image, such as 'rgba unorm_int8'");
     addList(command, "--param", flags.parameters, "NAME=VALUE", "Name a number for use in values");
     addValue(command, "--seed", flags.seed, "N", "The seed of random fills");
     addValue(command, "--global", flags.global, "SIZES", "The global size, such as 512,512");
     addValue(command, "--local", flags.local, "SIZES", "The local size, or auto");
     addValue(command, "--offset", flags.offset, "SIZES", "The global offset");
+    addList(command, "--feed", flags.feeds, "INPUT=OUTPUT", "Make an output the next step's input");
+    addValue(command, "--steps", flags.steps, "N", "Run that many steps, each fed by the last");
     addList(command, "--expect", flags.expectations, "NAME=VALUE", "What a buffer must hold after the run");
     addValue(command, "--rtol", flags.tolerance.relative, "X", "Relative tolerance for every expectation");
     addValue(command, "--atol", flags.tolerance.absolute, "X", "Absolute tolerance");
     addValue(command, "--ulp", flags.tolerance.ulps, "N", "Tolerance in units in the last place");
     addList(command, "--print", flags.prints, "NAME", "Print a buffer after the run");
-    addList(command, "--save", flags.saves, "NAME=FILE", "Write a buffer to a .csv, .tsv, .txt, .npy or .bin file");
+    addList(command, "--save", flags.saves, "NAME=FILE",
+            "Write a buffer to a .csv, .tsv, .txt, .npy, .bin or picture file");
     addValue(command, "--timeout", flags.timeout, "SECONDS", "The time limit");
     addValue(command, "--build-timeout", flags.buildTimeout, "SECONDS", "The time limit of the build alone");
 }

@@ -2,6 +2,8 @@
 #include "app/Console.h"
 #include "app/Report.h"
 
+#include <unistd.h>
+
 #include <charconv>
 
 namespace kernelpad {
@@ -33,7 +35,10 @@ Json jsonOf(const Buffer &buffer)
         for (std::size_t lane = 0; lane < buffer.type.lanes.size(); ++lane)
             values.push_back(jsonOf(buffer, {element, lane}));
     }
-    return {{"type", buffer.type.name}, {"shape", buffer.shape}, {"values", std::move(values)}};
+    Json object{{"type", buffer.type.name}, {"shape", buffer.shape}, {"values", std::move(values)}};
+    for (std::size_t lane = 0; buffer.type.isRecord && lane < buffer.type.lanes.size(); ++lane)
+        object["fields"].push_back(buffer.type.lanes[lane].name);
+    return object;
 }
 
 std::string textOf(const std::string &name, const Buffer &buffer)
@@ -46,6 +51,13 @@ std::string textOf(const std::string &name, const Buffer &buffer)
     std::size_t width = 0;
     for (std::uint64_t index = 0; index < count * lanes; ++index)
         width = std::max(width, buffer.text({index / lanes, index % lanes}).size());
+    if (buffer.type.isRecord && perLine == 1) {
+        for (const Lane &lane : buffer.type.lanes)
+            width = std::max(width, lane.name.size());
+        text += "\n" + std::string(std::to_string(count).size() + 4, ' ');
+        for (const Lane &lane : buffer.type.lanes)
+            text += format("  {:>{}}", lane.name, width);
+    }
     for (std::uint64_t element = 0; element < count; ++element) {
         if (element % perLine == 0)
             text += format("\n  {:>{}}", format("[{}]", element), std::to_string(count).size() + 2);
@@ -81,6 +93,38 @@ void reportPlan(const Plan &plan, const Setup &setup, Report &report)
     report.keys["launch"] = {{"global", plan.range.global}, {"local", plan.range.local}, {"offset", plan.range.offset}};
 }
 
+void reportVerdict(const PlannedArgument &argument, const BufferResult &result, Report &report)
+{
+    const std::string &name = argument.info.name;
+    const auto describe = [&](Cell cell) {
+        Json object{{"index", cell.element},
+                    {"lane", result.after.type.lanes[cell.lane].name},
+                    {"value", jsonOf(result.after, cell)}};
+        if (argument.expected)
+            object["expected"] = jsonOf(*argument.expected, cell);
+        return object;
+    };
+    if (result.isWrong())
+        report.keys["wrong"][name] = {{"unwritten", result.unwritten.count},
+                                      {"first", describe(result.faults().first)},
+                                      {"worst", describe(result.worst())}};
+    if (!result.comparison)
+        return;
+    report.keys["mismatches"][name] = result.comparison->mismatches.count;
+    if (const std::uint64_t nans = result.comparison->expectedNans)
+        report.addDiagnostics(
+            {{.severity = Severity::Warning, .message = format("'{}': {}", name, explainExpectedNans(nans))}});
+}
+
+/// On a terminal only, where the line can be taken back.
+void showProgress(const WorkProgress &progress)
+{
+    if (::isatty(STDERR_FILENO)) {
+        const std::string percent = progress.fraction ? format(": {:.0f} %", 100 * *progress.fraction) : "";
+        std::fputs(format("\r\033[K{}{}", progress.what, percent).c_str(), stderr);
+    }
+}
+
 void reportResult(const RunResult &result, const Flags &flags, Report &report)
 {
     for (const std::string &name : flags.prints) {
@@ -95,8 +139,7 @@ void reportResult(const RunResult &result, const Flags &flags, Report &report)
         if (flags.prints.empty() && !buffer.comparison && buffer.changed.count > 0)
             report.text +=
                 format("{0}: {1} changed; --print {0} shows it\n", name, formatCount(buffer.changed.count, "value"));
-        if (buffer.comparison)
-            report.keys["mismatches"][name] = buffer.comparison->mismatches.count;
+        reportVerdict(*result.plan->find(name), buffer, report);
     }
 }
 
@@ -114,8 +157,17 @@ void runCommand(const Flags &flags, Console &console, Report &report)
     RunResultPtr result;
     Engine &engine = console.engine();
     const QObject scope;
-    QObject::connect(&engine, &Engine::planned, &scope,
-                     [&](JobId, const PlanPtr &plan) { reportPlan(*plan, request.project.setup, report); });
+    QObject::connect(&engine, &Engine::planned, &scope, [&](JobId, const PlanPtr &plan) {
+        if (plan->step == 1)
+            reportPlan(*plan, request.project.setup, report);
+    });
+    QObject::connect(&engine, &Engine::progressed, &scope,
+                     [](JobId, const WorkProgress &progress) { showProgress(progress); });
+    QObject::connect(&engine, &Engine::finished, &scope, [] { showProgress({}); });
+    QObject::connect(&engine, &Engine::noted, &scope, [&](JobId, const std::vector<std::string> &notes) {
+        for (const std::string &note : notes)
+            report.addDiagnostics({{.severity = Severity::Note, .message = "--save: " + note}});
+    });
     QObject::connect(&engine, &Engine::printed, &scope, [&](JobId, const PrintedText &more) {
         printed = {printed.text + more.text, more.droppedBytes};
     });
@@ -128,11 +180,12 @@ void runCommand(const Flags &flags, Console &console, Report &report)
     report.text += printed.text + (printed.text.empty() || printed.text.ends_with('\n') ? "" : "\n");
     if (printed.droppedBytes > 0)
         report.addDiagnostics({{.severity = Severity::Warning, .message = explainCut(printed.droppedBytes)}});
-    if (!result)
+    if (!result || (!report.outcome.ok() && report.outcome.status != Status::Mismatch))
         return;
 
     reportResult(*result, flags, report);
     const Sample &sample = times.samples.front();
+    report.keys["steps"] = result->plan->step;
     report.keys["time_ns"] = sample.kernel;
     report.keys["upload_ns"] = sample.upload;
     report.keys["download_ns"] = sample.download;

@@ -1,4 +1,5 @@
-add_executable(window-benchmark WindowBenchmark.cpp)
+add_executable(window-benchmark Main.cpp Measuring.cpp RunBenchmark.cpp ScaleBenchmark.cpp)
 target_link_libraries(window-benchmark PRIVATE kernelpad_ui Qt6::Test)
-target_compile_definitions(window-benchmark PRIVATE BASELINE_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/vector_add.py")
+target_compile_definitions(window-benchmark PRIVATE BENCHMARK_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 add_dependencies(window-benchmark kernelpad-worker)
+target_compile_options(window-benchmark PRIVATE -O0) # The time is spent in the product.

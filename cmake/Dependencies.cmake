@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets PrintSupport) # QCustomPlot needs PrintSupport found
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets PrintSupport) # QCustomPlot needs PrintSupport found
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(fmt 9 REQUIRED)
@@ -15,6 +15,21 @@ set_target_properties(QScintilla::QScintilla PROPERTIES
     IMPORTED_LOCATION "${QSCINTILLA_LIBRARY}"
     INTERFACE_INCLUDE_DIRECTORIES "${QSCINTILLA_INCLUDE_DIR}"
     INTERFACE_LINK_LIBRARIES Qt6::Widgets)
+
+# Without libclang there is no analyzer, and only kernels with named types miss it.
+set(KERNELPAD_LLVM_FOLDER /usr/lib/llvm-15 CACHE PATH "Where libclang is installed")
+file(GLOB clang_header_folders "${KERNELPAD_LLVM_FOLDER}/lib/clang/*/include")
+find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS "${KERNELPAD_LLVM_FOLDER}/include")
+find_path(LIBCLANG_HEADER_FOLDER opencl-c-base.h HINTS ${clang_header_folders})
+find_library(LIBCLANG_LIBRARY clang HINTS "${KERNELPAD_LLVM_FOLDER}/lib")
+if(LIBCLANG_INCLUDE_DIR AND LIBCLANG_HEADER_FOLDER AND LIBCLANG_LIBRARY)
+    add_library(LibClang::LibClang UNKNOWN IMPORTED)
+    set_target_properties(LibClang::LibClang PROPERTIES
+        IMPORTED_LOCATION "${LIBCLANG_LIBRARY}"
+        INTERFACE_INCLUDE_DIRECTORIES "${LIBCLANG_INCLUDE_DIR}")
+else()
+    message(WARNING "libclang was not found, so kernelpad-analyzer is not built")
+endif()
 
 if(BUILD_TESTING)
     find_package(Qt6 REQUIRED COMPONENTS Test)

@@ -2,6 +2,8 @@
 
 option(KERNELPAD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
+option(KERNELPAD_FUZZ "Build for libFuzzer, which needs clang" OFF)
+
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # Without this sloppiness ccache passes over every file that uses a precompiled header.
@@ -21,6 +23,10 @@ endif()
 if(KERNELPAD_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(KERNELPAD_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # kernelpad_library(NAME [QT] SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the static library kernelpad_NAME.

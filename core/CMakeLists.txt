@@ -1,3 +1,6 @@
-foreach(folder base data notation source formats project protocol device worker engine)
+foreach(folder base data views notation source formats project protocol device worker engine)
     add_subdirectory(${folder})
 endforeach()
+if(TARGET LibClang::LibClang)
+    add_subdirectory(analyzer)
+endif()

@@ -10,40 +10,48 @@ foreach(fault crashing hanging)
     set_target_properties(${fault}-driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endforeach()
 
-kernelpad_library(test_support SOURCES support/Support.cpp PUBLIC kernelpad_data)
+kernelpad_library(test_support SOURCES support/Support.cpp PUBLIC kernelpad_formats)
 
 # kernelpad_test(NAME COMMAND...) keeps a test away from the user's own settings, caches and choice of drivers.
 function(kernelpad_test name)
     add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E env --unset=OCL_ICD_VENDORS --unset=OCL_ICD_FILENAMES
         --unset=RUSTICL_ENABLE GTEST_BRIEF=1 QTEST_DISABLE_STACK_DUMP=1 QT_QPA_PLATFORM=offscreen "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
+        "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data"
         "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config/${name}" ${ARGN})
 endfunction()
 
 add_executable(core-tests
+    app/ArgumentsTest.cpp
     app/CommandLineTest.cpp
+    app/VerdictsTest.cpp
     core/base/FilesTest.cpp
+    core/base/WorkTest.cpp
     core/data/DataTest.cpp
     core/engine/EngineTest.cpp
     core/formats/DataFileTest.cpp
+    core/formats/PictureFileTest.cpp
     core/formats/TextTableTest.cpp
     core/notation/NotationTest.cpp
     core/project/PlanTest.cpp
     core/project/ProjectFileTest.cpp
     core/protocol/ChannelTest.cpp
     core/source/SourceTest.cpp
+    core/views/ViewsTest.cpp
     support/CoreMain.cpp)
 target_link_libraries(core-tests PRIVATE
-    kernelpad_test_support kernelpad_engine kernelpad_formats kernelpad_protocol GTest::gmock nlohmann_json::nlohmann_json)
+    kernelpad_test_support kernelpad_engine kernelpad_formats kernelpad_protocol kernelpad_views Qt6::Gui
+    GTest::gmock nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <filesystem> <random> <stop_token> <fmt/core.h>)
 add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
 kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*)
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
-kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=*CommandLine*)
+kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*)
+kernelpad_test(every-runtime $<TARGET_FILE:core-tests> --gtest_filter=*CommandLineOn.*)
 
 kernelpad_library(window_driver SOURCES support/WindowDriver.cpp PUBLIC kernelpad_ui kernelpad_test_support Qt6::Test)
 target_precompile_headers(kernelpad_window_driver PRIVATE <QtWidgets> <QtTest> <filesystem> <stop_token> <fmt/core.h>)
 add_dependencies(kernelpad_window_driver kernelpad-worker)
-foreach(area Buffers Editor Files Running)
+foreach(area Buffers Data Editor Files Running Views)
     string(TOLOWER "window-${area}" name)
     add_executable(${name}-test ui/${area}Test.cpp)
     set_target_properties(${name}-test PROPERTIES AUTOMOC ON)
@@ -51,3 +59,12 @@ foreach(area Buffers Editor Files Running)
     target_precompile_headers(${name}-test REUSE_FROM kernelpad_window_driver)
     kernelpad_test(${name} $<TARGET_FILE:${name}-test>)
 endforeach()
+
+# It is compiled in every build, so that it keeps up with the parsers.
+add_library(fuzz-targets OBJECT fuzz/Fuzzer.cpp)
+target_link_libraries(fuzz-targets PUBLIC kernelpad_project kernelpad_formats kernelpad_protocol)
+if(KERNELPAD_FUZZ)
+    add_executable(fuzzer)
+    target_link_libraries(fuzzer PRIVATE fuzz-targets)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

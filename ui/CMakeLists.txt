@@ -1,16 +1,22 @@
 kernelpad_library(ui QT
     SOURCES
         arguments/ArgumentModel.cpp arguments/ArgumentsPage.cpp arguments/NamedValueModel.cpp arguments/OptionsPage.cpp
-        buffers/BufferModel.cpp buffers/BufferPanel.cpp buffers/BufferTable.cpp buffers/CellText.cpp
-        buffers/ExpectationRow.cpp buffers/FillDialog.cpp
-        charts/ProfilePanel.cpp charts/TimeChart.cpp
-        common/Banner.cpp common/Fields.cpp common/Icons.cpp common/Theme.cpp common/Widgets.cpp
+        arguments/ScalarSlider.cpp
+        buffers/BufferModel.cpp buffers/BufferPanel.cpp buffers/BufferTable.cpp buffers/BufferViews.cpp
+        buffers/CellText.cpp buffers/DataFiles.cpp buffers/ExpectMenu.cpp
+        buffers/ExpectationRow.cpp buffers/FillDialog.cpp buffers/FillMenu.cpp buffers/ViewBar.cpp
+        charts/ChartStyle.cpp charts/ProfilePanel.cpp charts/TimeChart.cpp
+        common/Background.cpp common/Banner.cpp common/Fields.cpp common/Icons.cpp common/Segments.cpp
+        common/Theme.cpp common/Widgets.cpp
         devices/DevicePage.cpp devices/DevicePicker.cpp
         document/Document.cpp document/Gallery.cpp document/Workbench.cpp
         editor/CodeEditor.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/OpenClLexer.cpp
         output/BuildLogPanel.cpp output/DiagnosticModel.cpp output/PrintfPanel.cpp
-        window/Actions.cpp window/Dialogs.cpp window/FileCommands.cpp window/MainWindow.cpp window/StatusLine.cpp
-    PUBLIC kernelpad_engine Qt6::Widgets QScintilla::QScintilla
+        views/Chart.cpp views/ColourScale.cpp views/Figure.cpp views/HistogramView.cpp views/LayoutView.cpp
+        views/PictureView.cpp views/PlotView.cpp
+        window/Actions.cpp window/Dialogs.cpp window/FileCommands.cpp window/FileDrops.cpp
+        window/MainWindow.cpp window/StatusLine.cpp
+    PUBLIC kernelpad_engine kernelpad_views Qt6::Widgets QScintilla::QScintilla
     PRIVATE kernelpad_formats QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
 target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <filesystem> <stop_token> <fmt/core.h>)
 

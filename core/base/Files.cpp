@@ -15,32 +15,56 @@ namespace {
 
 using FileStatus = struct stat;
 
+std::int64_t modificationTime(const FileStatus &status)
+{
+    return status.st_mtim.tv_sec % (1LL << 32) * 1000000000 + status.st_mtim.tv_nsec;
+}
+
 } // namespace
+
+// Without O_NONBLOCK, opening a named pipe would wait for a writer.
+InputFile::InputFile(const std::filesystem::path &path)
+    : m_name(path)
+    , m_file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))
+{
+    FileStatus status{};
+    if (!m_file || ::fstat(m_file.get(), &status) != 0)
+        fail(Status::BadInput, "cannot read {}: {}", m_name, systemError());
+    if (!S_ISREG(status.st_mode))
+        fail(Status::BadInput, "cannot read {}: it is {}", m_name,
+             S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+    m_size = status.st_size;
+    m_modified = modificationTime(status);
+}
+
+void InputFile::read(std::uint64_t offset, std::span<std::byte> out) const
+{
+    while (!out.empty()) {
+        const ssize_t count = ::pread(m_file.get(), out.data(), out.size(), static_cast<off_t>(offset));
+        if (count == 0 || (count < 0 && errno != EINTR))
+            fail(Status::BadInput, "cannot read {}: {}", m_name,
+                 count == 0 ? "it became shorter while it was read" : systemError());
+        offset += std::max<ssize_t>(count, 0);
+        out = out.subspan(std::max<ssize_t>(count, 0));
+    }
+}
+
+bool InputFile::hasChanged() const
+{
+    FileStatus status{};
+    return ::fstat(m_file.get(), &status) != 0 || static_cast<std::uint64_t>(status.st_size) != m_size
+           || modificationTime(status) != m_modified;
+}
 
 std::string readFile(const std::filesystem::path &path, std::uint64_t limit)
 {
-    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    FileStatus status{};
-    if (!file || ::fstat(file.get(), &status) != 0)
-        fail(Status::BadInput, "cannot read {}: {}", path.string(), systemError());
-    if (!S_ISREG(status.st_mode)) {
-        fail(Status::BadInput, "cannot read {}: it is {}", path.string(),
-             S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
-    }
-    if (static_cast<std::uint64_t>(status.st_size) > limit) {
+    const InputFile file(path);
+    if (file.size() > limit) {
         fail(Status::BadInput, "cannot read {}: it has {}, and the limit is {}", path.string(),
-             formatBytes(double(status.st_size)), formatBytes(double(limit)));
+             formatBytes(double(file.size())), formatBytes(double(limit)));
     }
-    std::string contents(status.st_size, '\0');
-    for (std::size_t done = 0; done < contents.size();) {
-        const ssize_t count = ::read(file.get(), contents.data() + done, contents.size() - done);
-        if (count < 0 && errno != EINTR)
-            fail(Status::BadInput, "cannot read {}: {}", path.string(), systemError());
-        if (count == 0)
-            contents.resize(done);
-        done += std::max<ssize_t>(count, 0);
-    }
+    std::string contents(file.size(), '\0');
+    file.read(0, std::as_writable_bytes(std::span(contents)));
     return contents;
 }
 
@@ -58,6 +82,19 @@ std::string fileStamp(const std::filesystem::path &path)
 }
 
 StagedFile::StagedFile(const std::filesystem::path &path, std::string_view contents)
+    : StagedFile(path, [contents](const Sink &sink) { sink(contents); })
+{}
+
+// Once the other constructor has returned, an exception runs the destructor.
+StagedFile::StagedFile(const std::filesystem::path &path, const std::function<void(const Sink &)> &produce)
+    : StagedFile(path)
+{
+    produce(std::bind_front(&StagedFile::append, this));
+    if (::fsync(m_file.get()) != 0)
+        abandon();
+}
+
+StagedFile::StagedFile(const std::filesystem::path &path)
 {
     std::error_code error;
     m_target = std::filesystem::weakly_canonical(path, error); // A symbolic link stays one.
@@ -72,25 +109,26 @@ StagedFile::StagedFile(const std::filesystem::path &path, std::string_view conte
         abandon();
 
     static std::atomic<unsigned> serial;
-    Descriptor file;
-    while (!file) {
+    while (!m_file) {
         const auto name = m_target.parent_path() / format(".kernelpad-{}-{}", ::getpid(), ++serial);
-        file = Descriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-        if (file)
+        m_file = Descriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+        if (m_file)
             m_temporary = name;
         else if (errno != EEXIST)
             abandon();
     }
     if (exists)
-        ::fchmod(file.get(), old.st_mode & 07777);
+        ::fchmod(m_file.get(), old.st_mode & 07777);
+}
+
+void StagedFile::append(std::string_view contents)
+{
     while (!contents.empty()) {
-        const ssize_t count = ::write(file.get(), contents.data(), contents.size());
+        const ssize_t count = ::write(m_file.get(), contents.data(), contents.size());
         if (count < 0 && errno != EINTR)
             abandon();
         contents.remove_prefix(std::max<ssize_t>(count, 0));
     }
-    if (::fsync(file.get()) != 0)
-        abandon();
 }
 
 StagedFile::~StagedFile()

@@ -3,10 +3,33 @@
 #include "core/base/System.h"
 
 #include <filesystem>
+#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace kernelpad {
+
+/// A regular file that is open for reading, from any number of threads. It is never mapped, since a mapping changes or
+/// faults when another program rewrites the file.
+class InputFile
+{
+public:
+    /// Throws when it is missing or unreadable.
+    explicit InputFile(const std::filesystem::path &path);
+
+    std::uint64_t size() const { return m_size; }
+    /// Throws unless all of `out` can be filled.
+    void read(std::uint64_t offset, std::span<std::byte> out) const;
+    /// Whether something has written to it since it was opened.
+    bool hasChanged() const;
+
+private:
+    std::string m_name;
+    Descriptor m_file;
+    std::uint64_t m_size = 0;
+    std::int64_t m_modified = 0;
+};
 
 /// Reads a whole regular file. Throws when it is missing, unreadable or longer than `limit` bytes.
 std::string readFile(const std::filesystem::path &path, std::uint64_t limit);
@@ -19,7 +42,11 @@ std::string fileStamp(const std::filesystem::path &path);
 class StagedFile
 {
 public:
+    using Sink = std::function<void(std::string_view)>;
+
     StagedFile(const std::filesystem::path &path, std::string_view contents);
+    /// For contents that are made a piece at a time. If `produce` throws, nothing is left behind.
+    StagedFile(const std::filesystem::path &path, const std::function<void(const Sink &)> &produce);
     StagedFile(const StagedFile &) = delete;
     StagedFile &operator=(const StagedFile &) = delete;
     ~StagedFile();
@@ -27,10 +54,13 @@ public:
     void commit();
 
 private:
+    explicit StagedFile(const std::filesystem::path &path);
+    void append(std::string_view contents);
     [[noreturn]] void abandon();
 
     std::filesystem::path m_target;
     std::string m_temporary;
+    Descriptor m_file;
 };
 
 } // namespace kernelpad

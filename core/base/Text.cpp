@@ -132,17 +132,14 @@ std::vector<std::string_view> split(std::string_view text, char separator)
 std::vector<std::string_view> splitLines(std::string_view text)
 {
     std::vector<std::string_view> lines;
-    std::size_t start = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] != '\n' && text[at] != '\r')
-            continue;
-        lines.push_back(text.substr(start, at - start));
-        if (text.substr(at, 2) == "\r\n")
-            ++at;
-        start = at + 1;
+    for (std::size_t start = 0, feed = 0, carriage = 0; start < text.size();) {
+        // Each kind of break is looked for again only once it is passed, so that no stretch is searched twice.
+        feed = start == 0 || feed < start ? text.find('\n', start) : feed;
+        carriage = start == 0 || carriage < start ? text.find('\r', start) : carriage;
+        const std::size_t end = std::min({feed, carriage, text.size()});
+        lines.push_back(text.substr(start, end - start));
+        start = end + (end == carriage && feed == end + 1 ? 2 : 1);
     }
-    if (start < text.size())
-        lines.push_back(text.substr(start));
     return lines;
 }
 

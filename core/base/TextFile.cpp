@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <optional>
 
 namespace kernelpad {
@@ -30,6 +31,20 @@ constexpr std::array<Codec, 5> codecs{{
 const Codec &codecOf(Encoding encoding)
 {
     return codecs.at(static_cast<std::size_t>(encoding));
+}
+
+/// Eight bytes at a time, since data files are large.
+bool isAscii(std::string_view bytes)
+{
+    std::uint64_t seen = 0;
+    std::size_t at = 0;
+    for (std::uint64_t word = 0; at + sizeof word <= bytes.size(); at += sizeof word) {
+        std::memcpy(&word, &bytes[at], sizeof word);
+        seen |= word;
+    }
+    for (; at < bytes.size(); ++at)
+        seen |= static_cast<unsigned char>(bytes[at]);
+    return (seen & 0x8080808080808080) == 0;
 }
 
 std::optional<std::string> convert(std::string_view bytes, const char *from, const char *to)
@@ -58,7 +73,7 @@ TextFile TextFile::decode(std::string bytes)
             file.encoding = marked;
     }
     const Codec &codec = codecOf(file.encoding);
-    if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) {
+    if (isAscii(bytes)) {
         file.text = std::move(bytes);
     } else if (auto text = convert(std::string_view(bytes).substr(codec.mark.size()), codec.name, "UTF-8")) {
         file.text = std::move(*text);

@@ -3,6 +3,8 @@
 #include "core/data/Bytes.h"
 #include "core/data/ElementType.h"
 
+#include <functional>
+
 namespace kernelpad {
 
 /// Counts of elements, slowest dimension first, as in NumPy.
@@ -12,6 +14,8 @@ using Shape = std::vector<std::uint64_t>;
 std::uint64_t productOf(const std::vector<std::uint64_t> &sizes);
 /// "512 × 256"
 std::string formatShape(const std::vector<std::uint64_t> &sizes);
+/// Each size as the value notation spells it.
+std::vector<std::string> textsOf(const std::vector<std::uint64_t> &sizes);
 
 /// One scalar of a buffer.
 struct Cell
@@ -36,8 +40,23 @@ struct Buffer
     std::string text(Cell cell) const { return formatNumber(at(cell), type.lanes[cell.lane].type); }
     /// Whether the cell has the same bits in `other`, which has the same type.
     bool sameAt(Cell cell, const Buffer &other) const;
+    /// Whether the bytes of the one can stand for those of the other: as many elements, laid out alike.
+    bool isLike(const Buffer &other) const;
     /// "[3]" or "[3].y"
     std::string subscript(Cell cell) const;
 };
+
+/// The cells of a buffer whose file is still being read.
+struct BufferPreview
+{
+    ElementType type;
+    Shape shape;
+    /// Reads one cell from the file, on any thread. Nothing if that fails, or its number does not fit.
+    std::function<std::optional<Number>(Cell)> at;
+};
+
+/// A buffer of scalars shaped [height, width, 3 or 4], as NumPy holds pictures, as [height, width] of pixels that
+/// share its bytes. Any other buffer is returned as it is.
+Buffer withChannelsAsLanes(const Buffer &buffer);
 
 } // namespace kernelpad

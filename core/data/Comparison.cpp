@@ -7,11 +7,6 @@
 namespace kernelpad {
 namespace {
 
-template<typename T>
-using BitsOf = std::conditional_t<sizeof(T) == 1, std::uint8_t,
-                                  std::conditional_t<sizeof(T) == 2, std::uint16_t,
-                                                     std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
-
 /// The number of representable values between two floats.
 template<typename T>
 double ulpDistance(T a, T b)
@@ -108,8 +103,10 @@ Comparison compare(const Buffer &got, const Buffer &expected, const Tolerance &t
         withType(got.type.lanes[lane].type, [&]<typename T>(T) {
             const Matcher<T> match(tolerance);
             forEachPair<T>(got, expected, lane, stop, [&](Cell cell, T a, T b) {
-                if (match(a, b))
+                if (match(a, b)) {
+                    result.expectedNans += std::isnan(double(a)) ? 1 : 0;
                     return;
+                }
                 result.mismatches.add(cell);
                 if (const double error = errorBetween(a, b); error > largest) {
                     largest = error;
@@ -133,6 +130,24 @@ CellCount changedCells(const Buffer &before, const Buffer &after, const std::sto
         });
     }
     return changed;
+}
+
+CellCount cellsFilledWith(const Buffer &first, std::byte inFirst, const Buffer &second, std::byte inSecond)
+{
+    CellCount cells;
+    for (std::size_t lane = 0; lane < first.type.lanes.size(); ++lane) {
+        withType(first.type.lanes[lane].type, [&]<typename T>(T) {
+            using Bits = BitsOf<T>;
+            const auto repeated = [](std::byte byte) {
+                return static_cast<Bits>(std::to_integer<std::uint64_t>(byte) * 0x0101010101010101);
+            };
+            forEachPair<Bits>(first, second, lane, {}, [&](Cell cell, Bits a, Bits b) {
+                if (a == repeated(inFirst) && b == repeated(inSecond))
+                    cells.add(cell);
+            });
+        });
+    }
+    return cells;
 }
 
 } // namespace kernelpad

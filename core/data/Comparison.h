@@ -29,7 +29,8 @@ struct CellCount
 struct Comparison
 {
     CellCount mismatches;
-    Cell worst; ///< The mismatch with the largest absolute error. A NaN is worse than any number.
+    Cell worst;                     ///< The mismatch with the largest absolute error. A NaN is worse than any number.
+    std::uint64_t expectedNans = 0; ///< Cells that match only because both sides are NaN.
 };
 
 // In all of these, both buffers have one type and one count.
@@ -39,5 +40,8 @@ Comparison compare(const Buffer &got, const Buffer &expected, const Tolerance &t
                    const std::stop_token &stop = {});
 /// The cells whose bits differ.
 CellCount changedCells(const Buffer &before, const Buffer &after, const std::stop_token &stop = {});
+
+/// The cells in which every byte has the given value, in each of the two buffers.
+CellCount cellsFilledWith(const Buffer &first, std::byte inFirst, const Buffer &second, std::byte inSecond);
 
 } // namespace kernelpad

@@ -45,8 +45,14 @@ struct DeviceInfo
     bool sharesHostMemory = false;
     bool hasImages = false;
     std::vector<std::string> extensions;
+    /// The largest shapes, slowest dimension first. A 1D image may be as wide as a 2D one, unless it is made from a
+    /// buffer.
+    std::vector<std::uint64_t> maxImage2d;
+    std::vector<std::uint64_t> maxImage3d;
+    std::uint64_t maxBufferImage = 0;
 
     bool has(std::string_view extension) const;
+    bool isPocl3() const { return platform == "Portable Computing Language" && driverVersion.starts_with("3."); }
     bool operator==(const DeviceInfo &) const = default;
 };
 

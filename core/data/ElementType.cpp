@@ -2,6 +2,8 @@
 
 #include "core/base/Text.h"
 
+#include <algorithm>
+
 namespace kernelpad {
 
 std::optional<ElementType> ElementType::builtIn(std::string_view name)
@@ -34,11 +36,27 @@ ElementType ElementType::of(ScalarType type, std::size_t width)
 
 std::optional<std::size_t> ElementType::laneNamed(std::string_view laneName) const
 {
+    const auto find = [this](std::string_view wanted) -> std::optional<std::size_t> {
+        const auto found = std::ranges::find(lanes, wanted, &Lane::name);
+        return wanted.empty() || found == lanes.end() ? std::nullopt : std::optional(found - lanes.begin());
+    };
+    if (const auto lane = find(laneName); lane || isRecord || lanes.size() == 1)
+        return lane;
     for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
-        if (!lanes[lane].name.empty() && (lanes[lane].name == laneName || lowercase(laneName) == format("s{:x}", lane)))
+        if (lowercase(laneName) == format("s{:x}", lane))
             return lane;
     }
-    return {};
+    constexpr std::string_view letters = "xyzwrgba";
+    const std::size_t letter = laneName.size() == 1 ? letters.find(laneName[0]) : std::string_view::npos;
+    return letter == std::string_view::npos ? std::nullopt : find(letters.substr((letter + 4) % 8, 1));
+}
+
+std::string ElementType::key() const
+{
+    std::string text = format("{} {} {}", name, size, isNormalized);
+    for (const Lane &lane : lanes)
+        text += format(" {}:{}@{}", lane.name, nameOf(lane.type), lane.offset);
+    return text;
 }
 
 } // namespace kernelpad

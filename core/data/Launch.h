@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/Bytes.h"
+#include "core/data/ImageFormat.h"
 
 #include <string>
 
@@ -16,8 +17,17 @@ struct Range
     bool operator==(const Range &) const = default;
 };
 
-/// What an argument is bound to.
-enum class Binding { Value, Buffer, Local, Null, Alias };
+/// What an argument is bound to. An image counts as a buffer.
+enum class Binding { Value, Buffer, Local, Null, Alias, Sampler };
+
+struct ImageDescription
+{
+    ImageFormat format;
+    std::vector<std::uint64_t> shape; ///< Slowest dimension first; empty for what is no image.
+    bool isFromBuffer = false;
+    bool isRead = false;
+    bool isWritten = false;
+};
 
 /// An argument as the device needs it.
 struct LaunchArgument
@@ -29,6 +39,8 @@ struct LaunchArgument
     bool download = false;         ///< For a buffer that the kernel may write.
     std::uint64_t localBytes = 0;
     std::uint32_t aliasOf = 0; ///< The position of the argument that owns the buffer.
+    ImageDescription image;
+    Sampler sampler;
 };
 
 struct Launch

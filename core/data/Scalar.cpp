@@ -48,6 +48,16 @@ bool isFloating(ScalarType type)
     return type >= ScalarType::Half;
 }
 
+double fullScaleOf(ScalarType type)
+{
+    return withType(type, []<typename T>(T) {
+        if constexpr (isReal<T>)
+            return 1.0;
+        else
+            return double(std::numeric_limits<T>::max());
+    });
+}
+
 double toDouble(const Number &number)
 {
     return std::visit([](auto value) { return static_cast<double>(value); }, number);

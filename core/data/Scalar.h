@@ -30,6 +30,12 @@ using Widened =
     std::conditional_t<isReal<T>, double,
                        std::conditional_t<std::is_unsigned_v<T> && sizeof(T) >= 4, std::uint64_t, std::int64_t>>;
 
+/// The unsigned integer that is as wide as T.
+template<typename T>
+using BitsOf = std::conditional_t<sizeof(T) == 1, std::uint8_t,
+                                  std::conditional_t<sizeof(T) == 2, std::uint16_t,
+                                                     std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
+
 /// Calls `function` with a zero of the C++ type that matches `type`.
 template<typename Function>
 decltype(auto) withType(ScalarType type, Function &&function)
@@ -62,7 +68,9 @@ T loadAs(const std::byte *address)
 template<typename T, typename From>
 bool fits(From value)
 {
-    if constexpr (isReal<T>) {
+    if constexpr (isReal<T> && sizeof(T) >= (isReal<From> ? sizeof(From) : sizeof(float))) {
+        return true;
+    } else if constexpr (isReal<T>) {
         return std::isfinite(double(static_cast<T>(value))) || !std::isfinite(double(value));
     } else if constexpr (isReal<From>) {
         constexpr double end = 2.0 * double(T(1) << (std::numeric_limits<T>::digits - 1));
@@ -76,6 +84,9 @@ std::string_view nameOf(ScalarType type);
 std::optional<ScalarType> scalarTypeNamed(std::string_view name);
 std::size_t sizeOf(ScalarType type);
 bool isFloating(ScalarType type);
+
+/// The largest value of an integer type, and 1 for a float: what stands for white in a picture.
+double fullScaleOf(ScalarType type);
 
 double toDouble(const Number &number);
 Number load(ScalarType type, const std::byte *address);

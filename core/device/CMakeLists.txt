@@ -1,3 +1,3 @@
 kernelpad_library(device
-    SOURCES Device.cpp Drivers.cpp Execution.cpp GuardedBuffer.cpp OpenCl.cpp Program.cpp
+    SOURCES Device.cpp DeviceImage.cpp Drivers.cpp Execution.cpp GuardedBuffer.cpp Macros.cpp OpenCl.cpp Program.cpp
     PUBLIC kernelpad_data OpenCL::OpenCL)

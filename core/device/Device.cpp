@@ -51,6 +51,16 @@ DeviceInfo describe(const cl::Platform &platform, const cl::Device &device, cons
     info.maxItemSizes.assign(itemSizes.begin(), itemSizes.end());
     info.sharesHostMemory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>();
     info.hasImages = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>();
+    if (info.hasImages) {
+        info.maxImage2d = {device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>(),
+                           device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>()};
+        info.maxImage3d = {device.getInfo<CL_DEVICE_IMAGE3D_MAX_DEPTH>(),
+                           device.getInfo<CL_DEVICE_IMAGE3D_MAX_HEIGHT>(),
+                           device.getInfo<CL_DEVICE_IMAGE3D_MAX_WIDTH>()};
+        // OpenCL 1.1 has no such query, and the size then stays 0.
+        ::clGetDeviceInfo(device(), CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, sizeof info.maxBufferImage, &info.maxBufferImage,
+                          nullptr);
+    }
     info.extensions = splitWords(cleaned(device.getInfo<CL_DEVICE_EXTENSIONS>()));
     return info;
 }

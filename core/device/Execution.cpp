@@ -21,26 +21,43 @@ Execution::Execution(const Device &device, const Program &program, Launch launch
     : m_device(device)
     , m_launch(std::move(launch))
     , m_buffers(m_launch.arguments.size())
+    , m_images(m_launch.arguments.size())
     , m_outputs(m_launch.arguments.size())
     , m_kernel(program.createKernel(m_launch.kernel))
 {
-    for (std::size_t index = 0; index < m_buffers.size(); ++index) {
-        if (m_launch.arguments[index].binding == Binding::Buffer)
-            m_buffers[index] = std::make_unique<GuardedBuffer>(device, m_launch.arguments[index], index);
-    }
-    for (cl_uint index = 0; index < m_buffers.size(); ++index) {
-        const LaunchArgument &argument = m_launch.arguments[index];
-        try {
-            switch (argument.binding) {
-            case Binding::Value: m_kernel.setArg(index, argument.bytes->size(), argument.bytes->data()); break;
-            case Binding::Buffer: m_kernel.setArg(index, m_buffers[index]->handle()); break;
-            case Binding::Alias: m_kernel.setArg(index, m_buffers.at(argument.aliasOf)->handle()); break;
-            case Binding::Local: m_kernel.setArg(index, cl::Local(argument.localBytes)); break;
-            case Binding::Null: m_kernel.setArg(index, cl::Buffer()); break;
+    const auto forEachArgument = [this](const std::function<void(cl_uint, const LaunchArgument &)> &work) {
+        for (cl_uint index = 0; index < m_launch.arguments.size(); ++index) {
+            try {
+                work(index, m_launch.arguments[index]);
+            } catch (const cl::Error &error) {
+                throw toError(error).within(format("argument '{}'", m_launch.arguments[index].name));
             }
-        } catch (const cl::Error &error) {
-            throw toError(error).within(format("argument '{}'", argument.name));
         }
+    };
+    forEachArgument([&](cl_uint index, const LaunchArgument &argument) {
+        if (argument.binding == Binding::Buffer && argument.image.shape.empty())
+            m_buffers[index] = std::make_unique<GuardedBuffer>(device, argument, index);
+        else if (argument.binding == Binding::Buffer)
+            m_images[index] = std::make_unique<DeviceImage>(device, argument);
+    });
+    forEachArgument([this](cl_uint index, const LaunchArgument &) { setArgument(index); });
+}
+
+void Execution::setArgument(cl_uint index)
+{
+    const LaunchArgument &argument = m_launch.arguments[index];
+    const std::size_t owner = argument.binding == Binding::Alias ? argument.aliasOf : index;
+    switch (argument.binding) {
+    case Binding::Value: m_kernel.setArg(index, argument.bytes->size(), argument.bytes->data()); break;
+    case Binding::Buffer:
+    case Binding::Alias:
+        m_kernel.setArg(index, m_images.at(owner) ? m_images[owner]->handle() : m_buffers[owner]->handle());
+        break;
+    case Binding::Local: m_kernel.setArg(index, cl::Local(argument.localBytes)); break;
+    case Binding::Null: m_kernel.setArg(index, cl::Buffer()); break;
+    case Binding::Sampler:
+        m_kernel.setArg(index, m_samplers.emplace_back(makeSampler(m_device, argument.sampler)));
+        break;
     }
 }
 
@@ -86,7 +103,7 @@ Sample Execution::run()
     const std::vector<LaunchArgument> &arguments = m_launch.arguments;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         if (arguments[index].download && !m_outputs[index])
-            m_outputs[index] = std::make_shared<Bytes>(arguments[index].bytes->size());
+            m_outputs[index] = std::make_shared<Bytes>(arguments[index].bytes->size(), Bytes::Start::Shared);
     }
 
     Sample sample;
@@ -95,12 +112,16 @@ Sample Execution::run()
             if (const BytesPtr &input = arguments[index].bytes; m_buffers[index])
                 queue.enqueueWriteBuffer(m_buffers[index]->handle(), CL_FALSE, 0, input->size(), input->data(), nullptr,
                                          &events.emplace_back());
+            else if (m_images[index])
+                m_images[index]->enqueueWrite(input->data(), events.emplace_back());
         }
     });
     sample.kernel = timed([&](Events &events) { enqueueKernel(events.emplace_back()); });
     sample.download = timed([&](Events &events) {
         for (std::size_t index = 0; index < arguments.size(); ++index) {
-            if (const auto &output = m_outputs[index])
+            if (const auto &output = m_outputs[index]; output && m_images[index])
+                m_images[index]->enqueueRead(output->data(), events.emplace_back());
+            else if (output)
                 queue.enqueueReadBuffer(m_buffers[index]->handle(), CL_FALSE, 0, output->size(), output->data(),
                                         nullptr, &events.emplace_back());
         }
@@ -125,7 +146,7 @@ BytesPtr Execution::readIfChanged(std::size_t argument) const
         const std::size_t size = std::min(chunk.size(), input.size() - offset);
         m_device.queue().enqueueReadBuffer(buffer, CL_TRUE, offset, size, chunk.data());
         if (std::memcmp(chunk.data(), &input[offset], size) != 0) {
-            auto output = std::make_shared<Bytes>(input.size());
+            auto output = std::make_shared<Bytes>(input.size(), Bytes::Start::Shared);
             m_device.queue().enqueueReadBuffer(buffer, CL_TRUE, 0, output->size(), output->data());
             return output;
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/device/DeviceImage.h"
 #include "core/device/GuardedBuffer.h"
 #include "core/device/Program.h"
 
@@ -25,12 +26,15 @@ private:
 
     /// Waits for the commands that `enqueue` queues, and returns the nanoseconds that they took.
     std::uint64_t timed(const std::function<void(Events &)> &enqueue) const;
+    void setArgument(cl_uint index);
     void enqueueKernel(cl::Event &event) const;
     BytesPtr readIfChanged(std::size_t argument) const;
 
     const Device &m_device;
     Launch m_launch;
     std::vector<std::unique_ptr<GuardedBuffer>> m_buffers; ///< By argument; null for what is no buffer.
+    std::vector<std::unique_ptr<DeviceImage>> m_images;
+    std::vector<cl::Sampler> m_samplers;
     std::vector<std::shared_ptr<Bytes>> m_outputs;
     cl::Kernel m_kernel;
 };

@@ -1,5 +1,7 @@
 #include "core/device/Program.h"
 
+#include "core/device/DeviceImage.h"
+
 #include <algorithm>
 
 namespace kernelpad {
@@ -41,7 +43,7 @@ std::string driversNameOf(const cl::Kernel &kernel)
     return cleaned(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>());
 }
 
-ArgumentInfo describeArgument(const cl::Kernel &kernel, cl_uint index)
+ArgumentInfo describeArgument(const Device &device, const cl::Kernel &kernel, cl_uint index)
 {
     ArgumentInfo argument{asWritten(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
                           cleaned(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index))};
@@ -52,7 +54,16 @@ ArgumentInfo describeArgument(const cl::Kernel &kernel, cl_uint index)
     default: break;
     }
     argument.isConst = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST;
-    if (const auto element = argument.element())
+    switch (argument.isPointer() ? CL_KERNEL_ARG_ACCESS_NONE
+                                 : kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index)) {
+    case CL_KERNEL_ARG_ACCESS_READ_ONLY: argument.access = Access::Read; break;
+    case CL_KERNEL_ARG_ACCESS_WRITE_ONLY: argument.access = Access::Write; break;
+    case CL_KERNEL_ARG_ACCESS_READ_WRITE: argument.access = Access::ReadWrite; break;
+    default: break;
+    }
+    if (argument.access != Access::None)
+        argument.imageFormats = imageFormatsFor(device, argument);
+    if (const auto element = argument.builtInElement())
         argument.typeName = element->name + (argument.isPointer() ? "*" : "");
     return argument;
 }
@@ -62,7 +73,7 @@ KernelInfo describe(const Device &device, const cl::Kernel &kernel, const cl::Ke
 {
     KernelInfo info{asWritten(driversNameOf(kernel))};
     for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index)
-        info.arguments.push_back(describeArgument(named, index));
+        info.arguments.push_back(describeArgument(device, named, index));
     info.maxGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle());
     info.localMemory = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle());
     // These two state a small limit whatever the kernel (256 on NVIDIA 580, 32 on Rusticl 22.3), and run larger groups.

@@ -19,6 +19,16 @@ Reply as(Message message)
     return std::get<Reply>(std::move(message));
 }
 
+/// Drivers also list image formats of their own.
+Built withKnownFormats(Built built)
+{
+    for (KernelInfo &kernel : built.kernels) {
+        for (ArgumentInfo &argument : kernel.arguments)
+            std::erase_if(argument.imageFormats, std::not_fn(&ImageFormat::isKnown));
+    }
+    return built;
+}
+
 /// Oclgrind 21.10 reports faults only on standard error, and lets every call succeed.
 void checkSimulatorReport(const std::string &output)
 {
@@ -43,8 +53,8 @@ DeviceWorker::DeviceWorker(const std::filesystem::path &program, const DeviceInf
 
 void DeviceWorker::post(Task task, Message request)
 {
-    m_unanswered.push_back(task);
     m_process.send(std::move(request));
+    m_unanswered.push_back(task);
 }
 
 void DeviceWorker::warmUp()
@@ -83,7 +93,7 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
                 fail(task == Task::Open ? Status::NoDevice : failed->status, "{}", failed->message);
             m_unanswered.pop_front();
             if (task == Task::Build)
-                m_built = as<Built>(message);
+                m_built = withKnownFormats(as<Built>(message));
             if (const std::string said = m_process.takeErrorOutput();
                 task == Task::Run && m_device.type == DeviceType::Simulator)
                 checkSimulatorReport(said);
@@ -112,6 +122,13 @@ const Built &DeviceWorker::build(const ProgramSource &source, double seconds, co
     while (!m_built)
         await(seconds, job);
     return *m_built;
+}
+
+Macros DeviceWorker::probeMacros(const ProbeMacros &request, double seconds, const JobContext &job)
+{
+    awaitChores(job);
+    post(Task::Chore, request);
+    return as<Macros>(await(seconds, job));
 }
 
 Ran DeviceWorker::run(Run request, double seconds, const JobContext &job)

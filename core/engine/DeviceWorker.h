@@ -28,6 +28,7 @@ public:
     bool isBuilding(const ProgramSource &source) const { return holds(source) && !m_built; }
 
     const protocol::Built &build(const ProgramSource &source, double seconds, const JobContext &job);
+    protocol::Macros probeMacros(const protocol::ProbeMacros &request, double seconds, const JobContext &job);
     protocol::Ran run(protocol::Run request, double seconds, const JobContext &job);
     protocol::Ran repeat(protocol::Repeat request, double seconds, const JobContext &job);
 

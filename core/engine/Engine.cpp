@@ -42,15 +42,16 @@ JobId Engine::plan(JobRequest request, BuildResultPtr build)
 JobId Engine::run(JobRequest request, Repetition repetition)
 {
     m_planLane->cancel(); // A run makes its own plan, and would wait for the inputs that this one holds.
-    return submit(*m_deviceLane, [this, request = std::move(request), repetition](const JobContext &job) {
-        m_pipeline->run(request, repetition, job);
+    return submit(*m_deviceLane, [this, request = std::move(request), repetition](const JobContext &job) mutable {
+        m_pipeline->run(std::move(request), repetition, job);
     });
 }
 
 JobId Engine::save(Buffer buffer, std::filesystem::path path)
 {
     return submit(*m_saveLane, [buffer = std::move(buffer), path = std::move(path)](const JobContext &job) {
-        writeDataFile(path, buffer, job.stop);
+        job.report(
+            JobNotes{writeDataFile(path, buffer, job.stop, job.progressOf("writing " + path.filename().string()))});
     });
 }
 
@@ -58,6 +59,11 @@ void Engine::stop()
 {
     m_deviceLane->cancel();
     m_planLane->cancel();
+}
+
+void Engine::stopSaving()
+{
+    m_saveLane->cancel();
 }
 
 JobId Engine::submit(JobLane &lane, std::function<void(const JobContext &)> work)
@@ -68,9 +74,17 @@ JobId Engine::submit(JobLane &lane, std::function<void(const JobContext &)> work
             QMetaObject::invokeMethod(
                 this, [this, id, event = std::move(event)] { announce(id, event); }, Qt::QueuedConnection);
         };
+        const auto awaitListener = [&] {
+            std::stop_source caughtUp;
+            const std::stop_callback link(stop, [&] { caughtUp.request_stop(); });
+            QMetaObject::invokeMethod(
+                this, [caughtUp]() mutable { caughtUp.request_stop(); }, Qt::QueuedConnection);
+            sleepUntil(std::chrono::steady_clock::now() + std::chrono::hours(1), caughtUp.get_token());
+            throwIfStopped(stop);
+        };
         const Outcome outcome = attempt([&] {
             throwIfStopped(stop);
-            work({stop, report});
+            work({stop, report, awaitListener});
         });
         QMetaObject::invokeMethod(
             this, [this, id, outcome] { emit finished(id, outcome); }, Qt::QueuedConnection);
@@ -92,6 +106,12 @@ void Engine::announce(JobId job, const JobEvent &event)
         emit printed(job, *text);
     else if (const auto *batch = std::get_if<SampleBatch>(&event))
         emit sampled(job, *batch);
+    else if (const auto *progress = std::get_if<WorkProgress>(&event))
+        emit progressed(job, *progress);
+    else if (const auto *preview = std::get_if<InputPreview>(&event))
+        emit previewed(job, *preview);
+    else if (const auto *notes = std::get_if<JobNotes>(&event))
+        emit noted(job, notes->notes);
     else
         emit ran(job, std::get<RunResultPtr>(event));
 }

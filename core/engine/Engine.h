@@ -32,9 +32,10 @@ public:
     /// Works out the inputs and checks the launch, for a program that was built before.
     JobId plan(JobRequest request, BuildResultPtr build);
     JobId run(JobRequest request, Repetition repetition = Repetition::Once);
-    /// Writes a buffer to a file. Only a later save supersedes it; stop() does not.
+    /// Writes a buffer to a file. Only a later save or stopSaving() ends it; stop() does not.
     JobId save(Buffer buffer, std::filesystem::path path);
     void stop();
+    void stopSaving();
 
 signals:
     void stageStarted(kernelpad::JobId job, kernelpad::Stage stage);
@@ -44,6 +45,9 @@ signals:
     void printed(kernelpad::JobId job, const kernelpad::PrintedText &text);
     void sampled(kernelpad::JobId job, const kernelpad::SampleBatch &batch);
     void ran(kernelpad::JobId job, const kernelpad::RunResultPtr &result);
+    void progressed(kernelpad::JobId job, const kernelpad::WorkProgress &progress);
+    void previewed(kernelpad::JobId job, const kernelpad::InputPreview &preview);
+    void noted(kernelpad::JobId job, const std::vector<std::string> &notes);
     void finished(kernelpad::JobId job, const kernelpad::Outcome &outcome);
 
 private:

@@ -17,6 +17,8 @@ struct JobRequest
     Project project;
     DeviceInfo device;
     TimeLimits limits;
+    Feedback feedback;       ///< From the last result, to go on from there.
+    std::uint64_t steps = 1; ///< How often a single run launches, each time fed by the last.
 };
 
 /// Live runs again and again, until it is stopped or superseded.
@@ -24,14 +26,39 @@ enum class Repetition { Once, Live };
 
 enum class Stage { Building, Filling, Running };
 
-using JobEvent =
-    std::variant<Stage, std::vector<PlatformInfo>, BuildResultPtr, PlanPtr, RunResultPtr, SampleBatch, PrintedText>;
+/// How far a long piece of work has come.
+struct WorkProgress
+{
+    std::string what; ///< "reading data.csv"; empty once it is over.
+    std::optional<double> fraction;
+};
+
+struct InputPreview
+{
+    std::string argument;
+    BufferPreview cells;
+};
+
+/// What the user should know about a job that ends well.
+struct JobNotes
+{
+    std::vector<std::string> notes;
+};
+
+using JobEvent = std::variant<Stage, std::vector<PlatformInfo>, BuildResultPtr, PlanPtr, RunResultPtr, SampleBatch,
+                              PrintedText, WorkProgress, InputPreview, JobNotes>;
 
 /// What a running job gets from the engine.
 struct JobContext
 {
     std::stop_token stop;
     std::function<void(JobEvent)> report;
+    /// Returns once all that was reported has been dealt with, or the job is stopped. It keeps a fast job from flooding
+    /// a slow window.
+    std::function<void()> awaitListener = [] {};
+
+    /// Reports a few times a second, and nothing for work that is over at once.
+    Progress progressOf(const std::string &what) const;
 };
 
 } // namespace kernelpad

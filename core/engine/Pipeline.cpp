@@ -1,52 +1,18 @@
 #include "core/engine/Pipeline.h"
 
+#include "core/engine/DeviceChoice.h"
+#include "core/engine/Launcher.h"
+#include "core/project/LaunchRules.h"
 #include "core/source/BuildLog.h"
 #include "core/source/Outline.h"
 
-#include <condition_variable>
-#include <thread>
+#include <algorithm>
 
 namespace kernelpad {
 namespace {
 
-using namespace std::chrono_literals;
-
-constexpr std::chrono::nanoseconds liveBatch = 50ms;
-constexpr auto liveOutputInterval = 500ms;
-
-/// A stop request that comes with another, or when the time is up.
-class TimedStop
-{
-public:
-    TimedStop(const std::stop_token &other, double seconds)
-        : m_link(other, [this] { m_source.request_stop(); })
-        , m_timer([this, deadline = protocol::deadlineIn(seconds)](const std::stop_token &done) {
-            std::mutex mutex;
-            std::unique_lock lock(mutex);
-            std::condition_variable_any().wait_until(lock, done, deadline, [] { return false; });
-            m_source.request_stop();
-        })
-    {}
-
-    std::stop_token token() const { return m_source.get_token(); }
-
-private:
-    std::stop_source m_source;
-    std::stop_callback<std::function<void()>> m_link;
-    std::jthread m_timer;
-};
-
-/// An access outside a buffer whose size nobody chose is more likely Kernelpad's mistake than the kernel's.
-Error withGuessedSizes(const Error &error, const Plan &plan)
-{
-    Outcome outcome = error.outcome();
-    for (const PlannedArgument &argument : plan.arguments) {
-        if (argument.isDefault && contains(outcome.message, format(": {}[", argument.info.name)))
-            outcome.message +=
-                format(". The size of '{}' is only a guess from the source: {}", argument.info.name, argument.text);
-    }
-    return Error(outcome);
-}
+/// In Live, so that the eye can follow steps that feed each other.
+constexpr std::chrono::milliseconds shortestStep(33);
 
 std::string summariseFailure(const BuildResult &result, const std::string &openClError)
 {
@@ -59,67 +25,60 @@ std::string summariseFailure(const BuildResult &result, const std::string &openC
                   first.file.empty() ? "" : ": ", first.message);
 }
 
-/// A kernel may write the poison's value by chance, so cells that hold it are tried again with another poison.
-std::map<std::string, CellCount> findUnwritten(const Plan &plan, const std::vector<BytesPtr> &outputs,
-                                               const std::function<std::vector<BytesPtr>(Launch)> &runAgain)
+/// The same plan for another device, whose macros may have made another kernel of the source.
+Plan movedTo(Plan plan, const Signatures &program, const DeviceInfo &device)
 {
-    Launch again = plan.toLaunch();
-    std::vector<std::size_t> suspects;
-    for (std::size_t index = 0; index < plan.arguments.size(); ++index) {
-        const PlannedArgument &argument = plan.arguments[index];
-        if (!argument.noInit || poisonedCells(bufferAfter(plan, index, outputs)).count == 0)
-            continue;
-        const auto bytes = std::make_shared<Bytes>(argument.data.bytes->span());
-        std::replace(bytes->data(), bytes->data() + bytes->size(), firstPoison, secondPoison);
-        again.arguments[index].bytes = bytes;
-        suspects.push_back(index);
-    }
-    std::map<std::string, CellCount> unwritten;
-    const std::vector<BytesPtr> second = suspects.empty() ? outputs : runAgain(again);
-    for (const std::size_t index : suspects) {
-        const Buffer other = bufferAfter(plan, index, second);
-        unwritten[plan.arguments[index].info.name] =
-            poisonedCells(bufferAfter(plan, index, outputs), second[index] ? &other : nullptr);
-    }
-    return unwritten;
-}
-
-bool sameOutputs(const std::vector<BytesPtr> &a, const std::vector<BytesPtr> &b)
-{
-    return std::ranges::equal(a, b, [](const BytesPtr &x, const BytesPtr &y) {
-        return x && y ? std::memcmp(x->data(), y->data(), x->size()) == 0 : x == y;
-    });
+    const KernelInfo &kernel = program.choose(plan.kernel.name);
+    const auto alike = [](const ArgumentInfo &a, const ArgumentInfo &b) {
+        return a.name == b.name && a.isSameKind(b) && a.element() == b.element();
+    };
+    if (!std::ranges::equal(kernel.arguments, plan.kernel.arguments, alike))
+        fail(Status::Refused, "the kernel's arguments have other types there");
+    plan.kernel = kernel;
+    if (const Problem problem = checkLaunch(plan, device); !problem.outcome.ok())
+        throw Error(problem.outcome);
+    return plan;
 }
 
 } // namespace
 
-Pipeline::Pipeline(std::filesystem::path workerProgram, bool keepsSpare)
-    : m_workers(std::move(workerProgram), keepsSpare)
+Pipeline::Pipeline(const std::filesystem::path &workerProgram, bool keepsSpare)
+    : m_workers(workerProgram, keepsSpare)
+    , m_referenceWorkers(workerProgram, false)
+    , m_types(workerProgram.parent_path() / "kernelpad-analyzer")
 {}
+
+void Pipeline::tidy()
+{
+    m_referenceWorkers.tidy();
+    m_workers.tidy();
+}
 
 void Pipeline::listDevices(const JobContext &job)
 {
-    job.report(m_workers.listPlatforms(job.stop));
+    m_platforms = m_workers.listPlatforms(job.stop);
+    job.report(m_platforms);
 }
 
 void Pipeline::build(const JobRequest &request, const JobContext &job)
 {
-    buildStage(request, job);
+    buildStage(request, m_workers, job);
 }
 
-Pipeline::Built Pipeline::buildStage(const JobRequest &request, const JobContext &job)
+Pipeline::Built Pipeline::buildStage(const JobRequest &request, WorkerPool &workers, const JobContext &job)
 {
     // Expanded each time, since a header may have changed on disk.
     const Project &project = request.project;
     const Expansion expansion = expand(project.source.text, project.sourcePath, project.buildOptions());
     const ProgramSource &source = expansion.program;
-    DeviceWorker &worker = m_workers.acquire(request.device, source);
 
+    DeviceWorker &worker = workers.acquire(request.device, source);
     const auto result = std::make_shared<BuildResult>();
     result->reused = worker.holds(source) && !worker.isBuilding(source);
     if (!result->reused)
         job.report(Stage::Building);
     const protocol::Built &built = worker.build(source, request.limits.build, job);
+
     result->succeeded = built.error.empty();
     result->program = {built.kernels, source.text};
     result->sourcePath = project.sourcePath;
@@ -129,7 +88,7 @@ Pipeline::Built Pipeline::buildStage(const JobRequest &request, const JobContext
     const Outline outline(source.text);
     std::ranges::stable_sort(result->program.kernels, {},
                              [&](const KernelInfo &kernel) { return outline.position(kernel.name); });
-
+    m_types.resolve(result->program.kernels, source, outline, worker, request.limits.build, job);
     job.report(BuildResultPtr(result));
     if (!result->succeeded)
         fail(Status::BuildFailed, "{}", summariseFailure(*result, built.error));
@@ -140,16 +99,21 @@ Pipeline::Built Pipeline::buildStage(const JobRequest &request, const JobContext
 PlanPtr Pipeline::plan(const JobRequest &request, const Signatures &program, const JobContext &job)
 {
     const std::scoped_lock lock(m_inputsMutex);
-    const TimedStop limit(job.stop, request.limits.build);
+    const TimedStop limit(job.stop, protocol::deadlineIn(request.limits.build));
+    const PlanExtras extras{request.feedback, [&](const std::string &what) { return job.progressOf(what); },
+                            [&](const std::string &argument, BufferPreview cells) {
+                                job.report(InputPreview{argument, std::move(cells)});
+                            }};
     PlanPtr plan;
     try {
-        plan =
-            std::make_shared<const Plan>(makePlan(request.project, program, request.device, m_inputs, limit.token()));
+        plan = std::make_shared<const Plan>(
+            makePlan(request.project, program, request.device, m_inputs, limit.token(), extras));
     } catch (const Error &error) {
         if (error.status() != Status::Cancelled || job.stop.stop_requested())
             throw;
         fail(Status::Timeout,
-             "the values were not worked out within the time limit of {:.3g} s. Look for a huge sum(), or raise the "
+             "the values were not worked out within the time limit of {:.3g} s. Look for a huge sum() or file, or "
+             "raise the "
              "limit for builds",
              request.limits.build);
     }
@@ -159,48 +123,95 @@ PlanPtr Pipeline::plan(const JobRequest &request, const Signatures &program, con
     return plan;
 }
 
-void Pipeline::run(const JobRequest &request, Repetition repetition, const JobContext &job)
+PlanPtr Pipeline::withReferences(const PlanPtr &plan, const JobRequest &request, const Built &built,
+                                 const JobContext &job)
 {
-    const Built built = buildStage(request, job);
-    job.report(Stage::Filling);
-    const PlanPtr planned = plan(request, built.result->program, job);
-
-    job.report(Stage::Running);
-    const auto quiet = m_workers.quiet();
-    const double seconds = request.limits.run;
-    const auto reportTimes = [&](protocol::Ran &ran) {
-        job.report(SampleBatch{std::move(ran.samples), ran.clock, built.identity + planned->identity});
+    const auto keyOf = [&](const Reference &reference) {
+        return format("{} {} {}", built.identity, plan->stepSerial, reference.plan->identity);
     };
-    protocol::Ran shown;
-    try {
-        shown = built.worker.run({planned->toLaunch()}, seconds, job);
-    } catch (const Error &error) {
-        throw withGuessedSizes(error, *planned);
-    }
-    const auto unwritten = findUnwritten(*planned, shown.outputs, [&](Launch launch) {
-        return built.worker.run({.launch = std::move(launch), .quiet = true}, seconds, job).outputs;
-    });
-    const RunResultPtr result = judge(planned, shown.outputs, unwritten, job.stop);
-    reportTimes(shown);
-    job.report(result);
-    if (repetition == Repetition::Once && !result->verdict.ok())
-        throw Error(result->verdict);
-    if (repetition == Repetition::Once)
-        return;
+    std::erase_if(m_references,
+                  [&](const auto &run) { return std::ranges::count(plan->references, run.first, keyOf) == 0; });
+    if (plan->references.empty())
+        return plan;
 
-    protocol::Ran ran = built.worker.run({.launch = planned->toLaunch(), .keep = true, .quiet = true}, seconds, job);
-    for (auto lastOutputs = std::chrono::steady_clock::now();;) {
-        reportTimes(ran);
-        if (!ran.outputs.empty()) {
-            // They differ only if the kernel has a race, or reads what it should not.
-            if (!sameOutputs(ran.outputs, shown.outputs)) {
-                shown.outputs = std::move(ran.outputs);
-                job.report(judge(planned, shown.outputs, unwritten, job.stop));
-            }
-            lastOutputs = std::chrono::steady_clock::now();
+    Plan completed = *plan;
+    for (const Reference &reference : plan->references) {
+        const Plan &other = *reference.plan;
+        const auto indexIn = [&](const Plan &of) -> std::size_t {
+            return of.find(reference.buffer) - of.arguments.data();
+        };
+        if (!m_references.contains(keyOf(reference))) {
+            const std::string name =
+                reference.device.empty() ? "kernel " + other.kernel.name : "device " + reference.device;
+            auto outputs =
+                within("the reference " + name, [&] { return runReference(reference, request, built, job); });
+            m_references[keyOf(reference)] = std::move(outputs);
         }
-        const bool wantOutputs = std::chrono::steady_clock::now() - lastOutputs > liveOutputInterval;
-        ran = built.worker.repeat({liveBatch.count(), wantOutputs}, seconds, job);
+        completed.arguments[indexIn(*plan)].expected =
+            bufferAfter(other, indexIn(other), m_references[keyOf(reference)]);
+    }
+    return std::make_shared<const Plan>(std::move(completed));
+}
+
+std::vector<BytesPtr> Pipeline::runReference(const Reference &reference, JobRequest request, const Built &built,
+                                             const JobContext &job)
+{
+    const JobContext silent{job.stop, [](const JobEvent &) {}};
+    job.report(WorkProgress{"running the reference"});
+    DeviceWorker *worker = &built.worker;
+    Plan plan = *reference.plan;
+    if (!reference.device.empty()) {
+        if (m_platforms.empty())
+            listDevices(silent);
+        const DeviceInfo own = std::exchange(request.device, chooseDevice(m_platforms, reference.device));
+        if (request.device.address == own.address)
+            fail(Status::BadInput, "that is {}, on which the kernel runs anyway; choose another", own.name);
+        const Built there = buildStage(request, m_referenceWorkers, silent);
+        plan = movedTo(plan, there.result->program, request.device);
+        worker = &there.worker;
+    }
+    Launcher::Outputs outputs = Launcher(*worker, request.limits.run, silent).once(plan, true);
+    if (const std::uint64_t unwritten = outputs.unwritten[reference.buffer].count)
+        fail(Status::BadInput, "it did not write {} of '{}', which is noinit", formatCount(unwritten, "value"),
+             reference.buffer);
+    job.report(WorkProgress());
+    return std::move(outputs.ran.outputs);
+}
+
+void Pipeline::run(JobRequest request, Repetition repetition, const JobContext &job)
+{
+    const Built built = buildStage(request, m_workers, job);
+    const Launcher launcher(built.worker, request.limits.run, job);
+    const bool isLive = repetition == Repetition::Live;
+    job.report(Stage::Filling);
+    for (std::uint64_t step = 1;; ++step) {
+        const auto start = std::chrono::steady_clock::now();
+        const PlanPtr planned = withReferences(plan(request, built.result->program, job), request, built, job);
+        if (request.steps > 1 && !planned->feedsItself())
+            fail(Status::BadInput,
+                 "every step would be the same, since no output feeds an input; use --feed INPUT=OUTPUT");
+        if (step == 1) {
+            job.report(Stage::Running);
+            job.awaitListener(); // It may let go of a large earlier result first.
+        }
+
+        const auto quiet = m_workers.quiet();
+        const std::string identity = built.identity + planned->identity;
+        Launcher::Outputs outputs = launcher.once(*planned, isLive && step > 1);
+        const RunResultPtr result = judge(planned, outputs.ran.outputs, outputs.unwritten, job.stop);
+        job.report(SampleBatch{std::move(outputs.ran.samples), outputs.ran.clock, identity});
+        job.report(result);
+        if (isLive && !planned->feedsItself())
+            launcher.forever(planned, std::move(outputs), identity);
+        if (!isLive && !result->verdict.ok())
+            throw Error(result->verdict);
+        if (!isLive && step >= request.steps)
+            return;
+
+        request.feedback = result->feedback;
+        job.awaitListener();
+        if (isLive)
+            sleepUntil(start + shortestStep, job.stop);
     }
 }
 

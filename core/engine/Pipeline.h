@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/TypeResolver.h"
 #include "core/engine/WorkerPool.h"
 
 #include <mutex>
@@ -11,14 +12,14 @@ namespace kernelpad {
 class Pipeline
 {
 public:
-    Pipeline(std::filesystem::path workerProgram, bool keepsSpare);
+    Pipeline(const std::filesystem::path &workerProgram, bool keepsSpare);
 
     void listDevices(const JobContext &job);
     void build(const JobRequest &request, const JobContext &job);
     PlanPtr plan(const JobRequest &request, const Signatures &program, const JobContext &job);
-    void run(const JobRequest &request, Repetition repetition, const JobContext &job);
+    void run(JobRequest request, Repetition repetition, const JobContext &job);
     /// For between jobs.
-    void tidy() { m_workers.tidy(); }
+    void tidy();
 
 private:
     struct Built
@@ -28,9 +29,18 @@ private:
         std::string identity;
     };
 
-    Built buildStage(const JobRequest &request, const JobContext &job);
+    Built buildStage(const JobRequest &request, WorkerPool &workers, const JobContext &job);
+    /// The plan with the outputs of its references as expected values.
+    PlanPtr withReferences(const PlanPtr &plan, const JobRequest &request, const Built &built, const JobContext &job);
+    std::vector<BytesPtr> runReference(const Reference &reference, JobRequest request, const Built &built,
+                                       const JobContext &job);
 
     WorkerPool m_workers;
+    WorkerPool m_referenceWorkers; ///< For another device.
+    TypeResolver m_types;
+    std::vector<PlatformInfo> m_platforms;
+    std::map<std::string, std::vector<BytesPtr>>
+        m_references; ///< The outputs for the latest plan, by all that they depend on.
     std::mutex m_inputsMutex;
     InputCache m_inputs;
 };

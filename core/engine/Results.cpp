@@ -1,5 +1,7 @@
 #include "core/engine/Results.h"
 
+#include <atomic>
+
 namespace kernelpad {
 
 bool RunResult::wasChecked() const
@@ -14,6 +16,11 @@ std::string explainCut(std::uint64_t droppedBytes)
                   formatBytes(double(droppedBytes)));
 }
 
+std::string explainExpectedNans(std::uint64_t count)
+{
+    return format("the output has {}, and so does the expectation, in the same places", formatCount(count, "NaN"));
+}
+
 Buffer bufferAfter(const Plan &plan, std::size_t argument, const std::vector<BytesPtr> &outputs)
 {
     const PlannedArgument &planned = plan.arguments[argument];
@@ -25,19 +32,7 @@ Buffer bufferAfter(const Plan &plan, std::size_t argument, const std::vector<Byt
 
 CellCount poisonedCells(const Buffer &after, const Buffer *again)
 {
-    const auto holds = [](const Buffer &buffer, Cell cell, std::byte poison) {
-        const auto bytes =
-            buffer.bytes->span().subspan(buffer.offsetOf(cell), sizeOf(buffer.type.lanes[cell.lane].type));
-        return std::ranges::all_of(bytes, [=](std::byte byte) { return byte == poison; });
-    };
-    CellCount cells;
-    for (std::uint64_t element = 0, count = after.count(); element < count; ++element) {
-        for (Cell cell{element, 0}; cell.lane < after.type.lanes.size(); ++cell.lane) {
-            if (holds(after, cell, firstPoison) && (!again || holds(*again, cell, secondPoison)))
-                cells.add(cell);
-        }
-    }
-    return cells;
+    return cellsFilledWith(after, firstPoison, again ? *again : after, again ? secondPoison : firstPoison);
 }
 
 RunResultPtr judge(const PlanPtr &plan, const std::vector<BytesPtr> &outputs,
@@ -61,7 +56,15 @@ RunResultPtr judge(const PlanPtr &plan, const std::vector<BytesPtr> &outputs,
             faults.push_back(explainMismatch(argument, result));
     }
     if (!faults.empty())
-        run.verdict = {Status::Mismatch, join(faults, "\n")};
+        run.verdict = {Status::Mismatch,
+                       (plan->step > 1 ? format("in step {}, ", formatCount(plan->step)) : "") + join(faults, "\n")};
+
+    static std::atomic<std::uint64_t> lastSerial;
+    run.feedback = {.steps = plan->step, .serial = ++lastSerial};
+    for (const PlannedArgument &argument : plan->arguments) {
+        if (!argument.feed.empty())
+            run.feedback.inputs[argument.info.name] = {run.buffers.at(argument.feed).after.bytes, argument.recipe};
+    }
     return std::make_shared<const RunResult>(std::move(run));
 }
 
@@ -79,7 +82,8 @@ std::string explainMismatch(const PlannedArgument &argument, const BufferResult 
     const auto describe = [&, &expected = *argument.expected](Cell cell) {
         return format("{}{} is {}, expected {}", name, after.subscript(cell), after.text(cell), expected.text(cell));
     };
-    const auto &[mismatches, worst] = *result.comparison;
+    const CellCount &mismatches = result.comparison->mismatches;
+    const Cell worst = result.comparison->worst;
     return format("'{}' is not as expected in {} of {}: {}{}", name, formatCount(mismatches.count),
                   formatCount(after.valueCount(), "value"), describe(mismatches.first),
                   worst == mismatches.first ? "" : "; at worst, " + describe(worst));

@@ -26,6 +26,7 @@ struct BufferResult
 
     /// The unwritten cells if there are any, and otherwise the mismatches.
     CellCount faults() const { return unwritten.count == 0 && comparison ? comparison->mismatches : unwritten; }
+    Cell worst() const { return unwritten.count == 0 && comparison ? comparison->worst : unwritten.first; }
     bool isWrong() const { return faults().count > 0; }
 };
 
@@ -36,7 +37,8 @@ struct RunResult
 {
     PlanPtr plan;
     std::map<std::string, BufferResult> buffers;
-    Outcome verdict; ///< Ok, or a mismatch.
+    Outcome verdict;   ///< Ok, or a mismatch.
+    Feedback feedback; ///< For the next run.
 
     bool wasChecked() const;
 };
@@ -60,6 +62,9 @@ struct PrintedText
 
 /// Says that `printf` output was cut.
 std::string explainCut(std::uint64_t droppedBytes);
+
+/// Warns that a match may be one between two faults.
+std::string explainExpectedNans(std::uint64_t count);
 
 /// The contents of an argument's buffer after a run that downloaded `outputs`.
 Buffer bufferAfter(const Plan &plan, std::size_t argument, const std::vector<BytesPtr> &outputs);

@@ -2,69 +2,29 @@
 
 #include "core/base/Files.h"
 #include "core/base/Outcome.h"
-#include "core/base/TextFile.h"
 #include "core/formats/NpyHeader.h"
 #include "core/formats/NpyReader.h"
 #include "core/formats/Packed.h"
-#include "core/formats/TextTable.h"
+#include "core/formats/PictureFile.h"
+#include "core/formats/TableFile.h"
 
 namespace kernelpad {
 namespace {
 
-LoadedData readText(std::string contents, const DataRequest &request)
+LoadedData readAs(const std::string &ending, const ByteSource &file, const DataRequest &request)
 {
-    const ElementType &type = request.type;
-    const std::size_t lanes = type.lanes.size();
-    const TextFile file = TextFile::decode(std::move(contents));
-    TableHints hints;
-    if (!request.shape.empty())
-        hints.valueCount = productOf(request.shape) * lanes;
-    const TextTable table(file.text, hints);
-
-    const std::uint64_t values = table.rows() * table.columns();
-    const std::uint64_t size = (values + lanes - 1) / lanes * type.size;
-    request.admit(size);
-    const auto bytes = std::make_shared<Bytes>(size);
-    table.read(
-        [&, columns = table.columns()](std::uint64_t row, std::uint64_t column) {
-            const std::uint64_t index = row * columns + column;
-            const Lane &lane = type.lanes[index % lanes];
-            return std::pair(lane.type, bytes->data() + index / lanes * type.size + lane.offset);
-        },
-        request.stop);
-
-    return {{type, shapeForTable(table.rows(), table.columns(), type, request.shape), bytes}, table.notes()};
-}
-
-/// The file holds the values in the machine's byte order, without padding.
-LoadedData readRaw(const std::string &contents, const DataRequest &request)
-{
-    const ElementType &type = request.type;
-    const std::size_t packed = packedSize(type);
-    if (contents.empty() || contents.size() % packed != 0) {
-        fail(Status::BadInput, "its {} are not a whole number of {} elements of {} bytes",
-             formatCount(contents.size(), "byte"), type.name, packed);
-    }
-    const std::uint64_t count = contents.size() / packed;
-    const Shape shape = shapeForValues(count * type.lanes.size(), type, request.shape);
-    request.admit(count * type.size);
-    const auto bytes = std::make_shared<Bytes>(count * type.size);
-    unpack(contents, type, bytes->data());
-    return {{type, shape, bytes}};
-}
-
-/// A line for each row, or in one dimension for each element.
-std::string textOf(const Buffer &buffer, char separator, const std::stop_token &stop)
-{
-    const std::size_t lanes = buffer.type.lanes.size();
-    const std::uint64_t perLine = lanes * (buffer.shape.size() > 1 ? buffer.shape.back() : 1);
-    std::string text;
-    for (std::uint64_t index = 0, count = buffer.valueCount(); index < count; ++index) {
-        throwIfStopped(stop);
-        text += buffer.text({index / lanes, index % lanes});
-        text += (index + 1) % perLine == 0 ? '\n' : separator;
-    }
-    return text;
+    if (isOneOf(ending, ".npy .npz"))
+        return readNpy(file, request);
+    if (isOneOf(ending, ".bin .raw"))
+        return readRaw(file, request);
+    if (file.size > availableMemory() / 3)
+        fail(Status::Refused, "its {} are too many to read into this computer's memory; .npy needs less",
+             formatBytes(double(file.size)));
+    std::string contents(file.size, '\0');
+    Pieces(file.size, 1 << 23).run(request.stop, {}, [&](std::uint64_t first, std::uint64_t count, std::size_t) {
+        file.read(first, std::as_writable_bytes(std::span(contents).subspan(first, count)));
+    });
+    return isOneOf(ending, pictureEndings) ? readPicture(contents, request) : readTable(std::move(contents), request);
 }
 
 std::string endingOf(const std::filesystem::path &path)
@@ -76,34 +36,45 @@ std::string endingOf(const std::filesystem::path &path)
 
 LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &request)
 {
-    std::string contents = readFile(path, availableMemory() / 3);
+    const auto file = std::make_shared<const InputFile>(path); // A preview may outlive this call.
     return within(path.string(), [&] {
-        const std::string ending = endingOf(path);
-        if (isOneOf(ending, ".png .jpg .jpeg .bmp .pgm .ppm"))
-            fail(Status::BadInput, "{} files are not supported; use CSV, TSV, text, .npy or raw .bin", ending);
-        if (isOneOf(ending, ".npy .npz"))
-            return readNpy(contents, request);
-        return isOneOf(ending, ".bin .raw") ? readRaw(contents, request) : readText(std::move(contents), request);
+        LoadedData loaded = readAs(endingOf(path), {file->size(), std::bind_front(&InputFile::read, file)}, request);
+        if (file->hasChanged())
+            fail(Status::BadInput, "it changed while it was read; run again once it is written");
+        return loaded;
     });
+}
+
+bool isPicturePath(const std::filesystem::path &path)
+{
+    return isOneOf(endingOf(path), pictureEndings);
 }
 
 void checkWritableKind(const std::filesystem::path &path)
 {
-    if (!isOneOf(endingOf(path), ".csv .tsv .txt .npy .bin .raw"))
-        fail(Status::BadInput, "{} must end in .csv, .tsv, .txt, .npy or .bin, which says how to write it",
+    if (!isOneOf(endingOf(path), dataEndings))
+        fail(Status::BadInput,
+             "{} must end in .csv, .tsv, .txt, .npy, .bin, .png, .jpg, .bmp, .pgm or .ppm, which says how to write it",
              path.string());
 }
 
-void writeDataFile(const std::filesystem::path &path, const Buffer &buffer, const std::stop_token &stop)
+std::vector<std::string> writeDataFile(const std::filesystem::path &path, const Buffer &buffer,
+                                       const std::stop_token &stop, const Progress &progress)
 {
     checkWritableKind(path);
     const std::string ending = endingOf(path);
-    std::string contents = ending == ".npy" ? NpyHeader::textFor(buffer) : "";
-    if (isOneOf(ending, ".csv .tsv .txt"))
-        contents = textOf(buffer, ending == ".csv" ? ',' : ending == ".tsv" ? '\t' : ' ', stop);
-    else
-        appendPacked(buffer, contents);
-    StagedFile(path, contents).commit();
+    std::vector<std::string> notes;
+    StagedFile(path, [&](const StagedFile::Sink &sink) {
+        if (isOneOf(ending, pictureEndings)) {
+            sink(within(path.string(), [&] { return encodePicture(buffer, ending, notes, stop); }));
+        } else if (isOneOf(ending, ".csv .tsv .txt")) {
+            notes = writeTable(buffer, ending == ".csv" ? ',' : ending == ".tsv" ? '\t' : ' ', sink, stop, progress);
+        } else {
+            sink(ending == ".npy" ? NpyHeader::textFor(buffer) : "");
+            writePacked(buffer, sink, stop, progress);
+        }
+    }).commit();
+    return notes;
 }
 
 Shape shapeForTable(std::uint64_t rows, std::uint64_t columns, const ElementType &type, const Shape &shape)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/Work.h"
 #include "core/data/Buffer.h"
 
 #include <functional>
@@ -14,6 +15,10 @@ struct DataRequest
     /// Told the size in bytes before anything is allocated; throws to refuse it.
     std::function<void(std::uint64_t)> admit;
     std::stop_token stop;
+    Progress progress;
+    /// Given a way to see the cells of a large binary file, before it is read.
+    std::function<void(BufferPreview)> preview;
+    bool isImage = false; ///< An element is a whole pixel, even if it has one lane.
 };
 
 struct LoadedData
@@ -22,13 +27,18 @@ struct LoadedData
     std::vector<std::string> notes; ///< What the user should know about how the file was read.
 };
 
-/// Reads a file of numbers. Its ending says which kind it is; what is not known as another kind is text.
+/// The endings of the files that can be written, all of which can be read too.
+constexpr std::string_view dataEndings = ".csv .tsv .txt .npy .bin .raw .png .jpg .jpeg .bmp .pgm .ppm";
+
+/// Reads a file of numbers, or a picture. Its ending says which kind it is; what is not known as another kind is text.
 LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &request);
 
+bool isPicturePath(const std::filesystem::path &path);
 /// Throws unless writeDataFile() knows the ending.
 void checkWritableKind(const std::filesystem::path &path);
-/// Replaces the file only once all of it is written. Every value reads back the same, though text has only one NaN.
-void writeDataFile(const std::filesystem::path &path, const Buffer &buffer, const std::stop_token &stop = {});
+/// Replaces the file only once all of it is written. Returns a note for whatever would not read back bit for bit.
+std::vector<std::string> writeDataFile(const std::filesystem::path &path, const Buffer &buffer,
+                                       const std::stop_token &stop = {}, const Progress &progress = {});
 
 /// Throws unless `values` numbers make whole elements, and as many as `shape` has if it is given. Returns the shape.
 Shape shapeForValues(std::uint64_t values, const ElementType &type, const Shape &shape);

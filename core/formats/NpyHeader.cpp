@@ -15,8 +15,9 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::string_view npyMagic = "\x93NUMPY";
 /// NumPy's names for the types, in the order of ScalarType.
 constexpr std::array<std::string_view, 11> typeCodes{"i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"};
-constexpr std::size_t maxFields = 1 << 16;
+constexpr std::size_t maxFields = 1 << 17;
 constexpr int maxNesting = 32;
+constexpr std::size_t longestName = 256;
 
 void requireWellFormed(bool condition)
 {
@@ -110,40 +111,70 @@ void addFields(const Literal &description, NpyHeader &header, std::size_t &budge
         addPlainFields(description.text, header);
     for (const Literal &member : description.items) {
         requireWellFormed(member.items.size() >= 2);
+        const std::size_t first = header.fields.size();
         for (auto count = member.items.size() > 2 ? productOf(member.items[2].sizes()) : 1; count > 0; --count)
             addFields(member.items[1], header, budget);
+        // The outermost name is set last. One with a title is a pair.
+        const Literal &label = member.items[0];
+        const std::string_view name = label.items.empty() ? label.text : label.items.back().text;
+        for (std::size_t field = first; field < header.fields.size(); ++field)
+            header.fields[field].name = name.substr(0, std::min(name.find_first_of(".["), longestName));
     }
+}
+
+std::string codeOf(ScalarType type)
+{
+    return format("'<{}'", typeCodes.at(static_cast<std::size_t>(type)));
+}
+
+/// A field whose lanes are of one type becomes an array. Any other gives each lane under its whole name.
+std::string structuredTypeOf(const ElementType &type)
+{
+    std::vector<std::string> fields;
+    for (auto lane = type.lanes.begin(); lane != type.lanes.end();) {
+        const auto end =
+            std::find_if(lane, type.lanes.end(), [&](const Lane &other) { return other.field() != lane->field(); });
+        const bool isUniform = std::all_of(lane, end, [&](const Lane &other) { return other.type == lane->type; });
+        if (isUniform && end - lane > 1 && !lane->field().empty()) {
+            fields.push_back(format("('{}', {}, ({},))", lane->field(), codeOf(lane->type), end - lane));
+            lane = end;
+        }
+        for (; lane != end; ++lane)
+            fields.push_back(format("('{}', {})", lane->name, codeOf(lane->type)));
+    }
+    return "[" + join(fields, ", ") + "]";
 }
 
 } // namespace
 
-NpyHeader NpyHeader::parse(std::string_view file)
+NpyHeader NpyHeader::parse(std::string_view start, std::uint64_t fileSize)
 {
-    if (!file.starts_with(npyMagic) || file.size() < 12)
+    if (!start.starts_with(npyMagic) || start.size() < 12)
         fail(Status::BadInput, "it is not a .npy file{}",
-             file.starts_with("PK") ? " but an archive; save one array with numpy.save" : "");
-    const int version = static_cast<unsigned char>(file[6]);
+             start.starts_with("PK") ? " but an archive; save one array with numpy.save" : "");
+    const int version = static_cast<unsigned char>(start[6]);
     if (version < 1 || version > 3)
         fail(Status::BadInput, "it is of .npy version {}, and only 1 to 3 can be read", version);
-    const std::size_t start = version == 1 ? 10 : 12;
+    const std::size_t lead = version == 1 ? 10 : 12;
     std::uint32_t length = 0;
-    std::memcpy(&length, &file[8], start - 8);
-    requireWellFormed(length <= file.size() - start);
+    std::memcpy(&length, &start[8], lead - 8);
+    requireWellFormed(length <= start.size() - lead);
 
-    std::string_view text = file.substr(start, length);
+    std::string_view text = start.substr(lead, length);
     const Literal dictionary = takeLiteral(text, 0);
-    NpyHeader header{.shape = dictionary.valueOf("shape").sizes(),
-                     .isFortranOrder = dictionary.valueOf("fortran_order").text == "True"};
+    NpyHeader header;
+    header.shape = dictionary.valueOf("shape").sizes();
+    header.isFortranOrder = dictionary.valueOf("fortran_order").text == "True";
+    header.dataOffset = lead + length;
     std::size_t budget = maxFields;
     addFields(dictionary.valueOf("descr"), header, budget);
     if (header.fields.empty() || std::ranges::count(header.shape, 0) > 0)
         fail(Status::BadInput, "there are no numbers in it");
 
     const std::uint64_t size = productOf({productOf(header.shape), header.itemSize});
-    header.data = file.substr(start + length, size);
-    if (header.data.size() < size) {
+    if (fileSize - header.dataOffset < size) {
         fail(Status::BadInput, "it is cut off: its shape {} needs {}, and it has {}", formatShape(header.shape),
-             formatCount(size, "byte"), formatCount(header.data.size()));
+             formatCount(size, "byte"), formatCount(fileSize - header.dataOffset));
     }
     return header;
 }
@@ -153,14 +184,21 @@ std::string NpyHeader::textFor(const Buffer &buffer)
     std::string sizes;
     for (const std::uint64_t size : buffer.shape)
         sizes += format("{}, ", size);
-    if (buffer.type.lanes.size() > 1)
-        sizes += format("{}, ", buffer.type.lanes.size());
-    std::string text = format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}), }}",
-                              typeCodes.at(static_cast<std::size_t>(buffer.type.lanes[0].type)), sizes);
-    // The data starts at a multiple of 64 bytes, after ten that lead the text and a line break that ends it.
-    text.append((64 - (text.size() + 11) % 64) % 64, ' ').push_back('\n');
-    return std::string(npyMagic) + '\1' + '\0' + static_cast<char>(text.size() % 256)
-           + static_cast<char>(text.size() / 256) + text;
+    const ElementType &type = buffer.type;
+    if (type.lanes.size() > 1 && !type.isRecord)
+        sizes += format("{}, ", type.lanes.size());
+    std::string text = format("{{'descr': {}, 'fortran_order': False, 'shape': ({}), }}",
+                              type.isRecord ? structuredTypeOf(type) : codeOf(type.lanes[0].type), sizes);
+
+    // Version 3 has room for longer headers, and reads them as UTF-8.
+    const bool isPlain = text.size() < 65000 && std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+    const std::size_t lead = isPlain ? 10 : 12;
+    // The data starts at a multiple of 64 bytes, after a line break that ends the text.
+    text.append((64 - (lead + text.size() + 1) % 64) % 64, ' ').push_back('\n');
+    std::string start = std::string(npyMagic) + (isPlain ? '\1' : '\3') + '\0';
+    for (std::size_t length = text.size(); start.size() < lead; length /= 256)
+        start += static_cast<char>(length % 256);
+    return start + text;
 }
 
 } // namespace kernelpad

@@ -1,29 +1,19 @@
 #pragma once
 
-#include "core/data/Buffer.h"
+#include "core/formats/ArrayFile.h"
 
 namespace kernelpad {
 
 /// What the start of a NumPy `.npy` file, of version 1 to 3, says about the data behind it.
-struct NpyHeader
+struct NpyHeader : ArrayLayout
 {
-    /// One number of an item. A structured or complex item has several.
-    struct Field
-    {
-        ScalarType type;
-        std::size_t offset;
-        bool isBigEndian;
-    };
+    /// In bytes. It is enough for the most fields that a struct may have.
+    static constexpr std::uint64_t longest = 1 << 22;
 
-    std::vector<Field> fields;
-    std::size_t itemSize = 0;
-    Shape shape;
-    bool isFortranOrder = false;
-    std::string_view data; ///< Points into the file, and is as long as the shape needs.
-
-    /// Throws, with the cause, unless the file is whole and holds numbers.
-    static NpyHeader parse(std::string_view file);
-    /// The header for a buffer. The components of a vector become the last dimension.
+    /// `start` is the file, or at least its `longest` bytes. Throws, with the cause, unless it is whole and holds
+    /// numbers.
+    static NpyHeader parse(std::string_view start, std::uint64_t fileSize);
+    /// The header for a buffer. The components of a vector become the last dimension, and a struct a structured type.
     static std::string textFor(const Buffer &buffer);
 };
 

@@ -2,10 +2,10 @@
 
 #include "core/base/Outcome.h"
 #include "core/formats/NpyHeader.h"
-#include "core/formats/Packed.h"
 
 #include <algorithm>
-#include <array>
+#include <deque>
+#include <map>
 
 namespace kernelpad {
 namespace {
@@ -14,7 +14,8 @@ namespace {
 Shape shapeOf(const NpyHeader &header, const DataRequest &request)
 {
     const std::size_t lanes = request.type.lanes.size();
-    Shape flat = shapeForValues(productOf(header.shape) * header.fields.size(), request.type, request.shape);
+    Shape flat =
+        shapeForValues(productOf({productOf(header.shape), header.fields.size()}), request.type, request.shape);
     Shape shape = header.shape;
     if (header.fields.size() != lanes && !shape.empty() && shape.back() * header.fields.size() == lanes)
         shape.pop_back();
@@ -25,77 +26,50 @@ Shape shapeOf(const NpyHeader &header, const DataRequest &request)
     return request.shape.empty() && !shape.empty() && productOf(shape) == flat[0] ? shape : flat;
 }
 
-/// Where the item that is `index`th in C order is in the file.
-std::uint64_t positionOf(std::uint64_t index, const NpyHeader &header)
+/// If the file has a field for each of the type's, they are matched by name, whatever their order. Returns what the
+/// user should know.
+std::string matchFieldsByName(NpyHeader &header, const ElementType &type)
 {
-    if (!header.isFortranOrder)
-        return index;
-    std::uint64_t position = 0;
-    for (auto size = header.shape.rbegin(); size != header.shape.rend(); ++size) {
-        position = position * *size + index % *size;
-        index /= *size;
+    std::map<std::string_view, std::deque<NpyHeader::Field>> unused;
+    for (const NpyHeader::Field &field : header.fields)
+        unused[field.name].push_back(field);
+    std::vector<NpyHeader::Field> matched;
+    for (const Lane &lane : type.lanes) {
+        auto &candidates = unused[lane.field()];
+        if (lane.field().empty() || candidates.empty()) {
+            const bool hasNames = type.isRecord && !header.fields[0].name.empty();
+            return hasNames ? format("its fields were taken in order, since they have no '{}'", lane.name) : "";
+        }
+        matched.push_back(candidates.front());
+        candidates.pop_front();
     }
-    return position;
-}
-
-Number numberAt(const char *item, const NpyHeader::Field &field)
-{
-    std::array<std::byte, sizeof(double)> bytes{};
-    const std::size_t size = sizeOf(field.type);
-    std::memcpy(bytes.data(), item + field.offset, size);
-    if (field.isBigEndian)
-        std::ranges::reverse(std::span(bytes).first(std::min(size, bytes.size())));
-    return load(field.type, bytes.data());
-}
-
-bool needsNoConversion(const NpyHeader &header, const ElementType &type)
-{
-    const ScalarType scalar = type.lanes[0].type;
-    const auto isPlain = [=](const NpyHeader::Field &field) { return field.type == scalar && !field.isBigEndian; };
-    return !header.isFortranOrder && std::ranges::all_of(header.fields, isPlain)
-           && header.itemSize == header.fields.size() * sizeOf(scalar)
-           && std::ranges::all_of(type.lanes, [=](const Lane &lane) { return lane.type == scalar; });
-}
-
-bool isSameValue(const Number &a, const Number &b)
-{
-    const auto exact = [](auto value) { return static_cast<long double>(value); };
-    return std::visit(exact, a) == std::visit(exact, b) || std::isnan(toDouble(a));
+    std::vector<std::string> leftOut;
+    for (const auto &[name, fields] : unused) {
+        const bool isUsed = std::ranges::count(matched, name, &NpyHeader::Field::name) > 0;
+        if (!fields.empty())
+            leftOut.push_back(format("{}'{}'", isUsed ? "the end of " : "", name));
+    }
+    header.fields = std::move(matched);
+    return leftOut.empty() ? "" : format("{} has no place for {}", type.name, shortened(join(leftOut, ", "), 200));
 }
 
 } // namespace
 
+LoadedData readNpy(const ByteSource &file, const DataRequest &request)
+{
+    std::string start(std::min(file.size, NpyHeader::longest), '\0');
+    file.read(0, std::as_writable_bytes(std::span(start)));
+    NpyHeader header = NpyHeader::parse(start, file.size);
+    const std::string note = matchFieldsByName(header, request.type);
+    LoadedData loaded = readArray(file, header, shapeOf(header, request), request);
+    if (!note.empty())
+        loaded.notes.push_back(note);
+    return loaded;
+}
+
 LoadedData readNpy(std::string_view file, const DataRequest &request)
 {
-    const NpyHeader header = NpyHeader::parse(file);
-    const ElementType &type = request.type;
-    LoadedData loaded{{type, shapeOf(header, request)}};
-    const Buffer &buffer = loaded.buffer;
-    request.admit(buffer.count() * type.size);
-    const auto bytes = std::make_shared<Bytes>(buffer.count() * type.size);
-    loaded.buffer.bytes = bytes;
-    if (needsNoConversion(header, type)) {
-        unpack(header.data, type, bytes->data());
-        return loaded;
-    }
-
-    std::uint64_t rounded = 0;
-    for (std::uint64_t index = 0, count = buffer.valueCount(); index < count; ++index) {
-        throwIfStopped(request.stop);
-        const char *item = &header.data[positionOf(index / header.fields.size(), header) * header.itemSize];
-        const Number number = numberAt(item, header.fields[index % header.fields.size()]);
-        const Cell cell{index / type.lanes.size(), index % type.lanes.size()};
-        try {
-            store(type.lanes[cell.lane].type, number, bytes->data() + buffer.offsetOf(cell));
-        } catch (const Error &error) {
-            throw error.within("element " + buffer.subscript(cell));
-        }
-        rounded += isSameValue(number, buffer.at(cell)) ? 0 : 1;
-    }
-    if (rounded > 0)
-        loaded.notes.push_back(format("{} of {} lost precision as {}", formatCount(rounded),
-                                      formatCount(buffer.valueCount(), "value"), type.name));
-    return loaded;
+    return readNpy(ByteSource::of(file), request);
 }
 
 } // namespace kernelpad

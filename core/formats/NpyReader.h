@@ -1,10 +1,11 @@
 #pragma once
 
-#include "core/formats/DataFile.h"
+#include "core/formats/ArrayFile.h"
 
 namespace kernelpad {
 
-/// Converts the file's numbers to the wanted type. One that does not fit is an error, and rounding is noted.
+/// As readArray(). The fields of a structured type go to the lanes of the same names, or else in order.
+LoadedData readNpy(const ByteSource &file, const DataRequest &request);
 LoadedData readNpy(std::string_view file, const DataRequest &request);
 
 } // namespace kernelpad

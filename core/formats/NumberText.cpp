@@ -3,6 +3,7 @@
 #include "core/base/Outcome.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 namespace kernelpad {
@@ -114,6 +115,65 @@ void readNumberText(std::string_view text, char decimalMark, ScalarType type, st
              decimalMark == '.' ? "point" : "comma");
     }
     fail(Status::BadInput, "'{}' is not a number", shortened(text));
+}
+
+std::size_t readPlainNumber(std::string_view text, char decimalMark, ScalarType type, std::byte *out)
+{
+    std::array<char, 32> respelt;
+    if (decimalMark == ',') {
+        text = text.substr(0, respelt.size());
+        std::ranges::transform(text, respelt.begin(), [](char c) { return c == ',' ? '.' : c == '.' ? ',' : c; });
+        text = {respelt.data(), text.size()};
+    }
+    return withType(type, [&]<typename T>(T) -> std::size_t {
+        std::conditional_t<std::is_same_v<T, Half>, double, T> value{};
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        if (error != std::errc() || (std::is_same_v<T, Half> && !fits<Half>(double(value))))
+            return 0;
+        const auto narrowed = static_cast<T>(value);
+        std::memcpy(out, &narrowed, sizeof narrowed);
+        return end - text.data();
+    });
+}
+
+bool losesDigits(std::string_view text, char decimalMark, ScalarType type, const std::byte *stored)
+{
+    if (type != ScalarType::Float && type != ScalarType::Half)
+        return false;
+
+    // The digits as a whole number, without the zeros at their end, and the power of ten of the last one.
+    double digits = 0;
+    int power = 0;
+    std::size_t at = 0;
+    int zeros = 0;
+    for (bool isFraction = false; at < text.size() && (text[at] | 0x20) != 'e'; ++at) {
+        const char c = text[at];
+        if ((c | 0x20) == 'x' || (c | 0x20) == 'n') // Hexadecimal, nan or inf.
+            return false;
+        power -= isFraction && isDigit(c) ? 1 : 0;
+        isFraction = isFraction || c == decimalMark;
+        if (c == '0') {
+            ++zeros;
+        } else if (isDigit(c)) {
+            for (; zeros > 0; --zeros)
+                digits *= 10;
+            digits = digits * 10 + (c - '0');
+        }
+    }
+    int exponent = 0;
+    if (const std::string_view rest = text.substr(std::min(at + 1, text.size())); !rest.empty())
+        parseAll(rest.substr(rest[0] == '+' ? 1 : 0), exponent);
+
+    static const auto powers = [] {
+        std::array<double, 201> table{};
+        for (std::size_t index = 0; index < table.size(); ++index)
+            table.at(index) = std::pow(10.0, double(index) - 100);
+        return table;
+    }();
+    const double unit = powers.at(std::clamp<std::int64_t>(std::int64_t{power} + zeros + exponent, -100, 100) + 100);
+    const double value =
+        std::abs(type == ScalarType::Float ? double(loadAs<float>(stored)) : double(loadAs<Half>(stored)));
+    return std::abs(value - digits * unit) > unit / 2 + value * 1e-14;
 }
 
 } // namespace kernelpad

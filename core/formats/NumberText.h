@@ -20,4 +20,12 @@ bool isNumberText(std::string_view text);
 /// Reads the nearest value of `type`. Throws, with the cause, if the text is no number or does not fit.
 void readNumberText(std::string_view text, char decimalMark, ScalarType type, std::byte *out);
 
+/// The quick way through a large file: reads the plainest kind of number from the start of `text`, and returns how many
+/// characters it has. For anything else, and for one that does not fit, it returns 0 and leaves it to readNumberText().
+std::size_t readPlainNumber(std::string_view text, char decimalMark, ScalarType type, std::byte *out);
+
+/// Whether a number has digits that the value read from it, which is at `stored`, does not bear out. A float cannot be
+/// exactly 0.1, but it is that to one digit; 0.123456789012 loses precision.
+bool losesDigits(std::string_view text, char decimalMark, ScalarType type, const std::byte *stored);
+
 } // namespace kernelpad

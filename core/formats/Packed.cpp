@@ -1,24 +1,13 @@
 #include "core/formats/Packed.h"
 
+#include "core/base/Outcome.h"
+
+#include <algorithm>
+
 namespace kernelpad {
 namespace {
 
-/// Calls `copy(offset with padding, offset without, size)` for each stretch of values.
-template<typename Copy>
-void forEachStretch(const ElementType &type, std::uint64_t count, Copy copy)
-{
-    if (packedSize(type) == type.size) {
-        copy(0, 0, count * type.size);
-        return;
-    }
-    std::size_t packed = 0;
-    for (std::uint64_t element = 0; element < count; ++element) {
-        for (const Lane &lane : type.lanes) {
-            copy(element * type.size + lane.offset, packed, sizeOf(lane.type));
-            packed += sizeOf(lane.type);
-        }
-    }
-}
+constexpr std::size_t bytesAtOnce = 1 << 22;
 
 } // namespace
 
@@ -30,19 +19,26 @@ std::size_t packedSize(const ElementType &type)
     return size;
 }
 
-void unpack(std::string_view packed, const ElementType &type, std::byte *out)
+void writePacked(const Buffer &buffer, const StagedFile::Sink &sink, const std::stop_token &stop,
+                 const Progress &progress)
 {
-    forEachStretch(type, packed.size() / packedSize(type), [&](std::size_t to, std::size_t from, std::size_t size) {
-        std::memcpy(out + to, &packed[from], size);
-    });
-}
-
-void appendPacked(const Buffer &buffer, std::string &out)
-{
-    const auto *bytes = reinterpret_cast<const char *>(buffer.bytes->data());
-    out.reserve(out.size() + buffer.count() * packedSize(buffer.type));
-    forEachStretch(buffer.type, buffer.count(),
-                   [&](std::size_t from, std::size_t, std::size_t size) { out.append(bytes + from, size); });
+    const ElementType &type = buffer.type;
+    const bool hasPadding = packedSize(type) != type.size;
+    const std::string_view all(reinterpret_cast<const char *>(buffer.bytes->data()), buffer.count() * type.size);
+    const std::size_t step = std::max<std::size_t>(1, bytesAtOnce / type.size) * type.size;
+    std::string packed;
+    for (std::size_t start = 0; start < all.size(); start += step) {
+        throwIfStopped(stop);
+        if (progress)
+            progress(double(start) / double(all.size()));
+        const std::string_view piece = all.substr(start, step);
+        packed.clear();
+        for (std::size_t element = 0; hasPadding && element < piece.size(); element += type.size) {
+            for (const Lane &lane : type.lanes)
+                packed += piece.substr(element + lane.offset, sizeOf(lane.type));
+        }
+        sink(hasPadding ? packed : piece);
+    }
 }
 
 } // namespace kernelpad

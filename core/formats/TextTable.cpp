@@ -11,9 +11,12 @@ namespace {
 
 /// How many rows decide the separator.
 constexpr std::size_t sampledRows = 200;
+constexpr std::uint64_t cellsAtOnce = 1 << 16;
 
 bool isSkipped(std::string_view line)
 {
+    if (!line.empty() && isDigit(line[0]))
+        return false;
     line = trimmed(line);
     const bool comment = (line.starts_with('#') && !isOneOf(line.substr(1, 3), "N/A DIV VAL REF NUM NAM NUL"))
                          || line.starts_with("//") || line.starts_with('%');
@@ -63,7 +66,9 @@ bool hasBareSpace(std::string_view line)
 
 TextTable::TextTable(std::string_view text, const TableHints &hints)
 {
-    for (std::size_t number = 1; const std::string_view line : splitLines(text)) {
+    const std::vector<std::string_view> lines = splitLines(text);
+    m_rows.reserve(lines.size());
+    for (std::size_t number = 1; const std::string_view line : lines) {
         if (number == 1 && line.size() == 5 && line.starts_with("sep="))
             m_separator = line[4];
         else if (!isSkipped(line))
@@ -164,8 +169,10 @@ void TextTable::dropHeader()
         if (!allWords && !(startsWithWord && cells.size() != dataColumns))
             break;
     }
-    if (skipped > 0)
+    if (skipped > 0) {
         m_notes.push_back(format("passed over {} of text above the numbers", formatCount(skipped, "row")));
+        m_header = cellsOf(m_rows[skipped - 1].text);
+    }
     m_rows.erase(m_rows.begin(), m_rows.begin() + static_cast<std::ptrdiff_t>(skipped));
 }
 
@@ -174,7 +181,7 @@ void TextTable::chooseDecimalMark(const TableHints &hints)
     std::optional<Error> doubt;
     std::vector<std::string_view> cells;
     for (const Row &row : m_rows) {
-        if (m_separator == ',' ? !contains(row.text, "\"") : row.text.find_first_of(".,") == std::string_view::npos)
+        if (m_separator == ',' ? !contains(row.text, "\"") : !contains(row.text, ".") && !contains(row.text, ","))
             continue;
         splitCells(row.text, cells);
         for (std::size_t column = 0; column < cells.size(); ++column) {
@@ -204,21 +211,92 @@ void TextTable::read(const Destination &destination, const std::stop_token &stop
     std::vector<std::string_view> cells;
     for (std::uint64_t row = 0; row < rows(); ++row) {
         throwIfStopped(stop);
-        splitCells(m_rows[row].text, cells);
-        std::uint64_t column = 0;
-        try {
-            for (; column < std::min<std::uint64_t>(cells.size(), m_columns); ++column) {
-                const auto [type, out] = destination(row, column);
-                readNumberText(cells[column], m_decimalMark, type, out);
-            }
-            if (cells.size() != m_columns) {
-                fail(Status::BadInput, "this row has {}, but row {} has {}", formatCount(cells.size(), "value"),
-                     m_rows[0].number, m_columns);
-            }
-        } catch (const Error &error) {
-            throw error.within(format("row {}, column {}", m_rows[row].number, column + 1));
+        readRow(row, destination, cells);
+    }
+}
+
+void TextTable::readRow(std::uint64_t row, const Destination &destination, std::vector<std::string_view> &cells) const
+{
+    splitCells(m_rows[row].text, cells);
+    std::uint64_t column = 0;
+    try {
+        for (; column < std::min<std::uint64_t>(cells.size(), m_columns); ++column) {
+            const auto [type, out] = destination(row, column);
+            readNumberText(cells[column], m_decimalMark, type, out);
+        }
+        if (cells.size() != m_columns) {
+            fail(Status::BadInput, "this row has {}, but row {} has {}", formatCount(cells.size(), "value"),
+                 m_rows[0].number, m_columns);
+        }
+    } catch (const Error &error) {
+        throw error.within(format("row {}, column {}", m_rows[row].number, column + 1));
+    }
+}
+
+template<typename Check>
+bool TextTable::readPlainRow(std::uint64_t row, const ElementType &type, std::byte *out, Check check) const
+{
+    std::string_view text = m_rows[row].text;
+    const auto skipSpaces = [&text] {
+        while (text.starts_with(' '))
+            text.remove_prefix(1);
+    };
+    const std::size_t lanes = type.lanes.size();
+    std::size_t lane = row * m_columns % lanes;
+    std::byte *element = out + row * m_columns / lanes * type.size;
+    for (std::uint64_t column = 0; column < m_columns; ++column) {
+        skipSpaces();
+        const Lane &place = type.lanes[lane];
+        const std::size_t length = readPlainNumber(text, m_decimalMark, place.type, element + place.offset);
+        if (length == 0 || (length < text.size() && text[length] != m_separator))
+            return false;
+        check(column, text.substr(0, length), place.type, element + place.offset);
+        text.remove_prefix(std::min(length + 1, text.size()));
+        if (++lane == lanes) {
+            lane = 0;
+            element += type.size;
         }
     }
+    skipSpaces();
+    return text.empty();
+}
+
+std::string TextTable::readInto(const ElementType &type, std::byte *out, const std::stop_token &stop,
+                                const Progress &progress) const
+{
+    const Destination destination = [&](std::uint64_t row, std::uint64_t column) {
+        const std::uint64_t index = row * m_columns + column;
+        const Lane &lane = type.lanes[index % type.lanes.size()];
+        return std::pair(lane.type, out + index / type.lanes.size() * type.size + lane.offset);
+    };
+    // With any other separator, a number could run on into the next cell.
+    const bool canBePlain = contains(m_decimalMark == ',' ? ";|\t " : ",;|\t ", {&m_separator, 1});
+    const Pieces pieces(rows(), cellsAtOnce / std::max<std::uint64_t>(m_columns, 1));
+    std::vector<std::pair<std::uint64_t, std::string>> losses(pieces.threads(), {rows(), ""}); // Each thread's first.
+
+    pieces.run(stop, progress, [&](std::uint64_t first, std::uint64_t count, std::size_t thread) {
+        auto &loss = losses[thread];
+        std::vector<std::string_view> cells;
+        for (std::uint64_t row = first; row < first + count; ++row) {
+            const auto check = [&](std::uint64_t column, std::string_view text, ScalarType scalar,
+                                   const std::byte *stored) {
+                if (loss.second.empty() && losesDigits(text, m_decimalMark, scalar, stored)) {
+                    loss = {row,
+                            format("values lost precision as {}; the first is {} in row {}, column {}, which became {}",
+                                   nameOf(scalar), shortened(text), m_rows[row].number, column + 1,
+                                   formatNumber(load(scalar, stored), scalar))};
+                }
+            };
+            if (canBePlain && readPlainRow(row, type, out, check))
+                continue;
+            readRow(row, destination, cells);
+            for (std::uint64_t column = 0; column < m_columns; ++column) {
+                const auto [scalar, stored] = destination(row, column);
+                check(column, cells[column], scalar, stored);
+            }
+        }
+    });
+    return std::ranges::min(losses).second;
 }
 
 } // namespace kernelpad

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/data/Scalar.h"
+#include "core/base/Work.h"
+#include "core/data/ElementType.h"
 
 #include <functional>
 #include <stop_token>
@@ -29,11 +30,16 @@ public:
 
     std::uint64_t rows() const { return m_rows.size(); }
     std::uint64_t columns() const { return m_columns; }
+    /// The cells of the last row of text above the numbers, if there is one.
+    const std::vector<std::string_view> &header() const { return m_header; }
     /// The choices that the user should know of.
     const std::vector<std::string> &notes() const { return m_notes; }
 
     /// Throws at the first ragged row or bad cell, naming its row in the text and its column.
     void read(const Destination &destination, const std::stop_token &stop = {}) const;
+    /// The same, but much faster, into the lanes of one element after another. Returns a note if digits were lost.
+    std::string readInto(const ElementType &type, std::byte *out, const std::stop_token &stop,
+                         const Progress &progress) const;
 
 private:
     struct Row
@@ -44,12 +50,17 @@ private:
 
     void splitCells(std::string_view line, std::vector<std::string_view> &cells) const;
     std::vector<std::string_view> cellsOf(std::string_view line) const;
+    void readRow(std::uint64_t row, const Destination &destination, std::vector<std::string_view> &cells) const;
+    /// False if the row needs readRow(). Calls `check` with each cell that it has read.
+    template<typename Check>
+    bool readPlainRow(std::uint64_t row, const ElementType &type, std::byte *out, Check check) const;
     void chooseSeparator(std::size_t firstData, const TableHints &hints);
     bool commasAreDecimal(std::size_t firstData, const TableHints &hints);
     void dropHeader();
     void chooseDecimalMark(const TableHints &hints);
 
     std::vector<Row> m_rows;
+    std::vector<std::string_view> m_header;
     std::vector<std::string> m_notes;
     std::uint64_t m_columns = 0;
     char m_separator = 0; ///< A space stands for any run of blanks.

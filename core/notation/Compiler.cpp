@@ -79,6 +79,18 @@ Column<T> summation(Counter counter, Column<Signed> from, Column<Signed> to, Col
     };
 }
 
+[[noreturn]] void failWithoutLane(const ElementType &type, const std::string &member)
+{
+    std::vector<std::string> names;
+    for (const Lane &lane : type.lanes) {
+        if (lane.name.starts_with(member + ".") || lane.name.starts_with(member + "["))
+            fail(Status::BadInput, ".{} has several numbers: name one, such as .{}", member, lane.name);
+        names.push_back(lane.name);
+    }
+    fail(Status::BadInput, "{} has no part named '{}'{}", type.name, member,
+         type.isRecord ? suggestion(member, names) : "");
+}
+
 class Compiler
 {
 public:
@@ -91,6 +103,8 @@ public:
     {
         if (expression.kind == Kind::Call && expression.text == "sum")
             return sum(expression);
+        if (expression.kind == Kind::Call && isOneOf(expression.text, "count slices rows cols"))
+            return extent(expression);
         // Left to right, so that the random calls are numbered alike by every C++ compiler.
         std::vector<AnyColumn> in;
         in.reserve(expression.operands.size());
@@ -150,9 +164,15 @@ private:
     std::size_t laneOf(const Expression &expression, const ElementType &type) const
     {
         if (!expression.member.empty()) {
-            const auto lane = type.laneNamed(expression.member);
+            // A field that is a vector or an array gives the component that is being filled.
+            const std::string_view filled = m_target.laneName;
+            const std::size_t last = filled.find_last_of(".[");
+            const std::string component =
+                last == std::string_view::npos ? format(".{}", filled) : std::string(filled.substr(last));
+            auto lane = type.laneNamed(expression.member);
+            lane = lane ? lane : type.laneNamed(expression.member + component);
             if (!lane)
-                fail(Status::BadInput, "{} has no part named '{}'", type.name, expression.member);
+                failWithoutLane(type, expression.member);
             return *lane;
         }
         if (type.lanes.size() == 1)
@@ -188,6 +208,21 @@ private:
         if (!buffer || buffer->shape.empty())
             fail(Status::BadInput, "'{}' is not a buffer, so it takes no index", expression.text);
         return gather(expression.text, *buffer, laneOf(expression, buffer->type), wholeNumbers(std::move(position)));
+    }
+
+    /// A size of a buffer's shape, which is 1 where the shape has no such dimension.
+    AnyColumn extent(const Expression &expression)
+    {
+        const auto &operands = expression.operands;
+        const Symbol symbol =
+            operands.size() == 1 && operands[0].kind == Kind::Name ? lookUp(operands[0].text) : Symbol();
+        const auto *buffer = std::get_if<Buffer>(&symbol);
+        if (!buffer || buffer->shape.empty())
+            fail(Status::BadInput, "{0}() takes the name of a buffer or an image, as in {0}(x)", expression.text);
+        const Shape &shape = buffer->shape;
+        const std::size_t fromLast = expression.text == "cols" ? 1 : expression.text == "rows" ? 2 : 3;
+        const std::uint64_t size = fromLast <= shape.size() ? shape[shape.size() - fromLast] : 1;
+        return constant(static_cast<Signed>(expression.text == "count" ? buffer->count() : size));
     }
 
     AnyColumn sum(const Expression &expression)

@@ -17,6 +17,7 @@ struct Target
     ScalarType type = ScalarType::Double;
     Unsigned randomStream = 0;
     std::stop_token stop;
+    std::string_view laneName;
 };
 
 /// Looks the names up and checks the types, once. Errors that depend on the element come when the column is called.

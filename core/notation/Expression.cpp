@@ -144,9 +144,24 @@ private:
                 fail(Status::BadInput, "{0}[…] takes one flat index, such as {0}[row * width + col]", result.text);
             m_tokens.expect("]");
         }
-        if (m_tokens.accept("."))
-            result.member = name("a component's name");
+        result.member = member();
         return result;
+    }
+
+    /// A path such as ".path[2].y", without its first point.
+    std::string member()
+    {
+        std::string path;
+        while (m_tokens.accept(".")) {
+            path += (path.empty() ? "" : ".") + name("the name of a component or field");
+            while (m_tokens.accept("[")) {
+                if (m_tokens.kind() != Tokens::Kind::Number)
+                    m_tokens.unexpected("a plain number, as the index of a field,");
+                path += format("[{}]", m_tokens.take());
+                m_tokens.expect("]");
+            }
+        }
+        return path;
     }
 
     std::string name(std::string_view wanted)
@@ -194,9 +209,9 @@ std::vector<std::string> splitList(std::string_view text)
         const char c = text[at];
         if (c == '\'') {
             at += text.substr(at, 2) == "'\\" ? 3 : 2;
-        } else if (c == '(' || c == '[') {
+        } else if (c == '(' || c == '[' || c == '{') {
             ++depth;
-        } else if (c == ')' || c == ']') {
+        } else if (c == ')' || c == ']' || c == '}') {
             --depth;
         } else if (c == ',' && depth == 0) {
             parts.emplace_back(trimmed(text.substr(start, at - start)));

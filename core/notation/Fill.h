@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/notation/Expression.h"
+#include "core/base/Work.h"
+#include "core/notation/Formula.h"
 #include "core/notation/Scope.h"
 
 #include <stop_token>
@@ -14,6 +15,7 @@ struct FillContext
     std::string name; ///< With the seed, this sets the random values.
     std::uint64_t seed = 0;
     std::stop_token stop;
+    Progress progress;
 };
 
 /// Whether a fill gives this name a meaning of its own.
@@ -26,10 +28,12 @@ std::uint64_t evaluateCount(std::string_view expression, const FillContext &cont
 /// Computes every cell. With an empty shape, that is the lanes of one value.
 void fill(const Expression &expression, const ElementType &type, const Shape &shape, const FillContext &context,
           std::byte *out);
+void fill(const Formula &formula, const ElementType &type, const Shape &shape, const FillContext &context,
+          std::byte *out);
 /// Writes one listed value to each cell in turn.
 void fillFromList(const std::vector<std::string> &items, const ElementType &type, const FillContext &context,
                   std::byte *out);
-/// Writes one element, from a value for each lane or from one for all.
+/// Writes one element, from a value for each lane or from a Formula.
 void fillElement(std::string_view text, const ElementType &type, const FillContext &context, std::byte *out);
 
 } // namespace kernelpad

@@ -176,7 +176,7 @@ AnyColumn call(const std::string &name, std::vector<AnyColumn> arguments)
 {
     const auto found = functions().find(name);
     if (found == functions().end()) {
-        std::vector<std::string> names{"rand", "randint", "normal", "sum"};
+        std::vector<std::string> names{"rand", "randint", "normal", "sum", "count", "slices", "rows", "cols"};
         for (const auto &[known, function] : functions())
             names.push_back(known);
         fail(Status::BadInput, "unknown function '{}'{}", shortened(name), suggestion(name, names));

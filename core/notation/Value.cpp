@@ -3,6 +3,8 @@
 #include "core/base/Outcome.h"
 #include "core/notation/Fill.h"
 
+#include <algorithm>
+
 namespace kernelpad {
 namespace {
 
@@ -30,6 +32,47 @@ std::vector<std::string> takeShape(std::string_view &text)
 
 } // namespace
 
+TypePick TypePick::take(std::string_view &text)
+{
+    TypePick pick;
+    const auto takeName = [&text] {
+        const std::string_view name = leadingName(text);
+        text = trimmed(text.substr(name.size()));
+        return name;
+    };
+    text = trimmed(text);
+    if ((pick.builtIn = ElementType::builtIn(leadingName(text)))) {
+        takeName();
+        return pick;
+    }
+    if (isOneOf(leadingName(text), "struct union")) {
+        pick.record = takeName();
+        pick.record += format(" {}", takeName());
+    }
+    while (text.size() > 1 && text[0] == '.' && isNameStart(text[1])) {
+        const std::size_t end =
+            std::ranges::find_if(text, [](char c) { return !isNamePart(c) && c != '.'; }) - text.begin();
+        pick.members.emplace_back(text.substr(1, end - 1));
+        text = trimmed(text.substr(end));
+    }
+    return pick;
+}
+
+std::string TypePick::text() const
+{
+    std::string result = builtIn ? builtIn->name : record;
+    for (const std::string &member : members)
+        result += (result.empty() ? "." : " .") + member;
+    return result;
+}
+
+void BufferValue::setPick(TypePick pick)
+{
+    type = std::move(pick.builtIn);
+    record = std::move(pick.record);
+    members = std::move(pick.members);
+}
+
 BufferValue BufferValue::parse(std::string_view text)
 {
     text = trimmed(text);
@@ -41,9 +84,7 @@ BufferValue BufferValue::parse(std::string_view text)
         return {.form = Form::Alias, .body = std::string(trimmed(text.substr(1)))};
 
     BufferValue value;
-    value.type = ElementType::builtIn(leadingName(text));
-    if (value.type)
-        text = trimmed(text.substr(leadingName(text).size()));
+    value.setPick(TypePick::take(text));
     if (text.starts_with('['))
         value.shape = takeShape(text);
 
@@ -54,7 +95,7 @@ BufferValue BufferValue::parse(std::string_view text)
             fail(Status::BadInput, "a file's name must follow '@'");
     } else if (text.empty() || text == "noinit") {
         if (value.shape.empty())
-            fail(Status::BadInput, "a shape is missing, as in {}[1024] {}", value.type ? value.type->name : "", text);
+            fail(Status::BadInput, "a shape is missing, as in {}[1024] {}", value.pick().text(), text);
         value.form = text.empty() ? Form::Zeros : Form::NoInit;
     } else {
         value.form = !value.shape.empty() && splitList(text).size() == 1 ? Form::Fill : Form::List;
@@ -65,7 +106,7 @@ BufferValue BufferValue::parse(std::string_view text)
 
 std::string BufferValue::text() const
 {
-    std::string head = type ? type->name : "";
+    std::string head = pick().text();
     if (!shape.empty())
         head += "[" + join(shape, ", ") + "]";
     if (!head.empty() && form != Form::Zeros)
@@ -83,20 +124,45 @@ std::set<std::string> BufferValue::namesInBody() const
 {
     std::set<std::string> names;
     if (form == Form::Fill) {
-        Expression::parse(body).collectNames(names);
+        Formula::parse(body).collectNames(names);
         std::erase_if(names, isFillName);
     } else if (form == Form::List) {
         std::size_t position = 0;
         for (const std::string &item : splitList(body)) {
             ++position;
             try {
-                Expression::parse(item).collectNames(names);
+                Formula::parse(item).collectNames(names);
             } catch (const Error &error) {
                 throw item == body ? error : error.within(format("value {}", position));
             }
         }
     }
     return names;
+}
+
+std::optional<ReferenceValue> ReferenceValue::parse(std::string_view text)
+{
+    text = trimmed(text);
+    const std::string_view kind = leadingName(text);
+    text = trimmed(text.substr(kind.size()));
+    if (!isOneOf(kind, "kernel device") || !text.starts_with(':'))
+        return {};
+    text = trimmed(text.substr(1));
+    if (kind == "device") {
+        if (text.empty())
+            fail(Status::BadInput, "a device must follow, as in device:sim");
+        return ReferenceValue{.device = std::string(text)};
+    }
+    ReferenceValue reference{std::string(leadingName(text))};
+    text = trimmed(text.substr(reference.kernel.size()));
+    for (auto *sizes : {&reference.global, &reference.local}) {
+        if (text.starts_with('['))
+            *sizes = takeShape(text);
+    }
+    if (reference.kernel.empty() || !text.empty())
+        fail(Status::BadInput,
+             "a reference is written kernel:NAME, or kernel:NAME [GLOBAL] [LOCAL] if it has a launch of its own");
+    return reference;
 }
 
 } // namespace kernelpad

@@ -6,6 +6,19 @@
 
 namespace kernelpad {
 
+/// What stands in front of a value to say which type it has: `float`, `struct Body`, or members of unions, as
+/// `.value.f`.
+struct TypePick
+{
+    std::optional<ElementType> builtIn;
+    std::string record; ///< With its keyword.
+    std::vector<std::string> members;
+
+    /// Takes it off the start of `text`.
+    static TypePick take(std::string_view &text);
+    std::string text() const;
+};
+
 /// The text of a pointer argument or of an expectation, taken apart. Its expressions are still text.
 struct BufferValue
 {
@@ -22,13 +35,29 @@ struct BufferValue
     Form form = Form::Zeros;
     std::optional<ElementType> type;
     std::vector<std::string> shape;
-    std::string body; ///< The list, the expression, the path or the other argument's name.
+    std::string body;                 ///< The list, the expression, the path or the other argument's name.
+    std::string record;               ///< In place of `type`, as in TypePick.
+    std::vector<std::string> members; ///< Likewise.
 
     static BufferValue parse(std::string_view text);
 
     std::string text() const;
+    TypePick pick() const { return {type, record, members}; }
+    void setPick(TypePick pick);
     /// The names that the body reads from its scope.
     std::set<std::string> namesInBody() const;
+};
+
+/// An expectation that another run provides: `kernel:NAME [GLOBAL] [LOCAL]` or `device:NAME`.
+struct ReferenceValue
+{
+    std::string kernel;
+    std::string device;
+    std::vector<std::string> global; ///< Empty: the same launch.
+    std::vector<std::string> local;
+
+    /// Nothing if the text is of another form.
+    static std::optional<ReferenceValue> parse(std::string_view text);
 };
 
 } // namespace kernelpad

@@ -1,5 +1,6 @@
 kernelpad_library(project
-    SOURCES Carryover.cpp Defaults.cpp InputCache.cpp LaunchRules.cpp MemoryBudget.cpp Plan.cpp Project.cpp
-        ProjectFile.cpp Resolver.cpp SetupReader.cpp SetupWriter.cpp
+    SOURCES ArgumentTypes.cpp Carryover.cpp Defaults.cpp InputCache.cpp LaunchRules.cpp MemoryBudget.cpp Pins.cpp
+        Plan.cpp Planner.cpp
+        Project.cpp ProjectFile.cpp Recipe.cpp References.cpp Resolver.cpp SetupReader.cpp SetupWriter.cpp
     PUBLIC kernelpad_notation kernelpad_source
     PRIVATE kernelpad_formats tomlplusplus::tomlplusplus)

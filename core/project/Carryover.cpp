@@ -8,11 +8,6 @@
 namespace kernelpad {
 namespace {
 
-bool sameKind(const ArgumentInfo &a, const ArgumentInfo &b)
-{
-    return a.isPointer() == b.isPointer() && a.isBuffer() == b.isBuffer();
-}
-
 /// Whether a value or a list of sizes uses any of the names.
 bool usesAny(const std::string &text, const std::set<std::string> &names)
 {
@@ -68,9 +63,9 @@ Setup withoutUnsuitable(Setup setup, const Setup &example, const KernelInfo &bef
     std::set<std::string> gone;
     for (const ArgumentInfo &old : before.arguments) {
         const ArgumentInfo *now = after.find(old.name);
-        if (!now || !sameKind(old, *now))
+        if (!now || !old.isSameKind(*now))
             gone.insert(old.name);
-        if (now && !sameKind(old, *now)) {
+        if (now && !old.isSameKind(*now)) {
             setup.arguments.erase(old.name);
             setup.expectations.erase(old.name);
         }

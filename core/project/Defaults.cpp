@@ -63,16 +63,6 @@ std::string productText(std::vector<std::string> sizes)
     return join(sizes, " * ");
 }
 
-template<typename Numbers>
-std::vector<std::string> textsOf(const Numbers &numbers)
-{
-    std::vector<std::string> texts;
-    texts.reserve(numbers.size());
-    for (const std::uint64_t number : numbers)
-        texts.push_back(std::to_string(number));
-    return texts;
-}
-
 } // namespace
 
 Defaults::Defaults(const KernelInfo &kernel, KernelUse use, const Setup &setup, const GivenSizes &given)
@@ -97,7 +87,7 @@ void Defaults::findSizeArguments(const Setup &setup)
         const auto type = argument.element();
         if (!argument.isPointer() && (setup.parameters.find(name) || setup.defines.find(name)))
             m_values[name] = name;
-        if (argument.isPointer() || !type || type->lanes.size() > 1 || isFloating(type->lanes[0].type)
+        if (argument.isPointer() || !type || type->isRecord || type->lanes.size() > 1 || isFloating(type->lanes[0].type)
             || type->size == 1)
             continue;
         bool used =
@@ -206,9 +196,45 @@ std::vector<std::string> Defaults::shapeOf(const std::string &buffer) const
     return shape;
 }
 
+std::string Defaults::imageValue(const ArgumentInfo &image) const
+{
+    std::vector<std::string> shape = m_extents;
+    if (shape.size() != image.imageDimensions())
+        shape.assign(image.imageDimensions(),
+                     m_extents.size() == 1 && image.imageDimensions() > 1 ? "64" : m_extents.back());
+    const BufferUse &use = m_use.buffers.at(image.name);
+    const bool isWhole = use.family.value_or(PixelFamily::Float) != PixelFamily::Float;
+    return format("[{}]{}", join(shape, ", "), !use.isRead ? "" : isWhole ? " randint(1, 10)" : " rand()");
+}
+
+/// A struct of settings often has the problem's sizes among its fields.
+std::string Defaults::recordValue(const ElementType &type) const
+{
+    constexpr std::size_t mostNamed = 16;
+    std::vector<std::string> fields;
+    for (const Lane &lane : type.lanes) {
+        std::string value = "1";
+        for (std::size_t dimension = 0; dimension < m_extents.size() && !isFloating(lane.type) && sizeOf(lane.type) > 1;
+             ++dimension) {
+            if (m_extents.size() == 1 ? soundsLikeCount(lane.name)
+                                      : isOneOf(plainName(lane.name), dimensionNames.at(dimension)))
+                value = m_extents[m_extents.size() - 1 - dimension];
+        }
+        if (const std::string field = format(".{} = {}", lane.field(), value); fields.empty() || fields.back() != field)
+            fields.push_back(field);
+    }
+    return fields.size() > mostNamed ? "1" : format("{{{}}}", join(fields, ", "));
+}
+
 std::string Defaults::value(const ArgumentInfo &argument) const
 {
     const auto type = argument.element();
+    if (argument.isSampler())
+        return Sampler().text();
+    if (argument.isImage())
+        return imageValue(argument);
+    if (argument.isValue() && type && type->isRecord)
+        return recordValue(*type);
     if (argument.isBuffer()) {
         // Small whole numbers are easy to check by eye, are safe as divisors, and are valid as indexes.
         const bool isInput = !argument.isWritable() || m_use.buffers.at(argument.name).isRead;

@@ -34,6 +34,8 @@ private:
     void follow(const std::vector<std::string> &sizes, const Shape &shape);
     std::string rowCountOf(const BufferUse &use) const;
     std::vector<std::string> shapeOf(const std::string &buffer) const;
+    std::string imageValue(const ArgumentInfo &image) const;
+    std::string recordValue(const ElementType &type) const;
     bool isSize(const std::string &name) const;
 
     const KernelInfo &m_kernel;

@@ -9,10 +9,7 @@ using Sizes = std::vector<std::uint64_t>;
 
 std::string listOf(const Sizes &sizes, std::string_view separator = ", ")
 {
-    std::vector<std::string> texts;
-    for (const std::uint64_t size : sizes)
-        texts.push_back(std::to_string(size));
-    return join(texts, separator);
+    return join(textsOf(sizes), separator);
 }
 
 std::string shown(const Sizes &sizes)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Outcome.h"
+#include "core/base/Work.h"
 #include "core/data/DeviceInfo.h"
 #include "core/data/KernelInfo.h"
 #include "core/data/Launch.h"
@@ -30,6 +31,12 @@ struct PlannedArgument
     Tolerance tolerance;
     Outcome expectationProblem;
 
+    std::optional<TypeLayout> layout; ///< Of a named type, or of the one that was picked.
+    std::optional<ImageFormat> imageFormat;
+    Sampler sampler;
+    std::string feed;   ///< The argument whose output is this one's next input, if any.
+    std::string recipe; ///< Equal for equal values, whatever has been fed in since.
+
     /// Whether `data` is a buffer's contents.
     bool hasContents() const { return problem.ok() && (binding == Binding::Buffer || binding == Binding::Alias); }
 };
@@ -47,6 +54,30 @@ struct Problem
     std::vector<Fix> fixes;
 };
 
+struct Plan;
+
+/// Another run, whose output is what a buffer should hold.
+struct Reference
+{
+    std::string buffer;
+    std::string device; ///< As for `--device`; empty for the same one.
+    std::shared_ptr<const Plan> plan;
+};
+
+/// The outputs of one run that are inputs of the next.
+struct Feedback
+{
+    struct Input
+    {
+        BytesPtr bytes;
+        std::string recipe; ///< What they descend from. If that changes, the steps start again.
+    };
+
+    std::map<std::string, Input> inputs;
+    std::uint64_t steps = 0;  ///< That led to them.
+    std::uint64_t serial = 0; ///< Stands for these contents in cache keys.
+};
+
 /// Everything that a launch needs, as bytes and sizes, or else what stands in its way.
 struct Plan
 {
@@ -58,6 +89,11 @@ struct Plan
     std::string identity; ///< Equal for plans that give the device the same work.
     std::string files;    ///< Equal for plans that found the same source, headers and data files.
 
+    std::vector<Reference> references; ///< Their buffers get `expected` once they have run.
+    std::uint64_t step = 1;            ///< Above 1 if the inputs were fed back.
+    std::uint64_t stepSerial = 0;      ///< Of that feedback.
+
+    bool feedsItself() const;
     const PlannedArgument *find(std::string_view name) const;
     Launch toLaunch() const;
     /// The setup with every default written out.
@@ -78,8 +114,16 @@ struct Signatures
     const KernelInfo &choose(const std::string &name) const;
 };
 
+struct PlanExtras
+{
+    Feedback feedback;
+    /// Asked before each buffer is made, with what is being done, such as "filling x".
+    std::function<Progress(const std::string &)> progressOf;
+    std::function<void(const std::string &argument, BufferPreview)> preview;
+};
+
 /// A fault in a value or in the launch is recorded in the plan, so that the rest can still be shown.
 Plan makePlan(const Project &project, const Signatures &program, const DeviceInfo &device, InputCache &cache,
-              const std::stop_token &stop = {});
+              const std::stop_token &stop = {}, const PlanExtras &extras = {});
 
 } // namespace kernelpad

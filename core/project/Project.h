@@ -23,6 +23,19 @@ struct ArgumentValue
 {
     std::string value;
     std::map<EditTarget, std::string> edits; ///< Applied on top of the value.
+    std::string format;                      ///< Of an image.
+    std::string feed;                        ///< The argument whose output is this one's input in the next run.
+    std::string range;                       ///< The ends of a scalar's slider, such as "0, 2".
+    std::string view;                        ///< How the window first shows it, such as "image".
+
+    /// False if only settings are given, and the value is left to its default.
+    bool hasValue() const { return !value.empty() || *this == ArgumentValue(); }
+    /// Replaces the value and its edits, and keeps the settings.
+    void assign(std::string text)
+    {
+        value = std::move(text);
+        edits.clear();
+    }
 
     bool operator==(const ArgumentValue &) const = default;
 };
@@ -59,6 +72,12 @@ struct Setup
     NamedList<std::string> parameters;
     NamedList<ArgumentValue> arguments;
     NamedList<Expectation> expectations;
+
+    /// False if the argument is left to its default.
+    bool givesValue(std::string_view argument) const
+    {
+        return arguments.find(argument) && arguments.find(argument)->hasValue();
+    }
 
     bool operator==(const Setup &) const = default;
 };

@@ -10,6 +10,7 @@ using Form = BufferValue::Form;
 
 constexpr std::string_view argumentPrefix = "args.";
 constexpr std::size_t maxChain = 100;
+constexpr std::size_t largestValue = 1 << 16;
 
 std::string withoutPrefix(const std::string &name)
 {
@@ -21,39 +22,14 @@ std::uint64_t bytesOf(const ElementType &type, const Shape &shape)
     return productOf({productOf(shape), type.size});
 }
 
-bool isOpaque(const ArgumentInfo &argument)
+void adopt(ChosenType chosen, PlannedArgument &argument)
 {
-    return argument.typeName.starts_with("image") || isOneOf(argument.typeName, "sampler_t queue_t clk_event_t")
-           || (!argument.isPointer() && argument.space != AddressSpace::Private);
-}
-
-ElementType elementTypeOf(const std::optional<ElementType> &known, const BufferValue &value,
-                          const ArgumentInfo &argument)
-{
-    if (known && value.type && known != value.type)
-        fail(Status::BadInput, "the kernel takes {} here, not {}", known->name, value.type->name);
-    if (const auto &type = known ? known : value.type)
-        return *type;
-    fail(Status::BadInput, "{} points to no built-in type: put the type in front, as in float[1024]",
-         argument.typeName);
-}
-
-void applyEdits(const std::map<EditTarget, std::string> &edits, const Buffer &buffer, const FillContext &context,
-                Bytes &bytes)
-{
-    for (const auto &edit : edits) {
-        const EditTarget &target = edit.first;
-        within("the edit of cell " + target.text(), [&] {
-            if (target.element >= buffer.count())
-                fail(Status::BadInput, "it is outside the buffer's {}", formatCount(buffer.count(), "element"));
-            const auto lane = buffer.type.laneNamed(target.lane);
-            if (!lane && !target.lane.empty())
-                fail(Status::BadInput, "{} has no part named '{}'", buffer.type.name, target.lane);
-            fillElement(edit.second, lane ? ElementType::of(buffer.type.lanes[*lane].type) : buffer.type, context,
-                        bytes.data() + target.element * buffer.type.size
-                            + (lane ? buffer.type.lanes[*lane].offset : 0));
-        });
-    }
+    argument.data.type = std::move(chosen.type);
+    argument.layout = std::move(chosen.layout);
+    argument.imageFormat = chosen.imageFormat;
+    argument.warning = std::move(chosen.warning);
+    if (!chosen.note.empty())
+        argument.notes.push_back(std::move(chosen.note));
 }
 
 } // namespace
@@ -83,14 +59,12 @@ private:
     std::vector<std::string> &m_visiting;
 };
 
-Resolver::Resolver(const Project &project, const KernelInfo &kernel, const DeviceInfo &device, InputCache &cache,
-                   std::stop_token stop)
-    : m_project(project)
-    , m_kernel(kernel)
-    , m_cache(cache)
-    , m_stop(std::move(stop))
-    , m_budget(device, availableMemory() + cache.bytesHeld())
-    , m_defines(project.buildOptions().defines)
+Resolver::Resolver(const Context &context)
+    : m_context(context)
+    , m_setup(context.project.setup)
+    , m_kernel(context.kernel)
+    , m_budget(context.device, availableMemory() + context.cache.bytesHeld())
+    , m_defines(context.project.buildOptions().defines)
 {}
 
 void Resolver::setDefault(const std::string &name, const std::string &text)
@@ -100,14 +74,14 @@ void Resolver::setDefault(const std::string &name, const std::string &text)
 
 std::string Resolver::textOf(const std::string &argument) const
 {
-    if (const ArgumentValue *given = m_project.setup.arguments.find(argument))
-        return given->value;
+    if (m_setup.givesValue(argument))
+        return m_setup.arguments.find(argument)->value;
     return m_defaults.contains(argument) ? m_defaults.at(argument) : std::string();
 }
 
 FillContext Resolver::contextFor(const std::string &name)
 {
-    return {*this, name, static_cast<std::uint64_t>(m_project.setup.seed), m_stop};
+    return {*this, name, static_cast<std::uint64_t>(m_setup.seed), m_context.stop};
 }
 
 const Resolver::Resolved &Resolver::resolve(const ArgumentInfo &argument)
@@ -115,36 +89,66 @@ const Resolver::Resolved &Resolver::resolve(const ArgumentInfo &argument)
     if (const auto found = m_arguments.find(argument.name); found != m_arguments.end())
         return found->second;
     const Visit visit(m_visiting, std::string(argumentPrefix) + argument.name);
-    Resolved resolved{{argument, textOf(argument.name), !m_project.setup.arguments.find(argument.name)}};
+    Resolved resolved = unresolved(argument);
     m_usedFailed = false;
-    resolved.argument.problem = attempt([&] {
-        if (isOpaque(argument))
-            fail(Status::BadInput, "arguments of type {} are not supported", argument.typeName);
-        argument.isPointer() ? bindPointer(resolved) : bindValue(resolved);
-    });
-    throwIfStopped(m_stop);
+    resolved.argument.problem = attempt([&] { bind(resolved); });
+    resolved.argument.recipe = resolved.key;
+    throwIfStopped(m_context.stop);
     resolved.failedThroughOther = std::exchange(m_usedFailed, false);
     return m_arguments[argument.name] = std::move(resolved);
+}
+
+Resolver::Resolved Resolver::unresolved(const ArgumentInfo &argument) const
+{
+    return {{argument, textOf(argument.name), !m_setup.givesValue(argument.name)}};
+}
+
+ChosenType Resolver::typeOf(const ArgumentInfo &argument, const TypePick &pick) const
+{
+    if (!argument.isImage())
+        return chooseType(argument, pick);
+    const ArgumentValue *given = m_setup.arguments.find(argument.name);
+    const auto use = m_context.use.buffers.find(argument.name);
+    return chooseImageType(argument, pick, given ? given->format : "",
+                           use == m_context.use.buffers.end() ? std::nullopt : use->second.family);
+}
+
+void Resolver::bind(Resolved &resolved)
+{
+    PlannedArgument &argument = resolved.argument;
+    const ArgumentInfo &info = argument.info;
+    checkSupported(info, m_context.device);
+    if (info.isSampler()) {
+        argument.binding = Binding::Sampler;
+        argument.sampler = Sampler::parse(argument.text);
+        resolved.key = argument.sampler.text();
+    } else if (info.isValue()) {
+        bindValue(resolved);
+    } else {
+        bindMemory(resolved);
+    }
 }
 
 void Resolver::bindValue(Resolved &resolved)
 {
     PlannedArgument &argument = resolved.argument;
-    const auto type = argument.info.element();
-    if (!type)
-        fail(Status::BadInput, "a value's type must be a built-in scalar or vector, and {} is not",
-             argument.info.typeName);
-    const auto bytes = std::make_shared<Bytes>(type->size);
-    if (trimmed(argument.text).starts_with('['))
-        fail(Status::BadInput, "the kernel takes one {} here, not a buffer", type->name);
-    fillElement(argument.text, *type, contextFor(argument.info.name), bytes->data());
-    argument.data = {*type, {}, bytes};
-    resolved.key = type->name;
+    std::string_view text = argument.text;
+    adopt(typeOf(argument.info, TypePick::take(text)), argument);
+    const ElementType &type = argument.data.type;
+    if (text.starts_with('['))
+        fail(Status::BadInput, "the kernel takes one {} here, not a buffer", type.name);
+    if (type.size > largestValue)
+        fail(Status::Refused, "{} has {}, which no device takes by value; pass a pointer to it", type.name,
+             formatBytes(double(type.size)));
+    const auto bytes = std::make_shared<Bytes>(type.size);
+    fillElement(text, type, contextFor(argument.info.name), bytes->data());
+    argument.data.bytes = bytes;
+    resolved.key = type.key();
     for (const std::byte byte : bytes->span())
         resolved.key += format(" {:x}", static_cast<int>(byte));
 }
 
-void Resolver::bindPointer(Resolved &resolved)
+void Resolver::bindMemory(Resolved &resolved)
 {
     PlannedArgument &argument = resolved.argument;
     const ArgumentInfo &info = argument.info;
@@ -153,24 +157,34 @@ void Resolver::bindPointer(Resolved &resolved)
         if (value.form != Form::Zeros)
             fail(Status::BadInput, "local memory takes only a size in brackets, such as [256]; the kernel fills it");
         argument.binding = Binding::Local;
-        argument.data = {elementTypeOf(info.element(), value, info), sizes(value.shape, 1)};
+        adopt(typeOf(info, value.pick()), argument);
+        argument.data.shape = sizes(value.shape, 1);
         resolved.key = format("local {}", bytesOf(argument.data.type, argument.data.shape));
     } else if (value.form == Form::Null) {
+        if (info.isImage())
+            fail(Status::BadInput, "only a pointer can be null, and this is an image");
         argument.binding = Binding::Null;
         resolved.key = "null";
     } else if (value.form == Form::Alias) {
         bindAlias(resolved, value.body);
     } else {
-        const ArgumentValue *given = m_project.setup.arguments.find(info.name);
-        const auto admit = [&](std::uint64_t bytes) { m_budget.admitBuffer(info, bytes); };
-        InputCache::Input input =
-            makeBuffer(info.name, contextFor(info.name), value, elementTypeOf(info.element(), value, info),
-                       given ? given->edits : ArgumentValue().edits, admit);
+        adopt(typeOf(info, value.pick()), argument);
+        if (info.isImage() && !value.shape.empty())
+            checkImageShape(info, sizes(value.shape, 1), m_context.device);
+        Recipe recipe{.value = value, .type = argument.data.type, .isImage = info.isImage()};
+        recipe.admit = [&](std::uint64_t bytes) { m_budget.admitBuffer(info, bytes); };
+        if (const ArgumentValue *given = m_setup.arguments.find(info.name))
+            recipe.edits = given->edits;
+        if (m_context.extras.preview)
+            recipe.preview = std::bind_front(m_context.extras.preview, info.name);
+        InputCache::Input input = make(std::move(recipe), info.name, info.name);
+        if (info.isImage())
+            checkImageShape(info, input.buffer.shape, m_context.device);
         argument.binding = Binding::Buffer;
         argument.data = std::move(input.buffer);
-        argument.notes = std::move(input.notes);
+        argument.notes.insert(argument.notes.end(), input.notes.begin(), input.notes.end());
         argument.noInit = value.form == Form::NoInit;
-        resolved.key = format("buffer {}", input.serial);
+        resolved.key = format("buffer {} {}", input.serial, argument.imageFormat ? argument.imageFormat->text() : "");
     }
 }
 
@@ -183,7 +197,12 @@ void Resolver::bindAlias(Resolved &resolved, const std::string &other)
     if (!owner.argument.hasContents())
         fail(Status::BadInput, "'{}' is not a buffer, so it cannot be shared", other);
     PlannedArgument &argument = resolved.argument;
+    if (!target->isSameKind(argument.info))
+        fail(Status::BadInput, "'{}' is {}, which cannot stand for {}", other, target->typeName,
+             argument.info.typeName);
     argument.binding = Binding::Alias;
+    argument.layout = owner.argument.layout;
+    argument.imageFormat = owner.argument.imageFormat;
     argument.data = owner.argument.data;
     argument.aliasOf = owner.argument.binding == Binding::Alias
                            ? owner.argument.aliasOf
@@ -191,60 +210,42 @@ void Resolver::bindAlias(Resolved &resolved, const std::string &other)
     resolved.key = "same " + owner.key;
 }
 
-InputCache::Input Resolver::makeBuffer(const std::string &slot, const FillContext &context, const BufferValue &value,
-                                       const ElementType &type, const std::map<EditTarget, std::string> &edits,
-                                       const std::function<void(std::uint64_t)> &admit)
+InputCache::Input Resolver::make(Recipe recipe, const std::string &slot, const std::string &name)
 {
-    const Shape shape = sizes(value.shape, 1);
-    const std::filesystem::path file = m_project.folder() / value.body;
-    const std::string stamp = value.form == Form::File ? fileStamp(file) : "";
+    const bool isFile = recipe.value.form == Form::File;
+    recipe.shape = sizes(recipe.value.shape, 1);
+    recipe.file = isFile ? m_context.project.folder() / recipe.value.body : "";
+    const std::string stamp = isFile ? fileStamp(recipe.file) : "";
     m_fileStamps += stamp;
-    std::string key = format("{}\n{}\n{}\n{}\n{}\n", type.name, formatShape(shape), context.seed, value.text(), stamp);
-    std::set<std::string> used = value.namesInBody();
-    for (const auto &[target, text] : edits) {
-        key += format("{} = {}\n", target.text(), text);
-        used.merge(BufferValue{.form = Form::List, .body = text}.namesInBody());
-    }
-    for (const std::string &name : used)
-        key += format("{} is {}\n", name, keyOf(name));
 
-    InputCache::Input input = m_cache.get(slot, key, [&] {
-        InputCache::Input made{{type, shape}};
-        std::shared_ptr<Bytes> bytes;
-        if (value.form == Form::File) {
-            LoadedData loaded = readDataFile(file, {type, shape, admit, m_stop});
-            made = {std::move(loaded.buffer), std::move(loaded.notes)};
-            bytes = std::const_pointer_cast<Bytes>(made.buffer.bytes); // No one else has seen them yet.
-        } else {
-            const auto items = splitList(value.form == Form::List ? value.body : "");
-            if (value.form == Form::List)
-                made.buffer.shape = shapeForValues(items.size(), type, shape);
-            admit(bytesOf(type, made.buffer.shape));
-            made.buffer.bytes = bytes = std::make_shared<Bytes>(bytesOf(type, made.buffer.shape));
-            if (value.form == Form::List)
-                fillFromList(items, type, context, bytes->data());
-            else if (value.form == Form::Fill)
-                fill(Expression::parse(value.body), type, shape, context, bytes->data());
-            else if (value.form == Form::NoInit)
-                std::fill_n(bytes->data(), bytes->size(), firstPoison);
-        }
-        applyEdits(edits, made.buffer, context, *bytes);
-        return made;
+    FillContext context = contextFor(name);
+    std::string key = format("{}\n{}\n{}", context.seed, stamp, recipe.key());
+    for (const std::string &used : recipe.names())
+        key += format("{} is {}\n", used, keyOf(used));
+    InputCache::Input input = m_context.cache.get(slot, key, [&] {
+        if (m_context.extras.progressOf)
+            context.progress =
+                m_context.extras.progressOf(isFile ? "reading " + recipe.file.filename().string() : "filling " + slot);
+        return recipe.make(context);
     });
-    admit(input.buffer.bytes->size());
+    recipe.admit(input.buffer.bytes->size());
     return input;
 }
 
 void Resolver::admitBuffers()
 {
     for (const ArgumentInfo &argument : m_kernel.arguments) {
-        if (!argument.isBuffer() || m_arguments.contains(argument.name))
+        if (!argument.holdsData() || m_arguments.contains(argument.name))
             continue;
+        BufferValue value;
+        ElementType type;
+        attempt([&] {
+            value = BufferValue::parse(textOf(argument.name));
+            type = typeOf(argument, value.pick()).type;
+        });
         const Outcome outcome = attempt([&] {
-            const BufferValue value = BufferValue::parse(textOf(argument.name));
             if (!value.shape.empty())
-                m_budget.admitBuffer(
-                    argument, bytesOf(elementTypeOf(argument.element(), value, argument), sizes(value.shape, 1)));
+                m_budget.admitBuffer(argument, bytesOf(type, sizes(value.shape, 1)));
         });
         if (outcome.status != Status::Refused)
             continue; // resolve() reports any other fault.
@@ -254,19 +255,32 @@ void Resolver::admitBuffers()
             const Outcome problem =
                 isCause ? outcome
                         : Outcome{Status::Refused, format("not filled while '{}' is too large", argument.name)};
-            if (other.isBuffer())
-                m_arguments[other.name] = {
-                    {other, textOf(other.name), !m_project.setup.arguments.find(other.name), problem}, "", !isCause};
+            if (other.holdsData()) {
+                Resolved &refused = m_arguments[other.name] = unresolved(other);
+                refused.argument.problem = problem;
+                refused.failedThroughOther = !isCause;
+            }
         }
         return;
     }
 }
 
+void Resolver::replace(const PlannedArgument &argument, const std::string &key)
+{
+    m_arguments[argument.info.name] = {argument, key};
+    m_replaced.insert(argument.info.name);
+}
+
+bool Resolver::readsReplaced(const std::string &value) const
+{
+    return std::ranges::any_of(BufferValue::parse(value).namesInBody(),
+                               [this](const std::string &name) { return m_replaced.contains(withoutPrefix(name)); });
+}
+
 Buffer Resolver::expected(const PlannedArgument &argument, const std::string &text)
 {
     const std::string &name = argument.info.name;
-    if (!argument.hasContents())
-        fail(Status::BadInput, "only a global or constant buffer can have one");
+
     const BufferValue value = BufferValue::parse(text);
     if (value.form == Form::Null || value.form == Form::Alias || value.form == Form::NoInit)
         fail(Status::BadInput, "'{}' gives no values to compare with", text);
@@ -281,8 +295,14 @@ Buffer Resolver::expected(const PlannedArgument &argument, const std::string &te
         }
         m_budget.admitExpectation(name, bytes);
     };
-    const ElementType type = elementTypeOf(argument.data.type, value, argument.info);
-    return makeBuffer("expected " + name, contextFor(name), value, type, {}, admit).buffer;
+    const ElementType &type = argument.data.type;
+    if (value.type && value.type->name != type.name)
+        fail(Status::BadInput, "'{}' holds {}, not {}", name, type.name, value.type->name);
+    Recipe recipe{.value = value, .type = type, .isImage = argument.info.isImage(), .admit = admit};
+    // A picture has as many channels as the buffer's shape has room for.
+    if (value.form == Form::File && value.shape.empty() && isPicturePath(value.body))
+        recipe.value.shape = textsOf(argument.data.shape);
+    return make(std::move(recipe), "expected " + name, name).buffer;
 }
 
 std::vector<std::uint64_t> Resolver::sizes(const std::vector<std::string> &expressions, std::uint64_t minimum)
@@ -309,7 +329,7 @@ std::optional<Shape> Resolver::givenShape(const ArgumentInfo &argument)
 
 const std::string *Resolver::constantFor(const std::string &name) const
 {
-    if (const std::string *parameter = m_project.setup.parameters.find(name))
+    if (const std::string *parameter = m_setup.parameters.find(name))
         return parameter;
     return m_defines.contains(name) ? &m_defines.at(name) : nullptr;
 }
@@ -346,19 +366,19 @@ std::optional<Symbol> Resolver::find(const std::string &name)
         const PlannedArgument &argument = use(*info).argument;
         if (!argument.data.bytes)
             fail(Status::BadInput, "'{}' has no values before the kernel runs", info->name);
-        if (argument.binding == Binding::Value && argument.data.type.lanes.size() == 1)
+        if (argument.binding == Binding::Value && argument.data.type.lanes.size() == 1 && !argument.data.type.isRecord)
             return argument.data.at({});
         return argument.data;
     }
     const std::string *text = constantFor(name);
-    if (!text && m_project.setup.arguments.find(name))
+    if (!text && m_setup.arguments.find(name))
         fail(Status::BadInput, "{} has no argument '{}'; to go on using the name, make it a parameter", m_kernel.name,
              name);
     if (!text)
         return {};
     if (!m_constants.contains(name)) {
         const Visit visit(m_visiting, name);
-        const auto context = format("{} '{}'", m_project.setup.parameters.find(name) ? "parameter" : "define", name);
+        const auto context = format("{} '{}'", m_setup.parameters.find(name) ? "parameter" : "define", name);
         const Number number = within(context, [&] { return evaluate(*text, contextFor(name)); });
         m_constants[name] = number;
     }
@@ -369,7 +389,7 @@ std::vector<std::string> Resolver::names() const
 {
     std::vector<std::string> result = m_kernel.argumentNames();
     std::erase(result, m_visiting.empty() ? "" : withoutPrefix(m_visiting.back()));
-    for (const auto &[name, value] : m_project.setup.parameters)
+    for (const auto &[name, value] : m_setup.parameters)
         result.push_back(name);
     for (const auto &[name, value] : m_defines)
         result.push_back(name);

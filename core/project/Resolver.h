@@ -1,9 +1,10 @@
 #pragma once
 
-#include "core/notation/Fill.h"
-#include "core/notation/Value.h"
+#include "core/project/ArgumentTypes.h"
 #include "core/project/MemoryBudget.h"
 #include "core/project/Plan.h"
+#include "core/project/Recipe.h"
+#include "core/source/KernelUse.h"
 
 namespace kernelpad {
 
@@ -19,8 +20,19 @@ public:
         bool failedThroughOther = false;
     };
 
-    Resolver(const Project &project, const KernelInfo &kernel, const DeviceInfo &device, InputCache &cache,
-             std::stop_token stop);
+    /// All of it outlives the resolver.
+    struct Context
+    {
+        const Project &project;
+        const KernelInfo &kernel;
+        const KernelUse &use;
+        const DeviceInfo &device;
+        InputCache &cache;
+        const std::stop_token &stop;
+        const PlanExtras &extras;
+    };
+
+    explicit Resolver(const Context &context);
 
     /// Gives a text to an argument that the project leaves out.
     void setDefault(const std::string &name, const std::string &text);
@@ -28,6 +40,9 @@ public:
     const Resolved &resolve(const ArgumentInfo &argument);
     /// Checks the buffers' sizes against the limits, before any is filled.
     void admitBuffers();
+    /// From now on, expressions see these contents under the argument's name.
+    void replace(const PlannedArgument &argument, const std::string &key);
+    bool readsReplaced(const std::string &value) const;
     Buffer expected(const PlannedArgument &argument, const std::string &text);
     std::vector<std::uint64_t> sizes(const std::vector<std::string> &expressions, std::uint64_t minimum);
     /// The shape of a buffer that the project gives, if that can be told without any default.
@@ -43,28 +58,31 @@ private:
     class Visit;
 
     std::string textOf(const std::string &argument) const;
+    Resolved unresolved(const ArgumentInfo &argument) const;
+    ChosenType typeOf(const ArgumentInfo &argument, const TypePick &pick) const;
+    void bind(Resolved &resolved);
     void bindValue(Resolved &resolved);
-    void bindPointer(Resolved &resolved);
+    void bindMemory(Resolved &resolved);
     void bindAlias(Resolved &resolved, const std::string &other);
-    InputCache::Input makeBuffer(const std::string &slot, const FillContext &context, const BufferValue &value,
-                                 const ElementType &type, const std::map<EditTarget, std::string> &edits,
-                                 const std::function<void(std::uint64_t)> &admit);
+    /// Fills in the recipe's shape and file, and makes it unless the cache has it.
+    InputCache::Input make(Recipe recipe, const std::string &slot, const std::string &name);
+
     const ArgumentInfo *argumentFor(const std::string &name) const;
     const std::string *constantFor(const std::string &name) const;
     const Resolved &use(const ArgumentInfo &argument);
     std::string keyOf(const std::string &name);
     FillContext contextFor(const std::string &name);
 
-    const Project &m_project;
+    Context m_context;
+    const Setup &m_setup;
     const KernelInfo &m_kernel;
-    InputCache &m_cache;
-    std::stop_token m_stop;
     MemoryBudget m_budget;
     std::map<std::string, std::string> m_defines;
     std::map<std::string, std::string> m_defaults;
     std::map<std::string, Resolved> m_arguments;
     std::map<std::string, Number> m_constants;
     std::vector<std::string> m_visiting; ///< The names being worked out, outermost first; arguments as "args.NAME".
+    std::set<std::string> m_replaced;
     std::string m_fileStamps;
     bool m_usedFailed = false;
 };

@@ -132,10 +132,14 @@ private:
         const toml::table *longForm = node.as_table();
         if (!longForm)
             return value(node, name);
-        if (!longForm->contains("value"))
+        const auto isSetting = [&](std::string_view key) {
+            return isOneOf(key, knownInside) && longForm->contains(key);
+        };
+        if (!longForm->contains("value")
+            && std::ranges::none_of(std::array{"format", "feed", "range", "view"}, isSetting))
             reject(node, format("'{}' has no 'value'", name));
         warnOfUnknownKeys(*longForm, knownInside);
-        return value(*longForm->get("value"), name);
+        return longForm->contains("value") ? value(*longForm->get("value"), name) : "";
     }
 
     ArgumentValue argument(const toml::node &node, const std::string &name)
@@ -143,6 +147,19 @@ private:
         ArgumentValue result{valueOfEitherForm(node, name, knownArgumentKeys)};
         if (!node.is_table())
             return result;
+        // Only a warning, since format 1 lets a file hold anything under a key that a release does not know.
+        const auto setting = [&](std::string_view key) {
+            const toml::node *given = node.as_table()->get(key);
+            if (given && !given->is_string())
+                m_result.warnings.push_back(
+                    diagnosticAt(m_path, given->source(), Severity::Warning,
+                                 format("'{}' has no effect unless it is a string in quotes", key)));
+            return given ? given->value_or(std::string()) : std::string();
+        };
+        result.format = setting("format");
+        result.feed = setting("feed");
+        result.range = setting("range");
+        result.view = setting("view");
         for (const auto &[key, edit] : entries(*node.as_table(), "edits")) {
             const auto target = EditTarget::parse(key);
             if (!target)

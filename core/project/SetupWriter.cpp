@@ -95,6 +95,14 @@ std::string spellEntry(const ArgumentValue &argument, const toml::table *previou
     std::vector<std::string> pairs;
     if (!edits.empty())
         pairs.push_back(pair("edits", braced(edits)));
+    for (const auto &[key, setting] : {std::pair{"format", &argument.format},
+                                       {"feed", &argument.feed},
+                                       {"range", &argument.range},
+                                       {"view", &argument.view}}) {
+        const toml::node *old = previous ? previous->get(key) : nullptr;
+        if (!setting->empty() || (old && !old->is_string()))
+            pairs.push_back(pair(key, setting->empty() ? spell(*old) : quote(*setting)));
+    }
     return spellEitherForm(argument.value, pairs, otherPairs(previous, knownArgumentKeys));
 }
 

@@ -11,7 +11,7 @@ namespace kernelpad {
 
 constexpr std::string_view knownKeys =
     "format title description source kernel global local offset options include seed defines params args expect";
-constexpr std::string_view knownArgumentKeys = "value edits";
+constexpr std::string_view knownArgumentKeys = "value edits format feed range view";
 constexpr std::string_view knownExpectationKeys = "value rtol atol ulp";
 
 struct TomlEntry

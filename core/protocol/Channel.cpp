@@ -59,7 +59,7 @@ bool Channel::send(Message message)
         const Bytes *bytes = place->get();
         if (!bytes) {
             blocks.push_back({Transport::Absent, 0});
-        } else if (m_sharesMemory && bytes->descriptor() && descriptors.size() < maxDescriptors) {
+        } else if (m_sharesMemory && descriptors.size() < maxDescriptors && bytes->descriptor()) {
             blocks.push_back({Transport::Shared, bytes->size()});
             descriptors.push_back(bytes->descriptor().get());
         } else {

@@ -27,16 +27,23 @@ NLOHMANN_JSON_SERIALIZE_ENUM(
     Status,
     {{Status::Crashed, 0}, {Status::Refused, 1}, {Status::NoDevice, 2}, {Status::BadInput, 3}, {Status::Timeout, 4}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Access, {{Access::None, 0}, {Access::Read, 1}, {Access::Write, 2}, {Access::ReadWrite, 3}})
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageFormat, order, channelType)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageDescription, format, shape, isFromBuffer, isRead, isWritten)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampler, isNormalized, addressing, isLinear)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TypeLayout, kind, typeName, plainName, size, alignment, members, name, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAddress, driver, platform, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, address, id, platform, name, vendor, version, languageVersion,
                                    driverVersion, type, computeUnits, clockMegahertz, addressBits, globalMemory,
                                    maxAllocation, localMemory, constantMemory, maxGroupSize, maxItemSizes,
-                                   sharesHostMemory, hasImages, extensions)
+                                   sharesHostMemory, hasImages, extensions, maxImage2d, maxImage3d, maxBufferImage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlatformInfo, name, version, driver, problem, devices)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentInfo, name, typeName, space, isConst)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentInfo, name, typeName, space, isConst, access, imageFormats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, arguments, maxGroupSize, localMemory, requiredGroupSize)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchArgument, name, binding, elementSize, download, localBytes, aliasOf)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchArgument, name, binding, elementSize, download, localBytes, aliasOf, image,
+                                   sampler)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, range, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, upload, kernel, download)
 
@@ -54,6 +61,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Built, error, log, kernels, nanoseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ran, samples, clock, outputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Printed, text, droppedBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failed, status, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeMacros, names, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Macros, defined)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Macro, name, isDefined, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Analyze, source, options, addressBits, kernels, macros)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalyzedArgument, layout, problem)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Analysis, kernels)
 
 namespace {
 

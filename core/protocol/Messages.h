@@ -6,6 +6,8 @@
 #include "core/data/Launch.h"
 #include "core/data/Statistics.h"
 
+#include <map>
+
 // A worker serves one request at a time, in order. It answers each with the reply named below or with Failed, and may
 // send Printed before that.
 namespace kernelpad::protocol {
@@ -56,6 +58,34 @@ struct Release
 {
 };
 
+/// Asks which of these macros the device's compiler defines. Answered with Macros.
+struct ProbeMacros
+{
+    std::vector<std::string> names;
+    std::string options;
+};
+
+struct Macro
+{
+    std::string name;
+    bool isDefined = false;
+    std::string value;
+
+    bool operator==(const Macro &) const = default;
+};
+
+/// The one request that the analyzer serves. Answered with Analysis.
+struct Analyze
+{
+    std::string source;
+    std::string options;
+    std::uint32_t addressBits = 64;
+    std::vector<std::string> kernels;
+    std::vector<Macro> macros; ///< Those that the source tests, as the device has them.
+
+    bool operator==(const Analyze &) const = default;
+};
+
 struct Done
 {
 };
@@ -86,6 +116,22 @@ struct Printed
     std::uint64_t droppedBytes = 0; ///< All that this run has printed beyond the cap.
 };
 
+struct Macros
+{
+    std::map<std::string, std::string> defined;
+};
+
+struct AnalyzedArgument
+{
+    TypeLayout layout;
+    std::string problem; ///< Why there is no layout, if there is none.
+};
+
+struct Analysis
+{
+    std::map<std::string, std::vector<AnalyzedArgument>> kernels;
+};
+
 struct Failed
 {
     Status status = Status::Crashed;
@@ -94,10 +140,10 @@ struct Failed
 
 /// A message's position here is its number on the wire.
 using Message = std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat,
-                             Release, Ran, Printed>;
+                             Release, Ran, Printed, ProbeMacros, Macros, Analyze, Analysis>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 1;
+constexpr std::uint32_t version = 2;
 
 /// Everything but the blocks of bytes, which travel beside it.
 std::vector<std::uint8_t> encode(const Message &message);

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +12,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 namespace kernelpad::protocol {
@@ -168,6 +171,22 @@ Death WorkerProcess::collect()
     if (const auto lines = splitLines(trimmed(output)); !lines.empty())
         death.lastWords = shortened(trimmed(lines.back()), 300);
     return death;
+}
+
+Channel becomeHelper()
+{
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL); // The monitor cannot end a worker that is paused.
+    std::signal(SIGPIPE, SIG_IGN);
+    // Crashes are routine here, and when memory runs out this process is the one to lose.
+    const rlimit noCoreFiles{0, 0};
+    ::setrlimit(RLIMIT_CORE, &noCoreFiles);
+    std::ofstream("/proc/self/oom_score_adj") << 1000;
+
+    // Drivers and kernels use the standard streams, so the protocol moves away from them.
+    Channel channel(Descriptor(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)),
+                    Descriptor(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)));
+    ::dup2(Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC)).get(), STDIN_FILENO);
+    return channel;
 }
 
 } // namespace kernelpad::protocol

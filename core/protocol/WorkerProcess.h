@@ -21,7 +21,8 @@ struct Death
     std::string text() const;
 };
 
-/// A running worker. It ends, with any children, when this object does or when the thread that made it does.
+/// A running worker or analyzer. It ends, with any children, when this object does or when the thread that made it
+/// does.
 class WorkerProcess
 {
 public:
@@ -48,5 +49,8 @@ private:
     Descriptor m_errors;
     std::string m_errorOutput;
 };
+
+/// The other end of a WorkerProcess: ties this process to its parent, and takes the standard streams for the protocol.
+Channel becomeHelper();
 
 } // namespace kernelpad::protocol

@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 
 #include <algorithm>
+#include <set>
 
 namespace kernelpad {
 namespace {
@@ -57,6 +58,8 @@ public:
         for (const ArgumentInfo &argument : m_kernel.arguments) {
             if (argument.isBuffer())
                 use.buffers[argument.name] = bufferUse(argument.name);
+            else if (argument.isImage())
+                use.buffers[argument.name] = imageUse(argument);
         }
         return use;
     }
@@ -198,6 +201,30 @@ private:
                 return m_body[at - 1];
         }
         return {};
+    }
+
+    /// A call that names the image decides. Otherwise a helper function has it, and all calls must agree.
+    BufferUse imageUse(const ArgumentInfo &image) const
+    {
+        const std::string_view verb = image.isWritable() ? "write_image" : "read_image";
+        BufferUse use{image.access != Access::Write, image.isWritable()};
+        std::set<PixelFamily> families;
+        for (const TokenSpan tokens : m_outline.reachableFrom(m_kernel.name)) {
+            for (std::size_t at = 0; at < tokens.size() && !use.family; ++at) {
+                if (!tokens[at].starts_with(verb))
+                    continue;
+                const std::string_view suffix = tokens[at].substr(verb.size());
+                const PixelFamily family = suffix == "ui"  ? PixelFamily::Unsigned
+                                           : suffix == "i" ? PixelFamily::Signed
+                                                           : PixelFamily::Float;
+                families.insert(family);
+                if (tokenAt(tokens, at + 2) == image.name)
+                    use.family = family;
+            }
+        }
+        if (!use.family && families.size() == 1)
+            use.family = *families.begin();
+        return use;
     }
 
     BufferUse bufferUse(const std::string &name) const

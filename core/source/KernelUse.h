@@ -14,12 +14,13 @@ struct BufferUse
 {
     bool isRead = false; ///< Other than by an atomic update.
     bool isWritten = false;
-    std::string length;       ///< The `n` of `x[k]` with `k < n`, if that is the only index.
-    std::string rowLength;    ///< The `width` of `x[row * width + col]`.
-    std::string rowCount;     ///< The bound of that `row`.
-    int rowDimension = -1;    ///< Whose global id that `row` is, if it is one.
-    int columnDimension = -1; ///< The same for that `col`.
-    int stride = 1;           ///< The 3 of `rgb[3 * i]`, or the 4 of `vload4(i, x)`.
+    std::string length;                ///< The `n` of `x[k]` with `k < n`, if that is the only index.
+    std::string rowLength;             ///< The `width` of `x[row * width + col]`.
+    std::string rowCount;              ///< The bound of that `row`.
+    int rowDimension = -1;             ///< Whose global id that `row` is, if it is one.
+    int columnDimension = -1;          ///< The same for that `col`.
+    int stride = 1;                    ///< The 3 of `rgb[3 * i]`, or the 4 of `vload4(i, x)`.
+    std::optional<PixelFamily> family; ///< Of the functions that read or write an image.
 };
 
 struct KernelUse

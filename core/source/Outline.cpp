@@ -61,6 +61,8 @@ void Outline::addLine(std::string_view line)
         m_code.insert(m_code.end(), tokens.begin(), tokens.end());
     else if (tokens.size() > 3 && tokens[1] == "define")
         m_macros.try_emplace(tokens[2], tokens.begin() + 3, tokens.end());
+    else if (tokens.size() > 2 && isOneOf(tokens[1], "if ifdef ifndef elif"))
+        m_conditions.insert(m_conditions.end(), tokens.begin() + 2, tokens.end());
 }
 
 void Outline::findFunctions()
@@ -81,8 +83,15 @@ void Outline::findFunctions()
 
 TokenSpan Outline::body(std::string_view function) const
 {
-    const auto found = m_functions.find(function);
-    return found == m_functions.end() ? m_code : found->second;
+    if (const auto found = m_functions.find(function); found != m_functions.end())
+        return found->second;
+    for (const auto &[name, tokens] : m_macros) {
+        const auto open = std::ranges::find(tokens, "{");
+        if (open != tokens.end()
+            && std::any_of(tokens.begin(), open, [](auto token) { return isOneOf(token, "kernel __kernel"); }))
+            return {open, tokens.end()};
+    }
+    return m_code;
 }
 
 std::vector<TokenSpan> Outline::reachableFrom(std::string_view function) const
@@ -102,6 +111,23 @@ TokenSpan Outline::macro(std::string_view name) const
 {
     const auto found = m_macros.find(name);
     return found == m_macros.end() ? TokenSpan() : found->second;
+}
+
+std::vector<std::string> Outline::namesInConditions() const
+{
+    std::set<std::string_view> names;
+    for (std::vector<TokenSpan> waiting{m_conditions}; !waiting.empty();) {
+        const TokenSpan tokens = waiting.back();
+        waiting.pop_back();
+        for (const std::string_view token : tokens) {
+            // These are the preprocessor's own, and cannot be defined.
+            const bool isOwn = token.starts_with("__has_") || token.starts_with("__is_")
+                               || isOneOf(token, "defined __LINE__ __FILE__ __COUNTER__ __VA_ARGS__ _Pragma");
+            if (isName(token) && !isOwn && names.insert(token).second)
+                waiting.push_back(macro(token));
+        }
+    }
+    return {names.begin(), names.end()};
 }
 
 std::size_t Outline::position(std::string_view function) const

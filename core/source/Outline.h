@@ -19,12 +19,14 @@ public:
     Outline(const Outline &) = delete;
     Outline &operator=(const Outline &) = delete;
 
-    /// The whole source if the function is not found, as when a macro makes it.
+    /// If the function is not found, the body of a macro that makes kernels, or else the whole source.
     TokenSpan body(std::string_view function) const;
     /// The function's body, and those of the functions and macros that it uses.
     std::vector<TokenSpan> reachableFrom(std::string_view function) const;
     /// Empty if there is no such macro.
     TokenSpan macro(std::string_view name) const;
+    /// The names that `#if` and its like test, also through the source's own macros.
+    std::vector<std::string> namesInConditions() const;
     /// For sorting functions into the order of the source.
     std::size_t position(std::string_view function) const;
 
@@ -33,6 +35,7 @@ private:
     void findFunctions();
 
     std::vector<std::string_view> m_code;
+    std::vector<std::string_view> m_conditions;
     std::map<std::string_view, std::vector<std::string_view>> m_macros;
     std::map<std::string_view, TokenSpan> m_functions;
 };

@@ -2,17 +2,13 @@
 
 #include "core/device/Drivers.h"
 #include "core/device/Execution.h"
+#include "core/device/Macros.h"
 #include "core/device/Program.h"
+#include "core/protocol/WorkerProcess.h"
 #include "core/worker/Listing.h"
 #include "core/worker/Monitor.h"
 
-#include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
-
-#include <csignal>
-#include <fstream>
 
 namespace kernelpad {
 namespace {
@@ -90,6 +86,8 @@ private:
         return {m_program.error, m_program.log, m_program.kernels, hostNanoseconds() - start};
     }
 
+    Macros serve(const ProbeMacros &request) { return {definedMacros(device(), request.names, request.options)}; }
+
     Ran serve(const Run &request)
     {
         m_execution.reset();
@@ -146,18 +144,7 @@ private:
 
 void serveRequests()
 {
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL); // The monitor cannot end a worker that is paused.
-    std::signal(SIGPIPE, SIG_IGN);
-    // Crashes are routine here, and when memory runs out this process is the one to lose.
-    const rlimit noCoreFiles{0, 0};
-    ::setrlimit(RLIMIT_CORE, &noCoreFiles);
-    std::ofstream("/proc/self/oom_score_adj") << 1000;
-
-    // Drivers and kernels use the standard streams, so the protocol moves away from them.
-    Channel channel(Descriptor(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)),
-                    Descriptor(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)));
-    ::dup2(Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC)).get(), STDIN_FILENO);
-    Server(std::move(channel)).run();
+    Server(becomeHelper()).run();
 }
 
 } // namespace kernelpad

@@ -1,10 +1,7 @@
+#include "tests/support/CommandLine.h"
 #include "core/base/Files.h"
-#include "tests/support/Support.h"
 
-#include <QProcess>
 #include <QThread>
-#include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 
 #include <csignal>
 
@@ -12,64 +9,7 @@ namespace kernelpad::test {
 namespace {
 
 namespace fs = std::filesystem;
-using nlohmann::json;
 using testing::HasSubstr;
-
-class CommandLine : public testing::Test
-{
-protected:
-    void start(const std::string &line)
-    {
-        QStringList arguments;
-        for (const std::string &word : splitWords(line))
-            arguments += QString::fromStdString(word);
-        process.setWorkingDirectory(QString::fromStdString(scratch.path()));
-        process.start(BINARY_FOLDER "/kernelpad", arguments);
-    }
-
-    /// Standard output, then standard error.
-    std::string text(const std::string &line)
-    {
-        start(line);
-        EXPECT_TRUE(process.waitForFinished(120000));
-        return (process.readAllStandardOutput() + process.readAllStandardError()).toStdString();
-    }
-
-    /// Checks the status and the exit code.
-    json answer(const std::string &line, const std::string &status = "ok", int exitCode = 0)
-    {
-        json object = json::parse(text(line + " --json"));
-        EXPECT_EQ(object.at("status"), status) << line << "\n" << object.at("message");
-        EXPECT_EQ(process.exitCode(), exitCode) << line;
-        EXPECT_TRUE(object.at("diagnostics").is_array());
-        return object;
-    }
-
-    json run(const std::string &source, const std::string &flags, const std::string &status = "ok", int exitCode = 0)
-    {
-        scratch.write("k.cl", source);
-        return answer(format("run k.cl --device {} {}", device, flags), status, exitCode);
-    }
-
-    std::string failure(const std::string &source, const std::string &flags, const std::string &status, int exitCode)
-    {
-        return run(source, flags, status, exitCode).at("message");
-    }
-
-    /// Returns once the kernel has begun, with the worker's id.
-    int startEndlessKernel()
-    {
-        scratch.write("k.cl", kernels::endless);
-        answer("run k.cl --device pocl --timeout 0.5", "timeout", 4); // Fills the driver's cache.
-        start("run k.cl --device pocl --json");
-        EXPECT_FALSE(process.waitForFinished(2500));
-        return childrenOf(static_cast<int>(process.processId())).at(0);
-    }
-
-    Scratch scratch;
-    QProcess process;
-    std::string device = "pocl";
-};
 
 std::vector<fs::path> filesIn(const fs::path &folder, const std::string &ending)
 {
@@ -296,22 +236,15 @@ TEST_F(CommandLine, TypicalKernelsRunWithNoSetUp)
 TEST_F(CommandLine, TheGalleryPasses)
 {
     const auto projects = filesIn(SOURCE_ROOT "/kernels/gallery", ".kpad");
-    ASSERT_GE(projects.size(), 7U);
+    ASSERT_GE(projects.size(), 11U);
     for (const fs::path &project : projects) {
         const json result = answer(format("run '{}' --device pocl", project.string()));
-        EXPECT_THAT(result.at("message"), HasSubstr("the output matches")) << project;
+        EXPECT_EQ(contains(result.at("message").get<std::string>(), "the output matches"),
+                  project.stem() != "mandelbrot")
+            << project;
         EXPECT_EQ(result.at("diagnostics"), json::array()) << project;
     }
 }
-
-class CommandLineOn : public CommandLine, public testing::WithParamInterface<const char *>
-{
-protected:
-    void SetUp() override { device = GetParam(); }
-
-    ScopedVariable rusticl{"RUSTICL_ENABLE", "llvmpipe"};
-    ScopedVariable llvmpipe{"LP_CL", "1"};
-};
 
 INSTANTIATE_TEST_SUITE_P(EveryRuntime, CommandLineOn, testing::Values("pocl", "sim", "rusticl"));
 

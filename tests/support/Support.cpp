@@ -1,9 +1,12 @@
 #include "tests/support/Support.h"
 
 #include "core/base/Files.h"
+#include "core/formats/DataFile.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <random>
 
 namespace fs = std::filesystem;
 
@@ -59,6 +62,25 @@ std::string cellsOf(const Buffer &buffer)
             cells.push_back(buffer.text({element, lane}));
     }
     return join(cells, " ");
+}
+
+Buffer randomBuffer(const ElementType &type, const Shape &shape, std::uint64_t seed)
+{
+    std::mt19937_64 random(seed);
+    const auto bytes = std::make_shared<Bytes>(productOf(shape) * type.size);
+    std::generate_n(bytes->data(), bytes->size(), [&] { return static_cast<std::byte>(random()); });
+    return {type, shape, bytes};
+}
+
+std::string describeFile(const fs::path &path, const ElementType &type, const Shape &shape)
+{
+    std::string result;
+    const std::string error = errorOf([&] {
+        const LoadedData data = readDataFile(path, {type, shape, [](std::uint64_t) {}});
+        result = format("{}: {}{}{}", formatShape(data.buffer.shape), cellsOf(data.buffer),
+                        data.notes.empty() ? "" : "; ", join(data.notes, "; "));
+    });
+    return result + error;
 }
 
 namespace {

@@ -39,6 +39,11 @@ private:
 std::string errorOf(const std::function<void()> &work);
 /// Every cell, separated by spaces.
 std::string cellsOf(const Buffer &buffer);
+/// With any bits at all.
+Buffer randomBuffer(const ElementType &type, const Shape &shape, std::uint64_t seed);
+/// "2 × 3: 1 2 …; a note", or the error.
+std::string describeFile(const std::filesystem::path &path, const ElementType &type, const Shape &shape = {});
+
 /// The ids of the processes that `parent` has started and not yet collected.
 std::vector<int> childrenOf(int parent);
 bool isRunning(int process);

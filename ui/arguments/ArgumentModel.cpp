@@ -14,9 +14,11 @@ QString summaryOf(const PlannedArgument &argument)
     const Buffer &data = argument.data;
     if (argument.binding == Binding::Local)
         return qString(formatBytes(double(data.count()) * double(data.type.size)));
+    if (argument.binding == Binding::Sampler)
+        return {};
     if (argument.hasContents())
         return qString(data.shape.size() > 1 ? formatShape(data.shape) : formatCount(data.count(), "element"));
-    if (argument.binding != Binding::Value || data.type.lanes.size() > 1)
+    if (argument.binding != Binding::Value || data.type.lanes.size() > 1 || data.type.isRecord)
         return {};
     // What an expression comes to, or what rounding made of a number.
     bool isNumber = false;
@@ -40,8 +42,8 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
     const ArgumentValue *given = m_workbench.document().setup().arguments.find(argument.name);
     const PlannedArgument *planned = m_workbench.plan() ? m_workbench.plan()->find(argument.name) : nullptr;
     Row row{{qString(argument.name), qString(argument.declaration())}};
-    row.isDefault = !given;
-    row.texts[Value] = qString(given ? given->value : planned && planned->isDefault ? planned->text : "");
+    row.isDefault = !given || !given->hasValue();
+    row.texts[Value] = qString(!row.isDefault ? given->value : planned && planned->isDefault ? planned->text : "");
     if (!planned || planned->info != argument)
         return row;
 
@@ -56,7 +58,8 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
     if (!planned->expectationProblem.ok())
         return state(tr("✗ bad expectation"), Tone::Error, planned->expectationProblem.message);
     if (!planned->warning.empty())
-        return state(tr("⚠ too short?"), Tone::Warning, planned->warning);
+        return state(planned->warning.starts_with("it has") ? tr("⚠ too short?") : tr("⚠ wrong type?"), Tone::Warning,
+                     planned->warning);
     if (resultIsCurrent && m_workbench.result()->buffers.contains(argument.name)) {
         const BufferResult &result = m_workbench.result()->buffers.at(argument.name);
         if (const QString verdict = verdictOf(result); !verdict.isEmpty()) {
@@ -67,6 +70,8 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
             return state(tr("%1 changed").arg(qString(formatCount(result.changed.count))), Tone::Normal, "");
     }
     QString summary = summaryOf(*planned);
+    if (!planned->feed.empty())
+        summary = tr("fed by %1").arg(qString(planned->feed));
     if (given && !given->edits.empty())
         summary += QStringLiteral(", ") + qString(formatCount(given->edits.size(), "edit"));
     return state(planned->notes.empty() ? summary : tr("%1, see note").arg(summary), Tone::Muted,
@@ -151,10 +156,11 @@ bool ArgumentModel::setData(const QModelIndex &index, const QVariant &value, int
     const QString name = m_rows.at(index.row()).texts[Name];
     const std::string text = value.toString().trimmed().toStdString();
     m_workbench.document().edit(tr("the value of %1").arg(name), [&](Setup &setup) {
-        if (text.empty())
+        ArgumentValue &argument = setup.arguments[name.toStdString()];
+        if (argument.value != text)
+            argument.assign(text);
+        if (argument == ArgumentValue())
             setup.arguments.erase(name.toStdString());
-        else if (ArgumentValue &argument = setup.arguments[name.toStdString()]; argument.value != text)
-            argument = {text};
     });
     return true;
 }

@@ -1,6 +1,7 @@
 #include "ui/arguments/ArgumentsPage.h"
 
 #include "ui/arguments/ArgumentModel.h"
+#include "ui/arguments/ScalarSlider.h"
 #include "ui/common/Banner.h"
 #include "ui/common/Fields.h"
 #include "ui/common/Strings.h"
@@ -37,6 +38,7 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
     , m_table(new QTableView)
     , m_placeholder(makePlaceholder())
     , m_stack(new QStackedWidget)
+    , m_slider(new ScalarSlider(workbench, this))
     , m_problem(new Banner(QStringLiteral("problemBanner")))
     , m_global(new Field(QStringLiteral("global"), tr("Global size")))
     , m_local(new Field(QStringLiteral("local"), tr("Local size")))
@@ -60,12 +62,14 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
 
     QBoxLayout *column = makeColumn(this);
     column->addWidget(m_stack, 1);
+    column->addWidget(m_slider);
     column->addWidget(m_problem);
     column->addLayout(makeLaunchRows());
 
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex &index) {
         emit argumentChosen(index.siblingAtColumn(ArgumentModel::Name).data().toString().toStdString());
     });
+    connect(this, &ArgumentsPage::argumentChosen, m_slider, &ScalarSlider::choose);
     connect(m_model, &ArgumentModel::dataChanged, this, &ArgumentsPage::showArguments);
     connect(m_model, &ArgumentModel::modelReset, this, &ArgumentsPage::showArguments);
     connect(&workbench, &Workbench::buildChanged, this, &ArgumentsPage::showArguments);
@@ -73,6 +77,15 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
     connect(&workbench, &Workbench::planChanged, this, &ArgumentsPage::showLaunch);
     connect(&workbench.document(), &Document::changed, this, &ArgumentsPage::showLaunch);
     showArguments();
+}
+
+void ArgumentsPage::chooseAt(QPoint position)
+{
+    const QPoint inTable = m_table->viewport()->mapFromGlobal(position);
+    if (m_table->isVisible() && m_table->viewport()->rect().contains(inTable) && m_table->indexAt(inTable).isValid()) {
+        m_table->setCurrentIndex({}); // So that the same row is announced again.
+        m_table->setCurrentIndex(m_table->indexAt(inTable));
+    }
 }
 
 QLayout *ArgumentsPage::makeLaunchRows()

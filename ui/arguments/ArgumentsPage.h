@@ -14,6 +14,7 @@ class ArgumentModel;
 class Banner;
 class Field;
 class LineLabel;
+class ScalarSlider;
 class Workbench;
 
 /// The argument table and the launch, with whatever stands in the way of a run.
@@ -23,6 +24,9 @@ class ArgumentsPage : public QWidget
 
 public:
     explicit ArgumentsPage(Workbench &workbench, QWidget *parent = nullptr);
+
+    /// Selects the argument at a position on the screen, if there is one.
+    void chooseAt(QPoint position);
 
 signals:
     void argumentChosen(const std::string &name);
@@ -38,6 +42,7 @@ private:
     QTableView *m_table;
     QLabel *m_placeholder;
     QStackedWidget *m_stack;
+    ScalarSlider *m_slider;
     Banner *m_problem;
     Field *m_global;
     Field *m_local;

@@ -16,7 +16,8 @@ constexpr std::uint64_t maxColumns = 1 << 16;
 
 void BufferModel::setView(BufferView view)
 {
-    if (view.shown.type != m_view.shown.type || view.shown.shape != m_view.shown.shape) {
+    if (view.shown.type != m_view.shown.type || view.shown.shape != m_view.shown.shape
+        || view.hasCells() != m_view.hasCells()) {
         beginResetModel();
         m_view = std::move(view);
         m_page = 0;
@@ -40,12 +41,44 @@ void BufferModel::setFoldWidth(int columns)
     m_foldWidth = width;
     m_page = 0;
     endResetModel();
+    emit pageChanged();
 }
 
 bool BufferModel::isFolded() const
 {
     const Buffer &buffer = m_view.shown;
     return buffer.shape.size() < 2 || buffer.shape.back() * buffer.type.lanes.size() > maxColumns;
+}
+
+bool BufferModel::isSliced() const
+{
+    const Shape &shape = m_view.shown.shape;
+    return shape.size() == 3 && !isFolded() && shape[0] <= INT_MAX && shape[1] <= rowsPerPage;
+}
+
+void BufferModel::setRadix(Radix radix)
+{
+    if (std::exchange(m_radix, radix) != radix && rowCount() > 0)
+        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+}
+
+std::string BufferModel::text(Cell cell, Radix radix) const
+{
+    const ScalarType type = m_view.shown.type.lanes[cell.lane].type;
+    if (m_view.base)
+        return Series{m_view.shown, m_view.base}.text(cell, radix);
+    if (m_view.shown.bytes)
+        return formatStored(type, m_view.shown.bytes->data() + m_view.shown.offsetOf(cell), radix);
+    const auto number = m_view.preview(cell);
+    std::array<std::byte, sizeof(double)> bytes{};
+    if (number)
+        store(type, *number, bytes.data());
+    return number ? formatStored(type, bytes.data(), radix) : "?";
+}
+
+std::uint64_t BufferModel::pageLength() const
+{
+    return isSliced() ? m_view.shown.shape[1] : rowsPerPage;
 }
 
 std::uint64_t BufferModel::elementsPerRow() const
@@ -58,29 +91,38 @@ std::uint64_t BufferModel::elementsPerRow() const
 
 std::uint64_t BufferModel::totalRows() const
 {
-    return m_view.shown.bytes ? (m_view.shown.count() - 1) / elementsPerRow() + 1 : 0;
+    return m_view.hasCells() ? (m_view.shown.count() - 1) / elementsPerRow() + 1 : 0;
 }
 
 int BufferModel::pageCount() const
 {
-    return static_cast<int>((totalRows() + rowsPerPage - 1) / rowsPerPage);
+    return static_cast<int>((totalRows() + pageLength() - 1) / pageLength());
 }
 
 void BufferModel::setPage(int page)
 {
     if (page == m_page || page < 0 || page >= pageCount())
         return;
-    beginResetModel();
+    // A reset would cost the view time for each of a million rows, and its place in a slice.
+    const int rows = rowCount();
+    const int wanted = static_cast<int>(std::min(pageLength(), totalRows() - page * pageLength()));
+    if (wanted < rows)
+        beginRemoveRows({}, wanted, rows - 1);
+    else if (wanted > rows)
+        beginInsertRows({}, rows, wanted - 1);
     m_page = page;
-    endResetModel();
+    if (wanted != rows)
+        wanted < rows ? endRemoveRows() : endInsertRows();
+    emit dataChanged(index(0, 0), index(wanted - 1, columnCount() - 1));
+    emit pageChanged();
 }
 
 QModelIndex BufferModel::reveal(Cell cell)
 {
     const std::uint64_t row = cell.element / elementsPerRow();
-    setPage(static_cast<int>(row / rowsPerPage));
+    setPage(static_cast<int>(row / pageLength()));
     const std::uint64_t column = cell.element % elementsPerRow() * m_view.shown.type.lanes.size() + cell.lane;
-    return index(static_cast<int>(row % rowsPerPage), static_cast<int>(column));
+    return index(static_cast<int>(row % pageLength()), static_cast<int>(column));
 }
 
 std::optional<Cell> BufferModel::cellAt(std::uint64_t row, std::uint64_t column) const
@@ -88,20 +130,19 @@ std::optional<Cell> BufferModel::cellAt(std::uint64_t row, std::uint64_t column)
     if (std::cmp_greater_equal(column, columnCount()))
         return {};
     const std::size_t lanes = m_view.shown.type.lanes.size();
-    const Cell cell{(m_page * rowsPerPage + row) * elementsPerRow() + column / lanes, column % lanes};
+    const Cell cell{(m_page * pageLength() + row) * elementsPerRow() + column / lanes, column % lanes};
     return cell.element < m_view.shown.count() ? std::optional(cell) : std::nullopt;
 }
 
 int BufferModel::rowCount(const QModelIndex &parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(std::min(rowsPerPage, totalRows() - m_page * rowsPerPage));
+    return parent.isValid() ? 0 : static_cast<int>(std::min(pageLength(), totalRows() - m_page * pageLength()));
 }
 
 int BufferModel::columnCount(const QModelIndex &parent) const
 {
-    return parent.isValid() || !m_view.shown.bytes
-               ? 0
-               : static_cast<int>(elementsPerRow() * m_view.shown.type.lanes.size());
+    return parent.isValid() || !m_view.hasCells() ? 0
+                                                  : static_cast<int>(elementsPerRow() * m_view.shown.type.lanes.size());
 }
 
 bool BufferModel::isChanged(Cell cell) const
@@ -116,7 +157,8 @@ bool BufferModel::isWrong(Cell cell) const
 
 QString BufferModel::describe(Cell cell) const
 {
-    QString text = qString(format("{} = {}", m_view.shown.subscript(cell), m_view.shown.text(cell)));
+    QString text = qString(
+        format("{} = {}", m_view.shown.subscript(cell), m_view.base ? m_view.shown.text(cell) : this->text(cell)));
     if (m_view.before)
         text +=
             isChanged(cell) ? tr("\nbefore the run: %1").arg(qString(m_view.before->text(cell))) : tr("\nunchanged");
@@ -132,8 +174,8 @@ QVariant BufferModel::data(const QModelIndex &index, int role) const
         return {};
     const Cell cell = *found;
     switch (role) {
-    case Qt::DisplayRole:
-    case Qt::EditRole: return qString(m_view.shown.text(cell));
+    case Qt::DisplayRole: return qString(text(cell, m_radix));
+    case Qt::EditRole: return qString(text(cell));
     case Qt::ToolTipRole: return describe(cell);
     case Qt::TextAlignmentRole: return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
     case ChangedRole: return isChanged(cell);
@@ -159,7 +201,8 @@ QVariant BufferModel::headerData(int section, Qt::Orientation orientation, int r
         const std::uint64_t row = cell->element / elementsPerRow();
         if (isFolded())
             return QString::number(cell->element);
-        return qString(shape.size() == 2 ? std::to_string(row) : format("{}, {}", row / shape[1], row % shape[1]));
+        return qString(shape.size() == 2 || isSliced() ? std::to_string(row % shape[shape.size() - 2])
+                                                       : format("{}, {}", row / shape[1], row % shape[1]));
     }
     const std::string &lane = m_view.shown.type.lanes[cell->lane].name;
     const std::uint64_t column = cell->element % elementsPerRow();

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/data/TypeLayout.h"
 #include "core/project/Project.h"
+#include "core/views/Series.h"
 
 #include <QAbstractTableModel>
 
@@ -8,7 +10,7 @@
 
 namespace kernelpad {
 
-/// What a table shows, and what its cells are marked against.
+/// What the views show, and what its cells are marked against.
 struct BufferView
 {
     Buffer shown;
@@ -17,12 +19,22 @@ struct BufferView
     Tolerance tolerance;
     std::set<EditTarget> edited;
     bool isEditable = false;
+    std::optional<Buffer> base;                         ///< What is subtracted from `shown`, for a difference.
+    std::function<std::optional<Number>(Cell)> preview; ///< Stands in for the bytes while their file is read.
+    std::optional<TypeLayout> layout;
+    std::uint64_t launchWidth = 0; ///< The length of a 2D launch's rows.
+    bool hasMismatches = false;
+    bool isImage = false;
+    bool isLive = false;
+
+    bool hasCells() const { return shown.bytes || preview; }
 };
 
 using CellValues = std::vector<std::pair<Cell, std::string>>;
 
 /// A buffer as a grid. A 2D or 3D buffer keeps its rows, and a 1D one is folded. Cells are decoded only when they are
-/// painted, and very long buffers come a page at a time. Edits are announced, and show when the next view is set.
+/// painted. A 3D buffer comes a slice at a time, and a very long one a page at a time. Edits are announced, and show
+/// when the next view is set.
 class BufferModel : public QAbstractTableModel
 {
     Q_OBJECT
@@ -40,6 +52,11 @@ public:
     /// The most columns that a 1D buffer is folded into.
     void setFoldWidth(int columns);
     bool isFolded() const;
+    /// Whether the pages are a 3D buffer's slices.
+    bool isSliced() const;
+    void setRadix(Radix radix);
+    Radix radix() const { return m_radix; }
+    std::string text(Cell cell, Radix radix = Radix::Decimal) const;
 
     int page() const { return m_page; }
     int pageCount() const;
@@ -59,15 +76,18 @@ public:
 signals:
     void cellsEdited(const kernelpad::CellValues &values);
     void rejected(const QString &reason);
+    void pageChanged();
 
 private:
     std::uint64_t elementsPerRow() const;
     std::uint64_t totalRows() const;
+    std::uint64_t pageLength() const;
     bool isChanged(Cell cell) const;
     bool isWrong(Cell cell) const;
     QString describe(Cell cell) const;
 
     BufferView m_view;
+    Radix m_radix = Radix::Decimal;
     int m_foldWidth = 8;
     int m_page = 0;
 };

@@ -1,22 +1,26 @@
 #include "ui/buffers/BufferPanel.h"
 
+#include "core/base/Files.h"
 #include "ui/buffers/BufferTable.h"
+#include "ui/buffers/BufferViews.h"
+#include "ui/buffers/DataFiles.h"
+#include "ui/buffers/ExpectMenu.h"
 #include "ui/buffers/ExpectationRow.h"
-#include "ui/buffers/FillDialog.h"
+#include "ui/buffers/FillMenu.h"
 #include "ui/common/Banner.h"
+#include "ui/common/Segments.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Widgets.h"
 #include "ui/document/Workbench.h"
 
 #include <QApplication>
 #include <QBoxLayout>
-#include <QButtonGroup>
+#include <QBuffer>
 #include <QComboBox>
+#include <QDrag>
 #include <QFileDialog>
-#include <QMenu>
-#include <QSpinBox>
+#include <QMimeData>
 #include <QStackedWidget>
-#include <QToolButton>
 
 namespace kernelpad {
 namespace {
@@ -27,140 +31,128 @@ int interestOf(const BufferResult &result)
     return result.isWrong() ? 2 : result.changed.count > 0 ? 1 : 0;
 }
 
+bool canBeShown(const ArgumentInfo &argument)
+{
+    return argument.holdsData() || (argument.isValue() && argument.layout && !argument.layout->members.empty());
+}
+
+/// The words of a `view` in the project, such as "plot y by x".
+std::vector<std::string_view> hintFor(const Setup &setup, const std::string &argument)
+{
+    const ArgumentValue *given = setup.arguments.find(argument);
+    return split(given ? std::string_view(given->view) : "", ' ');
+}
+
 } // namespace
 
 BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
     : QWidget(parent)
     , m_workbench(workbench)
     , m_names(new QComboBox)
-    , m_sides(new QButtonGroup(this))
-    , m_fillMenu(new QMenu(tr("F&ill Buffer"), this))
-    , m_fillButton(new QToolButton)
+    , m_sides(new Segments({{tr("Before"), tr("The input")},
+                            {tr("After"), tr("The output")},
+                            {tr("Diff"), tr("After minus Before")},
+                            {tr("Expected"), tr("What the output should be")},
+                            {tr("Error"), tr("After minus Expected")}}))
+    , m_modes(new Segments({{tr("Table"), tr("The numbers (Ctrl+1)")},
+                            {tr("Image"), tr("A picture or a heat map (Ctrl+2)")},
+                            {tr("Plot"), tr("A line over the index (Ctrl+3)")},
+                            {tr("Histogram"), tr("How often each value occurs (Ctrl+4)")},
+                            {tr("Layout"), tr("The offsets and the padding of an element (Ctrl+5)")}}))
+    , m_fillMenu(new FillMenu(workbench, this))
+    , m_fillButton(makeMenuButton(tr("Fill"), m_fillMenu))
+    , m_corner(new QWidget(this))
     , m_summary(new LineLabel(QStringLiteral("bufferSummary")))
-    , m_page(new QSpinBox)
+    , m_save(new SaveButton)
     , m_banner(new Banner(QStringLiteral("bufferBanner")))
     , m_stack(new QStackedWidget)
-    , m_table(new BufferTable)
+    , m_views(new BufferViews)
     , m_placeholder(makePlaceholder())
-    , m_expectation(new ExpectationRow(workbench.document()))
+    , m_expectation(new ExpectationRow(workbench))
 {
-    m_stack->addWidget(m_table);
+    m_stack->addWidget(m_views);
     m_stack->addWidget(m_placeholder);
     QBoxLayout *column = makeColumn(this);
     column->addLayout(makeTopRow());
     column->addWidget(m_banner);
     column->addWidget(m_stack, 1);
     column->addWidget(m_expectation);
-    setFocusProxy(m_table);
-    makeFillMenu();
-    connectEdits();
+    setFocusProxy(m_views);
 
-    connect(m_expectation, &ExpectationRow::firstFaultWanted, this, [this] {
-        setSide(After);
-        m_table->select(output()->faults().first);
-        m_table->setFocus();
-    });
+    auto *corner = new QHBoxLayout(m_corner);
+    corner->setContentsMargins(0, 0, 4, 0);
+    corner->addWidget(m_summary, 1);
+    corner->addWidget(m_save);
+    m_summary->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_summary->setFixedWidth(fontMetrics().averageCharWidth() * 52);
+
+    connectEdits();
+    connect(m_save, &SaveButton::clicked, this, &BufferPanel::saveAs);
+    connect(m_save, &SaveButton::dragged, this, &BufferPanel::dragOut);
+    connect(m_views, &BufferViews::modeWanted, this, &BufferPanel::setMode);
+    connect(m_expectation, &ExpectationRow::faultWanted, this, &BufferPanel::showFault);
     connect(&workbench, &Workbench::planChanged, this, &BufferPanel::showPlan);
+    connect(&workbench, &Workbench::previewChanged, this, &BufferPanel::showPlan);
     connect(&workbench, &Workbench::launched, this, [this] { m_awaitsRun = true; });
     connect(&workbench, &Workbench::resultChanged, this, &BufferPanel::showResult);
     connect(&workbench, &Workbench::statusChanged, this, &BufferPanel::showState);
     connect(&workbench.document(), &Document::setupChanged, m_banner, &QWidget::hide);
-    connect(&workbench.document(), &Document::replaced, m_banner, &QWidget::hide);
+    connect(&workbench.document(), &Document::replaced, this, [this] {
+        m_banner->hide();
+        m_chosenModes.clear();
+        m_lastMode.reset();
+        m_plotted.clear();
+    });
     showPlan();
 }
 
 QLayout *BufferPanel::makeTopRow()
 {
-    QBoxLayout *row = makeRow();
     m_names->setObjectName(QStringLiteral("buffer"));
     m_names->setAccessibleName(tr("Buffer"));
     m_names->setFont(Theme::monospace());
     m_names->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_names->setMinimumContentsLength(4);
+    m_names->setMinimumContentsLength(3);
+    m_names->setMinimumWidth(fontMetrics().averageCharWidth() * 9);
+
+    QBoxLayout *row = makeRow();
     row->addWidget(m_names);
-
-    auto *sides = new QHBoxLayout;
-    sides->setSpacing(0);
-    for (const QString &title : {tr("Before"), tr("After"), tr("Expected")}) {
-        auto *button = new QToolButton;
-        button->setText(title);
-        button->setCheckable(true);
-        connect(button, &QToolButton::toggled, button, [button](bool checked) {
-            // A pressed look alone is too faint in the dark theme.
-            QFont font = button->font();
-            font.setBold(checked);
-            button->setFont(font);
-        });
-        button->setMinimumWidth(button->sizeHint().width() + fontMetrics().averageCharWidth() * 2);
-        m_sides->addButton(button, static_cast<int>(m_sides->buttons().size()));
-        sides->addWidget(button);
-    }
-    m_sides->button(Before)->setChecked(true);
-    row->addLayout(sides);
-
-    m_fillButton->setText(tr("Fill") + QStringLiteral("  "));
-    m_fillButton->setMenu(m_fillMenu);
-    m_fillButton->setPopupMode(QToolButton::InstantPopup);
+    row->addWidget(m_sides);
     row->addWidget(m_fillButton);
-    m_summary->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    row->addWidget(m_summary, 1);
-    m_page->setPrefix(tr("Page "));
-    m_page->setAccessibleName(tr("Page"));
-    row->addWidget(m_page);
-
-    connect(m_names, &QComboBox::activated, this, &BufferPanel::showTable);
-    connect(m_sides, &QButtonGroup::idClicked, this, &BufferPanel::showTable);
-    BufferModel *model = &m_table->cells();
-    connect(m_page, &QSpinBox::valueChanged, model, [model](int page) { model->setPage(page - 1); });
-    connect(model, &BufferModel::modelReset, this, [this, model] {
-        const QSignalBlocker blocker(m_page);
-        m_page->setRange(1, std::max(1, model->pageCount()));
-        m_page->setSuffix(tr(" of %1").arg(model->pageCount()));
-        m_page->setValue(model->page() + 1);
-        m_page->setVisible(model->pageCount() > 1);
-    });
-    m_page->hide();
+    row->addStretch(1);
+    row->addWidget(m_modes);
+    connect(m_names, &QComboBox::activated, this, &BufferPanel::showView);
+    connect(m_sides, &Segments::clicked, this, &BufferPanel::showView);
+    connect(m_modes, &Segments::clicked, this, [this](int mode) { setMode(static_cast<ViewMode>(mode)); });
     return row;
-}
-
-void BufferPanel::makeFillMenu()
-{
-    using Kind = FillDialog::Kind;
-    for (const auto &entry : {std::pair{Kind::Constant, tr("&Constant…")},
-                              {Kind::Ramp, tr("&Ramp…")},
-                              {Kind::Random, tr("Ran&dom…")},
-                              {Kind::Expression, tr("&Expression…")}}) {
-        m_fillMenu->addAction(entry.second, this, [this, kind = entry.first] {
-            if (!owner())
-                return;
-            auto *dialog = new FillDialog(kind, *owner(), this);
-            dialog->setAttribute(Qt::WA_DeleteOnClose);
-            connect(dialog, &QDialog::accepted, this, [this, dialog] { setValue(dialog->value()); });
-            dialog->open();
-        });
-    }
-    m_fillMenu->addAction(tr("From a &File…"), this, [this] {
-        const std::filesystem::path folder = m_workbench.document().project().folder();
-        const auto path = toPath(QFileDialog::getOpenFileName(
-            this, tr("Fill from a file"), qPath(folder), tr("Numbers (*.csv *.tsv *.txt *.npy *.bin);;All files (*)")));
-        if (!path.empty())
-            setValue("@" + (folder.empty() ? path : path.lexically_proximate(folder)).string());
-    });
 }
 
 void BufferPanel::connectEdits()
 {
-    connect(m_table, &BufferTable::cellsEdited, this, &BufferPanel::editCells);
-    connect(m_table, &BufferTable::replaced, this, &BufferPanel::setValue);
-    connect(m_table, &BufferTable::rejected, this, [this](const QString &reason, const std::string &replacement) {
+    const BufferTable *table = &m_views->table();
+    connect(m_fillMenu, &FillMenu::filled, this, [this] { setSide(Before); });
+    connect(table, &BufferTable::cellsEdited, this, &BufferPanel::editCells);
+    connect(table, &BufferTable::replaced, m_fillMenu, &FillMenu::setValue);
+    connect(table, &BufferTable::rejected, this, [this](const QString &reason, const std::string &replacement) {
         std::vector<Banner::Choice> choices;
-        if (!replacement.empty())
+        if (!replacement.empty()) {
             choices.push_back({tr("Replace the whole buffer"), [this, name = chosenName(), replacement] {
                                    choose(name);
-                                   setValue(replacement);
+                                   m_fillMenu->setValue(replacement);
                                }});
+        }
         m_banner->say(Severity::Error, reason, choices);
     });
+}
+
+QMenu *BufferPanel::fillMenu() const
+{
+    return m_fillMenu;
+}
+
+QMenu *BufferPanel::expectMenu() const
+{
+    return &m_expectation->menu();
 }
 
 std::string BufferPanel::chosenName() const
@@ -187,45 +179,81 @@ const BufferResult *BufferPanel::output() const
     return result && result->buffers.contains(chosenName()) ? &result->buffers.at(chosenName()) : nullptr;
 }
 
+const PlannedArgument *BufferPanel::ran() const
+{
+    return output() ? m_workbench.result()->plan->find(chosenName()) : nullptr;
+}
+
+/// A reference's values are there only after a run.
+const Buffer *BufferPanel::expected() const
+{
+    if (input() && input()->expected)
+        return &*input()->expected;
+    return ran() && ran()->expected && !m_workbench.isResultStale() ? &*ran()->expected : nullptr;
+}
+
+ViewMode BufferPanel::mode() const
+{
+    if (const auto chosen = m_chosenModes.find(chosenName()); chosen != m_chosenModes.end())
+        return chosen->second;
+    constexpr std::array<std::string_view, 5> names{"table", "image", "plot", "histogram", "layout"};
+    if (const auto *hinted = std::ranges::find(names, hintFor(m_workbench.document().setup(), chosenName()).front());
+        hinted != names.end())
+        return static_cast<ViewMode>(hinted - names.begin());
+    return m_lastMode.value_or(input() && input()->info.imageDimensions() > 1 ? ViewMode::Image : ViewMode::Table);
+}
+
 void BufferPanel::choose(const std::string &name)
 {
     if (const int index = m_names->findText(qString(name)); index >= 0) {
         m_names->setCurrentIndex(index);
-        showTable();
+        showView();
     }
 }
 
-void BufferPanel::saveAs()
+void BufferPanel::setMode(ViewMode mode)
 {
-    const Buffer buffer = m_table->cells().view().shown;
-    if (!buffer.bytes) {
-        m_banner->say(Severity::Note, tr("There is no buffer on show to save."));
-        return;
-    }
-    const std::filesystem::path suggested = m_workbench.document().project().folder() / (chosenName() + ".csv");
-    const QString path = QFileDialog::getSaveFileName(
-        this, tr("Save %1 (%2)").arg(m_names->currentText(), m_sides->checkedButton()->text()), qPath(suggested),
-        tr("Numbers (*.csv *.tsv *.txt *.npy *.bin)"));
-    if (!path.isEmpty())
-        m_workbench.saveBuffer(buffer, toPath(path));
+    m_chosenModes[chosenName()] = mode;
+    m_lastMode = mode == ViewMode::Layout ? m_lastMode : mode;
+    showView();
 }
 
 void BufferPanel::setSide(Side side)
 {
-    m_sides->button(side)->setChecked(true);
-    showTable();
+    m_sides->setCurrent(side);
+    showView();
 }
 
-void BufferPanel::setValue(const std::string &value)
+void BufferPanel::goToIndex()
 {
-    const PlannedArgument *argument = owner() ? owner() : input();
-    if (!argument)
+    if (m_views->mode() > ViewMode::Plot)
+        setMode(ViewMode::Table);
+    m_views->focusGoTo();
+}
+
+void BufferPanel::showFault(bool worst)
+{
+    const auto isWrong = [this] { return output() && output()->isWrong(); };
+    const int chosen = m_names->currentIndex();
+    for (int index = 0; index <= m_names->count() && !isWrong(); ++index)
+        m_names->setCurrentIndex(index < m_names->count() ? index : chosen);
+    if (!isWrong())
         return;
-    const bool needsType = argument->hasContents() && !argument->info.element() && !isNameStart(value[0]);
-    const std::string text = (needsType ? argument->data.type.name : "") + value;
-    m_workbench.document().edit(tr("the fill of %1").arg(qString(argument->info.name)),
-                                [&](Setup &setup) { setup.arguments[argument->info.name] = {text}; });
-    setSide(Before);
+    if (mode() > ViewMode::Plot)
+        m_chosenModes[chosenName()] = ViewMode::Table;
+    setSide(m_sides->current() == Deviation && ran()->expected ? Deviation : After);
+    m_views->reveal(worst ? output()->worst() : output()->faults().first);
+}
+
+void BufferPanel::takeFile(const std::filesystem::path &path, const QWidget *droppedOn)
+{
+    const std::string value = fileValue(path, m_workbench.document().project());
+    if (!input() || !input()->info.holdsData())
+        m_banner->say(Severity::Note, tr("There is no buffer here to take %1.").arg(qPath(path.filename())));
+    else if (m_expectation->isAncestorOf(droppedOn))
+        m_expectation->menu().setExpectation(chosenName(), value);
+    else
+        m_fillMenu->setValue(value);
 }
 
 void BufferPanel::editCells(const CellValues &values)
@@ -243,13 +271,82 @@ void BufferPanel::editCells(const CellValues &values)
     setSide(Before); // Only an input can be edited, whichever side was typed in.
 }
 
+const Buffer *BufferPanel::bufferToSave()
+{
+    const BufferView &view = m_views->view();
+    if (view.shown.bytes && !view.base)
+        return &view.shown;
+    m_banner->say(Severity::Note, view.base ? tr("A difference is only shown. Save After and what it is compared with.")
+                                            : tr("There is no buffer on show to save."));
+    return nullptr;
+}
+
+std::string BufferPanel::fileNameToSave() const
+{
+    const BufferView &view = m_views->view();
+    const Buffer pixels = withChannelsAsLanes(view.shown);
+    const bool isPicture = m_views->mode() == ViewMode::Image && pixels.shape.size() == 2 && !pixels.type.isRecord
+                           && (view.isImage || pixels.type.lanes[0].type == ScalarType::UChar)
+                           && pixels.type.lanes.size() <= 4;
+    return chosenName() + (isPicture ? ".png" : ".csv");
+}
+
+void BufferPanel::saveAs()
+{
+    if (!bufferToSave())
+        return;
+    const Buffer buffer = *bufferToSave(); // Live may replace it while the dialog is open.
+    const QString title = tr("Save %1 (%2)").arg(m_names->currentText(), m_sides->button(m_sides->current()).text());
+    if (const auto path = askWhereToSave(title, m_workbench.document().project().folder() / fileNameToSave(), this);
+        !path.empty())
+        m_workbench.saveBuffer(buffer, path);
+}
+
+void BufferPanel::savePictureAs()
+{
+    const QPixmap picture = m_views->picture();
+    if (picture.isNull()) {
+        m_banner->say(Severity::Note, tr("Choose Image, Plot or Histogram first."));
+        return;
+    }
+    QFileDialog dialog(this, tr("Save the view"),
+                       qPath(m_workbench.document().project().folder() / (chosenName() + "-view.png")),
+                       tr("PNG picture (*.png)"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(QStringLiteral("png"));
+    QBuffer file;
+    if (dialog.exec() != QDialog::Accepted || !picture.save(&file, "png"))
+        return;
+    const Outcome outcome =
+        attempt([&] { StagedFile(toPath(dialog.selectedFiles().value(0)), file.data().toStdString()).commit(); });
+    m_banner->say(Severity::Error, sentence(outcome.message));
+}
+
+void BufferPanel::dragOut()
+{
+    const Buffer *buffer = bufferToSave();
+    QUrl file;
+    if (const Outcome outcome = attempt(
+            [&] { file = buffer ? QUrl::fromLocalFile(qPath(m_save->fileOf(*buffer, fileNameToSave()))) : file; });
+        !outcome.ok())
+        m_banner->say(Severity::Error, sentence(outcome.message));
+    if (file.isEmpty())
+        return;
+    auto *drag = new QDrag(m_save);
+    drag->setMimeData(new QMimeData);
+    drag->mimeData()->setUrls({file});
+    drag->exec(Qt::CopyAction);
+}
+
 void BufferPanel::showPlan()
 {
+    const KernelInfo *kernel = m_workbench.preview() ? m_workbench.kernel()
+                               : m_workbench.plan()  ? &m_workbench.plan()->kernel
+                                                     : nullptr;
     QStringList names;
-    for (const ArgumentInfo &argument :
-         m_workbench.plan() ? m_workbench.plan()->kernel.arguments : std::vector<ArgumentInfo>()) {
-        if (argument.isBuffer())
-            names += qString(argument.name);
+    for (std::size_t index = 0; kernel && index < kernel->arguments.size(); ++index) {
+        if (canBeShown(kernel->arguments[index]))
+            names += qString(kernel->arguments[index].name);
     }
     QStringList shown;
     for (int index = 0; index < m_names->count(); ++index)
@@ -260,79 +357,129 @@ void BufferPanel::showPlan()
         m_names->addItems(names);
         m_names->setCurrentText(chosen);
     }
-    showTable();
+    if (m_workbench.preview() && !m_workbench.plan())
+        m_names->setCurrentText(qString(m_workbench.preview()->argument));
+    showView();
 }
 
 void BufferPanel::showResult()
 {
     const RunResultPtr &result = m_workbench.result();
     // What is being typed belongs to the buffer on show. In Live, each edit starts a run, and the next may follow.
-    const bool isBeingEdited = m_table->isEditing() || m_expectation->isBeingEdited()
-                               || QApplication::activeModalWidget() || (m_workbench.isLive() && m_table->hasFocus());
+    const bool isBeingEdited = m_views->table().isEditing() || m_expectation->isBeingEdited()
+                               || QApplication::activeModalWidget()
+                               || (m_workbench.isLive() && m_views->table().hasFocus());
     if (result && std::exchange(m_awaitsRun, false) && !isBeingEdited) {
         for (const auto &[name, buffer] : result->buffers) {
             if (!output() || interestOf(buffer) > interestOf(*output()))
                 m_names->setCurrentText(qString(name));
         }
-        m_sides->button(After)->setChecked(true);
+        if (m_sides->current() == Before || m_sides->current() == Expected)
+            m_sides->setCurrent(After);
     }
-    showTable();
+    showView();
 }
 
-void BufferPanel::showTable()
+BufferView BufferPanel::viewOfSide() const
 {
-    const PlannedArgument *argument = input();
-    m_sides->button(After)->setEnabled(output());
-    m_sides->button(Expected)->setEnabled(argument && argument->expected);
-    if (!m_sides->checkedButton()->isEnabled())
-        m_sides->button(Before)->setChecked(true);
-
     BufferView view;
-    if (m_sides->checkedId() == After) {
-        const PlannedArgument &ran = *m_workbench.result()->plan->find(chosenName());
-        view = {output()->after, ran.data, ran.expected, ran.tolerance};
-        view.isEditable = owner() && owner()->data.shape == ran.data.shape && owner()->data.type == ran.data.type;
-    } else if (m_sides->checkedId() == Expected && argument && argument->expected) {
-        view.shown = {argument->data.type, argument->data.shape, argument->expected->bytes};
+    const int side = m_sides->current();
+    const PlannedArgument *argument = side == Before || side == Expected ? input() : ran();
+    if (const InputPreview *preview = m_workbench.preview();
+        preview && preview->argument == chosenName() && side == Before) {
+        view = {.shown = {preview->cells.type, preview->cells.shape}, .preview = preview->cells.at};
+    } else if (side == Expected) {
+        view.shown = {expected()->type, (input() && input()->expected ? input() : ran())->data.shape,
+                      expected()->bytes};
+    } else if (side != Before) {
+        view = {output()->after, ran()->data, ran()->expected, ran()->tolerance};
+        view.hasMismatches = output()->comparison && output()->comparison->mismatches.count > 0;
+        view.base = side == Diff ? ran()->data : side == Deviation ? ran()->expected : std::nullopt;
+        view.isEditable = side == After && owner() && owner()->data.shape == ran()->data.shape
+                          && owner()->data.type == ran()->data.type;
     } else if (owner()) {
         view = {.shown = owner()->data, .isEditable = true};
-        if (const ArgumentValue *given = m_workbench.document().setup().arguments.find(owner()->info.name)) {
+        if (const ArgumentValue *given = m_workbench.document().setup().arguments.find(owner()->info.name);
+            given && m_workbench.plan()->step == 1) {
             for (const auto &[target, value] : given->edits)
                 view.edited.insert(view.edited.end(), target);
         }
-    } else if (argument) {
-        m_placeholder->setText(argument->problem.ok() ? tr("This argument is a null pointer.")
-                                                      : sentence(argument->problem.message));
-    } else {
+    } else if (argument && argument->problem.ok()) {
+        view.shown = argument->data;
+    }
+    if (argument) {
+        view.layout = argument->layout;
+        view.isImage = argument->info.isImage();
+    }
+    if (const PlanPtr &plan = m_workbench.plan(); plan && plan->range.global.size() > 1)
+        view.launchWidth = plan->range.global[0];
+    view.isLive = m_workbench.isLive();
+    return view;
+}
+
+void BufferPanel::showView()
+{
+    const bool hasExpectation = m_workbench.document().setup().expectations.find(chosenName());
+    const std::array canShow{true, output() != nullptr, output() != nullptr, expected() != nullptr,
+                             ran() && ran()->expected};
+    for (int side = Before; side <= Deviation; ++side) {
+        m_sides->button(side).setEnabled(canShow.at(side));
+        m_sides->button(side).setVisible(side < Expected || hasExpectation || canShow.at(side));
+    }
+    if (!canShow.at(m_sides->current()))
+        m_sides->setCurrent(m_sides->current() == Deviation && output() ? After : Before);
+
+    BufferView view = viewOfSide();
+    const bool hasLayout = view.hasCells() && (view.layout || view.shown.type.name.ends_with('3'));
+    const ViewMode shownMode = view.preview || (mode() == ViewMode::Layout && !hasLayout) ? ViewMode::Table : mode();
+    m_modes->button(static_cast<int>(ViewMode::Layout)).setVisible(hasLayout);
+    m_modes->setCurrent(static_cast<int>(shownMode));
+    m_modes->setEnabled(view.shown.bytes != nullptr);
+    if (input())
+        m_placeholder->setText(input()->problem.ok() ? tr("This argument is a null pointer.")
+                                                     : sentence(input()->problem.message));
+    else
         m_placeholder->setText(m_workbench.plan()
                                    ? tr("This kernel has no buffers.")
                                    : tr("Build (Ctrl+B) fills the kernel's buffers and shows them here."));
-    }
-    m_stack->setCurrentIndex(view.shown.bytes ? 0 : 1);
-    m_table->setView(std::move(view));
-    m_fillButton->setEnabled(owner());
-    m_fillMenu->setEnabled(owner());
+    m_stack->setCurrentIndex(view.hasCells() ? 0 : 1);
+    const bool hasCells = view.shown.bytes != nullptr;
+    m_views->show(std::move(view), shownMode);
 
+    const auto hint = hintFor(m_workbench.document().setup(), chosenName());
+    if (hasCells && hint.size() == 4 && std::exchange(m_plotted, chosenName()) != chosenName())
+        m_views->plotAgainst(std::string(hint[3]), std::string(hint[1]));
+    if (hasCells && (shownMode == ViewMode::Image || shownMode == ViewMode::Plot))
+        emit pictureShown();
+    const PlannedArgument *filled = owner() ? owner() : input();
+    m_fillMenu->setArgument(filled && filled->info.holdsData() ? filled->info.name : "");
+    m_fillButton->setEnabled(m_fillMenu->menuAction()->isEnabled());
     showState();
 }
 
 void BufferPanel::showState()
 {
-    const Buffer &shown = m_table->cells().view().shown;
+    const BufferView &view = m_views->view();
     const BufferResult *result = output();
     const bool stale = m_workbench.isResultStale();
-    const bool showsOutput = result && m_sides->checkedId() == After;
-    QString summary = shown.bytes ? qString(format("{}[{}]", shown.type.name, formatShape(shown.shape))) : QString();
+    const bool showsOutput = result && m_sides->current() != Before && m_sides->current() != Expected;
+
+    const std::string type =
+        input() && input()->imageFormat ? input()->imageFormat->text() + " " : view.shown.type.name;
+    QString summary = qString(!view.hasCells()           ? ""
+                              : view.shown.shape.empty() ? type
+                                                         : format("{}[{}]", type, formatShape(view.shown.shape)));
+    const bool showsNotes = !showsOutput && input() && !input()->notes.empty();
     if (showsOutput && stale)
         summary = tr("Stale: run again to update");
     else if (showsOutput)
         summary += result->changed.count ? tr(" · %1 changed").arg(qString(formatCount(result->changed.count)))
                                          : tr(" · unchanged");
-    else if (input() && !input()->notes.empty())
+    else if (showsNotes)
         summary += QStringLiteral(" · ") + qString(join(input()->notes, "; "));
-    m_summary->say(summary, showsOutput && stale ? Tone::Warning : Tone::Muted);
-
-    m_expectation->showBuffer(chosenName(), stale ? nullptr : result);
+    m_summary->say(summary, (showsOutput && stale) || showsNotes ? Tone::Warning : Tone::Muted);
+    m_save->setEnabled(view.shown.bytes != nullptr);
+    m_expectation->showBuffer(input() && !input()->info.holdsData() ? "" : chosenName(), stale ? nullptr : result);
 }
 
 } // namespace kernelpad

@@ -2,26 +2,28 @@
 
 #include "core/engine/Results.h"
 #include "ui/buffers/BufferModel.h"
+#include "ui/buffers/ViewBar.h"
 
 #include <QWidget>
 
-class QButtonGroup;
 class QComboBox;
 class QLabel;
 class QMenu;
-class QSpinBox;
 class QStackedWidget;
 class QToolButton;
 
 namespace kernelpad {
 
 class Banner;
-class BufferTable;
+class BufferViews;
 class ExpectationRow;
+class FillMenu;
 class LineLabel;
+class SaveButton;
+class Segments;
 class Workbench;
 
-/// One buffer at a time: its input, its output and what was expected of it.
+/// One buffer at a time: its input, its output, what was expected of it, and their differences.
 class BufferPanel : public QWidget
 {
     Q_OBJECT
@@ -29,17 +31,31 @@ class BufferPanel : public QWidget
 public:
     explicit BufferPanel(Workbench &workbench, QWidget *parent = nullptr);
 
-    /// Has no effect unless that argument is a buffer.
+    /// Has no effect unless that argument is a buffer, an image or a struct.
     void choose(const std::string &name);
+    void setMode(ViewMode mode);
+    void goToIndex();
+    /// Selects the first or the worst wrong cell, of this buffer if it has one and otherwise of the first that does.
+    void showFault(bool worst);
     /// Asks for a file, and writes the buffer that is on show to it.
     void saveAs();
-    QMenu *fillMenu() const { return m_fillMenu; }
+    /// The same for the image or chart, as it is drawn.
+    void savePictureAs();
+    /// The file becomes the chosen buffer's input or, if it is dropped on the Expect row, its expectation.
+    void takeFile(const std::filesystem::path &path, const QWidget *droppedOn);
+
+    QMenu *fillMenu() const;
+    QMenu *expectMenu() const;
+    /// The buffer's type, state and Save button, for the place beside the tabs.
+    QWidget *corner() const { return m_corner; }
+
+signals:
+    void pictureShown();
 
 private:
-    enum Side { Before, After, Expected };
+    enum Side { Before, After, Diff, Expected, Deviation };
 
     QLayout *makeTopRow();
-    void makeFillMenu();
     void connectEdits();
 
     std::string chosenName() const;
@@ -47,28 +63,42 @@ private:
     /// The argument that holds the chosen buffer's value, which differs for `&other`.
     const PlannedArgument *owner() const;
     const BufferResult *output() const;
+    /// The chosen argument as the last run had it.
+    const PlannedArgument *ran() const;
+    const Buffer *expected() const;
+    /// What the user chose for this buffer, or else what suits it.
+    ViewMode mode() const;
+
     void setSide(Side side);
-    void setValue(const std::string &value);
     void editCells(const CellValues &values);
+    const Buffer *bufferToSave();
+    std::string fileNameToSave() const;
+    void dragOut();
 
     void showPlan();
     void showResult();
-    void showTable();
+    BufferView viewOfSide() const;
+    void showView();
     void showState();
 
     Workbench &m_workbench;
     QComboBox *m_names;
-    QButtonGroup *m_sides;
-    QMenu *m_fillMenu;
+    Segments *m_sides;
+    Segments *m_modes;
+    FillMenu *m_fillMenu;
     QToolButton *m_fillButton;
+    QWidget *m_corner;
     LineLabel *m_summary;
-    QSpinBox *m_page;
+    SaveButton *m_save;
     Banner *m_banner;
     QStackedWidget *m_stack;
-    BufferTable *m_table;
+    BufferViews *m_views;
     QLabel *m_placeholder;
     ExpectationRow *m_expectation;
-    bool m_awaitsRun = false; ///< A run has started whose first result has not come yet.
+    std::map<std::string, ViewMode> m_chosenModes;
+    std::optional<ViewMode> m_lastMode; ///< Chosen for any buffer of this project.
+    std::string m_plotted;              ///< The buffer and the project's hint that the plot's axes follow.
+    bool m_awaitsRun = false;           ///< A run has started whose first result has not come yet.
 };
 
 } // namespace kernelpad

@@ -62,16 +62,20 @@ protected:
 };
 
 /// The length of the longest of some cells from all over the buffer.
-std::size_t typicalLength(const Buffer &buffer)
+std::size_t typicalLength(const BufferModel &model)
 {
+    const Buffer &buffer = model.view().shown;
     constexpr std::uint64_t sampled = 256;
+    constexpr std::size_t longestHeader = 24;
     const std::size_t lanes = buffer.type.lanes.size();
     const std::uint64_t count = buffer.valueCount();
     std::size_t length = 4;
     for (std::uint64_t step = 0; step < std::min(sampled, count); ++step) {
         for (const std::uint64_t index : {step, count - 1 - step * (count / sampled)})
-            length = std::max(length, buffer.text({index / lanes, index % lanes}).size());
+            length = std::max(length, model.text({index / lanes, index % lanes}, model.radix()).size());
     }
+    for (const Lane &lane : buffer.type.lanes)
+        length = std::max(length, std::min(lane.name.size(), longestHeader) + (model.isFolded() ? 0 : 3));
     return length;
 }
 
@@ -91,6 +95,7 @@ BufferTable::BufferTable(QWidget *parent)
     // A header asks, at every paint, whether each of its sections is wholly selected, which visits a million rows.
     horizontalHeader()->setSelectionModel(new QItemSelectionModel(m_model, this));
     verticalHeader()->setSelectionModel(new QItemSelectionModel(m_model, this));
+    connect(m_model, &BufferModel::pageChanged, verticalHeader()->viewport(), qOverload<>(&QWidget::update));
     connect(m_model, &BufferModel::cellsEdited, this, &BufferTable::cellsEdited);
     connect(m_model, &BufferModel::rejected, this, [this](const QString &reason) { emit rejected(reason); });
 }
@@ -99,6 +104,14 @@ void BufferTable::setView(BufferView view)
 {
     m_model->setView(std::move(view));
     fitColumns();
+}
+
+void BufferTable::setRadix(Radix radix)
+{
+    if (radix != m_model->radix()) {
+        m_model->setRadix(radix);
+        fitColumns();
+    }
 }
 
 void BufferTable::resizeEvent(QResizeEvent *event)
@@ -112,15 +125,19 @@ void BufferTable::resizeEvent(QResizeEvent *event)
 void BufferTable::fitColumns()
 {
     const BufferView &view = m_model->view();
-    if (!view.shown.bytes || isEditing())
+    if (!view.hasCells() || isEditing())
         return;
     const qreal letter = QFontMetricsF(font()).horizontalAdvance(u'0');
     const auto widthFor = [&](std::size_t length) { return qCeil(letter * qreal(length)) + 14; };
     const int labels = widthFor(std::to_string(view.shown.count() - 1).size() + (view.shown.shape.size() > 2 ? 2 : 0));
     const int room = width() - labels - verticalScrollBar()->sizeHint().width();
-    int cellWidth = widthFor(typicalLength(view.shown));
+    int cellWidth = widthFor(typicalLength(*m_model));
     // Eight columns where they fit, so that Before and After mostly fold alike.
+    const auto kept = m_model->cellAt(currentIndex().row(), currentIndex().column());
+    const bool hadCurrent = currentIndex().isValid();
     m_model->setFoldWidth(std::min(room / cellWidth, std::max(8, room / widthFor(11))));
+    if (hadCurrent && kept && !currentIndex().isValid()) // It was folded anew.
+        select(*kept);
     if (m_model->isFolded() && m_model->columnCount() > 0)
         cellWidth = std::clamp(room / m_model->columnCount(), cellWidth, std::max(cellWidth, widthFor(24)));
     verticalHeader()->setFixedWidth(labels);
@@ -140,6 +157,10 @@ void BufferTable::keyPressEvent(QKeyEvent *event)
         copy();
     else if (event->matches(QKeySequence::Paste))
         paste();
+    else if (event->matches(QKeySequence::MoveToStartOfDocument) && m_model->view().hasCells())
+        select({});
+    else if (event->matches(QKeySequence::MoveToEndOfDocument) && m_model->view().hasCells())
+        select({m_model->view().shown.count() - 1, m_model->view().shown.type.lanes.size() - 1});
     else if (event->matches(QKeySequence::Delete) && m_model->view().isEditable)
         fillSelection(QStringLiteral("0"));
     else
@@ -170,7 +191,7 @@ void BufferTable::copy()
         QStringList cells;
         for (int column = area.left(); column <= area.right(); ++column) {
             if (const auto cell = m_model->cellAt(row, column))
-                cells += spreadsheetValue(buffer, *cell);
+                cells += spreadsheetValue(m_model->text(*cell));
         }
         text += cells.join(unfold ? u'\n' : u'\t') + u'\n';
     }

@@ -16,6 +16,7 @@ public:
 
     BufferModel &cells() const { return *m_model; }
     void setView(BufferView view);
+    void setRadix(Radix radix);
     void select(Cell cell);
     bool isEditing() const { return state() == EditingState; }
 

@@ -8,6 +8,7 @@
 #include "ui/common/Strings.h"
 
 #include <QLocale>
+#include <QRegularExpression>
 
 namespace kernelpad {
 namespace {
@@ -55,9 +56,38 @@ std::string typedValue(const QString &text, ScalarType type)
     return textOf(room, type);
 }
 
-QString spreadsheetValue(const Buffer &buffer, Cell cell)
+QString spreadsheetValue(std::string_view text)
 {
-    return qString(buffer.text(cell)).replace(u'.', QLatin1Char(desktopDecimalMark()));
+    return qString(text).replace(u'.', QLatin1Char(desktopDecimalMark()));
+}
+
+Cell typedCell(const QString &text, const Buffer &buffer)
+{
+    static const QRegularExpression form(QStringLiteral(R"(^\s*\[?(.*?)\]?(?:\.([A-Za-z_].*))?\s*$)"));
+    const QRegularExpressionMatch parts = form.match(text);
+    Cell cell;
+    if (const std::string name = parts.captured(2).trimmed().toStdString(); !name.empty()) {
+        const auto lane = buffer.type.laneNamed(name);
+        if (!lane)
+            fail(Status::BadInput, "{} has no part named '{}'", buffer.type.name, name);
+        cell.lane = *lane;
+    }
+    const std::vector<std::string> indexes = splitList(parts.captured(1).toStdString());
+    const Shape shape = indexes.size() == 1 ? Shape{buffer.count()} : buffer.shape;
+    if (indexes.size() != shape.size() || indexes.empty())
+        fail(Status::BadInput, "give one index{}",
+             shape.size() == 2   ? ", or a row and a column"
+             : shape.size() == 3 ? ", or a slice, a row and a column"
+                                 : "");
+    for (std::size_t dimension = 0; dimension < shape.size(); ++dimension) {
+        NoNames scope;
+        const double index = toDouble(evaluate(indexes[dimension], {scope}));
+        if (!(index >= 0 && index < double(shape[dimension])) || index != std::floor(index))
+            fail(Status::BadInput, "{} is not an index from 0 to {}", shortened(indexes[dimension]),
+                 shape[dimension] - 1);
+        cell.element = cell.element * shape[dimension] + static_cast<std::uint64_t>(index);
+    }
+    return cell;
 }
 
 PastedTable::PastedTable(const QString &text)
@@ -86,9 +116,7 @@ std::string PastedTable::asBuffer(const ElementType &type, const Shape &shape) c
 {
     const std::size_t lanes = type.lanes.size();
     const auto texts = values([&](std::uint64_t index) { return type.lanes[index % lanes].type; });
-    std::vector<std::string> sizes;
-    for (const std::uint64_t size : shapeForTable(m_rows, m_columns, type, shape))
-        sizes.push_back(std::to_string(size));
+    const auto sizes = textsOf(shapeForTable(m_rows, m_columns, type, shape));
     return format("[{}] {}", join(sizes, ", "), join(texts, ", "));
 }
 

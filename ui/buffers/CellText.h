@@ -11,7 +11,9 @@ namespace kernelpad {
 /// The value of a typed cell: a number as a spreadsheet spells it, or a constant expression. Throws if it is neither.
 std::string typedValue(const QString &text, ScalarType type);
 /// A cell's value as a spreadsheet on this desktop reads it.
-QString spreadsheetValue(const Buffer &buffer, Cell cell);
+QString spreadsheetValue(std::string_view text);
+/// The cell at a typed index, such as "1200", "3, 4" or "7.mass". Throws if there is none.
+Cell typedCell(const QString &text, const Buffer &buffer);
 
 /// A rectangle of numbers from the clipboard.
 class PastedTable

@@ -1,10 +1,11 @@
 #include "ui/buffers/ExpectationRow.h"
 
 #include "ui/buffers/CellText.h"
+#include "ui/buffers/ExpectMenu.h"
 #include "ui/common/Fields.h"
 #include "ui/common/Verdict.h"
 #include "ui/common/Widgets.h"
-#include "ui/document/Document.h"
+#include "ui/document/Workbench.h"
 
 #include <QDialog>
 #include <QFormLayout>
@@ -27,35 +28,43 @@ std::optional<double> boundIn(const QLineEdit &field)
 
 } // namespace
 
-ExpectationRow::ExpectationRow(Document &document, QWidget *parent)
+ExpectationRow::ExpectationRow(Workbench &workbench, QWidget *parent)
     : QWidget(parent)
-    , m_document(document)
+    , m_document(workbench.document())
     , m_value(new Field(QStringLiteral("expectation"), tr("Expected values")))
+    , m_menu(new ExpectMenu(workbench, this))
     , m_tolerance(new QToolButton)
     , m_verdict(new LineLabel(QStringLiteral("verdict")))
     , m_firstFault(new QToolButton)
+    , m_worstFault(new QToolButton)
 {
     auto *label = new QLabel(tr("E&xpect"));
     label->setBuddy(m_value);
     m_value->setPlaceholderText(tr("what it should hold, such as [n] a[i] + b[i]"));
     m_tolerance->setText(tr("Tolerance…"));
     m_firstFault->setText(tr("Show first"));
+    m_worstFault->setText(tr("Show worst"));
     QBoxLayout *row = makeRow();
     row->addWidget(label);
     row->addWidget(m_value, 1);
+    row->addWidget(makeMenuButton(tr("From"), m_menu));
     row->addWidget(m_tolerance);
     row->addWidget(m_verdict);
     row->addWidget(m_firstFault);
+    row->addWidget(m_worstFault);
     setLayout(row);
 
-    connect(m_value, &Field::committed, this, &ExpectationRow::setExpectation);
+    connect(m_value, &Field::committed, this,
+            [this](const std::string &text) { m_menu->setExpectation(m_name, text); });
     connect(m_tolerance, &QToolButton::clicked, this, &ExpectationRow::askForTolerance);
-    connect(m_firstFault, &QToolButton::clicked, this, &ExpectationRow::firstFaultWanted);
+    connect(m_firstFault, &QToolButton::clicked, this, [this] { emit faultWanted(false); });
+    connect(m_worstFault, &QToolButton::clicked, this, [this] { emit faultWanted(true); });
 }
 
 void ExpectationRow::showBuffer(const std::string &name, const BufferResult *result)
 {
     m_name = name;
+    m_menu->setArgument(name);
     const Expectation *expectation = m_document.setup().expectations.find(name);
     setEnabled(!name.empty());
     m_value->showValue(expectation ? expectation->value : "");
@@ -65,21 +74,12 @@ void ExpectationRow::showBuffer(const std::string &name, const BufferResult *res
     m_verdict->say(result ? verdictOf(*result) : QString(), isWrong ? Tone::Error : Tone::Good);
     m_verdict->setVisible(!m_verdict->text().isEmpty());
     m_firstFault->setVisible(isWrong);
+    m_worstFault->setVisible(isWrong && result->worst() != result->faults().first);
 }
 
 bool ExpectationRow::isBeingEdited() const
 {
     return m_value->isModified();
-}
-
-void ExpectationRow::setExpectation(const std::string &text)
-{
-    m_document.edit(tr("the expectation for %1").arg(qString(m_name)), [&](Setup &setup) {
-        if (text.empty())
-            setup.expectations.erase(m_name);
-        else
-            setup.expectations[m_name].value = text;
-    });
 }
 
 void ExpectationRow::askForTolerance()

@@ -9,8 +9,10 @@ class QToolButton;
 namespace kernelpad {
 
 class Document;
+class ExpectMenu;
 class Field;
 class LineLabel;
+class Workbench;
 
 /// What one buffer should hold and how closely, and whether it does.
 class ExpectationRow : public QWidget
@@ -18,25 +20,27 @@ class ExpectationRow : public QWidget
     Q_OBJECT
 
 public:
-    explicit ExpectationRow(Document &document, QWidget *parent = nullptr);
+    explicit ExpectationRow(Workbench &workbench, QWidget *parent = nullptr);
 
     /// `result` is null unless there is one that is current.
     void showBuffer(const std::string &name, const BufferResult *result);
     bool isBeingEdited() const;
+    ExpectMenu &menu() const { return *m_menu; }
 
 signals:
-    void firstFaultWanted();
+    void faultWanted(bool worst);
 
 private:
-    void setExpectation(const std::string &text);
     void askForTolerance();
 
     Document &m_document;
     std::string m_name;
     Field *m_value;
+    ExpectMenu *m_menu;
     QToolButton *m_tolerance;
     LineLabel *m_verdict;
     QToolButton *m_firstFault;
+    QToolButton *m_worstFault;
 };
 
 } // namespace kernelpad

@@ -1,6 +1,6 @@
 #include "ui/buffers/FillDialog.h"
 
-#include "core/notation/Expression.h"
+#include "core/notation/Formula.h"
 #include "core/notation/Value.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Widgets.h"
@@ -28,8 +28,8 @@ std::string operand(const std::string &text)
 FillDialog::FillDialog(Kind kind, const PlannedArgument &argument, QWidget *parent)
     : QDialog(parent)
     , m_kind(kind)
-    , m_isFloating(isFloating(argument.data.type.lanes[0].type))
-    , m_typePrefix(argument.info.element() ? "" : argument.data.type.name)
+    , m_isFloating(std::ranges::all_of(argument.data.type.lanes, isFloating, &Lane::type))
+    , m_typePrefix(BufferValue::parse(argument.text).pick().text())
 {
     setWindowTitle(tr("Fill %1").arg(qString(argument.info.name)));
     auto *form = new QFormLayout(this);
@@ -66,7 +66,7 @@ FillDialog::FillDialog(Kind kind, const PlannedArgument &argument, QWidget *pare
     const auto check = [=, this] {
         const Outcome outcome = attempt([&] {
             const BufferValue parsed = BufferValue::parse(value());
-            Expression::parse(parsed.body);
+            Formula::parse(parsed.body);
             std::ranges::for_each(parsed.shape, Expression::parse);
         });
         preview->say(qString(outcome.ok() ? value() : outcome.message), outcome.ok() ? Tone::Muted : Tone::Error);

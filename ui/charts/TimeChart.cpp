@@ -1,9 +1,8 @@
 #include "ui/charts/TimeChart.h"
 
+#include "ui/charts/ChartStyle.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Widgets.h"
-
-#include <qcustomplot.h>
 
 namespace kernelpad {
 namespace {
@@ -25,20 +24,6 @@ protected:
     QString getTickLabel(double tick, const QLocale &, QChar, int) override
     {
         return tick <= 0 ? QStringLiteral("0") : qString(formatDuration(tick));
-    }
-};
-
-class CountTicker : public QCPAxisTicker
-{
-protected:
-    double getTickStep(const QCPRange &range) override
-    {
-        return std::max(1.0, std::floor(QCPAxisTicker::getTickStep(range)));
-    }
-    int getSubTickCount(double) override { return 0; }
-    QString getTickLabel(double tick, const QLocale &, QChar, int) override
-    {
-        return qString(formatCount(static_cast<std::uint64_t>(std::max(tick, 0.0))));
     }
 };
 
@@ -93,17 +78,7 @@ void TimeChart::setUpAxes()
 void TimeChart::applyTheme()
 {
     const Theme &theme = Theme::current();
-    m_plot->setBackground(theme.base);
-    for (QCPAxis *axis : {m_plot->xAxis, m_plot->yAxis, m_bars->keyAxis(), m_bars->valueAxis()}) {
-        axis->setBasePen(QPen(theme.line));
-        axis->setTickPen(QPen(theme.line));
-        axis->setTickLabelColor(theme.muted);
-        axis->setLabelColor(theme.muted);
-        axis->setLabelFont(font());
-        axis->setTickLabelFont(font());
-        axis->grid()->setPen(QPen(theme.tint(theme.line, 0.55F)));
-        axis->grid()->setZeroLinePen(Qt::NoPen);
-    }
+    applyChartTheme(*m_plot, font());
     // Pens stay one pixel wide: wider ones are 13 times slower.
     m_median->setPen(QPen(theme.accent));
     m_overall->setPen(QPen(theme.muted, 1, Qt::DashLine));

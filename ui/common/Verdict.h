@@ -10,6 +10,9 @@ namespace kernelpad {
 /// "✓ matches" or "✗ 3 wrong"; empty if the buffer was not judged.
 inline QString verdictOf(const BufferResult &result)
 {
+    if (!result.isWrong() && result.comparison && result.comparison->expectedNans > 0)
+        return QCoreApplication::translate("Verdict", "✓ matches, with %1 NaN")
+            .arg(qString(formatCount(result.comparison->expectedNans)));
     if (!result.isWrong())
         return result.comparison ? QCoreApplication::translate("Verdict", "✓ matches") : QString();
     const QString text = result.unwritten.count > 0 ? QCoreApplication::translate("Verdict", "✗ %1 unwritten")

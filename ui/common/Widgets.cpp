@@ -12,6 +12,7 @@
 #include <QPainter>
 #include <QPlainTextEdit>
 #include <QTableView>
+#include <QToolButton>
 
 namespace kernelpad {
 
@@ -69,6 +70,15 @@ QPlainTextEdit *makeLogView(const QString &name)
     view->setFont(Theme::monospace());
     view->setLineWrapMode(QPlainTextEdit::NoWrap);
     return view;
+}
+
+QToolButton *makeMenuButton(const QString &text, QMenu *menu)
+{
+    auto *button = new QToolButton;
+    button->setText(text + QStringLiteral("  ")); // Room for the arrow.
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    return button;
 }
 
 QBoxLayout *makeRow()

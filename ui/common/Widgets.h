@@ -7,9 +7,11 @@
 class QBoxLayout;
 class QDialog;
 class QFormLayout;
+class QMenu;
 class QPlainTextEdit;
 class QPushButton;
 class QTableView;
+class QToolButton;
 
 // Small pieces that keep the panels alike.
 namespace kernelpad {
@@ -35,6 +37,7 @@ private:
 /// Says, in the middle of an empty panel, what fills it.
 QLabel *makePlaceholder(const QString &text = {});
 QPlainTextEdit *makeLogView(const QString &name);
+QToolButton *makeMenuButton(const QString &text, QMenu *menu);
 /// A row of controls with the usual margins.
 QBoxLayout *makeRow();
 /// A column that fills `panel` to its edges.

@@ -1,6 +1,7 @@
 #include "ui/document/Document.h"
 
 #include "core/base/Files.h"
+#include "core/project/Pins.h"
 #include "core/project/ProjectFile.h"
 #include "ui/common/Strings.h"
 
@@ -22,10 +23,11 @@ bool sameButForKernel(Setup a, const Setup &b)
 class Document::Edit : public QUndoCommand
 {
 public:
-    Edit(const QString &label, Document &document, Setup setup)
+    Edit(const QString &label, Document &document, Setup setup, int gesture)
         : QUndoCommand(label)
         , m_document(document)
         , m_other(std::move(setup))
+        , m_gesture(gesture)
     {
         for (const auto &[name, argument] : m_other.arguments) {
             const ArgumentValue *current = document.setup().arguments.find(name);
@@ -49,10 +51,14 @@ public:
     }
 
     void undo() override { redo(); }
+    int id() const override { return m_gesture; }
+    /// This one already holds the setup from before the gesture.
+    bool mergeWith(const QUndoCommand *) override { return true; }
 
 private:
     Document &m_document;
     Setup m_other;
+    int m_gesture;
     std::vector<std::string> m_sameValues;
     std::vector<std::string> m_sameEdits;
 };
@@ -134,12 +140,12 @@ void Document::setSourceText(std::string text)
     emit changed();
 }
 
-void Document::edit(const QString &label, const std::function<void(Setup &)> &change)
+void Document::edit(const QString &label, const std::function<void(Setup &)> &change, int gesture)
 {
     Setup edited = setup();
     change(edited);
     if (edited != setup())
-        m_undoStack.push(new Edit(label, *this, std::move(edited)));
+        m_undoStack.push(new Edit(label, *this, std::move(edited), gesture));
 }
 
 void Document::resetValues()
@@ -154,6 +160,7 @@ void Document::resetValues()
 void Document::save(const std::filesystem::path &path, const Plan *plan)
 {
     Project moved = movedTo(m_project, path);
+    gatherPins(moved);
     Project written = moved;
     if (plan)
         written.setup = plan->writtenOut(moved.setup);

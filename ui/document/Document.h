@@ -32,7 +32,8 @@ public:
 
     void replace(Project project, bool isExample = false);
     void setSourceText(std::string text);
-    void edit(const QString &label, const std::function<void(Setup &)> &change);
+    /// Edits that follow each other with one `gesture` are one step of Undo. They must all change the same value.
+    void edit(const QString &label, const std::function<void(Setup &)> &change, int gesture = -1);
     /// Leaves the arguments and the launch to their defaults, with no expectations.
     void resetValues();
     /// Writes the defaults of `plan` out too, if it is given. Throws, and then changes nothing.

@@ -5,6 +5,9 @@
 namespace kernelpad {
 namespace {
 
+/// A result of more bytes is dropped as the next run starts, so that memory need not hold both.
+constexpr std::uint64_t largeResult = 1 << 26;
+
 bool buildsAlike(const Setup &a, const Setup &b)
 {
     return a.options == b.options && a.defines == b.defines && a.includeFolders == b.includeFolders;
@@ -37,12 +40,16 @@ Workbench::Workbench(QObject *parent)
         if (job == m_planJob) {
             m_plan = plan;
             m_planIsCurrent = true;
+            m_preview.reset();
+            m_progress = {};
             emit planChanged();
         }
     });
     connect(&m_engine, &Engine::ran, this, [this](JobId job, const RunResultPtr &result) {
         if (job == m_job) {
             m_result = result;
+            m_feedback = result->feedback;
+            m_awaitsResult = false;
             m_ran = m_request;
             m_ran->project.setup = m_launchedSetup;
             emit resultChanged();
@@ -50,6 +57,27 @@ Workbench::Workbench(QObject *parent)
         }
     });
     connect(&m_engine, &Engine::finished, this, &Workbench::onFinished);
+    connectProgress();
+}
+
+void Workbench::connectProgress()
+{
+    connect(&m_engine, &Engine::progressed, this, [this](JobId job, const WorkProgress &progress) {
+        if (job == m_job || job == m_planJob || m_saves.contains(job)) {
+            m_progress = progress;
+            emit statusChanged();
+        }
+    });
+    connect(&m_engine, &Engine::previewed, this, [this](JobId job, const InputPreview &preview) {
+        if (job == m_planJob) {
+            m_preview = preview;
+            emit previewChanged();
+        }
+    });
+    connect(&m_engine, &Engine::noted, this, [this](JobId job, const std::vector<std::string> &notes) {
+        for (const std::string &note : notes)
+            m_saves.at(job).second.push_back({.severity = Severity::Note, .message = note});
+    });
 }
 
 std::string Workbench::deviceKey(const DeviceInfo &device)
@@ -97,6 +125,7 @@ JobRequest Workbench::requestFor(const std::string &source) const
 {
     JobRequest request{m_document.project(), m_device.value_or(DeviceInfo()), m_limits};
     request.project.source.text = source;
+    request.feedback = m_feedback;
     if (kernel())
         request.project.setup.kernel = kernel()->name;
     return request;
@@ -117,6 +146,7 @@ void Workbench::start(Goal goal)
 void Workbench::startBuild()
 {
     m_request = requestFor(m_document.project().source.text);
+    m_request.feedback = {};
     m_job = m_engine.build(m_request);
     m_jobLaunches = false;
     setActivity(Activity::Building);
@@ -129,6 +159,8 @@ void Workbench::startLaunch()
     m_planJob = m_job = m_engine.run(m_request, isLive() ? Repetition::Live : Repetition::Once);
     m_launchedSetup = m_document.setup();
     m_jobLaunches = true;
+    m_awaitsResult = true;
+    m_request.feedback = {}; // The job has its own copy, and this one would only hold memory.
 }
 
 void Workbench::replan()
@@ -140,16 +172,43 @@ void Workbench::replan()
 /// An old plan stays on show only while its replacement is on the way.
 void Workbench::dropObsoletePlan()
 {
+    if (m_preview && m_planJob == 0) {
+        m_preview.reset();
+        emit previewChanged();
+    }
     if (m_plan && !m_planIsCurrent && m_planJob == 0 && (m_job == 0 || m_jobLaunches || !kernel())) {
         m_plan.reset();
         emit planChanged();
     }
 }
 
+void Workbench::releaseLargeResult()
+{
+    std::uint64_t bytes = 0;
+    for (const auto &[name, buffer] : m_result ? m_result->buffers : decltype(m_result->buffers)())
+        bytes += buffer.after.bytes->size();
+    if (bytes > largeResult) {
+        m_result.reset();
+        emit resultChanged();
+    }
+}
+
+void Workbench::restart()
+{
+    m_feedback = {};
+    m_job = m_jobLaunches ? 0 : m_job; // A result that is on its way would feed the next run again.
+    run();
+}
+
 void Workbench::stop()
 {
-    if (m_activity == Activity::Idle && !isPlanning())
-        return;
+    m_engine.stopSaving();
+    if (m_activity != Activity::Idle || isPlanning())
+        stopRunning();
+}
+
+void Workbench::stopRunning()
+{
     m_engine.stop();
     m_planJob = 0;
     end(isLive() && m_activity == Activity::Live ? Outcome() : Outcome{Status::Cancelled, "stopped"});
@@ -157,7 +216,8 @@ void Workbench::stop()
 
 void Workbench::saveBuffer(const Buffer &buffer, const std::filesystem::path &path)
 {
-    m_saves[m_engine.save(buffer, path)] = path;
+    m_saves[m_engine.save(buffer, path)].first = path;
+    emit statusChanged();
 }
 
 void Workbench::setActivity(Activity activity)
@@ -173,6 +233,7 @@ void Workbench::end(const Outcome &outcome)
     m_job = 0;
     m_goal = Goal::None;
     m_outcome = outcome;
+    m_progress = {};
     dropObsoletePlan();
     setActivity(Activity::Idle);
     emit commandEnded(outcome);
@@ -180,9 +241,11 @@ void Workbench::end(const Outcome &outcome)
 
 void Workbench::onReplaced()
 {
-    if (m_activity != Activity::Listing)
-        stop();
+    if (m_activity != Activity::Listing && (m_activity != Activity::Idle || isPlanning()))
+        stopRunning();
     m_planJob = 0;
+    m_preview.reset();
+    m_feedback = {};
     m_goal = Goal::None;
     m_lastBuild = m_goodBuild = nullptr;
     m_carryover = {};
@@ -218,8 +281,10 @@ void Workbench::onStage(Stage stage)
 {
     const Activity running = isLive() ? Activity::Live : Activity::Running;
     setActivity(stage == Stage::Building ? Activity::Building : stage == Stage::Filling ? Activity::Filling : running);
-    if (stage == Stage::Running)
+    if (stage == Stage::Running) {
+        releaseLargeResult();
         emit launched();
+    }
 }
 
 void Workbench::onBuilt(const BuildResultPtr &result)
@@ -255,8 +320,12 @@ void Workbench::onSampled(const SampleBatch &batch)
 
 void Workbench::onFinished(JobId job, const Outcome &outcome)
 {
-    if (const auto save = m_saves.extract(job))
-        emit bufferSaved(save.mapped(), outcome);
+    if (job == m_planJob || m_saves.contains(job))
+        m_progress = {};
+    if (const auto save = m_saves.extract(job)) {
+        emit bufferSaved(save.mapped().first, {outcome.status, outcome.message, save.mapped().second});
+        emit statusChanged();
+    }
     if (job == m_planJob) {
         m_planJob = 0;
         dropObsoletePlan();

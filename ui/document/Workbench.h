@@ -34,6 +34,8 @@ public:
     void build() { start(Goal::Build); }
     void run() { start(isLive() ? Goal::Live : Goal::Run); }
     void setLive(bool live) { live ? start(Goal::Live) : stop(); }
+    /// Forgets what earlier runs have fed back, and runs.
+    void restart();
     void stop();
 
     /// Ends with bufferSaved().
@@ -43,6 +45,11 @@ public:
     bool isLive() const { return m_goal == Goal::Live; }
     /// Whether the inputs are being worked out after an edit.
     bool isPlanning() const { return m_planJob != 0 && m_planJob != m_job; }
+    /// Whether Live has not yet shown the result of the last change.
+    bool awaitsLiveResult() const { return isLive() && m_awaitsResult; }
+    bool isSaving() const { return !m_saves.empty(); }
+    /// Of long work that is under way.
+    const WorkProgress &progress() const { return m_progress; }
     /// How the last command ended.
     const Outcome &outcome() const { return m_outcome; }
     const BuildResultPtr &lastBuild() const { return m_lastBuild; }
@@ -52,6 +59,8 @@ public:
     const PlanPtr &plan() const { return m_plan; }
     /// Null unless the plan is that of the document as it is now.
     const Plan *currentPlan() const;
+    /// Of the file that the awaited plan is reading, if that takes long; otherwise null.
+    const InputPreview *preview() const { return m_preview ? &*m_preview : nullptr; }
     const RunResultPtr &result() const { return m_result; }
     const SampleHistory &history() const { return m_history; }
     const std::optional<Sample> &lastSample() const { return m_lastSample; }
@@ -66,6 +75,7 @@ signals:
     void devicesChanged();
     void buildChanged();
     void planChanged();
+    void previewChanged();
     void resultChanged();
     void historyChanged();
     void launched();
@@ -73,16 +83,20 @@ signals:
     /// The activity, the outcome or what is stale has changed.
     void statusChanged();
     void commandEnded(const kernelpad::Outcome &outcome);
+    /// A good outcome has notes about what would not read back the same.
     void bufferSaved(const std::filesystem::path &path, const kernelpad::Outcome &outcome);
 
 private:
     enum class Goal { None, Build, Run, Live };
 
+    void connectProgress();
     void start(Goal goal);
     void startBuild();
     void startLaunch();
+    void stopRunning();
     void replan();
     void dropObsoletePlan();
+    void releaseLargeResult();
     JobRequest requestFor(const std::string &source) const;
     void setActivity(Activity activity);
     void end(const Outcome &outcome);
@@ -107,7 +121,10 @@ private:
     Outcome m_outcome;
     JobId m_job = 0;     ///< The one for the current goal. What any other reports is ignored.
     JobId m_planJob = 0; ///< The one whose plan is awaited.
-    std::map<JobId, std::filesystem::path> m_saves;
+    std::map<JobId, std::pair<std::filesystem::path, std::vector<Diagnostic>>> m_saves;
+    WorkProgress m_progress;
+    std::optional<InputPreview> m_preview;
+    bool m_awaitsResult = false;
     bool m_jobLaunches = false;
     JobRequest m_request;  ///< Of that job.
     Setup m_launchedSetup; ///< As in the document, which may leave the kernel unnamed.
@@ -121,6 +138,7 @@ private:
     bool m_planIsCurrent = false;
     RunResultPtr m_result;
     std::optional<JobRequest> m_ran; ///< The request behind the result, unless a later run has failed.
+    Feedback m_feedback;
     SampleHistory m_history;
     std::optional<Sample> m_lastSample;
     std::string m_historyIdentity;

@@ -81,6 +81,7 @@ void Actions::makeFileMenu()
     add(menu, tr("&Save"), {QKeySequence::Save}, [files] { files->save(); });
     add(menu, tr("Save &As…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [files] { files->saveAs(); });
     add(menu, tr("Save &Buffer As…"), {}, [this] { m_targets.buffers.saveAs(); });
+    add(menu, tr("Save &View as Picture…"), {}, [this] { m_targets.buffers.savePictureAs(); });
     menu->addSeparator();
     add(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { m_window.close(); });
 }
@@ -108,6 +109,7 @@ void Actions::makeEditMenu()
     add(menu, tr("Next &Build Message"), {Qt::Key_F8}, [this] { m_targets.buildLog.openNext(); });
     menu->addSeparator();
     menu->addMenu(m_targets.buffers.fillMenu());
+    menu->addMenu(m_targets.buffers.expectMenu());
     add(menu, tr("Reset Values to &Defaults"), {}, [this] { m_targets.workbench.document().resetValues(); });
 }
 
@@ -132,6 +134,35 @@ void Actions::makeViewMenu()
     }
     group->actions().value(QSettings().value(themeKey).toInt(), group->actions().first())->trigger();
     m_viewMenu->addSeparator();
+    addBufferViews();
+    m_viewMenu->addSeparator();
+}
+
+void Actions::addBufferViews()
+{
+    BufferPanel *buffers = &m_targets.buffers;
+    const auto addView = [this](QMenu *menu, const QString &text, QKeyCombination keys,
+                                const std::function<void()> &command) {
+        return add(menu, text, {keys}, [this, command] {
+            emit buffersWanted();
+            command();
+        });
+    };
+    QMenu *modes = m_viewMenu->addMenu(tr("&Buffer As"));
+    for (int mode = 0;
+         const QString &title : {tr("&Table"), tr("&Image"), tr("&Plot"), tr("&Histogram"), tr("&Layout")}) {
+        addView(modes, title, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + mode),
+                [=] { buffers->setMode(static_cast<ViewMode>(mode)); });
+        ++mode;
+    }
+    addView(m_viewMenu, tr("&Go to Index"), Qt::CTRL | Qt::Key_G, [buffers] { buffers->goToIndex(); });
+    m_faults = {
+        addView(m_viewMenu, tr("&First Wrong Cell"), Qt::Key_F7, [buffers] { buffers->showFault(false); }),
+        addView(m_viewMenu, tr("&Worst Cell"), Qt::SHIFT | Qt::Key_F7, [buffers] { buffers->showFault(true); })};
+    m_enlarge = addView(m_viewMenu, tr("&Enlarge"), Qt::CTRL | Qt::Key_E, [] {});
+    m_enlarge->setText(tr("&Enlarge the Buffers"));
+    m_enlarge->setIconText(tr("Enlarge"));
+    m_enlarge->setCheckable(true);
 }
 
 void Actions::addPanel(const QString &title, const std::function<void()> &show)
@@ -172,6 +203,8 @@ void Actions::makeRunMenu()
                         afterTyping([workbench] { workbench->setLive(!workbench->isLive()); }));
     m_live->setCheckable(true);
     m_stop = addCommand(tr("&Stop"), Glyph::Stop, {Qt::SHIFT | Qt::Key_F5}, [workbench] { workbench->stop(); });
+    m_restart = add(menu, tr("Restart from the &Inputs"), {Qt::CTRL | Qt::SHIFT | Qt::Key_R},
+                    afterTyping([workbench] { workbench->restart(); }));
     menu->addSeparator();
     add(menu, tr("&Time Limits…"), {}, [this] { showTimeLimitsDialog(m_targets.workbench, &m_window); });
     add(menu, tr("Look for &Devices Again"), {}, [workbench] { workbench->listDevices(); });
@@ -204,7 +237,11 @@ void Actions::refresh()
     m_undo->setText(inSource || !stack.canUndo() ? tr("&Undo") : tr("&Undo %1").arg(asLabel(stack.undoText())));
     m_redo->setText(inSource || !stack.canRedo() ? tr("&Redo") : tr("&Redo %1").arg(asLabel(stack.redoText())));
     m_live->setChecked(workbench.isLive());
-    m_stop->setEnabled(workbench.activity() != Workbench::Activity::Idle || workbench.isPlanning());
+    m_stop->setEnabled(workbench.activity() != Workbench::Activity::Idle || workbench.isPlanning()
+                       || workbench.isSaving());
+    m_restart->setEnabled(workbench.plan() && workbench.plan()->feedsItself());
+    for (QAction *action : m_faults)
+        action->setEnabled(workbench.result() && !workbench.result()->verdict.ok());
 }
 
 } // namespace kernelpad

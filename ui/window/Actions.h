@@ -31,8 +31,12 @@ public:
 
     Actions(QMainWindow &window, Targets targets);
 
+    QAction *enlargeAction() const { return m_enlarge; }
     /// Adds an entry to the View menu, with the next Alt+digit as its shortcut.
     void addPanel(const QString &title, const std::function<void()> &show);
+
+signals:
+    void buffersWanted();
 
 private:
     QAction *add(QMenu *menu, const QString &text, const QList<QKeySequence> &keys,
@@ -40,6 +44,7 @@ private:
     void makeFileMenu();
     void makeEditMenu();
     void makeViewMenu();
+    void addBufferViews();
     void makeRunMenu();
     void makeGalleryMenu();
     bool isEditingSource() const;
@@ -53,6 +58,9 @@ private:
     QAction *m_redo = nullptr;
     QAction *m_live = nullptr;
     QAction *m_stop = nullptr;
+    QAction *m_restart = nullptr;
+    QAction *m_enlarge = nullptr;
+    QList<QAction *> m_faults;
 };
 
 } // namespace kernelpad

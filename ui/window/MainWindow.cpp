@@ -1,6 +1,7 @@
 #include "ui/window/MainWindow.h"
 
 #include "core/engine/DeviceChoice.h"
+#include "core/formats/DataFile.h"
 #include "ui/arguments/ArgumentsPage.h"
 #include "ui/arguments/OptionsPage.h"
 #include "ui/buffers/BufferPanel.h"
@@ -18,6 +19,7 @@
 #include "ui/window/Actions.h"
 #include "ui/window/Dialogs.h"
 #include "ui/window/FileCommands.h"
+#include "ui/window/FileDrops.h"
 #include "ui/window/StatusLine.h"
 
 #include <QBoxLayout>
@@ -26,6 +28,7 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QTabWidget>
+#include <QToolButton>
 
 namespace kernelpad {
 namespace {
@@ -70,6 +73,7 @@ MainWindow::MainWindow(QWidget *parent)
     setWindowIcon(iconOf(Glyph::Application));
     arrangePanels();
     connectPanels();
+    connectBuffers();
     restoreTimeLimits(m_workbench);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
         const QSize wanted(1600, 1000);
@@ -101,8 +105,8 @@ void MainWindow::arrangePanels()
     QBoxLayout *column = makeColumn(central);
     column->addWidget(m_fileBanner);
     column->addWidget(m_runBanner);
-    column->addWidget(split(Qt::Horizontal, split(Qt::Vertical, m_editor, m_outputTabs, 54),
-                            split(Qt::Vertical, m_inputTabs, chartTabs, 46), 56),
+    m_sourceAndBuffers = split(Qt::Vertical, m_editor, m_outputTabs, 52);
+    column->addWidget(split(Qt::Horizontal, m_sourceAndBuffers, split(Qt::Vertical, m_inputTabs, chartTabs, 46), 56),
                       1);
     setCentralWidget(central);
 
@@ -126,10 +130,16 @@ void MainWindow::connectPanels()
             [status](const QString &message) { status->showMessage(message, 5000); });
     connect(&m_workbench, &Workbench::bufferSaved, this, [this, status](const auto &path, const Outcome &outcome) {
         const QString name = qPath(path.filename());
-        m_fileBanner->say(Severity::Error,
-                          outcome.ok() ? QString() : tr("%1 was not saved. %2").arg(name, sentence(outcome.message)));
-        if (outcome.ok())
-            status->showMessage(tr("Saved %1").arg(name), 5000);
+        QStringList notes;
+        for (const Diagnostic &note : outcome.diagnostics)
+            notes += qString(note.message);
+        if (!outcome.ok() && outcome.status != Status::Cancelled)
+            m_fileBanner->say(Severity::Error, tr("%1 was not saved. %2").arg(name, sentence(outcome.message)));
+        else
+            m_fileBanner->say(Severity::Warning,
+                              notes.isEmpty() ? QString()
+                                              : tr("%1 is saved, but not exactly: %2.").arg(name, notes.join(u"; ")));
+        status->showMessage(outcome.ok() ? tr("Saved %1").arg(name) : tr("%1 was not saved").arg(name), 5000);
     });
     connect(m_buildLog, &BuildLogPanel::opened, m_editor, &EditorPane::goTo);
     connect(m_arguments, &ArgumentsPage::argumentChosen, m_buffers, &BufferPanel::choose);
@@ -160,6 +170,45 @@ void MainWindow::connectPanels()
         setWindowTitle(tr("%1[*] — Kernelpad").arg(document->displayName()));
         setWindowModified(document->isModified());
     });
+}
+
+void MainWindow::connectBuffers()
+{
+    auto *enlarge = new QToolButton;
+    enlarge->setDefaultAction(m_actions->enlargeAction());
+    enlarge->setAutoRaise(true);
+    QWidget *corner = m_buffers->corner();
+    corner->layout()->addWidget(enlarge);
+    m_outputTabs->setCornerWidget(corner);
+    connect(m_outputTabs, &QTabWidget::currentChanged, corner,
+            [=, this] { corner->setVisible(m_outputTabs->currentWidget() == m_buffers); });
+    connect(m_actions, &Actions::buffersWanted, this, [this] { m_outputTabs->setCurrentWidget(m_buffers); });
+
+    connect(m_actions->enlargeAction(), &QAction::toggled, this, [this](bool isEnlarged) {
+        m_usualHeights = isEnlarged ? m_sourceAndBuffers->sizes() : m_usualHeights;
+        m_sourceAndBuffers->setSizes(isEnlarged ? QList<int>{1, height()} : m_usualHeights);
+    });
+    connect(m_sourceAndBuffers, &QSplitter::splitterMoved, this, [this] { m_hasMadeRoom = true; });
+    connect(m_buffers, &BufferPanel::pictureShown, this, [this] {
+        if (!std::exchange(m_hasMadeRoom, true) && !m_actions->enlargeAction()->isChecked())
+            m_sourceAndBuffers->setSizes({3600, 6400});
+    });
+    connect(new FileDrops(this), &FileDrops::dropped, this, &MainWindow::takeDrop);
+}
+
+void MainWindow::takeDrop(const std::filesystem::path &path, QPoint position)
+{
+    // A file of an unknown kind is what the place that it is dropped on takes.
+    const QWidget *target = childAt(mapFromGlobal(position));
+    const std::string ending = lowercase(path.extension().string());
+    const bool isOnData = m_buffers->isAncestorOf(target) || m_arguments->isAncestorOf(target);
+    if (isOneOf(ending, ".cl .kpad") || !(isOnData || isOneOf(ending, dataEndings))) {
+        m_files->openPath(path);
+        return;
+    }
+    m_arguments->chooseAt(position);
+    m_outputTabs->setCurrentWidget(m_buffers);
+    m_buffers->takeFile(path, target);
 }
 
 void MainWindow::showOutcome(const Outcome &outcome)

@@ -4,6 +4,7 @@
 
 #include <QMainWindow>
 
+class QSplitter;
 class QTabWidget;
 
 namespace kernelpad {
@@ -36,6 +37,8 @@ protected:
 private:
     void arrangePanels();
     void connectPanels();
+    void connectBuffers();
+    void takeDrop(const std::filesystem::path &path, QPoint position);
     void showOutcome(const Outcome &outcome);
 
     Workbench m_workbench;
@@ -50,6 +53,9 @@ private:
     QTabWidget *m_outputTabs;
     FileCommands *m_files;
     Actions *m_actions;
+    QSplitter *m_sourceAndBuffers = nullptr;
+    QList<int> m_usualHeights;  ///< Of those two, while the buffers are enlarged.
+    bool m_hasMadeRoom = false; ///< For a picture, which happens once.
 };
 
 } // namespace kernelpad

@@ -4,18 +4,25 @@
 #include "ui/common/Widgets.h"
 #include "ui/document/Workbench.h"
 
+#include <QProgressBar>
+
 namespace kernelpad {
 
 StatusLine::StatusLine(Workbench &workbench, QWidget *parent)
     : QStatusBar(parent)
     , m_workbench(workbench)
     , m_status(new LineLabel(QStringLiteral("status")))
+    , m_progress(new QProgressBar)
     , m_cursor(new LineLabel(QStringLiteral("cursor")))
 {
     setSizeGripEnabled(false);
     m_status->setContentsMargins(6, 0, 0, 0);
     m_cursor->setContentsMargins(0, 0, 6, 0);
     addWidget(m_status, 1);
+    m_progress->setObjectName(QStringLiteral("progress"));
+    m_progress->setFixedSize(fontMetrics().averageCharWidth() * 28, fontMetrics().height());
+    addPermanentWidget(m_progress);
+    m_progress->hide();
     addPermanentWidget(m_cursor);
     m_tick.setInterval(500);
     connect(&m_tick, &QTimer::timeout, this, &StatusLine::refresh);
@@ -33,6 +40,15 @@ void StatusLine::refresh()
 {
     using Activity = Workbench::Activity;
     const Activity activity = m_workbench.activity();
+    const WorkProgress &progress = m_workbench.progress();
+    m_progress->setVisible(progress.fraction.has_value());
+    m_progress->setValue(qRound(100 * progress.fraction.value_or(0)));
+    if (!progress.what.empty() && (activity != Activity::Live || progress.fraction)) {
+        m_status->say(tr("%1… Stop (Shift+F5) ends it")
+                          .arg(qString(progress.what).replace(0, 1, QChar(progress.what[0]).toUpper())),
+                      Tone::Normal);
+        return;
+    }
     if (activity == Activity::Idle && !m_workbench.isPlanning()) {
         m_tick.stop();
         showEnd();
@@ -49,6 +65,10 @@ void StatusLine::refresh()
             m_status->say(tr("Live, on the source as it was built · Run (F5) takes up the changes"), Tone::Warning);
         else if (result && !m_workbench.isResultStale() && !result->verdict.ok())
             m_status->say(tr("Live · %1").arg(qString(result->verdict.message)), Tone::Error);
+        else if (result && result->plan->feedsItself())
+            m_status->say(tr("Live · step %1 · Restart (Ctrl+Shift+R) goes back to the inputs")
+                              .arg(qString(formatCount(result->plan->step))),
+                          Tone::Normal);
         else
             m_status->say(tr("Live · changes to values and to the launch take effect at once"), Tone::Normal);
     } else if (activity != Activity::Idle || m_busyFor.elapsed() >= m_tick.interval() / 2) {
@@ -94,6 +114,8 @@ void StatusLine::showEnd()
             parts += qString(result->verdict.message);
         else if (result->wasChecked())
             parts += tr("output matches");
+        if (result->plan->feedsItself())
+            parts += tr("step %1; Run (F5) takes the next").arg(qString(formatCount(result->plan->step)));
     }
     m_status->say(parts.join(QStringLiteral(" · ")), tone);
 }

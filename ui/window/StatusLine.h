@@ -4,6 +4,8 @@
 #include <QStatusBar>
 #include <QTimer>
 
+class QProgressBar;
+
 namespace kernelpad {
 
 class LineLabel;
@@ -25,6 +27,7 @@ private:
 
     Workbench &m_workbench;
     LineLabel *m_status;
+    QProgressBar *m_progress;
     LineLabel *m_cursor;
     QElapsedTimer m_busyFor;
     QTimer m_tick;

@@ -1,10 +1,12 @@
 #include "core/formats/DataFile.h"
+#include "core/data/Comparison.h"
 #include "core/formats/NpyReader.h"
 #include "tests/support/Support.h"
 
 #include <QProcess>
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include <random>
 
 namespace kernelpad::test {
@@ -34,16 +36,19 @@ protected:
     /// The shape, the cells and the notes, or the error.
     std::string read(const std::string &name, const std::string &type) const
     {
-        std::string result;
-        const std::string error = errorOf([&] {
-            const LoadedData data = readDataFile(scratch.path(name + ".npy"), requestFor(type));
-            result = format("{}: {}{}", formatShape(data.buffer.shape), cellsOf(data.buffer),
-                            data.notes.empty() ? "" : "; " + data.notes[0]);
-        });
-        return result + error;
+        return describeFile(scratch.path(name + ".npy"), ElementType::builtIn(type).value());
     }
 
     Scratch scratch;
+    /// As `struct { char tag; float3 p; long n; }` is laid out.
+    const ElementType record{"S",
+                             48,
+                             {{"tag", ScalarType::Char, 0},
+                              {"p.x", ScalarType::Float, 16},
+                              {"p.y", ScalarType::Float, 20},
+                              {"p.z", ScalarType::Float, 24},
+                              {"n", ScalarType::Long, 32}},
+                             true};
 };
 
 TEST_F(DataFiles, ReadWhatNumPyWrites)
@@ -103,20 +108,90 @@ TEST_F(DataFiles, AreWrittenAsNumPyReadsThem)
               "int16 [[1, 2, 3], [4, 5, -6]] True True\n");
 }
 
+TEST_F(DataFiles, MatchAStructsFieldsByName)
+{
+    numpy(R"(
+np.save('turned', np.array([(7, [1, 2, 3, 99], 4, 5)], [('n', '>i4'), ('p', 'f8', 4), ('tag', 'u1'), ('more', 'f2')]))
+np.save('others', np.array([(1, 2, 3, 4, 5)], 'i1,f4,f4,f4,i8'))
+np.save('plain', np.arange(10).reshape(2, 5))
+)");
+    EXPECT_EQ(describeFile(scratch.path("turned.npy"), record),
+              "1: 4 1 2 3 7; S has no place for 'more', the end of 'p'");
+    EXPECT_EQ(describeFile(scratch.path("others.npy"), record),
+              "1: 1 2 3 4 5; its fields were taken in order, since they have no 'tag'");
+    EXPECT_EQ(describeFile(scratch.path("plain.npy"), record), "2: 0 1 2 3 4 5 6 7 8 9");
+    EXPECT_EQ(describeFile(scratch.write("a.csv", "n;p.z;p.y;p.x;tag\n1;2,5;3;4;5"), record), "1: 5 4 3 2.5 1");
+    EXPECT_THAT(describeFile(scratch.write("b.csv", "a,b,c,d,e\n1,2,3,4,5"), record),
+                HasSubstr("the header does not name the fields of S"));
+    EXPECT_THAT(describeFile(scratch.write("c.csv", "1,2,3,4,5\n300,2,3,4,5"), record),
+                HasSubstr("row 2, column 1: 300 does not fit in char"));
+
+    const Buffer buffer = readDataFile(scratch.path("plain.npy"), {record, {}, [](std::uint64_t) {}}).buffer;
+    for (const auto *name : {"out.npy", "out.csv"})
+        writeDataFile(scratch.path(name), buffer);
+    EXPECT_EQ(numpy("a = np.load('out.npy')\nprint(a.dtype.names, a.itemsize, a['p'][1].tolist(), a['n'].tolist())"),
+              "('tag', 'p', 'n') 21 [6.0, 7.0, 8.0] [4, 9]\n");
+    EXPECT_EQ(scratch.read("out.csv"), "tag,p.x,p.y,p.z,n\n0,1,2,3,4\n5,6,7,8,9\n");
+
+    scratch.write("dump.bin", {reinterpret_cast<const char *>(buffer.bytes->data()), buffer.bytes->size()});
+    EXPECT_EQ(describeFile(scratch.path("dump.bin"), record),
+              "2: 0 1 2 3 4 5 6 7 8 9; read with the padding of S, at 48 bytes each");
+}
+
+TEST_F(DataFiles, ThatAreLargeArePreviewedAndCanBeStopped)
+{
+    numpy(R"(
+a = np.arange(2100 * 2000, dtype='f4').reshape(2100, 2000)
+np.save('plain', a)
+np.save('turned', np.asfortranarray(a.astype('>i4')))
+a[1500, 7] = a[2000, 0] = 0.5
+np.save('halves', a)
+)");
+    const Cell last{2100 * 2000 - 2};
+    std::vector<Buffer> buffers;
+    for (const auto *name : {"plain.npy", "turned.npy"}) {
+        DataRequest request = requestFor("float");
+        std::optional<Number> previewed;
+        request.preview = [&](const BufferPreview &preview) { previewed = preview.at(last); };
+        buffers.push_back(readDataFile(scratch.path(name), request).buffer);
+        EXPECT_EQ(previewed, Number(double(last.element))) << name;
+        EXPECT_EQ(buffers.back().at(last), previewed);
+    }
+    EXPECT_TRUE(std::ranges::equal(buffers[0].bytes->span(), buffers[1].bytes->span()));
+    EXPECT_THAT(read("halves", "int"), HasSubstr("element [3000007]: 0.5 is not a whole number"));
+
+    std::stop_source stop;
+    DataRequest request = requestFor("double");
+    request.stop = stop.get_token();
+    request.progress = [&](double) { stop.request_stop(); };
+    EXPECT_EQ(attempt([&] { readDataFile(scratch.path("plain.npy"), request); }).status, Status::Cancelled);
+    EXPECT_EQ(attempt([&] { writeDataFile(scratch.path("plain.npy"), buffers[1], stop.get_token()); }).status,
+              Status::Cancelled);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 3);
+
+    request = requestFor("float");
+    request.preview = [&](const BufferPreview &) { std::ofstream(scratch.path("plain.npy"), std::ios::app) << "more"; };
+    EXPECT_THAT(errorOf([&] { readDataFile(scratch.path("plain.npy"), request); }),
+                HasSubstr("it changed while it was read"));
+}
+
 TEST_F(DataFiles, ReadBackBitForBit)
 {
     std::mt19937_64 random(7);
-    for (int round = 0; round < 330; ++round) {
-        const ElementType type =
-            ElementType::of(static_cast<ScalarType>(round % 11), std::array{1, 1, 2, 3, 4, 16}.at(random() % 6));
-        const Shape shape = round % 2 ? Shape{1 + random() % 5} : Shape{1 + random() % 3, 1 + random() % 3};
-        const auto bytes = std::make_shared<Bytes>(productOf(shape) * type.size);
-        std::generate_n(bytes->data(), bytes->size(), [&] { return static_cast<std::byte>(random()); });
-        const Buffer original{type, shape, bytes};
+    for (int round = 0; round < 600; ++round) {
+        const ElementType type = round % 12 == 11 ? record
+                                                  : ElementType::of(static_cast<ScalarType>(round % 12),
+                                                                    std::array{1, 1, 2, 3, 4, 16}.at(random() % 6));
+        const Shape shape = random() % 2 ? Shape{1 + random() % 5} : Shape{1 + random() % 3, 1 + random() % 3};
+        const Buffer original = randomBuffer(type, shape, random());
         const auto path = scratch.path(std::array{"x.csv", "x.tsv", "x.txt", "x.npy", "x.bin"}.at(round % 5));
-        writeDataFile(path, original);
-        // A cell's text is the shortest that tells its bits from all others.
-        ASSERT_EQ(cellsOf(readDataFile(path, requestFor(type.name)).buffer), cellsOf(original)) << type.name << path;
+        const bool losesNans = !writeDataFile(path, original).empty();
+        const LoadedData back = readDataFile(path, {type, round % 5 == 3 ? Shape() : shape, [](std::uint64_t) {}});
+        ASSERT_EQ(cellsOf(back.buffer), cellsOf(original)) << type.name << path;
+        ASSERT_EQ(back.buffer.shape, shape);
+        ASSERT_THAT(back.notes, testing::IsEmpty()) << cellsOf(original);
+        ASSERT_EQ(changedCells(original, back.buffer).count > 0, losesNans) << type.name << path;
+        ASSERT_TRUE(round % 5 < 3 || !losesNans);
     }
 }
 

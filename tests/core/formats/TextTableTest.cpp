@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 namespace kernelpad::test {
 namespace {
 
@@ -66,6 +68,49 @@ TEST(TextTables, NameTheRowColumnAndCause)
     EXPECT_THAT(loaded("1\n#N/A\n3\n"), HasSubstr("row 2, column 1"));
     EXPECT_THAT(loaded("\n\n"), HasSubstr("no numbers"));
     EXPECT_THAT(loaded("1 2 3", "float", {4}), HasSubstr("3 values given, but the shape 4 of float takes 4"));
+}
+
+TEST(TextTables, StateALossOfPrecision)
+{
+    const auto noteFor = [](const std::string &text, const char *type = "float") {
+        const Scratch scratch;
+        const std::string result = describeFile(scratch.write("a.txt", text), ElementType::builtIn(type).value());
+        return result.substr(std::min(result.find(';'), result.size()));
+    };
+    EXPECT_EQ(noteFor("0.1 0.30000000000000 1e10 1.000000014901161194e-01 0.54881352 nan 0x1p-3 -0"), "");
+    EXPECT_EQ(
+        noteFor("1 2\n3 0.123456789012\n"),
+        "; values lost precision as float; the first is 0.123456789012 in row 2, column 2, which became 0.12345679");
+    EXPECT_THAT(noteFor("16777217"), HasSubstr("became 16777216"));
+    EXPECT_THAT(noteFor("1e-60"), HasSubstr("became 0"));
+    EXPECT_THAT(noteFor("\"1,23456\";2", "half"), HasSubstr("lost precision as half"));
+    EXPECT_EQ(noteFor("0.123456789012", "double"), "");
+}
+
+TEST(TextTables, GiveTheSameNumbersInAnyMixOfHabits)
+{
+    std::mt19937 random(13);
+    const auto any = [&](const std::vector<std::string> &choices) { return choices[random() % choices.size()]; };
+    for (int round = 0; round < 400; ++round) {
+        const std::uint64_t rows = round == 0 ? 50000 : 2 + random() % 4;
+        const std::uint64_t columns = 3 + random() % 3;
+        const std::string separator = any({",", ", ", ";", "\t", " ", "   ", "|"});
+        const std::string lineEnd = any({"\n", "\r\n", "\r"});
+        const std::string quote = any({"", "", "\""});
+        const bool hasCommas = separator[0] != ',' && random() % 2;
+        std::string text = any({"", "\xEF\xBB\xBF"}) + any({"", "Results" + lineEnd, "# made today" + lineEnd});
+        std::vector<std::string> cells;
+        for (std::uint64_t index = 0; index < rows * columns; ++index) {
+            const double value = (double(random() % 4000) - 2000) + (index == 0 || random() % 2 ? 0.25 : 0);
+            cells.push_back(formatNumber(value));
+            std::string cell = random() % 4 ? cells.back() : format("{:.6e}", value);
+            std::ranges::replace(cell, '.', hasCommas ? ',' : '.');
+            text.append(quote).append(cell).append(quote);
+            text += (index + 1) % columns ? separator : any({"", "", separator}) + lineEnd + any({"", "", "", lineEnd});
+        }
+        ASSERT_TRUE(loaded(text) == format("{}: {}", formatShape({rows, columns}), join(cells, " ")))
+            << text.substr(0, 400) << loaded(text).substr(0, 400);
+    }
 }
 
 TEST(RawFiles, HoldPackedValues)

@@ -1,16 +1,12 @@
 // Times the real window from the key press to the painted result, beside a PyOpenCL script on the same device.
-// Usage: window-benchmark [DEVICE]
 
+#include "benchmarks/Measuring.h"
 #include "ui/buffers/BufferTable.h"
 #include "ui/charts/TimeChart.h"
 #include "ui/common/Strings.h"
 #include "ui/editor/CodeEditor.h"
-#include "ui/window/MainWindow.h"
 
 #include <QApplication>
-#include <QElapsedTimer>
-#include <QProcess>
-#include <QTemporaryDir>
 #include <QTest>
 
 #include <malloc.h>
@@ -22,14 +18,6 @@ namespace {
 
 constexpr int rounds = 9;
 
-double nanosecondsOf(const std::function<void()> &work)
-{
-    QElapsedTimer timer;
-    timer.start();
-    work();
-    return double(timer.nsecsElapsed());
-}
-
 /// Each `edit` is new code to the driver, whose cache starts empty.
 QString sourceWith(int edit)
 {
@@ -37,14 +25,6 @@ QString sourceWith(int edit)
                "kernel void vector_add(global const float *a, global const float *b, global float *c, int n)\n"
                "{\n    int i = get_global_id(0);\n    if (i < n)\n        c[i] = a[i] + b[i] + %1;\n}\n")
         .arg(edit);
-}
-
-void waitUntilIdle(Workbench &workbench)
-{
-    while (workbench.activity() != Workbench::Activity::Idle)
-        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    if (!workbench.outcome().ok())
-        throw Error(workbench.outcome());
 }
 
 void runAndPaint(MainWindow &window, int edit)
@@ -59,29 +39,21 @@ void runAndPaint(MainWindow &window, int edit)
 
 void runBaseline(const DeviceInfo &device, int edit)
 {
-    QProcess script;
-    script.start(QStringLiteral("/usr/bin/python3"),
-                 {QStringLiteral(BASELINE_SCRIPT), qString(device.platform), qString(device.name), sourceWith(edit)});
-    if (!script.waitForFinished(-1) || script.exitCode() != 0)
-        fail(Status::Crashed, "the baseline failed: {}", script.readAllStandardError().toStdString());
+    runPython(QStringLiteral("vector_add.py"), {qString(device.platform), qString(device.name), sourceWith(edit)});
 }
 
-void report(std::string_view what, double time, double baseline, double target)
+void reportTime(std::string_view what, double time, double baseline, double target)
 {
-    std::puts(format("{:<44}{:>9}   ratio {:.3f}   target {}   {}", what, formatDuration(time), time / baseline, target,
-                     time / baseline <= target ? "met" : "MISSED")
-                  .c_str());
+    report(what, formatDuration(time), time / baseline, target);
 }
+
+} // namespace
 
 void measureRuns(const std::string &wantedDevice)
 {
     MainWindow window;
-    window.setWindowState({});
-    window.resize(1366, 768);
-    window.show();
-    window.start({}, wantedDevice);
+    openWindow(window, wantedDevice);
     Workbench &workbench = window.workbench();
-    waitUntilIdle(workbench);
     workbench.document().edit({}, [](Setup &setup) {
         setup = {};
         setup.arguments["a"] = {"[1024] i"};
@@ -108,10 +80,10 @@ void measureRuns(const std::string &wantedDevice)
             fail(Status::Mismatch, "an unchanged kernel was built again");
     }
     std::puts(format("{}, medians of {} interleaved rounds", device.name, rounds).c_str());
-    std::puts(format("{:<44}{:>9}", "PyOpenCL script, newly edited kernel", formatDuration(baseline.median())).c_str());
-    report("Edit, Run, result painted", edited.median(), baseline.median(), 0.3);
-    report("  the slowest of those", edited.quantile(1), baseline.median(), 0.3);
-    report("Run again, nothing changed", unchanged.median(), baseline.median(), 0.02);
+    reportBaseline("PyOpenCL script, newly edited kernel", formatDuration(baseline.median()));
+    reportTime("Edit, Run, result painted", edited.median(), baseline.median(), 0.3);
+    reportTime("  the slowest of those", edited.quantile(1), baseline.median(), 0.3);
+    reportTime("Run again, nothing changed", unchanged.median(), baseline.median(), 0.02);
 }
 
 /// Live sends 20 batches a second; these are of a kernel that takes about 50 µs.
@@ -149,27 +121,10 @@ void measureLiveChart()
             chart.repaint();
         })));
     }
-    std::puts(format("{:<44}{:>9}   in {}", "Live chart after a minute of samples",
-                     formatDuration(repaints[0].median()), formatBytes(bytes[0]))
-                  .c_str());
-    report(format("Live chart after an hour, in {}", formatBytes(bytes[1])), repaints[1].median(), repaints[0].median(),
-           1.1);
+    reportBaseline(format("Live chart after a minute, in {}", formatBytes(bytes[0])),
+                   formatDuration(repaints[0].median()));
+    reportTime(format("Live chart after an hour, in {}", formatBytes(bytes[1])), repaints[1].median(),
+               repaints[0].median(), 1.1);
 }
 
-} // namespace
 } // namespace kernelpad
-
-int main(int argc, char **argv)
-{
-    const QTemporaryDir home;
-    for (const char *variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "CUDA_CACHE_PATH"})
-        qputenv(variable, home.path().toLocal8Bit());
-    const QApplication application(argc, argv);
-    const kernelpad::Outcome outcome = kernelpad::attempt([&] {
-        kernelpad::measureRuns(argc > 1 ? argv[1] : "pocl");
-        kernelpad::measureLiveChart();
-    });
-    if (!outcome.ok())
-        std::fprintf(stderr, "%s\n", outcome.message.c_str());
-    return kernelpad::exitCode(outcome.status);
-}

@@ -1,0 +1,31 @@
+// Times the real window beside its baselines, in the same run.
+// Usage: window-benchmark [DEVICE [runs|scale]]
+
+#include "benchmarks/Measuring.h"
+
+#include <QApplication>
+#include <QTemporaryDir>
+
+int main(int argc, char **argv)
+{
+    using namespace kernelpad;
+    const QTemporaryDir home;
+    for (const char *variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "CUDA_CACHE_PATH"})
+        qputenv(variable, home.path().toLocal8Bit());
+    const QApplication application(argc, argv);
+    const std::string device = argc > 1 ? argv[1] : "pocl";
+    const std::string part = argc > 2 ? argv[2] : "";
+    const Outcome outcome = attempt([&] {
+        if (!part.empty() && !isOneOf(part, "runs scale"))
+            fail(Status::BadInput, "the parts are runs and scale, not '{}'", part);
+        if (part != "scale") {
+            measureRuns(device);
+            measureLiveChart();
+        }
+        if (part != "runs")
+            measureScale(device);
+    });
+    if (!outcome.ok())
+        std::fprintf(stderr, "%s\n", outcome.message.c_str());
+    return exitCode(outcome.status);
+}

@@ -1,0 +1,56 @@
+#include "benchmarks/Measuring.h"
+
+#include <QCoreApplication>
+#include <QElapsedTimer>
+#include <QProcess>
+
+namespace kernelpad {
+
+double nanosecondsOf(const std::function<void()> &work)
+{
+    QElapsedTimer timer;
+    timer.start();
+    work();
+    return double(timer.nsecsElapsed());
+}
+
+void waitUntilIdle(Workbench &workbench)
+{
+    while (workbench.activity() != Workbench::Activity::Idle || workbench.isPlanning())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    if (!workbench.outcome().ok())
+        throw Error(workbench.outcome());
+}
+
+void openWindow(MainWindow &window, const std::string &device)
+{
+    window.setWindowState({});
+    window.resize(1366, 768);
+    window.show();
+    window.start({}, device);
+    waitUntilIdle(window.workbench());
+}
+
+std::string runPython(const QString &script, const QStringList &arguments)
+{
+    QProcess python;
+    python.start(QStringLiteral("/usr/bin/python3"),
+                 QStringList{QStringLiteral(BENCHMARK_FOLDER "/") + script} + arguments);
+    if (!python.waitForFinished(-1) || python.exitCode() != 0)
+        fail(Status::Crashed, "the baseline failed: {}", python.readAllStandardError().toStdString());
+    return python.readAllStandardOutput().toStdString();
+}
+
+void reportBaseline(std::string_view what, const std::string &figure)
+{
+    std::puts(format("{:<52}{:>9}", what, figure).c_str());
+}
+
+void report(std::string_view what, const std::string &figure, double ratio, double target)
+{
+    std::puts(format("{:<52}{:>9}   ratio {:.3f}   target {}   {}", what, figure, ratio, target,
+                     ratio <= target ? "met" : "MISSED")
+                  .c_str());
+}
+
+} // namespace kernelpad

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/window/MainWindow.h"
+
+namespace kernelpad {
+
+double nanosecondsOf(const std::function<void()> &work);
+/// Throws if the last command did not end well.
+void waitUntilIdle(Workbench &workbench);
+/// Returns once the window has run its first example on that device.
+void openWindow(MainWindow &window, const std::string &device);
+/// Runs a script from this folder, and returns what it prints.
+std::string runPython(const QString &script, const QStringList &arguments);
+
+void reportBaseline(std::string_view what, const std::string &figure);
+/// The target is met if `ratio` is at most that.
+void report(std::string_view what, const std::string &figure, double ratio, double target);
+
+void measureRuns(const std::string &device);
+void measureLiveChart();
+void measureScale(const std::string &device);
+
+} // namespace kernelpad

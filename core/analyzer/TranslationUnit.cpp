@@ -1,0 +1,112 @@
+#include "core/analyzer/TranslationUnit.h"
+
+#include <algorithm>
+#include <array>
+
+namespace kernelpad {
+namespace {
+
+constexpr auto fileName = "source.cl";
+
+/// Clang's own macros are those of a device that can do everything, so they give way to this device's.
+std::string preambleFor(const protocol::Analyze &request)
+{
+    std::string text = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+    // Of the options, only the defines matter here. What the others define is among the device's macros.
+    for (const std::string_view option : split(request.options, ' ')) {
+        if (const std::size_t equals = option.find('='); option.starts_with("-D") && equals != std::string_view::npos)
+            text += format("#define {} {}\n", option.substr(2, equals - 2), option.substr(equals + 1));
+    }
+    for (const protocol::Macro &macro : request.macros) {
+        text += format("#undef {}\n", macro.name);
+        if (macro.isDefined)
+            text += format("#define {} {}\n", macro.name, macro.value);
+    }
+    return text;
+}
+
+std::string standardFor(const protocol::Analyze &request)
+{
+    const auto version = std::ranges::find(request.macros, "__OPENCL_C_VERSION__", &protocol::Macro::name);
+    const std::string digits =
+        version != request.macros.end() && isOneOf(version->value, "200 300") ? version->value : "120";
+    return format("-cl-std=CL{}.{}", digits[0], digits[1]);
+}
+
+unsigned offsetOf(CXSourceLocation location)
+{
+    unsigned offset = 0;
+    clang_getExpansionLocation(location, nullptr, nullptr, nullptr, &offset);
+    return offset;
+}
+
+} // namespace
+
+std::string textOf(CXString string)
+{
+    const char *characters = clang_getCString(string);
+    std::string text = characters ? characters : "";
+    clang_disposeString(string);
+    return text;
+}
+
+TranslationUnit::TranslationUnit(const protocol::Analyze &request)
+    : m_index(clang_createIndex(0, 0), clang_disposeIndex)
+    , m_unit(nullptr, clang_disposeTranslationUnit)
+{
+    const std::string text = preambleFor(request) + request.source;
+    const std::string standard = standardFor(request);
+    // libclang 15 finds opencl-c-base.h only when it is told the folder.
+    const std::array flags{"-xcl",
+                           standard.c_str(),
+                           request.addressBits == 32 ? "--target=spir" : "--target=spir64",
+                           "-w",
+                           "-ferror-limit=0",
+                           "-isystem",
+                           CLANG_HEADER_FOLDER};
+    CXUnsavedFile file{fileName, text.data(), text.size()};
+    m_unit.reset(clang_parseTranslationUnit(m_index.get(), fileName, flags.data(), flags.size(), &file, 1,
+                                            CXTranslationUnit_SkipFunctionBodies));
+    if (!m_unit)
+        fail(Status::Crashed, "libclang cannot parse the source");
+
+    clang_visitChildren(
+        clang_getTranslationUnitCursor(m_unit.get()),
+        [](CXCursor cursor, CXCursor, CXClientData found) {
+            if (!clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+                static_cast<std::vector<CXCursor> *>(found)->push_back(cursor);
+            return CXChildVisit_Continue;
+        },
+        &m_declarations);
+
+    for (unsigned index = 0; index < clang_getNumDiagnostics(m_unit.get()); ++index) {
+        const std::unique_ptr<void, decltype(&clang_disposeDiagnostic)> diagnostic(
+            clang_getDiagnostic(m_unit.get(), index), clang_disposeDiagnostic);
+        const CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic.get());
+        if (severity == CXDiagnostic_Fatal
+            || (severity == CXDiagnostic_Error
+                && !isBesideTheTypes(clang_getDiagnosticLocation(diagnostic.get()), request.kernels)))
+            fail(Status::BadInput, "clang does not accept the source: {}",
+                 textOf(clang_getDiagnosticSpelling(diagnostic.get())));
+    }
+}
+
+/// A driver may accept a constant or a helper function that clang does not.
+bool TranslationUnit::isBesideTheTypes(CXSourceLocation location, const std::vector<std::string> &kernels) const
+{
+    const unsigned at = offsetOf(location);
+    bool isBeside = false;
+    for (const CXCursor &cursor : m_declarations) {
+        const CXSourceRange extent = clang_getCursorExtent(cursor);
+        if (at < offsetOf(clang_getRangeStart(extent)) || at > offsetOf(clang_getRangeEnd(extent)))
+            continue;
+        const bool isHelper = cursor.kind == CXCursor_FunctionDecl
+                              && std::ranges::count(kernels, textOf(clang_getCursorSpelling(cursor))) == 0;
+        if (cursor.kind != CXCursor_VarDecl && !isHelper)
+            return false;
+        isBeside = true;
+    }
+    return isBeside;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,48 @@
+#include "core/device/Macros.h"
+
+namespace kernelpad {
+namespace {
+
+constexpr std::size_t maxBytes = 1 << 16;
+
+std::string sourceFor(const std::vector<std::string> &names)
+{
+    std::string source = "#define KERNELPAD_TEXT(x) #x\n"
+                         "#define KERNELPAD_EXPANDED(x) KERNELPAD_TEXT(x)\n"
+                         "constant char kernelpad_text[] = \"\\n\"\n";
+    for (const std::string &name : names)
+        source += format("#ifdef {0}\n\"{0}=\" KERNELPAD_EXPANDED({0}) \"\\n\"\n#endif\n", name);
+    return source
+           + format(
+               ";\nkernel void kernelpad_macros(global char *kernelpad_out) {{\n"
+               "for (int i = 0; i < {} && i < sizeof kernelpad_text; ++i) kernelpad_out[i] = kernelpad_text[i]; }}\n",
+               maxBytes);
+}
+
+} // namespace
+
+std::map<std::string, std::string> definedMacros(const Device &device, const std::vector<std::string> &names,
+                                                 const std::string &options)
+{
+    std::map<std::string, std::string> macros;
+    std::string text(maxBytes, '\0');
+    try {
+        const cl::Program program(device.context(), sourceFor(names));
+        program.build(options.c_str());
+        const cl::Buffer out(device.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, text.size(), text.data());
+        cl::Kernel kernel(program, "kernelpad_macros");
+        kernel.setArg(0, out);
+        device.queue().enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(1));
+        device.queue().enqueueReadBuffer(out, CL_TRUE, 0, text.size(), text.data());
+    } catch (const cl::Error &) {
+        for (const std::string &extension : device.info().extensions)
+            macros[extension] = "1";
+    }
+    for (const std::string_view line : split(text.c_str(), '\n')) {
+        if (const std::size_t equals = line.find('='); equals != std::string_view::npos)
+            macros[std::string(line.substr(0, equals))] = line.substr(equals + 1);
+    }
+    return macros;
+}
+
+} // namespace kernelpad

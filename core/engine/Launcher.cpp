@@ -1,0 +1,101 @@
+#include "core/engine/Launcher.h"
+
+#include <algorithm>
+
+namespace kernelpad {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::chrono::nanoseconds liveBatch = 50ms;
+constexpr auto liveOutputInterval = 500ms;
+/// While a slider is dragged, the next value comes within this time, and finds the worker free.
+constexpr auto pauseBeforeRepeats = 40ms;
+
+/// An access outside a buffer whose size nobody chose is more likely Kernelpad's mistake than the kernel's.
+Error withGuessedSizes(const Error &error, const Plan &plan)
+{
+    Outcome outcome = error.outcome();
+    for (const PlannedArgument &argument : plan.arguments) {
+        if (argument.isDefault && contains(outcome.message, format(": {}[", argument.info.name)))
+            outcome.message +=
+                format(". The size of '{}' is only a guess from the source: {}", argument.info.name, argument.text);
+    }
+    return Error(outcome);
+}
+
+bool sameOutputs(const std::vector<BytesPtr> &a, const std::vector<BytesPtr> &b)
+{
+    return std::ranges::equal(a, b, [](const BytesPtr &x, const BytesPtr &y) {
+        return x && y ? std::memcmp(x->data(), y->data(), x->size()) == 0 : x == y;
+    });
+}
+
+} // namespace
+
+Launcher::Launcher(DeviceWorker &worker, double seconds, const JobContext &job)
+    : m_worker(worker)
+    , m_seconds(seconds)
+    , m_job(job)
+{}
+
+Launcher::Outputs Launcher::once(const Plan &plan, bool quiet) const
+{
+    Outputs outputs;
+    try {
+        outputs.ran = m_worker.run({.launch = plan.toLaunch(), .quiet = quiet}, m_seconds, m_job);
+    } catch (const Error &error) {
+        throw withGuessedSizes(error, plan);
+    }
+    outputs.unwritten = findUnwritten(plan, outputs.ran.outputs);
+    return outputs;
+}
+
+/// A kernel may write the poison's value by chance, so cells that hold it are tried again with another poison.
+std::map<std::string, CellCount> Launcher::findUnwritten(const Plan &plan, const std::vector<BytesPtr> &outputs) const
+{
+    Launch again = plan.toLaunch();
+    std::vector<std::size_t> suspects;
+    for (std::size_t index = 0; index < plan.arguments.size(); ++index) {
+        const PlannedArgument &argument = plan.arguments[index];
+        if (!argument.noInit || poisonedCells(bufferAfter(plan, index, outputs)).count == 0)
+            continue;
+        const auto bytes = std::make_shared<Bytes>(argument.data.bytes->span());
+        std::replace(bytes->data(), bytes->data() + bytes->size(), firstPoison, secondPoison);
+        again.arguments[index].bytes = bytes;
+        suspects.push_back(index);
+    }
+
+    std::map<std::string, CellCount> unwritten;
+    const std::vector<BytesPtr> second =
+        suspects.empty() ? outputs : m_worker.run({.launch = again, .quiet = true}, m_seconds, m_job).outputs;
+    for (const std::size_t index : suspects) {
+        const Buffer other = bufferAfter(plan, index, second);
+        unwritten[plan.arguments[index].info.name] =
+            poisonedCells(bufferAfter(plan, index, outputs), second[index] ? &other : nullptr);
+    }
+    return unwritten;
+}
+
+void Launcher::forever(const PlanPtr &plan, Outputs shown, const std::string &identity) const
+{
+    sleepUntil(std::chrono::steady_clock::now() + pauseBeforeRepeats, m_job.stop);
+    throwIfStopped(m_job.stop);
+    protocol::Ran ran = m_worker.run({.launch = plan->toLaunch(), .keep = true, .quiet = true}, m_seconds, m_job);
+    for (auto lastOutputs = std::chrono::steady_clock::now();;) {
+        m_job.report(SampleBatch{std::move(ran.samples), ran.clock, identity});
+        if (!ran.outputs.empty()) {
+            // They differ only if the kernel has a race, or reads what it should not.
+            if (!sameOutputs(ran.outputs, shown.ran.outputs)) {
+                shown.ran.outputs = std::move(ran.outputs);
+                m_job.report(judge(plan, shown.ran.outputs, shown.unwritten, m_job.stop));
+            }
+            ran.outputs.clear();
+            lastOutputs = std::chrono::steady_clock::now();
+        }
+        const bool wantOutputs = std::chrono::steady_clock::now() - lastOutputs > liveOutputInterval;
+        ran = m_worker.repeat({liveBatch.count(), wantOutputs}, m_seconds, m_job);
+    }
+}
+
+} // namespace kernelpad

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/engine/DeviceWorker.h"
+
+namespace kernelpad {
+
+/// Runs plans on a worker that has built their program. Each call waits, and throws if the kernel fails.
+class Launcher
+{
+public:
+    struct Outputs
+    {
+        protocol::Ran ran;
+        std::map<std::string, CellCount> unwritten; ///< By the name of a `noinit` buffer.
+    };
+
+    /// `seconds` is the limit of one run.
+    Launcher(DeviceWorker &worker, double seconds, const JobContext &job);
+
+    Outputs once(const Plan &plan, bool quiet) const;
+    /// Goes on from a first run until it is stopped. It reports the times, and any result that differs from the last.
+    [[noreturn]] void forever(const PlanPtr &plan, Outputs shown, const std::string &identity) const;
+
+private:
+    std::map<std::string, CellCount> findUnwritten(const Plan &plan, const std::vector<BytesPtr> &outputs) const;
+
+    DeviceWorker &m_worker;
+    double m_seconds;
+    const JobContext &m_job;
+};
+
+} // namespace kernelpad

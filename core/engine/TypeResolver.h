@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/engine/DeviceWorker.h"
+
+namespace kernelpad {
+
+class Outline;
+
+/// Gives layouts to the arguments that have named types, through `kernelpad-analyzer`, which is started only when there
+/// are some. It belongs to one thread.
+class TypeResolver
+{
+public:
+    explicit TypeResolver(std::filesystem::path analyzerProgram);
+
+    /// A missing or failing analyzer is no error: the arguments then say why they have no layout.
+    void resolve(std::vector<KernelInfo> &kernels, const ProgramSource &source, const Outline &outline,
+                 DeviceWorker &worker, double seconds, const JobContext &job);
+
+private:
+    std::vector<protocol::Macro> macrosFor(const ProgramSource &source, const Outline &outline, DeviceWorker &worker,
+                                           double seconds, const JobContext &job);
+    const protocol::Analysis &analyze(const protocol::Analyze &request, double seconds, const std::stop_token &stop);
+
+    std::filesystem::path m_program;
+    std::unique_ptr<protocol::WorkerProcess> m_analyzer;
+    std::map<std::string, std::map<std::string, protocol::Macro>> m_macros; ///< By device and options, then by name.
+    std::optional<std::pair<protocol::Analyze, protocol::Analysis>> m_last;
+};
+
+} // namespace kernelpad

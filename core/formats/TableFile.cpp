@@ -1,0 +1,108 @@
+#include "core/formats/TableFile.h"
+
+#include "core/base/Outcome.h"
+#include "core/base/TextFile.h"
+#include "core/formats/NumberText.h"
+#include "core/formats/TextTable.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace kernelpad {
+namespace {
+
+constexpr std::uint64_t valuesAtOnce = 1 << 16;
+
+/// The type with its lanes in the order of the header, if that names each of them once.
+std::optional<ElementType> inOrderOf(const std::vector<std::string_view> &header, const ElementType &type)
+{
+    std::map<std::string_view, const Lane *> unused;
+    for (const Lane &lane : type.lanes)
+        unused[lane.name] = &lane;
+    ElementType ordered{type.name, type.size};
+    for (const std::string_view name : header) {
+        const auto lane = unused.extract(name);
+        if (!lane)
+            return {};
+        ordered.lanes.push_back(*lane.mapped());
+    }
+    return unused.empty() ? std::optional(ordered) : std::nullopt;
+}
+
+/// Whether the cell holds another NaN than the one that "nan" is read as.
+bool isOtherNan(const Buffer &buffer, Cell cell)
+{
+    const ScalarType type = buffer.type.lanes[cell.lane].type;
+    std::array<std::byte, sizeof(double)> plain{};
+    store(type, double(NAN), plain.data());
+    return std::memcmp(plain.data(), buffer.bytes->data() + buffer.offsetOf(cell), sizeOf(type)) != 0;
+}
+
+} // namespace
+
+LoadedData readTable(std::string contents, const DataRequest &request)
+{
+    const ElementType &type = request.type;
+    const std::size_t lanes = type.lanes.size();
+    const TextFile file = TextFile::decode(std::move(contents));
+    TableHints hints;
+    if (!request.shape.empty())
+        hints.valueCount = productOf(request.shape) * lanes;
+    const TextTable table(file.text, hints);
+
+    const std::uint64_t values = table.rows() * table.columns();
+    if (values > file.text.size()) // Only ragged rows could claim so many, and reading names the first.
+        table.read([room = std::array<std::byte, 8>()](
+                       auto, auto) mutable { return std::pair(ScalarType::Double, room.data()); },
+                   request.stop);
+    const std::uint64_t size = (values + lanes - 1) / lanes * type.size;
+    request.admit(size);
+    const auto bytes = std::make_shared<Bytes>(size);
+    const auto ordered = inOrderOf(table.header(), type);
+    const std::string loss = table.readInto(ordered.value_or(type), bytes->data(), request.stop, request.progress);
+
+    LoadedData loaded{{type, shapeForTable(table.rows(), table.columns(), type, request.shape), bytes}};
+    if (!ordered)
+        loaded.notes = table.notes();
+    if (!ordered && type.isRecord && !table.header().empty())
+        loaded.notes.push_back(
+            format("the columns were taken in order, since the header does not name the fields of {}", type.name));
+    if (!loss.empty())
+        loaded.notes.push_back(loss);
+    return loaded;
+}
+
+std::vector<std::string> writeTable(const Buffer &buffer, char separator, const StagedFile::Sink &sink,
+                                    const std::stop_token &stop, const Progress &progress)
+{
+    const std::size_t lanes = buffer.type.lanes.size();
+    const std::uint64_t perLine = lanes * (buffer.shape.size() > 1 ? buffer.shape.back() : 1);
+    std::string text;
+    const auto isWord = [](const Lane &lane) { return isNameStart(lane.name[0]) && !isNumberText(lane.name); };
+    if (buffer.type.isRecord && perLine == lanes && std::ranges::all_of(buffer.type.lanes, isWord)) {
+        for (const Lane &lane : buffer.type.lanes)
+            text += lane.name + (&lane == &buffer.type.lanes.back() ? '\n' : separator);
+    }
+
+    std::uint64_t otherNans = 0;
+    for (std::uint64_t index = 0, count = buffer.valueCount(); index < count; ++index) {
+        const Cell cell{index / lanes, index % lanes};
+        const std::string number = buffer.text(cell);
+        otherNans += number == "nan" && isOtherNan(buffer, cell) ? 1 : 0;
+        text.append(number).push_back((index + 1) % perLine == 0 ? '\n' : separator);
+        if ((index + 1) % valuesAtOnce == 0) {
+            throwIfStopped(stop);
+            sink(std::exchange(text, {}));
+            if (progress)
+                progress(double(index) / double(count));
+        }
+    }
+    sink(text);
+    if (otherNans == 0)
+        return {};
+    return {format("{} lost the bits that tell one NaN from another; .npy and .bin keep them",
+                   formatCount(otherNans, "value"))};
+}
+
+} // namespace kernelpad

@@ -1,0 +1,256 @@
+#include "core/project/Defaults.h"
+#include "core/project/LaunchRules.h"
+#include "core/project/Plan.h"
+#include "core/project/References.h"
+#include "core/project/Resolver.h"
+
+namespace kernelpad {
+namespace {
+
+class Planner
+{
+public:
+    Planner(const Project &project, const Signatures &program, const DeviceInfo &device, InputCache &cache,
+            const std::stop_token &stop, const PlanExtras &extras)
+        : m_setup(project.setup)
+        , m_program(program)
+        , m_device(device)
+        , m_feedback(extras.feedback)
+        , m_plan{program.choose(m_setup.kernel)}
+        , m_use(scanKernel(Outline(program.expandedSource), m_plan.kernel, project.buildOptions().defines))
+        , m_resolver({project, m_plan.kernel, m_use, device, cache, stop, extras})
+        , m_defaults(m_plan.kernel, m_use, m_setup,
+                     givenSizes(Resolver({project, m_plan.kernel, m_use, device, cache, stop, extras})))
+    {}
+
+    Plan run()
+    {
+        const auto &arguments = m_plan.kernel.arguments;
+        m_plan.arguments.resize(arguments.size());
+        for (const ArgumentInfo &argument : arguments) {
+            if (argument.space != AddressSpace::Local)
+                m_resolver.setDefault(argument.name, m_defaults.value(argument));
+        }
+        m_resolver.admitBuffers();
+        // The default launch follows the buffers, and the default for local memory follows the launch.
+        resolveArguments(false);
+        const Outcome sizes = attempt([&] { resolveLaunch(); });
+        resolveArguments(true);
+
+        for (const bool throughOthers : {false, true}) {
+            for (const ArgumentInfo &argument : arguments) {
+                if (const auto &resolved = m_resolver.resolve(argument); resolved.failedThroughOther == throughOthers)
+                    noteArgumentProblem(resolved.argument);
+            }
+        }
+        note({sizes});
+        if (sizes.ok())
+            note(checkLaunch(m_plan, m_device));
+        const Range &range = m_plan.range;
+        m_plan.identity += format("{} {}/{}/{}", m_plan.kernel.name, formatShape(range.global),
+                                  formatShape(range.local), formatShape(range.offset));
+        connectFeeds();
+        resolveExpectations();
+        m_plan.files = format("{} {}", std::hash<std::string>()(m_program.expandedSource), m_resolver.fileStamps());
+        return std::move(m_plan);
+    }
+
+private:
+    GivenSizes givenSizes(Resolver withoutDefaults) const
+    {
+        GivenSizes given;
+        for (const ArgumentInfo &argument : m_plan.kernel.arguments) {
+            if (const auto shape = argument.holdsData() ? withoutDefaults.givenShape(argument) : std::nullopt)
+                given.buffers[argument.name] = *shape;
+        }
+        // What depends on a default is no guide to it; any other fault is reported later.
+        attempt([&] {
+            given.global = withoutDefaults.sizes(splitList(m_setup.launch.global), 1);
+            const auto offset = withoutDefaults.sizes(splitList(m_setup.launch.offset), 0);
+            for (std::size_t d = 0; d < std::min(offset.size(), given.global.size()); ++d)
+                given.global[d] += offset[d];
+        });
+        return given;
+    }
+
+    void note(Problem problem)
+    {
+        if (m_plan.problem.outcome.ok())
+            m_plan.problem = std::move(problem);
+    }
+
+    void noteArgumentProblem(const PlannedArgument &argument)
+    {
+        if (argument.problem.ok())
+            return;
+        const std::string name = argument.info.name;
+        Problem problem{Error(argument.problem).within(format("argument '{}'", name)).outcome()};
+        if (const ArgumentValue *given = m_setup.arguments.find(name); given && !given->edits.empty())
+            problem.fixes.push_back(
+                {"Drop the cell edits", [=](Setup &setup) { setup.arguments[name].edits.clear(); }});
+        if (argument.isDefault && argument.info.isPointer() && argument.info.hasNamedType()) {
+            for (const auto *type : {"float", "int", "uchar"}) {
+                const std::string text = withTypeInFront(argument.text, type);
+                problem.fixes.push_back(
+                    {format("Use {}", type), [=](Setup &setup) { setup.arguments[name].assign(text); }});
+            }
+        }
+        if (m_setup.arguments.find(name))
+            problem.fixes.push_back({"Use the default", [=](Setup &setup) { setup.arguments.erase(name); }});
+        note(std::move(problem));
+    }
+
+    void resolveArguments(bool local)
+    {
+        for (std::size_t index = 0; index < m_plan.arguments.size(); ++index) {
+            const ArgumentInfo &argument = m_plan.kernel.arguments[index];
+            if ((argument.space == AddressSpace::Local) != local)
+                continue;
+            if (local)
+                m_resolver.setDefault(argument.name, Defaults::localMemory(m_plan.launch.local));
+            const Resolver::Resolved &resolved = m_resolver.resolve(argument);
+            m_plan.arguments[index] = resolved.argument;
+            m_plan.identity += resolved.argument.recipe + "\n";
+            if (resolved.argument.hasContents())
+                warnIfShort(m_plan.arguments[index]);
+        }
+    }
+
+    /// A read just past the end lands in a guard zone, and gives nonsense instead of a fault.
+    void warnIfShort(PlannedArgument &argument)
+    {
+        const std::string &length = m_defaults.use().buffers.at(argument.info.name).length;
+        attempt([&] {
+            if (const std::uint64_t needed = m_resolver.sizes({length}, 0)[0]; needed > argument.data.count()) {
+                argument.warning = format("it has {}, but the kernel seems to use {} = {}",
+                                          formatCount(argument.data.count(), "element"), length, formatCount(needed));
+            }
+        });
+    }
+
+    void resolveLaunch()
+    {
+        LaunchText &text = m_plan.launch = m_setup.launch;
+        const auto sizes = [&](std::string_view what, const std::string &list) {
+            return within(what, [&] { return m_resolver.sizes(splitList(list), 0); });
+        };
+        if (trimmed(text.global).empty())
+            text.global = m_defaults.global(m_plan.arguments);
+        m_plan.range.global = sizes("global size", text.global);
+        if (trimmed(text.local).empty() && m_plan.range.global.size() <= 3)
+            text.local = m_defaults.local(m_plan.range.global, m_device);
+        m_plan.range.local = sizes("local size", trimmed(text.local) == "auto" ? "" : text.local);
+        m_plan.range.offset = sizes("offset", text.offset);
+    }
+
+    /// Checks what feeds what, and puts the last run's outputs in place if they descend from today's values.
+    void connectFeeds()
+    {
+        bool continues = !m_feedback.inputs.empty();
+        std::size_t feeds = 0;
+        for (PlannedArgument &argument : m_plan.arguments) {
+            const std::string &name = argument.info.name;
+            const ArgumentValue *given = m_setup.arguments.find(name);
+            if (!given || given->feed.empty() || !m_plan.problem.outcome.ok())
+                continue;
+            if (const Outcome outcome = attempt([&] { checkFeed(argument, given->feed); }); !outcome.ok()) {
+                note({Error(outcome).within(format("'{}' cannot feed '{}'", given->feed, name)).outcome(),
+                      {{"Stop feeding it", [=](Setup &setup) { setup.arguments[name].feed.clear(); }}}});
+                return;
+            }
+            argument.feed = given->feed;
+            ++feeds;
+            continues =
+                continues && m_feedback.inputs.contains(name) && m_feedback.inputs.at(name).recipe == argument.recipe;
+        }
+        if (!continues || feeds != m_feedback.inputs.size())
+            return;
+
+        m_plan.step = m_feedback.steps + 1;
+        m_plan.stepSerial = m_feedback.serial;
+        for (PlannedArgument &argument : m_plan.arguments) {
+            const PlannedArgument &owner =
+                argument.binding == Binding::Alias ? m_plan.arguments[argument.aliasOf] : argument;
+            if (!owner.feed.empty()) {
+                argument.data.bytes = m_feedback.inputs.at(owner.info.name).bytes;
+                argument.noInit = false;
+                m_resolver.replace(argument, format("fed {}", m_feedback.serial));
+            }
+        }
+    }
+
+    void checkFeed(const PlannedArgument &input, const std::string &name) const
+    {
+        const PlannedArgument *output = m_plan.find(name);
+        if (!output)
+            fail(Status::BadInput, "the kernel has no such argument{}",
+                 suggestion(name, m_plan.kernel.argumentNames()));
+        if (input.binding != Binding::Buffer || !output->hasContents() || !output->info.isWritable())
+            fail(Status::BadInput,
+                 "a feed goes from a buffer that the kernel may write to one with a value of its own");
+        if (!output->data.isLike(input.data))
+            fail(Status::BadInput, "the one is {}[{}] and the other {}[{}]", output->data.type.name,
+                 formatShape(output->data.shape), input.data.type.name, formatShape(input.data.shape));
+    }
+
+    void resolveExpectation(PlannedArgument &argument, const Expectation &expectation)
+    {
+        if (!argument.hasContents())
+            fail(Status::BadInput, "only a global or constant buffer, or an image, can have one");
+        argument.tolerance = expectation.tolerance;
+        if (const auto reference = ReferenceValue::parse(expectation.value)) {
+            if (m_plan.problem.outcome.ok())
+                m_plan.references.push_back(
+                    planReference(*reference, argument.info.name, m_plan, m_setup, m_program, m_device, m_resolver));
+        } else if (m_plan.step == 1
+                   || m_resolver.readsReplaced(expectation.value)) { // Any other describes the first step.
+            argument.expected = m_resolver.expected(argument, expectation.value);
+        }
+    }
+
+    void resolveExpectations()
+    {
+        for (const auto &entry : m_setup.expectations) {
+            const std::string &name = entry.first;
+            const auto argument =
+                std::ranges::find_if(m_plan.arguments, [&](const auto &a) { return a.info.name == name; });
+            const Outcome outcome = attempt([&] {
+                if (argument != m_plan.arguments.end() && argument->problem.ok()) {
+                    resolveExpectation(*argument, entry.second);
+                } else if (std::ranges::none_of(m_program.kernels, [&](const KernelInfo &k) { return k.find(name); })) {
+                    // Passing over it would let a misspelt name pass every run.
+                    fail(Status::BadInput, "no kernel has an argument of that name{}",
+                         suggestion(name, m_plan.kernel.argumentNames()));
+                }
+            });
+            if (argument != m_plan.arguments.end() && m_plan.problem.outcome.ok())
+                argument->expectationProblem = outcome;
+            if (!outcome.ok()) {
+                note({Error(outcome).within(format("the expectation for '{}'", name)).outcome(),
+                      {{"Remove the expectation", [=](Setup &setup) { setup.expectations.erase(name); }}}});
+            }
+        }
+    }
+
+    const Setup &m_setup;
+    const Signatures &m_program;
+    const DeviceInfo &m_device;
+    const Feedback &m_feedback;
+    Plan m_plan;
+    KernelUse m_use;
+    Resolver m_resolver;
+    Defaults m_defaults;
+};
+
+} // namespace
+
+Plan makePlan(const Project &project, const Signatures &program, const DeviceInfo &device, InputCache &cache,
+              const std::stop_token &stop, const PlanExtras &extras)
+{
+    Plan plan = Planner(project, program, device, cache, stop, extras).run();
+    throwIfStopped(stop);
+    cache.dropUnused();
+    return plan;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/notation/Fill.h"
+#include "core/notation/Value.h"
+#include "core/project/InputCache.h"
+#include "core/project/Project.h"
+
+namespace kernelpad {
+
+/// How to make the contents of one buffer.
+struct Recipe
+{
+    BufferValue value;
+    ElementType type;
+    Shape shape; ///< Empty: that of the list or the file.
+    std::filesystem::path file;
+    std::map<EditTarget, std::string> edits;
+    bool isImage = false;
+    /// Told the size in bytes before anything is allocated; throws to refuse it.
+    std::function<void(std::uint64_t)> admit;
+    std::function<void(BufferPreview)> preview;
+
+    /// The names that the value and the edits read from their scope.
+    std::set<std::string> names() const;
+    /// Covers all that make() depends on, apart from the seed, the file's contents and the values of names().
+    std::string key() const;
+    InputCache::Input make(const FillContext &context) const;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,184 @@
+// Gives any bytes to one of Kernelpad's parsers, which KERNELPAD_FUZZ names. A parser may refuse them, with an Error,
+// and may do nothing else: no other exception, no crash, no hang and no huge allocation.
+
+#include "core/base/TextFile.h"
+#include "core/formats/Netpbm.h"
+#include "core/formats/NpyHeader.h"
+#include "core/formats/NpyReader.h"
+#include "core/formats/TableFile.h"
+#include "core/project/Plan.h"
+#include "core/project/SetupText.h"
+#include "core/protocol/Messages.h"
+#include "core/source/BuildLog.h"
+#include "core/source/Expansion.h"
+#include "core/source/KernelUse.h"
+
+#include <cstdlib>
+
+namespace kernelpad {
+namespace {
+
+using Kind = TypeLayout::Kind;
+
+void require(bool condition)
+{
+    if (!condition)
+        std::abort();
+}
+
+/// `struct { char tag; float3 p; union { int i; float f; } as; }`
+TypeLayout recordLayout()
+{
+    const TypeLayout either{
+        Kind::Union, "union",
+        "",          4,
+        4,           {{Kind::BuiltIn, "int", "int", 4, 4, {}, "i"}, {Kind::BuiltIn, "float", "float", 4, 4, {}, "f"}},
+        "as",        32};
+    return {Kind::Struct,
+            "S",
+            "",
+            48,
+            16,
+            {{Kind::BuiltIn, "char", "char", 1, 1, {}, "tag"},
+             {Kind::BuiltIn, "float3", "float3", 16, 16, {}, "p", 16},
+             either}};
+}
+
+/// The input's length chooses the type, so that a sample file is a seed as it is.
+DataRequest requestFor(std::string_view input)
+{
+    static const std::vector<ElementType> types{ElementType::of(ScalarType::Float),
+                                                ElementType::of(ScalarType::UChar, 3),
+                                                ElementType::of(ScalarType::Long),
+                                                ElementType::of(ScalarType::Half, 2),
+                                                ElementType::of(ScalarType::Double),
+                                                recordLayout().flattened(),
+                                                ImageFormat::parse("bgra snorm_int8").element()};
+    return {types[input.size() % types.size()], input.size() % 5 == 0 ? Shape{2, 3} : Shape(), [](std::uint64_t bytes) {
+                if (bytes > 1 << 22)
+                    fail(Status::Refused, "too large");
+            }};
+}
+
+/// What was read must be written as text that reads back the same.
+void checkRoundTrip(const Buffer &buffer)
+{
+    require(buffer.bytes->size() == buffer.count() * buffer.type.size);
+    std::string text;
+    writeTable(buffer, ',', [&](std::string_view piece) { text += piece; }, {}, {});
+    const Outcome outcome = attempt([&] {
+        require(changedCells(buffer, readTable(text, {buffer.type, buffer.shape, [](std::uint64_t) {}}).buffer).count
+                    == 0
+                || contains(text, "nan"));
+    });
+    require(outcome.ok());
+}
+
+KernelInfo kernelWithEveryKind()
+{
+    KernelInfo kernel{"k",
+                      {{"x", "float*", AddressSpace::Global},
+                       {"s", "S*", AddressSpace::Global},
+                       {"image", "image2d_t", AddressSpace::Global},
+                       {"sampler", "sampler_t"},
+                       {"by", "S"},
+                       {"room", "int*", AddressSpace::Local},
+                       {"n", "int"},
+                       {"v", "uchar4"}},
+                      64};
+    kernel.arguments[1].layout = kernel.arguments[4].layout = recordLayout();
+    kernel.arguments[2].access = Access::Read;
+    kernel.arguments[2].imageFormats = {ImageFormat::parse("rgba float"), ImageFormat::parse("r unorm_int8")};
+    return kernel;
+}
+
+/// A line for each argument, then for an expectation, the launch, a parameter and an image format.
+void fuzzValues(std::string_view input)
+{
+    if (contains(input, "@")) // No file of this machine is read.
+        return;
+    std::vector<std::string_view> lines = split(input, '\n');
+    lines.resize(13);
+    Signatures program{{kernelWithEveryKind(), kernelWithEveryKind()}, "kernel void k() { x[get_global_id(0)] = 1; }"};
+    program.kernels[1].name = "other";
+    Project project;
+    Setup &setup = project.setup;
+    setup.kernel = "k";
+    setup.parameters["p"] = lines[11];
+    setup.launch = {std::string(lines[9]), std::string(lines[10])};
+    for (std::size_t index = 0; index < 8; ++index) {
+        if (!lines[index].empty())
+            setup.arguments[program.kernels[0].arguments[index].name].value = lines[index];
+    }
+    if (!lines[8].empty())
+        setup.expectations["s"].value = lines[8];
+    if (!lines[12].empty())
+        setup.arguments["image"].format = lines[12];
+
+    const DeviceInfo device{.globalMemory = 1 << 20,
+                            .maxAllocation = 1 << 16,
+                            .localMemory = 1024,
+                            .maxGroupSize = 64,
+                            .maxItemSizes = {64, 64, 64},
+                            .maxImage2d = {64, 64}};
+    InputCache cache;
+    const TimedStop limit({},
+                          std::chrono::steady_clock::now() + std::chrono::milliseconds(200)); // A sum may be endless.
+    makePlan(project, program, device, cache, limit.token()).toLaunch();
+}
+
+void fuzzProject(std::string_view input)
+{
+    const std::string text = TextFile::decode(std::string(input)).text;
+    const ParsedSetup parsed = readSetup(text, "p.kpad");
+    const std::string written = writeSetup(parsed.setup, parsed.source, text);
+    require(attempt([&] { require(readSetup(written, "p.kpad").setup.arguments == parsed.setup.arguments); }).ok());
+}
+
+void fuzzSource(std::string_view input)
+{
+    if (contains(input, "include") && contains(input, "/")) // No file of this machine is read.
+        return;
+    const TextFile file = TextFile::decode(std::string(input));
+    require(file.encode() == input);
+    const Expansion expansion = expand(file.text, "/nowhere/k.cl", {});
+    const Outline outline(expansion.program.text);
+    outline.namesInConditions();
+    scanKernel(outline, kernelWithEveryKind(), {});
+    parseBuildLog(file.text, expansion.lines);
+    BuildOptions::parse(file.text, {});
+}
+
+void fuzzMessage(std::string_view input)
+{
+    const protocol::Message message =
+        protocol::decode({reinterpret_cast<const std::uint8_t *>(input.data()), input.size()});
+    protocol::encode(message);
+}
+
+const std::map<std::string_view, void (*)(std::string_view)> targets{
+    {"table", [](std::string_view input) { checkRoundTrip(readTable(std::string(input), requestFor(input)).buffer); }},
+    {"npy", [](std::string_view input) { checkRoundTrip(readNpy(input, requestFor(input)).buffer); }},
+    {"raw", [](std::string_view input) { checkRoundTrip(readRaw(ByteSource::of(input), requestFor(input)).buffer); }},
+    {"netpbm", [](std::string_view input) { checkRoundTrip(decodeNetpbm(input).toBuffer(requestFor(input)).buffer); }},
+    {"values", fuzzValues},
+    {"project", fuzzProject},
+    {"source", fuzzSource},
+    {"message", fuzzMessage},
+};
+
+} // namespace
+} // namespace kernelpad
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size)
+{
+    static const char *const name = std::getenv("KERNELPAD_FUZZ");
+    static const auto target = kernelpad::targets.at(name ? name : "table");
+    try {
+        target({reinterpret_cast<const char *>(data), size});
+    } catch (const kernelpad::Error &error) {
+        kernelpad::require(*error.what() != '\0');
+    }
+    return 0;
+}

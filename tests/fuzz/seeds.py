@@ -1,0 +1,58 @@
+"""Writes the inputs that fuzzing starts from, in a folder for each parser. Usage: seeds.py FOLDER"""
+
+import io
+import sys
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def npy(array, version):
+    file = io.BytesIO()
+    np.lib.format.write_array(file, array, (version, 0))
+    return file.getvalue()
+
+
+def files(pattern):
+    return [path.read_bytes() for folder in ("kernels", "tests/data") for path in (ROOT / folder).rglob(pattern)]
+
+
+GRID = np.arange(6).reshape(2, 3)
+RECORDS = np.ones(2, np.dtype([("p", ">f8", 4), ("tag", "i1"), ("as", [("i", "<u2")])], align=True))
+SEEDS = {
+    "table": [
+        b"1.5,2,-3\n4,0.25,1e3\n",
+        b"\xef\xbb\xbfsep=;\r\nTitle\r\ntag;p.x;p.y;p.z;as.i\r\n# note\r\n1;2,5;1.000;nan;0x10;\r\n",
+        '"1"\t"2"\r\u22123\t1\u00a0000\r'.encode("utf-16"),
+        b"1,5\n2,25\n",
+        b"  1   2 # two\n  3  inf\n",
+    ],
+    "npy": [
+        npy(GRID.astype("f4"), 1),
+        npy(np.asfortranarray(GRID.astype(">i2")), 2),
+        npy(RECORDS, 3),
+        npy(GRID.astype("c8"), 1),
+    ],
+    "raw": [bytes(range(size)) for size in (12, 17, 48, 96)],
+    "netpbm": [b"P2\n# c\n3 2\n15\n0 1 2 3 4 15\n", b"P6 1 2 65535\n" + bytes(range(12)), b"P5 3 2 255\nabcdef"],
+    "values": [
+        b"[n, 2] sum(k, 0, row, k % 3) + rand(1, p) * (i << 2 > 'a' ? -1.5f : s[0].p.y)\n"
+        b".as.f[2] {.p = {1, normal(0, 1), 3}, .tag = (char)lane}\nuchar[2, 2] randint(0, 9)\n"
+        b"normalized, repeat, linear\n1, 2, 3, 4, 5\n[8]\nceil_div(p, 2)\n{1, 2, 3, 0xff}\n"
+        b"[count(s)] s[i] + by.p.x\nround_up(n, 4), cols(x)\n4, 1\n7u\nr unorm_int8",
+        b"null\n&x\n\n\n{.as.i = 1}\n\n\n1\nkernel:other [4] [2]",
+        b"1, 2.5, 0x1p3\n[3] noinit\n\n\n\n\nclamp(args.v.x, 1, 9)\n\ndevice:sim",
+    ],
+    "project": files("*.kpad"),
+    "source": files("*.cl") + [b'error: /a/b.cl:2:8: no\n"C:\\x.cl", line 2: error: y\n#include <k.cl>\n#pragma once'],
+    # CBOR of a Printed and of a Macros message.
+    "message": [b"\x82\x0c\xa2\x64text\x61a\x6cdroppedBytes\x01", b"\x82\x0e\xa1\x67defined\xa1\x61a\x61b"],
+}
+
+for parser, seeds in SEEDS.items():
+    folder = Path(sys.argv[1]) / parser
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(seeds):
+        (folder / f"seed-{number}").write_bytes(seed)

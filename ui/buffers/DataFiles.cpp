@@ -1,0 +1,98 @@
+#include "ui/buffers/DataFiles.h"
+
+#include "core/base/Outcome.h"
+#include "core/formats/DataFile.h"
+#include "ui/common/Strings.h"
+
+#include <QApplication>
+#include <QFileDialog>
+#include <QMouseEvent>
+#include <QTemporaryDir>
+
+namespace kernelpad {
+namespace {
+
+/// The file is written on the window's thread, since a drag cannot wait for it.
+constexpr std::uint64_t mostDraggedValues = 1 << 22;
+
+struct Texts
+{
+    Q_DECLARE_TR_FUNCTIONS(DataFiles)
+};
+
+} // namespace
+
+std::string fileValue(const std::filesystem::path &path, const Project &project)
+{
+    return "@" + (project.folder().empty() ? path : path.lexically_proximate(project.folder())).string();
+}
+
+std::string askForDataFile(const QString &title, const Project &project, QWidget *parent)
+{
+    const QString filter = Texts::tr("Numbers and pictures (%1);;All files (*)")
+                               .arg(qString(dataEndings).replace(u'.', QStringLiteral("*.")));
+    const auto path = toPath(QFileDialog::getOpenFileName(parent, title, qPath(project.folder()), filter));
+    return path.empty() ? "" : fileValue(path, project);
+}
+
+std::filesystem::path askWhereToSave(const QString &title, const std::filesystem::path &suggested, QWidget *parent)
+{
+    const QStringList kinds{Texts::tr("Comma-separated (*.csv)"),
+                            Texts::tr("Tab-separated (*.tsv)"),
+                            Texts::tr("Text (*.txt)"),
+                            Texts::tr("NumPy (*.npy)"),
+                            Texts::tr("Raw values (*.bin)"),
+                            Texts::tr("PNG picture (*.png)"),
+                            Texts::tr("JPEG picture (*.jpg)"),
+                            Texts::tr("BMP picture (*.bmp)"),
+                            Texts::tr("Grey PGM picture (*.pgm)"),
+                            Texts::tr("Colour PPM picture (*.ppm)")};
+    QFileDialog dialog(parent, title, qPath(suggested));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters(kinds);
+    const auto choose = [&](const QString &kind) { dialog.setDefaultSuffix(kind.section(u'.', -1).chopped(1)); };
+    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, choose);
+    const QString first = kinds.filter(qPath(suggested.extension())).value(0, kinds[0]);
+    dialog.selectNameFilter(first);
+    choose(first);
+    return dialog.exec() == QDialog::Accepted ? toPath(dialog.selectedFiles().value(0)) : std::filesystem::path();
+}
+
+SaveButton::SaveButton(QWidget *parent)
+    : QToolButton(parent)
+{
+    setText(tr("Save…"));
+    setToolTip(tr("Save this buffer. Drag the button to hand it to another program as a file"));
+    setAutoRaise(true);
+}
+
+SaveButton::~SaveButton() = default;
+
+std::filesystem::path SaveButton::fileOf(const Buffer &buffer, const std::string &fileName)
+{
+    if (buffer.valueCount() > mostDraggedValues)
+        fail(Status::Refused, "at most {} values can be dragged; click Save instead", formatCount(mostDraggedValues));
+    if (!m_folder)
+        m_folder = std::make_unique<QTemporaryDir>();
+    if (!m_folder->isValid())
+        fail(Status::IoError, "no temporary folder can be made: {}", m_folder->errorString().toStdString());
+    std::filesystem::path path = toPath(m_folder->path()) / fileName;
+    writeDataFile(path, buffer);
+    return path;
+}
+
+void SaveButton::mousePressEvent(QMouseEvent *event)
+{
+    m_pressedAt = event->pos();
+    QToolButton::mousePressEvent(event);
+}
+
+void SaveButton::mouseMoveEvent(QMouseEvent *event)
+{
+    if (isDown() && (event->pos() - m_pressedAt).manhattanLength() >= QApplication::startDragDistance()) {
+        setDown(false);
+        emit dragged();
+    }
+}
+
+} // namespace kernelpad
