@@ -111,9 +111,8 @@ void reportVerdict(const PlannedArgument &argument, const BufferResult &result, 
     if (!result.comparison)
         return;
     report.keys["mismatches"][name] = result.comparison->mismatches.count;
-    if (const std::uint64_t nans = result.comparison->expectedNans)
-        report.addDiagnostics(
-            {{.severity = Severity::Warning, .message = format("'{}': {}", name, explainExpectedNans(nans))}});
+    if (const std::string doubt = explainDoubt(*result.comparison); !doubt.empty())
+        report.addDiagnostics({{.severity = Severity::Warning, .message = format("'{}': {}", name, doubt)}});
 }
 
 /// On a terminal only, where the line can be taken back.
@@ -154,13 +153,11 @@ void runCommand(const Flags &flags, Console &console, Report &report)
 
     PrintedText printed;
     SampleBatch times;
+    PlanPtr lastPlan;
     RunResultPtr result;
     Engine &engine = console.engine();
     const QObject scope;
-    QObject::connect(&engine, &Engine::planned, &scope, [&](JobId, const PlanPtr &plan) {
-        if (plan->step == 1)
-            reportPlan(*plan, request.project.setup, report);
-    });
+    QObject::connect(&engine, &Engine::planned, &scope, [&](JobId, const PlanPtr &plan) { lastPlan = plan; });
     QObject::connect(&engine, &Engine::progressed, &scope,
                      [](JobId, const WorkProgress &progress) { showProgress(progress); });
     QObject::connect(&engine, &Engine::finished, &scope, [] { showProgress({}); });
@@ -175,6 +172,8 @@ void runCommand(const Flags &flags, Console &console, Report &report)
     QObject::connect(&engine, &Engine::ran, &scope, [&](JobId, const RunResultPtr &ran) { result = ran; });
     report.endWith(attempt([&] { console.await(engine.run(request)); }));
 
+    if (lastPlan)
+        reportPlan(*lastPlan, request.project.setup, report);
     report.keys["printf"] = printed.text;
     report.keys["printf_dropped_bytes"] = printed.droppedBytes;
     report.text += printed.text + (printed.text.empty() || printed.text.ends_with('\n') ? "" : "\n");

@@ -25,4 +25,5 @@ qt_add_resources(kernelpad_ui gallery PREFIX / BASE "${PROJECT_SOURCE_DIR}/kerne
 file(GLOB texts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/*")
 qt_add_resources(kernelpad_ui texts PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"
     FILES ${texts})
-qt_add_resources(kernelpad_ui manual PREFIX / BASE "${PROJECT_SOURCE_DIR}" FILES "${PROJECT_SOURCE_DIR}/docs/values.md")
+qt_add_resources(kernelpad_ui manual PREFIX / BASE "${PROJECT_SOURCE_DIR}" FILES "${PROJECT_SOURCE_DIR}/docs/values.md"
+    "${PROJECT_SOURCE_DIR}/docs/arguments.md" "${PROJECT_SOURCE_DIR}/docs/data-files.md")

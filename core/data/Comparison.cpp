@@ -19,6 +19,11 @@ double ulpDistance(T a, T b)
     return double(std::max(rank(a), rank(b)) - std::min(rank(a), rank(b)));
 }
 
+Tolerance toleranceForSize(std::size_t size)
+{
+    return size == 2 ? Tolerance{2e-3, 1e-4} : size == 4 ? Tolerance{1e-5, 1e-6} : Tolerance{1e-12, 1e-14};
+}
+
 template<typename T>
 class Matcher
 {
@@ -29,8 +34,9 @@ public:
         , m_ulps(tolerance.ulps.value_or(0))
     {
         if (tolerance == Tolerance()) {
-            m_relative = sizeof(T) == 2 ? 2e-3 : sizeof(T) == 4 ? 1e-5 : 1e-12;
-            m_absolute = sizeof(T) == 2 ? 1e-4 : sizeof(T) == 4 ? 1e-6 : 1e-14;
+            const Tolerance usual = toleranceForSize(sizeof(T));
+            m_relative = *usual.relative;
+            m_absolute = *usual.absolute;
         }
     }
 
@@ -81,6 +87,11 @@ double errorBetween(T got, T expected)
 
 } // namespace
 
+Tolerance defaultTolerance(ScalarType type)
+{
+    return toleranceForSize(sizeOf(type));
+}
+
 void CellCount::add(Cell cell)
 {
     if (count++ == 0 || cell < first)
@@ -99,10 +110,14 @@ Comparison compare(const Buffer &got, const Buffer &expected, const Tolerance &t
 {
     Comparison result;
     double largest = -1;
+    bool expectsNonZero = false;
+    bool tellsZero = false;
     for (std::size_t lane = 0; lane < got.type.lanes.size(); ++lane) {
         withType(got.type.lanes[lane].type, [&]<typename T>(T) {
             const Matcher<T> match(tolerance);
             forEachPair<T>(got, expected, lane, stop, [&](Cell cell, T a, T b) {
+                expectsNonZero = expectsNonZero || b != T{};
+                tellsZero = tellsZero || !match(T{}, b);
                 if (match(a, b)) {
                     result.expectedNans += std::isnan(double(a)) ? 1 : 0;
                     return;
@@ -115,6 +130,7 @@ Comparison compare(const Buffer &got, const Buffer &expected, const Tolerance &t
             });
         });
     }
+    result.zerosWouldMatch = expectsNonZero && !tellsZero;
     return result;
 }
 

@@ -17,6 +17,9 @@ struct Tolerance
     bool operator==(const Tolerance &) const = default;
 };
 
+/// For a float.
+Tolerance defaultTolerance(ScalarType type);
+
 /// Some of a buffer's cells: how many, and the first.
 struct CellCount
 {
@@ -31,6 +34,7 @@ struct Comparison
     CellCount mismatches;
     Cell worst;                     ///< The mismatch with the largest absolute error. A NaN is worse than any number.
     std::uint64_t expectedNans = 0; ///< Cells that match only because both sides are NaN.
+    bool zerosWouldMatch = false;   ///< Though not all that is expected is zero: the tolerance hides every value.
 };
 
 // In all of these, both buffers have one type and one count.

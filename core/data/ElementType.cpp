@@ -6,6 +6,17 @@
 
 namespace kernelpad {
 
+std::string withoutIndexes(std::string_view path)
+{
+    std::string plain;
+    for (bool isInIndex = false; const char c : path) {
+        if (!isInIndex && c != '[')
+            plain += c;
+        isInIndex = c == '[' || (isInIndex && c != ']');
+    }
+    return plain;
+}
+
 std::optional<ElementType> ElementType::builtIn(std::string_view name)
 {
     std::string spelling(trimmed(name));

@@ -21,6 +21,9 @@ struct Lane
     bool operator==(const Lane &) const = default;
 };
 
+/// "path.y" for "path[2].y".
+std::string withoutIndexes(std::string_view path);
+
 /// The layout of a buffer's element or of a value. Bytes that no lane covers are padding.
 struct ElementType
 {

@@ -13,16 +13,17 @@ std::string sourceFor(const std::vector<std::string> &names)
     for (const std::string &name : names)
         source += format("#ifdef {0}\n\"{0}=\" KERNELPAD_EXPANDED({0}) \"\\n\"\n#endif\n", name);
     return source
-           + format(
-               ";\nkernel void kernelpad_macros(global char *kernelpad_out) {{\n"
-               "for (int i = 0; i < {} && i < sizeof kernelpad_text; ++i) kernelpad_out[i] = kernelpad_text[i]; }}\n",
-               maxBytes);
+           + format(";\nkernel void kernelpad_macros(global char *kernelpad_out) {{\n"
+                    "for (uint kernelpad_at = 0; kernelpad_at < {} && kernelpad_at < sizeof kernelpad_text; "
+                    "++kernelpad_at)\n"
+                    "kernelpad_out[kernelpad_at] = kernelpad_text[kernelpad_at]; }}\n",
+                    maxBytes);
 }
 
 } // namespace
 
-std::map<std::string, std::string> definedMacros(const Device &device, const std::vector<std::string> &names,
-                                                 const std::string &options)
+std::optional<std::map<std::string, std::string>>
+definedMacros(const Device &device, const std::vector<std::string> &names, const std::string &options)
 {
     std::map<std::string, std::string> macros;
     std::string text(maxBytes, '\0');
@@ -35,8 +36,7 @@ std::map<std::string, std::string> definedMacros(const Device &device, const std
         device.queue().enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(1));
         device.queue().enqueueReadBuffer(out, CL_TRUE, 0, text.size(), text.data());
     } catch (const cl::Error &) {
-        for (const std::string &extension : device.info().extensions)
-            macros[extension] = "1";
+        return {};
     }
     for (const std::string_view line : split(text.c_str(), '\n')) {
         if (const std::size_t equals = line.find('='); equals != std::string_view::npos)

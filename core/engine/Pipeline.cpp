@@ -100,7 +100,8 @@ PlanPtr Pipeline::plan(const JobRequest &request, const Signatures &program, con
 {
     const std::scoped_lock lock(m_inputsMutex);
     const TimedStop limit(job.stop, protocol::deadlineIn(request.limits.build));
-    const PlanExtras extras{request.feedback, [&](const std::string &what) { return job.progressOf(what); },
+    const PlanExtras extras{request.feedback, request.steps,
+                            [&](const std::string &what) { return job.progressOf(what); },
                             [&](const std::string &argument, BufferPreview cells) {
                                 job.report(InputPreview{argument, std::move(cells)});
                             }};

@@ -16,9 +16,15 @@ std::string explainCut(std::uint64_t droppedBytes)
                   formatBytes(double(droppedBytes)));
 }
 
-std::string explainExpectedNans(std::uint64_t count)
+std::string explainDoubt(const Comparison &comparison)
 {
-    return format("the output has {}, and so does the expectation, in the same places", formatCount(count, "NaN"));
+    if (comparison.zerosWouldMatch)
+        return "every expected value is within the tolerance of 0, so zeros would match too; set a smaller absolute "
+               "tolerance";
+    if (comparison.expectedNans > 0)
+        return format("the output has {}, and so does the expectation, in the same places",
+                      formatCount(comparison.expectedNans, "NaN"));
+    return {};
 }
 
 Buffer bufferAfter(const Plan &plan, std::size_t argument, const std::vector<BytesPtr> &outputs)

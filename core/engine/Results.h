@@ -63,8 +63,8 @@ struct PrintedText
 /// Says that `printf` output was cut.
 std::string explainCut(std::uint64_t droppedBytes);
 
-/// Warns that a match may be one between two faults.
-std::string explainExpectedNans(std::uint64_t count);
+/// Why a match may prove less than it seems to, if it may.
+std::string explainDoubt(const Comparison &comparison);
 
 /// The contents of an argument's buffer after a run that downloaded `outputs`.
 Buffer bufferAfter(const Plan &plan, std::size_t argument, const std::vector<BytesPtr> &outputs);

@@ -40,7 +40,12 @@ void TypeResolver::resolve(std::vector<KernelInfo> &kernels, const ProgramSource
     std::string problem = format("{} is not installed beside kernelpad", m_program.filename().string());
     if (std::error_code error; std::filesystem::exists(m_program, error)) {
         request.macros = macrosFor(source, outline, worker, seconds, job);
-        const Outcome outcome = attempt([&] { analysis = analyze(request, seconds, job.stop); });
+        const Outcome outcome = attempt([&] {
+            if (request.macros.empty())
+                fail(Status::Refused,
+                     "the kernel that asks the device for its macros does not work with these options");
+            analysis = analyze(request, seconds, job.stop);
+        });
         throwIfStopped(job.stop);
         problem = outcome.ok() ? "clang sees another signature than the driver does" : outcome.message;
     }
@@ -66,10 +71,12 @@ std::vector<Macro> TypeResolver::macrosFor(const ProgramSource &source, const Ou
     std::ranges::copy_if(names, std::back_inserter(probe.names),
                          [&](const std::string &name) { return !known.contains(name); });
     if (!probe.names.empty()) {
-        std::map<std::string, std::string> defined = worker.probeMacros(probe, seconds, job).defined;
+        Macros answer = worker.probeMacros(probe, seconds, job);
+        if (answer.hasFailed)
+            return {};
         for (const std::string &name : probe.names) {
-            const bool isDefined = defined.contains(name);
-            known[name] = {name, isDefined, defined[name]};
+            const bool isDefined = answer.defined.contains(name);
+            known[name] = {name, isDefined, answer.defined[name]};
         }
     }
     std::vector<Macro> macros;

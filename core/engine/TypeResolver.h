@@ -18,6 +18,7 @@ public:
                  DeviceWorker &worker, double seconds, const JobContext &job);
 
 private:
+    /// None if the device cannot be asked.
     std::vector<protocol::Macro> macrosFor(const ProgramSource &source, const Outline &outline, DeviceWorker &worker,
                                            double seconds, const JobContext &job);
     const protocol::Analysis &analyze(const protocol::Analyze &request, double seconds, const std::stop_token &stop);

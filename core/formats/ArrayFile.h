@@ -25,7 +25,7 @@ struct ArrayLayout
         ScalarType type;
         std::size_t offset;
         bool isBigEndian;
-        std::string name; ///< Of the outermost field that it is part of, if the file has names.
+        std::string name; ///< Its path without indexes, such as "path.x", if the file has names.
     };
 
     std::vector<Field> fields;

@@ -45,6 +45,18 @@ LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &re
     });
 }
 
+std::optional<ElementType> pixelOfFile(const std::filesystem::path &path, std::size_t dimensions)
+{
+    std::optional<ElementType> pixel;
+    if (endingOf(path) == ".npy") {
+        attempt([&] {
+            const InputFile file(path);
+            pixel = pixelOfNpy({file.size(), std::bind_front(&InputFile::read, &file)}, dimensions);
+        });
+    }
+    return pixel;
+}
+
 bool isPicturePath(const std::filesystem::path &path)
 {
     return isOneOf(endingOf(path), pictureEndings);
@@ -95,6 +107,15 @@ Shape shapeForValues(std::uint64_t values, const ElementType &type, const Shape 
     if (values % lanes != 0)
         fail(Status::BadInput, "{} given, but each {} takes {}", formatCount(values, "value"), type.name, lanes);
     return shape.empty() ? Shape{values / lanes} : shape;
+}
+
+std::string noteOnRows(std::uint64_t columns, const ElementType &type)
+{
+    const std::size_t lanes = type.lanes.size();
+    if (columns % lanes == 0 || columns == 1)
+        return {};
+    return format("its rows have {}, and each {} takes {}, so elements run on from row to row",
+                  formatCount(columns, "value"), type.name, lanes);
 }
 
 } // namespace kernelpad

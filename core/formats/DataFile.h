@@ -25,6 +25,13 @@ struct LoadedData
 {
     Buffer buffer;
     std::vector<std::string> notes; ///< What the user should know about how the file was read.
+
+    /// Unless it is empty.
+    void addNote(std::string note)
+    {
+        if (!note.empty())
+            notes.push_back(std::move(note));
+    }
 };
 
 /// The endings of the files that can be written, all of which can be read too.
@@ -33,6 +40,8 @@ constexpr std::string_view dataEndings = ".csv .tsv .txt .npy .bin .raw .png .jp
 /// Reads a file of numbers, or a picture. Its ending says which kind it is; what is not known as another kind is text.
 LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &request);
 
+/// The channels that a `.npy` file has as an image of so many dimensions. Nothing for another or a faulty file.
+std::optional<ElementType> pixelOfFile(const std::filesystem::path &path, std::size_t dimensions);
 bool isPicturePath(const std::filesystem::path &path);
 /// Throws unless writeDataFile() knows the ending.
 void checkWritableKind(const std::filesystem::path &path);
@@ -44,5 +53,8 @@ std::vector<std::string> writeDataFile(const std::filesystem::path &path, const 
 Shape shapeForValues(std::uint64_t values, const ElementType &type, const Shape &shape);
 /// The same for a table, which gives two dimensions if its rows hold several elements.
 Shape shapeForTable(std::uint64_t rows, std::uint64_t columns, const ElementType &type, const Shape &shape);
+
+/// What to say if rows of so many values cut through the elements, as three columns do through `float4`; else nothing.
+std::string noteOnRows(std::uint64_t columns, const ElementType &type);
 
 } // namespace kernelpad

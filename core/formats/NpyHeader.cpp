@@ -114,11 +114,14 @@ void addFields(const Literal &description, NpyHeader &header, std::size_t &budge
         const std::size_t first = header.fields.size();
         for (auto count = member.items.size() > 2 ? productOf(member.items[2].sizes()) : 1; count > 0; --count)
             addFields(member.items[1], header, budget);
-        // The outermost name is set last. One with a title is a pair.
+        // A name with a title is a pair.
         const Literal &label = member.items[0];
-        const std::string_view name = label.items.empty() ? label.text : label.items.back().text;
-        for (std::size_t field = first; field < header.fields.size(); ++field)
-            header.fields[field].name = name.substr(0, std::min(name.find_first_of(".["), longestName));
+        const std::string name =
+            withoutIndexes((label.items.empty() ? label.text : label.items.back().text).substr(0, longestName));
+        for (std::size_t field = first; field < header.fields.size(); ++field) {
+            std::string &path = header.fields[field].name;
+            path = (path.empty() ? name : format("{}.{}", name, path)).substr(0, longestName);
+        }
     }
 }
 

@@ -53,10 +53,14 @@ Shape shapeFor(const Pixels &picture, const DataRequest &request)
     if (count != pixels && !(takesChannels && (count == 3 * pixels || count == 4 * pixels)))
         fail(Status::BadInput, "it has {} rows of {} pixels, which is not the shape {}", picture.height, picture.width,
              formatShape(request.shape));
-    if (request.shape.size() > 1 && request.shape[0] == picture.width && request.shape[1] == picture.height
-        && picture.width != picture.height)
-        fail(Status::BadInput, "a shape is [height, width], so this picture's is [{}, {}]", picture.height,
-             picture.width);
+    // Rows must stay rows, and the channels of a pixel together.
+    const Shape &shape = request.shape;
+    const bool keepsRows = shape.size() == 1
+                           || (shape[0] == picture.height && (shape.size() == 2 || shape[1] == picture.width))
+                           || (shape.size() == 2 && shape[0] == pixels && shape[1] > 1);
+    if (!keepsRows)
+        fail(Status::BadInput, "a shape starts with height and width, so this picture's is [{}, {}]{}", picture.height,
+             picture.width, count > pixels ? ", and its channels come last" : "");
     return request.shape;
 }
 

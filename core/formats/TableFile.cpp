@@ -56,6 +56,11 @@ LoadedData readTable(std::string contents, const DataRequest &request)
         table.read([room = std::array<std::byte, 8>()](
                        auto, auto) mutable { return std::pair(ScalarType::Double, room.data()); },
                    request.stop);
+    // Fields of one struct that ran on into the next row would more likely be a wrong file than meant.
+    if (type.isRecord && table.columns() % lanes != 0 && lanes % table.columns() != 0) {
+        fail(Status::BadInput, "its rows have {}, and {} has {} fields", formatCount(table.columns(), "column"),
+             type.name, lanes);
+    }
     const std::uint64_t size = (values + lanes - 1) / lanes * type.size;
     request.admit(size);
     const auto bytes = std::make_shared<Bytes>(size);
@@ -63,13 +68,16 @@ LoadedData readTable(std::string contents, const DataRequest &request)
     const std::string loss = table.readInto(ordered.value_or(type), bytes->data(), request.stop, request.progress);
 
     LoadedData loaded{{type, shapeForTable(table.rows(), table.columns(), type, request.shape), bytes}};
-    if (!ordered)
-        loaded.notes = table.notes();
+    loaded.notes = table.notes();
+    if (ordered)
+        std::erase_if(loaded.notes, [](const std::string &note) { return note.starts_with("passed over 1 row"); });
     if (!ordered && type.isRecord && !table.header().empty())
         loaded.notes.push_back(
             format("the columns were taken in order, since the header does not name the fields of {}", type.name));
-    if (!loss.empty())
-        loaded.notes.push_back(loss);
+    if (request.isImage && request.shape.empty() && lanes > 1)
+        loaded.notes.push_back(format("read as {} values for each pixel; for one, put float in front", lanes));
+    loaded.addNote(noteOnRows(table.columns(), type));
+    loaded.addNote(loss);
     return loaded;
 }
 

@@ -20,7 +20,7 @@ bool isSkipped(std::string_view line)
     line = trimmed(line);
     const bool comment = (line.starts_with('#') && !isOneOf(line.substr(1, 3), "N/A DIV VAL REF NUM NAM NUL"))
                          || line.starts_with("//") || line.starts_with('%');
-    return comment || line.find_first_not_of(",;\t\" ") == std::string_view::npos;
+    return comment || line.find_first_not_of(",;|\t\" ") == std::string_view::npos;
 }
 
 /// Whether a line is made of numbers, whatever separates them.
@@ -80,9 +80,13 @@ TextTable::TextTable(std::string_view text, const TableHints &hints)
     const auto firstData = std::ranges::find_if(m_rows, looksLikeData, &Row::text);
     if (!m_separator)
         chooseSeparator(firstData == m_rows.end() ? m_rows.size() - 1 : firstData - m_rows.begin(), hints);
+    dropIndexColumn();
     dropHeader();
     m_columns = cellsOf(m_rows[0].text).size();
+    if (m_columns == 0)
+        fail(Status::BadInput, "row {} has separators but no values", m_rows[0].number);
     chooseDecimalMark(hints);
+    noteGaps(lines);
 }
 
 void TextTable::splitCells(std::string_view line, std::vector<std::string_view> &cells) const
@@ -154,6 +158,41 @@ bool TextTable::commasAreDecimal(std::size_t firstData, const TableHints &hints)
     m_notes.push_back(format("read as {}; give a shape to choose",
                              provesDecimal ? "one column with decimal commas" : "two columns, not as decimal commas"));
     return provesDecimal;
+}
+
+/// pandas and R number the rows in a first column that has no heading.
+void TextTable::dropIndexColumn()
+{
+    const auto header = cellsOf(m_rows[0].text);
+    if (m_rows.size() < 2 || header.size() < 2 || !header[0].empty())
+        return;
+    const bool areWords = std::none_of(header.begin() + 1, header.end(), isNumberText);
+    for (std::size_t column = 1; column < header.size() && !areWords; ++column) {
+        if (header[column] != std::to_string(column - 1))
+            return;
+    }
+    const auto labelOf = [this](const Row &row) { return cellsOf(row.text.substr(0, row.text.find(m_separator))); };
+    const std::size_t first = areWords && labelOf(m_rows[1]) == std::vector<std::string_view>{"1"} ? 1 : 0;
+    for (std::size_t row = 1; row < m_rows.size(); ++row) {
+        if (const auto label = labelOf(m_rows[row]); label.size() != 1 || label[0] != std::to_string(first + row - 1))
+            return;
+    }
+    for (Row &row : m_rows)
+        row.text.remove_prefix(std::min(row.text.find(m_separator), row.text.size() - 1) + 1);
+    if (!areWords)
+        m_rows.erase(m_rows.begin());
+    m_notes.emplace_back("left out the first column, which numbers the rows");
+}
+
+/// With one column, a blank row may as well be an empty cell.
+void TextTable::noteGaps(const std::vector<std::string_view> &lines)
+{
+    for (std::size_t number = m_rows.front().number; m_columns == 1 && number < m_rows.back().number; ++number) {
+        if (lines[number - 1].find_first_not_of(",;\" \t") == std::string_view::npos) {
+            m_notes.push_back(format("passed over blank rows, from row {} on, so the later values move up", number));
+            return;
+        }
+    }
 }
 
 void TextTable::dropHeader()

@@ -56,7 +56,9 @@ private:
     bool readPlainRow(std::uint64_t row, const ElementType &type, std::byte *out, Check check) const;
     void chooseSeparator(std::size_t firstData, const TableHints &hints);
     bool commasAreDecimal(std::size_t firstData, const TableHints &hints);
+    void dropIndexColumn();
     void dropHeader();
+    void noteGaps(const std::vector<std::string_view> &lines);
     void chooseDecimalMark(const TableHints &hints);
 
     std::vector<Row> m_rows;

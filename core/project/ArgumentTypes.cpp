@@ -40,22 +40,23 @@ ChosenType flattened(const TypeLayout &layout, const std::vector<std::string> &m
     return chosen;
 }
 
-/// A built-in type in front of a named one: a member of a union, or else another view of the same bytes.
+/// A built-in type in front of a named one is another view of the same bytes.
 ChosenType reinterpreted(const ArgumentInfo &argument, const ElementType &picked)
 {
     const TypeLayout *layout = argument.layout ? &*argument.layout : nullptr;
-    if (layout && layout->kind == Kind::Union) {
+    ChosenType chosen{picked};
+    if (layout && layout->kind == Kind::Union && layout->size != picked.size) {
         const auto member = std::ranges::find(layout->members, picked.name, &TypeLayout::plainName);
-        if (member != layout->members.end()) {
-            ChosenType chosen{picked, *layout};
-            chosen.type.size = layout->size;
-            return chosen;
-        }
+        if (member != layout->members.end() && !argument.isPointer())
+            return flattened(*layout, {member->name});
+        chosen.note = format(
+            "its elements are {} of {} bytes, and each {} takes {}{}", picked.name, picked.size, layout->typeName,
+            layout->size,
+            member == layout->members.end() ? "" : format("; for one value in each, put .{} in front", member->name));
     }
     if (!argument.isPointer() && layout && layout->size != picked.size)
         fail(Status::BadInput, "{} has {} bytes, and {} has {}", argument.typeName, layout->size, picked.name,
              picked.size);
-    ChosenType chosen{picked};
     if (layout && layout->kind == Kind::BuiltIn && layout->flattened().lanes[0].type != picked.lanes[0].type)
         chosen.warning =
             format("it is filled as {}, but the kernel takes its bytes as {}", picked.name, layout->plainName);
@@ -114,15 +115,23 @@ ChosenType chooseType(const ArgumentInfo &argument, const TypePick &pick)
 }
 
 ChosenType chooseImageType(const ArgumentInfo &argument, const TypePick &pick, const std::string &format,
-                           std::optional<PixelFamily> family)
+                           std::optional<PixelFamily> family, const std::optional<ElementType> &inFile)
 {
     // By default the values are just what the kernel reads and writes.
     const PixelFamily assumed = family.value_or(PixelFamily::Float);
     const ScalarType scalar = assumed == PixelFamily::Float    ? ScalarType::Float
                               : assumed == PixelFamily::Signed ? ScalarType::Int
                                                                : ScalarType::UInt;
-    const auto pixel = format.empty() ? ImageFormat::storing(pick.builtIn.value_or(ElementType::of(scalar, 4)), assumed)
-                                      : ImageFormat::parse(format);
+    auto pixel = format.empty() ? ImageFormat::storing(pick.builtIn.value_or(ElementType::of(scalar, 4)), assumed)
+                                : ImageFormat::parse(format);
+    // A file's channels are kept, and its type too if the kernel can read that.
+    for (const ScalarType stored : {scalar, inFile ? inFile->lanes[0].type : scalar}) {
+        const auto fitting = inFile && format.empty() && !pick.builtIn
+                                 ? ImageFormat::storing(ElementType::of(stored, inFile->lanes.size()), assumed)
+                                 : std::nullopt;
+        if (fitting && fitting->family() == assumed && std::ranges::count(argument.imageFormats, *fitting) > 0)
+            pixel = fitting;
+    }
     if (!pixel || (!pick.builtIn && !pick.text().empty()))
         fail(Status::BadInput, "no image format holds {}: a pixel has 1, 2 or 4 channels of at most 32 bits",
              pick.text());

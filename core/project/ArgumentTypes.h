@@ -23,8 +23,9 @@ void checkSupported(const ArgumentInfo &argument, const DeviceInfo &device);
 /// For a value or a pointer. Throws if the type cannot be told, or the pick contradicts the signature.
 ChosenType chooseType(const ArgumentInfo &argument, const TypePick &pick);
 /// `format` is the project's text, or empty. `family` is what the kernel seems to read or write, if that can be told.
+/// `inFile` is the pixel that the value's file has, if that can be told.
 ChosenType chooseImageType(const ArgumentInfo &argument, const TypePick &pick, const std::string &format,
-                           std::optional<PixelFamily> family);
+                           std::optional<PixelFamily> family, const std::optional<ElementType> &inFile);
 /// Throws unless the device can have an image of that shape for the argument.
 void checkImageShape(const ArgumentInfo &argument, const Shape &shape, const DeviceInfo &device);
 

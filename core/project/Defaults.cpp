@@ -96,7 +96,8 @@ void Defaults::findSizeArguments(const Setup &setup)
             used = used || buffer.rowLength == name || mentions(buffer.rowCount, name) || mentions(buffer.length, name);
             hasRows = hasRows || buffer.rowLength == name;
         }
-        if (soundsLikeFilter(name) || hasAnyPart(name, "iter radius"))
+        if (soundsLikeFilter(name) || hasAnyPart(name, "iter radius")
+            || isOneOf(plainName(name), "inc incx incy xinc yinc"))
             continue;
         const auto named = [&](std::string_view names) { return isOneOf(plainName(name), names); };
         if (used || soundsLikeCount(name) || std::ranges::any_of(dimensionNames, named))

@@ -94,6 +94,11 @@ struct Plan
     std::uint64_t stepSerial = 0;      ///< Of that feedback.
 
     bool feedsItself() const;
+    /// The argument that holds the value: for `&other`, the other one.
+    const PlannedArgument &ownerOf(const PlannedArgument &argument) const
+    {
+        return argument.binding == Binding::Alias ? arguments[argument.aliasOf] : argument;
+    }
     const PlannedArgument *find(std::string_view name) const;
     Launch toLaunch() const;
     /// The setup with every default written out.
@@ -117,7 +122,9 @@ struct Signatures
 struct PlanExtras
 {
     Feedback feedback;
-    /// Asked before each buffer is made, with what is being done, such as "filling x".
+    std::uint64_t checkedStep =
+        1; ///< The one that an expectation describes, unless it follows the inputs that are fed.
+           /// Asked before each buffer is made, with what is being done, such as "filling x".
     std::function<Progress(const std::string &)> progressOf;
     std::function<void(const std::string &argument, BufferPreview)> preview;
 };

@@ -16,6 +16,7 @@ public:
         , m_program(program)
         , m_device(device)
         , m_feedback(extras.feedback)
+        , m_checkedStep(extras.checkedStep)
         , m_plan{program.choose(m_setup.kernel)}
         , m_use(scanKernel(Outline(program.expandedSource), m_plan.kernel, project.buildOptions().defines))
         , m_resolver({project, m_plan.kernel, m_use, device, cache, stop, extras})
@@ -169,8 +170,7 @@ private:
         m_plan.step = m_feedback.steps + 1;
         m_plan.stepSerial = m_feedback.serial;
         for (PlannedArgument &argument : m_plan.arguments) {
-            const PlannedArgument &owner =
-                argument.binding == Binding::Alias ? m_plan.arguments[argument.aliasOf] : argument;
+            const PlannedArgument &owner = m_plan.ownerOf(argument);
             if (!owner.feed.empty()) {
                 argument.data.bytes = m_feedback.inputs.at(owner.info.name).bytes;
                 argument.noInit = false;
@@ -202,10 +202,26 @@ private:
             if (m_plan.problem.outcome.ok())
                 m_plan.references.push_back(
                     planReference(*reference, argument.info.name, m_plan, m_setup, m_program, m_device, m_resolver));
-        } else if (m_plan.step == 1
-                   || m_resolver.readsReplaced(expectation.value)) { // Any other describes the first step.
-            argument.expected = m_resolver.expected(argument, expectation.value);
+        } else if (!m_plan.feedsItself() || m_plan.step == m_checkedStep
+                   || m_resolver.readsAny(expectation.value, fedArguments())) {
+            InputCache::Input expected = m_resolver.expected(argument, expectation.value);
+            argument.expected = std::move(expected.buffer);
+            for (const std::string &note : expected.notes)
+                argument.notes.push_back("in its expectation, " + note);
+        } else if (m_plan.step > m_checkedStep) {
+            argument.notes.push_back(
+                format("its expectation reads no input that is fed, so it was checked only in step {}", m_checkedStep));
         }
+    }
+
+    std::set<std::string> fedArguments() const
+    {
+        std::set<std::string> names;
+        for (const PlannedArgument &argument : m_plan.arguments) {
+            if (!m_plan.ownerOf(argument).feed.empty())
+                names.insert(argument.info.name);
+        }
+        return names;
     }
 
     void resolveExpectations()
@@ -236,6 +252,7 @@ private:
     const Signatures &m_program;
     const DeviceInfo &m_device;
     const Feedback &m_feedback;
+    std::uint64_t m_checkedStep;
     Plan m_plan;
     KernelUse m_use;
     Resolver m_resolver;

@@ -29,16 +29,16 @@ void planLaunch(Plan &other, const ReferenceValue &value, const Plan &plan, Reso
 /// Of the arguments that share a buffer, the reference may have only some. The first of those then owns it.
 void shareAsIn(const Plan &plan, Plan &other)
 {
-    std::map<const Bytes *, std::uint32_t> owners;
+    std::map<std::string, std::uint32_t> owners;
     for (std::uint32_t index = 0; index < other.arguments.size(); ++index) {
         PlannedArgument &argument = other.arguments[index];
         if (!argument.hasContents())
             continue;
-        const PlannedArgument &owner = argument.binding == Binding::Alias ? plan.arguments[argument.aliasOf] : argument;
-        argument.noInit = owner.noInit;
-        argument.aliasOf = owners.try_emplace(argument.data.bytes.get(), index).first->second;
+        const PlannedArgument &owner = plan.ownerOf(argument);
+
+        argument.aliasOf = owners.try_emplace(owner.info.name, index).first->second;
         argument.binding = argument.aliasOf == index ? Binding::Buffer : Binding::Alias;
-        argument.noInit = argument.noInit && argument.aliasOf == index;
+        argument.noInit = owner.noInit && argument.aliasOf == index;
     }
 }
 

@@ -103,14 +103,18 @@ Resolver::Resolved Resolver::unresolved(const ArgumentInfo &argument) const
     return {{argument, textOf(argument.name), !m_setup.givesValue(argument.name)}};
 }
 
-ChosenType Resolver::typeOf(const ArgumentInfo &argument, const TypePick &pick) const
+ChosenType Resolver::typeOf(const ArgumentInfo &argument, const BufferValue &value) const
 {
+    const TypePick pick = value.pick();
     if (!argument.isImage())
         return chooseType(argument, pick);
     const ArgumentValue *given = m_setup.arguments.find(argument.name);
     const auto use = m_context.use.buffers.find(argument.name);
     return chooseImageType(argument, pick, given ? given->format : "",
-                           use == m_context.use.buffers.end() ? std::nullopt : use->second.family);
+                           use == m_context.use.buffers.end() ? std::nullopt : use->second.family,
+                           value.form == Form::File && value.shape.empty()
+                               ? pixelOfFile(m_context.project.folder() / value.body, argument.imageDimensions())
+                               : std::nullopt);
 }
 
 void Resolver::bind(Resolved &resolved)
@@ -133,7 +137,7 @@ void Resolver::bindValue(Resolved &resolved)
 {
     PlannedArgument &argument = resolved.argument;
     std::string_view text = argument.text;
-    adopt(typeOf(argument.info, TypePick::take(text)), argument);
+    adopt(chooseType(argument.info, TypePick::take(text)), argument);
     const ElementType &type = argument.data.type;
     if (text.starts_with('['))
         fail(Status::BadInput, "the kernel takes one {} here, not a buffer", type.name);
@@ -157,7 +161,7 @@ void Resolver::bindMemory(Resolved &resolved)
         if (value.form != Form::Zeros)
             fail(Status::BadInput, "local memory takes only a size in brackets, such as [256]; the kernel fills it");
         argument.binding = Binding::Local;
-        adopt(typeOf(info, value.pick()), argument);
+        adopt(typeOf(info, value), argument);
         argument.data.shape = sizes(value.shape, 1);
         resolved.key = format("local {}", bytesOf(argument.data.type, argument.data.shape));
     } else if (value.form == Form::Null) {
@@ -168,7 +172,7 @@ void Resolver::bindMemory(Resolved &resolved)
     } else if (value.form == Form::Alias) {
         bindAlias(resolved, value.body);
     } else {
-        adopt(typeOf(info, value.pick()), argument);
+        adopt(typeOf(info, value), argument);
         if (info.isImage() && !value.shape.empty())
             checkImageShape(info, sizes(value.shape, 1), m_context.device);
         Recipe recipe{.value = value, .type = argument.data.type, .isImage = info.isImage()};
@@ -241,7 +245,7 @@ void Resolver::admitBuffers()
         ElementType type;
         attempt([&] {
             value = BufferValue::parse(textOf(argument.name));
-            type = typeOf(argument, value.pick()).type;
+            type = typeOf(argument, value).type;
         });
         const Outcome outcome = attempt([&] {
             if (!value.shape.empty())
@@ -268,16 +272,23 @@ void Resolver::admitBuffers()
 void Resolver::replace(const PlannedArgument &argument, const std::string &key)
 {
     m_arguments[argument.info.name] = {argument, key};
-    m_replaced.insert(argument.info.name);
+
+    m_constants.clear(); // A parameter may read the buffer.
 }
 
-bool Resolver::readsReplaced(const std::string &value) const
+bool Resolver::readsAny(const std::string &value, const std::set<std::string> &arguments) const
 {
-    return std::ranges::any_of(BufferValue::parse(value).namesInBody(),
-                               [this](const std::string &name) { return m_replaced.contains(withoutPrefix(name)); });
+    std::set<std::string> names = BufferValue::parse(value).namesInBody();
+    for (std::size_t known = 0; std::exchange(known, names.size()) < names.size();) {
+        for (const std::string &name : std::set(names)) {
+            if (const std::string *text = m_kernel.find(name) ? nullptr : constantFor(name))
+                attempt([&] { Expression::parse(*text).collectNames(names); });
+        }
+    }
+    return std::ranges::any_of(names, [&](const std::string &name) { return arguments.contains(withoutPrefix(name)); });
 }
 
-Buffer Resolver::expected(const PlannedArgument &argument, const std::string &text)
+InputCache::Input Resolver::expected(const PlannedArgument &argument, const std::string &text)
 {
     const std::string &name = argument.info.name;
 
@@ -302,7 +313,12 @@ Buffer Resolver::expected(const PlannedArgument &argument, const std::string &te
     // A picture has as many channels as the buffer's shape has room for.
     if (value.form == Form::File && value.shape.empty() && isPicturePath(value.body))
         recipe.value.shape = textsOf(argument.data.shape);
-    return make(std::move(recipe), "expected " + name, name).buffer;
+    InputCache::Input input = make(std::move(recipe), "expected " + name, name);
+    if (const Shape &shape = input.buffer.shape;
+        shape.size() > 1 && shape.size() == argument.data.shape.size() && shape != argument.data.shape)
+        input.notes.push_back(format("the shape is {}, not {}; the values are compared in order", formatShape(shape),
+                                     formatShape(argument.data.shape)));
+    return input;
 }
 
 std::vector<std::uint64_t> Resolver::sizes(const std::vector<std::string> &expressions, std::uint64_t minimum)

@@ -42,8 +42,9 @@ public:
     void admitBuffers();
     /// From now on, expressions see these contents under the argument's name.
     void replace(const PlannedArgument &argument, const std::string &key);
-    bool readsReplaced(const std::string &value) const;
-    Buffer expected(const PlannedArgument &argument, const std::string &text);
+    /// Also through parameters and defines.
+    bool readsAny(const std::string &value, const std::set<std::string> &arguments) const;
+    InputCache::Input expected(const PlannedArgument &argument, const std::string &text);
     std::vector<std::uint64_t> sizes(const std::vector<std::string> &expressions, std::uint64_t minimum);
     /// The shape of a buffer that the project gives, if that can be told without any default.
     std::optional<Shape> givenShape(const ArgumentInfo &argument);
@@ -59,7 +60,7 @@ private:
 
     std::string textOf(const std::string &argument) const;
     Resolved unresolved(const ArgumentInfo &argument) const;
-    ChosenType typeOf(const ArgumentInfo &argument, const TypePick &pick) const;
+    ChosenType typeOf(const ArgumentInfo &argument, const BufferValue &value) const;
     void bind(Resolved &resolved);
     void bindValue(Resolved &resolved);
     void bindMemory(Resolved &resolved);
@@ -82,7 +83,7 @@ private:
     std::map<std::string, Resolved> m_arguments;
     std::map<std::string, Number> m_constants;
     std::vector<std::string> m_visiting; ///< The names being worked out, outermost first; arguments as "args.NAME".
-    std::set<std::string> m_replaced;
+
     std::string m_fileStamps;
     bool m_usedFailed = false;
 };

@@ -119,6 +119,7 @@ struct Printed
 struct Macros
 {
     std::map<std::string, std::string> defined;
+    bool hasFailed = false;
 };
 
 struct AnalyzedArgument

@@ -60,9 +60,15 @@ void Outline::addLine(std::string_view line)
     if (tokens.empty() || tokens[0] != "#")
         m_code.insert(m_code.end(), tokens.begin(), tokens.end());
     else if (tokens.size() > 3 && tokens[1] == "define")
-        m_macros.try_emplace(tokens[2], tokens.begin() + 3, tokens.end());
+        addMacro(tokens[2], TokenSpan(tokens).subspan(3));
     else if (tokens.size() > 2 && isOneOf(tokens[1], "if ifdef ifndef elif"))
         m_conditions.insert(m_conditions.end(), tokens.begin() + 2, tokens.end());
+}
+
+void Outline::addMacro(std::string_view name, TokenSpan body)
+{
+    m_macros.try_emplace(name, body.begin(), body.end());
+    std::ranges::copy(body, std::back_inserter(m_allDefinitions[name]));
 }
 
 void Outline::findFunctions()
@@ -123,8 +129,8 @@ std::vector<std::string> Outline::namesInConditions() const
             // These are the preprocessor's own, and cannot be defined.
             const bool isOwn = token.starts_with("__has_") || token.starts_with("__is_")
                                || isOneOf(token, "defined __LINE__ __FILE__ __COUNTER__ __VA_ARGS__ _Pragma");
-            if (isName(token) && !isOwn && names.insert(token).second)
-                waiting.push_back(macro(token));
+            if (isName(token) && !isOwn && names.insert(token).second && m_allDefinitions.contains(token))
+                waiting.emplace_back(m_allDefinitions.at(token));
         }
     }
     return {names.begin(), names.end()};

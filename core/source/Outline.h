@@ -32,11 +32,13 @@ public:
 
 private:
     void addLine(std::string_view line);
+    void addMacro(std::string_view name, TokenSpan body);
     void findFunctions();
 
     std::vector<std::string_view> m_code;
     std::vector<std::string_view> m_conditions;
-    std::map<std::string_view, std::vector<std::string_view>> m_macros;
+    std::map<std::string_view, std::vector<std::string_view>> m_macros; ///< The first definition of each.
+    std::map<std::string_view, std::vector<std::string_view>> m_allDefinitions;
     std::map<std::string_view, TokenSpan> m_functions;
 };
 

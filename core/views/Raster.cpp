@@ -30,7 +30,12 @@ void addRow(const RasterRequest &request, std::uint64_t first, std::uint64_t cou
     std::uint64_t taken = 0;
     request.series.forEach(lane, first, count, [&](std::uint64_t element, double value) {
         const Cell cell{element, lane};
-        mark(*pixel, std::isfinite(value) ? Mark::Plain : std::isnan(value) ? Mark::Nan : Mark::Infinite, cell);
+        mark(*pixel,
+             std::isfinite(value)         ? Mark::Plain
+             : Series::isUnwritten(value) ? Mark::Unwritten
+             : std::isnan(value)          ? Mark::Nan
+                                          : Mark::Infinite,
+             cell);
         if (std::isfinite(value) && !takesLargest) {
             double &mean = pixel->values[slot];
             const double weight = 1 / ++(*counts)[slot];

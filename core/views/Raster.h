@@ -26,7 +26,7 @@ struct RasterRequest
 struct Raster
 {
     /// From the least to the most important.
-    enum class Mark : std::uint8_t { Empty, Plain, Infinite, Nan, Wrong };
+    enum class Mark : std::uint8_t { Empty, Plain, Infinite, Nan, Wrong, Unwritten };
 
     struct Pixel
     {

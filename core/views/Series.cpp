@@ -52,6 +52,10 @@ void Series::read(std::size_t lane, std::uint64_t first, std::span<double> out) 
             const T value = loadAs<T>(own + at * stride);
             out[at] = other ? difference(value, loadAs<T>(other + at * stride)) : double(value);
         }
+        const auto filled =
+            static_cast<BitsOf<T>>(std::to_integer<std::uint64_t>(poison.value_or(std::byte())) * 0x0101010101010101);
+        for (std::size_t at = 0; poison && at < out.size(); ++at)
+            out[at] = loadAs<BitsOf<T>>(own + at * stride) == filled ? unwritten() : out[at];
     });
 }
 
@@ -66,6 +70,8 @@ std::string Series::text(Cell cell, Radix radix) const
 {
     const ScalarType type = values.type.lanes[cell.lane].type;
     const std::byte *own = values.bytes->data() + values.offsetOf(cell);
+    if (poison && isUnwritten(at(cell)))
+        return "unwritten";
     if (!base)
         return formatStored(type, own, radix);
     const std::byte *other = base->bytes->data() + values.offsetOf(cell);

@@ -3,6 +3,7 @@
 #include "core/data/Buffer.h"
 
 #include <array>
+#include <bit>
 #include <span>
 
 namespace kernelpad {
@@ -18,6 +19,13 @@ struct Series
 {
     Buffer values;
     std::optional<Buffer> base; ///< Of the same type and count.
+    /// A cell that is filled with this byte was never written, and has no number.
+    std::optional<std::byte> poison;
+
+    /// What read() gives for such a cell: a NaN that no arithmetic makes.
+    static double unwritten() { return std::bit_cast<double>(unwrittenBits); }
+    static bool isUnwritten(double value) { return std::bit_cast<std::uint64_t>(value) == unwrittenBits; }
+    static constexpr std::uint64_t unwrittenBits = 0x7FFDCDCDCDCDCDCD;
 
     /// One lane of the elements from `first` on. Two cells with the same bits, or two NaNs, differ by 0.
     void read(std::size_t lane, std::uint64_t first, std::span<double> out) const;

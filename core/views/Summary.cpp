@@ -43,7 +43,7 @@ Summary summarise(const Series &series, std::optional<std::size_t> lane, const s
     long double sum = 0; // It cannot overflow, and keeps 11 more bits.
     forEachCell(series, series.lanes(lane), stop, [&](Cell cell, double value) {
         if (!std::isfinite(value)) {
-            ++(std::isnan(value) ? summary.nans : summary.infinities);
+            ++(Series::isUnwritten(value) ? summary.unwritten : std::isnan(value) ? summary.nans : summary.infinities);
             return;
         }
         ++summary.finite;

@@ -12,6 +12,7 @@ struct Summary
     std::uint64_t finite = 0;
     std::uint64_t nans = 0;
     std::uint64_t infinities = 0;
+    std::uint64_t unwritten = 0;
     double low = 0;
     double high = 0;
     double mean = 0;

@@ -86,7 +86,11 @@ private:
         return {m_program.error, m_program.log, m_program.kernels, hostNanoseconds() - start};
     }
 
-    Macros serve(const ProbeMacros &request) { return {definedMacros(device(), request.names, request.options)}; }
+    Macros serve(const ProbeMacros &request)
+    {
+        const auto defined = definedMacros(device(), request.names, request.options);
+        return defined ? Macros{*defined} : Macros{.hasFailed = true};
+    }
 
     Ran serve(const Run &request)
     {

@@ -87,7 +87,12 @@ TEST_P(CommandLineOn, PassesStructsInBuffersAndByValue)
 TEST_P(CommandLineOn, ResolvesTypedefsWithTheDevicesMacros)
 {
     const auto *source = R"(
-        #ifdef cl_khr_fp64
+        #ifdef NEVER
+        #define HAS_DOUBLES 0
+        #else
+        #define HAS_DOUBLES cl_khr_fp64
+        #endif
+        #if HAS_DOUBLES
         #pragma OPENCL EXTENSION cl_khr_fp64 : enable
         typedef double real;
         #else
@@ -102,7 +107,7 @@ TEST_P(CommandLineOn, ResolvesTypedefsWithTheDevicesMacros)
         #define MAKE(name, T) kernel void name(global T *a, global word *w, global DATA_TYPE *d, real by) \
             { a[1] += by; w[1] = sizeof(word); d[1] = d[0]; }
         MAKE(scale, real))";
-    const json result = run(source, "-D ITEM=uchar3 --global 1 --arg a=1,2 --arg w=[2] --arg by=0.5 --arg "
+    const json result = run(source, "-D ITEM=uchar3 -D i=3 --global 1 --arg a=1,2 --arg w=[2] --arg by=0.5 --arg "
                                     "d=1,2,3,4,5,6 --print a --print w --print d");
     EXPECT_EQ(result.at("buffers").at("a"),
               json({{"type", device == "rusticl" ? "float" : "double"}, {"shape", {2}}, {"values", {1, 2.5}}}));
@@ -120,8 +125,8 @@ TEST_F(CommandLine, TakesUnionsAndVoidAsTheTypeThatIsPicked)
         kernel void k(global U *u, global Tagged *t, global void *raw, U one) {
             u[1].f += one.f; t[1].as.f *= 2; ((global Tagged *)raw)[1].tag = 9;
         })";
-    const json picked = run(source, "--global 1 --arg 'u=float 1, 2' --arg 't=.as.f 0, 0, 1, 1.5' --arg 'raw=struct "
-                                    "Tagged[2]' --arg 'one=.f 0.5' --print u --print t --print raw");
+    const json picked = run(source, "--global 1 --arg 'u=.f 1, 2' --arg 't=.as.f 0, 0, 1, 1.5' --arg 'raw=struct "
+                                    "Tagged[2]' --arg 'one=float 0.5' --print u --print t --print raw");
     EXPECT_EQ(valuesOf(picked, "u"), json({1, 2.5}));
     EXPECT_EQ(valuesOf(picked, "t"), json({0, 0, 1, 3}));
     EXPECT_EQ(valuesOf(picked, "raw"), json({0, 0, 9, 0}));
@@ -129,6 +134,9 @@ TEST_F(CommandLine, TakesUnionsAndVoidAsTheTypeThatIsPicked)
     EXPECT_EQ(plain.at("buffers").at("u").at("fields"), json({"l"}));
     EXPECT_THAT(plain.at("diagnostics").dump(), HasSubstr("a union shows its largest member"));
     EXPECT_EQ(valuesOf(plain, "raw"), json({0, 0, 9, 0}));
+    const json flat = run(source, "--global 1 --arg 'u=float 1, 2, 3, 4' --arg raw=int[4] --arg 'one=.f 1' --print u");
+    EXPECT_EQ(valuesOf(flat, "u"), json({1, 2, 4, 4}));
+    EXPECT_THAT(flat.at("diagnostics").dump(), HasSubstr("for one value in each, put .f in front"));
     EXPECT_THAT(failure(source, "", "bad-input", 2), HasSubstr("'raw': void* does not say what it points to"));
     EXPECT_THAT(failure(source, "--arg 'raw=struct Taged[2]'", "bad-input", 2), HasSubstr("did you mean 'Tagged'?"));
     EXPECT_THAT(failure(source, "--arg raw=int[4] --arg 'u=.g[2]'", "bad-input", 2),
@@ -172,6 +180,8 @@ TEST_F(CommandLine, NamesWhatIsNotSupported)
                 HasSubstr("'a': image arrays are not supported"));
     EXPECT_THAT(failure("struct S; kernel void k(global struct S *s) {}", "", "bad-input", 2),
                 HasSubstr("the source never says what is in struct S"));
+    EXPECT_THAT(failure("typedef int T; kernel void k(global T *t) {}", "-D kernelpad_at=1", "bad-input", 2),
+                HasSubstr("asks the device for its macros"));
     device = "sim";
     EXPECT_THAT(failure("kernel void k(read_only pipe int p) {}", "--options=-cl-std=CL2.0", "bad-input", 2),
                 HasSubstr("'p': pipes are not supported"));
@@ -290,6 +300,15 @@ TEST_F(CommandLine, ImagesRunWithNoSetUpAndWarnOfTheWrongFunction)
         "--expect 'out=[1024] in[i]'");
     run("kernel void k(read_write image2d_t io) { write_imagef(io, (int2)(1, 0), read_imagef(io, (int2)(0, 0))); }",
         "--options=-cl-std=CL3.0 --global 1 --arg 'io=[1, 2] i + 3' --expect 'io=[2] 3'");
+}
+
+TEST_F(CommandLine, AnArraysShapeAndTypeChooseItsImageFormat)
+{
+    run("kernel void k(global uchar *rgb, global double *grey) {}",
+        "--arg 'rgb=[1, 2, 3] i * 51' --arg 'grey=[1, 2] i + 0.5' --save rgb=rgb.npy --save grey=grey.npy");
+    run("kernel void k(read_only image2d_t rgb, read_only image2d_t grey, global float4 *out) { out[0] = "
+        "read_imagef(rgb, (int2)(1, 0)); out[1] = read_imagef(grey, (int2)(1, 0)); }",
+        "--global 1 --arg rgb=@rgb.npy --arg grey=@grey.npy --arg out=[2] --expect 'out=0.6, 0.8, 1, 1, 1.5, 0, 0, 1'");
 }
 
 TEST_F(CommandLine, PicturesGoThroughImagesAndBuffers)

@@ -1,5 +1,6 @@
 #include "tests/support/CommandLine.h"
 #include "core/base/Files.h"
+#include "core/base/TextFile.h"
 
 #include <QThread>
 
@@ -96,6 +97,21 @@ TEST_F(CommandLine, SavesBuffers)
     run(kernels::add, "--save c=no/folder/c.csv", "io-error", 2);
     run(kernels::add, "--save c=c.doc", "bad-input", 2);
     run(kernels::add, "--save n=n.csv", "bad-input", 2);
+}
+
+TEST_F(CommandLine, BuildsSourcesInEveryEncodingOnAGermanDesktop)
+{
+    const ScopedVariable locale("LC_ALL", "de_DE.UTF-8");
+    scratch.write("größe 1/x.csv", "1,5;2,25\r\n");
+    for (const Encoding encoding :
+         {Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big, Encoding::Latin1}) {
+        scratch.write("größe 1/h.h", TextFile{"// Maß\r\ntypedef float real;\r\n", encoding}.encode());
+        scratch.write("größe 1/k.cl",
+                      TextFile{"#include \"h.h\"\r\nkernel void k(global real *x) { x[0] *= 0.5f; } // ½\r\n", encoding}
+                          .encode());
+        answer("run 'größe 1/k.cl' --device pocl --global 1 --arg 'x=@größe 1/x.csv' --save x=out.csv");
+        EXPECT_EQ(scratch.read("out.csv"), "0.75\n2.25\n");
+    }
 }
 
 TEST_F(CommandLine, FlagsOverrideTheProject)
@@ -246,7 +262,13 @@ TEST_F(CommandLine, TheGalleryPasses)
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(EveryRuntime, CommandLineOn, testing::Values("pocl", "sim", "rusticl"));
+std::vector<std::string> testedDevices()
+{
+    const char *chosen = std::getenv("KERNELPAD_TEST_DEVICES");
+    return splitWords(chosen ? chosen : "pocl sim rusticl");
+}
+
+INSTANTIATE_TEST_SUITE_P(EveryRuntime, CommandLineOn, testing::ValuesIn(testedDevices()));
 
 TEST_P(CommandLineOn, PlacesErrorsInTheUsersFiles)
 {

@@ -55,6 +55,25 @@ TEST_F(CommandLine, ComparesWithAnotherDevice)
                 HasSubstr("the kernel's arguments have other types there"));
 }
 
+TEST_F(CommandLine, StatesWhatAnExpectedFileLost)
+{
+    scratch.write("x.csv", "16777217");
+    EXPECT_THAT(
+        run("kernel void k(global float *x) {}", "--arg x=16777216 --expect x=@x.csv --ulp 0").at("diagnostics").dump(),
+        HasSubstr("in its expectation, values lost precision as float"));
+}
+
+TEST_F(CommandLine, WarnsOfAMatchThatProvesLittle)
+{
+    const auto warningFor = [&](const std::string &flags) {
+        return run("kernel void k(global float *x) {}", flags).at("diagnostics").dump();
+    };
+    EXPECT_THAT(warningFor("--arg x=0,0 --expect x=1e-7,0"), HasSubstr("zeros would match too"));
+    EXPECT_EQ(warningFor("--arg x=0,1 --expect x=1e-7,1"), "[]");
+    EXPECT_EQ(warningFor("--arg x=0,0 --expect x=0,0"), "[]");
+    EXPECT_THAT(warningFor("--arg 'x=[2, 3] i' --expect 'x=[3, 2] i'"), HasSubstr("the shape is 3 × 2, not 2 × 3"));
+}
+
 TEST_F(CommandLine, ANanPassesOnlyWhereOneIsExpected)
 {
     const auto *source = "kernel void k(global float *x) { x[0] = sqrt(x[0]); }";
@@ -70,13 +89,20 @@ TEST_F(CommandLine, OutputsFeedTheNextStep)
                          "{ out[0] = in[1]; out[1] = in[0] + in[1] + (in[1] == BAD); total[0] += 1; }";
     const std::string flags =
         "--global 1 --arg in=0,1 --arg 'out=[2] noinit' --arg total=100 --feed in=out --feed total=total --steps 10 "
-        "--expect 'out=in[1], in[0] + in[1]' --expect total=101 --print out --print total ";
+        "--expect 'out=in[1], in[0] + in[1]' --expect total=110 --print out --print total ";
     const json result = run(source, flags + "-D BAD=-1");
     EXPECT_EQ(result.at("buffers").at("out").at("values"), json({55, 89}));
     EXPECT_EQ(result.at("buffers").at("total").at("values"), json({110}));
     EXPECT_EQ(result.at("steps"), 10);
     EXPECT_THAT(failure(source, flags + "-D BAD=8", "mismatch", 1),
                 HasSubstr("in step 6, 'out' is not as expected in 1 of 2 values: out[1] is 14, expected 13"));
+
+    EXPECT_THAT(failure(source, flags + "-D BAD=-1 --expect total=101", "mismatch", 1),
+                HasSubstr("in step 10, 'total'"));
+    run(source, flags + "-D BAD=-1 --param 'last=total[0]' --global 'last * 0 + 1' --expect 'total=last + 1'");
+    run("#define K(name) kernel void name(global int *p, global int *q, global int *o) { *p += 1; *o = *p + *q; "
+        "}\nK(a) K(b)",
+        "--kernel a --global 1 --feed p=o --feed q=o --steps 3 --expect o=kernel:b");
 
     EXPECT_THAT(failure(source, "-D BAD=0 --steps 2", "bad-input", 2), HasSubstr("no output feeds an input"));
     EXPECT_THAT(failure(source, "-D BAD=0 --arg in=[2] --arg out=[3] --feed in=out", "bad-input", 2),

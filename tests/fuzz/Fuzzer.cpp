@@ -6,6 +6,8 @@
 #include "core/formats/NpyHeader.h"
 #include "core/formats/NpyReader.h"
 #include "core/formats/TableFile.h"
+#include "core/notation/Formula.h"
+#include "core/notation/Value.h"
 #include "core/project/Plan.h"
 #include "core/project/SetupText.h"
 #include "core/protocol/Messages.h"
@@ -105,6 +107,7 @@ void fuzzValues(std::string_view input)
     Setup &setup = project.setup;
     setup.kernel = "k";
     setup.parameters["p"] = lines[11];
+    setup.arguments["n"].value = "2"; // The default sizes follow it, and small buffers are quick.
     setup.launch = {std::string(lines[9]), std::string(lines[10])};
     for (std::size_t index = 0; index < 8; ++index) {
         if (!lines[index].empty())
@@ -125,6 +128,18 @@ void fuzzValues(std::string_view input)
     const TimedStop limit({},
                           std::chrono::steady_clock::now() + std::chrono::milliseconds(200)); // A sum may be endless.
     makePlan(project, program, device, cache, limit.token()).toLaunch();
+}
+
+/// The same parsers without a plan around them, which is many times faster.
+void fuzzNotation(std::string_view input)
+{
+    attempt([&] { ReferenceValue::parse(input); });
+    attempt([&] { Sampler::parse(input).text(); });
+    attempt([&] { ImageFormat::parse(input).element(); });
+    const BufferValue value = BufferValue::parse(input);
+    value.namesInBody();
+    if (value.form == BufferValue::Form::Fill)
+        Formula::parse(value.body).forLanes(recordLayout().flattened(value.members));
 }
 
 void fuzzProject(std::string_view input)
@@ -161,6 +176,7 @@ const std::map<std::string_view, void (*)(std::string_view)> targets{
     {"npy", [](std::string_view input) { checkRoundTrip(readNpy(input, requestFor(input)).buffer); }},
     {"raw", [](std::string_view input) { checkRoundTrip(readRaw(ByteSource::of(input), requestFor(input)).buffer); }},
     {"netpbm", [](std::string_view input) { checkRoundTrip(decodeNetpbm(input).toBuffer(requestFor(input)).buffer); }},
+    {"notation", fuzzNotation},
     {"values", fuzzValues},
     {"project", fuzzProject},
     {"source", fuzzSource},

@@ -27,6 +27,7 @@ SEEDS = {
         b"\xef\xbb\xbfsep=;\r\nTitle\r\ntag;p.x;p.y;p.z;as.i\r\n# note\r\n1;2,5;1.000;nan;0x10;\r\n",
         '"1"\t"2"\r\u22123\t1\u00a0000\r'.encode("utf-16"),
         b"1,5\n2,25\n",
+        b",0,1\n0,1.5,2\n1,3,4\n",
         b"  1   2 # two\n  3  inf\n",
     ],
     "npy": [
@@ -48,8 +49,12 @@ SEEDS = {
     "project": files("*.kpad"),
     "source": files("*.cl") + [b'error: /a/b.cl:2:8: no\n"C:\\x.cl", line 2: error: y\n#include <k.cl>\n#pragma once'],
     # CBOR of a Printed and of a Macros message.
-    "message": [b"\x82\x0c\xa2\x64text\x61a\x6cdroppedBytes\x01", b"\x82\x0e\xa1\x67defined\xa1\x61a\x61b"],
+    "message": [
+        b"\x82\x0c\xa2\x64text\x61a\x6cdroppedBytes\x01",
+        b"\x82\x0e\xa2\x67defined\xa1\x61a\x61b\x69hasFailed\xf4",
+    ],
 }
+SEEDS["notation"] = b"\n".join(SEEDS["values"]).split(b"\n")
 
 for parser, seeds in SEEDS.items():
     folder = Path(sys.argv[1]) / parser

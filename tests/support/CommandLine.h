@@ -64,12 +64,12 @@ protected:
 
     Scratch scratch;
     QProcess process;
-    std::string program = BINARY_FOLDER "/kernelpad";
+    std::string program = executablePath().replace_filename("kernelpad");
     std::string device = "pocl";
 };
 
 /// The same on each runtime.
-class CommandLineOn : public CommandLine, public testing::WithParamInterface<const char *>
+class CommandLineOn : public CommandLine, public testing::WithParamInterface<std::string>
 {
 protected:
     void SetUp() override { device = GetParam(); }

@@ -133,11 +133,16 @@ void WindowDriver::clickCell(QAbstractItemView &view, int row, int column)
 
 void WindowDriver::chooseFromMenu(const QString &text)
 {
-    for (QMenu *menu : window.findChildren<QMenu *>()) {
-        emit menu->aboutToShow();
-        for (QAction *action : menu->actions()) {
-            if (action->isEnabled() && !action->menu() && withoutMnemonic(action->text()).startsWith(text))
-                return action->trigger();
+    // From the last menu on, so that the gallery's Histogram is found before the view's.
+    for (QList<QAction *> waiting = window.menuBar()->actions(); !waiting.isEmpty();) {
+        QAction *action = waiting.takeLast();
+        if (!action->isEnabled() || !action->isVisible())
+            continue;
+        if (QMenu *menu = action->menu()) {
+            emit menu->aboutToShow();
+            std::ranges::reverse_copy(menu->actions(), std::back_inserter(waiting));
+        } else if (withoutMnemonic(action->text()).startsWith(text)) {
+            return action->trigger();
         }
     }
     fail(Status::BadInput, "no menu has '{}'", text.toStdString());
@@ -154,10 +159,14 @@ void WindowDriver::typeInField(const QString &name, const QString &text)
 
 void WindowDriver::setArgument(int row, const QString &value)
 {
+    clickCell(find<QTableView>("arguments"), row, ArgumentModel::Name); // A click on the current cell would delay F2.
     clickCell(find<QTableView>("arguments"), row, ArgumentModel::Value);
     press(Qt::Key_F2);
     press(Qt::Key_Delete);
     type(value + u'\n');
+    if (argument(row, ArgumentModel::Value) != value && !value.isEmpty())
+        fail(Status::BadInput, "the value is '{}' after '{}' was typed",
+             argument(row, ArgumentModel::Value).toStdString(), value.toStdString());
     if (!window.workbench().isLive())
         waitUntilIdle();
 }

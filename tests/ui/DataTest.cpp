@@ -1,4 +1,3 @@
-#include "core/formats/DataFile.h"
 #include "tests/support/WindowDriver.h"
 #include "ui/arguments/ArgumentModel.h"
 #include "ui/buffers/DataFiles.h"
@@ -64,6 +63,15 @@ private slots:
         QCOMPARE(
             describeFile(button.fileOf(user.table().cells().view().shown, "c.csv"), ElementType::of(ScalarType::Float)),
             "3: 10 20.5 1.1234568");
+    }
+
+    void aFilesPathLeadsThroughLinks()
+    {
+        const Scratch folder;
+        folder.write("deep/real/k.cl", "");
+        std::filesystem::create_directory_symlink(folder.path("deep/real"), folder.path("link"));
+        QCOMPARE(qString(fileValue(folder.write("x.csv", "1"), {.sourcePath = folder.path("link/k.cl")})),
+                 "@../../x.csv");
     }
 
     void aPinnedRunTravelsWithTheProject()
@@ -137,7 +145,11 @@ private slots:
         WindowDriver user;
         build(user, "kernel void k(global int *x) {}");
         user.setArgument(0, "[20000000] i");
-        writeDataFile(user.scratch.path("large.npy"), user.table().cells().view().shown);
+        Workbench &workbench = user.window.workbench();
+        for (const auto *name : {"large.npy", "second.bin"}) // The second waits for the first.
+            workbench.saveBuffer(user.table().cells().view().shown, user.scratch.path(name));
+        workbench.setLive(false);
+        user.waitUntil([&] { return !workbench.isSaving(); });
         user.setArgument(0, "0");
         QString previewed;
         connect(&user.window.workbench(), &Workbench::previewChanged, this, [&] {

@@ -102,7 +102,8 @@ private slots:
             user.chooseFromMenu(qString(example.setup.title));
             user.waitUntilIdle();
             QCOMPARE(user.find<QComboBox>("kernel").currentText(), qString(example.setup.kernel));
-            QCOMPARE(user.label("verdict"), "✓ matches");
+            QVERIFY(user.window.workbench().result()->verdict.ok());
+            QCOMPARE(user.label("verdict"), example.setup.expectations.empty() ? "" : "✓ matches");
         }
         QVERIFY(user.window.minimumSizeHint().width() < 1000);
         QVERIFY(user.window.minimumSizeHint().height() < 600);

@@ -157,10 +157,26 @@ private slots:
         user.click("Show worst");
         QCOMPARE(selected(user), "[1234567] = 105");
         QVERIFY(picture.rect().contains(picture.rectOf(1234567).toRect()) && picture.rectOf(1234567).width() > 5);
+        waitForViews(user);
+        QCOMPARE(picture.grab().toImage().pixelColor(picture.rectOf(1234567).center().toPoint()), QColor(0xFF2A1A));
+        user.click("Marks");
+        waitForViews(user);
+        QVERIFY(picture.grab().toImage().pixelColor(picture.rectOf(1234567).center().toPoint()).green() > 200);
         user.click("Error");
         waitForViews(user);
         QTest::mouseMove(&picture, QPoint(1, 1));
         QTRY_VERIFY(user.label("statistics").startsWith("min -1 · max 100"));
+    }
+
+    void unwrittenCellsAreNoNumbers()
+    {
+        WindowDriver user;
+        start(user, "kernel void k(global float *x) { x[0] = 2; x[2] = 4; }", "[3] noinit");
+        QCOMPARE(user.cells(3), "unwritten unwritten unwritten");
+        user.run();
+        QCOMPARE(user.cells(3), "2 unwritten 4");
+        QCOMPARE(user.label("statistics"), "1 unwritten · min 2 · max 4 · mean 3 · 0 NaN · 0 inf");
+        QVERIFY(!attempt([&] { user.click("Diff"); }).ok());
     }
 
     void pointsAndBarsSelectCells()
@@ -240,6 +256,11 @@ private slots:
         user.run();
         user.run();
         QCOMPARE(user.cells(1), "7");
+        user.press(Qt::CTRL | Qt::Key_B);
+        user.waitUntilIdle();
+        user.clickCell(user.find<QTableView>("arguments"), 0, 0);
+        user.click("Before");
+        QCOMPARE(user.cells(1), "6");
         user.setArgument(2, "10");
         user.run();
         QCOMPARE(user.cells(1), "17");

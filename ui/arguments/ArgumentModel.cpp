@@ -63,8 +63,9 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
     if (resultIsCurrent && m_workbench.result()->buffers.contains(argument.name)) {
         const BufferResult &result = m_workbench.result()->buffers.at(argument.name);
         if (const QString verdict = verdictOf(result); !verdict.isEmpty()) {
-            return state(verdict, result.isWrong() ? Tone::Error : Tone::Good,
-                         explainMismatch(*m_workbench.result()->plan->find(argument.name), result));
+            return state(verdict, toneOf(result),
+                         result.isWrong() ? explainMismatch(*m_workbench.result()->plan->find(argument.name), result)
+                                          : explainDoubt(*result.comparison));
         }
         if (result.changed.count > 0)
             return state(tr("%1 changed").arg(qString(formatCount(result.changed.count))), Tone::Normal, "");

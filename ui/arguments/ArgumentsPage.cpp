@@ -66,9 +66,9 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
     column->addWidget(m_problem);
     column->addLayout(makeLaunchRows());
 
-    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex &index) {
-        emit argumentChosen(index.siblingAtColumn(ArgumentModel::Name).data().toString().toStdString());
-    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ArgumentsPage::announce);
+    connect(m_table, &QTableView::clicked, this,
+            &ArgumentsPage::announce); // A run may have brought up another buffer since.
     connect(this, &ArgumentsPage::argumentChosen, m_slider, &ScalarSlider::choose);
     connect(m_model, &ArgumentModel::dataChanged, this, &ArgumentsPage::showArguments);
     connect(m_model, &ArgumentModel::modelReset, this, &ArgumentsPage::showArguments);
@@ -79,12 +79,17 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
     showArguments();
 }
 
+void ArgumentsPage::announce(const QModelIndex &index)
+{
+    emit argumentChosen(index.siblingAtColumn(ArgumentModel::Name).data().toString().toStdString());
+}
+
 void ArgumentsPage::chooseAt(QPoint position)
 {
     const QPoint inTable = m_table->viewport()->mapFromGlobal(position);
     if (m_table->isVisible() && m_table->viewport()->rect().contains(inTable) && m_table->indexAt(inTable).isValid()) {
-        m_table->setCurrentIndex({}); // So that the same row is announced again.
         m_table->setCurrentIndex(m_table->indexAt(inTable));
+        announce(m_table->currentIndex());
     }
 }
 

@@ -33,6 +33,7 @@ signals:
 
 private:
     QLayout *makeLaunchRows();
+    void announce(const QModelIndex &index);
     void showArguments();
     void showLaunch();
     void showProblem();

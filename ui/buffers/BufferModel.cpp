@@ -21,6 +21,7 @@ void BufferModel::setView(BufferView view)
         beginResetModel();
         m_view = std::move(view);
         m_page = 0;
+        m_rows = rowsOnPage(0);
         endResetModel();
         return;
     }
@@ -40,6 +41,7 @@ void BufferModel::setFoldWidth(int columns)
     beginResetModel();
     m_foldWidth = width;
     m_page = 0;
+    m_rows = rowsOnPage(0);
     endResetModel();
     emit pageChanged();
 }
@@ -65,8 +67,8 @@ void BufferModel::setRadix(Radix radix)
 std::string BufferModel::text(Cell cell, Radix radix) const
 {
     const ScalarType type = m_view.shown.type.lanes[cell.lane].type;
-    if (m_view.base)
-        return Series{m_view.shown, m_view.base}.text(cell, radix);
+    if (m_view.base || m_view.poison)
+        return Series{m_view.shown, m_view.base, m_view.poison}.text(cell, radix);
     if (m_view.shown.bytes)
         return formatStored(type, m_view.shown.bytes->data() + m_view.shown.offsetOf(cell), radix);
     const auto number = m_view.preview(cell);
@@ -94,6 +96,11 @@ std::uint64_t BufferModel::totalRows() const
     return m_view.hasCells() ? (m_view.shown.count() - 1) / elementsPerRow() + 1 : 0;
 }
 
+int BufferModel::rowsOnPage(int page) const
+{
+    return static_cast<int>(std::min(pageLength(), totalRows() - page * pageLength()));
+}
+
 int BufferModel::pageCount() const
 {
     return static_cast<int>((totalRows() + pageLength() - 1) / pageLength());
@@ -104,15 +111,18 @@ void BufferModel::setPage(int page)
     if (page == m_page || page < 0 || page >= pageCount())
         return;
     // A reset would cost the view time for each of a million rows, and its place in a slice.
-    const int rows = rowCount();
-    const int wanted = static_cast<int>(std::min(pageLength(), totalRows() - page * pageLength()));
-    if (wanted < rows)
-        beginRemoveRows({}, wanted, rows - 1);
-    else if (wanted > rows)
-        beginInsertRows({}, rows, wanted - 1);
+    const int wanted = rowsOnPage(page);
+    if (wanted < m_rows) {
+        beginRemoveRows({}, wanted, m_rows - 1);
+        m_rows = wanted;
+        endRemoveRows();
+    }
     m_page = page;
-    if (wanted != rows)
-        wanted < rows ? endRemoveRows() : endInsertRows();
+    if (wanted > m_rows) {
+        beginInsertRows({}, m_rows, wanted - 1);
+        m_rows = wanted;
+        endInsertRows();
+    }
     emit dataChanged(index(0, 0), index(wanted - 1, columnCount() - 1));
     emit pageChanged();
 }
@@ -136,7 +146,7 @@ std::optional<Cell> BufferModel::cellAt(std::uint64_t row, std::uint64_t column)
 
 int BufferModel::rowCount(const QModelIndex &parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(std::min(pageLength(), totalRows() - m_page * pageLength()));
+    return parent.isValid() ? 0 : m_rows;
 }
 
 int BufferModel::columnCount(const QModelIndex &parent) const
@@ -175,7 +185,7 @@ QVariant BufferModel::data(const QModelIndex &index, int role) const
     const Cell cell = *found;
     switch (role) {
     case Qt::DisplayRole: return qString(text(cell, m_radix));
-    case Qt::EditRole: return qString(text(cell));
+    case Qt::EditRole: return qString(text(cell)).remove(QStringLiteral("unwritten"));
     case Qt::ToolTipRole: return describe(cell);
     case Qt::TextAlignmentRole: return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
     case ChangedRole: return isChanged(cell);

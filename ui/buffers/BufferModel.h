@@ -21,6 +21,7 @@ struct BufferView
     bool isEditable = false;
     std::optional<Buffer> base;                         ///< What is subtracted from `shown`, for a difference.
     std::function<std::optional<Number>(Cell)> preview; ///< Stands in for the bytes while their file is read.
+    std::optional<std::byte> poison;                    ///< Fills the cells that were never written, if there are some.
     std::optional<TypeLayout> layout;
     std::uint64_t launchWidth = 0; ///< The length of a 2D launch's rows.
     bool hasMismatches = false;
@@ -82,6 +83,7 @@ private:
     std::uint64_t elementsPerRow() const;
     std::uint64_t totalRows() const;
     std::uint64_t pageLength() const;
+    int rowsOnPage(int page) const;
     bool isChanged(Cell cell) const;
     bool isWrong(Cell cell) const;
     QString describe(Cell cell) const;
@@ -90,6 +92,7 @@ private:
     Radix m_radix = Radix::Decimal;
     int m_foldWidth = 8;
     int m_page = 0;
+    int m_rows = 0;
 };
 
 } // namespace kernelpad

@@ -160,17 +160,23 @@ std::string BufferPanel::chosenName() const
     return m_names->currentText().toStdString();
 }
 
+/// Where outputs are fed back, a later plan is already that of the next step.
+const Plan *BufferPanel::plan() const
+{
+    const RunResultPtr &result = m_workbench.result();
+    const bool isAhead =
+        result && m_workbench.plan() && m_workbench.plan()->step > result->plan->step && !m_workbench.isResultStale();
+    return isAhead ? result->plan.get() : m_workbench.plan().get();
+}
+
 const PlannedArgument *BufferPanel::input() const
 {
-    return m_workbench.plan() ? m_workbench.plan()->find(chosenName()) : nullptr;
+    return plan() ? plan()->find(chosenName()) : nullptr;
 }
 
 const PlannedArgument *BufferPanel::owner() const
 {
-    const PlannedArgument *argument = input();
-    if (!argument || !argument->hasContents())
-        return nullptr;
-    return argument->binding == Binding::Alias ? &m_workbench.plan()->arguments[argument->aliasOf] : argument;
+    return input() && input()->hasContents() ? &plan()->ownerOf(*input()) : nullptr;
 }
 
 const BufferResult *BufferPanel::output() const
@@ -190,6 +196,16 @@ const Buffer *BufferPanel::expected() const
     if (input() && input()->expected)
         return &*input()->expected;
     return ran() && ran()->expected && !m_workbench.isResultStale() ? &*ran()->expected : nullptr;
+}
+
+/// A `noinit` buffer has no values before the run. If it feeds an input, that is what it has become.
+const Buffer *BufferPanel::baseOfDiff() const
+{
+    if (!ran() || !ran()->noInit)
+        return ran() ? &ran()->data : nullptr;
+    const auto &arguments = m_workbench.result()->plan->arguments;
+    const auto fed = std::ranges::find(arguments, chosenName(), &PlannedArgument::feed);
+    return fed == arguments.end() || fed->noInit ? nullptr : &fed->data;
 }
 
 ViewMode BufferPanel::mode() const
@@ -394,13 +410,18 @@ BufferView BufferPanel::viewOfSide() const
     } else if (side != Before) {
         view = {output()->after, ran()->data, ran()->expected, ran()->tolerance};
         view.hasMismatches = output()->comparison && output()->comparison->mismatches.count > 0;
-        view.base = side == Diff ? ran()->data : side == Deviation ? ran()->expected : std::nullopt;
+        // One byte may well hold the poison's value by chance, and spoils no scale.
+        if (output()->unwritten.count > 0
+            && std::ranges::none_of(ran()->data.type.lanes, [](const Lane &lane) { return sizeOf(lane.type) == 1; }))
+            view.poison = firstPoison;
+        view.base = side == Diff ? *baseOfDiff() : side == Deviation ? ran()->expected : std::nullopt;
         view.isEditable = side == After && owner() && owner()->data.shape == ran()->data.shape
                           && owner()->data.type == ran()->data.type;
     } else if (owner()) {
         view = {.shown = owner()->data, .isEditable = true};
+        view.poison = owner()->noInit ? std::optional(firstPoison) : std::nullopt;
         if (const ArgumentValue *given = m_workbench.document().setup().arguments.find(owner()->info.name);
-            given && m_workbench.plan()->step == 1) {
+            given && plan()->step == 1) {
             for (const auto &[target, value] : given->edits)
                 view.edited.insert(view.edited.end(), target);
         }
@@ -420,14 +441,14 @@ BufferView BufferPanel::viewOfSide() const
 void BufferPanel::showView()
 {
     const bool hasExpectation = m_workbench.document().setup().expectations.find(chosenName());
-    const std::array canShow{true, output() != nullptr, output() != nullptr, expected() != nullptr,
+    const std::array canShow{true, output() != nullptr, baseOfDiff() != nullptr, expected() != nullptr,
                              ran() && ran()->expected};
     for (int side = Before; side <= Deviation; ++side) {
         m_sides->button(side).setEnabled(canShow.at(side));
         m_sides->button(side).setVisible(side < Expected || hasExpectation || canShow.at(side));
     }
     if (!canShow.at(m_sides->current()))
-        m_sides->setCurrent(m_sides->current() == Deviation && output() ? After : Before);
+        m_sides->setCurrent(m_sides->current() != Expected && output() ? After : Before);
 
     BufferView view = viewOfSide();
     const bool hasLayout = view.hasCells() && (view.layout || view.shown.type.name.ends_with('3'));

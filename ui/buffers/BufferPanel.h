@@ -59,6 +59,7 @@ private:
     void connectEdits();
 
     std::string chosenName() const;
+    const Plan *plan() const;
     const PlannedArgument *input() const;
     /// The argument that holds the chosen buffer's value, which differs for `&other`.
     const PlannedArgument *owner() const;
@@ -66,6 +67,7 @@ private:
     /// The chosen argument as the last run had it.
     const PlannedArgument *ran() const;
     const Buffer *expected() const;
+    const Buffer *baseOfDiff() const;
     /// What the user chose for this buffer, or else what suits it.
     ViewMode mode() const;
 

@@ -24,7 +24,7 @@ bool showsTheSame(const Subject &a, const Subject &b)
     const Buffer &values = a.series.values;
     const Buffer &others = b.series.values;
     return values.bytes == others.bytes && values.shape == others.shape && values.type == others.type
-           && a.lane == b.lane && bytesOf(a.series.base) == bytesOf(b.series.base)
+           && a.lane == b.lane && a.series.poison == b.series.poison && bytesOf(a.series.base) == bytesOf(b.series.base)
            && bytesOf(a.expected) == bytesOf(b.expected) && a.tolerance == b.tolerance;
 }
 
@@ -45,6 +45,8 @@ QString statisticsOf(const Subject &subject)
         parts.insert(summary.nans + summary.infinities > 0 ? parts.begin() : parts.end(),
                      {formatCount(summary.nans) + " NaN", formatCount(summary.infinities) + " inf"});
     }
+    if (summary.unwritten > 0)
+        parts.insert(parts.begin(), formatCount(summary.unwritten) + " unwritten");
     return qString(join(parts, " · "));
 }
 
@@ -120,7 +122,9 @@ Cell BufferViews::translated(Cell cell, const Buffer &from, const Buffer &to)
 
 void BufferViews::show(BufferView view, ViewMode mode)
 {
-    if (std::exchange(m_mode, mode) != mode || view.shown.shape != this->view().shown.shape)
+    if (std::exchange(m_mode, mode) != mode || view.shown.shape != this->view().shown.shape
+        || (!view.isLive
+            && (view.shown.bytes != this->view().shown.bytes || bytesOf(view.base) != bytesOf(this->view().base))))
         m_bar->setRemark({});
     m_stack->setCurrentIndex(static_cast<int>(mode));
     setFocusProxy(m_stack->currentWidget());
@@ -139,7 +143,7 @@ void BufferViews::refresh()
     const BufferView &shown = view();
     Subject subject{{asDrawn(shown.shown)}};
     if (shown.hasCells())
-        m_bar->adaptTo(m_mode, subject.series.values, shown.launchWidth);
+        m_bar->adaptTo(m_mode, subject.series.values, shown.launchWidth, shown.hasMismatches && !shown.base);
     m_table->setRadix(m_bar->radix());
     m_plot->setAgainst(m_bar->against());
     m_histogram->setLogarithmic(m_bar->isLogarithmic());
@@ -148,9 +152,10 @@ void BufferViews::refresh()
         m_layout->setType(shown.layout.value_or(TypeLayout::of(shown.shown.type)));
 
     subject.lane = m_bar->lane();
+    subject.series.poison = shown.poison;
     if (shown.base)
         subject.series.base = asDrawn(*shown.base);
-    if (shown.expected && shown.hasMismatches && !shown.base)
+    if (shown.expected && shown.hasMismatches && !shown.base && (m_mode != ViewMode::Image || m_bar->marksWrong()))
         subject.expected = asDrawn(*shown.expected);
     subject.tolerance = shown.tolerance;
     if (showsTheSame(subject, m_subject)) {
@@ -220,8 +225,9 @@ void BufferViews::reveal(Cell cell)
 {
     m_table->select(cell);
     showSelected(true);
-    if (m_drawn && m_isSummarised)
-        m_bar->setRemark(m_subject.describe(translated(cell, view().shown, m_subject.series.values)));
+    m_bar->setRemark(m_drawn && m_isSummarised
+                         ? m_subject.describe(translated(cell, view().shown, m_subject.series.values))
+                         : QString());
     setFocus();
 }
 

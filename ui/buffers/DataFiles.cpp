@@ -24,7 +24,11 @@ struct Texts
 
 std::string fileValue(const std::filesystem::path &path, const Project &project)
 {
-    return "@" + (project.folder().empty() ? path : path.lexically_proximate(project.folder())).string();
+    // Through any links and dots in the folders, since ".." leads out of where a folder really is.
+    std::error_code error;
+    const auto relative =
+        project.folder().empty() ? "" : std::filesystem::relative(path.parent_path(), project.folder(), error);
+    return "@" + (relative.empty() ? path : (relative / path.filename()).lexically_normal()).string();
 }
 
 std::string askForDataFile(const QString &title, const Project &project, QWidget *parent)

@@ -59,6 +59,9 @@ void ExpectMenu::setArgument(const std::string &name)
     // A later step's output would be compared with the first step's.
     m_pin->setEnabled(result && result->buffers.contains(name) && !m_workbench.isResultStale()
                       && result->plan->step == 1);
+    m_pin->setText(m_pin->isEnabled()                 ? tr("&Pin This Run's Output")
+                   : result && result->plan->step > 1 ? tr("&Pin This Run's Output (only the first step's)")
+                                                      : tr("&Pin This Run's Output (run first)"));
 }
 
 void ExpectMenu::setExpectation(const std::string &name, const std::string &text)

@@ -71,7 +71,7 @@ void ExpectationRow::showBuffer(const std::string &name, const BufferResult *res
     m_tolerance->setVisible(expectation);
 
     const bool isWrong = result && result->isWrong();
-    m_verdict->say(result ? verdictOf(*result) : QString(), isWrong ? Tone::Error : Tone::Good);
+    m_verdict->say(result ? verdictOf(*result) : QString(), result ? toneOf(*result) : Tone::Good);
     m_verdict->setVisible(!m_verdict->text().isEmpty());
     m_firstFault->setVisible(isWrong);
     m_worstFault->setVisible(isWrong && result->worst() != result->faults().first);
@@ -90,8 +90,10 @@ void ExpectationRow::askForTolerance()
         return;
     QDialog *dialog = makeDialog(tr("Tolerance for %1").arg(qString(m_name)), this);
     auto *form = new QFormLayout(dialog);
-    form->addRow(new QLabel(
-        tr("How far a float may be from its expected value.\nWith all three empty, its type's default applies.")));
+    form->addRow(new QLabel(tr("How far a float may be from its expected value.\nWith all three empty, its type's "
+                               "default applies: for float,\n%1 relative plus %2 absolute.")
+                                .arg(*defaultTolerance(ScalarType::Float).relative)
+                                .arg(*defaultTolerance(ScalarType::Float).absolute)));
     const auto addField = [form](const QString &label, const std::optional<double> &bound) {
         auto *field = new QLineEdit(bound ? qString(formatNumber(*bound)) : QString());
         form->addRow(label, field);

@@ -39,6 +39,7 @@ ViewBar::ViewBar(QWidget *parent)
     , m_against(new QComboBox)
     , m_colours(new QComboBox)
     , m_logarithmic(new QCheckBox(tr("Log")))
+    , m_marks(new QCheckBox(tr("Marks")))
     , m_page(new QSpinBox)
     , m_width(new QSpinBox)
     , m_fit(new QToolButton)
@@ -59,6 +60,7 @@ ViewBar::ViewBar(QWidget *parent)
     add(m_against, "against", tr("What goes along the horizontal axis"));
     add(m_colours, "colours", tr("The colours of a heat map"));
     add(m_logarithmic, "logarithmic", tr("Count on a logarithmic axis"));
+    add(m_marks, "marks", tr("Paint the wrong cells red"));
     add(m_page, "page", tr("The slice or page on show"));
     add(m_width, "foldWidth", tr("The elements in each row of the picture"));
     add(m_fit, "fit", tr("Show all of it. The wheel zooms, and a drag moves it"));
@@ -78,6 +80,8 @@ ViewBar::ViewBar(QWidget *parent)
         connect(box, &QComboBox::activated, this, &ViewBar::changed);
     }
     connect(m_logarithmic, &QCheckBox::clicked, this, &ViewBar::changed);
+    m_marks->setChecked(true);
+    connect(m_marks, &QCheckBox::clicked, this, &ViewBar::changed);
     connect(m_width, &QSpinBox::valueChanged, this, &ViewBar::changed);
     connect(m_page, &QSpinBox::valueChanged, this, [this](int value) { emit pageWanted(value - m_page->minimum()); });
     connect(m_fit, &QToolButton::clicked, this, &ViewBar::fitWanted);
@@ -98,12 +102,13 @@ void ViewBar::adaptToType(const ElementType &type)
         m_against->addItem(tr("by %1").arg(name));
 }
 
-void ViewBar::adaptTo(ViewMode mode, const Buffer &buffer, std::uint64_t launchWidth)
+void ViewBar::adaptTo(ViewMode mode, const Buffer &buffer, std::uint64_t launchWidth, bool hasWrongCells)
 {
     const bool hadLanes = m_lane->count() > 0;
     if (std::exchange(m_type, buffer.type).lanes != buffer.type.lanes || !hadLanes)
         adaptToType(buffer.type);
     if (std::exchange(m_shape, buffer.shape) != buffer.shape) {
+        m_goTo->clear();
         const QSignalBlocker blocker(m_width);
         m_width->setRange(1, static_cast<int>(std::min<std::uint64_t>(buffer.count(), INT_MAX)));
         m_width->setValue(foldWidthFor(buffer.count(), launchWidth));
@@ -115,6 +120,7 @@ void ViewBar::adaptTo(ViewMode mode, const Buffer &buffer, std::uint64_t launchW
     m_against->setVisible(lanes > 1 && mode == ViewMode::Plot);
     m_colours->setVisible(isImage && (lanes < 3 || lanes > 4 || lane()));
     m_logarithmic->setVisible(mode == ViewMode::Histogram);
+    m_marks->setVisible(isImage && hasWrongCells);
     m_width->setVisible(isImage && buffer.shape.size() == 1);
     m_fit->setVisible(isImage || mode == ViewMode::Plot);
     m_goTo->setVisible(mode <= ViewMode::Plot);
@@ -170,6 +176,11 @@ std::optional<std::size_t> ViewBar::lane() const
 std::optional<std::size_t> ViewBar::against() const
 {
     return laneIn(*m_against);
+}
+
+bool ViewBar::marksWrong() const
+{
+    return m_marks->isChecked();
 }
 
 bool ViewBar::isLogarithmic() const

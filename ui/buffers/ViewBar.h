@@ -24,7 +24,7 @@ public:
     explicit ViewBar(QWidget *parent = nullptr);
 
     /// Shows the settings that suit both. `launchWidth` is the length of a 2D launch's rows, or 0.
-    void adaptTo(ViewMode mode, const Buffer &buffer, std::uint64_t launchWidth);
+    void adaptTo(ViewMode mode, const Buffer &buffer, std::uint64_t launchWidth, bool hasWrongCells);
     /// A 3D buffer's pages are its slices.
     void showPages(int page, int count, bool areSlices);
     void setStatistics(const QString &text);
@@ -37,6 +37,7 @@ public:
     std::optional<std::size_t> lane() const;
     std::optional<std::size_t> against() const;
     bool isLogarithmic() const;
+    bool marksWrong() const;
     PictureView::Options pictureOptions() const;
 
 signals:
@@ -55,6 +56,7 @@ private:
     QComboBox *m_against;
     QComboBox *m_colours;
     QCheckBox *m_logarithmic;
+    QCheckBox *m_marks;
     QSpinBox *m_page;
     QSpinBox *m_width;
     QToolButton *m_fit;

@@ -2,6 +2,7 @@
 
 #include "core/engine/Results.h"
 #include "ui/common/Strings.h"
+#include "ui/common/Theme.h"
 
 #include <QCoreApplication>
 
@@ -10,6 +11,8 @@ namespace kernelpad {
 /// "✓ matches" or "✗ 3 wrong"; empty if the buffer was not judged.
 inline QString verdictOf(const BufferResult &result)
 {
+    if (!result.isWrong() && result.comparison && result.comparison->zerosWouldMatch)
+        return QCoreApplication::translate("Verdict", "✓ matches, as would 0");
     if (!result.isWrong() && result.comparison && result.comparison->expectedNans > 0)
         return QCoreApplication::translate("Verdict", "✓ matches, with %1 NaN")
             .arg(qString(formatCount(result.comparison->expectedNans)));
@@ -18,6 +21,13 @@ inline QString verdictOf(const BufferResult &result)
     const QString text = result.unwritten.count > 0 ? QCoreApplication::translate("Verdict", "✗ %1 unwritten")
                                                     : QCoreApplication::translate("Verdict", "✗ %1 wrong");
     return text.arg(qString(formatCount(result.faults().count)));
+}
+
+inline Tone toneOf(const BufferResult &result)
+{
+    return result.isWrong()                                                 ? Tone::Error
+           : result.comparison && !explainDoubt(*result.comparison).empty() ? Tone::Warning
+                                                                            : Tone::Good;
 }
 
 } // namespace kernelpad

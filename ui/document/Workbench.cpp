@@ -63,7 +63,7 @@ Workbench::Workbench(QObject *parent)
 void Workbench::connectProgress()
 {
     connect(&m_engine, &Engine::progressed, this, [this](JobId job, const WorkProgress &progress) {
-        if (job == m_job || job == m_planJob || m_saves.contains(job)) {
+        if (job == m_job || job == m_planJob || job == m_saveJob) {
             m_progress = progress;
             emit statusChanged();
         }
@@ -74,9 +74,9 @@ void Workbench::connectProgress()
             emit previewChanged();
         }
     });
-    connect(&m_engine, &Engine::noted, this, [this](JobId job, const std::vector<std::string> &notes) {
+    connect(&m_engine, &Engine::noted, this, [this](JobId, const std::vector<std::string> &notes) {
         for (const std::string &note : notes)
-            m_saves.at(job).second.push_back({.severity = Severity::Note, .message = note});
+            m_saveNotes.push_back({.severity = Severity::Note, .message = note});
     });
 }
 
@@ -202,13 +202,15 @@ void Workbench::restart()
 
 void Workbench::stop()
 {
+    m_saves.resize(std::min<std::size_t>(m_saves.size(), 1));
     m_engine.stopSaving();
-    if (m_activity != Activity::Idle || isPlanning())
-        stopRunning();
+    stopRunning();
 }
 
 void Workbench::stopRunning()
 {
+    if (m_activity == Activity::Idle && !isPlanning())
+        return;
     m_engine.stop();
     m_planJob = 0;
     end(isLive() && m_activity == Activity::Live ? Outcome() : Outcome{Status::Cancelled, "stopped"});
@@ -216,7 +218,14 @@ void Workbench::stopRunning()
 
 void Workbench::saveBuffer(const Buffer &buffer, const std::filesystem::path &path)
 {
-    m_saves[m_engine.save(buffer, path)].first = path;
+    m_saves.emplace_back(path, buffer);
+    startSave();
+}
+
+void Workbench::startSave()
+{
+    if (m_saveJob == 0 && !m_saves.empty())
+        m_saveJob = m_engine.save(m_saves.front().second, m_saves.front().first);
     emit statusChanged();
 }
 
@@ -241,7 +250,7 @@ void Workbench::end(const Outcome &outcome)
 
 void Workbench::onReplaced()
 {
-    if (m_activity != Activity::Listing && (m_activity != Activity::Idle || isPlanning()))
+    if (m_activity != Activity::Listing)
         stopRunning();
     m_planJob = 0;
     m_preview.reset();
@@ -320,11 +329,14 @@ void Workbench::onSampled(const SampleBatch &batch)
 
 void Workbench::onFinished(JobId job, const Outcome &outcome)
 {
-    if (job == m_planJob || m_saves.contains(job))
+    if (job == m_planJob || job == m_saveJob)
         m_progress = {};
-    if (const auto save = m_saves.extract(job)) {
-        emit bufferSaved(save.mapped().first, {outcome.status, outcome.message, save.mapped().second});
-        emit statusChanged();
+    if (job == m_saveJob) {
+        const std::filesystem::path path = m_saves.front().first;
+        m_saves.pop_front();
+        m_saveJob = 0;
+        emit bufferSaved(path, {outcome.status, outcome.message, std::exchange(m_saveNotes, {})});
+        startSave();
     }
     if (job == m_planJob) {
         m_planJob = 0;

@@ -33,12 +33,12 @@ public:
 
     void build() { start(Goal::Build); }
     void run() { start(isLive() ? Goal::Live : Goal::Run); }
-    void setLive(bool live) { live ? start(Goal::Live) : stop(); }
+    void setLive(bool live) { live ? start(Goal::Live) : stopRunning(); }
     /// Forgets what earlier runs have fed back, and runs.
     void restart();
     void stop();
 
-    /// Ends with bufferSaved().
+    /// Waits for any earlier save, and ends with bufferSaved().
     void saveBuffer(const Buffer &buffer, const std::filesystem::path &path);
 
     Activity activity() const { return m_activity; }
@@ -94,6 +94,7 @@ private:
     void startBuild();
     void startLaunch();
     void stopRunning();
+    void startSave();
     void replan();
     void dropObsoletePlan();
     void releaseLargeResult();
@@ -121,7 +122,9 @@ private:
     Outcome m_outcome;
     JobId m_job = 0;     ///< The one for the current goal. What any other reports is ignored.
     JobId m_planJob = 0; ///< The one whose plan is awaited.
-    std::map<JobId, std::pair<std::filesystem::path, std::vector<Diagnostic>>> m_saves;
+    std::deque<std::pair<std::filesystem::path, Buffer>> m_saves; ///< The first is under way.
+    JobId m_saveJob = 0;
+    std::vector<Diagnostic> m_saveNotes;
     WorkProgress m_progress;
     std::optional<InputPreview> m_preview;
     bool m_awaitsResult = false;

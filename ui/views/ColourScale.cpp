@@ -15,7 +15,11 @@ constexpr int barThickness = 12;
 /// None is on any of the scales.
 QRgb colourOf(Mark mark)
 {
-    return mark == Mark::Wrong ? 0xFFFF2A1A : mark == Mark::Nan ? 0xFFFF3DFF : mark == Mark::Infinite ? 0xFF2BF0FF : 0;
+    return mark == Mark::Unwritten  ? 0xFFB88A4A
+           : mark == Mark::Wrong    ? 0xFFFF2A1A
+           : mark == Mark::Nan      ? 0xFFFF3DFF
+           : mark == Mark::Infinite ? 0xFF2BF0FF
+                                    : 0;
 }
 
 std::array<QRgb, 256> blend(const std::vector<QColor> &stops)
@@ -69,6 +73,7 @@ ColourScale::ColourScale(const Subject &subject, bool isGrey)
         m_colours = isGrey ? blend({Qt::black, Qt::white}) : blend({0x1C1240, 0x34508F, 0x1F9390, 0x6CC95A, 0xFBF05A});
     }
     for (const auto &[mark, occurs] : {std::pair{Mark::Wrong, subject.expected.has_value()},
+                                       {Mark::Unwritten, subject.summary.unwritten > 0},
                                        {Mark::Nan, subject.summary.nans > 0},
                                        {Mark::Infinite, subject.summary.infinities > 0}}) {
         if (occurs)
@@ -119,7 +124,10 @@ void ColourScale::paintBar(QPainter &painter, const QRect &area) const
     for (const Mark mark : m_marks) {
         painter.fillRect(area.left(), bottom - (line + barThickness) / 2, barThickness, barThickness,
                          QColor(colourOf(mark)));
-        label(bottom - line / 2, mark == Mark::Wrong ? tr("wrong") : mark == Mark::Nan ? tr("NaN") : tr("infinite"));
+        label(bottom - line / 2, mark == Mark::Unwritten ? tr("unwritten")
+                                 : mark == Mark::Wrong   ? tr("wrong")
+                                 : mark == Mark::Nan     ? tr("NaN")
+                                                         : tr("infinite"));
         bottom -= line + 2;
     }
 

@@ -82,7 +82,7 @@ std::vector<PlotView::Line> PlotView::linesOf(const Subject &subject, std::uint6
     std::vector<std::size_t> lanes = subject.series.lanes(subject.lane);
     lanes.resize(std::min(lanes.size(), mostLines));
     std::vector<Line> lines;
-    Line nonFinite{Line::Kind::NonFinite, tr("NaN or inf")};
+    Line nonFinite{Line::Kind::NonFinite, subject.summary.unwritten > 0 ? tr("no number") : tr("NaN or inf")};
     const auto add = [&](Line line, const Series &series, std::size_t lane) {
         const Envelope envelope = envelopeOf(series, lane, first, count, stretches, stop);
         for (const Envelope::Point &point : envelope.points)

@@ -70,7 +70,10 @@ void showNotationHelp(QWidget *parent)
     auto *page = new QTextBrowser;
     page->setFrameShape(QFrame::NoFrame);
     page->setOpenLinks(false);
-    page->setMarkdown(resourceText(QStringLiteral(":/docs/values.md")));
+    QString manual;
+    for (const auto *name : {"values", "arguments", "data-files"})
+        manual += resourceText(QStringLiteral(":/docs/%1.md").arg(QLatin1String(name))) + u'\n';
+    page->setMarkdown(manual);
     page->document()->setDocumentMargin(14);
     for (QTextFrame *frame : page->document()->rootFrame()->childFrames()) {
         QTextTableFormat look = frame->format().toTableFormat();

@@ -114,17 +114,22 @@ TEST_F(DataFiles, MatchAStructsFieldsByName)
 np.save('turned', np.array([(7, [1, 2, 3, 99], 4, 5)], [('n', '>i4'), ('p', 'f8', 4), ('tag', 'u1'), ('more', 'f2')]))
 np.save('others', np.array([(1, 2, 3, 4, 5)], 'i1,f4,f4,f4,i8'))
 np.save('plain', np.arange(10).reshape(2, 5))
+np.save('nested', np.array([(1, (4, 3, 2, 0), 5)], [('tag', 'i1'), ('p', [('z', 'f4'), ('y', 'f4'), (('s0', 'x'), 'f4'), ('padding0', 'f4')]), ('n', 'i8')]))
 )");
     EXPECT_EQ(describeFile(scratch.path("turned.npy"), record),
               "1: 4 1 2 3 7; S has no place for 'more', the end of 'p'");
     EXPECT_EQ(describeFile(scratch.path("others.npy"), record),
               "1: 1 2 3 4 5; its fields were taken in order, since they have no 'tag'");
+    EXPECT_EQ(describeFile(scratch.path("nested.npy"), record), "1: 1 2 3 4 5; S has no place for 'p.padding0'");
     EXPECT_EQ(describeFile(scratch.path("plain.npy"), record), "2: 0 1 2 3 4 5 6 7 8 9");
     EXPECT_EQ(describeFile(scratch.write("a.csv", "n;p.z;p.y;p.x;tag\n1;2,5;3;4;5"), record), "1: 5 4 3 2.5 1");
     EXPECT_THAT(describeFile(scratch.write("b.csv", "a,b,c,d,e\n1,2,3,4,5"), record),
                 HasSubstr("the header does not name the fields of S"));
     EXPECT_THAT(describeFile(scratch.write("c.csv", "1,2,3,4,5\n300,2,3,4,5"), record),
                 HasSubstr("row 2, column 1: 300 does not fit in char"));
+
+    EXPECT_THAT(describeFile(scratch.write("d.csv", "1,2\n3,4\n5,6\n7,8\n9,0"), record),
+                HasSubstr("its rows have 2 columns, and S has 5 fields"));
 
     const Buffer buffer = readDataFile(scratch.path("plain.npy"), {record, {}, [](std::uint64_t) {}}).buffer;
     for (const auto *name : {"out.npy", "out.csv"})

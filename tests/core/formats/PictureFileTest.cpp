@@ -56,6 +56,7 @@ TEST_F(Pictures, TakeTheChannelsThatTheTypeHas)
     EXPECT_THAT(read("a.png", "char4"), HasSubstr("row 1, column 1: 255 does not fit in char"));
     EXPECT_THAT(read("a.png", "uchar4", {2, 1}), HasSubstr("this picture's is [1, 2]"));
     EXPECT_THAT(read("a.png", "uchar4", {3}), HasSubstr("1 rows of 2 pixels, which is not the shape 3"));
+    EXPECT_THAT(read("a.png", "uchar", {3, 1, 2}), HasSubstr("its channels come last"));
     EXPECT_THAT(read("a.png", "float8"), HasSubstr("a pixel has 1 to 4 channels"));
 }
 

@@ -67,7 +67,23 @@ TEST(TextTables, NameTheRowColumnAndCause)
     EXPECT_THAT(loaded("1,5;2.5\n"), HasSubstr("row 1, column 2: '2.5' does not go with the decimal comma"));
     EXPECT_THAT(loaded("1\n#N/A\n3\n"), HasSubstr("row 2, column 1"));
     EXPECT_THAT(loaded("\n\n"), HasSubstr("no numbers"));
+    EXPECT_THAT(loaded("|\n"), HasSubstr("no numbers"));
+    EXPECT_THAT(loaded("sep=:\n::\n"), HasSubstr("row 2 has separators but no values"));
     EXPECT_THAT(loaded("1 2 3", "float", {4}), HasSubstr("3 values given, but the shape 4 of float takes 4"));
+}
+
+TEST(TextTables, SayWhatTheyPassOverOrRunOn)
+{
+    const Scratch scratch;
+    const auto read = [&](const char *text, const char *type = "float") {
+        return describeFile(scratch.write("a.csv", text), ElementType::builtIn(type).value());
+    };
+    EXPECT_EQ(read(",0,1\n0,1.5,2.5\n1,3.5,4.5\n"),
+              "2 × 2: 1.5 2.5 3.5 4.5; left out the first column, which numbers the rows");
+    EXPECT_THAT(read("\"\",\"x\"\n\"1\",0.5\n\"2\",7\n"), HasSubstr("2: 0.5 7; left out the first column"));
+    EXPECT_THAT(read(",2,3\n0,5,6\n"), HasSubstr("row 1, column 1: the cell is empty"));
+    EXPECT_EQ(read("1\n\n3\n\n"), "2: 1 3; passed over blank rows, from row 2 on, so the later values move up");
+    EXPECT_THAT(read("1 2 3\n4 5 6\n", "int2"), HasSubstr("its rows have 3 values, and each int2 takes 2"));
 }
 
 TEST(TextTables, StateALossOfPrecision)

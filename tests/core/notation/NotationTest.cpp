@@ -45,6 +45,46 @@ protected:
     Names scope;
 };
 
+TEST_F(Notation, FillsFieldsByName)
+{
+    const ElementType body{"Body",
+                           16,
+                           {{"p.x", ScalarType::Float, 0},
+                            {"p.y", ScalarType::Float, 4},
+                            {"k[0]", ScalarType::UChar, 8},
+                            {"k[1]", ScalarType::UChar, 9},
+                            {"s0", ScalarType::Int, 12}},
+                           true};
+    const auto cells = [&](const std::string &text) {
+        const auto bytes = std::make_shared<Bytes>(2 * body.size);
+        const std::string error = errorOf([&] { fill(Formula::parse(text), body, {2}, {scope}, bytes->data()); });
+        scope.symbols["last"] = Buffer{body, {2}, bytes};
+        return error.empty() ? cellsOf({body, {2}, bytes}) : error;
+    };
+    EXPECT_EQ(cells("{{1, 2}, {3, 4}, i}"), "1 2 3 4 0 1 2 3 4 1");
+    EXPECT_EQ(cells("{.p = last[i].p * 10, .k = last[1].k, .k[1] = last[0].k[0], .s0 = count(last) + rows(last),}"),
+              "10 20 3 3 3 10 20 3 3 3");
+    EXPECT_EQ(cells("{.s0 = last[0].s0, .k = {7, 8}}"), "0 0 7 8 3 0 0 7 8 3");
+    EXPECT_EQ(cells("{.k = 255 + i}"), "at i = 1: .k[0]: 256 does not fit in uchar (0 to 255)");
+    EXPECT_THAT(cells("{.q = 1}"), HasSubstr("Body has no part named 'q'"));
+    EXPECT_THAT(cells("{.p = {1, 2, 3}}"), HasSubstr(".p takes 2 values, or one for all, not 3"));
+    EXPECT_THAT(cells("{.p = 1, 2}"), HasSubstr("each is written .name = value"));
+    EXPECT_THAT(cells("{.s0 = last[0].p}"), HasSubstr(".p has several numbers: name one, such as .p.x"));
+    EXPECT_THAT(cells("{1, 2"), HasSubstr("'}' is missing"));
+    EXPECT_THAT(cells("cols(size)"), HasSubstr("cols() takes the name of a buffer"));
+}
+
+TEST_F(Notation, LargeFillsAreWholeAndNameTheirFirstFault)
+{
+    const Buffer large = filled("float", {300000}, "rand()");
+    const Buffer small = filled("float", {100}, "rand()");
+    EXPECT_TRUE(std::ranges::equal(small.bytes->span(), large.bytes->span().first(400)));
+    scope.symbols["large"] = large;
+    EXPECT_EQ(cellsOf(filled("int", {1}, "sum(k, 0, 300000, large[k] == 0) < 3")), "1");
+    EXPECT_THAT(errorOf([&] { filled("float", {300000}, "i % 100000 == 99999 ? 1e39 : inf"); }),
+                HasSubstr("at i = 99999: 1e+39 does not fit"));
+}
+
 TEST_F(Notation, MeansWhatCMeans)
 {
     const std::vector<std::pair<std::string, std::string>> cases{

@@ -30,6 +30,20 @@ TEST(ProjectFiles, OfFormat1OpenWholeAndSaveUnchanged)
     EXPECT_EQ(writeSetup(expected, "sample.cl", opened.project.fileText), opened.project.fileText);
 }
 
+TEST(ProjectFiles, KeepAnArgumentsSettings)
+{
+    const std::string text = "format = 1\nsource = \"a.cl\"\n\n[args]\n"
+                             "x = { value = \"[4]\", format = \"r float\", feed = \"y\", view = \"image\" }\n"
+                             "a = { value = 2, range = \"0, 4\" }\nb = { value = 2, range = [0, 4] }\n";
+    const ParsedSetup parsed = readSetup(text, "p.kpad");
+    EXPECT_EQ(*parsed.setup.arguments.find("x"), (ArgumentValue{"[4]", {}, "r float", "y", "", "image"}));
+    EXPECT_EQ(parsed.setup.arguments.find("a")->range, "0, 4");
+    ASSERT_EQ(parsed.warnings.size(), 1U);
+    EXPECT_EQ(parsed.warnings[0].line, 7);
+    EXPECT_EQ(writeSetup(parsed.setup, "a.cl", text), text);
+    EXPECT_FALSE(readSetup("source = 'a.cl'\nargs.x.feed = 'y'", "p.kpad").setup.givesValue("x"));
+}
+
 TEST(ProjectFiles, KeepKeysThatTheyDoNotKnow)
 {
     const std::string text =
