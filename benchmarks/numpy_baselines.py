@@ -17,7 +17,7 @@ FILLED = 1 << 26
 
 def make(folder: Path) -> None:
     np.save(folder / "large.npy", np.arange(1 << 28, dtype=np.int32))
-    np.save(folder / "small.npy", np.arange(1 << 14, dtype=np.int32))
+    np.save(folder / "small.npy", np.arange((1 << 28) - (1 << 14), 1 << 28, dtype=np.int32))  # As many digits.
     table = np.random.default_rng(1).random((500_000, 10), dtype=np.float32)
     np.savetxt(folder / "large.csv", table, delimiter=",", fmt="%.7g")
     np.savetxt(folder / "quarter.csv", table[:125_000], delimiter=",", fmt="%.7g")

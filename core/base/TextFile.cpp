@@ -88,6 +88,11 @@ TextFile TextFile::decode(std::string bytes)
     return file;
 }
 
+bool TextFile::isPlain(std::string_view bytes)
+{
+    return isAscii(bytes) && bytes.find('\0') == std::string_view::npos;
+}
+
 TextFile TextFile::read(const std::filesystem::path &path, std::uint64_t limit)
 {
     std::string bytes = readFile(path, limit);

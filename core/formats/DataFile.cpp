@@ -20,11 +20,12 @@ LoadedData readAs(const std::string &ending, const ByteSource &file, const DataR
     if (file.size > availableMemory() / 3)
         fail(Status::Refused, "its {} are too many to read into this computer's memory; .npy needs less",
              formatBytes(double(file.size)));
-    std::string contents(file.size, '\0');
+    Bytes bytes(file.size);
     Pieces(file.size, 1 << 23).run(request.stop, {}, [&](std::uint64_t first, std::uint64_t count, std::size_t) {
-        file.read(first, std::as_writable_bytes(std::span(contents).subspan(first, count)));
+        file.read(first, {bytes.data() + first, count});
     });
-    return isOneOf(ending, pictureEndings) ? readPicture(contents, request) : readTable(std::move(contents), request);
+    const std::string_view contents(reinterpret_cast<const char *>(bytes.data()), bytes.size());
+    return isOneOf(ending, pictureEndings) ? readPicture(contents, request) : readTable(contents, request);
 }
 
 std::string endingOf(const std::filesystem::path &path)

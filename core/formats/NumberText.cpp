@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 
 namespace kernelpad {
@@ -80,6 +81,30 @@ std::optional<Number> parsePlain(std::string_view text, ScalarType type)
     return parseAll(text, real) ? std::optional<Number>(real) : std::nullopt;
 }
 
+/// Beyond what a float can hold, it is only roughly right.
+double powerOfTen(std::int64_t exponent)
+{
+    static const auto powers = [] {
+        std::array<double, 201> table{};
+        for (std::size_t index = 0; index < table.size(); ++index)
+            table.at(index) = std::pow(10.0, double(index) - 100);
+        return table;
+    }();
+    return powers.at(std::clamp<std::int64_t>(exponent, -100, 100) + 100);
+}
+
+/// The quick answer for most cells: whether floats near `value` are closer together than the text's last digit.
+bool isCoarserThanFloat(std::string_view text, char decimalMark, float value)
+{
+    std::int64_t decimals = 0;
+    auto last = text.rbegin();
+    for (; last != text.rend() && isDigit(*last); ++last)
+        ++decimals;
+    const double spacing = double(std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) & 0x7F800000)) * 0x1p-23;
+    const bool isPlain = last == text.rend() || *last == decimalMark;
+    return isPlain && spacing > 0 && spacing <= powerOfTen(last == text.rend() ? 0 : -decimals);
+}
+
 } // namespace
 
 MarkEvidence markEvidence(std::string_view text)
@@ -138,7 +163,8 @@ std::size_t readPlainNumber(std::string_view text, char decimalMark, ScalarType 
 
 bool losesDigits(std::string_view text, char decimalMark, ScalarType type, const std::byte *stored)
 {
-    if (type != ScalarType::Float && type != ScalarType::Half)
+    if (type == ScalarType::Float ? isCoarserThanFloat(text, decimalMark, loadAs<float>(stored))
+                                  : type != ScalarType::Half)
         return false;
 
     // The digits as a whole number, without the zeros at their end, and the power of ten of the last one.
@@ -164,13 +190,7 @@ bool losesDigits(std::string_view text, char decimalMark, ScalarType type, const
     if (const std::string_view rest = text.substr(std::min(at + 1, text.size())); !rest.empty())
         parseAll(rest.substr(rest[0] == '+' ? 1 : 0), exponent);
 
-    static const auto powers = [] {
-        std::array<double, 201> table{};
-        for (std::size_t index = 0; index < table.size(); ++index)
-            table.at(index) = std::pow(10.0, double(index) - 100);
-        return table;
-    }();
-    const double unit = powers.at(std::clamp<std::int64_t>(std::int64_t{power} + zeros + exponent, -100, 100) + 100);
+    const double unit = powerOfTen(std::int64_t{power} + zeros + exponent);
     const double value =
         std::abs(type == ScalarType::Float ? double(loadAs<float>(stored)) : double(loadAs<Half>(stored)));
     return std::abs(value - digits * unit) > unit / 2 + value * 1e-14;

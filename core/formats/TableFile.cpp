@@ -41,18 +41,20 @@ bool isOtherNan(const Buffer &buffer, Cell cell)
 
 } // namespace
 
-LoadedData readTable(std::string contents, const DataRequest &request)
+LoadedData readTable(std::string_view contents, const DataRequest &request)
 {
     const ElementType &type = request.type;
     const std::size_t lanes = type.lanes.size();
-    const TextFile file = TextFile::decode(std::move(contents));
+    const auto decoded =
+        TextFile::isPlain(contents) ? std::nullopt : std::optional(TextFile::decode(std::string(contents)));
+    const std::string_view text = decoded ? std::string_view(decoded->text) : contents;
     TableHints hints;
     if (!request.shape.empty())
         hints.valueCount = productOf(request.shape) * lanes;
-    const TextTable table(file.text, hints);
+    const TextTable table(text, hints);
 
     const std::uint64_t values = table.rows() * table.columns();
-    if (values > file.text.size()) // Only ragged rows could claim so many, and reading names the first.
+    if (values > text.size()) // Only ragged rows could claim so many, and reading names the first.
         table.read([room = std::array<std::byte, 8>()](
                        auto, auto) mutable { return std::pair(ScalarType::Double, room.data()); },
                    request.stop);

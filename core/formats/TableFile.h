@@ -8,7 +8,7 @@
 namespace kernelpad {
 
 /// `contents` may be in any encoding of TextFile. A header that names each of the type's lanes decides their order.
-LoadedData readTable(std::string contents, const DataRequest &request);
+LoadedData readTable(std::string_view contents, const DataRequest &request);
 
 /// A line for each row, or in one dimension for each element. Returns what would not read back the same.
 std::vector<std::string> writeTable(const Buffer &buffer, char separator, const StagedFile::Sink &sink,

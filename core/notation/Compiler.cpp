@@ -247,7 +247,12 @@ private:
     Column<Unsigned> nextRandomBits()
     {
         const Unsigned stream = randomBits(randomBits(m_target.randomStream, m_target.lane), m_randomCalls++);
-        auto bits = map([stream](Signed element) { return randomBits(stream, element); }, elementIndexes());
+        Column<Unsigned> bits = [stream, values = std::vector<Unsigned>()](const Block &block) mutable {
+            values.resize(block.size);
+            for (Unsigned element = block.first, own = stream; Unsigned & value : values)
+                value = randomBits(own, element++);
+            return values.data();
+        };
         for (const auto &[counterName, counter] : m_counters)
             bits = map([](Unsigned outer, Signed turn) { return randomBits(outer, turn); }, std::move(bits),
                        valuesOf(counter));

@@ -26,6 +26,17 @@ using Writer = std::function<void(const Block &)>;
 template<typename T, typename From, typename Step>
 bool narrowAll(const From *__restrict values, std::size_t size, std::byte *__restrict out, Step step)
 {
+    if constexpr (isReal<T> && sizeof(T) > 2 && std::is_same_v<From, Signed>) {
+        // Most processors convert several 32-bit integers at once, but 64-bit ones only singly.
+        Unsigned highBits = 0;
+        for (std::size_t j = 0; j < size; ++j) {
+            highBits |= static_cast<Unsigned>(values[j]) + 0x80000000;
+            const auto narrowed = static_cast<T>(static_cast<std::int32_t>(values[j]));
+            std::memcpy(out + j * step, &narrowed, sizeof narrowed);
+        }
+        if (highBits >> 32 == 0)
+            return true;
+    }
     unsigned misfits = 0;
     for (std::size_t j = 0; j < size; ++j) {
         T narrowed{};

@@ -80,6 +80,12 @@ bool isRandomFunction(std::string_view name)
 
 AnyColumn callRandom(std::string_view name, Column<Unsigned> bits, std::vector<AnyColumn> arguments, ScalarType target)
 {
+    if (arguments.empty() && name == "rand"
+        && target == ScalarType::Float) { // The usual case needs no check of its ends.
+        return map(
+            [](Unsigned random) { return static_cast<float>(unitInterval(random)) < 1 ? unitInterval(random) : 0; },
+            std::move(bits));
+    }
     if (arguments.empty() && name != "randint")
         arguments = {constant(0.0), constant(1.0)};
     requireArguments(name, arguments.size(), 2);

@@ -7,62 +7,119 @@
 namespace kernelpad {
 namespace {
 
-constexpr std::uint64_t elementsAtOnce = 1 << 14;
+constexpr std::uint64_t elementsAtOnce = 1 << 11;
 constexpr double realBins = 64;
 /// So that each level of a picture has its own.
 constexpr double wholeBins = 256;
 /// From here on, different integers can be the same double.
 constexpr double inexactFrom = 0x1p53;
 
-/// A stretch at a time, so that the lanes of an element are read while it is in the cache.
+/// All lanes of a block in turn, while its elements are in the cache.
 template<typename Visit>
-void forEachCell(const Series &series, const std::vector<std::size_t> &lanes, const std::stop_token &stop, Visit visit)
+void forEachBlock(const Series &series, const std::vector<std::size_t> &lanes, const std::stop_token &stop, Visit visit)
 {
+    std::vector<double> values;
     for (std::uint64_t first = 0, count = series.values.count(); first < count; first += elementsAtOnce) {
         throwIfStopped(stop);
+        values.resize(std::min(elementsAtOnce, count - first));
         for (const std::size_t lane : lanes) {
-            series.forEach(lane, first, std::min(elementsAtOnce, count - first),
-                           [&](std::uint64_t element, double value) {
-                               visit(Cell{element, lane}, value);
-                           });
+            series.read(lane, first, values);
+            visit(Cell{first, lane}, values);
         }
     }
 }
+
+class Summariser
+{
+public:
+    explicit Summariser(const Series &series)
+        : m_series(series)
+    {}
+
+    void add(Cell first, std::span<const double> values)
+    {
+        // Most blocks are plain. In four strands, since each step would otherwise wait for the last.
+        std::array<double, 4> sums{};
+        std::array<double, 4> lows{INFINITY, INFINITY, INFINITY, INFINITY};
+        std::array<double, 4> highs{-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+        for (std::size_t at = 0; at + 4 <= values.size(); at += 4) {
+            for (std::size_t strand = 0; strand < 4; ++strand) {
+                sums[strand] += values[at + strand];
+                lows[strand] = std::min(lows[strand], values[at + strand]);
+                highs[strand] = std::max(highs[strand], values[at + strand]);
+            }
+        }
+        const double sum = sums[0] + sums[1] + sums[2] + sums[3];
+        const double low = std::ranges::min(lows);
+        const double high = std::ranges::max(highs);
+        if (values.size() % 4 != 0 || !std::isfinite(sum) || std::max(-low, high) >= inexactFrom) {
+            for (Cell cell = first; const double value : values) {
+                addOne(cell, value);
+                ++cell.element;
+            }
+            return;
+        }
+        m_sum += sum;
+        m_summary.finite += values.size();
+        for (const double extreme : {low, high}) {
+            if (extreme < m_summary.low || extreme > m_summary.high)
+                noteExtreme({first.element + (std::ranges::find(values, extreme) - values.begin()), first.lane},
+                            extreme);
+        }
+    }
+
+    Summary result() const
+    {
+        Summary summary = m_summary;
+        if (summary.finite == 0)
+            summary.low = summary.high = 0;
+        else
+            summary.mean = double(m_sum / static_cast<long double>(summary.finite));
+        return summary;
+    }
+
+private:
+    void addOne(Cell cell, double value)
+    {
+        if (!std::isfinite(value)) {
+            ++(Series::isUnwritten(value) ? m_summary.unwritten
+               : std::isnan(value)        ? m_summary.nans
+                                          : m_summary.infinities);
+            return;
+        }
+        ++m_summary.finite;
+        m_sum += value;
+        noteExtreme(cell, value);
+    }
+
+    void noteExtreme(Cell cell, double value)
+    {
+        const auto exact = [this](Cell at) {
+            return std::visit([](auto number) { return static_cast<long double>(number); }, m_series.values.at(at));
+        };
+        const bool mayTie = std::abs(value) >= inexactFrom && !m_series.base;
+        if (value < m_summary.low || (mayTie && value == m_summary.low && exact(cell) < exact(m_summary.lowest))) {
+            m_summary.low = value;
+            m_summary.lowest = cell;
+        }
+        if (value > m_summary.high || (mayTie && value == m_summary.high && exact(cell) > exact(m_summary.highest))) {
+            m_summary.high = value;
+            m_summary.highest = cell;
+        }
+    }
+
+    const Series &m_series;
+    Summary m_summary{.low = INFINITY, .high = -INFINITY};
+    long double m_sum = 0; ///< It cannot overflow, and keeps 11 more bits.
+};
 
 } // namespace
 
 Summary summarise(const Series &series, std::optional<std::size_t> lane, const std::stop_token &stop)
 {
-    const auto isExactlyBelow = [&](Cell a, Cell b) {
-        const auto exact = [&](Cell cell) {
-            return std::visit([](auto value) { return static_cast<long double>(value); }, series.values.at(cell));
-        };
-        return !series.base && exact(a) < exact(b);
-    };
-    Summary summary{.low = INFINITY, .high = -INFINITY};
-    long double sum = 0; // It cannot overflow, and keeps 11 more bits.
-    forEachCell(series, series.lanes(lane), stop, [&](Cell cell, double value) {
-        if (!std::isfinite(value)) {
-            ++(Series::isUnwritten(value) ? summary.unwritten : std::isnan(value) ? summary.nans : summary.infinities);
-            return;
-        }
-        ++summary.finite;
-        sum += value;
-        const bool isLarge = std::abs(value) >= inexactFrom;
-        if (value < summary.low || (isLarge && value == summary.low && isExactlyBelow(cell, summary.lowest))) {
-            summary.low = value;
-            summary.lowest = cell;
-        }
-        if (value > summary.high || (isLarge && value == summary.high && isExactlyBelow(summary.highest, cell))) {
-            summary.high = value;
-            summary.highest = cell;
-        }
-    });
-    if (summary.finite == 0)
-        summary.low = summary.high = 0;
-    else
-        summary.mean = double(sum / static_cast<long double>(summary.finite));
-    return summary;
+    Summariser summariser(series);
+    forEachBlock(series, series.lanes(lane), stop, std::bind_front(&Summariser::add, &summariser));
+    return summariser.result();
 }
 
 Histogram histogramOf(const Series &series, std::optional<std::size_t> lane, const Summary &summary,
@@ -85,13 +142,16 @@ Histogram histogramOf(const Series &series, std::optional<std::size_t> lane, con
         bins = 1;
     }
     histogram.bins.resize(static_cast<std::size_t>(bins));
-    forEachCell(series, lanes, stop, [&](Cell cell, double value) {
-        if (!std::isfinite(value))
-            return;
-        const double position = (value / 2 - histogram.low / 2) / histogram.width * 2;
-        Histogram::Bin &bin = histogram.bins[static_cast<std::size_t>(std::clamp(position, 0.0, bins - 1))];
-        if (bin.count++ == 0 || cell < bin.first)
-            bin.first = cell;
+    forEachBlock(series, lanes, stop, [&](Cell cell, std::span<const double> values) {
+        for (const double value : values) {
+            if (std::isfinite(value)) {
+                const double position = (value / 2 - histogram.low / 2) / histogram.width * 2;
+                Histogram::Bin &bin = histogram.bins[static_cast<std::size_t>(std::clamp(position, 0.0, bins - 1))];
+                if (bin.count++ == 0 || cell < bin.first)
+                    bin.first = cell;
+            }
+            ++cell.element;
+        }
     });
     return histogram;
 }

@@ -172,7 +172,7 @@ void fuzzMessage(std::string_view input)
 }
 
 const std::map<std::string_view, void (*)(std::string_view)> targets{
-    {"table", [](std::string_view input) { checkRoundTrip(readTable(std::string(input), requestFor(input)).buffer); }},
+    {"table", [](std::string_view input) { checkRoundTrip(readTable(input, requestFor(input)).buffer); }},
     {"npy", [](std::string_view input) { checkRoundTrip(readNpy(input, requestFor(input)).buffer); }},
     {"raw", [](std::string_view input) { checkRoundTrip(readRaw(ByteSource::of(input), requestFor(input)).buffer); }},
     {"netpbm", [](std::string_view input) { checkRoundTrip(decodeNetpbm(input).toBuffer(requestFor(input)).buffer); }},

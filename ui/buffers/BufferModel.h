@@ -43,8 +43,8 @@ class BufferModel : public QAbstractTableModel
 public:
     enum Role { ChangedRole = Qt::UserRole, WrongRole, EditedRole };
 
-    /// A table view costs memory for each row, and hangs once their height in pixels passes 2^31.
-    static constexpr std::uint64_t rowsPerPage = 1 << 20;
+    /// A table view costs memory and 20 ns for each row, and hangs once their height in pixels passes 2^31.
+    static constexpr std::uint64_t rowsPerPage = 1 << 18;
 
     using QAbstractTableModel::QAbstractTableModel;
 

@@ -23,8 +23,8 @@ HistogramView::HistogramView(QWidget *parent)
 
 void HistogramView::setLogarithmic(bool isLogarithmic)
 {
-    m_isLogarithmic = isLogarithmic;
-    showBars();
+    if (std::exchange(m_isLogarithmic, isLogarithmic) != isLogarithmic)
+        showBars();
 }
 
 double HistogramView::startOf(std::size_t bin) const

@@ -77,8 +77,9 @@ TEST_F(Notation, FillsFieldsByName)
 TEST_F(Notation, LargeFillsAreWholeAndNameTheirFirstFault)
 {
     const Buffer large = filled("float", {300000}, "rand()");
-    const Buffer small = filled("float", {100}, "rand()");
+    const Buffer small = filled("float", {100}, "rand(0, 1)");
     EXPECT_TRUE(std::ranges::equal(small.bytes->span(), large.bytes->span().first(400)));
+    EXPECT_EQ(cellsOf(filled("double", {3}, "i * 2147483648 - 2147483648")), "-2147483648 0 2147483648");
     scope.symbols["large"] = large;
     EXPECT_EQ(cellsOf(filled("int", {1}, "sum(k, 0, 300000, large[k] == 0) < 3")), "1");
     EXPECT_THAT(errorOf([&] { filled("float", {300000}, "i % 100000 == 99999 ? 1e39 : inf"); }),

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <cfloat>
+#include <numeric>
 #include <random>
 
 namespace kernelpad::test {
@@ -51,6 +52,12 @@ TEST(Summaries, LeaveOutAndCountWhatIsNotFinite)
     EXPECT_THAT((std::array{all.finite, all.nans, all.infinities}), ElementsAre(3, 1, 2));
     EXPECT_EQ(all.highest, (Cell{1, 1}));
     EXPECT_EQ(summarise(series, 0).mean, 2);
+    std::vector<int> ramp(5001);
+    std::iota(ramp.begin(), ramp.end(), 0);
+    std::swap(ramp[0], ramp[3000]);
+    const Summary many = summarise({bufferOf("int", ramp)}, {});
+    EXPECT_THAT((std::array{many.lowest.element, many.highest.element, many.finite}), ElementsAre(3000, 5000, 5001));
+    EXPECT_EQ(many.mean, 2500);
     EXPECT_EQ(summarise({bufferOf<double>("double", {DBL_MAX, DBL_MAX})}, {}).mean, DBL_MAX);
     EXPECT_EQ(
         summarise({bufferOf<std::uint64_t>("ulong", {UINT64_MAX - 1, UINT64_MAX, UINT64_MAX - 2})}, {}).highest.element,
