@@ -256,12 +256,15 @@ TEST_P(CommandLineOn, ReadsEveryImageFormatThatTheDeviceLists)
             flags += format(" --format 'i{0}={1}' --arg 'i{0}=[2, 2] {2}'", index, pixel.text(),
                             type.lanes.size() > 1 ? "{.r = 10 * i + 10}" : "10 * i + 10");
             wanted.emplace_back(pixel.text(), type.isNormalized ? 40 / fullScaleOf(type.lanes[0].type) : 40);
+            if (pixel.text().starts_with('s')) // sRGB is read as linear light, to within half a level.
+                wanted.back().second = std::pow((wanted.back().second + 0.055) / 1.055, 2.4);
         }
         const json got = valuesOf(run(format("kernel void k(global float *out{}) {{\n{}}}", parameters, body),
                                       format("--global 1 --arg out=[{}] --print out{}", wanted.size(), flags)),
                                   "out");
         for (std::size_t index = 0; index < wanted.size(); ++index)
-            EXPECT_NEAR(got.at(index).get<double>(), wanted[index].second, wanted[index].second * 1e-4)
+            EXPECT_NEAR(got.at(index).get<double>(), wanted[index].second,
+                        wanted[index].second * (wanted[index].first[0] == 's' ? 0.02 : 1e-4))
                 << wanted[index].first;
     }
 }

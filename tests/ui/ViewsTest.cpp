@@ -282,7 +282,7 @@ private slots:
     {
         WindowDriver user;
         openExample(user, "Image Blur");
-        QCOMPARE(user.label("bufferSummary"), "rgba float [48 × 80] · 15,360 changed");
+        QCOMPARE(user.label("bufferSummary"), "rgba float [48 × 80] · 15,360 written");
         QCOMPARE(colourOf(user.find<PictureView>(), 3 * 80 + 11).red(), 255);
         openExample(user, "N-Body");
         QCOMPARE(user.find<QComboBox>("against").currentText(), "by position.x");

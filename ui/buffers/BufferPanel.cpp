@@ -493,6 +493,8 @@ void BufferPanel::showState()
     const bool showsNotes = !showsOutput && input() && !input()->notes.empty();
     if (showsOutput && stale)
         summary = tr("Stale: run again to update");
+    else if (showsOutput && ran()->noInit)
+        summary += tr(" · %1 written").arg(qString(formatCount(result->after.valueCount() - result->unwritten.count)));
     else if (showsOutput)
         summary += result->changed.count ? tr(" · %1 changed").arg(qString(formatCount(result->changed.count)))
                                          : tr(" · unchanged");

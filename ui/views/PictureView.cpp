@@ -227,12 +227,12 @@ void PictureView::paintValues(QPainter &painter) const
         if (pixel.mark == Raster::Mark::Empty)
             continue;
         QString text = qString(subject().series.text(pixel.cell));
-        for (int digits = 5; digits > 1 && metrics.horizontalAdvance(text) > m_scale - 4; --digits)
+        for (int digits = 5; digits > 1 && metrics.horizontalAdvance(text) > m_scale - 2 * margin; --digits)
             text = qString(format("≈{:.{}g}", subject().series.at(pixel.cell), digits));
         const QRgb behind =
             m_image.pixel(static_cast<int>(index % m_raster.width), static_cast<int>(index / m_raster.width));
         painter.setPen(qGray(behind) > 135 ? Qt::black : Qt::white);
-        if (metrics.horizontalAdvance(text) <= m_scale - 4)
+        if (metrics.horizontalAdvance(text) <= m_scale - 2 * margin)
             painter.drawText(rectOf(pixel.cell.element), Qt::AlignCenter, text);
     }
 }
