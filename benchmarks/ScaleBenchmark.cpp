@@ -14,7 +14,7 @@
 namespace kernelpad {
 namespace {
 
-constexpr int rounds = 5;
+constexpr int scaleRounds = 5;
 
 /// Of a process and all below it. Memory that they share counts once.
 double memoryOf(const std::filesystem::path &process)
@@ -53,7 +53,7 @@ public:
         Distribution first;
         Distribution whole;
         std::array<Distribution, 2> scrolls;
-        for (int round = 0; round < rounds; ++round) {
+        for (int round = 0; round < scaleRounds; ++round) {
             numpy.add(std::stoull(python("load")));
             timeUntilFilled(fileValue("small.npy"));
             scrolls[0].add(timeToScroll());
@@ -189,7 +189,7 @@ private:
     {
         Distribution numpy;
         std::array<Distribution, 2> ours;
-        for (int round = 0; round < rounds; ++round) {
+        for (int round = 0; round < scaleRounds; ++round) {
             numpy.add(std::stoull(python(baseline)));
             for (const std::size_t size : {0, 1}) {
                 timeUntilFilled("0");
@@ -213,7 +213,7 @@ void measureScale(const std::string &device)
 {
     Scale scale(device);
     std::puts(
-        format("Scale, on {} cores, medians of {} interleaved rounds", std::thread::hardware_concurrency(), rounds)
+        format("Scale, on {} cores, medians of {} interleaved rounds", std::thread::hardware_concurrency(), scaleRounds)
             .c_str());
     scale.measureNpy();
     scale.measureFills();

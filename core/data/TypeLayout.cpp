@@ -7,8 +7,6 @@
 namespace kernelpad {
 namespace {
 
-using Kind = TypeLayout::Kind;
-
 /// Each is a column of the table.
 constexpr std::size_t maxLanes = 1 << 16;
 
@@ -27,7 +25,7 @@ void addPicks(const TypeLayout &type, const std::string &path, std::vector<std::
 {
     for (const TypeLayout &member : type.members) {
         const std::string inner = pathTo(path, member.name);
-        if (type.kind == Kind::Union && !member.name.empty())
+        if (type.kind == TypeLayout::Kind::Union && !member.name.empty())
             picks.push_back(inner);
         addPicks(member, inner, picks);
     }
@@ -57,15 +55,15 @@ struct Flattener
         const auto addMember = [&](const TypeLayout &member) {
             add(member, offset + member.offset, pathTo(name, member.name), pathTo(path, member.name));
         };
-        if (type.kind == Kind::BuiltIn) {
+        if (type.kind == TypeLayout::Kind::BuiltIn) {
             addBuiltIn(type, offset, name);
         } else if (type.members.empty()) {
             return;
-        } else if (type.kind == Kind::Struct) {
+        } else if (type.kind == TypeLayout::Kind::Struct) {
             std::ranges::for_each(type.members, addMember);
-        } else if (type.kind == Kind::Union) {
+        } else if (type.kind == TypeLayout::Kind::Union) {
             addMember(pickedMember(type, path, picks));
-        } else if (const TypeLayout &item = type.members[0]; type.kind == Kind::Array && item.size > 0) {
+        } else if (const TypeLayout &item = type.members[0]; type.kind == TypeLayout::Kind::Array && item.size > 0) {
             for (std::uint64_t index = 0; index < type.size / item.size; ++index)
                 add(item, offset + index * item.size, format("{}[{}]", name, index), path);
         }
@@ -89,7 +87,7 @@ void addRows(const TypeLayout &type, const LayoutRow &outer, std::vector<LayoutR
         if (offset > end)
             rows.push_back({"", "", outer.offset + end, offset - end, depth});
     };
-    if (const auto vector = ElementType::builtIn(type.plainName); vector && type.kind == Kind::BuiltIn) {
+    if (const auto vector = ElementType::builtIn(type.plainName); vector && type.kind == TypeLayout::Kind::BuiltIn) {
         for (const Lane &lane : vector->lanes) {
             end = lane.offset + sizeOf(lane.type);
             rows.push_back({lane.name.empty() ? "value" : pathTo(outer.name, lane.name), std::string(nameOf(lane.type)),
@@ -99,10 +97,10 @@ void addRows(const TypeLayout &type, const LayoutRow &outer, std::vector<LayoutR
     for (const TypeLayout &member : type.members) {
         padTo(member.offset);
         const TypeLayout *item = &member;
-        while (item->kind == Kind::Array && !item->members.empty())
+        while (item->kind == TypeLayout::Kind::Array && !item->members.empty())
             item = item->members.data();
-        const bool hasHiddenLane = member.kind == Kind::BuiltIn && member.plainName.ends_with('3');
-        const LayoutRow row{type.kind == Kind::Array ? outer.name + "[0]" : pathTo(outer.name, member.name),
+        const bool hasHiddenLane = member.kind == TypeLayout::Kind::BuiltIn && member.plainName.ends_with('3');
+        const LayoutRow row{type.kind == TypeLayout::Kind::Array ? outer.name + "[0]" : pathTo(outer.name, member.name),
                             member.typeName,
                             outer.offset + member.offset,
                             member.size,
@@ -111,7 +109,7 @@ void addRows(const TypeLayout &type, const LayoutRow &outer, std::vector<LayoutR
         rows.push_back(row);
         if (!row.isLeaf)
             addRows(member, row, rows);
-        end = std::max(end, type.kind == Kind::Array ? type.size : member.offset + member.size);
+        end = std::max(end, type.kind == TypeLayout::Kind::Array ? type.size : member.offset + member.size);
     }
     padTo(type.size);
 }
@@ -120,7 +118,7 @@ void addRows(const TypeLayout &type, const LayoutRow &outer, std::vector<LayoutR
 
 TypeLayout TypeLayout::of(const ElementType &builtIn)
 {
-    return {Kind::BuiltIn, builtIn.name, builtIn.name, builtIn.size, builtIn.size};
+    return {TypeLayout::Kind::BuiltIn, builtIn.name, builtIn.name, builtIn.size, builtIn.size};
 }
 
 ElementType TypeLayout::flattened(const std::vector<std::string> &picks) const
@@ -130,8 +128,8 @@ ElementType TypeLayout::flattened(const std::vector<std::string> &picks) const
         if (std::ranges::count(possible, pick) == 0)
             fail(Status::BadInput, "no union in {} has a member '{}'{}", typeName, pick, suggestion(pick, possible));
     }
-    Flattener flattener{picks, {kind == Kind::BuiltIn ? plainName : typeName, size}};
-    flattener.element.isRecord = kind != Kind::BuiltIn;
+    Flattener flattener{picks, {kind == TypeLayout::Kind::BuiltIn ? plainName : typeName, size}};
+    flattener.element.isRecord = kind != TypeLayout::Kind::BuiltIn;
     flattener.add(*this, 0, "", "");
     if (flattener.element.lanes.empty())
         fail(Status::BadInput, "{} holds no numbers", typeName);
@@ -141,7 +139,7 @@ ElementType TypeLayout::flattened(const std::vector<std::string> &picks) const
 std::vector<std::string> TypeLayout::possiblePicks() const
 {
     std::vector<std::string> picks;
-    if (kind != Kind::Void)
+    if (kind != TypeLayout::Kind::Void)
         addPicks(*this, "", picks);
     return picks;
 }
@@ -149,7 +147,7 @@ std::vector<std::string> TypeLayout::possiblePicks() const
 std::vector<LayoutRow> rowsOf(const TypeLayout &layout)
 {
     std::vector<LayoutRow> rows;
-    if (layout.kind != Kind::Void && layout.kind != Kind::Opaque)
+    if (layout.kind != TypeLayout::Kind::Void && layout.kind != TypeLayout::Kind::Opaque)
         addRows(layout, {.depth = -1}, rows);
     return rows;
 }

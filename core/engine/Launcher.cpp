@@ -77,7 +77,7 @@ std::map<std::string, CellCount> Launcher::findUnwritten(const Plan &plan, const
     return unwritten;
 }
 
-void Launcher::forever(const PlanPtr &plan, Outputs shown, const std::string &identity) const
+void Launcher::repeat(const PlanPtr &plan, Outputs shown, const std::string &identity) const
 {
     sleepUntil(std::chrono::steady_clock::now() + pauseBeforeRepeats, m_job.stop);
     throwIfStopped(m_job.stop);

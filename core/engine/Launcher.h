@@ -19,7 +19,7 @@ public:
 
     Outputs once(const Plan &plan, bool quiet) const;
     /// Goes on from a first run until it is stopped. It reports the times, and any result that differs from the last.
-    [[noreturn]] void forever(const PlanPtr &plan, Outputs shown, const std::string &identity) const;
+    [[noreturn]] void repeat(const PlanPtr &plan, Outputs shown, const std::string &identity) const;
 
 private:
     std::map<std::string, CellCount> findUnwritten(const Plan &plan, const std::vector<BytesPtr> &outputs) const;

@@ -203,7 +203,7 @@ void Pipeline::run(JobRequest request, Repetition repetition, const JobContext &
         job.report(SampleBatch{std::move(outputs.ran.samples), outputs.ran.clock, identity});
         job.report(result);
         if (isLive && !planned->feedsItself())
-            launcher.forever(planned, std::move(outputs), identity);
+            launcher.repeat(planned, std::move(outputs), identity);
         if (!isLive && !result->verdict.ok())
             throw Error(result->verdict);
         if (!isLive && step >= request.steps)

@@ -19,7 +19,7 @@ struct Pixels
     /// Floats get 0 to 1, normalized integers their whole range, and other integers the levels themselves.
     LoadedData toBuffer(const DataRequest &request) const;
     /// The reverse. Adds a note for whatever would not read back the same.
-    static Pixels of(const Buffer &buffer, unsigned largestWhite, std::vector<std::string> &notes,
+    static Pixels of(const Buffer &whole, unsigned largestWhite, std::vector<std::string> &notes,
                      const std::stop_token &stop);
 };
 

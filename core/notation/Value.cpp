@@ -41,7 +41,8 @@ TypePick TypePick::take(std::string_view &text)
         return name;
     };
     text = trimmed(text);
-    if ((pick.builtIn = ElementType::builtIn(leadingName(text)))) {
+    pick.builtIn = ElementType::builtIn(leadingName(text));
+    if (pick.builtIn) {
         takeName();
         return pick;
     }

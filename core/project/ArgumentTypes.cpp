@@ -7,11 +7,9 @@
 namespace kernelpad {
 namespace {
 
-using Kind = TypeLayout::Kind;
-
 std::string spellingOf(const TypeLayout &record)
 {
-    return format("{} {}", record.kind == Kind::Union ? "union" : "struct", record.name);
+    return format("{} {}", record.kind == TypeLayout::Kind::Union ? "union" : "struct", record.name);
 }
 
 const TypeLayout &recordNamed(const std::string &spelling, const ArgumentInfo &argument)
@@ -19,7 +17,7 @@ const TypeLayout &recordNamed(const std::string &spelling, const ArgumentInfo &a
     const std::string name = spelling.substr(spelling.find(' ') + 1);
     if (!argument.layout)
         fail(Status::BadInput, "{} cannot be looked up: {}", spelling, argument.layoutProblem);
-    if (argument.layout->kind != Kind::Void)
+    if (argument.layout->kind != TypeLayout::Kind::Void)
         fail(Status::BadInput, "the kernel takes {} here; a struct or union goes in front only for a void*",
              argument.typeName);
     std::vector<std::string> names;
@@ -45,7 +43,7 @@ ChosenType reinterpreted(const ArgumentInfo &argument, const ElementType &picked
 {
     const TypeLayout *layout = argument.layout ? &*argument.layout : nullptr;
     ChosenType chosen{picked};
-    if (layout && layout->kind == Kind::Union && layout->size != picked.size) {
+    if (layout && layout->kind == TypeLayout::Kind::Union && layout->size != picked.size) {
         const auto member = std::ranges::find(layout->members, picked.name, &TypeLayout::plainName);
         if (member != layout->members.end() && !argument.isPointer())
             return flattened(*layout, {member->name});
@@ -57,7 +55,8 @@ ChosenType reinterpreted(const ArgumentInfo &argument, const ElementType &picked
     if (!argument.isPointer() && layout && layout->size != picked.size)
         fail(Status::BadInput, "{} has {} bytes, and {} has {}", argument.typeName, layout->size, picked.name,
              picked.size);
-    if (layout && layout->kind == Kind::BuiltIn && layout->flattened().lanes[0].type != picked.lanes[0].type)
+    if (layout && layout->kind == TypeLayout::Kind::BuiltIn
+        && layout->flattened().lanes[0].type != picked.lanes[0].type)
         chosen.warning =
             format("it is filled as {}, but the kernel takes its bytes as {}", picked.name, layout->plainName);
     return chosen;
@@ -87,7 +86,7 @@ void checkSupported(const ArgumentInfo &argument, const DeviceInfo &device)
         fail(Status::BadInput, "{} is an image or a pipe, and cannot be looked up: {}", argument.typeName,
              argument.layoutProblem);
     // PoCL 3.1 goes by the name: it reads nonsense from such an image, and aborts on such a sampler.
-    if (device.isPocl3() && argument.layout && argument.layout->kind == Kind::Opaque)
+    if (device.isPocl3() && argument.layout && argument.layout->kind == TypeLayout::Kind::Opaque)
         fail(Status::Refused, "PoCL 3 does not recognise {0} behind a typedef: write {0} in place of {1}",
              argument.layout->plainName, argument.typeName);
 }
@@ -104,7 +103,7 @@ ChosenType chooseType(const ArgumentInfo &argument, const TypePick &pick)
     if (!pick.record.empty())
         return flattened(recordNamed(pick.record, argument), pick.members);
     const std::string_view example = argument.isPointer() ? "float[1024]" : "float 1.5";
-    if (argument.typeName == "void*" || (argument.layout && argument.layout->kind == Kind::Void))
+    if (argument.typeName == "void*" || (argument.layout && argument.layout->kind == TypeLayout::Kind::Void))
         fail(Status::BadInput, "{} does not say what it points to: put the type in front, as in {}", argument.typeName,
              example);
     if (!argument.layout) {
@@ -172,7 +171,7 @@ std::vector<std::string> possibleTypes(const ArgumentInfo &argument)
     std::vector<std::string> types;
     if (!argument.hasNamedType())
         return types;
-    if (!argument.layout || argument.layout->kind == Kind::Void) {
+    if (!argument.layout || argument.layout->kind == TypeLayout::Kind::Void) {
         types = splitWords("float int uchar double uint char short ushort long ulong half float2 float4 uchar4");
         for (std::size_t at = 0; argument.layout && at < argument.layout->members.size(); ++at)
             types.push_back(spellingOf(argument.layout->members[at]));

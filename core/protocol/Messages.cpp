@@ -70,6 +70,17 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Analysis, kernels)
 
 namespace {
 
+/// The library would cast a real to an integer field unchecked.
+void rejectStrayReals(const json &value)
+{
+    if (value.is_number_float())
+        fail(Status::Crashed, "a message is malformed: a whole number is wanted");
+    for (auto item = value.begin(); value.is_structured() && item != value.end(); ++item) {
+        if (!value.is_object() || item.key() != "seconds")
+            rejectStrayReals(*item);
+    }
+}
+
 template<std::size_t Index = 0>
 Message decodeAs(std::size_t index, const json &fields)
 {
@@ -104,6 +115,7 @@ Message decode(std::span<const std::uint8_t> encoded)
 {
     try {
         const json message = json::from_cbor(encoded.begin(), encoded.end());
+        rejectStrayReals(message);
         return decodeAs(message.at(0).get<std::size_t>(), message.at(1));
     } catch (const json::exception &error) {
         fail(Status::Crashed, "a message is malformed: {}", error.what());

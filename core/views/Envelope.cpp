@@ -13,8 +13,8 @@ Envelope envelopeOf(const Series &series, std::size_t lane, std::uint64_t first,
     const std::uint64_t length = count / std::max<std::size_t>(stretches, 1) + 1;
     for (const std::uint64_t end = first + count; first < end; first += length) {
         throwIfStopped(stop);
-        Envelope::Point low{0, INFINITY};
-        Envelope::Point high{0, -INFINITY};
+        Envelope::Point low{0, HUGE_VAL};
+        Envelope::Point high{0, -HUGE_VAL};
         std::optional<std::uint64_t> nonFinite;
         series.forEach(lane, first, std::min(length, end - first), [&](std::uint64_t element, double value) {
             if (!std::isfinite(value)) {

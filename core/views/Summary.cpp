@@ -40,8 +40,8 @@ public:
     {
         // Most blocks are plain. In four strands, since each step would otherwise wait for the last.
         std::array<double, 4> sums{};
-        std::array<double, 4> lows{INFINITY, INFINITY, INFINITY, INFINITY};
-        std::array<double, 4> highs{-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+        std::array<double, 4> lows{HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL};
+        std::array<double, 4> highs{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
         for (std::size_t at = 0; at + 4 <= values.size(); at += 4) {
             for (std::size_t strand = 0; strand < 4; ++strand) {
                 sums[strand] += values[at + strand];
@@ -109,7 +109,7 @@ private:
     }
 
     const Series &m_series;
-    Summary m_summary{.low = INFINITY, .high = -INFINITY};
+    Summary m_summary{.low = HUGE_VAL, .high = -HUGE_VAL};
     long double m_sum = 0; ///< It cannot overflow, and keeps 11 more bits.
 };
 

@@ -181,3 +181,4 @@ private slots:
 
 QTEST_MAIN(DataTest)
 #include "DataTest.moc"
+#include <QLineEdit>

@@ -197,7 +197,8 @@ void BufferViews::showSubject()
     if (m_drawn != figure()) {
         if (m_drawn)
             m_drawn->setSubject({});
-        if ((m_drawn = figure()))
+        m_drawn = figure();
+        if (m_drawn)
             m_drawn->setSubject(m_isSummarised ? m_subject : Subject());
     }
     showSelected(false);

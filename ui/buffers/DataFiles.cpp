@@ -15,7 +15,7 @@ namespace {
 /// The file is written on the window's thread, since a drag cannot wait for it.
 constexpr std::uint64_t mostDraggedValues = 1 << 22;
 
-struct Texts
+struct FileTexts
 {
     Q_DECLARE_TR_FUNCTIONS(DataFiles)
 };
@@ -33,7 +33,7 @@ std::string fileValue(const std::filesystem::path &path, const Project &project)
 
 std::string askForDataFile(const QString &title, const Project &project, QWidget *parent)
 {
-    const QString filter = Texts::tr("Numbers and pictures (%1);;All files (*)")
+    const QString filter = FileTexts::tr("Numbers and pictures (%1);;All files (*)")
                                .arg(qString(dataEndings).replace(u'.', QStringLiteral("*.")));
     const auto path = toPath(QFileDialog::getOpenFileName(parent, title, qPath(project.folder()), filter));
     return path.empty() ? "" : fileValue(path, project);
@@ -41,16 +41,16 @@ std::string askForDataFile(const QString &title, const Project &project, QWidget
 
 std::filesystem::path askWhereToSave(const QString &title, const std::filesystem::path &suggested, QWidget *parent)
 {
-    const QStringList kinds{Texts::tr("Comma-separated (*.csv)"),
-                            Texts::tr("Tab-separated (*.tsv)"),
-                            Texts::tr("Text (*.txt)"),
-                            Texts::tr("NumPy (*.npy)"),
-                            Texts::tr("Raw values (*.bin)"),
-                            Texts::tr("PNG picture (*.png)"),
-                            Texts::tr("JPEG picture (*.jpg)"),
-                            Texts::tr("BMP picture (*.bmp)"),
-                            Texts::tr("Grey PGM picture (*.pgm)"),
-                            Texts::tr("Colour PPM picture (*.ppm)")};
+    const QStringList kinds{FileTexts::tr("Comma-separated (*.csv)"),
+                            FileTexts::tr("Tab-separated (*.tsv)"),
+                            FileTexts::tr("Text (*.txt)"),
+                            FileTexts::tr("NumPy (*.npy)"),
+                            FileTexts::tr("Raw values (*.bin)"),
+                            FileTexts::tr("PNG picture (*.png)"),
+                            FileTexts::tr("JPEG picture (*.jpg)"),
+                            FileTexts::tr("BMP picture (*.bmp)"),
+                            FileTexts::tr("Grey PGM picture (*.pgm)"),
+                            FileTexts::tr("Colour PPM picture (*.ppm)")};
     QFileDialog dialog(parent, title, qPath(suggested));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters(kinds);

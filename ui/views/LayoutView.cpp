@@ -95,9 +95,9 @@ QString LayoutView::summary() const
                                                                    for (const Lane &lane : m_layout.flattened().lanes)
                                                                        data += sizeOf(lane.type);
                                                                }).ok();
-    const QString text = tr("%1: %2, aligned to %3")
-                             .arg(qString(m_layout.typeName), qString(formatCount(m_layout.size, "byte")))
-                             .arg(m_layout.alignment);
+    QString text = tr("%1: %2, aligned to %3")
+                       .arg(qString(m_layout.typeName), qString(formatCount(m_layout.size, "byte")))
+                       .arg(m_layout.alignment);
     if (!isCounted) // A union's padding depends on its member.
         return text;
     return data == m_layout.size

@@ -149,8 +149,8 @@ void PlotView::render()
 
 void PlotView::fitAxes()
 {
-    QCPRange x(INFINITY, INFINITY);
-    x.upper = -INFINITY;
+    QCPRange x(HUGE_VAL, HUGE_VAL);
+    x.upper = -HUGE_VAL;
     QCPRange y = x;
     for (const Line &line : m_lines) {
         for (std::size_t at = 0; line.kind != Line::Kind::NonFinite && at < line.dots.size(); ++at) {

@@ -40,6 +40,12 @@ struct Link
     std::optional<Channel> receiver;
 };
 
+TEST(Messages, WithARealForAWholeNumberAreMalformed)
+{
+    const std::vector<std::uint8_t> encoded{0x82, 0xF9, 0xF9, 0x09, 0xF6}; // CBOR for [-41248.0, null].
+    EXPECT_EQ(errorOf([&] { protocol::decode(encoded); }), "a message is malformed: a whole number is wanted");
+}
+
 TEST(Channels, ShareLargeBlocksOverASocketAndCopyThemOverAPipe)
 {
     for (const bool overSocket : {true, false}) {
