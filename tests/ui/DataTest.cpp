@@ -2,6 +2,7 @@
 #include "ui/arguments/ArgumentModel.h"
 #include "ui/buffers/DataFiles.h"
 
+#include <QLineEdit>
 #include <QMimeData>
 #include <QProgressBar>
 
@@ -181,4 +182,3 @@ private slots:
 
 QTEST_MAIN(DataTest)
 #include "DataTest.moc"
-#include <QLineEdit>

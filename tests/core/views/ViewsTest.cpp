@@ -46,7 +46,7 @@ TEST(Series, GiveExactDifferences)
 
 TEST(Summaries, LeaveOutAndCountWhatIsNotFinite)
 {
-    const Series series{typedBuffer<double>("double2", {1, NAN, -INFINITY, 8, 3, INFINITY})};
+    const Series series{typedBuffer<double>("double2", {1, NAN, -HUGE_VAL, 8, 3, INFINITY})};
     const Summary all = summarise(series, {});
     EXPECT_THAT((std::array{all.low, all.high, all.mean}), ElementsAre(1, 8, 4));
     EXPECT_THAT((std::array{all.finite, all.nans, all.infinities}), ElementsAre(3, 1, 2));
