@@ -3,7 +3,7 @@ kernelpad_library(ui QT
         arguments/ArgumentModel.cpp arguments/ArgumentsPage.cpp arguments/NamedValueModel.cpp arguments/OptionsPage.cpp
         arguments/ScalarSlider.cpp
         buffers/BufferModel.cpp buffers/BufferPanel.cpp buffers/BufferTable.cpp buffers/BufferViews.cpp
-        buffers/CellText.cpp buffers/DataFiles.cpp buffers/ExpectMenu.cpp
+        buffers/BufferSaver.cpp buffers/CellText.cpp buffers/DataFiles.cpp buffers/ExpectMenu.cpp
         buffers/ExpectationRow.cpp buffers/FillDialog.cpp buffers/FillMenu.cpp buffers/ViewBar.cpp
         charts/ChartStyle.cpp charts/ProfilePanel.cpp charts/TimeChart.cpp
         common/Background.cpp common/Banner.cpp common/Fields.cpp common/Icons.cpp common/Segments.cpp

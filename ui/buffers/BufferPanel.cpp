@@ -1,6 +1,6 @@
 #include "ui/buffers/BufferPanel.h"
 
-#include "core/base/Files.h"
+#include "ui/buffers/BufferSaver.h"
 #include "ui/buffers/BufferTable.h"
 #include "ui/buffers/BufferViews.h"
 #include "ui/buffers/DataFiles.h"
@@ -15,11 +15,7 @@
 
 #include <QApplication>
 #include <QBoxLayout>
-#include <QBuffer>
 #include <QComboBox>
-#include <QDrag>
-#include <QFileDialog>
-#include <QMimeData>
 #include <QStackedWidget>
 
 namespace kernelpad {
@@ -67,6 +63,7 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
     , m_banner(new Banner(QStringLiteral("bufferBanner")))
     , m_stack(new QStackedWidget)
     , m_views(new BufferViews)
+    , m_saver(new BufferSaver(workbench, *m_views, *m_banner, *m_save))
     , m_placeholder(makePlaceholder())
     , m_expectation(new ExpectationRow(workbench))
 {
@@ -88,7 +85,7 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
 
     connectEdits();
     connect(m_save, &SaveButton::clicked, this, &BufferPanel::saveAs);
-    connect(m_save, &SaveButton::dragged, this, &BufferPanel::dragOut);
+
     connect(m_views, &BufferViews::modeWanted, this, &BufferPanel::setMode);
     connect(m_expectation, &ExpectationRow::faultWanted, this, &BufferPanel::showFault);
     connect(&workbench, &Workbench::planChanged, this, &BufferPanel::showPlan);
@@ -287,71 +284,14 @@ void BufferPanel::editCells(const CellValues &values)
     setSide(Before); // Only an input can be edited, whichever side was typed in.
 }
 
-const Buffer *BufferPanel::bufferToSave()
-{
-    const BufferView &view = m_views->view();
-    if (view.shown.bytes && !view.base)
-        return &view.shown;
-    m_banner->say(Severity::Note, view.base ? tr("A difference is only shown. Save After and what it is compared with.")
-                                            : tr("There is no buffer on show to save."));
-    return nullptr;
-}
-
-std::string BufferPanel::fileNameToSave() const
-{
-    const BufferView &view = m_views->view();
-    const Buffer pixels = withChannelsAsLanes(view.shown);
-    const bool isPicture = m_views->mode() == ViewMode::Image && pixels.shape.size() == 2 && !pixels.type.isRecord
-                           && (view.isImage || pixels.type.lanes[0].type == ScalarType::UChar)
-                           && pixels.type.lanes.size() <= 4;
-    return chosenName() + (isPicture ? ".png" : ".csv");
-}
-
 void BufferPanel::saveAs()
 {
-    if (!bufferToSave())
-        return;
-    const Buffer buffer = *bufferToSave(); // Live may replace it while the dialog is open.
-    const QString title = tr("Save %1 (%2)").arg(m_names->currentText(), m_sides->button(m_sides->current()).text());
-    if (const auto path = askWhereToSave(title, m_workbench.document().project().folder() / fileNameToSave(), this);
-        !path.empty())
-        m_workbench.saveBuffer(buffer, path);
+    m_saver->saveAs(m_sides->button(m_sides->current()).text());
 }
 
 void BufferPanel::savePictureAs()
 {
-    const QPixmap picture = m_views->picture();
-    if (picture.isNull()) {
-        m_banner->say(Severity::Note, tr("Choose Image, Plot or Histogram first."));
-        return;
-    }
-    QFileDialog dialog(this, tr("Save the view"),
-                       qPath(m_workbench.document().project().folder() / (chosenName() + "-view.png")),
-                       tr("PNG picture (*.png)"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(QStringLiteral("png"));
-    QBuffer file;
-    if (dialog.exec() != QDialog::Accepted || !picture.save(&file, "png"))
-        return;
-    const Outcome outcome =
-        attempt([&] { StagedFile(toPath(dialog.selectedFiles().value(0)), file.data().toStdString()).commit(); });
-    m_banner->say(Severity::Error, sentence(outcome.message));
-}
-
-void BufferPanel::dragOut()
-{
-    const Buffer *buffer = bufferToSave();
-    QUrl file;
-    if (const Outcome outcome = attempt(
-            [&] { file = buffer ? QUrl::fromLocalFile(qPath(m_save->fileOf(*buffer, fileNameToSave()))) : file; });
-        !outcome.ok())
-        m_banner->say(Severity::Error, sentence(outcome.message));
-    if (file.isEmpty())
-        return;
-    auto *drag = new QDrag(m_save);
-    drag->setMimeData(new QMimeData);
-    drag->mimeData()->setUrls({file});
-    drag->exec(Qt::CopyAction);
+    m_saver->savePictureAs();
 }
 
 void BufferPanel::showPlan()
@@ -466,6 +406,7 @@ void BufferPanel::showView()
     m_stack->setCurrentIndex(view.hasCells() ? 0 : 1);
     const bool hasCells = view.shown.bytes != nullptr;
     m_views->show(std::move(view), shownMode);
+    m_saver->setName(chosenName());
 
     const auto hint = hintFor(m_workbench.document().setup(), chosenName());
     if (hasCells && hint.size() == 4 && std::exchange(m_plotted, chosenName()) != chosenName())

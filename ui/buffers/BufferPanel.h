@@ -15,6 +15,7 @@ class QToolButton;
 namespace kernelpad {
 
 class Banner;
+class BufferSaver;
 class BufferViews;
 class ExpectationRow;
 class FillMenu;
@@ -73,9 +74,6 @@ private:
 
     void setSide(Side side);
     void editCells(const CellValues &values);
-    const Buffer *bufferToSave();
-    std::string fileNameToSave() const;
-    void dragOut();
 
     void showPlan();
     void showResult();
@@ -95,6 +93,7 @@ private:
     Banner *m_banner;
     QStackedWidget *m_stack;
     BufferViews *m_views;
+    BufferSaver *m_saver;
     QLabel *m_placeholder;
     ExpectationRow *m_expectation;
     std::map<std::string, ViewMode> m_chosenModes;
