@@ -227,7 +227,7 @@ void PictureView::paintValues(QPainter &painter) const
         if (pixel.mark == Raster::Mark::Empty)
             continue;
         QString text = qString(subject().series.text(pixel.cell));
-        for (int digits = 5; digits > 1 && metrics.horizontalAdvance(text) > m_scale - 2 * margin; --digits)
+        for (int digits = 5; digits > 0 && metrics.horizontalAdvance(text) > m_scale - 2 * margin; --digits)
             text = qString(format("≈{:.{}g}", subject().series.at(pixel.cell), digits));
         const QRgb behind =
             m_image.pixel(static_cast<int>(index % m_raster.width), static_cast<int>(index / m_raster.width));
