@@ -52,19 +52,26 @@ std::string textOf(const TypeLayout &layout)
 
 } // namespace
 
-std::pair<JobRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool launches, Console &console, Report &report)
+JobRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report)
 {
     const TimeLimits limits = flags.limits(launches);
     OpenedProject opened = flags.open();
     report.addDiagnostics(opened.warnings);
-    const JobRequest request{std::move(opened.project),
-                             chooseDevice(console.platforms(), flags.device),
-                             limits,
-                             {},
-                             static_cast<std::uint64_t>(flags.steps.value_or(1))};
+    JobRequest request{std::move(opened.project),
+                       chooseDevice(console.platforms(), flags.device),
+                       limits,
+                       {},
+                       static_cast<std::uint64_t>(flags.steps.value_or(1))};
     report.keys["device"] = {
         {"id", request.device.id}, {"platform", request.device.platform}, {"name", request.device.name}};
 
+    request.isFresh = flags.isFresh;
+    return request;
+}
+
+std::pair<JobRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool launches, Console &console, Report &report)
+{
+    const JobRequest request = openRequest(flags, launches, console, report);
     BuildResultPtr build;
     const QObject scope;
     QObject::connect(&console.engine(), &Engine::built, &scope, [&](JobId, const BuildResultPtr &result) {

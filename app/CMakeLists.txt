@@ -2,7 +2,8 @@ add_executable(kernelpad-worker WorkerMain.cpp)
 target_link_libraries(kernelpad-worker PRIVATE kernelpad_worker)
 
 add_executable(kernelpad
-    BuildCommand.cpp Console.cpp DevicesCommand.cpp Flags.cpp Main.cpp Report.cpp RunCommand.cpp WindowCommand.cpp)
+    BenchCommand.cpp BuildCommand.cpp Console.cpp DevicesCommand.cpp FactsCommand.cpp Flags.cpp HistoryCommand.cpp
+    Main.cpp Report.cpp RunCommand.cpp TuneCommand.cpp WindowCommand.cpp)
 target_link_libraries(kernelpad PRIVATE kernelpad_ui kernelpad_engine kernelpad_formats CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(kernelpad PRIVATE KERNELPAD_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(Main.cpp PROPERTIES COMPILE_OPTIONS -O0) # CLI11 is slow to optimise, and runs once.

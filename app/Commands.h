@@ -12,9 +12,22 @@ struct Report;
 void devicesCommand(const Flags &flags, Console &console, Report &report);
 void buildCommand(const Flags &flags, Console &console, Report &report);
 void runCommand(const Flags &flags, Console &console, Report &report);
+void benchCommand(const Flags &flags, Console &console, Report &report);
+void tuneCommand(const Flags &flags, Console &console, Report &report);
+void factsCommand(const Flags &flags, Console &console, Report &report);
+void historyCommand(const Flags &flags, Console &console, Report &report);
 
-/// The steps that every subcommand with a FILE starts with: open it, choose the device, build.
+/// Separated by spaces.
+constexpr std::string_view subcommandNames = "devices build run bench tune facts history";
+
+/// The steps that a subcommand with a FILE starts with: open it, and choose the device.
+JobRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report);
+
+/// The same, and then build.
 std::pair<JobRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool launches, Console &console, Report &report);
+
+/// Says which values are defaults, and what looks wrong.
+void reportPlan(const Plan &plan, const Setup &setup, Report &report);
 
 /// Returns the exit code once the window is closed.
 int windowCommand(const Flags &flags, char *programName);

@@ -1,5 +1,7 @@
 #include "app/Console.h"
 
+#include "app/Report.h"
+
 #include <QEventLoop>
 
 #include <unistd.h>
@@ -17,10 +19,22 @@ void onInterrupt(int)
     [[maybe_unused]] const ssize_t written = ::write(interruptPipe, "!", 1);
 }
 
+/// On a terminal only, where the line can be taken back.
+void showProgress(const WorkProgress &progress)
+{
+    if (::isatty(STDERR_FILENO)) {
+        const std::string percent = progress.fraction ? format(": {:.0f} %", 100 * *progress.fraction) : "";
+        std::fputs(format("\r\033[K{}{}", progress.what, percent).c_str(), stderr);
+    }
+}
+
 } // namespace
 
 Console::Console()
 {
+    QObject::connect(&m_engine, &Engine::progressed, &m_engine,
+                     [](JobId, const WorkProgress &progress) { showProgress(progress); });
+    QObject::connect(&m_engine, &Engine::finished, &m_engine, [] { showProgress({}); });
     interruptPipe = m_interrupts.writeEnd.get();
     std::signal(SIGINT, onInterrupt);
     std::signal(SIGTERM, onInterrupt);
@@ -62,6 +76,19 @@ std::vector<PlatformInfo> Console::platforms()
     QObject::connect(&m_engine, &Engine::devicesListed, &scope, [&](JobId, const auto &listed) { result = listed; });
     await(m_engine.listDevices());
     return result;
+}
+
+void Console::study(const JobRequest &request, Study study, const std::function<void(const Measurement &)> &take,
+                    Report &report)
+{
+    const QObject scope;
+    QObject::connect(&m_engine, &Engine::measured, &scope,
+                     [&](JobId, const Measurement &measurement) { take(measurement); });
+    QObject::connect(&m_engine, &Engine::noted, &scope, [&](JobId, const std::vector<std::string> &notes) {
+        for (const std::string &note : notes)
+            report.addDiagnostics({{.severity = Severity::Warning, .message = note}});
+    });
+    await(m_engine.study(request, study));
 }
 
 } // namespace kernelpad

@@ -6,6 +6,8 @@
 
 namespace kernelpad {
 
+struct Report;
+
 /// The engine as a subcommand uses it: one job at a time, each waited for, with Ctrl-C as Stop.
 class Console
 {
@@ -18,7 +20,18 @@ public:
     void await(JobId job);
     std::vector<PlatformInfo> platforms();
 
+    /// Throws as await() does, and leaves the last of what was measured in `result` even then.
+    template<typename Result>
+    void study(const JobRequest &request, Study kind, std::optional<Result> &result, Report &report)
+    {
+        study(
+            request, kind, [&](const Measurement &measurement) { result = std::get<Result>(measurement); }, report);
+    }
+
 private:
+    void study(const JobRequest &request, Study study, const std::function<void(const Measurement &)> &take,
+               Report &report);
+
     Pipe m_interrupts = Pipe::open();
     QSocketNotifier m_notifier{m_interrupts.readEnd.get(), QSocketNotifier::Read};
     bool m_interrupted = false;

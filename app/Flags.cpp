@@ -1,5 +1,6 @@
 #include "app/Flags.h"
 
+#include "core/base/Files.h"
 #include "core/formats/DataFile.h"
 
 namespace kernelpad {
@@ -26,10 +27,28 @@ OpenedProject Flags::open() const
     setup.launch = {global.value_or(setup.launch.global), local.value_or(setup.launch.local),
                     offset.value_or(setup.launch.offset)};
     setup.options = options.value_or(setup.options);
+    setValuesIn(opened.project);
+    setStudiesIn(setup);
+    for (const std::string &text : defines) {
+        const auto [name, value] = splitDefine(text);
+        setup.defines[name] = value;
+    }
+    std::vector<std::filesystem::path> folders = BuildOptions::parse(options.value_or(""), {}).includeFolders;
+    folders.insert(folders.begin(), includeFolders.begin(), includeFolders.end());
+    for (auto position = setup.includeFolders.begin(); const auto &folder : folders)
+        position =
+            std::next(setup.includeFolders.insert(position, std::filesystem::absolute(folder.empty() ? "." : folder)));
+
+    return opened;
+}
+
+void Flags::setValuesIn(Project &project) const
+{
+    Setup &setup = project.setup;
     setup.seed = seed.value_or(setup.seed);
 
     // A path in a flag starts from the current folder, and one in the project from the project's.
-    const auto fromHere = [&](const std::string &value) { return rebasedValue(value, ".", opened.project.folder()); };
+    const auto fromHere = [&](const std::string &value) { return rebasedValue(value, ".", project.folder()); };
     for (const std::string &text : arguments) {
         const auto [name, value] = assignment("--arg", text);
         setup.arguments[name].assign(fromHere(value));
@@ -47,28 +66,59 @@ OpenedProject Flags::open() const
     for (const std::string &text : expectations) {
         const auto [name, value] = assignment("--expect", text);
         setup.expectations[name].value = fromHere(value);
+        if (value.empty())
+            setup.expectations.erase(name);
     }
     for (const std::string &text : parameters) {
         const auto [name, value] = assignment("--param", text);
         setup.parameters[name] = value;
     }
-    for (const std::string &text : defines) {
-        const auto [name, value] = splitDefine(text);
-        setup.defines[name] = value;
-    }
-    std::vector<std::filesystem::path> folders = BuildOptions::parse(options.value_or(""), {}).includeFolders;
-    folders.insert(folders.begin(), includeFolders.begin(), includeFolders.end());
-    for (auto position = setup.includeFolders.begin(); const auto &folder : folders)
-        position =
-            std::next(setup.includeFolders.insert(position, std::filesystem::absolute(folder.empty() ? "." : folder)));
-
     for (const auto &bound : {tolerance.relative, tolerance.absolute, tolerance.ulps}) {
         if (bound && !(std::isfinite(*bound) && *bound >= 0))
             fail(Status::BadInput, "a tolerance must be a number of at least 0, not {}", *bound);
     }
     for (auto &[name, expectation] : setup.expectations)
         expectation.tolerance = tolerance == Tolerance() ? expectation.tolerance : tolerance;
-    return opened;
+}
+
+void Flags::setStudiesIn(Setup &setup) const
+{
+    BenchText &bench = setup.bench;
+    for (const auto &[text, flag] : {std::pair{&bench.bytes, &bytes},
+                                     {&bench.flops, &flops},
+                                     {&bench.cache, &cache},
+                                     {&bench.seconds, &seconds},
+                                     {&bench.precision, &precision},
+                                     {&setup.tune.budget, &budget}})
+        *text = flag->value_or(*text);
+    if (vary && !vary->empty())
+        bench.vary = *vary;
+    if (tolerance != Tolerance()) {
+        for (const auto &[text, bound] : {std::pair{&bench.rtol, tolerance.relative},
+                                          {&bench.atol, tolerance.absolute},
+                                          {&bench.ulp, tolerance.ulps}})
+            *text = bound ? format("{}", *bound) : "";
+    }
+
+    if (!sweeps.empty())
+        setup.sweep = {};
+    for (const std::string &text : sweeps) {
+        const auto [name, values] = assignment("--sweep", text);
+        setup.sweep[name] += (setup.sweep[name].empty() ? "" : ", ") + values;
+    }
+    if (!constraints.empty())
+        setup.tune.constraints = join(constraints, ", ");
+
+    // A long measurement should not end with a file that cannot be written.
+    for (const auto &path : {csv, trace}) {
+        if (path)
+            const StagedFile trial(*path, "");
+    }
+}
+
+std::filesystem::path Flags::historyPath() const
+{
+    return History::pathFor({.sourcePath = std::filesystem::absolute(file)});
 }
 
 std::vector<std::pair<std::string, std::string>> Flags::filesToSave() const

@@ -31,14 +31,42 @@ struct Flags
     std::optional<double> buildTimeout;
     bool json = false;
 
+    std::optional<std::string> bytes;
+    std::optional<std::string> flops;
+    std::optional<std::string> cache;
+    std::optional<std::string> seconds;
+    std::optional<std::string> precision;
+    std::optional<std::string> vary;
+    std::optional<std::string> budget;
+    std::optional<std::string> csv;
+    std::optional<std::string> trace;
+    std::vector<std::string> rivals;
+    std::vector<std::string> sweeps;
+    std::vector<std::string> constraints;
+    std::optional<int> pin;
+    std::optional<int> restore;
+    bool roofline = false;
+    bool records = false;
+    bool applies = false;
+    bool isFresh = false;
+    bool showsCode = false;
+
     /// Opens the file, and puts the flags over what it says.
     OpenedProject open() const;
+    /// Those flags that describe the problem, and not how one kernel solves it.
+    void setValuesIn(Project &project) const;
+
+    std::filesystem::path historyPath() const;
+
     /// Each buffer of `--save`, with its file.
     std::vector<std::pair<std::string, std::string>> filesToSave() const;
     /// Throws if a flag names an argument that the kernel lacks.
     void checkNames(const KernelInfo &chosen) const;
     /// `launches` says whether `--timeout` is for a launch, or for a build alone.
     TimeLimits limits(bool launches) const;
+
+private:
+    void setStudiesIn(Setup &setup) const;
 };
 
 } // namespace kernelpad

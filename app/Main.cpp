@@ -13,6 +13,8 @@ constexpr auto overview = R"(Examples:
   kernelpad saxpy.kpad          open a project, or a .cl file
   kernelpad devices
   kernelpad run add.cl --arg a=1,2,3 --arg b=4,5,6 --print c
+  kernelpad bench saxpy.kpad
+  kernelpad tune matmul.kpad --sweep TILE=8,16,32
   kernelpad run --help          the value notation, and more examples
 
 Exit codes: 0 ok, 1 mismatch, 2 bad input, 3 build failed, 4 refused, crashed or
@@ -43,6 +45,31 @@ Examples:
   kernelpad run add.cl --arg n=4096 --arg 'a=[n] rand()' --expect 'c=[n] a[i] + b[i]'
   kernelpad run matmul.cl --global 512,512 --local 16,16 -D TILE=16 --json)";
 
+constexpr auto benchExamples = R"(Examples:
+  kernelpad bench saxpy.kpad --flops '2 * n' --bytes '12 * n' --roofline
+  kernelpad bench saxpy.kpad --cache cold --trace saxpy.json
+  kernelpad bench matmul.cl --kernel tiled --against kernel:naive --against device:cpu
+  kernelpad bench new.cl --against old.cl
+  kernelpad bench saxpy.kpad --vary n=1024..16777216 --csv sizes.csv)";
+
+constexpr auto tuneExamples = R"(Without --sweep it searches the project's own space, or else the local size.
+A launch size can follow the defines, and local_x, local_y and local_z.
+
+Examples:
+  kernelpad tune saxpy.kpad
+  kernelpad tune matmul.kpad --sweep TILE=4..32 --apply
+  kernelpad tune blur.cl --sweep local=16x16,32x8 --global 'round_up(w, local_x), round_up(h, local_y)'
+  kernelpad tune gemm.kpad --sweep M=1..16 --sweep N=1..16 --constraint 'M * N <= 64' --budget 60s)";
+
+constexpr auto factsExamples = R"(Examples:
+  kernelpad facts matmul.kpad
+  kernelpad facts matmul.kpad --device gpu --code)";
+
+constexpr auto historyExamples = R"(Examples:
+  kernelpad bench saxpy.kpad --record     adds a version, compared with the baseline
+  kernelpad history saxpy.kpad --pin 1
+  kernelpad history saxpy.kpad --restore 1)";
+
 void addList(CLI::App &command, const std::string &name, std::vector<std::string> &values, const std::string &form,
              const std::string &help)
 {
@@ -67,11 +94,16 @@ void addDeviceFlag(CLI::App &command, Flags &flags)
         ->take_last();
 }
 
-void addProjectFlags(CLI::App &command, Flags &flags)
+void addFile(CLI::App &command, Flags &flags)
 {
     command.add_option("FILE", flags.file, "A .cl source or a .kpad project; flags override it")
         ->required()
         ->type_name("");
+}
+
+CLI::App &addProjectFlags(CLI::App &command, Flags &flags)
+{
+    addFile(command, flags);
     addValue(command, "--kernel", flags.kernel, "NAME", "The kernel, if the source has several");
     addList(command, "-D", flags.defines, "NAME=VALUE", "Define a macro");
     addList(command, "-I", flags.includeFolders, "DIR", "Look for includes here too");
@@ -83,17 +115,63 @@ void addProjectFlags(CLI::App &command, Flags &flags)
     addValue(command, "--global", flags.global, "SIZES", "The global size, such as 512,512");
     addValue(command, "--local", flags.local, "SIZES", "The local size, or auto");
     addValue(command, "--offset", flags.offset, "SIZES", "The global offset");
-    addList(command, "--feed", flags.feeds, "INPUT=OUTPUT", "Make an output the next step's input");
-    addValue(command, "--steps", flags.steps, "N", "Run that many steps, each fed by the last");
     addList(command, "--expect", flags.expectations, "NAME=VALUE", "What a buffer must hold after the run");
     addValue(command, "--rtol", flags.tolerance.relative, "X", "Relative tolerance for every expectation");
     addValue(command, "--atol", flags.tolerance.absolute, "X", "Absolute tolerance");
     addValue(command, "--ulp", flags.tolerance.ulps, "N", "Tolerance in units in the last place");
+    addValue(command, "--timeout", flags.timeout, "SECONDS", "The time limit");
+    addValue(command, "--build-timeout", flags.buildTimeout, "SECONDS", "The time limit of the build alone");
+    return command;
+}
+
+void addRunFlags(CLI::App &command, Flags &flags)
+{
+    addList(command, "--feed", flags.feeds, "INPUT=OUTPUT", "Make an output the next step's input");
+    addValue(command, "--steps", flags.steps, "N", "Run that many steps, each fed by the last");
     addList(command, "--print", flags.prints, "NAME", "Print a buffer after the run");
     addList(command, "--save", flags.saves, "NAME=FILE",
             "Write a buffer to a .csv, .tsv, .txt, .npy, .bin or picture file");
-    addValue(command, "--timeout", flags.timeout, "SECONDS", "The time limit");
-    addValue(command, "--build-timeout", flags.buildTimeout, "SECONDS", "The time limit of the build alone");
+}
+
+void addSamplingFlags(CLI::App &command, Flags &flags)
+{
+    addValue(command, "--bytes", flags.bytes, "EXPR", "The bytes that a launch moves; by default, the buffers' sizes");
+    addValue(command, "--flops", flags.flops, "EXPR", "The floating-point operations of a launch");
+    addValue(command, "--cache", flags.cache, "warm|cold", "Cold empties the caches before each sample");
+    addValue(command, "--seconds", flags.seconds, "X", "The longest time to sample for (2)");
+    addValue(command, "--precision", flags.precision, "PERCENT", "Stop once the interval is this tight (1)");
+    addValue(command, "--csv", flags.csv, "FILE", "Write the table of results");
+}
+
+void addBenchFlags(CLI::App &command, Flags &flags)
+{
+    addSamplingFlags(command, flags);
+    addList(command, "--against", flags.rivals, "RIVAL",
+            "Compare with kernel:NAME, device:NAME, baseline, version:N or a file");
+    addValue(command, "--vary", flags.vary, "NAME=VALUES",
+             "Measure for each value, as in n=1024..65536; '' takes the project's");
+    addValue(command, "--trace", flags.trace, "FILE", "Write the timeline as Chrome trace JSON, for Perfetto");
+    command.add_flag("--roofline", flags.roofline, "Give the share of the device's ceilings, which are measured once");
+    command.add_flag("--fresh", flags.isFresh, "Measure the ceilings again");
+    command.add_flag("--record", flags.records, "Add this version to the project's history");
+}
+
+void addTuneFlags(CLI::App &command, Flags &flags)
+{
+    addList(command, "--sweep", flags.sweeps, "NAME=VALUES", "Values of a define or a parameter, or local=16x16,32x8");
+    addList(command, "--constraint", flags.constraints, "EXPR", "Try only configurations for which this holds");
+    addValue(command, "--budget", flags.budget, "N|Ns", "Search at random: so many configurations, or seconds");
+    addSamplingFlags(command, flags);
+    command.add_flag("--fresh", flags.isFresh, "Do not resume a stopped sweep");
+    command.add_flag("--apply", flags.applies, "Write the best values into the project file");
+}
+
+void addHistoryFlags(CLI::App &command, Flags &flags)
+{
+    addFile(command, flags);
+    addValue(command, "--pin", flags.pin, "N", "Make this version the baseline; 0 for none");
+    addValue(command, "--restore", flags.restore, "N", "Write this version's source and values back");
+    addValue(command, "--csv", flags.csv, "FILE", "Write the table of versions");
 }
 
 int start(int argc, char **argv)
@@ -114,8 +192,20 @@ int start(int argc, char **argv)
         return command;
     };
     addCommand("devices", "List the OpenCL devices", devicesExamples, devicesCommand);
-    addProjectFlags(*addCommand("build", "Build a source and list its kernels", buildExamples, buildCommand), flags);
-    addProjectFlags(*addCommand("run", "Run a kernel once", runExamples, runCommand), flags);
+    const auto addWithFile = [&](const char *name, const char *help, const char *examples,
+                                 decltype(chosen) function) -> CLI::App & {
+        return addProjectFlags(*addCommand(name, help, examples, function), flags);
+    };
+    addRunFlags(addWithFile("build", "Build a source and list its kernels", buildExamples, buildCommand), flags);
+    addRunFlags(addWithFile("run", "Run a kernel once", runExamples, runCommand), flags);
+    addBenchFlags(addWithFile("bench", "Measure a kernel, and compare it with others", benchExamples, benchCommand),
+                  flags);
+    addTuneFlags(addWithFile("tune", "Search for the fastest defines and local size", tuneExamples, tuneCommand),
+                 flags);
+    addWithFile("facts", "Show a kernel's limits, registers and compiled code", factsExamples, factsCommand)
+        .add_flag("--code", flags.showsCode, "Print the compiled code");
+    addHistoryFlags(
+        *addCommand("history", "List, pin and restore a project's versions", historyExamples, historyCommand), flags);
 
     // Known before parsing, so that a wrong flag is answered in JSON too.
     flags.json = std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word == "--json"; });
@@ -129,9 +219,9 @@ int start(int argc, char **argv)
         return report.print(flags.json);
     } catch (const CLI::ParseError &error) {
         const bool lacksSubcommand = program.get_subcommands().empty() && argc > 2 && isName(argv[1]);
-        report.endWith({Status::BadInput,
-                        lacksSubcommand ? format("'{}' is no subcommand: there are devices, build and run", argv[1])
-                                        : format("{}; see kernelpad --help", error.what())});
+        report.endWith({Status::BadInput, lacksSubcommand ? format("'{}' is no subcommand: there are {}", argv[1],
+                                                                   join(splitWords(subcommandNames), ", "))
+                                                          : format("{}; see kernelpad --help", error.what())});
         return report.print(flags.json);
     }
 

@@ -1,5 +1,6 @@
 #include "app/Report.h"
 
+#include "core/base/Files.h"
 #include "core/base/System.h"
 
 #include <cstdio>
@@ -59,6 +60,33 @@ int Report::print(bool asJson) const
     if (!asJson && !outcome.ok())
         write(stderr, format("kernelpad: {}\n", outcome.message));
     return exitCode(outcome.status);
+}
+
+std::string alignedTable(const std::vector<std::vector<std::string>> &rows)
+{
+    const auto widthOf = [](const std::string &text) {
+        return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
+    };
+    std::map<std::size_t, std::ptrdiff_t> widths;
+    for (const auto &row : rows) {
+        for (std::size_t column = 0; column + 1 < row.size(); ++column)
+            widths[column] = std::max(widths[column], widthOf(row[column]));
+    }
+    std::string text;
+    for (const auto &row : rows) {
+        for (std::size_t column = 0; column < row.size(); ++column)
+            text +=
+                std::string(2 + std::max<std::ptrdiff_t>(0, widths[column] - widthOf(row[column])), ' ') + row[column];
+        text.erase(text.find_last_not_of(' ') + 1);
+        text += '\n';
+    }
+    return text;
+}
+
+void writeIfAsked(const std::optional<std::string> &path, std::string_view contents)
+{
+    if (path)
+        StagedFile(*path, contents).commit();
 }
 
 } // namespace kernelpad

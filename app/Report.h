@@ -22,4 +22,9 @@ struct Report
     int print(bool asJson) const;
 };
 
+/// The cells right-aligned in their columns, except the last of each row.
+std::string alignedTable(const std::vector<std::vector<std::string>> &rows);
+
+void writeIfAsked(const std::optional<std::string> &path, std::string_view contents);
+
 } // namespace kernelpad

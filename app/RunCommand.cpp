@@ -2,8 +2,6 @@
 #include "app/Console.h"
 #include "app/Report.h"
 
-#include <unistd.h>
-
 #include <charconv>
 
 namespace kernelpad {
@@ -67,6 +65,48 @@ std::string textOf(const std::string &name, const Buffer &buffer)
     return text + "\n";
 }
 
+void reportVerdict(const PlannedArgument &argument, const BufferResult &result, Report &report)
+{
+    const std::string &name = argument.info.name;
+    const auto describe = [&](Cell cell) {
+        Json object{{"index", cell.element},
+                    {"lane", result.after.type.lanes[cell.lane].name},
+                    {"value", jsonOf(result.after, cell)}};
+        if (argument.expected)
+            object["expected"] = jsonOf(*argument.expected, cell);
+        return object;
+    };
+    if (result.isWrong())
+        report.keys["wrong"][name] = {{"unwritten", result.unwritten.count},
+                                      {"first", describe(result.faults().first)},
+                                      {"worst", describe(result.worst())}};
+    if (!result.comparison)
+        return;
+    report.keys["mismatches"][name] = result.comparison->mismatches.count;
+    if (const std::string doubt = explainDoubt(*result.comparison); !doubt.empty())
+        report.addDiagnostics({{.severity = Severity::Warning, .message = format("'{}': {}", name, doubt)}});
+}
+
+void reportResult(const RunResult &result, const Flags &flags, Report &report)
+{
+    for (const std::string &name : flags.prints) {
+        const auto found = result.buffers.find(name);
+        const Buffer &buffer = found != result.buffers.end() ? found->second.after : result.plan->find(name)->data;
+        if (flags.json)
+            report.keys["buffers"][name] = buffer.bytes ? jsonOf(buffer) : Json();
+        else
+            report.text += buffer.bytes ? textOf(name, buffer) : name + ": null\n";
+    }
+    for (const auto &[name, buffer] : result.buffers) {
+        if (flags.prints.empty() && !buffer.comparison && buffer.changed.count > 0)
+            report.text +=
+                format("{0}: {1} changed; --print {0} shows it\n", name, formatCount(buffer.changed.count, "value"));
+        reportVerdict(*result.plan->find(name), buffer, report);
+    }
+}
+
+} // namespace
+
 void reportPlan(const Plan &plan, const Setup &setup, Report &report)
 {
     Json &defaults = report.keys["defaults"] = Json::object();
@@ -93,57 +133,6 @@ void reportPlan(const Plan &plan, const Setup &setup, Report &report)
     report.keys["launch"] = {{"global", plan.range.global}, {"local", plan.range.local}, {"offset", plan.range.offset}};
 }
 
-void reportVerdict(const PlannedArgument &argument, const BufferResult &result, Report &report)
-{
-    const std::string &name = argument.info.name;
-    const auto describe = [&](Cell cell) {
-        Json object{{"index", cell.element},
-                    {"lane", result.after.type.lanes[cell.lane].name},
-                    {"value", jsonOf(result.after, cell)}};
-        if (argument.expected)
-            object["expected"] = jsonOf(*argument.expected, cell);
-        return object;
-    };
-    if (result.isWrong())
-        report.keys["wrong"][name] = {{"unwritten", result.unwritten.count},
-                                      {"first", describe(result.faults().first)},
-                                      {"worst", describe(result.worst())}};
-    if (!result.comparison)
-        return;
-    report.keys["mismatches"][name] = result.comparison->mismatches.count;
-    if (const std::string doubt = explainDoubt(*result.comparison); !doubt.empty())
-        report.addDiagnostics({{.severity = Severity::Warning, .message = format("'{}': {}", name, doubt)}});
-}
-
-/// On a terminal only, where the line can be taken back.
-void showProgress(const WorkProgress &progress)
-{
-    if (::isatty(STDERR_FILENO)) {
-        const std::string percent = progress.fraction ? format(": {:.0f} %", 100 * *progress.fraction) : "";
-        std::fputs(format("\r\033[K{}{}", progress.what, percent).c_str(), stderr);
-    }
-}
-
-void reportResult(const RunResult &result, const Flags &flags, Report &report)
-{
-    for (const std::string &name : flags.prints) {
-        const auto found = result.buffers.find(name);
-        const Buffer &buffer = found != result.buffers.end() ? found->second.after : result.plan->find(name)->data;
-        if (flags.json)
-            report.keys["buffers"][name] = buffer.bytes ? jsonOf(buffer) : Json();
-        else
-            report.text += buffer.bytes ? textOf(name, buffer) : name + ": null\n";
-    }
-    for (const auto &[name, buffer] : result.buffers) {
-        if (flags.prints.empty() && !buffer.comparison && buffer.changed.count > 0)
-            report.text +=
-                format("{0}: {1} changed; --print {0} shows it\n", name, formatCount(buffer.changed.count, "value"));
-        reportVerdict(*result.plan->find(name), buffer, report);
-    }
-}
-
-} // namespace
-
 void runCommand(const Flags &flags, Console &console, Report &report)
 {
     report.keys = {{"buffers", Json::object()}, {"printf", ""}, {"time_ns", nullptr}};
@@ -158,9 +147,6 @@ void runCommand(const Flags &flags, Console &console, Report &report)
     Engine &engine = console.engine();
     const QObject scope;
     QObject::connect(&engine, &Engine::planned, &scope, [&](JobId, const PlanPtr &plan) { lastPlan = plan; });
-    QObject::connect(&engine, &Engine::progressed, &scope,
-                     [](JobId, const WorkProgress &progress) { showProgress(progress); });
-    QObject::connect(&engine, &Engine::finished, &scope, [] { showProgress({}); });
     QObject::connect(&engine, &Engine::noted, &scope, [&](JobId, const std::vector<std::string> &notes) {
         for (const std::string &note : notes)
             report.addDiagnostics({{.severity = Severity::Note, .message = "--save: " + note}});
@@ -188,7 +174,7 @@ void runCommand(const Flags &flags, Console &console, Report &report)
     report.keys["time_ns"] = sample.kernel;
     report.keys["upload_ns"] = sample.upload;
     report.keys["download_ns"] = sample.download;
-    report.keys["clock"] = times.clock == Clock::Device ? "device" : "host";
+    report.keys["clock"] = nameOf(times.clock);
     if (report.outcome.ok()) {
         report.outcome.message =
             format("{} ran in {}{} on {}{}{}", result->plan->kernel.name, formatDuration(double(sample.kernel)),

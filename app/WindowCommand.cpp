@@ -10,7 +10,7 @@ int windowCommand(const Flags &flags, char *programName)
     std::error_code error;
     if (!flags.file.empty() && !std::filesystem::exists(flags.file, error)) {
         fail(Status::BadInput, "'{}' is neither a file nor a subcommand{}", flags.file,
-             suggestion(flags.file, {"devices", "build", "run"}));
+             suggestion(flags.file, splitWords(subcommandNames)));
     }
     // Qt would abort.
     if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty))

@@ -1,4 +1,4 @@
-foreach(folder base data views notation source formats project protocol device worker engine)
+foreach(folder base data views notation source formats project study protocol device worker engine)
     add_subdirectory(${folder})
 endforeach()
 if(TARGET LibClang::LibClang)

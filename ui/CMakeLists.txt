@@ -1,26 +1,28 @@
 kernelpad_library(ui QT
     SOURCES
         arguments/ArgumentModel.cpp arguments/ArgumentsPage.cpp arguments/NamedValueModel.cpp arguments/OptionsPage.cpp
-        arguments/ScalarSlider.cpp
+        arguments/ScalarSlider.cpp arguments/StudyPages.cpp
         buffers/BufferModel.cpp buffers/BufferPanel.cpp buffers/BufferTable.cpp buffers/BufferViews.cpp
         buffers/BufferSaver.cpp buffers/CellText.cpp buffers/DataFiles.cpp buffers/ExpectMenu.cpp
         buffers/ExpectationRow.cpp buffers/FillDialog.cpp buffers/FillMenu.cpp buffers/ViewBar.cpp
-        charts/ChartStyle.cpp charts/ProfilePanel.cpp charts/TimeChart.cpp
-        common/Background.cpp common/Banner.cpp common/Fields.cpp common/Icons.cpp common/Segments.cpp
-        common/Theme.cpp common/Widgets.cpp
+        charts/ChartPanel.cpp charts/ChartStyle.cpp charts/ChartTabs.cpp charts/ChartView.cpp charts/HeatMap.cpp
+        charts/HistoryPanel.cpp charts/ProfilePanel.cpp charts/RooflinePanel.cpp charts/ScalingPanel.cpp
+        charts/TimeChart.cpp charts/TimelinePanel.cpp charts/TuningPanel.cpp
+        common/Background.cpp common/Banner.cpp common/Fields.cpp common/Icons.cpp common/RowTable.cpp
+        common/Segments.cpp common/Theme.cpp common/Widgets.cpp
         devices/DevicePage.cpp devices/DevicePicker.cpp
-        document/Document.cpp document/Gallery.cpp document/Workbench.cpp
+        document/Document.cpp document/Gallery.cpp document/Notebook.cpp document/Workbench.cpp
         editor/CodeEditor.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/OpenClLexer.cpp
-        output/BuildLogPanel.cpp output/DiagnosticModel.cpp output/PrintfPanel.cpp
+        output/BuildLogPanel.cpp output/DiagnosticModel.cpp output/KernelPanel.cpp output/PrintfPanel.cpp
         views/Chart.cpp views/ColourScale.cpp views/Figure.cpp views/HistogramView.cpp views/LayoutView.cpp
         views/PictureView.cpp views/PlotView.cpp
         window/Actions.cpp window/Dialogs.cpp window/FileCommands.cpp window/FileDrops.cpp
         window/MainWindow.cpp window/StatusLine.cpp
     PUBLIC kernelpad_engine kernelpad_views Qt6::Widgets QScintilla::QScintilla
     PRIVATE kernelpad_formats QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
-target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <filesystem> <stop_token> <fmt/core.h>)
+target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <qcustomplot.h> <filesystem> <stop_token> <fmt/core.h>)
 
-file(GLOB_RECURSE gallery CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/gallery/*")
+file(GLOB_RECURSE gallery CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/gallery/*" "${PROJECT_SOURCE_DIR}/kernels/ladder/*")
 qt_add_resources(kernelpad_ui gallery PREFIX / BASE "${PROJECT_SOURCE_DIR}/kernels" FILES ${gallery})
 file(GLOB texts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/*")
 qt_add_resources(kernelpad_ui texts PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"

@@ -95,4 +95,12 @@ std::uint64_t availableMemory()
     return kibibytes ? std::min(room, *kibibytes * 1024) : room;
 }
 
+std::filesystem::path cacheFolder()
+{
+    if (const char *folder = std::getenv("XDG_CACHE_HOME"); folder && *folder == '/')
+        return std::filesystem::path(folder) / "kernelpad";
+    const char *home = std::getenv("HOME");
+    return std::filesystem::path(home ? home : "") / ".cache/kernelpad";
+}
+
 } // namespace kernelpad

@@ -68,6 +68,9 @@ private:
 /// The text for the current `errno`.
 std::string systemError();
 std::filesystem::path executablePath();
+
+/// Where Kernelpad keeps what it can work out again. It may not exist yet.
+std::filesystem::path cacheFolder();
 /// The bytes that can be taken without swapping, within any limit of the process's control groups.
 std::uint64_t availableMemory();
 

@@ -62,6 +62,15 @@ std::string formatDuration(double nanoseconds)
     return threeDigits(nanoseconds / 1e9) + " s";
 }
 
+std::string formatRate(double perSecond, std::string_view unit)
+{
+    constexpr std::array prefixes{"", "k", "M", "G", "T", "P"};
+    std::size_t prefix = 0;
+    for (; perSecond >= 999.5 && prefix + 1 < prefixes.size(); ++prefix)
+        perSecond /= 1000;
+    return format("{} {}{}", threeDigits(perSecond), prefixes.at(prefix), unit);
+}
+
 std::string formatBytes(double bytes)
 {
     constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
@@ -189,6 +198,15 @@ std::string suggestion(std::string_view name, const std::vector<std::string> &ca
         }
     }
     return nearest ? format("; did you mean '{}'?", *nearest) : std::string();
+}
+
+bool mentions(std::string_view text, std::string_view name)
+{
+    for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+        if ((at == 0 || !isNamePart(text[at - 1])) && leadingName(text.substr(at)) == name)
+            return true;
+    }
+    return false;
 }
 
 } // namespace kernelpad

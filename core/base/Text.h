@@ -24,6 +24,9 @@ std::string formatCount(std::uint64_t count);
 std::string formatCount(std::uint64_t count, std::string_view noun);
 /// "412 µs", to three significant digits.
 std::string formatDuration(double nanoseconds);
+/// "29.1 GB/s" for the unit "B/s", to three significant digits.
+std::string formatRate(double perSecond, std::string_view unit);
+
 /// "4 KiB", "1.5 GiB"
 std::string formatBytes(double bytes);
 
@@ -56,6 +59,9 @@ inline bool contains(std::string_view text, std::string_view part)
 bool isName(std::string_view text);
 /// The identifier that `text` starts with, which may be empty.
 std::string_view leadingName(std::string_view text);
+/// Whether `text` has that identifier, other than as part of a longer one.
+bool mentions(std::string_view text, std::string_view name);
+
 /// Whether `word` is one of the space-separated `words`.
 bool isOneOf(std::string_view word, std::string_view words);
 std::string_view trimmed(std::string_view text);

@@ -64,6 +64,9 @@ struct KernelInfo
     std::uint64_t maxGroupSize = 0;               ///< For this kernel; may be less than the device's.
     std::uint64_t localMemory = 0;                ///< Bytes declared in the kernel, without `local` arguments.
     std::vector<std::uint64_t> requiredGroupSize; ///< From `reqd_work_group_size`: three sizes, or none.
+    std::uint64_t statedGroupSize = 0;            ///< The driver's word for `maxGroupSize`, which some understate.
+    std::uint64_t preferredMultiple = 0;          ///< Of the group's size.
+    std::uint64_t privateMemory = 0;              ///< Bytes for each work-item.
 
     const ArgumentInfo *find(std::string_view argument) const;
     std::vector<std::string> argumentNames() const;

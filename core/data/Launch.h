@@ -41,6 +41,9 @@ struct LaunchArgument
     std::uint32_t aliasOf = 0; ///< The position of the argument that owns the buffer.
     ImageDescription image;
     Sampler sampler;
+    bool isNoInit = false; ///< Its contents do not matter, so they need no restoring between samples.
+    /// Kept launches whose arguments have the same one share a buffer, since its place in memory sways their times.
+    std::string identity;
 };
 
 struct Launch

@@ -11,6 +11,11 @@ namespace kernelpad {
 /// Which clock timed a run. The host's stands in where the device's timestamps are false.
 enum class Clock { Device, Host };
 
+inline const char *nameOf(Clock clock)
+{
+    return clock == Clock::Device ? "device" : "host";
+}
+
 /// The times of one run, in nanoseconds.
 struct Sample
 {

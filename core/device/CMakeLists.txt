@@ -1,3 +1,4 @@
 kernelpad_library(device
-    SOURCES Device.cpp DeviceImage.cpp Drivers.cpp Execution.cpp GuardedBuffer.cpp Macros.cpp OpenCl.cpp Program.cpp
+    SOURCES CacheFlusher.cpp Device.cpp DeviceImage.cpp DeviceMemory.cpp Drivers.cpp Execution.cpp GuardedBuffer.cpp
+        MachineCode.cpp Macros.cpp OpenCl.cpp Program.cpp
     PUBLIC kernelpad_data OpenCL::OpenCL)

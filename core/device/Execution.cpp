@@ -2,6 +2,8 @@
 
 #include "core/data/Buffer.h"
 
+#include <algorithm>
+
 namespace kernelpad {
 namespace {
 
@@ -15,13 +17,19 @@ cl::NDRange toNdRange(const std::vector<std::uint64_t> &sizes)
     }
 }
 
+void checkStatus(const cl::Event &event)
+{
+    if (const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
+        fail(Status::Crashed, "a command failed on the device with {}", explainOpenClError(status));
+}
+
 } // namespace
 
-Execution::Execution(const Device &device, const Program &program, Launch launch)
+Execution::Execution(const Device &device, const Program &program, Launch launch, SharedMemories &shared)
     : m_device(device)
     , m_launch(std::move(launch))
-    , m_buffers(m_launch.arguments.size())
-    , m_images(m_launch.arguments.size())
+    , m_memories(m_launch.arguments.size())
+    , m_changes(m_launch.arguments.size(), true)
     , m_outputs(m_launch.arguments.size())
     , m_kernel(program.createKernel(m_launch.kernel))
 {
@@ -35,10 +43,14 @@ Execution::Execution(const Device &device, const Program &program, Launch launch
         }
     };
     forEachArgument([&](cl_uint index, const LaunchArgument &argument) {
-        if (argument.binding == Binding::Buffer && argument.image.shape.empty())
-            m_buffers[index] = std::make_unique<GuardedBuffer>(device, argument, index);
-        else if (argument.binding == Binding::Buffer)
-            m_images[index] = std::make_unique<DeviceImage>(device, argument);
+        if (argument.binding != Binding::Buffer)
+            return;
+        std::shared_ptr<DeviceMemory> &memory = m_memories[index] = shared[argument.identity].lock();
+        if (!memory)
+            memory = std::make_shared<DeviceMemory>(device, argument, index);
+        if (!argument.identity.empty())
+            shared[argument.identity] = memory;
+        m_bytes += argument.bytes->size();
     });
     forEachArgument([this](cl_uint index, const LaunchArgument &) { setArgument(index); });
 }
@@ -50,9 +62,7 @@ void Execution::setArgument(cl_uint index)
     switch (argument.binding) {
     case Binding::Value: m_kernel.setArg(index, argument.bytes->size(), argument.bytes->data()); break;
     case Binding::Buffer:
-    case Binding::Alias:
-        m_kernel.setArg(index, m_images.at(owner) ? m_images[owner]->handle() : m_buffers[owner]->handle());
-        break;
+    case Binding::Alias: m_kernel.setArg(index, m_memories.at(owner)->handle()); break;
     case Binding::Local: m_kernel.setArg(index, cl::Local(argument.localBytes)); break;
     case Binding::Null: m_kernel.setArg(index, cl::Buffer()); break;
     case Binding::Sampler:
@@ -61,27 +71,29 @@ void Execution::setArgument(cl_uint index)
     }
 }
 
-std::uint64_t Execution::timed(const std::function<void(Events &)> &enqueue) const
+Command Execution::timed(Command command, const std::function<void(cl::Event &)> &enqueue) const
 {
-    Events events;
-    const std::uint64_t start = hostNanoseconds();
-    enqueue(events);
+    cl::Event event;
+    command.queued = command.submitted = command.start = hostNanoseconds();
+    enqueue(event);
     m_device.queue().finish();
-    const std::uint64_t onHost = events.empty() ? 0 : hostNanoseconds() - start;
-
-    std::uint64_t onDevice = 0;
-    for (const cl::Event &event : events) {
-        if (const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
-            fail(Status::Crashed, "a command failed on the device with {}", explainOpenClError(status));
-        if (m_device.clock() == Clock::Device)
-            onDevice += event.getProfilingInfo<CL_PROFILING_COMMAND_END>()
-                        - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    command.end = hostNanoseconds();
+    checkStatus(event);
+    if (m_device.clock() == Clock::Device) {
+        command.start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+        command.end = std::max(command.start, event.getProfilingInfo<CL_PROFILING_COMMAND_END>());
+        command.submitted = std::min(command.start, event.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>());
+        command.queued = std::min(command.submitted, event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>());
     }
-    return m_device.clock() == Clock::Device ? onDevice : onHost;
+    return command;
 }
 
-void Execution::enqueueKernel(cl::Event &event) const
+void Execution::enqueueKernel(cl::Event &event)
 {
+    for (std::size_t index = 0; index < m_memories.size(); ++index) {
+        if (m_memories[index] && m_changes[index])
+            m_memories[index]->markChanged();
+    }
     const Range &range = m_launch.range;
     try {
         m_device.queue().enqueueNDRangeKernel(m_kernel, toNdRange(range.offset), toNdRange(range.global),
@@ -99,7 +111,7 @@ void Execution::enqueueKernel(cl::Event &event) const
 
 Sample Execution::run()
 {
-    const cl::CommandQueue &queue = m_device.queue();
+
     const std::vector<LaunchArgument> &arguments = m_launch.arguments;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         if (arguments[index].download && !m_outputs[index])
@@ -107,65 +119,87 @@ Sample Execution::run()
     }
 
     Sample sample;
-    sample.upload = timed([&](Events &events) {
-        for (std::size_t index = 0; index < arguments.size(); ++index) {
-            if (const BytesPtr &input = arguments[index].bytes; m_buffers[index])
-                queue.enqueueWriteBuffer(m_buffers[index]->handle(), CL_FALSE, 0, input->size(), input->data(), nullptr,
-                                         &events.emplace_back());
-            else if (m_images[index])
-                m_images[index]->enqueueWrite(input->data(), events.emplace_back());
+    m_timeline.clear();
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        if (const auto &memory = m_memories[index]) {
+            m_timeline.push_back(timed({Command::Kind::Upload, arguments[index].name, arguments[index].bytes->size()},
+                                       [&](cl::Event &event) { memory->enqueueUpload(event); }));
+            sample.upload += m_timeline.back().duration();
         }
-    });
-    sample.kernel = timed([&](Events &events) { enqueueKernel(events.emplace_back()); });
-    sample.download = timed([&](Events &events) {
-        for (std::size_t index = 0; index < arguments.size(); ++index) {
-            if (const auto &output = m_outputs[index]; output && m_images[index])
-                m_images[index]->enqueueRead(output->data(), events.emplace_back());
-            else if (output)
-                queue.enqueueReadBuffer(m_buffers[index]->handle(), CL_FALSE, 0, output->size(), output->data(),
-                                        nullptr, &events.emplace_back());
+    }
+    m_timeline.push_back(
+        timed({Command::Kind::Kernel, m_launch.kernel}, [&](cl::Event &event) { enqueueKernel(event); }));
+    sample.kernel = m_timeline.back().duration();
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        if (const auto &output = m_outputs[index]) {
+            m_timeline.push_back(
+                timed({Command::Kind::Download, arguments[index].name, output->size()},
+                      [&](cl::Event &event) { m_memories[index]->enqueueDownload(output->data(), event); }));
+            sample.download += m_timeline.back().duration();
         }
-    });
+    }
+
+    const std::uint64_t origin = std::ranges::min(m_timeline, {}, &Command::queued).queued;
+    for (Command &command : m_timeline) {
+        for (std::uint64_t *moment : {&command.queued, &command.submitted, &command.start, &command.end})
+            *moment -= origin;
+    }
     return sample;
+}
+
+LaunchTime Execution::time(const CacheFlusher *flusher)
+{
+    for (std::size_t index = 0; index < m_memories.size(); ++index) {
+        if (m_memories[index] && !m_launch.arguments[index].isNoInit)
+            m_memories[index]->restore(m_bytes < m_device.info().globalMemory / 4);
+    }
+    if (flusher)
+        flusher->enqueue();
+    m_device.queue().finish();
+
+    cl::Event event;
+    LaunchTime launch{.at = hostNanoseconds()};
+    enqueueKernel(event);
+    m_device.queue().finish();
+    launch.host = hostNanoseconds() - launch.at;
+    checkStatus(event);
+    if (m_device.clock() == Clock::Device)
+        launch.device =
+            event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    return launch;
 }
 
 void Execution::checkGuards() const
 {
-    for (const auto &buffer : m_buffers) {
-        if (const auto damage = buffer ? buffer->findDamage() : std::nullopt)
+    for (const auto &memory : m_memories) {
+        if (const auto damage = memory && memory->buffer() ? memory->buffer()->findDamage() : std::nullopt)
             fail(Status::Crashed, "{}", *damage);
     }
-}
-
-BytesPtr Execution::readIfChanged(std::size_t argument) const
-{
-    const cl::Buffer &buffer = m_buffers[argument]->handle();
-    const auto input = m_launch.arguments[argument].bytes->span();
-    std::vector<std::byte> chunk(std::min<std::size_t>(input.size(), 1 << 22));
-    for (std::size_t offset = 0; offset < input.size(); offset += chunk.size()) {
-        const std::size_t size = std::min(chunk.size(), input.size() - offset);
-        m_device.queue().enqueueReadBuffer(buffer, CL_TRUE, offset, size, chunk.data());
-        if (std::memcmp(chunk.data(), &input[offset], size) != 0) {
-            auto output = std::make_shared<Bytes>(input.size(), Bytes::Start::Shared);
-            m_device.queue().enqueueReadBuffer(buffer, CL_TRUE, 0, output->size(), output->data());
-            return output;
-        }
-    }
-    return {};
 }
 
 std::vector<BytesPtr> Execution::takeOutputs()
 {
     std::vector<BytesPtr> outputs(m_outputs.size());
     for (std::size_t index = 0; index < outputs.size(); ++index)
-        outputs[index] = m_buffers[index] && !m_outputs[index] ? readIfChanged(index) : std::move(m_outputs[index]);
+        outputs[index] =
+            m_memories[index] && !m_outputs[index] ? m_memories[index]->readIfChanged() : std::move(m_outputs[index]);
     return outputs;
+}
+
+void Execution::learnChanges(const std::vector<BytesPtr> &outputs)
+{
+    for (std::size_t index = 0; index < outputs.size(); ++index) {
+        const BytesPtr &output = outputs[index];
+        m_changes[index] =
+            output && std::memcmp(output->data(), m_launch.arguments[index].bytes->data(), output->size()) != 0;
+    }
 }
 
 std::optional<std::string> Execution::explainFault(const void *address, std::string_view verb) const
 {
-    for (const auto &buffer : m_buffers) {
-        if (auto explanation = buffer ? buffer->explainFault(address, verb) : std::nullopt)
+    for (const auto &memory : m_memories) {
+        if (auto explanation =
+                memory && memory->buffer() ? memory->buffer()->explainFault(address, verb) : std::nullopt)
             return explanation;
     }
     constexpr std::uintptr_t nearNull = 1 << 20;

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "core/device/DeviceImage.h"
-#include "core/device/GuardedBuffer.h"
+#include "core/data/Timeline.h"
+#include "core/device/CacheFlusher.h"
+#include "core/device/DeviceMemory.h"
 #include "core/device/Program.h"
+
+#include <functional>
 
 namespace kernelpad {
 
@@ -10,32 +13,43 @@ namespace kernelpad {
 class Execution
 {
 public:
-    Execution(const Device &device, const Program &program, Launch launch);
+    Execution(const Device &device, const Program &program, Launch launch, SharedMemories &shared);
 
     /// Uploads, launches, downloads and waits.
     Sample run();
+
+    /// Of the last run().
+    const Timeline &timeline() const { return m_timeline; }
+
+    /// Restores the inputs, empties the caches if there is a `flusher`, and then times the launch alone.
+    LaunchTime time(const CacheFlusher *flusher);
+
     /// Throws if a run has written just outside a buffer.
     void checkGuards() const;
+
     /// By argument: what the last run downloaded, and any other buffer that it changed, as by casting `const` away.
     std::vector<BytesPtr> takeOutputs();
-    /// Calls no driver, so another thread may use it while run() is stuck in a fault.
+
+    /// Until it is told a run's outputs, time() takes every buffer to be changed by the kernel.
+    void learnChanges(const std::vector<BytesPtr> &outputs);
+
+    /// Calls no driver, so another thread may use it while a launch is stuck in a fault.
     std::optional<std::string> explainFault(const void *address, std::string_view verb) const;
 
 private:
-    using Events = std::vector<cl::Event>;
-
-    /// Waits for the commands that `enqueue` queues, and returns the nanoseconds that they took.
-    std::uint64_t timed(const std::function<void(Events &)> &enqueue) const;
+    /// Waits for what `enqueue` queues, and adds its times, still on the clock's own scale.
+    Command timed(Command command, const std::function<void(cl::Event &)> &enqueue) const;
     void setArgument(cl_uint index);
-    void enqueueKernel(cl::Event &event) const;
-    BytesPtr readIfChanged(std::size_t argument) const;
+    void enqueueKernel(cl::Event &event);
 
     const Device &m_device;
     Launch m_launch;
-    std::vector<std::unique_ptr<GuardedBuffer>> m_buffers; ///< By argument; null for what is no buffer.
-    std::vector<std::unique_ptr<DeviceImage>> m_images;
+    std::vector<std::shared_ptr<DeviceMemory>> m_memories; ///< By argument; null for what has none.
+    std::vector<bool> m_changes;
     std::vector<cl::Sampler> m_samplers;
     std::vector<std::shared_ptr<Bytes>> m_outputs;
+    std::uint64_t m_bytes = 0;
+    Timeline m_timeline;
     cl::Kernel m_kernel;
 };
 

@@ -74,7 +74,10 @@ KernelInfo describe(const Device &device, const cl::Kernel &kernel, const cl::Ke
     KernelInfo info{asWritten(driversNameOf(kernel))};
     for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index)
         info.arguments.push_back(describeArgument(device, named, index));
-    info.maxGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle());
+    info.statedGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle());
+    info.maxGroupSize = info.statedGroupSize;
+    info.preferredMultiple = kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device.handle());
+    info.privateMemory = kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle());
     info.localMemory = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle());
     // These two state a small limit whatever the kernel (256 on NVIDIA 580, 32 on Rusticl 22.3), and run larger groups.
     const DeviceInfo &facts = device.info();

@@ -1,5 +1,6 @@
 kernelpad_library(engine QT
-    SOURCES DeviceChoice.cpp DeviceWorker.cpp Engine.cpp JobLane.cpp Jobs.cpp Launcher.cpp Pipeline.cpp Results.cpp
-        TypeResolver.cpp WorkerPool.cpp
-    PUBLIC kernelpad_project Qt6::Core
+    SOURCES Agreement.cpp CompiledCode.cpp Contender.cpp Crew.cpp DeviceChoice.cpp DeviceWorker.cpp Engine.cpp
+        JobLane.cpp Jobs.cpp Launcher.cpp Pipeline.cpp Profiler.cpp Race.cpp Results.cpp Roofline.cpp Stages.cpp
+        Tuner.cpp TypeResolver.cpp WorkerPool.cpp
+    PUBLIC kernelpad_study Qt6::Core
     PRIVATE kernelpad_formats kernelpad_protocol)

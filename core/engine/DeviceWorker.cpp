@@ -63,10 +63,11 @@ void DeviceWorker::warmUp()
         post(Task::Chore, WarmUp());
 }
 
-void DeviceWorker::releaseLaunch()
+void DeviceWorker::releaseLaunch(std::uint64_t slot)
 {
-    if (std::exchange(m_keepsLaunch, false))
-        post(Task::Chore, Release());
+    if (m_kept.erase(slot) > 0 && m_isSound)
+        post(Task::Chore, Release{slot});
+    m_hasFlushed = m_hasFlushed && !m_kept.empty();
 }
 
 void DeviceWorker::settle()
@@ -133,26 +134,48 @@ Macros DeviceWorker::probeMacros(const ProbeMacros &request, double seconds, con
 
 Ran DeviceWorker::run(Run request, double seconds, const JobContext &job)
 {
-    m_bufferSizes.clear();
+    Sizes sizes;
     for (const LaunchArgument &argument : request.launch.arguments)
-        m_bufferSizes.push_back(argument.binding == Binding::Buffer ? argument.bytes->size() : 0);
-    m_keepsLaunch = request.keep;
-    return launch(std::move(request), true, seconds, job);
+        sizes.push_back(argument.binding == Binding::Buffer ? argument.bytes->size() : 0);
+    if (request.keep)
+        m_kept[request.slot] = sizes;
+    return launch(std::move(request), &sizes, seconds, job);
 }
 
 Ran DeviceWorker::repeat(Repeat request, double seconds, const JobContext &job)
 {
-    return launch(request, request.wantOutputs, seconds + double(request.nanoseconds) / 1e9, job);
+    return launch(request, request.wantOutputs ? &m_kept.at(request.slot) : nullptr,
+                  seconds + double(request.nanoseconds) / 1e9, job);
 }
 
-Ran DeviceWorker::launch(Message request, bool wantOutputs, double seconds, const JobContext &job)
+Times DeviceWorker::time(Time request, TimeLimits limits, const JobContext &job)
+{
+    awaitChores(job);
+    post(Task::Run, request);
+    const bool builds = request.isCold && !std::exchange(m_hasFlushed, true); // The kernel that empties the caches.
+    auto times = as<Times>(await(limits.run + double(request.nanoseconds) / 1e9 + (builds ? limits.build : 0), job));
+    if (times.launches.empty()) {
+        m_isSound = false;
+        fail(Status::Crashed, "the worker's reply has no times");
+    }
+    return times;
+}
+
+Inspected DeviceWorker::inspect(const std::string &kernel, double seconds, const JobContext &job)
+{
+    awaitChores(job);
+    post(Task::Chore, Inspect{kernel});
+    return as<Inspected>(await(seconds, job));
+}
+
+Ran DeviceWorker::launch(Message request, const Sizes *wantedOutputs, double seconds, const JobContext &job)
 {
     awaitChores(job);
     m_floodsOutput = false;
     post(Task::Run, std::move(request));
     Ran ran = as<Ran>(await(seconds, job));
     const auto hasSize = [](const BytesPtr &output, std::size_t size) { return !output || output->size() == size; };
-    if (ran.samples.empty() || (wantOutputs && !std::ranges::equal(ran.outputs, m_bufferSizes, hasSize))) {
+    if (ran.samples.empty() || (wantedOutputs && !std::ranges::equal(ran.outputs, *wantedOutputs, hasSize))) {
         m_isSound = false;
         fail(Status::Crashed, "the worker's reply does not match the launch");
     }

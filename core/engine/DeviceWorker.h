@@ -19,9 +19,13 @@ public:
     bool holds(const ProgramSource &source) const { return m_source == source; }
     void setPaused(bool paused) const { m_process.setPaused(paused); }
 
+    bool keeps(std::uint64_t slot) const { return m_kept.contains(slot); }
+
     /// These two do not wait.
     void warmUp();
-    void releaseLaunch();
+    void releaseLaunch(std::uint64_t slot = 0);
+
+    void awaitChores(const JobContext &job);
     /// Gives a cancelled request a moment to end. If it does not, the worker is no longer sound.
     void settle();
     /// Whether a cancelled build of this source is still running, which build() would take over.
@@ -31,14 +35,16 @@ public:
     protocol::Macros probeMacros(const protocol::ProbeMacros &request, double seconds, const JobContext &job);
     protocol::Ran run(protocol::Run request, double seconds, const JobContext &job);
     protocol::Ran repeat(protocol::Repeat request, double seconds, const JobContext &job);
+    protocol::Times time(protocol::Time request, TimeLimits limits, const JobContext &job);
+    protocol::Inspected inspect(const std::string &kernel, double seconds, const JobContext &job);
 
 private:
     enum class Task { Open, Chore, Build, Run };
+    using Sizes = std::vector<std::size_t>; ///< Of a launch's buffers, by argument.
 
     void post(Task task, protocol::Message request);
     protocol::Message await(double seconds, const JobContext &job);
-    void awaitChores(const JobContext &job);
-    protocol::Ran launch(protocol::Message request, bool wantOutputs, double seconds, const JobContext &job);
+    protocol::Ran launch(protocol::Message request, const Sizes *wantedOutputs, double seconds, const JobContext &job);
     Error explainTimeout(Task task, double seconds) const;
     static Error explainDeath(Task task, const protocol::Death &death);
 
@@ -47,11 +53,11 @@ private:
     std::deque<Task> m_unanswered;
     bool m_isSound = true;
     bool m_isWarm = false;
-    bool m_keepsLaunch = false;
+    bool m_hasFlushed = false;
     bool m_floodsOutput = false;
     std::optional<ProgramSource> m_source;
     std::optional<protocol::Built> m_built;
-    std::vector<std::size_t> m_bufferSizes; ///< Of the last launch, by argument.
+    std::map<std::uint64_t, Sizes> m_kept; ///< By slot.
 };
 
 } // namespace kernelpad

@@ -47,6 +47,13 @@ JobId Engine::run(JobRequest request, Repetition repetition)
     });
 }
 
+JobId Engine::study(JobRequest request, Study study)
+{
+    return submit(*m_deviceLane, [this, request = std::move(request), study](const JobContext &job) mutable {
+        m_pipeline->study(std::move(request), study, job);
+    });
+}
+
 JobId Engine::save(Buffer buffer, std::filesystem::path path)
 {
     return submit(*m_saveLane, [buffer = std::move(buffer), path = std::move(path)](const JobContext &job) {
@@ -112,6 +119,8 @@ void Engine::announce(JobId job, const JobEvent &event)
         emit previewed(job, *preview);
     else if (const auto *notes = std::get_if<JobNotes>(&event))
         emit noted(job, notes->notes);
+    else if (const auto *measurement = std::get_if<Measurement>(&event))
+        emit measured(job, *measurement);
     else
         emit ran(job, std::get<RunResultPtr>(event));
 }

@@ -32,6 +32,9 @@ public:
     /// Works out the inputs and checks the launch, for a program that was built before.
     JobId plan(JobRequest request, BuildResultPtr build);
     JobId run(JobRequest request, Repetition repetition = Repetition::Once);
+    /// Reports through measured(), also when it is stopped or fails half way.
+    JobId study(JobRequest request, Study study);
+
     /// Writes a buffer to a file. Only a later save or stopSaving() ends it; stop() does not.
     JobId save(Buffer buffer, std::filesystem::path path);
     void stop();
@@ -48,6 +51,7 @@ signals:
     void progressed(kernelpad::JobId job, const kernelpad::WorkProgress &progress);
     void previewed(kernelpad::JobId job, const kernelpad::InputPreview &preview);
     void noted(kernelpad::JobId job, const std::vector<std::string> &notes);
+    void measured(kernelpad::JobId job, const kernelpad::Measurement &measurement);
     void finished(kernelpad::JobId job, const kernelpad::Outcome &outcome);
 
 private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/Results.h"
+#include "core/study/Rivals.h"
 
 namespace kernelpad {
 
@@ -17,12 +18,17 @@ struct JobRequest
     Project project;
     DeviceInfo device;
     TimeLimits limits;
-    Feedback feedback;       ///< From the last result, to go on from there.
-    std::uint64_t steps = 1; ///< How often a single run launches, each time fed by the last.
+    Feedback feedback;                    ///< From the last result, to go on from there.
+    std::uint64_t steps = 1;              ///< How often a single run launches, each time fed by the last.
+    std::optional<ProgramSource> program; ///< Is built in place of the project's source.
+    std::vector<Rival> rivals;            ///< For a profile or a scaling.
+    bool isFresh = false;                 ///< Neither resumes a sweep nor recalls ceilings.
 };
 
 /// Live runs again and again, until it is stopped or superseded.
 enum class Repetition { Once, Live };
+
+enum class Study { Profile, Scaling, Tuning, Ceilings, CompiledCode };
 
 enum class Stage { Building, Filling, Running };
 
@@ -46,7 +52,7 @@ struct JobNotes
 };
 
 using JobEvent = std::variant<Stage, std::vector<PlatformInfo>, BuildResultPtr, PlanPtr, RunResultPtr, SampleBatch,
-                              PrintedText, WorkProgress, InputPreview, JobNotes>;
+                              PrintedText, WorkProgress, InputPreview, JobNotes, Measurement>;
 
 /// What a running job gets from the engine.
 struct JobContext
@@ -59,6 +65,12 @@ struct JobContext
 
     /// Reports a few times a second, and nothing for work that is over at once.
     Progress progressOf(const std::string &what) const;
+
+    /// One that stops with this one, and reports nothing.
+    JobContext silenced() const
+    {
+        return {stop, [](const JobEvent &) {}};
+    }
 };
 
 } // namespace kernelpad

@@ -39,11 +39,16 @@ Launcher::Launcher(DeviceWorker &worker, double seconds, const JobContext &job)
     , m_job(job)
 {}
 
-Launcher::Outputs Launcher::once(const Plan &plan, bool quiet) const
+Launcher::Outputs Launcher::once(const Plan &plan, bool quiet, std::uint64_t slot) const
 {
+    Launch launch = plan.toLaunch();
+    for (LaunchArgument &argument : launch.arguments) {
+        if (slot != 0 && argument.binding == Binding::Buffer && argument.image.shape.empty())
+            argument.identity = format("{} {}", argument.name, static_cast<const void *>(argument.bytes.get()));
+    }
     Outputs outputs;
     try {
-        outputs.ran = m_worker.run({.launch = plan.toLaunch(), .quiet = quiet}, m_seconds, m_job);
+        outputs.ran = m_worker.run({std::move(launch), slot != 0, quiet, slot}, m_seconds, m_job);
     } catch (const Error &error) {
         throw withGuessedSizes(error, plan);
     }
@@ -83,7 +88,7 @@ void Launcher::repeat(const PlanPtr &plan, Outputs shown, const std::string &ide
     throwIfStopped(m_job.stop);
     protocol::Ran ran = m_worker.run({.launch = plan->toLaunch(), .keep = true, .quiet = true}, m_seconds, m_job);
     for (auto lastOutputs = std::chrono::steady_clock::now();;) {
-        m_job.report(SampleBatch{std::move(ran.samples), ran.clock, identity});
+        m_job.report(SampleBatch{std::move(ran.samples), ran.clock, identity, std::move(ran.timeline)});
         if (!ran.outputs.empty()) {
             // They differ only if the kernel has a race, or reads what it should not.
             if (!sameOutputs(ran.outputs, shown.ran.outputs)) {

@@ -17,7 +17,8 @@ public:
     /// `seconds` is the limit of one run.
     Launcher(DeviceWorker &worker, double seconds, const JobContext &job);
 
-    Outputs once(const Plan &plan, bool quiet) const;
+    /// With a `slot`, the launch is kept there. The plan must then last until that is released.
+    Outputs once(const Plan &plan, bool quiet, std::uint64_t slot = 0) const;
     /// Goes on from a first run until it is stopped. It reports the times, and any result that differs from the last.
     [[noreturn]] void repeat(const PlanPtr &plan, Outputs shown, const std::string &identity) const;
 

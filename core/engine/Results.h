@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/Statistics.h"
+#include "core/data/Timeline.h"
 #include "core/project/Plan.h"
 
 // What jobs produce. Once made, none of it changes, so any thread may read it.
@@ -51,6 +52,7 @@ struct SampleBatch
     std::vector<Sample> samples;
     Clock clock = Clock::Device;
     std::string identity; ///< Equal for runs of the same code on the same inputs and device.
+    Timeline timeline;    ///< Of the last one.
 };
 
 /// What the kernel has printed since the last such event.

@@ -49,8 +49,29 @@ void WorkerPool::replaceIfUnsound()
 {
     if (m_spare && !m_spare->isSound())
         m_spare.reset();
-    if (m_active && !m_active->isSound())
+    if (m_active && !m_active->isSound()) {
         m_active = std::move(m_spare);
+        if (m_active)
+            m_active->setPaused(false);
+    }
+}
+
+void WorkerPool::release(std::uint64_t slot)
+{
+    if (m_active)
+        m_active->releaseLaunch(slot);
+}
+
+void WorkerPool::awaitIdle(const JobContext &job)
+{
+    if (m_active && m_active->isSound())
+        m_active->awaitChores(job);
+}
+
+void WorkerPool::takeSpareOf(WorkerPool &other)
+{
+    m_device = other.m_device;
+    m_active = std::move(other.m_spare);
 }
 
 void WorkerPool::tidy()
@@ -74,7 +95,10 @@ std::shared_ptr<void> WorkerPool::quiet() const
     if (!m_spare || m_spare->device().type < DeviceType::Cpu)
         return {};
     m_spare->setPaused(true);
-    return {nullptr, [spare = m_spare.get()](void *) { spare->setPaused(false); }};
+    return {nullptr, [this](void *) {
+                if (m_spare)
+                    m_spare->setPaused(false);
+            }};
 }
 
 } // namespace kernelpad

@@ -13,6 +13,15 @@ public:
     std::vector<PlatformInfo> listPlatforms(const std::stop_token &stop) const;
     /// A sound worker for the device, ready to build `source`.
     DeviceWorker &acquire(const DeviceInfo &device, const ProgramSource &source);
+    /// Frees a kept launch, if the worker still has it. Does not wait.
+    void release(std::uint64_t slot);
+
+    /// Returns once the worker in use has nothing left to do.
+    void awaitIdle(const JobContext &job);
+
+    /// Starts with that worker, if there is one.
+    void takeSpareOf(WorkerPool &other);
+
     /// For between jobs: ends a worker that failed or is stuck, and warms up the next.
     void tidy();
     /// While the result lives, a spare that is still warming up takes no processor time from a measurement.

@@ -45,6 +45,9 @@ Setup restored(Setup setup, const Setup &earlier)
     restoreMissing(setup.expectations, earlier.expectations);
     if (setup.launch == LaunchText())
         setup.launch = earlier.launch;
+    setup.bench = setup.bench == BenchText() ? earlier.bench : setup.bench;
+    setup.tune = setup.tune == TuneText() ? earlier.tune : setup.tune;
+    restoreMissing(setup.sweep, earlier.sweep);
     setup.title = earlier.title;
     setup.description = earlier.description;
     return setup;
@@ -79,6 +82,11 @@ Setup withoutUnsuitable(Setup setup, const Setup &example, const KernelInfo &bef
     dropExampleEntries(setup.expectations, example.expectations, unsuitableEntry);
     if (setup.launch == example.launch && (unsuitable(setup.launch.global) || unsuitable(setup.launch.local)))
         setup.launch = {};
+    if (isAnotherKernel) {
+        setup.bench = setup.bench == example.bench ? BenchText() : setup.bench;
+        setup.tune = setup.tune == example.tune ? TuneText() : setup.tune;
+        dropExampleEntries(setup.sweep, example.sweep, [](const auto &...) { return true; });
+    }
     if (isAnotherKernel && !example.title.empty()) {
         setup.title.clear();
         setup.description.clear();

@@ -25,6 +25,7 @@ Launch Plan::toLaunch() const
             {argument.info.name, argument.binding, carriesBytes ? data.bytes : nullptr, data.type.size, false,
              argument.binding == Binding::Local ? data.count() * data.type.size : 0, argument.aliasOf});
         result.arguments.back().sampler = argument.sampler;
+        result.arguments.back().isNoInit = argument.noInit;
         if (argument.imageFormat)
             result.arguments.back().image = {*argument.imageFormat, data.shape, argument.info.isBufferImage()};
     }

@@ -78,6 +78,15 @@ struct Feedback
     std::uint64_t serial = 0; ///< Stands for these contents in cache keys.
 };
 
+/// What one launch does, for rates.
+struct Workload
+{
+    double bytes = 0;
+    double flops = 0;       ///< 0 if they are not known.
+    bool isEstimate = true; ///< The bytes are only the sizes of the buffers.
+    bool isDouble = false;  ///< A buffer holds doubles.
+};
+
 /// Everything that a launch needs, as bytes and sizes, or else what stands in its way.
 struct Plan
 {
@@ -92,6 +101,8 @@ struct Plan
     std::vector<Reference> references; ///< Their buffers get `expected` once they have run.
     std::uint64_t step = 1;            ///< Above 1 if the inputs were fed back.
     std::uint64_t stepSerial = 0;      ///< Of that feedback.
+    Workload work;
+    Outcome workProblem; ///< It stands in the way of measuring, not of running.
 
     bool feedsItself() const;
     /// The argument that holds the value: for `&other`, the other one.

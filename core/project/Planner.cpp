@@ -52,6 +52,7 @@ public:
                                   formatShape(range.local), formatShape(range.offset));
         connectFeeds();
         resolveExpectations();
+        m_plan.workProblem = attempt([&] { countWork(); });
         m_plan.files = format("{} {}", std::hash<std::string>()(m_program.expandedSource), m_resolver.fileStamps());
         return std::move(m_plan);
     }
@@ -142,6 +143,31 @@ private:
             text.local = m_defaults.local(m_plan.range.global, m_device);
         m_plan.range.local = sizes("local size", trimmed(text.local) == "auto" ? "" : text.local);
         m_plan.range.offset = sizes("offset", text.offset);
+    }
+
+    void countWork()
+    {
+        Workload &work = m_plan.work;
+        for (const PlannedArgument &argument : m_plan.arguments) {
+            if (argument.problem.ok() && argument.binding == Binding::Buffer) {
+                work.bytes += double(argument.data.bytes->size());
+                work.isDouble =
+                    work.isDouble || std::ranges::count(argument.data.type.lanes, ScalarType::Double, &Lane::type) > 0;
+            }
+        }
+        const auto count = [&](std::string_view what, const std::string &text) {
+            return within(what, [&] {
+                const double number = toDouble(evaluate(text, {m_resolver}));
+                if (!std::isfinite(number) || number < 0)
+                    fail(Status::BadInput, "it must be at least 0, not {}", number);
+                return number;
+            });
+        };
+        work.isEstimate = trimmed(m_setup.bench.bytes).empty();
+        if (!work.isEstimate)
+            work.bytes = count("the count of bytes", m_setup.bench.bytes);
+        if (!trimmed(m_setup.bench.flops).empty())
+            work.flops = count("the count of operations", m_setup.bench.flops);
     }
 
     /// Checks what feeds what, and puts the last run's outputs in place if they descend from today's values.

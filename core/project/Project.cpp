@@ -1,6 +1,8 @@
 #include "core/project/Project.h"
 
+#include "core/base/Outcome.h"
 #include "core/base/Text.h"
+#include "core/notation/Expression.h"
 
 #include <charconv>
 
@@ -30,6 +32,28 @@ BuildOptions Project::buildOptions() const
     for (const std::string &includeFolder : setup.includeFolders)
         options.includeFolders.push_back(folder() / includeFolder);
     return options;
+}
+
+Setup Setup::forRunning() const
+{
+    Setup setup = *this;
+    setup.bench = {};
+    setup.tune = {};
+    setup.sweep = {};
+    return setup;
+}
+
+std::map<std::string, std::string> localSizeNames(const LaunchText &launch)
+{
+    std::map<std::string, std::string> names;
+    std::vector<std::string> sizes;
+    attempt([&] { sizes = splitList(launch.local); });
+    if (sizes.empty() || sizes[0] == "auto")
+        return names;
+    sizes.resize(3, "1");
+    for (const std::string &name : splitWords(localNames))
+        names.emplace(name, sizes[names.size()]);
+    return names;
 }
 
 } // namespace kernelpad

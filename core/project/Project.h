@@ -58,6 +58,37 @@ struct LaunchText
     bool operator==(const LaunchText &) const = default;
 };
 
+/// What expressions call the local size's dimensions.
+constexpr std::string_view localNames = "local_x local_y local_z";
+
+/// The text that each of those names stands for; none if the local size is left to the driver.
+std::map<std::string, std::string> localSizeNames(const LaunchText &launch);
+
+/// How the kernel is measured. What is empty gets a default.
+struct BenchText
+{
+    std::string bytes; ///< That one launch moves.
+    std::string flops;
+    std::string cache; ///< "warm" or "cold".
+    std::string seconds;
+    std::string precision; ///< In per cent.
+    std::string vary;      ///< "n = 1024..65536"
+    std::string against;   ///< Separated by semicolons.
+    std::string rtol;      ///< With the next two, for outputs that are compared with those of another run.
+    std::string atol;
+    std::string ulp;
+
+    bool operator==(const BenchText &) const = default;
+};
+
+struct TuneText
+{
+    std::string constraints; ///< Comma-separated conditions.
+    std::string budget;      ///< "20" configurations or "60 s", for a random search.
+
+    bool operator==(const TuneText &) const = default;
+};
+
 /// What a project file says, apart from where the source is. It holds recipes for the inputs, never their data.
 struct Setup
 {
@@ -72,6 +103,12 @@ struct Setup
     NamedList<std::string> parameters;
     NamedList<ArgumentValue> arguments;
     NamedList<Expectation> expectations;
+    BenchText bench;
+    TuneText tune;
+    NamedList<std::string> sweep; ///< The values to try for each name.
+
+    /// Without what only measuring and tuning read.
+    Setup forRunning() const;
 
     /// False if the argument is left to its default.
     bool givesValue(std::string_view argument) const

@@ -65,7 +65,9 @@ Resolver::Resolver(const Context &context)
     , m_kernel(context.kernel)
     , m_budget(context.device, availableMemory() + context.cache.bytesHeld())
     , m_defines(context.project.buildOptions().defines)
-{}
+{
+    m_defines.merge(localSizeNames(m_setup.launch));
+}
 
 void Resolver::setDefault(const std::string &name, const std::string &text)
 {
@@ -390,6 +392,8 @@ std::optional<Symbol> Resolver::find(const std::string &name)
     if (!text && m_setup.arguments.find(name))
         fail(Status::BadInput, "{} has no argument '{}'; to go on using the name, make it a parameter", m_kernel.name,
              name);
+    if (!text && isOneOf(name, localNames))
+        fail(Status::BadInput, "{} has no value while the driver chooses the local size; give one", name);
     if (!text)
         return {};
     if (!m_constants.contains(name)) {

@@ -28,7 +28,7 @@ public:
     ParsedSetup run(const toml::table &root)
     {
         checkFormat(root);
-        warnOfUnknownKeys(root, knownKeys);
+        warnOfUnknownKeys(root, format("{} {}", knownKeys, studyTables));
         if (root.contains("host"))
             reject(*root.get("host"), "host scripts are not supported");
         m_result.source = text(root, "source");
@@ -56,6 +56,9 @@ public:
             setup.arguments[name] = argument(*node, name);
         for (const auto &[name, node] : entries(root, "expect"))
             setup.expectations[name] = expectation(*node, name);
+        setup.bench = texts(root, "bench", benchKeys);
+        setup.tune = texts(root, "tune", tuneKeys);
+        setup.sweep = lenientEntries(root, "sweep");
         return std::move(m_result);
     }
 
@@ -96,12 +99,8 @@ private:
 
     std::string value(const toml::node &node, std::string_view name) const
     {
-        if (const auto *string = node.as_string())
-            return string->get();
-        if (const auto *integer = node.as_integer())
-            return std::to_string(integer->get());
-        if (const auto *real = node.as_floating_point())
-            return realText(real->get());
+        if (const auto text = plainText(node))
+            return *text;
         reject(node, format("'{}' must be a number or a string{}", name,
                             node.is_array() ? ", not an array: write a list as \"1, 2, 3\"" : ""));
     }
@@ -124,6 +123,41 @@ private:
         if (node && !node->is_table())
             reject(*node, format("'{}' must be a table", key));
         return node ? inFileOrder(*node->as_table()) : std::vector<TomlEntry>();
+    }
+
+    NamedList<std::string> lenientEntries(const toml::table &root, std::string_view key)
+    {
+        const auto warn = [&](const toml::node &node, std::string_view name, std::string_view kind) {
+            m_result.warnings.push_back(diagnosticAt(m_path, node.source(), Severity::Warning,
+                                                     format("'{}' has no effect unless it is {}", name, kind)));
+        };
+        NamedList<std::string> result;
+        if (const toml::node *node = root.get(key); node && !node->is_table()) {
+            warn(*node, key, "a table");
+            return result;
+        }
+        for (const auto &[name, node] : entries(root, key)) {
+            if (const auto given = plainOrListText(*node))
+                result[name] = *given;
+            else
+                warn(*node, name, "a number or a string");
+        }
+        return result;
+    }
+
+    template<typename Text, std::size_t Count>
+    Text texts(const toml::table &root, std::string_view key, const std::array<TextKey<Text>, Count> &keys)
+    {
+        NamedList<std::string> given = lenientEntries(root, key);
+        Text result;
+        std::string known;
+        for (const auto &[name, member] : keys) {
+            result.*member = given[name];
+            known += format("{} ", name);
+        }
+        if (const toml::table *table = root[key].as_table())
+            warnOfUnknownKeys(*table, trimmed(known));
+        return result;
     }
 
     /// The text of a value in either its short or its long form.

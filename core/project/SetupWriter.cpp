@@ -154,14 +154,20 @@ public:
         key("options", text(setup.options));
         key("include", spellList(setup.includeFolders, [](const std::string &folder) { return quote(folder); }));
         key("seed", setup.seed ? std::to_string(setup.seed) : "");
+        const std::map<std::string, NamedList<std::string>> studies{{"bench", spelled("bench", setup.bench, benchKeys)},
+                                                                    {"tune", spelled("tune", setup.tune, tuneKeys)},
+                                                                    {"sweep", spelled("sweep", setup.sweep, true)}};
         for (const auto &[name, node] : inFileOrder(m_previous)) {
-            if (!isOneOf(name, knownKeys))
+            const bool isSection = studies.contains(name) && (node->is_table() || !studies.at(name).empty());
+            if (!isOneOf(name, knownKeys) && !isSection)
                 key(name, spell(*node));
         }
         section("defines", setup.defines);
         section("params", setup.parameters);
         section("args", setup.arguments);
         section("expect", setup.expectations);
+        for (const std::string &name : splitWords(studyTables))
+            spelledSection(name, studies.at(name));
         for (const auto &[number, comment] : m_comments)
             m_text += format("{}\n", comment);
         return m_text;
@@ -189,17 +195,50 @@ private:
             line(pair(name, value), m_previous.get(name));
     }
 
-    template<typename T>
-    void section(std::string_view name, const NamedList<T> &entries)
+    /// With the previous entries that were not understood. If `isOpen`, any name is a known one.
+    NamedList<std::string> spelled(std::string_view name, const NamedList<std::string> &texts, bool isOpen) const
+    {
+        NamedList<std::string> entries;
+        for (const auto &[entryName, text] : texts) {
+            if (isOpen || !text.empty())
+                entries[entryName] = spellValue(text);
+        }
+        const toml::table *previous = m_previous[name].as_table();
+        for (const auto &[entryName, node] : previous ? inFileOrder(*previous) : std::vector<TomlEntry>()) {
+            const bool wasRead = plainOrListText(*node) && (isOpen || texts.find(entryName));
+            if (!wasRead && !entries.find(entryName))
+                entries[entryName] = spell(*node);
+        }
+        return entries;
+    }
+
+    template<typename Text, std::size_t Count>
+    NamedList<std::string> spelled(std::string_view name, const Text &text,
+                                   const std::array<TextKey<Text>, Count> &keys) const
+    {
+        NamedList<std::string> texts;
+        for (const auto &[entryName, member] : keys)
+            texts[entryName] = text.*member;
+        return spelled(name, texts, false);
+    }
+
+    void spelledSection(std::string_view name, const NamedList<std::string> &entries)
     {
         if (entries.empty())
             return;
         m_text += '\n';
         line(format("[{}]", name), m_previous.get(name));
-        for (const auto &[entryName, value] : entries) {
-            const auto previous = m_previous[name][entryName];
-            line(pair(entryName, spellEntry(value, previous.as_table())), previous.node());
-        }
+        for (const auto &[entryName, value] : entries)
+            line(pair(entryName, value), m_previous[name][entryName].node());
+    }
+
+    template<typename T>
+    void section(std::string_view name, const NamedList<T> &entries)
+    {
+        NamedList<std::string> spellings;
+        for (const auto &[entryName, value] : entries)
+            spellings[entryName] = spellEntry(value, m_previous[name][entryName].as_table());
+        spelledSection(name, spellings);
     }
 
     toml::table m_previous;

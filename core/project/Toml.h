@@ -1,10 +1,12 @@
 #pragma once
 
 #include "core/base/Text.h"
+#include "core/project/Project.h"
 
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
 
 // What the reader and the writer of project files share.
 namespace kernelpad {
@@ -13,6 +15,25 @@ constexpr std::string_view knownKeys =
     "format title description source kernel global local offset options include seed defines params args expect";
 constexpr std::string_view knownArgumentKeys = "value edits format feed range view";
 constexpr std::string_view knownExpectationKeys = "value rtol atol ulp";
+
+/// A release without these tables let a file hold anything under their names, so what does not fit them is kept.
+constexpr std::string_view studyTables = "bench tune sweep";
+
+template<typename Text>
+using TextKey = std::pair<const char *, std::string Text::*>;
+
+constexpr std::array<TextKey<BenchText>, 10> benchKeys{{{"bytes", &BenchText::bytes},
+                                                        {"flops", &BenchText::flops},
+                                                        {"cache", &BenchText::cache},
+                                                        {"seconds", &BenchText::seconds},
+                                                        {"precision", &BenchText::precision},
+                                                        {"vary", &BenchText::vary},
+                                                        {"against", &BenchText::against},
+                                                        {"rtol", &BenchText::rtol},
+                                                        {"atol", &BenchText::atol},
+                                                        {"ulp", &BenchText::ulp}}};
+constexpr std::array<TextKey<TuneText>, 2> tuneKeys{
+    {{"constraints", &TuneText::constraints}, {"budget", &TuneText::budget}}};
 
 struct TomlEntry
 {
@@ -37,6 +58,33 @@ inline std::string realText(double value)
 {
     const std::string text = format("{}", value);
     return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
+}
+
+/// The text of a number or a string.
+inline std::optional<std::string> plainText(const toml::node &node)
+{
+    if (const auto *string = node.as_string())
+        return string->get();
+    if (const auto *integer = node.as_integer())
+        return std::to_string(integer->get());
+    if (const auto *real = node.as_floating_point())
+        return realText(real->get());
+    return {};
+}
+
+/// The same, or that of an array of them, with commas.
+inline std::optional<std::string> plainOrListText(const toml::node &node)
+{
+    if (!node.is_array())
+        return plainText(node);
+    std::vector<std::string> items;
+    for (const toml::node &item : *node.as_array()) {
+        const auto text = plainText(item);
+        if (!text)
+            return {};
+        items.push_back(*text);
+    }
+    return join(items, ", ");
 }
 
 } // namespace kernelpad

@@ -40,12 +40,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, address, id, platform, name, vend
                                    sharesHostMemory, hasImages, extensions, maxImage2d, maxImage3d, maxBufferImage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlatformInfo, name, version, driver, problem, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentInfo, name, typeName, space, isConst, access, imageFormats)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, arguments, maxGroupSize, localMemory, requiredGroupSize)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, arguments, maxGroupSize, localMemory, requiredGroupSize,
+                                   statedGroupSize, preferredMultiple, privateMemory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchArgument, name, binding, elementSize, download, localBytes, aliasOf, image,
-                                   sampler)
+                                   sampler, isNoInit, identity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, range, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, upload, kernel, download)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, kind, name, bytes, queued, submitted, start, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchTime, at, device, host)
 
 } // namespace kernelpad
 
@@ -54,11 +57,16 @@ namespace kernelpad::protocol {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListPlatforms, driver, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDevice, address, shareMemory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, source, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, launch, keep, quiet)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeat, nanoseconds, wantOutputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, launch, keep, quiet, slot)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeat, nanoseconds, wantOutputs, slot)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Release, slot)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Time, slot, nanoseconds, isCold, warmsUp)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Times, launches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspect, kernel)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspected, text, log)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Platforms, platforms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Built, error, log, kernels, nanoseconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ran, samples, clock, outputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ran, samples, clock, outputs, timeline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Printed, text, droppedBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failed, status, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeMacros, names, options)
@@ -131,6 +139,8 @@ std::vector<BytesPtr *> blocksOf(Message &message)
     } else if (auto *ran = std::get_if<Ran>(&message)) {
         for (BytesPtr &output : ran->outputs)
             blocks.push_back(&output);
+    } else if (auto *inspected = std::get_if<Inspected>(&message)) {
+        blocks.push_back(&inspected->library);
     }
     return blocks;
 }

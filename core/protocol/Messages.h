@@ -5,6 +5,7 @@
 #include "core/data/KernelInfo.h"
 #include "core/data/Launch.h"
 #include "core/data/Statistics.h"
+#include "core/data/Timeline.h"
 
 #include <map>
 
@@ -42,8 +43,9 @@ struct Build
 struct Run
 {
     Launch launch;
-    bool keep = false;  ///< Keeps the buffers for Repeat.
-    bool quiet = false; ///< Drops what the kernel prints.
+    bool keep = false;      ///< Keeps the buffers for Repeat.
+    bool quiet = false;     ///< Drops what the kernel prints.
+    std::uint64_t slot = 0; ///< Where it is kept. Slot 0 is emptied by the next Build or Run, others only by Release.
 };
 
 /// Runs the kept launch from the same inputs until the time is up, and at least once. Answered with Ran.
@@ -51,11 +53,28 @@ struct Repeat
 {
     std::uint64_t nanoseconds = 0;
     bool wantOutputs = false;
+    std::uint64_t slot = 0;
 };
 
-/// Frees the kept launch. Answered with Done.
+/// Frees a kept launch. Answered with Done.
 struct Release
 {
+    std::uint64_t slot = 0;
+};
+
+/// Times a kept launch alone, from the same inputs, until the time is up and at least once. Answered with Times.
+struct Time
+{
+    std::uint64_t slot = 0;
+    std::uint64_t nanoseconds = 0;
+    bool isCold = false;  ///< Empties the caches before each launch.
+    bool warmsUp = false; ///< Launches once first without timing it.
+};
+
+/// Asks for the compiled form of one of the program's kernels. Answered with Inspected.
+struct Inspect
+{
+    std::string kernel;
 };
 
 /// Asks which of these macros the device's compiler defines. Answered with Macros.
@@ -108,6 +127,20 @@ struct Ran
     std::vector<Sample> samples;
     Clock clock = Clock::Device;
     std::vector<BytesPtr> outputs; ///< By argument, null where the input still holds; or none at all.
+    Timeline timeline;             ///< Of the last sample.
+};
+
+struct Times
+{
+    std::vector<LaunchTime> launches;
+};
+
+/// Each part may be empty.
+struct Inspected
+{
+    std::string text;
+    BytesPtr library; ///< An ELF file.
+    std::string log;
 };
 
 struct Printed
@@ -140,11 +173,12 @@ struct Failed
 };
 
 /// A message's position here is its number on the wire.
-using Message = std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat,
-                             Release, Ran, Printed, ProbeMacros, Macros, Analyze, Analysis>;
+using Message =
+    std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat, Release, Ran,
+                 Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect, Inspected>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 2;
+constexpr std::uint32_t version = 3;
 
 /// Everything but the blocks of bytes, which travel beside it.
 std::vector<std::uint8_t> encode(const Message &message);

@@ -2,6 +2,7 @@
 
 #include "core/device/Drivers.h"
 #include "core/device/Execution.h"
+#include "core/device/MachineCode.h"
 #include "core/device/Macros.h"
 #include "core/device/Program.h"
 #include "core/protocol/WorkerProcess.h"
@@ -80,7 +81,7 @@ private:
 
     Built serve(const Build &request)
     {
-        m_execution.reset();
+        m_executions.erase(0);
         const std::uint64_t start = hostNanoseconds();
         m_program = Program::build(device(), request.source, request.options);
         return {m_program.error, m_program.log, m_program.kernels, hostNanoseconds() - start};
@@ -92,42 +93,84 @@ private:
         return defined ? Macros{*defined} : Macros{.hasFailed = true};
     }
 
+    Inspected serve(const Inspect &request)
+    {
+        const MachineCode code = machineCodeOf(device(), m_program, request.kernel);
+        return {code.text,
+                code.library.empty() ? nullptr : std::make_shared<Bytes>(std::as_bytes(std::span(code.library))),
+                code.log};
+    }
+
     Ran serve(const Run &request)
     {
-        m_execution.reset();
-        m_execution = std::make_unique<Execution>(device(), m_program, request.launch);
-        Ran reply = sample(0, request.quiet, true);
+        m_executions.erase(0);
+        m_executions[request.slot] = std::make_unique<Execution>(device(), m_program, request.launch, m_shared);
+        Ran reply = sample(kept(request.slot), 0, request.quiet, true);
+        if (request.slot != 0)
+            kept(request.slot).learnChanges(reply.outputs);
         if (!request.keep)
-            m_execution.reset();
+            m_executions.erase(request.slot);
         return reply;
     }
 
     Ran serve(const Repeat &request)
     {
-        if (!m_execution)
-            fail(Status::Crashed, "the worker has no launch to repeat");
-        return sample(request.nanoseconds, true, request.wantOutputs);
+        return sample(kept(request.slot), request.nanoseconds, true, request.wantOutputs);
     }
 
-    Done serve(const Release &)
+    Times serve(const Time &request)
     {
-        m_execution.reset();
+        if (request.isCold && !m_flusher)
+            m_flusher = std::make_unique<CacheFlusher>(device());
+        Execution &execution = kept(request.slot);
+        Times reply;
+        bool isTimed = !request.warmsUp;
+        repeat(execution, request.nanoseconds, true, [&] {
+            if (!std::exchange(isTimed, true))
+                execution.time(nullptr);
+            reply.launches.push_back(execution.time(request.isCold ? m_flusher.get() : nullptr));
+        });
+        return reply;
+    }
+
+    Done serve(const Release &request)
+    {
+        m_executions.erase(request.slot);
+        std::erase_if(m_shared, [](const auto &entry) { return entry.second.expired(); });
+        if (m_executions.empty())
+            m_flusher.reset();
         return {};
     }
 
-    Ran sample(std::uint64_t nanoseconds, bool quiet, bool wantOutputs)
+    Ran sample(Execution &execution, std::uint64_t nanoseconds, bool quiet, bool wantOutputs)
     {
-        m_monitor.beginRun(std::bind_front(&Execution::explainFault, m_execution.get()), quiet);
         Ran reply{.clock = device().clock()};
-        const std::uint64_t end = hostNanoseconds() + nanoseconds;
-        do
-            reply.samples.push_back(m_execution->run());
-        while (hostNanoseconds() < end && reply.samples.size() < maxSamplesPerBatch);
-        m_monitor.endRun();
-        m_execution->checkGuards();
+        repeat(execution, nanoseconds, quiet, [&] { reply.samples.push_back(execution.run()); });
+        reply.timeline = execution.timeline();
         if (wantOutputs)
-            reply.outputs = m_execution->takeOutputs();
+            reply.outputs = execution.takeOutputs();
         return reply;
+    }
+
+    /// Launches under the monitor's watch until the time is up, and at least once.
+    void repeat(const Execution &execution, std::uint64_t nanoseconds, bool quiet, const std::function<void()> &launch)
+    {
+        m_monitor.beginRun(std::bind_front(&Execution::explainFault, &execution), quiet);
+        const std::uint64_t end = hostNanoseconds() + nanoseconds;
+        std::size_t count = 0;
+        do
+            launch();
+        while (hostNanoseconds() < end && ++count < maxSamplesPerBatch);
+        m_monitor.endRun();
+        execution.checkGuards();
+    }
+
+    Execution &kept(std::uint64_t slot) const
+    {
+        const auto found = m_executions.find(slot);
+        if (found == m_executions.end() || !found->second)
+            fail(Status::Crashed, "the worker has no launch to repeat");
+        return *found->second;
     }
 
     const Device &device() const
@@ -141,7 +184,9 @@ private:
     Monitor m_monitor{m_channel};
     std::unique_ptr<Device> m_device;
     Program m_program;
-    std::unique_ptr<Execution> m_execution;
+    SharedMemories m_shared;
+    std::map<std::uint64_t, std::unique_ptr<Execution>> m_executions; ///< By slot.
+    std::unique_ptr<CacheFlusher> m_flusher;
 };
 
 } // namespace

@@ -1,8 +1,13 @@
 #include "ui/arguments/NamedValueModel.h"
 
+#include "ui/common/Banner.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Theme.h"
+#include "ui/common/Widgets.h"
 #include "ui/document/Document.h"
+
+#include <QHeaderView>
+#include <QTableView>
 
 namespace kernelpad {
 
@@ -105,6 +110,30 @@ bool NamedValueModel::setData(const QModelIndex &index, const QVariant &value, i
         list.erase("");
     });
     return true;
+}
+
+QTableView *makeNamedValueTable(NamedValueModel *model, const QString &name, const QString &help, Banner *banner)
+{
+    auto *table = new QTableView;
+    table->setModel(model);
+    styleTable(table, name);
+    table->setFrameShape(QFrame::StyledPanel);
+    table->setToolTip(help);
+    table->setAccessibleName(help);
+    table->setSelectionMode(QTableView::SingleSelection);
+    table->verticalHeader()->hide();
+    table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    QObject::connect(model, &NamedValueModel::rejected, banner,
+                     [banner](const QString &reason) { banner->say(Severity::Error, reason); });
+    QObject::connect(
+        model, &NamedValueModel::rowsInserted, table,
+        [=](const QModelIndex &, int row) {
+            if (table->currentIndex().isValid()) // A new name wants its value next.
+                table->setCurrentIndex(model->index(row, NamedValueModel::Value));
+        },
+        Qt::QueuedConnection);
+    return table;
 }
 
 } // namespace kernelpad

@@ -4,11 +4,14 @@
 
 #include <QAbstractTableModel>
 
+class QTableView;
+
 namespace kernelpad {
 
+class Banner;
 class Document;
 
-/// The defines or the parameters. The last row is blank, for adding one; clearing a name removes its row.
+/// The defines, the parameters or the sweep. The last row is blank, for adding one; clearing a name removes its row.
 class NamedValueModel : public QAbstractTableModel
 {
     Q_OBJECT
@@ -37,5 +40,8 @@ private:
     QString m_noun;
     std::vector<List::Entry> m_entries;
 };
+
+/// `banner` says why an edit was rejected.
+QTableView *makeNamedValueTable(NamedValueModel *model, const QString &name, const QString &help, Banner *banner);
 
 } // namespace kernelpad

@@ -15,30 +15,6 @@
 namespace kernelpad {
 namespace {
 
-QTableView *makeTable(NamedValueModel *model, const QString &name, const QString &help, Banner *banner)
-{
-    auto *table = new QTableView;
-    table->setModel(model);
-    styleTable(table, name);
-    table->setFrameShape(QFrame::StyledPanel);
-    table->setToolTip(help);
-    table->setAccessibleName(help);
-    table->setSelectionMode(QTableView::SingleSelection);
-    table->verticalHeader()->hide();
-    table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    QObject::connect(model, &NamedValueModel::rejected, banner,
-                     [banner](const QString &reason) { banner->say(Severity::Error, reason); });
-    QObject::connect(
-        model, &NamedValueModel::rowsInserted, table,
-        [=](const QModelIndex &, int row) {
-            if (table->currentIndex().isValid()) // A new name wants its value next.
-                table->setCurrentIndex(model->index(row, NamedValueModel::Value));
-        },
-        Qt::QueuedConnection);
-    return table;
-}
-
 std::vector<std::string> splitFolders(const std::string &text)
 {
     std::vector<std::string> folders;
@@ -67,12 +43,12 @@ OptionsPage::OptionsPage(Document &document, QWidget *parent)
         form->addRow(field->accessibleName(), field);
 
     QBoxLayout *tables = makeRow();
-    tables->addWidget(makeTable(new NamedValueModel(document, &Setup::defines, tr("Define"), this),
-                                QStringLiteral("defines"),
-                                tr("Macros for the source, as with -D. Values can use them too"), banner));
-    tables->addWidget(makeTable(new NamedValueModel(document, &Setup::parameters, tr("Parameter"), this),
-                                QStringLiteral("parameters"),
-                                tr("Named numbers for values and sizes. The source does not see them"), banner));
+    tables->addWidget(makeNamedValueTable(new NamedValueModel(document, &Setup::defines, tr("Define"), this),
+                                          QStringLiteral("defines"),
+                                          tr("Macros for the source, as with -D. Values can use them too"), banner));
+    tables->addWidget(makeNamedValueTable(
+        new NamedValueModel(document, &Setup::parameters, tr("Parameter"), this), QStringLiteral("parameters"),
+        tr("Named numbers for values and sizes. The source does not see them"), banner));
     QBoxLayout *column = makeColumn(this);
     column->addLayout(form);
     column->addLayout(tables, 1);

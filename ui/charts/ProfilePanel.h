@@ -1,31 +1,41 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/charts/ChartPanel.h"
+#include "ui/common/Theme.h"
 
+class QBoxLayout;
 class QStackedWidget;
 
 namespace kernelpad {
 
 class LineLabel;
 class TimeChart;
-class Workbench;
 
-/// The times of all runs since the code or the inputs last changed.
-class ProfilePanel : public QWidget
+/// The latest profile, or the times of all runs since the code or the inputs last changed if a run came later.
+class ProfilePanel : public ChartPanel
 {
     Q_OBJECT
 
 public:
-    explicit ProfilePanel(Workbench &workbench, QWidget *parent = nullptr);
+    explicit ProfilePanel(Notebook &notebook, QWidget *parent = nullptr);
+
+    Contents contents() const override;
 
 private:
+    const Profile *shownProfile() const;
+    void showChart();
     void showNumbers();
+    void showRuns();
+    void showProfile(const Profile &profile);
+    void showVerdicts(const std::vector<std::pair<QString, Tone>> &lines);
 
-    Workbench &m_workbench;
     QStackedWidget *m_stack;
     LineLabel *m_median;
     LineLabel *m_spread;
     LineLabel *m_transfers;
+    LineLabel *m_method;
+    QBoxLayout *m_lines;
+    std::vector<LineLabel *> m_verdicts;
     TimeChart *m_chart;
 };
 

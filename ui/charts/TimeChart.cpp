@@ -2,153 +2,204 @@
 
 #include "ui/charts/ChartStyle.h"
 #include "ui/common/Strings.h"
-#include "ui/common/Widgets.h"
+#include "ui/common/Theme.h"
+
+#include <qcustomplot.h>
 
 namespace kernelpad {
 namespace {
 
 constexpr std::size_t binCount = 40;
-/// Up to this many points, each is drawn as a dot.
-constexpr std::size_t fewPoints = 40;
 
-class DurationTicker : public QCPAxisTicker
-{
-protected:
-    double getTickStep(const QCPRange &range) override
-    {
-        // Labels have three digits, so closer ticks would read alike.
-        const double finest = std::pow(10.0, std::floor(std::log10(std::max(range.upper, 100.0))) - 2);
-        return std::ceil(QCPAxisTicker::getTickStep(range) / finest - 1e-9) * finest;
-    }
-    int getSubTickCount(double) override { return 0; }
-    QString getTickLabel(double tick, const QLocale &, QChar, int) override
-    {
-        return tick <= 0 ? QStringLiteral("0") : qString(formatDuration(tick));
-    }
-};
+/// Up to this many points, each is drawn as a large dot.
+constexpr std::size_t fewPoints = 40;
 
 } // namespace
 
 TimeChart::TimeChart(QWidget *parent)
-    : QWidget(parent)
-    , m_plot(new QCustomPlot)
-    , m_histogramArea(new QCPAxisRect(m_plot))
-    , m_low(m_plot->addGraph())
-    , m_high(m_plot->addGraph())
-    , m_median(m_plot->addGraph())
-    , m_overall(m_plot->addGraph())
-    , m_bars(new QCPBars(m_histogramArea->axis(QCPAxis::atLeft), m_histogramArea->axis(QCPAxis::atBottom)))
+    : ChartView(QStringLiteral("timeChart"), tr("Kernel time by run, and its histogram"), parent)
+    , m_histogramArea(new QCPAxisRect(&plot()))
+    , m_binAxis(m_histogramArea->axis(QCPAxis::atLeft))
 {
-    makeColumn(this)->addWidget(m_plot);
-    m_plot->setAccessibleName(tr("Kernel time by run, and its histogram"));
-    m_plot->setToolTip(
-        tr("Each point is one run, or in Live the median of a batch of runs with its middle half shaded.\n"
-           "The dashed line is the median of all runs, and the bars are their histogram."));
-    m_high->setChannelFillGraph(m_low);
-    setUpAxes();
-    applyTheme();
-}
-
-void TimeChart::setUpAxes()
-{
-    QCPLayoutGrid *grid = m_plot->plotLayout();
+    QCPLayoutGrid *grid = plot().plotLayout();
     grid->addElement(0, 1, m_histogramArea);
     grid->setColumnStretchFactors({4, 1});
     grid->setColumnSpacing(0);
-    auto *margins = new QCPMarginGroup(m_plot);
-    for (QCPAxisRect *area : m_plot->axisRects()) {
+    auto *margins = new QCPMarginGroup(&plot());
+    for (QCPAxisRect *area : plot().axisRects())
         area->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
-        area->setMinimumMargins({0, 8, 10, 0});
-    }
-    m_plot->axisRect()->setMinimumMargins({fontMetrics().horizontalAdvance(QStringLiteral("00.0 ms")) + 18, 8, 8, 0});
+    m_histogramArea->setMinimumMargins({0, 8, 10, 0});
+    plot().axisRect()->setMinimumMargins({fontMetrics().horizontalAdvance(QStringLiteral("00.0 ms")) + 18, 8, 8, 0});
+    plot().xAxis->grid()->setVisible(false);
+    plot().yAxis->setTicker(QSharedPointer<DurationTicker>::create());
 
-    m_plot->xAxis->setTicker(QSharedPointer<CountTicker>::create());
-    m_plot->xAxis->ticker()->setTickCount(4);
-    m_plot->xAxis->setLabel(tr("run"));
-    m_plot->xAxis->grid()->setVisible(false);
-    m_plot->yAxis->setTicker(QSharedPointer<DurationTicker>::create());
-    m_plot->yAxis->ticker()->setTickCount(4);
-    m_bars->valueAxis()->setLabel(tr("how often"));
-    for (QCPAxis *axis : {m_bars->keyAxis(), m_bars->valueAxis()})
+    QCPAxis *countAxis = m_histogramArea->axis(QCPAxis::atBottom);
+    countAxis->setLabel(tr("how often"));
+    countAxis->setLabelPadding(fontMetrics().height() + 7);
+    for (QCPAxis *axis : {m_binAxis, countAxis})
         axis->setTicks(false);
-    m_bars->valueAxis()->setLabelPadding(fontMetrics().height() + 7);
-    m_plot->xAxis->setLabelPadding(2);
-}
-
-void TimeChart::applyTheme()
-{
-    const Theme &theme = Theme::current();
-    applyChartTheme(*m_plot, font());
-    // Pens stay one pixel wide: wider ones are 13 times slower.
-    m_median->setPen(QPen(theme.accent));
-    m_overall->setPen(QPen(theme.muted, 1, Qt::DashLine));
-    m_low->setPen(Qt::NoPen);
-    m_high->setPen(Qt::NoPen);
-    m_high->setBrush(theme.tint(theme.accent, 0.2F));
-    m_high->setAntialiasedFill(false);
-    m_bars->setPen(Qt::NoPen);
-    m_bars->setBrush(theme.tint(theme.accent, 0.7F));
-    m_plot->replot(QCustomPlot::rpQueuedReplot);
-}
-
-void TimeChart::changeEvent(QEvent *event)
-{
-    QWidget::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange)
-        applyTheme();
-}
-
-int TimeChart::pointCount() const
-{
-    return m_median->dataCount();
-}
-
-/// One slow first run must not flatten the rest, and the axis must not twitch with every batch.
-void TimeChart::fitTimeAxis(const SampleHistory &history)
-{
-    const Distribution &times = history.kernel();
-    const double tail = times.count() < 20 ? 0 : 0.05;
-    const double low = std::min(times.quantile(tail), history.trace().back().median);
-    const double high = std::max(times.quantile(1 - tail), history.trace().back().median);
-    const double padding = std::max({(high - low) * 0.3, high * 0.03, 2.0});
-    const QCPRange wanted(std::max(0.0, low - padding), high + padding);
-    const QCPRange current = m_plot->yAxis->range();
-    if (tail == 0 || !current.contains(low) || !current.contains(high) || current.size() > 2 * wanted.size())
-        m_plot->yAxis->setRange(wanted);
-    m_bars->keyAxis()->setRange(m_plot->yAxis->range());
+    m_histogramArea->setRangeDrag({});
+    m_histogramArea->setRangeZoom({});
+    connect(plot().yAxis, qOverload<const QCPRange &>(&QCPAxis::rangeChanged), m_binAxis,
+            qOverload<const QCPRange &>(&QCPAxis::setRange));
 }
 
 void TimeChart::setHistory(const SampleHistory &history)
 {
-    for (QCPGraph *graph : {m_low, m_high, m_median, m_overall})
-        graph->data()->clear();
-    m_bars->data()->clear();
-    const auto &trace = history.trace();
-    if (trace.empty())
-        return;
-    for (const SampleHistory::Point &point : trace) {
-        m_low->addData(double(point.lastRun), point.low);
-        m_high->addData(double(point.lastRun), point.high);
-        m_median->addData(double(point.lastRun), point.median);
-    }
-    m_median->setScatterStyle(
-        QCPScatterStyle(trace.size() <= fewPoints ? QCPScatterStyle::ssDisc : QCPScatterStyle::ssNone, 6));
-    const auto first = double(trace.front().lastRun);
-    const double last = std::max(double(trace.back().lastRun), first + 9);
-    const double gap = trace.size() <= fewPoints ? (last - first) * 0.03 : 0;
-    m_plot->xAxis->setRange(first - gap, last + gap);
-    const double median = history.kernel().median();
-    m_overall->setData({first - gap, last + gap}, {median, median});
-    fitTimeAxis(history);
+    const bool isNew = std::exchange(m_profile, nullptr) || history.trace().size() <= 1;
+    m_history = &history;
+    redraw(isNew);
+}
 
-    const QCPRange range = m_plot->yAxis->range();
-    const std::vector<double> counts = history.kernel().histogram(range.lower, range.upper, binCount);
+void TimeChart::setProfile(ProfilePtr profile)
+{
+    const bool isNew = std::exchange(m_history, nullptr) || !m_profile;
+    m_profile = std::move(profile);
+    redraw(isNew);
+}
+
+int TimeChart::pointCount() const
+{
+    return static_cast<int>(m_profile ? m_profile->samples.size() : m_history ? m_history->trace().size() : 0);
+}
+
+void TimeChart::draw()
+{
+    m_counts.clear();
+    if (pointCount() > 0)
+        m_profile ? drawProfile() : drawHistory();
+}
+
+/// A few slow runs must not flatten the rest, and the axis must not twitch with every batch.
+void TimeChart::fitTimeAxis(const Distribution &times, double latest, double tail)
+{
+    tail = times.count() < 20 ? 0 : tail;
+    const double low = std::min(times.quantile(tail), latest);
+    const double high = std::max(times.quantile(1 - tail), latest);
+    const double padding = std::max({(high - low) * 0.3, high * (m_profile ? 0.005 : 0.03), 2.0});
+    const QCPRange wanted(std::max(0.0, low - padding), high + padding);
+    const QCPRange current = plot().yAxis->range();
+    if (tail == 0 || m_profile || !current.contains(low) || !current.contains(high)
+        || current.size() > 2 * wanted.size())
+        fit(plot().yAxis, wanted.lower, wanted.upper);
+}
+
+void TimeChart::drawHistory()
+{
+    const Theme &theme = Theme::current();
+    const auto &trace = m_history->trace();
+    QVector<double> runs;
+    std::array<QVector<double>, 3> times;
+    for (const SampleHistory::Point &point : trace) {
+        runs += double(point.lastRun);
+        times[0] += point.low;
+        times[1] += point.high;
+        times[2] += point.median;
+    }
+    QCPGraph *low = addLine(runs, times[0], Qt::NoPen);
+    QCPGraph *high = addLine(runs, times[1], Qt::NoPen);
+    high->setChannelFillGraph(low);
+    high->setBrush(theme.tint(theme.accent, 0.2F));
+    high->setAntialiasedFill(false);
+    addLine(runs, times[2], QPen(theme.accent))
+        ->setScatterStyle(
+            QCPScatterStyle(trace.size() <= fewPoints ? QCPScatterStyle::ssDisc : QCPScatterStyle::ssNone, 6));
+
+    const double last = std::max(runs.last(), runs.first() + 9);
+    const double gap = trace.size() <= fewPoints ? (last - runs.first()) * 0.03 : 0;
+    const double median = m_history->kernel().median();
+    addLine({runs.first() - gap, last + gap}, {median, median}, QPen(theme.muted, 1, Qt::DashLine));
+    plot().xAxis->setTicker(QSharedPointer<CountTicker>::create());
+    plot().xAxis->ticker()->setTickCount(4);
+    plot().xAxis->setLabel(tr("run"));
+    fit(plot().xAxis, runs.first() - gap, last + gap);
+    fitTimeAxis(m_history->kernel(), trace.back().median, 0.05);
+    drawHistogram(m_history->kernel());
+}
+
+void TimeChart::drawProfile()
+{
+    const Theme &theme = Theme::current();
+    QVector<double> moments;
+    QVector<double> times;
+    Distribution distribution;
+    for (const Profile::Point &point : m_profile->samples) {
+        moments += point.at;
+        times += point.time;
+        distribution.add(std::llround(point.time));
+    }
+    const double end = std::max(moments.last(), 1e6);
+    const QVector<double> span{-0.02 * end, 1.02 * end};
+    const Interval &time = m_profile->timing.time;
+    QCPGraph *low = addLine(span, {time.low, time.low}, Qt::NoPen);
+    QCPGraph *high = addLine(span, {time.high, time.high}, Qt::NoPen);
+    high->setChannelFillGraph(low);
+    high->setBrush(theme.tint(theme.muted, 0.25F));
+
+    QCPGraph *samples = addLine(moments, times, QPen(theme.accent));
+    samples->setLineStyle(QCPGraph::lsNone);
+    samples->setAntialiasedScatters(times.size() < 3000);
+    samples->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, std::cmp_less_equal(times.size(), fewPoints) ? 6
+                                                                      : times.size() < 1000                        ? 3
+                                                                                            : 1.5));
+    addLine(span, {time.median, time.median}, QPen(theme.text, 1, Qt::DashLine));
+
+    plot().xAxis->setTicker(QSharedPointer<DurationTicker>::create());
+    fit(plot().xAxis, span[0], span[1]);
+    fitTimeAxis(distribution, time.median, 0.02);
+    const auto hidden =
+        std::ranges::count_if(times, [&](double value) { return !plot().yAxis->range().contains(value); });
+    plot().xAxis->setLabel(hidden == 0
+                               ? tr("time since the first sample")
+                               : tr("time since the first sample; %1 off the scale").arg(qString(formatCount(hidden))));
+    drawHistogram(distribution);
+}
+
+void TimeChart::drawHistogram(const Distribution &times)
+{
+    const QCPRange range = plot().yAxis->range();
+    m_binned = {range.lower, range.upper};
+    m_counts = times.histogram(range.lower, range.upper, binCount);
+    auto *bars = new QCPBars(m_binAxis, m_histogramArea->axis(QCPAxis::atBottom));
     const double step = range.size() / binCount;
     for (std::size_t bin = 0; bin < binCount; ++bin)
-        m_bars->addData(range.lower + (double(bin) + 0.5) * step, counts[bin]);
-    m_bars->setWidth(step * 0.85);
-    m_bars->valueAxis()->setRange(0, std::max(std::ranges::max(counts), 4.0));
-    m_plot->replot(QCustomPlot::rpQueuedReplot);
+        bars->addData(range.lower + (double(bin) + 0.5) * step, m_counts[bin]);
+    bars->setWidth(step * 0.85);
+    bars->setPen(Qt::NoPen);
+    bars->setBrush(Theme::current().tint(Theme::current().accent, 0.7F));
+    bars->valueAxis()->setRange(0, std::max(std::ranges::max(m_counts), 4.0));
+}
+
+QString TimeChart::tipAt(QPointF point) const
+{
+    if (m_counts.empty())
+        return {};
+    if (m_histogramArea->rect().contains(point.toPoint())) {
+        const double step = (m_binned.second - m_binned.first) / binCount;
+        const double bin = std::floor((m_binAxis->pixelToCoord(point.y()) - m_binned.first) / step);
+        if (bin < 0 || bin >= binCount)
+            return {};
+        const auto count = static_cast<std::uint64_t>(m_counts[static_cast<std::size_t>(bin)]);
+        return tr("%1 near %2")
+            .arg(qString(formatCount(count, m_profile ? "sample" : "run")),
+                 durationText(m_binned.first + (bin + 0.5) * step));
+    }
+    if (!plot().axisRect()->rect().contains(point.toPoint()))
+        return {};
+    if (m_profile) {
+        const auto nearest = std::ranges::min_element(m_profile->samples, {}, [&](const Profile::Point &sample) {
+            return (positionOf(sample.at, sample.time) - point).manhattanLength();
+        });
+        return tr("Sample %1: %2\nThe dashed line is the median, and the grey band its interval.")
+            .arg(qString(formatCount(nearest - m_profile->samples.begin() + 1)), durationText(nearest->time));
+    }
+    const auto &batch = std::ranges::min(m_history->trace(), {}, [&](const SampleHistory::Point &p) {
+        return std::abs(positionOf(double(p.lastRun), 0).x() - point.x());
+    });
+    const QString tip = tr("Run %1: %2").arg(qString(formatCount(batch.lastRun)), durationText(batch.median));
+    return batch.low == batch.high ? tip
+                                   : tr("%1, the median of its batch\nMiddle half %2 to %3")
+                                         .arg(tip, durationText(batch.low), durationText(batch.high));
 }
 
 } // namespace kernelpad

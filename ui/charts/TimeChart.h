@@ -1,42 +1,39 @@
 #pragma once
 
-#include "core/data/Statistics.h"
-
-#include <QWidget>
+#include "core/study/Measurements.h"
+#include "ui/charts/ChartView.h"
 
 class QCPAxisRect;
-class QCPBars;
-class QCPGraph;
-class QCustomPlot;
 
 namespace kernelpad {
 
 /// Kernel time from run to run, with the histogram of all runs beside it on the same time axis.
-class TimeChart : public QWidget
+class TimeChart : public ChartView
 {
     Q_OBJECT
 
 public:
     explicit TimeChart(QWidget *parent = nullptr);
 
+    /// It outlives the chart, or is replaced.
     void setHistory(const SampleHistory &history);
+    void setProfile(ProfilePtr profile);
     int pointCount() const;
-
-protected:
-    void changeEvent(QEvent *event) override;
+    QString tipAt(QPointF point) const override;
 
 private:
-    void setUpAxes();
-    void applyTheme();
-    void fitTimeAxis(const SampleHistory &history);
+    void draw() override;
+    void drawHistory();
+    void drawProfile();
+    void drawHistogram(const Distribution &times);
+    void fitTimeAxis(const Distribution &times, double latest, double tail);
 
-    QCustomPlot *m_plot;
     QCPAxisRect *m_histogramArea;
-    QCPGraph *m_low;
-    QCPGraph *m_high;
-    QCPGraph *m_median;
-    QCPGraph *m_overall;
-    QCPBars *m_bars;
+    const SampleHistory *m_history = nullptr;
+    ProfilePtr m_profile;
+    QCPAxis *m_binAxis;
+    std::pair<double, double> m_binned; ///< The times that the counts cover.
+    std::vector<double> m_counts;
 };
 
 } // namespace kernelpad

@@ -47,6 +47,17 @@ void draw(QPainter &painter, Glyph glyph, bool enabled)
         solid(theme.error);
         painter.drawRoundedRect(QRectF(3, 3, 10, 10), 1.5, 1.5);
         break;
+    case Glyph::Profile:
+        stroke(theme.text);
+        painter.drawEllipse(QRectF(2.5, 4, 11, 11));
+        painter.drawLines({QLineF(8, 9.5, 10.3, 7.2), QLineF(6.3, 1.2, 9.7, 1.2)});
+        break;
+    case Glyph::Tune:
+        stroke(theme.text);
+        for (const QPointF knob : {QPointF(5, 3), QPointF(11, 8), QPointF(7, 13)})
+            painter.drawLines(
+                {QLineF(1.5, knob.y(), 14.5, knob.y()), QLineF(knob - QPointF(0, 1.8), knob + QPointF(0, 1.8))});
+        break;
     case Glyph::Close:
         stroke(theme.muted);
         painter.drawLines({QLineF(4.5, 4.5, 11.5, 11.5), QLineF(11.5, 4.5, 4.5, 11.5)});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Text.h"
+
 #include <QFile>
 #include <QString>
 
@@ -12,6 +14,11 @@ namespace kernelpad {
 inline QString qString(std::string_view text)
 {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+inline QString durationText(double nanoseconds)
+{
+    return qString(formatDuration(nanoseconds));
 }
 
 inline QString qPath(const std::filesystem::path &path)

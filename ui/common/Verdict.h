@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/Results.h"
+#include "core/study/Measurements.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Theme.h"
 
@@ -28,6 +29,16 @@ inline Tone toneOf(const BufferResult &result)
     return result.isWrong()                                                 ? Tone::Error
            : result.comparison && !explainDoubt(*result.comparison).empty() ? Tone::Warning
                                                                             : Tone::Good;
+}
+
+inline Tone toneOf(const Contest &contest)
+{
+    if (!contest.problem.ok() || contest.outputs.isWrong())
+        return Tone::Error;
+    const Pace pace = paceOf(contest.ratio);
+    return pace == Pace::Slower || !contest.hasSameInputs ? Tone::Warning
+           : pace == Pace::Faster                         ? Tone::Good
+                                                          : Tone::Normal;
 }
 
 } // namespace kernelpad

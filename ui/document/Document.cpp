@@ -140,6 +140,12 @@ void Document::setSourceText(std::string text)
     emit changed();
 }
 
+void Document::replaceSource(std::string text)
+{
+    setSourceText(std::move(text));
+    emit sourceReplaced();
+}
+
 void Document::edit(const QString &label, const std::function<void(Setup &)> &change, int gesture)
 {
     Setup edited = setup();

@@ -32,6 +32,10 @@ public:
 
     void replace(Project project, bool isExample = false);
     void setSourceText(std::string text);
+
+    /// The same for a change that does not come from the editor.
+    void replaceSource(std::string text);
+
     /// Edits that follow each other with one `gesture` are one step of Undo. They must all change the same value.
     void edit(const QString &label, const std::function<void(Setup &)> &change, int gesture = -1);
     /// Leaves the arguments and the launch to their defaults, with no expectations.
@@ -42,6 +46,7 @@ public:
 signals:
     void replaced();
     void sourceChanged();
+    void sourceReplaced();
     void setupChanged();
     /// Follows each of the others, and a save.
     void changed();

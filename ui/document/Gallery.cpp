@@ -4,13 +4,16 @@
 #include "ui/common/Strings.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace kernelpad {
 
-std::vector<Project> galleryProjects()
+namespace {
+
+std::vector<Project> projectsIn(const QString &resources)
 {
     std::vector<Project> projects;
-    for (const QFileInfo &entry : QDir(QStringLiteral(":/gallery")).entryInfoList(QDir::Dirs, QDir::Name)) {
+    for (const QFileInfo &entry : QDir(resources).entryInfoList(QDir::Dirs, QDir::Name)) {
         const QDir folder(entry.filePath());
         for (const QString &name : folder.entryList({QStringLiteral("*.kpad")})) {
             ParsedSetup parsed = readSetup(resourceText(folder.filePath(name)).toStdString(), name.toStdString());
@@ -20,6 +23,24 @@ std::vector<Project> galleryProjects()
         }
     }
     return projects;
+}
+
+} // namespace
+
+std::vector<Project> galleryProjects()
+{
+    return projectsIn(QStringLiteral(":/gallery"));
+}
+
+std::vector<Project> ladderProjects()
+{
+    return projectsIn(QStringLiteral(":/ladder"));
+}
+
+std::string ladderOf(const Project &project)
+{
+    static const QRegularExpression step(QStringLiteral("^(\\w+) \\d+: "));
+    return step.match(qString(project.setup.title)).captured(1).toStdString();
 }
 
 Project blankProject()

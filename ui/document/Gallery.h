@@ -6,6 +6,12 @@ namespace kernelpad {
 
 /// The examples that are compiled in, in teaching order. None is in a file yet.
 std::vector<Project> galleryProjects();
+/// The steps from a naive kernel to a tuned one, ladder after ladder.
+std::vector<Project> ladderProjects();
+
+/// "SGEMM" for the step "SGEMM 2: Tiles"; empty for what is no step.
+std::string ladderOf(const Project &project);
+
 /// What File > New starts from.
 Project blankProject();
 

@@ -36,6 +36,7 @@ Workbench::Workbench(QObject *parent)
     forward(&Engine::built, &Workbench::onBuilt);
     forward(&Engine::printed, &Workbench::printed);
     forward(&Engine::sampled, &Workbench::onSampled);
+    forward(&Engine::measured, &Workbench::measured);
     connect(&m_engine, &Engine::planned, this, [this](JobId job, const PlanPtr &plan) {
         if (job == m_planJob) {
             m_plan = plan;
@@ -134,6 +135,7 @@ JobRequest Workbench::requestFor(const std::string &source) const
 void Workbench::start(Goal goal)
 {
     m_goal = goal == Goal::Build && isLive() ? Goal::Live : goal;
+    m_study = m_goal == Goal::Study ? m_study : std::nullopt;
     if (m_activity == Activity::Listing)
         emit statusChanged(); // It starts when the devices are known.
     else if (m_device)
@@ -161,6 +163,52 @@ void Workbench::startLaunch()
     m_jobLaunches = true;
     m_awaitsResult = true;
     m_request.feedback = {}; // The job has its own copy, and this one would only hold memory.
+}
+
+void Workbench::study(Study study, std::function<void(JobRequest &)> prepare)
+{
+    m_study = study;
+    m_prepareStudy = std::move(prepare);
+    start(Goal::Study);
+}
+
+void Workbench::startStudy()
+{
+    const bool isProfile = m_study == Study::Profile; // It shows its first run, as Run does.
+    m_request = requestFor(m_request.project.source.text);
+    m_request.feedback = {};
+    JobRequest request = m_request;
+    const Outcome outcome = attempt([&] { m_prepareStudy(request); });
+    if (!isProfile || !outcome.ok())
+        replan();
+    if (!outcome.ok()) {
+        end(outcome);
+        return;
+    }
+    m_job = m_engine.study(std::move(request), *m_study);
+    m_jobLaunches = true;
+    if (isProfile) {
+        m_planJob = m_job;
+        m_launchedSetup = m_document.setup();
+        forgetTimes();
+    }
+    setActivity(Activity::Running);
+}
+
+void Workbench::restore(const Project &project)
+{
+    m_carryover = {};
+    m_followedSource = project.source.text; // The setup needs no carrying over.
+    m_document.replaceSource(project.source.text);
+    m_document.edit(tr("the restored values"), [&](Setup &setup) { setup = project.setup; });
+    build();
+}
+
+void Workbench::forgetTimes()
+{
+    m_history = {};
+    m_lastSample.reset();
+    emit historyChanged();
 }
 
 void Workbench::replan()
@@ -237,7 +285,9 @@ void Workbench::setActivity(Activity activity)
 
 void Workbench::end(const Outcome &outcome)
 {
-    if (m_goal >= Goal::Run && !outcome.ok() && outcome.status != Status::Mismatch)
+    const bool ranIt =
+        m_goal == Goal::Study ? m_study == Study::Profile && outcome.status != Status::Cancelled : m_goal >= Goal::Run;
+    if (ranIt && !outcome.ok() && outcome.status != Status::Mismatch)
         m_ran.reset();
     m_job = 0;
     m_goal = Goal::None;
@@ -261,12 +311,10 @@ void Workbench::onReplaced()
     m_followedSource = m_document.project().source.text;
     m_plan.reset();
     m_result.reset();
-    m_history = {};
-    m_lastSample.reset();
     emit buildChanged();
     emit planChanged();
     emit resultChanged();
-    emit historyChanged();
+    forgetTimes();
     build();
 }
 
@@ -324,6 +372,7 @@ void Workbench::onSampled(const SampleBatch &batch)
     m_history.add(batch.samples);
     m_lastSample = batch.samples.back();
     m_clock = batch.clock;
+    m_timeline = batch.timeline;
     emit historyChanged();
 }
 
@@ -355,6 +404,8 @@ void Workbench::onFinished(JobId job, const Outcome &outcome)
         } else {
             end(outcome.ok() ? attempt([&] { chooseDevice(m_platforms, {}); }) : outcome);
         }
+    } else if (!m_jobLaunches && m_goal == Goal::Study && (outcome.ok() || needsNoBuild())) {
+        startStudy();
     } else if (!m_jobLaunches && outcome.ok() && m_goal >= Goal::Run) {
         startLaunch();
     } else {
@@ -365,6 +416,15 @@ void Workbench::onFinished(JobId job, const Outcome &outcome)
                 ? attempt([this] { program()->choose(m_document.setup().kernel); })
                 : outcome);
     }
+}
+
+/// A source may lack the defines that a sweep gives it.
+bool Workbench::needsNoBuild() const
+{
+    return m_study == Study::Ceilings
+           || (m_study == Study::Tuning && std::ranges::any_of(m_document.setup().sweep, [this](const auto &axis) {
+                   return axis.first != "local" && !m_document.setup().defines.find(axis.first);
+               }));
 }
 
 const Plan *Workbench::currentPlan() const
@@ -388,7 +448,8 @@ bool Workbench::isResultStale() const
     // A header or a data file that changed on disk shows only in a later build or plan.
     const bool filesChanged = m_lastBuild != m_goodBuild || (m_plan && m_plan->files != m_result->plan->files);
     return m_device != m_ran->device || now.source.text != m_ran->project.source.text
-           || now.setup != m_ran->project.setup || filesChanged;
+           || (now.setup != m_ran->project.setup && now.setup.forRunning() != m_ran->project.setup.forRunning())
+           || filesChanged;
 }
 
 } // namespace kernelpad

@@ -38,6 +38,16 @@ public:
     void restart();
     void stop();
 
+    /// Builds, and then lets `prepare` complete the request, or throw.
+    void study(Study study, std::function<void(JobRequest &)> prepare);
+
+    /// That of the command under way, and that of the last command, if they are studies.
+    std::optional<Study> runningStudy() const { return m_goal == Goal::Study ? m_study : std::nullopt; }
+    std::optional<Study> lastStudy() const { return m_study; }
+
+    /// Takes another source with the setup that belongs to it. Both can be undone.
+    void restore(const Project &project);
+
     /// Waits for any earlier save, and ends with bufferSaved().
     void saveBuffer(const Buffer &buffer, const std::filesystem::path &path);
 
@@ -65,6 +75,7 @@ public:
     const SampleHistory &history() const { return m_history; }
     const std::optional<Sample> &lastSample() const { return m_lastSample; }
     Clock clock() const { return m_clock; }
+    const Timeline &timeline() const { return m_timeline; }
 
     /// Whether the source or the options have changed since the last build.
     bool isBuildStale() const;
@@ -79,6 +90,7 @@ signals:
     void resultChanged();
     void historyChanged();
     void launched();
+    void measured(const kernelpad::Measurement &measurement);
     void printed(const kernelpad::PrintedText &text);
     /// The activity, the outcome or what is stale has changed.
     void statusChanged();
@@ -87,17 +99,19 @@ signals:
     void bufferSaved(const std::filesystem::path &path, const kernelpad::Outcome &outcome);
 
 private:
-    enum class Goal { None, Build, Run, Live };
-
+    enum class Goal { None, Build, Run, Live, Study };
     void connectProgress();
     void start(Goal goal);
     void startBuild();
     void startLaunch();
+    void startStudy();
+    bool needsNoBuild() const;
     void stopRunning();
     void startSave();
     void replan();
     void dropObsoletePlan();
     void releaseLargeResult();
+    void forgetTimes();
     JobRequest requestFor(const std::string &source) const;
     void setActivity(Activity activity);
     void end(const Outcome &outcome);
@@ -118,6 +132,8 @@ private:
     std::string m_wantedDevice;
 
     Goal m_goal = Goal::None;
+    std::optional<Study> m_study;
+    std::function<void(JobRequest &)> m_prepareStudy;
     Activity m_activity = Activity::Idle;
     Outcome m_outcome;
     JobId m_job = 0;     ///< The one for the current goal. What any other reports is ignored.
@@ -144,6 +160,7 @@ private:
     Feedback m_feedback;
     SampleHistory m_history;
     std::optional<Sample> m_lastSample;
+    Timeline m_timeline;
     std::string m_historyIdentity;
     Clock m_clock = Clock::Device;
 };

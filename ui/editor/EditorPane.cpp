@@ -39,6 +39,12 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
         const QScopedValueRollback loading(m_loading, true);
         m_source->load(document->project().source.text);
     });
+    connect(document, &Document::sourceReplaced, this, [this, document] {
+        const QScopedValueRollback loading(m_loading, true);
+        m_source->selectAll();
+        m_source->replaceSelectedText(qString(document->project().source.text)); // As one step of Undo.
+        m_source->setCursorPosition(0, 0);
+    });
     connect(document, &Document::changed, this,
             [this, document] { m_tabs->setTabText(0, asLabel(qPath(document->project().sourcePath.filename()))); });
     connect(&workbench, &Workbench::buildChanged, this, [this] {

@@ -1,6 +1,9 @@
 #include "ui/window/Actions.h"
 
 #include "ui/buffers/BufferPanel.h"
+#include "ui/charts/ChartTabs.h"
+#include "ui/charts/HistoryPanel.h"
+#include "ui/charts/TuningPanel.h"
 #include "ui/common/Fields.h"
 #include "ui/common/Icons.h"
 #include "ui/common/Strings.h"
@@ -46,6 +49,7 @@ Actions::Actions(QMainWindow &window, Targets targets)
     makeEditMenu();
     makeViewMenu();
     makeRunMenu();
+    makeMeasureMenu();
     makeGalleryMenu();
     QMenu *help = window.menuBar()->addMenu(tr("&Help"));
     add(help, tr("&Values and Expressions"), {Qt::Key_F1}, [this] { showNotationHelp(&m_window); });
@@ -82,6 +86,7 @@ void Actions::makeFileMenu()
     add(menu, tr("Save &As…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [files] { files->saveAs(); });
     add(menu, tr("Save &Buffer As…"), {}, [this] { m_targets.buffers.saveAs(); });
     add(menu, tr("Save &View as Picture…"), {}, [this] { m_targets.buffers.savePictureAs(); });
+    menu->addMenu(m_targets.charts.saveMenu());
     menu->addSeparator();
     add(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { m_window.close(); });
 }
@@ -135,6 +140,9 @@ void Actions::makeViewMenu()
     group->actions().value(QSettings().value(themeKey).toInt(), group->actions().first())->trigger();
     m_viewMenu->addSeparator();
     addBufferViews();
+    m_enlargeCharts = add(m_viewMenu, tr("Enlarge the &Charts"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E}, [] {});
+    m_enlargeCharts->setIconText(tr("Enlarge"));
+    m_enlargeCharts->setCheckable(true);
     m_viewMenu->addSeparator();
 }
 
@@ -167,14 +175,15 @@ void Actions::addBufferViews()
 
 void Actions::addPanel(const QString &title, const std::function<void()> &show)
 {
-    add(m_viewMenu, title, {Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + m_panelCount++)}, show);
+    const auto digit = static_cast<Qt::Key>(Qt::Key_1 + m_panelCount++);
+    add(m_viewMenu, title, digit <= Qt::Key_9 ? QList<QKeySequence>{Qt::ALT | digit} : QList<QKeySequence>(), show);
 }
 
 void Actions::makeRunMenu()
 {
     Workbench *workbench = &m_targets.workbench;
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Run"));
-    QToolBar *bar = m_window.addToolBar(tr("Run"));
+    QToolBar *bar = m_toolBar = m_window.addToolBar(tr("Run"));
     bar->setObjectName(QStringLiteral("toolbar"));
     bar->setMovable(false);
     bar->toggleViewAction()->setVisible(false);
@@ -210,14 +219,60 @@ void Actions::makeRunMenu()
     add(menu, tr("Look for &Devices Again"), {}, [workbench] { workbench->listDevices(); });
 }
 
+void Actions::makeMeasureMenu()
+{
+    Notebook *notebook = &m_targets.notebook;
+    auto *history = m_targets.charts.findChild<HistoryPanel *>();
+    auto *tuning = m_targets.charts.findChild<TuningPanel *>();
+    QMenu *menu = m_window.menuBar()->addMenu(tr("&Measure"));
+    const auto addStudy = [&](const QString &text, const QList<QKeySequence> &keys, Study study, bool isFresh = false) {
+        return add(menu, text, keys, [=] {
+            commitTyping();
+            notebook->start(study, isFresh);
+        });
+    };
+    QAction *profile = addStudy(tr("&Profile"), {Qt::Key_F9}, Study::Profile);
+    addStudy(tr("Measure the &Scaling"), {}, Study::Scaling);
+    addStudy(tr("Measure the &Ceilings"), {}, Study::Ceilings, true);
+    addStudy(tr("Show Compiled C&ode"), {}, Study::CompiledCode);
+    menu->addSeparator();
+    QAction *pin = add(menu, tr("Pin or Unpin the Chosen &Version"), {}, [history] { history->pinChosen(); });
+    QAction *restore = add(menu, tr("&Restore the Chosen Version"), {}, [history] { history->restoreChosen(); });
+    menu->addSeparator();
+    QAction *tune = addStudy(tr("&Tune"), {Qt::CTRL | Qt::Key_T}, Study::Tuning);
+    addStudy(tr("Tune &Afresh"), {}, Study::Tuning, true);
+    QAction *apply = add(menu, tr("Apply the &Best Configuration"), {}, [tuning] { tuning->applyBest(); });
+    connect(menu, &QMenu::aboutToShow, this, [=] {
+        pin->setEnabled(!notebook->history().versions.empty());
+        restore->setEnabled(pin->isEnabled());
+        apply->setEnabled(notebook->tuning() && !notebook->tuning()->best().empty());
+    });
+
+    profile->setIcon(iconOf(Glyph::Profile));
+    tune->setIcon(iconOf(Glyph::Tune));
+    m_toolBar->addSeparator();
+    m_toolBar->addActions({profile, tune});
+}
+
 void Actions::makeGalleryMenu()
 {
     QMenu *menu = m_window.menuBar()->addMenu(tr("G&allery"));
     menu->setToolTipsVisible(true);
-    for (const Project &example : galleryProjects()) {
-        QAction *action = add(menu, asLabel(qString(example.setup.title)), {},
+    const auto addExample = [this](QMenu *to, const Project &example) {
+        QAction *action = add(to, asLabel(qString(example.setup.title)), {},
                               [this, example] { m_targets.files.openExample(example); });
         action->setToolTip(qString(example.setup.description));
+    };
+    for (const Project &example : galleryProjects())
+        addExample(menu, example);
+    menu->addSeparator();
+    std::map<std::string, QMenu *> ladders;
+    for (const Project &step : ladderProjects()) {
+        QMenu *&ladder = ladders[ladderOf(step)];
+        if (!ladder)
+            ladder = menu->addMenu(tr("%1, Step by Step").arg(qString(ladderOf(step))));
+        ladder->setToolTipsVisible(true);
+        addExample(ladder, step);
     }
 }
 

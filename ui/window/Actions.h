@@ -5,13 +5,16 @@
 class QAction;
 class QMainWindow;
 class QMenu;
+class QToolBar;
 
 namespace kernelpad {
 
 class BufferPanel;
 class BuildLogPanel;
+class ChartTabs;
 class EditorPane;
 class FileCommands;
+class Notebook;
 class Workbench;
 
 /// Every command of the window: its menus, its toolbar, its shortcuts, and when each can be used.
@@ -27,12 +30,15 @@ public:
         EditorPane &editor;
         BufferPanel &buffers;
         BuildLogPanel &buildLog;
+        Notebook &notebook;
+        ChartTabs &charts;
     };
 
     Actions(QMainWindow &window, Targets targets);
 
     QAction *enlargeAction() const { return m_enlarge; }
-    /// Adds an entry to the View menu, with the next Alt+digit as its shortcut.
+    QAction *enlargeChartsAction() const { return m_enlargeCharts; }
+    /// Adds an entry to the View menu, with the next Alt+digit as its shortcut while there is one.
     void addPanel(const QString &title, const std::function<void()> &show);
 
 signals:
@@ -46,6 +52,7 @@ private:
     void makeViewMenu();
     void addBufferViews();
     void makeRunMenu();
+    void makeMeasureMenu();
     void makeGalleryMenu();
     bool isEditingSource() const;
     void refresh();
@@ -60,6 +67,8 @@ private:
     QAction *m_stop = nullptr;
     QAction *m_restart = nullptr;
     QAction *m_enlarge = nullptr;
+    QAction *m_enlargeCharts = nullptr;
+    QToolBar *m_toolBar = nullptr;
     QList<QAction *> m_faults;
 };
 

@@ -4,8 +4,9 @@
 #include "core/formats/DataFile.h"
 #include "ui/arguments/ArgumentsPage.h"
 #include "ui/arguments/OptionsPage.h"
+#include "ui/arguments/StudyPages.h"
 #include "ui/buffers/BufferPanel.h"
-#include "ui/charts/ProfilePanel.h"
+#include "ui/charts/ChartTabs.h"
 #include "ui/common/Banner.h"
 #include "ui/common/Icons.h"
 #include "ui/common/Strings.h"
@@ -15,6 +16,7 @@
 #include "ui/editor/CodeEditor.h"
 #include "ui/editor/EditorPane.h"
 #include "ui/output/BuildLogPanel.h"
+#include "ui/output/KernelPanel.h"
 #include "ui/output/PrintfPanel.h"
 #include "ui/window/Actions.h"
 #include "ui/window/Dialogs.h"
@@ -67,13 +69,16 @@ MainWindow::MainWindow(QWidget *parent)
     , m_printf(new PrintfPanel(m_workbench))
     , m_inputTabs(makeTabs(QStringLiteral("inputTabs")))
     , m_outputTabs(makeTabs(QStringLiteral("outputTabs")))
+    , m_chartTabs(new ChartTabs(m_notebook))
     , m_files(new FileCommands(m_workbench, *m_fileBanner, this))
-    , m_actions(new Actions(*this, {m_workbench, *m_files, *m_editor, *m_buffers, *m_buildLog}))
+    , m_actions(
+          new Actions(*this, {m_workbench, *m_files, *m_editor, *m_buffers, *m_buildLog, m_notebook, *m_chartTabs}))
 {
     setWindowIcon(iconOf(Glyph::Application));
     arrangePanels();
     connectPanels();
     connectBuffers();
+    connectCharts();
     restoreTimeLimits(m_workbench);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
         const QSize wanted(1600, 1000);
@@ -98,32 +103,59 @@ void MainWindow::arrangePanels()
     m_outputTabs->addTab(m_buffers, tr("Buffers"));
     m_outputTabs->addTab(m_buildLog, tr("Build log"));
     m_outputTabs->addTab(m_printf, QStringLiteral("printf"));
-    QTabWidget *chartTabs = makeTabs(QStringLiteral("chartTabs"));
-    chartTabs->addTab(new ProfilePanel(m_workbench), tr("Profile"));
 
     auto *central = new QWidget;
     QBoxLayout *column = makeColumn(central);
     column->addWidget(m_fileBanner);
     column->addWidget(m_runBanner);
     m_sourceAndBuffers = split(Qt::Vertical, m_editor, m_outputTabs, 52);
-    column->addWidget(split(Qt::Horizontal, m_sourceAndBuffers, split(Qt::Vertical, m_inputTabs, chartTabs, 46), 56),
+    column->addWidget(split(Qt::Horizontal, m_sourceAndBuffers, split(Qt::Vertical, m_inputTabs, m_chartTabs, 42), 56),
                       1);
     setCentralWidget(central);
 
     m_actions->addPanel(tr("Source"), [this] { m_editor->current().setFocus(); });
+    const auto addToMenu = [this](QTabWidget *tabs, int index, const QString &title) {
+        m_actions->addPanel(title, [tabs, index] {
+            tabs->setCurrentIndex(index);
+            tabs->currentWidget()->setFocus();
+        });
+    };
     for (QTabWidget *tabs : {m_inputTabs, m_outputTabs}) {
-        for (int index = 0; index < tabs->count(); ++index) {
-            m_actions->addPanel(tabs->tabText(index), [tabs, index] {
-                tabs->setCurrentIndex(index);
-                tabs->currentWidget()->setFocus();
-            });
-        }
+        for (int index = 0; index < tabs->count(); ++index)
+            addToMenu(tabs, index, tabs->tabText(index));
     }
+    addToMenu(m_inputTabs, m_inputTabs->addTab(new MeasurePage(m_workbench), tr("Measure")), tr("Measure Settings"));
+    addToMenu(m_inputTabs, m_inputTabs->addTab(new SweepPage(m_workbench), tr("Sweep")), tr("Sweep"));
+    addToMenu(m_outputTabs, m_outputTabs->addTab(new KernelPanel(m_notebook), tr("Kernel")), tr("Kernel Facts"));
+    for (int index = 0; index < m_chartTabs->count(); ++index)
+        addToMenu(m_chartTabs, index, m_chartTabs->tabText(index));
+}
+
+void MainWindow::connectCharts()
+{
+    m_chartTabs->addEnlargeAction(m_actions->enlargeChartsAction());
+    connect(m_actions->enlargeChartsAction(), &QAction::toggled, m_inputTabs, &QWidget::setHidden);
+    connect(m_inputTabs, &QTabWidget::currentChanged, this,
+            [this] { m_actions->enlargeChartsAction()->setChecked(false); });
+    connect(m_chartTabs, &ChartTabs::saved, this,
+            [this](const QString &name) { statusBar()->showMessage(tr("Saved %1").arg(name), 5000); });
+    connect(m_chartTabs, &ChartTabs::failed, this,
+            [this](const QString &message) { m_fileBanner->say(Severity::Error, message); });
+
+    // Queued, since opening a project first clears the banner.
+    connect(
+        &m_notebook, &Notebook::warned, this,
+        [this](const QString &message) { m_fileBanner->say(Severity::Warning, message); }, Qt::QueuedConnection);
+    connect(&m_notebook, &Notebook::started, this, [this](Study study) {
+        m_runBanner->hide();
+        if (study == Study::CompiledCode)
+            m_outputTabs->setCurrentWidget(m_outputTabs->findChild<KernelPanel *>());
+    });
 }
 
 void MainWindow::connectPanels()
 {
-    auto *status = new StatusLine(m_workbench);
+    auto *status = new StatusLine(m_notebook);
     setStatusBar(status);
     connect(&m_editor->source(), &QsciScintilla::cursorPositionChanged, status, &StatusLine::showCursor);
     connect(m_files, &FileCommands::saved, status,
@@ -218,15 +250,18 @@ void MainWindow::showOutcome(const Outcome &outcome)
     const bool isShownAtLaunch = !outcome.ok() && plan && plan->problem.outcome.message == outcome.message;
     const bool isShownInSource =
         outcome.status == Status::BuildFailed && std::ranges::any_of(build->diagnostics, &Diagnostic::line);
-    if (isShownAtLaunch)
+    if (isShownAtLaunch) {
+        m_actions->enlargeChartsAction()->setChecked(false);
         m_inputTabs->setCurrentWidget(m_arguments);
+    }
     if (outcome.status == Status::BuildFailed)
         m_outputTabs->setCurrentWidget(m_buildLog);
 
     std::vector<Banner::Choice> choices;
     if (outcome.status == Status::Timeout)
         choices.push_back({tr("Time limits…"), [this] { showTimeLimitsDialog(m_workbench, this); }});
-    if (outcome.status == Status::Crashed && !m_workbench.document().setup().arguments.empty())
+    if (outcome.status == Status::Crashed && m_workbench.lastStudy() != Study::Tuning
+        && !m_workbench.document().setup().arguments.empty())
         choices.push_back({tr("Try default values"), [this] {
                                m_workbench.document().resetValues();
                                m_workbench.run();

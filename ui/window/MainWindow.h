@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/Workbench.h"
+#include "ui/document/Notebook.h"
 
 #include <QMainWindow>
 
@@ -14,6 +14,7 @@ class ArgumentsPage;
 class Banner;
 class BufferPanel;
 class BuildLogPanel;
+class ChartTabs;
 class EditorPane;
 class FileCommands;
 class PrintfPanel;
@@ -30,6 +31,7 @@ public:
     /// Opens `file`, or runs the first example if there is none. `device` is as for `--device`.
     void start(const std::filesystem::path &file = {}, const std::string &device = {});
     Workbench &workbench() { return m_workbench; }
+    Notebook &notebook() { return m_notebook; }
 
 protected:
     void closeEvent(QCloseEvent *event) override;
@@ -38,10 +40,12 @@ private:
     void arrangePanels();
     void connectPanels();
     void connectBuffers();
+    void connectCharts();
     void takeDrop(const std::filesystem::path &path, QPoint position);
     void showOutcome(const Outcome &outcome);
 
     Workbench m_workbench;
+    Notebook m_notebook{m_workbench};
     Banner *m_fileBanner;
     Banner *m_runBanner;
     EditorPane *m_editor;
@@ -51,6 +55,7 @@ private:
     PrintfPanel *m_printf;
     QTabWidget *m_inputTabs;
     QTabWidget *m_outputTabs;
+    ChartTabs *m_chartTabs;
     FileCommands *m_files;
     Actions *m_actions;
     QSplitter *m_sourceAndBuffers = nullptr;

@@ -2,15 +2,16 @@
 
 #include "ui/common/Strings.h"
 #include "ui/common/Widgets.h"
-#include "ui/document/Workbench.h"
+#include "ui/document/Notebook.h"
 
 #include <QProgressBar>
 
 namespace kernelpad {
 
-StatusLine::StatusLine(Workbench &workbench, QWidget *parent)
+StatusLine::StatusLine(Notebook &notebook, QWidget *parent)
     : QStatusBar(parent)
-    , m_workbench(workbench)
+    , m_notebook(notebook)
+    , m_workbench(notebook.workbench())
     , m_status(new LineLabel(QStringLiteral("status")))
     , m_progress(new QProgressBar)
     , m_cursor(new LineLabel(QStringLiteral("cursor")))
@@ -26,8 +27,8 @@ StatusLine::StatusLine(Workbench &workbench, QWidget *parent)
     addPermanentWidget(m_cursor);
     m_tick.setInterval(500);
     connect(&m_tick, &QTimer::timeout, this, &StatusLine::refresh);
-    connect(&workbench, &Workbench::statusChanged, this, &StatusLine::refresh);
-    connect(&workbench, &Workbench::commandEnded, this, &QStatusBar::clearMessage);
+    connect(&m_workbench, &Workbench::statusChanged, this, &StatusLine::refresh);
+    connect(&m_workbench, &Workbench::commandEnded, this, &QStatusBar::clearMessage);
     showCursor(0, 0);
 }
 
@@ -99,6 +100,12 @@ void StatusLine::showEnd()
     }
     if (!build) {
         m_status->say({});
+        return;
+    }
+    const std::optional<Study> study = m_workbench.lastStudy();
+    if (const QString summary = study && !m_notebook.isStale(*study) ? m_notebook.summaryOf(*study) : QString();
+        !summary.isEmpty()) {
+        m_status->say(summary, outcome.ok() ? Tone::Normal : Tone::Error);
         return;
     }
     QStringList parts{build->reused ? tr("No rebuild needed")

@@ -9,6 +9,7 @@ class QProgressBar;
 namespace kernelpad {
 
 class LineLabel;
+class Notebook;
 class Workbench;
 
 /// What is going on, or else how the last command ended.
@@ -17,7 +18,7 @@ class StatusLine : public QStatusBar
     Q_OBJECT
 
 public:
-    explicit StatusLine(Workbench &workbench, QWidget *parent = nullptr);
+    explicit StatusLine(Notebook &notebook, QWidget *parent = nullptr);
 
     void showCursor(int line, int column);
 
@@ -25,6 +26,7 @@ private:
     void refresh();
     void showEnd();
 
+    const Notebook &m_notebook;
     Workbench &m_workbench;
     LineLabel *m_status;
     QProgressBar *m_progress;

@@ -1,0 +1,167 @@
+#include "app/Commands.h"
+#include "app/Console.h"
+#include "app/Report.h"
+#include "core/study/Json.h"
+#include "core/study/Tables.h"
+
+namespace kernelpad {
+namespace {
+
+/// Those that the flags name, or else those of the project.
+std::vector<Rival> rivalsOf(const Flags &flags, const Project &project, const History &history)
+{
+    if (flags.rivals.empty())
+        return Rival::listedIn(project, history);
+    std::vector<Rival> rivals;
+    for (const std::string &text : flags.rivals) {
+        std::error_code error;
+        const bool isFile =
+            std::filesystem::is_regular_file(text, error) || isProjectPath(text) || text.ends_with(".cl");
+        Rival &rival = rivals.emplace_back(within("--against", [&] {
+            return Rival::parse(isFile ? std::filesystem::absolute(text).string() : text, project, history);
+        }));
+        if (isProjectPath(text))
+            flags.setValuesIn(rival.project);
+    }
+    return rivals;
+}
+
+std::string textOf(const Profile &profile)
+{
+    const Timing &timing = profile.timing;
+    const Command &first = profile.firstLaunch();
+    std::string text =
+        format("median        {} {}, {}\nsamples       {} with {} caches; {}\n", formatDuration(timing.time.median),
+               formatSpread(timing.time), formatTimeInterval(timing.time), formatCount(timing.samples),
+               profile.isCold ? "cold" : "warm", explain(timing.stopReason));
+    text += format("clock         {}\n",
+                   timing.clock == Clock::Device
+                       ? "the device's, checked against the host's"
+                       : "the host's, since this driver's timestamps are false; it includes the launch's overhead");
+    text += format("first launch  {}, after {} in the queue\n", formatDuration(double(first.duration())),
+                   formatDuration(double(first.start - first.queued)));
+    if (const std::string rates = formatRates(profile.work, timing.time.median); !rates.empty())
+        text += format("throughput    {}\n", rates);
+    for (const Contest &contest : profile.contests)
+        text += format("comparison    {}\n", contest.text());
+    return text;
+}
+
+std::string textOf(const Scaling &scaling)
+{
+    std::string text;
+    for (const Scaling::Line &line : scaling.lines) {
+        std::vector<std::vector<std::string>> rows{{scaling.axis.name, "median", "", ""}};
+        for (const Scaling::Point &point : line.points) {
+            const Interval &time = point.timing.time;
+            rows.push_back({point.value, point.timing.samples ? formatDuration(time.median) : "", formatSpread(time),
+                            point.outcome.ok() ? formatRates(point.work, time.median) : point.outcome.message});
+        }
+        text += format("{}\n{}", line.label, alignedTable(rows));
+    }
+    return text;
+}
+
+void reportRoofline(const JobRequest &request, const Profile *profile, Console &console, Report &report)
+{
+    std::optional<Ceilings> ceilings;
+    console.study(request, Study::Ceilings, ceilings, report);
+    report.keys["roofline"] = jsonOf(*ceilings);
+    report.text += format(
+        "ceilings      {} · {}{}\n", formatRate(ceilings->bandwidth, "B/s"),
+        formatRate(ceilings->singleFlops, "FLOP/s"),
+        ceilings->doubleFlops > 0 ? format(" · {} in doubles", formatRate(ceilings->doubleFlops, "FLOP/s")) : "");
+    if (!profile)
+        return;
+    const Ceilings::Share share = ceilings->shareOf(profile->work, profile->timing.time.median);
+    report.keys["roofline"].update({{"share", share.fraction}, {"bound", share.isMemoryBound ? "memory" : "compute"}});
+    report.text += format(
+        "share         {}{}\n", share.text(),
+        share.fraction > 1 && share.isMemoryBound && !profile->isCold ? "; a cache helps, so try --cache cold" : "");
+}
+
+void benchScaling(const Flags &flags, const JobRequest &request, Console &console, Report &report)
+{
+    if (flags.records || flags.trace)
+        fail(Status::BadInput, "--record and --trace are for one measurement, and --vary makes many");
+    std::optional<ScalingPtr> measured;
+    report.endWith(attempt([&] { console.study(request, Study::Scaling, measured, report); }));
+    if (!measured)
+        return;
+    const Scaling &scaling = **measured;
+    report.keys["scaling"] = jsonOf(scaling);
+    report.text += textOf(scaling);
+    writeIfAsked(flags.csv, csvOf(scaling));
+    if (!report.outcome.ok())
+        return;
+    for (const Scaling::Line &line : scaling.lines) {
+        if (const auto wrong = std::ranges::find(line.points, Status::Mismatch,
+                                                 [](const auto &point) { return point.outcome.status; });
+            wrong != line.points.end())
+            fail(Status::Mismatch, "{} is wrong at {} = {}: {}", line.label, scaling.axis.name, wrong->value,
+                 wrong->outcome.message);
+    }
+    if (flags.roofline)
+        reportRoofline(request, nullptr, console, report);
+    report.outcome.message = format("measured {} of {} on {}", formatCount(scaling.axis.values.size(), "value"),
+                                    scaling.axis.name, request.device.name);
+}
+
+void record(const Profile &profile, const std::filesystem::path &path, Report &report)
+{
+    History history = History::load(path); // Again, in case the window has added to it.
+    const int number = history.record(profile);
+    history.save(path);
+    report.keys["version"] = number;
+    report.text += format("recorded as   version {} in {}\n", number, path.filename().string());
+}
+
+} // namespace
+
+void benchCommand(const Flags &flags, Console &console, Report &report)
+{
+    report.keys = {{"timing", nullptr}};
+    const auto built = openAndBuild(flags, true, console, report);
+    JobRequest request = built.first;
+    flags.checkNames(built.second->program.choose(request.project.setup.kernel));
+    const std::string wanted = join(flags.rivals, ";") + request.project.setup.bench.against;
+    const bool needsHistory = flags.records || contains(wanted, "baseline") || contains(wanted, "version:");
+    const History history = needsHistory ? History::load(flags.historyPath()) : History();
+    request.rivals = rivalsOf(flags, request.project, history);
+    if (flags.vary) {
+        benchScaling(flags, request, console, report);
+        return;
+    }
+    if (flags.records && history.baseline && std::ranges::count(request.rivals, history.baseline, &Rival::version) == 0)
+        request.rivals.push_back(Rival::of(history.at(history.baseline), request.project));
+
+    std::optional<ProfilePtr> measured;
+    const QObject scope;
+    QObject::connect(&console.engine(), &Engine::planned, &scope,
+                     [&](JobId, const PlanPtr &plan) { reportPlan(*plan, request.project.setup, report); });
+    report.endWith(attempt([&] { console.study(request, Study::Profile, measured, report); }));
+    if (!measured)
+        return;
+    const Profile &profile = **measured;
+    report.keys.update(jsonOf(profile));
+    report.text += textOf(profile);
+    if (!report.outcome.ok() && report.outcome.status != Status::Mismatch)
+        return;
+
+    writeIfAsked(flags.csv, csvOf(profile));
+    writeIfAsked(flags.trace, chromeTraceOf(profile.runs()));
+    if (flags.records)
+        record(profile, flags.historyPath(), report);
+    if (flags.roofline)
+        reportRoofline(request, &profile, console, report);
+    for (const Contest &contest : profile.contests) {
+        if (!contest.problem.ok() && report.outcome.ok())
+            throw Error(contest.problem).within("against " + contest.rival);
+    }
+    if (report.outcome.ok())
+        report.outcome.message = format(
+            "{} takes {} on {}{}", profile.kernel.name, formatDuration(profile.timing.time.median), request.device.name,
+            profile.expectation.result == Check::Result::Right ? "; the output matches" : "");
+}
+
+} // namespace kernelpad

@@ -1,0 +1,62 @@
+#include "app/Commands.h"
+#include "app/Report.h"
+#include "core/study/Json.h"
+#include "core/study/Tables.h"
+
+namespace kernelpad {
+namespace {
+
+void restore(const Flags &flags, History &history, Report &report)
+{
+    const Project current = openProject(flags.file).project;
+    const Version version = history.at(*flags.restore);
+    if (version.hasOtherHeadersIn(current))
+        report.addDiagnostics({{.severity = Severity::Warning,
+                                .message = "a header has changed since that version, and is left as it is"}});
+    if (current.path.empty() && version.setup.forRunning() != Setup{.kernel = version.kernel})
+        report.addDiagnostics(
+            {{.severity = Severity::Warning,
+              .message = "a source has no place for that version's values; only its code is restored"}});
+    if (const int kept = history.keep(current); kept != 0) {
+        history.save(flags.historyPath());
+        report.text += format("what the files held is kept as version {}\n", kept);
+    }
+    saveProject(version.restoredIn(current));
+    report.outcome.message = format("restored version {}", version.number);
+}
+
+} // namespace
+
+void historyCommand(const Flags &flags, Console &, Report &report)
+{
+    report.keys = {{"versions", Json::array()}, {"baseline", nullptr}};
+    openProject(flags.file); // A misspelt name is no project without versions.
+    History history = History::load(flags.historyPath());
+    report.outcome.message = history.versions.empty() ? "there are no versions yet; bench --record adds one"
+                                                      : formatCount(history.versions.size(), "version");
+    if (flags.pin) {
+        history.baseline = *flags.pin == 0 ? 0 : history.at(*flags.pin).number;
+        history.save(flags.historyPath());
+        report.outcome.message =
+            history.baseline ? format("version {} is the baseline", history.baseline) : "no version is the baseline";
+    }
+    if (flags.restore)
+        restore(flags, history, report);
+
+    std::vector<std::vector<std::string>> rows{{"version", "time", "median", "output", ""}};
+    for (const Version &version : history.versions) {
+        report.keys["versions"].push_back(jsonOf(version));
+        rows.push_back({std::to_string(version.number), version.time,
+                        version.timing.samples ? formatDuration(version.timing.time.median) : "",
+                        std::string(version.correctness.name()),
+                        version.number == history.baseline ? "the baseline"
+                        : version.contest                  ? version.contest->text()
+                                                           : ""});
+    }
+    if (history.baseline)
+        report.keys["baseline"] = history.baseline;
+    report.text += history.versions.empty() ? "" : alignedTable(rows);
+    writeIfAsked(flags.csv, csvOf(history));
+}
+
+} // namespace kernelpad

@@ -1,0 +1,144 @@
+#include "core/engine/Contender.h"
+
+#include "core/engine/Agreement.h"
+#include "core/engine/Launcher.h"
+
+#include <atomic>
+
+namespace kernelpad {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto turnLength = 1ms;
+
+/// A longer kernel hardly notices what the one before it left in the caches.
+constexpr std::chrono::nanoseconds longestToWarmUp = 5ms;
+
+std::uint64_t newSlot()
+{
+    static std::atomic<std::uint64_t> last;
+    return ++last;
+}
+
+PlanPtr withExpectedOf(const Plan &like, Plan plan)
+{
+    for (const Reference &reference : plan.references) {
+        const PlannedArgument *known = like.find(reference.buffer);
+        if (!known || !known->expected)
+            return {};
+        plan.arguments[plan.find(reference.buffer) - plan.arguments.data()].expected = known->expected;
+    }
+    return std::make_shared<const Plan>(std::move(plan));
+}
+
+} // namespace
+
+Contender::Contender(Stages &stages, WorkerPool &workers, JobRequest request, const JobContext &job)
+    : m_stages(stages)
+    , m_workers(&workers)
+    , m_request(std::move(request))
+    , m_job(job)
+    , m_silent(job.silenced())
+    , m_isCold(BenchOptions::parse(m_request.project.setup.bench).isCold)
+    , m_slot(newSlot())
+{}
+
+Contender::~Contender()
+{
+    m_workers->release(m_slot);
+}
+
+RunResultPtr Contender::prepare(bool isShown, const Plan *like)
+{
+    const JobContext &job = isShown ? m_job : m_silent;
+    const Stages::Built built = m_stages.build(m_request, *m_workers, job);
+    m_build = built.result;
+    m_source = built.source;
+    job.report(Stage::Filling);
+    const PlanPtr planned = m_stages.plan(m_request, m_build->program, job);
+    if (!planned->workProblem.ok())
+        throw Error(planned->workProblem);
+    if (like && !planned->references.empty() && differingInput(*planned, *like, false).empty())
+        m_plan = withExpectedOf(*like, *planned);
+    if (!m_plan)
+        m_plan = m_stages.withReferences(planned, m_request, built, job);
+
+    job.report(Stage::Running);
+    Launcher::Outputs outputs = Launcher(built.worker, m_request.limits.run, job).once(*m_plan, !isShown, m_slot);
+    m_firstRun = std::move(outputs.ran.timeline);
+    m_clock = outputs.ran.clock;
+    m_latestTime = outputs.ran.samples.front().kernel;
+    RunResultPtr result = judge(m_plan, outputs.ran.outputs, outputs.unwritten, job.stop);
+    job.report(result);
+    return result;
+}
+
+void Contender::moveTo(WorkerPool &workers)
+{
+    if (m_workers != &workers)
+        std::exchange(m_workers, &workers)->release(m_slot);
+    loadedWorker();
+}
+
+DeviceWorker &Contender::loadedWorker()
+{
+    DeviceWorker &worker = m_workers->acquire(m_request.device, m_source);
+    if (!worker.keeps(m_slot)) {
+        if (const std::string &error = worker.build(m_source, m_request.limits.build, m_silent).error; !error.empty())
+            fail(Status::BuildFailed, "building it again failed with {}", error);
+        Launcher(worker, m_request.limits.run, m_silent).once(*m_plan, true, m_slot);
+    }
+    return worker;
+}
+
+Timeline Contender::runAgain()
+{
+    return loadedWorker().repeat({.wantOutputs = true, .slot = m_slot}, m_request.limits.run, m_silent).timeline;
+}
+
+std::vector<LaunchTime> Contender::time(std::chrono::nanoseconds duration, bool warmsUp)
+{
+    const protocol::Time request{m_slot, static_cast<std::uint64_t>(duration.count()), m_isCold, warmsUp};
+    std::vector<LaunchTime> launches = loadedWorker().time(request, m_request.limits, m_silent).launches;
+    m_latestTime = launches.back().host;
+    return launches;
+}
+
+void Contender::sample(std::chrono::nanoseconds duration)
+{
+    std::ranges::copy(time(duration, false), std::back_inserter(m_launches));
+}
+
+void Contender::takeTurn()
+{
+    std::vector<LaunchTime> launches =
+        time(turnLength, !m_isCold && std::cmp_less(m_latestTime, longestToWarmUp.count()));
+    std::ranges::sort(launches, {}, m_clock == Clock::Device ? &LaunchTime::device : &LaunchTime::host);
+    m_launches.push_back(launches[(launches.size() - 1) / 2]);
+}
+
+std::vector<double> Contender::times() const
+{
+    const bool onDevice = soundClock(m_clock, m_launches) == Clock::Device;
+    std::vector<double> times;
+    times.reserve(m_launches.size());
+    for (const LaunchTime &launch : m_launches)
+        times.push_back(double(onDevice ? launch.device : launch.host));
+    return times;
+}
+
+std::vector<Profile::Point> Contender::points() const
+{
+    std::vector<Profile::Point> points;
+    for (const double time : times())
+        points.push_back({double(m_launches[points.size()].at - m_launches.front().at), time});
+    return points;
+}
+
+Timing Contender::timing(StopReason reason) const
+{
+    return {medianInterval(times()), m_launches.size(), reason, soundClock(m_clock, m_launches)};
+}
+
+} // namespace kernelpad

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/engine/Stages.h"
+
+namespace kernelpad {
+
+/// A launch that stays on a worker to be timed, beside others. If the worker is replaced, it is put there again.
+/// Each call waits, and throws if the kernel fails.
+class Contender
+{
+public:
+    /// `workers` outlives it.
+    Contender(Stages &stages, WorkerPool &workers, JobRequest request, const JobContext &job);
+    Contender(const Contender &) = delete;
+    Contender &operator=(const Contender &) = delete;
+    ~Contender();
+
+    /// Builds, plans, and runs once from fresh inputs. A wrong output is no failure: it is in the result. `isShown`
+    /// reports the stages as a run does. The outputs of references are taken from `like` if it has the same inputs.
+    RunResultPtr prepare(bool isShown = false, const Plan *like = nullptr);
+
+    /// Each is null until prepare() has come that far.
+    const BuildResultPtr &build() const { return m_build; }
+    const PlanPtr &plan() const { return m_plan; }
+
+    const ProgramSource &source() const { return m_source; }
+    const Timeline &firstRun() const { return m_firstRun; }
+
+    /// Uploads, launches and downloads once more.
+    Timeline runAgain();
+
+    void moveTo(WorkerPool &workers);
+
+    /// Keeps every sample of about that long a time.
+    void sample(std::chrono::nanoseconds duration);
+
+    /// Keeps one sample, the median of a moment's launches, after others may have had the device.
+    void takeTurn();
+
+    void forgetSamples() { m_launches.clear(); }
+    std::size_t sampleCount() const { return m_launches.size(); }
+    std::vector<double> times() const;
+    std::vector<Profile::Point> points() const;
+    Timing timing(StopReason reason = StopReason::Sampling) const;
+
+private:
+    DeviceWorker &loadedWorker();
+    std::vector<LaunchTime> time(std::chrono::nanoseconds duration, bool warmsUp);
+
+    Stages &m_stages;
+    WorkerPool *m_workers;
+    JobRequest m_request;
+    const JobContext &m_job;
+    const JobContext m_silent;
+    bool m_isCold;
+    std::uint64_t m_slot;
+
+    ProgramSource m_source;
+    BuildResultPtr m_build;
+    PlanPtr m_plan;
+    Timeline m_firstRun;
+    Clock m_clock = Clock::Device;
+    std::uint64_t m_latestTime = 0;
+    std::vector<LaunchTime> m_launches;
+};
+
+} // namespace kernelpad

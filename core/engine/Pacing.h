@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/engine/Jobs.h"
+
+#include <random>
+
+// What the loops that take samples share.
+namespace kernelpad {
+
+class Stopwatch
+{
+public:
+    double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - m_start).count(); }
+
+private:
+    std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
+};
+
+/// Lets a listener draw a few times a second, and only between samples, with which it would share the processor.
+class Pacer
+{
+public:
+    explicit Pacer(const JobContext &job)
+        : m_job(job)
+    {}
+
+    bool isDue() const { return m_since.seconds() > 0.15; }
+
+    void show(Measurement measurement, WorkProgress progress)
+    {
+        m_job.report(std::move(measurement));
+        m_job.report(std::move(progress));
+        m_job.awaitListener();
+        m_job.awaitListener(); // For the drawing that the first has queued.
+        sleepUntil(std::chrono::steady_clock::now() + std::chrono::milliseconds(10), m_job.stop);
+        m_since = {};
+    }
+
+private:
+    const JobContext &m_job;
+    Stopwatch m_since;
+};
+
+/// In each round the contenders take their turns in a new order, so that no place in it favours one of them.
+template<typename T>
+std::vector<T> shuffled(std::vector<T> items)
+{
+    thread_local std::minstd_rand random(std::random_device{}());
+    std::ranges::shuffle(items, random);
+    return items;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/engine/Contender.h"
+
+namespace kernelpad {
+
+/// Ranks the configurations of a sweep by samples that alternate between them. Only such samples are ever compared,
+/// since a machine's speed drifts.
+class Race
+{
+public:
+    struct Entrant
+    {
+        Trial trial;
+        std::unique_ptr<Contender> contender; ///< While it is in the race.
+    };
+
+    /// `afterRound` is called between rounds, when the trials are up to date.
+    Race(const BenchOptions &options, const JobContext &job, std::function<void()> afterRound);
+
+    /// Takes one whose ratio is from an earlier race. The entrants outlive the race, and do not move.
+    void recall(Entrant &entrant);
+
+    /// Times the newcomers beside the leader, and drops those that clearly lose.
+    void screen(std::vector<Entrant *> newcomers);
+
+    /// Times those that are left on one worker, until each is slower than another or ties with the best. `untuned`
+    /// runs with them and cannot win; it may be null.
+    void decide(WorkerPool &workers, Entrant *untuned);
+
+private:
+    using Field = std::vector<Entrant *>;
+
+    /// One for which `work` fails leaves the field.
+    void forEach(Field &field, const std::function<void(Contender &)> &work);
+    void takeRound(Field &field);
+    Interval ratioOf(const Entrant *entrant, const Entrant *other);
+    Entrant *leaderOf(const Field &field);
+
+    /// Gives every entrant so far its ratio to a new leader, which `field` has raced with.
+    void rank(const Field &field, Entrant *leader);
+    Field contending() const;
+
+    const BenchOptions &m_options;
+    const JobContext &m_job;
+    std::function<void()> m_afterRound;
+    Field m_all;
+    Entrant *m_leader = nullptr;
+    std::map<const Entrant *, std::vector<double>> m_times; ///< By round, of the latest field.
+};
+
+} // namespace kernelpad

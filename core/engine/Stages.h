@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/engine/TypeResolver.h"
+#include "core/engine/WorkerPool.h"
+
+#include <mutex>
+
+namespace kernelpad {
+
+/// The stages before a launch, and the caches that let them be skipped. Each call waits, reports what it produces, and
+/// throws if it fails. Threads may share it, each with workers of its own.
+class Stages
+{
+public:
+    struct Built
+    {
+        DeviceWorker &worker;
+        BuildResultPtr result;
+        ProgramSource source;
+        std::string identity;
+    };
+
+    explicit Stages(const std::filesystem::path &workerProgram);
+
+    const std::filesystem::path &workerProgram() const { return m_workerProgram; }
+
+    void listDevices(const JobContext &job);
+
+    /// As `--device` chooses. Throws if that is `own`.
+    DeviceInfo otherDevice(std::string_view name, const DeviceInfo &own, const JobContext &job);
+
+    Built build(const JobRequest &request, WorkerPool &workers, const JobContext &job);
+    PlanPtr plan(const JobRequest &request, const Signatures &program, const JobContext &job);
+
+    /// The plan with the outputs of its references as expected values.
+    PlanPtr withReferences(const PlanPtr &plan, const JobRequest &request, const Built &built, const JobContext &job);
+
+    /// For between jobs.
+    void tidy() { m_referenceWorkers.tidy(); }
+
+private:
+    std::vector<BytesPtr> runReference(const Reference &reference, JobRequest request, const Built &built,
+                                       const JobContext &job);
+
+    std::filesystem::path m_workerProgram;
+
+    std::mutex m_typesMutex;
+    TypeResolver m_types;
+
+    std::recursive_mutex m_referencesMutex; ///< For the next three.
+    WorkerPool m_referenceWorkers;          ///< For another device.
+    std::vector<PlatformInfo> m_platforms;
+    std::map<std::string, std::vector<BytesPtr>>
+        m_references; ///< The outputs for the latest plan, by all that they depend on.
+
+    std::mutex m_inputsMutex;
+    InputCache m_inputs;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/engine/Stages.h"
+
+// The jobs that measure. Each reports snapshots while it works, and a last one when it ends well.
+namespace kernelpad {
+
+/// All of it outlives the job.
+struct StudyContext
+{
+    Stages &stages;
+    WorkerPool &workers;
+    const JobRequest &request;
+    const JobContext &job;
+};
+
+/// Times the kernel, and then compares it with each rival. It ends as a mismatch if the output is wrong.
+void profile(const StudyContext &context);
+
+/// Times the kernel and each rival for every value of the name that the project varies.
+void scale(const StudyContext &context);
+
+void tune(const StudyContext &context);
+
+/// Reports those that are remembered, unless the request wants fresh ones.
+void measureCeilings(const StudyContext &context);
+
+void showCompiledCode(const StudyContext &context);
+
+} // namespace kernelpad

@@ -1,0 +1,349 @@
+#include "core/engine/Agreement.h"
+#include "core/engine/Crew.h"
+#include "core/engine/Pacing.h"
+#include "core/engine/Race.h"
+#include "core/project/SetupText.h"
+#include "core/study/Journal.h"
+
+namespace kernelpad {
+namespace {
+
+using Entrant = Race::Entrant;
+using Standing = Trial::Standing;
+
+/// A wave of compiling ends with workers waiting for the last one, so waves grow. The first shows times soon.
+constexpr double firstWaveSeconds = 1.5;
+constexpr double longestWaveSeconds = 12;
+constexpr std::size_t largestWave = 64;
+
+/// Under a shorter time limit, the other workers alone may be why a run does not finish.
+constexpr double shortLimitSeconds = 10;
+
+/// Compiles and verifies in parallel, then times with nothing else running, wave after wave.
+class Tuner
+{
+public:
+    explicit Tuner(const StudyContext &context)
+        : m_context(context)
+        , m_request(context.request)
+        , m_job(context.job)
+        , m_options(BenchOptions::parse(setup().bench))
+        , m_budget(Budget::parse(setup().tune.budget))
+        , m_tuning{Space::of(setup())}
+        , m_journal(m_request.project, m_request.device, format("{} {}", m_request.limits.build, m_request.limits.run))
+        , m_crew(context, m_tuning.space.axes.empty() ? UINT64_MAX : m_tuning.space.combinations())
+        , m_race(m_options, m_job, [this] { showIfDue("timing"); })
+    {}
+
+    void run()
+    {
+        prepareUntuned();
+        for (Configuration &values : m_tuning.space.choose(setup(), kernel(), m_job.stop))
+            m_queue.push_back(&m_entrants.emplace_back(Entrant{{std::move(values)}}));
+        m_tuning.planned = m_entrants.size();
+        if (!m_request.isFresh)
+            resume();
+
+        const Outcome outcome = attempt([&] { search(); });
+        m_tuning.isFinished = outcome.ok();
+        const TuningPtr last = snapshot();
+        m_job.report(Measurement(last));
+        if (!outcome.ok()) {
+            remember();
+            throw Error(outcome);
+        }
+        m_journal.forget();
+        if (last->best().empty())
+            throw Error(last->trials.at(0).outcome)
+                .within("no configuration works; " + m_tuning.space.describe(last->trials[0].values));
+    }
+
+private:
+    const Setup &setup() const { return m_request.project.setup; }
+    const KernelInfo *kernel() const { return m_tuning.kernel ? &*m_tuning.kernel : nullptr; }
+
+    void prepareUntuned()
+    {
+        m_job.report(WorkProgress{"running the untuned kernel"});
+        m_untuned.contender = std::make_unique<Contender>(m_context.stages, m_context.workers, m_request, m_job);
+        const Contender &contender = *m_untuned.contender;
+        RunResultPtr result;
+        Outcome outcome = attempt([&] { result = m_untuned.contender->prepare(); });
+        throwIfStopped(m_job.stop);
+        if (const KernelInfo *found =
+                contender.build() ? contender.build()->program.findOrFirst(setup().kernel) : nullptr)
+            m_tuning.kernel = *found;
+        if (m_tuning.space.axes.empty() && !contender.plan())
+            throw Error(outcome);
+        if (m_tuning.space.axes.empty())
+            m_tuning.space = Space::automatic(*contender.plan(), setup(), m_request.device);
+        noteUnusedNames();
+
+        m_like = contender.plan();
+        if (result) {
+            outcome = result->verdict;
+            m_untuned.trial.work = result->plan->work;
+            m_firstRunSeconds = contender.firstRun().empty() ? 0 : double(contender.firstRun().back().end) / 1e9;
+            m_crew.shrinkTo(room() / (4 * std::max<std::uint64_t>(bytesOf({&m_untuned}), 1)));
+        }
+        if (outcome.ok())
+            setReference(result, "the untuned output");
+        else
+            giveUp(m_untuned, outcome);
+    }
+
+    void noteUnusedNames()
+    {
+        const Project &project = m_request.project;
+        Setup others = setup().forRunning();
+        others.defines = others.parameters = {};
+        std::string text = expand(project.source.text, project.sourcePath, project.buildOptions()).program.text
+                           + writeSetup(others, "");
+        for (const auto *list : {&setup().defines, &setup().parameters}) {
+            for (const auto &[name, value] : *list)
+                text += " " + value;
+        }
+        for (const Axis &axis : m_tuning.space.axes) {
+            if (!axis.isLocal() && !mentions(text, axis.name))
+                m_tuning.notes.push_back(format("neither the source nor a value uses '{}'{}", axis.name,
+                                                suggestion(axis.name, setup().defines.names())));
+        }
+    }
+
+    void setReference(const RunResultPtr &result, const std::string &name)
+    {
+        m_hasReference = true;
+        if (!result->wasChecked()) {
+            m_reference = result;
+            m_referenceName = name;
+        }
+    }
+
+    /// Without an expectation or an untuned kernel that works, the first configuration that runs has to stand in.
+    void findReference()
+    {
+        for (Entrant &entrant : m_entrants) {
+            if (m_hasReference || entrant.trial.standing == Standing::Failed)
+                continue;
+            const std::string name = m_tuning.space.describe(entrant.trial.values);
+            RunResultPtr result;
+            const Outcome outcome =
+                attempt([&] { result = contenderFor(entrant, m_context.workers)->prepare(false, m_like.get()); });
+            throwIfStopped(m_job.stop);
+            if (result && (result->wasChecked() || result->verdict.ok())) {
+                setReference(result, "the output of " + name);
+                if (m_reference)
+                    m_tuning.notes.push_back(format("there is no expectation and the untuned kernel does not work, so "
+                                                    "outputs are only compared with that of {}",
+                                                    name));
+            } else {
+                giveUp(entrant, result ? result->verdict : outcome);
+                std::erase(m_queue, &entrant);
+                showIfDue("compiling");
+            }
+        }
+    }
+
+    void resume()
+    {
+        std::map<Configuration, Trial> known;
+        for (Trial &trial : m_journal.read())
+            known[trial.values] = std::move(trial);
+        std::deque<Entrant *> queue;
+        for (Entrant *entrant : m_queue) {
+            const auto found = known.find(entrant->trial.values);
+            if (found == known.end()) {
+                queue.push_back(entrant);
+                continue;
+            }
+            entrant->trial = found->second;
+            m_race.recall(*entrant);
+            if (entrant->trial.standing == Standing::Contending) // It has to be on a worker again.
+                queue.push_front(entrant);
+        }
+        m_queue = std::move(queue);
+    }
+
+    void search()
+    {
+        findReference();
+        for (double seconds = firstWaveSeconds; hasMore(); seconds = std::min(3 * seconds, longestWaveSeconds)) {
+            const std::vector<Entrant *> wave = compileWave(seconds);
+            const auto quiet = m_context.workers.quiet();
+            m_race.screen(wave);
+            remember();
+        }
+        const auto quiet = m_context.workers.quiet();
+        m_job.report(WorkProgress{"timing the finalists"});
+        m_isInFinal = true;
+        m_race.decide(m_context.workers, &m_untuned);
+    }
+
+    bool hasMore() const
+    {
+        const bool isLate = m_budget.seconds > 0 && m_watch.seconds() > m_budget.seconds && m_hasBegun;
+        return !m_queue.empty() && (!isLate || m_queue.front()->trial.isResumed);
+    }
+
+    std::vector<Entrant *> compileWave(double seconds)
+    {
+        std::vector<Entrant *> wave;
+        std::vector<Entrant *> doubted;
+        const Stopwatch watch;
+        const double limit = m_request.limits.run;
+        const bool doubtsTimeouts =
+            m_crew.size() > 1 && limit < std::max(shortLimitSeconds, 8 * m_firstRunSeconds * double(m_crew.size()));
+        const auto isFull = [&] {
+            return !wave.empty()
+                   && (watch.seconds() > seconds || wave.size() >= largestWave || bytesOf(wave) > room() / 4);
+        };
+        const auto work = [&](WorkerPool &workers) {
+            for (std::unique_lock lock(m_mutex); hasMore() && !isFull() && !m_job.stop.stop_requested();) {
+                Entrant &entrant = *m_queue.front();
+                m_queue.pop_front();
+                m_hasBegun = true;
+                lock.unlock();
+                std::unique_ptr<Contender> contender;
+                const Outcome outcome = attempt([&] { contender = verified(entrant, workers); });
+                lock.lock();
+                if (outcome.status == Status::Timeout && doubtsTimeouts)
+                    doubted.push_back(&entrant);
+                else
+                    admit(entrant, std::move(contender), outcome, wave);
+            }
+        };
+        m_crew.runAll(work, [&] { showIfDue("compiling"); });
+        for (Entrant *entrant : doubted) {
+            std::unique_ptr<Contender> contender;
+            const Outcome outcome = attempt([&] { contender = verified(*entrant, m_context.workers); });
+            admit(*entrant, std::move(contender), outcome, wave);
+        }
+        throwIfStopped(m_job.stop);
+        return wave;
+    }
+
+    std::unique_ptr<Contender> contenderFor(const Entrant &entrant, WorkerPool &workers) const
+    {
+        JobRequest request = m_request;
+        request.project.setup = m_tuning.space.applied(entrant.trial.values, setup(), kernel());
+        return std::make_unique<Contender>(m_context.stages, workers, std::move(request), m_job);
+    }
+
+    /// On any thread.
+    std::unique_ptr<Contender> verified(const Entrant &entrant, WorkerPool &workers) const
+    {
+        std::unique_ptr<Contender> contender = contenderFor(entrant, workers);
+        const RunResultPtr result = contender->prepare(false, m_like.get());
+        if (!result->verdict.ok())
+            throw Error(result->verdict);
+        if (!m_reference)
+            return contender;
+        if (const std::string name = differingInput(*result->plan, *m_reference->plan, false); !name.empty())
+            fail(Status::BadInput,
+                 "it changes '{}', so it cannot be checked against {}; give the output an expectation", name,
+                 m_referenceName);
+        if (const Check check = compareOutputs(*result, *m_reference, m_options.tolerance, m_job.stop); check.isWrong())
+            fail(Status::Mismatch, "against {}, {}", m_referenceName, check.message);
+        return contender;
+    }
+
+    void admit(Entrant &entrant, std::unique_ptr<Contender> contender, const Outcome &outcome,
+               std::vector<Entrant *> &wave)
+    {
+        if (outcome.ok()) {
+            entrant.trial.work = contender->plan()->work;
+            entrant.contender = std::move(contender);
+            wave.push_back(&entrant);
+        } else if (!m_job.stop.stop_requested()) {
+            giveUp(entrant, outcome);
+        }
+    }
+
+    static void giveUp(Entrant &entrant, const Outcome &outcome)
+    {
+        entrant = {{entrant.trial.values, {outcome.status, outcome.message}, Standing::Failed}};
+    }
+
+    std::uint64_t room() const { return std::min(availableMemory(), m_request.device.globalMemory); }
+
+    /// Of the buffers that they have, counting those that they share once.
+    static std::uint64_t bytesOf(const std::vector<Entrant *> &entrants)
+    {
+        std::set<const Bytes *> seen;
+        std::uint64_t bytes = 0;
+        for (const Entrant *entrant : entrants) {
+            for (const PlannedArgument &argument : entrant->contender->plan()->arguments) {
+                if (argument.hasContents() && seen.insert(argument.data.bytes.get()).second)
+                    bytes += argument.data.bytes->size();
+            }
+        }
+        return bytes;
+    }
+
+    TuningPtr snapshot()
+    {
+        const std::scoped_lock lock(m_mutex);
+        auto tuning = std::make_shared<Tuning>(m_tuning);
+        for (const Entrant &entrant : m_entrants) {
+            if (entrant.contender || entrant.trial.standing != Standing::Verified)
+                tuning->trials.push_back(entrant.trial);
+        }
+        if (m_untuned.trial.standing != Standing::Verified)
+            tuning->untuned = m_untuned.trial;
+        return tuning;
+    }
+
+    void showIfDue(const char *activity)
+    {
+        if (!m_pacer.isDue())
+            return;
+        const TuningPtr tuning = snapshot();
+        const double byTime = m_budget.seconds > 0 ? std::min(1.0, m_watch.seconds() / m_budget.seconds) : 0;
+        const std::string what =
+            m_isInFinal ? "timing the finalists"
+                        : format("{}, {} of {} configurations", activity, tuning->trials.size(), tuning->planned);
+        m_pacer.show(tuning, {what, std::max(byTime, double(tuning->trials.size()) / double(tuning->planned))});
+    }
+
+    void remember()
+    {
+        const Outcome outcome = attempt([&] { m_journal.write(snapshot()->trials); });
+        if (!outcome.ok() && !std::exchange(m_hasToldOfJournal, true))
+            m_tuning.notes.push_back("a stopped sweep cannot be resumed: " + outcome.message);
+    }
+
+    const StudyContext &m_context;
+    const JobRequest &m_request;
+    const JobContext &m_job;
+    BenchOptions m_options;
+    Budget m_budget;
+    Tuning m_tuning; ///< Without the trials.
+    Journal m_journal;
+    Stopwatch m_watch;
+    Pacer m_pacer{m_job};
+    Crew m_crew;
+
+    PlanPtr m_like; ///< The untuned one.
+    double m_firstRunSeconds = 0;
+    bool m_hasReference = false; ///< An expectation, or else the next two.
+    RunResultPtr m_reference;
+    std::string m_referenceName;
+    bool m_isInFinal = false;
+    bool m_hasToldOfJournal = false;
+
+    std::mutex m_mutex; ///< During a wave, for what follows.
+    Entrant m_untuned;
+    std::deque<Entrant> m_entrants;
+    std::deque<Entrant *> m_queue;
+    bool m_hasBegun = false;
+    Race m_race;
+};
+
+} // namespace
+
+void tune(const StudyContext &context)
+{
+    Tuner(context).run();
+}
+
+} // namespace kernelpad

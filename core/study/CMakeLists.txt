@@ -1,0 +1,4 @@
+kernelpad_library(study
+    SOURCES Ceilings.cpp History.cpp Journal.cpp Json.cpp Measurements.cpp Options.cpp Rivals.cpp Space.cpp Tables.cpp
+    PUBLIC kernelpad_project
+    PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,204 @@
+#include "ui/arguments/StudyPages.h"
+
+#include "core/study/Space.h"
+#include "ui/arguments/NamedValueModel.h"
+#include "ui/common/Banner.h"
+#include "ui/common/Fields.h"
+#include "ui/common/Segments.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Widgets.h"
+#include "ui/document/Workbench.h"
+
+#include <QFormLayout>
+#include <QMenu>
+#include <QTableView>
+#include <QToolButton>
+
+namespace kernelpad {
+namespace {
+
+/// With more, the constraints are not counted while the user edits.
+constexpr std::uint64_t mostCounted = 3000;
+
+void onSetup(Document &document, QObject *receiver, const std::function<void()> &show)
+{
+    QObject::connect(&document, &Document::replaced, receiver, show);
+    QObject::connect(&document, &Document::setupChanged, receiver, show);
+}
+
+/// A field for one text of the setup.
+template<typename Part>
+Field *makeField(Document &document, Part Setup::*part, std::string Part::*text, const char *name, const QString &title,
+                 const QString &placeholder, const QString &help)
+{
+    auto *field = new Field(QLatin1String(name), title);
+    field->setPlaceholderText(placeholder);
+    field->setToolTip(help);
+    QObject::connect(field, &Field::committed, field, [=, &document](const std::string &value) {
+        document.edit(MeasurePage::tr("the change to “%1”").arg(title),
+                      [&](Setup &setup) { setup.*part.*text = value; });
+    });
+    onSetup(document, field, [=, &document] { field->showValue(document.setup().*part.*text); });
+    return field;
+}
+
+QFormLayout *makeForm()
+{
+    auto *form = new QFormLayout;
+    form->setContentsMargins(8, 8, 8, 4);
+    form->setSpacing(6);
+    return form;
+}
+
+/// The first beside its title, and the others with theirs in the same row.
+void addRow(QFormLayout &form, const std::vector<QWidget *> &widgets)
+{
+    auto *row = new QHBoxLayout;
+    for (QWidget *widget : widgets) {
+        if (widget != widgets.front() && !widget->accessibleName().isEmpty())
+            row->addWidget(new QLabel(widget->accessibleName()));
+        row->addWidget(widget, qobject_cast<Field *>(widget) ? 1 : 0);
+    }
+    form.addRow(widgets.front()->accessibleName(), row);
+}
+
+void fillRivalMenu(QMenu &menu, Workbench &workbench)
+{
+    const auto add = [&](const QString &title, const std::string &text) {
+        menu.addAction(asLabel(title), [&workbench, text] {
+            workbench.document().edit(MeasurePage::tr("what to compare with"), [&](Setup &setup) {
+                setup.bench.against += (trimmed(setup.bench.against).empty() ? "" : "; ") + text;
+            });
+        });
+    };
+    menu.clear();
+    for (const std::string &name : workbench.kernel() ? workbench.program()->names() : std::vector<std::string>()) {
+        if (name != workbench.kernel()->name)
+            add(MeasurePage::tr("The kernel %1").arg(qString(name)), "kernel:" + name);
+    }
+    for (const PlatformInfo &platform : workbench.platforms()) {
+        for (const DeviceInfo &device : platform.devices) {
+            const bool isAmbiguous =
+                std::ranges::count(platform.devices, device.name, &DeviceInfo::name) > 1 || contains(device.name, ";");
+            if (device != workbench.device())
+                add(MeasurePage::tr("The device %1").arg(qString(device.name)),
+                    "device:" + (isAmbiguous ? device.id : device.name));
+        }
+    }
+    if (menu.isEmpty())
+        menu.addAction(MeasurePage::tr("There is no other kernel or device"))->setEnabled(false);
+}
+
+} // namespace
+
+MeasurePage::MeasurePage(Workbench &workbench, QWidget *parent)
+    : QWidget(parent)
+{
+    Document &document = workbench.document();
+    const auto field = [&](std::string BenchText::*text, const char *name, const QString &title,
+                           const QString &placeholder, const QString &help) {
+        return makeField(document, &Setup::bench, text, name, title, placeholder, help);
+    };
+    auto *caches = new Segments({{tr("Warm"), tr("Each launch finds what the last one left in the caches")},
+                                 {tr("Cold"), tr("The caches are emptied before each launch")}});
+    caches->setAccessibleName(tr("Caches"));
+    auto *rivals = new QMenu(this);
+    auto *status = new LineLabel(QStringLiteral("measureStatus"));
+    status->setContentsMargins(8, 0, 8, 4);
+
+    QFormLayout *form = makeForm();
+    Field *bytes = field(&BenchText::bytes, "bytes", tr("Bytes moved"), tr("the sizes of the buffers, as an estimate"),
+                         tr("What one launch reads and writes, such as 12 * n"));
+    addRow(*form, {bytes});
+    addRow(*form, {field(&BenchText::flops, "flops", tr("Operations"), tr("such as 2 * n * n * n"),
+                         tr("The floating-point operations of one launch"))});
+    addRow(*form,
+           {caches,
+            field(&BenchText::seconds, "seconds", tr("Sample for up to"), QStringLiteral("2 s"), tr("In seconds")),
+            field(&BenchText::precision, "precision", tr("or until ±"), QStringLiteral("1 %"),
+                  tr("Sampling ends once the median's 99 % interval is this tight"))});
+    addRow(*form, {field(&BenchText::against, "against", tr("Compare with"),
+                         QStringLiteral("kernel:NAME; device:NAME; old.cl"),
+                         tr("Each takes turns with this kernel in Profile, and has a line in Scaling.\nA kernel with a "
+                            "launch of its own is kernel:NAME [GLOBAL] [LOCAL].")),
+                   makeMenuButton(tr("Add"), rivals)});
+    const QString toleranceHelp =
+        tr("For an output without an expectation, when it is compared with that of another version or configuration");
+    addRow(*form, {field(&BenchText::rtol, "rtol", tr("Relative tolerance"), tr("by type"), toleranceHelp),
+                   field(&BenchText::atol, "atol", tr("absolute"), tr("by type"), toleranceHelp)});
+    QBoxLayout *column = makeColumn(this);
+    column->addLayout(form);
+    column->addWidget(status);
+    column->addStretch();
+    setFocusProxy(bytes);
+
+    connect(rivals, &QMenu::aboutToShow, this, [rivals, &workbench] { fillRivalMenu(*rivals, workbench); });
+    connect(caches, &Segments::clicked, this, [&document](int index) {
+        document.edit(tr("the choice of caches"), [&](Setup &setup) { setup.bench.cache = index == 1 ? "cold" : ""; });
+    });
+    const auto refresh = [=, &workbench] {
+        const BenchText &text = workbench.document().setup().bench;
+        const PlanPtr &plan = workbench.plan();
+        caches->setCurrent(trimmed(text.cache) == "cold" ? 1 : 0);
+        const Outcome problem =
+            plan && !plan->workProblem.ok() ? plan->workProblem : attempt([&] { BenchOptions::parse(text); });
+        if (!problem.ok() || !plan) {
+            status->say(sentence(problem.message), Tone::Error);
+            return;
+        }
+        const Workload &work = plan->work;
+        status->say(tr("One launch: %1%2")
+                        .arg(qString(formatBytes(work.bytes)),
+                             work.flops > 0 ? tr(" and %1").arg(qString(formatRate(work.flops, "FLOP"))) : QString()));
+    };
+    onSetup(document, this, refresh);
+    connect(&workbench, &Workbench::planChanged, this, refresh);
+}
+
+SweepPage::SweepPage(Workbench &workbench, QWidget *parent)
+    : QWidget(parent)
+{
+    Document &document = workbench.document();
+    auto *banner = new Banner(QStringLiteral("sweepBanner"));
+    auto *status = new LineLabel(QStringLiteral("sweepStatus"));
+    status->setContentsMargins(8, 0, 8, 4);
+    QTableView *table = makeNamedValueTable(new NamedValueModel(document, &Setup::sweep, tr("Swept name"), this),
+                                            QStringLiteral("sweep"),
+                                            tr("A define or a parameter with its values, such as 4, 8, 16 or 4..64; or "
+                                               "local, with sizes such as 16x16, 32x8"),
+                                            banner);
+    table->setFrameShape(QFrame::NoFrame);
+    QFormLayout *form = makeForm();
+    Field *budget = makeField(document, &Setup::tune, &TuneText::budget, "budget", tr("Budget"), tr("all"),
+                              tr("Searches at random: so many configurations, such as 20, or for a time, such as 60s"));
+    budget->setMaximumWidth(fontMetrics().averageCharWidth() * 11);
+    addRow(*form, {makeField(document, &Setup::tune, &TuneText::constraints, "constraints", tr("Constraints"),
+                             QStringLiteral("A * B <= 256, local_x >= A"),
+                             tr("Conditions that a configuration must meet, separated by commas")),
+                   budget});
+    QBoxLayout *column = makeColumn(this);
+    column->addWidget(table, 1);
+    column->addLayout(form);
+    column->addWidget(status);
+    column->addWidget(banner);
+    setFocusProxy(table);
+
+    onSetup(document, this, [=, &workbench] {
+        const Setup &setup = workbench.document().setup();
+        QString text = tr("With no names, Tune (Ctrl+T) tries the local sizes that suit the launch");
+        const Outcome outcome = attempt([&] {
+            const Space space = Space::of(setup);
+            const bool isRandom = Budget::parse(setup.tune.budget).isSet();
+            if (space.axes.empty())
+                return;
+            text = qString(formatCount(space.combinations(), "combination"));
+            if (space.combinations() <= mostCounted)
+                text += tr(", of which Tune (Ctrl+T) tries %1").arg(space.choose(setup, workbench.kernel()).size());
+            text += isRandom ? tr(" at most, chosen at random") : QString();
+        });
+        banner->hide();
+        status->say(outcome.ok() ? text : sentence(outcome.message), outcome.ok() ? Tone::Muted : Tone::Error);
+    });
+}
+
+} // namespace kernelpad

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/document/Notebook.h"
+
+#include <QWidget>
+
+namespace kernelpad {
+
+class ChartView;
+
+/// A page among the charts.
+class ChartPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// What can be saved of it.
+    struct Contents
+    {
+        std::string name;           ///< For the file.
+        ChartView *chart = nullptr; ///< Null while there is nothing to save.
+        std::function<std::string()> csv;
+        std::function<std::string()> json; ///< May be empty.
+    };
+
+    explicit ChartPanel(Notebook &notebook, QWidget *parent = nullptr)
+        : QWidget(parent)
+        , m_notebook(notebook)
+    {}
+
+    virtual Contents contents() const = 0;
+
+protected:
+    Notebook &notebook() const { return m_notebook; }
+    Workbench &workbench() const { return m_notebook.workbench(); }
+
+    /// Calls `show` now, and whenever one of these results changes.
+    void follow(const std::vector<Study> &studies, const std::function<void()> &show);
+
+    /// The same for when only what is stale, or what runs, may have changed.
+    void followStatus(const std::function<void()> &show);
+
+private:
+    Notebook &m_notebook;
+};
+
+} // namespace kernelpad

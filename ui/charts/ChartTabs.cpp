@@ -1,0 +1,105 @@
+#include "ui/charts/ChartTabs.h"
+
+#include "core/base/Files.h"
+#include "ui/charts/HistoryPanel.h"
+#include "ui/charts/ProfilePanel.h"
+#include "ui/charts/RooflinePanel.h"
+#include "ui/charts/ScalingPanel.h"
+#include "ui/charts/TimelinePanel.h"
+#include "ui/charts/TuningPanel.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Widgets.h"
+
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QMenu>
+#include <QToolButton>
+
+namespace kernelpad {
+
+ChartTabs::ChartTabs(Notebook &notebook, QWidget *parent)
+    : QTabWidget(parent)
+    , m_notebook(notebook)
+    , m_saveMenu(new QMenu(tr("Save &Chart As"), this))
+{
+    setObjectName(QStringLiteral("chartTabs"));
+    setDocumentMode(true);
+    const int profile = addTab(new ProfilePanel(notebook), tr("Profile"));
+    addTab(new TimelinePanel(notebook), tr("Timeline"));
+    const int roofline = addTab(new RooflinePanel(notebook), tr("Roofline"));
+    const int scaling = addTab(new ScalingPanel(notebook), tr("Scaling"));
+    addTab(new HistoryPanel(notebook), tr("History"));
+    const int tuning = addTab(new TuningPanel(notebook), tr("Tuning"));
+
+    auto *corner = new QWidget;
+    auto *row = new QHBoxLayout(corner);
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    QToolButton *button = makeMenuButton(tr("Save"), m_saveMenu);
+    button->setAutoRaise(true);
+    row->addWidget(button);
+    setCornerWidget(corner);
+
+    connect(m_saveMenu, &QMenu::aboutToShow, this, &ChartTabs::fillSaveMenu);
+    connect(&notebook, &Notebook::started, this, [=, this](Study study) {
+        // A profile fills most pages, so it leaves the one that is open.
+        const std::map<Study, int> pages{
+            {Study::Scaling, scaling}, {Study::Tuning, tuning}, {Study::Ceilings, roofline}};
+        if (pages.contains(study))
+            setCurrentIndex(pages.at(study));
+        else if (study == Study::Profile && (currentIndex() == scaling || currentIndex() == tuning))
+            setCurrentIndex(profile);
+    });
+}
+
+void ChartTabs::addEnlargeAction(QAction *action)
+{
+    auto *button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setAutoRaise(true);
+    cornerWidget()->layout()->addWidget(button);
+}
+
+void ChartTabs::fillSaveMenu()
+{
+    const ChartPanel::Contents contents = static_cast<ChartPanel *>(currentWidget())->contents();
+    const auto add = [&](const QString &title, const char *ending) {
+        m_saveMenu->addAction(title, this, [this, ending] { save(QLatin1String(ending)); })->setEnabled(contents.chart);
+    };
+    m_saveMenu->clear();
+    add(tr("&PNG Picture…"), "png");
+    add(tr("P&DF Drawing…"), "pdf");
+    add(tr("&CSV Table…"), "csv");
+    if (contents.json)
+        add(qobject_cast<TimelinePanel *>(currentWidget()) ? tr("Chrome &Trace, for Perfetto…") : tr("&JSON…"), "json");
+}
+
+void ChartTabs::save(const QString &ending)
+{
+    const auto *panel = static_cast<ChartPanel *>(currentWidget());
+    const Project &project = m_notebook.workbench().document().project();
+    const std::string name =
+        format("{}-{}.{}", project.sourcePath.stem().string(), panel->contents().name, ending.toStdString());
+    QFileDialog dialog(this, tr("Save the chart"), qPath(project.folder() / name),
+                       QStringLiteral("%1 (*.%2)").arg(ending.toUpper(), ending));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(ending);
+    if (dialog.exec() != QDialog::Accepted)
+        return;
+    const std::filesystem::path path = toPath(dialog.selectedFiles().value(0));
+    const ChartPanel::Contents contents = panel->contents(); // A job may have gone on meanwhile.
+    const Outcome outcome = attempt([&] {
+        if (!contents.chart)
+            fail(Status::BadInput, "the chart is empty");
+        if (ending == u"csv" || ending == u"json")
+            StagedFile(path, ending == u"csv" ? contents.csv() : contents.json()).commit();
+        else
+            contents.chart->save(path);
+    });
+    if (outcome.ok())
+        emit saved(qPath(path.filename()));
+    else
+        emit failed(tr("%1 was not saved. %2").arg(qPath(path.filename()), sentence(outcome.message)));
+}
+
+} // namespace kernelpad

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QTabWidget>
+
+class QMenu;
+
+namespace kernelpad {
+
+class Notebook;
+
+/// The chart panels, and the saving of what the current one shows.
+class ChartTabs : public QTabWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ChartTabs(Notebook &notebook, QWidget *parent = nullptr);
+
+    QMenu *saveMenu() const { return m_saveMenu; }
+
+    /// Puts its button in the corner.
+    void addEnlargeAction(QAction *action);
+
+signals:
+    void saved(const QString &name);
+    void failed(const QString &message);
+
+private:
+    void fillSaveMenu();
+    void save(const QString &ending);
+
+    Notebook &m_notebook;
+    QMenu *m_saveMenu;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,216 @@
+#include "ui/charts/HistoryPanel.h"
+
+#include "core/project/SetupText.h"
+#include "core/study/Tables.h"
+#include "ui/charts/ChartStyle.h"
+#include "ui/common/RowTable.h"
+#include "ui/common/Segments.h"
+#include "ui/common/Verdict.h"
+#include "ui/common/Widgets.h"
+
+#include <qcustomplot.h>
+
+namespace kernelpad {
+namespace {
+
+QString detailsOf(const Version &version)
+{
+    if (version.timing.samples == 0)
+        return HistoryPanel::tr("Version %1 was kept when another was restored, and is not timed").arg(version.number);
+    const Interval &time = version.timing.time;
+    return qString(trimmed(format("Version {}: {} on {}\n{}, {}, {} caches\n{}\n{}\n{}", version.number, version.kernel,
+                                  version.device, formatDuration(time.median), formatTimeInterval(time),
+                                  version.isCold ? "cold" : "warm", formatRates(version.work, time.median),
+                                  version.correctness.message, version.contest ? version.contest->text() : "")));
+}
+
+RowModel::Item comparisonOf(const Version &version, int baseline)
+{
+    constexpr double last = std::numeric_limits<double>::max();
+    if (version.number == baseline)
+        return {HistoryPanel::tr("★ the baseline"), 1};
+    if (!version.contest)
+        return {{}, last};
+    const Contest &contest = *version.contest;
+    if (!contest.problem.ok())
+        return {HistoryPanel::tr("not compared"), last, false, Tone::Error};
+    const Interval &ratio = contest.ratio;
+    QString text =
+        paceOf(ratio) == Pace::Indistinguishable
+            ? HistoryPanel::tr("indistinguishable (%1 to %2)").arg(ratio.low, 0, 'f', 2).arg(ratio.high, 0, 'f', 2)
+            : qString(formatPace(ratio));
+    if (contest.version != baseline)
+        text = HistoryPanel::tr("v%1: %2").arg(contest.version).arg(text);
+    return {contest.hasSameInputs ? text : HistoryPanel::tr("other inputs: %1").arg(text), ratio.median, false,
+            toneOf(contest)};
+}
+
+RowModel::Row rowOf(const Version &version, int baseline)
+{
+    const Check::Result result = version.correctness.result;
+    const double median = version.timing.time.median;
+    const QDateTime when = QDateTime::fromString(qString(version.time), Qt::ISODate).toLocalTime();
+    RowModel::Row row{
+        {QString::number(version.number), version.number, true},
+        {version.timing.samples ? durationText(median) : HistoryPanel::tr("not timed"), median, true},
+        comparisonOf(version, baseline),
+        {result == Check::Result::Right   ? HistoryPanel::tr("✓ right")
+         : result == Check::Result::Wrong ? HistoryPanel::tr("✗ wrong")
+                                          : HistoryPanel::tr("unchecked"),
+         {},
+         false,
+         result == Check::Result::Right   ? Tone::Good
+         : result == Check::Result::Wrong ? Tone::Error
+                                          : Tone::Muted},
+        {when.toString(when.date() == QDate::currentDate() ? u"HH:mm" : u"yyyy-MM-dd"), double(when.toSecsSinceEpoch()),
+         false, Tone::Muted},
+        {qString(version.setup.title.empty() ? version.kernel : version.setup.title), {}, false, Tone::Muted}};
+    for (RowModel::Item &item : row)
+        item.toolTip = detailsOf(version);
+    return row;
+}
+
+} // namespace
+
+HistoryChart::HistoryChart(const Notebook &notebook, QWidget *parent)
+    : ChartView(QStringLiteral("historyChart"), tr("Kernel time by version"), parent)
+    , m_notebook(notebook)
+{
+    plot().xAxis->setTicker(QSharedPointer<CountTicker>::create());
+    plot().xAxis->setLabel(tr("version"));
+    plot().yAxis->setTicker(QSharedPointer<LogTicker>::create(durationText));
+}
+
+void HistoryChart::draw()
+{
+    const Theme &theme = Theme::current();
+    const History &history = m_notebook.history();
+    QVector<double> numbers;
+    QVector<double> medians;
+    QVector<double> below;
+    QVector<double> above;
+    for (const Version &version : history.versions) {
+        const Interval &time = version.timing.time;
+        if (time.median <= 0)
+            continue;
+        const QPointF at(version.number, time.median);
+        numbers += at.x();
+        medians += at.y();
+        below += time.median - time.low;
+        above += time.high - time.median;
+        addTip({at, at}, detailsOf(version));
+        if (version.correctness.isWrong())
+            addLabel(at, tr("✗ wrong"), Qt::AlignLeft | Qt::AlignBottom, theme.error);
+        if (version.number == history.baseline) {
+            addLine({0, 2.0 * history.versions.back().number + 1}, {at.y(), at.y()},
+                    QPen(theme.muted, 1, Qt::DashLine));
+            addLabel(at, tr("★ baseline"), Qt::AlignLeft | Qt::AlignTop, theme.muted);
+        }
+    }
+    if (numbers.isEmpty())
+        return;
+    QCPGraph *graph = addLine(numbers, medians, QPen(theme.accent));
+    graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, 7));
+    addErrorBars(graph, below, above);
+    fit(plot().xAxis, numbers.first() - 0.5, numbers.last() + 0.8);
+    fitLogarithmic(plot().yAxis, std::ranges::min(medians) / 1.1, std::ranges::max(medians) * 1.1);
+}
+
+HistoryPanel::HistoryPanel(Notebook &notebook, QWidget *parent)
+    : ChartPanel(notebook, parent)
+    , m_stack(new QStackedWidget)
+    , m_mode(new Segments({{tr("Versions"), tr("All versions")},
+                           {tr("Chart"), tr("Their times")},
+                           {tr("Source"), tr("The chosen version's source and values")}}))
+    , m_note(new LineLabel(QStringLiteral("historyNote")))
+    , m_pin(new QPushButton)
+    , m_restore(new QPushButton(tr("Restore")))
+    , m_table(new RowTable(QStringLiteral("versions")))
+    , m_chart(new HistoryChart(notebook))
+    , m_source(makeLogView(QStringLiteral("versionSource")))
+{
+    m_pin->setToolTip(tr("Each Profile then takes turns with this version, and says which is faster"));
+    m_restore->setToolTip(tr("Brings its source and values back. What is there now is kept as a version"));
+    m_table->setAccessibleName(tr("Versions"));
+    m_source->setAccessibleName(tr("The version's source"));
+    QBoxLayout *row = makeRow();
+    row->addWidget(m_mode);
+    row->addWidget(m_note, 1);
+    row->addWidget(m_pin);
+    row->addWidget(m_restore);
+    for (QWidget *page : std::initializer_list<QWidget *>{m_table, m_chart, m_source})
+        m_stack->addWidget(page);
+    m_stack->addWidget(makePlaceholder(tr("Each Profile (F9) keeps the source and its time here.\nPin one as the "
+                                          "baseline, and later ones are called faster, slower or indistinguishable.")));
+    QBoxLayout *column = makeColumn(this);
+    column->addLayout(row);
+    column->addWidget(m_stack, 1);
+
+    connect(m_mode, &Segments::clicked, this, &HistoryPanel::showChoice);
+    connect(m_table, &RowTable::choiceChanged, this, &HistoryPanel::showChoice);
+    connect(m_pin, &QPushButton::clicked, this, &HistoryPanel::pinChosen);
+    connect(m_restore, &QPushButton::clicked, this, &HistoryPanel::restoreChosen);
+    connect(&notebook, &Notebook::historyChanged, this, &HistoryPanel::showVersions);
+    showVersions();
+}
+
+ChartPanel::Contents HistoryPanel::contents() const
+{
+    return {"history", notebook().history().versions.empty() ? nullptr : m_chart,
+            [this] { return csvOf(notebook().history()); }};
+}
+
+const Version *HistoryPanel::chosen() const
+{
+    const std::vector<Version> &versions = notebook().history().versions;
+    const int row = m_table->chosenRow();
+    return row >= 0 && std::cmp_less(row, versions.size()) ? &versions[row] : nullptr;
+}
+
+void HistoryPanel::pinChosen()
+{
+    if (const Version *version = chosen())
+        notebook().pin(version->number == notebook().history().baseline ? 0 : version->number);
+}
+
+void HistoryPanel::restoreChosen()
+{
+    if (const Version *version = chosen())
+        notebook().restore(version->number);
+}
+
+void HistoryPanel::showVersions()
+{
+    const History &history = notebook().history();
+    std::vector<RowModel::Row> rows;
+    rows.reserve(history.versions.size());
+    for (const Version &version : history.versions)
+        rows.push_back(rowOf(version, history.baseline));
+    m_table->setRows({tr("No."), tr("Median"), tr("Against the baseline"), tr("Output"), tr("When"), tr("Kernel")},
+                     std::move(rows), 0, Qt::DescendingOrder);
+    const int newest = history.versions.empty() ? 0 : history.versions.back().number;
+    const bool hasNews =
+        std::exchange(m_newest, newest) != newest && newest > 0 && history.versions.back().timing.samples > 0;
+    if (hasNews || !chosen())
+        m_table->chooseRow(static_cast<int>(history.versions.size()) - 1);
+    m_chart->redraw(true);
+    showChoice();
+}
+
+void HistoryPanel::showChoice()
+{
+    const History &history = notebook().history();
+    const Version *version = chosen();
+    m_stack->setCurrentIndex(history.versions.empty() ? m_stack->count() - 1 : m_mode->current());
+    m_mode->setEnabled(!history.versions.empty());
+    m_pin->setText(version && version->number == history.baseline ? tr("Unpin") : tr("Pin as Baseline"));
+    m_pin->setEnabled(version);
+    m_restore->setEnabled(version);
+    m_note->say(version ? tr("Version %1").arg(version->number) : QString());
+    m_note->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_source->setPlainText(version ? qString(version->source) + tr("\n――― its values ―――\n")
+                                         + qString(writeSetup(version->setup.forRunning(), "")).left(20000)
+                                   : QString());
+}
+
+} // namespace kernelpad

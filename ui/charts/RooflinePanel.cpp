@@ -1,0 +1,179 @@
+#include "ui/charts/RooflinePanel.h"
+
+#include "core/study/Tables.h"
+#include "ui/charts/ChartStyle.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Widgets.h"
+
+#include <qcustomplot.h>
+
+namespace kernelpad {
+namespace {
+
+QString flopsText(double flops)
+{
+    return qString(formatRate(flops, "FLOP/s"));
+}
+
+} // namespace
+
+RooflineChart::RooflineChart(const Notebook &notebook, QWidget *parent)
+    : ChartView(QStringLiteral("rooflineChart"), tr("Roofline"), parent)
+    , m_notebook(notebook)
+{
+    plot().xAxis->setTicker(QSharedPointer<LogTicker>::create([](double value) { return QString::number(value); }));
+    plot().xAxis->setLabel(tr("operations for each byte"));
+    plot().yAxis->setTicker(QSharedPointer<LogTicker>::create(flopsText));
+}
+
+const Profile *RooflineChart::profile() const
+{
+    const ProfilePtr &latest = m_notebook.profile();
+    return latest && latest->device == m_notebook.workbench().device() ? latest.get() : nullptr;
+}
+
+std::vector<RooflineChart::Mark> RooflineChart::marks() const
+{
+    std::vector<Mark> all;
+    const auto &device = m_notebook.workbench().device();
+    for (const Version &version : m_notebook.history().versions) {
+        const bool isLatest =
+            profile() && std::llround(version.timing.time.median) == std::llround(profile()->timing.time.median);
+        if (device && version.device == device->name && !isLatest)
+            all.push_back({tr("v%1").arg(version.number), version.work, version.timing.time.median});
+    }
+    if (profile())
+        all.push_back({qString(profile()->kernel.name), profile()->work, profile()->timing.time.median, true});
+    std::erase_if(
+        all, [](const Mark &mark) { return mark.work.flops <= 0 || mark.work.bytes <= 0 || mark.nanoseconds <= 0; });
+    return all;
+}
+
+void RooflineChart::drawRoof(double flops, const QString &kind, Qt::PenStyle style, const QRectF &area)
+{
+    const Theme &theme = Theme::current();
+    const double bandwidth = m_notebook.ceilings()->bandwidth;
+    const double ridge = flops / bandwidth;
+    const double left = area.left() / 100;
+    addLine({left, ridge, area.right() * 100}, {left * bandwidth, flops, flops}, QPen(theme.text, 1, style));
+    addLabel({area.right(), flops}, flopsText(flops) + kind,
+             Qt::AlignRight | (style == Qt::SolidLine ? Qt::AlignBottom : Qt::AlignTop), theme.text);
+    addTip(QRectF(QPointF(ridge, flops), QPointF(area.right(), flops)),
+           tr("The compute ceiling: %1%2\nIt is the limit from %3 operations for each byte.")
+               .arg(flopsText(flops), kind)
+               .arg(ridge, 0, 'g', 3));
+}
+
+void RooflineChart::draw()
+{
+    const auto &ceilings = m_notebook.ceilings();
+    if (!ceilings)
+        return;
+    const Theme &theme = Theme::current();
+    const double ridge = ceilings->singleFlops / ceilings->bandwidth;
+    QRectF area(QPointF(ridge / 100, ceilings->singleFlops / 100), QPointF(ridge * 20, ceilings->singleFlops * 1.6));
+    for (const Mark &mark : marks()) {
+        const QPointF point = mark.point();
+        area.setCoords(std::min(area.left(), point.x() / 1.5), std::min(area.top(), point.y() / 1.5),
+                       std::max(area.right(), point.x() * 4), std::max(area.bottom(), point.y() * 1.5));
+    }
+    fitLogarithmic(plot().xAxis, area.left(), area.right());
+    fitLogarithmic(plot().yAxis, area.top(), area.bottom());
+
+    drawRoof(ceilings->singleFlops, {}, Qt::SolidLine, area);
+    if (profile() && profile()->work.isDouble && ceilings->doubleFlops > 0)
+        drawRoof(ceilings->doubleFlops, tr(" in doubles"), Qt::DashLine, area);
+    const QPointF onSlope(ridge / 4, ceilings->singleFlops / 4);
+    addLabel(onSlope, qString(formatRate(ceilings->bandwidth, "B/s")), Qt::AlignRight | Qt::AlignBottom, theme.text);
+    addTip({onSlope, onSlope}, tr("The memory ceiling: %1").arg(qString(formatRate(ceilings->bandwidth, "B/s"))));
+
+    if (profile() && profile()->work.flops <= 0 && profile()->work.bytes > 0) {
+        // Without a count of operations it is somewhere on the line of its bandwidth.
+        const double reached = 1e9 * profile()->work.bytes / std::max(profile()->timing.time.median, 1.0);
+        const double end = std::min(ceilings->singleFlops / reached, area.right() * 100);
+        addLine({area.left() / 100, end}, {area.left() / 100 * reached, end * reached},
+                QPen(theme.accent, 1, Qt::DashLine));
+        const double x = std::min(end / 8, area.right() / 4);
+        addLabel({x, x * reached},
+                 QStringLiteral("%1: %2").arg(qString(profile()->kernel.name), qString(formatRate(reached, "B/s"))),
+                 Qt::AlignLeft | Qt::AlignTop, theme.accent);
+    }
+    for (const Mark &mark : marks()) {
+        const QPointF point = mark.point();
+        const QColor color = mark.isLatest ? theme.accent : theme.muted;
+        addLine({point.x()}, {point.y()}, QPen(color))
+            ->setScatterStyle(QCPScatterStyle(mark.isLatest ? QCPScatterStyle::ssDisc : QCPScatterStyle::ssCircle,
+                                              mark.isLatest ? 9 : 6));
+        addLabel(point, mark.name, (mark.isLatest ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter, color);
+        addTip({point, point},
+               QStringLiteral("%1: %2\n%3\n%4")
+                   .arg(mark.name, durationText(mark.nanoseconds), qString(formatRates(mark.work, mark.nanoseconds)),
+                        qString(ceilings->shareOf(mark.work, mark.nanoseconds).text())));
+    }
+}
+
+RooflinePanel::RooflinePanel(Notebook &notebook, QWidget *parent)
+    : ChartPanel(notebook, parent)
+    , m_stack(new QStackedWidget)
+    , m_share(new LineLabel(QStringLiteral("share")))
+    , m_hint(new LineLabel(QStringLiteral("rooflineHint")))
+    , m_measure(new QPushButton)
+    , m_chart(new RooflineChart(notebook))
+{
+    auto *lines = new QVBoxLayout;
+    lines->setSpacing(1);
+    lines->addWidget(m_share);
+    lines->addWidget(m_hint);
+    QBoxLayout *row = makeRow();
+    row->addLayout(lines, 1);
+    row->addWidget(m_measure);
+    m_stack->addWidget(makePlaceholder(tr("A roofline shows how far a kernel is from what the device can do.\nIts two "
+                                          "ceilings, memory and arithmetic, are measured once and remembered.")));
+    m_stack->addWidget(m_chart);
+    QBoxLayout *column = makeColumn(this);
+    column->addLayout(row);
+    column->addWidget(m_stack, 1);
+
+    connect(m_measure, &QPushButton::clicked, this, [&notebook] { notebook.start(Study::Ceilings, true); });
+    connect(&notebook, &Notebook::historyChanged, this, [this] { m_chart->redraw(true); });
+    follow({Study::Profile, Study::Ceilings}, [this] { m_chart->redraw(); });
+    followStatus([this] { refresh(); });
+}
+
+ChartPanel::Contents RooflinePanel::contents() const
+{
+    return {"roofline", notebook().ceilings() ? m_chart : nullptr,
+            [this] { return csvOf(*notebook().ceilings(), m_chart->profile()); }};
+}
+
+void RooflinePanel::refresh()
+{
+    const auto &ceilings = notebook().ceilings();
+    const Profile *profile = m_chart->profile();
+    m_stack->setCurrentIndex(ceilings ? 1 : 0);
+    m_measure->setText(ceilings ? tr("Measure Again") : tr("Measure the Ceilings"));
+    m_measure->setEnabled(!notebook().isRunning(Study::Ceilings));
+    if (!ceilings || !profile) {
+        m_share->say(ceilings ? tr("Profile (F9) puts the kernel under these ceilings")
+                              : tr("This device's ceilings are not known yet"),
+                     Tone::Normal);
+        m_hint->say(ceilings ? tr("They were measured on this device, with this driver")
+                             : tr("Measuring them takes some seconds"));
+        return;
+    }
+    const Workload &work = profile->work;
+    const Ceilings::Share share = ceilings->shareOf(work, profile->timing.time.median);
+    m_share->say(tr("%1 reaches %2").arg(qString(profile->kernel.name), qString(share.text())), Tone::Normal);
+    if (notebook().isStale(Study::Profile))
+        m_hint->say(tr("Stale: the kernel's place is from before the last change"), Tone::Warning);
+    else if (share.fraction > 1)
+        m_hint->say(profile->isCold || !share.isMemoryBound ? tr("That is too much: check the counts under Measure")
+                                                            : tr("Its data fit in a cache; Measure has cold caches"),
+                    Tone::Warning);
+    else
+        m_hint->say(work.flops <= 0   ? tr("Give its operations under Measure to make it a point")
+                    : work.isEstimate ? tr("Its bytes are an estimate, the sizes of its buffers")
+                                      : qString(formatRates(work, profile->timing.time.median)));
+}
+
+} // namespace kernelpad

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "ui/charts/ChartPanel.h"
+#include "ui/charts/ChartView.h"
+
+class QPushButton;
+class QStackedWidget;
+
+namespace kernelpad {
+
+class LineLabel;
+
+/// Operations a second against operations a byte: the device's ceilings, the kernel, and its earlier versions.
+class RooflineChart : public ChartView
+{
+    Q_OBJECT
+
+public:
+    explicit RooflineChart(const Notebook &notebook, QWidget *parent = nullptr);
+
+    using ChartView::redraw;
+
+    /// The latest, if it is of the chosen device.
+    const Profile *profile() const;
+
+private:
+    struct Mark
+    {
+        QString name;
+        Workload work;
+        double nanoseconds = 0;
+        bool isLatest = false;
+
+        QPointF point() const { return {work.flops / work.bytes, 1e9 * work.flops / nanoseconds}; }
+    };
+
+    void draw() override;
+    std::vector<Mark> marks() const;
+    void drawRoof(double flops, const QString &kind, Qt::PenStyle style, const QRectF &area);
+
+    const Notebook &m_notebook;
+};
+
+class RooflinePanel : public ChartPanel
+{
+    Q_OBJECT
+
+public:
+    explicit RooflinePanel(Notebook &notebook, QWidget *parent = nullptr);
+
+    Contents contents() const override;
+
+private:
+    void refresh();
+
+    QStackedWidget *m_stack;
+    LineLabel *m_share;
+    LineLabel *m_hint;
+    QPushButton *m_measure;
+    RooflineChart *m_chart;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/charts/ChartPanel.h"
+#include "ui/charts/ChartView.h"
+
+class QStackedWidget;
+
+namespace kernelpad {
+
+class LineLabel;
+class Segments;
+
+/// A bar for each command of a run, from when it was queued to its end.
+class TimelineChart : public ChartView
+{
+    Q_OBJECT
+
+public:
+    explicit TimelineChart(QWidget *parent = nullptr);
+
+    void setTimeline(Timeline timeline, bool isNew);
+
+private:
+    void draw() override;
+
+    Timeline m_timeline;
+};
+
+class TimelinePanel : public ChartPanel
+{
+    Q_OBJECT
+
+public:
+    explicit TimelinePanel(Notebook &notebook, QWidget *parent = nullptr);
+
+    Contents contents() const override;
+
+private:
+    /// The two of the latest profile, or the last run's if that came later.
+    std::vector<std::pair<std::string, Timeline>> runs() const;
+    void refresh();
+
+    QStackedWidget *m_stack;
+    Segments *m_which;
+    LineLabel *m_summary;
+    TimelineChart *m_chart;
+};
+
+} // namespace kernelpad

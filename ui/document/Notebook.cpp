@@ -1,0 +1,184 @@
+#include "ui/document/Notebook.h"
+
+#include "ui/common/Strings.h"
+#include "ui/document/Gallery.h"
+
+namespace kernelpad {
+
+Notebook::Notebook(Workbench &workbench, QObject *parent)
+    : QObject(parent)
+    , m_workbench(workbench)
+{
+    connect(&workbench, &Workbench::measured, this, &Notebook::take);
+    connect(&workbench, &Workbench::commandEnded, this, &Notebook::onEnded);
+    connect(&workbench, &Workbench::devicesChanged, this, &Notebook::recallCeilings);
+    connect(&workbench.document(), &Document::replaced, this, &Notebook::onReplaced);
+    connect(&workbench.document(), &Document::changed, this, &Notebook::followSave);
+}
+
+void Notebook::start(Study study, bool isFresh)
+{
+    m_workbench.study(study, [=, this](JobRequest &request) {
+        request.isFresh = isFresh;
+        prepare(study, request);
+    });
+    emit started(study);
+}
+
+void Notebook::prepare(Study study, JobRequest &request)
+{
+    if (study == Study::Profile || study == Study::Scaling)
+        request.rivals = Rival::listedIn(request.project, m_history);
+    if (study == Study::Profile && m_history.baseline
+        && std::ranges::count(request.rivals, m_history.baseline, &Rival::version) == 0)
+        request.rivals.insert(request.rivals.begin(), Rival::of(m_history.at(m_history.baseline), request.project));
+
+    m_subjects[study] = {request.project.source.text, m_workbench.document().setup().forRunning(), request.device};
+    m_profile = study == Study::Profile ? nullptr : m_profile;
+    m_scaling = study == Study::Scaling ? nullptr : m_scaling;
+    m_tuning = study == Study::Tuning ? nullptr : m_tuning;
+    m_code = study == Study::CompiledCode ? nullptr : m_code;
+    emit changed(study);
+}
+
+void Notebook::take(const Measurement &measurement)
+{
+    if (const auto *profile = std::get_if<ProfilePtr>(&measurement))
+        m_profile = *profile;
+    else if (const auto *scaling = std::get_if<ScalingPtr>(&measurement))
+        m_scaling = *scaling;
+    else if (const auto *tuning = std::get_if<TuningPtr>(&measurement))
+        m_tuning = *tuning;
+    else if (const auto *code = std::get_if<CompiledCodePtr>(&measurement))
+        m_code = *code;
+    else
+        m_ceilings = std::get<Ceilings>(measurement);
+    const Study study = *m_workbench.runningStudy();
+    if (const Plan *plan = m_workbench.currentPlan(); plan && m_subjects[study].files.empty())
+        m_subjects[study].files = plan->files;
+    emit changed(study);
+}
+
+void Notebook::onEnded(const Outcome &outcome)
+{
+    const std::optional<Study> study = m_workbench.lastStudy();
+    if (study == Study::Profile && m_profile && (outcome.ok() || outcome.status == Status::Mismatch))
+        changeHistory([this](History &history) { history.record(*m_profile); });
+    if (study)
+        emit changed(*study);
+}
+
+bool Notebook::isStale(Study study) const
+{
+    const auto found = m_subjects.find(study);
+    if (found == m_subjects.end())
+        return false;
+    const Subject &then = found->second;
+    const Project &now = m_workbench.document().project();
+    if (then.source != now.source.text || then.device != m_workbench.device())
+        return true;
+    if (study == Study::Tuning && m_tuning && !m_tuning->trials.empty()) // Applying a configuration changes nothing.
+        return m_tuning->applied(m_tuning->trials[0], then.setup)
+               != m_tuning->applied(m_tuning->trials[0], now.setup.forRunning());
+    const Plan *plan = m_workbench.currentPlan();
+    return then.setup != now.setup.forRunning() || (plan && !then.files.empty() && plan->files != then.files);
+}
+
+QString Notebook::summaryOf(Study study) const
+{
+    if (study == Study::Tuning && m_tuning)
+        return qString(m_tuning->text());
+    if (study != Study::Profile || !m_profile)
+        return {};
+    const Interval &time = m_profile->timing.time;
+    const Check check = m_profile->correctness();
+    return tr("Median %1 %2").arg(qString(formatDuration(time.median)), qString(formatSpread(time)))
+           + QStringLiteral(" · ")
+           + (check.result == Check::Result::Unchecked ? tr("the output is not checked") : qString(check.message));
+}
+
+void Notebook::apply(const Trial &trial)
+{
+    const TuningPtr tuning = m_tuning;
+    m_workbench.document().edit(tr("the tuned values"), [&](Setup &setup) { setup = tuning->applied(trial, setup); });
+}
+
+void Notebook::pin(int version)
+{
+    changeHistory([=](History &history) { history.baseline = history.find(version) ? version : 0; });
+}
+
+void Notebook::restore(int version)
+{
+    const Version *found = m_history.find(version);
+    if (!found)
+        return;
+    const Project current = m_workbench.document().project();
+    const Project restored = found->restoredIn(current);
+    const bool hasOtherHeaders = found->hasOtherHeadersIn(current);
+    changeHistory([&](History &history) { history.keep(current); });
+    m_workbench.restore(restored);
+    if (hasOtherHeaders)
+        emit warned(
+            tr("Version %1 is restored, but a header has changed since then, and is left as it is.").arg(version));
+}
+
+void Notebook::changeHistory(const std::function<void(History &)> &change)
+{
+    const std::filesystem::path path = History::pathFor(m_place);
+    std::error_code error;
+    Outcome outcome;
+    if (!path.empty() && std::filesystem::exists(path, error))
+        outcome = attempt([&] { m_history = History::load(path); });
+    change(m_history);
+    if (outcome.ok() && !path.empty() && !m_history.versions.empty())
+        outcome = attempt([&] { m_history.save(path); });
+    if (!outcome.ok())
+        emit warned(tr("The history is not saved, and lasts only until the project is closed. %1")
+                        .arg(sentence(outcome.message)));
+    emit historyChanged();
+}
+
+void Notebook::onReplaced()
+{
+    const Project &project = m_workbench.document().project();
+    const std::filesystem::path path = History::pathFor(project);
+
+    // The steps of a ladder are versions of one kernel.
+    const std::string ladder = path.empty() ? ladderOf(project) : "";
+    const bool wasInFile = !History::pathFor(m_place).empty();
+    if (std::exchange(m_ladder, ladder) != ladder || ladder.empty() || wasInFile)
+        m_history = {};
+    m_place = {project.path, project.sourcePath};
+    if (const Outcome outcome = attempt([&] { m_history = path.empty() ? m_history : History::load(path); });
+        !outcome.ok())
+        emit warned(tr("The history cannot be read, and is left as it is. %1").arg(sentence(outcome.message)));
+
+    m_subjects.clear();
+    m_profile = nullptr;
+    m_scaling = nullptr;
+    m_tuning = nullptr;
+    m_code = nullptr;
+    for (const Study study : {Study::Profile, Study::Scaling, Study::Tuning, Study::CompiledCode})
+        emit changed(study);
+    emit historyChanged();
+}
+
+void Notebook::followSave()
+{
+    const Document &document = m_workbench.document();
+    if (History::pathFor(document.project()) == History::pathFor(m_place))
+        return;
+    History own = std::exchange(m_history, {});
+    own.moveWith(m_place, document.path());
+    m_place = {document.project().path, document.project().sourcePath};
+    changeHistory([&](History &history) { history.append(own); });
+}
+
+void Notebook::recallCeilings()
+{
+    m_ceilings = m_workbench.device() ? Ceilings::recall(*m_workbench.device()) : std::nullopt;
+    emit changed(Study::Ceilings);
+}
+
+} // namespace kernelpad

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "ui/document/Workbench.h"
+
+namespace kernelpad {
+
+/// Starts the jobs that measure, and keeps what they find: the latest result of each, and the project's versions.
+class Notebook : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Notebook(Workbench &workbench, QObject *parent = nullptr);
+
+    Workbench &workbench() const { return m_workbench; }
+
+    /// `isFresh` neither resumes a sweep nor recalls ceilings.
+    void start(Study study, bool isFresh = false);
+    bool isRunning(Study study) const { return m_workbench.runningStudy() == study; }
+
+    /// Each may be null or unset.
+    const ProfilePtr &profile() const { return m_profile; }
+    const ScalingPtr &scaling() const { return m_scaling; }
+    const TuningPtr &tuning() const { return m_tuning; }
+    const CompiledCodePtr &code() const { return m_code; }
+    const std::optional<Ceilings> &ceilings() const { return m_ceilings; }
+
+    /// Whether the source, the values or the device have changed since that result.
+    bool isStale(Study study) const;
+
+    /// For the status line, once that study has ended.
+    QString summaryOf(Study study) const;
+
+    void apply(const Trial &trial);
+
+    const History &history() const { return m_history; }
+
+    /// 0 for none.
+    void pin(int version);
+    void restore(int version);
+
+signals:
+    void started(kernelpad::Study study);
+    void changed(kernelpad::Study study);
+    void historyChanged();
+    void warned(const QString &message);
+
+private:
+    struct Subject
+    {
+        std::string source;
+        Setup setup;
+        std::optional<DeviceInfo> device;
+        std::string files;
+    };
+
+    void prepare(Study study, JobRequest &request);
+    void take(const Measurement &measurement);
+    void onEnded(const Outcome &outcome);
+    void onReplaced();
+    void followSave();
+    void recallCeilings();
+
+    /// On the file as it is now, which the command line may have added to.
+    void changeHistory(const std::function<void(History &)> &change);
+
+    Workbench &m_workbench;
+    std::map<Study, Subject> m_subjects;
+    ProfilePtr m_profile;
+    ScalingPtr m_scaling;
+    TuningPtr m_tuning;
+    CompiledCodePtr m_code;
+    std::optional<Ceilings> m_ceilings;
+
+    History m_history;
+    Project m_place;      ///< Only the paths, as they were when the history was last read or written.
+    std::string m_ladder; ///< That the open example is a step of.
+};
+
+} // namespace kernelpad
