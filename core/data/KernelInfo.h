@@ -67,6 +67,7 @@ struct KernelInfo
     std::uint64_t statedGroupSize = 0;            ///< The driver's word for `maxGroupSize`, which some understate.
     std::uint64_t preferredMultiple = 0;          ///< Of the group's size.
     std::uint64_t privateMemory = 0;              ///< Bytes for each work-item.
+    bool tellsPrivateMemory = true;
 
     const ArgumentInfo *find(std::string_view argument) const;
     std::vector<std::string> argumentNames() const;

@@ -1,4 +1,4 @@
 kernelpad_library(device
     SOURCES CacheFlusher.cpp Device.cpp DeviceImage.cpp DeviceMemory.cpp Drivers.cpp Execution.cpp GuardedBuffer.cpp
-        MachineCode.cpp Macros.cpp OpenCl.cpp Program.cpp
+        MachineCode.cpp Macros.cpp OpenCl.cpp Program.cpp ThreadPins.cpp
     PUBLIC kernelpad_data OpenCL::OpenCL)

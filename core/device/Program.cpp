@@ -83,6 +83,8 @@ KernelInfo describe(const Device &device, const cl::Kernel &kernel, const cl::Ke
     const DeviceInfo &facts = device.info();
     if (facts.platform == "NVIDIA CUDA" || facts.platform == "rusticl")
         info.maxGroupSize = facts.maxGroupSize;
+    // PoCL 3.1 says 1,024 bytes and Oclgrind 21.10 none, whatever the kernel.
+    info.tellsPrivateMemory = !facts.isPocl3() && facts.type != DeviceType::Simulator;
     // NVIDIA 580 counts one byte more, padded to the arrays' alignment, even where there is no array.
     if (facts.platform == "NVIDIA CUDA")
         info.localMemory -= info.localMemory % 256;

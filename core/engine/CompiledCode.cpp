@@ -7,16 +7,19 @@
 namespace kernelpad {
 namespace {
 
-/// The functions of objdump's listing, without PoCL's second entry point, which its CPU devices never call.
+/// From objdump's listing: PoCL's entry point and what that calls. The library holds two more copies of the kernel.
 std::string functionsIn(std::string_view listing)
 {
     std::string text;
     bool isKept = false;
-    for (const std::string_view line : splitLines(listing)) {
-        if (line.ends_with(">:"))
-            isKept = !line.ends_with("_workgroup_fast>:");
+    for (std::string_view line : splitLines(listing)) {
+        if (line.ends_with(">:")) {
+            const std::string_view name = line.substr(line.find('<'), line.size() - line.find('<') - 2);
+            isKept = name.ends_with("_workgroup") || contains(listing, format("{}>\n", name))
+                     || contains(listing, format("{}@plt>\n", name));
+        }
         if (isKept)
-            text.append(line).push_back('\n');
+            text.append(line.substr(0, line.find("  # "))).push_back('\n');
     }
     return text;
 }

@@ -49,7 +49,7 @@ Contender::~Contender()
     m_workers->release(m_slot);
 }
 
-RunResultPtr Contender::prepare(bool isShown, const Plan *like)
+void Contender::makePlan(bool isShown, const Plan *like)
 {
     const JobContext &job = isShown ? m_job : m_silent;
     const Stages::Built built = m_stages.build(m_request, *m_workers, job);
@@ -63,9 +63,15 @@ RunResultPtr Contender::prepare(bool isShown, const Plan *like)
         m_plan = withExpectedOf(*like, *planned);
     if (!m_plan)
         m_plan = m_stages.withReferences(planned, m_request, built, job);
+}
 
+RunResultPtr Contender::prepare(bool isShown, const Plan *like)
+{
+    if (!m_plan)
+        makePlan(isShown, like);
+    const JobContext &job = isShown ? m_job : m_silent;
     job.report(Stage::Running);
-    Launcher::Outputs outputs = Launcher(built.worker, m_request.limits.run, job).once(*m_plan, !isShown, m_slot);
+    Launcher::Outputs outputs = Launcher(builtWorker(), m_request.limits.run, job).once(*m_plan, !isShown, m_slot);
     m_firstRun = std::move(outputs.ran.timeline);
     m_clock = outputs.ran.clock;
     m_latestTime = outputs.ran.samples.front().kernel;
@@ -81,14 +87,20 @@ void Contender::moveTo(WorkerPool &workers)
     loadedWorker();
 }
 
-DeviceWorker &Contender::loadedWorker()
+DeviceWorker &Contender::builtWorker()
 {
     DeviceWorker &worker = m_workers->acquire(m_request.device, m_source);
-    if (!worker.keeps(m_slot)) {
-        if (const std::string &error = worker.build(m_source, m_request.limits.build, m_silent).error; !error.empty())
-            fail(Status::BuildFailed, "building it again failed with {}", error);
-        Launcher(worker, m_request.limits.run, m_silent).once(*m_plan, true, m_slot);
-    }
+    if (const std::string &error = worker.build(m_source, m_request.limits.build, m_silent).error; !error.empty())
+        fail(Status::BuildFailed, "building it again failed with {}", error);
+    return worker;
+}
+
+DeviceWorker &Contender::loadedWorker()
+{
+    if (DeviceWorker &worker = m_workers->acquire(m_request.device, m_source); worker.keeps(m_slot))
+        return worker;
+    DeviceWorker &worker = builtWorker();
+    Launcher(worker, m_request.limits.run, m_silent).once(*m_plan, true, m_slot);
     return worker;
 }
 

@@ -15,11 +15,14 @@ public:
     Contender &operator=(const Contender &) = delete;
     ~Contender();
 
-    /// Builds, plans, and runs once from fresh inputs. A wrong output is no failure: it is in the result. `isShown`
-    /// reports the stages as a run does. The outputs of references are taken from `like` if it has the same inputs.
+    /// Builds and plans. `isShown` reports the stages as a run does. The outputs of references are taken from `like` if
+    /// that has the same inputs.
+    void makePlan(bool isShown = false, const Plan *like = nullptr);
+
+    /// The same, and then runs once from fresh inputs. A wrong output is no failure: it is in the result.
     RunResultPtr prepare(bool isShown = false, const Plan *like = nullptr);
 
-    /// Each is null until prepare() has come that far.
+    /// Each is null until makePlan() has come that far.
     const BuildResultPtr &build() const { return m_build; }
     const PlanPtr &plan() const { return m_plan; }
 
@@ -44,6 +47,7 @@ public:
     Timing timing(StopReason reason = StopReason::Sampling) const;
 
 private:
+    DeviceWorker &builtWorker();
     DeviceWorker &loadedWorker();
     std::vector<LaunchTime> time(std::chrono::nanoseconds duration, bool warmsUp);
 

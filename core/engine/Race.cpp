@@ -7,8 +7,9 @@ namespace {
 
 using Standing = Trial::Standing;
 
-/// One that is this much slower than the leader in every one of so many rounds is dropped.
-constexpr std::array dropRatios{4.0, 1.7, 1.35, 1.2, 1.1};
+/// After so many rounds, one is dropped that is this much slower than the leader both in most rounds and at its best.
+/// A disturbance only ever adds time, so it can hardly make a good one look bad in both ways.
+constexpr std::array dropRatios{4.0, 1.6, 1.3, 1.2, 1.12};
 
 constexpr std::size_t maxFinalists = 32;
 
@@ -56,6 +57,7 @@ void Race::takeRound(Field &field)
     for (Entrant *entrant : field) {
         m_times[entrant] = entrant->contender->times();
         entrant->trial.timing = entrant->contender->timing();
+        entrant->trial.ownMedian = 0;
         entrant->trial.standing = Standing::Contending;
     }
     m_afterRound();
@@ -103,6 +105,17 @@ Race::Field Race::contending() const
     return field;
 }
 
+Trial Race::steadied(Trial trial) const
+{
+    Interval &time = trial.timing.time;
+    trial.ownMedian = trial.ownMedian > 0 ? trial.ownMedian : time.median;
+    if (m_leader && m_leader->trial.isTimed() && trial.ratio.median > 0 && time.median > 0) {
+        const double factor = m_leader->trial.timing.time.median * trial.ratio.median / time.median;
+        time = {time.median * factor, time.low * factor, time.high * factor, time.confidence};
+    }
+    return trial;
+}
+
 void Race::screen(std::vector<Entrant *> newcomers)
 {
     if (!newcomers.empty() && m_leader && m_leader->contender && std::ranges::count(newcomers, m_leader) == 0)
@@ -117,7 +130,8 @@ void Race::screen(std::vector<Entrant *> newcomers)
             return;
         leader = leaderOf(field);
         std::erase_if(field, [&](Entrant *entrant) {
-            const bool loses = ratioOf(entrant, leader).low > limit; // With so few rounds, `low` is the least ratio.
+            const bool loses = ratioOf(entrant, leader).median > limit
+                               && std::ranges::min(m_times[entrant]) > limit * std::ranges::min(m_times[leader]);
             if (loses)
                 leave(*entrant, Standing::Dropped);
             return loses;

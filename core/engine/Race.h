@@ -28,6 +28,10 @@ public:
     /// runs with them and cannot win; it may be null.
     void decide(WorkerPool &workers, Entrant *untuned);
 
+    /// With its times as they would have been beside the leader's latest, by their ratio. Its own samples may be from
+    /// a faster or a slower spell of the machine.
+    Trial steadied(Trial trial) const;
+
 private:
     using Field = std::vector<Entrant *>;
 

@@ -9,17 +9,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Each reads `in` once: a group's share in one piece, or in eight that lie far apart. No sum is ever negative.
+/// Each reads `in` once, `count` vectors for a work-item: a group's share in one piece, or in pieces that lie far
+/// apart. No sum is ever negative.
 constexpr auto memorySource = R"(
-#define READER(name, first, step) \
+#define READER(name, count, first, step) \
     kernel void name(global const float *in, global float *sink) { \
         global const T *from = (global const T *)in + first; \
         T sum = 0; \
-        _Pragma("unroll") for (int k = 0; k < 8; ++k) sum += from[k * step]; \
+        _Pragma("unroll") for (int k = 0; k < count; ++k) sum += from[k * step]; \
         if (any(sum < 0)) *(global T *)sink = sum; \
     }
-READER(near, get_group_id(0) * get_local_size(0) * 8 + get_local_id(0), get_local_size(0))
-READER(far, get_global_id(0), get_global_size(0))
+READER(few, 2, get_group_id(0) * get_local_size(0) * 2 + get_local_id(0), get_local_size(0))
+READER(near, 8, get_group_id(0) * get_local_size(0) * 8 + get_local_id(0), get_local_size(0))
+READER(far, 8, get_global_id(0), get_global_size(0))
 
 kernel void copy(global const float *in, global float *out) {
     ((global T *)out)[get_global_id(0)] = ((global const T *)in)[get_global_id(0)];
@@ -67,7 +69,7 @@ public:
         const auto quiet = m_context.workers.quiet();
         Ceilings ceilings;
         m_context.job.report(WorkProgress{"measuring the memory's bandwidth", 0});
-        for (const char *kernel : {"near", "far", "copy"})
+        for (const char *kernel : {m_isCpu ? "far" : "few", "near", "copy"})
             ceilings.bandwidth = std::max(ceilings.bandwidth, bandwidthOf(kernel));
         m_context.job.report(WorkProgress{"measuring the arithmetic", 0.5});
         for (const int width : m_isCpu ? std::array{8, 16} : std::array{1, 2}) {
@@ -105,7 +107,8 @@ private:
         setup.defines["T"] = format("float{}", width);
         setup.arguments["in"] = {format("[{}] i", floats)};
         setup.arguments["out"] = {format("[{}] noinit", floats / 2)};
-        return double(bytes) / secondsOf(memorySource, setup, floats / width / (kernel == "copy" ? 2 : 8), 300ms);
+        return double(bytes)
+               / secondsOf(memorySource, setup, floats / width / (isOneOf(kernel, "few copy") ? 2 : 8), 300ms);
     }
 
     double flopsOf(const std::string &type, int width)

@@ -11,9 +11,9 @@ namespace {
 using Entrant = Race::Entrant;
 using Standing = Trial::Standing;
 
-/// A wave of compiling ends with workers waiting for the last one, so waves grow. The first shows times soon.
-constexpr double firstWaveSeconds = 1.5;
-constexpr double longestWaveSeconds = 12;
+/// A wave of compiling ends with workers waiting for the last one, so waves are long. The first shows times soon.
+constexpr double firstWaveSeconds = 2;
+constexpr double laterWaveSeconds = 10;
 constexpr std::size_t largestWave = 64;
 
 /// Under a shorter time limit, the other workers alone may be why a run does not finish.
@@ -66,9 +66,8 @@ private:
     {
         m_job.report(WorkProgress{"running the untuned kernel"});
         m_untuned.contender = std::make_unique<Contender>(m_context.stages, m_context.workers, m_request, m_job);
-        const Contender &contender = *m_untuned.contender;
-        RunResultPtr result;
-        Outcome outcome = attempt([&] { result = m_untuned.contender->prepare(); });
+        Contender &contender = *m_untuned.contender;
+        Outcome outcome = attempt([&] { contender.makePlan(); });
         throwIfStopped(m_job.stop);
         if (const KernelInfo *found =
                 contender.build() ? contender.build()->program.findOrFirst(setup().kernel) : nullptr)
@@ -80,16 +79,33 @@ private:
         noteUnusedNames();
 
         m_like = contender.plan();
-        if (result) {
-            outcome = result->verdict;
-            m_untuned.trial.work = result->plan->work;
-            m_firstRunSeconds = contender.firstRun().empty() ? 0 : double(contender.firstRun().back().end) / 1e9;
+        if (m_like) {
             m_crew.shrinkTo(room() / (4 * std::max<std::uint64_t>(bytesOf({&m_untuned}), 1)));
+            m_untuned.trial.work = m_like->work;
+            m_hasReference = std::ranges::any_of(
+                m_like->arguments, [](const PlannedArgument &argument) { return argument.expected.has_value(); });
         }
-        if (outcome.ok())
+        if (m_hasReference) { // Nothing waits for its output, so it can run beside the others.
+            m_untuned.contender.reset();
+            m_queue.push_back(&m_untuned);
+            return;
+        }
+        RunResultPtr result;
+        if (m_like)
+            outcome = attempt([&] { result = contender.prepare(); });
+        throwIfStopped(m_job.stop);
+        if (result && result->verdict.ok()) {
             setReference(result, "the untuned output");
-        else
-            giveUp(m_untuned, outcome);
+            noteFirstRun(contender);
+        } else {
+            giveUp(m_untuned, result ? result->verdict : outcome);
+        }
+    }
+
+    void noteFirstRun(const Contender &contender)
+    {
+        for (const Command &command : contender.firstRun())
+            m_firstRunSeconds = std::max(m_firstRunSeconds, double(command.end) / 1e9);
     }
 
     void noteUnusedNames()
@@ -167,7 +183,7 @@ private:
     void search()
     {
         findReference();
-        for (double seconds = firstWaveSeconds; hasMore(); seconds = std::min(3 * seconds, longestWaveSeconds)) {
+        for (double seconds = firstWaveSeconds; hasMore(); seconds = laterWaveSeconds) {
             const std::vector<Entrant *> wave = compileWave(seconds);
             const auto quiet = m_context.workers.quiet();
             m_race.screen(wave);
@@ -182,7 +198,7 @@ private:
     bool hasMore() const
     {
         const bool isLate = m_budget.seconds > 0 && m_watch.seconds() > m_budget.seconds && m_hasBegun;
-        return !m_queue.empty() && (!isLate || m_queue.front()->trial.isResumed);
+        return !m_queue.empty() && (!isLate || m_queue.front()->trial.isResumed || m_queue.front() == &m_untuned);
     }
 
     std::vector<Entrant *> compileWave(double seconds)
@@ -191,8 +207,9 @@ private:
         std::vector<Entrant *> doubted;
         const Stopwatch watch;
         const double limit = m_request.limits.run;
-        const bool doubtsTimeouts =
-            m_crew.size() > 1 && limit < std::max(shortLimitSeconds, 8 * m_firstRunSeconds * double(m_crew.size()));
+        const auto doubtsTimeouts = [&] {
+            return m_crew.size() > 1 && limit < std::max(shortLimitSeconds, 4 * m_firstRunSeconds);
+        };
         const auto isFull = [&] {
             return !wave.empty()
                    && (watch.seconds() > seconds || wave.size() >= largestWave || bytesOf(wave) > room() / 4);
@@ -201,12 +218,12 @@ private:
             for (std::unique_lock lock(m_mutex); hasMore() && !isFull() && !m_job.stop.stop_requested();) {
                 Entrant &entrant = *m_queue.front();
                 m_queue.pop_front();
-                m_hasBegun = true;
+                m_hasBegun = m_hasBegun || &entrant != &m_untuned;
                 lock.unlock();
                 std::unique_ptr<Contender> contender;
                 const Outcome outcome = attempt([&] { contender = verified(entrant, workers); });
                 lock.lock();
-                if (outcome.status == Status::Timeout && doubtsTimeouts)
+                if (outcome.status == Status::Timeout && doubtsTimeouts())
                     doubted.push_back(&entrant);
                 else
                     admit(entrant, std::move(contender), outcome, wave);
@@ -225,7 +242,8 @@ private:
     std::unique_ptr<Contender> contenderFor(const Entrant &entrant, WorkerPool &workers) const
     {
         JobRequest request = m_request;
-        request.project.setup = m_tuning.space.applied(entrant.trial.values, setup(), kernel());
+        if (&entrant != &m_untuned)
+            request.project.setup = m_tuning.space.applied(entrant.trial.values, setup(), kernel());
         return std::make_unique<Contender>(m_context.stages, workers, std::move(request), m_job);
     }
 
@@ -252,8 +270,10 @@ private:
     {
         if (outcome.ok()) {
             entrant.trial.work = contender->plan()->work;
+            noteFirstRun(*contender);
             entrant.contender = std::move(contender);
-            wave.push_back(&entrant);
+            if (&entrant != &m_untuned)
+                wave.push_back(&entrant);
         } else if (!m_job.stop.stop_requested()) {
             giveUp(entrant, outcome);
         }
@@ -286,10 +306,10 @@ private:
         auto tuning = std::make_shared<Tuning>(m_tuning);
         for (const Entrant &entrant : m_entrants) {
             if (entrant.contender || entrant.trial.standing != Standing::Verified)
-                tuning->trials.push_back(entrant.trial);
+                tuning->trials.push_back(m_race.steadied(entrant.trial));
         }
         if (m_untuned.trial.standing != Standing::Verified)
-            tuning->untuned = m_untuned.trial;
+            tuning->untuned = m_race.steadied(m_untuned.trial);
         return tuning;
     }
 

@@ -38,6 +38,19 @@ std::string describeSignal(int number)
     }
 }
 
+/// A driver's compiler makes millions of small allocations, and is about a sixth faster with its heap on huge pages.
+std::vector<char *> helpersEnvironment()
+{
+    static std::string tunables = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000";
+    std::vector<char *> variables;
+    for (char **variable = environ; *variable; ++variable)
+        variables.push_back(*variable);
+    if (!std::getenv("GLIBC_TUNABLES"))
+        variables.push_back(tunables.data());
+    variables.push_back(nullptr);
+    return variables;
+}
+
 int spawn(const std::filesystem::path &program, int stream, int errors)
 {
     posix_spawn_file_actions_t actions;
@@ -54,7 +67,7 @@ int spawn(const std::filesystem::path &program, int stream, int errors)
     std::string name = program;
     const std::array<char *, 2> arguments{name.data(), nullptr};
     pid_t id = 0;
-    errno = ::posix_spawn(&id, name.c_str(), &actions, &attributes, arguments.data(), environ);
+    errno = ::posix_spawn(&id, name.c_str(), &actions, &attributes, arguments.data(), helpersEnvironment().data());
     const std::string cause = errno ? systemError() : "";
     ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);

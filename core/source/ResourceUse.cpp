@@ -31,7 +31,8 @@ ResourceUse parseResourceUse(std::string_view log, std::string_view kernel)
     std::string_view part = log.substr(start + heading.size());
     part = part.substr(0, part.find(heading));
     return {numberBefore(part, " registers"), numberBefore(part, " bytes stack frame"),
-            numberBefore(part, " bytes spill stores"), numberBefore(part, " bytes spill loads")};
+            numberBefore(part, " bytes spill stores"), numberBefore(part, " bytes spill loads"),
+            numberBefore(part, " bytes smem")};
 }
 
 } // namespace kernelpad

@@ -13,6 +13,7 @@ struct ResourceUse
     std::optional<std::uint64_t> stack;
     std::optional<std::uint64_t> spillStores;
     std::optional<std::uint64_t> spillLoads;
+    std::optional<std::uint64_t> localMemory; ///< Of a group.
 };
 
 /// From the log of a build under NVIDIA's `-cl-nv-verbose`.

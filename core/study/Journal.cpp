@@ -52,7 +52,8 @@ std::vector<Trial> Journal::read() const
                               timingFrom(entry.at("timing")),
                               workloadFrom(entry.at("work")),
                               {entry.at("ratio")},
-                              true});
+                              true,
+                              entry.at("own")});
         }
         whole = std::move(trials);
     });
@@ -70,7 +71,8 @@ void Journal::write(const std::vector<Trial> &trials) const
                                {"standing", trial.standing},
                                {"timing", jsonOf(trial.timing)},
                                {"work", jsonOf(trial.work, 1)},
-                               {"ratio", trial.ratio.median}});
+                               {"ratio", trial.ratio.median},
+                               {"own", trial.ownMedian}});
         }
     }
     Memo(kind, m_key).write(entries);

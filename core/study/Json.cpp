@@ -69,6 +69,8 @@ Json jsonOf(const Space &space, const Trial &trial)
     object.update(entryOf(trial.outcome, trial.timing, trial.work));
     object["standing"] = trial.standingName();
     object["resumed"] = trial.isResumed;
+    if (trial.isTimed())
+        object["own_median_ns"] = std::llround(trial.ownMedian);
     if (trial.ratio.median > 0)
         object["to_best"] = trial.ratio.confidence > 0 ? jsonOf(trial.ratio) : Json{{"ratio", trial.ratio.median}};
     return object;
@@ -170,8 +172,8 @@ Json jsonOf(const KernelInfo &kernel, const ResourceUse &resources)
             {"stated_group_size", kernel.statedGroupSize},
             {"preferred_multiple", kernel.preferredMultiple},
             {"required_group_size", kernel.requiredGroupSize},
-            {"local_memory", kernel.localMemory},
-            {"private_memory", kernel.privateMemory},
+            {"local_memory", resources.localMemory.value_or(kernel.localMemory)},
+            {"private_memory", kernel.tellsPrivateMemory ? Json(kernel.privateMemory) : Json()},
             {"registers", told(resources.registers)},
             {"stack", told(resources.stack)},
             {"spill_stores", told(resources.spillStores)},

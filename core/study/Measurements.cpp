@@ -152,8 +152,11 @@ std::vector<std::pair<std::string, std::string>> factsOf(const KernelInfo &kerne
         {"Largest group", largest}, {"Preferred group", format("a multiple of {}", kernel.preferredMultiple)}};
     if (!kernel.requiredGroupSize.empty())
         facts.emplace_back("Required group", formatShape(kernel.requiredGroupSize));
-    facts.emplace_back("Local memory", formatBytes(double(kernel.localMemory)) + " a group");
-    facts.emplace_back("Private memory", formatBytes(double(kernel.privateMemory)) + " a work-item");
+    facts.emplace_back("Local memory",
+                       formatBytes(double(resources.localMemory.value_or(kernel.localMemory))) + " a group");
+    facts.emplace_back("Private memory", kernel.tellsPrivateMemory
+                                             ? formatBytes(double(kernel.privateMemory)) + " a work-item"
+                                             : "not told by this driver");
     if (resources.registers)
         facts.emplace_back("Registers", format("{} a work-item", *resources.registers));
     if (resources.stack)

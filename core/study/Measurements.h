@@ -139,6 +139,8 @@ struct Trial
     Workload work;
     Interval ratio; ///< Of its time to the best one's. Only a finalist's has a confidence.
     bool isResumed = false;
+    double ownMedian =
+        0; ///< Of its own samples. `timing` is scaled to agree with `ratio`, as the machine's speed drifts.
 
     bool isTimed() const { return standing > Standing::Verified; }
     std::string_view standingName() const;

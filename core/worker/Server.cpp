@@ -5,6 +5,7 @@
 #include "core/device/MachineCode.h"
 #include "core/device/Macros.h"
 #include "core/device/Program.h"
+#include "core/device/ThreadPins.h"
 #include "core/protocol/WorkerProcess.h"
 #include "core/worker/Listing.h"
 #include "core/worker/Monitor.h"
@@ -70,6 +71,8 @@ private:
         m_channel.setSharesMemory(request.shareMemory);
         useOnlyDriver(request.address.driver);
         m_device = std::make_unique<Device>(request.address);
+        if (m_device->info().type == DeviceType::Cpu)
+            m_pins.adopt(m_device->info().computeUnits);
         return {};
     }
 
@@ -103,6 +106,7 @@ private:
 
     Ran serve(const Run &request)
     {
+        m_pins.setPinned(false);
         m_executions.erase(0);
         m_executions[request.slot] = std::make_unique<Execution>(device(), m_program, request.launch, m_shared);
         Ran reply = sample(kept(request.slot), 0, request.quiet, true);
@@ -115,6 +119,7 @@ private:
 
     Ran serve(const Repeat &request)
     {
+        m_pins.setPinned(true);
         return sample(kept(request.slot), request.nanoseconds, true, request.wantOutputs);
     }
 
@@ -122,6 +127,7 @@ private:
     {
         if (request.isCold && !m_flusher)
             m_flusher = std::make_unique<CacheFlusher>(device());
+        m_pins.setPinned(true);
         Execution &execution = kept(request.slot);
         Times reply;
         bool isTimed = !request.warmsUp;
@@ -182,6 +188,7 @@ private:
 
     Channel m_channel;
     Monitor m_monitor{m_channel};
+    ThreadPins m_pins;
     std::unique_ptr<Device> m_device;
     Program m_program;
     SharedMemories m_shared;

@@ -173,7 +173,7 @@ SweepPage::SweepPage(Workbench &workbench, QWidget *parent)
                               tr("Searches at random: so many configurations, such as 20, or for a time, such as 60s"));
     budget->setMaximumWidth(fontMetrics().averageCharWidth() * 11);
     addRow(*form, {makeField(document, &Setup::tune, &TuneText::constraints, "constraints", tr("Constraints"),
-                             QStringLiteral("A * B <= 256, local_x >= A"),
+                             tr("such as A * B <= 256, local_x >= A"),
                              tr("Conditions that a configuration must meet, separated by commas")),
                    budget});
     QBoxLayout *column = makeColumn(this);

@@ -152,7 +152,7 @@ void ChartView::addToLegend(QCPAbstractPlottable *plottable, const QString &name
         legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
         legend->setBorderPen(Qt::NoPen);
         legend->setBrush(Qt::NoBrush);
-        legend->setIconSize(18, 12);
+        legend->setIconSize(18, fontMetrics().height());
         legend->setMargins({10, 0, 10, 4});
     }
     legend->setWrap(name.size() > 24 || legend->wrap() == 2 ? 2 : 5);

@@ -6,6 +6,8 @@
 
 #include <qcustomplot.h>
 
+#include <numeric>
+
 namespace kernelpad {
 namespace {
 
@@ -50,6 +52,17 @@ QStringList HeatMap::namesOf(const Space &space)
             names += qString(count > 1 ? splitWords(localNames).at(part) : axis.name);
     }
     return names;
+}
+
+std::vector<int> HeatMap::byValueCount(const Space &space)
+{
+    std::vector<std::size_t> counts;
+    for (const Axis &axis : space.axes)
+        counts.insert(counts.end(), partCount(axis), axis.values.size());
+    std::vector<int> order(counts.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](int position) { return counts[position]; });
+    return order;
 }
 
 void HeatMap::setTuning(TuningPtr tuning, int across, int up)

@@ -16,6 +16,9 @@ public:
     /// The sweep's names, with a local size of several dimensions taken apart.
     static QStringList namesOf(const Space &space);
 
+    /// The positions among those, that of the name with the most values first.
+    static std::vector<int> byValueCount(const Space &space);
+
     /// `across` and `up` are positions among those; `up` may be -1.
     void setTuning(TuningPtr tuning, int across, int up);
 

@@ -25,7 +25,7 @@ QString detailsOf(const Trial &trial)
                                   : sentence(trial.outcome.message);
     const Timing &timing = trial.timing;
     if (trial.standing == Standing::Dropped)
-        return TuningPanel::tr("Dropped after %1, as it was slower than the leader")
+        return TuningPanel::tr("Dropped after %1, in which it was slower than the leader")
             .arg(qString(formatCount(timing.samples, "sample")));
     const bool isCompared = trial.ratio.confidence > 0 && trial.standing != Standing::Best;
     return qString(format("{}, {}{}", formatCount(timing.samples, "sample"), formatTimeInterval(timing.time),
@@ -61,8 +61,12 @@ RowModel::Row rowOf(const Trial &trial)
     const Workload rate{trial.work.flops > 0 ? 0 : trial.work.bytes, trial.work.flops, trial.work.isEstimate};
     row.push_back({qString(isTimed ? formatRates(rate, median) : trial.outcome.message),
                    isTimed ? std::max(rate.bytes, rate.flops) / std::max(median, 1.0) : 0, false, Tone::Muted});
+    const QString own = isTimed ? TuningPanel::tr("\nIts own samples had a median of %1. The table allows for the "
+                                                  "machine's drift, by the ratio to the best.")
+                                      .arg(durationText(trial.ownMedian))
+                                : QString();
     for (RowModel::Item &item : row)
-        item.toolTip = detailsOf(trial);
+        item.toolTip = detailsOf(trial) + own;
     return row;
 }
 
@@ -148,10 +152,11 @@ void TuningPanel::showTrials()
 
     if (const QStringList names = tuning ? HeatMap::namesOf(tuning->space) : m_listedNames;
         std::exchange(m_listedNames, names) != names) {
-        for (int index = 0; QComboBox * box : m_names) {
-            box->clear();
-            box->addItems(names);
-            box->setCurrentIndex(index++);
+        const std::vector<int> order = HeatMap::byValueCount(tuning->space);
+        for (std::size_t index = 0; index < m_names.size(); ++index) {
+            m_names.at(index)->clear();
+            m_names.at(index)->addItems(names);
+            m_names.at(index)->setCurrentIndex(index < order.size() ? order[index] : -1);
         }
     }
     showMap();

@@ -50,7 +50,8 @@ QVariant RowModel::data(const QModelIndex &index, int role) const
         return {};
     const Item &item = m_rows.at(index.row()).at(index.column());
     switch (role) {
-    case Qt::DisplayRole: return item.text.simplified();
+    case Qt::DisplayRole:
+        return item.isNumber ? item.text + u' ' : item.text.simplified(); // Apart from the next column's text.
     case Qt::ToolTipRole: return asToolTip(item.toolTip.isEmpty() ? item.text : item.toolTip);
     case Qt::ForegroundRole: return Theme::current().colorOf(item.tone);
     case Qt::FontRole: return item.isNumber ? Theme::monospace() : QVariant();

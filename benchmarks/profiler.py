@@ -1,0 +1,180 @@
+"""Measures the profiler and the tuner beside their baselines, in one run.
+
+Usage: profiler.py KERNELPAD DEVICE [PART...]
+
+The parts are timing, comparisons, ceilings, ladder (on a GPU) and sweep (on a CPU). The sweep needs the Python of an
+environment with Kernel Tuner, in KERNEL_TUNER_PYTHON.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, Optional
+
+import numpy as np
+
+import device_baselines as baselines
+
+HERE = Path(__file__).resolve().parent
+LADDER = HERE.parent / "kernels" / "ladder"
+ROUNDS = 3
+
+# Its time is proportional to its rounds. The last line makes each copy a program of its own.
+CHAIN = """
+kernel void chain(global const float *x, global float *y) {{
+    float value = x[get_global_id(0)];
+    #pragma unroll 4
+    for (int round = 0; round < {rounds}; ++round)
+        value = value * 0.5f + 1.0f;
+    y[get_global_id(0)] = value;
+}}
+kernel void copy_{name}(global int *unused) {{}}
+"""
+
+
+def report(what: str, figure: str, ratio: float, low: Optional[float] = None, high: Optional[float] = None) -> None:
+    met = (low is None or ratio >= low) and (high is None or ratio <= high)
+    target = f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
+    print(f"{what:<44}{figure:>36}   {ratio:.3g}, target {target}: {'met' if met else 'MISSED'}", flush=True)
+
+
+def defines(values: dict[str, Any]) -> list[str]:
+    return [f"-D{name}={value}" for name, value in values.items()]
+
+
+class Benchmarks:
+    def __init__(self, program: str, wanted: str) -> None:
+        self.program, self.wanted = program, wanted
+        named = self.kernelpad("build", LADDER / "1-triad" / "triad_2_coalesced.kpad")["device"]
+        self.names = [named["platform"], named["name"]]
+        self.device = baselines.find_device(*self.names)
+        self.is_gpu = any(d["id"] == named["id"] and d["type"] == "gpu" for d in self.kernelpad("devices")["devices"])
+        self.peaks: Optional[tuple[float, float]] = None
+
+    def kernelpad(self, *words: object, env: Optional[dict[str, str]] = None) -> Any:
+        command = [self.program, *map(str, words), "--device", self.wanted, "--json"]
+        answer = json.loads(subprocess.run(command, stdout=subprocess.PIPE, env=env, check=False).stdout)
+        if answer["status"] != "ok":
+            raise RuntimeError(f"{' '.join(command)}: {answer['message']}")
+        return answer
+
+    def clpeak(self) -> tuple[float, float]:
+        self.peaks = self.peaks or baselines.clpeak(self.device)
+        return self.peaks
+
+    def timing(self) -> None:
+        """The reported median against that of a bare loop of launches, which knows nothing of restoring inputs."""
+        triad, sgemm = LADDER / "1-triad" / "triad_2_coalesced.kpad", LADDER / "4-sgemm" / "sgemm_1_naive.kpad"
+        random = np.random.default_rng(1)
+        cases = [(triad, 1 << 26), (triad, 1 << 20), (sgemm, 2048)] if self.is_gpu else [(triad, 1 << 24), (sgemm, 256)]
+        for project, n in cases:
+            first, second = (random.random(n if project == triad else n * n, dtype=np.float32) for _ in range(2))
+            output, size = np.zeros_like(first), np.int32(n)
+            arguments = [output, first, second, np.float32(3), size] if project == triad else [first, second, output, size]
+            pairs = []
+            for _ in range(ROUNDS):
+                answer = self.kernelpad("bench", project, "--arg", f"n={n}", "--expect", "c=")
+                launch = answer["launch"]
+                pairs.append((answer["timing"]["median_ns"], baselines.event_loop_ns(
+                    self.device, project.with_suffix(".cl").read_text(), "", answer["kernel"], launch["global"],
+                    launch["local"], arguments, 1)))
+            own, bare = sorted(pairs, key=lambda pair: pair[0] / pair[1])[ROUNDS // 2]
+            figure = f"{own / 1e3:.1f} us, {bare / 1e3:.1f} us"
+            what = f"{project.stem}, n = {n}, to a bare loop"
+            if self.is_gpu:
+                report(what, figure, own / bare, 0.98, 1.02)
+            else:
+                print(f"{what:<44}{figure:>36}   {own / bare:.3g}", flush=True)
+
+    def comparisons(self) -> None:
+        """Twenty processes make five comparisons of each kind, with the default settings."""
+        percent, items = (5, 1 << 22) if self.is_gpu else (25, 1 << 11)
+        same: list[Any] = []
+        planted: list[Any] = []
+        with tempfile.TemporaryDirectory() as folder:
+            for name, rounds in [("own", 20 * (100 + percent)), ("same", 20 * (100 + percent)), ("quick", 2000)]:
+                Path(folder, f"{name}.cl").write_text(CHAIN.format(name=name, rounds=rounds))
+            rivals = [word for name in ["same", "quick"] * 5 for word in ("--against", Path(folder, f"{name}.cl"))]
+            for _ in range(20):
+                results = self.kernelpad("bench", Path(folder, "own.cl"), "--kernel", "chain", "--local", 64, "--arg",
+                                         f"x=[{items}] rand()", "--arg", f"y=[{items}] noinit", *rivals)["comparisons"]
+                same += results[0::2]
+                planted += results[1::2]
+        for results, what in [(same, "A kernel with itself"), (planted, f"A planted slowdown of {percent} %")]:
+            ratio = statistics.median(result["ratio"] for result in results)
+            excluding = sum(not result["low"] <= 1 <= result["high"] for result in results)
+            figure = f"ratio {ratio:.3f}, {excluding} intervals without 1"
+            verdicts = [result["verdict"] for result in results]
+            if results is same:
+                report(f"{what}: called different", figure, 100 - verdicts.count("indistinguishable"), high=5)
+            else:
+                report(f"{what}: called slower", figure, verdicts.count("slower"), low=90)
+
+    def ceilings(self) -> None:
+        own = self.kernelpad("bench", LADDER / "1-triad" / "triad_2_coalesced.kpad", "--roofline", "--fresh")["roofline"]
+        for key, unit, peak in zip(["gb_per_s", "gflop_per_s"], ["GB/s", "GFLOP/s"], self.clpeak()):
+            report(f"Ceiling in {unit}, to clpeak's", f"{own[key]:.0f}, {peak / 1e9:.0f}", own[key] * 1e9 / peak, 0.95)
+
+    def ladder(self) -> None:
+        """Tunes each last step, and then measures it against the earlier ones, whose outputs must agree."""
+        for folder, n in zip(sorted(LADDER.iterdir()), [1 << 28, 16384, 1 << 28, 4096]):
+            *earlier, last = sorted(folder.glob("*.kpad"))
+            is_sgemm = folder.name.endswith("sgemm")  # Its expectation would take the host minutes.
+            flags = ["--arg", f"n={n}", *(["--expect", "c=", "--rtol", "1e-4"] * is_sgemm)]
+            best = self.kernelpad("tune", last, *flags)["best"]
+            answer = self.kernelpad("bench", last, *flags, *defines(best[0]),
+                                    *(word for step in earlier for word in ("--against", step)))
+            if any(step["outputs"]["result"] != "right" for step in answer["comparisons"]):
+                raise RuntimeError(f"the steps of {folder.name} do not agree")
+            own = answer["throughput"]["gflop_per_s" if is_sgemm else "gb_per_s"]
+            peak = 2 * n**3 / baselines.clblast_sgemm_ns(self.device, n) if is_sgemm else self.clpeak()[0] / 1e9
+            report(f"{last.stem}, to {'CLBlast' if is_sgemm else 'clpeak'}",
+                   f"{own:.0f}, {peak:.0f} {'GFLOP/s' if is_sgemm else 'GB/s'}", own / peak, 1.1 if is_sgemm else 0.85)
+            steps = ", ".join(f"{own * step['ratio']:.0f}" for step in answer["comparisons"])
+            print(f"  the earlier steps: {steps}; tuned to {best[0]}, with {len(best) - 1} ties", flush=True)
+
+    def sweep(self) -> None:
+        """Each sweep is a new process with an empty driver cache."""
+        project = LADDER / "4-sgemm" / "sgemm_3_registers.kpad"
+        other = [os.environ["KERNEL_TUNER_PYTHON"], str(HERE / "kernel_tuner_sweep.py"), *self.names, str(project), "256"]
+        times, winners = [], []
+        for _ in range(ROUNDS):
+            with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as theirs:
+                start = time.perf_counter()
+                own_best = self.kernelpad("tune", project, env={**os.environ, "XDG_CACHE_HOME": ours})["best"]
+                middle = time.perf_counter()
+                output = subprocess.run(other, check=True, capture_output=True, env={**os.environ, "XDG_CACHE_HOME": theirs})
+                times.append((middle - start, time.perf_counter() - middle))
+                other_best = json.loads(output.stdout.splitlines()[-1])["best"]
+
+                rival = Path(theirs, "winner.kpad")
+                rival.write_text(project.read_text().replace('source = "', f'source = "{project.parent}/'))
+                self.kernelpad("tune", rival, "--apply", *(f"--sweep={name}={value}" for name, value in other_best.items()))
+                winners.append(self.kernelpad("bench", project, *defines(own_best[0]), "--against", rival)["comparisons"][0])
+            print(f"  {times[-1][0]:.1f} s, {times[-1][1]:.1f} s; {list(own_best[0].values())} with {len(own_best) - 1} "
+                  f"ties is {winners[-1]['verdict']} against {list(other_best.values())}: {winners[-1]['ratio']:.2f}", flush=True)
+        own, theirs_seconds = sorted(times, key=lambda pair: pair[0] / pair[1])[ROUNDS // 2]
+        report("A sweep of 36, to Kernel Tuner's time", f"{own:.1f} s, {theirs_seconds:.1f} s", own / theirs_seconds, high=0.6)
+        report("Its winner is slower than Kernel Tuner's", f"of {ROUNDS} sweeps", sum(w["verdict"] == "slower" for w in winners), high=0)
+
+
+def main(program: str, device: str, *parts: str) -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["XDG_CACHE_HOME"] = cache  # The user's remembered ceilings stay as they are.
+        benchmarks = Benchmarks(program, device)
+        known = {"timing": benchmarks.timing, "comparisons": benchmarks.comparisons, "ceilings": benchmarks.ceilings}
+        known.update({"ladder": benchmarks.ladder} if benchmarks.is_gpu else {"sweep": benchmarks.sweep})
+        if unknown := set(parts) - set(known):
+            sys.exit(f"on this device the parts are {', '.join(known)}, not {', '.join(unknown)}")
+        print(benchmarks.names[1], flush=True)
+        for part in parts or known:
+            known[part]()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
