@@ -38,8 +38,10 @@ std::string textOf(const Profile &profile)
                    timing.clock == Clock::Device
                        ? "the device's, checked against the host's"
                        : "the host's, since this driver's timestamps are false; it includes the launch's overhead");
-    text += format("first launch  {}, after {} in the queue\n", formatDuration(double(first.duration())),
-                   formatDuration(double(first.start - first.queued)));
+    text += format("first launch  {}{}\n", formatDuration(double(first.duration())),
+                   first.start == first.queued
+                       ? ""
+                       : format(", after {} in the queue", formatDuration(double(first.start - first.queued))));
     if (const std::string rates = formatRates(profile.work, timing.time.median); !rates.empty())
         text += format("throughput    {}\n", rates);
     for (const Contest &contest : profile.contests)
@@ -75,9 +77,10 @@ void reportRoofline(const JobRequest &request, const Profile *profile, Console &
         return;
     const Ceilings::Share share = ceilings->shareOf(profile->work, profile->timing.time.median);
     report.keys["roofline"].update({{"share", share.fraction}, {"bound", share.isMemoryBound ? "memory" : "compute"}});
-    report.text += format(
-        "share         {}{}\n", share.text(),
-        share.fraction > 1 && share.isMemoryBound && !profile->isCold ? "; a cache helps, so try --cache cold" : "");
+    report.text += format("share         {}{}\n", share.text(),
+                          share.fraction > 1 && share.isMemoryBound && !profile->isCold
+                              ? "; either a cache helps, so try --cache cold, or --bytes is too high"
+                              : "");
 }
 
 void benchScaling(const Flags &flags, const JobRequest &request, Console &console, Report &report)
@@ -103,8 +106,7 @@ void benchScaling(const Flags &flags, const JobRequest &request, Console &consol
     }
     if (flags.roofline)
         reportRoofline(request, nullptr, console, report);
-    report.outcome.message = format("measured {} of {} on {}", formatCount(scaling.axis.values.size(), "value"),
-                                    scaling.axis.name, request.device.name);
+    report.outcome.message = format("{} on {}", scaling.text(), request.device.name);
 }
 
 void record(const Profile &profile, const std::filesystem::path &path, Report &report)

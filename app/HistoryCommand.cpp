@@ -43,10 +43,10 @@ void historyCommand(const Flags &flags, Console &, Report &report)
     if (flags.restore)
         restore(flags, history, report);
 
-    std::vector<std::vector<std::string>> rows{{"version", "time", "median", "output", ""}};
+    std::vector<std::vector<std::string>> rows{{"version", "when", "changed", "median", "output", ""}};
     for (const Version &version : history.versions) {
         report.keys["versions"].push_back(jsonOf(version));
-        rows.push_back({std::to_string(version.number), version.time,
+        rows.push_back({std::to_string(version.number), version.time, shortened(history.changesIn(version), 30),
                         version.timing.samples ? formatDuration(version.timing.time.median) : "",
                         std::string(version.correctness.name()),
                         version.number == history.baseline ? "the baseline"

@@ -26,10 +26,23 @@ std::string textOf(const Tuning &tuning)
     return alignedTable(rows);
 }
 
-void apply(const Flags &flags, const Tuning &tuning, Report &report)
+void apply(const Flags &flags, const Setup &measured, const Tuning &tuning, Report &report)
 {
-    Project project = openProject(flags.file).project; // Without the flags.
-    project.setup = tuning.applied(*tuning.best().front(), project.setup);
+    if (tuning.isUntunedFaster()) {
+        report.addDiagnostics(
+            {{.severity = Severity::Warning, .message = "nothing is applied, since the project is faster as it is"}});
+        return;
+    }
+    // The winner won with the flags that say how the kernel is built and launched. Those for its inputs are left out.
+    Project project = openProject(flags.file).project;
+    Setup &setup = project.setup;
+    std::tie(setup.kernel, setup.launch, setup.defines, setup.options) =
+        std::tie(measured.kernel, measured.launch, measured.defines, measured.options);
+    for (const auto &[name, value] : measured.parameters) {
+        if (!setup.parameters.find(name))
+            setup.parameters[name] = value;
+    }
+    setup = tuning.applied(*tuning.best().front(), setup);
     saveProject(project, false);
     report.text += format("applied to {}\n", flags.file);
 }
@@ -76,7 +89,7 @@ void tuneCommand(const Flags &flags, Console &console, Report &report)
         return;
     report.outcome.message = tuning.text();
     if (flags.applies)
-        apply(flags, tuning, report);
+        apply(flags, request.project.setup, tuning, report);
 }
 
 } // namespace kernelpad

@@ -22,11 +22,14 @@ endfunction()
 
 add_executable(core-tests
     app/ArgumentsTest.cpp
+    app/BenchTest.cpp
     app/CommandLineTest.cpp
+    app/TuneTest.cpp
     app/VerdictsTest.cpp
     core/base/FilesTest.cpp
     core/base/WorkTest.cpp
     core/data/DataTest.cpp
+    core/data/IntervalTest.cpp
     core/engine/EngineTest.cpp
     core/formats/DataFileTest.cpp
     core/formats/PictureFileTest.cpp
@@ -36,6 +39,7 @@ add_executable(core-tests
     core/project/ProjectFileTest.cpp
     core/protocol/ChannelTest.cpp
     core/source/SourceTest.cpp
+    core/study/StudyTest.cpp
     core/views/ViewsTest.cpp
     support/CoreMain.cpp)
 target_link_libraries(core-tests PRIVATE
@@ -43,15 +47,16 @@ target_link_libraries(core-tests PRIVATE
     GTest::gmock nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <filesystem> <random> <stop_token> <fmt/core.h>)
 add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
-kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*)
+kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*)
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
 kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*)
+kernelpad_test(measuring $<TARGET_FILE:core-tests> --gtest_filter=Bench.*:Tune.*)
 kernelpad_test(every-runtime $<TARGET_FILE:core-tests> --gtest_filter=*CommandLineOn.*)
 
 kernelpad_library(window_driver SOURCES support/WindowDriver.cpp PUBLIC kernelpad_ui kernelpad_test_support Qt6::Test)
 target_precompile_headers(kernelpad_window_driver PRIVATE <QtWidgets> <QtTest> <filesystem> <stop_token> <fmt/core.h>)
 add_dependencies(kernelpad_window_driver kernelpad-worker)
-foreach(area Buffers Data Editor Files Running Views)
+foreach(area Buffers Data Editor Files Measuring Running Views)
     string(TOLOWER "window-${area}" name)
     add_executable(${name}-test ui/${area}Test.cpp)
     set_target_properties(${name}-test PROPERTIES AUTOMOC ON)
@@ -62,7 +67,7 @@ endforeach()
 
 # It is compiled in every build, so that it keeps up with the parsers.
 add_library(fuzz-targets OBJECT fuzz/Fuzzer.cpp)
-target_link_libraries(fuzz-targets PUBLIC kernelpad_project kernelpad_formats kernelpad_protocol)
+target_link_libraries(fuzz-targets PUBLIC kernelpad_study kernelpad_formats kernelpad_protocol)
 if(KERNELPAD_FUZZ)
     add_executable(fuzzer)
     target_link_libraries(fuzzer PRIVATE fuzz-targets)

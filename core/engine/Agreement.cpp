@@ -6,7 +6,12 @@ namespace kernelpad {
 
 std::string differingInput(const Plan &a, const Plan &b, bool scalarsToo)
 {
-    for (const PlannedArgument &own : a.arguments) {
+    // A size is the likelier cause than the buffers that follow it.
+    std::vector<const PlannedArgument *> arguments;
+    for (const PlannedArgument &argument : a.arguments)
+        arguments.insert(argument.hasContents() ? arguments.end() : arguments.begin(), &argument);
+    for (const PlannedArgument *argument : arguments) {
+        const PlannedArgument &own = *argument;
         const PlannedArgument *other = b.find(own.info.name);
         if (!other || !own.data.bytes || !other->data.bytes || (!scalarsToo && !own.hasContents()))
             continue;
@@ -14,6 +19,12 @@ std::string differingInput(const Plan &a, const Plan &b, bool scalarsToo)
         const Bytes &y = *other->data.bytes;
         if (x.size() != y.size() || (&x != &y && std::memcmp(x.data(), y.data(), x.size()) != 0))
             return own.info.name;
+    }
+    for (const auto &[one, other] : {std::pair{&a, &b}, {&b, &a}}) {
+        for (const PlannedArgument &argument : one->arguments) {
+            if (scalarsToo && argument.isDefault && argument.data.bytes && !other->find(argument.info.name))
+                return argument.info.name;
+        }
     }
     return {};
 }
@@ -35,7 +46,7 @@ Check compareOutputs(const RunResult &result, const RunResult &reference, const 
         const auto other = reference.buffers.find(name);
         if (other == reference.buffers.end() || !own.after.isLike(other->second.after))
             continue;
-        if (result.wasChecked() ? !own.comparison : own.changed.count + other->second.changed.count == 0)
+        if (own.changed.count + other->second.changed.count == 0)
             continue;
         const Buffer &expected = other->second.after;
         const Comparison comparison =

@@ -6,14 +6,15 @@
 // Whether one run stands for the same computation as another.
 namespace kernelpad {
 
-/// The first buffer, or with `scalarsToo` any value, that both plans have and that differs; otherwise empty.
+/// The first buffer that both plans have and that differs; otherwise empty. With `scalarsToo`, also a value, and an
+/// argument that only one has and whose value is a guess.
 std::string differingInput(const Plan &a, const Plan &b, bool scalarsToo);
 
 /// By its expectations and its `noinit` buffers.
 Check checkOf(const RunResult &result);
 
-/// Compares the buffers that either run has changed, by their names; only those with an expectation, if there are any,
-/// which then sets the tolerance too. The runs have the same inputs.
+/// Compares the buffers that either run has changed, by their names. One with an expectation has its tolerance. The
+/// runs have the same inputs.
 Check compareOutputs(const RunResult &result, const RunResult &reference, const Tolerance &tolerance,
                      const std::stop_token &stop);
 

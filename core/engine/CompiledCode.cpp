@@ -64,16 +64,15 @@ void showCompiledCode(const StudyContext &context)
             const PlanPtr plan = context.stages.plan(request, built.result->program, silent);
             within("a CPU device compiles a kernel when it is launched",
                    [&] { Launcher(built.worker, request.limits.run, silent).once(*plan, true); });
-            groups = plan->range.local.empty() ? "the local size that the driver chose"
-                                               : "local " + formatShape(plan->range.local);
+            groups = plan->range.local.empty() ? "the driver's local size" : "local " + formatShape(plan->range.local);
         }
         const protocol::Inspected told = built.worker.inspect(code.kernel.name, request.limits.build, silent);
         code.resources = parseResourceUse(told.log, code.kernel.name);
         code.text = told.library ? disassembled(*told.library, request.limits.build, silent.stop) : told.text;
         code.language = code.text.empty() ? "" : told.library ? "assembly" : "PTX";
         code.note = code.text.empty() ? "this driver does not give its code in a form that can be read"
-                    : told.library    ? format("the machine code for {}; it runs a whole group in a loop", groups)
-                                      : "PTX of the whole program, which the driver compiles further";
+                    : told.library    ? format("one group's machine code, for {}", groups)
+                                      : "the PTX of the whole program";
     });
     throwIfStopped(context.job.stop);
     if (!outcome.ok())

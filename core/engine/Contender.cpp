@@ -52,17 +52,36 @@ Contender::~Contender()
 void Contender::makePlan(bool isShown, const Plan *like)
 {
     const JobContext &job = isShown ? m_job : m_silent;
-    const Stages::Built built = m_stages.build(m_request, *m_workers, job);
+    const Stages::Built built = isShown ? m_stages.build(m_request, *m_workers, job) : buildUnseen();
     m_build = built.result;
     m_source = built.source;
     job.report(Stage::Filling);
     const PlanPtr planned = m_stages.plan(m_request, m_build->program, job);
     if (!planned->workProblem.ok())
         throw Error(planned->workProblem);
-    if (like && !planned->references.empty() && differingInput(*planned, *like, false).empty())
+    if (like && !planned->references.empty() && differingInput(*planned, *like, true).empty())
         m_plan = withExpectedOf(*like, *planned);
     if (!m_plan)
         m_plan = m_stages.withReferences(planned, m_request, built, job);
+}
+
+/// Its log is shown nowhere, so a failure is its first error, in few enough words for a table.
+Stages::Built Contender::buildUnseen()
+{
+    std::vector<Diagnostic> diagnostics;
+    const auto listen = [&](const JobEvent &event) {
+        if (const auto *result = std::get_if<BuildResultPtr>(&event))
+            diagnostics = (*result)->diagnostics;
+    };
+    try {
+        return m_stages.build(m_request, *m_workers, {m_job.stop, listen});
+    } catch (const Error &error) {
+        const auto first = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+        if (error.status() != Status::BuildFailed || first == diagnostics.end() || first->line == 0)
+            throw;
+        fail(Status::BuildFailed, "{}:{}: {}", std::filesystem::path(first->file).filename().string(), first->line,
+             first->message);
+    }
 }
 
 RunResultPtr Contender::prepare(bool isShown, const Plan *like)
@@ -130,9 +149,22 @@ void Contender::takeTurn()
     m_launches.push_back(launches[(launches.size() - 1) / 2]);
 }
 
+void Contender::shareClock(const std::vector<Contender *> &contenders)
+{
+    const bool anyOnHost = std::ranges::count(contenders, Clock::Host, &Contender::clock) > 0;
+    for (Contender *contender : contenders)
+        contender->m_isOnHost = anyOnHost;
+}
+
+void Contender::forgetSamples()
+{
+    m_launches.clear();
+    m_isOnHost = false;
+}
+
 std::vector<double> Contender::times() const
 {
-    const bool onDevice = soundClock(m_clock, m_launches) == Clock::Device;
+    const bool onDevice = clock() == Clock::Device;
     std::vector<double> times;
     times.reserve(m_launches.size());
     for (const LaunchTime &launch : m_launches)
@@ -150,7 +182,7 @@ std::vector<Profile::Point> Contender::points() const
 
 Timing Contender::timing(StopReason reason) const
 {
-    return {medianInterval(times()), m_launches.size(), reason, soundClock(m_clock, m_launches)};
+    return {medianInterval(times()), m_launches.size(), reason, clock()};
 }
 
 } // namespace kernelpad

@@ -40,13 +40,18 @@ public:
     /// Keeps one sample, the median of a moment's launches, after others may have had the device.
     void takeTurn();
 
-    void forgetSamples() { m_launches.clear(); }
+    /// If one is timed by the host's clock, which counts a launch's overhead, all are, until they forget their samples.
+    static void shareClock(const std::vector<Contender *> &contenders);
+
+    void forgetSamples();
     std::size_t sampleCount() const { return m_launches.size(); }
     std::vector<double> times() const;
     std::vector<Profile::Point> points() const;
     Timing timing(StopReason reason = StopReason::Sampling) const;
 
 private:
+    Clock clock() const { return m_isOnHost ? Clock::Host : soundClock(m_clock, m_launches); }
+    Stages::Built buildUnseen();
     DeviceWorker &builtWorker();
     DeviceWorker &loadedWorker();
     std::vector<LaunchTime> time(std::chrono::nanoseconds duration, bool warmsUp);
@@ -64,6 +69,7 @@ private:
     PlanPtr m_plan;
     Timeline m_firstRun;
     Clock m_clock = Clock::Device;
+    bool m_isOnHost = false;
     std::uint64_t m_latestTime = 0;
     std::vector<LaunchTime> m_launches;
 };

@@ -17,7 +17,6 @@ Crew::Crew(const StudyContext &context, std::uint64_t wanted)
         pool.takeSpareOf(context.workers);
         pool.acquire(context.request.device, {}).warmUp();
     }
-    m_lanes.resize(count);
 }
 
 void Crew::shrinkTo(std::size_t count)
@@ -33,7 +32,7 @@ void Crew::runAll(const std::function<void(WorkerPool &)> &work, const std::func
     std::size_t busy = size();
     for (std::size_t index = 0; index < size(); ++index) {
         WorkerPool *pool = index == 0 ? &m_context.workers : &m_pools[index - 1];
-        m_lanes[index].submit([&, pool](const std::stop_token &) {
+        m_context.stages.sideLane(index).submit([&, pool](const std::stop_token &) {
             work(*pool);
             attempt([&] { pool->awaitIdle(m_context.job.silenced()); });
             const std::scoped_lock lock(mutex);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/engine/JobLane.h"
 #include "core/engine/Studies.h"
 
 #include <deque>
@@ -23,7 +22,6 @@ public:
 
 private:
     const StudyContext &m_context;
-    std::deque<JobLane> m_lanes; ///< A worker ends with the thread that started it, so these last.
     std::deque<WorkerPool> m_pools;
 };
 

@@ -50,7 +50,7 @@ public:
         m_scaling.axis = Axis::parse(m_request.project.setup.bench.vary);
         const Stages::Built built = m_context.stages.build(m_request, m_context.workers, m_context.job);
         const KernelInfo kernel = built.result->program.choose(m_request.project.setup.kernel);
-        checkVaried(kernel, built.source);
+        checkVaried(kernel);
 
         std::vector<Rival> lines{{"kernel " + kernel.name, m_request.project}};
         lines.insert(lines.end(), m_request.rivals.begin(), m_request.rivals.end());
@@ -126,9 +126,11 @@ private:
         const RunResultPtr theirs = other->prepare(false, own.plan().get());
         const std::string differing = differingInput(*own.plan(), *other->plan(), true);
         contest.hasSameInputs = differing.empty();
-        contest.outputs = differing.empty() ? compareOutputs(result, *theirs, m_options.tolerance, m_context.job.stop)
-                                            : Check{Check::Result::Unchecked,
-                                                    format("'{}' differs, so they do different work", differing)};
+        contest.outputs =
+            differing.empty()
+                ? compareOutputs(result, *theirs, m_options.tolerance, m_context.job.stop)
+                : Check{Check::Result::Unchecked,
+                        format("'{}' is not the same for both, so they may do different work", differing)};
 
         own.forgetSamples();
         StopReason reason = StopReason::Sampling;
@@ -137,6 +139,7 @@ private:
                 for (Contender *contender : shuffled<Contender *>({&own, other.get()}))
                     contender->takeTurn();
             }
+            Contender::shareClock({&own, other.get()});
             contest.ratio = ratioInterval(own.times(), other->times());
             if (own.sampleCount() >= fewestSamples)
                 reason = reasonToStop(contest.ratio.isWithin(m_options.precision), own.sampleCount(), watch.seconds(),
@@ -148,16 +151,15 @@ private:
         }
     }
 
-    /// A misspelt name would become a define, and give a flat line.
-    void checkVaried(const KernelInfo &kernel, const ProgramSource &source) const
+    void checkVaried(const KernelInfo &kernel) const
     {
         const Setup &setup = m_request.project.setup;
         const std::string &name = m_scaling.axis.name;
         if (const ArgumentInfo *argument = kernel.find(name);
             argument && !argument->isValue() && !setup.parameters.find(name))
             fail(Status::BadInput, "'{}' is no scalar; vary the argument or the parameter that its size follows", name);
-        if (!m_scaling.axis.isLocal() && !kernel.find(name) && !setup.parameters.find(name) && !setup.defines.find(name)
-            && !mentions(source.text, name))
+        m_scaling.axis.checkOverridable(m_request.project, &kernel);
+        if (!m_scaling.axis.isUsedIn(m_request.project))
             fail(Status::BadInput, "there is no argument, parameter or define '{}' to vary{}", name,
                  suggestion(name, kernel.argumentNames()));
     }

@@ -7,10 +7,15 @@ namespace {
 
 using Standing = Trial::Standing;
 
-/// After so many rounds, one is dropped that is this much slower than the leader both in most rounds and at its best.
+/// After so many rounds, one loses that is this much slower than the leader both in most rounds and at its best.
 /// A disturbance only ever adds time, so it can hardly make a good one look bad in both ways.
 constexpr std::array dropRatios{4.0, 1.6, 1.3, 1.2, 1.12};
 
+/// Until its samples add up to this many nanoseconds, one disturbance may cover them all, and more cost little.
+constexpr double enoughTime = 25e6;
+
+/// So many stay for the final unless they are hopeless, since it is cheap with few.
+constexpr std::size_t fewestFinalists = 4;
 constexpr std::size_t maxFinalists = 32;
 
 void leave(Race::Entrant &entrant, Standing standing, StopReason reason = StopReason::Decided)
@@ -54,13 +59,16 @@ void Race::forEach(Field &field, const std::function<void(Contender &)> &work)
 void Race::takeRound(Field &field)
 {
     forEach(field, &Contender::takeTurn);
+    std::vector<Contender *> contenders;
+    std::ranges::transform(field, std::back_inserter(contenders),
+                           [](const Entrant *entrant) { return entrant->contender.get(); });
+    Contender::shareClock(contenders);
     for (Entrant *entrant : field) {
         m_times[entrant] = entrant->contender->times();
         entrant->trial.timing = entrant->contender->timing();
         entrant->trial.ownMedian = 0;
         entrant->trial.standing = Standing::Contending;
     }
-    m_afterRound();
 }
 
 Interval Race::ratioOf(const Entrant *entrant, const Entrant *other)
@@ -123,23 +131,33 @@ void Race::screen(std::vector<Entrant *> newcomers)
     m_times.clear();
     Field field = newcomers;
     forEach(field, &Contender::forgetSamples);
-    Entrant *leader = nullptr;
-    for (const double limit : dropRatios) {
+    for (std::size_t round = 1; round <= fewestSamples; ++round) {
         takeRound(field);
         if (field.empty())
             return;
-        leader = leaderOf(field);
-        std::erase_if(field, [&](Entrant *entrant) {
-            const bool loses = ratioOf(entrant, leader).median > limit
-                               && std::ranges::min(m_times[entrant]) > limit * std::ranges::min(m_times[leader]);
-            if (loses)
+        Entrant *leader = leaderOf(field);
+        rank(newcomers, leader);
+        std::ranges::sort(field, {}, [](const Entrant *entrant) { return entrant->trial.ratio.median; });
+        const auto hasEnough = [&](const Entrant *entrant) {
+            return double(round) * entrant->trial.timing.time.median >= enoughTime;
+        };
+        for (std::size_t place = field.size(); place-- > 1;) {
+            Entrant *entrant = field[place];
+            const double lead =
+                std::min(entrant->trial.ratio.median,
+                         std::ranges::min(m_times[entrant]) / std::max(std::ranges::min(m_times[leader]), 1.0));
+            const bool isHopeless = lead > dropRatios[0] && (round >= 3 || hasEnough(entrant));
+            const bool loses = lead > dropRatios.at(std::min(round, dropRatios.size()) - 1)
+                               && (hasEnough(entrant) || paceOf(ratioOf(entrant, leader)) == Pace::Slower);
+            if (entrant != leader && (isHopeless || (loses && place >= fewestFinalists))) {
                 leave(*entrant, Standing::Dropped);
-            return loses;
-        });
-        if (field.size() == 1)
+                std::erase(field, entrant);
+            }
+        }
+        m_afterRound();
+        if (field.size() == 1 || (round >= dropRatios.size() && std::ranges::all_of(field, hasEnough)))
             break;
     }
-    rank(newcomers, leader);
     for (Field left = contending(); left.size() > maxFinalists; left.pop_back())
         leave(*left.back(), Standing::Dropped);
 }
@@ -160,6 +178,7 @@ void Race::decide(WorkerPool &workers, Entrant *untuned)
     // Every look is a chance of a false verdict, so there are few.
     for (std::size_t round = 1, nextLook = fewestSamples; reason == StopReason::Sampling; ++round) {
         takeRound(field);
+        m_afterRound();
         Field candidates = field;
         std::erase(candidates, untuned);
         if (candidates.empty())
@@ -169,6 +188,7 @@ void Race::decide(WorkerPool &workers, Entrant *untuned)
             continue;
         nextLook *= 2;
         leader = leaderOf(candidates);
+        rank(finalists, leader);
         std::erase_if(field, [&](Entrant *entrant) {
             const bool loses = paceOf(ratioOf(entrant, leader)) == Pace::Slower;
             if (loses)
@@ -182,13 +202,16 @@ void Race::decide(WorkerPool &workers, Entrant *untuned)
                  : isLate          ? StopReason::TimeUp
                                    : reason;
     }
-    rank(finalists, leader);
     for (Entrant *entrant : finalists) {
         if (m_times.contains(entrant))
             entrant->trial.ratio = ratioOf(entrant, leader);
     }
     for (Entrant *entrant : field)
-        leave(*entrant, entrant == leader ? Standing::Best : Standing::Tied, reason);
+        leave(*entrant,
+              entrant == leader || (entrant == untuned && paceOf(entrant->trial.ratio) == Pace::Faster)
+                  ? Standing::Best
+                  : Standing::Tied,
+              reason);
 }
 
 } // namespace kernelpad

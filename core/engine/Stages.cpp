@@ -45,6 +45,13 @@ Stages::Stages(const std::filesystem::path &workerProgram)
     , m_referenceWorkers(workerProgram, false)
 {}
 
+JobLane &Stages::sideLane(std::size_t index)
+{
+    while (m_sideLanes.size() <= index)
+        m_sideLanes.emplace_back();
+    return m_sideLanes[index];
+}
+
 void Stages::listDevices(const JobContext &job)
 {
     const std::scoped_lock lock(m_referencesMutex);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/engine/JobLane.h"
 #include "core/engine/TypeResolver.h"
 #include "core/engine/WorkerPool.h"
 
+#include <deque>
 #include <mutex>
 
 namespace kernelpad {
@@ -35,6 +37,9 @@ public:
     /// The plan with the outputs of its references as expected values.
     PlanPtr withReferences(const PlanPtr &plan, const JobRequest &request, const Built &built, const JobContext &job);
 
+    /// A thread for work beside the job's own. These last, since a helper process ends with the thread that started it.
+    JobLane &sideLane(std::size_t index);
+
     /// For between jobs.
     void tidy() { m_referenceWorkers.tidy(); }
 
@@ -43,6 +48,7 @@ private:
                                        const JobContext &job);
 
     std::filesystem::path m_workerProgram;
+    std::deque<JobLane> m_sideLanes;
 
     std::mutex m_typesMutex;
     TypeResolver m_types;

@@ -2,7 +2,6 @@
 #include "core/engine/Crew.h"
 #include "core/engine/Pacing.h"
 #include "core/engine/Race.h"
-#include "core/project/SetupText.h"
 #include "core/study/Journal.h"
 
 namespace kernelpad {
@@ -18,6 +17,11 @@ constexpr std::size_t largestWave = 64;
 
 /// Under a shorter time limit, the other workers alone may be why a run does not finish.
 constexpr double shortLimitSeconds = 10;
+
+bool changesAny(const RunResult &result)
+{
+    return std::ranges::any_of(result.buffers, [](const auto &buffer) { return buffer.second.changed.count > 0; });
+}
 
 /// Compiles and verifies in parallel, then times with nothing else running, wave after wave.
 class Tuner
@@ -53,9 +57,11 @@ public:
             throw Error(outcome);
         }
         m_journal.forget();
-        if (last->best().empty())
-            throw Error(last->trials.at(0).outcome)
-                .within("no configuration works; " + m_tuning.space.describe(last->trials[0].values));
+        if (last->best().empty()) { // Then all have failed, since any other would have been revived.
+            const Trial &first = last->trials.at(0);
+            fail(first.outcome.ok() ? Status::Crashed : first.outcome.status, "no configuration works; {}: {}",
+                 m_tuning.space.describe(first.values), first.outcome.message);
+        }
     }
 
 private:
@@ -76,7 +82,7 @@ private:
             throw Error(outcome);
         if (m_tuning.space.axes.empty())
             m_tuning.space = Space::automatic(*contender.plan(), setup(), m_request.device);
-        noteUnusedNames();
+        addNotes();
 
         m_like = contender.plan();
         if (m_like) {
@@ -108,21 +114,23 @@ private:
             m_firstRunSeconds = std::max(m_firstRunSeconds, double(command.end) / 1e9);
     }
 
-    void noteUnusedNames()
+    void addNotes()
     {
-        const Project &project = m_request.project;
-        Setup others = setup().forRunning();
-        others.defines = others.parameters = {};
-        std::string text = expand(project.source.text, project.sourcePath, project.buildOptions()).program.text
-                           + writeSetup(others, "");
-        for (const auto *list : {&setup().defines, &setup().parameters}) {
-            for (const auto &[name, value] : *list)
-                text += " " + value;
-        }
         for (const Axis &axis : m_tuning.space.axes) {
-            if (!axis.isLocal() && !mentions(text, axis.name))
+            axis.checkOverridable(m_request.project, kernel());
+            if (!axis.isUsedIn(m_request.project))
                 m_tuning.notes.push_back(format("neither the source nor a value uses '{}'{}", axis.name,
                                                 suggestion(axis.name, setup().defines.names())));
+        }
+        const auto isExpected = [this](const ArgumentInfo &argument) {
+            return setup().expectations.find(argument.name) != nullptr;
+        };
+        if (!kernel() || std::ranges::none_of(kernel()->arguments, isExpected))
+            return;
+        for (const ArgumentInfo &argument : kernel()->arguments) {
+            if (argument.holdsData() && argument.isWritable() && !isExpected(argument))
+                m_tuning.notes.push_back(
+                    format("'{}' is not checked, since it has no expectation and another buffer has", argument.name));
         }
     }
 
@@ -132,6 +140,9 @@ private:
         if (!result->wasChecked()) {
             m_reference = result;
             m_referenceName = name;
+            if (!changesAny(*result))
+                m_tuning.notes.emplace_back(
+                    "the kernel changes no buffer with these inputs, so a wrong configuration may pass");
         }
     }
 
@@ -155,7 +166,7 @@ private:
             } else {
                 giveUp(entrant, result ? result->verdict : outcome);
                 std::erase(m_queue, &entrant);
-                showIfDue("compiling");
+                showIfDue("compiling and checking");
             }
         }
     }
@@ -183,21 +194,51 @@ private:
     void search()
     {
         findReference();
-        for (double seconds = firstWaveSeconds; hasMore(); seconds = laterWaveSeconds) {
-            const std::vector<Entrant *> wave = compileWave(seconds);
+        do {
+            m_isInFinal = false;
+            for (double seconds = firstWaveSeconds; hasMore(); seconds = laterWaveSeconds) {
+                const std::vector<Entrant *> wave = compileWave(seconds);
+                const auto quiet = m_context.workers.quiet();
+                m_race.screen(wave);
+                remember();
+            }
             const auto quiet = m_context.workers.quiet();
-            m_race.screen(wave);
-            remember();
+            m_isInFinal = true;
+            m_race.decide(m_context.workers, &m_untuned);
+        } while (revive());
+    }
+
+    /// What beat a loser may have failed since, or lie outside a resumed search. Queues the losers that may be best
+    /// after all, each once, with the winners.
+    bool revive()
+    {
+        std::deque<Entrant *> winners;
+        std::deque<Entrant *> losers;
+        for (Entrant &entrant : m_entrants) {
+            if (entrant.trial.standing >= Standing::Tied)
+                winners.push_back(&entrant);
+            else if (entrant.trial.isTimed() && !m_revived.contains(&entrant))
+                losers.push_back(&entrant);
         }
-        const auto quiet = m_context.workers.quiet();
-        m_job.report(WorkProgress{"timing the finalists"});
-        m_isInFinal = true;
-        m_race.decide(m_context.workers, &m_untuned);
+        std::erase_if(losers, [&](const Entrant *loser) { return !winners.empty() && loser->trial.ratio.median >= 1; });
+        if (losers.empty())
+            return false;
+        std::ranges::sort(losers, {}, [](const Entrant *loser) { return loser->trial.rank(); });
+        losers.resize(std::min<std::size_t>(losers.size(), 4));
+        m_revived.insert(losers.begin(), losers.end());
+        m_queue = losers;
+        m_queue.insert(m_queue.end(), winners.begin(), winners.end());
+        if (m_untuned.trial.outcome.ok())
+            m_queue.push_back(&m_untuned);
+        for (Entrant *entrant : m_queue)
+            entrant->trial.standing = Standing::Contending;
+        return true;
     }
 
     bool hasMore() const
     {
-        const bool isLate = m_budget.seconds > 0 && m_watch.seconds() > m_budget.seconds && m_hasBegun;
+        const bool isLate =
+            m_budget.seconds > 0 && m_watch.seconds() > m_budget.seconds && m_hasBegun && m_revived.empty();
         return !m_queue.empty() && (!isLate || m_queue.front()->trial.isResumed || m_queue.front() == &m_untuned);
     }
 
@@ -229,7 +270,7 @@ private:
                     admit(entrant, std::move(contender), outcome, wave);
             }
         };
-        m_crew.runAll(work, [&] { showIfDue("compiling"); });
+        m_crew.runAll(work, [&] { showIfDue("compiling and checking"); });
         for (Entrant *entrant : doubted) {
             std::unique_ptr<Contender> contender;
             const Outcome outcome = attempt([&] { contender = verified(*entrant, m_context.workers); });
@@ -260,8 +301,12 @@ private:
             fail(Status::BadInput,
                  "it changes '{}', so it cannot be checked against {}; give the output an expectation", name,
                  m_referenceName);
-        if (const Check check = compareOutputs(*result, *m_reference, m_options.tolerance, m_job.stop); check.isWrong())
+        const Check check = compareOutputs(*result, *m_reference, m_options.tolerance, m_job.stop);
+        if (check.isWrong())
             fail(Status::Mismatch, "against {}, {}", m_referenceName, check.message);
+        if (check.result == Check::Result::Unchecked && changesAny(*m_reference))
+            fail(Status::BadInput, "it cannot be checked against {}: {}; give the output an expectation",
+                 m_referenceName, check.message);
         return contender;
     }
 
@@ -270,6 +315,7 @@ private:
     {
         if (outcome.ok()) {
             entrant.trial.work = contender->plan()->work;
+            noteOtherWork(entrant.trial.work);
             noteFirstRun(*contender);
             entrant.contender = std::move(contender);
             if (&entrant != &m_untuned)
@@ -277,6 +323,17 @@ private:
         } else if (!m_job.stop.stop_requested()) {
             giveUp(entrant, outcome);
         }
+    }
+
+    void noteOtherWork(const Workload &work)
+    {
+        const std::string note = "the configurations do different amounts of work, so the fastest need not be the "
+                                 "best; Scaling and bench --vary chart a problem's size";
+        const auto differ = [](double a, double b) { return std::max(a, b) > 1.5 * std::min(a, b); };
+        const Workload &usual = m_like ? m_like->work : work;
+        if ((differ(work.bytes, usual.bytes) || differ(work.flops, usual.flops))
+            && std::ranges::count(m_tuning.notes, note) == 0)
+            m_tuning.notes.push_back(note);
     }
 
     static void giveUp(Entrant &entrant, const Outcome &outcome)
@@ -348,6 +405,7 @@ private:
     bool m_hasReference = false; ///< An expectation, or else the next two.
     RunResultPtr m_reference;
     std::string m_referenceName;
+    std::set<const Entrant *> m_revived;
     bool m_isInFinal = false;
     bool m_hasToldOfJournal = false;
 

@@ -32,6 +32,13 @@ void rebaseSetup(const Project &old, Project &moved)
         argument.value = rebasedValue(argument.value, from, to);
     for (auto &[name, expectation] : setup.expectations)
         expectation.value = rebasedValue(expectation.value, from, to);
+    std::vector<std::string> rivals;
+    for (const std::string_view part : split(setup.bench.against, ';')) {
+        const fs::path rival = trimmed(part);
+        if (!rival.empty())
+            rivals.push_back(rival.has_extension() && !contains(part, ":") ? rebased(rival, from, to) : rival.string());
+    }
+    setup.bench.against = join(rivals, "; ");
     for (std::string &folder : setup.includeFolders)
         folder = rebased(folder, from, to);
     attempt([&] {

@@ -70,6 +70,34 @@ Json jsonOf(const Version &version)
             {"project", writeSetup(version.setup, "version.cl")}};
 }
 
+std::string Version::changesSince(const Version *earlier) const
+{
+    if (!earlier || setup.title != earlier->setup.title)
+        return setup.title.empty() ? kernel : setup.title;
+    const Setup &old = earlier->setup;
+    std::vector<std::string> parts;
+    const auto note = [&](bool differs, const std::string &text) {
+        if (differs)
+            parts.push_back(shortened(text, 40));
+    };
+    note(source != earlier->source, "source");
+    note(kernel != earlier->kernel && !kernel.empty() && !earlier->kernel.empty(), "kernel " + kernel);
+    for (const auto list : {&Setup::defines, &Setup::parameters}) {
+        for (const auto &[name, value] : setup.*list)
+            note(!(old.*list).find(name) || *(old.*list).find(name) != value, format("{}={}", name, value));
+    }
+    for (const auto &[name, argument] : setup.arguments)
+        note(!old.arguments.find(name) || *old.arguments.find(name) != argument, format("{}={}", name, argument.value));
+    note(setup.launch.local != old.launch.local, "local " + setup.launch.local);
+    note(setup.launch.global != old.launch.global, "global " + setup.launch.global);
+    note(setup.options != old.options, "options");
+    note(parts.empty() && program != earlier->program, "a header");
+    note(timing.samples > 0 && earlier->timing.samples > 0 && isCold != earlier->isCold,
+         isCold ? "cold caches" : "warm caches");
+    note(device != earlier->device && !device.empty() && !earlier->device.empty(), "on " + device);
+    return join(parts, ", ");
+}
+
 Project Version::restoredIn(Project project) const
 {
     const Setup current = std::exchange(project.setup, setup);
@@ -189,7 +217,11 @@ int History::keep(const Project &project)
 {
     Version version{0, now(), project.source.text, project.setup, {project.source.text}};
     attempt([&] { version.program = expand(project.source.text, project.sourcePath, project.buildOptions()).program; });
-    return std::ranges::any_of(versions, std::bind_front(isAlike, std::cref(version))) ? 0 : add(std::move(version));
+    const auto holdsIt = [&](const Version &old) {
+        return isAlike(old, version) && old.setup.bench.bytes == version.setup.bench.bytes
+               && old.setup.bench.flops == version.setup.bench.flops;
+    };
+    return std::ranges::any_of(versions, holdsIt) ? 0 : add(std::move(version));
 }
 
 int History::add(Version version)
@@ -207,6 +239,9 @@ void History::append(const History &other)
         return;
     }
     for (Version version : other.versions) {
+        if (std::ranges::any_of(versions,
+                                [&](const Version &own) { return own.time == version.time && isAlike(own, version); }))
+            continue;
         version.contest.reset(); // It names a version by its old number.
         add(std::move(version));
     }

@@ -21,6 +21,9 @@ struct Version
     Check correctness;
     std::optional<Contest> contest; ///< With the baseline of that time.
 
+    /// "source, TILE=8"; its title or its kernel if there is no `earlier` one.
+    std::string changesSince(const Version *earlier) const;
+
     /// `project` with this version's source and values. How it is measured and tuned stays.
     Project restoredIn(Project project) const;
 
@@ -44,6 +47,12 @@ struct History
     void save(const std::filesystem::path &path) const;
 
     const Version *find(int number) const;
+
+    /// Of one of these versions, since the one before it.
+    std::string changesIn(const Version &version) const
+    {
+        return version.changesSince(&version == versions.data() ? nullptr : &version - 1);
+    }
 
     /// Throws if there is no such version.
     const Version &at(int number) const;

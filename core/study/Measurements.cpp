@@ -70,8 +70,10 @@ std::string Contest::text() const
 {
     if (!problem.ok())
         return format("not compared with {}: {}", rival, problem.message);
-    return format("{} {} {}; {}", formatPace(ratio), paceOf(ratio) == Pace::Indistinguishable ? "from" : "than", rival,
-                  outputs.message);
+    if (!hasSameInputs)
+        return format("{}; it takes {:.3g}× the time of {}", outputs.message, ratio.median, rival);
+    return format("{} {} {}{}; {}", formatPace(ratio), paceOf(ratio) == Pace::Indistinguishable ? "from" : "than",
+                  rival, own.clock == Clock::Host ? " by the host's clock" : "", outputs.message);
 }
 
 Check Profile::correctness() const
@@ -89,6 +91,17 @@ const Command &Profile::firstLaunch() const
     static const Command none;
     const auto found = std::ranges::find(firstRun, Command::Kind::Kernel, &Command::kind);
     return found == firstRun.end() ? none : *found;
+}
+
+std::string Scaling::text() const
+{
+    std::uint64_t timed = 0;
+    std::uint64_t failed = 0;
+    for (const Line &line : lines) {
+        for (const Point &point : line.points)
+            ++(point.timing.samples > 0 ? timed : failed);
+    }
+    return format("measured {}{}", formatCount(timed, "point"), failed > 0 ? format(" ({} more failed)", failed) : "");
 }
 
 std::string_view Trial::standingName() const

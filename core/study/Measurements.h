@@ -117,6 +117,9 @@ struct Scaling
 
     Axis axis;
     std::vector<Line> lines;
+
+    /// "measured 8 points (2 more failed)"
+    std::string text() const;
 };
 
 /// One configuration of a sweep.
@@ -171,6 +174,9 @@ struct Tuning
 
     /// The fastest first, then those that tie with it. None before the end.
     std::vector<const Trial *> best() const;
+
+    /// Whether the project as it is beats every configuration.
+    bool isUntunedFaster() const { return untuned && untuned->standing == Trial::Standing::Best; }
 
     Setup applied(const Trial &trial, Setup setup) const
     {

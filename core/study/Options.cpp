@@ -2,6 +2,8 @@
 
 #include "core/base/Outcome.h"
 #include "core/notation/Expression.h"
+#include "core/project/SetupText.h"
+#include "core/source/Expansion.h"
 
 #include <algorithm>
 #include <charconv>
@@ -55,6 +57,14 @@ std::vector<std::string> rangeOf(std::string_view text, std::size_t dots)
             break;
     }
     return values;
+}
+
+/// With its headers, and without comments or the project's defines.
+std::string ownSourceOf(const Project &project)
+{
+    BuildOptions options = project.buildOptions();
+    options.defines.clear();
+    return expand(project.source.text, project.sourcePath, options).program.text;
 }
 
 /// As "16x8".
@@ -150,6 +160,39 @@ void Axis::apply(const std::string &value, Setup &setup, const KernelInfo *kerne
         setup.arguments[name].assign(value);
     } else {
         setup.defines[name] = value;
+    }
+}
+
+bool Axis::isUsedIn(const Project &project) const
+{
+    Setup others = project.setup.forRunning();
+    others.defines = others.parameters = {};
+    std::string text = ownSourceOf(project) + writeSetup(others, "");
+    for (const auto *list : {&project.setup.defines, &project.setup.parameters}) {
+        for (const auto &[other, value] : *list)
+            text += " " + value;
+    }
+    return isLocal() || mentions(text, name);
+}
+
+void Axis::checkOverridable(const Project &project, const KernelInfo *kernel) const
+{
+    Setup setup = project.setup;
+    setup.defines.erase(name);
+    apply(values.front(), setup, kernel);
+    const std::string source = setup.defines.find(name) ? ownSourceOf(project) : "";
+    bool isGuarded = false;
+    for (std::string_view line : splitLines(source)) {
+        line = trimmed(line);
+        if (!line.starts_with('#') || !mentions(line, name))
+            continue;
+        line = trimmed(line.substr(1));
+        const std::string_view directive = leadingName(line);
+        isGuarded = isGuarded || isOneOf(directive, "ifndef ifdef") || mentions(line, "defined");
+        if (directive == "define" && !isGuarded && leadingName(trimmed(line.substr(directive.size()))) == name)
+            fail(Status::BadInput,
+                 "the source's own #define {0} would override every value; put it between #ifndef {0} and #endif",
+                 name);
     }
 }
 

@@ -34,6 +34,12 @@ struct Axis
     /// Gives the name a value in `setup`: as the local size, else a parameter, else a scalar argument of `kernel`,
     /// which may be null, else a define.
     void apply(const std::string &value, Setup &setup, const KernelInfo *kernel) const;
+
+    /// Whether the source or a value mentions the name. A misspelt one would become a define that changes nothing.
+    bool isUsedIn(const Project &project) const;
+
+    /// Throws if the name is to be a define, and a `#define` in the source would override each value.
+    void checkOverridable(const Project &project, const KernelInfo *kernel) const;
 };
 
 /// What ends a random search. With neither, the search is exhaustive.

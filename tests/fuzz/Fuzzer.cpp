@@ -14,6 +14,7 @@
 #include "core/source/BuildLog.h"
 #include "core/source/Expansion.h"
 #include "core/source/KernelUse.h"
+#include "core/study/Tables.h"
 
 #include <cstdlib>
 
@@ -171,6 +172,31 @@ void fuzzMessage(std::string_view input)
     protocol::encode(message);
 }
 
+void fuzzHistory(std::string_view input)
+{
+    const History history = History::parse(input);
+    csvOf(history);
+    for (const Version &version : history.versions) {
+        formatTimeInterval(version.timing.time);
+        if (version.contest)
+            version.contest->text();
+    }
+}
+
+/// The lines are a budget, constraints, and then names with their values.
+void fuzzSweep(std::string_view input)
+{
+    const auto lines = splitLines(input);
+    Setup setup;
+    Space space;
+    for (std::size_t line = 2; line < lines.size(); ++line)
+        space.axes.push_back(Axis::parse(lines[line]));
+    if (lines.size() > 2 && space.combinations() < 200 && !contains(lines[1], "sum")) {
+        setup.tune = {std::string(lines[1]), std::string(lines[0])};
+        require(space.choose(setup, nullptr).size() <= space.combinations());
+    }
+}
+
 const std::map<std::string_view, void (*)(std::string_view)> targets{
     {"table", [](std::string_view input) { checkRoundTrip(readTable(input, requestFor(input)).buffer); }},
     {"npy", [](std::string_view input) { checkRoundTrip(readNpy(input, requestFor(input)).buffer); }},
@@ -181,6 +207,8 @@ const std::map<std::string_view, void (*)(std::string_view)> targets{
     {"project", fuzzProject},
     {"source", fuzzSource},
     {"message", fuzzMessage},
+    {"history", fuzzHistory},
+    {"sweep", fuzzSweep},
 };
 
 } // namespace

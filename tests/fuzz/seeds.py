@@ -46,6 +46,8 @@ SEEDS = {
         b"null\n&x\n\n\n{.as.i = 1}\n\n\n1\nkernel:other [4] [2]",
         b"1, 2.5, 0x1p3\n[3] noinit\n\n\n\n\nclamp(args.v.x, 1, 9)\n\ndevice:sim",
     ],
+    "history": files("*.history"),
+    "sweep": [b"3\nA * local_x < 99, B\nA=1..9*3\nB = 0..4+2, A\nlocal=4x2,auto", b"2s\n\nT=float"],
     "project": files("*.kpad"),
     "source": files("*.cl") + [b'error: /a/b.cl:2:8: no\n"C:\\x.cl", line 2: error: y\n#include <k.cl>\n#pragma once'],
     # CBOR of a Printed and of a Macros message.

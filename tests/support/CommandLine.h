@@ -52,6 +52,15 @@ protected:
         return run(source, flags, status, exitCode).at("message");
     }
 
+    /// For what Kernelpad remembers. The driver keeps its cache.
+    void useOwnCache()
+    {
+        QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+        variables.insert("XDG_CACHE_HOME", QString::fromStdString(scratch.path("cache")));
+        variables.insert("POCL_CACHE_DIR", QString::fromStdString(cacheFolder().replace_filename("pocl/kcache")));
+        process.setProcessEnvironment(variables);
+    }
+
     /// Returns once the kernel has begun, with the worker's id.
     int startEndlessKernel()
     {

@@ -131,6 +131,7 @@ MeasurePage::MeasurePage(Workbench &workbench, QWidget *parent)
     column->addWidget(status);
     column->addStretch();
     setFocusProxy(bytes);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 55);
 
     connect(rivals, &QMenu::aboutToShow, this, [rivals, &workbench] { fillRivalMenu(*rivals, workbench); });
     connect(caches, &Segments::clicked, this, [&document](int index) {
@@ -185,7 +186,7 @@ SweepPage::SweepPage(Workbench &workbench, QWidget *parent)
 
     onSetup(document, this, [=, &workbench] {
         const Setup &setup = workbench.document().setup();
-        QString text = tr("With no names, Tune (Ctrl+T) tries the local sizes that suit the launch");
+        QString text = tr("With no names, Tune (Ctrl+T) varies the local size, or the names that it is made of");
         const Outcome outcome = attempt([&] {
             const Space space = Space::of(setup);
             const bool isRandom = Budget::parse(setup.tune.budget).isSet();

@@ -21,6 +21,7 @@ public:
         ChartView *chart = nullptr; ///< Null while there is nothing to save.
         std::function<std::string()> csv;
         std::function<std::string()> json; ///< May be empty.
+        QStringList caption; ///< The lines above a saved picture, after one that names the kernel and the device.
     };
 
     explicit ChartPanel(Notebook &notebook, QWidget *parent = nullptr)

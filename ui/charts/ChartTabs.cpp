@@ -24,6 +24,7 @@ ChartTabs::ChartTabs(Notebook &notebook, QWidget *parent)
 {
     setObjectName(QStringLiteral("chartTabs"));
     setDocumentMode(true);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 55); // In a narrow window, the pages' buttons may shrink.
     const int profile = addTab(new ProfilePanel(notebook), tr("Profile"));
     addTab(new TimelinePanel(notebook), tr("Timeline"));
     const int roofline = addTab(new RooflinePanel(notebook), tr("Roofline"));
@@ -88,13 +89,18 @@ void ChartTabs::save(const QString &ending)
         return;
     const std::filesystem::path path = toPath(dialog.selectedFiles().value(0));
     const ChartPanel::Contents contents = panel->contents(); // A job may have gone on meanwhile.
+    const Workbench &workbench = m_notebook.workbench();
+    const QString subject =
+        tr("%1 on %2")
+            .arg(workbench.kernel() ? qString(workbench.kernel()->name) : workbench.document().displayName(),
+                 workbench.device() ? qString(workbench.device()->name) : QString());
     const Outcome outcome = attempt([&] {
         if (!contents.chart)
             fail(Status::BadInput, "the chart is empty");
         if (ending == u"csv" || ending == u"json")
             StagedFile(path, ending == u"csv" ? contents.csv() : contents.json()).commit();
         else
-            contents.chart->save(path);
+            contents.chart->save(path, (QStringList{subject} + contents.caption).join(u'\n'));
     });
     if (outcome.ok())
         emit saved(qPath(path.filename()));

@@ -163,9 +163,17 @@ void ChartView::addToLegend(QCPAbstractPlottable *plottable, const QString &name
     plottable->addToLegend();
 }
 
-void ChartView::save(const std::filesystem::path &path)
+void ChartView::save(const std::filesystem::path &path, const QString &caption)
 {
     drawNow();
+    QCPLayoutGrid *grid = m_plot->plotLayout();
+    auto *title = new QCPTextElement(m_plot, caption, font());
+    title->setTextColor(Theme::current().text);
+    title->setTextFlags(Qt::AlignLeft);
+    title->setMargins({10, 8, 0, 4});
+    grid->insertRow(0);
+    grid->addElement(0, 0, title);
+    title->setMinimumSize(1, 0); // A long line must not squeeze what is beside the chart.
     const QSize wanted = size().expandedTo(smallestSaved);
     QByteArray bytes;
     if (lowercase(path.extension().string()) == ".pdf") {
@@ -179,6 +187,8 @@ void ChartView::save(const std::filesystem::path &path)
         QBuffer buffer(&bytes);
         m_plot->toPixmap(wanted.width(), wanted.height(), 2).save(&buffer, "png");
     }
+    grid->remove(title);
+    grid->simplify();
     m_plot->replot(QCustomPlot::rpQueuedReplot); // It was laid out for the other size.
     if (bytes.isEmpty())
         fail(Status::IoError, "the chart could not be drawn into {}", path.string());

@@ -21,7 +21,7 @@ public:
     ChartView(const QString &name, const QString &description, QWidget *parent = nullptr);
 
     /// As PDF if the name ends so, and otherwise as PNG. Throws.
-    void save(const std::filesystem::path &path);
+    void save(const std::filesystem::path &path, const QString &caption);
 
     /// Empty where nothing is near.
     virtual QString tipAt(QPointF point) const;

@@ -98,7 +98,10 @@ void HeatMap::draw()
         axis->setLabel(namesOf(m_tuning->space).value(m_names.at(side)));
         fit(axis, -0.5, std::max(double(texts.size()), 1.0) - 0.5);
     }
-    plot().xAxis->setLabel(tr("%1 · a stronger colour is faster").arg(plot().xAxis->label()));
+    plot().xAxis->setLabel(tr("%1 · ★ best, ☆ tied, stronger is faster%2")
+                               .arg(plot().xAxis->label(), cells.size() < m_tuning->trials.size()
+                                                               ? tr(" · each at its best other values")
+                                                               : QString()));
     const bool hasRoom = labels[0].size() <= 10 && labels[1].size() <= 12;
     for (const auto &[place, trial] : cells)
         drawCell({double(labels[0].indexOf(place.first)), double(labels[1].indexOf(place.second))}, *trial, slowest,
@@ -118,9 +121,10 @@ void HeatMap::drawCell(QPointF at, const Trial &trial, double slowest, bool hasR
     cell->setBrush(isRanked ? theme.tint(theme.accent, float(0.08 + 0.92 * speed * speed))
                             : theme.tint(trial.outcome.ok() ? theme.muted : theme.error));
 
-    const QString mark = trial.standing >= Trial::Standing::Tied ? QStringLiteral("★")
-                         : trial.outcome.ok()                    ? QString()
-                                                                 : QStringLiteral("✗");
+    const QString mark = trial.standing >= Trial::Standing::Tied
+                             ? (trial.standing == Trial::Standing::Best ? QStringLiteral("★ ") : QStringLiteral("☆ "))
+                         : trial.outcome.ok() ? QString()
+                                              : QStringLiteral("✗ ");
     const QString text = trial.isTimed() ? durationText(trial.timing.time.median) : qString(trial.summary());
     QFont small = font();
     small.setPointSizeF(small.pointSizeF() * 0.88);

@@ -45,28 +45,27 @@ RowModel::Item comparisonOf(const Version &version, int baseline)
             toneOf(contest)};
 }
 
-RowModel::Row rowOf(const Version &version, int baseline)
+RowModel::Row rowOf(const Version &version, const History &history)
 {
     const Check::Result result = version.correctness.result;
     const double median = version.timing.time.median;
     const QDateTime when = QDateTime::fromString(qString(version.time), Qt::ISODate).toLocalTime();
-    RowModel::Row row{
-        {QString::number(version.number), version.number, true},
-        {version.timing.samples ? durationText(median) : HistoryPanel::tr("not timed"), median, true},
-        comparisonOf(version, baseline),
-        {result == Check::Result::Right   ? HistoryPanel::tr("✓ right")
-         : result == Check::Result::Wrong ? HistoryPanel::tr("✗ wrong")
-                                          : HistoryPanel::tr("unchecked"),
-         {},
-         false,
-         result == Check::Result::Right   ? Tone::Good
-         : result == Check::Result::Wrong ? Tone::Error
-                                          : Tone::Muted},
-        {when.toString(when.date() == QDate::currentDate() ? u"HH:mm" : u"yyyy-MM-dd"), double(when.toSecsSinceEpoch()),
-         false, Tone::Muted},
-        {qString(version.setup.title.empty() ? version.kernel : version.setup.title), {}, false, Tone::Muted}};
+    RowModel::Row row{{QString::number(version.number), version.number, true},
+                      {version.timing.samples ? durationText(median) : HistoryPanel::tr("not timed"), median, true},
+                      comparisonOf(version, history.baseline),
+                      {result == Check::Result::Right   ? HistoryPanel::tr("✓ right")
+                       : result == Check::Result::Wrong ? HistoryPanel::tr("✗ wrong")
+                                                        : HistoryPanel::tr("unchecked"),
+                       {},
+                       false,
+                       result == Check::Result::Right   ? Tone::Good
+                       : result == Check::Result::Wrong ? Tone::Error
+                                                        : Tone::Muted},
+                      {when.toString(when.date() == QDate::currentDate() ? u"HH:mm" : u"yyyy-MM-dd"),
+                       double(when.toSecsSinceEpoch()), false, Tone::Muted},
+                      {qString(history.changesIn(version))}};
     for (RowModel::Item &item : row)
-        item.toolTip = detailsOf(version);
+        item.toolTip = detailsOf(version) + u'\n' + HistoryPanel::tr("Changed: %1").arg(row.back().text);
     return row;
 }
 
@@ -185,8 +184,8 @@ void HistoryPanel::showVersions()
     std::vector<RowModel::Row> rows;
     rows.reserve(history.versions.size());
     for (const Version &version : history.versions)
-        rows.push_back(rowOf(version, history.baseline));
-    m_table->setRows({tr("No."), tr("Median"), tr("Against the baseline"), tr("Output"), tr("When"), tr("Kernel")},
+        rows.push_back(rowOf(version, history));
+    m_table->setRows({tr("No."), tr("Median"), tr("Against the baseline"), tr("Output"), tr("When"), tr("Changed")},
                      std::move(rows), 0, Qt::DescendingOrder);
     const int newest = history.versions.empty() ? 0 : history.versions.back().number;
     const bool hasNews =

@@ -66,8 +66,13 @@ const Profile *ProfilePanel::shownProfile() const
 
 ChartPanel::Contents ProfilePanel::contents() const
 {
-    return {"samples", m_chart->pointCount() > 0 ? m_chart : nullptr,
-            [this] { return shownProfile() ? csvOf(*shownProfile()) : csvOf(workbench().history()); }};
+    return {"samples",
+            m_chart->pointCount() > 0 ? m_chart : nullptr,
+            [this] { return shownProfile() ? csvOf(*shownProfile()) : csvOf(workbench().history()); },
+            {},
+            {QStringLiteral("%1 · %2").arg(m_median->text(), m_spread->text()), m_transfers->text(),
+             shownProfile() ? tr("The dashed line is the median, and the grey band its interval")
+                            : tr("The dashed line is the median")}};
 }
 
 void ProfilePanel::showChart()

@@ -77,6 +77,9 @@ void RooflineChart::draw()
         area.setCoords(std::min(area.left(), point.x() / 1.5), std::min(area.top(), point.y() / 1.5),
                        std::max(area.right(), point.x() * 4), std::max(area.bottom(), point.y() * 1.5));
     }
+    if (profile() && profile()->work.flops <= 0 && profile()->work.bytes > 0)
+        area.setTop(std::min(area.top(),
+                             ridge / 4 * 1e9 * profile()->work.bytes / std::max(profile()->timing.time.median, 1.0)));
     fitLogarithmic(plot().xAxis, area.left(), area.right());
     fitLogarithmic(plot().yAxis, area.top(), area.bottom());
 
@@ -93,10 +96,8 @@ void RooflineChart::draw()
         const double end = std::min(ceilings->singleFlops / reached, area.right() * 100);
         addLine({area.left() / 100, end}, {area.left() / 100 * reached, end * reached},
                 QPen(theme.accent, 1, Qt::DashLine));
-        const double x = std::min(end / 8, area.right() / 4);
-        addLabel({x, x * reached},
-                 QStringLiteral("%1: %2").arg(qString(profile()->kernel.name), qString(formatRate(reached, "B/s"))),
-                 Qt::AlignLeft | Qt::AlignTop, theme.accent);
+        const double x = std::min(end / 8, ridge / 2);
+        addLabel({x, x * reached}, qString(formatRate(reached, "B/s")), Qt::AlignLeft | Qt::AlignTop, theme.accent);
     }
     for (const Mark &mark : marks()) {
         const QPointF point = mark.point();
@@ -142,8 +143,11 @@ RooflinePanel::RooflinePanel(Notebook &notebook, QWidget *parent)
 
 ChartPanel::Contents RooflinePanel::contents() const
 {
-    return {"roofline", notebook().ceilings() ? m_chart : nullptr,
-            [this] { return csvOf(*notebook().ceilings(), m_chart->profile()); }};
+    return {"roofline",
+            notebook().ceilings() ? m_chart : nullptr,
+            [this] { return csvOf(*notebook().ceilings(), m_chart->profile()); },
+            {},
+            m_chart->profile() ? QStringList{m_share->text(), m_hint->text()} : QStringList()};
 }
 
 void RooflinePanel::refresh()
@@ -167,11 +171,12 @@ void RooflinePanel::refresh()
     if (notebook().isStale(Study::Profile))
         m_hint->say(tr("Stale: the kernel's place is from before the last change"), Tone::Warning);
     else if (share.fraction > 1)
-        m_hint->say(profile->isCold || !share.isMemoryBound ? tr("That is too much: check the counts under Measure")
-                                                            : tr("Its data fit in a cache; Measure has cold caches"),
+        m_hint->say(profile->isCold || !share.isMemoryBound
+                        ? tr("That is too much: check the counts on the Measure tab")
+                        : tr("A cache helps, or its bytes are too high: see the Measure tab"),
                     Tone::Warning);
     else
-        m_hint->say(work.flops <= 0   ? tr("Give its operations under Measure to make it a point")
+        m_hint->say(work.flops <= 0   ? tr("It is somewhere on the dashed line; the Measure tab takes its operations")
                     : work.isEstimate ? tr("Its bytes are an estimate, the sizes of its buffers")
                                       : qString(formatRates(work, profile->timing.time.median)));
 }

@@ -85,16 +85,20 @@ void ScalingChart::draw()
             y += heights.emplace_back(at.y());
             below += at.y() - low;
             above += high - at.y();
-            addTip({at, at}, qString(trimmed(format("{}, {} = {}\n{}, {}\n{}\n{}", line.label, m_scaling->axis.name,
-                                                    point.value, formatDuration(time.median), formatTimeInterval(time),
-                                                    formatRates(point.work, time.median), point.outcome.message))));
+            addTip({at, at},
+                   qString(trimmed(format("{}, {} = {}\n{}, {}\n{}\n{}", line.label, m_scaling->axis.name, point.value,
+                                          formatDuration(time.median),
+                                          formatTimeInterval(time)
+                                              + (point.timing.clock == Clock::Host ? ", by the host's clock" : ""),
+                                          formatRates(point.work, time.median), point.outcome.message))));
             if (!point.outcome.ok())
                 addLabel(at, tr("✗"), Qt::AlignHCenter | Qt::AlignBottom, theme.error);
         }
         QCPGraph *graph = addLine(x, y, QPen(colors.at(index % colors.size())));
         graph->setScatterStyle(QCPScatterStyle(shapes.at(index % shapes.size()), 7));
         addErrorBars(graph, below, above);
-        addToLegend(graph, qString(shortened(line.label, 44)));
+        addToLegend(graph, qString(shortened(line.label, 36))
+                               + (points.empty() && !line.points.empty() ? tr(" (no times)") : QString()));
     }
     plot().yAxis->setTicker(QSharedPointer<LogTicker>::create([quantity = m_quantity](double value) {
         return quantity == Quantity::Time ? durationText(value)
@@ -114,7 +118,7 @@ ScalingPanel::ScalingPanel(Notebook &notebook, QWidget *parent)
     , m_note(new LineLabel(QStringLiteral("scalingNote")))
     , m_chart(new ScalingChart)
 {
-    m_vary->setPlaceholderText(QStringLiteral("n = 1024..1048576"));
+    m_vary->setPlaceholderText(tr("such as n = 1024..1048576"));
     m_vary->setToolTip(tr("An argument, a parameter or a define, and its values.\n16..256 doubles, 1..81 * 3 "
                           "multiplies, 0..30 + 10 adds, and commas make a list."));
     auto *go = new QPushButton(tr("Measure"));
@@ -125,7 +129,7 @@ ScalingPanel::ScalingPanel(Notebook &notebook, QWidget *parent)
     row->addWidget(m_quantity);
     m_note->setContentsMargins(8, 0, 8, 3);
     m_stack->addWidget(makePlaceholder(tr("Charts the kernel against an argument, such as the problem's size.\nEach "
-                                          "kernel or device under Measure > Compare with gets a line too.")));
+                                          "kernel or device in the Measure tab's “Compare with” gets a line too.")));
     m_stack->addWidget(m_chart);
     QBoxLayout *column = makeColumn(this);
     column->addLayout(row);
@@ -175,9 +179,11 @@ void ScalingPanel::refresh()
     if (scaling && notebook().isStale(Study::Scaling))
         m_note->say(tr("Stale: this is from before the last change"), Tone::Warning);
     else if (!faults.isEmpty())
-        m_note->say(faults.join(u'\n'), Tone::Error);
+        m_note->say((faults.size() > 1 ? tr("%1 points fail; point here for all.\n").arg(faults.size()) : QString())
+                        + faults.join(u'\n'),
+                    Tone::Error);
     else if (scaling && quantity == ScalingChart::Quantity::Flops && work.flops <= 0)
-        m_note->say(tr("Give the kernel's operations under Measure first"), Tone::Warning);
+        m_note->say(tr("Give the kernel's operations on the Measure tab first"), Tone::Warning);
     else
         m_note->say(scaling && quantity == ScalingChart::Quantity::Bytes && work.isEstimate
                         ? tr("The bytes are an estimate, the sizes of the buffers")

@@ -122,8 +122,11 @@ std::vector<std::pair<std::string, Timeline>> TimelinePanel::runs() const
 
 ChartPanel::Contents TimelinePanel::contents() const
 {
-    return {"timeline", runs().empty() ? nullptr : m_chart, [this] { return csvOf(runs()); },
-            [this] { return chromeTraceOf(runs()); }};
+    return {"timeline",
+            runs().empty() ? nullptr : m_chart,
+            [this] { return csvOf(runs()); },
+            [this] { return chromeTraceOf(runs()); },
+            {m_summary->text()}};
 }
 
 void TimelinePanel::refresh()

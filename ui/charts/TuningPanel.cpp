@@ -100,7 +100,7 @@ TuningPanel::TuningPanel(Notebook &notebook, QWidget *parent)
     m_stack->addWidget(m_table);
     m_stack->addWidget(m_map);
     m_stack->addWidget(makePlaceholder(tr("Tune (Ctrl+T) finds the fastest local size, and checks each one's "
-                                          "output.\nTo search defines too, list their values under Sweep.")));
+                                          "output.\nTo search defines too, list their values on the Sweep tab.")));
     QBoxLayout *column = makeColumn(this);
     column->addLayout(row);
     for (LineLabel *label : {m_summary, m_detail}) {
@@ -120,7 +120,11 @@ TuningPanel::TuningPanel(Notebook &notebook, QWidget *parent)
 ChartPanel::Contents TuningPanel::contents() const
 {
     const TuningPtr tuning = notebook().tuning();
-    return {"tuning", tuning ? m_map : nullptr, [=] { return csvOf(*tuning); }, [=] { return jsonTextOf(*tuning); }};
+    return {"tuning",
+            tuning ? m_map : nullptr,
+            [=] { return csvOf(*tuning); },
+            [=] { return jsonTextOf(*tuning); },
+            {m_summary->text()}};
 }
 
 const Trial *TuningPanel::chosen() const
@@ -132,7 +136,7 @@ const Trial *TuningPanel::chosen() const
 
 void TuningPanel::applyBest()
 {
-    if (const TuningPtr tuning = notebook().tuning(); tuning && !tuning->best().empty())
+    if (const TuningPtr tuning = notebook().tuning(); tuning && !tuning->best().empty() && !tuning->isUntunedFaster())
         notebook().apply(*tuning->best().front());
 }
 
@@ -186,8 +190,9 @@ void TuningPanel::refresh()
     const std::vector<const Trial *> best = tuning ? tuning->best() : std::vector<const Trial *>();
     const Setup &setup = workbench().document().setup();
     const bool isApplied = !best.empty() && tuning->applied(*best.front(), setup) == setup;
-    m_applyBest->setEnabled(!best.empty() && !isApplied);
-    m_applyBest->setText(isApplied ? tr("✓ Best Is in Use") : tr("Apply Best"));
+    const bool isOutdone = tuning && tuning->isUntunedFaster();
+    m_applyBest->setEnabled(!best.empty() && !isApplied && !isOutdone);
+    m_applyBest->setText(isApplied ? tr("✓ Best Is in Use") : isOutdone ? tr("Untuned Is Faster") : tr("Apply Best"));
     if (!tuning)
         return;
 

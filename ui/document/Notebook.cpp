@@ -33,7 +33,7 @@ void Notebook::prepare(Study study, JobRequest &request)
         && std::ranges::count(request.rivals, m_history.baseline, &Rival::version) == 0)
         request.rivals.insert(request.rivals.begin(), Rival::of(m_history.at(m_history.baseline), request.project));
 
-    m_subjects[study] = {request.project.source.text, m_workbench.document().setup().forRunning(), request.device};
+    m_subjects[study] = {request.project.source.text, m_workbench.document().setup(), request.device};
     m_profile = study == Study::Profile ? nullptr : m_profile;
     m_scaling = study == Study::Scaling ? nullptr : m_scaling;
     m_tuning = study == Study::Tuning ? nullptr : m_tuning;
@@ -75,19 +75,30 @@ bool Notebook::isStale(Study study) const
         return false;
     const Subject &then = found->second;
     const Project &now = m_workbench.document().project();
-    if (then.source != now.source.text || then.device != m_workbench.device())
-        return true;
-    if (study == Study::Tuning && m_tuning && !m_tuning->trials.empty()) // Applying a configuration changes nothing.
-        return m_tuning->applied(m_tuning->trials[0], then.setup)
-               != m_tuning->applied(m_tuning->trials[0], now.setup.forRunning());
     const Plan *plan = m_workbench.currentPlan();
-    return then.setup != now.setup.forRunning() || (plan && !then.files.empty() && plan->files != then.files);
+    if (then.source != now.source.text || then.device != m_workbench.device()
+        || (plan && !then.files.empty() && plan->files != then.files))
+        return true;
+    const auto relevant = [&](const Setup &whole) {
+        Setup setup = whole.forRunning();
+        if (study != Study::CompiledCode)
+            setup.bench = {whole.bench.bytes, whole.bench.flops, whole.bench.cache};
+        const bool isSwept = study == Study::Tuning && m_tuning && !m_tuning->trials.empty();
+        return isSwept ? m_tuning->applied(m_tuning->trials[0], setup) : setup; // Applying a row changes nothing.
+    };
+    return then.setup != now.setup && relevant(then.setup) != relevant(now.setup);
 }
 
 QString Notebook::summaryOf(Study study) const
 {
     if (study == Study::Tuning && m_tuning)
         return qString(m_tuning->text());
+    if (study == Study::Scaling && m_scaling)
+        return sentence(m_scaling->text());
+    if (study == Study::Ceilings && m_ceilings)
+        return tr("The ceilings are %1 and %2")
+            .arg(qString(formatRate(m_ceilings->bandwidth, "B/s")),
+                 qString(formatRate(m_ceilings->singleFlops, "FLOP/s")));
     if (study != Study::Profile || !m_profile)
         return {};
     const Interval &time = m_profile->timing.time;
@@ -128,11 +139,19 @@ void Notebook::changeHistory(const std::function<void(History &)> &change)
     const std::filesystem::path path = History::pathFor(m_place);
     std::error_code error;
     Outcome outcome;
-    if (!path.empty() && std::filesystem::exists(path, error))
-        outcome = attempt([&] { m_history = History::load(path); });
+    if (!path.empty() && std::filesystem::exists(path, error)) {
+        outcome = attempt([&] {
+            History stored = History::load(path);
+            if (m_isHistoryUnsaved)
+                m_history.append(stored);
+            else
+                m_history = std::move(stored);
+        });
+    }
     change(m_history);
     if (outcome.ok() && !path.empty() && !m_history.versions.empty())
         outcome = attempt([&] { m_history.save(path); });
+    m_isHistoryUnsaved = !outcome.ok();
     if (!outcome.ok())
         emit warned(tr("The history is not saved, and lasts only until the project is closed. %1")
                         .arg(sentence(outcome.message)));
@@ -150,6 +169,7 @@ void Notebook::onReplaced()
     if (std::exchange(m_ladder, ladder) != ladder || ladder.empty() || wasInFile)
         m_history = {};
     m_place = {project.path, project.sourcePath};
+    m_isHistoryUnsaved = false;
     if (const Outcome outcome = attempt([&] { m_history = path.empty() ? m_history : History::load(path); });
         !outcome.ok())
         emit warned(tr("The history cannot be read, and is left as it is. %1").arg(sentence(outcome.message)));

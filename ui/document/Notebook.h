@@ -73,8 +73,9 @@ private:
     std::optional<Ceilings> m_ceilings;
 
     History m_history;
-    Project m_place;      ///< Only the paths, as they were when the history was last read or written.
-    std::string m_ladder; ///< That the open example is a step of.
+    bool m_isHistoryUnsaved = false; ///< It has more than the file.
+    Project m_place;                 ///< Only the paths, as they were when the history was last read or written.
+    std::string m_ladder;            ///< That the open example is a step of.
 };
 
 } // namespace kernelpad

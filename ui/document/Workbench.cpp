@@ -42,7 +42,8 @@ Workbench::Workbench(QObject *parent)
             m_plan = plan;
             m_planIsCurrent = true;
             m_preview.reset();
-            m_progress = {};
+            if (job == m_job || !runningStudy())
+                m_progress = {};
             emit planChanged();
         }
     });
@@ -89,6 +90,7 @@ std::string Workbench::deviceKey(const DeviceInfo &device)
 void Workbench::listDevices(const std::string &wanted)
 {
     m_wantedDevice = wanted.empty() && m_device ? deviceKey(*m_device) : wanted;
+    m_study = runningStudy();
     m_job = m_engine.listDevices();
     m_jobLaunches = false;
     setActivity(Activity::Listing);
@@ -378,7 +380,7 @@ void Workbench::onSampled(const SampleBatch &batch)
 
 void Workbench::onFinished(JobId job, const Outcome &outcome)
 {
-    if (job == m_planJob || job == m_saveJob)
+    if ((job == m_planJob && !runningStudy()) || job == m_saveJob)
         m_progress = {};
     if (job == m_saveJob) {
         const std::filesystem::path path = m_saves.front().first;

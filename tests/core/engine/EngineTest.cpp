@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
+#include <random>
 
 namespace kernelpad::test {
 namespace {
@@ -209,6 +211,39 @@ TEST_F(EngineTest, ADriverThatHangsHidesNoOther)
     ASSERT_EQ(listed.size(), 2U);
     EXPECT_EQ(listed[0].devices.at(0).name, request.device.name);
     EXPECT_EQ(listed[1].problem, "the driver did not list its devices within 4 s");
+}
+
+TEST_F(EngineTest, ASweepCompilesSideBySideButNeverWhileItTimes)
+{
+    // In clock ticks, with that of the linkers that a worker has waited for.
+    const auto workOf = [](int worker) {
+        std::string line;
+        std::getline(std::ifstream(format("/proc/{}/stat", worker)), line);
+        const auto fields = splitWords(line.substr(line.rfind(')') + 1));
+        return fields.size() < 15
+                   ? 0
+                   : std::stol(fields[11]) + std::stol(fields[12]) + std::stol(fields[13]) + std::stol(fields[14]);
+    };
+    std::map<std::string, int> mostBusy;
+    QObject::connect(engine.get(), &Engine::progressed, [&](JobId, const WorkProgress &progress) {
+        std::map<int, long> before; // The job waits for this slot, so only what runs beside it can be busy.
+        for (const int worker : childrenOf(::getpid()))
+            before[worker] = workOf(worker);
+        QThread::msleep(200);
+        int &most = mostBusy[std::string(leadingName(progress.what))];
+        most = std::max<int>(most, static_cast<int>(std::ranges::count_if(before, [&](const auto &worker) {
+                                 return workOf(worker.first) > worker.second + 1;
+                             })));
+    });
+    request.project.source.text = "kernel void k(global int *y) { volatile int waste = SALT; for (int k = 0; k < 9999; "
+                                  "++k) waste += k; y[get_global_id(0)] = 1; }";
+    request.project.setup.defines["SALT"] = "0";
+    request.project.setup.bench.seconds = "0.3";
+    const std::uint32_t salt = std::random_device()() / 4; // New to the driver's cache.
+    request.project.setup.sweep["SALT"] = format("{}..{}+1", salt, salt + 15);
+    ASSERT_TRUE(await(engine->study(request, Study::Tuning)).ok());
+    EXPECT_GE(mostBusy.at("compiling"), std::min<int>(2, QThread::idealThreadCount()));
+    EXPECT_EQ(mostBusy.at("timing"), 0);
 }
 
 } // namespace

@@ -47,12 +47,12 @@ TEST(ProjectFiles, KeepAnArgumentsSettings)
 TEST(ProjectFiles, KeepKeysThatTheyDoNotKnow)
 {
     const std::string text =
-        "source = 'a.cl'\nglobl = [1]\n[tune]\nTILE = [8, 16]\n[args.x]\nvalue = 1\nmemory = 'pinned' # fast\n";
+        "source = 'a.cl'\nglobl = [1]\n[later]\nTILE = [8, 16]\n[args.x]\nvalue = 1\nmemory = 'pinned' # fast\n";
     const ParsedSetup parsed = readSetup(text, "p.kpad");
     ASSERT_EQ(parsed.warnings.size(), 3U);
     EXPECT_EQ(parsed.warnings[0].message, "unknown key 'globl' has no effect; did you mean 'global'?");
     EXPECT_EQ(writeSetup(parsed.setup, "a.cl", text),
-              "format = 1\nsource = \"a.cl\"\nglobl = [1]\ntune = { TILE = [8, 16] }\n\n"
+              "format = 1\nsource = \"a.cl\"\nglobl = [1]\nlater = { TILE = [8, 16] }\n\n"
               "[args]\nx = { value = 1, memory = \"pinned\" }\n# fast\n");
 }
 
