@@ -8,6 +8,7 @@ environment with Kernel Tuner, in KERNEL_TUNER_PYTHON.
 
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -22,6 +23,7 @@ import device_baselines as baselines
 
 HERE = Path(__file__).resolve().parent
 LADDER = HERE.parent / "kernels" / "ladder"
+TRIAD = LADDER / "1-triad" / "triad_2_coalesced.kpad"
 ROUNDS = 3
 
 # Its time is proportional to its rounds. The last line makes each copy a program of its own.
@@ -40,7 +42,12 @@ kernel void copy_{name}(global int *unused) {{}}
 def report(what: str, figure: str, ratio: float, low: Optional[float] = None, high: Optional[float] = None) -> None:
     met = (low is None or ratio >= low) and (high is None or ratio <= high)
     target = f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
-    print(f"{what:<44}{figure:>36}   {ratio:.3g}, target {target}: {'met' if met else 'MISSED'}", flush=True)
+    print(f"{what:<44}{figure:>36}   {round(ratio, 3)}, target {target}: {'met' if met else 'MISSED'}", flush=True)
+
+
+def middle_pair(pairs: list[tuple[float, float]]) -> tuple[float, float]:
+    """The one with the median ratio."""
+    return sorted(pairs, key=lambda pair: pair[0] / pair[1])[len(pairs) // 2]
 
 
 def defines(values: dict[str, Any]) -> list[str]:
@@ -50,7 +57,7 @@ def defines(values: dict[str, Any]) -> list[str]:
 class Benchmarks:
     def __init__(self, program: str, wanted: str) -> None:
         self.program, self.wanted = program, wanted
-        named = self.kernelpad("build", LADDER / "1-triad" / "triad_2_coalesced.kpad")["device"]
+        named = self.kernelpad("build", TRIAD)["device"]
         self.names = [named["platform"], named["name"]]
         self.device = baselines.find_device(*self.names)
         self.is_gpu = any(d["id"] == named["id"] and d["type"] == "gpu" for d in self.kernelpad("devices")["devices"])
@@ -69,27 +76,27 @@ class Benchmarks:
 
     def timing(self) -> None:
         """The reported median against that of a bare loop of launches, which knows nothing of restoring inputs."""
-        triad, sgemm = LADDER / "1-triad" / "triad_2_coalesced.kpad", LADDER / "4-sgemm" / "sgemm_1_naive.kpad"
+        triad, sgemm = TRIAD, LADDER / "4-sgemm" / "sgemm_1_naive.kpad"
         random = np.random.default_rng(1)
-        cases = [(triad, 1 << 26), (triad, 1 << 20), (sgemm, 2048)] if self.is_gpu else [(triad, 1 << 24), (sgemm, 256)]
-        for project, n in cases:
+        on_gpu = [(triad, 1 << 26), (triad, 1 << 20), (sgemm, 2048)]
+        for project, n in on_gpu if self.is_gpu else [(triad, 1 << 24), (sgemm, 256)]:
             first, second = (random.random(n if project == triad else n * n, dtype=np.float32) for _ in range(2))
-            output, size = np.zeros_like(first), np.int32(n)
-            arguments = [output, first, second, np.float32(3), size] if project == triad else [first, second, output, size]
-            pairs = []
+            out, size = np.zeros_like(first), np.int32(n)
+            arguments = [out, first, second, np.float32(3), size] if project == triad else [first, second, out, size]
+            pairs: list[tuple[float, float]] = []
             for _ in range(ROUNDS):
                 answer = self.kernelpad("bench", project, "--arg", f"n={n}", "--expect", "c=")
                 launch = answer["launch"]
                 pairs.append((answer["timing"]["median_ns"], baselines.event_loop_ns(
                     self.device, project.with_suffix(".cl").read_text(), "", answer["kernel"], launch["global"],
                     launch["local"], arguments, 1)))
-            own, bare = sorted(pairs, key=lambda pair: pair[0] / pair[1])[ROUNDS // 2]
+            own, bare = middle_pair(pairs)
             figure = f"{own / 1e3:.1f} us, {bare / 1e3:.1f} us"
             what = f"{project.stem}, n = {n}, to a bare loop"
             if self.is_gpu:
                 report(what, figure, own / bare, 0.98, 1.02)
             else:
-                print(f"{what:<44}{figure:>36}   {own / bare:.3g}", flush=True)
+                print(f"{what:<44}{figure:>36}   {own / bare:.3f}", flush=True)
 
     def comparisons(self) -> None:
         """Twenty processes make five comparisons of each kind, with the default settings."""
@@ -116,7 +123,7 @@ class Benchmarks:
                 report(f"{what}: called slower", figure, verdicts.count("slower"), low=90)
 
     def ceilings(self) -> None:
-        own = self.kernelpad("bench", LADDER / "1-triad" / "triad_2_coalesced.kpad", "--roofline", "--fresh")["roofline"]
+        own = self.kernelpad("bench", TRIAD, "--roofline", "--fresh")["roofline"]
         for key, unit, peak in zip(["gb_per_s", "gflop_per_s"], ["GB/s", "GFLOP/s"], self.clpeak()):
             report(f"Ceiling in {unit}, to clpeak's", f"{own[key]:.0f}, {peak / 1e9:.0f}", own[key] * 1e9 / peak, 0.95)
 
@@ -141,26 +148,30 @@ class Benchmarks:
     def sweep(self) -> None:
         """Each sweep is a new process with an empty driver cache."""
         project = LADDER / "4-sgemm" / "sgemm_3_registers.kpad"
-        other = [os.environ["KERNEL_TUNER_PYTHON"], str(HERE / "kernel_tuner_sweep.py"), *self.names, str(project), "256"]
-        times, winners = [], []
+        script = [os.environ["KERNEL_TUNER_PYTHON"], str(HERE / "kernel_tuner_sweep.py")]
+        times, verdicts = [], []
         for _ in range(ROUNDS):
             with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as theirs:
                 start = time.perf_counter()
-                own_best = self.kernelpad("tune", project, env={**os.environ, "XDG_CACHE_HOME": ours})["best"]
+                best = self.kernelpad("tune", project, env={**os.environ, "XDG_CACHE_HOME": ours})["best"]
                 middle = time.perf_counter()
-                output = subprocess.run(other, check=True, capture_output=True, env={**os.environ, "XDG_CACHE_HOME": theirs})
+                output = subprocess.run([*script, *self.names, str(project), "256"], check=True, capture_output=True,
+                                        env={**os.environ, "XDG_CACHE_HOME": theirs})
                 times.append((middle - start, time.perf_counter() - middle))
-                other_best = json.loads(output.stdout.splitlines()[-1])["best"]
+                other = json.loads(output.stdout.splitlines()[-1])["best"]
 
+                text = project.read_text().replace('source = "', f'source = "{project.parent}/')
+                for name, value in other.items():
+                    text = re.sub(rf"^{name} = \d+$", f"{name} = {value}", text, flags=re.MULTILINE)
                 rival = Path(theirs, "winner.kpad")
-                rival.write_text(project.read_text().replace('source = "', f'source = "{project.parent}/'))
-                self.kernelpad("tune", rival, "--apply", *(f"--sweep={name}={value}" for name, value in other_best.items()))
-                winners.append(self.kernelpad("bench", project, *defines(own_best[0]), "--against", rival)["comparisons"][0])
-            print(f"  {times[-1][0]:.1f} s, {times[-1][1]:.1f} s; {list(own_best[0].values())} with {len(own_best) - 1} "
-                  f"ties is {winners[-1]['verdict']} against {list(other_best.values())}: {winners[-1]['ratio']:.2f}", flush=True)
-        own, theirs_seconds = sorted(times, key=lambda pair: pair[0] / pair[1])[ROUNDS // 2]
-        report("A sweep of 36, to Kernel Tuner's time", f"{own:.1f} s, {theirs_seconds:.1f} s", own / theirs_seconds, high=0.6)
-        report("Its winner is slower than Kernel Tuner's", f"of {ROUNDS} sweeps", sum(w["verdict"] == "slower" for w in winners), high=0)
+                rival.write_text(text)
+                duel = self.kernelpad("bench", project, *defines(best[0]), "--against", rival)["comparisons"][0]
+            verdicts.append(duel["verdict"])
+            print(f"  {times[-1][0]:.1f} s, {times[-1][1]:.1f} s; {list(best[0].values())} with {len(best) - 1} ties "
+                  f"is {duel['verdict']} against {list(other.values())}: {duel['ratio']:.2f}", flush=True)
+        own, baseline = middle_pair(times)
+        report("A sweep of 36, to Kernel Tuner's time", f"{own:.1f} s, {baseline:.1f} s", own / baseline, high=0.6)
+        report("Its winner is slower than Kernel Tuner's", f"of {ROUNDS} sweeps", verdicts.count("slower"), high=0)
 
 
 def main(program: str, device: str, *parts: str) -> None:

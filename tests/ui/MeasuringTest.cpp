@@ -287,7 +287,7 @@ private slots:
 
     void aStoppedSweepGoesOn()
     {
-        User user(sourceWith("9 + 0 * p"), "[defines]\np = 1\n[sweep]\np = '1..40+1'\n");
+        User user(sourceWith("9 + 0 * SAME"), "[defines]\nSAME = 1\n[sweep]\nSAME = '1..40+1'\n");
         user.press(Qt::ALT | Qt::Key_8);
         user.typeInField("precision", "0");
         user.typeInField("seconds", "600");
