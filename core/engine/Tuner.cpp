@@ -1,7 +1,7 @@
-#include "core/engine/Agreement.h"
 #include "core/engine/Crew.h"
 #include "core/engine/Pacing.h"
 #include "core/engine/Race.h"
+#include "core/engine/Referee.h"
 #include "core/study/Journal.h"
 
 namespace kernelpad {
@@ -17,11 +17,6 @@ constexpr std::size_t largestWave = 64;
 
 /// Under a shorter time limit, the other workers alone may be why a run does not finish.
 constexpr double shortLimitSeconds = 10;
-
-bool changesAny(const RunResult &result)
-{
-    return std::ranges::any_of(result.buffers, [](const auto &buffer) { return buffer.second.changed.count > 0; });
-}
 
 /// Compiles and verifies in parallel, then times with nothing else running, wave after wave.
 class Tuner
@@ -82,16 +77,15 @@ private:
             throw Error(outcome);
         if (m_tuning.space.axes.empty())
             m_tuning.space = Space::automatic(*contender.plan(), setup(), m_request.device);
-        addNotes();
+        checkNames();
 
         m_like = contender.plan();
         if (m_like) {
             m_crew.shrinkTo(room() / (4 * std::max<std::uint64_t>(bytesOf({&m_untuned}), 1)));
             m_untuned.trial.work = m_like->work;
-            m_hasReference = std::ranges::any_of(
-                m_like->arguments, [](const PlannedArgument &argument) { return argument.expected.has_value(); });
+            m_referee.takeExpectationsOf(*m_like);
         }
-        if (m_hasReference) { // Nothing waits for its output, so it can run beside the others.
+        if (m_referee.isReady()) { // Nothing waits for its output, so it can run beside the others.
             m_untuned.contender.reset();
             m_queue.push_back(&m_untuned);
             return;
@@ -101,7 +95,7 @@ private:
             outcome = attempt([&] { result = contender.prepare(); });
         throwIfStopped(m_job.stop);
         if (result && result->verdict.ok()) {
-            setReference(result, "the untuned output");
+            m_referee.takeReference(result, "the untuned output");
             noteFirstRun(contender);
         } else {
             giveUp(m_untuned, result ? result->verdict : outcome);
@@ -114,7 +108,7 @@ private:
             m_firstRunSeconds = std::max(m_firstRunSeconds, double(command.end) / 1e9);
     }
 
-    void addNotes()
+    void checkNames()
     {
         for (const Axis &axis : m_tuning.space.axes) {
             axis.checkOverridable(m_request.project, kernel());
@@ -122,35 +116,13 @@ private:
                 m_tuning.notes.push_back(format("neither the source nor a value uses '{}'{}", axis.name,
                                                 suggestion(axis.name, setup().defines.names())));
         }
-        const auto isExpected = [this](const ArgumentInfo &argument) {
-            return setup().expectations.find(argument.name) != nullptr;
-        };
-        if (!kernel() || std::ranges::none_of(kernel()->arguments, isExpected))
-            return;
-        for (const ArgumentInfo &argument : kernel()->arguments) {
-            if (argument.holdsData() && argument.isWritable() && !isExpected(argument))
-                m_tuning.notes.push_back(
-                    format("'{}' is not checked, since it has no expectation and another buffer has", argument.name));
-        }
-    }
-
-    void setReference(const RunResultPtr &result, const std::string &name)
-    {
-        m_hasReference = true;
-        if (!result->wasChecked()) {
-            m_reference = result;
-            m_referenceName = name;
-            if (!changesAny(*result))
-                m_tuning.notes.emplace_back(
-                    "the kernel changes no buffer with these inputs, so a wrong configuration may pass");
-        }
     }
 
     /// Without an expectation or an untuned kernel that works, the first configuration that runs has to stand in.
     void findReference()
     {
         for (Entrant &entrant : m_entrants) {
-            if (m_hasReference || entrant.trial.standing == Standing::Failed)
+            if (m_referee.isReady() || entrant.trial.standing == Standing::Failed)
                 continue;
             const std::string name = m_tuning.space.describe(entrant.trial.values);
             RunResultPtr result;
@@ -158,8 +130,7 @@ private:
                 attempt([&] { result = contenderFor(entrant, m_context.workers)->prepare(false, m_like.get()); });
             throwIfStopped(m_job.stop);
             if (result && (result->wasChecked() || result->verdict.ok())) {
-                setReference(result, "the output of " + name);
-                if (m_reference)
+                if (m_referee.takeReference(result, "the output of " + name))
                     m_tuning.notes.push_back(format("there is no expectation and the untuned kernel does not work, so "
                                                     "outputs are only compared with that of {}",
                                                     name));
@@ -292,21 +263,7 @@ private:
     std::unique_ptr<Contender> verified(const Entrant &entrant, WorkerPool &workers) const
     {
         std::unique_ptr<Contender> contender = contenderFor(entrant, workers);
-        const RunResultPtr result = contender->prepare(false, m_like.get());
-        if (!result->verdict.ok())
-            throw Error(result->verdict);
-        if (!m_reference)
-            return contender;
-        if (const std::string name = differingInput(*result->plan, *m_reference->plan, false); !name.empty())
-            fail(Status::BadInput,
-                 "it changes '{}', so it cannot be checked against {}; give the output an expectation", name,
-                 m_referenceName);
-        const Check check = compareOutputs(*result, *m_reference, m_options.tolerance, m_job.stop);
-        if (check.isWrong())
-            fail(Status::Mismatch, "against {}, {}", m_referenceName, check.message);
-        if (check.result == Check::Result::Unchecked && changesAny(*m_reference))
-            fail(Status::BadInput, "it cannot be checked against {}: {}; give the output an expectation",
-                 m_referenceName, check.message);
+        m_referee.check(*contender->prepare(false, m_like.get()), m_job.stop);
         return contender;
     }
 
@@ -361,6 +318,7 @@ private:
     {
         const std::scoped_lock lock(m_mutex);
         auto tuning = std::make_shared<Tuning>(m_tuning);
+        std::ranges::copy(m_referee.doubts(), std::back_inserter(tuning->notes));
         for (const Entrant &entrant : m_entrants) {
             if (entrant.contender || entrant.trial.standing != Standing::Verified)
                 tuning->trials.push_back(m_race.steadied(entrant.trial));
@@ -402,9 +360,7 @@ private:
 
     PlanPtr m_like; ///< The untuned one.
     double m_firstRunSeconds = 0;
-    bool m_hasReference = false; ///< An expectation, or else the next two.
-    RunResultPtr m_reference;
-    std::string m_referenceName;
+    Referee m_referee{m_options.tolerance};
     std::set<const Entrant *> m_revived;
     bool m_isInFinal = false;
     bool m_hasToldOfJournal = false;

@@ -4,7 +4,13 @@
 #include "ui/charts/TimeChart.h"
 #include "ui/common/RowTable.h"
 
+#include <QHeaderView>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QMenu>
 #include <QPlainTextEdit>
+#include <QTabBar>
+#include <QTabWidget>
 
 using namespace kernelpad;
 using namespace kernelpad::test;

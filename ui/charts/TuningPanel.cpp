@@ -32,7 +32,7 @@ QString detailsOf(const Trial &trial)
                           isCompared ? "; to the best, " + formatPace(trial.ratio) : ""));
 }
 
-RowModel::Row rowOf(const Trial &trial)
+RowModel::Row trialRow(const Trial &trial)
 {
     constexpr double last = std::numeric_limits<double>::max();
     RowModel::Row row;
@@ -46,7 +46,7 @@ RowModel::Row rowOf(const Trial &trial)
     const bool isTimed = trial.isTimed();
     const double median = trial.timing.time.median;
     const auto [group, ratio] = trial.rank();
-    row.push_back({(wins                 ? QStringLiteral("★ ")
+    row.push_back({(wins                 ? QString(trial.standing == Standing::Best ? "★ " : "☆ ")
                     : trial.outcome.ok() ? QString()
                                          : QStringLiteral("✗ "))
                        + qString(trial.summary()),
@@ -148,7 +148,7 @@ void TuningPanel::showTrials()
     if (tuning) {
         for (const Axis &axis : tuning->space.axes)
             headings += qString(axis.name);
-        std::ranges::transform(tuning->trials, std::back_inserter(rows), rowOf);
+        std::ranges::transform(tuning->trials, std::back_inserter(rows), trialRow);
     }
     const auto resultColumn = static_cast<int>(headings.size());
     m_table->setRows(headings + QStringList{tr("Result"), tr("Median"), tr("To best"), tr("Rate or cause")},

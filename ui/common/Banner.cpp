@@ -14,7 +14,7 @@ namespace kernelpad {
 namespace {
 
 constexpr int iconSize = 16;
-constexpr int margin = 8;
+constexpr int bannerMargin = 8;
 constexpr int maxCharacters = 900;
 
 } // namespace
@@ -37,7 +37,7 @@ Banner::Banner(const QString &name, QWidget *parent)
     connect(close, &QToolButton::clicked, this, &QWidget::hide);
 
     auto *row = new QHBoxLayout(this);
-    row->setContentsMargins(2 * margin + iconSize, 5, 4, 5);
+    row->setContentsMargins(2 * bannerMargin + iconSize, 5, 4, 5);
     row->addWidget(m_label, 1);
     row->addLayout(m_buttons);
     row->addWidget(close);
@@ -75,7 +75,7 @@ void Banner::paintEvent(QPaintEvent *)
     const Theme &theme = Theme::current();
     QPainter painter(this);
     painter.fillRect(rect(), theme.tint(theme.colorOf(m_severity)));
-    iconOf(m_severity).paint(&painter, margin, (height() - iconSize) / 2, iconSize, iconSize);
+    iconOf(m_severity).paint(&painter, bannerMargin, (height() - iconSize) / 2, iconSize, iconSize);
 }
 
 } // namespace kernelpad

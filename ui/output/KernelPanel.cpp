@@ -12,7 +12,7 @@ namespace kernelpad {
 namespace {
 
 /// Laying out more would stall the window.
-constexpr qsizetype maxCharacters = 2000000;
+constexpr qsizetype longestCode = 2000000;
 
 } // namespace
 
@@ -52,8 +52,8 @@ KernelPanel::KernelPanel(Notebook &notebook, QWidget *parent)
         if (study != Study::CompiledCode)
             return;
         const QString text = m_notebook.code() ? qString(m_notebook.code()->text) : QString();
-        m_code->setPlainText(text.size() > maxCharacters
-                                 ? text.left(maxCharacters) + tr("\n… kernelpad facts --code prints the rest")
+        m_code->setPlainText(text.size() > longestCode
+                                 ? text.left(longestCode) + tr("\n… kernelpad facts --code prints the rest")
                                  : text);
         refresh();
     });
