@@ -108,7 +108,7 @@ Race::Field Race::contending() const
 {
     Field field;
     std::ranges::copy_if(m_all, std::back_inserter(field),
-                         [](const Entrant *entrant) { return bool(entrant->contender); });
+                         [](const Entrant *entrant) { return entrant->contender && !entrant->trial.values.empty(); });
     std::ranges::stable_sort(field, {}, [](const Entrant *entrant) { return entrant->trial.ratio.median; });
     return field;
 }
@@ -173,6 +173,9 @@ void Race::decide(WorkerPool &workers, Entrant *untuned)
     const Field finalists = field;
 
     Entrant *leader = nullptr;
+    const auto isFirst = [&](const Entrant *entrant) {
+        return entrant == leader || (entrant == untuned && paceOf(ratioOf(entrant, leader)) == Pace::Faster);
+    };
     StopReason reason = StopReason::Sampling;
     const Stopwatch watch;
     // Every look is a chance of a false verdict, so there are few.
@@ -197,21 +200,15 @@ void Race::decide(WorkerPool &workers, Entrant *untuned)
         });
         const bool isTight = std::ranges::all_of(
             field, [&](const Entrant *entrant) { return ratioOf(entrant, leader).isWithin(m_options.precision / 2); });
-        reason = field.size() == 1 ? StopReason::Decided
-                 : isTight         ? StopReason::Tight
-                 : isLate          ? StopReason::TimeUp
-                                   : reason;
+        const bool isDecided = std::ranges::all_of(field, isFirst);
+        reason = isDecided ? StopReason::Decided : isTight ? StopReason::Tight : isLate ? StopReason::TimeUp : reason;
     }
     for (Entrant *entrant : finalists) {
         if (m_times.contains(entrant))
             entrant->trial.ratio = ratioOf(entrant, leader);
     }
     for (Entrant *entrant : field)
-        leave(*entrant,
-              entrant == leader || (entrant == untuned && paceOf(entrant->trial.ratio) == Pace::Faster)
-                  ? Standing::Best
-                  : Standing::Tied,
-              reason);
+        leave(*entrant, isFirst(entrant) ? Standing::Best : Standing::Tied, reason);
 }
 
 } // namespace kernelpad

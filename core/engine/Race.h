@@ -43,6 +43,7 @@ private:
 
     /// Gives every entrant so far its ratio to a new leader, which `field` has raced with.
     void rank(const Field &field, Entrant *leader);
+    /// Without the untuned one.
     Field contending() const;
 
     const BenchOptions &m_options;

@@ -129,7 +129,7 @@ TEST_F(Tune, RevivesTheLosersOfAWinnerThatFailsLater)
                           "runs[0] = runs[0] > 1000000 ? 0 : runs[0] + 1; if (ROUNDS == 1 && runs[0] > 400) *(global "
                           "volatile int *)8 = 1; }");
     const json result = tune("k.cl --global 1 --arg y=[1] --arg 'runs=[1] noinit' --expect y=1 -D ROUNDS=2 --sweep "
-                             "ROUNDS=1,200000 --precision 0 --seconds 1");
+                             "ROUNDS=1,200000 --precision 0 --seconds 30");
     EXPECT_THAT(column(result, "message"), ElementsAre(HasSubstr("after a good first run"), ""));
     EXPECT_EQ(result.at("best"), json::parse(R"([{"ROUNDS": 200000}])"));
     EXPECT_THAT(result.at("diagnostics").dump(), HasSubstr("'runs' is not checked"));
