@@ -150,7 +150,8 @@ void benchCommand(const Flags &flags, Console &console, Report &report)
     if (!report.outcome.ok() && report.outcome.status != Status::Mismatch)
         return;
 
-    writeIfAsked(flags.csv, csvOf(profile));
+    if (flags.csv) // Up to 100,000 rows.
+        writeIfAsked(flags.csv, csvOf(profile));
     writeIfAsked(flags.trace, chromeTraceOf(profile.runs()));
     if (flags.records)
         record(profile, flags.historyPath(), report);

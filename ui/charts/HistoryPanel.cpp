@@ -64,8 +64,9 @@ RowModel::Row rowOf(const Version &version, const History &history)
                       {when.toString(when.date() == QDate::currentDate() ? u"HH:mm" : u"yyyy-MM-dd"),
                        double(when.toSecsSinceEpoch()), false, Tone::Muted},
                       {qString(history.changesIn(version))}};
+    const QString toolTip = detailsOf(version) + u'\n' + HistoryPanel::tr("Changed: %1").arg(row.back().text);
     for (RowModel::Item &item : row)
-        item.toolTip = detailsOf(version) + u'\n' + HistoryPanel::tr("Changed: %1").arg(row.back().text);
+        item.toolTip = toolTip;
     return row;
 }
 

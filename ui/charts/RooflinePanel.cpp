@@ -77,9 +77,12 @@ void RooflineChart::draw()
         area.setCoords(std::min(area.left(), point.x() / 1.5), std::min(area.top(), point.y() / 1.5),
                        std::max(area.right(), point.x() * 4), std::max(area.bottom(), point.y() * 1.5));
     }
-    if (profile() && profile()->work.flops <= 0 && profile()->work.bytes > 0)
-        area.setTop(std::min(area.top(),
-                             ridge / 4 * 1e9 * profile()->work.bytes / std::max(profile()->timing.time.median, 1.0)));
+    // Without a count of operations the kernel is somewhere on the line of the bandwidth that it reached.
+    const double reached = profile() && profile()->work.flops <= 0
+                               ? 1e9 * profile()->work.bytes / std::max(profile()->timing.time.median, 1.0)
+                               : 0;
+    if (reached > 0)
+        area.setTop(std::min(area.top(), ridge / 4 * reached));
     fitLogarithmic(plot().xAxis, area.left(), area.right());
     fitLogarithmic(plot().yAxis, area.top(), area.bottom());
 
@@ -90,9 +93,7 @@ void RooflineChart::draw()
     addLabel(onSlope, qString(formatRate(ceilings->bandwidth, "B/s")), Qt::AlignRight | Qt::AlignBottom, theme.text);
     addTip({onSlope, onSlope}, tr("The memory ceiling: %1").arg(qString(formatRate(ceilings->bandwidth, "B/s"))));
 
-    if (profile() && profile()->work.flops <= 0 && profile()->work.bytes > 0) {
-        // Without a count of operations it is somewhere on the line of its bandwidth.
-        const double reached = 1e9 * profile()->work.bytes / std::max(profile()->timing.time.median, 1.0);
+    if (reached > 0) {
         const double end = std::min(ceilings->singleFlops / reached, area.right() * 100);
         addLine({area.left() / 100, end}, {area.left() / 100 * reached, end * reached},
                 QPen(theme.accent, 1, Qt::DashLine));

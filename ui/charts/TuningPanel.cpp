@@ -65,8 +65,9 @@ RowModel::Row trialRow(const Trial &trial)
                                                   "machine's drift, by the ratio to the best.")
                                       .arg(durationText(trial.ownMedian))
                                 : QString();
+    const QString toolTip = detailsOf(trial) + own;
     for (RowModel::Item &item : row)
-        item.toolTip = detailsOf(trial) + own;
+        item.toolTip = toolTip;
     return row;
 }
 
