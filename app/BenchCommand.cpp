@@ -83,6 +83,21 @@ void reportRoofline(const JobRequest &request, const Profile *profile, Console &
                               : "");
 }
 
+/// Has the simulator count what the user has not. Without it, the roofline goes by the bytes alone.
+Profile withCounts(Profile profile, const JobRequest &request, Console &console, Report &report)
+{
+    std::optional<InspectionPtr> inspection;
+    const Outcome outcome = attempt([&] { console.study(request, Study::Check, inspection, report); });
+    if (outcome.status == Status::Cancelled)
+        throw Error(outcome);
+    if (inspection)
+        profile.work = (*inspection)->counted(profile.work);
+    if (!outcome.ok())
+        report.addDiagnostics(
+            {{.severity = Severity::Note, .message = "counting the operations on the simulator: " + outcome.message}});
+    return profile;
+}
+
 void benchScaling(const Flags &flags, const JobRequest &request, Console &console, Report &report)
 {
     if (flags.records || flags.trace)
@@ -144,7 +159,8 @@ void benchCommand(const Flags &flags, Console &console, Report &report)
     report.endWith(attempt([&] { console.study(request, Study::Profile, measured, report); }));
     if (!measured)
         return;
-    const Profile &profile = **measured;
+    const bool counts = flags.roofline && report.outcome.ok() && trimmed(request.project.setup.bench.flops).empty();
+    const Profile profile = counts ? withCounts(**measured, request, console, report) : **measured;
     report.keys.update(jsonOf(profile));
     report.text += textOf(profile);
     if (!report.outcome.ok() && report.outcome.status != Status::Mismatch)

@@ -2,7 +2,8 @@ add_executable(kernelpad-worker WorkerMain.cpp)
 target_link_libraries(kernelpad-worker PRIVATE kernelpad_worker)
 
 add_executable(kernelpad
-    BenchCommand.cpp BuildCommand.cpp Console.cpp DevicesCommand.cpp FactsCommand.cpp Flags.cpp HistoryCommand.cpp
+    BenchCommand.cpp BuildCommand.cpp CheckCommand.cpp Console.cpp DevicesCommand.cpp FactsCommand.cpp Flags.cpp
+    HistoryCommand.cpp
     Main.cpp Report.cpp RunCommand.cpp TuneCommand.cpp WindowCommand.cpp)
 target_link_libraries(kernelpad PRIVATE kernelpad_ui kernelpad_engine kernelpad_formats CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(kernelpad PRIVATE KERNELPAD_VERSION="${PROJECT_VERSION}")
@@ -13,4 +14,7 @@ if(TARGET kernelpad_analyzer)
     add_executable(kernelpad-analyzer AnalyzerMain.cpp)
     target_link_libraries(kernelpad-analyzer PRIVATE kernelpad_analyzer)
     add_dependencies(kernelpad-worker kernelpad-analyzer) # Whatever needs the one helper needs the other.
+endif()
+if(TARGET kernelpad-tracer)
+    add_dependencies(kernelpad-worker kernelpad-tracer)
 endif()

@@ -14,11 +14,12 @@ void buildCommand(const Flags &flags, Console &console, Report &report);
 void runCommand(const Flags &flags, Console &console, Report &report);
 void benchCommand(const Flags &flags, Console &console, Report &report);
 void tuneCommand(const Flags &flags, Console &console, Report &report);
+void checkCommand(const Flags &flags, Console &console, Report &report);
 void factsCommand(const Flags &flags, Console &console, Report &report);
 void historyCommand(const Flags &flags, Console &console, Report &report);
 
 /// Separated by spaces.
-constexpr std::string_view subcommandNames = "devices build run bench tune facts history";
+constexpr std::string_view subcommandNames = "devices build run bench tune check facts history";
 
 /// The steps that a subcommand with a FILE starts with: open it, and choose the device.
 JobRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report);

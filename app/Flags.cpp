@@ -177,4 +177,15 @@ TimeLimits Flags::limits(bool launches) const
     return result;
 }
 
+CheckOptions Flags::checkOptions() const
+{
+    model.validate();
+    if (groups && *groups < 1)
+        fail(Status::BadInput, "--groups must be at least 1, not {}", *groups);
+    if (traceMemory && !(*traceMemory >= 1 && *traceMemory <= 1e6))
+        fail(Status::BadInput, "--trace-memory takes from 1 to 1,000,000 MiB, not {}", *traceMemory);
+    return {model, checksAll ? CheckOptions::everyGroup : static_cast<std::uint64_t>(groups.value_or(0)),
+            traceMemory ? static_cast<std::uint64_t>(*traceMemory * (1 << 20)) : CheckOptions::usualMemoryCap};
+}
+
 } // namespace kernelpad

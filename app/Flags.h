@@ -51,6 +51,14 @@ struct Flags
     bool isFresh = false;
     bool showsCode = false;
 
+    MemoryModel model;
+    std::optional<std::int64_t> groups;
+    std::optional<double> traceMemory;
+    std::optional<std::string> item;
+    std::optional<std::string> cell;
+    bool checksAll = false;
+    bool showsCosts = false;
+
     /// Opens the file, and puts the flags over what it says.
     OpenedProject open() const;
     /// Those flags that describe the problem, and not how one kernel solves it.
@@ -64,6 +72,8 @@ struct Flags
     void checkNames(const KernelInfo &chosen) const;
     /// `launches` says whether `--timeout` is for a launch, or for a build alone.
     TimeLimits limits(bool launches) const;
+
+    CheckOptions checkOptions() const;
 
 private:
     void setStudiesIn(Setup &setup) const;

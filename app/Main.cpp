@@ -15,9 +15,10 @@ constexpr auto overview = R"(Examples:
   kernelpad run add.cl --arg a=1,2,3 --arg b=4,5,6 --print c
   kernelpad bench saxpy.kpad
   kernelpad tune matmul.kpad --sweep TILE=8,16,32
+  kernelpad check reduction.kpad
   kernelpad run --help          the value notation, and more examples
 
-Exit codes: 0 ok, 1 mismatch, 2 bad input, 3 build failed, 4 refused, crashed or
+Exit codes: 0 ok, 1 mismatch or findings, 2 bad input, 3 build failed, 4 refused, crashed or
 timed out, 5 no device, 130 cancelled.)";
 
 constexpr auto devicesExamples = R"(Examples:
@@ -61,6 +62,16 @@ Examples:
   kernelpad tune blur.cl --sweep local=16x16,32x8 --global 'round_up(w, local_x), round_up(h, local_y)'
   kernelpad tune gemm.kpad --sweep M=1..16 --sweep N=1..16 --constraint 'M * N <= 64' --budget 60s)";
 
+constexpr auto checkExamples =
+    R"(It runs on the simulator, and finds accesses out of bounds, data races, uninitialised reads and
+barrier divergence. Of a large launch it simulates some groups, and says how many.
+
+Examples:
+  kernelpad check reduction.kpad
+  kernelpad check transpose.cl --arg n=256 --all --costs
+  kernelpad check blur.kpad --cell 'out[5]'      who wrote it, and that work-item's steps
+  kernelpad check race.sim --json)";
+
 constexpr auto factsExamples = R"(Examples:
   kernelpad facts matmul.kpad
   kernelpad facts matmul.kpad --device gpu --code)";
@@ -96,7 +107,7 @@ void addDeviceFlag(CLI::App &command, Flags &flags)
 
 void addFile(CLI::App &command, Flags &flags)
 {
-    command.add_option("FILE", flags.file, "A .cl source or a .kpad project; flags override it")
+    command.add_option("FILE", flags.file, "A .cl source, a .kpad project or a .sim file; flags override it")
         ->required()
         ->type_name("");
 }
@@ -166,6 +177,19 @@ void addTuneFlags(CLI::App &command, Flags &flags)
     command.add_flag("--apply", flags.applies, "Write the best values into the project file");
 }
 
+void addCheckFlags(CLI::App &command, Flags &flags)
+{
+    command.add_flag("--all", flags.checksAll, "Simulate every group, however long it takes");
+    addValue(command, "--groups", flags.groups, "N", "Simulate so many groups");
+    command.add_flag("--costs", flags.showsCosts, "Print the counts and the memory patterns of each line");
+    addValue(command, "--item", flags.item, "ID", "Print the steps of the work-item with this global id, such as 5,2");
+    addValue(command, "--cell", flags.cell, "NAME[INDEX]", "Say which work-item wrote this cell, and print its steps");
+    command.add_option("--lanes", flags.model.lanes, "The memory model's sub-group size (32)")->type_name("N");
+    command.add_option("--sector", flags.model.sectorBytes, "Its sectors of global memory (32)")->type_name("BYTES");
+    command.add_option("--banks", flags.model.banks, "Its banks of local memory (32)")->type_name("N");
+    addValue(command, "--trace-memory", flags.traceMemory, "MIB", "The cap on the trace's memory (512)");
+}
+
 void addHistoryFlags(CLI::App &command, Flags &flags)
 {
     addFile(command, flags);
@@ -180,7 +204,7 @@ int start(int argc, char **argv)
     CLI::App program("A playground for OpenCL kernels. Without a subcommand, it opens its window.", "kernelpad");
     program.footer(overview)->require_subcommand(0, 1);
     program.set_version_flag("--version", "kernelpad " KERNELPAD_VERSION);
-    program.add_option("FILE", flags.file, "A .cl source or a .kpad project to open")->type_name("");
+    program.add_option("FILE", flags.file, "A .cl source, a .kpad project or a .sim file to open")->type_name("");
     addDeviceFlag(program, flags);
 
     decltype(&runCommand) chosen = nullptr;
@@ -202,6 +226,9 @@ int start(int argc, char **argv)
                   flags);
     addTuneFlags(addWithFile("tune", "Search for the fastest defines and local size", tuneExamples, tuneCommand),
                  flags);
+    addCheckFlags(addWithFile("check", "Find a kernel's faults on the simulator, and count its work", checkExamples,
+                              checkCommand),
+                  flags);
     addWithFile("facts", "Show a kernel's limits, registers and compiled code", factsExamples, factsCommand)
         .add_flag("--code", flags.showsCode, "Print the compiled code");
     addHistoryFlags(

@@ -1,6 +1,7 @@
 #include "app/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
+#include "core/project/SimProject.h"
 
 #include <charconv>
 
@@ -133,12 +134,16 @@ void reportPlan(const Plan &plan, const Setup &setup, Report &report)
     report.keys["launch"] = {{"global", plan.range.global}, {"local", plan.range.local}, {"offset", plan.range.offset}};
 }
 
-void runCommand(const Flags &flags, Console &console, Report &report)
+void runCommand(const Flags &given, Console &console, Report &report)
 {
     report.keys = {{"buffers", Json::object()}, {"printf", ""}, {"time_ns", nullptr}};
+    Flags flags = given;
     const auto built = openAndBuild(flags, true, console, report);
     const JobRequest &request = built.first;
-    flags.checkNames(built.second->program.choose(request.project.setup.kernel));
+    const KernelInfo &kernel = built.second->program.choose(request.project.setup.kernel);
+    if (flags.prints.empty())
+        flags.prints = dumpedArguments(request.project, kernel);
+    flags.checkNames(kernel);
 
     PrintedText printed;
     SampleBatch times;
@@ -165,6 +170,10 @@ void runCommand(const Flags &flags, Console &console, Report &report)
     report.text += printed.text + (printed.text.empty() || printed.text.ends_with('\n') ? "" : "\n");
     if (printed.droppedBytes > 0)
         report.addDiagnostics({{.severity = Severity::Warning, .message = explainCut(printed.droppedBytes)}});
+    if (const Status status = report.outcome.status;
+        lastPlan && (status == Status::Crashed || status == Status::Timeout))
+        report.addDiagnostics({{.severity = Severity::Note,
+                                .message = "to find the line, give the same file and flags to kernelpad check"}});
     if (!result || (!report.outcome.ok() && report.outcome.status != Status::Mismatch))
         return;
 

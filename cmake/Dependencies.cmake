@@ -31,6 +31,22 @@ else()
     message(WARNING "libclang was not found, so kernelpad-analyzer is not built")
 endif()
 
+# Without Oclgrind's headers there is no tracer, and only Check and the inspector miss it.
+set(KERNELPAD_OCLGRIND_LLVM_FOLDER /usr/lib/llvm-14 CACHE PATH "Where the LLVM that Oclgrind was built with is installed")
+find_path(OCLGRIND_INCLUDE_DIR oclgrind/Plugin.h)
+find_library(OCLGRIND_LIBRARY oclgrind)
+find_path(OCLGRIND_LLVM_INCLUDE_DIR llvm/IR/Module.h PATHS "${KERNELPAD_OCLGRIND_LLVM_FOLDER}/include" NO_DEFAULT_PATH)
+find_library(OCLGRIND_LLVM_LIBRARY LLVM PATHS "${KERNELPAD_OCLGRIND_LLVM_FOLDER}/lib" NO_DEFAULT_PATH)
+if(OCLGRIND_INCLUDE_DIR AND OCLGRIND_LIBRARY AND OCLGRIND_LLVM_INCLUDE_DIR AND OCLGRIND_LLVM_LIBRARY)
+    add_library(Oclgrind::Oclgrind UNKNOWN IMPORTED)
+    set_target_properties(Oclgrind::Oclgrind PROPERTIES
+        IMPORTED_LOCATION "${OCLGRIND_LIBRARY}"
+        INTERFACE_INCLUDE_DIRECTORIES "${OCLGRIND_INCLUDE_DIR};${OCLGRIND_LLVM_INCLUDE_DIR}"
+        INTERFACE_LINK_LIBRARIES "${OCLGRIND_LLVM_LIBRARY}")
+else()
+    message(WARNING "Oclgrind's or LLVM's headers were not found, so the tracer is not built")
+endif()
+
 if(BUILD_TESTING)
     find_package(Qt6 REQUIRED COMPONENTS Test)
     find_package(GTest REQUIRED)

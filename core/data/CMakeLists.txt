@@ -1,4 +1,4 @@
 kernelpad_library(data
-    SOURCES Buffer.cpp Bytes.cpp Comparison.cpp DeviceInfo.cpp ElementType.cpp ImageFormat.cpp Interval.cpp
-        KernelInfo.cpp Scalar.cpp Statistics.cpp TypeLayout.cpp
+    SOURCES Buffer.cpp Bytes.cpp Comparison.cpp DeviceInfo.cpp ElementType.cpp ImageFormat.cpp IndexSpace.cpp
+        Interval.cpp KernelInfo.cpp MemoryModel.cpp Scalar.cpp Statistics.cpp Trace.cpp TypeLayout.cpp
     PUBLIC kernelpad_base)

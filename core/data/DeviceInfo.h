@@ -17,6 +17,7 @@ struct DeviceAddress
     std::string driver;         ///< The library, as an `.icd` file would name it.
     std::uint32_t platform = 0; ///< Within that driver.
     std::uint32_t device = 0;
+    bool isTraced = false; ///< It is the simulator, with the tracer in it.
 
     bool operator==(const DeviceAddress &) const = default;
 };

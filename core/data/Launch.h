@@ -2,6 +2,7 @@
 
 #include "core/data/Bytes.h"
 #include "core/data/ImageFormat.h"
+#include "core/data/KernelInfo.h"
 
 #include <string>
 
@@ -44,6 +45,7 @@ struct LaunchArgument
     bool isNoInit = false; ///< Its contents do not matter, so they need no restoring between samples.
     /// Kept launches whose arguments have the same one share a buffer, since its place in memory sways their times.
     std::string identity;
+    Access access = Access::None; ///< If the kernel may only read it, or only write it.
 };
 
 struct Launch

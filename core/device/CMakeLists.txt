@@ -1,4 +1,5 @@
 kernelpad_library(device
     SOURCES CacheFlusher.cpp Device.cpp DeviceImage.cpp DeviceMemory.cpp Drivers.cpp Execution.cpp GuardedBuffer.cpp
-        MachineCode.cpp Macros.cpp OpenCl.cpp Program.cpp ThreadPins.cpp
-    PUBLIC kernelpad_data OpenCL::OpenCL)
+        MachineCode.cpp Macros.cpp OpenCl.cpp Program.cpp Simulator.cpp ThreadPins.cpp
+    PUBLIC kernelpad_data OpenCL::OpenCL
+    PRIVATE ${CMAKE_DL_LIBS})

@@ -126,6 +126,7 @@ std::vector<PlatformInfo> listPlatforms(const std::string &driver)
 }
 
 Device::Device(const DeviceAddress &address)
+    : m_tracer(address.isTraced ? &loadTracer() : nullptr)
 {
     const auto platforms = loadedPlatforms();
     const auto devices =
@@ -134,9 +135,13 @@ Device::Device(const DeviceAddress &address)
         fail(Status::NoDevice, "{} no longer offers the device", address.driver);
     m_device = devices[address.device];
     m_info = describe(platforms[address.platform], m_device, address);
+    if (m_info.type == DeviceType::Simulator && !m_tracer)
+        m_log.emplace();
     m_context = cl::Context(m_device);
+    if (m_tracer)
+        beginTracing(*m_tracer);
     m_queue = cl::CommandQueue(m_context, m_device, CL_QUEUE_PROFILING_ENABLE);
-    m_clock = trustedClock(m_context, m_queue);
+    m_clock = m_tracer ? Clock::Host : trustedClock(m_context, m_queue);
 }
 
 } // namespace kernelpad

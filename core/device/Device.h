@@ -3,6 +3,7 @@
 #include "core/data/DeviceInfo.h"
 #include "core/data/Statistics.h"
 #include "core/device/OpenCl.h"
+#include "core/device/Simulator.h"
 
 namespace kernelpad {
 
@@ -21,8 +22,13 @@ public:
     const cl::CommandQueue &queue() const { return m_queue; }
     /// The device's, if its timestamps keep pace with the host's clock.
     Clock clock() const { return m_clock; }
+    /// Null unless it is the simulator, which has the one if it is traced and otherwise the other.
+    Tracer *tracer() const { return m_tracer; }
+    const SimulatorLog *simulatorLog() const { return m_log ? &*m_log : nullptr; }
 
 private:
+    Tracer *m_tracer = nullptr;
+    std::optional<SimulatorLog> m_log;
     cl::Device m_device;
     cl::Context m_context;
     cl::CommandQueue m_queue;

@@ -169,8 +169,30 @@ LaunchTime Execution::time(const CacheFlusher *flusher)
     return launch;
 }
 
+void Execution::upload()
+{
+    for (const auto &memory : m_memories) {
+        if (memory)
+            timed({}, [&](cl::Event &event) { memory->enqueueUpload(event); });
+    }
+}
+
+void Execution::launch()
+{
+    timed({}, [&](cl::Event &event) { enqueueKernel(event); });
+}
+
 void Execution::checkGuards() const
 {
+    if (const auto fault = m_device.simulatorLog() ? m_device.simulatorLog()->firstFault() : std::nullopt) {
+        for (const auto &memory : m_memories) {
+            const GuardedBuffer *buffer = memory && fault->address ? memory->buffer() : nullptr;
+            if (const auto offset =
+                    buffer ? SimulatorLog::offsetIn(m_device, buffer->handle(), *fault->address) : std::nullopt)
+                fail(Status::Crashed, "{}", buffer->describe(*offset, fault->verb));
+        }
+        fail(Status::Crashed, "the simulator caught a fault in the kernel: {}", fault->message);
+    }
     for (const auto &memory : m_memories) {
         if (const auto damage = memory && memory->buffer() ? memory->buffer()->findDamage() : std::nullopt)
             fail(Status::Crashed, "{}", *damage);

@@ -24,7 +24,10 @@ public:
     /// Restores the inputs, empties the caches if there is a `flusher`, and then times the launch alone.
     LaunchTime time(const CacheFlusher *flusher);
 
-    /// Throws if a run has written just outside a buffer.
+    /// For a trace: these two wait, and leave the buffers on the device.
+    void upload();
+    void launch();
+    /// Throws if a run has written just outside a buffer, or the simulator has caught a fault.
     void checkGuards() const;
 
     /// By argument: what the last run downloaded, and any other buffer that it changed, as by casting `const` away.

@@ -33,8 +33,7 @@ GuardedBuffer::GuardedBuffer(const Device &device, const LaunchArgument &argumen
     const DeviceInfo &info = device.info();
     if (info.type == DeviceType::Cpu)
         placeInHostMemory(alignment);
-    else if (info.type != DeviceType::Simulator
-             && m_size + 2 * roundUp(deviceZoneBytes, alignment) <= info.maxAllocation)
+    else if (info.type != DeviceType::Simulator)
         placeInDeviceMemory(alignment);
     else // The simulator checks every access itself, and zones would hide faults from it.
         m_buffer = cl::Buffer(device.context(), CL_MEM_READ_WRITE, m_size);
@@ -61,10 +60,17 @@ void GuardedBuffer::placeInHostMemory(std::size_t alignment)
 
 void GuardedBuffer::placeInDeviceMemory(std::size_t alignment)
 {
-    m_frontZone = m_backZone = roundUp(deviceZoneBytes, alignment);
+    // Near the device's limit the zones are as wide as there is room for, the one behind first.
+    const std::size_t room =
+        m_device.info().maxAllocation - std::min<std::size_t>(m_size, m_device.info().maxAllocation);
+    const std::size_t wanted = roundUp(deviceZoneBytes, alignment);
+    m_backZone = std::min(wanted, room);
+    m_frontZone = std::min(wanted, (room - m_backZone) / alignment * alignment);
     m_parent = cl::Buffer(m_device.context(), CL_MEM_READ_WRITE, m_frontZone + m_size + m_backZone);
-    for (const std::size_t offset : {std::size_t{0}, m_frontZone + m_size})
-        m_device.queue().enqueueWriteBuffer(m_parent, CL_TRUE, offset, m_frontZone, canary(m_frontZone).data());
+    for (const auto &[offset, size] : {std::pair{std::size_t{0}, m_frontZone}, {m_frontZone + m_size, m_backZone}}) {
+        if (size > 0)
+            m_device.queue().enqueueWriteBuffer(m_parent, CL_TRUE, offset, size, canary(size).data());
+    }
     const cl_buffer_region region{m_frontZone, m_size};
     m_buffer = m_parent.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
 }

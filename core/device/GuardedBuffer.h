@@ -22,12 +22,14 @@ public:
     /// Says which element a faulting address would be, if it is near this buffer.
     std::optional<std::string> explainFault(const void *address, std::string_view verb) const;
 
+    /// Says which element lies so many bytes from the start.
+    std::string describe(std::ptrdiff_t offset, std::string_view verb) const;
+
 private:
     void placeInHostMemory(std::size_t alignment);
     void placeInDeviceMemory(std::size_t alignment);
     std::vector<std::byte> canary(std::size_t size) const;
     std::vector<std::byte> readZone(std::ptrdiff_t offset, std::size_t size) const;
-    std::string describe(std::ptrdiff_t offset, std::string_view verb) const;
 
     const Device &m_device;
     std::string m_name;

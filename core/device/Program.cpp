@@ -98,7 +98,8 @@ KernelInfo describe(const Device &device, const cl::Kernel &kernel, const cl::Ke
 
 Program Program::build(const Device &device, const std::string &source, const std::string &options)
 {
-    const std::string optionsWithNames = options + " -cl-kernel-arg-info";
+    const std::string optionsWithNames =
+        (device.tracer() ? optionsForTracing(options) : options) + " -cl-kernel-arg-info";
     Program program = compile(device, source, optionsWithNames);
     Program named = program;
 

@@ -1,6 +1,6 @@
 kernelpad_library(engine QT
-    SOURCES Agreement.cpp CompiledCode.cpp Contender.cpp Crew.cpp DeviceChoice.cpp DeviceWorker.cpp Engine.cpp
+    SOURCES Agreement.cpp Checker.cpp CompiledCode.cpp Contender.cpp Crew.cpp DeviceChoice.cpp DeviceWorker.cpp Engine.cpp
         JobLane.cpp Jobs.cpp Launcher.cpp Pipeline.cpp Profiler.cpp Race.cpp Referee.cpp Results.cpp Roofline.cpp
         Stages.cpp Tuner.cpp TypeResolver.cpp WorkerPool.cpp
-    PUBLIC kernelpad_study Qt6::Core
+    PUBLIC kernelpad_inspection kernelpad_study Qt6::Core
     PRIVATE kernelpad_formats kernelpad_protocol)

@@ -29,19 +29,6 @@ Built withKnownFormats(Built built)
     return built;
 }
 
-/// Oclgrind 21.10 reports faults only on standard error, and lets every call succeed.
-void checkSimulatorReport(const std::string &output)
-{
-    for (const std::string_view line : splitLines(output)) {
-        if (line.starts_with("OCLGRIND FATAL ERROR"))
-            fail(Status::Refused, "the simulator cannot run this kernel: {}", shortened(trimmed(output), 300));
-        if (line.starts_with("Invalid ") || line.starts_with("Work-group divergence") || contains(line, "out of bounds")
-            || contains(line, "exceeds static array size")) {
-            fail(Status::Crashed, "the simulator caught a fault in the kernel: {}", line);
-        }
-    }
-}
-
 } // namespace
 
 DeviceWorker::DeviceWorker(const std::filesystem::path &program, const DeviceInfo &device)
@@ -95,9 +82,7 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
             m_unanswered.pop_front();
             if (task == Task::Build)
                 m_built = withKnownFormats(as<Built>(message));
-            if (const std::string said = m_process.takeErrorOutput();
-                task == Task::Run && m_device.type == DeviceType::Simulator)
-                checkSimulatorReport(said);
+            m_process.takeErrorOutput();
             return std::move(message);
         }
     } catch (const Error &error) {
@@ -166,6 +151,21 @@ Inspected DeviceWorker::inspect(const std::string &kernel, double seconds, const
     awaitChores(job);
     post(Task::Chore, Inspect{kernel});
     return as<Inspected>(await(seconds, job));
+}
+
+void DeviceWorker::beginTrace(BeginTrace request, const JobContext &job)
+{
+    awaitChores(job);
+    m_kept[0] = {};
+    post(Task::Run, std::move(request));
+    await(choreSeconds, job);
+}
+
+TraceRound DeviceWorker::continueTrace(const TraceOrder &order, const JobContext &job)
+{
+    awaitChores(job);
+    post(Task::Run, ContinueTrace{order});
+    return as<TraceRound>(await(order.seconds + choreSeconds, job)); // The tracer keeps the time itself.
 }
 
 Ran DeviceWorker::launch(Message request, const Sizes *wantedOutputs, double seconds, const JobContext &job)

@@ -37,6 +37,8 @@ public:
     protocol::Ran repeat(protocol::Repeat request, double seconds, const JobContext &job);
     protocol::Times time(protocol::Time request, TimeLimits limits, const JobContext &job);
     protocol::Inspected inspect(const std::string &kernel, double seconds, const JobContext &job);
+    void beginTrace(protocol::BeginTrace request, const JobContext &job);
+    TraceRound continueTrace(const TraceOrder &order, const JobContext &job);
 
 private:
     enum class Task { Open, Chore, Build, Run };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/Results.h"
+#include "core/inspection/Inspection.h"
 #include "core/study/Rivals.h"
 
 namespace kernelpad {
@@ -23,12 +24,13 @@ struct JobRequest
     std::optional<ProgramSource> program; ///< Is built in place of the project's source.
     std::vector<Rival> rivals;            ///< For a profile or a scaling.
     bool isFresh = false;                 ///< Neither resumes a sweep nor recalls ceilings.
+    CheckOptions check;
 };
 
 /// Live runs again and again, until it is stopped or superseded.
 enum class Repetition { Once, Live };
 
-enum class Study { Profile, Scaling, Tuning, Ceilings, CompiledCode };
+enum class Study { Profile, Scaling, Tuning, Ceilings, CompiledCode, Check, Replay };
 
 enum class Stage { Building, Filling, Running };
 

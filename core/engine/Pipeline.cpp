@@ -26,7 +26,7 @@ void Pipeline::study(JobRequest request, Study study, const JobContext &job)
 {
     request.feedback = {}; // What is measured is the first step.
     request.steps = 1;
-    constexpr std::array jobs{profile, scale, tune, measureCeilings, showCompiledCode};
+    constexpr std::array jobs{profile, scale, tune, measureCeilings, showCompiledCode, check, replay};
     jobs.at(static_cast<std::size_t>(study))({m_stages, m_workers, request, job});
 }
 

@@ -3,6 +3,7 @@
 #include "core/engine/DeviceChoice.h"
 #include "core/engine/Launcher.h"
 #include "core/project/LaunchRules.h"
+#include "core/project/SimProject.h"
 #include "core/source/BuildLog.h"
 #include "core/source/Outline.h"
 
@@ -41,6 +42,7 @@ Plan movedTo(Plan plan, const Signatures &program, const DeviceInfo &device)
 
 Stages::Stages(const std::filesystem::path &workerProgram)
     : m_workerProgram(workerProgram)
+    , m_simulatorWorkers(workerProgram, false)
     , m_types(workerProgram.parent_path() / "kernelpad-analyzer")
     , m_referenceWorkers(workerProgram, false)
 {}
@@ -68,6 +70,34 @@ DeviceInfo Stages::otherDevice(std::string_view name, const DeviceInfo &own, con
     if (other.address == own.address)
         fail(Status::BadInput, "that is {}, on which the kernel runs anyway; choose another", own.name);
     return other;
+}
+
+DeviceInfo Stages::tracedSimulator(const JobContext &job)
+{
+    const std::scoped_lock lock(m_referencesMutex);
+    if (m_platforms.empty())
+        listDevices(job.silenced());
+    for (const PlatformInfo &platform : m_platforms) {
+        for (DeviceInfo device : platform.devices) {
+            if (device.type != DeviceType::Simulator)
+                continue;
+            device.address.isTraced = true;
+            device.globalMemory = device.maxAllocation = std::uint64_t{1} << 46; // The computer's memory is the limit.
+            device.localMemory = tracedLocalMemory;
+            device.constantMemory = tracedConstantMemory;
+            device.maxGroupSize = tracedGroupSize;
+            device.maxItemSizes.assign(3, tracedGroupSize);
+            return device;
+        }
+    }
+    fail(Status::NoDevice, "the simulator Oclgrind is not among the devices. To install it: sudo apt install oclgrind");
+}
+
+void Stages::tidy()
+{
+    m_referenceWorkers.tidy();
+    m_simulatorWorkers.tidy();
+    m_simulatorWorkers.release(0);
 }
 
 Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, const JobContext &job)
@@ -103,7 +133,8 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
     if (!result->succeeded)
         fail(Status::BuildFailed, "{}", summariseFailure(*result, built.error));
     return {worker, result, source,
-            format("{} {} {}", request.device.id, std::hash<std::string>()(source.text), source.options)};
+            format("{} {} {}", request.device.id, std::hash<std::string>()(source.text), source.options),
+            expansion.lines};
 }
 
 PlanPtr Stages::plan(const JobRequest &request, const Signatures &program, const JobContext &job)
@@ -117,8 +148,10 @@ PlanPtr Stages::plan(const JobRequest &request, const Signatures &program, const
                             }};
     PlanPtr plan;
     try {
-        plan = std::make_shared<const Plan>(
-            makePlan(request.project, program, request.device, m_inputs, limit.token(), extras));
+        plan = std::make_shared<const Plan>(makePlan(
+            request.project.sim ? withSimArguments(request.project, program.choose(request.project.setup.kernel))
+                                : request.project,
+            program, request.device, m_inputs, limit.token(), extras));
     } catch (const Error &error) {
         if (error.status() != Status::Cancelled || job.stop.stop_requested())
             throw;

@@ -20,6 +20,7 @@ public:
         BuildResultPtr result;
         ProgramSource source;
         std::string identity;
+        LineMap lines;
     };
 
     explicit Stages(const std::filesystem::path &workerProgram);
@@ -31,6 +32,12 @@ public:
     /// As `--device` chooses. Throws if that is `own`.
     DeviceInfo otherDevice(std::string_view name, const DeviceInfo &own, const JobContext &job);
 
+    /// Oclgrind with the tracer in it, and with limits that no launch of another device is above. Throws if it is
+    /// missing.
+    DeviceInfo tracedSimulator(const JobContext &job);
+    /// For that, beside the chosen device's. They belong to the thread of the jobs.
+    WorkerPool &simulatorWorkers() { return m_simulatorWorkers; }
+
     Built build(const JobRequest &request, WorkerPool &workers, const JobContext &job);
     PlanPtr plan(const JobRequest &request, const Signatures &program, const JobContext &job);
 
@@ -41,7 +48,7 @@ public:
     JobLane &sideLane(std::size_t index);
 
     /// For between jobs.
-    void tidy() { m_referenceWorkers.tidy(); }
+    void tidy();
 
 private:
     std::vector<BytesPtr> runReference(const Reference &reference, JobRequest request, const Built &built,
@@ -49,6 +56,8 @@ private:
 
     std::filesystem::path m_workerProgram;
     std::deque<JobLane> m_sideLanes;
+
+    WorkerPool m_simulatorWorkers;
 
     std::mutex m_typesMutex;
     TypeResolver m_types;

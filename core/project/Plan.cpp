@@ -26,6 +26,7 @@ Launch Plan::toLaunch() const
              argument.binding == Binding::Local ? data.count() * data.type.size : 0, argument.aliasOf});
         result.arguments.back().sampler = argument.sampler;
         result.arguments.back().isNoInit = argument.noInit;
+        result.arguments.back().access = argument.access;
         if (argument.imageFormat)
             result.arguments.back().image = {*argument.imageFormat, data.shape, argument.info.isBufferImage()};
     }

@@ -34,8 +34,9 @@ struct PlannedArgument
     std::optional<TypeLayout> layout; ///< Of a named type, or of the one that was picked.
     std::optional<ImageFormat> imageFormat;
     Sampler sampler;
-    std::string feed;   ///< The argument whose output is this one's next input, if any.
-    std::string recipe; ///< Equal for equal values, whatever has been fed in since.
+    Access access = Access::None; ///< If the project restricts it.
+    std::string feed;             ///< The argument whose output is this one's next input, if any.
+    std::string recipe;           ///< Equal for equal values, whatever has been fed in since.
 
     /// Whether `data` is a buffer's contents.
     bool hasContents() const { return problem.ok() && (binding == Binding::Buffer || binding == Binding::Alias); }
@@ -82,9 +83,11 @@ struct Feedback
 struct Workload
 {
     double bytes = 0;
-    double flops = 0;       ///< 0 if they are not known.
-    bool isEstimate = true; ///< The bytes are only the sizes of the buffers.
-    bool isDouble = false;  ///< A buffer holds doubles.
+    double flops = 0;             ///< 0 if they are not known.
+    bool isEstimate = true;       ///< The bytes are only the sizes of the buffers, or scaled up from a sample.
+    bool isDouble = false;        ///< A buffer holds doubles.
+    bool isCounted = false;       ///< The simulator counted the operations.
+    bool areBytesCounted = false; ///< And the bytes, as all that the kernel loads and stores in global memory.
 };
 
 /// Everything that a launch needs, as bytes and sizes, or else what stands in its way.

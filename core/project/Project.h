@@ -5,7 +5,11 @@
 #include "core/project/NamedList.h"
 #include "core/source/BuildOptions.h"
 
+#include <memory>
+
 namespace kernelpad {
+
+struct SimFile;
 
 /// The element, or the one lane of it, that a cell edit sets.
 struct EditTarget
@@ -27,6 +31,8 @@ struct ArgumentValue
     std::string feed;                        ///< The argument whose output is this one's input in the next run.
     std::string range;                       ///< The ends of a scalar's slider, such as "0, 2".
     std::string view;                        ///< How the window first shows it, such as "image".
+
+    std::string access; ///< "read_only" or "write_only", which Check holds the kernel to.
 
     /// False if only settings are given, and the value is left to its default.
     bool hasValue() const { return !value.empty() || *this == ArgumentValue(); }
@@ -126,6 +132,8 @@ struct Project
     TextFile source;
     Setup setup;
     std::string fileText; ///< The project file as it was read, for the comments and keys that Setup does not hold.
+
+    std::shared_ptr<const SimFile> sim; ///< The file that it was opened from, until its arguments are in the setup.
 
     /// Where relative paths start.
     std::filesystem::path folder() const { return (path.empty() ? sourcePath : path).parent_path(); }

@@ -3,6 +3,7 @@
 #include "core/base/Files.h"
 #include "core/notation/Value.h"
 #include "core/project/SetupText.h"
+#include "core/project/SimProject.h"
 #include "core/source/Expansion.h"
 
 namespace fs = std::filesystem;
@@ -70,6 +71,8 @@ bool isProjectPath(const fs::path &path)
 
 OpenedProject openProject(const fs::path &path)
 {
+    if (isSimPath(path))
+        return {openSim(path)};
     OpenedProject opened;
     Project &project = opened.project;
     project.sourcePath = path;

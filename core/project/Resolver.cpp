@@ -190,6 +190,12 @@ void Resolver::bindMemory(Resolved &resolved)
         argument.data = std::move(input.buffer);
         argument.notes.insert(argument.notes.end(), input.notes.begin(), input.notes.end());
         argument.noInit = value.form == Form::NoInit;
+        if (const ArgumentValue *given = m_setup.arguments.find(info.name);
+            given && isOneOf(given->access, "read_only write_only"))
+            argument.access = given->access == "read_only" ? Access::Read : Access::Write;
+        else if (given && !given->access.empty())
+            argument.notes.push_back(
+                format("access = '{}' has no effect: it is read_only or write_only", shortened(given->access)));
         resolved.key = format("buffer {} {}", input.serial, argument.imageFormat ? argument.imageFormat->text() : "");
     }
 }

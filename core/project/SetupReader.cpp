@@ -170,7 +170,7 @@ private:
             return isOneOf(key, knownInside) && longForm->contains(key);
         };
         if (!longForm->contains("value")
-            && std::ranges::none_of(std::array{"format", "feed", "range", "view"}, isSetting))
+            && std::ranges::none_of(std::array{"format", "feed", "range", "view", "access"}, isSetting))
             reject(node, format("'{}' has no 'value'", name));
         warnOfUnknownKeys(*longForm, knownInside);
         return longForm->contains("value") ? value(*longForm->get("value"), name) : "";
@@ -194,6 +194,7 @@ private:
         result.feed = setting("feed");
         result.range = setting("range");
         result.view = setting("view");
+        result.access = setting("access");
         for (const auto &[key, edit] : entries(*node.as_table(), "edits")) {
             const auto target = EditTarget::parse(key);
             if (!target)

@@ -98,7 +98,8 @@ std::string spellEntry(const ArgumentValue &argument, const toml::table *previou
     for (const auto &[key, setting] : {std::pair{"format", &argument.format},
                                        {"feed", &argument.feed},
                                        {"range", &argument.range},
-                                       {"view", &argument.view}}) {
+                                       {"view", &argument.view},
+                                       {"access", &argument.access}}) {
         const toml::node *old = previous ? previous->get(key) : nullptr;
         if (!setting->empty() || (old && !old->is_string()))
             pairs.push_back(pair(key, setting->empty() ? spell(*old) : quote(*setting)));

@@ -13,7 +13,7 @@ namespace kernelpad {
 
 constexpr std::string_view knownKeys =
     "format title description source kernel global local offset options include seed defines params args expect";
-constexpr std::string_view knownArgumentKeys = "value edits format feed range view";
+constexpr std::string_view knownArgumentKeys = "value edits format feed range view access";
 constexpr std::string_view knownExpectationKeys = "value rtol atol ulp";
 
 /// A release without these tables let a file hold anything under their names, so what does not fit them is kept.

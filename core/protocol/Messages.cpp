@@ -15,6 +15,33 @@ struct nlohmann::adl_serializer<kernelpad::BytesPtr>
 };
 
 namespace kernelpad {
+template<typename T>
+constexpr bool isTraceRecord =
+    std::has_unique_object_representations_v<
+        T> && (std::is_same_v<T, std::byte> || std::is_same_v<T, LaneAccess> || std::is_same_v<T, Written> || std::is_same_v<T, TraceEvent> || std::is_same_v<T, Recording::Step> || std::is_same_v<T, Recording::Barrier>);
+} // namespace kernelpad
+
+/// Long lists of plain numbers travel as they lie in memory.
+template<typename Record>
+requires kernelpad::isTraceRecord<Record>
+struct nlohmann::adl_serializer<std::vector<Record>>
+{
+    // NOLINTBEGIN(readability-identifier-naming): the library's names
+    static void to_json(json &value, const std::vector<Record> &records)
+    {
+        const auto *bytes = reinterpret_cast<const std::uint8_t *>(records.data());
+        value = json::binary({bytes, bytes + records.size() * sizeof(Record)});
+    }
+    static void from_json(const json &value, std::vector<Record> &records)
+    {
+        const json::binary_t &bytes = value.get_binary();
+        records.resize(bytes.size() / sizeof(Record));
+        std::copy_n(bytes.begin(), records.size() * sizeof(Record), reinterpret_cast<std::uint8_t *>(records.data()));
+    }
+    // NOLINTEND(readability-identifier-naming)
+};
+
+namespace kernelpad {
 
 // A number that is out of range becomes the first value, so no enum that arrives is invalid.
 NLOHMANN_JSON_SERIALIZE_ENUM(
@@ -33,7 +60,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageFormat, order, channelType)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageDescription, format, shape, isFromBuffer, isRead, isWritten)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampler, isNormalized, addressing, isLinear)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TypeLayout, kind, typeName, plainName, size, alignment, members, name, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAddress, driver, platform, device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAddress, driver, platform, device, isTraced)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, address, id, platform, name, vendor, version, languageVersion,
                                    driverVersion, type, computeUnits, clockMegahertz, addressBits, globalMemory,
                                    maxAllocation, localMemory, constantMemory, maxGroupSize, maxItemSizes,
@@ -44,11 +71,30 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, arguments, maxGroupSize, lo
                                    statedGroupSize, preferredMultiple, privateMemory, tellsPrivateMemory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchArgument, name, binding, elementSize, download, localBytes, aliasOf, image,
-                                   sampler, isNoInit, identity)
+                                   sampler, isNoInit, identity, access)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, range, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, upload, kernel, download)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, kind, name, bytes, queued, submitted, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchTime, at, device, host)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lane, name, type, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, name, size, lanes, isRecord)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryModel, lanes, sectorBytes, banks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryModel::Cost, used, least)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TracedObject, name, space, size, type, shape, isArgument, isPointer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Party, item, line, use, isCopy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Incident, cause, first, second, object, offset, size, value, limit, text, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTally, line, executions, globalLoads, globalStores, localLoads, localStores,
+                                   globalBytes, flops)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessPattern, line, object, use, size, requests, cost, example, exampleItem,
+                                   exampleCost)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, groups, instructions, lines, patterns)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording::Scope, function, variables)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, steps, scopes, barriers, events, touches, data, areStepsCut,
+                                   areTouchesCut)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOptions, model, memoryCap)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOrder, groups, seconds, records, item)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Halt, cause, item, line, isInLoop, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRound, objects, tally, incidents, writes, memoryHeld, halt, recording)
 
 } // namespace kernelpad
 
@@ -63,6 +109,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Release, slot)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Time, slot, nanoseconds, isCold, warmsUp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Times, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspect, kernel)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BeginTrace, launch, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ContinueTrace, order)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspected, text, log)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Platforms, platforms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Built, error, log, kernels, nanoseconds)
@@ -135,6 +183,9 @@ std::vector<BytesPtr *> blocksOf(Message &message)
     std::vector<BytesPtr *> blocks;
     if (auto *run = std::get_if<Run>(&message)) {
         for (LaunchArgument &argument : run->launch.arguments)
+            blocks.push_back(&argument.bytes);
+    } else if (auto *trace = std::get_if<BeginTrace>(&message)) {
+        for (LaunchArgument &argument : trace->launch.arguments)
             blocks.push_back(&argument.bytes);
     } else if (auto *ran = std::get_if<Ran>(&message)) {
         for (BytesPtr &output : ran->outputs)

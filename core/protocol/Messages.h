@@ -6,6 +6,7 @@
 #include "core/data/Launch.h"
 #include "core/data/Statistics.h"
 #include "core/data/Timeline.h"
+#include "core/data/Trace.h"
 
 #include <map>
 
@@ -75,6 +76,19 @@ struct Time
 struct Inspect
 {
     std::string kernel;
+};
+
+/// For a traced simulator: uploads the buffers, and keeps the launch in slot 0. Answered with Done.
+struct BeginTrace
+{
+    Launch launch;
+    TraceOptions options;
+};
+
+/// Simulates some more of that launch's groups. Answered with a TraceRound.
+struct ContinueTrace
+{
+    TraceOrder order;
 };
 
 /// Asks which of these macros the device's compiler defines. Answered with Macros.
@@ -173,12 +187,12 @@ struct Failed
 };
 
 /// A message's position here is its number on the wire.
-using Message =
-    std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat, Release, Ran,
-                 Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect, Inspected>;
+using Message = std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat,
+                             Release, Ran, Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect,
+                             Inspected, BeginTrace, ContinueTrace, TraceRound>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 3;
+constexpr std::uint32_t version = 4;
 
 /// Everything but the blocks of bytes, which travel beside it.
 std::vector<std::uint8_t> encode(const Message &message);

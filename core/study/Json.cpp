@@ -101,11 +101,9 @@ Timing timingFrom(const Json &object)
 Json jsonOf(const Workload &work, double nanoseconds)
 {
     const double time = std::max(nanoseconds, 1.0);
-    return {{"bytes", work.bytes},
-            {"bytes_estimated", work.isEstimate},
-            {"flops", work.flops > 0 ? Json(work.flops) : Json()},
-            {"gb_per_s", work.bytes / time},
-            {"gflop_per_s", work.flops > 0 ? Json(work.flops / time) : Json()},
+    return {{"bytes", work.bytes},           {"bytes_estimated", work.isEstimate},
+            {"counted", work.isCounted},     {"flops", work.flops > 0 ? Json(work.flops) : Json()},
+            {"gb_per_s", work.bytes / time}, {"gflop_per_s", work.flops > 0 ? Json(work.flops / time) : Json()},
             {"doubles", work.isDouble}};
 }
 

@@ -203,10 +203,16 @@ struct CompiledCode
 /// Labels and values, in the order to show them.
 std::vector<std::pair<std::string, std::string>> factsOf(const KernelInfo &kernel, const ResourceUse &resources);
 
+struct Inspection;
+struct Replay;
+
+using InspectionPtr = std::shared_ptr<const Inspection>;
+using ReplayPtr = std::shared_ptr<const Replay>;
 using ProfilePtr = std::shared_ptr<const Profile>;
 using ScalingPtr = std::shared_ptr<const Scaling>;
 using TuningPtr = std::shared_ptr<const Tuning>;
 using CompiledCodePtr = std::shared_ptr<const CompiledCode>;
-using Measurement = std::variant<ProfilePtr, ScalingPtr, TuningPtr, Ceilings, CompiledCodePtr>;
+using Measurement =
+    std::variant<ProfilePtr, ScalingPtr, TuningPtr, Ceilings, CompiledCodePtr, InspectionPtr, ReplayPtr>;
 
 } // namespace kernelpad

@@ -1,4 +1,4 @@
 kernelpad_library(views
-    SOURCES Envelope.cpp Raster.cpp Series.cpp Summary.cpp
+    SOURCES CellMarks.cpp Envelope.cpp Raster.cpp Series.cpp Summary.cpp
     PUBLIC kernelpad_data)
 target_compile_options(kernelpad_views PRIVATE $<$<CONFIG:Release>:-O3>) # GCC vectorises few loops below this.

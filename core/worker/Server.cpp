@@ -139,6 +139,22 @@ private:
         return reply;
     }
 
+    Done serve(const BeginTrace &request)
+    {
+        m_executions.erase(0);
+        tracer().begin(request.launch, request.options);
+        m_executions[0] = std::make_unique<Execution>(device(), m_program, request.launch, m_shared);
+        kept(0).upload();
+        return {};
+    }
+
+    TraceRound serve(const ContinueTrace &request)
+    {
+        tracer().order(request.order);
+        repeat(kept(0), 0, true, [&] { kept(0).launch(); });
+        return tracer().collect();
+    }
+
     Done serve(const Release &request)
     {
         m_executions.erase(request.slot);
@@ -177,6 +193,13 @@ private:
         if (found == m_executions.end() || !found->second)
             fail(Status::Crashed, "the worker has no launch to repeat");
         return *found->second;
+    }
+
+    Tracer &tracer() const
+    {
+        if (!device().tracer())
+            fail(Status::NoDevice, "the worker's device is not traced");
+        return *device().tracer();
     }
 
     const Device &device() const

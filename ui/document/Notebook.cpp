@@ -51,8 +51,8 @@ void Notebook::take(const Measurement &measurement)
         m_tuning = *tuning;
     else if (const auto *code = std::get_if<CompiledCodePtr>(&measurement))
         m_code = *code;
-    else
-        m_ceilings = std::get<Ceilings>(measurement);
+    else if (const auto *ceilings = std::get_if<Ceilings>(&measurement))
+        m_ceilings = *ceilings;
     const Study study = *m_workbench.runningStudy();
     if (const Plan *plan = m_workbench.currentPlan(); plan && m_subjects[study].files.empty())
         m_subjects[study].files = plan->files;

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace kernelpad {
+
+/// One work-item's part in a request, which is what the lanes of a sub-group ask of memory together.
+struct LaneAccess
+{
+    std::uint32_t lane = 0;
+    std::uint32_t object = 0;
+    std::uint64_t offset = 0; ///< In bytes. Every object is taken to start a sector, and to start in bank 0.
+};
+
+/// How a GPU serves a request. It is a model: no cache, and nothing of it is measured.
+struct MemoryModel
+{
+    /// In sectors or in passes.
+    struct Cost
+    {
+        std::uint64_t used = 0;
+        std::uint64_t least = 0; ///< That the same amount of data would need at best.
+
+        double ratio() const { return least == 0 ? 1 : double(used) / double(least); }
+    };
+
+    static constexpr std::uint32_t bankBytes = 4;
+    /// A compute unit of a current GPU gets about 16 bytes of global memory in the cycle that a pass takes.
+    static constexpr double bytesPerCycle = 16;
+
+    std::uint32_t lanes = 32;
+    std::uint32_t sectorBytes = 32;
+    std::uint32_t banks = 32;
+
+    /// Throws unless each is a power of two within reason.
+    void validate() const;
+    /// "32 lanes, 32-byte sectors, 32 banks"
+    std::string text() const;
+
+    /// In both, each lane takes `size` bytes, and the lanes are in order.
+    Cost sectorsOf(std::span<const LaneAccess> request, std::uint32_t size) const;
+    /// A bank serves one word in a pass, to any number of lanes unless they are atomic. Wide accesses are served for
+    /// part of the lanes at a time.
+    Cost passesOf(std::span<const LaneAccess> request, std::uint32_t size, bool isAtomic) const;
+    double cyclesOf(double sectors, double passes) const { return sectors * sectorBytes / bytesPerCycle + passes; }
+
+    bool operator==(const MemoryModel &) const = default;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,282 @@
+#include "core/engine/Pacing.h"
+#include "core/engine/Studies.h"
+#include "core/inspection/GroupSampler.h"
+#include "core/inspection/Replay.h"
+
+#include <thread>
+
+namespace kernelpad {
+
+namespace {
+
+// Work is counted in instructions, not in seconds, so that a check covers the same groups each time.
+
+/// A sample ends here, unless the whole launch is at most twice as much.
+constexpr std::uint64_t sampledInstructions = 50'000'000;
+/// For each core, between two reports.
+constexpr std::uint64_t roundInstructions = 2'000'000;
+/// What it costs the simulator to set up a work-item.
+constexpr std::uint64_t itemInstructions = 50;
+
+/// A launch that is ready in the traced simulator.
+class Simulation
+{
+public:
+    explicit Simulation(const StudyContext &context)
+        : m_request(context.request)
+        , m_job(context.job)
+    {
+        const CheckOptions &options = m_request.check;
+        options.model.validate();
+        const JobContext silent = m_job.silenced();
+        m_request.device = within("not checked", [&] { return context.stages.tracedSimulator(silent); });
+        const Stages::Built built = build(context);
+        m_worker = &built.worker;
+        m_buildMessages = built.result->diagnostics;
+        m_plan =
+            context.stages.plan(m_request, built.result->program, {m_job.stop, [&](const JobEvent &event) {
+                                                                       if (std::holds_alternative<WorkProgress>(event))
+                                                                           m_job.report(event);
+                                                                   }});
+
+        Launch launch = m_plan->toLaunch();
+        if (launch.range.local.empty())
+            launch.range.local = localSizeToSimulate(launch.range.global);
+        m_launch = {launch.kernel,     IndexSpace::of(launch.range), options.model,
+                    options.memoryCap, built.result->sourcePath,     built.lines};
+        within("not checked", [&] {
+            guarded([&] { m_worker->beginTrace({std::move(launch), {options.model, options.memoryCap}}, silent); });
+        });
+    }
+
+    const TracedLaunch &launch() const { return m_launch; }
+    const PlanPtr &plan() const { return m_plan; }
+    const std::vector<Diagnostic> &buildMessages() const { return m_buildMessages; }
+
+    TraceRound run(TraceOrder order)
+    {
+        order.seconds = m_request.limits.run;
+        TraceRound round;
+        guarded([&] {
+            round = m_worker->continueTrace(order, m_job.silenced());
+            round.validate(m_launch.space);
+            if (round.objects.size() < std::max(m_plan->arguments.size(), m_launch.objects.size())
+                || round.tally.groups > order.groups.size())
+                fail(Status::Crashed, "its trace does not match the launch");
+        });
+        m_launch.objects = std::move(round.objects);
+        for (std::size_t index = 0; index < m_plan->arguments.size(); ++index) {
+            if (const PlannedArgument &argument = m_plan->arguments[index];
+                argument.binding == Binding::Buffer || argument.binding == Binding::Local)
+                std::tie(m_launch.objects[index].type, m_launch.objects[index].shape) =
+                    std::pair(argument.data.type, Shape{argument.data.count()});
+        }
+        return round;
+    }
+
+private:
+    /// A source that builds for the chosen device has no error in it, but something that the simulator lacks.
+    Stages::Built build(const StudyContext &context) const
+    {
+        BuildResultPtr result;
+        try {
+            return context.stages.build(m_request, context.stages.simulatorWorkers(),
+                                        {m_job.stop, [&](const JobEvent &event) {
+                                             result = std::holds_alternative<BuildResultPtr>(event)
+                                                          ? std::get<BuildResultPtr>(event)
+                                                          : result;
+                                         }});
+        } catch (const Error &error) {
+            if (error.status() == Status::NoDevice)
+                throw error.within("not checked");
+            if (error.status() == Status::Cancelled || error.status() == Status::BadInput)
+                throw;
+            if (error.status() == Status::BuildFailed)
+                context.stages.build(context.request, context.workers, m_job);
+            throw Error({Status::Refused,
+                         format("not checked: the simulator, which knows OpenCL C 1.2, cannot take this source: {}",
+                                error.what()),
+                         result ? result->diagnostics : std::vector<Diagnostic>()});
+        }
+    }
+
+    static void guarded(const std::function<void()> &work)
+    {
+        try {
+            work();
+        } catch (const Error &error) {
+            if (error.status() == Status::Cancelled)
+                throw;
+            fail(Status::Refused, "the simulator cannot run this kernel: {}", error.what());
+        }
+    }
+
+    JobRequest m_request;
+    const JobContext &m_job;
+    DeviceWorker *m_worker = nullptr;
+    PlanPtr m_plan;
+    std::vector<Diagnostic> m_buildMessages;
+    TracedLaunch m_launch;
+};
+
+class Checker
+{
+public:
+    explicit Checker(const StudyContext &context)
+        : m_job(context.job)
+        , m_options(context.request.check)
+        , m_seconds(context.request.limits.run)
+        , m_simulation(context)
+        , m_space(m_simulation.launch().space)
+        , m_sampler(m_space)
+    {}
+
+    void run()
+    {
+        using End = Coverage::End;
+        const Outcome outcome = attempt([&] {
+            for (Stopwatch sinceReport; m_coverage.end == End::Running;) {
+                if (m_all.groups == 0 || sinceReport.seconds() > 0.15) {
+                    if (m_all.groups > 0)
+                        m_job.report(Measurement(std::make_shared<const Inspection>(snapshot())));
+                    m_job.report(WorkProgress{format("checking: {} of {} simulated", formatCount(m_all.groups),
+                                                     formatCount(m_space.groupCount(), "group")),
+                                              double(m_all.groups) / double(target())});
+                    sinceReport = {};
+                }
+                simulateRound();
+            }
+        });
+        if (!outcome.ok() && outcome.status != Status::Cancelled) {
+            m_coverage.halt = {.cause = Halt::Cause::Unsupported, .text = outcome.message};
+            m_coverage.end = End::Halted;
+        } else if (!outcome.ok()) {
+            m_coverage.end = End::Stopped;
+        }
+        if (!outcome.ok() && m_all.groups == 0)
+            throw Error(outcome).within("not checked");
+
+        Inspection inspection = snapshot();
+        inspection.provenance = Provenance(std::move(m_writes), inspection.launch, inspection.isWhole());
+        const Outcome verdict = outcome.status == Status::Cancelled ? outcome : inspection.outcome();
+        m_job.report(Measurement(std::make_shared<const Inspection>(std::move(inspection))));
+        if (!verdict.ok())
+            throw Error(verdict);
+    }
+
+private:
+    double workOfGroup() const
+    {
+        const Tally &like = m_typical.groups > 0 ? m_typical : m_all;
+        return double(like.instructions) / double(std::max<std::uint64_t>(1, like.groups))
+               + double(itemInstructions * m_space.groupSize());
+    }
+
+    /// How many groups to simulate in all, by what is known so far.
+    std::uint64_t target() const
+    {
+        const std::uint64_t total = m_space.groupCount();
+        if (m_options.groups > 0)
+            return std::min(m_options.groups, total);
+        const double affordable = double(sampledInstructions) / workOfGroup();
+        return double(total) <= 2 * affordable
+                   ? total
+                   : std::min(total, std::max<std::uint64_t>(2, static_cast<std::uint64_t>(affordable)));
+    }
+
+    void simulateRound()
+    {
+        // A round grows slowly, since the groups so far may have had less to do than the next.
+        const std::uint64_t cores = std::max(1U, std::thread::hardware_concurrency());
+        const auto forEachCore = std::clamp<std::uint64_t>(
+            static_cast<std::uint64_t>(double(roundInstructions) / workOfGroup()), 1, 1 + 2 * m_typical.groups);
+        const bool isTypical = !m_sampler.isAtEdges();
+        const std::vector<std::uint64_t> groups =
+            m_sampler.next(std::min(cores * forEachCore, target() - m_all.groups));
+        TraceRound round = m_simulation.run({groups});
+
+        m_all.add(round.tally);
+        if (isTypical)
+            m_typical.add(round.tally);
+        m_coverage.groups.insert(m_coverage.groups.end(), groups.begin(),
+                                 groups.begin() + static_cast<std::ptrdiff_t>(round.tally.groups));
+        for (const Incident &incident : round.incidents)
+            addTo(m_incidents, incident);
+        m_writes.insert(m_writes.end(), round.writes.begin(), round.writes.end());
+
+        using End = Coverage::End;
+        const bool isFull = round.memoryHeld + m_writes.size() * sizeof(Written) > m_options.memoryCap / 2;
+        m_coverage.halt = round.halt;
+        if (round.halt.cause != Halt::Cause::None)
+            m_coverage.end = End::Halted;
+        else if (m_all.groups == m_space.groupCount())
+            m_coverage.end = End::Whole;
+        else if (m_all.groups >= target() || (m_options.groups == 0 && m_watch.seconds() > m_seconds))
+            m_coverage.end = End::Sampled;
+        else if (isFull)
+            m_coverage.end = End::MemoryCap;
+    }
+
+    Inspection snapshot() const
+    {
+        const TracedLaunch &launch = m_simulation.launch();
+        Inspection inspection{launch, m_coverage, findingsOf(m_incidents, launch),
+                              scaledUp(m_all, m_typical, m_space.groupCount())};
+        std::ranges::sort(inspection.coverage.groups);
+        inspection.plan = m_simulation.plan();
+        inspection.buildMessages = m_simulation.buildMessages();
+        const Plan &plan = *m_simulation.plan();
+        for (Finding &finding : inspection.findings) {
+            const PlannedArgument *argument =
+                finding.example.object < plan.arguments.size() ? &plan.arguments[finding.example.object] : nullptr;
+            if (finding.kind == Finding::Kind::OutOfBounds && argument && argument->isDefault)
+                finding.fix +=
+                    format(". The size of '{}' is only a guess from the source: {}", finding.argument, argument->text);
+        }
+        if (plan.range.local.empty())
+            inspection.notes.push_back(
+                format("the driver chooses the local size, and the simulator took {}", m_space.text(m_space.local)));
+        if (plan.feedsItself())
+            inspection.notes.emplace_back("this is the first step, from the inputs");
+        return inspection;
+    }
+
+    const JobContext &m_job;
+    CheckOptions m_options;
+    double m_seconds;
+    Simulation m_simulation;
+    IndexSpace m_space;
+    GroupSampler m_sampler;
+    Stopwatch m_watch;
+
+    Coverage m_coverage;
+    Tally m_all;
+    Tally m_typical; ///< Without the edge cases.
+    std::vector<Incident> m_incidents;
+    std::vector<Written> m_writes;
+};
+
+} // namespace
+
+void check(const StudyContext &context)
+{
+    context.job.report(WorkProgress{"building for the simulator"});
+    Checker(context).run();
+}
+
+void replay(const StudyContext &context)
+{
+    Simulation simulation(context);
+    const IndexSpace space = simulation.launch().space;
+    const std::uint64_t item = context.request.check.item;
+    if (item >= space.itemCount())
+        fail(Status::BadInput, "the launch has only {}", formatCount(space.itemCount(), "work-item"));
+    context.job.report(WorkProgress{"replaying " + space.nameOf(item)});
+    TraceRound round = simulation.run({.groups = {item / space.groupSize()}, .records = true, .item = item});
+    if (round.recording.steps.empty())
+        fail(Status::Refused, "{}", simulation.launch().explain(round.halt));
+    context.job.report(Measurement(
+        std::make_shared<const Replay>(Replay{simulation.launch(), item, std::move(round.recording), round.halt})));
+}
+
+} // namespace kernelpad

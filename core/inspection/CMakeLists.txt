@@ -1,0 +1,4 @@
+kernelpad_library(inspection
+    SOURCES Findings.cpp GroupSampler.cpp Inspection.cpp InspectionJson.cpp Provenance.cpp Replay.cpp TracedLaunch.cpp
+    PUBLIC kernelpad_project kernelpad_views
+    PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,259 @@
+#include "core/inspection/Findings.h"
+
+#include "core/base/Text.h"
+
+namespace kernelpad {
+
+namespace {
+
+using Cause = Incident::Cause;
+
+/// Words one incident.
+class Teller
+{
+public:
+    Teller(const Incident &incident, const TracedLaunch &launch)
+        : m_incident(incident)
+        , m_launch(launch)
+        , m_object(incident.object == noObject ? TracedObject() : launch.objects[incident.object])
+        , m_finding{.where = launch.sourceOf(incident.first.line),
+                    .other = launch.sourceOf(incident.second.line),
+                    .argument = m_object.name,
+                    .example = incident}
+    {}
+
+    Finding tell()
+    {
+        if (m_incident.cause <= Cause::Pixel)
+            tellOutside();
+        else if (m_incident.isRace())
+            tellRace();
+        else if (m_incident.cause == Cause::Unset)
+            tellUnset();
+        else if (m_incident.cause == Cause::Divergence)
+            tellDivergence();
+        else
+            tellOther();
+        return m_finding;
+    }
+
+private:
+    std::string nameOf(const Party &party) const
+    {
+        const IndexSpace &space = m_launch.space;
+        return party.isCopy ? "a copy by " + space.nameOfGroup(party.item / space.groupSize())
+                            : space.nameOf(party.item);
+    }
+    std::string who() const { return nameOf(m_incident.first); }
+    std::string doing() const { return format("{} {}", who(), verbOf(m_incident.first.use)); }
+    std::string cell() const { return m_launch.cellName(m_incident.object, m_incident.offset, m_incident.size); }
+
+    void say(Finding::Kind kind, std::string message, std::string fix)
+    {
+        std::tie(m_finding.kind, m_finding.message, m_finding.fix) =
+            std::tuple(kind, std::move(message), std::move(fix));
+    }
+
+    void tellOutside()
+    {
+        const auto sayOutside = [&](std::string message, std::string fix) {
+            say(Finding::Kind::OutOfBounds, std::move(message), std::move(fix));
+        };
+        const bool isWholeArray =
+            m_object.shape.size() == 1 && m_object.shape[0] == m_incident.limit && m_object.type.lanes.size() == 1;
+        if (m_incident.cause == Cause::Pixel) {
+            sayOutside(format("{} {} at {} = {}, outside its {} in that direction", doing(), m_object.name,
+                              "xyz"[m_incident.offset % 3 & 3], m_incident.value,
+                              formatCount(m_incident.limit, "pixel")),
+                       "Compare the coordinates with the image's size first, or read through a sampler that clamps");
+        } else if (m_incident.cause == Cause::Index && !isWholeArray) {
+            sayOutside(
+                format("{} {} with the index {}, where that dimension goes from 0 to {}", doing(),
+                       m_object.name.empty() ? "an array" : m_object.name, m_incident.value, m_incident.limit - 1),
+                "Check that index and the loop around it, and that the array is as large as the local size needs");
+        } else if (m_incident.cause == Cause::Outside && m_incident.value == 0) {
+            sayOutside(format("{} through a null pointer{}", doing(),
+                              m_object.name.empty() ? "" : format(", and '{}' is null", m_object.name)),
+                       "Give the pointer a buffer, or test it before it is used");
+        } else if (m_object.name.empty()) {
+            sayOutside(format("{} at an address that is in no buffer or array", doing()),
+                       "Look for a pointer that was never set or has outlived its variable, or for an index that is "
+                       "wildly wrong");
+        } else if (m_incident.offset < 0) {
+            sayOutside(
+                format("{} {}, before its first element", doing(), cell()),
+                "Look for an index that becomes negative, as i - 1 does at the edge, and test or clamp it first");
+        } else if (std::uint64_t(m_incident.offset) + m_incident.size <= m_object.size) {
+            sayOutside(format("{} {} after its function has returned", doing(), cell()),
+                       "Do not return the address of a function's own variable");
+        } else {
+            sayOutside(
+                format("{} {}, past its {}", doing(), cell(), formatCount(productOf(m_object.shape), "element")),
+                m_object.space == AddressSpace::Global
+                    ? "Test the index first, as in if (i < n): a launch often has more work-items than there are "
+                      "elements"
+                    : "Check the index and the loop's bound, and that the array is as large as the local size needs");
+        }
+    }
+
+    void tellRace()
+    {
+        const Party &other = m_incident.second;
+        const bool isAcrossGroups = m_incident.cause == Cause::GroupRace;
+        const std::string fence =
+            m_object.space == AddressSpace::Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
+        const std::string message = format(
+            "{} {}, which {}{} {}{} on {}{}", doing(), cell(), nameOf(other), isAcrossGroups ? " of another group" : "",
+            other.use == m_incident.first.use ? "also " : "", verbOf(other.use),
+            other.line == m_incident.first.line ? "the same line" : m_launch.lineName(other.line),
+            isAcrossGroups                    ? ""
+            : m_incident.cause == Cause::Race ? ", with no barrier between them"
+                                              : ", and the barrier between them has the wrong flags");
+        const bool mixesAtomics = m_incident.first.use == Use::Atomic || other.use == Use::Atomic;
+        std::string fix;
+        if (m_incident.cause == Cause::Unfenced)
+            fix = format("The barrier on {} does not cover this memory: add {} to its flags",
+                         m_launch.lineName(m_incident.value), fence);
+        else if (m_incident.isBetweenWriters() && !mixesAtomics)
+            fix = format("Give each work-item a cell of its own, or use an atomic function such as atomic_add if they "
+                         "add to one{}",
+                         !isAcrossGroups && other.line != m_incident.first.line
+                             ? format("; if one write should come first, put barrier({}) between them", fence)
+                             : "");
+        else if (isAcrossGroups)
+            fix = mixesAtomics ? "No barrier reaches across groups: set the first value before the launch, and read "
+                                 "the last one after it"
+                               : "No barrier reaches across groups: read from one buffer and write to another, or "
+                                 "split the work into two launches";
+        else
+            fix = format("Put barrier({}) between the two, where every work-item of the group reaches it", fence);
+        say(Finding::Kind::Race, message, fix);
+    }
+
+    void tellUnset()
+    {
+        const auto effect = static_cast<Incident::Effect>(m_incident.value);
+        say(Finding::Kind::Uninitialized,
+            format("{} reads {}, which nothing has written, and the value {} on {}", who(), cell(),
+                   effect == Incident::Effect::Output   ? "reaches the output"
+                   : effect == Incident::Effect::Branch ? "decides a branch"
+                                                        : "makes an address",
+                   m_incident.second.line == m_incident.first.line ? "the same line"
+                                                                   : m_launch.lineName(m_incident.second.line)),
+            m_object.space == AddressSpace::Local
+                ? "Local memory starts with any values: write every cell that is read, with zeros beyond the data's "
+                  "edge, and then wait at a barrier"
+            : m_object.space == AddressSpace::Global
+                ? "The buffer is noinit: write a cell before reading it, or give the buffer values"
+                : "Give the variable a value where it is declared, on every path that leads here");
+    }
+
+    void tellDivergence()
+    {
+        const Party &other = m_incident.second;
+        if (other.isCopy) {
+            say(Finding::Kind::BarrierDivergence,
+                format("the work-items of {} do not all start the same asynchronous copy",
+                       m_launch.space.nameOfGroup(m_incident.first.item / m_launch.space.groupSize())),
+                "Every work-item of a group must make the call, with the same arguments");
+            return;
+        }
+        say(Finding::Kind::BarrierDivergence,
+            format("only {} of the group's {} {} at this barrier, as {} does; {} {}", m_incident.value,
+                   formatCount(m_incident.limit, "work-item"), m_incident.value == 1 ? "waits" : "wait", who(),
+                   nameOf(other),
+                   other.line == 0                       ? "has ended"
+                   : other.line == m_incident.first.line ? "gives other flags, or waits at another on this line"
+                                                         : "waits at the one on " + m_launch.lineName(other.line)),
+            "Every work-item of a group must reach the same barrier equally often: move it out of the condition or "
+            "loop, and do not return before it");
+    }
+
+    void tellOther()
+    {
+        const auto sayOther = [&](std::string message, std::string fix) {
+            say(Finding::Kind::Other, std::move(message), std::move(fix));
+        };
+        switch (m_incident.cause) {
+        case Cause::ReadOnly:
+        case Cause::WriteOnly:
+            sayOther(format("{} {}, in a buffer that is {}-only", doing(), cell(),
+                            m_incident.cause == Cause::ReadOnly ? "read" : "write"),
+                     "Use another buffer, or drop the argument's access setting");
+            break;
+        case Cause::Misaligned:
+            sayOther(
+                format("{} through a pointer that is not aligned for its type", doing()),
+                "Cast a pointer only where the address is a multiple of the new type's size, or use vload and vstore");
+            break;
+        case Cause::DivisionByZero:
+            sayOther(format("{} divides an integer by zero, which gives any value", who()), "Test the divisor first");
+            break;
+        case Cause::Recursion:
+            sayOther(format("{} calls {}() from within itself, which OpenCL C does not allow", who(), m_incident.text),
+                     "Turn the recursion into a loop");
+            break;
+        case Cause::HugeArray:
+            sayOther(format("every work-item has its own {} of {}, which is more than devices give one", m_object.name,
+                            formatBytes(double(m_incident.limit))),
+                     "Make the array smaller, or keep it in a global buffer");
+            break;
+        default:
+            sayOther(format("the simulator says of {}: {}", who(), shortened(m_incident.text, 200)),
+                     "Compare the call with the OpenCL specification");
+        }
+    }
+
+    const Incident &m_incident;
+    const TracedLaunch &m_launch;
+    TracedObject m_object;
+    Finding m_finding;
+};
+
+} // namespace
+
+std::string_view Finding::kindName() const
+{
+    return std::array{"out-of-bounds", "race", "uninitialized", "barrier-divergence", "other"}.at(
+        static_cast<std::size_t>(kind));
+}
+
+std::string_view Finding::title() const
+{
+    return std::array{"out of bounds", "data race", "uninitialised read", "barrier divergence", "fault"}.at(
+        static_cast<std::size_t>(kind));
+}
+
+bool Finding::hasTwoItems() const
+{
+    return (kind == Kind::Race || kind == Kind::BarrierDivergence) && !example.second.isCopy;
+}
+
+std::vector<Diagnostic> Finding::marks() const
+{
+    std::vector<Diagnostic> all{{where.file, where.line, 0, Severity::Error, format("{}: {}", title(), message)}};
+    if (other.line != 0 && other != where) {
+        all.push_back({other.file, other.line, 0, Severity::Note,
+                       format("{} line {}",
+                              kind == Kind::Uninitialized ? "this uses the unset value from"
+                                                          : format("the other side of the {} on", title()),
+                              where.line)});
+    }
+    return all;
+}
+
+std::vector<Finding> findingsOf(const std::vector<Incident> &incidents, const TracedLaunch &launch)
+{
+    std::vector<Finding> findings;
+    for (const Incident &incident : incidents) {
+        const auto explains = [&](const Incident &race) {
+            return race.isRace() && race.object == incident.object
+                   && (race.first.line == incident.first.line || race.second.line == incident.first.line);
+        };
+        if (incident.cause != Cause::Unset || std::ranges::none_of(incidents, explains))
+            findings.push_back(Teller(incident, launch).tell());
+    }
+    return findings;
+}
+
+} // namespace kernelpad

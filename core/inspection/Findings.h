@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/base/Outcome.h"
+#include "core/inspection/TracedLaunch.h"
+
+namespace kernelpad {
+
+/// One kind of fault on one line, in one buffer or variable.
+struct Finding
+{
+    enum class Kind { OutOfBounds, Race, Uninitialized, BarrierDivergence, Other };
+
+    Kind kind = Kind::Other;
+    SourceLine where;
+    SourceLine other;     ///< The other side of a race or a divergence, or where an unset value shows. Line 0 if none.
+    std::string argument; ///< Or the array or variable. Empty if there is none.
+    std::string message;  ///< Tells the example.
+    std::string fix;
+    Incident example; ///< It has the count.
+
+    /// As under `--json`: "out-of-bounds".
+    std::string_view kindName() const;
+    /// "data race"
+    std::string_view title() const;
+    /// Whether a second work-item has a part in the example.
+    bool hasTwoItems() const;
+    /// What the editor marks: the line, and any other.
+    std::vector<Diagnostic> marks() const;
+};
+
+/// By line. An unset read that is one side of a race is left to the race, since the write that it misses is there.
+std::vector<Finding> findingsOf(const std::vector<Incident> &incidents, const TracedLaunch &launch);
+
+} // namespace kernelpad

@@ -1,0 +1,61 @@
+#include "core/inspection/GroupSampler.h"
+
+#include <algorithm>
+#include <numbers>
+#include <numeric>
+
+namespace kernelpad {
+
+GroupSampler::GroupSampler(const IndexSpace &space)
+    : m_total(space.groupCount())
+    , m_stride(static_cast<std::uint64_t>(double(m_total) / std::numbers::phi))
+{
+    const Triple last{space.groups[0] - 1, space.groups[1] - 1, space.groups[2] - 1};
+    const auto add = [&](const Triple &id) {
+        const std::uint64_t group = linearOf(id, space.groups);
+        if (std::ranges::equal(id, last, std::less_equal()) && std::ranges::count(m_edges, group) == 0)
+            m_edges.push_back(group);
+    };
+    for (const Triple &id : {Triple{}, last, Triple{1, 0, 0}, Triple{0, 1, 0}, Triple{0, 0, 1}})
+        add(id);
+    for (int corner = 1; corner < 7; ++corner)
+        add({corner & 1 ? last[0] : 0, corner & 2 ? last[1] : 0, corner & 4 ? last[2] : 0});
+
+    // Steps of the golden section leave the most even gaps, and a stride with no common factor reaches every group.
+    while (std::gcd(m_stride, m_total) != 1)
+        ++m_stride;
+}
+
+std::vector<std::uint64_t> GroupSampler::next(std::uint64_t count)
+{
+    std::vector<std::uint64_t> groups;
+    const std::uint64_t end = isAtEdges() ? m_edges.size() : m_total;
+    while (groups.size() < count && m_given < end) {
+        if (!isAtEdges())
+            m_position = (m_position + m_stride) % m_total;
+        if (isAtEdges() || std::ranges::count(m_edges, m_position) == 0) {
+            groups.push_back(isAtEdges() ? m_edges[m_given] : m_position);
+            ++m_given;
+        }
+    }
+    return groups;
+}
+
+std::vector<std::uint64_t> localSizeToSimulate(const std::vector<std::uint64_t> &global)
+{
+    constexpr std::uint64_t wanted = 64;
+    constexpr std::uint64_t rowLength = 32;
+    std::vector<std::uint64_t> local;
+    std::uint64_t room = wanted;
+    for (const std::uint64_t size : global) {
+        std::uint64_t length = local.empty() && global.size() > 1 ? rowLength : room;
+        length = size % length != 0 && size % rowLength == 0 && length > rowLength ? rowLength : length;
+        while (size % length != 0)
+            --length;
+        local.push_back(length);
+        room /= length;
+    }
+    return local;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,175 @@
+#include "core/inspection/Inspection.h"
+
+#include <cmath>
+
+namespace kernelpad {
+
+Tally scaledUp(const Tally &simulated, const Tally &typical, std::uint64_t groups)
+{
+    Tally rest = typical.groups > 0 ? typical : simulated;
+    const double factor = rest.groups == 0 ? 0 : double(groups - simulated.groups) / double(rest.groups);
+    const auto scale = [&](std::uint64_t &count) {
+        count = static_cast<std::uint64_t>(std::min(std::round(double(count) * factor), 0x1p62));
+    };
+    for (LineTally &line : rest.lines) {
+        for (const auto count : LineTally::counts)
+            scale(line.*count);
+    }
+    for (AccessPattern &pattern : rest.patterns) {
+        for (std::uint64_t *count : {&pattern.requests, &pattern.cost.used, &pattern.cost.least})
+            scale(*count);
+    }
+    scale(rest.groups);
+    scale(rest.instructions);
+    rest.add(simulated);
+    return rest;
+}
+
+LineTally Inspection::total() const
+{
+    LineTally sum;
+    for (const LineTally &line : tally.lines)
+        sum.add(line);
+    return sum;
+}
+
+std::pair<double, double> Inspection::memoryCost() const
+{
+    std::pair<double, double> cost;
+    for (const AccessPattern &pattern : tally.patterns)
+        (isLocal(pattern) ? cost.second : cost.first) += double(pattern.cost.used);
+    return cost;
+}
+
+Workload Inspection::counted(Workload work) const
+{
+    if (!hasCounts() || (work.flops > 0 && !work.isCounted))
+        return work;
+    work.flops = double(total().flops);
+    if (work.isEstimate || work.areBytesCounted) {
+        work.bytes = double(total().globalBytes);
+        work.isEstimate = !isWhole();
+        work.areBytesCounted = true;
+    }
+    work.isCounted = true;
+    return work;
+}
+
+Outcome Inspection::outcome() const
+{
+    const Halt::Cause cause = coverage.halt.cause;
+    const std::string text = headline() + (cause == Halt::Cause::None ? "" : ": " + launch.explain(coverage.halt));
+    if (!findings.empty())
+        return {Status::Findings, text};
+    if (coverage.end == Coverage::End::Halted)
+        return {cause == Halt::Cause::Time || cause == Halt::Cause::Length ? Status::Timeout : Status::Refused, text};
+    return {Status::Ok, text};
+}
+
+std::string Inspection::headline() const
+{
+    const std::uint64_t total = launch.space.groupCount();
+    const std::string groups =
+        isWhole() ? total == 1 ? "the one group" : "all " + formatCount(total, "group")
+                  : format("{} of {}", formatCount(coverage.groups.size()), formatCount(total, "group"));
+    if (coverage.end == Coverage::End::Halted)
+        return findings.empty() ? "not checked"
+                                : formatCount(findings.size(), "finding") + ", and the rest is not checked";
+    if (!findings.empty())
+        return format("{} in {}", formatCount(findings.size(), "finding"), groups);
+    return coverage.groups.empty()
+               ? "not checked yet"
+               : format("no faults in {}{}", groups, isWhole() ? "" : "; the others are not checked");
+}
+
+std::string Inspection::coverageText() const
+{
+    using End = Coverage::End;
+    const std::uint64_t done = coverage.groups.size();
+    const std::string count = format("{} of {}", formatCount(done), formatCount(launch.space.groupCount(), "group"));
+    if (isWhole())
+        return format("every one of the {} was simulated, with these inputs",
+                      formatCount(launch.space.itemCount(), "work-item"));
+    if (coverage.end == End::Halted)
+        return format("{} ran to the end; {}", count, launch.explain(coverage.halt));
+    const std::string why = coverage.end == End::MemoryCap
+                                ? format("the trace reached its cap of {} after", formatBytes(double(launch.memoryCap)))
+                            : coverage.end == End::Stopped ? "it was stopped after"
+                            : coverage.end == End::Running ? "so far it has simulated"
+                                                           : "it simulated";
+    return format("{} {}{}. A fault that only the others have, or a race with one of them, is not seen, and the counts "
+                  "are scaled up",
+                  why, count, done < 2 ? "" : ", beginning with the first, the last and the corners");
+}
+
+std::string Inspection::countsText() const
+{
+    const LineTally sum = total();
+    return format("{}{}, {} and {}", isWhole() ? "" : "about ", formatCount(sum.globalLoads, "global load"),
+                  formatCount(sum.globalStores, "global store"), formatCount(sum.flops, "floating-point operation"));
+}
+
+std::string Inspection::memoryText() const
+{
+    const auto [sectors, passes] = memoryCost();
+    const auto rounded = [](double number) { return static_cast<std::uint64_t>(std::min(std::round(number), 0x1p63)); };
+    return format("{}{} and {} bank passes make {}", isWhole() ? "" : "about ", formatCount(rounded(sectors), "sector"),
+                  formatCount(rounded(passes)),
+                  formatCount(rounded(launch.model.cyclesOf(sectors, passes)), "memory cycle"));
+}
+
+Authorship Inspection::authorshipOf(std::uint32_t object, std::uint64_t value, const Replay *replay) const
+{
+    const auto [offset, size] = launch.bytesOf(object, value);
+    const std::string cell = launch.cellName(object, static_cast<std::int64_t>(offset), size);
+    Authorship result{provenance.writersOf(launch, object, value)};
+    std::vector<Written> &writers = result.writers;
+    if (writers.empty() && replay && !coverage.has(replay->group())) {
+        for (const TraceEvent &write : replay->writesTo(object, offset, size)) {
+            const std::uint64_t item = replay->group() * launch.space.groupSize() + write.item;
+            std::erase_if(writers, [&](const Written &other) { return other.item == item; });
+            writers.push_back({offset, item, write.line, static_cast<std::uint16_t>(object), 1, write.use});
+        }
+    }
+
+    const auto tell = [&](const Written &writer) {
+        return format("{} on {}", launch.space.nameOf(writer.item), launch.lineName(writer.line));
+    };
+    if (writers.size() == 1) {
+        result.text = format("{} was written by {}", cell, tell(writers[0]));
+    } else if (!writers.empty()) {
+        const bool areAtomic = std::ranges::count(writers, Use::Atomic, &Written::use) == std::ssize(writers);
+        result.text = format("{} was {} by several work-items, such as {} and {}", cell,
+                             areAtomic ? "atomically updated" : "written", tell(writers.front()), tell(writers.back()));
+    } else if (isWhole()) {
+        result.text = format("no work-item wrote {}", cell);
+    } else {
+        result.text = format("none of the groups that were simulated wrote {}, but one of the others may", cell);
+        if (const auto group = provenance.likelyGroup(launch, object, value);
+            group && !coverage.has(*group) && !(replay && replay->group() == group))
+            result.groupToTry = group;
+    }
+    return result;
+}
+
+std::string Inspection::nameOf(const AccessPattern &pattern) const
+{
+    return format("{} {}", pattern.use == Use::Atomic ? "updates" : verbOf(pattern.use),
+                  launch.objects[pattern.object].name);
+}
+
+std::string Inspection::verdictOf(const AccessPattern &pattern) const
+{
+    const auto each = [&](std::uint64_t count) {
+        return format("{:.3g}", double(count) / double(std::max<std::uint64_t>(1, pattern.requests)));
+    };
+    if (isLocal(pattern))
+        return pattern.cost.used == pattern.cost.least ? "no bank conflicts"
+                                                       : format("{:.3g}-way bank conflict", pattern.cost.ratio());
+    const std::string sectors =
+        each(pattern.cost.used) + (pattern.cost.used == pattern.requests ? " sector" : " sectors");
+    return pattern.cost.used == pattern.cost.least ? "coalesced: " + sectors
+                                                   : format("{}, where {} would do", sectors, each(pattern.cost.least));
+}
+
+} // namespace kernelpad

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "core/inspection/Findings.h"
+#include "core/inspection/Provenance.h"
+#include "core/inspection/Replay.h"
+#include "core/project/Plan.h"
+
+namespace kernelpad {
+
+struct CheckOptions
+{
+    static constexpr std::uint64_t everyGroup = UINT64_MAX;
+    static constexpr std::uint64_t usualMemoryCap = std::uint64_t{512} << 20;
+
+    MemoryModel model;
+    std::uint64_t groups = 0; ///< How many to simulate; 0 for as many as are quick.
+    std::uint64_t memoryCap = usualMemoryCap;
+    std::uint64_t item = 0; ///< For a replay.
+};
+
+/// How much of a launch was simulated.
+struct Coverage
+{
+    enum class End { Running, Whole, Sampled, MemoryCap, Stopped, Halted };
+
+    End end = End::Running;
+    std::vector<std::uint64_t> groups; ///< In order.
+    Halt halt;
+
+    bool has(std::uint64_t group) const { return std::ranges::binary_search(groups, group); }
+};
+
+/// Who wrote one cell.
+struct Authorship
+{
+    std::vector<Written> writers; ///< As Provenance gives them.
+    std::string text;
+    std::optional<std::uint64_t> groupToTry; ///< One that was not simulated, and whose replay would likely tell.
+};
+
+/// What a check has found. Unless every group was simulated, the tally is scaled up to the whole launch, and the
+/// findings are not.
+struct Inspection
+{
+    TracedLaunch launch;
+    Coverage coverage;
+    std::vector<Finding> findings;
+    Tally tally;
+    Provenance provenance; ///< Empty while it runs.
+    std::vector<std::string> notes;
+    std::shared_ptr<const Plan> plan;
+    std::vector<Diagnostic> buildMessages; ///< The simulator's.
+
+    bool isWhole() const { return coverage.end == Coverage::End::Whole; }
+    /// Whether there is a tally, and nothing says that the groups that it lacks are unlike the others.
+    bool hasCounts() const { return !coverage.groups.empty() && coverage.end != Coverage::End::Halted; }
+    LineTally total() const;
+    /// Of all patterns: the sectors of global memory, and the passes of local memory.
+    std::pair<double, double> memoryCost() const;
+    /// Fills in the counts that the user has not given.
+    Workload counted(Workload work) const;
+
+    /// `replay` may be null. It is asked if the simulated groups have no writer of the cell.
+    Authorship authorshipOf(std::uint32_t object, std::uint64_t value, const Replay *replay) const;
+
+    /// Ok only if it found nothing, and no group was beyond the simulator.
+    Outcome outcome() const;
+    /// "2 findings in 48 of 4,096 groups"
+    std::string headline() const;
+    /// What was simulated and what was not.
+    std::string coverageText() const;
+    /// "524,288 global loads, 4,096 global stores and 524,288 floating-point operations"
+    std::string countsText() const;
+    /// "1,024 sectors and 256 passes: about 2,304 cycles"
+    std::string memoryText() const;
+    /// For one request: "32 sectors, where 4 would do" or "32-way bank conflict"
+    std::string verdictOf(const AccessPattern &pattern) const;
+    /// "reads tile"
+    std::string nameOf(const AccessPattern &pattern) const;
+    bool isLocal(const AccessPattern &pattern) const
+    {
+        return launch.objects[pattern.object].space == AddressSpace::Local;
+    }
+};
+
+/// What all `groups` would add up to if those that were not simulated were like the `typical` ones.
+Tally scaledUp(const Tally &simulated, const Tally &typical, std::uint64_t groups);
+
+} // namespace kernelpad

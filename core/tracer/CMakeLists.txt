@@ -1,0 +1,12 @@
+add_library(kernelpad-tracer SHARED
+    DebugTypes.cpp Definedness.cpp Entry.cpp GroupTrace.cpp Hooks.cpp KernelMap.cpp LaunchTrace.cpp Operations.cpp
+    Patterns.cpp Races.cpp Recorder.cpp VectorAccesses.cpp)
+target_link_libraries(kernelpad-tracer PRIVATE kernelpad_data Oclgrind::Oclgrind)
+target_link_options(kernelpad-tracer PRIVATE -Wl,-z,defs -Wl,--exclude-libs,ALL)
+set_target_properties(kernelpad-tracer PROPERTIES
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_precompile_headers(kernelpad-tracer PRIVATE Oclgrind.h)
+
+# Oclgrind has no run-time type information, so neither has a class that derives from one of its own.
+target_compile_options(kernelpad-tracer PRIVATE -fno-sanitize=vptr)
+set_source_files_properties(Hooks.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti SKIP_PRECOMPILE_HEADERS ON)

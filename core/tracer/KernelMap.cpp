@@ -1,0 +1,237 @@
+#include "core/tracer/KernelMap.h"
+
+#include "core/base/Text.h"
+#include "core/tracer/DebugTypes.h"
+#include "core/tracer/Operations.h"
+#include "core/tracer/VectorAccesses.h"
+
+namespace kernelpad::tracer {
+
+namespace {
+
+/// "sqrt" for "_Z4sqrtf", and "llvm.memcpy" for "llvm.memcpy.p0i8…".
+std::string plainNameOf(const llvm::Function &function)
+{
+    llvm::StringRef name = function.getName();
+    if (function.isIntrinsic())
+        return name.take_front(name.find('.', 5)).str();
+    std::size_t length = 0;
+    return (name.consume_front("_Z") && !name.consumeInteger(10, length) ? name.take_front(length) : name).str();
+}
+
+Site::Role roleOf(const llvm::Instruction &instruction, const std::string &builtIn)
+{
+    using Role = Site::Role;
+    if (llvm::isa<llvm::AllocaInst>(instruction))
+        return Role::Allocate;
+    if (llvm::isa<llvm::DbgDeclareInst>(instruction))
+        return Role::Declare;
+    if (instruction.isIntDivRem())
+        return Role::Divide;
+    if (llvm::isa<llvm::CallInst>(instruction) && builtIn.empty())
+        return Role::Call;
+    if (builtIn.empty())
+        return Role::Plain;
+    if (isOneOf(builtIn, "barrier work_group_barrier wait_group_events"))
+        return Role::Barrier;
+    if (builtIn.starts_with("read_image") || builtIn.starts_with("write_image"))
+        return Role::Image;
+    return builtIn.starts_with("async_work_group") ? Role::Copy : builtIn == "printf" ? Role::Print : Role::Plain;
+}
+
+/// The jump that ends a block of statements is placed on its closing brace, and a parameter in the signature.
+bool isStatement(const Site &site, const oclgrind::Program &program)
+{
+    const llvm::DebugLoc &position = site.instruction->getDebugLoc();
+    if (!position || position.getLine() == 0 || site.isParameter)
+        return false;
+    const char *text =
+        llvm::isa<llvm::BranchInst>(site.instruction) ? program.getSourceLine(position.getLine()) : nullptr;
+    return !text || position.getCol() < 1 || position.getCol() > std::strlen(text)
+           || text[position.getCol() - 1] != '}';
+}
+
+std::vector<Site::Bound> boundsOf(const llvm::Instruction &instruction)
+{
+    std::vector<Site::Bound> bounds;
+    const llvm::Value *pointer = llvm::getLoadStorePointerOperand(&instruction);
+    while (const auto *step = pointer ? llvm::dyn_cast<llvm::GEPOperator>(pointer->stripPointerCasts()) : nullptr) {
+        llvm::Type *type = step->getSourceElementType();
+        for (const auto *index = step->idx_begin() + 1; index < step->idx_end() && type; ++index) {
+            // An array of one element at the end of a struct stands for one of any length.
+            const auto *constant = llvm::dyn_cast<llvm::ConstantInt>(*index);
+            if (type->isArrayTy() && type->getArrayNumElements() > 1
+                && (!constant || constant->getZExtValue() >= type->getArrayNumElements()))
+                bounds.push_back({*index, type->getArrayNumElements()});
+            type = llvm::GetElementPtrInst::getTypeAtIndex(type, *index);
+        }
+        pointer = step->getPointerOperand();
+    }
+    return bounds;
+}
+
+} // namespace
+
+AddressSpace spaceOf(unsigned number)
+{
+    return number == oclgrind::AddrSpacePrivate ? AddressSpace::Private
+           : number == oclgrind::AddrSpaceLocal ? AddressSpace::Local
+                                                : AddressSpace::Global;
+}
+
+Place Place::of(AddressSpace space, std::uint64_t address, std::uint32_t size)
+{
+    const int offsetBits = space == AddressSpace::Private ? 32 : 48;
+    const std::uint64_t slot = (address + (std::uint64_t{1} << (offsetBits - 1))) >> offsetBits;
+    return {space, noObject, static_cast<std::uint32_t>(slot),
+            static_cast<std::int64_t>(address - (slot << offsetBits)), size};
+}
+
+KernelMap::KernelMap(const oclgrind::Kernel &kernel, const Launch &launch)
+{
+    addArguments(kernel, launch);
+    addGlobals(kernel);
+    for (const llvm::Function &function : *kernel.getFunction()->getParent())
+        addVariables(function);
+    for (const llvm::Function &function : *kernel.getFunction()->getParent()) {
+        const std::size_t first = m_sites.size();
+        for (const llvm::Instruction &instruction : llvm::instructions(function))
+            addSite(instruction, *kernel.getProgram());
+        const std::span<Site> sites = std::span(m_sites).subspan(first);
+        findVectorAccesses(sites);
+        const bool exchanges =
+            std::ranges::any_of(sites, [](const Site &site) { return site.builtIn.ends_with("cmpxchg"); });
+        for (Site &site : sites)
+            site.feedsExchange =
+                exchanges && llvm::isa<llvm::LoadInst>(site.instruction) && site.instruction->isVolatile();
+    }
+    if (const llvm::DISubprogram *header = kernel.getFunction()->getSubprogram()) {
+        m_kernelLine = header->getLine();
+        m_kernelScope = scopeOf(header);
+    }
+}
+
+void KernelMap::addArguments(const oclgrind::Kernel &kernel, const Launch &launch)
+{
+    const std::map<const llvm::Value *, oclgrind::TypedValue> values(kernel.values_begin(), kernel.values_end());
+    for (const LaunchArgument &argument : launch.arguments) {
+        const auto index = static_cast<std::uint32_t>(m_objects.size());
+        const llvm::Argument *parameter = kernel.getFunction()->getArg(index);
+        TracedObject &object = m_objects.emplace_back(TracedObject{.name = argument.name, .isArgument = true});
+        if (argument.binding == Binding::Local) {
+            object.space = AddressSpace::Local;
+            object.size = argument.localBytes;
+            m_locals.emplace_back(parameter, index);
+        } else if (argument.binding == Binding::Buffer) {
+            object.space = AddressSpace::Global;
+            object.size = argument.bytes->size();
+            const oclgrind::TypedValue &value = values.at(parameter);
+            bindGlobal(argument.image.shape.empty() ? value.getPointer() : imageIn(value).address, index);
+        } else if (argument.binding == Binding::Null && globalObject(0) == noObject) {
+            object.space = AddressSpace::Global;
+            bindGlobal(0, index);
+        }
+    }
+}
+
+void KernelMap::bindGlobal(std::uint64_t address, std::uint32_t object)
+{
+    const std::uint32_t slot = Place::of(AddressSpace::Global, address, 0).slot;
+    m_globals.resize(std::max<std::size_t>(m_globals.size(), slot + 1), noObject);
+    m_globals[slot] = object;
+}
+
+void KernelMap::addGlobals(const oclgrind::Kernel &kernel)
+{
+    const std::map<const llvm::Value *, oclgrind::TypedValue> values(kernel.values_begin(), kernel.values_end());
+    for (const llvm::GlobalVariable &variable : kernel.getFunction()->getParent()->globals()) {
+        const AddressSpace space = spaceOf(variable.getAddressSpace());
+        if (!values.contains(&variable) || space == AddressSpace::Private)
+            continue;
+        llvm::SmallVector<llvm::DIGlobalVariableExpression *> descriptions;
+        variable.getDebugInfo(descriptions);
+        const llvm::DIGlobalVariable *description = descriptions.empty() ? nullptr : descriptions[0]->getVariable();
+        // Oclgrind also gives a kernel the local arrays of any other whose name starts with its own.
+        if (space == AddressSpace::Local && !variable.getName().startswith(kernel.getName() + "."))
+            continue;
+        const auto index = static_cast<std::uint32_t>(m_objects.size());
+        m_objects.push_back(describe(description, space, oclgrind::getTypeSize(variable.getValueType())));
+        if (space == AddressSpace::Local)
+            m_locals.emplace_back(&variable, index);
+        else
+            bindGlobal(values.at(&variable).getPointer(), index);
+    }
+}
+
+void KernelMap::addVariables(const llvm::Function &function)
+{
+    for (const llvm::Instruction &instruction : llvm::instructions(function)) {
+        const auto *declaration = llvm::dyn_cast<llvm::DbgDeclareInst>(&instruction);
+        const llvm::Value *address = declaration ? declaration->getAddress() : nullptr;
+        const auto *argument = llvm::dyn_cast_or_null<llvm::Argument>(address);
+        if (!address || declaration->getExpression()->startsWithDeref()
+            || !(llvm::isa<llvm::AllocaInst>(address) || (argument && argument->hasByValAttr())))
+            continue;
+        const llvm::Type *type = address->getType()->getPointerElementType();
+        const auto index = static_cast<std::uint32_t>(m_objects.size());
+        m_variables[address] = index;
+        m_objects.push_back(describe(declaration->getVariable(), AddressSpace::Private, oclgrind::getTypeSize(type)));
+        m_objects.back().isPointer = m_objects.back().isPointer && type->isPointerTy();
+        if (m_objects.back().isPointer)
+            m_targets[index] = spaceOf(type->getPointerAddressSpace());
+        if (!m_objects.back().type.lanes.empty())
+            m_declared.emplace(declaration->getVariable()->getScope(), index);
+    }
+}
+
+void KernelMap::addSite(const llvm::Instruction &instruction, const oclgrind::Program &program)
+{
+    Site site{&instruction, static_cast<std::uint32_t>(m_sites.size())};
+    const llvm::DISubprogram *function = instruction.getFunction()->getSubprogram();
+    if (const llvm::DebugLoc &position = instruction.getDebugLoc(); position && position.getLine() > 0) {
+        site.line = position.getLine();
+        site.scope = scopeOf(position->getScope());
+    } else if (!m_sites.empty() && m_sites.back().instruction->getFunction() == instruction.getFunction()) {
+        site.line = m_sites.back().line;
+    } else if (function) {
+        site.line = std::max(1U, function->getLine());
+    }
+    const auto [entry, isNew] = m_lineIndexes.try_emplace(site.line, m_lines.size());
+    site.lineIndex = entry->second;
+    if (isNew)
+        m_lines.push_back(site.line);
+
+    const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (const llvm::Function *callee = call ? call->getCalledFunction() : nullptr; callee && callee->isDeclaration())
+        site.builtIn = plainNameOf(*callee);
+    site.role = roleOf(instruction, site.builtIn);
+    site.flops = flopsOf(instruction, site.builtIn);
+    site.bounds = boundsOf(instruction);
+
+    const auto *declaration = llvm::dyn_cast<llvm::DbgDeclareInst>(&instruction);
+    if (const auto found = m_variables.find(declaration ? declaration->getAddress() : &instruction);
+        found != m_variables.end())
+        site.object = found->second;
+    site.isParameter = declaration && declaration->getVariable()->isParameter();
+    site.isStatement = isStatement(site, program);
+    m_siteIndexes[&instruction] = site.index;
+    for (unsigned target = 0; instruction.isTerminator() && target < instruction.getNumSuccessors(); ++target)
+        site.closesLoop = site.closesLoop || m_siteIndexes.count(&instruction.getSuccessor(target)->front()) > 0;
+    m_sites.push_back(std::move(site));
+}
+
+std::uint32_t KernelMap::scopeOf(const llvm::DILocalScope *scope)
+{
+    const auto [entry, isNew] = m_scopeIndexes.try_emplace(scope, m_scopes.size());
+    if (isNew) {
+        Recording::Scope &added = m_scopes.emplace_back(Recording::Scope{scope->getSubprogram()->getName().str()});
+        for (const llvm::DIScope *around = scope; around; around = around->getScope()) {
+            for (auto [at, end] = m_declared.equal_range(around); at != end; ++at)
+                added.variables.push_back(at->second);
+        }
+        std::ranges::sort(added.variables);
+    }
+    return entry->second;
+}
+
+} // namespace kernelpad::tracer

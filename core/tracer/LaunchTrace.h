@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/tracer/GroupTrace.h"
+
+namespace kernelpad::tracer {
+
+/// One trace, over all its rounds. The groups of a round run on several threads, each into a result of its own, and are
+/// added up afterwards in the order that was asked for, so that the answer does not depend on the threads.
+class LaunchTrace
+{
+public:
+    LaunchTrace(const Launch &launch, const TraceOptions &options);
+
+    void order(const TraceOrder &order) { m_order = order; }
+    /// Returns the groups that the launch is to run.
+    std::vector<oclgrind::Size3> beginRound(const oclgrind::Kernel &kernel);
+    /// On the group's thread. Throws Oclgrind's own error if an earlier group has halted.
+    std::unique_ptr<GroupTrace> beginGroup(const oclgrind::WorkGroup &group);
+    TraceRound endRound();
+
+private:
+    Launch m_launch;
+    TraceOptions m_options;
+    IndexSpace m_space;
+    TraceOrder m_order;
+    std::optional<KernelMap> m_map;
+    LaunchRaces m_races;
+
+    std::unique_ptr<Round> m_round;
+    std::unordered_map<std::uint64_t, std::size_t> m_positions; ///< In the order, by group.
+    std::vector<GroupResult> m_results;
+};
+
+/// Oclgrind gives a plugin's entry points nothing of the plugin's own, so they meet in a global.
+struct PluginState
+{
+    bool isAttached = false;
+    std::optional<LaunchTrace> trace;
+};
+
+PluginState &pluginState();
+
+} // namespace kernelpad::tracer

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "core/tracer/KernelMap.h"
+#include "core/tracer/Shadow.h"
+
+// Two work-items race if they touch the same byte, not both to read and not both atomically, and no barrier that
+// fences that memory stands between them. Writing the same value twice is let pass, since any order gives one result.
+namespace kernelpad::tracer {
+
+/// Stands for a work-item where the whole group copies.
+constexpr std::uint16_t copyingGroup = UINT16_MAX;
+
+/// A Use, or else a look that is safe beside atomics: a compare-and-exchange that fails, or the read that feeds one.
+enum class Touch : std::uint8_t { Read, Write, Atomic, Peek };
+constexpr std::size_t touchCount = 4;
+
+/// An access that is remembered.
+struct Witness
+{
+    std::uint32_t line = 0;  ///< 0 if there was none.
+    std::uint16_t item = 0;  ///< Within the group.
+    std::uint16_t phase = 0; ///< How many barriers came before it.
+};
+
+/// What a group did to a word, or to a byte of it.
+struct Footprint
+{
+    std::array<Witness, touchCount> latest;
+    std::array<Witness, 2> writers;      ///< The last two work-items that changed it in any way, the latest first.
+    std::array<std::uint8_t, 4> value{}; ///< That was last written.
+    bool hasVaried = false;              ///< Other values were written before.
+};
+
+struct PlacedFootprint
+{
+    Footprint footprint;
+    std::uint64_t offset = 0;
+    std::uint32_t object = 0;
+    std::uint32_t size = 0;
+};
+
+/// Finds the races within one group.
+class GroupRaces
+{
+public:
+    GroupRaces(std::uint64_t firstItem, std::vector<Incident> &incidents);
+
+    /// `data` is what a plain write stores.
+    void access(const Place &place, Touch use, std::uint16_t item, std::uint32_t line, const std::uint8_t *data);
+    void passBarrier(std::uint32_t fences, std::uint32_t line);
+    /// In global memory.
+    std::vector<PlacedFootprint> footprints() const;
+    std::uint64_t bytesHeld() const { return m_local.words.bytesHeld() + m_global.words.bytesHeld(); }
+
+private:
+    struct Word
+    {
+        Footprint ever;
+        /// By Touch, since the last fence: two work-items, so that one of them is not the next to come.
+        std::array<std::array<Witness, 2>, touchCount> recent;
+        std::uint32_t epoch = 0;
+        bool hasVariedRecently = false;
+    };
+    struct Memory
+    {
+        Shadow<Word> words;
+        std::uint32_t epoch = 0; ///< How many fences it has had.
+    };
+
+    static const Witness *opponentOf(const Word &word, Touch use, std::uint16_t item, bool changesValue,
+                                     Touch &otherUse);
+
+    std::uint64_t m_firstItem;
+    std::vector<Incident> &m_incidents;
+    Memory m_local;
+    Memory m_global;
+    std::uint16_t m_phase = 0;
+    std::uint32_t m_barrierLine = 0;
+};
+
+/// Finds the races between groups, which nothing can order.
+class LaunchRaces
+{
+public:
+    /// Also tells who wrote what.
+    void addGroup(const std::vector<PlacedFootprint> &footprints, std::uint64_t firstItem, TraceRound &round);
+    std::uint64_t bytesHeld() const { return m_words.bytesHeld(); }
+
+private:
+    /// The first access of each Touch.
+    struct Word
+    {
+        std::array<std::uint64_t, touchCount> items{};
+        std::array<std::uint32_t, touchCount> lines{};
+        std::array<std::uint8_t, 4> value{};
+        std::array<bool, touchCount> areCopies{};
+        bool hasVaried = false;
+    };
+
+    Shadow<Word> m_words;
+};
+
+} // namespace kernelpad::tracer
