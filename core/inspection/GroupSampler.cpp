@@ -3,12 +3,33 @@
 #include <algorithm>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 namespace kernelpad {
+namespace {
+
+/// Steps of the golden section leave the most even gaps, since the terms of its continued fraction are all 1. Of the
+/// whole numbers near it, this is the one whose terms are least. It has no common factor, and so reaches every group.
+std::uint64_t strideFor(std::uint64_t total)
+{
+    const auto largestTerm = [total](std::uint64_t stride) {
+        std::uint64_t largest = 0;
+        for (std::uint64_t rest = total; stride > 0; rest = std::exchange(stride, rest % stride))
+            largest = std::max(largest, rest / stride);
+        return largest;
+    };
+    const auto golden = static_cast<std::uint64_t>(double(total) / std::numbers::phi);
+    std::uint64_t best = 1;
+    for (std::uint64_t stride = golden; stride < std::min(total, golden + 256); ++stride)
+        best = std::gcd(stride, total) == 1 && largestTerm(stride) < largestTerm(best) ? stride : best;
+    return best;
+}
+
+} // namespace
 
 GroupSampler::GroupSampler(const IndexSpace &space)
     : m_total(space.groupCount())
-    , m_stride(static_cast<std::uint64_t>(double(m_total) / std::numbers::phi))
+    , m_stride(strideFor(m_total))
 {
     const Triple last{space.groups[0] - 1, space.groups[1] - 1, space.groups[2] - 1};
     const auto add = [&](const Triple &id) {
@@ -20,10 +41,6 @@ GroupSampler::GroupSampler(const IndexSpace &space)
         add(id);
     for (int corner = 1; corner < 7; ++corner)
         add({corner & 1 ? last[0] : 0, corner & 2 ? last[1] : 0, corner & 4 ? last[2] : 0});
-
-    // Steps of the golden section leave the most even gaps, and a stride with no common factor reaches every group.
-    while (std::gcd(m_stride, m_total) != 1)
-        ++m_stride;
 }
 
 std::vector<std::uint64_t> GroupSampler::next(std::uint64_t count)

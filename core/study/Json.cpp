@@ -101,16 +101,21 @@ Timing timingFrom(const Json &object)
 Json jsonOf(const Workload &work, double nanoseconds)
 {
     const double time = std::max(nanoseconds, 1.0);
-    return {{"bytes", work.bytes},           {"bytes_estimated", work.isEstimate},
-            {"counted", work.isCounted},     {"flops", work.flops > 0 ? Json(work.flops) : Json()},
-            {"gb_per_s", work.bytes / time}, {"gflop_per_s", work.flops > 0 ? Json(work.flops / time) : Json()},
-            {"doubles", work.isDouble}};
+    Json object{{"bytes", work.bytes},
+                {"bytes_estimated", work.isEstimate},
+                {"flops", work.flops > 0 ? Json(work.flops) : Json()},
+                {"gb_per_s", work.bytes / time},
+                {"gflop_per_s", work.flops > 0 ? Json(work.flops / time) : Json()},
+                {"doubles", work.isDouble}};
+    if (work.isCounted)
+        object["counted"] = true;
+    return object;
 }
 
 Workload workloadFrom(const Json &object)
 {
     return {object.at("bytes"), object.at("flops").is_null() ? 0 : object.at("flops").get<double>(),
-            object.at("bytes_estimated"), object.at("doubles")};
+            object.at("bytes_estimated"), object.at("doubles"), object.value("counted", false)};
 }
 
 Json jsonOf(const Check &check)

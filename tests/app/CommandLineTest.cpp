@@ -177,7 +177,7 @@ TEST_F(CommandLine, NamesTheElementOfAnAccessOutsideABuffer)
     EXPECT_THAT(access("--arg at=-1"), HasSubstr("out[-1] is before its first element"));
     EXPECT_THAT(access("--arg at=50000 --arg write=0"), HasSubstr("read outside a buffer: out[50000]"));
     device = "sim";
-    EXPECT_THAT(access("--arg at=1001"), HasSubstr("Invalid write of size 4"));
+    EXPECT_THAT(access("--arg at=1001"), HasSubstr("wrote outside a buffer: out[1001] is past its 1,001 elements"));
 }
 
 TEST_F(CommandLine, CapsPrintf)

@@ -165,6 +165,16 @@ bool BufferModel::isWrong(Cell cell) const
     return m_view.expected && !matches(m_view.shown, *m_view.expected, cell, m_view.tolerance);
 }
 
+int BufferModel::marksOf(Cell cell) const
+{
+    int bits = 0;
+    for (const CellMarks::Kind kind : CellMarks::kinds) {
+        if (m_view.marks && m_view.marks->has(kind, cell.element * m_view.shown.type.lanes.size() + cell.lane))
+            bits |= 1 << kind;
+    }
+    return bits;
+}
+
 QString BufferModel::describe(Cell cell) const
 {
     QString text = qString(
@@ -174,6 +184,8 @@ QString BufferModel::describe(Cell cell) const
             isChanged(cell) ? tr("\nbefore the run: %1").arg(qString(m_view.before->text(cell))) : tr("\nunchanged");
     if (m_view.expected)
         text += tr("\nexpected: %1").arg(qString(m_view.expected->text(cell)));
+    for (const CellMarks::Kind kind : CellMarks::kinds)
+        text += marksOf(cell) & 1 << kind ? u'\n' + nameOf(kind) : QString();
     return text;
 }
 
@@ -190,6 +202,7 @@ QVariant BufferModel::data(const QModelIndex &index, int role) const
     case Qt::TextAlignmentRole: return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
     case ChangedRole: return isChanged(cell);
     case WrongRole: return isWrong(cell);
+    case MarksRole: return marksOf(cell);
     case EditedRole:
         return m_view.edited.contains({cell.element})
                || m_view.edited.contains({cell.element, m_view.shown.type.lanes[cell.lane].name});

@@ -3,6 +3,7 @@
 #include "core/data/TypeLayout.h"
 #include "core/project/Project.h"
 #include "core/views/Series.h"
+#include "ui/views/MarkStyle.h"
 
 #include <QAbstractTableModel>
 
@@ -27,6 +28,7 @@ struct BufferView
     bool hasMismatches = false;
     bool isImage = false;
     bool isLive = false;
+    CellMarksPtr marks; ///< The inspector's; may be null.
 
     bool hasCells() const { return shown.bytes || preview; }
 };
@@ -41,7 +43,8 @@ class BufferModel : public QAbstractTableModel
     Q_OBJECT
 
 public:
-    enum Role { ChangedRole = Qt::UserRole, WrongRole, EditedRole };
+    /// MarksRole has a bit for each CellMarks::Kind.
+    enum Role { ChangedRole = Qt::UserRole, WrongRole, EditedRole, MarksRole };
 
     /// A table view costs memory and 20 ns for each row, and hangs once their height in pixels passes 2^31.
     static constexpr std::uint64_t rowsPerPage = 1 << 18;
@@ -86,6 +89,7 @@ private:
     int rowsOnPage(int page) const;
     bool isChanged(Cell cell) const;
     bool isWrong(Cell cell) const;
+    int marksOf(Cell cell) const;
     QString describe(Cell cell) const;
 
     BufferView m_view;

@@ -87,6 +87,11 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
     connect(m_save, &SaveButton::clicked, this, &BufferPanel::saveAs);
 
     connect(m_views, &BufferViews::modeWanted, this, &BufferPanel::setMode);
+    connect(m_views, &BufferViews::selectionChanged, this, [this] {
+        // A table that is folded anew selects the same cell again.
+        if (const auto cell = selectedCell(); cell && std::exchange(m_lastCell, cell) != cell)
+            emit cellChosen();
+    });
     connect(m_expectation, &ExpectationRow::faultWanted, this, &BufferPanel::showFault);
     connect(&workbench, &Workbench::planChanged, this, &BufferPanel::showPlan);
     connect(&workbench, &Workbench::previewChanged, this, &BufferPanel::showPlan);
@@ -258,6 +263,31 @@ void BufferPanel::showFault(bool worst)
     m_views->reveal(worst ? output()->worst() : output()->faults().first);
 }
 
+std::optional<BufferPanel::NamedCell> BufferPanel::selectedCell() const
+{
+    const auto cell = m_views->selected();
+    if (!cell)
+        return {};
+    return NamedCell{chosenName(), cell->element * m_views->view().shown.type.lanes.size() + cell->lane};
+}
+
+void BufferPanel::pointOut(const NamedCell &cell)
+{
+    if (cell.first != chosenName())
+        choose(cell.first);
+    const Buffer &shown = m_views->view().shown;
+    if (cell.first != chosenName() || !m_views->view().hasCells() || cell.second >= shown.valueCount())
+        return;
+    m_lastCell = cell;
+    m_views->select({cell.second / shown.type.lanes.size(), cell.second % shown.type.lanes.size()});
+}
+
+void BufferPanel::setMarks(std::function<CellMarks(const std::string &)> marksOf)
+{
+    if (std::exchange(m_marksOf, std::move(marksOf)) || m_marksOf)
+        showView();
+}
+
 void BufferPanel::takeFile(const std::filesystem::path &path, const QWidget *droppedOn)
 {
     const std::string value = fileValue(path, m_workbench.document().project());
@@ -375,6 +405,8 @@ BufferView BufferPanel::viewOfSide() const
     if (const PlanPtr &plan = m_workbench.plan(); plan && plan->range.global.size() > 1)
         view.launchWidth = plan->range.global[0];
     view.isLive = m_workbench.isLive();
+    if (m_marksOf)
+        view.marks = std::make_shared<const CellMarks>(m_marksOf(chosenName()));
     return view;
 }
 

@@ -45,6 +45,15 @@ public:
     /// The file becomes the chosen buffer's input or, if it is dropped on the Expect row, its expectation.
     void takeFile(const std::filesystem::path &path, const QWidget *droppedOn);
 
+    /// A cell as CellMarks counts it, in the buffer of that name.
+    using NamedCell = std::pair<std::string, std::uint64_t>;
+    std::optional<NamedCell> selectedCell() const;
+    /// Shows the buffer and selects the cell, with no cellChosen().
+    void pointOut(const NamedCell &cell);
+    /// `marksOf` takes a buffer's name, and may be empty.
+    void setMarks(std::function<CellMarks(const std::string &)> marksOf);
+    std::string chosenName() const;
+
     QMenu *fillMenu() const;
     QMenu *expectMenu() const;
     /// The buffer's type, state and Save button, for the place beside the tabs.
@@ -52,14 +61,13 @@ public:
 
 signals:
     void pictureShown();
+    void cellChosen();
 
 private:
     enum Side { Before, After, Diff, Expected, Deviation };
 
     QLayout *makeTopRow();
     void connectEdits();
-
-    std::string chosenName() const;
     const Plan *plan() const;
     const PlannedArgument *input() const;
     /// The argument that holds the chosen buffer's value, which differs for `&other`.
@@ -98,8 +106,10 @@ private:
     ExpectationRow *m_expectation;
     std::map<std::string, ViewMode> m_chosenModes;
     std::optional<ViewMode> m_lastMode; ///< Chosen for any buffer of this project.
-    std::string m_plotted;              ///< The buffer and the project's hint that the plot's axes follow.
-    bool m_awaitsRun = false;           ///< A run has started whose first result has not come yet.
+    std::function<CellMarks(const std::string &)> m_marksOf;
+    std::optional<NamedCell> m_lastCell;
+    std::string m_plotted;    ///< The buffer and the project's hint that the plot's axes follow.
+    bool m_awaitsRun = false; ///< A run has started whose first result has not come yet.
 };
 
 } // namespace kernelpad

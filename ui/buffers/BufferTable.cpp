@@ -49,6 +49,10 @@ public:
         }
         if (index.data(BufferModel::EditedRole).toBool())
             painter->fillRect(area.left(), area.bottom() - 1, area.width(), 2, theme.warning);
+        for (const CellMarks::Kind kind : CellMarks::kinds) {
+            if (index.data(BufferModel::MarksRole).toInt() & 1 << kind)
+                paintMark(*painter, area, kind);
+        }
         painter->restore();
     }
 

@@ -2,6 +2,7 @@
 
 #include "ui/buffers/BufferTable.h"
 #include "ui/buffers/CellText.h"
+#include "ui/buffers/MarkLegend.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Widgets.h"
 #include "ui/views/HistogramView.h"
@@ -61,11 +62,13 @@ BufferViews::BufferViews(QWidget *parent)
     , m_histogram(new HistogramView)
     , m_layout(new LayoutView)
     , m_bar(new ViewBar)
+    , m_legend(new MarkLegend)
 {
     for (QWidget *page : std::initializer_list<QWidget *>{m_table, m_picture, m_plot, m_histogram, m_layout})
         m_stack->addWidget(page);
     QBoxLayout *column = makeColumn(this);
     column->addWidget(m_stack, 1);
+    column->addWidget(m_legend);
     column->addWidget(m_bar);
     setFocusProxy(m_table);
 
@@ -79,7 +82,11 @@ BufferViews::BufferViews(QWidget *parent)
             m_table->setFocus();
         });
     }
-    connect(m_table->selectionModel(), &QItemSelectionModel::currentChanged, this, [this] { showSelected(false); });
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentChanged, this, [this] {
+        showSelected(false);
+        emit selectionChanged();
+    });
+    connect(m_legend, &MarkLegend::nextWanted, this, &BufferViews::goToNext);
     connect(&m_table->cells(), &BufferModel::pageChanged, this, &BufferViews::showPages);
     connect(m_bar, &ViewBar::changed, this, &BufferViews::refresh);
     connect(m_bar, &ViewBar::pageWanted, &m_table->cells(), &BufferModel::setPage);
@@ -129,6 +136,9 @@ void BufferViews::show(BufferView view, ViewMode mode)
     m_stack->setCurrentIndex(static_cast<int>(mode));
     setFocusProxy(m_stack->currentWidget());
     m_table->setView(std::move(view));
+    m_legend->showMarks(mode <= ViewMode::Plot ? this->view().marks.get() : nullptr);
+    m_picture->setMarks(mode == ViewMode::Image ? this->view().marks : nullptr);
+    m_plot->setMarks(mode == ViewMode::Plot ? this->view().marks : nullptr);
     refresh();
 }
 
@@ -213,10 +223,33 @@ void BufferViews::showPages()
     m_picture->setOptions(m_bar->pictureOptions());
 }
 
-void BufferViews::showSelected(bool reveal)
+std::optional<Cell> BufferViews::selected() const
 {
     const QModelIndex index = m_table->currentIndex();
-    const auto cell = index.isValid() ? m_table->cells().cellAt(index.row(), index.column()) : std::nullopt;
+    return index.isValid() ? m_table->cells().cellAt(index.row(), index.column()) : std::nullopt;
+}
+
+void BufferViews::select(Cell cell)
+{
+    m_table->select(cell);
+    showSelected(false);
+}
+
+void BufferViews::goToNext(CellMarks::Kind kind)
+{
+    const std::uint64_t lanes = view().shown.type.lanes.size();
+    const std::vector<CellMarks::Run> &runs = view().marks->runs(kind);
+    const auto now = selected();
+    const auto next =
+        now ? std::ranges::upper_bound(runs, now->element * lanes + now->lane, {}, &CellMarks::Run::first) : runs.end();
+    const std::uint64_t value = (next == runs.end() ? runs.front() : *next).first;
+    if (value < view().shown.valueCount())
+        reveal({value / lanes, value % lanes});
+}
+
+void BufferViews::showSelected(bool reveal)
+{
+    const auto cell = selected();
     if (m_drawn)
         m_drawn->setSelected(
             cell ? std::optional(translated(*cell, view().shown, asDrawn(view().shown))) : std::nullopt, reveal);

@@ -10,6 +10,7 @@ namespace kernelpad {
 class BufferTable;
 class HistogramView;
 class LayoutView;
+class MarkLegend;
 class PlotView;
 
 /// One buffer as a table, an image, a plot, a histogram or a layout. They share one selected cell, which is the
@@ -28,6 +29,9 @@ public:
     /// Plots one lane against another, by their names.
     void plotAgainst(const std::string &horizontal, const std::string &vertical);
     void reveal(Cell cell);
+    /// The same without a zoom, and the focus stays where it is.
+    void select(Cell cell);
+    std::optional<Cell> selected() const;
     void focusGoTo() { m_bar->focusGoTo(); }
     /// What a figure has on screen; null in the table and the layout.
     QPixmap picture() const;
@@ -36,6 +40,7 @@ public:
 
 signals:
     void modeWanted(kernelpad::ViewMode mode);
+    void selectionChanged();
 
 private:
     Figure *figure() const;
@@ -47,6 +52,7 @@ private:
     void showPages();
     void showSelected(bool reveal);
     void goTo(const QString &index);
+    void goToNext(CellMarks::Kind kind);
 
     ViewMode m_mode = ViewMode::Table;
     QStackedWidget *m_stack;
@@ -56,6 +62,7 @@ private:
     HistogramView *m_histogram;
     LayoutView *m_layout;
     ViewBar *m_bar;
+    MarkLegend *m_legend;
     Subject m_subject;
     bool m_isSummarised = false;
     Figure *m_drawn = nullptr; ///< The one that has the subject.

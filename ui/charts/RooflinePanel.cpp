@@ -120,6 +120,7 @@ RooflinePanel::RooflinePanel(Notebook &notebook, QWidget *parent)
     , m_share(new LineLabel(QStringLiteral("share")))
     , m_hint(new LineLabel(QStringLiteral("rooflineHint")))
     , m_measure(new QPushButton)
+    , m_count(new QPushButton(tr("Count")))
     , m_chart(new RooflineChart(notebook))
 {
     auto *lines = new QVBoxLayout;
@@ -128,6 +129,8 @@ RooflinePanel::RooflinePanel(Notebook &notebook, QWidget *parent)
     lines->addWidget(m_hint);
     QBoxLayout *row = makeRow();
     row->addLayout(lines, 1);
+    m_count->setToolTip(tr("Have the simulator count the operations and the bytes, as Check does"));
+    row->addWidget(m_count);
     row->addWidget(m_measure);
     m_stack->addWidget(makePlaceholder(tr("A roofline shows how far a kernel is from what the device can do.\nIts two "
                                           "ceilings, memory and arithmetic, are measured once and remembered.")));
@@ -137,6 +140,7 @@ RooflinePanel::RooflinePanel(Notebook &notebook, QWidget *parent)
     column->addWidget(m_stack, 1);
 
     connect(m_measure, &QPushButton::clicked, this, [&notebook] { notebook.start(Study::Ceilings, true); });
+    connect(m_count, &QPushButton::clicked, this, &RooflinePanel::countsWanted);
     connect(&notebook, &Notebook::historyChanged, this, [this] { m_chart->redraw(true); });
     follow({Study::Profile, Study::Ceilings}, [this] { m_chart->redraw(); });
     followStatus([this] { refresh(); });
@@ -158,6 +162,9 @@ void RooflinePanel::refresh()
     m_stack->setCurrentIndex(ceilings ? 1 : 0);
     m_measure->setText(ceilings ? tr("Measure Again") : tr("Measure the Ceilings"));
     m_measure->setEnabled(!notebook().isRunning(Study::Ceilings));
+    m_count->setVisible(ceilings && profile && profile->work.flops <= 0 && !profile->work.isCounted
+                        && !notebook().isStale(Study::Profile));
+    m_count->setEnabled(!notebook().isRunning(Study::Check));
     if (!ceilings || !profile) {
         m_share->say(ceilings ? tr("Profile (F9) puts the kernel under these ceilings")
                               : tr("This device's ceilings are not known yet"),
@@ -171,13 +178,20 @@ void RooflinePanel::refresh()
     m_share->say(tr("%1 reaches %2").arg(qString(profile->kernel.name), qString(share.text())), Tone::Normal);
     if (notebook().isStale(Study::Profile))
         m_hint->say(tr("Stale: the kernel's place is from before the last change"), Tone::Warning);
+    else if (share.fraction > 1 && share.isMemoryBound && work.areBytesCounted)
+        m_hint->say(tr("Every load is counted, and a cache serves many of them"));
     else if (share.fraction > 1)
         m_hint->say(profile->isCold || !share.isMemoryBound
                         ? tr("That is too much: check the counts on the Measure tab")
                         : tr("A cache helps, or its bytes are too high: see the Measure tab"),
                     Tone::Warning);
+    else if (work.isCounted)
+        m_hint->say(
+            work.flops <= 0
+                ? tr("It has no floating-point operations, so the dashed line shows it")
+                : tr("%1, by the simulator's counts").arg(qString(formatRates(work, profile->timing.time.median))));
     else
-        m_hint->say(work.flops <= 0   ? tr("It is somewhere on the dashed line; the Measure tab takes its operations")
+        m_hint->say(work.flops <= 0   ? tr("It is on the dashed line; Count finds its place")
                     : work.isEstimate ? tr("Its bytes are an estimate, the sizes of its buffers")
                                       : qString(formatRates(work, profile->timing.time.median)));
 }

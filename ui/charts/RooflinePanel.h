@@ -50,6 +50,9 @@ public:
 
     Contents contents() const override;
 
+signals:
+    void countsWanted();
+
 private:
     void refresh();
 
@@ -57,6 +60,7 @@ private:
     LineLabel *m_share;
     LineLabel *m_hint;
     QPushButton *m_measure;
+    QPushButton *m_count;
     RooflineChart *m_chart;
 };
 

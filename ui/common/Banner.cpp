@@ -3,6 +3,7 @@
 #include "ui/common/Icons.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Theme.h"
+#include "ui/common/Widgets.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -21,14 +22,10 @@ constexpr int maxCharacters = 900;
 
 Banner::Banner(const QString &name, QWidget *parent)
     : QWidget(parent)
-    , m_label(new QLabel)
+    , m_label(makeParagraph({}))
     , m_buttons(new QHBoxLayout)
 {
     setObjectName(name);
-    m_label->setTextFormat(Qt::PlainText);
-    m_label->setWordWrap(true);
-    m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_label->setMinimumWidth(1); // A long path must not widen the window.
 
     auto *close = new QToolButton;
     close->setIcon(iconOf(Glyph::Close));

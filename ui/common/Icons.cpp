@@ -52,6 +52,11 @@ void draw(QPainter &painter, Glyph glyph, bool enabled)
         painter.drawEllipse(QRectF(2.5, 4, 11, 11));
         painter.drawLines({QLineF(8, 9.5, 10.3, 7.2), QLineF(6.3, 1.2, 9.7, 1.2)});
         break;
+    case Glyph::Check:
+        stroke(theme.text);
+        painter.drawEllipse(QRectF(1.5, 1.5, 10, 10));
+        painter.drawLine(QLineF(10.3, 10.3, 14.5, 14.5));
+        break;
     case Glyph::Tune:
         stroke(theme.text);
         for (const QPointF knob : {QPointF(5, 3), QPointF(11, 8), QPointF(7, 13)})
@@ -61,6 +66,12 @@ void draw(QPainter &painter, Glyph glyph, bool enabled)
     case Glyph::Close:
         stroke(theme.muted);
         painter.drawLines({QLineF(4.5, 4.5, 11.5, 11.5), QLineF(11.5, 4.5, 4.5, 11.5)});
+        break;
+    case Glyph::Good:
+        solid(theme.good);
+        painter.drawEllipse(QRectF(1, 1, 14, 14));
+        stroke(theme.base);
+        painter.drawPolyline(QPolygonF({{4.8, 8.2}, {7, 10.5}, {11.2, 5.8}}));
         break;
     case Glyph::Error:
         solid(theme.error);

@@ -97,7 +97,7 @@ void RowTable::setRows(const QStringList &headings, std::vector<RowModel::Row> r
 
     // Qt would leave room for a sort indicator in every heading. The last column takes what is left.
     for (int column = 0; column + 1 < headings.size(); ++column) {
-        const int forHeading = fontMetrics().horizontalAdvance(headings[column])
+        const int forHeading = fontMetrics().size(0, headings[column]).width()
                                + (column == horizontalHeader()->sortIndicatorSection() ? 24 : 10);
         setColumnWidth(column, std::max(forHeading, std::min(sizeHintForColumn(column) + 6, 330)));
     }

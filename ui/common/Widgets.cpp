@@ -59,6 +59,17 @@ QLabel *makePlaceholder(const QString &text)
     return label;
 }
 
+QLabel *makeParagraph(const QString &name, const QString &text)
+{
+    auto *label = new QLabel(text);
+    label->setObjectName(name);
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setMinimumWidth(1); // A long path must not widen the window.
+    return label;
+}
+
 QPlainTextEdit *makeLogView(const QString &name)
 {
     auto *view = new QPlainTextEdit;

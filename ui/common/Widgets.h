@@ -36,6 +36,8 @@ private:
 
 /// Says, in the middle of an empty panel, what fills it.
 QLabel *makePlaceholder(const QString &text = {});
+/// Plain text of any length, which can be copied.
+QLabel *makeParagraph(const QString &name, const QString &text = {});
 QPlainTextEdit *makeLogView(const QString &name);
 QToolButton *makeMenuButton(const QString &text, QMenu *menu);
 /// A row of controls with the usual margins.

@@ -3,6 +3,7 @@
 #include "core/base/Files.h"
 #include "core/project/Pins.h"
 #include "core/project/ProjectFile.h"
+#include "core/project/SimProject.h"
 #include "ui/common/Strings.h"
 
 namespace kernelpad {
@@ -154,8 +155,21 @@ void Document::edit(const QString &label, const std::function<void(Setup &)> &ch
         m_undoStack.push(new Edit(label, *this, std::move(edited), gesture));
 }
 
+void Document::adoptSim(const KernelInfo &kernel)
+{
+    Project adopted = m_project.sim ? withSimArguments(m_project, kernel) : Project();
+    if (!m_project.sim || adopted.sim)
+        return;
+    m_project = std::move(adopted);
+    m_savedSetup.arguments = setup().arguments;
+    m_undoStack.clear(); // Its steps lack them.
+    emit setupChanged();
+    emit changed();
+}
+
 void Document::resetValues()
 {
+    m_project.sim.reset();
     edit(tr("the reset of the values"), [](Setup &setup) {
         setup.arguments = {};
         setup.expectations = {};

@@ -40,6 +40,8 @@ public:
     void edit(const QString &label, const std::function<void(Setup &)> &change, int gesture = -1);
     /// Leaves the arguments and the launch to their defaults, with no expectations.
     void resetValues();
+    /// Makes the arguments of the `.sim` file that was opened part of the setup, which takes their names. Throws.
+    void adoptSim(const KernelInfo &kernel);
     /// Writes the defaults of `plan` out too, if it is given. Throws, and then changes nothing.
     void save(const std::filesystem::path &path, const Plan *plan);
 

@@ -32,6 +32,11 @@ std::vector<Project> galleryProjects()
     return projectsIn(QStringLiteral(":/gallery"));
 }
 
+std::vector<Project> brokenProjects()
+{
+    return projectsIn(QStringLiteral(":/broken"));
+}
+
 std::vector<Project> ladderProjects()
 {
     return projectsIn(QStringLiteral(":/ladder"));

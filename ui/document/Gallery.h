@@ -6,6 +6,8 @@ namespace kernelpad {
 
 /// The examples that are compiled in, in teaching order. None is in a file yet.
 std::vector<Project> galleryProjects();
+/// One for each kind of fault that Check explains.
+std::vector<Project> brokenProjects();
 /// The steps from a naive kernel to a tuned one, ladder after ladder.
 std::vector<Project> ladderProjects();
 

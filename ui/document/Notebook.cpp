@@ -1,5 +1,6 @@
 #include "ui/document/Notebook.h"
 
+#include "core/inspection/Replay.h"
 #include "ui/common/Strings.h"
 #include "ui/document/Gallery.h"
 
@@ -25,6 +26,16 @@ void Notebook::start(Study study, bool isFresh)
     emit started(study);
 }
 
+void Notebook::inspect(Study study, const CheckOptions &options)
+{
+    m_workbench.study(study, [=, this](JobRequest &request) {
+        request.check = options;
+        request.project.setup.expectations = {}; // Working them out may take longer than the check.
+        prepare(study, request);
+    });
+    emit started(study);
+}
+
 void Notebook::prepare(Study study, JobRequest &request)
 {
     if (study == Study::Profile || study == Study::Scaling)
@@ -38,6 +49,8 @@ void Notebook::prepare(Study study, JobRequest &request)
     m_scaling = study == Study::Scaling ? nullptr : m_scaling;
     m_tuning = study == Study::Tuning ? nullptr : m_tuning;
     m_code = study == Study::CompiledCode ? nullptr : m_code;
+    m_inspection = study == Study::Check ? nullptr : m_inspection;
+    m_replay = study == Study::Check ? nullptr : m_replay;
     emit changed(study);
 }
 
@@ -53,10 +66,27 @@ void Notebook::take(const Measurement &measurement)
         m_code = *code;
     else if (const auto *ceilings = std::get_if<Ceilings>(&measurement))
         m_ceilings = *ceilings;
-    const Study study = *m_workbench.runningStudy();
+    else if (const auto *inspection = std::get_if<InspectionPtr>(&measurement))
+        m_inspection = *inspection;
+    else
+        m_replay = std::get<ReplayPtr>(measurement);
+    const Study study = std::holds_alternative<InspectionPtr>(measurement) ? Study::Check : *m_workbench.runningStudy();
     if (const Plan *plan = m_workbench.currentPlan(); plan && m_subjects[study].files.empty())
         m_subjects[study].files = plan->files;
+    if (study == Study::Profile || study == Study::Check)
+        applyCounts();
     emit changed(study);
+    if (study == Study::Check && m_profile)
+        emit changed(Study::Profile);
+}
+
+void Notebook::applyCounts()
+{
+    if (!m_profile || !m_inspection || isStale(Study::Profile) || isStale(Study::Check))
+        return;
+    Profile profile = *m_profile;
+    profile.work = m_inspection->counted(profile.work);
+    m_profile = std::make_shared<const Profile>(std::move(profile));
 }
 
 void Notebook::onEnded(const Outcome &outcome)
@@ -76,12 +106,13 @@ bool Notebook::isStale(Study study) const
     const Subject &then = found->second;
     const Project &now = m_workbench.document().project();
     const Plan *plan = m_workbench.currentPlan();
-    if (then.source != now.source.text || then.device != m_workbench.device()
+    const bool isSimulated = study == Study::Check || study == Study::Replay;
+    if (then.source != now.source.text || (then.device != m_workbench.device() && !isSimulated)
         || (plan && !then.files.empty() && plan->files != then.files))
         return true;
     const auto relevant = [&](const Setup &whole) {
         Setup setup = whole.forRunning();
-        if (study != Study::CompiledCode)
+        if (study != Study::CompiledCode && !isSimulated)
             setup.bench = {whole.bench.bytes, whole.bench.flops, whole.bench.cache};
         const bool isSwept = study == Study::Tuning && m_tuning && !m_tuning->trials.empty();
         return isSwept ? m_tuning->applied(m_tuning->trials[0], setup) : setup; // Applying a row changes nothing.
@@ -91,6 +122,11 @@ bool Notebook::isStale(Study study) const
 
 QString Notebook::summaryOf(Study study) const
 {
+    if (study == Study::Check && m_inspection)
+        return tr("Check: %1").arg(qString(m_inspection->headline()));
+    if (study == Study::Replay && m_replay)
+        return tr("Replayed %1 · F10 steps forward, and Shift+F10 back")
+            .arg(qString(m_replay->launch.space.nameOf(m_replay->item)));
     if (study == Study::Tuning && m_tuning)
         return qString(m_tuning->text());
     if (study == Study::Scaling && m_scaling)
@@ -179,7 +215,9 @@ void Notebook::onReplaced()
     m_scaling = nullptr;
     m_tuning = nullptr;
     m_code = nullptr;
-    for (const Study study : {Study::Profile, Study::Scaling, Study::Tuning, Study::CompiledCode})
+    m_inspection = nullptr;
+    m_replay = nullptr;
+    for (const Study study : {Study::Profile, Study::Scaling, Study::Tuning, Study::CompiledCode, Study::Check})
         emit changed(study);
     emit historyChanged();
 }

@@ -16,6 +16,8 @@ public:
 
     /// `isFresh` neither resumes a sweep nor recalls ceilings.
     void start(Study study, bool isFresh = false);
+    /// The same for a check or a replay.
+    void inspect(Study study, const CheckOptions &options);
     bool isRunning(Study study) const { return m_workbench.runningStudy() == study; }
 
     /// Each may be null or unset.
@@ -23,6 +25,8 @@ public:
     const ScalingPtr &scaling() const { return m_scaling; }
     const TuningPtr &tuning() const { return m_tuning; }
     const CompiledCodePtr &code() const { return m_code; }
+    const InspectionPtr &inspection() const { return m_inspection; }
+    const ReplayPtr &replay() const { return m_replay; }
     const std::optional<Ceilings> &ceilings() const { return m_ceilings; }
 
     /// Whether the source, the values or the device have changed since that result.
@@ -56,6 +60,8 @@ private:
 
     void prepare(Study study, JobRequest &request);
     void take(const Measurement &measurement);
+    /// Gives the profile the counts of a check of the same launch.
+    void applyCounts();
     void onEnded(const Outcome &outcome);
     void onReplaced();
     void followSave();
@@ -70,6 +76,8 @@ private:
     ScalingPtr m_scaling;
     TuningPtr m_tuning;
     CompiledCodePtr m_code;
+    InspectionPtr m_inspection;
+    ReplayPtr m_replay;
     std::optional<Ceilings> m_ceilings;
 
     History m_history;

@@ -36,7 +36,10 @@ Workbench::Workbench(QObject *parent)
     forward(&Engine::built, &Workbench::onBuilt);
     forward(&Engine::printed, &Workbench::printed);
     forward(&Engine::sampled, &Workbench::onSampled);
-    forward(&Engine::measured, &Workbench::measured);
+    connect(&m_engine, &Engine::measured, this, [this](JobId job, const Measurement &measurement) {
+        if (job == m_job || job == m_checkJob)
+            emit measured(measurement);
+    });
     connect(&m_engine, &Engine::planned, this, [this](JobId job, const PlanPtr &plan) {
         if (job == m_planJob) {
             m_plan = plan;
@@ -171,6 +174,7 @@ void Workbench::study(Study study, std::function<void(JobRequest &)> prepare)
 {
     m_study = study;
     m_prepareStudy = std::move(prepare);
+    m_checkJob = study == Study::Check ? 0 : m_checkJob;
     start(Goal::Study);
 }
 
@@ -188,6 +192,7 @@ void Workbench::startStudy()
         return;
     }
     m_job = m_engine.study(std::move(request), *m_study);
+    m_checkJob = m_study == Study::Check ? m_job : m_checkJob;
     m_jobLaunches = true;
     if (isProfile) {
         m_planJob = m_job;
@@ -304,7 +309,7 @@ void Workbench::onReplaced()
 {
     if (m_activity != Activity::Listing)
         stopRunning();
-    m_planJob = 0;
+    m_planJob = m_checkJob = 0;
     m_preview.reset();
     m_feedback = {};
     m_goal = Goal::None;
@@ -355,6 +360,7 @@ void Workbench::onBuilt(const BuildResultPtr &result)
     if (result->succeeded) {
         m_planIsCurrent = m_planIsCurrent && result->reused && m_goodBuild;
         m_goodBuild = result;
+        attempt([this] { adoptSim(); }); // The build's end reports what is wrong with the file.
         // A signature that a define has changed needs no carrying over, which would also cut off Redo.
         if (std::exchange(m_followedSource, m_built.project.source.text) == m_built.project.source.text) {
             m_carryover.remember(m_document.setup(), result->program);
@@ -414,10 +420,18 @@ void Workbench::onFinished(JobId job, const Outcome &outcome)
         if (!m_jobLaunches)
             replan();
         // The project may name a kernel that the source lacks.
-        end(outcome.ok() && !kernel() && !program()->kernels.empty()
-                ? attempt([this] { program()->choose(m_document.setup().kernel); })
-                : outcome);
+        end(!outcome.ok() ? outcome : attempt([this] {
+            if (!kernel() && !program()->kernels.empty())
+                program()->choose(m_document.setup().kernel);
+            adoptSim();
+        }));
     }
+}
+
+void Workbench::adoptSim()
+{
+    if (kernel())
+        m_document.adoptSim(*kernel());
 }
 
 /// A source may lack the defines that a sweep gives it.

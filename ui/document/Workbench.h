@@ -106,6 +106,7 @@ private:
     void startLaunch();
     void startStudy();
     bool needsNoBuild() const;
+    void adoptSim();
     void stopRunning();
     void startSave();
     void replan();
@@ -136,8 +137,9 @@ private:
     std::function<void(JobRequest &)> m_prepareStudy;
     Activity m_activity = Activity::Idle;
     Outcome m_outcome;
-    JobId m_job = 0;     ///< The one for the current goal. What any other reports is ignored.
-    JobId m_planJob = 0; ///< The one whose plan is awaited.
+    JobId m_job = 0;      ///< The one for the current goal. What any other reports is ignored.
+    JobId m_planJob = 0;  ///< The one whose plan is awaited.
+    JobId m_checkJob = 0; ///< The latest check, which tells what it has covered even after it was stopped.
     std::deque<std::pair<std::filesystem::path, Buffer>> m_saves; ///< The first is under way.
     JobId m_saveJob = 0;
     std::vector<Diagnostic> m_saveNotes;

@@ -6,6 +6,7 @@
 #include "ui/editor/OpenClLexer.h"
 
 #include <QKeyEvent>
+#include <QStyle>
 #include <Qsci/qscicommandset.h>
 
 #include <map>
@@ -16,6 +17,8 @@ namespace {
 constexpr int numberMargin = 0;
 constexpr int symbolMargin = 1;
 constexpr int spacesPerIndent = 4;
+constexpr int stepArrow = 3;
+constexpr int stepBackground = 4;
 constexpr std::array severities{Severity::Error, Severity::Warning, Severity::Note};
 
 // Each severity has a marker, an indicator and a style of its own. A higher marker is drawn over a lower one.
@@ -35,6 +38,18 @@ int styleOf(Severity severity)
     return 200 + static_cast<int>(severity);
 }
 
+/// Breaks at spaces. Each line starts with `indent` of them, and the first with a hook.
+QString wrapped(const QString &message, int indent, int width)
+{
+    QStringList lines{QString(indent, u' ') + u'└'};
+    for (const QString &word : message.split(u' ')) {
+        if (lines.last().size() + 1 + word.size() > width && lines.last().size() > indent + 1)
+            lines += QString(indent + 1, u' ');
+        lines.last() += u' ' + word;
+    }
+    return lines.join(u'\n');
+}
+
 qsizetype indentLength(const QString &line)
 {
     return std::ranges::find_if(line, [](QChar c) { return c != u' ' && c != u'\t'; }) - line.begin();
@@ -45,6 +60,7 @@ qsizetype indentLength(const QString &line)
 CodeEditor::CodeEditor(QWidget *parent)
     : QsciScintilla(parent)
     , m_lexer(new OpenClLexer(this))
+    , m_costs(new CostMargin(*this))
 {
     setAccessibleName(tr("Kernel source"));
     setFrameShape(QFrame::NoFrame);
@@ -110,12 +126,56 @@ void CodeEditor::applyTheme()
         SendScintilla(SCI_STYLESETFORE, styleOf(severity), color);
         SendScintilla(SCI_STYLESETBACK, styleOf(severity), theme.tint(color, 0.1F));
     }
+    markerDefine(RightArrow, stepArrow);
+    markerDefine(Background, stepBackground);
+    setMarkerForegroundColor(theme.base, stepArrow);
+    setMarkerBackgroundColor(theme.accent, stepArrow);
+    setMarkerBackgroundColor(theme.tint(theme.accent, 0.2F), stepBackground);
     fitMargin();
 }
 
 void CodeEditor::fitMargin()
 {
     setMarginWidth(numberMargin, QString(std::max<qsizetype>(2, QString::number(lines()).size()) + 1, u'9'));
+    m_costs->restyle();
+    if (m_messageWidth != messageWidth())
+        showMessages();
+}
+
+void CodeEditor::resizeEvent(QResizeEvent *event)
+{
+    QsciScintilla::resizeEvent(event);
+    m_costs->setGeometry(0, 0, viewport()->width(), m_costs->sizeHint().height());
+    if (m_messageWidth != messageWidth())
+        showMessages();
+}
+
+void CodeEditor::showCosts(const LineCosts &costs, const QString &note)
+{
+    m_costs->showCosts(costs, note);
+    setViewportMargins(0, costs.empty() ? 0 : m_costs->sizeHint().height(), 0, 0);
+    fitMargin();
+}
+
+void CodeEditor::showStep(int line)
+{
+    for (const int marker : {stepArrow, stepBackground}) {
+        markerDeleteAll(marker);
+        if (line > 0)
+            markerAdd(line - 1, marker);
+    }
+    setCaretLineVisible(line == 0); // It would hide the step's colour.
+    if (line < 1 || line > lines())
+        return;
+    const long top = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1);
+    const long room = SendScintilla(SCI_LINESONSCREEN);
+    if (top < firstVisibleLine() || top >= firstVisibleLine() + room)
+        setFirstVisibleLine(static_cast<int>(std::max(0L, top - room / 2)));
+}
+
+int CodeEditor::stepLine() const
+{
+    return markerFindNext(0, 1U << stepArrow) + 1;
 }
 
 void CodeEditor::changeEvent(QEvent *event)
@@ -171,9 +231,8 @@ long CodeEditor::positionOf(int line, int column) const
 void CodeEditor::showDiagnostics(const std::vector<Diagnostic> &diagnostics)
 {
     m_marks.clear();
-    markerDeleteAll();
-    clearAnnotations();
     for (const Severity severity : severities) {
+        markerDeleteAll(markerOf(severity));
         SendScintilla(SCI_SETINDICATORCURRENT, indicatorOf(severity));
         SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
     }
@@ -200,19 +259,32 @@ void CodeEditor::underline(const Diagnostic &diagnostic)
     SendScintilla(SCI_INDICATORFILLRANGE, start, end - start);
 }
 
+int CodeEditor::messageWidth() const
+{
+    constexpr int leastWidth = 40;
+    constexpr std::string_view sample = "work-item (12, 0) reads tile[40], past its 32 elements";
+    const int room =
+        width() - style()->pixelMetric(QStyle::PM_ScrollBarExtent) - marginWidth(0) - marginWidth(1) - marginWidth(2);
+    const long length = std::max(1L, SendScintilla(SCI_TEXTWIDTH, styleOf(Severity::Error), sample.data()));
+    return std::max(leastWidth, static_cast<int>(room * std::ssize(sample) / length * 9 / 10));
+}
+
 /// Under each line, its gravest messages.
 void CodeEditor::showMessages()
 {
     constexpr int maxPerLine = 3;
     std::map<int, std::pair<Severity, QStringList>> messages;
+    m_messageWidth = messageWidth();
+    clearAnnotations();
     for (const auto &[diagnostic, handle] : m_marks) {
-        auto &[gravest, texts] =
-            messages.try_emplace(diagnostic.line - 1, diagnostic.severity, QStringList()).first->second;
+        const int line = markerLine(handle);
+        if (line < 0)
+            continue;
+        auto &[gravest, texts] = messages.try_emplace(line, diagnostic.severity, QStringList()).first->second;
         if (diagnostic.severity < gravest)
             texts.clear();
         gravest = std::min(gravest, diagnostic.severity);
-        const QString text =
-            QString(indentation(diagnostic.line - 1), u' ') + qString("└ " + shortened(diagnostic.message, 200));
+        const QString text = wrapped(qString(shortened(diagnostic.message, 300)), indentation(line), m_messageWidth);
         if (diagnostic.severity == gravest && texts.size() < maxPerLine && !texts.contains(text))
             texts += text;
     }

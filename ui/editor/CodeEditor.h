@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Outcome.h"
+#include "ui/editor/CostMargin.h"
 
 #include <Qsci/qsciscintilla.h>
 
@@ -22,12 +23,17 @@ public:
     void showDiagnostics(const std::vector<Diagnostic> &diagnostics);
     /// Follows the message's line if edits have moved it.
     void goTo(const Diagnostic &diagnostic);
+    void showCosts(const LineCosts &costs, const QString &note);
+    /// Marks the line that a replay is at, and brings it into sight. 0 for none.
+    void showStep(int line);
+    int stepLine() const;
     void toggleComment();
     bool isUnderlined(int line, int column) const;
 
 protected:
     void changeEvent(QEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
 
 private:
     void releaseMenuKeys();
@@ -35,9 +41,12 @@ private:
     void fitMargin();
     void underline(const Diagnostic &diagnostic);
     void showMessages();
+    int messageWidth() const;
     long positionOf(int line, int column) const;
 
     OpenClLexer *m_lexer;
+    CostMargin *m_costs;
+    int m_messageWidth = 0;                          ///< In characters, as the messages were last wrapped.
     std::vector<std::pair<Diagnostic, int>> m_marks; ///< With the handle of a marker that moves with the line.
 };
 

@@ -47,11 +47,40 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
     });
     connect(document, &Document::changed, this,
             [this, document] { m_tabs->setTabText(0, asLabel(qPath(document->project().sourcePath.filename()))); });
+    connect(document, &Document::sourceChanged, this, [this] { m_findings.clear(); });
     connect(&workbench, &Workbench::buildChanged, this, [this] {
-        // If the user typed on during the build, the positions may be those of other code by now.
-        m_source->showDiagnostics(m_workbench.isBuildStale() ? std::vector<Diagnostic>() : diagnosticsIn(builtPath()));
+        showDiagnostics();
         closeHeader();
     });
+}
+
+void EditorPane::showDiagnostics()
+{
+    // If the user typed on during the build, the positions may be those of other code by now.
+    m_source->showDiagnostics(m_workbench.isBuildStale() ? std::vector<Diagnostic>() : diagnosticsIn(builtPath()));
+}
+
+void EditorPane::showFindings(const std::vector<Diagnostic> &findings)
+{
+    if (std::exchange(m_findings, findings) != findings)
+        showDiagnostics();
+}
+
+void EditorPane::showCosts(std::map<std::string, LineCosts> costs, const QString &note)
+{
+    m_costs = std::move(costs);
+    m_costNote = note;
+    m_source->showCosts(m_costs[{}], m_costNote);
+    if (auto *header = static_cast<CodeEditor *>(m_tabs->widget(1)))
+        header->showCosts(m_costs[m_headerPath], m_costNote);
+}
+
+void EditorPane::showStep(const SourceLine &step)
+{
+    for (int index = 0; index < m_tabs->count(); ++index)
+        static_cast<CodeEditor *>(m_tabs->widget(index))->showStep(0);
+    if (step.line > 0)
+        open(step.file).showStep(step.line);
 }
 
 CodeEditor &EditorPane::current() const
@@ -70,6 +99,8 @@ std::vector<Diagnostic> EditorPane::diagnosticsIn(const std::string &file) const
     if (const BuildResultPtr &build = m_workbench.lastBuild())
         std::ranges::copy_if(build->diagnostics, std::back_inserter(found),
                              [&](const Diagnostic &d) { return d.file == file; });
+    std::ranges::copy_if(m_findings, std::back_inserter(found),
+                         [&](const Diagnostic &d) { return (d.file.empty() ? builtPath() : d.file) == file; });
     return found;
 }
 
@@ -79,22 +110,32 @@ void EditorPane::closeHeader()
     delete m_tabs->widget(1);
 }
 
-void EditorPane::goTo(const Diagnostic &diagnostic)
+CodeEditor &EditorPane::open(const std::string &file)
 {
-    if (diagnostic.line == 0)
-        return;
-    closeHeader();
-    if (diagnostic.file != builtPath()) {
+    if (file.empty() || file == builtPath()) {
+        m_tabs->setCurrentIndex(0);
+        return *m_source;
+    }
+    if (m_tabs->count() == 1 || file != m_headerPath) {
+        closeHeader();
+        m_headerPath = file;
         std::string text;
-        const Outcome outcome = attempt([&] { text = TextFile::read(diagnostic.file, maxSourceBytes).text; });
+        const Outcome outcome = attempt([&] { text = TextFile::read(file, maxSourceBytes).text; });
         auto *header = new CodeEditor;
         header->load(outcome.ok() ? text : "// " + outcome.message);
         header->setReadOnly(true);
-        header->showDiagnostics(diagnosticsIn(diagnostic.file));
-        const QString name = qPath(std::filesystem::path(diagnostic.file).filename());
-        m_tabs->setCurrentIndex(m_tabs->addTab(header, tr("%1 (read-only)").arg(asLabel(name))));
+        header->showDiagnostics(diagnosticsIn(file));
+        header->showCosts(m_costs[file], m_costNote);
+        m_tabs->addTab(header, tr("%1 (read-only)").arg(asLabel(qPath(std::filesystem::path(file).filename()))));
     }
-    current().goTo(diagnostic);
+    m_tabs->setCurrentIndex(1);
+    return current();
+}
+
+void EditorPane::goTo(const Diagnostic &diagnostic)
+{
+    if (diagnostic.line > 0)
+        open(diagnostic.file).goTo(diagnostic);
 }
 
 } // namespace kernelpad

@@ -50,6 +50,12 @@ void Figure::setSelected(std::optional<Cell> cell, bool reveal)
     showSelected(reveal && m_selected);
 }
 
+void Figure::setMarks(CellMarksPtr marks)
+{
+    if (std::exchange(m_marks, std::move(marks)) != m_marks)
+        showMarks();
+}
+
 void Figure::dropStraySelection()
 {
     const Buffer &values = m_subject.series.values;

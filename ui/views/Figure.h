@@ -3,6 +3,7 @@
 #include "core/data/Comparison.h"
 #include "core/views/Summary.h"
 #include "ui/common/Background.h"
+#include "ui/views/MarkStyle.h"
 
 #include <QWidget>
 
@@ -33,6 +34,7 @@ public:
     void setSubject(Subject subject);
     /// Marks the cell and, if `reveal`, brings it into sight.
     void setSelected(std::optional<Cell> cell, bool reveal);
+    void setMarks(CellMarksPtr marks);
     /// Undoes any zoom.
     virtual void fit() = 0;
     bool isBusy() const { return m_background.isBusy(); }
@@ -49,9 +51,12 @@ protected:
     bool hasSubject() const { return m_subject.series.values.bytes != nullptr; }
     const std::optional<Cell> &selected() const { return m_selected; }
     Background &background() { return m_background; }
+    /// May be null.
+    const CellMarks *marks() const { return m_marks.get(); }
 
     virtual void redraw(bool isAnotherShape) = 0;
     virtual void showSelected(bool reveal) = 0;
+    virtual void showMarks() { update(); }
     void leaveEvent(QEvent *event) override;
     void changeEvent(QEvent *event) override;
 
@@ -61,6 +66,7 @@ private:
     Subject m_subject;
     Shape m_drawnShape;
     std::optional<Cell> m_selected;
+    CellMarksPtr m_marks;
     Background m_background;
 };
 

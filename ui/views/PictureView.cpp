@@ -203,6 +203,8 @@ void PictureView::paintEvent(QPaintEvent *)
     painter.setRenderHint(QPainter::SmoothPixmapTransform,
                           m_imageCells.width() * m_scale * devicePixelRatioF() < m_image.width() - 1);
     painter.drawImage(QRectF(m_origin + m_imageCells.topLeft() * m_scale, m_imageCells.size() * m_scale), m_image);
+    if (marks())
+        paintMarks(painter);
     paintValues(painter);
     painter.setClipRect(area.adjusted(-margin, -margin, margin, margin));
     if (selected() && selected()->element - firstElement() < rows() * columns()) {
@@ -213,6 +215,49 @@ void PictureView::paintEvent(QPaintEvent *)
         painter.setPen(QPen(Qt::white, 1));
         painter.drawRect(frame);
     }
+}
+
+void PictureView::forMarked(CellMarks::Kind kind, const std::function<void(std::uint64_t, std::uint64_t)> &visit) const
+{
+    const QRectF cells = visibleCells();
+    const std::uint64_t lanes = subject().series.values.type.lanes.size();
+    const std::vector<CellMarks::Run> &runs = marks()->runs(kind);
+    for (auto row = static_cast<std::uint64_t>(cells.top()); double(row) < cells.bottom() && !runs.empty(); ++row) {
+        const std::uint64_t start = firstElement() + row * columns() + static_cast<std::uint64_t>(cells.left());
+        const std::uint64_t end = start + static_cast<std::uint64_t>(cells.width());
+        for (auto run = std::ranges::upper_bound(runs, start * lanes, {}, &CellMarks::Run::end);
+             run != runs.end() && run->first < end * lanes; ++run) {
+            const std::uint64_t first = std::max(start, run->first / lanes);
+            visit(first, std::min(end, (run->end - 1) / lanes + 1) - first);
+        }
+    }
+}
+
+void PictureView::paintMarks(QPainter &painter) const
+{
+    // Small cells are filled, and never so small as to be lost. An image takes millions of them faster than a painter.
+    constexpr double framedScale = 12;
+    constexpr int leastPixels = 2;
+    QImage filled(size(), QImage::Format_ARGB32);
+    filled.fill(Qt::transparent);
+    for (const CellMarks::Kind kind : CellMarks::kinds) {
+        const QRgb color = colorOf(kind).rgb();
+        forMarked(kind, [&](std::uint64_t first, std::uint64_t count) {
+            const QRectF cell = rectOf(first);
+            for (std::uint64_t index = 0; m_scale >= framedScale && index < count; ++index) {
+                painter.setPen(Qt::white); // It sets the mark off from any colour of the picture.
+                painter.drawRect(rectOf(first + index));
+                paintMark(painter, rectOf(first + index), kind);
+            }
+            const QRect area =
+                QRect(cell.topLeft().toPoint(),
+                      QSize(qCeil(double(count) * m_scale), qCeil(m_scale)).expandedTo({leastPixels, leastPixels}))
+                & rect();
+            for (int y = area.top(); m_scale < framedScale && y <= area.bottom(); ++y)
+                std::fill_n(reinterpret_cast<QRgb *>(filled.scanLine(y)) + area.left(), area.width(), color);
+        });
+    }
+    painter.drawImage(0, 0, filled);
 }
 
 /// Once the cells are large enough to hold them.

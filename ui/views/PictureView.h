@@ -53,6 +53,9 @@ private:
     void moveTo(QPointF origin);
     void render();
     void paintValues(QPainter &painter) const;
+    /// Calls `visit` with the first element and the length of each stretch of a row that has the mark and is in sight.
+    void forMarked(CellMarks::Kind kind, const std::function<void(std::uint64_t, std::uint64_t)> &visit) const;
+    void paintMarks(QPainter &painter) const;
 
     Options m_options;
     ColourScale m_colours;

@@ -199,12 +199,51 @@ void PlotView::showLines()
                                                                                                           ? 7.0
                                                                                                           : 5.0});
     }
+    for (const CellMarks::Kind kind : CellMarks::kinds) {
+        if (marks() && hasSubject())
+            addMarks(kind);
+    }
     QCPLegend *legend = plot().legend;
     legend->setVisible(m_lines.size() > 1 || (isScatter() && hasSubject()));
     legend->setFont(font());
     legend->setTextColor(theme.muted);
     legend->layout()->setMinimumSize(legend->visible() ? legend->minimumOuterSizeHint().width() : 0, 0);
     showSelected(false);
+}
+
+/// Of the marked cells in sight, at most about one for each pixel.
+void PlotView::addMarks(CellMarks::Kind kind)
+{
+    const Series &series = subject().series;
+    const std::uint64_t lanes = series.values.type.lanes.size();
+    const QCPRange range = isScatter() ? QCPRange(0, double(series.values.count())) : plot().xAxis->range();
+    const std::uint64_t end =
+        std::min(series.values.count(), static_cast<std::uint64_t>(std::max(range.upper + 1, 0.0))) * lanes;
+    const std::uint64_t gap = static_cast<std::uint64_t>(range.size() / std::max(width(), 400)) * lanes + 1;
+    const std::vector<CellMarks::Run> &runs = marks()->runs(kind);
+    QList<QCPGraphData> data;
+    for (auto value = static_cast<std::uint64_t>(std::max(range.lower, 0.0)) * lanes;; value += gap) {
+        const auto run = std::ranges::upper_bound(runs, value, {}, &CellMarks::Run::end);
+        value = run == runs.end() ? end : std::max(value, run->first);
+        if (value >= end)
+            break;
+        const Cell cell{value / lanes, isScatter() && !m_lines.empty() && !m_lines[0].dots.empty()
+                                           ? m_lines[0].dots[0].cell.lane
+                                           : subject().lane.value_or(value % lanes)};
+        const double x = isScatter() ? series.at({cell.element, *m_against}) : double(cell.element);
+        if (const double y = series.at(cell); std::isfinite(x))
+            data.append({x, std::isfinite(y) ? y : plot().yAxis->range().lower});
+    }
+    if (data.isEmpty())
+        return;
+    constexpr std::array shapes{QCPScatterStyle::ssCross, QCPScatterStyle::ssDiamond, QCPScatterStyle::ssSquare,
+                                QCPScatterStyle::ssTriangle};
+    QCPGraph *graph = plot().addGraph();
+    graph->data()->set(data);
+    graph->setName(nameOf(kind));
+    graph->removeFromLegend();
+    graph->setLineStyle(QCPGraph::lsNone);
+    graph->setScatterStyle({shapes.at(kind), QPen(colorOf(kind), 2), Qt::NoBrush, 9});
 }
 
 void PlotView::showSelected(bool reveal)

@@ -26,6 +26,7 @@ public:
 protected:
     void redraw(bool isAnotherShape) override;
     void showSelected(bool reveal) override;
+    void showMarks() override { showLines(); }
     std::optional<Hit> hitAt(QPointF point) const override;
 
 private:
@@ -52,6 +53,7 @@ private:
     void render();
     void fitAxes();
     void showLines();
+    void addMarks(CellMarks::Kind kind);
 
     std::optional<std::size_t> m_against;
     std::vector<Line> m_lines;

@@ -17,6 +17,7 @@
 #include "ui/output/BuildLogPanel.h"
 #include "ui/window/Dialogs.h"
 #include "ui/window/FileCommands.h"
+#include "ui/window/InspectorLinks.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -50,6 +51,7 @@ Actions::Actions(QMainWindow &window, Targets targets)
     makeViewMenu();
     makeRunMenu();
     makeMeasureMenu();
+    makeInspectMenu();
     makeGalleryMenu();
     QMenu *help = window.menuBar()->addMenu(tr("&Help"));
     add(help, tr("&Values and Expressions"), {Qt::Key_F1}, [this] { showNotationHelp(&m_window); });
@@ -254,6 +256,29 @@ void Actions::makeMeasureMenu()
     m_toolBar->addActions({profile, tune});
 }
 
+void Actions::makeInspectMenu()
+{
+    InspectorLinks *inspector = &m_targets.inspector;
+    QMenu *menu = m_window.menuBar()->addMenu(tr("&Inspect"));
+    QAction *check = add(menu, tr("&Check"), {Qt::CTRL | Qt::Key_K}, [inspector] { inspector->check(); });
+    add(menu, tr("Check &Every Group"), {}, [inspector] { inspector->check(true); });
+    add(menu, tr("&Who Wrote This Cell?"), {Qt::Key_F4}, [inspector] { inspector->findWriter(); });
+    menu->addSeparator();
+    add(menu, tr("Step &Forward"), {Qt::Key_F10}, [inspector] { inspector->step(1); });
+    add(menu, tr("Step &Back"), {Qt::SHIFT | Qt::Key_F10}, [inspector] { inspector->step(-1); });
+    add(menu, tr("To the &Next Barrier"), {Qt::Key_F11}, [inspector] { inspector->goToBarrier(true); });
+    add(menu, tr("To the &Previous Barrier"), {Qt::SHIFT | Qt::Key_F11},
+        [inspector] { inspector->goToBarrier(false); });
+    menu->addSeparator();
+    QAction *costs = add(menu, tr("Cost in the &Margin"), {}, [] {});
+    costs->setCheckable(true);
+    costs->setChecked(true);
+    connect(costs, &QAction::toggled, inspector, &InspectorLinks::setShowsCosts);
+
+    check->setIcon(iconOf(Glyph::Check));
+    m_toolBar->insertAction(m_toolBar->actions().constLast(), check);
+}
+
 void Actions::makeGalleryMenu()
 {
     QMenu *menu = m_window.menuBar()->addMenu(tr("G&allery"));
@@ -266,6 +291,10 @@ void Actions::makeGalleryMenu()
     for (const Project &example : galleryProjects())
         addExample(menu, example);
     menu->addSeparator();
+    QMenu *broken = menu->addMenu(tr("Broken Kernels, to Check"));
+    broken->setToolTipsVisible(true);
+    for (const Project &example : brokenProjects())
+        addExample(broken, example);
     std::map<std::string, QMenu *> ladders;
     for (const Project &step : ladderProjects()) {
         QMenu *&ladder = ladders[ladderOf(step)];

@@ -14,6 +14,7 @@ class BuildLogPanel;
 class ChartTabs;
 class EditorPane;
 class FileCommands;
+class InspectorLinks;
 class Notebook;
 class Workbench;
 
@@ -32,6 +33,7 @@ public:
         BuildLogPanel &buildLog;
         Notebook &notebook;
         ChartTabs &charts;
+        InspectorLinks &inspector;
     };
 
     Actions(QMainWindow &window, Targets targets);
@@ -53,6 +55,7 @@ private:
     void addBufferViews();
     void makeRunMenu();
     void makeMeasureMenu();
+    void makeInspectMenu();
     void makeGalleryMenu();
     bool isEditingSource() const;
     void refresh();

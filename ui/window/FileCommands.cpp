@@ -1,6 +1,7 @@
 #include "ui/window/FileCommands.h"
 
 #include "core/project/ProjectFile.h"
+#include "core/project/SimProject.h"
 #include "ui/common/Banner.h"
 #include "ui/common/Fields.h"
 #include "ui/common/Strings.h"
@@ -72,7 +73,7 @@ void FileCommands::createNew()
 void FileCommands::open()
 {
     const QString path = QFileDialog::getOpenFileName(m_window, tr("Open"), startFolder(),
-                                                      tr("Kernels and projects (*.cl *.kpad);;All files (*)"));
+                                                      tr("Kernels and projects (*.cl *.kpad *.sim);;All files (*)"));
     if (!path.isEmpty())
         openPath(toPath(path));
 }
@@ -98,7 +99,8 @@ bool FileCommands::openPath(const fs::path &path)
         warnings +=
             tr("%1, line %2: %3").arg(qPath(path.filename()), QString::number(warning.line), qString(warning.message));
     m_banner.say(Severity::Warning, warnings.mid(0, 3).join(u'\n'));
-    if (const fs::path beside = fs::path(path).replace_extension(".kpad"); !isProjectPath(path) && isThere(beside)) {
+    if (const fs::path beside = fs::path(path).replace_extension(".kpad");
+        !isProjectPath(path) && !isSimPath(path) && isThere(beside)) {
         m_banner.say(Severity::Note,
                      tr("This is the source alone. Values are kept in %1, beside it.").arg(qPath(beside.filename())),
                      {{tr("Open the project"), [this, beside] { openPath(beside); }}});

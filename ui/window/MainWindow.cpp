@@ -7,6 +7,7 @@
 #include "ui/arguments/StudyPages.h"
 #include "ui/buffers/BufferPanel.h"
 #include "ui/charts/ChartTabs.h"
+#include "ui/charts/RooflinePanel.h"
 #include "ui/common/Banner.h"
 #include "ui/common/Icons.h"
 #include "ui/common/Strings.h"
@@ -15,6 +16,7 @@
 #include "ui/document/Gallery.h"
 #include "ui/editor/CodeEditor.h"
 #include "ui/editor/EditorPane.h"
+#include "ui/inspector/InspectorPanel.h"
 #include "ui/output/BuildLogPanel.h"
 #include "ui/output/KernelPanel.h"
 #include "ui/output/PrintfPanel.h"
@@ -22,6 +24,7 @@
 #include "ui/window/Dialogs.h"
 #include "ui/window/FileCommands.h"
 #include "ui/window/FileDrops.h"
+#include "ui/window/InspectorLinks.h"
 #include "ui/window/StatusLine.h"
 
 #include <QBoxLayout>
@@ -70,15 +73,18 @@ MainWindow::MainWindow(QWidget *parent)
     , m_inputTabs(makeTabs(QStringLiteral("inputTabs")))
     , m_outputTabs(makeTabs(QStringLiteral("outputTabs")))
     , m_chartTabs(new ChartTabs(m_notebook))
+    , m_inspectorPanel(new InspectorPanel(m_inspector))
+    , m_links(new InspectorLinks(m_inspector, *m_inspectorPanel, *m_editor, *m_buffers))
     , m_files(new FileCommands(m_workbench, *m_fileBanner, this))
-    , m_actions(
-          new Actions(*this, {m_workbench, *m_files, *m_editor, *m_buffers, *m_buildLog, m_notebook, *m_chartTabs}))
+    , m_actions(new Actions(
+          *this, {m_workbench, *m_files, *m_editor, *m_buffers, *m_buildLog, m_notebook, *m_chartTabs, *m_links}))
 {
     setWindowIcon(iconOf(Glyph::Application));
     arrangePanels();
     connectPanels();
     connectBuffers();
     connectCharts();
+    connectInspector();
     restoreTimeLimits(m_workbench);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
         const QSize wanted(1600, 1000);
@@ -92,6 +98,7 @@ MainWindow::~MainWindow()
 {
     // These refer to the workbench, which as a member would go before the children do.
     delete m_actions;
+    delete m_links;
     delete takeCentralWidget();
 }
 
@@ -115,7 +122,9 @@ void MainWindow::arrangePanels()
 
     m_actions->addPanel(tr("Source"), [this] { m_editor->current().setFocus(); });
     const auto addToMenu = [this](QTabWidget *tabs, int index, const QString &title) {
-        m_actions->addPanel(title, [tabs, index] {
+        m_actions->addPanel(title, [this, tabs, index] {
+            if (tabs == m_chartTabs)
+                makeRoomForCharts();
             tabs->setCurrentIndex(index);
             tabs->currentWidget()->setFocus();
         });
@@ -126,6 +135,7 @@ void MainWindow::arrangePanels()
     }
     addToMenu(m_inputTabs, m_inputTabs->addTab(new MeasurePage(m_workbench), tr("Measure")), tr("Measure Settings"));
     addToMenu(m_inputTabs, m_inputTabs->addTab(new SweepPage(m_workbench), tr("Sweep")), tr("Sweep"));
+    addToMenu(m_inputTabs, m_inputTabs->addTab(m_inspectorPanel, tr("Inspector")), tr("Inspector"));
     addToMenu(m_outputTabs, m_outputTabs->addTab(new KernelPanel(m_notebook), tr("Kernel")), tr("Kernel Facts"));
     for (int index = 0; index < m_chartTabs->count(); ++index)
         addToMenu(m_chartTabs, index, m_chartTabs->tabText(index));
@@ -134,9 +144,14 @@ void MainWindow::arrangePanels()
 void MainWindow::connectCharts()
 {
     m_chartTabs->addEnlargeAction(m_actions->enlargeChartsAction());
-    connect(m_actions->enlargeChartsAction(), &QAction::toggled, m_inputTabs, &QWidget::setHidden);
-    connect(m_inputTabs, &QTabWidget::currentChanged, this,
-            [this] { m_actions->enlargeChartsAction()->setChecked(false); });
+    connect(m_actions->enlargeChartsAction(), &QAction::toggled, this, [this](bool isEnlarged) {
+        m_inputTabs->setHidden(isEnlarged);
+        m_chartTabs->setVisible(isEnlarged || m_inputTabs->currentWidget() != m_inspectorPanel);
+    });
+    connect(m_inputTabs, &QTabWidget::currentChanged, this, [this] {
+        m_actions->enlargeChartsAction()->setChecked(false);
+        m_chartTabs->setHidden(m_inputTabs->currentWidget() == m_inspectorPanel);
+    });
     connect(m_chartTabs, &ChartTabs::saved, this,
             [this](const QString &name) { statusBar()->showMessage(tr("Saved %1").arg(name), 5000); });
     connect(m_chartTabs, &ChartTabs::failed, this,
@@ -150,7 +165,35 @@ void MainWindow::connectCharts()
         m_runBanner->hide();
         if (study == Study::CompiledCode)
             m_outputTabs->setCurrentWidget(m_outputTabs->findChild<KernelPanel *>());
+        else if (study != Study::Check && study != Study::Replay)
+            makeRoomForCharts();
     });
+}
+
+void MainWindow::makeRoomForCharts()
+{
+    if (m_chartTabs->isHidden())
+        m_inputTabs->setCurrentWidget(m_arguments);
+}
+
+void MainWindow::connectInspector()
+{
+    auto *roofline = m_chartTabs->findChild<RooflinePanel *>();
+    connect(roofline, &RooflinePanel::countsWanted, this, [this] { m_inspector.check(); });
+    connect(m_inspectorPanel, &InspectorPanel::rooflineWanted, this, [this, roofline] {
+        makeRoomForCharts();
+        m_chartTabs->setCurrentWidget(roofline);
+        if (!m_notebook.profile() || m_notebook.isStale(Study::Profile))
+            m_notebook.start(Study::Profile);
+    });
+    connect(m_inspectorPanel, &InspectorPanel::wanted, this, [this] {
+        m_actions->enlargeChartsAction()->setChecked(false);
+        m_inputTabs->setCurrentWidget(m_inspectorPanel);
+    });
+    connect(m_links, &InspectorLinks::buffersWanted, m_actions, &Actions::buffersWanted);
+    connect(m_links, &InspectorLinks::refused, this,
+            [this](const QString &reason) { statusBar()->showMessage(reason, 5000); });
+    connect(&m_workbench.document(), &Document::replaced, this, &MainWindow::makeRoomForCharts);
 }
 
 void MainWindow::connectPanels()
@@ -234,7 +277,7 @@ void MainWindow::takeDrop(const std::filesystem::path &path, QPoint position)
     const QWidget *target = childAt(mapFromGlobal(position));
     const std::string ending = lowercase(path.extension().string());
     const bool isOnData = m_buffers->isAncestorOf(target) || m_arguments->isAncestorOf(target);
-    if (isOneOf(ending, ".cl .kpad") || !(isOnData || isOneOf(ending, dataEndings))) {
+    if (isOneOf(ending, ".cl .kpad .sim") || !(isOnData || isOneOf(ending, dataEndings))) {
         m_files->openPath(path);
         return;
     }
@@ -258,9 +301,14 @@ void MainWindow::showOutcome(const Outcome &outcome)
         m_outputTabs->setCurrentWidget(m_buildLog);
 
     std::vector<Banner::Choice> choices;
+    const std::optional<Study> study = m_workbench.lastStudy();
+    const bool isOfCheck = study == Study::Check || study == Study::Replay;
+    if ((outcome.status == Status::Crashed || outcome.status == Status::Timeout) && !isOfCheck && study != Study::Tuning
+        && m_workbench.currentPlan())
+        choices.push_back({tr("Find the line with Check"), [this] { m_links->check(); }});
     if (outcome.status == Status::Timeout)
         choices.push_back({tr("Time limits…"), [this] { showTimeLimitsDialog(m_workbench, this); }});
-    if (outcome.status == Status::Crashed && m_workbench.lastStudy() != Study::Tuning
+    if (outcome.status == Status::Crashed && study != Study::Tuning
         && !m_workbench.document().setup().arguments.empty())
         choices.push_back({tr("Try default values"), [this] {
                                m_workbench.document().resetValues();
@@ -268,7 +316,8 @@ void MainWindow::showOutcome(const Outcome &outcome)
                            }});
     if (outcome.status == Status::NoDevice)
         choices.push_back({tr("Look again"), [this] { m_workbench.listDevices(); }});
-    const bool needsNoWords = outcome.ok() || outcome.status == Status::Mismatch || outcome.status == Status::Cancelled;
+    const bool needsNoWords = outcome.ok() || outcome.status == Status::Mismatch || outcome.status == Status::Findings
+                              || outcome.status == Status::Cancelled;
     m_runBanner->say(Severity::Error,
                      needsNoWords || isShownAtLaunch || isShownInSource ? QString() : sentence(outcome.message),
                      choices);

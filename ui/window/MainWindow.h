@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/Notebook.h"
+#include "ui/document/Inspector.h"
 
 #include <QMainWindow>
 
@@ -17,6 +17,8 @@ class BuildLogPanel;
 class ChartTabs;
 class EditorPane;
 class FileCommands;
+class InspectorLinks;
+class InspectorPanel;
 class PrintfPanel;
 
 /// Arranges the panels, and brings forward the one that has news.
@@ -41,11 +43,15 @@ private:
     void connectPanels();
     void connectBuffers();
     void connectCharts();
+    void connectInspector();
+    /// The inspector takes their place.
+    void makeRoomForCharts();
     void takeDrop(const std::filesystem::path &path, QPoint position);
     void showOutcome(const Outcome &outcome);
 
     Workbench m_workbench;
     Notebook m_notebook{m_workbench};
+    Inspector m_inspector{m_notebook};
     Banner *m_fileBanner;
     Banner *m_runBanner;
     EditorPane *m_editor;
@@ -56,6 +62,8 @@ private:
     QTabWidget *m_inputTabs;
     QTabWidget *m_outputTabs;
     ChartTabs *m_chartTabs;
+    InspectorPanel *m_inspectorPanel;
+    InspectorLinks *m_links;
     FileCommands *m_files;
     Actions *m_actions;
     QSplitter *m_sourceAndBuffers = nullptr;

@@ -87,14 +87,17 @@ void StatusLine::showEnd()
     const Outcome &outcome = m_workbench.outcome();
     const BuildResultPtr &build = m_workbench.lastBuild();
     const RunResultPtr &result = m_workbench.result();
-    if (!outcome.ok() && outcome.status != Status::Mismatch) {
+    const std::optional<Study> study = m_workbench.lastStudy();
+    if (!outcome.ok() && outcome.status != Status::Mismatch && outcome.status != Status::Findings) {
         // The whole message is beside its cause.
         const std::map<Status, QString> endings{{Status::BuildFailed, tr("The build failed")},
                                                 {Status::Crashed, tr("Ended by a fault")},
                                                 {Status::Timeout, tr("Stopped at the time limit")},
                                                 {Status::NoDevice, tr("No device")},
                                                 {Status::Cancelled, tr("Stopped")}};
-        m_status->say(endings.contains(outcome.status) ? endings.at(outcome.status) : tr("Not run"),
+        m_status->say(endings.contains(outcome.status) ? endings.at(outcome.status)
+                      : study == Study::Check          ? tr("Not checked")
+                                                       : tr("Not run"),
                       outcome.status == Status::Cancelled ? Tone::Normal : Tone::Error);
         return;
     }
@@ -102,7 +105,6 @@ void StatusLine::showEnd()
         m_status->say({});
         return;
     }
-    const std::optional<Study> study = m_workbench.lastStudy();
     if (const QString summary = study && !m_notebook.isStale(*study) ? m_notebook.summaryOf(*study) : QString();
         !summary.isEmpty()) {
         m_status->say(summary, outcome.ok() ? Tone::Normal : Tone::Error);

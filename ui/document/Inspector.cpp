@@ -1,0 +1,255 @@
+#include "ui/document/Inspector.h"
+
+#include <QSettings>
+
+namespace kernelpad {
+namespace {
+
+constexpr auto lanesKey = "check/lanes";
+constexpr auto sectorKey = "check/sectorBytes";
+constexpr auto banksKey = "check/banks";
+
+} // namespace
+
+Inspector::Inspector(Notebook &notebook, QObject *parent)
+    : QObject(parent)
+    , m_notebook(notebook)
+{
+    const QSettings settings;
+    const MemoryModel stored{settings.value(lanesKey).toUInt(), settings.value(sectorKey).toUInt(),
+                             settings.value(banksKey).toUInt()};
+    if (attempt([&] { stored.validate(); }).ok())
+        m_options.model = stored;
+
+    connect(&notebook, &Notebook::changed, this, &Inspector::onMeasured);
+    connect(&notebook.workbench(), &Workbench::statusChanged, this, &Inspector::refresh);
+    // Queued, since it may start the next command while others are still being told of the last.
+    connect(&notebook.workbench(), &Workbench::commandEnded, this, &Inspector::onEnded, Qt::QueuedConnection);
+    connect(&notebook.workbench().document(), &Document::changed, this, [this] { m_question.reset(); });
+}
+
+QString Inspector::obstacle() const
+{
+    const std::optional<Study> running = m_notebook.workbench().runningStudy();
+    if (running && running != Study::Replay)
+        return tr("Wait for the end of what is running, or stop it (Shift+F5).");
+    if (!inspection())
+        return tr("Check (Ctrl+K) comes first.");
+    return m_isStale ? tr("The kernel or its values have changed. Check (Ctrl+K) again.") : QString();
+}
+
+void Inspector::check(bool everyGroup)
+{
+    m_question.reset();
+    m_options.groups = everyGroup ? CheckOptions::everyGroup : 0;
+    m_notebook.inspect(Study::Check, m_options);
+}
+
+void Inspector::setModel(const MemoryModel &model)
+{
+    QSettings settings;
+    settings.setValue(lanesKey, model.lanes);
+    settings.setValue(sectorKey, model.sectorBytes);
+    settings.setValue(banksKey, model.banks);
+    m_options.model = model;
+    check();
+}
+
+void Inspector::setMemoryCap(std::uint64_t bytes)
+{
+
+    m_options.memoryCap = bytes;
+    check(m_options.groups == CheckOptions::everyGroup);
+}
+
+void Inspector::pick(std::uint64_t item, Place place)
+{
+    if (!obstacle().isEmpty())
+        return;
+    m_question.reset();
+    if (m_authorship && std::ranges::count(m_authorship->writers, item, &Written::item) == 0)
+        m_authorship.reset();
+    choose(item, std::move(place));
+}
+
+void Inspector::choose(std::uint64_t item, Place place)
+{
+    const bool isAwaited = m_item == item && m_notebook.isRunning(Study::Replay);
+    m_item = item;
+    m_place = std::move(place);
+    if (replay()) {
+        openAtPlace();
+        return;
+    }
+    if (!isAwaited) {
+        m_options.item = item;
+        m_notebook.inspect(Study::Replay, m_options);
+    }
+    emit pickChanged();
+    emit stepChanged();
+}
+
+void Inspector::openAtPlace()
+{
+    // Only the arguments are sure to have the same numbers in a check and in a replay.
+    const std::vector<TracedObject> &objects = m_replay->launch.objects;
+    const auto named = std::ranges::find(objects, m_place.object, &TracedObject::name);
+    const bool isKnown = named != objects.end() && !m_place.object.empty();
+    m_step =
+        m_place.line == 0
+            ? 0
+            : m_replay->stepOf(m_place.line, isKnown ? static_cast<std::uint32_t>(named - objects.begin()) : noObject,
+                               m_place.offset);
+    emit pickChanged();
+    emit stepChanged();
+}
+
+void Inspector::setScope(Scope scope)
+{
+    m_scope = scope;
+    emit pickChanged();
+}
+
+CellMarks::Run Inspector::chosenItems() const
+{
+    if (!m_item)
+        return {};
+    const std::uint64_t size = inspection()->launch.space.groupSize();
+    const std::uint64_t width = m_scope == Scope::Item       ? 1
+                                : m_scope == Scope::SubGroup ? inspection()->launch.model.lanes
+                                                             : size;
+    const std::uint64_t groupStart = *m_item / size * size;
+    const std::uint64_t first = groupStart + *m_item % size / width * width;
+    return {first, std::min(first + width, groupStart + size)};
+}
+
+std::optional<std::uint32_t> Inspector::objectOf(const std::string &buffer) const
+{
+    const Plan *plan = inspection() && !m_isStale ? inspection()->plan.get() : nullptr;
+    const PlannedArgument *argument = plan ? plan->find(buffer) : nullptr;
+    if (!argument || !argument->hasContents())
+        return {};
+    return static_cast<std::uint32_t>(&plan->ownerOf(*argument) - plan->arguments.data());
+}
+
+bool Inspector::isWritten(const std::string &buffer) const
+{
+    const auto object = objectOf(buffer);
+    return object && inspection()->provenance.isWritten(*object);
+}
+
+void Inspector::ask(const std::string &buffer, std::uint64_t value)
+{
+    if (!m_notebook.isRunning(Study::Check) && (!inspection() || m_isStale))
+        check();
+    m_question = {buffer, value};
+    if (obstacle().isEmpty())
+        answer();
+}
+
+void Inspector::answer()
+{
+    const auto question = std::exchange(m_question, {});
+    const auto object = question ? objectOf(question->first) : std::nullopt;
+    if (!object)
+        return;
+    const TracedLaunch &launch = inspection()->launch;
+    const TracedObject &buffer = launch.objects[*object];
+    // The table may still show the result of a run with other sizes.
+    if (question->second >= productOf(buffer.shape) * buffer.type.lanes.size())
+        m_authorship = {.text = format("'{}' no longer has that cell", question->first)};
+    else
+        m_authorship = inspection()->authorshipOf(*object, question->second, m_replay.get());
+
+    if (!m_authorship->writers.empty()) {
+        const Written writer = m_authorship->writers.back();
+        m_scope = Scope::Item;
+        choose(writer.item, {writer.line, buffer.name, static_cast<std::int64_t>(writer.offset)});
+    } else if (const auto group = m_authorship->groupToTry) {
+        m_authorship.reset();
+        m_question = question;
+        choose(*group * launch.space.groupSize(), {});
+    } else {
+        m_item.reset();
+        emit pickChanged();
+        emit stepChanged();
+    }
+}
+
+void Inspector::setStep(std::int64_t step)
+{
+    if (!m_item) {
+        pick(0);
+    } else if (replay()) {
+        m_step = std::clamp<std::int64_t>(step, 0, std::ssize(m_replay->recording.steps) - 1);
+        emit stepChanged();
+    }
+}
+
+void Inspector::goToBarrier(bool isForward)
+{
+    const std::int64_t now = std::int64_t(m_step);
+    std::int64_t wanted = isForward ? INT64_MAX : 0;
+    for (std::size_t index = 0; replay() && index < m_replay->recording.barriers.size(); ++index) {
+        const std::int64_t at = m_replay->recording.barriers[index].step;
+        if (isForward ? at > now && at < wanted : at < now)
+            wanted = at;
+    }
+    setStep(wanted);
+}
+
+CellMarks Inspector::marksOf(const std::string &buffer, bool ofStep) const
+{
+    const auto object = objectOf(buffer);
+    if (!object)
+        return {};
+    CellMarks marks = inspection()->provenance.marksOf(*object);
+    const CellMarks::Run items = chosenItems();
+    if (replay() && ofStep)
+        m_replay->markStep(marks, *object, m_step);
+    else if (replay())
+        m_replay->mark(marks, *object, items.first, items.end - items.first);
+    return marks;
+}
+
+void Inspector::onMeasured(Study study)
+{
+    if (study == Study::Check) {
+        m_isStale = inspection() && m_notebook.isStale(Study::Check);
+        if (!inspection()) {
+            m_item.reset();
+            m_replay.reset();
+            m_authorship.reset();
+            emit pickChanged();
+            emit stepChanged();
+        }
+        emit changed();
+    } else if (study == Study::Replay && m_notebook.replay() && m_notebook.replay() != m_replay) {
+        m_replay = m_notebook.replay();
+        if (replay() && !m_question)
+            openAtPlace();
+    }
+}
+
+void Inspector::onEnded()
+{
+    const Workbench &workbench = m_notebook.workbench();
+    if (workbench.runningStudy())
+        return;
+    const bool canAnswer =
+        workbench.outcome().status != Status::Cancelled
+        && (workbench.lastStudy() == Study::Check || (workbench.lastStudy() == Study::Replay && replay()));
+    if (canAnswer)
+        answer();
+    else
+        m_question.reset();
+}
+
+void Inspector::refresh()
+{
+    const bool wasStale = std::exchange(m_isStale, inspection() && m_notebook.isStale(Study::Check));
+    if (std::exchange(m_obstacle, obstacle()) != obstacle() || wasStale != m_isStale)
+        emit changed();
+}
+
+} // namespace kernelpad

@@ -1,0 +1,150 @@
+#include "ui/inspector/FindingsPage.h"
+
+#include "ui/common/Icons.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Widgets.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+#include <QScrollArea>
+
+namespace kernelpad {
+namespace {
+
+constexpr std::size_t mostCards = 40;
+
+/// With a layout that has the title in it.
+QFrame *makeCardFrame(const QString &title, const QIcon &icon)
+{
+    auto *card = new QFrame;
+    card->setFrameShape(QFrame::StyledPanel);
+    card->setBackgroundRole(QPalette::Base);
+    card->setAutoFillBackground(true);
+    auto *mark = new QLabel;
+    mark->setPixmap(icon.pixmap({16, 16}, card->devicePixelRatio()));
+    QLabel *heading = makeParagraph(QStringLiteral("findingTitle"), title);
+    QFont bold = heading->font();
+    bold.setBold(true);
+    heading->setFont(bold);
+    auto *row = new QHBoxLayout;
+    row->addWidget(mark);
+    row->addWidget(heading, 1);
+    (new QVBoxLayout(card))->addLayout(row);
+    return card;
+}
+
+QLabel *makeAside(const QString &name, const QString &text)
+{
+    QLabel *label = makeParagraph(name, text);
+    label->setForegroundRole(QPalette::PlaceholderText);
+    return label;
+}
+
+} // namespace
+
+FindingsPage::FindingsPage(Inspector &inspector, QWidget *parent)
+    : InspectorPage(inspector, parent)
+    , m_coverage(makeAside(QStringLiteral("coverage"), {}))
+    , m_everyGroup(new QPushButton(tr("Check Every Group")))
+    , m_raiseCap(new QPushButton)
+    , m_cards(new QVBoxLayout)
+{
+    auto *buttons = new QHBoxLayout;
+    buttons->addWidget(m_everyGroup);
+    buttons->addWidget(m_raiseCap);
+    buttons->addStretch(1);
+    auto *contents = new QWidget;
+    auto *column = new QVBoxLayout(contents);
+    column->setContentsMargins(8, 4, 8, 8);
+    column->addWidget(m_coverage);
+    column->addLayout(buttons);
+    column->addLayout(m_cards);
+    column->addStretch(1);
+    auto *scroll = new QScrollArea;
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setWidgetResizable(true);
+    scroll->setWidget(contents);
+    makeColumn(this)->addWidget(scroll);
+
+    connect(m_everyGroup, &QPushButton::clicked, this, [&inspector] { inspector.check(true); });
+    connect(m_raiseCap, &QPushButton::clicked, this,
+            [&inspector] { inspector.setMemoryCap(2 * inspector.memoryCap()); });
+}
+
+void FindingsPage::showCoverage()
+{
+    using End = Coverage::End;
+    const Coverage &coverage = inspection().coverage;
+    QStringList sentences{sentence(inspection().coverageText())};
+    for (const std::string &note : inspection().notes)
+        sentences += sentence(note);
+    m_coverage->setText(sentences.join(u' '));
+    m_everyGroup->setVisible(coverage.end == End::Sampled || coverage.end == End::Stopped);
+    m_raiseCap->setVisible(coverage.end == End::MemoryCap || coverage.halt.cause == Halt::Cause::Memory);
+    m_raiseCap->setText(tr("Raise the Cap to %1").arg(qString(formatBytes(2 * double(inspector().memoryCap())))));
+}
+
+QWidget *FindingsPage::makeCard(const Finding &finding)
+{
+    const TracedLaunch &launch = inspection().launch;
+    const Incident &example = finding.example;
+    QFrame *card =
+        makeCardFrame(QStringLiteral("%1 · %2").arg(
+                          sentence(format("{} on {}", finding.title(), launch.lineName(example.first.line))).chopped(1),
+                          qString(formatCount(example.count, "time"))),
+                      iconOf(Glyph::Error));
+    auto *column = static_cast<QBoxLayout *>(card->layout());
+    column->addWidget(makeParagraph(QStringLiteral("findingExample"), sentence(finding.message)));
+    column->addWidget(makeAside(QStringLiteral("findingFix"), sentence(finding.fix)));
+
+    auto *buttons = new QHBoxLayout;
+    auto *line = new QPushButton(tr("Go to the line"));
+    connect(line, &QPushButton::clicked, this, [this, where = finding.where] { emit lineWanted(where); });
+    buttons->addWidget(line);
+    for (const Party &party :
+         finding.hasTwoItems() ? std::vector{example.first, example.second} : std::vector{example.first}) {
+        auto *replay = new QPushButton(tr("Replay %1").arg(qString(launch.space.nameOf(party.item))));
+        replay->setEnabled(inspector().obstacle().isEmpty());
+        connect(replay, &QPushButton::clicked, this, [this, party, name = finding.argument, offset = example.offset] {
+            inspector().pick(
+                party.item, {party.line == 0 ? UINT32_MAX : party.line, name, offset}); // Without a line, it has ended.
+            emit stepsWanted();
+        });
+        buttons->addWidget(replay);
+    }
+    buttons->addStretch(1);
+    column->addLayout(buttons);
+    return card;
+}
+
+QWidget *FindingsPage::makeCleanCard() const
+{
+    const bool isWhole = inspection().isWhole();
+    QFrame *card = makeCardFrame(isWhole ? tr("No faults") : tr("No faults in the groups that were simulated"),
+                                 iconOf(isWhole ? Glyph::Good : Glyph::Note));
+    card->layout()->addWidget(makeParagraph(
+        {}, tr("Check looks for accesses out of bounds, data races, uninitialised reads and barrier divergence.")));
+    card->layout()->addWidget(
+        makeAside({}, tr("A kernel may keep all these rules and still be wrong. Choose a cell in a buffer and press F4 "
+                         "to see which work-item wrote it, and from what.")));
+    return card;
+}
+
+void FindingsPage::refresh()
+{
+    showCoverage();
+    while (const std::unique_ptr<QLayoutItem> item{m_cards->takeAt(0)}) {
+        // Later, since a click in it may be what led here.
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+    const std::vector<Finding> &findings = inspection().findings;
+    for (std::size_t index = 0; index < std::min(findings.size(), mostCards); ++index)
+        m_cards->addWidget(makeCard(findings[index]));
+    if (findings.size() > mostCards)
+        m_cards->addWidget(makeAside({}, tr("The editor marks %1 more.").arg(findings.size() - mostCards)));
+    if (findings.empty() && inspection().hasCounts())
+        m_cards->addWidget(makeCleanCard());
+}
+
+} // namespace kernelpad

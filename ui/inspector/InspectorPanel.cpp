@@ -1,0 +1,125 @@
+#include "ui/inspector/InspectorPanel.h"
+
+#include "ui/common/Fields.h"
+#include "ui/common/Segments.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Widgets.h"
+#include "ui/inspector/CostPage.h"
+#include "ui/inspector/FindingsPage.h"
+#include "ui/inspector/ItemsPage.h"
+#include "ui/inspector/MemoryPage.h"
+#include "ui/inspector/StepsPage.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+#include <QStackedWidget>
+
+namespace kernelpad {
+
+InspectorPanel::InspectorPanel(Inspector &inspector, QWidget *parent)
+    : QWidget(parent)
+    , m_inspector(inspector)
+    , m_pages(new Segments({{tr("Findings"), tr("The faults that Check has found")},
+                            {tr("Work-items"), tr("The index space, and who reads and writes which cell")},
+                            {tr("Steps"), tr("One work-item, line by line")},
+                            {tr("Cost"), tr("Loads, stores and operations by line")},
+                            {tr("Memory"), tr("Coalescing and bank conflicts by line")}}))
+    , m_check(new QPushButton(tr("Check Again")))
+    , m_headline(new LineLabel(QStringLiteral("checkHeadline")))
+    , m_stack(new QStackedWidget)
+    , m_placeholder(makePlaceholder())
+{
+    setObjectName(QStringLiteral("inspector"));
+    m_placeholder->setObjectName(QStringLiteral("inspectorPlaceholder"));
+    auto *cost = new CostPage(inspector);
+    for (InspectorPage *each :
+         std::initializer_list<InspectorPage *>{new FindingsPage(inspector), new ItemsPage(inspector),
+                                                new StepsPage(inspector), cost, new MemoryPage(inspector)}) {
+        each->setSizePolicy(QSizePolicy::Ignored,
+                            QSizePolicy::Ignored); // The panel shares its place with smaller ones.
+        m_stack->addWidget(each);
+        connect(each, &InspectorPage::lineWanted, this, &InspectorPanel::lineWanted);
+        connect(each, &InspectorPage::cellWanted, this, &InspectorPanel::cellWanted);
+        connect(each, &InspectorPage::stepsWanted, this, [this] { open(Page::Steps); });
+    }
+    m_stack->addWidget(m_placeholder);
+    QSizePolicy policy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    policy.setRetainSizeWhenHidden(true);
+    m_check->setSizePolicy(policy);
+    m_check->setMinimumWidth(1);
+    m_headline->setContentsMargins(8, 2, 8, 2);
+    QBoxLayout *row = makeRow();
+    row->addWidget(m_pages);
+    row->addStretch(1);
+    row->addWidget(m_check);
+    QBoxLayout *column = makeColumn(this);
+    column->addLayout(row);
+    column->addWidget(m_headline);
+    column->addWidget(m_stack, 1);
+
+    Workbench *workbench = &inspector.notebook().workbench();
+    connect(cost, &CostPage::rooflineWanted, this, &InspectorPanel::rooflineWanted);
+    connect(m_pages, &Segments::clicked, this, [this](int page) { open(static_cast<Page>(page)); });
+    connect(m_check, &QPushButton::clicked, this, [&inspector] {
+        commitTyping();
+        inspector.check();
+    });
+    connect(&inspector, &Inspector::changed, this, &InspectorPanel::refresh);
+    connect(workbench, &Workbench::commandEnded, this, [this, workbench](const Outcome &outcome) {
+        m_failure = workbench->lastStudy() == Study::Check && outcome.status != Status::Cancelled
+                        ? sentence(outcome.message)
+                        : QString();
+        refresh();
+    });
+    refresh();
+}
+
+InspectorPanel::Page InspectorPanel::page() const
+{
+    return static_cast<Page>(m_pages->current());
+}
+
+void InspectorPanel::open(Page page)
+{
+    m_pages->setCurrent(static_cast<int>(page));
+    refresh();
+    emit wanted();
+    emit viewChanged();
+}
+
+void InspectorPanel::showEvent(QShowEvent *)
+{
+    emit viewChanged();
+}
+
+void InspectorPanel::hideEvent(QHideEvent *)
+{
+    emit viewChanged();
+}
+
+void InspectorPanel::refresh()
+{
+    const Inspection *inspection = m_inspector.inspection();
+    const bool isRunning = m_inspector.notebook().isRunning(Study::Check);
+    m_stack->setCurrentWidget(inspection ? m_stack->widget(m_pages->current()) : m_placeholder);
+    m_placeholder->setText(isRunning ? tr("Checking…")
+                           : !m_failure.isEmpty()
+                               ? m_failure
+                               : tr("Check (Ctrl+K) runs the kernel in a simulator. It finds accesses out of bounds, "
+                                    "data races, uninitialised reads and barrier divergence.\n\nThen you can step "
+                                    "through any work-item here, and see what each line costs."));
+    m_check->setVisible(m_inspector.isStale() && !isRunning);
+    m_headline->setVisible(inspection);
+    if (!inspection)
+        return;
+    const QString headline = sentence(inspection->headline()).chopped(1);
+    if (m_inspector.isStale())
+        m_headline->say(tr("Stale, from before the last change · %1").arg(headline), Tone::Warning);
+    else if (!inspection->findings.empty())
+        m_headline->say(tr("✗ %1").arg(headline), Tone::Error);
+    else
+        m_headline->say(inspection->isWhole() ? tr("✓ %1").arg(headline) : headline,
+                        inspection->isWhole() ? Tone::Good : Tone::Warning);
+}
+
+} // namespace kernelpad

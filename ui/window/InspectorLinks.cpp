@@ -1,0 +1,152 @@
+#include "ui/window/InspectorLinks.h"
+
+#include "ui/buffers/BufferPanel.h"
+#include "ui/common/Fields.h"
+#include "ui/editor/EditorPane.h"
+#include "ui/inspector/InspectorPanel.h"
+
+namespace kernelpad {
+
+using Page = InspectorPanel::Page;
+
+InspectorLinks::InspectorLinks(Inspector &inspector, InspectorPanel &panel, EditorPane &editor, BufferPanel &buffers)
+    : m_inspector(inspector)
+    , m_panel(panel)
+    , m_editor(editor)
+    , m_buffers(buffers)
+{
+    for (const auto show : {&InspectorLinks::showCosts, &InspectorLinks::showStep, &InspectorLinks::showMarks}) {
+        connect(&inspector, &Inspector::changed, this, show);
+        connect(&panel, &InspectorPanel::viewChanged, this, show);
+    }
+    connect(&inspector, &Inspector::changed, this, &InspectorLinks::showFindings);
+    connect(&inspector, &Inspector::stepChanged, this, &InspectorLinks::showStep);
+    connect(&inspector, &Inspector::stepChanged, this, &InspectorLinks::showMarks);
+    connect(&inspector, &Inspector::pickChanged, this, &InspectorLinks::showMarks);
+    connect(&inspector, &Inspector::pickChanged, this, &InspectorLinks::showFirstMark);
+    connect(&panel, &InspectorPanel::lineWanted, this, [this](const SourceLine &line) {
+        // A finding's own mark has moved with its line.
+        Diagnostic place{nameOf(line.file), line.line};
+        for (const Finding &finding : m_inspector.inspection()->findings)
+            place.message = finding.where == line ? finding.marks().front().message : place.message;
+        m_editor.goTo(place);
+    });
+    connect(&panel, &InspectorPanel::cellWanted, this, [this](const std::string &buffer, std::uint64_t value) {
+        m_buffers.pointOut({buffer, value});
+    });
+    connect(&buffers, &BufferPanel::cellChosen, this, [this] {
+        const auto cell = m_buffers.selectedCell();
+        if (cell && isLooking() && m_panel.page() == Page::Items && m_inspector.isWritten(cell->first))
+            m_inspector.ask(cell->first, cell->second);
+    });
+}
+
+void InspectorLinks::check(bool everyGroup)
+{
+    commitTyping();
+    m_inspector.check(everyGroup);
+    const bool keepsPage = m_panel.isVisible() && m_panel.page() >= Page::Cost;
+    m_panel.open(keepsPage ? m_panel.page() : Page::Findings);
+}
+
+void InspectorLinks::findWriter()
+{
+    commitTyping();
+    emit buffersWanted();
+    if (!m_buffers.selectedCell())
+        m_buffers.showFault(false);
+    const auto cell = m_buffers.selectedCell();
+    if (!cell) {
+        emit refused(tr("Choose a cell of a buffer first"));
+        return;
+    }
+    m_inspector.ask(cell->first, cell->second);
+    m_panel.open(Page::Items);
+}
+
+void InspectorLinks::step(int distance)
+{
+    m_inspector.setStep(std::int64_t(m_inspector.step()) + distance);
+    m_panel.open(Page::Steps);
+}
+
+void InspectorLinks::goToBarrier(bool isForward)
+{
+    m_inspector.goToBarrier(isForward);
+    m_panel.open(Page::Steps);
+}
+
+void InspectorLinks::setShowsCosts(bool showsCosts)
+{
+    m_showsCosts = showsCosts;
+    showCosts();
+}
+
+std::string InspectorLinks::nameOf(const std::string &file) const
+{
+    return file == m_inspector.inspection()->launch.sourcePath ? std::string() : file;
+}
+
+bool InspectorLinks::isLooking() const
+{
+    return m_panel.isVisible() && m_inspector.inspection() && !m_inspector.isStale();
+}
+
+void InspectorLinks::showFindings()
+{
+    std::vector<Diagnostic> marks;
+    if (const Inspection *inspection = m_inspector.inspection(); inspection && !m_inspector.isStale()) {
+        for (const Finding &finding : inspection->findings)
+            std::ranges::copy(finding.marks(), std::back_inserter(marks));
+    }
+    for (Diagnostic &mark : marks)
+        mark.file = nameOf(mark.file);
+    m_editor.showFindings(marks);
+}
+
+void InspectorLinks::showCosts()
+{
+    std::map<std::string, LineCosts> costs;
+    QString note;
+    if (const Inspection *inspection = m_inspector.inspection();
+        isLooking() && m_showsCosts && inspection->hasCounts()) {
+        note = inspection->isWhole() ? QString() : tr("scaled up from a sample of the groups");
+        for (const LineTally &line : inspection->tally.lines) {
+            const SourceLine source = inspection->launch.sourceOf(line.line);
+            costs[nameOf(source.file)][source.line].add(line);
+        }
+    }
+    m_editor.showCosts(std::move(costs), note);
+}
+
+void InspectorLinks::showStep()
+{
+    const Replay *replay = isLooking() && (m_panel.page() == Page::Items || m_panel.page() == Page::Steps)
+                               ? m_inspector.replay()
+                               : nullptr;
+    const SourceLine line = replay ? replay->launch.sourceOf(replay->lineAt(m_inspector.step())) : SourceLine();
+    m_editor.showStep({replay && line.file == replay->launch.sourcePath ? "" : line.file, line.line});
+}
+
+void InspectorLinks::showMarks()
+{
+    if (isLooking())
+        m_buffers.setMarks(
+            [this](const std::string &buffer) { return m_inspector.marksOf(buffer, m_panel.page() == Page::Steps); });
+    else
+        m_buffers.setMarks({});
+}
+
+/// A work-item that was picked for a cell leaves that cell selected.
+void InspectorLinks::showFirstMark()
+{
+    if (!isLooking() || !m_inspector.replay() || m_inspector.authorship())
+        return;
+    const CellMarks marks = m_inspector.marksOf(m_buffers.chosenName(), false);
+    const std::vector<CellMarks::Run> &runs =
+        marks.runs(marks.runs(CellMarks::Written).empty() ? CellMarks::Read : CellMarks::Written);
+    if (!runs.empty())
+        m_buffers.pointOut({m_buffers.chosenName(), runs.front().first});
+}
+
+} // namespace kernelpad
