@@ -20,6 +20,7 @@ from typing import Any, Optional
 import numpy as np
 
 import device_baselines as baselines
+from reporting import middle_pair, report
 
 HERE = Path(__file__).resolve().parent
 LADDER = HERE.parent / "kernels" / "ladder"
@@ -37,17 +38,6 @@ kernel void chain(global const float *x, global float *y) {{
 }}
 kernel void copy_{name}(global int *unused) {{}}
 """
-
-
-def report(what: str, figure: str, ratio: float, low: Optional[float] = None, high: Optional[float] = None) -> None:
-    met = (low is None or ratio >= low) and (high is None or ratio <= high)
-    target = f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
-    print(f"{what:<44}{figure:>36}   {round(ratio, 3)}, target {target}: {'met' if met else 'MISSED'}", flush=True)
-
-
-def middle_pair(pairs: list[tuple[float, float]]) -> tuple[float, float]:
-    """The one with the median ratio."""
-    return sorted(pairs, key=lambda pair: pair[0] / pair[1])[len(pairs) // 2]
 
 
 def defines(values: dict[str, Any]) -> list[str]:

@@ -23,6 +23,7 @@ endfunction()
 add_executable(core-tests
     app/ArgumentsTest.cpp
     app/BenchTest.cpp
+    app/CheckTest.cpp
     app/CommandLineTest.cpp
     app/TuneTest.cpp
     app/VerdictsTest.cpp
@@ -34,6 +35,7 @@ add_executable(core-tests
     core/formats/DataFileTest.cpp
     core/formats/PictureFileTest.cpp
     core/formats/TextTableTest.cpp
+    core/inspection/InspectionTest.cpp
     core/notation/NotationTest.cpp
     core/project/PlanTest.cpp
     core/project/ProjectFileTest.cpp
@@ -47,16 +49,17 @@ target_link_libraries(core-tests PRIVATE
     GTest::gmock nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <filesystem> <random> <stop_token> <fmt/core.h>)
 add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
-kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*)
+kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*)
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
 kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*)
 kernelpad_test(measuring $<TARGET_FILE:core-tests> --gtest_filter=Bench.*:Tune.*)
+kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*)
 kernelpad_test(every-runtime $<TARGET_FILE:core-tests> --gtest_filter=*CommandLineOn.*)
 
 kernelpad_library(window_driver SOURCES support/WindowDriver.cpp PUBLIC kernelpad_ui kernelpad_test_support Qt6::Test)
 target_precompile_headers(kernelpad_window_driver PRIVATE <QtWidgets> <QtTest> <filesystem> <stop_token> <fmt/core.h>)
 add_dependencies(kernelpad_window_driver kernelpad-worker)
-foreach(area Buffers Data Editor Files Measuring Running Views)
+foreach(area Buffers Data Editor Files Inspector Measuring Running Views)
     string(TOLOWER "window-${area}" name)
     add_executable(${name}-test ui/${area}Test.cpp)
     set_target_properties(${name}-test PROPERTIES AUTOMOC ON)
@@ -64,6 +67,7 @@ foreach(area Buffers Data Editor Files Measuring Running Views)
     target_precompile_headers(${name}-test REUSE_FROM kernelpad_window_driver)
     kernelpad_test(${name} $<TARGET_FILE:${name}-test>)
 endforeach()
+target_link_libraries(window-inspector-test PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
 
 # It is compiled in every build, so that it keeps up with the parsers.
 add_library(fuzz-targets OBJECT fuzz/Fuzzer.cpp)

@@ -192,7 +192,7 @@ std::string suggestion(std::string_view name, const std::vector<std::string> &ca
     const std::string wanted = lowercase(name.substr(0, 100));
     for (const std::string &candidate : candidates) {
         const std::size_t distance = editDistance(wanted, lowercase(candidate));
-        if (distance < best) {
+        if (distance < best && candidate != name) {
             best = distance;
             nearest = &candidate;
         }

@@ -68,6 +68,7 @@ struct KernelInfo
     std::uint64_t preferredMultiple = 0;          ///< Of the group's size.
     std::uint64_t privateMemory = 0;              ///< Bytes for each work-item.
     bool tellsPrivateMemory = true;
+    std::string obstacle; ///< Why the device cannot run it, though it has built it. Only the name is then known.
 
     const ArgumentInfo *find(std::string_view argument) const;
     std::vector<std::string> argumentNames() const;

@@ -201,8 +201,10 @@ struct Recording
     };
     struct Barrier
     {
+        static constexpr std::uint32_t forCopies = 4;
+
         std::uint32_t step = 0;
-        std::uint32_t fences = 0; ///< 1 for local memory, 2 for global.
+        std::uint32_t fences = 0; ///< 1 for local memory, 2 for global; or `forCopies`, if it is a wait for them.
         std::uint32_t arrived = 0;
         /// Where each local object's bytes are, in order, each followed by as many that are 1 if it has been written.
         std::uint32_t data = TraceEvent::noData;

@@ -94,6 +94,21 @@ KernelInfo describe(const Device &device, const cl::Kernel &kernel, const cl::Ke
     return info;
 }
 
+std::vector<KernelInfo> describeSimulated(const Device &device, const cl::Program &program)
+{
+    std::vector<KernelInfo> kernels;
+    if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0)
+        return kernels;
+    const std::string names = cleaned(program.getInfo<CL_PROGRAM_KERNEL_NAMES>());
+    for (const std::string_view name : split(names, ';')) {
+        KernelInfo info{std::string(name)};
+        cl::Kernel kernel;
+        info.obstacle = attempt([&] { kernel = createSimulatedKernel(program, info.name); }).message;
+        kernels.push_back(info.obstacle.empty() ? describe(device, kernel, kernel) : info);
+    }
+    return kernels;
+}
+
 } // namespace
 
 Program Program::build(const Device &device, const std::string &source, const std::string &options)
@@ -116,6 +131,10 @@ Program Program::build(const Device &device, const std::string &source, const st
         program.error = named.error;
     }
 
+    if (device.info().type == DeviceType::Simulator && program.error.empty()) {
+        program.kernels = describeSimulated(device, program.handle);
+        return program;
+    }
     for (const cl::Kernel &kernel : kernelsOf(program)) {
         const std::string name = driversNameOf(kernel);
         program.kernels.push_back(describe(device, kernel, cl::Kernel(named.handle, name.c_str())));

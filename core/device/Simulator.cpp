@@ -6,6 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <iostream>
+#include <sstream>
+
 namespace kernelpad {
 
 Tracer &loadTracer()
@@ -52,6 +55,20 @@ std::string optionsForTracing(const std::string &options)
     });
     words.emplace_back("-O0");
     return join(words, " ");
+}
+
+cl::Kernel createSimulatedKernel(const cl::Program &program, const std::string &name)
+{
+    const std::ostringstream complaint;
+    std::streambuf *usual = std::cerr.rdbuf(complaint.rdbuf());
+    cl_kernel kernel = ::clCreateKernel(program(), name.c_str(), nullptr);
+    std::cerr.rdbuf(usual);
+    if (kernel)
+        return cl::Kernel(kernel);
+    const std::string text = complaint.str();
+    const std::vector<std::string_view> lines = splitLines(trimmed(text));
+    fail(Status::Refused, "the simulator, which knows OpenCL C 1.2 without arithmetic on half, cannot run '{}': {}",
+         name, lines.size() > 1 ? trimmed(lines[1]) : "it gives no reason");
 }
 
 SimulatorLog::SimulatorLog()

@@ -15,6 +15,9 @@ Tracer &loadTracer();
 void beginTracing(const Tracer &tracer);
 /// The build options that keep lines and variables as the source has them.
 std::string optionsForTracing(const std::string &options);
+/// Throws, with the cause, if the kernel uses something that the simulator lacks. Asked for all of a program's kernels
+/// at once, Oclgrind 21.10 would crash on such a one.
+cl::Kernel createSimulatedKernel(const cl::Program &program, const std::string &name);
 
 /// Where the next context reports faults. Its calls all succeed, whatever a kernel does.
 class SimulatorLog

@@ -33,6 +33,9 @@ public:
         const Stages::Built built = build(context);
         m_worker = &built.worker;
         m_buildMessages = built.result->diagnostics;
+        const Outcome choice = attempt([&] { built.result->program.choose(m_request.project.setup.kernel); });
+        if (choice.status == Status::Refused)
+            throw Error(choice).within("not checked");
         m_plan =
             context.stages.plan(m_request, built.result->program, {m_job.stop, [&](const JobEvent &event) {
                                                                        if (std::holds_alternative<WorkProgress>(event))
@@ -158,6 +161,7 @@ public:
 
         Inspection inspection = snapshot();
         inspection.provenance = Provenance(std::move(m_writes), inspection.launch, inspection.isWhole());
+        noteUnwritten(inspection);
         const Outcome verdict = outcome.status == Status::Cancelled ? outcome : inspection.outcome();
         m_job.report(Measurement(std::make_shared<const Inspection>(std::move(inspection))));
         if (!verdict.ok())
@@ -165,6 +169,22 @@ public:
     }
 
 private:
+    static void noteUnwritten(Inspection &inspection)
+    {
+        for (std::uint32_t object = 0; const PlannedArgument &argument : inspection.plan->arguments) {
+            const bool isOutput = argument.noInit && argument.binding == Binding::Buffer && inspection.isWhole();
+            const std::uint64_t unwritten = !isOutput ? 0
+                                            : inspection.provenance.isWritten(object)
+                                                ? inspection.provenance.marksOf(object).count(CellMarks::Nobody)
+                                                : argument.data.valueCount();
+            if (unwritten > 0)
+                inspection.notes.push_back(
+                    format("no work-item writes {} of the {} of '{}', which is noinit", formatCount(unwritten),
+                           formatCount(argument.data.valueCount(), "value"), argument.info.name));
+            ++object;
+        }
+    }
+
     double workOfGroup() const
     {
         const Tally &like = m_typical.groups > 0 ? m_typical : m_all;

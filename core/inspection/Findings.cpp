@@ -65,11 +65,13 @@ private:
             sayOutside(format("{} {} at {} = {}, outside its {} in that direction", doing(), m_object.name,
                               "xyz"[m_incident.offset % 3 & 3], m_incident.value,
                               formatCount(m_incident.limit, "pixel")),
-                       "Compare the coordinates with the image's size first, or read through a sampler that clamps");
+                       format("Compare the coordinates with the image's size first{}",
+                              m_incident.first.use == Use::Read ? ", or read through a sampler that clamps" : ""));
         } else if (m_incident.cause == Cause::Index && !isWholeArray) {
             sayOutside(
                 format("{} {} with the index {}, where that dimension goes from 0 to {}", doing(),
-                       m_object.name.empty() ? "an array" : m_object.name, m_incident.value, m_incident.limit - 1),
+                       m_object.name.empty() ? "an array or a vector" : m_object.name, m_incident.value,
+                       m_incident.limit - 1),
                 "Check that index and the loop around it, and that the array is as large as the local size needs");
         } else if (m_incident.cause == Cause::Outside && m_incident.value == 0) {
             sayOutside(format("{} through a null pointer{}", doing(),
@@ -86,6 +88,10 @@ private:
         } else if (std::uint64_t(m_incident.offset) + m_incident.size <= m_object.size) {
             sayOutside(format("{} {} after its function has returned", doing(), cell()),
                        "Do not return the address of a function's own variable");
+        } else if (m_object.type.size > 0 && m_incident.offset / std::int64_t(m_object.type.size) >> 16 == UINT16_MAX) {
+            sayOutside(
+                format("{} {}, far past its {}", doing(), cell(), formatCount(productOf(m_object.shape), "element")),
+                "An unsigned index has gone below 0 and wrapped round: test it before subtracting");
         } else {
             sayOutside(
                 format("{} {}, past its {}", doing(), cell(), formatCount(productOf(m_object.shape), "element")),
@@ -100,6 +106,7 @@ private:
     {
         const Party &other = m_incident.second;
         const bool isAcrossGroups = m_incident.cause == Cause::GroupRace;
+        const bool hasCopy = m_incident.first.isCopy || other.isCopy;
         const std::string fence =
             m_object.space == AddressSpace::Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
         const std::string message = format(
@@ -107,11 +114,15 @@ private:
             other.use == m_incident.first.use ? "also " : "", verbOf(other.use),
             other.line == m_incident.first.line ? "the same line" : m_launch.lineName(other.line),
             isAcrossGroups                    ? ""
+            : hasCopy                         ? ", with nothing to order them"
             : m_incident.cause == Cause::Race ? ", with no barrier between them"
                                               : ", and the barrier between them has the wrong flags");
         const bool mixesAtomics = m_incident.first.use == Use::Atomic || other.use == Use::Atomic;
         std::string fix;
-        if (m_incident.cause == Cause::Unfenced)
+        if (hasCopy && !isAcrossGroups)
+            fix = "Call wait_group_events before using the cells of a copy, and start a copy of cells that work-items "
+                  "have used only after a barrier";
+        else if (m_incident.cause == Cause::Unfenced)
             fix = format("The barrier on {} does not cover this memory: add {} to its flags",
                          m_launch.lineName(m_incident.value), fence);
         else if (m_incident.isBetweenWriters() && !mixesAtomics)
@@ -122,7 +133,7 @@ private:
                              : "");
         else if (isAcrossGroups)
             fix = mixesAtomics ? "No barrier reaches across groups: set the first value before the launch, and read "
-                                 "the last one after it"
+                                 "the last one after it. A read that feeds atomic_cmpxchg needs a volatile pointer"
                                : "No barrier reaches across groups: read from one buffer and write to another, or "
                                  "split the work into two launches";
         else
@@ -162,9 +173,10 @@ private:
             format("only {} of the group's {} {} at this barrier, as {} does; {} {}", m_incident.value,
                    formatCount(m_incident.limit, "work-item"), m_incident.value == 1 ? "waits" : "wait", who(),
                    nameOf(other),
-                   other.line == 0                       ? "has ended"
-                   : other.line == m_incident.first.line ? "gives other flags, or waits at another on this line"
-                                                         : "waits at the one on " + m_launch.lineName(other.line)),
+                   other.line == 0 ? "has ended"
+                   : other.line == m_incident.first.line
+                       ? "is in another round of a loop or another call, or gives other flags"
+                       : "waits at the one on " + m_launch.lineName(other.line)),
             "Every work-item of a group must reach the same barrier equally often: move it out of the condition or "
             "loop, and do not return before it");
     }

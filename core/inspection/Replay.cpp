@@ -140,7 +140,10 @@ std::string Replay::describe(const Recording::Barrier &barrier) const
     const std::array flags{"0", "CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE",
                            "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"};
     const std::uint64_t size = launch.space.groupSize();
-    return format("barrier({}){}", flags.at(barrier.fences % flags.size()),
+    return format("{}{}",
+                  barrier.fences == Recording::Barrier::forCopies
+                      ? "wait_group_events()"
+                      : format("barrier({})", flags.at(barrier.fences % flags.size())),
                   barrier.arrived == size
                       ? ""
                       : format(", reached by only {} of {}", barrier.arrived, formatCount(size, "work-item")));

@@ -86,6 +86,8 @@ const KernelInfo &Signatures::choose(const std::string &name) const
     if (!kernel)
         fail(Status::BadInput, "there is no kernel '{}' among {}{}", name, join(names(), ", "),
              suggestion(name, names()));
+    if (!kernel->obstacle.empty())
+        fail(Status::Refused, "{}", kernel->obstacle);
     return *kernel;
 }
 

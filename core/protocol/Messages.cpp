@@ -68,7 +68,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, address, id, platform, name, vend
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlatformInfo, name, version, driver, problem, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentInfo, name, typeName, space, isConst, access, imageFormats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, arguments, maxGroupSize, localMemory, requiredGroupSize,
-                                   statedGroupSize, preferredMultiple, privateMemory, tellsPrivateMemory)
+                                   statedGroupSize, preferredMultiple, privateMemory, tellsPrivateMemory, obstacle)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchArgument, name, binding, elementSize, download, localBytes, aliasOf, image,
                                    sampler, isNoInit, identity, access)

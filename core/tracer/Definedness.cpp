@@ -111,11 +111,12 @@ Definedness::Taint Definedness::stored(const Site &site, std::uint32_t size) con
     if (site.builtIn.empty() || (site.builtIn.starts_with("vstore") && !contains(site.builtIn, "half")))
         return taintOf(instruction.getOperand(0));
 
-    // An exchange drops the old value, and an image may have no use for all but a colour's first component.
+    if (site.role == Site::Role::Image)
+        return {};
+    // An exchange drops the old value.
     std::uint32_t origin = site.builtIn.ends_with("_xchg") ? 0 : m_loaded.origin;
     for (const llvm::Value *operand : instruction.operand_values())
-        origin =
-            origin != 0 ? origin : originIn(operand, site.role == Site::Role::Image ? std::optional(0) : std::nullopt);
+        origin = origin != 0 ? origin : originIn(operand);
     return {origin, std::vector(origin == 0 ? 0 : size, true)};
 }
 
@@ -146,6 +147,20 @@ void Definedness::write(const Site &site, const Place &place)
     }
     for (std::uint32_t at = 0; at < place.size; ++at)
         block->marks[place.offset + at] = at < taint.bytes.size() && taint.bytes[at] ? taint.origin : 0;
+}
+
+void Definedness::writePixel(const Site &site, const ImageFormat &format)
+{
+    if (m_item->values.empty())
+        return;
+    report(originIn(site.instruction->getOperand(1)), site, Incident::Effect::Address);
+    const ElementType pixel = format.element();
+    for (std::uint64_t component = 0; component < 4; ++component) {
+        const std::string_view channel = std::string_view("rgba").substr(component, 1);
+        if (std::ranges::count(pixel.lanes, channel, &Lane::name) > 0
+            || (pixel.lanes.size() == 1 && component == (format.text().starts_with("a ") ? 3 : 0)))
+            report(originIn(site.instruction->getOperand(2), component), site, Incident::Effect::Output);
+    }
 }
 
 void Definedness::report(std::uint32_t origin, const Site &site, Incident::Effect effect)
@@ -214,6 +229,9 @@ std::uint32_t Definedness::originOfLane(const Site &site, const oclgrind::WorkIt
         return either(originIn(operand(2), lane), originIn(operand(takesSecond ? 1 : 0), lane));
     }
 
+    if (site.builtIn == "shuffle")
+        return either(originIn(operand(1), lane),
+                      originIn(operand(0), std::uint64_t(number(1)) % lanesOf(operand(0)->getType())));
     std::uint32_t origin = m_loaded.origin;
     for (const llvm::Value *value : instruction.operand_values()) {
         const bool isAlike =
@@ -221,6 +239,42 @@ std::uint32_t Definedness::originOfLane(const Site &site, const oclgrind::WorkIt
         origin = either(origin, originIn(value, isAlike ? std::optional(lane) : std::nullopt));
     }
     return origin;
+}
+
+Definedness::Taint Definedness::bitwise(const Site &site, const oclgrind::WorkItem &workItem,
+                                        const oclgrind::TypedValue &result) const
+{
+    const llvm::Instruction &instruction = *site.instruction;
+    const std::array taints{taintOf(instruction.getOperand(0)), taintOf(instruction.getOperand(1))};
+    if (taints[0].origin == 0 && taints[1].origin == 0)
+        return {};
+    const std::array values{workItem.getOperand(instruction.getOperand(0)),
+                            workItem.getOperand(instruction.getOperand(1))};
+    const auto isUnset = [&](int operand, std::uint64_t at) {
+        return at < taints.at(operand).bytes.size() && taints.at(operand).bytes[at];
+    };
+    const auto settles = [&](int operand, std::uint64_t at) {
+        return !isUnset(operand, at)
+               && values.at(operand).data[at] == (instruction.getOpcode() == llvm::Instruction::And ? 0 : 0xFF);
+    };
+    Taint taint{0, std::vector<bool>(std::size_t{result.size} * result.num)};
+    for (std::uint64_t at = 0; at < taint.bytes.size(); ++at) {
+        const std::uint64_t lane = at / result.size;
+        if (!instruction.isShift()) {
+            taint.bytes[at] = (isUnset(0, at) || isUnset(1, at)) && !settles(0, at) && !settles(1, at);
+        } else {
+            const auto distance = static_cast<std::int64_t>(values[1].getUInt(lane) % (8UL * result.size));
+            const std::int64_t lowest = 8 * std::int64_t(at % result.size)
+                                        + (instruction.getOpcode() == llvm::Instruction::Shl ? -distance : distance);
+            const auto comesFromUnset = [&](std::int64_t bit) {
+                return bit >= 0 && bit < 8L * result.size && isUnset(0, lane * result.size + bit / 8);
+            };
+            taint.bytes[at] = isUnset(1, lane * result.size) || comesFromUnset(lowest) || comesFromUnset(lowest + 7);
+        }
+        if (taint.bytes[at])
+            taint.origin = taints[taints[0].origin != 0 ? 0 : 1].origin;
+    }
+    return taint;
 }
 
 /// What goes into a function, and what comes back.
@@ -258,6 +312,9 @@ void Definedness::propagate(const Site &site, const oclgrind::WorkItem &workItem
         taint = m_loaded;
     } else if (llvm::isa<llvm::BitCastInst>(instruction)) {
         taint = taintOf(instruction.getOperand(0));
+    } else if (instruction.isLogicalShift()
+               || (instruction.isBitwiseLogicOp() && instruction.getOpcode() != llvm::Instruction::Xor)) {
+        taint = bitwise(site, workItem, result);
     } else if (const auto *merge = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
         taint = taintOf(merge->getIncomingValueForBlock(workItem.getPreviousBlock()));
     } else {

@@ -31,6 +31,8 @@ public:
     /// Whether all that matters of it has been written, with anything at all.
     bool read(const Site &site, const Place &place);
     void write(const Site &site, const Place &place);
+    /// Of the colour, only the components that the format stores matter.
+    void writePixel(const Site &site, const ImageFormat &format);
     /// Comes after the instruction's reads and writes.
     void executed(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result)
     {
@@ -83,6 +85,8 @@ private:
     void propagate(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result);
     void passAlong(const Site &site, const oclgrind::WorkItem &workItem);
     std::uint32_t originOfLane(const Site &site, const oclgrind::WorkItem &workItem, std::uint32_t lane) const;
+    /// Masks and shifts drop some of their operands' bytes.
+    Taint bitwise(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result) const;
     Taint taintOf(const llvm::Value *value) const { return m_item->values.lookup(value); }
     /// Of one component, or else of any.
     std::uint32_t originIn(const llvm::Value *value, std::optional<std::uint64_t> lane = {}) const;

@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/tracer/DebugTypes.h"
+#include "core/tracer/Operations.h"
 
 namespace kernelpad::tracer {
 
@@ -12,7 +13,7 @@ using Cause = Incident::Cause;
 constexpr std::uint64_t instructionsPerLook = 1 << 16;
 /// The simulator takes as long to word a message as to run so many instructions.
 constexpr std::uint64_t instructionsPerMessage = 1 << 12;
-constexpr std::size_t deepestCalls = 64;
+
 /// NVIDIA's limit for all of a work-item's private memory. A group of such work-items overruns a CPU thread's stack.
 constexpr std::uint64_t largestPrivateArray = 1 << 19;
 
@@ -33,7 +34,7 @@ GroupTrace::GroupTrace(Round &round, std::size_t position, const oclgrind::WorkG
     , m_races(m_firstItem, result.incidents)
     , m_definedness(m_map, round.launch, round.space.groupSize(), m_firstItem, result.incidents)
     , m_patterns(round.options.model, m_firstItem, result.tally.patterns)
-    , m_items(round.space.groupSize())
+    , m_barriers(m_map, round.space.groupSize(), m_firstItem)
     , m_counts(m_map.sites().size())
     , m_lines(m_map.lines().size())
 {
@@ -200,6 +201,8 @@ void GroupTrace::executed(const oclgrind::WorkItem &workItem, const llvm::Instru
     // The simulator leaves whatever its own memory held, and no two runs would be alike.
     if (m_hasMissed && std::exchange(m_hasMissed, false) && result.data)
         std::memset(result.data, 0, std::size_t{result.size} * result.num);
+    if (site.loopFromOne != 0)
+        m_barriers.goRound(site, workItem, m_item);
     if (site.role != Site::Role::Plain)
         playRole(site, workItem, result);
     m_definedness.executed(site, workItem, result);
@@ -231,9 +234,17 @@ void GroupTrace::playRole(const Site &site, const oclgrind::WorkItem &workItem, 
     }
     case Site::Role::Declare: declare(site, workItem); break;
     case Site::Role::Call: call(site, workItem); break;
-    case Site::Role::Barrier:
-        m_items[m_item] = {&site, site.builtIn == "wait_group_events" ? 0 : operand(0).getUInt()};
+    case Site::Role::Barrier: m_barriers.arrive(site, workItem, m_item); break;
+    case Site::Role::Component: {
+        const std::int64_t index = operand(site.instruction->getNumOperands() - 1).getSInt();
+        const std::uint64_t lanes = lanesOf(site.instruction->getOperand(0)->getType());
+        if (std::uint64_t(index) >= lanes)
+            report({.cause = Cause::Index,
+                    .first = partyAt(site, site.instruction->getNumOperands() == 2 ? Use::Read : Use::Write),
+                    .value = index,
+                    .limit = lanes});
         break;
+    }
     case Site::Role::Divide:
         for (unsigned lane = 0; lane < result.num; ++lane) {
             if (operand(1).getUInt(lane) == 0)
@@ -293,14 +304,14 @@ void GroupTrace::call(const Site &site, const oclgrind::WorkItem &workItem)
     }
 
     bool recurses = callee == instruction.getFunction();
-    if (workItem.getCallStack().size() > 2) {
+    if (workItem.getCallStack().size() > 1) {
         for (auto calls = workItem.getCallStack(); !calls.empty() && !recurses; calls.pop())
             recurses = calls.top()->getFunction() == callee;
     }
-    if (recurses)
+    if (recurses) { // The simulator has one place for each of a function's values, so all that follows would be wrong.
         report({.cause = Cause::Recursion, .first = partyAt(site), .text = callee->getName().str()});
-    if (recurses && workItem.getCallStack().size() > deepestCalls)
         halt(Halt::Cause::Fault);
+    }
 }
 
 /// The simulator reads a border colour for any pixel outside, and writes one into the next row.
@@ -315,6 +326,8 @@ void GroupTrace::checkPixel(const Site &site, const oclgrind::WorkItem &workItem
     const LaunchArgument &argument = m_round.launch.arguments[place.object];
     place.size = argument.elementSize;
     count(site, place, use);
+    if (use == Use::Write)
+        m_definedness.writePixel(site, argument.image.format);
 
     const bool hasSampler = use == Use::Read && instruction.arg_size() == 3;
     const llvm::Value *coordinates = instruction.getArgOperand(hasSampler ? 2 : 1);
@@ -342,31 +355,22 @@ void GroupTrace::checkPixel(const Site &site, const oclgrind::WorkItem &workItem
     }
 }
 
-void GroupTrace::passBarrier(std::uint32_t fences)
+void GroupTrace::passBarrier()
 {
-    const auto waiting = std::ranges::find_if(m_items, &Item::barrier);
-    if (waiting == m_items.end())
+    const Barriers::Wait *first = m_barriers.first();
+    if (!first)
         return;
-    const Item first = *waiting;
-    const auto isWithFirst = [&](const Item &item) {
-        return item.barrier == first.barrier && item.fences == first.fences;
-    };
-    const auto arrived = std::ranges::count_if(m_items, isWithFirst);
-    if (const auto other = std::ranges::find_if_not(m_items, isWithFirst); other != m_items.end()) {
-        report({.cause = Cause::Divergence,
-                .first = {m_firstItem + (waiting - m_items.begin()), first.barrier->line},
-                .second = {m_firstItem + (other - m_items.begin()), other->barrier ? other->barrier->line : 0},
-                .value = arrived,
-                .limit = m_items.size()});
+    if (const auto divergence = m_barriers.divergence())
+        report(*divergence);
+    if (const std::uint64_t followed = m_round.order.item - m_firstItem; m_recorder && m_recorder->follows(followed)) {
+        if (const Barriers::Wait &wait = m_barriers.waits()[followed]; wait.site)
+            m_recorder->passBarrier(wait.fences, std::ranges::count(m_barriers.waits(), wait), m_group, m_definedness);
     }
-    if (const std::uint64_t followed = m_round.order.item - m_firstItem;
-        m_recorder && m_recorder->follows(followed) && m_items[followed].barrier) {
-        const auto isWithFollowed = [&](const Item &item) { return item.barrier == m_items[followed].barrier; };
-        m_recorder->passBarrier(fences, std::ranges::count_if(m_items, isWithFollowed), m_group, m_definedness);
-    }
-    m_races.passBarrier(fences, first.barrier->line);
+    // The simulator makes a barrier of a wait for copies, but OpenCL promises no order among the work-items there.
+    if (first->fences != Recording::Barrier::forCopies)
+        m_races.passBarrier(first->fences, first->site->line);
     m_patterns.flush();
-    std::ranges::fill(m_items, Item());
+    m_barriers.release();
 }
 
 bool GroupTrace::take(std::string_view message, const oclgrind::WorkItem *workItem)

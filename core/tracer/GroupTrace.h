@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/tracer/Barriers.h"
 #include "core/tracer/Patterns.h"
 #include "core/tracer/Races.h"
 #include "core/tracer/Recorder.h"
@@ -44,18 +45,12 @@ public:
                 std::uint64_t size, const std::uint8_t *data);
     void executed(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction,
                   const oclgrind::TypedValue &result);
-    void passBarrier(std::uint32_t fences);
+    void passBarrier();
     /// Takes one of the simulator's own messages. Returns whether it ends the group.
     bool take(std::string_view message, const oclgrind::WorkItem *workItem);
     void finish();
 
 private:
-    struct Item
-    {
-        const Site *barrier = nullptr; ///< That it waits at.
-        std::uint64_t fences = 0;
-    };
-
     void enter(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction);
     Place placeOf(AddressSpace space, std::uint64_t address, std::uint64_t size) const;
     Party partyAt(const Site &site, Use use = Use::Read) const { return {m_firstItem + m_item, site.line, use}; }
@@ -85,10 +80,11 @@ private:
     GroupRaces m_races;
     Definedness m_definedness;
     Patterns m_patterns;
+    Barriers m_barriers;
     std::optional<Recorder> m_recorder;
 
     std::vector<std::uint32_t> m_localObjects; ///< By slot.
-    std::vector<Item> m_items;
+
     std::map<std::uint32_t, const Site *> m_copies; ///< The latest asynchronous one, by the local object that it uses.
     const Site *m_lastCopy = nullptr;
     const oclgrind::WorkItem *m_workItem = nullptr;

@@ -48,7 +48,7 @@ public:
         owned = m_trace->beginGroup(*group);
         watched = owned.get();
     }
-    void workGroupBarrier(const WorkGroup *, std::uint32_t fences) override { watched->passBarrier(fences); }
+    void workGroupBarrier(const WorkGroup *, std::uint32_t) override { watched->passBarrier(); }
     void workGroupComplete(const WorkGroup *) override { std::exchange(watched, nullptr)->finish(); }
 
     void instructionExecuted(const WorkItem *item, const llvm::Instruction *instruction,

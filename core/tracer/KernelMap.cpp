@@ -28,6 +28,9 @@ Site::Role roleOf(const llvm::Instruction &instruction, const std::string &built
         return Role::Declare;
     if (instruction.isIntDivRem())
         return Role::Divide;
+    if (llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst>(instruction)
+        && !llvm::isa<llvm::Constant>(instruction.getOperand(instruction.getNumOperands() - 1)))
+        return Role::Component;
     if (llvm::isa<llvm::CallInst>(instruction) && builtIn.empty())
         return Role::Call;
     if (builtIn.empty())
@@ -105,6 +108,7 @@ KernelMap::KernelMap(const oclgrind::Kernel &kernel, const Launch &launch)
             site.feedsExchange =
                 exchanges && llvm::isa<llvm::LoadInst>(site.instruction) && site.instruction->isVolatile();
     }
+    findLoops();
     if (const llvm::DISubprogram *header = kernel.getFunction()->getSubprogram()) {
         m_kernelLine = header->getLine();
         m_kernelScope = scopeOf(header);
@@ -218,6 +222,27 @@ void KernelMap::addSite(const llvm::Instruction &instruction, const oclgrind::Pr
     for (unsigned target = 0; instruction.isTerminator() && target < instruction.getNumSuccessors(); ++target)
         site.closesLoop = site.closesLoop || m_siteIndexes.count(&instruction.getSuccessor(target)->front()) > 0;
     m_sites.push_back(std::move(site));
+}
+
+void KernelMap::findLoops()
+{
+    std::map<std::uint32_t, std::uint32_t> ends;
+    for (const Site &site : m_sites) {
+        for (unsigned target = 0; site.closesLoop && target < site.instruction->getNumSuccessors(); ++target) {
+            if (const std::uint32_t head = m_siteIndexes.lookup(&site.instruction->getSuccessor(target)->front());
+                head <= site.index)
+                ends[head] = site.index;
+        }
+    }
+    const auto mayWait = [](const Site &site) {
+        return site.role == Site::Role::Barrier || site.role == Site::Role::Call;
+    };
+    for (const auto &[head, end] : ends) {
+        if (std::any_of(&m_sites[head], &m_sites[end], mayWait)) {
+            m_loops.push_back({head, end});
+            m_sites[head].loopFromOne = m_loops.size();
+        }
+    }
 }
 
 std::uint32_t KernelMap::scopeOf(const llvm::DILocalScope *scope)

@@ -10,7 +10,7 @@ namespace kernelpad::tracer {
 /// What can be known of an instruction before it runs.
 struct Site
 {
-    enum class Role : std::uint8_t { Plain, Allocate, Declare, Call, Barrier, Divide, Image, Print, Copy };
+    enum class Role : std::uint8_t { Plain, Allocate, Declare, Call, Barrier, Divide, Component, Image, Print, Copy };
     /// An index into an array of a known length, on the way to the instruction's address.
     struct Bound
     {
@@ -25,6 +25,7 @@ struct Site
     std::uint32_t scope = 0;
     std::uint32_t flops = 0;
     std::uint32_t object = noObject; ///< That it allocates or declares.
+    std::uint32_t loopFromOne = 0;   ///< Among KernelMap::loops(), if it is the head of one.
     Role role = Role::Plain;
     bool isStatement = false; ///< It stands for something that is written on its line.
     bool closesLoop = false;
@@ -62,6 +63,13 @@ struct Place
 class KernelMap
 {
 public:
+    /// By the indexes of its sites. An unoptimised loop is in one piece.
+    struct Loop
+    {
+        std::uint32_t first = 0;
+        std::uint32_t last = 0;
+    };
+
     KernelMap(const oclgrind::Kernel &kernel, const Launch &launch);
 
     const std::vector<Site> &sites() const { return m_sites; }
@@ -77,6 +85,8 @@ public:
     }
     /// Those that have instructions, by Site::lineIndex.
     const std::vector<std::uint32_t> &lines() const { return m_lines; }
+    /// Those that may have a barrier in them.
+    const std::vector<Loop> &loops() const { return m_loops; }
     std::uint32_t kernelLine() const { return m_kernelLine; }
     std::uint32_t kernelScope() const { return m_kernelScope; }
     const std::vector<Recording::Scope> &scopes() const { return m_scopes; }
@@ -97,9 +107,11 @@ private:
     void bindGlobal(std::uint64_t address, std::uint32_t object);
     void addVariables(const llvm::Function &function);
     void addSite(const llvm::Instruction &instruction, const oclgrind::Program &program);
+    void findLoops();
     std::uint32_t scopeOf(const llvm::DILocalScope *scope);
 
     std::vector<Site> m_sites;
+    std::vector<Loop> m_loops;
     llvm::DenseMap<const llvm::Instruction *, std::uint32_t> m_siteIndexes;
     std::vector<std::uint32_t> m_lines;
     std::map<std::uint32_t, std::uint32_t> m_lineIndexes;

@@ -92,7 +92,8 @@ void GroupRaces::access(const Place &place, Touch use, std::uint16_t item, std::
                 word.ever.hasVaried = word.ever.hasVaried || word.ever.latest[indexOf(use)].line != 0;
                 std::memcpy(value, data + (offset - place.offset), size);
             }
-            recent[recent[0].line == 0 || recent[0].item == item ? 0 : 1] = self;
+            if (item != copyingGroup) // The simulator copies at the wait, which all that follows comes after.
+                recent[recent[0].line == 0 || recent[0].item == item ? 0 : 1] = self;
             word.ever.latest[indexOf(use)] = self;
             if (auto &writers = word.ever.writers; useOf(use) != Use::Read)
                 writers = {self, writers[0].item == item ? writers[1] : writers[0]};

@@ -5,11 +5,13 @@
 #include "core/formats/Netpbm.h"
 #include "core/formats/NpyHeader.h"
 #include "core/formats/NpyReader.h"
+#include "core/formats/SimFile.h"
 #include "core/formats/TableFile.h"
 #include "core/notation/Formula.h"
 #include "core/notation/Value.h"
 #include "core/project/Plan.h"
 #include "core/project/SetupText.h"
+#include "core/project/SimProject.h"
 #include "core/protocol/Messages.h"
 #include "core/source/BuildLog.h"
 #include "core/source/Expansion.h"
@@ -197,6 +199,20 @@ void fuzzSweep(std::string_view input)
     }
 }
 
+/// For a kernel with as many arguments as the file has, of one kind after another.
+void fuzzSim(std::string_view input)
+{
+    const auto sim = std::make_shared<const SimFile>(SimFile::parse(input, "k.sim"));
+    const std::vector<ArgumentInfo> kinds = kernelWithEveryKind().arguments;
+    KernelInfo kernel{sim->kernel};
+    for (const SimFile::Argument &argument : sim->arguments) {
+        if (argument.size > 1 << 16)
+            return;
+        kernel.arguments.push_back(kinds[(input.size() + kernel.arguments.size()) % kinds.size()]);
+    }
+    require(!withSimArguments({.sim = sim}, kernel).sim);
+}
+
 const std::map<std::string_view, void (*)(std::string_view)> targets{
     {"table", [](std::string_view input) { checkRoundTrip(readTable(input, requestFor(input)).buffer); }},
     {"npy", [](std::string_view input) { checkRoundTrip(readNpy(input, requestFor(input)).buffer); }},
@@ -209,6 +225,7 @@ const std::map<std::string_view, void (*)(std::string_view)> targets{
     {"message", fuzzMessage},
     {"history", fuzzHistory},
     {"sweep", fuzzSweep},
+    {"sim", fuzzSim},
 };
 
 } // namespace

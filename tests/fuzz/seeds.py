@@ -48,6 +48,10 @@ SEEDS = {
     ],
     "history": files("*.history"),
     "sweep": [b"3\nA * local_x < 99, B\nA=1..9*3\nB = 0..4+2, A\nlocal=4x2,auto", b"2s\n\nT=float"],
+    "sim": files("*.sim") + [
+        b"k.cl k 1 1 1 1 1 1 " + argument + b" " * padding for padding in range(8)
+        for argument in (b"<size=16 int hex ro> 1 2 3 ff", b"<size=32 float range=1:0.5:4.5>", b"<size=8 fill=2>")
+    ],
     "project": files("*.kpad"),
     "source": files("*.cl") + [b'error: /a/b.cl:2:8: no\n"C:\\x.cl", line 2: error: y\n#include <k.cl>\n#pragma once'],
     # CBOR of a Printed and of a Macros message.
