@@ -2,7 +2,7 @@
 
 Usage: checker.py KERNELPAD DEVICE [PART...]
 
-The parts are check (with oclgrind-kernel) and transposes (on a GPU).
+The parts are check and transposes. Only a GPU is held to the model's ranking.
 """
 
 import json
@@ -65,26 +65,25 @@ def answer_of(program: str, *words: object) -> Any:
 
 
 def transposes(program: str, device: str) -> None:
-    """Each step must beat the one before, both in the model and on the device."""
+    """On a GPU, each step must beat the one before, as it does in the model."""
     steps = sorted((KERNELS / "ladder" / "2-transpose").glob("*.kpad"))[:3]
     flags = ["--arg", "n=8192"]
-    times = [answer_of(program, "bench", step, *flags, "--device", device)["timing"]["median_ns"] for step in steps]
+    profiles = [answer_of(program, "bench", step, *flags, "--device", device) for step in steps]
+    times = [profile["timing"]["median_ns"] for profile in profiles]
     cycles = [answer_of(program, "check", step, *flags, "--groups", 16)["memory_model"]["cycles"] for step in steps]
     for step, nanoseconds, count in zip(steps, times, cycles):
         print(f"  {step.stem}: {nanoseconds / 1e3:.0f} us, {nanoseconds / times[-1]:.2f} of the last; "
               f"{count / 1e6:.0f} million cycles, {count / cycles[-1]:.2f}")
-    agreeing = sum(times[k] > times[k + 1] and cycles[k] > cycles[k + 1] for k in range(2))
-    report("Transposes that rank as modelled", "of 2 pairs", agreeing, low=2)
+    if any(d["id"] == profiles[0]["device"]["id"] and d["type"] == "gpu"
+           for d in answer_of(program, "devices")["devices"]):
+        agreeing = sum(times[k] > times[k + 1] and cycles[k] > cycles[k + 1] for k in range(2))
+        report("Transposes that rank as modelled", "of 2 pairs", agreeing, low=2)
 
 
 def main(program: str, device: str, *parts: str) -> None:
     if "check" in parts or not parts:
         check(program)
-    named = answer_of(program, "build", KERNELS / "gallery" / "02-saxpy" / "saxpy.kpad", "--device", device)["device"]
-    is_gpu = any(d["id"] == named["id"] and d["type"] == "gpu" for d in answer_of(program, "devices")["devices"])
-    if "transposes" in parts and not is_gpu:
-        sys.exit("the transposes need a GPU")
-    if is_gpu and ("transposes" in parts or not parts):
+    if "transposes" in parts or not parts:
         transposes(program, device)
 
 

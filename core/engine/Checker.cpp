@@ -14,7 +14,7 @@ namespace {
 /// A sample ends here, unless the whole launch is at most twice as much.
 constexpr std::uint64_t sampledInstructions = 50'000'000;
 /// For each core, between two reports.
-constexpr std::uint64_t roundInstructions = 2'000'000;
+constexpr std::uint64_t roundInstructions = 4'000'000;
 /// What it costs the simulator to set up a work-item.
 constexpr std::uint64_t itemInstructions = 50;
 

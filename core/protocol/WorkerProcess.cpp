@@ -39,9 +39,11 @@ std::string describeSignal(int number)
 }
 
 /// A driver's compiler makes millions of small allocations, and is about a sixth faster with its heap on huge pages.
+/// The simulator frees all of a group's at once, and is a tenth faster if its thread keeps them for the next group.
 std::vector<char *> helpersEnvironment()
 {
-    static std::string tunables = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000";
+    static std::string tunables =
+        "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000:glibc.malloc.tcache_count=4096";
     std::vector<char *> variables;
     for (char **variable = environ; *variable; ++variable)
         variables.push_back(*variable);

@@ -33,6 +33,14 @@ public:
     void write(const Site &site, const Place &place);
     /// Of the colour, only the components that the format stores matter.
     void writePixel(const Site &site, const ImageFormat &format);
+    /// Does for read() or write() of all of a private variable, if no unset value is involved.
+    bool passesQuickly(std::uint32_t slot, Use use)
+    {
+        Block *block = slot < m_item->memory.size() ? &m_item->memory[slot] : nullptr;
+        if (block && use == Use::Write && m_item->values.empty() && block->marks.empty())
+            block->all = 0;
+        return block && block->isSet() && (use == Use::Read || m_item->values.empty());
+    }
     /// Comes after the instruction's reads and writes.
     void executed(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result)
     {

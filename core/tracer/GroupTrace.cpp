@@ -47,15 +47,19 @@ GroupTrace::GroupTrace(Round &round, std::size_t position, const oclgrind::WorkG
         m_recorder.emplace(m_map, round.order.item - m_firstItem, round.options.memoryCap / 8);
 }
 
-void GroupTrace::enter(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction)
+void GroupTrace::turnTo(const oclgrind::WorkItem &workItem)
 {
-    if (&workItem != m_workItem) {
-        m_workItem = &workItem;
-        m_item = static_cast<std::uint16_t>(linearOf(tripleFrom(workItem.getLocalID()), m_round.space.local));
-        m_definedness.turnTo(m_item);
-    }
+    m_workItem = &workItem;
+    m_item = static_cast<std::uint16_t>(linearOf(tripleFrom(workItem.getLocalID()), m_round.space.local));
+    m_definedness.turnTo(m_item);
+}
+
+inline void GroupTrace::enter(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction)
+{
+    if (&workItem != m_workItem) [[unlikely]]
+        turnTo(workItem);
     m_site = &m_map.siteOf(instruction, m_site);
-    if (m_recorder && m_recorder->follows(m_item))
+    if (m_recorder && m_recorder->follows(m_item)) [[unlikely]]
         m_recorder->enter(*m_site);
 }
 
@@ -76,6 +80,10 @@ void GroupTrace::access(const oclgrind::Memory &memory, const oclgrind::WorkItem
 {
     if (workItem)
         enter(*workItem, workItem->getCurrentInstruction());
+    // Without optimisation, most accesses are of this kind.
+    if (workItem && m_site->isPlainVariable && !m_recorder
+        && m_definedness.passesQuickly(Place::of(AddressSpace::Private, address, 0).slot, use))
+        return;
     Place place = placeOf(spaceOf(memory.getAddressSpace()), address, size);
     place.isInside = memory.isAddressValid(address, size);
     const Site *copy = workItem ? nullptr : m_copies.contains(place.object) ? m_copies.at(place.object) : m_lastCopy;

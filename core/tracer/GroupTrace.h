@@ -51,6 +51,7 @@ public:
     void finish();
 
 private:
+    void turnTo(const oclgrind::WorkItem &workItem);
     void enter(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction);
     Place placeOf(AddressSpace space, std::uint64_t address, std::uint64_t size) const;
     Party partyAt(const Site &site, Use use = Use::Read) const { return {m_firstItem + m_item, site.line, use}; }

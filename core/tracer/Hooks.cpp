@@ -20,7 +20,7 @@ struct PrivateMembers
 template struct PrivateMembers<&oclgrind::KernelInvocation::m_workGroups, &oclgrind::Context::m_plugins>;
 
 /// The group that this thread simulates, if any.
-thread_local GroupTrace *watched = nullptr;
+__attribute__((tls_model("initial-exec"))) thread_local GroupTrace *watched = nullptr;
 
 class Hooks : public oclgrind::Plugin
 {
@@ -102,6 +102,10 @@ void attach(oclgrind::Context &context, Hooks &hooks)
             delete plugin;
     }
     context.registerPlugin(&hooks);
+    // Only its debugger needs the list of variables that each work-item would make.
+    oclgrind::workItemBuiltins["llvm.dbg.declare"].func = [](oclgrind::WorkItem *, const llvm::CallInst *,
+                                                             const std::string &, const std::string &,
+                                                             oclgrind::TypedValue &, void *) {};
 }
 
 } // namespace

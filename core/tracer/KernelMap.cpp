@@ -211,6 +211,9 @@ void KernelMap::addSite(const llvm::Instruction &instruction, const oclgrind::Pr
     site.role = roleOf(instruction, site.builtIn);
     site.flops = flopsOf(instruction, site.builtIn);
     site.bounds = boundsOf(instruction);
+    const auto *variable = llvm::dyn_cast_or_null<llvm::AllocaInst>(llvm::getLoadStorePointerOperand(&instruction));
+    site.isPlainVariable =
+        variable && variable->getAllocatedType()->isSingleValueType() && !variable->getAllocatedType()->isVectorTy();
 
     const auto *declaration = llvm::dyn_cast<llvm::DbgDeclareInst>(&instruction);
     if (const auto found = m_variables.find(declaration ? declaration->getAddress() : &instruction);

@@ -29,6 +29,7 @@ struct Site
     Role role = Role::Plain;
     bool isStatement = false; ///< It stands for something that is written on its line.
     bool closesLoop = false;
+    bool isPlainVariable = false; ///< It loads or stores the whole of a private scalar, which cannot be out of bounds.
     bool feedsExchange =
         false;                ///< A volatile read beside a compare-and-exchange, as in the usual atomic add of floats.
     bool isParameter = false; ///< It declares one.
