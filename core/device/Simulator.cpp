@@ -59,8 +59,8 @@ std::string optionsForTracing(const std::string &options)
 
 cl::Kernel createSimulatedKernel(const cl::Program &program, const std::string &name)
 {
-    const std::ostringstream complaint;
-    std::streambuf *usual = std::cerr.rdbuf(complaint.rdbuf());
+    std::stringbuf complaint;
+    std::streambuf *usual = std::cerr.rdbuf(&complaint);
     cl_kernel kernel = ::clCreateKernel(program(), name.c_str(), nullptr);
     std::cerr.rdbuf(usual);
     if (kernel)

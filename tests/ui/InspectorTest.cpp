@@ -219,6 +219,44 @@ private slots:
         QVERIFY(user.find("chartTabs").isVisible());
     }
 
+    void outlastsHastyPicksAndLeavesRunsAlone()
+    {
+        User user;
+        user.openExample("A wrong index");
+        user.command(Qt::Key_F4);
+        user.find("itemGrid").setFocus();
+        user.press(Qt::Key_Right);
+        user.command(Qt::Key_Left);
+        user.press(Qt::Key_F10);
+        QVERIFY(user.label("step").startsWith("Work-item (0, 1) · step 2"));
+
+        user.click("Work-items");
+        user.find("itemGrid").setFocus();
+        user.press(Qt::Key_Right);
+        user.command(Qt::SHIFT | Qt::Key_F5);
+        QVERIFY(!user.label("accessNote").startsWith("Replaying"));
+        user.command(Qt::Key_F10);
+        QVERIFY(user.label("step").startsWith("Work-item (1, 1)"));
+
+        user.click("Work-items");
+        user.showBuffer("out");
+        user.press(Qt::Key_F6);
+        User::clickCell(user.table(), 2, 2);
+        QVERIFY(user.window.workbench().isLive());
+        user.command(Qt::Key_F6);
+
+        // The output on show still has rows of 24.
+        user.chooseFromMenu("Arguments");
+        user.setArgument(3, "8");
+        user.check();
+        user.command(Qt::Key_F10);
+        user.click("Work-items");
+        user.showBuffer("out");
+        QVERIFY(user.marked(CellMarks::Written).isEmpty());
+        user.click("Before");
+        QCOMPARE(user.marked(CellMarks::Written), {0});
+    }
+
     void cellsOfNobodyAndOfSeveralStandOut()
     {
         User user;

@@ -16,6 +16,7 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QScopedValueRollback>
 #include <QStackedWidget>
 
 namespace kernelpad {
@@ -89,7 +90,7 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
     connect(m_views, &BufferViews::modeWanted, this, &BufferPanel::setMode);
     connect(m_views, &BufferViews::selectionChanged, this, [this] {
         // A table that is folded anew selects the same cell again.
-        if (const auto cell = selectedCell(); cell && std::exchange(m_lastCell, cell) != cell)
+        if (const auto cell = selectedCell(); cell && std::exchange(m_lastCell, cell) != cell && !m_isShowing)
             emit cellChosen();
     });
     connect(m_expectation, &ExpectationRow::faultWanted, this, &BufferPanel::showFault);
@@ -271,8 +272,15 @@ std::optional<BufferPanel::NamedCell> BufferPanel::selectedCell() const
     return NamedCell{chosenName(), cell->element * m_views->view().shown.type.lanes.size() + cell->lane};
 }
 
+const Buffer &BufferPanel::shown() const
+{
+    return m_views->view().shown;
+}
+
 void BufferPanel::pointOut(const NamedCell &cell)
 {
+    if (m_views->table().isEditing() || m_expectation->isBeingEdited())
+        return;
     if (cell.first != chosenName())
         choose(cell.first);
     const Buffer &shown = m_views->view().shown;
@@ -282,7 +290,7 @@ void BufferPanel::pointOut(const NamedCell &cell)
     m_views->select({cell.second / shown.type.lanes.size(), cell.second % shown.type.lanes.size()});
 }
 
-void BufferPanel::setMarks(std::function<CellMarks(const std::string &)> marksOf)
+void BufferPanel::setMarks(std::function<CellMarks(const Buffer &)> marksOf)
 {
     if (std::exchange(m_marksOf, std::move(marksOf)) || m_marksOf)
         showView();
@@ -406,12 +414,13 @@ BufferView BufferPanel::viewOfSide() const
         view.launchWidth = plan->range.global[0];
     view.isLive = m_workbench.isLive();
     if (m_marksOf)
-        view.marks = std::make_shared<const CellMarks>(m_marksOf(chosenName()));
+        view.marks = std::make_shared<const CellMarks>(m_marksOf(view.shown));
     return view;
 }
 
 void BufferPanel::showView()
 {
+    const QScopedValueRollback showing(m_isShowing, true);
     const bool hasExpectation = m_workbench.document().setup().expectations.find(chosenName());
     const std::array canShow{true, output() != nullptr, baseOfDiff() != nullptr, expected() != nullptr,
                              ran() && ran()->expected};

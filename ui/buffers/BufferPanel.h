@@ -50,9 +50,10 @@ public:
     std::optional<NamedCell> selectedCell() const;
     /// Shows the buffer and selects the cell, with no cellChosen().
     void pointOut(const NamedCell &cell);
-    /// `marksOf` takes a buffer's name, and may be empty.
-    void setMarks(std::function<CellMarks(const std::string &)> marksOf);
+    /// `marksOf` is asked for the chosen buffer, and may be empty.
+    void setMarks(std::function<CellMarks(const Buffer &)> marksOf);
     std::string chosenName() const;
+    const Buffer &shown() const;
 
     QMenu *fillMenu() const;
     QMenu *expectMenu() const;
@@ -106,8 +107,9 @@ private:
     ExpectationRow *m_expectation;
     std::map<std::string, ViewMode> m_chosenModes;
     std::optional<ViewMode> m_lastMode; ///< Chosen for any buffer of this project.
-    std::function<CellMarks(const std::string &)> m_marksOf;
+    std::function<CellMarks(const Buffer &)> m_marksOf;
     std::optional<NamedCell> m_lastCell;
+    bool m_isShowing = false; ///< The selection may move without the user.
     std::string m_plotted;    ///< The buffer and the project's hint that the plot's axes follow.
     bool m_awaitsRun = false; ///< A run has started whose first result has not come yet.
 };

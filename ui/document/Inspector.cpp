@@ -25,13 +25,13 @@ Inspector::Inspector(Notebook &notebook, QObject *parent)
     connect(&notebook.workbench(), &Workbench::statusChanged, this, &Inspector::refresh);
     // Queued, since it may start the next command while others are still being told of the last.
     connect(&notebook.workbench(), &Workbench::commandEnded, this, &Inspector::onEnded, Qt::QueuedConnection);
-    connect(&notebook.workbench().document(), &Document::changed, this, [this] { m_question.reset(); });
+    connect(&notebook.workbench().document(), &Document::replaced, this, [this] { m_question.reset(); });
 }
 
 QString Inspector::obstacle() const
 {
     const std::optional<Study> running = m_notebook.workbench().runningStudy();
-    if (running && running != Study::Replay)
+    if ((running && running != Study::Replay) || (inspection() && inspection()->coverage.end == Coverage::End::Running))
         return tr("Wait for the end of what is running, or stop it (Shift+F5).");
     if (!inspection())
         return tr("Check (Ctrl+K) comes first.");
@@ -151,8 +151,13 @@ void Inspector::answer()
 {
     const auto question = std::exchange(m_question, {});
     const auto object = question ? objectOf(question->first) : std::nullopt;
-    if (!object)
+    if (!object) {
+        if (question && inspection() && !m_isStale) {
+            m_authorship = {.text = format("'{}' is no buffer, so no work-item writes it", question->first)};
+            emit pickChanged();
+        }
         return;
+    }
     const TracedLaunch &launch = inspection()->launch;
     const TracedObject &buffer = launch.objects[*object];
     // The table may still show the result of a run with other sizes.
@@ -161,6 +166,8 @@ void Inspector::answer()
     else
         m_authorship = inspection()->authorshipOf(*object, question->second, m_replay.get());
 
+    if (const RunResultPtr &result = m_notebook.workbench().result(); result && result->plan->step > 1)
+        m_authorship->text += ", in the first step";
     if (!m_authorship->writers.empty()) {
         const Written writer = m_authorship->writers.back();
         m_scope = Scope::Item;
@@ -178,9 +185,9 @@ void Inspector::answer()
 
 void Inspector::setStep(std::int64_t step)
 {
-    if (!m_item) {
-        pick(0);
-    } else if (replay()) {
+    if (!replay()) {
+        pick(m_item.value_or(0), m_place);
+    } else {
         m_step = std::clamp<std::int64_t>(step, 0, std::ssize(m_replay->recording.steps) - 1);
         emit stepChanged();
     }
@@ -218,14 +225,17 @@ void Inspector::onMeasured(Study study)
         m_isStale = inspection() && m_notebook.isStale(Study::Check);
         if (!inspection()) {
             m_item.reset();
+            m_place = {};
             m_replay.reset();
             m_authorship.reset();
             emit pickChanged();
             emit stepChanged();
         }
         emit changed();
-    } else if (study == Study::Replay && m_notebook.replay() && m_notebook.replay() != m_replay) {
+    } else if (study == Study::Replay && m_notebook.replay() && m_notebook.replay() != m_replay
+               && m_notebook.replay()->item == m_item) {
         m_replay = m_notebook.replay();
+        m_step = 0;
         if (replay() && !m_question)
             openAtPlace();
     }
@@ -248,7 +258,8 @@ void Inspector::onEnded()
 void Inspector::refresh()
 {
     const bool wasStale = std::exchange(m_isStale, inspection() && m_notebook.isStale(Study::Check));
-    if (std::exchange(m_obstacle, obstacle()) != obstacle() || wasStale != m_isStale)
+    const bool wasReplaying = std::exchange(m_isReplaying, m_notebook.isRunning(Study::Replay));
+    if (std::exchange(m_obstacle, obstacle()) != obstacle() || wasStale != m_isStale || wasReplaying != m_isReplaying)
         emit changed();
 }
 

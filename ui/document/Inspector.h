@@ -81,6 +81,7 @@ private:
     Notebook &m_notebook;
     CheckOptions m_options;
     bool m_isStale = false;
+    bool m_isReplaying = false;
     QString m_obstacle;
     std::optional<std::uint64_t> m_item;
     Place m_place;

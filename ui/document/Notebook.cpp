@@ -12,6 +12,13 @@ Notebook::Notebook(Workbench &workbench, QObject *parent)
 {
     connect(&workbench, &Workbench::measured, this, &Notebook::take);
     connect(&workbench, &Workbench::commandEnded, this, &Notebook::onEnded);
+    connect(&workbench, &Workbench::planChanged, this, [this] {
+        // A check does not wait for the plan that is made beside it.
+        const Plan *plan = m_workbench.currentPlan();
+        if (const auto check = m_subjects.find(Study::Check);
+            plan && check != m_subjects.end() && check->second.files.empty() && !isStale(Study::Check))
+            check->second.files = plan->files;
+    });
     connect(&workbench, &Workbench::devicesChanged, this, &Notebook::recallCeilings);
     connect(&workbench.document(), &Document::replaced, this, &Notebook::onReplaced);
     connect(&workbench.document(), &Document::changed, this, &Notebook::followSave);
@@ -71,7 +78,7 @@ void Notebook::take(const Measurement &measurement)
     else
         m_replay = std::get<ReplayPtr>(measurement);
     const Study study = std::holds_alternative<InspectionPtr>(measurement) ? Study::Check : *m_workbench.runningStudy();
-    if (const Plan *plan = m_workbench.currentPlan(); plan && m_subjects[study].files.empty())
+    if (const Plan *plan = m_workbench.currentPlan(); plan && m_subjects[study].files.empty() && study != Study::Check)
         m_subjects[study].files = plan->files;
     if (study == Study::Profile || study == Study::Check)
         applyCounts();
@@ -82,7 +89,8 @@ void Notebook::take(const Measurement &measurement)
 
 void Notebook::applyCounts()
 {
-    if (!m_profile || !m_inspection || isStale(Study::Profile) || isStale(Study::Check))
+    if (!m_profile || !m_inspection || m_inspection->coverage.end == Coverage::End::Running || isStale(Study::Profile)
+        || isStale(Study::Check))
         return;
     Profile profile = *m_profile;
     profile.work = m_inspection->counted(profile.work);

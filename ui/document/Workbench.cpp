@@ -174,7 +174,7 @@ void Workbench::study(Study study, std::function<void(JobRequest &)> prepare)
 {
     m_study = study;
     m_prepareStudy = std::move(prepare);
-    m_checkJob = study == Study::Check ? 0 : m_checkJob;
+
     start(Goal::Study);
 }
 

@@ -133,6 +133,11 @@ QWidget *FindingsPage::makeCleanCard() const
 void FindingsPage::refresh()
 {
     showCoverage();
+    // New cards would lose a click or a selection, so those of a check under way keep their first counts.
+    const bool isRunning = inspection().coverage.end == Coverage::End::Running;
+    const std::size_t count = isRunning ? inspection().findings.size() : SIZE_MAX;
+    if (std::exchange(m_runningCount, count) == count && isRunning)
+        return;
     while (const std::unique_ptr<QLayoutItem> item{m_cards->takeAt(0)}) {
         // Later, since a click in it may be what led here.
         item->widget()->hide();

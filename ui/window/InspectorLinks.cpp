@@ -36,9 +36,19 @@ InspectorLinks::InspectorLinks(Inspector &inspector, InspectorPanel &panel, Edit
     });
     connect(&buffers, &BufferPanel::cellChosen, this, [this] {
         const auto cell = m_buffers.selectedCell();
-        if (cell && isLooking() && m_panel.page() == Page::Items && m_inspector.isWritten(cell->first))
+        // A replay would end a run that is under way.
+        const Notebook &notebook = m_inspector.notebook();
+        const bool isFree =
+            notebook.workbench().activity() == Workbench::Activity::Idle || notebook.isRunning(Study::Replay);
+        if (cell && isFree && isLooking() && showsWhatIsChecked(m_buffers.shown()) && m_panel.page() == Page::Items
+            && m_inspector.isWritten(cell->first))
             m_inspector.ask(cell->first, cell->second);
     });
+}
+
+InspectorLinks::~InspectorLinks()
+{
+    m_buffers.setMarks({});
 }
 
 void InspectorLinks::check(bool everyGroup)
@@ -58,6 +68,10 @@ void InspectorLinks::findWriter()
     const auto cell = m_buffers.selectedCell();
     if (!cell) {
         emit refused(tr("Choose a cell of a buffer first"));
+        return;
+    }
+    if (!showsWhatIsChecked(m_buffers.shown())) {
+        emit refused(tr("This output is from before the buffer was changed. Run (F5) first"));
         return;
     }
     m_inspector.ask(cell->first, cell->second);
@@ -90,6 +104,14 @@ std::string InspectorLinks::nameOf(const std::string &file) const
 bool InspectorLinks::isLooking() const
 {
     return m_panel.isVisible() && m_inspector.inspection() && !m_inspector.isStale();
+}
+
+bool InspectorLinks::showsWhatIsChecked(const Buffer &shown) const
+{
+    const Workbench &workbench = m_inspector.notebook().workbench();
+    const PlannedArgument *planned = workbench.plan() ? workbench.plan()->find(m_buffers.chosenName()) : nullptr;
+    return !workbench.isResultStale()
+           || (planned && planned->data.shape == shown.shape && planned->data.type == shown.type);
 }
 
 void InspectorLinks::showFindings()
@@ -131,8 +153,11 @@ void InspectorLinks::showStep()
 void InspectorLinks::showMarks()
 {
     if (isLooking())
-        m_buffers.setMarks(
-            [this](const std::string &buffer) { return m_inspector.marksOf(buffer, m_panel.page() == Page::Steps); });
+        m_buffers.setMarks([this](const Buffer &shown) {
+            return showsWhatIsChecked(shown)
+                       ? m_inspector.marksOf(m_buffers.chosenName(), m_panel.page() == Page::Steps)
+                       : CellMarks();
+        });
     else
         m_buffers.setMarks({});
 }

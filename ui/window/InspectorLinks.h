@@ -15,6 +15,7 @@ class InspectorLinks : public QObject
 
 public:
     InspectorLinks(Inspector &inspector, InspectorPanel &panel, EditorPane &editor, BufferPanel &buffers);
+    ~InspectorLinks() override;
 
     void check(bool everyGroup = false);
     /// For the selected cell, or else for the first wrong one.
@@ -32,6 +33,8 @@ private:
     std::string nameOf(const std::string &file) const;
     /// Whether the panel is in sight, and tells of the kernel as it is.
     bool isLooking() const;
+    /// An old result may have other sizes than a check of the project has now.
+    bool showsWhatIsChecked(const Buffer &shown) const;
     void showFindings();
     void showCosts();
     void showStep();
