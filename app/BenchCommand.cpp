@@ -35,7 +35,9 @@ std::string textOf(const Profile &profile)
                formatSpread(timing.time), formatTimeInterval(timing.time), formatCount(timing.samples),
                profile.isCold ? "cold" : "warm", explain(timing.stopReason));
     text += format("clock         {}\n",
-                   timing.clock == Clock::Device
+                   profile.project.setup.hasScript()
+                       ? "the host's, from the script's first line until the device has finished"
+                   : timing.clock == Clock::Device
                        ? "the device's, checked against the host's"
                        : "the host's, since this driver's timestamps are false; it includes the launch's overhead");
     text += format("first launch  {}{}\n", formatDuration(double(first.duration())),
@@ -46,7 +48,7 @@ std::string textOf(const Profile &profile)
         text += format("throughput    {}\n", rates);
     for (const Contest &contest : profile.contests)
         text += format("comparison    {}\n", contest.text());
-    return text;
+    return profile.project.setup.hasScript() ? text + textOfTotals(profile.steadyRun) : text;
 }
 
 std::string textOf(const Scaling &scaling)
@@ -140,7 +142,7 @@ void benchCommand(const Flags &flags, Console &console, Report &report)
     report.keys = {{"timing", nullptr}};
     const auto built = openAndBuild(flags, true, console, report);
     JobRequest request = built.first;
-    flags.checkNames(built.second->program.choose(request.project.setup.kernel));
+    flags.checkNames(built.second->program.subjectOf(request.project.setup));
     const std::string wanted = join(flags.rivals, ";") + request.project.setup.bench.against;
     const bool needsHistory = flags.records || contains(wanted, "baseline") || contains(wanted, "version:");
     const History history = needsHistory ? History::load(flags.historyPath()) : History();

@@ -1,7 +1,7 @@
 #include "app/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
-#include "core/engine/DeviceChoice.h"
+#include "core/data/DeviceChoice.h"
 
 namespace kernelpad {
 namespace {
@@ -103,7 +103,7 @@ void buildCommand(const Flags &flags, Console &console, Report &report)
     for (const auto &[name, text] : layouts)
         report.text += text;
     if (flags.kernel || !flags.arguments.empty() || !flags.expectations.empty())
-        flags.checkNames(build->program.choose(request.project.setup.kernel));
+        flags.checkNames(build->program.subjectOf(request.project.setup));
     report.outcome.message = format("built {} in {} on {}", formatCount(build->program.kernels.size(), "kernel"),
                                     formatDuration(double(build->nanoseconds)), request.device.name);
 }

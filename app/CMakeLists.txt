@@ -3,7 +3,7 @@ target_link_libraries(kernelpad-worker PRIVATE kernelpad_worker)
 
 add_executable(kernelpad
     BenchCommand.cpp BuildCommand.cpp CheckCommand.cpp Console.cpp DevicesCommand.cpp FactsCommand.cpp Flags.cpp
-    HistoryCommand.cpp
+    ExportCommand.cpp HistoryCommand.cpp
     Main.cpp Report.cpp RunCommand.cpp TuneCommand.cpp WindowCommand.cpp)
 target_link_libraries(kernelpad PRIVATE kernelpad_ui kernelpad_engine kernelpad_formats CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(kernelpad PRIVATE KERNELPAD_VERSION="${PROJECT_VERSION}")

@@ -15,10 +15,11 @@ std::string textOfFindings(const Inspection &inspection)
 {
     std::string text;
     for (const Finding &finding : inspection.findings) {
-        text += format(
-            "{}:{}: {}: {}{}\n    {}.\n", finding.where.file, finding.where.line, finding.title(), finding.message,
-            finding.example.count > 1 ? format(" ({} in all)", formatCount(finding.example.count, "time")) : "",
-            finding.fix);
+        text +=
+            format("{}:{}: {}: {}{}\n    {}.\n", finding.where.file, finding.where.line, finding.title(),
+                   inspection.messageOf(finding),
+                   finding.example.count > 1 ? format(" ({} in all)", formatCount(finding.example.count, "time")) : "",
+                   finding.fix);
     }
     return text;
 }
@@ -80,6 +81,22 @@ ReplayPtr replayOf(JobRequest request, std::uint64_t item, Console &console, Rep
     std::optional<ReplayPtr> replay;
     console.study(request, Study::Replay, replay, report);
     return *replay;
+}
+
+/// The first, unless a flag names another.
+const Inspection &chosenLaunch(const ScriptCheck &script, const Flags &flags, Report &report)
+{
+    const auto launch = flags.scriptStep ? std::ranges::find(script.launches, std::uint64_t(*flags.scriptStep),
+                                                             &ScriptCheck::Launch::step)
+                                         : script.launches.begin();
+    if (launch == script.launches.end()) {
+        std::vector<std::uint64_t> steps;
+        std::ranges::transform(script.launches, std::back_inserter(steps), &ScriptCheck::Launch::step);
+        fail(Status::BadInput, "--step: the launches that were checked and kept are the steps {}",
+             shortened(join(textsOf(steps), ", "), 200));
+    }
+    report.text += flags.cell || flags.item ? launch->name + "\n" : "";
+    return *launch->inspection;
 }
 
 /// Takes "out[5]" or "out[5].y", and returns the object and the value.
@@ -162,9 +179,11 @@ void checkCommand(const Flags &flags, Console &console, Report &report)
         report.addDiagnostics({{.severity = Severity::Note, .message = note}});
 
     if (outcome.status != Status::Cancelled) {
+        const Inspection &launch = inspection.script ? chosenLaunch(*inspection.script, flags, report) : inspection;
+        request.check.plan = inspection.script ? launch.plan : nullptr;
         std::optional<std::uint64_t> item =
-            flags.cell ? reportCell(inspection, *flags.cell, request, console, report) : std::nullopt;
-        item = flags.item ? within("--item", [&] { return inspection.launch.space.itemNamed(*flags.item); }) : item;
+            flags.cell ? reportCell(launch, *flags.cell, request, console, report) : std::nullopt;
+        item = flags.item ? within("--item", [&] { return launch.launch.space.itemNamed(*flags.item); }) : item;
         if (const ReplayPtr replay = item ? replayOf(request, *item, console, report) : nullptr) {
             report.keys["work_item"] = jsonOf(*replay, flags.json ? mostStepsPrinted : 0);
             report.text += flags.json ? "" : textOfSteps(*replay);

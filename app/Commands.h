@@ -15,11 +15,12 @@ void runCommand(const Flags &flags, Console &console, Report &report);
 void benchCommand(const Flags &flags, Console &console, Report &report);
 void tuneCommand(const Flags &flags, Console &console, Report &report);
 void checkCommand(const Flags &flags, Console &console, Report &report);
+void exportCommand(const Flags &flags, Console &console, Report &report);
 void factsCommand(const Flags &flags, Console &console, Report &report);
 void historyCommand(const Flags &flags, Console &console, Report &report);
 
 /// Separated by spaces.
-constexpr std::string_view subcommandNames = "devices build run bench tune check facts history";
+constexpr std::string_view subcommandNames = "devices build run bench tune check export facts history";
 
 /// The steps that a subcommand with a FILE starts with: open it, and choose the device.
 JobRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report);
@@ -29,6 +30,8 @@ std::pair<JobRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool laun
 
 /// Says which values are defaults, and what looks wrong.
 void reportPlan(const Plan &plan, const Setup &setup, Report &report);
+/// A table of how often each of a run's commands came, and how long they took.
+std::string textOfTotals(const Timeline &timeline);
 
 /// Returns the exit code once the window is closed.
 int windowCommand(const Flags &flags, char *programName);

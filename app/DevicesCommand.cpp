@@ -1,7 +1,7 @@
 #include "app/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
-#include "core/engine/DeviceChoice.h"
+#include "core/data/DeviceChoice.h"
 
 namespace kernelpad {
 namespace {

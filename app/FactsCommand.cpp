@@ -9,7 +9,7 @@ void factsCommand(const Flags &flags, Console &console, Report &report)
 {
     report.keys = {{"facts", nullptr}, {"code", nullptr}};
     const auto [request, build] = openAndBuild(flags, true, console, report);
-    flags.checkNames(build->program.choose(request.project.setup.kernel));
+    flags.checkNames(build->program.subjectOf(request.project.setup));
     std::optional<CompiledCodePtr> measured;
     console.study(request, Study::CompiledCode, measured, report);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/Files.h"
 #include "core/formats/DataFile.h"
+#include "core/project/ArgumentTypes.h"
 
 namespace kernelpad {
 namespace {
@@ -24,6 +25,11 @@ OpenedProject Flags::open() const
     OpenedProject opened = openProject(file);
     Setup &setup = opened.project.setup;
     setup.kernel = kernel.value_or(setup.kernel);
+    if (setup.hasScript() && (global || local || offset))
+        fail(Status::BadInput, "{} gives each launch its sizes, so --global, --local and --offset have no effect",
+             setup.host);
+    if (scriptStep && (*scriptStep < 0 || !setup.hasScript()))
+        fail(Status::BadInput, "a step is a number from 0, for a project with a host script");
     setup.launch = {global.value_or(setup.launch.global), local.value_or(setup.launch.local),
                     offset.value_or(setup.launch.offset)};
     setup.options = options.value_or(setup.options);
@@ -51,7 +57,21 @@ void Flags::setValuesIn(Project &project) const
     const auto fromHere = [&](const std::string &value) { return rebasedValue(value, ".", project.folder()); };
     for (const std::string &text : arguments) {
         const auto [name, value] = assignment("--arg", text);
-        setup.arguments[name].assign(fromHere(value));
+        if (setup.hasScript() && !setup.arguments.find(name))
+            fail(Status::BadInput, "--arg: the project has no buffer '{}'{}", name,
+                 setup.parameters.find(name) ? "; --param sets a parameter"
+                                             : suggestion(name, setup.arguments.names()));
+        ArgumentValue &argument = setup.arguments[name];
+        argument.assign(setup.hasScript() ? withTypeOf(argument.value, fromHere(value)) : fromHere(value));
+    }
+    for (const std::string &text : memories) {
+        const auto [name, value] = assignment("--memory", text);
+        if (std::ranges::count(memoryModeNames, value) == 0)
+            fail(Status::BadInput, "--memory is device, pinned or shared, not '{}'", shortened(value));
+        if (setup.hasScript() && !setup.arguments.find(name))
+            fail(Status::BadInput, "--memory: the project has no buffer '{}'{}", name,
+                 suggestion(name, setup.arguments.names()));
+        setup.arguments[name].memory = value;
     }
     for (const std::string &text : formats) {
         const auto [name, value] = assignment("--format", text);
@@ -148,6 +168,10 @@ void Flags::checkNames(const KernelInfo &chosen) const
         check("--expect", assignment("--expect", text).first);
     for (const std::string &text : feeds)
         check("--feed", assignment("--feed", text).first);
+    for (const std::string &text : memories) {
+        if (const ArgumentInfo &argument = check("--memory", assignment("--memory", text).first); !argument.isBuffer())
+            fail(Status::BadInput, "--memory: '{}' is not a global or constant buffer", argument.name);
+    }
     for (const std::string &text : formats) {
         if (const ArgumentInfo &argument = check("--format", assignment("--format", text).first); !argument.isImage())
             fail(Status::BadInput, "--format: '{}' is not an image", argument.name);

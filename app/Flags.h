@@ -25,6 +25,8 @@ struct Flags
     std::vector<std::string> saves;
     std::vector<std::string> formats;
     std::vector<std::string> feeds;
+    std::vector<std::string> memories;
+    std::optional<std::int64_t> scriptStep;
     std::optional<std::int64_t> steps;
     Tolerance tolerance;
     std::optional<double> timeout;
@@ -58,6 +60,10 @@ struct Flags
     std::optional<std::string> cell;
     bool checksAll = false;
     bool showsCosts = false;
+
+    std::string language;
+    std::string folder;
+    bool replaces = false;
 
     /// Opens the file, and puts the flags over what it says.
     OpenedProject open() const;

@@ -72,6 +72,10 @@ Examples:
   kernelpad check blur.kpad --cell 'out[5]'      who wrote it, and that work-item's steps
   kernelpad check race.sim --json)";
 
+constexpr auto exportExamples = R"(Examples:
+  kernelpad export saxpy.kpad --to cpp --out saxpy-host
+  kernelpad export jacobi.kpad --param steps=10 --to python --out jacobi-host)";
+
 constexpr auto factsExamples = R"(Examples:
   kernelpad facts matmul.kpad
   kernelpad facts matmul.kpad --device gpu --code)";
@@ -121,6 +125,7 @@ CLI::App &addProjectFlags(CLI::App &command, Flags &flags)
     addValue(command, "--options", flags.options, "TEXT", "Compiler options");
     addList(command, "--arg", flags.arguments, "NAME=VALUE", "Set an argument");
     addList(command, "--format", flags.formats, "NAME=FORMAT", "The format of an image, such as 'rgba unorm_int8'");
+    addList(command, "--memory", flags.memories, "NAME=MODE", "Keep a buffer in device, pinned or shared memory");
     addList(command, "--param", flags.parameters, "NAME=VALUE", "Name a number for use in values");
     addValue(command, "--seed", flags.seed, "N", "The seed of random fills");
     addValue(command, "--global", flags.global, "SIZES", "The global size, such as 512,512");
@@ -139,6 +144,7 @@ void addRunFlags(CLI::App &command, Flags &flags)
 {
     addList(command, "--feed", flags.feeds, "INPUT=OUTPUT", "Make an output the next step's input");
     addValue(command, "--steps", flags.steps, "N", "Run that many steps, each fed by the last");
+    addValue(command, "--after", flags.scriptStep, "STEP", "End a host script after so many of its steps");
     addList(command, "--print", flags.prints, "NAME", "Print a buffer after the run");
     addList(command, "--save", flags.saves, "NAME=FILE",
             "Write a buffer to a .csv, .tsv, .txt, .npy, .bin or picture file");
@@ -184,10 +190,20 @@ void addCheckFlags(CLI::App &command, Flags &flags)
     command.add_flag("--costs", flags.showsCosts, "Print the counts and the memory patterns of each line");
     addValue(command, "--item", flags.item, "ID", "Print the steps of the work-item with this global id, such as 5,2");
     addValue(command, "--cell", flags.cell, "NAME[INDEX]", "Say which work-item wrote this cell, and print its steps");
+    addValue(command, "--step", flags.scriptStep, "STEP", "For --item and --cell: the launch of a host script");
     command.add_option("--lanes", flags.model.lanes, "The memory model's sub-group size (32)")->type_name("N");
     command.add_option("--sector", flags.model.sectorBytes, "Its sectors of global memory (32)")->type_name("BYTES");
     command.add_option("--banks", flags.model.banks, "Its banks of local memory (32)")->type_name("N");
     addValue(command, "--trace-memory", flags.traceMemory, "MIB", "The cap on the trace's memory (512)");
+}
+
+void addExportFlags(CLI::App &command, Flags &flags)
+{
+    command.add_option("--to", flags.language, "C++ with OpenCL-CLHPP, or Python with PyOpenCL")
+        ->required()
+        ->check(CLI::IsMember({"cpp", "python"}));
+    command.add_option("--out", flags.folder, "The folder to write to")->required()->type_name("DIR");
+    command.add_flag("--force", flags.replaces, "Replace files that are there with other contents");
 }
 
 void addHistoryFlags(CLI::App &command, Flags &flags)
@@ -229,6 +245,9 @@ int start(int argc, char **argv)
     addCheckFlags(addWithFile("check", "Find a kernel's faults on the simulator, and count its work", checkExamples,
                               checkCommand),
                   flags);
+    addExportFlags(
+        addWithFile("export", "Write a host program that runs without Kernelpad", exportExamples, exportCommand),
+        flags);
     addWithFile("facts", "Show a kernel's limits, registers and compiled code", factsExamples, factsCommand)
         .add_flag("--code", flags.showsCode, "Print the compiled code");
     addHistoryFlags(

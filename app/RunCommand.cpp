@@ -2,6 +2,7 @@
 #include "app/Console.h"
 #include "app/Report.h"
 #include "core/project/SimProject.h"
+#include "core/study/Json.h"
 
 #include <charconv>
 
@@ -108,6 +109,14 @@ void reportResult(const RunResult &result, const Flags &flags, Report &report)
 
 } // namespace
 
+std::string textOfTotals(const Timeline &timeline)
+{
+    std::vector<std::vector<std::string>> rows{{"times", "in all", ""}};
+    for (const Command &total : totalsOf(timeline))
+        rows.push_back({formatCount(total.count), formatDuration(double(total.duration())), total.label()});
+    return alignedTable(rows);
+}
+
 void reportPlan(const Plan &plan, const Setup &setup, Report &report)
 {
     Json &defaults = report.keys["defaults"] = Json::object();
@@ -126,7 +135,7 @@ void reportPlan(const Plan &plan, const Setup &setup, Report &report)
             report.addDiagnostics(
                 {{.severity = Severity::Note, .message = format("'{}': {}", argument.info.name, note)}});
     }
-    if (setup.launch.global.empty())
+    if (setup.launch.global.empty() && !plan.script)
         addDefault("global", plan.launch.global);
     if (setup.launch.local.empty() && !plan.launch.local.empty())
         addDefault("local", plan.launch.local);
@@ -139,8 +148,9 @@ void runCommand(const Flags &given, Console &console, Report &report)
     report.keys = {{"buffers", Json::object()}, {"printf", ""}, {"time_ns", nullptr}};
     Flags flags = given;
     const auto built = openAndBuild(flags, true, console, report);
-    const JobRequest &request = built.first;
-    const KernelInfo &kernel = built.second->program.choose(request.project.setup.kernel);
+    JobRequest request = built.first;
+    request.stepLimit = flags.scriptStep ? std::uint64_t(*flags.scriptStep) : Script::noLimit;
+    const KernelInfo kernel = built.second->program.subjectOf(request.project.setup);
     if (flags.prints.empty())
         flags.prints = dumpedArguments(request.project, kernel);
     flags.checkNames(kernel);
@@ -184,6 +194,14 @@ void runCommand(const Flags &given, Console &console, Report &report)
     report.keys["upload_ns"] = sample.upload;
     report.keys["download_ns"] = sample.download;
     report.keys["clock"] = nameOf(times.clock);
+    report.keys["totals"] = jsonOfTotals(times.timeline);
+    if (result->plan->script) {
+        report.keys["script_steps"] = result->scriptSteps;
+        report.text += textOfTotals(times.timeline);
+        if (result->pausedAfter)
+            report.text += format("ended after step {}{}{}; nothing is compared\n", formatCount(result->scriptSteps),
+                                  result->pausedAfter->empty() ? "" : ": ", *result->pausedAfter);
+    }
     if (report.outcome.ok()) {
         report.outcome.message =
             format("{} ran in {}{} on {}{}{}", result->plan->kernel.name, formatDuration(double(sample.kernel)),

@@ -43,7 +43,7 @@ void apply(const Flags &flags, const Setup &measured, const Tuning &tuning, Repo
             setup.parameters[name] = value;
     }
     setup = tuning.applied(*tuning.best().front(), setup);
-    saveProject(project, false);
+    saveProject(project, false, false);
     report.text += format("applied to {}\n", flags.file);
 }
 

@@ -16,6 +16,16 @@ set_target_properties(QScintilla::QScintilla PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${QSCINTILLA_INCLUDE_DIR}"
     INTERFACE_LINK_LIBRARIES Qt6::Widgets)
 
+# The build of Lua that raises errors as C++ exceptions, so that destructors run. It is linked in, so that the worker
+# can be copied alone.
+find_path(LUA_INCLUDE_DIR lua.hpp PATH_SUFFIXES lua5.4 REQUIRED)
+find_library(LUA_LIBRARY NAMES liblua5.4-c++.a lua5.4-c++ REQUIRED)
+add_library(Lua::Lua UNKNOWN IMPORTED)
+set_target_properties(Lua::Lua PROPERTIES
+    IMPORTED_LOCATION "${LUA_LIBRARY}"
+    INTERFACE_INCLUDE_DIRECTORIES "${LUA_INCLUDE_DIR}"
+    INTERFACE_LINK_LIBRARIES ${CMAKE_DL_LIBS})
+
 # Without libclang there is no analyzer, and only kernels with named types miss it.
 set(KERNELPAD_LLVM_FOLDER /usr/lib/llvm-15 CACHE PATH "Where libclang is installed")
 file(GLOB clang_header_folders "${KERNELPAD_LLVM_FOLDER}/lib/clang/*/include")

@@ -1,4 +1,5 @@
-foreach(folder base data views notation source formats project inspection study protocol device worker engine)
+foreach(folder base data views notation source formats project export inspection study protocol device script
+    worker compute engine)
     add_subdirectory(${folder})
 endforeach()
 if(TARGET LibClang::LibClang)

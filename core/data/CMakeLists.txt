@@ -1,4 +1,5 @@
 kernelpad_library(data
-    SOURCES Buffer.cpp Bytes.cpp Comparison.cpp DeviceInfo.cpp ElementType.cpp ImageFormat.cpp IndexSpace.cpp
-        Interval.cpp KernelInfo.cpp MemoryModel.cpp Scalar.cpp Statistics.cpp Trace.cpp TypeLayout.cpp
+    SOURCES Buffer.cpp Bytes.cpp Comparison.cpp DeviceChoice.cpp DeviceInfo.cpp ElementType.cpp ImageFormat.cpp IndexSpace.cpp
+        Interval.cpp KernelInfo.cpp MemoryModel.cpp RangeRules.cpp Scalar.cpp Statistics.cpp Timeline.cpp
+        Trace.cpp TypeLayout.cpp
     PUBLIC kernelpad_base)

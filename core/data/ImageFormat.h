@@ -44,6 +44,7 @@ struct Sampler
     /// Reads "normalized, clamp, linear" in any order, or OpenCL C's constants joined by `|`.
     static Sampler parse(std::string_view text);
     std::string text() const;
+    bool operator==(const Sampler &) const = default;
 };
 
 } // namespace kernelpad

@@ -3,23 +3,12 @@
 #include "core/data/Bytes.h"
 #include "core/data/ImageFormat.h"
 #include "core/data/KernelInfo.h"
+#include "core/data/Script.h"
+#include "core/data/Timeline.h"
 
 #include <string>
 
 namespace kernelpad {
-
-/// The index space of a launch, dimension 0 first.
-struct Range
-{
-    std::vector<std::uint64_t> global;
-    std::vector<std::uint64_t> local;  ///< Empty: the driver chooses.
-    std::vector<std::uint64_t> offset; ///< Empty: zero.
-
-    bool operator==(const Range &) const = default;
-};
-
-/// What an argument is bound to. An image counts as a buffer.
-enum class Binding { Value, Buffer, Local, Null, Alias, Sampler };
 
 struct ImageDescription
 {
@@ -46,6 +35,8 @@ struct LaunchArgument
     /// Kept launches whose arguments have the same one share a buffer, since its place in memory sways their times.
     std::string identity;
     Access access = Access::None; ///< If the kernel may only read it, or only write it.
+    MemoryMode memory = MemoryMode::Device;
+    ElementType type; ///< Of a script's buffer.
 };
 
 struct Launch
@@ -53,6 +44,7 @@ struct Launch
     std::string kernel;
     Range range;
     std::vector<LaunchArgument> arguments;
+    Script script; ///< If there is one, it takes the place of the kernel and the range.
 };
 
 } // namespace kernelpad

@@ -1,15 +1,25 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 namespace kernelpad {
 
+/// Where a buffer is, and how its contents get there and back.
+enum class MemoryMode {
+    Device,
+    Pinned, ///< On the device too, but copied from and to host memory that the driver has locked.
+    Shared, ///< In memory that the host can reach, which is mapped and not copied.
+};
+
+constexpr std::array<std::string_view, 3> memoryModeNames{"device", "pinned", "shared"};
+
 /// One command of a run. Its times are nanoseconds since the run's first command was queued.
 struct Command
 {
-    enum class Kind { Upload, Kernel, Download };
+    enum class Kind { Upload, Kernel, Download, Fill, Copy, Read, Write };
 
     Kind kind = Kind::Kernel;
     std::string name; ///< Of the kernel or the argument.
@@ -19,14 +29,24 @@ struct Command
     std::uint64_t start = 0;
     std::uint64_t end = 0;
 
-    std::uint64_t duration() const { return end - start; }
-    const char *kindName() const
-    {
-        return kind == Kind::Upload ? "upload" : kind == Kind::Kernel ? "kernel" : "download";
-    }
+    MemoryMode memory = MemoryMode::Device;
+    int line = 0; ///< Of the script, if that queued it.
+    /// Above 1, it stands for so many that were too many to list. They took `busy` in all.
+    std::uint64_t count = 1;
+    std::uint64_t busy = 0;
+
+    std::uint64_t duration() const { return count > 1 ? busy : end - start; }
+    const char *kindName() const;
+    /// "kernel saxpy", "upload x (pinned)" or "map y (shared)"
+    std::string label() const;
 };
 
 using Timeline = std::vector<Command>;
+
+/// One command for each label, in the order of their first ones.
+Timeline totalsOf(const Timeline &timeline);
+/// Makes `total` stand for `more` too, which comes later.
+void addUp(Command &total, const Command &more);
 
 /// One launch by both clocks, in nanoseconds.
 struct LaunchTime

@@ -125,16 +125,29 @@ std::vector<PlatformInfo> listPlatforms(const std::string &driver)
     return result;
 }
 
-Device::Device(const DeviceAddress &address)
-    : m_tracer(address.isTraced ? &loadTracer() : nullptr)
+cl::Device deviceAt(const DeviceAddress &address)
 {
     const auto platforms = loadedPlatforms();
     const auto devices =
         address.platform < platforms.size() ? devicesOf(platforms[address.platform]) : std::vector<cl::Device>();
     if (address.device >= devices.size())
         fail(Status::NoDevice, "{} no longer offers the device", address.driver);
-    m_device = devices[address.device];
-    m_info = describe(platforms[address.platform], m_device, address);
+    return devices[address.device];
+}
+
+Device::Device(const cl::CommandQueue &queue)
+    : m_device(queue.getInfo<CL_QUEUE_DEVICE>())
+    , m_context(queue.getInfo<CL_QUEUE_CONTEXT>())
+    , m_queue(queue)
+    , m_info(describe(cl::Platform(m_device.getInfo<CL_DEVICE_PLATFORM>()), m_device, {}))
+    , m_clock(trustedClock(m_context, m_queue))
+{}
+
+Device::Device(const DeviceAddress &address)
+    : m_tracer(address.isTraced ? &loadTracer() : nullptr)
+    , m_device(deviceAt(address))
+    , m_info(describe(cl::Platform(m_device.getInfo<CL_DEVICE_PLATFORM>()), m_device, address))
+{
     if (m_info.type == DeviceType::Simulator && !m_tracer)
         m_log.emplace();
     m_context = cl::Context(m_device);

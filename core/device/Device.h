@@ -9,12 +9,16 @@ namespace kernelpad {
 
 /// The platforms that the ICD loader has loaded, with `driver` as their devices' address.
 std::vector<PlatformInfo> listPlatforms(const std::string &driver);
+/// One of those. Throws if it is gone.
+cl::Device deviceAt(const DeviceAddress &address);
 
 /// An open device, with one in-order queue that keeps times.
 class Device
 {
 public:
     explicit Device(const DeviceAddress &address);
+    /// Adopts a queue that keeps times, with its context and its device.
+    explicit Device(const cl::CommandQueue &queue);
 
     const DeviceInfo &info() const { return m_info; }
     const cl::Device &handle() const { return m_device; }

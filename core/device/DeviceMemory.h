@@ -13,15 +13,26 @@ class DeviceMemory
 {
 public:
     DeviceMemory(const Device &device, const LaunchArgument &argument, std::size_t salt);
+    DeviceMemory(const DeviceMemory &) = delete;
+    DeviceMemory &operator=(const DeviceMemory &) = delete;
+    ~DeviceMemory();
 
     const cl::Memory &handle() const { return m_image ? m_image->handle() : m_buffer->handle(); }
 
     /// Null for an image.
     const GuardedBuffer *buffer() const { return m_buffer.get(); }
 
+    std::size_t size() const { return m_input->size(); }
+    MemoryMode mode() const { return m_mode; }
+
+    /// A program that chose pinned or shared memory would have its data there from the start. This puts the input
+    /// there, and comes before each upload.
+    void stage();
     /// Neither waits.
     void enqueueUpload(cl::Event &event);
-    void enqueueDownload(std::byte *to, cl::Event &event) const;
+    void enqueueDownload(std::byte *to, cl::Event &event);
+    /// The reverse of stage(), once a download is over.
+    void collect(std::byte *to);
 
     void markChanged() { m_isChanged = true; }
 
@@ -35,6 +46,9 @@ public:
 private:
     const Device &m_device;
     BytesPtr m_input;
+    MemoryMode m_mode;
+    cl::Buffer m_pinned;
+    void *m_mapped = nullptr; ///< That buffer, for all its life; or shared memory, while the host has it.
     std::unique_ptr<GuardedBuffer> m_buffer;
     std::unique_ptr<DeviceImage> m_image;
     cl::Buffer m_pristine;

@@ -1,59 +1,64 @@
 #pragma once
 
-#include "core/data/Timeline.h"
 #include "core/device/CacheFlusher.h"
+#include "core/device/CommandLog.h"
 #include "core/device/DeviceMemory.h"
-#include "core/device/Program.h"
-
-#include <functional>
 
 namespace kernelpad {
 
-/// A launch whose buffers are on the device, and which can run any number of times from the same inputs.
+/// A kernel or a script whose buffers are on the device, and which can run any number of times from the same inputs.
 class Execution
 {
 public:
-    Execution(const Device &device, const Program &program, Launch launch, SharedMemories &shared);
+    Execution(const Execution &) = delete;
+    Execution &operator=(const Execution &) = delete;
+    virtual ~Execution() = default;
 
-    /// Uploads, launches, downloads and waits.
+    /// Uploads, performs, downloads and waits.
     Sample run();
-
     /// Of the last run().
     const Timeline &timeline() const { return m_timeline; }
-
-    /// Restores the inputs, empties the caches if there is a `flusher`, and then times the launch alone.
+    virtual ScriptLog scriptLog() const { return {}; }
+    /// That times what is performed.
+    virtual Clock clock() const { return m_device.clock(); }
+    /// Restores the inputs, empties the caches if there is a `flusher`, and then times the performance alone.
     LaunchTime time(const CacheFlusher *flusher);
-
     /// For a trace: these two wait, and leave the buffers on the device.
     void upload();
-    void launch();
-    /// Throws if a run has written just outside a buffer, or the simulator has caught a fault.
-    void checkGuards() const;
+    void launch() { perform(nullptr); }
 
+    /// Throws if a run has written just outside a buffer, or the simulator has caught a fault.
+    virtual void checkGuards();
     /// By argument: what the last run downloaded, and any other buffer that it changed, as by casting `const` away.
     std::vector<BytesPtr> takeOutputs();
-
-    /// Until it is told a run's outputs, time() takes every buffer to be changed by the kernel.
-    void learnChanges(const std::vector<BytesPtr> &outputs);
-
+    virtual void learnChanges(const std::vector<BytesPtr> &) {}
     /// Calls no driver, so another thread may use it while a launch is stuck in a fault.
     std::optional<std::string> explainFault(const void *address, std::string_view verb) const;
 
+protected:
+    Execution(const Device &device, Launch launch, SharedMemories &shared);
+
+    /// Waits for the end. `log` may be null.
+    virtual LaunchTime perform(CommandLog *log) = 0;
+    /// Names the argument in any error of the driver's.
+    void forEachArgument(const std::function<void(cl_uint, const LaunchArgument &)> &work) const;
+    const Device &device() const { return m_device; }
+    const Launch &request() const { return m_launch; }
+    /// By argument; null for what has none. What a performance puts in their place lasts until the next.
+    std::vector<std::shared_ptr<DeviceMemory>> &memories() { return m_memories; }
+
 private:
-    /// Waits for what `enqueue` queues, and adds its times, still on the clock's own scale.
-    Command timed(Command command, const std::function<void(cl::Event &)> &enqueue) const;
-    void setArgument(cl_uint index);
-    void enqueueKernel(cl::Event &event);
+    std::uint64_t uploadAll(CommandLog &log);
+    std::uint64_t downloadAll(CommandLog &log);
+    void allocateOutputs();
 
     const Device &m_device;
     Launch m_launch;
-    std::vector<std::shared_ptr<DeviceMemory>> m_memories; ///< By argument; null for what has none.
-    std::vector<bool> m_changes;
-    std::vector<cl::Sampler> m_samplers;
+    std::vector<std::shared_ptr<DeviceMemory>> m_inputs;
+    std::vector<std::shared_ptr<DeviceMemory>> m_memories;
     std::vector<std::shared_ptr<Bytes>> m_outputs;
     std::uint64_t m_bytes = 0;
     Timeline m_timeline;
-    cl::Kernel m_kernel;
 };
 
 } // namespace kernelpad

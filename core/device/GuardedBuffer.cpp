@@ -34,7 +34,7 @@ GuardedBuffer::GuardedBuffer(const Device &device, const LaunchArgument &argumen
     if (info.type == DeviceType::Cpu)
         placeInHostMemory(alignment);
     else if (info.type != DeviceType::Simulator)
-        placeInDeviceMemory(alignment);
+        placeInDeviceMemory(alignment, argument.memory == MemoryMode::Shared ? CL_MEM_ALLOC_HOST_PTR : 0);
     else // The simulator checks every access itself, and zones would hide faults from it.
         m_buffer = cl::Buffer(device.context(), CL_MEM_READ_WRITE, m_size);
 }
@@ -52,13 +52,13 @@ void GuardedBuffer::placeInHostMemory(std::size_t alignment)
         fail(Status::Refused, "cannot allocate {} for '{}': {}", formatBytes(double(m_size)), m_name, systemError());
     ::madvise(start, usable, MADV_HUGEPAGE);
     m_hostData = start + m_frontZone;
-    std::ranges::copy(canary(m_frontZone), start);
+
     std::memset(m_hostData, 0, m_size); // Keeps page faults out of the first upload's time.
-    std::ranges::copy(canary(m_backZone), m_hostData + m_size);
+    renewGuards();
     m_buffer = cl::Buffer(m_device.context(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, m_size, m_hostData);
 }
 
-void GuardedBuffer::placeInDeviceMemory(std::size_t alignment)
+void GuardedBuffer::placeInDeviceMemory(std::size_t alignment, cl_mem_flags flags)
 {
     // Near the device's limit the zones are as wide as there is room for, the one behind first.
     const std::size_t room =
@@ -66,13 +66,20 @@ void GuardedBuffer::placeInDeviceMemory(std::size_t alignment)
     const std::size_t wanted = roundUp(deviceZoneBytes, alignment);
     m_backZone = std::min(wanted, room);
     m_frontZone = std::min(wanted, (room - m_backZone) / alignment * alignment);
-    m_parent = cl::Buffer(m_device.context(), CL_MEM_READ_WRITE, m_frontZone + m_size + m_backZone);
-    for (const auto &[offset, size] : {std::pair{std::size_t{0}, m_frontZone}, {m_frontZone + m_size, m_backZone}}) {
-        if (size > 0)
-            m_device.queue().enqueueWriteBuffer(m_parent, CL_TRUE, offset, size, canary(size).data());
-    }
+    m_parent = cl::Buffer(m_device.context(), CL_MEM_READ_WRITE | flags, m_frontZone + m_size + m_backZone);
+    renewGuards();
     const cl_buffer_region region{m_frontZone, m_size};
     m_buffer = m_parent.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+}
+
+void GuardedBuffer::renewGuards() const
+{
+    for (const auto &[offset, size] : {std::pair{std::size_t{0}, m_frontZone}, {m_frontZone + m_size, m_backZone}}) {
+        if (m_hostData)
+            std::ranges::copy(canary(size), m_hostData - m_frontZone + offset);
+        else if (size > 0)
+            m_device.queue().enqueueWriteBuffer(m_parent, CL_TRUE, offset, size, canary(size).data());
+    }
 }
 
 std::vector<std::byte> GuardedBuffer::canary(std::size_t size) const

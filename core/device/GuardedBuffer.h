@@ -19,6 +19,7 @@ public:
     const cl::Buffer &handle() const { return m_buffer; }
     /// Says which element outside the buffer was written, if any.
     std::optional<std::string> findDamage() const;
+    void renewGuards() const;
     /// Says which element a faulting address would be, if it is near this buffer.
     std::optional<std::string> explainFault(const void *address, std::string_view verb) const;
 
@@ -27,7 +28,7 @@ public:
 
 private:
     void placeInHostMemory(std::size_t alignment);
-    void placeInDeviceMemory(std::size_t alignment);
+    void placeInDeviceMemory(std::size_t alignment, cl_mem_flags flags);
     std::vector<std::byte> canary(std::size_t size) const;
     std::vector<std::byte> readZone(std::ptrdiff_t offset, std::size_t size) const;
 

@@ -96,6 +96,12 @@ Error toError(const cl::Error &error)
                   format("{} failed with {}", error.what(), explainOpenClError(code))});
 }
 
+void checkStatus(const cl::Event &event)
+{
+    if (const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
+        fail(Status::Crashed, "a command failed on the device with {}", explainOpenClError(status));
+}
+
 std::string cleaned(const std::string &text)
 {
     return std::string(trimmed(text.c_str()));

@@ -4,9 +4,9 @@
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_ENABLE_EXCEPTIONS
-#include <CL/opencl.hpp>
-
 #include "core/base/Outcome.h"
+
+#include <CL/opencl.hpp>
 
 #include <chrono>
 
@@ -17,6 +17,9 @@ std::string explainOpenClError(int code);
 
 /// The failed call and its error, as a refusal if the driver turned a request down and otherwise as a crash.
 Error toError(const cl::Error &error);
+
+/// Throws if the command has failed on the device.
+void checkStatus(const cl::Event &event);
 
 /// A driver's text, without the padding that some put around it.
 std::string cleaned(const std::string &text);

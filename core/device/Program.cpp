@@ -74,23 +74,7 @@ KernelInfo describe(const Device &device, const cl::Kernel &kernel, const cl::Ke
     KernelInfo info{asWritten(driversNameOf(kernel))};
     for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index)
         info.arguments.push_back(describeArgument(device, named, index));
-    info.statedGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle());
-    info.maxGroupSize = info.statedGroupSize;
-    info.preferredMultiple = kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device.handle());
-    info.privateMemory = kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle());
-    info.localMemory = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle());
-    // These two state a small limit whatever the kernel (256 on NVIDIA 580, 32 on Rusticl 22.3), and run larger groups.
-    const DeviceInfo &facts = device.info();
-    if (facts.platform == "NVIDIA CUDA" || facts.platform == "rusticl")
-        info.maxGroupSize = facts.maxGroupSize;
-    // PoCL 3.1 says 1,024 bytes and Oclgrind 21.10 none, whatever the kernel.
-    info.tellsPrivateMemory = !facts.isPocl3() && facts.type != DeviceType::Simulator;
-    // NVIDIA 580 counts one byte more, padded to the arrays' alignment, even where there is no array.
-    if (facts.platform == "NVIDIA CUDA")
-        info.localMemory -= info.localMemory % 256;
-    const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device.handle());
-    if (required[0] != 0)
-        info.requiredGroupSize.assign(required.begin(), required.end());
+    addLimits(device, kernel, info);
     return info;
 }
 
@@ -110,6 +94,40 @@ std::vector<KernelInfo> describeSimulated(const Device &device, const cl::Progra
 }
 
 } // namespace
+
+void addLimits(const Device &device, const cl::Kernel &kernel, KernelInfo &info)
+{
+    info.statedGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle());
+    info.maxGroupSize = info.statedGroupSize;
+    info.preferredMultiple = kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device.handle());
+    info.privateMemory = kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle());
+    info.localMemory = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle());
+    // These two state a small limit whatever the kernel (256 on NVIDIA 580, 32 on Rusticl 22.3), and run larger groups.
+    const DeviceInfo &facts = device.info();
+    if (facts.platform == "NVIDIA CUDA" || facts.platform == "rusticl")
+        info.maxGroupSize = facts.maxGroupSize;
+    // PoCL 3.1 says 1,024 bytes and Oclgrind 21.10 none, whatever the kernel.
+    info.tellsPrivateMemory = !facts.isPocl3() && facts.type != DeviceType::Simulator;
+    // NVIDIA 580 counts one byte more, padded to the arrays' alignment, even where there is no array.
+    if (facts.platform == "NVIDIA CUDA")
+        info.localMemory -= info.localMemory % 256;
+    const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device.handle());
+    if (required[0] != 0)
+        info.requiredGroupSize.assign(required.begin(), required.end());
+}
+
+KernelInfo describeKernel(const Device &device, const cl::Kernel &kernel)
+{
+    return describe(device, kernel, kernel);
+}
+
+Program Program::adopt(const Device &device, const cl::Program &built)
+{
+    Program program{built};
+    for (const cl::Kernel &kernel : kernelsOf(program))
+        program.driversNames[program.kernels.emplace_back(describeKernel(device, kernel)).name] = driversNameOf(kernel);
+    return program;
+}
 
 Program Program::build(const Device &device, const std::string &source, const std::string &options)
 {

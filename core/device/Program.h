@@ -19,7 +19,13 @@ struct Program // NOLINT(bugprone-exception-escape): moving a cl::Program releas
 
     cl::Kernel createKernel(const std::string &name) const;
     static Program build(const Device &device, const std::string &source, const std::string &options);
+    /// This and describeKernel() need a build with `-cl-kernel-arg-info`.
+    static Program adopt(const Device &device, const cl::Program &built);
 };
+
+KernelInfo describeKernel(const Device &device, const cl::Kernel &kernel);
+/// All but its name and its arguments.
+void addLimits(const Device &device, const cl::Kernel &kernel, KernelInfo &info);
 
 /// Makes the driver load its compiler and its library of built-in functions.
 void warmUpCompiler(const Device &device);

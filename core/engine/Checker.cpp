@@ -1,4 +1,5 @@
 #include "core/engine/Pacing.h"
+#include "core/engine/Simulation.h"
 #include "core/engine/Studies.h"
 #include "core/inspection/GroupSampler.h"
 #include "core/inspection/Replay.h"
@@ -9,132 +10,24 @@ namespace kernelpad {
 
 namespace {
 
-// Work is counted in instructions, not in seconds, so that a check covers the same groups each time.
-
-/// A sample ends here, unless the whole launch is at most twice as much.
-constexpr std::uint64_t sampledInstructions = 50'000'000;
 /// For each core, between two reports.
 constexpr std::uint64_t roundInstructions = 4'000'000;
-/// What it costs the simulator to set up a work-item.
-constexpr std::uint64_t itemInstructions = 50;
-
-/// A launch that is ready in the traced simulator.
-class Simulation
-{
-public:
-    explicit Simulation(const StudyContext &context)
-        : m_request(context.request)
-        , m_job(context.job)
-    {
-        const CheckOptions &options = m_request.check;
-        options.model.validate();
-        const JobContext silent = m_job.silenced();
-        m_request.device = within("not checked", [&] { return context.stages.tracedSimulator(silent); });
-        const Stages::Built built = build(context);
-        m_worker = &built.worker;
-        m_buildMessages = built.result->diagnostics;
-        const Outcome choice = attempt([&] { built.result->program.choose(m_request.project.setup.kernel); });
-        if (choice.status == Status::Refused)
-            throw Error(choice).within("not checked");
-        m_plan =
-            context.stages.plan(m_request, built.result->program, {m_job.stop, [&](const JobEvent &event) {
-                                                                       if (std::holds_alternative<WorkProgress>(event))
-                                                                           m_job.report(event);
-                                                                   }});
-
-        Launch launch = m_plan->toLaunch();
-        if (launch.range.local.empty())
-            launch.range.local = localSizeToSimulate(launch.range.global);
-        m_launch = {launch.kernel,     IndexSpace::of(launch.range), options.model,
-                    options.memoryCap, built.result->sourcePath,     built.lines};
-        within("not checked", [&] {
-            guarded([&] { m_worker->beginTrace({std::move(launch), {options.model, options.memoryCap}}, silent); });
-        });
-    }
-
-    const TracedLaunch &launch() const { return m_launch; }
-    const PlanPtr &plan() const { return m_plan; }
-    const std::vector<Diagnostic> &buildMessages() const { return m_buildMessages; }
-
-    TraceRound run(TraceOrder order)
-    {
-        order.seconds = m_request.limits.run;
-        TraceRound round;
-        guarded([&] {
-            round = m_worker->continueTrace(order, m_job.silenced());
-            round.validate(m_launch.space);
-            if (round.objects.size() < std::max(m_plan->arguments.size(), m_launch.objects.size())
-                || round.tally.groups > order.groups.size())
-                fail(Status::Crashed, "its trace does not match the launch");
-        });
-        m_launch.objects = std::move(round.objects);
-        for (std::size_t index = 0; index < m_plan->arguments.size(); ++index) {
-            if (const PlannedArgument &argument = m_plan->arguments[index];
-                argument.binding == Binding::Buffer || argument.binding == Binding::Local)
-                std::tie(m_launch.objects[index].type, m_launch.objects[index].shape) =
-                    std::pair(argument.data.type, Shape{argument.data.count()});
-        }
-        return round;
-    }
-
-private:
-    /// A source that builds for the chosen device has no error in it, but something that the simulator lacks.
-    Stages::Built build(const StudyContext &context) const
-    {
-        BuildResultPtr result;
-        try {
-            return context.stages.build(m_request, context.stages.simulatorWorkers(),
-                                        {m_job.stop, [&](const JobEvent &event) {
-                                             result = std::holds_alternative<BuildResultPtr>(event)
-                                                          ? std::get<BuildResultPtr>(event)
-                                                          : result;
-                                         }});
-        } catch (const Error &error) {
-            if (error.status() == Status::NoDevice)
-                throw error.within("not checked");
-            if (error.status() == Status::Cancelled || error.status() == Status::BadInput)
-                throw;
-            if (error.status() == Status::BuildFailed)
-                context.stages.build(context.request, context.workers, m_job);
-            throw Error({Status::Refused,
-                         format("not checked: the simulator, which knows OpenCL C 1.2, cannot take this source: {}",
-                                error.what()),
-                         result ? result->diagnostics : std::vector<Diagnostic>()});
-        }
-    }
-
-    static void guarded(const std::function<void()> &work)
-    {
-        try {
-            work();
-        } catch (const Error &error) {
-            if (error.status() == Status::Cancelled)
-                throw;
-            fail(Status::Refused, "the simulator cannot run this kernel: {}", error.what());
-        }
-    }
-
-    JobRequest m_request;
-    const JobContext &m_job;
-    DeviceWorker *m_worker = nullptr;
-    PlanPtr m_plan;
-    std::vector<Diagnostic> m_buildMessages;
-    TracedLaunch m_launch;
-};
 
 class Checker
 {
 public:
-    explicit Checker(const StudyContext &context)
+    Checker(const StudyContext &context, const PlanPtr &given, std::uint64_t instructions)
         : m_job(context.job)
         , m_options(context.request.check)
         , m_seconds(context.request.limits.run)
-        , m_simulation(context)
+        , m_instructions(instructions)
+        , m_simulation(context, given)
         , m_space(m_simulation.launch().space)
         , m_sampler(m_space)
     {}
 
-    void run()
+    /// Once it has simulated anything, a Stop only shows in the coverage.
+    InspectionPtr run()
     {
         using End = Coverage::End;
         const Outcome outcome = attempt([&] {
@@ -162,10 +55,7 @@ public:
         Inspection inspection = snapshot();
         inspection.provenance = Provenance(std::move(m_writes), inspection.launch, inspection.isWhole());
         noteUnwritten(inspection);
-        const Outcome verdict = outcome.status == Status::Cancelled ? outcome : inspection.outcome();
-        m_job.report(Measurement(std::make_shared<const Inspection>(std::move(inspection))));
-        if (!verdict.ok())
-            throw Error(verdict);
+        return std::make_shared<const Inspection>(std::move(inspection));
     }
 
 private:
@@ -198,7 +88,7 @@ private:
         const std::uint64_t total = m_space.groupCount();
         if (m_options.groups > 0)
             return std::min(m_options.groups, total);
-        const double affordable = double(sampledInstructions) / workOfGroup();
+        const double affordable = double(m_instructions) / workOfGroup();
         return double(total) <= 2 * affordable
                    ? total
                    : std::min(total, std::max<std::uint64_t>(2, static_cast<std::uint64_t>(affordable)));
@@ -264,6 +154,7 @@ private:
     const JobContext &m_job;
     CheckOptions m_options;
     double m_seconds;
+    std::uint64_t m_instructions;
     Simulation m_simulation;
     IndexSpace m_space;
     GroupSampler m_sampler;
@@ -278,15 +169,32 @@ private:
 
 } // namespace
 
+InspectionPtr checkLaunchOf(const StudyContext &context, const PlanPtr &launch, std::uint64_t instructions)
+{
+    const JobContext silent = context.job.silenced();
+    InspectionPtr inspection =
+        Checker({context.stages, context.workers, context.request, silent}, launch, instructions).run();
+    throwIfStopped(context.job.stop);
+    return inspection;
+}
+
 void check(const StudyContext &context)
 {
     context.job.report(WorkProgress{"building for the simulator"});
-    Checker(context).run();
+    if (context.request.project.setup.hasScript()) {
+        checkScript(context);
+        return;
+    }
+    const InspectionPtr inspection = Checker(context, nullptr, sampledInstructions).run();
+    context.job.report(Measurement(inspection));
+    throwIfStopped(context.job.stop);
+    if (const Outcome outcome = inspection->outcome(); !outcome.ok())
+        throw Error(outcome);
 }
 
 void replay(const StudyContext &context)
 {
-    Simulation simulation(context);
+    Simulation simulation(context, context.request.check.plan);
     const IndexSpace space = simulation.launch().space;
     const std::uint64_t item = context.request.check.item;
     if (item >= space.itemCount())

@@ -94,7 +94,7 @@ RunResultPtr Contender::prepare(bool isShown, const Plan *like)
     m_firstRun = std::move(outputs.ran.timeline);
     m_clock = outputs.ran.clock;
     m_latestTime = outputs.ran.samples.front().kernel;
-    RunResultPtr result = judge(m_plan, outputs.ran.outputs, outputs.unwritten, job.stop);
+    RunResultPtr result = judge(m_plan, outputs.ran.outputs, outputs.unwritten, job.stop, outputs.ran.log);
     job.report(result);
     return result;
 }

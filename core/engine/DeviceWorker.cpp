@@ -67,7 +67,7 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
 {
     const Task task = m_unanswered.front();
     try {
-        for (const Deadline deadline = deadlineIn(seconds);;) {
+        for (const Deadline deadline = deadlineIn(seconds + (m_hasScripts && task == Task::Run ? 0.5 : 0));;) {
             auto answer = m_process.receive(deadline, job.stop);
             if (const auto *death = std::get_if<Death>(&answer))
                 throw explainDeath(task, *death);
@@ -78,7 +78,8 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
                 continue;
             }
             if (const auto *failed = std::get_if<Failed>(&message))
-                fail(task == Task::Open ? Status::NoDevice : failed->status, "{}", failed->message);
+                throw Error(
+                    {task == Task::Open ? Status::NoDevice : failed->status, failed->message, failed->diagnostics});
             m_unanswered.pop_front();
             if (task == Task::Build)
                 m_built = withKnownFormats(as<Built>(message));
@@ -87,7 +88,8 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
         }
     } catch (const Error &error) {
         m_isSound = error.status() == Status::Cancelled;
-        throw error.status() == Status::Timeout ? explainTimeout(task, seconds) : error;
+        throw error.status() == Status::Timeout && error.outcome().diagnostics.empty() ? explainTimeout(task, seconds)
+                                                                                       : error;
     }
 }
 
@@ -117,11 +119,47 @@ Macros DeviceWorker::probeMacros(const ProbeMacros &request, double seconds, con
     return as<Macros>(await(seconds, job));
 }
 
+std::vector<Diagnostic> DeviceWorker::parseScript(const ParseScript &request, const JobContext &job)
+{
+    awaitChores(job);
+    post(Task::Chore, request);
+    return as<ScriptParsed>(await(choreSeconds, job)).diagnostics;
+}
+
+bool DeviceWorker::Sizes::suit(const Ran &ran) const
+{
+    const auto hasSize = [this](const BytesPtr &output, std::size_t size) {
+        return isScript ? output && output->size() >= size && output->size() % size == 0
+                        : !output || output->size() == size;
+    };
+    const auto isSound = [this](const ScriptStep &step) {
+        const auto isBound = [this](const ScriptStep::Argument &argument) {
+            return argument.binding != Binding::Buffer || argument.number < bytes.size();
+        };
+        return step.kind == ScriptStep::Kind::Launch
+                   ? step.kernel < kernelCount && std::ranges::all_of(step.arguments, isBound)
+                   : step.kind == ScriptStep::Kind::None
+                         || (step.buffer < bytes.size()
+                             && (step.kind != ScriptStep::Kind::Copy || step.number < bytes.size()));
+    };
+    const auto isLike = [this](std::uint32_t buffer, std::size_t size) {
+        return buffer < bytes.size() && bytes[buffer] == size;
+    };
+    return std::ranges::equal(ran.outputs, bytes, hasSize)
+           && (isScript ? std::ranges::equal(ran.log.buffers, bytes, isLike) : ran.log.buffers.empty())
+           && std::ranges::all_of(ran.log.steps, isSound) && isSound(ran.log.last) && isSound(ran.log.next);
+}
+
 Ran DeviceWorker::run(Run request, double seconds, const JobContext &job)
 {
-    Sizes sizes;
+    const Script &script = request.launch.script;
+    Sizes sizes{{}, script.kernels.size(), script.exists()};
     for (const LaunchArgument &argument : request.launch.arguments)
-        sizes.push_back(argument.binding == Binding::Buffer ? argument.bytes->size() : 0);
+        sizes.bytes.push_back(sizes.isScript                        ? argument.elementSize
+                              : argument.binding == Binding::Buffer ? argument.bytes->size()
+                                                                    : 0);
+    request.launch.script.seconds = seconds;
+    m_hasScripts = m_hasScripts || sizes.isScript;
     if (request.keep)
         m_kept[request.slot] = sizes;
     return launch(std::move(request), &sizes, seconds, job);
@@ -174,10 +212,14 @@ Ran DeviceWorker::launch(Message request, const Sizes *wantedOutputs, double sec
     m_floodsOutput = false;
     post(Task::Run, std::move(request));
     Ran ran = as<Ran>(await(seconds, job));
-    const auto hasSize = [](const BytesPtr &output, std::size_t size) { return !output || output->size() == size; };
-    if (ran.samples.empty() || (wantedOutputs && !std::ranges::equal(ran.outputs, *wantedOutputs, hasSize))) {
+    if (ran.samples.empty() || (wantedOutputs && !wantedOutputs->suit(ran))) {
         m_isSound = false;
         fail(Status::Crashed, "the worker's reply does not match the launch");
+    }
+    if (wantedOutputs && wantedOutputs->isScript) {
+        ran.buffers = ran.outputs;
+        std::ranges::transform(ran.log.buffers, ran.outputs.begin(),
+                               [&](std::uint32_t buffer) { return ran.buffers[buffer]; });
     }
     return ran;
 }

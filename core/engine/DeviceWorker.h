@@ -33,6 +33,7 @@ public:
 
     const protocol::Built &build(const ProgramSource &source, double seconds, const JobContext &job);
     protocol::Macros probeMacros(const protocol::ProbeMacros &request, double seconds, const JobContext &job);
+    std::vector<Diagnostic> parseScript(const protocol::ParseScript &request, const JobContext &job);
     protocol::Ran run(protocol::Run request, double seconds, const JobContext &job);
     protocol::Ran repeat(protocol::Repeat request, double seconds, const JobContext &job);
     protocol::Times time(protocol::Time request, TimeLimits limits, const JobContext &job);
@@ -42,7 +43,16 @@ public:
 
 private:
     enum class Task { Open, Chore, Build, Run };
-    using Sizes = std::vector<std::size_t>; ///< Of a launch's buffers, by argument.
+    /// Of a launch's buffers, by argument. A script may resize them, so for one they are those of the elements.
+    struct Sizes
+    {
+        std::vector<std::size_t> bytes;
+        std::size_t kernelCount = 0; ///< Of a script.
+        bool isScript = false;
+
+        /// Whether every number in the reply leads somewhere.
+        bool suit(const protocol::Ran &ran) const;
+    };
 
     void post(Task task, protocol::Message request);
     protocol::Message await(double seconds, const JobContext &job);
@@ -57,6 +67,7 @@ private:
     bool m_isWarm = false;
     bool m_hasFlushed = false;
     bool m_floodsOutput = false;
+    bool m_hasScripts = false; ///< They end themselves at the time limit, and need a moment to say where.
     std::optional<ProgramSource> m_source;
     std::optional<protocol::Built> m_built;
     std::map<std::uint64_t, Sizes> m_kept; ///< By slot.

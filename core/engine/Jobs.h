@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/Results.h"
+#include "core/export/Export.h"
 #include "core/inspection/Inspection.h"
 #include "core/study/Rivals.h"
 
@@ -25,12 +26,14 @@ struct JobRequest
     std::vector<Rival> rivals;            ///< For a profile or a scaling.
     bool isFresh = false;                 ///< Neither resumes a sweep nor recalls ceilings.
     CheckOptions check;
+    std::uint64_t stepLimit = Script::noLimit; ///< A run ends its script after so many steps.
+    ExportOptions exporting;
 };
 
 /// Live runs again and again, until it is stopped or superseded.
 enum class Repetition { Once, Live };
 
-enum class Study { Profile, Scaling, Tuning, Ceilings, CompiledCode, Check, Replay };
+enum class Study { Profile, Scaling, Tuning, Ceilings, CompiledCode, Check, Replay, Export };
 
 enum class Stage { Building, Filling, Running };
 

@@ -27,7 +27,7 @@ Error withGuessedSizes(const Error &error, const Plan &plan)
 bool sameOutputs(const std::vector<BytesPtr> &a, const std::vector<BytesPtr> &b)
 {
     return std::ranges::equal(a, b, [](const BytesPtr &x, const BytesPtr &y) {
-        return x && y ? std::memcmp(x->data(), y->data(), x->size()) == 0 : x == y;
+        return x && y ? x->size() == y->size() && std::memcmp(x->data(), y->data(), x->size()) == 0 : x == y;
     });
 }
 
@@ -44,7 +44,8 @@ Launcher::Outputs Launcher::once(const Plan &plan, bool quiet, std::uint64_t slo
     Launch launch = plan.toLaunch();
     for (LaunchArgument &argument : launch.arguments) {
         if (slot != 0 && argument.binding == Binding::Buffer && argument.image.shape.empty())
-            argument.identity = format("{} {}", argument.name, static_cast<const void *>(argument.bytes.get()));
+            argument.identity = format("{} {} {}", argument.name, static_cast<int>(argument.memory),
+                                       static_cast<const void *>(argument.bytes.get()));
     }
     Outputs outputs;
     try {
@@ -54,6 +55,14 @@ Launcher::Outputs Launcher::once(const Plan &plan, bool quiet, std::uint64_t slo
     }
     outputs.unwritten = findUnwritten(plan, outputs.ran.outputs);
     return outputs;
+}
+
+protocol::Ran Launcher::record(const Plan &plan, std::uint64_t stepLimit, bool listsSteps) const
+{
+    Launch launch = plan.toLaunch();
+    launch.script.stepLimit = stepLimit;
+    launch.script.records = listsSteps;
+    return m_worker.run({.launch = std::move(launch), .quiet = true}, m_seconds, m_job);
 }
 
 /// A kernel may write the poison's value by chance, so cells that hold it are tried again with another poison.
@@ -77,7 +86,8 @@ std::map<std::string, CellCount> Launcher::findUnwritten(const Plan &plan, const
     for (const std::size_t index : suspects) {
         const Buffer other = bufferAfter(plan, index, second);
         unwritten[plan.arguments[index].info.name] =
-            poisonedCells(bufferAfter(plan, index, outputs), second[index] ? &other : nullptr);
+            poisonedCells(bufferAfter(plan, index, outputs),
+                          second[index] && other.isLike(bufferAfter(plan, index, outputs)) ? &other : nullptr);
     }
     return unwritten;
 }
@@ -93,7 +103,7 @@ void Launcher::repeat(const PlanPtr &plan, Outputs shown, const std::string &ide
             // They differ only if the kernel has a race, or reads what it should not.
             if (!sameOutputs(ran.outputs, shown.ran.outputs)) {
                 shown.ran.outputs = std::move(ran.outputs);
-                m_job.report(judge(plan, shown.ran.outputs, shown.unwritten, m_job.stop));
+                m_job.report(judge(plan, shown.ran.outputs, shown.unwritten, m_job.stop, ran.log));
             }
             ran.outputs.clear();
             lastOutputs = std::chrono::steady_clock::now();

@@ -19,6 +19,8 @@ public:
 
     /// With a `slot`, the launch is kept there. The plan must then last until that is released.
     Outputs once(const Plan &plan, bool quiet, std::uint64_t slot = 0) const;
+    /// Runs a script up to a step.
+    protocol::Ran record(const Plan &plan, std::uint64_t stepLimit, bool listsSteps) const;
     /// Goes on from a first run until it is stopped. It reports the times, and any result that differs from the last.
     [[noreturn]] void repeat(const PlanPtr &plan, Outputs shown, const std::string &identity) const;
 

@@ -26,7 +26,8 @@ void Pipeline::study(JobRequest request, Study study, const JobContext &job)
 {
     request.feedback = {}; // What is measured is the first step.
     request.steps = 1;
-    constexpr std::array jobs{profile, scale, tune, measureCeilings, showCompiledCode, check, replay};
+    request.stepLimit = Script::noLimit;
+    constexpr std::array jobs{profile, scale, tune, measureCeilings, showCompiledCode, check, replay, exportProgram};
     jobs.at(static_cast<std::size_t>(study))({m_stages, m_workers, request, job});
 }
 
@@ -50,7 +51,7 @@ void Pipeline::run(JobRequest request, Repetition repetition, const JobContext &
         const auto quiet = m_workers.quiet();
         const std::string identity = built.identity + planned->identity;
         Launcher::Outputs outputs = launcher.once(*planned, isLive && step > 1);
-        const RunResultPtr result = judge(planned, outputs.ran.outputs, outputs.unwritten, job.stop);
+        const RunResultPtr result = judge(planned, outputs.ran.outputs, outputs.unwritten, job.stop, outputs.ran.log);
         job.report(
             SampleBatch{std::move(outputs.ran.samples), outputs.ran.clock, identity, std::move(outputs.ran.timeline)});
         job.report(result);

@@ -49,10 +49,11 @@ public:
     {
         m_scaling.axis = Axis::parse(m_request.project.setup.bench.vary);
         const Stages::Built built = m_context.stages.build(m_request, m_context.workers, m_context.job);
-        const KernelInfo kernel = built.result->program.choose(m_request.project.setup.kernel);
+        const KernelInfo kernel = built.result->program.subjectOf(m_request.project.setup);
         checkVaried(kernel);
 
-        std::vector<Rival> lines{{"kernel " + kernel.name, m_request.project}};
+        std::vector<Rival> lines{
+            {(m_request.project.setup.hasScript() ? "" : "kernel ") + kernel.name, m_request.project}};
         lines.insert(lines.end(), m_request.rivals.begin(), m_request.rivals.end());
         if (std::ranges::any_of(lines, [](const Rival &line) { return !line.device.empty(); }))
             lines.front().label = format("{} on {}", kernel.name, m_request.device.name);

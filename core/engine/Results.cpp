@@ -1,5 +1,7 @@
 #include "core/engine/Results.h"
 
+#include "core/project/Scripts.h"
+
 #include <atomic>
 
 namespace kernelpad {
@@ -33,6 +35,8 @@ Buffer bufferAfter(const Plan &plan, std::size_t argument, const std::vector<Byt
     Buffer after = planned.data;
     if (const BytesPtr &output = outputs[planned.binding == Binding::Alias ? planned.aliasOf : argument])
         after.bytes = output;
+    if (plan.script && after.bytes->size() != planned.data.bytes->size())
+        after.shape = {after.bytes->size() / after.type.size};
     return after;
 }
 
@@ -42,9 +46,11 @@ CellCount poisonedCells(const Buffer &after, const Buffer *again)
 }
 
 RunResultPtr judge(const PlanPtr &plan, const std::vector<BytesPtr> &outputs,
-                   const std::map<std::string, CellCount> &unwritten, const std::stop_token &stop)
+                   const std::map<std::string, CellCount> &unwritten, const std::stop_token &stop, const ScriptLog &log)
 {
-    RunResult run{plan};
+    RunResult run{.plan = plan, .scriptSteps = log.stepCount};
+    if (plan->script && plan->script->stepLimit <= log.stepCount)
+        run.pausedAfter = describeStep(log.last, *plan);
     std::vector<std::string> faults;
     for (std::size_t index = 0; index < plan->arguments.size(); ++index) {
         const PlannedArgument &argument = plan->arguments[index];
@@ -52,23 +58,26 @@ RunResultPtr judge(const PlanPtr &plan, const std::vector<BytesPtr> &outputs,
             continue;
         BufferResult &result = run.buffers[argument.info.name];
         result.after = bufferAfter(*plan, index, outputs);
+        const CellCount all{result.after.valueCount()};
         if (result.after.bytes != argument.data.bytes)
-            result.changed = changedCells(argument.data, result.after, stop);
+            result.changed = result.after.isLike(argument.data) ? changedCells(argument.data, result.after, stop) : all;
         if (argument.expected)
-            result.comparison = compare(result.after, *argument.expected, argument.tolerance, stop);
+            result.comparison = argument.expected->count() == result.after.count()
+                                    ? compare(result.after, *argument.expected, argument.tolerance, stop)
+                                    : Comparison{all};
         if (const auto found = unwritten.find(argument.info.name); found != unwritten.end())
             result.unwritten = found->second;
         if (result.isWrong())
             faults.push_back(explainMismatch(argument, result));
     }
-    if (!faults.empty())
+    if (!faults.empty() && !run.pausedAfter)
         run.verdict = {Status::Mismatch,
                        (plan->step > 1 ? format("in step {}, ", formatCount(plan->step)) : "") + join(faults, "\n")};
 
     static std::atomic<std::uint64_t> lastSerial;
     run.feedback = {.steps = plan->step, .serial = ++lastSerial};
     for (const PlannedArgument &argument : plan->arguments) {
-        if (!argument.feed.empty())
+        if (!argument.feed.empty() && run.buffers.at(argument.feed).after.isLike(argument.data))
             run.feedback.inputs[argument.info.name] = {run.buffers.at(argument.feed).after.bytes, argument.recipe};
     }
     return std::make_shared<const RunResult>(std::move(run));
@@ -85,6 +94,9 @@ std::string explainMismatch(const PlannedArgument &argument, const BufferResult 
     }
     if (!result.comparison || !argument.expected || result.comparison->mismatches.count == 0)
         return {};
+    if (argument.expected->count() != after.count())
+        return format("'{}' has {} after the script, and its expectation has {}", name,
+                      formatCount(after.count(), "element"), formatCount(argument.expected->count()));
     const auto describe = [&, &expected = *argument.expected](Cell cell) {
         return format("{}{} is {}, expected {}", name, after.subscript(cell), after.text(cell), expected.text(cell));
     };

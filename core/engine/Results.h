@@ -40,6 +40,9 @@ struct RunResult
     std::map<std::string, BufferResult> buffers;
     Outcome verdict;   ///< Ok, or a mismatch.
     Feedback feedback; ///< For the next run.
+    std::uint64_t scriptSteps = 0;
+    std::optional<std::string>
+        pausedAfter; ///< If a limit has ended the script: its last step, or empty before the first.
 
     bool wasChecked() const;
 };
@@ -75,7 +78,8 @@ CellCount poisonedCells(const Buffer &after, const Buffer *again = nullptr);
 
 /// Compares the outputs with the inputs and with the expectations.
 RunResultPtr judge(const PlanPtr &plan, const std::vector<BytesPtr> &outputs,
-                   const std::map<std::string, CellCount> &unwritten, const std::stop_token &stop);
+                   const std::map<std::string, CellCount> &unwritten, const std::stop_token &stop,
+                   const ScriptLog &log = {});
 /// "3 of 1,024 values differ …", or nothing if the buffer is not wrong.
 std::string explainMismatch(const PlannedArgument &argument, const BufferResult &result);
 

@@ -1,8 +1,9 @@
 #include "core/engine/Stages.h"
 
-#include "core/engine/DeviceChoice.h"
+#include "core/data/DeviceChoice.h"
 #include "core/engine/Launcher.h"
 #include "core/project/LaunchRules.h"
+#include "core/project/Scripts.h"
 #include "core/project/SimProject.h"
 #include "core/source/BuildLog.h"
 #include "core/source/Outline.h"
@@ -26,6 +27,12 @@ std::string summariseFailure(const BuildResult &result, const std::string &openC
 /// The same plan for another device, whose macros may have made another kernel of the source.
 Plan movedTo(Plan plan, const Signatures &program, const DeviceInfo &device)
 {
+    if (plan.script) {
+        Script script = *plan.script;
+        script.kernels = kernelsForScript(program);
+        plan.script = std::make_shared<const Script>(std::move(script));
+        return plan;
+    }
     const KernelInfo &kernel = program.choose(plan.kernel.name);
     const auto alike = [](const ArgumentInfo &a, const ArgumentInfo &b) {
         return a.name == b.name && a.isSameKind(b) && a.element() == b.element();
@@ -121,6 +128,11 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
     result->sourcePath = project.sourcePath;
     result->log = built.log;
     result->diagnostics = parseBuildLog(built.log, expansion.lines);
+    if (project.setup.hasScript()) {
+        const std::vector<Diagnostic> errors = worker.parseScript({project.scriptPath(), project.setup.script}, job);
+        result->diagnostics.insert(result->diagnostics.end(), errors.begin(), errors.end());
+        result->succeeded = result->succeeded && errors.empty();
+    }
     result->nanoseconds = built.nanoseconds;
     const Outline outline(source.text);
     std::ranges::stable_sort(result->program.kernels, {},
@@ -145,7 +157,8 @@ PlanPtr Stages::plan(const JobRequest &request, const Signatures &program, const
                             [&](const std::string &what) { return job.progressOf(what); },
                             [&](const std::string &argument, BufferPreview cells) {
                                 job.report(InputPreview{argument, std::move(cells)});
-                            }};
+                            },
+                            request.stepLimit};
     PlanPtr plan;
     try {
         plan = std::make_shared<const Plan>(makePlan(

@@ -31,5 +31,7 @@ void showCompiledCode(const StudyContext &context);
 void check(const StudyContext &context);
 /// Records the work-item that the request names.
 void replay(const StudyContext &context);
+/// Writes a host program, and reports notes on it. A script is run first, to record its commands.
+void exportProgram(const StudyContext &context);
 
 } // namespace kernelpad

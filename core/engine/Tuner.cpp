@@ -70,8 +70,10 @@ private:
         Contender &contender = *m_untuned.contender;
         Outcome outcome = attempt([&] { contender.makePlan(); });
         throwIfStopped(m_job.stop);
-        if (const KernelInfo *found =
-                contender.build() ? contender.build()->program.findOrFirst(setup().kernel) : nullptr)
+        if (contender.build() && setup().hasScript())
+            m_tuning.kernel = contender.build()->program.subjectOf(setup());
+        else if (const KernelInfo *found =
+                     contender.build() ? contender.build()->program.findOrFirst(setup().kernel) : nullptr)
             m_tuning.kernel = *found;
         if (m_tuning.space.axes.empty() && !contender.plan())
             throw Error(outcome);

@@ -16,7 +16,8 @@ struct Finding
     std::string argument; ///< Or the array or variable. Empty if there is none.
     std::string message;  ///< Tells the example.
     std::string fix;
-    Incident example; ///< It has the count.
+    Incident example;       ///< It has the count.
+    std::size_t launch = 0; ///< Of the example, among a ScriptCheck's.
 
     /// As under `--json`: "out-of-bounds".
     std::string_view kindName() const;

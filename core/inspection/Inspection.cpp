@@ -4,25 +4,37 @@
 
 namespace kernelpad {
 
-Tally scaledUp(const Tally &simulated, const Tally &typical, std::uint64_t groups)
+Tally scaledBy(Tally tally, double factor)
 {
-    Tally rest = typical.groups > 0 ? typical : simulated;
-    const double factor = rest.groups == 0 ? 0 : double(groups - simulated.groups) / double(rest.groups);
     const auto scale = [&](std::uint64_t &count) {
         count = static_cast<std::uint64_t>(std::min(std::round(double(count) * factor), 0x1p62));
     };
-    for (LineTally &line : rest.lines) {
+    for (LineTally &line : tally.lines) {
         for (const auto count : LineTally::counts)
             scale(line.*count);
     }
-    for (AccessPattern &pattern : rest.patterns) {
+    for (AccessPattern &pattern : tally.patterns) {
         for (std::uint64_t *count : {&pattern.requests, &pattern.cost.used, &pattern.cost.least})
             scale(*count);
     }
-    scale(rest.groups);
-    scale(rest.instructions);
-    rest.add(simulated);
-    return rest;
+    scale(tally.groups);
+    scale(tally.instructions);
+    return tally;
+}
+
+Tally scaledUp(const Tally &simulated, const Tally &typical, std::uint64_t groups)
+{
+    const Tally &like = typical.groups > 0 ? typical : simulated;
+    Tally all = scaledBy(like, like.groups == 0 ? 0 : double(groups - simulated.groups) / double(like.groups));
+    all.add(simulated);
+    return all;
+}
+
+std::string Inspection::messageOf(const Finding &finding) const
+{
+    return script ? format("in step {} of the script, {}", formatCount(script->launches.at(finding.launch).step),
+                           finding.message)
+                  : finding.message;
 }
 
 LineTally Inspection::total() const
@@ -57,6 +69,9 @@ Workload Inspection::counted(Workload work) const
 
 Outcome Inspection::outcome() const
 {
+    if (script && !script->failure.ok())
+        return {findings.empty() ? script->failure.status : Status::Findings,
+                format("{}: {}", headline(), script->failure.message), script->failure.diagnostics};
     const Halt::Cause cause = coverage.halt.cause;
     const std::string text = headline() + (cause == Halt::Cause::None ? "" : ": " + launch.explain(coverage.halt));
     if (!findings.empty())
@@ -69,23 +84,39 @@ Outcome Inspection::outcome() const
 std::string Inspection::headline() const
 {
     const std::uint64_t total = launch.space.groupCount();
-    const std::string groups =
-        isWhole() ? total == 1 ? "the one group" : "all " + formatCount(total, "group")
-                  : format("{} of {}", formatCount(coverage.groups.size()), formatCount(total, "group"));
+    const auto launches = [](std::uint64_t count) {
+        return format("{} {}", formatCount(count), count == 1 ? "launch" : "launches");
+    };
+    std::string groups = total == 1 ? "the one group" : "all " + formatCount(total, "group");
+    if (script && script->checkedCount < script->launchCount)
+        groups = format("{} of {}", formatCount(script->checkedCount), launches(script->launchCount));
+    else if (script)
+        groups = format("{} {}", isWhole() ? "all" : "some groups of", launches(script->launchCount));
+    else if (!isWhole())
+        groups = format("{} of {}", formatCount(coverage.groups.size()), formatCount(total, "group"));
     if (coverage.end == Coverage::End::Halted)
         return findings.empty() ? "not checked"
                                 : formatCount(findings.size(), "finding") + ", and the rest is not checked";
     if (!findings.empty())
         return format("{} in {}", formatCount(findings.size(), "finding"), groups);
-    return coverage.groups.empty()
-               ? "not checked yet"
-               : format("no faults in {}{}", groups, isWhole() ? "" : "; the others are not checked");
+    return !hasCounts() ? "not checked yet"
+                        : format("no faults in {}{}", groups, isWhole() ? "" : "; the others are not checked");
 }
 
 std::string Inspection::coverageText() const
 {
     using End = Coverage::End;
     const std::uint64_t done = coverage.groups.size();
+    if (script) {
+        return format(
+            "it simulated {} of the script's {} launches, {} of them in full, each on the inputs that the device had "
+            "left for it. {}",
+            formatCount(script->checkedCount), formatCount(script->launchCount), formatCount(script->wholeCount),
+            !script->failure.ok() ? "Then: " + script->failure.message
+            : isWhole()
+                ? "Nothing was left out"
+                : "The first from each line of the script and the last come first, and the counts are scaled up");
+    }
     const std::string count = format("{} of {}", formatCount(done), formatCount(launch.space.groupCount(), "group"));
     if (isWhole())
         return format("every one of the {} was simulated, with these inputs",

@@ -15,7 +15,8 @@ struct CheckOptions
     MemoryModel model;
     std::uint64_t groups = 0; ///< How many to simulate; 0 for as many as are quick.
     std::uint64_t memoryCap = usualMemoryCap;
-    std::uint64_t item = 0; ///< For a replay.
+    std::uint64_t item = 0;           ///< For a replay.
+    std::shared_ptr<const Plan> plan; ///< Likewise: one of a script's launches, with its inputs.
 };
 
 /// How much of a launch was simulated.
@@ -38,6 +39,26 @@ struct Authorship
     std::optional<std::uint64_t> groupToTry; ///< One that was not simulated, and whose replay would likely tell.
 };
 
+struct Inspection;
+
+/// A script's launches are checked one by one, each on the inputs that the chosen device has left for it.
+struct ScriptCheck
+{
+    struct Launch
+    {
+        std::uint64_t step = 0; ///< Of the script, from 1.
+        std::string name;       ///< "step 3: jacobi, on line 4"
+        std::shared_ptr<const Inspection> inspection;
+        std::map<std::string, std::uint32_t> objects; ///< The argument for each buffer, by its name in the end.
+    };
+
+    std::vector<Launch> launches; ///< In order: those that were checked, as far as there is room to keep them.
+    std::uint64_t launchCount = 0;
+    std::uint64_t checkedCount = 0;
+    std::uint64_t wholeCount = 0; ///< With every group.
+    Outcome failure;              ///< Of the script on the chosen device, or of the simulator at a launch.
+};
+
 /// What a check has found. Unless every group was simulated, the tally is scaled up to the whole launch, and the
 /// findings are not.
 struct Inspection
@@ -50,10 +71,19 @@ struct Inspection
     std::vector<std::string> notes;
     std::shared_ptr<const Plan> plan;
     std::vector<Diagnostic> buildMessages; ///< The simulator's.
+    /// If there is one, the findings and the tally are those of all its launches, and the rest is in each of them.
+    std::shared_ptr<const ScriptCheck> script;
+
+    const TracedLaunch &launchOf(const Finding &finding) const
+    {
+        return script ? script->launches.at(finding.launch).inspection->launch : launch;
+    }
+    /// With the script's step, if there is one.
+    std::string messageOf(const Finding &finding) const;
 
     bool isWhole() const { return coverage.end == Coverage::End::Whole; }
     /// Whether there is a tally, and nothing says that the groups that it lacks are unlike the others.
-    bool hasCounts() const { return !coverage.groups.empty() && coverage.end != Coverage::End::Halted; }
+    bool hasCounts() const { return (script || !coverage.groups.empty()) && coverage.end != Coverage::End::Halted; }
     LineTally total() const;
     /// Of all patterns: the sectors of global memory, and the passes of local memory.
     std::pair<double, double> memoryCost() const;
@@ -85,5 +115,6 @@ struct Inspection
 
 /// What all `groups` would add up to if those that were not simulated were like the `typical` ones.
 Tally scaledUp(const Tally &simulated, const Tally &typical, std::uint64_t groups);
+Tally scaledBy(Tally tally, double factor);
 
 } // namespace kernelpad

@@ -109,8 +109,18 @@ Json jsonOf(const Inspection &inspection)
                   {"trace_cap_reached", inspection.coverage.end == Coverage::End::MemoryCap
                                             || inspection.coverage.halt.cause == Halt::Cause::Memory},
                   {"message", inspection.coverageText()}}}};
-    for (const Finding &finding : inspection.findings)
-        object["findings"].push_back(jsonOfFinding(finding, inspection.launch));
+    for (const Finding &finding : inspection.findings) {
+        object["findings"].push_back(jsonOfFinding(finding, inspection.launchOf(finding)));
+        if (inspection.script)
+            object["findings"].back()["step"] = inspection.script->launches.at(finding.launch).step;
+    }
+    if (const auto &script = inspection.script) {
+        for (const char *key : {"groups", "simulated", "local"})
+            object["coverage"][key] = nullptr;
+        object["coverage"].update({{"launches", script->launchCount},
+                                   {"launches_checked", script->checkedCount},
+                                   {"launches_complete", script->wholeCount}});
+    }
     if (inspection.hasCounts())
         addCosts(inspection, object);
     return object;

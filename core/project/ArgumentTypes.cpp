@@ -188,4 +188,11 @@ std::string withTypeInFront(std::string_view value, std::string_view type)
     return format("{}{}{}", type, type.empty() || value.starts_with('[') ? "" : " ", value);
 }
 
+std::string withTypeOf(std::string_view old, std::string_view value)
+{
+    std::string_view rest = value;
+    return TypePick::take(rest).text().empty() ? withTypeInFront(value, TypePick::take(old).text())
+                                               : std::string(value);
+}
+
 } // namespace kernelpad

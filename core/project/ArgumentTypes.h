@@ -33,5 +33,7 @@ void checkImageShape(const ArgumentInfo &argument, const Shape &shape, const Dev
 std::vector<std::string> possibleTypes(const ArgumentInfo &argument);
 /// The text of a value with one of those in front, in place of any other.
 std::string withTypeInFront(std::string_view value, std::string_view type);
+/// A new value, with the type of the old one in front unless it has its own.
+std::string withTypeOf(std::string_view old, std::string_view value);
 
 } // namespace kernelpad

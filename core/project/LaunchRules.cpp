@@ -1,220 +1,29 @@
 #include "core/project/LaunchRules.h"
 
+#include "core/data/RangeRules.h"
 #include "core/notation/Expression.h"
 
 namespace kernelpad {
-namespace {
-
-using Sizes = std::vector<std::uint64_t>;
-
-std::string listOf(const Sizes &sizes, std::string_view separator = ", ")
-{
-    return join(textsOf(sizes), separator);
-}
-
-std::string shown(const Sizes &sizes)
-{
-    return listOf(sizes, " × ");
-}
-
-Fix setField(std::string LaunchText::*field, std::string label, const std::string &text)
-{
-    return {std::move(label), [=](Setup &setup) { setup.launch.*field = text; }};
-}
-
-Fix useLocal(const Sizes &local)
-{
-    return setField(&LaunchText::local, "Use local " + shown(local), listOf(local));
-}
-
-Problem refusal(std::string message, std::vector<Fix> fixes = {})
-{
-    return {{Status::Refused, std::move(message)}, std::move(fixes)};
-}
-
-class Rules
-{
-public:
-    Rules(const Plan &plan, const DeviceInfo &device)
-        : m_plan(plan)
-        , m_device(device)
-        , m_global(plan.range.global)
-        , m_local(plan.range.local)
-        , m_groupLimit(std::max<std::uint64_t>(1, std::min(plan.kernel.maxGroupSize, device.maxGroupSize)))
-    {}
-
-    Problem firstBroken() const
-    {
-        for (const auto rule : {&Rules::dimensions, &Rules::extent, &Rules::requiredSize, &Rules::groupSize,
-                                &Rules::divisibility, &Rules::localMemory}) {
-            if (Problem problem = (this->*rule)(); !problem.outcome.ok())
-                return problem;
-        }
-        return {};
-    }
-
-private:
-    /// A local size that is named, such as `TILE, TILE`, is one that the kernel depends on: another would not be a fix.
-    bool isLocalNamed() const { return std::ranges::any_of(m_plan.launch.local, isNameStart); }
-
-    std::uint64_t itemLimit(std::size_t dimension) const
-    {
-        return dimension < m_device.maxItemSizes.size() ? std::max<std::uint64_t>(1, m_device.maxItemSizes[dimension])
-                                                        : 1;
-    }
-
-    /// The legal local size that is nearest below `local`.
-    Sizes legalLocal(Sizes local) const
-    {
-        local.resize(m_global.size(), 1);
-        for (std::size_t d = 0; d < local.size(); ++d)
-            local[d] = std::min(local[d], itemLimit(d));
-        while (productOf(local) > m_groupLimit)
-            *std::max_element(local.rbegin(), local.rend()) /= 2;
-        for (std::size_t d = 0; d < local.size(); ++d) {
-            while (m_global[d] % local[d] != 0)
-                --local[d];
-        }
-        return local;
-    }
-
-    Problem dimensions() const
-    {
-        const std::string count = formatCount(m_global.size(), "dimension");
-        if (m_global.empty() || m_global.size() > 3)
-            return refusal(
-                format("a launch has 1 to 3 dimensions, but global {} has {}", shown(m_global), m_global.size()));
-        if (const auto zero = std::ranges::find(m_global, 0); zero != m_global.end())
-            return refusal(format("global {} has no work-items: each size must be at least 1", shown(m_global)));
-        if (std::ranges::count(m_local, 0) > 0) {
-            return refusal(format("local {} has no work-items: each size must be at least 1", shown(m_local)),
-                           {setField(&LaunchText::local, "Use the default", "")});
-        }
-        if (!m_local.empty() && m_local.size() != m_global.size()) {
-            return refusal(format("global {} has {}, but local {} has {}: use local {}", shown(m_global), count,
-                                  shown(m_local), m_local.size(), shown(legalLocal(m_local))),
-                           {useLocal(legalLocal(m_local))});
-        }
-        if (Sizes offset = m_plan.range.offset; !offset.empty() && offset.size() != m_global.size()) {
-            offset.resize(m_global.size());
-            return refusal(format("global {} has {}, but the offset has {}: use offset {}", shown(m_global), count,
-                                  m_plan.range.offset.size(), listOf(offset)),
-                           {setField(&LaunchText::offset, "Use offset " + listOf(offset), listOf(offset))});
-        }
-        return {};
-    }
-
-    Problem extent() const
-    {
-        const std::uint64_t largest = m_device.addressBits < 64 ? UINT32_MAX : INT64_MAX;
-        const Sizes &offset = m_plan.range.offset;
-        for (std::size_t d = 0; d < offset.size(); ++d) {
-            if (offset[d] + m_global[d] > largest) {
-                return refusal(
-                    format("offset {} plus global {} passes the device's largest id, {}: make either smaller",
-                           offset[d], m_global[d], largest));
-            }
-        }
-        if (productOf(m_global) > largest)
-            return refusal(format("global {} has more than the device's {} work-items: make it smaller",
-                                  shown(m_global), largest));
-        return {};
-    }
-
-    Problem requiredSize() const
-    {
-        Sizes required = m_plan.kernel.requiredGroupSize;
-        Sizes local = m_local;
-        local.resize(3, 1);
-        if (required.empty() || local == required)
-            return {};
-        while (required.size() > m_global.size() && required.back() == 1)
-            required.pop_back();
-        if (required.size() > m_global.size()) {
-            return refusal(format("the kernel's reqd_work_group_size is {}: give the global size {} dimensions too",
-                                  shown(required), required.size()));
-        }
-        return refusal(
-            format("the kernel's reqd_work_group_size is {0}, not {1}: use local {0}", shown(required), shown(m_local)),
-            {useLocal(required)});
-    }
-
-    Problem groupSize() const
-    {
-        const auto refuse = [&](const std::string &rule) {
-            if (isLocalNamed())
-                return refusal(format("{}: make {} at most {}", rule, m_plan.launch.local, shown(legalLocal(m_local))));
-            return refusal(format("{}: use local {}", rule, shown(legalLocal(m_local))),
-                           {useLocal(legalLocal(m_local))});
-        };
-        if (productOf(m_local) > m_groupLimit) {
-            return refuse(format("local {} makes groups of {} work-items, but {} allows at most {}", shown(m_local),
-                                 productOf(m_local),
-                                 m_groupLimit < m_device.maxGroupSize ? "this kernel" : "the device", m_groupLimit));
-        }
-        for (std::size_t d = 0; d < m_local.size(); ++d) {
-            if (m_local[d] > itemLimit(d))
-                return refuse(
-                    format("local {} is over the device's limit of {} in dimension {}", m_local[d], itemLimit(d), d));
-        }
-        return {};
-    }
-
-    Problem divisibility() const
-    {
-        Sizes rounded = m_global;
-        std::vector<std::string> texts = splitList(m_plan.launch.global);
-        const std::vector<std::string> localTexts = splitList(m_plan.launch.local);
-        for (std::size_t d = 0; d < m_local.size(); ++d) {
-            rounded[d] = (m_global[d] + m_local[d] - 1) / m_local[d] * m_local[d];
-            if (rounded[d] != m_global[d]) {
-                const bool literal = texts[d] == std::to_string(m_global[d]);
-                texts[d] = literal ? std::to_string(rounded[d]) : format("round_up({}, {})", texts[d], localTexts[d]);
-            }
-        }
-        if (rounded == m_global)
-            return {};
-        Problem problem = refusal(format("global {} is not a multiple of local {}: use {} with a bounds check",
-                                         shown(m_global), shown(m_local), shown(rounded)),
-                                  {setField(&LaunchText::global, "Use global " + shown(rounded), join(texts, ", "))});
-        if (m_plan.kernel.requiredGroupSize.empty() && !isLocalNamed()) {
-            problem.outcome.message += ", or local " + shown(legalLocal(m_local));
-            problem.fixes.push_back(useLocal(legalLocal(m_local)));
-        }
-        return problem;
-    }
-
-    Problem localMemory() const
-    {
-        auto total = double(m_plan.kernel.localMemory);
-        std::vector<std::string> parts;
-        if (total > 0)
-            parts.push_back(formatBytes(total) + " declared in the kernel");
-        for (const PlannedArgument &argument : m_plan.arguments) {
-            if (argument.problem.ok() && argument.binding == Binding::Local) {
-                const double bytes = double(argument.data.count()) * double(argument.data.type.size);
-                total += bytes;
-                parts.push_back(format("{} for '{}'", formatBytes(bytes), argument.info.name));
-            }
-        }
-        if (total <= double(m_device.localMemory))
-            return {};
-        return refusal(format("a group needs {} of local memory ({}), but the device has {}: use smaller arrays",
-                              formatBytes(total), join(parts, ", "), formatBytes(double(m_device.localMemory))));
-    }
-
-    const Plan &m_plan;
-    const DeviceInfo &m_device;
-    const Sizes &m_global;
-    const Sizes &m_local;
-    std::uint64_t m_groupLimit;
-};
-
-} // namespace
 
 Problem checkLaunch(const Plan &plan, const DeviceInfo &device)
 {
-    return Rules(plan, device).firstBroken();
+    if (plan.script) // The worker checks each of its launches.
+        return {};
+    RangeFacts facts{plan.kernel, plan.range, device, {}, splitList(plan.launch.global), splitList(plan.launch.local)};
+    for (const PlannedArgument &argument : plan.arguments) {
+        if (argument.problem.ok() && argument.binding == Binding::Local)
+            facts.localArguments.emplace_back(argument.info.name,
+                                              double(argument.data.count()) * double(argument.data.type.size));
+    }
+    const RangeProblem found = checkRange(facts);
+    Problem problem{{found.message.empty() ? Status::Ok : Status::Refused, found.message}};
+    for (const RangeProblem::Fix &fix : found.fixes) {
+        constexpr std::array fields{&LaunchText::global, &LaunchText::local, &LaunchText::offset};
+        problem.fixes.push_back({fix.label, [=](Setup &setup) {
+                                     setup.launch.*fields.at(static_cast<std::size_t>(fix.field)) = fix.text;
+                                 }});
+    }
+    return problem;
 }
 
 } // namespace kernelpad

@@ -4,8 +4,7 @@
 
 namespace kernelpad {
 
-/// The first of OpenCL's rules that the plan's launch breaks, with the numbers and the ways out. Drivers answer all of
-/// these with a bare error code.
+/// As checkRange(), with fixes that change the setup.
 Problem checkLaunch(const Plan &plan, const DeviceInfo &device);
 
 } // namespace kernelpad

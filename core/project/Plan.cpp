@@ -1,5 +1,7 @@
 #include "core/project/Plan.h"
 
+#include "core/project/Scripts.h"
+
 #include <algorithm>
 
 namespace kernelpad {
@@ -18,6 +20,8 @@ bool Plan::feedsItself() const
 Launch Plan::toLaunch() const
 {
     Launch result{kernel.name, range};
+    if (script)
+        result.script = *script;
     for (const PlannedArgument &argument : arguments) {
         const bool carriesBytes = argument.binding == Binding::Value || argument.binding == Binding::Buffer;
         const Buffer &data = argument.data;
@@ -27,6 +31,9 @@ Launch Plan::toLaunch() const
         result.arguments.back().sampler = argument.sampler;
         result.arguments.back().isNoInit = argument.noInit;
         result.arguments.back().access = argument.access;
+        result.arguments.back().memory = argument.memory;
+        if (script)
+            result.arguments.back().type = data.type;
         if (argument.imageFormat)
             result.arguments.back().image = {*argument.imageFormat, data.shape, argument.info.isBufferImage()};
     }
@@ -44,6 +51,8 @@ Launch Plan::toLaunch() const
 
 Setup Plan::writtenOut(Setup setup) const
 {
+    if (script)
+        return setup;
     setup.kernel = kernel.name;
     for (const PlannedArgument &argument : arguments) {
         if (argument.problem.ok() && !setup.givesValue(argument.info.name))
@@ -89,6 +98,11 @@ const KernelInfo &Signatures::choose(const std::string &name) const
     if (!kernel->obstacle.empty())
         fail(Status::Refused, "{}", kernel->obstacle);
     return *kernel;
+}
+
+KernelInfo Signatures::subjectOf(const Setup &setup) const
+{
+    return setup.hasScript() ? standInFor(setup, *this) : choose(setup.kernel);
 }
 
 } // namespace kernelpad

@@ -35,8 +35,9 @@ struct PlannedArgument
     std::optional<ImageFormat> imageFormat;
     Sampler sampler;
     Access access = Access::None; ///< If the project restricts it.
-    std::string feed;             ///< The argument whose output is this one's next input, if any.
-    std::string recipe;           ///< Equal for equal values, whatever has been fed in since.
+    MemoryMode memory = MemoryMode::Device;
+    std::string feed;   ///< The argument whose output is this one's next input, if any.
+    std::string recipe; ///< Equal for equal values, whatever has been fed in since.
 
     /// Whether `data` is a buffer's contents.
     bool hasContents() const { return problem.ok() && (binding == Binding::Buffer || binding == Binding::Alias); }
@@ -106,6 +107,8 @@ struct Plan
     std::uint64_t stepSerial = 0;      ///< Of that feedback.
     Workload work;
     Outcome workProblem; ///< It stands in the way of measuring, not of running.
+    /// If there is one, the kernel only stands for it: it has the script's name, and its buffers as arguments.
+    std::shared_ptr<const Script> script;
 
     bool feedsItself() const;
     /// The argument that holds the value: for `&other`, the other one.
@@ -131,6 +134,8 @@ struct Signatures
     std::vector<std::string> names() const;
     /// The kernel of that name, or the only one if the name is empty. Throws if there is no such kernel.
     const KernelInfo &choose(const std::string &name) const;
+    /// That kernel, or what stands for the setup's script.
+    KernelInfo subjectOf(const Setup &setup) const;
 };
 
 struct PlanExtras
@@ -141,6 +146,7 @@ struct PlanExtras
            /// Asked before each buffer is made, with what is being done, such as "filling x".
     std::function<Progress(const std::string &)> progressOf;
     std::function<void(const std::string &argument, BufferPreview)> preview;
+    std::uint64_t stepLimit = Script::noLimit; ///< For a script, which then has no expectations.
 };
 
 /// A fault in a value or in the launch is recorded in the plan, so that the rest can still be shown.

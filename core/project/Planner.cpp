@@ -3,6 +3,7 @@
 #include "core/project/Plan.h"
 #include "core/project/References.h"
 #include "core/project/Resolver.h"
+#include "core/project/Scripts.h"
 
 namespace kernelpad {
 namespace {
@@ -12,12 +13,14 @@ class Planner
 public:
     Planner(const Project &project, const Signatures &program, const DeviceInfo &device, InputCache &cache,
             const std::stop_token &stop, const PlanExtras &extras)
-        : m_setup(project.setup)
+        : m_project(project)
+        , m_setup(project.setup)
         , m_program(program)
         , m_device(device)
         , m_feedback(extras.feedback)
         , m_checkedStep(extras.checkedStep)
-        , m_plan{program.choose(m_setup.kernel)}
+        , m_stepLimit(extras.stepLimit)
+        , m_plan{program.subjectOf(m_setup)}
         , m_use(scanKernel(Outline(program.expandedSource), m_plan.kernel, project.buildOptions().defines))
         , m_resolver({project, m_plan.kernel, m_use, device, cache, stop, extras})
         , m_defaults(m_plan.kernel, m_use, m_setup,
@@ -30,12 +33,12 @@ public:
         m_plan.arguments.resize(arguments.size());
         for (const ArgumentInfo &argument : arguments) {
             if (argument.space != AddressSpace::Local)
-                m_resolver.setDefault(argument.name, m_defaults.value(argument));
+                m_resolver.setDefault(argument.name, m_setup.hasScript() ? "float[1024]" : m_defaults.value(argument));
         }
         m_resolver.admitBuffers();
         // The default launch follows the buffers, and the default for local memory follows the launch.
         resolveArguments(false);
-        const Outcome sizes = attempt([&] { resolveLaunch(); });
+        const Outcome sizes = attempt([&] { m_setup.hasScript() ? resolveScript() : resolveLaunch(); });
         resolveArguments(true);
 
         for (const bool throughOthers : {false, true}) {
@@ -51,7 +54,8 @@ public:
         m_plan.identity += format("{} {}/{}/{}", m_plan.kernel.name, formatShape(range.global),
                                   formatShape(range.local), formatShape(range.offset));
         connectFeeds();
-        resolveExpectations();
+        if (m_stepLimit == Script::noLimit)
+            resolveExpectations();
         m_plan.workProblem = attempt([&] { countWork(); });
         m_plan.files = format("{} {}", std::hash<std::string>()(m_program.expandedSource), m_resolver.fileStamps());
         return std::move(m_plan);
@@ -97,7 +101,7 @@ private:
                     {format("Use {}", type), [=](Setup &setup) { setup.arguments[name].assign(text); }});
             }
         }
-        if (m_setup.arguments.find(name))
+        if (m_setup.arguments.find(name) && !m_setup.hasScript())
             problem.fixes.push_back({"Use the default", [=](Setup &setup) { setup.arguments.erase(name); }});
         note(std::move(problem));
     }
@@ -113,7 +117,7 @@ private:
             const Resolver::Resolved &resolved = m_resolver.resolve(argument);
             m_plan.arguments[index] = resolved.argument;
             m_plan.identity += resolved.argument.recipe + "\n";
-            if (resolved.argument.hasContents())
+            if (resolved.argument.hasContents() && !m_setup.hasScript())
                 warnIfShort(m_plan.arguments[index]);
         }
     }
@@ -128,6 +132,19 @@ private:
                                           formatCount(argument.data.count(), "element"), length, formatCount(needed));
             }
         });
+    }
+
+    void resolveScript()
+    {
+        Script script{m_project.scriptPath()};
+        const Outcome outcome = attempt([&] { script = scriptOf(m_project, m_program, m_resolver); });
+        script.stepLimit = m_stepLimit;
+        m_plan.identity += format("{} {} {}\n", script.seed, script.stepLimit, script.text);
+        for (const Script::Parameter &parameter : script.parameters)
+            m_plan.identity += format("{}={}\n", parameter.name, parameter.text);
+        m_plan.script = std::make_shared<const Script>(std::move(script));
+        if (!outcome.ok())
+            throw Error(outcome);
     }
 
     void resolveLaunch()
@@ -259,7 +276,12 @@ private:
             const Outcome outcome = attempt([&] {
                 if (argument != m_plan.arguments.end() && argument->problem.ok()) {
                     resolveExpectation(*argument, entry.second);
-                } else if (std::ranges::none_of(m_program.kernels, [&](const KernelInfo &k) { return k.find(name); })) {
+                } else if (m_plan.script && argument == m_plan.arguments.end()) {
+                    fail(Status::BadInput, "the script has no buffer of that name{}",
+                         suggestion(name, m_plan.kernel.argumentNames()));
+                } else if (!m_plan.script && std::ranges::none_of(m_program.kernels, [&](const KernelInfo &k) {
+                               return k.find(name);
+                           })) {
                     // Passing over it would let a misspelt name pass every run.
                     fail(Status::BadInput, "no kernel has an argument of that name{}",
                          suggestion(name, m_plan.kernel.argumentNames()));
@@ -274,11 +296,13 @@ private:
         }
     }
 
+    const Project &m_project;
     const Setup &m_setup;
     const Signatures &m_program;
     const DeviceInfo &m_device;
     const Feedback &m_feedback;
     std::uint64_t m_checkedStep;
+    std::uint64_t m_stepLimit;
     Plan m_plan;
     KernelUse m_use;
     Resolver m_resolver;

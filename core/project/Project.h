@@ -33,6 +33,7 @@ struct ArgumentValue
     std::string view;                        ///< How the window first shows it, such as "image".
 
     std::string access; ///< "read_only" or "write_only", which Check holds the kernel to.
+    std::string memory; ///< "pinned" or "shared"; otherwise the device's.
 
     /// False if only settings are given, and the value is left to its default.
     bool hasValue() const { return !value.empty() || *this == ArgumentValue(); }
@@ -112,6 +113,11 @@ struct Setup
     BenchText bench;
     TuneText tune;
     NamedList<std::string> sweep; ///< The values to try for each name.
+    /// The file of the script that takes the place of the launch, if there is one. `arguments` are then its buffers.
+    std::string host;
+    std::string script; ///< That file's text.
+
+    bool hasScript() const { return !host.empty(); }
 
     /// Without what only measuring and tuning read.
     Setup forRunning() const;
@@ -134,9 +140,11 @@ struct Project
     std::string fileText; ///< The project file as it was read, for the comments and keys that Setup does not hold.
 
     std::shared_ptr<const SimFile> sim; ///< The file that it was opened from, until its arguments are in the setup.
+    Encoding scriptEncoding = Encoding::Utf8;
 
     /// Where relative paths start.
     std::filesystem::path folder() const { return (path.empty() ? sourcePath : path).parent_path(); }
+    std::filesystem::path scriptPath() const { return folder() / setup.host; }
     BuildOptions buildOptions() const;
 };
 

@@ -85,6 +85,12 @@ OpenedProject openProject(const fs::path &path)
         opened.warnings = std::move(parsed.warnings);
     }
     project.source = TextFile::read(project.sourcePath, maxSourceBytes);
+    if (project.setup.hasScript()) {
+        TextFile script =
+            within("the host script", [&] { return TextFile::read(project.scriptPath(), maxSourceBytes); });
+        project.setup.script = std::move(script.text);
+        project.scriptEncoding = script.encoding;
+    }
     return opened;
 }
 
@@ -103,6 +109,8 @@ Project movedTo(Project project, const fs::path &path)
     const Project old = project;
     project.path = isProjectPath(path) ? path : fs::path();
     project.sourcePath = sourcePathAt(old, path);
+    if (project.setup.hasScript() && (project.sourcePath != old.sourcePath || !old.sourcePath.has_parent_path()))
+        project.setup.host = path.filename().replace_extension(".lua");
     if (absoluteFolder(old.folder()) != absoluteFolder(project.folder()))
         rebaseSetup(old, project);
     const fs::path headers = old.sourcePath.parent_path();
@@ -114,7 +122,7 @@ Project movedTo(Project project, const fs::path &path)
     return project;
 }
 
-void saveProject(const Project &project, bool withSource)
+void saveProject(const Project &project, bool withSource, bool withScript)
 {
     std::optional<StagedFile> projectFile;
     if (!project.path.empty()) {
@@ -126,8 +134,13 @@ void saveProject(const Project &project, bool withSource)
         const fs::path source = project.sourcePath.lexically_proximate(project.folder());
         projectFile.emplace(project.path, writeSetup(project.setup, source, project.fileText));
     }
+    std::optional<StagedFile> script;
+    if (withScript && projectFile && project.setup.hasScript())
+        script.emplace(project.scriptPath(), TextFile{project.setup.script, project.scriptEncoding}.encode());
     if (withSource)
         StagedFile(project.sourcePath, project.source.encode()).commit();
+    if (script)
+        script->commit();
     if (projectFile)
         projectFile->commit();
 }

@@ -26,8 +26,8 @@ std::filesystem::path sourcePathAt(const Project &project, const std::filesystem
 /// are changed so that they still lead to the same files.
 Project movedTo(Project project, const std::filesystem::path &path);
 
-/// Writes the source and, if there is one, the project file. Neither is replaced until both are on disk, and a broken
-/// project file never is.
-void saveProject(const Project &project, bool withSource = true);
+/// Writes the source and, if there are some, the project file and its script. None is replaced until all are on disk,
+/// and a broken project file never is.
+void saveProject(const Project &project, bool withSource = true, bool withScript = true);
 
 } // namespace kernelpad

@@ -49,12 +49,15 @@ Plan planOtherKernel(const ReferenceValue &value, const Plan &plan, const Setup 
     planLaunch(other, value, plan, resolver);
     for (const ArgumentInfo &info : other.kernel.arguments) {
         const PlannedArgument *same = plan.find(info.name);
-        if (same && !takesTheSame(same->info, info))
+        if (same
+            && !(plan.script && info.isBuffer() ? info.element() == same->data.type : takesTheSame(same->info, info)))
             fail(Status::BadInput, "{} takes '{}' as {}, and {} as {}", value.kernel, info.name, info.declaration(),
-                 plan.kernel.name, same->info.declaration());
+                 plan.kernel.name, plan.script ? same->data.type.name : same->info.declaration());
         if (!same && info.space == AddressSpace::Local)
             resolver.setDefault(info.name,
                                 Defaults::localMemory(other.launch.local == "auto" ? "" : other.launch.local));
+        else if (!same && plan.script && (setup.parameters.find(info.name) || setup.defines.find(info.name)))
+            resolver.setDefault(info.name, info.name);
         else if (!same && !setup.arguments.find(info.name))
             fail(Status::BadInput, "{} has no value for its argument '{}': name it as {} does, or give it one",
                  value.kernel, info.name, plan.kernel.name);
@@ -78,6 +81,7 @@ Reference planReference(const ReferenceValue &value, const std::string &buffer, 
         fail(Status::BadInput, "{} is the kernel that runs, and would only be compared with itself", value.kernel);
     Plan other = value.kernel.empty() ? Plan{plan.kernel, plan.arguments, plan.launch, plan.range}
                                       : planOtherKernel(value, plan, setup, program, resolver);
+    other.script = value.kernel.empty() ? plan.script : nullptr;
     if (const PlannedArgument *output = other.find(buffer); !output || !output->info.isWritable())
         fail(Status::BadInput, "{} has no argument '{}' that it can write", other.kernel.name, buffer);
     if (const Problem problem = checkLaunch(other, device); !problem.outcome.ok()) {

@@ -22,6 +22,23 @@ std::uint64_t bytesOf(const ElementType &type, const Shape &shape)
     return productOf({productOf(shape), type.size});
 }
 
+/// What is not understood is only noted, since format 1 lets a file hold anything under a key that a release lacks.
+void adoptSettings(const ArgumentValue &given, PlannedArgument &argument)
+{
+    if (isOneOf(given.access, "read_only write_only"))
+        argument.access = given.access == "read_only" ? Access::Read : Access::Write;
+    else if (!given.access.empty())
+        argument.notes.push_back(
+            format("access = '{}' has no effect: it is read_only or write_only", shortened(given.access)));
+    if (const auto *mode = std::ranges::find(memoryModeNames, given.memory);
+        mode != memoryModeNames.end() && !argument.info.isImage())
+        argument.memory = static_cast<MemoryMode>(mode - memoryModeNames.begin());
+    else if (!given.memory.empty())
+        argument.notes.push_back(
+            format("memory = '{}' has no effect: it is device, pinned or shared, and not for an image",
+                   shortened(given.memory)));
+}
+
 void adopt(ChosenType chosen, PlannedArgument &argument)
 {
     argument.data.type = std::move(chosen.type);
@@ -159,6 +176,9 @@ void Resolver::bindMemory(Resolved &resolved)
     PlannedArgument &argument = resolved.argument;
     const ArgumentInfo &info = argument.info;
     const BufferValue value = BufferValue::parse(argument.text);
+    if (m_setup.hasScript() && !info.isImage()
+        && (value.pick().text().empty() || value.form == Form::Null || value.form == Form::Alias))
+        fail(Status::BadInput, "a script's buffer has a type in front and values of its own, as in float[n] rand()");
     if (info.space == AddressSpace::Local) {
         if (value.form != Form::Zeros)
             fail(Status::BadInput, "local memory takes only a size in brackets, such as [256]; the kernel fills it");
@@ -190,13 +210,11 @@ void Resolver::bindMemory(Resolved &resolved)
         argument.data = std::move(input.buffer);
         argument.notes.insert(argument.notes.end(), input.notes.begin(), input.notes.end());
         argument.noInit = value.form == Form::NoInit;
-        if (const ArgumentValue *given = m_setup.arguments.find(info.name);
-            given && isOneOf(given->access, "read_only write_only"))
-            argument.access = given->access == "read_only" ? Access::Read : Access::Write;
-        else if (given && !given->access.empty())
-            argument.notes.push_back(
-                format("access = '{}' has no effect: it is read_only or write_only", shortened(given->access)));
-        resolved.key = format("buffer {} {}", input.serial, argument.imageFormat ? argument.imageFormat->text() : "");
+        if (const ArgumentValue *given = m_setup.arguments.find(info.name))
+            adoptSettings(*given, argument);
+        resolved.key = format("buffer {} {}", input.serial,
+                              argument.imageFormat ? argument.imageFormat->text()
+                                                   : memoryModeNames.at(static_cast<std::size_t>(argument.memory)));
     }
 }
 
@@ -305,7 +323,7 @@ InputCache::Input Resolver::expected(const PlannedArgument &argument, const std:
         fail(Status::BadInput, "'{}' gives no values to compare with", text);
     const std::uint64_t count = argument.data.count();
     const auto admit = [&](std::uint64_t bytes) {
-        if (bytes / argument.data.type.size != count) {
+        if (bytes / argument.data.type.size != count && !m_setup.hasScript()) { // A script may resize it.
             fail(Status::BadInput, "it has {}, but '{}' has {}{}",
                  formatCount(bytes / argument.data.type.size, "element"), name, formatCount(count),
                  value.form == Form::List && bytes == argument.data.type.size

@@ -28,9 +28,15 @@ public:
     ParsedSetup run(const toml::table &root)
     {
         checkFormat(root);
-        warnOfUnknownKeys(root, format("{} {}", knownKeys, studyTables));
-        if (root.contains("host"))
-            reject(*root.get("host"), "host scripts are not supported");
+        m_result.setup.host = text(root, "host");
+        const bool hasScript = m_result.setup.hasScript();
+        warnOfUnknownKeys(root, format("{} {}{}", knownKeys, studyTables, hasScript ? " buffers" : ""));
+        for (const char *key : {"args", "global", "local", "offset"}) {
+            if (hasScript && root.contains(key))
+                m_result.warnings.push_back(diagnosticAt(
+                    m_path, root.get(key)->source(), Severity::Warning,
+                    format("'{}' has no effect beside a host script, which takes [params] and [buffers]", key)));
+        }
         m_result.source = text(root, "source");
         if (m_result.source.empty())
             reject(root, "'source' is missing: it names the kernel's file, as in source = \"saxpy.cl\"");
@@ -52,7 +58,7 @@ public:
             setup.defines[name] = value(*node, name);
         for (const auto &[name, node] : entries(root, "params"))
             setup.parameters[name] = value(*node, name);
-        for (const auto &[name, node] : entries(root, "args"))
+        for (const auto &[name, node] : entries(root, hasScript ? "buffers" : "args"))
             setup.arguments[name] = argument(*node, name);
         for (const auto &[name, node] : entries(root, "expect"))
             setup.expectations[name] = expectation(*node, name);
@@ -170,7 +176,7 @@ private:
             return isOneOf(key, knownInside) && longForm->contains(key);
         };
         if (!longForm->contains("value")
-            && std::ranges::none_of(std::array{"format", "feed", "range", "view", "access"}, isSetting))
+            && std::ranges::none_of(std::array{"format", "feed", "range", "view", "access", "memory"}, isSetting))
             reject(node, format("'{}' has no 'value'", name));
         warnOfUnknownKeys(*longForm, knownInside);
         return longForm->contains("value") ? value(*longForm->get("value"), name) : "";
@@ -195,6 +201,7 @@ private:
         result.range = setting("range");
         result.view = setting("view");
         result.access = setting("access");
+        result.memory = setting("memory");
         for (const auto &[key, edit] : entries(*node.as_table(), "edits")) {
             const auto target = EditTarget::parse(key);
             if (!target)

@@ -99,7 +99,8 @@ std::string spellEntry(const ArgumentValue &argument, const toml::table *previou
                                        {"feed", &argument.feed},
                                        {"range", &argument.range},
                                        {"view", &argument.view},
-                                       {"access", &argument.access}}) {
+                                       {"access", &argument.access},
+                                       {"memory", &argument.memory}}) {
         const toml::node *old = previous ? previous->get(key) : nullptr;
         if (!setting->empty() || (old && !old->is_string()))
             pairs.push_back(pair(key, setting->empty() ? spell(*old) : quote(*setting)));
@@ -148,6 +149,7 @@ public:
         key("title", text(setup.title));
         key("description", text(setup.description));
         key("source", text(source));
+        key("host", text(setup.host));
         key("kernel", text(setup.kernel));
         key("global", spellList(splitList(setup.launch.global), spellValue));
         key("local", spellList(splitList(setup.launch.local), spellValue));
@@ -160,12 +162,16 @@ public:
                                                                     {"sweep", spelled("sweep", setup.sweep, true)}};
         for (const auto &[name, node] : inFileOrder(m_previous)) {
             const bool isSection = studies.contains(name) && (node->is_table() || !studies.at(name).empty());
-            if (!isOneOf(name, knownKeys) && !isSection)
+            // The table that was not read stays. The one that was is now the arguments, under either name.
+            const bool isKnown = name == "args"      ? !m_previous.contains("host") || !setup.hasScript()
+                                 : name == "buffers" ? m_previous.contains("host") || setup.hasScript()
+                                                     : isOneOf(name, knownKeys);
+            if (!isKnown && !isSection)
                 key(name, spell(*node));
         }
         section("defines", setup.defines);
         section("params", setup.parameters);
-        section("args", setup.arguments);
+        section(setup.hasScript() ? "buffers" : "args", setup.arguments);
         section("expect", setup.expectations);
         for (const std::string &name : splitWords(studyTables))
             spelledSection(name, studies.at(name));

@@ -12,8 +12,8 @@
 namespace kernelpad {
 
 constexpr std::string_view knownKeys =
-    "format title description source kernel global local offset options include seed defines params args expect";
-constexpr std::string_view knownArgumentKeys = "value edits format feed range view access";
+    "format title description source host kernel global local offset options include seed defines params args expect";
+constexpr std::string_view knownArgumentKeys = "value edits format feed range view access memory";
 constexpr std::string_view knownExpectationKeys = "value rtol atol ulp";
 
 /// A release without these tables let a file hold anything under their names, so what does not fit them is kept.

@@ -91,6 +91,13 @@ struct ContinueTrace
     TraceOrder order;
 };
 
+/// Compiles a host script without running it. Answered with ScriptParsed.
+struct ParseScript
+{
+    std::string path;
+    std::string text;
+};
+
 /// Asks which of these macros the device's compiler defines. Answered with Macros.
 struct ProbeMacros
 {
@@ -142,6 +149,14 @@ struct Ran
     Clock clock = Clock::Device;
     std::vector<BytesPtr> outputs; ///< By argument, null where the input still holds; or none at all.
     Timeline timeline;             ///< Of the last sample.
+    ScriptLog log;                 ///< Likewise, if it is a script's. Its `outputs` arrive by buffer, not by name.
+    std::vector<BytesPtr>
+        buffers; ///< Where the engine keeps those, once it has put `outputs` in the order of the names.
+};
+
+struct ScriptParsed
+{
+    std::vector<Diagnostic> diagnostics;
 };
 
 struct Times
@@ -184,15 +199,16 @@ struct Failed
 {
     Status status = Status::Crashed;
     std::string message;
+    std::vector<Diagnostic> diagnostics;
 };
 
 /// A message's position here is its number on the wire.
 using Message = std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat,
                              Release, Ran, Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect,
-                             Inspected, BeginTrace, ContinueTrace, TraceRound>;
+                             Inspected, BeginTrace, ContinueTrace, TraceRound, ParseScript, ScriptParsed>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 4;
+constexpr std::uint32_t version = 5;
 
 /// Everything but the blocks of bytes, which travel beside it.
 std::vector<std::uint8_t> encode(const Message &message);

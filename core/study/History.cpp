@@ -34,15 +34,18 @@ bool isAlike(const Version &a, const Version &b)
     Setup setup = a.setup.forRunning();
     if (a.setup.kernel.empty() || b.setup.kernel.empty())
         setup.kernel = b.setup.kernel;
-    return a.source == b.source && writeSetup(setup, "") == writeSetup(b.setup.forRunning(), "");
+    return a.source == b.source && a.setup.script == b.setup.script
+           && writeSetup(setup, "") == writeSetup(b.setup.forRunning(), "");
 }
 
 Version versionFrom(const Json &entry)
 {
+    Setup setup = readSetup(entry.at("project").get<std::string>(), "a version's project").setup;
+    setup.script = entry.value("script", "");
     return {numberFrom(entry.at("number")),
             entry.at("time"),
             entry.at("source"),
-            readSetup(entry.at("project").get<std::string>(), "a version's project").setup,
+            std::move(setup),
             {entry.at("expanded_source"), entry.at("options")},
             entry.at("device"),
             entry.at("kernel"),
@@ -57,17 +60,20 @@ Version versionFrom(const Json &entry)
 
 Json jsonOf(const Version &version)
 {
-    return {{"number", version.number},
-            {"time", version.time},
-            {"device", version.device},
-            {"kernel", version.kernel},
-            {"timing", jsonOf(version.timing)},
-            {"throughput", jsonOf(version.work, version.timing.time.median)},
-            {"cache", version.isCold ? "cold" : "warm"},
-            {"output", jsonOf(version.correctness)},
-            {"comparison", version.contest ? jsonOf(*version.contest) : Json()},
-            {"source", version.source},
-            {"project", writeSetup(version.setup, "version.cl")}};
+    Json object{{"number", version.number},
+                {"time", version.time},
+                {"device", version.device},
+                {"kernel", version.kernel},
+                {"timing", jsonOf(version.timing)},
+                {"throughput", jsonOf(version.work, version.timing.time.median)},
+                {"cache", version.isCold ? "cold" : "warm"},
+                {"output", jsonOf(version.correctness)},
+                {"comparison", version.contest ? jsonOf(*version.contest) : Json()},
+                {"source", version.source},
+                {"project", writeSetup(version.setup, "version.cl")}};
+    if (version.setup.hasScript())
+        object["script"] = version.setup.script;
+    return object;
 }
 
 std::string Version::changesSince(const Version *earlier) const
@@ -81,6 +87,7 @@ std::string Version::changesSince(const Version *earlier) const
             parts.push_back(shortened(text, 40));
     };
     note(source != earlier->source, "source");
+    note(setup.script != old.script, "script");
     note(kernel != earlier->kernel && !kernel.empty() && !earlier->kernel.empty(), "kernel " + kernel);
     for (const auto list : {&Setup::defines, &Setup::parameters}) {
         for (const auto &[name, value] : setup.*list)
@@ -102,6 +109,8 @@ Project Version::restoredIn(Project project) const
 {
     const Setup current = std::exchange(project.setup, setup);
     project.source.text = source;
+    if (current.hasScript() && setup.hasScript())
+        project.setup.host = current.host;
     project.setup.bench = current.bench;
     project.setup.bench.bytes = setup.bench.bytes;
     project.setup.bench.flops = setup.bench.flops;
@@ -196,7 +205,8 @@ int History::record(const Profile &profile)
                     profile.work,
                     profile.isCold,
                     profile.correctness()};
-    version.setup.kernel = version.kernel;
+    if (!version.setup.hasScript())
+        version.setup.kernel = version.kernel;
     if (const auto contest = std::ranges::find(profile.contests, baseline, &Contest::version);
         baseline && contest != profile.contests.end())
         version.contest = *contest;

@@ -29,7 +29,7 @@ Journal::Journal(const Project &project, const DeviceInfo &device, std::string_v
     setup.tune.budget = setup.title = setup.description = setup.bench.vary = setup.bench.against = {};
     const ProgramSource program = expand(project.source.text, project.sourcePath, project.buildOptions()).program;
     m_key = join({identityOf(device), fileStamp(executablePath()), std::string(limits), writeSetup(setup, ""),
-                  program.options, program.text},
+                  program.options, program.text, setup.script},
                  "\n");
     for (const auto &[name, argument] : setup.arguments)
         m_key += stampOf(argument.value, project.folder());

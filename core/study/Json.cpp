@@ -34,6 +34,12 @@ Json jsonOf(const Timeline &timeline)
                             {"submitted_ns", command.submitted},
                             {"start_ns", command.start},
                             {"end_ns", command.end}});
+        if (command.memory != MemoryMode::Device)
+            commands.back()["memory"] = memoryModeNames.at(static_cast<std::size_t>(command.memory));
+        if (command.line > 0)
+            commands.back()["line"] = command.line;
+        if (command.count > 1)
+            commands.back().update({{"count", command.count}, {"busy_ns", command.busy}});
     }
     return commands;
 }
@@ -183,6 +189,19 @@ Json jsonOf(const KernelInfo &kernel, const ResourceUse &resources)
             {"spill_loads", told(resources.spillLoads)}};
 }
 
+Json jsonOfTotals(const Timeline &timeline)
+{
+    Json totals = Json::array();
+    for (const Command &total : totalsOf(timeline))
+        totals.push_back({{"kind", total.kindName()},
+                          {"name", total.name},
+                          {"count", total.count},
+                          {"time_ns", total.duration()},
+                          {"bytes", total.bytes},
+                          {"memory", memoryModeNames.at(static_cast<std::size_t>(total.memory))}});
+    return totals;
+}
+
 Json jsonOf(const Profile &profile)
 {
     Json object{{"kernel", profile.kernel.name}, {"timing", jsonOf(profile.timing)}};
@@ -193,6 +212,7 @@ Json jsonOf(const Profile &profile)
     object["throughput"] = jsonOf(profile.work, profile.timing.time.median);
     object["output"] = jsonOf(profile.correctness());
     object["timeline"] = {{"first", jsonOf(profile.firstRun)}, {"steady", jsonOf(profile.steadyRun)}};
+    object["totals"] = jsonOfTotals(profile.steadyRun);
     object["comparisons"] = Json::array();
     for (const Contest &contest : profile.contests)
         object["comparisons"].push_back(jsonOf(contest));
@@ -267,7 +287,8 @@ std::string chromeTraceOf(const std::vector<std::pair<std::string, Timeline>> &r
         for (const Command &command : timeline) {
             slice("queued", command, 2 * process + 1, command.queued, command.submitted);
             slice("submitted", command, 2 * process + 1, command.submitted, command.start);
-            slice(format("{} {}", command.kindName(), command.name), command, 2 * process, command.start, command.end);
+            slice(command.count > 1 ? format("{} × {}", command.label(), formatCount(command.count)) : command.label(),
+                  command, 2 * process, command.start, command.end);
         }
         origin += timeline.empty() ? 0 : timeline.back().end;
     }

@@ -15,6 +15,7 @@ Json jsonOf(const Check &check);
 Json jsonOf(const Contest &contest);
 Json jsonOf(const Ceilings &ceilings);
 Json jsonOf(const KernelInfo &kernel, const ResourceUse &resources);
+Json jsonOfTotals(const Timeline &timeline);
 Json jsonOf(const Profile &profile);
 Json jsonOf(const Scaling &scaling);
 Json jsonOf(const Tuning &tuning);

@@ -167,7 +167,7 @@ bool Axis::isUsedIn(const Project &project) const
 {
     Setup others = project.setup.forRunning();
     others.defines = others.parameters = {};
-    std::string text = ownSourceOf(project) + writeSetup(others, "");
+    std::string text = ownSourceOf(project) + writeSetup(others, "") + others.script;
     for (const auto *list : {&project.setup.defines, &project.setup.parameters}) {
         for (const auto &[other, value] : *list)
             text += " " + value;
@@ -177,6 +177,8 @@ bool Axis::isUsedIn(const Project &project) const
 
 void Axis::checkOverridable(const Project &project, const KernelInfo *kernel) const
 {
+    if (isLocal() && project.setup.hasScript())
+        fail(Status::BadInput, "the script gives each launch its local size: make that a parameter, and vary it");
     Setup setup = project.setup;
     setup.defines.erase(name);
     apply(values.front(), setup, kernel);

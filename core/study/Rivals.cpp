@@ -10,6 +10,8 @@ Rival otherRun(const ReferenceValue &value, const Project &project)
 {
     Rival rival{value.device.empty() ? "kernel " + value.kernel : "device " + value.device, project, value.device};
     Setup &setup = rival.project.setup;
+    if (!value.kernel.empty() && setup.hasScript())
+        fail(Status::BadInput, "a script is compared with another project, version or device, not with one kernel");
     if (!value.kernel.empty())
         setup.kernel = value.kernel;
     if (!value.global.empty())

@@ -113,6 +113,8 @@ Space Space::of(const Setup &setup)
 
 Space Space::automatic(const Plan &plan, const Setup &setup, const DeviceInfo &device)
 {
+    if (plan.script)
+        fail(Status::BadInput, "a script has no one local size to search: name the parameters or defines to sweep");
     const std::uint64_t limit =
         std::clamp<std::uint64_t>(std::min(plan.kernel.maxGroupSize, device.maxGroupSize), 1, 1024);
     const std::vector<std::string> texts = splitList(plan.launch.local);

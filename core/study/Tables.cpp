@@ -80,11 +80,13 @@ std::string csvOf(const SampleHistory &history)
 
 std::string csvOf(const std::vector<std::pair<std::string, Timeline>> &runs)
 {
-    std::vector<Row> rows{{"run", "kind", "name", "bytes", "queued_ns", "submitted_ns", "start_ns", "end_ns"}};
+    std::vector<Row> rows{
+        {"run", "kind", "name", "bytes", "queued_ns", "submitted_ns", "start_ns", "end_ns", "count", "busy_ns"}};
     for (const auto &[name, timeline] : runs) {
         for (const Command &command : timeline)
             rows.push_back(Row{name, command.kindName(), command.name}
-                           + textsOf({command.bytes, command.queued, command.submitted, command.start, command.end}));
+                           + textsOf({command.bytes, command.queued, command.submitted, command.start, command.end,
+                                      command.count, command.duration()}));
     }
     return csvOf(rows);
 }

@@ -1,12 +1,14 @@
 #include "core/worker/Server.h"
 
 #include "core/device/Drivers.h"
-#include "core/device/Execution.h"
+#include "core/device/KernelExecution.h"
 #include "core/device/MachineCode.h"
 #include "core/device/Macros.h"
 #include "core/device/Program.h"
 #include "core/device/ThreadPins.h"
 #include "core/protocol/WorkerProcess.h"
+#include "core/script/Interpreter.h"
+#include "core/script/ScriptExecution.h"
 #include "core/worker/Listing.h"
 #include "core/worker/Monitor.h"
 
@@ -52,7 +54,7 @@ private:
             }
         });
         m_monitor.endRun();
-        return outcome.ok() ? reply : Failed{outcome.status, outcome.message};
+        return outcome.ok() ? reply : Failed{outcome.status, outcome.message, outcome.diagnostics};
     }
 
     /// Any message that has no overload below converts to this.
@@ -90,6 +92,8 @@ private:
         return {m_program.error, m_program.log, m_program.kernels, hostNanoseconds() - start};
     }
 
+    static ScriptParsed serve(const ParseScript &request) { return {script::parse(request.path, request.text)}; }
+
     Macros serve(const ProbeMacros &request)
     {
         const auto defined = definedMacros(device(), request.names, request.options);
@@ -108,7 +112,12 @@ private:
     {
         m_pins.setPinned(false);
         m_executions.erase(0);
-        m_executions[request.slot] = std::make_unique<Execution>(device(), m_program, request.launch, m_shared);
+        if (request.launch.script.exists())
+            m_executions[request.slot] =
+                std::make_unique<ScriptExecution>(device(), m_program, request.launch, m_shared);
+        else
+            m_executions[request.slot] =
+                std::make_unique<KernelExecution>(device(), m_program, request.launch, m_shared);
         Ran reply = sample(kept(request.slot), 0, request.quiet, true);
         if (request.slot != 0)
             kept(request.slot).learnChanges(reply.outputs);
@@ -143,7 +152,7 @@ private:
     {
         m_executions.erase(0);
         tracer().begin(request.launch, request.options);
-        m_executions[0] = std::make_unique<Execution>(device(), m_program, request.launch, m_shared);
+        m_executions[0] = std::make_unique<KernelExecution>(device(), m_program, request.launch, m_shared);
         kept(0).upload();
         return {};
     }
@@ -166,16 +175,17 @@ private:
 
     Ran sample(Execution &execution, std::uint64_t nanoseconds, bool quiet, bool wantOutputs)
     {
-        Ran reply{.clock = device().clock()};
+        Ran reply{.clock = execution.clock()};
         repeat(execution, nanoseconds, quiet, [&] { reply.samples.push_back(execution.run()); });
         reply.timeline = execution.timeline();
+        reply.log = execution.scriptLog();
         if (wantOutputs)
             reply.outputs = execution.takeOutputs();
         return reply;
     }
 
     /// Launches under the monitor's watch until the time is up, and at least once.
-    void repeat(const Execution &execution, std::uint64_t nanoseconds, bool quiet, const std::function<void()> &launch)
+    void repeat(Execution &execution, std::uint64_t nanoseconds, bool quiet, const std::function<void()> &launch)
     {
         m_monitor.beginRun(std::bind_front(&Execution::explainFault, &execution), quiet);
         const std::uint64_t end = hostNanoseconds() + nanoseconds;

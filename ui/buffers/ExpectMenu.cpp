@@ -1,6 +1,6 @@
 #include "ui/buffers/ExpectMenu.h"
 
-#include "core/engine/DeviceChoice.h"
+#include "core/data/DeviceChoice.h"
 #include "core/project/Pins.h"
 #include "ui/buffers/DataFiles.h"
 #include "ui/common/Strings.h"

@@ -89,9 +89,7 @@ void FillMenu::change(const QString &label, const std::function<void(ArgumentVal
 
 void FillMenu::setValue(const std::string &value)
 {
-    change(tr("the fill of %1"), [&](ArgumentValue &given) {
-        given.assign(typeInFront(value).empty() ? withTypeInFront(value, typeInFront(given.value)) : value);
-    });
+    change(tr("the fill of %1"), [&](ArgumentValue &given) { given.assign(withTypeOf(given.value, value)); });
     emit filled();
 }
 

@@ -23,6 +23,7 @@ ChartView::ChartView(const QString &name, const QString &description, QWidget *p
     setAccessibleName(description);
     makeColumn(this)->addWidget(m_plot);
     m_plot->setLocale(QLocale::c());
+    m_plot->setMinimumSize(1, 1); // It complains of no room at all, as it has for a moment when its panel comes back.
     m_plot->setAutoAddPlottableToLegend(false);
     m_plot->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     m_plot->axisRect()->setMinimumMargins({0, 10, 24, 0});

@@ -1,6 +1,6 @@
 #include "ui/devices/DevicePage.h"
 
-#include "core/engine/DeviceChoice.h"
+#include "core/data/DeviceChoice.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Theme.h"
 #include "ui/document/Workbench.h"

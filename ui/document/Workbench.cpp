@@ -1,6 +1,6 @@
 #include "ui/document/Workbench.h"
 
-#include "core/engine/DeviceChoice.h"
+#include "core/data/DeviceChoice.h"
 
 namespace kernelpad {
 namespace {

@@ -12,6 +12,7 @@ Chart::Chart(const QString &name, QWidget *parent)
     setObjectName(name);
     makeColumn(this)->addWidget(m_plot);
     m_plot->setLocale(QLocale::c());
+    m_plot->setMinimumSize(1, 1); // It complains of no room at all, as it has for a moment when its panel comes back.
     m_plot->axisRect()->setMinimumMargins({0, 10, 24, 0});
     for (QCPAxis *axis : {m_plot->xAxis, m_plot->yAxis}) {
         axis->setNumberFormat(QStringLiteral("g"));

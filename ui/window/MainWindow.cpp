@@ -1,6 +1,6 @@
 #include "ui/window/MainWindow.h"
 
-#include "core/engine/DeviceChoice.h"
+#include "core/data/DeviceChoice.h"
 #include "core/formats/DataFile.h"
 #include "ui/arguments/ArgumentsPage.h"
 #include "ui/arguments/OptionsPage.h"

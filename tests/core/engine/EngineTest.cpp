@@ -1,5 +1,5 @@
 #include "core/engine/Engine.h"
-#include "core/engine/DeviceChoice.h"
+#include "core/data/DeviceChoice.h"
 #include "core/protocol/WorkerProcess.h"
 #include "tests/support/Support.h"
 
@@ -7,7 +7,6 @@
 #include <QDeadlineTimer>
 #include <QThread>
 #include <gmock/gmock.h>
-
 #include <unistd.h>
 
 #include <csignal>

@@ -1,4 +1,4 @@
-#include "core/engine/DeviceChoice.h"
+#include "core/data/DeviceChoice.h"
 
 #include "core/base/Outcome.h"
 

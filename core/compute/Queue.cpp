@@ -1,0 +1,354 @@
+// Calls, and commands that are only queued.
+
+#include "core/compute/State.h"
+#include "core/data/RangeRules.h"
+#include "core/device/Launching.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace kernelpad::compute {
+namespace detail {
+namespace {
+
+using Kind = Argument::Kind;
+
+ScalarType scalarOf(const Type &type)
+{
+    const int size = std::countr_zero(type.scalarSize);
+    return static_cast<ScalarType>(type.kind == 'f' ? int(ScalarType::Half) + size - 1
+                                                    : 2 * size + (type.kind == 'u' ? 1 : 0));
+}
+
+std::string nameOf(const Type &type)
+{
+    return type.kind == 0 ? format("a struct of {}", formatCount(type.size, "byte"))
+                          : ElementType::of(scalarOf(type), type.width).name;
+}
+
+std::string describe(const Argument &given)
+{
+    switch (given.kind) {
+    case Kind::Value: return "a value of " + nameOf(given.type);
+    case Kind::Host: return format("a {}container of {}", given.isMutable ? "" : "const ", nameOf(given.type));
+    case Kind::Memory:
+        return given.type.size == 0 ? "an OpenCL memory object or null" : "an array of " + nameOf(given.type);
+    case Kind::Local: return "local memory of " + nameOf(given.type);
+    case Kind::Sampler: break;
+    }
+    return "a sampler";
+}
+
+/// cl_half is an unsigned short. A struct may stand for a vector of its size.
+bool isOf(const ElementType &wanted, const Type &given)
+{
+    if (wanted.size == 0 || given.size == 0)
+        return true;
+    if (given.kind == 0)
+        return wanted.lanes.size() > 1 && wanted.size == given.size;
+    const ScalarType scalar = wanted.lanes[0].type;
+    return scalarOf(given) == (scalar == ScalarType::Half ? ScalarType::UShort : scalar);
+}
+
+void setValue(KernelState &kernel, cl_uint index, const Argument &given)
+{
+    const ElementType &wanted = kernel.elements[index];
+    if (wanted.size == 0 || (wanted.size == given.type.size && isOf(wanted, given.type))) {
+        if (::clSetKernelArg(kernel.native(), index, given.type.size, given.data)
+            != CL_SUCCESS) // Only the driver knows a named type's size.
+            refuseArgument(kernel.info, index, describe(given));
+        return;
+    }
+    // A number becomes the kernel's if it fits, and a real never becomes an integer.
+    if (wanted.lanes.size() > 1 || given.type.kind == 0 || given.type.width > 1
+        || (given.type.kind == 'f' && !isFloating(wanted.lanes[0].type)))
+        refuseArgument(kernel.info, index, describe(given));
+    std::array<std::byte, sizeof(double)> bytes{};
+    try {
+        store(wanted.lanes[0].type, kernelpad::load(scalarOf(given.type), static_cast<const std::byte *>(given.data)),
+              bytes.data());
+    } catch (const kernelpad::Error &error) {
+        throw error.within(describeArgument(kernel.info, index));
+    }
+    kernel.native.setArg(index, wanted.size, bytes.data());
+}
+
+/// Sets all but containers, and returns the bytes of local memory.
+std::size_t setArguments(KernelState &kernel, std::span<const Argument> arguments)
+{
+    checkArgumentCount(kernel.info, arguments.size());
+    std::size_t localBytes = 0;
+    for (cl_uint index = 0; index < arguments.size(); ++index) {
+        const Argument &given = arguments[index];
+        const ArgumentInfo &info = kernel.info.arguments[index];
+        const bool isNative = given.kind == Kind::Memory && given.type.size == 0;
+        const bool suits = given.kind == Kind::Value
+                               ? !info.isPointer() && info.access == Access::None && !info.isSampler()
+                           : given.kind == Kind::Sampler ? info.isSampler()
+                           : given.kind == Kind::Local   ? info.space == AddressSpace::Local
+                           : info.isBuffer()             ? given.isMutable || isNative || !info.isWritable()
+                                                         : isNative && given.data && info.access != Access::None;
+        if (!suits || (given.kind != Kind::Value && !isOf(kernel.elements[index], given.type)))
+            refuseArgument(kernel.info, index, describe(given));
+        if (given.kind == Kind::Value) {
+            setValue(kernel, index, given);
+        } else if (given.kind == Kind::Local) {
+            localBytes += given.count * given.type.size;
+            kernel.native.setArg(index, cl::Local(given.count * given.type.size));
+        } else if (given.kind != Kind::Host) {
+            kernel.native.setArg(index, sizeof(cl_mem), given.data);
+        }
+    }
+    return localBytes;
+}
+
+/// False if the range is empty.
+bool adoptRange(KernelState &kernel, const Range &range, std::size_t localBytes)
+{
+    if (std::ranges::count(range.global, 0) > 0)
+        return false;
+    const kernelpad::Range &last = kernel.range;
+    if (std::tie(range.global, range.local, range.offset, localBytes)
+            == std::tie(last.global, last.local, last.offset, kernel.localBytes)
+        && !last.global.empty())
+        return true;
+    kernelpad::Range next{range.global, range.local, range.offset};
+    RangeFacts facts{kernel.info, next, kernel.device.state().device.info()};
+    if (localBytes > 0)
+        facts.localArguments.emplace_back("the arguments", double(localBytes));
+    if (const RangeProblem problem = checkRange(facts); !problem.message.empty())
+        fail(Status::Refused, "{}: {}", kernel.info.name, problem.message);
+    kernel.range = std::move(next);
+    kernel.localBytes = localBytes;
+    return true;
+}
+
+Range inferredRange(const KernelState &kernel, std::span<const Argument> arguments)
+{
+    std::optional<std::pair<bool, std::uint64_t>> longest; // What may be written comes first.
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const Argument &given = arguments[index];
+        const std::size_t size = kernel.elements[index].size > 0 ? kernel.elements[index].size : given.type.size;
+        if (kernel.info.arguments[index].isBuffer() && given.type.size > 0)
+            longest = std::max(longest,
+                               std::optional(std::pair<bool, std::uint64_t>(kernel.info.arguments[index].isWritable(),
+                                                                            given.count * given.type.size / size)));
+    }
+    if (!longest)
+        fail(Status::BadInput, "{} has no container or array to take its global size from; give run() a range",
+             kernel.info.name);
+    const std::vector<std::uint64_t> &required = kernel.info.requiredGroupSize;
+    return {{longest->second}, required.empty() ? required : std::vector{required[0]}};
+}
+
+/// The containers of one call, while the device has them. One that is given twice is one buffer.
+class Loans
+{
+public:
+    Loans(KernelState &kernel, std::span<const Argument> arguments)
+        : m_device(kernel.device)
+    {
+        for (cl_uint index = 0; index < arguments.size(); ++index) {
+            if (const Argument &given = arguments[index]; given.kind == Kind::Host)
+                kernel.native.setArg(index, given.count == 0 ? cl::Buffer()
+                                                             : add(given, kernel.info.arguments[index].isWritable()));
+        }
+    }
+
+    void lend()
+    {
+        for (const Loan &loan : m_loans) {
+            if (loan.isShared)
+                m_device.queue().enqueueUnmapMemObject(loan.buffer, loan.data);
+        }
+    }
+
+    /// Does not wait.
+    void takeBack(bool hasRun) const
+    {
+        for (const Loan &loan : m_loans) {
+            if (loan.isShared)
+                m_device.queue().enqueueMapBuffer(loan.buffer, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                                  loan.buffer.getInfo<CL_MEM_SIZE>());
+            else if (loan.isWritten && hasRun)
+                m_device.queue().enqueueReadBuffer(loan.buffer, CL_FALSE, 0, loan.bytes, loan.data);
+        }
+    }
+
+private:
+    struct Loan // NOLINT(bugprone-exception-escape): moving a cl::Buffer releases the old one, which can throw
+    {
+        void *data = nullptr;
+        std::size_t bytes = 0;
+        cl::Buffer buffer;
+        bool isShared = false;
+        bool isWritten = false;
+    };
+
+    const cl::Buffer &add(const Argument &given, bool isWritten)
+    {
+        const std::size_t bytes = given.count * given.type.size;
+        auto loan = std::ranges::find_if(m_loans, [&](const Loan &other) {
+            return other.data == given.data && (other.isShared || other.bytes == bytes);
+        });
+        if (loan == m_loans.end()) {
+            void *data = const_cast<void *>(given.data);
+            const std::scoped_lock lock(m_device.state().mutex);
+            const auto shared = m_device.state().shared.find(data);
+            const bool isShared = shared != m_device.state().shared.end();
+            loan = m_loans.insert(
+                loan, {data, bytes,
+                       isShared ? shared->second
+                                : cl::Buffer(m_device.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, data),
+                       isShared});
+        }
+        loan->isWritten = loan->isWritten || isWritten;
+        return loan->buffer;
+    }
+
+    const Device &m_device;
+    std::vector<Loan> m_loans;
+};
+
+std::uint64_t timeOf(const cl::Event &event)
+{
+    return event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+}
+
+} // namespace
+
+std::uint64_t call(KernelState &kernel, const Range *range, std::initializer_list<Argument> arguments)
+{
+    return guarded([&]() -> std::uint64_t {
+        const kernelpad::Device &device = kernel.device.state().device;
+        const std::size_t localBytes = setArguments(kernel, arguments);
+        if (!(range ? adoptRange(kernel, *range, localBytes)
+                    : adoptRange(kernel, inferredRange(kernel, arguments), localBytes)))
+            return 0;
+        Loans loans(kernel, arguments);
+        loans.lend();
+        cl::Event event;
+        std::uint64_t byHost = hostNanoseconds();
+        try {
+            enqueueRange(device, device.queue(), kernel.native, kernel.range, &event);
+        } catch (...) {
+            loans.takeBack(false);
+            device.queue().finish();
+            throw;
+        }
+        if (device.clock() == Clock::Host) {
+            device.queue().finish();
+            byHost = hostNanoseconds() - byHost;
+        }
+        loans.takeBack(true);
+        device.queue().finish();
+        checkStatus(event);
+        return device.clock() == Clock::Host ? byHost : timeOf(event);
+    });
+}
+
+cl::CommandQueue makeQueue(const Device &device)
+{
+    return guarded([&] { return cl::CommandQueue(device.context(), device.native(), CL_QUEUE_PROFILING_ENABLE); });
+}
+
+Event launch(const cl::CommandQueue &queue, KernelState &kernel, const Range &range,
+             std::initializer_list<Argument> arguments)
+{
+    return guarded([&] {
+        const std::size_t localBytes = setArguments(kernel, arguments);
+        if (const auto *host = std::ranges::find(arguments, Kind::Host, &Argument::kind); host != arguments.end())
+            refuseArgument(kernel.info, host - arguments.begin(), "a container in a queue; copy it to an array first");
+        cl::Event event;
+        if (adoptRange(kernel, range, localBytes))
+            enqueueRange(kernel.device.state().device, queue, kernel.native, kernel.range, &event);
+        return Event(std::move(event));
+    });
+}
+
+Event copy(const cl::CommandQueue &queue, const Argument &from, const Argument &to)
+{
+    return guarded([&] {
+        const auto holdsElements = [](const Argument &side) {
+            return (side.kind == Kind::Host || side.kind == Kind::Memory) && side.type.size > 0;
+        };
+        const auto keyOf = [](const Type &type) { return std::tuple(type.kind, type.width, type.size); };
+        if (!holdsElements(from) || !holdsElements(to) || (from.kind == Kind::Host && to.kind == Kind::Host)
+            || !to.isMutable || keyOf(from.type) != keyOf(to.type))
+            fail(Status::BadInput, "a queue cannot copy {} to {}", describe(from), describe(to));
+        if (from.count > to.count)
+            fail(Status::BadInput, "{} cannot be copied to {}", formatCount(from.count, "element"),
+                 formatCount(to.count));
+        const auto bufferOf = [](const Argument &side) {
+            return cl::Buffer(*static_cast<const cl_mem *>(side.data), true);
+        };
+        const std::size_t bytes = from.count * from.type.size;
+        cl::Event event;
+        if (bytes > 0 && from.kind == Kind::Host)
+            queue.enqueueWriteBuffer(bufferOf(to), CL_FALSE, 0, bytes, from.data, nullptr, &event);
+        else if (bytes > 0 && to.kind == Kind::Host)
+            queue.enqueueReadBuffer(bufferOf(from), CL_FALSE, 0, bytes, const_cast<void *>(to.data), nullptr, &event);
+        else if (bytes > 0)
+            queue.enqueueCopyBuffer(bufferOf(from), bufferOf(to), 0, 0, bytes, nullptr, &event);
+        return Event(std::move(event));
+    });
+}
+
+Event barrier(const cl::CommandQueue &queue, const std::vector<Event> &after)
+{
+    return guarded([&] {
+        std::vector<cl::Event> events;
+        for (const Event &other : after) {
+            if (!other.isDone()) // That also submits it, without which it might never start.
+                events.push_back(other.native());
+        }
+        cl::Event event;
+        if (!events.empty())
+            queue.enqueueBarrierWithWaitList(&events);
+        queue.enqueueBarrierWithWaitList(nullptr, &event);
+        return Event(std::move(event));
+    });
+}
+
+void submit(const cl::CommandQueue &queue)
+{
+    guarded([&] { queue.flush(); });
+}
+
+void sync(const cl::CommandQueue &queue)
+{
+    guarded([&] { queue.finish(); });
+}
+
+} // namespace detail
+
+// An event without a handle stands for a command that had nothing to do.
+
+bool Event::isDone() const
+{
+    return !m_native() || detail::guarded([this] {
+        if (const cl::CommandQueue queue = m_native.getInfo<CL_EVENT_COMMAND_QUEUE>(); queue())
+            queue.flush();
+        checkStatus(m_native);
+        return m_native.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() == CL_COMPLETE;
+    });
+}
+
+void Event::wait() const
+{
+    if (!isDone())
+        detail::guarded([this] { m_native.wait(); });
+}
+
+std::uint64_t Event::nanoseconds() const
+{
+    wait();
+    return m_native() ? detail::guarded([this] { return detail::timeOf(m_native); }) : 0;
+}
+
+std::future<std::uint64_t> Event::future() const
+{
+    return std::async(std::launch::async, [event = *this] { return event.nanoseconds(); });
+}
+
+} // namespace kernelpad::compute

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/device/Device.h"
+#include "core/device/Program.h"
+
+// After the core's own settings for OpenCL's headers.
+#include <kernelpad/Core.h>
+
+#include <mutex>
+
+namespace kernelpad::compute::detail {
+
+struct DeviceState
+{
+    explicit DeviceState(const cl::CommandQueue &queue)
+        : device(queue)
+    {}
+
+    kernelpad::Device device;
+    std::mutex mutex;
+    std::map<const void *, cl::Buffer> shared; ///< By their memory, which is mapped except during a call.
+};
+
+struct ProgramState // NOLINT(bugprone-exception-escape): as for Program
+{
+    Device device;
+    kernelpad::Program program;
+    std::map<std::string, std::shared_ptr<KernelState>> kernels; ///< Those that were asked for.
+};
+
+struct KernelState // NOLINT(bugprone-exception-escape): as for Program
+{
+    Device device;
+    KernelInfo info;
+    std::vector<ElementType> elements; ///< By argument; of size 0 for a type that the source names.
+    cl::Kernel native;
+    kernelpad::Range range; ///< The last that was found legal.
+    std::size_t localBytes = 0;
+};
+
+/// Lets only the library's own errors out.
+template<typename Work>
+auto guarded(Work &&work)
+{
+    try {
+        return work();
+    } catch (const cl::Error &error) {
+        throw Error(toError(error).what());
+    } catch (const kernelpad::Error &error) {
+        throw Error(error.what());
+    }
+}
+
+} // namespace kernelpad::compute::detail

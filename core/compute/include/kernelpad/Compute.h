@@ -1,0 +1,332 @@
+#pragma once
+
+#include "Core.h"
+
+#include <iterator>
+#include <type_traits>
+#include <utility>
+
+// Kernelpad::Compute: OpenCL kernels as functions of scalars and containers. A kernel runs in the calling process.
+// Each object may be used by one thread at a time.
+namespace kernelpad::compute {
+
+/// Elements on a device. What it does waits for the device's own queue.
+template<typename T>
+class Array
+{
+    static_assert(std::is_trivially_copyable_v<T>);
+
+public:
+    /// Reads or writes one element.
+    class Reference
+    {
+    public:
+        Reference(Array &array, std::size_t index)
+            : m_array(array)
+            , m_index(index)
+        {}
+        Reference(const Reference &) = default;
+        ~Reference() = default;
+
+        operator T() const { return std::as_const(m_array)[m_index]; } // NOLINT(google-explicit-constructor)
+        Reference &operator=(const T &value)
+        {
+            m_array.m_memory.write(m_array.offsetOf(m_index), sizeof(T), &value);
+            return *this;
+        }
+        // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it assigns the element
+        Reference &operator=(const Reference &other)
+        {
+            *this = T(other);
+            return *this;
+        }
+
+    private:
+        Array &m_array;
+        std::size_t m_index;
+    };
+
+    /// Of zeros.
+    Array(const Device &device, std::size_t count)
+        : m_memory(device, bytesOf(count), nullptr)
+    {}
+    template<typename Container, typename = std::enable_if_t<std::is_convertible_v<
+                                     decltype(std::data(std::declval<const Container &>())), const T *>>>
+    Array(const Device &device, const Container &contents)
+        : m_memory(device, bytesOf(std::size(contents)), std::data(contents))
+    {}
+    /// The buffer is shared, not copied.
+    Array(const Device &device, const cl::Buffer &native)
+        : m_memory(device, native)
+    {}
+    /// A copy has its own elements.
+    Array(const Array &other)
+        : Array(other.m_memory.device(), other.size())
+    {
+        copyFrom(other);
+    }
+    Array(Array &&) =
+        default; // NOLINT(performance-noexcept-move-constructor,bugprone-exception-escape): as cl::Buffer's
+    Array &operator=(Array other)
+    {
+        m_memory = other.m_memory;
+        return *this;
+    }
+    ~Array() = default;
+
+    std::size_t size() const { return m_memory.bytes() / sizeof(T); }
+    const cl::Buffer &native() const { return m_memory.native(); }
+
+    /// Both throw past the end.
+    Reference operator[](std::size_t index) { return {*this, index}; }
+    T operator[](std::size_t index) const
+    {
+        T value;
+        m_memory.read(offsetOf(index), sizeof(T), &value);
+        return value;
+    }
+
+    void fill(const T &value) { m_memory.fill(&value, sizeof(T)); }
+    /// To the start of this one, which is at least as long.
+    void copyFrom(const Array &other) { m_memory.copyFrom(other.m_memory); }
+    /// Keeps the contents, and adds zeros. native() is then another buffer.
+    void resize(std::size_t count) { m_memory.resize(bytesOf(count)); }
+    std::vector<T> toVector() const
+    {
+        std::vector<T> all(size());
+        m_memory.read(0, all.size() * sizeof(T), all.data());
+        return all;
+    }
+
+private:
+    static std::size_t bytesOf(std::size_t count)
+    {
+        return count > SIZE_MAX / sizeof(T) ? SIZE_MAX : count * sizeof(T);
+    }
+    std::size_t offsetOf(std::size_t index) const
+    {
+        if (index >= size())
+            throw Error("the index " + std::to_string(index) + " is past the array's " + std::to_string(size())
+                        + " elements");
+        return index * sizeof(T);
+    }
+
+    detail::Memory m_memory;
+};
+
+/// Keeps a standard container in memory that is shared with the device, so that a call maps it and does not copy it.
+template<typename T>
+class SharedAllocator
+{
+public:
+    using value_type = T; // NOLINT(readability-identifier-naming): the standard's name
+
+    SharedAllocator(Device device) // NOLINT(google-explicit-constructor): so that a container takes a device
+        : m_device(std::move(device))
+    {}
+    // A container may go on using one that it has moved from.
+    SharedAllocator(const SharedAllocator &) = default;
+    SharedAllocator &operator=(const SharedAllocator &) = default;
+    ~SharedAllocator() = default;
+    template<typename Other>
+    SharedAllocator(const SharedAllocator<Other> &other) // NOLINT(google-explicit-constructor)
+        : m_device(other.device())
+    {}
+
+    const Device &device() const { return m_device; }
+    T *allocate(std::size_t count) { return static_cast<T *>(detail::allocateShared(m_device, count * sizeof(T))); }
+    void deallocate(T *address, std::size_t) noexcept { detail::freeShared(m_device, address); }
+    bool operator==(const SharedAllocator &other) const { return m_device == other.m_device; }
+    bool operator!=(const SharedAllocator &other) const { return m_device != other.m_device; }
+
+private:
+    Device m_device;
+};
+
+/// For a `local` argument: so many elements for each group.
+template<typename T>
+struct Local
+{
+    std::size_t count;
+};
+
+namespace detail {
+
+template<typename T, typename = void>
+inline constexpr bool isContainer = false;
+template<typename T>
+inline constexpr bool
+    isContainer<T, std::void_t<decltype(std::data(std::declval<T &>()), std::size(std::declval<T &>()))>> = true;
+
+/// As cl_float4 is: a union with the array `s`.
+template<typename T, typename = void>
+inline constexpr bool isVector = false;
+template<typename T>
+inline constexpr bool isVector<T, std::enable_if_t<std::is_union_v<T> && std::is_array_v<decltype(T::s)>>> = true;
+
+template<typename T>
+constexpr Type typeOf()
+{
+    static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>,
+                  "a kernel takes numbers, plain structs and containers of them");
+    if constexpr (isVector<T>) {
+        const Type scalar = typeOf<std::remove_extent_t<decltype(T::s)>>();
+        return {scalar.kind, scalar.scalarSize, std::extent_v<decltype(T::s)>, sizeof(T)};
+    } else if constexpr (std::is_arithmetic_v<T> && sizeof(T) <= sizeof(double)) {
+        return {std::is_floating_point_v<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u', sizeof(T), 1, sizeof(T)};
+    } else {
+        return {0, 0, 1, sizeof(T)};
+    }
+}
+
+template<typename T>
+Argument describe(const Array<T> &array, int)
+{
+    return {Argument::Kind::Memory, typeOf<T>(), &array.native()(), array.size(), true};
+}
+
+template<typename T>
+Argument describe(const Local<T> &local, int)
+{
+    return {Argument::Kind::Local, typeOf<T>(), nullptr, local.count};
+}
+
+template<typename T>
+Argument describe(T &value, long)
+{
+    if constexpr (std::is_base_of_v<cl::Memory, T>) {
+        return {Argument::Kind::Memory, {}, &value(), 0, true};
+    } else if constexpr (std::is_base_of_v<cl::Sampler, T>) {
+        return {Argument::Kind::Sampler, {}, &value()};
+    } else if constexpr (std::is_null_pointer_v<T>) {
+        return {Argument::Kind::Memory};
+    } else if constexpr (isContainer<T>) {
+        using Element = std::remove_pointer_t<decltype(std::data(value))>;
+        return {Argument::Kind::Host, typeOf<std::remove_const_t<Element>>(), std::data(value), std::size(value),
+                !std::is_const_v<Element>};
+    } else {
+        return {Argument::Kind::Value, typeOf<std::remove_const_t<T>>(), &value, 1};
+    }
+}
+
+/// The two overloads above are chosen by their exact type, whether or not the object is const.
+template<typename T>
+auto argumentOf(T &value, int) -> std::enable_if_t<!isContainer<T>, Argument>
+{
+    return describe(std::as_const(value), 0);
+}
+
+template<typename T>
+Argument argumentOf(T &value, long)
+{
+    return describe(value, 0L);
+}
+
+} // namespace detail
+
+class Kernel
+{
+public:
+    /// Its program must have been built with `-cl-kernel-arg-info`.
+    Kernel(const Device &device, const cl::Kernel &native)
+        : m_state(detail::adopt(device, native))
+    {}
+
+    const cl::Kernel &native() const { return detail::nativeOf(*m_state); }
+
+    /// Copies containers to the device, runs a work-item for each element of the longest buffer that the kernel may
+    /// write, and copies back what it may have written. Returns the kernel's time in nanoseconds.
+    template<typename... Arguments>
+    std::uint64_t operator()(Arguments &&...arguments) const
+    {
+        return detail::call(*m_state, nullptr, {detail::argumentOf(arguments, 0)...});
+    }
+
+    /// The same over a range.
+    template<typename... Arguments>
+    std::uint64_t run(const Range &range, Arguments &&...arguments) const
+    {
+        return detail::call(*m_state, &range, {detail::argumentOf(arguments, 0)...});
+    }
+
+private:
+    friend class Program;
+    friend class Queue;
+
+    explicit Kernel(std::shared_ptr<detail::KernelState> state)
+        : m_state(std::move(state))
+    {}
+
+    std::shared_ptr<detail::KernelState> m_state;
+};
+
+class Program
+{
+public:
+    /// Throws BuildError if the source has errors.
+    Program(const Device &device, const std::string &source, const std::string &options = {})
+        : m_state(detail::build(device, source, options))
+    {}
+    /// It must have been built with `-cl-kernel-arg-info`.
+    Program(const Device &device, const cl::Program &native)
+        : m_state(detail::adopt(device, native))
+    {}
+
+    /// What save() wrote, for the same device and driver.
+    static Program load(const Device &device, const std::filesystem::path &path)
+    {
+        return Program(detail::load(device, path));
+    }
+    void save(const std::filesystem::path &path) const { detail::save(*m_state, path); }
+
+    const cl::Program &native() const { return detail::nativeOf(*m_state); }
+    Kernel operator[](const std::string &name) const { return Kernel(detail::kernelOf(m_state, name)); }
+
+private:
+    explicit Program(std::shared_ptr<detail::ProgramState> state)
+        : m_state(std::move(state))
+    {}
+
+    std::shared_ptr<detail::ProgramState> m_state;
+};
+
+/// Commands that run in order, while the program goes on. What they use must last until they end.
+class Queue
+{
+public:
+    /// Another beside the device's own.
+    explicit Queue(const Device &device)
+        : m_native(detail::makeQueue(device))
+    {}
+    explicit Queue(cl::CommandQueue native)
+        : m_native(std::move(native))
+    {}
+
+    const cl::CommandQueue &native() const { return m_native; }
+
+    /// Between two arrays, or an array and a container, of one type. `to` is at least as long.
+    template<typename From, typename To>
+    Event copy(From &from, To &to)
+    {
+        return detail::copy(m_native, detail::argumentOf(from, 0), detail::argumentOf(to, 0));
+    }
+
+    /// It takes arrays in place of containers.
+    template<typename... Arguments>
+    Event launch(const Kernel &kernel, const Range &range, Arguments &&...arguments)
+    {
+        return detail::launch(m_native, *kernel.m_state, range, {detail::argumentOf(arguments, 0)...});
+    }
+
+    /// Later commands wait for all earlier ones, and for these of other queues.
+    Event barrier(const std::vector<Event> &after = {}) { return detail::barrier(m_native, after); }
+    /// Starts what is queued.
+    void submit() { detail::submit(m_native); }
+    /// Waits for it.
+    void sync() { detail::sync(m_native); }
+
+private:
+    cl::CommandQueue m_native;
+};
+
+} // namespace kernelpad::compute

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/data/KernelInfo.h"
+#include "core/data/Range.h"
+#include "core/device/Device.h"
+
+// What every way of calling a kernel shares: a project's launch, a script's and the library's.
+namespace kernelpad {
+
+/// Does not wait. `event` may be null.
+void enqueueRange(const Device &device, const cl::CommandQueue &queue, const cl::Kernel &kernel, const Range &range,
+                  cl::Event *event);
+
+/// Throws, with the signature, unless the kernel takes so many.
+void checkArgumentCount(const KernelInfo &kernel, std::size_t count);
+/// "argument 2 of saxpy, global const float* x"
+std::string describeArgument(const KernelInfo &kernel, std::size_t index);
+/// Throws, as in "argument 2 of saxpy, global const float* x, cannot take a number".
+[[noreturn]] void refuseArgument(const KernelInfo &kernel, std::size_t index, std::string_view given);
+/// Whether a pointer to the one may be given a buffer of the other. Vectors and their scalars may stand for each other.
+bool canPointTo(const ElementType &wanted, const ElementType &given);
+
+} // namespace kernelpad

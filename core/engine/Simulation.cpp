@@ -1,0 +1,100 @@
+#include "core/engine/Simulation.h"
+
+#include "core/inspection/GroupSampler.h"
+
+namespace kernelpad {
+namespace {
+
+void guarded(const std::function<void()> &work)
+{
+    try {
+        work();
+    } catch (const Error &error) {
+        if (error.status() == Status::Cancelled)
+            throw;
+        fail(Status::Refused, "the simulator cannot run this kernel: {}", error.what());
+    }
+}
+
+} // namespace
+
+Simulation::Simulation(const StudyContext &context, const PlanPtr &given)
+    : m_request(context.request)
+    , m_job(context.job)
+    , m_plan(given)
+{
+    const CheckOptions &options = m_request.check;
+    options.model.validate();
+    const JobContext silent = m_job.silenced();
+    m_request.device = within("not checked", [&] { return context.stages.tracedSimulator(silent); });
+    const Stages::Built built = build(context);
+    m_worker = &built.worker;
+    m_buildMessages = built.result->diagnostics;
+    const Outcome choice =
+        attempt([&] { built.result->program.choose(given ? given->kernel.name : m_request.project.setup.kernel); });
+    if (choice.status == Status::Refused)
+        throw Error(choice).within("not checked");
+    const auto reportProgress = [&](const JobEvent &event) {
+        if (std::holds_alternative<WorkProgress>(event))
+            m_job.report(event);
+    };
+    if (!given)
+        m_plan = context.stages.plan(m_request, built.result->program, {m_job.stop, reportProgress});
+
+    Launch launch = m_plan->toLaunch();
+    if (launch.range.local.empty())
+        launch.range.local = localSizeToSimulate(launch.range.global);
+    m_launch = {launch.kernel,     IndexSpace::of(launch.range), options.model,
+                options.memoryCap, built.result->sourcePath,     built.lines};
+    within("not checked", [&] {
+        guarded([&] { m_worker->beginTrace({std::move(launch), {options.model, options.memoryCap}}, silent); });
+    });
+}
+
+TraceRound Simulation::run(TraceOrder order)
+{
+    order.seconds = m_request.limits.run;
+    TraceRound round;
+    guarded([&] {
+        round = m_worker->continueTrace(order, m_job.silenced());
+        round.validate(m_launch.space);
+        if (round.objects.size() < std::max(m_plan->arguments.size(), m_launch.objects.size())
+            || round.tally.groups > order.groups.size())
+            fail(Status::Crashed, "its trace does not match the launch");
+    });
+    m_launch.objects = std::move(round.objects);
+    for (std::size_t index = 0; index < m_plan->arguments.size(); ++index) {
+        if (const PlannedArgument &argument = m_plan->arguments[index];
+            argument.binding == Binding::Buffer || argument.binding == Binding::Local)
+            std::tie(m_launch.objects[index].type, m_launch.objects[index].shape) =
+                std::pair(argument.data.type, Shape{argument.data.count()});
+    }
+    return round;
+}
+
+/// A source that builds for the chosen device has no error in it, but something that the simulator lacks.
+Stages::Built Simulation::build(const StudyContext &context) const
+{
+    BuildResultPtr result;
+    try {
+        return context.stages.build(m_request, context.stages.simulatorWorkers(),
+                                    {m_job.stop, [&](const JobEvent &event) {
+                                         result = std::holds_alternative<BuildResultPtr>(event)
+                                                      ? std::get<BuildResultPtr>(event)
+                                                      : result;
+                                     }});
+    } catch (const Error &error) {
+        if (error.status() == Status::NoDevice)
+            throw error.within("not checked");
+        if (error.status() == Status::Cancelled || error.status() == Status::BadInput)
+            throw;
+        if (error.status() == Status::BuildFailed)
+            context.stages.build(context.request, context.workers, m_job);
+        throw Error(
+            {Status::Refused,
+             format("not checked: the simulator, which knows OpenCL C 1.2, cannot take this source: {}", error.what()),
+             result ? result->diagnostics : std::vector<Diagnostic>()});
+    }
+}
+
+} // namespace kernelpad

@@ -1,0 +1,412 @@
+#include "core/export/HostProgram.h"
+
+namespace kernelpad {
+namespace {
+
+using Kind = ScriptStep::Kind;
+
+constexpr std::string_view cppHead = R"(//
+//     cmake -B build && cmake --build build && build/main [part of a device's name]
+
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_ENABLE_EXCEPTIONS
+#include <CL/opencl.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+)";
+
+constexpr std::string_view cppBasics = R"(
+// A file beside this source, as elements of T.
+template<typename T>
+std::vector<T> load(const char *name)
+{
+    const auto path = std::filesystem::path(__FILE__).parent_path() / name;
+    std::vector<T> data(std::filesystem::file_size(path) / sizeof(T));
+    if (!std::ifstream(path, std::ios::binary).read(reinterpret_cast<char *>(data.data()), data.size() * sizeof(T)))
+        throw std::runtime_error("cannot read " + path.string());
+    return data;
+}
+
+// Of the devices with `wanted` in their name, the first GPU, or else the first of any kind.
+cl::Device choose_device(const std::string &wanted)
+{
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    for (const cl_device_type type : {cl_device_type(CL_DEVICE_TYPE_GPU), cl_device_type(CL_DEVICE_TYPE_ALL)}) {
+        for (const cl::Platform &platform : platforms) {
+            std::vector<cl::Device> devices;
+            platform.getDevices(type, &devices);
+            for (const cl::Device &device : devices) {
+                if (device.getInfo<CL_DEVICE_NAME>().find(wanted) != std::string::npos)
+                    return device;
+            }
+        }
+    }
+    throw std::runtime_error("no such OpenCL device");
+}
+
+template<typename T>
+cl::Buffer upload(const cl::Context &context, std::vector<T> data)
+{
+    return cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, data.size() * sizeof(T), data.data());
+}
+
+// Waits for all earlier commands, since the queue runs them in order.
+template<typename T>
+std::vector<T> download(const cl::CommandQueue &queue, const cl::Buffer &buffer)
+{
+    std::vector<T> data(buffer.getInfo<CL_MEM_SIZE>() / sizeof(T));
+    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, data.size() * sizeof(T), data.data());
+    return data;
+}
+
+struct Range
+{
+    cl::NDRange global;
+    cl::NDRange local = cl::NullRange; // The driver chooses.
+    cl::NDRange offset = cl::NullRange;
+};
+
+// Queues the kernel, and does not wait for it.
+template<typename... Arguments>
+void launch(const cl::CommandQueue &queue, cl::Kernel &kernel, const Range &range, const Arguments &...arguments)
+{
+    [[maybe_unused]] cl_uint index = 0;
+    (kernel.setArg(index++, arguments), ...);
+    queue.enqueueNDRangeKernel(kernel, range.offset, range.global, range.local);
+}
+)";
+
+constexpr std::string_view cppImages = R"(
+template<typename T>
+std::vector<T> download(const cl::CommandQueue &queue, const cl::Image &image, std::array<std::size_t, 3> size)
+{
+    std::vector<T> pixels(size[0] * size[1] * size[2]);
+    queue.enqueueReadImage(image, CL_TRUE, {0, 0, 0}, size, 0, 0, pixels.data());
+    return pixels;
+}
+)";
+
+constexpr std::string_view cppFill = R"(
+template<typename T>
+void fill(const cl::CommandQueue &queue, const cl::Buffer &buffer, T value, std::size_t first, std::size_t count)
+{
+    const std::vector<T> data(count, value);
+    queue.enqueueWriteBuffer(buffer, CL_TRUE, first * sizeof(T), count * sizeof(T), data.data());
+}
+)";
+
+constexpr std::string_view cppResize = R"(
+// OpenCL cannot resize a buffer, so this makes another, with the first `kept` elements and then zeros.
+template<typename T>
+void resize(const cl::CommandQueue &queue, cl::Buffer &buffer, std::size_t count, std::size_t kept)
+{
+    const cl::Buffer other = upload(queue.getInfo<CL_QUEUE_CONTEXT>(), std::vector<T>(std::max<std::size_t>(count, 1)));
+    if (kept > 0)
+        queue.enqueueCopyBuffer(buffer, other, 0, 0, kept * sizeof(T));
+    buffer = other;
+}
+)";
+
+constexpr std::string_view cppHalf = R"(
+// C++17 has no such type.
+struct Half
+{
+    cl_half bits;
+
+    operator double() const
+    {
+        const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+        const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                                           : std::ldexp(fraction + (exponent ? 1024 : 0), std::max(exponent, 1) - 25);
+        return bits >> 15 ? -size : size;
+    }
+};
+)";
+
+constexpr std::string_view cppCheck = R"(
+struct Tolerance
+{
+    double relative = 0, absolute = 0, ulps = 0;
+};
+
+// A float's place among all floats of its size, so that neighbours differ by 1.
+template<typename Number>
+std::uint64_t rank(Number number)
+{
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &number, sizeof number);
+    const std::uint64_t sign = std::uint64_t(1) << (8 * sizeof number - 1);
+    return bits & sign ? sign - (bits - sign) : sign + bits;
+}
+
+template<typename Number>
+bool matches(Number got, Number expected, const Tolerance &tolerance)
+{
+    const double a = got, b = expected;
+    if (std::is_integral_v<Number> || !std::isfinite(a) || !std::isfinite(b))
+        return got == expected || (std::isnan(a) && std::isnan(b));
+    return std::abs(a - b) <= tolerance.absolute + tolerance.relative * std::abs(b)
+           || std::max(rank(got), rank(expected)) - std::min(rank(got), rank(expected)) <= tolerance.ulps;
+}
+
+// Compares `count` numbers in each element, from `offset` bytes on. Padding is never compared.
+template<typename Number, typename T>
+bool check(const char *name, const std::vector<T> &got, const char *file, const Tolerance &tolerance,
+           std::size_t offset = 0, std::size_t count = 1)
+{
+    const std::vector<T> expected = load<T>(file);
+    if (got.size() != expected.size()) {
+        std::cout << name << " has " << got.size() << " elements, expected " << expected.size() << '\n';
+        return false;
+    }
+    for (std::size_t i = 0; i < got.size(); ++i) {
+        for (std::size_t at = offset; at < offset + count * sizeof(Number); at += sizeof(Number)) {
+            Number a, b;
+            std::memcpy(&a, reinterpret_cast<const char *>(&got[i]) + at, sizeof a);
+            std::memcpy(&b, reinterpret_cast<const char *>(&expected[i]) + at, sizeof b);
+            if (!matches(a, b, tolerance)) {
+                std::cout << name << " differs at " << i << ": " << +a << ", expected " << +b << '\n';
+                return false;
+            }
+        }
+    }
+    std::cout << name << " matches\n";
+    return true;
+}
+)";
+
+constexpr std::string_view cppStart = R"(
+int main(int argc, char **argv)
+try {
+    const cl::Device device = choose_device(argc > 1 ? argv[1] : "");
+    const cl::Context context(device);
+    const cl::CommandQueue queue(context, device);
+    std::cout << "running on " << device.getInfo<CL_DEVICE_NAME>() << '\n';
+
+    const std::vector<char> source = load<char>("kernel.cl");
+    const cl::Program program(context, std::string(source.begin(), source.end()));
+)";
+
+constexpr std::string_view cppEnd = R"(} catch (const cl::BuildError &error) {
+    for (const auto &[device, log] : error.getBuildLog())
+        std::cerr << log << '\n';
+    return 2;
+} catch (const cl::Error &error) {
+    std::cerr << error.what() << " failed with the code " << error.err() << '\n';
+    return 2;
+} catch (const std::exception &error) {
+    std::cerr << error.what() << '\n';
+    return 2;
+}
+)";
+
+class CppWriter
+{
+public:
+    explicit CppWriter(const HostProgram &program)
+        : m_program(program)
+    {}
+
+    std::string text() const
+    {
+        std::string text;
+        for (const std::string &line : m_program.introduction)
+            text += format("// {}\n", line);
+        text += cppHead;
+        for (const auto &[key, type] : m_program.types)
+            text += type.id.empty() ? "" : declarationOf(type);
+        text += cppBasics;
+        text += m_program.hasImages() ? cppImages : "";
+        text += m_program.has(Kind::Fill) || m_program.has(Kind::Write) ? cppFill : "";
+        text += m_program.has(Kind::Resize) ? cppResize : "";
+        text += m_program.checksHalves() ? cppHalf : "";
+        text += !m_program.outputs.empty() && !m_program.outputs[0].file.empty() ? cppCheck : "";
+        return text.append(cppStart).append(body()).append(cppEnd);
+    }
+
+private:
+    static std::string nameOf(const HostProgram::Type &type)
+    {
+        return !type.id.empty() ? type.id
+                                : format("cl_{}{}", kernelpad::nameOf(type.fields[0].type),
+                                         type.fields[0].count > 1 ? std::to_string(type.fields[0].count) : "");
+    }
+
+    static std::string declarationOf(const HostProgram::Type &type)
+    {
+        std::string text = format(
+            "\n// As the device lays it out, with its padding spelled out.\n#pragma pack(push, 1)\nstruct {}\n{{\n",
+            type.id);
+        std::size_t end = 0;
+        const auto padTo = [&](std::size_t offset) {
+            if (offset > end)
+                text += format("    char padding_at_{}_[{}];\n", end, offset - end);
+        };
+        for (const HostProgram::Field &field : type.fields) {
+            padTo(field.offset);
+            text += format("    cl_{} {}{};\n", kernelpad::nameOf(field.type),
+                           field.id == type.id ? field.id + "_" : field.id,
+                           field.count > 1 ? format("[{}]", field.count) : "");
+            end = field.offset + field.count * sizeOf(field.type);
+        }
+        padTo(type.element.size);
+        return text + format("}};\n#pragma pack(pop)\nstatic_assert(sizeof({}) == {});\n", type.id, type.element.size);
+    }
+
+    static std::string valueOf(const HostProgram::Value &value)
+    {
+        if (!value.id.empty())
+            return value.id;
+        const std::string_view suffix = value.type->fields[0].type == ScalarType::Float ? "f" : "";
+        const std::string numbers = join(value.numbers, format("{}, ", suffix)).append(suffix);
+        return value.numbers.size() > 1 ? format("{}{{{{{}}}}}", nameOf(*value.type), numbers)
+                                        : format("{}({})", nameOf(*value.type), numbers);
+    }
+
+    std::string argumentOf(const ScriptStep::Argument &argument, const HostProgram::Value &value) const
+    {
+        constexpr std::array addressings{"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"};
+        const Sampler &sampler = argument.sampler;
+        switch (argument.binding) {
+        case Binding::Value: return valueOf(value);
+        case Binding::Local: return format("cl::Local({})", argument.number);
+        case Binding::Null: return "cl::Buffer()";
+        case Binding::Sampler:
+            return format(
+                "cl::Sampler(context, {}, CL_ADDRESS_{}, CL_FILTER_{})", sampler.isNormalized ? "CL_TRUE" : "CL_FALSE",
+                addressings.at(static_cast<std::size_t>(sampler.addressing)), sampler.isLinear ? "LINEAR" : "NEAREST");
+        default: return m_program.memories.at(argument.number).id;
+        }
+    }
+
+    std::string lineOf(const HostProgram::Step &step) const
+    {
+        const ScriptStep &command = step.command;
+        if (command.kind == Kind::Launch) {
+            const auto sizesOf = [](const std::vector<std::uint64_t> &sizes) {
+                return sizes.empty() ? "cl::NullRange" : format("cl::NDRange({})", join(textsOf(sizes), ", "));
+            };
+            const Range &range = command.range;
+            std::string line = format("launch(queue, {}, {{{}{}{}}}", step.kernel, sizesOf(range.global),
+                                      range.local.empty() && range.offset.empty() ? "" : ", " + sizesOf(range.local),
+                                      range.offset.empty() ? "" : ", " + sizesOf(range.offset));
+            for (std::size_t index = 0; index < command.arguments.size(); ++index)
+                line += (index == 0 ? ",\n       " : ", ") + argumentOf(command.arguments[index], step.values[index]);
+            return line + ");";
+        }
+        const HostProgram::Memory &memory = m_program.memories.at(command.buffer);
+        if (command.kind == Kind::Copy)
+            return format("queue.enqueueCopyBuffer({}, {}, 0, 0, {} * sizeof({}));",
+                          m_program.memories.at(command.number).id, memory.id, step.count, nameOf(*memory.type));
+        if (command.kind == Kind::Resize)
+            return format("resize<{}>(queue, {}, {}, {});", nameOf(*memory.type), memory.id, command.number,
+                          step.count);
+        return format("fill(queue, {}, {}, {}, {});", memory.id, valueOf(step.values[0]),
+                      command.kind == Kind::Write ? command.number : 0, step.count);
+    }
+
+    static std::string creationOf(const HostProgram::Memory &memory)
+    {
+        const std::string type = nameOf(*memory.type);
+        const std::string data = memory.file.empty()
+                                     ? format("std::vector<{}>({})", type, memory.argument->data.count())
+                                     : format("load<{}>(\"data/{}\")", type, memory.file);
+        const ImageDescription &image = memory.image;
+        if (image.shape.empty())
+            return format("    cl::Buffer {} = upload(context, {});\n", memory.id, data);
+        const auto [order, channels] = constantsOf(image.format);
+        const std::string start =
+            format("{}(context, CL_MEM_{}{}, cl::ImageFormat({}{}, CL_{}),\n        {}", memory.id,
+                   !image.isWritten ? "READ_ONLY"
+                   : image.isRead   ? "READ_WRITE"
+                                    : "WRITE_ONLY",
+                   image.isFromBuffer ? "" : " | CL_MEM_COPY_HOST_PTR", isDigit(order[0]) ? "" : "CL_", order, channels,
+                   join(textsOf({image.shape.rbegin(), image.shape.rend()}), ", "));
+        if (image.isFromBuffer)
+            return format("    const cl::Image1DBuffer {}, upload(context, {}));\n", start, data);
+        return format("    const cl::Image{}D {}, {}{}.data());\n", image.shape.size(), start,
+                      image.shape.size() == 3   ? "0, 0, "
+                      : image.shape.size() == 2 ? "0, "
+                                                : "",
+                      data);
+    }
+
+    static std::string checkOf(const HostProgram::Output &output)
+    {
+        const HostProgram::Memory &memory = *output.memory;
+        Shape size(memory.image.shape.rbegin(), memory.image.shape.rend());
+        size.resize(3, 1);
+        std::string text =
+            format("    const auto {} = download<{}>(queue, {}{});\n", output.id, nameOf(*memory.type), memory.id,
+                   memory.image.shape.empty() ? "" : format(", {{{}}}", join(textsOf(size), ", ")));
+        if (output.file.empty())
+            return text
+                   + format("    std::cout << {} << {}.size() << \" elements\\n\";\n", literalOf(output.name + " has "),
+                            output.id);
+        for (const HostProgram::Field &field : memory.type->fields) {
+            const Tolerance tolerance = output.toleranceOf(field);
+            text += format("    ok &= check<{}>({}, {}, \"data/{}\", {{{}}}{});\n",
+                           field.type == ScalarType::Half ? "Half" : format("cl_{}", kernelpad::nameOf(field.type)),
+                           literalOf(field.name.empty() ? output.name : output.name + "." + field.name), output.id,
+                           output.file,
+                           isFloating(field.type) ? format("{:#}, {:#}, {:#}", tolerance.relative.value_or(0),
+                                                           tolerance.absolute.value_or(0), tolerance.ulps.value_or(0))
+                                                  : "",
+                           field.offset > 0 || field.count > 1 ? format(", {}, {}", field.offset, field.count) : "");
+        }
+        return text;
+    }
+
+    std::string body() const
+    {
+        std::string text = format("    program.build({});\n", literalOf(m_program.options));
+        for (const auto &[name, id] : m_program.kernels)
+            text += format("    cl::Kernel {}(program, {});\n", id, literalOf(name));
+        text += '\n';
+        for (const auto &[number, memory] : m_program.memories)
+            text += creationOf(memory);
+        for (const HostProgram::Value &value : m_program.variables)
+            text +=
+                format("    const auto {} = load<{}>(\"data/{}\").at(0);\n", value.id, nameOf(*value.type), value.file);
+        text += '\n';
+        for (const auto &[rounds, lines] : m_program.loops(std::bind_front(&CppWriter::lineOf, this))) {
+            text += rounds > 1 ? format("    for (int round = 0; round < {}; ++round) {{\n", rounds) : "";
+            const std::string steps = join(lines, "\n");
+            for (const std::string_view line : splitLines(steps))
+                text += format("{:{}}{}\n", "", rounds > 1 ? 8 : 4, line);
+            text += rounds > 1 ? "    }\n" : "";
+        }
+        text += "    queue.finish();\n\n    bool ok = true;\n";
+        for (const HostProgram::Output &output : m_program.outputs)
+            text += checkOf(output);
+        return text + "    return ok ? 0 : 1;\n";
+    }
+
+    const HostProgram &m_program;
+};
+
+} // namespace
+
+std::string cppOf(const HostProgram &program)
+{
+    return CppWriter(program).text();
+}
+
+std::string cmakeListsOf(const HostProgram &program)
+{
+    return format(
+        "cmake_minimum_required(VERSION 3.16)\nproject({}_host LANGUAGES CXX)\n\n"
+        "# On Debian: sudo apt install ocl-icd-opencl-dev opencl-clhpp-headers\nfind_package(OpenCL REQUIRED)\n\n"
+        "add_executable(main main.cpp)\nset_target_properties(main PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)\n"
+        "target_link_libraries(main PRIVATE OpenCL::OpenCL)\n",
+        program.id);
+}
+
+} // namespace kernelpad

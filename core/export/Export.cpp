@@ -1,0 +1,48 @@
+#include "core/export/Export.h"
+
+#include "core/base/Files.h"
+#include "core/export/HostProgram.h"
+
+#include <list>
+
+namespace kernelpad {
+namespace fs = std::filesystem;
+
+std::vector<std::string> ExportOptions::programFiles() const
+{
+    return language == Language::Cpp ? std::vector<std::string>{"kernel.cl", "main.cpp", "CMakeLists.txt"}
+                                     : std::vector<std::string>{"kernel.cl", "main.py"};
+}
+
+std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource &source, const ScriptLog &log,
+                                          const ExportOptions &options)
+{
+    const HostProgram program(plan, source.options, log);
+    const bool isCpp = options.language == ExportOptions::Language::Cpp;
+    const std::vector<std::string> texts = isCpp ? std::vector{source.text, cppOf(program), cmakeListsOf(program)}
+                                                 : std::vector{source.text, pythonOf(program)};
+    std::map<fs::path, std::string_view> files;
+    for (std::size_t index = 0; index < texts.size(); ++index)
+        files[options.folder / options.programFiles().at(index)] = texts[index];
+    for (const auto &[name, bytes] : program.files)
+        files[options.folder / "data" / name] = {reinterpret_cast<const char *>(bytes->data()), bytes->size()};
+
+    std::error_code error;
+    for (const auto &[path, contents] : files) {
+        if (!options.replaces && fs::exists(path, error)
+            && (fs::file_size(path, error) != contents.size() || readFile(path, contents.size()) != contents))
+            fail(Status::IoError,
+                 "{} is there already, with other contents; choose another folder, or let --force replace it",
+                 path.string());
+    }
+    if (fs::create_directories(options.folder / "data", error); error)
+        fail(Status::IoError, "the folder {} cannot be made: {}", options.folder.string(), error.message());
+    std::list<StagedFile> staged;
+    for (const auto &[path, contents] : files)
+        staged.emplace_back(path, contents);
+    for (StagedFile &file : staged)
+        file.commit();
+    return program.notes;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,303 @@
+#include "core/export/HostProgram.h"
+
+namespace kernelpad {
+namespace {
+
+using Kind = ScriptStep::Kind;
+
+constexpr std::string_view pythonHead = R"(
+    python3 main.py [part of a device's name]
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pyopencl as cl
+
+FOLDER = Path(__file__).resolve().parent
+)";
+
+constexpr std::string_view pythonBasics = R"(
+
+def load(name, dtype):
+    return np.fromfile(FOLDER / name, dtype)
+
+
+def choose_device(wanted):
+    """Of the devices with `wanted` in their name, the first GPU, or else the first of any kind."""
+    devices = [device for platform in cl.get_platforms() for device in platform.get_devices() if wanted in device.name]
+    if not devices:
+        sys.exit("no such OpenCL device")
+    return next((device for device in devices if device.type & cl.device_type.GPU), devices[0])
+
+
+def upload(context, data):
+    return cl.Buffer(context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
+
+
+def download(queue, buffer, dtype):
+    """Waits for all earlier commands, since the queue runs them in order."""
+    data = np.empty(buffer.size // np.dtype(dtype).itemsize, dtype)
+    cl.enqueue_copy(queue, data, buffer)
+    return data
+)";
+
+constexpr std::string_view pythonImages = R"(
+
+def download_image(queue, image, dtype, size):
+    pixels = np.empty(np.prod(size), dtype)
+    cl.enqueue_copy(queue, pixels, image, origin=(0,) * len(size), region=size)
+    return pixels
+)";
+
+constexpr std::string_view pythonFill = R"(
+
+def fill(queue, buffer, value, first, count):
+    cl.enqueue_copy(queue, buffer, value.tobytes() * count, dst_offset=first * value.nbytes)
+)";
+
+constexpr std::string_view pythonResize = R"(
+
+def resized(queue, buffer, dtype, count, kept):
+    """OpenCL cannot resize a buffer, so this makes another, with the first `kept` elements and then zeros."""
+    other = upload(queue.context, np.zeros(max(count, 1), dtype))
+    if kept > 0:
+        cl.enqueue_copy(queue, other, buffer, byte_count=kept * np.dtype(dtype).itemsize)
+    return other
+)";
+
+constexpr std::string_view pythonCheck = R"(
+
+def rank(numbers):
+    """Each float's place among all floats of its size, so that neighbours differ by 1."""
+    bits = np.ascontiguousarray(numbers).view(f"u{numbers.itemsize}").astype(np.uint64)
+    sign = np.uint64(1 << (8 * numbers.itemsize - 1))
+    return np.where(bits & sign, sign - (bits - sign), sign + bits)
+
+
+def check(name, got, expected, rtol=0.0, atol=0.0, ulps=0.0):
+    if len(got) != len(expected):
+        print(f"{name} has {len(got)} elements, expected {len(expected)}")
+        return False
+    right = got == expected
+    if got.dtype.kind == "f":
+        right = np.isclose(got.astype(np.float64), expected.astype(np.float64), rtol, atol, equal_nan=True)
+        apart = np.maximum(rank(got), rank(expected)) - np.minimum(rank(got), rank(expected))
+        right |= np.isfinite(got) & np.isfinite(expected) & (apart <= ulps)
+    if right.all():
+        print(f"{name} matches")
+        return True
+    first = tuple(np.argwhere(~right)[0])
+    print(f"{name} differs at {first[0]}: {got[first]}, expected {expected[first]}")
+    return False
+)";
+
+constexpr std::string_view pythonStart = R"(
+
+def main():
+    device = choose_device(sys.argv[1] if len(sys.argv) > 1 else "")
+    context = cl.Context([device])
+    queue = cl.CommandQueue(context)
+    print("running on", device.name)
+
+    source = (FOLDER / "kernel.cl").read_text(encoding="utf-8")
+)";
+
+constexpr std::string_view pythonEnd = R"(    return 0 if ok else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
+)";
+
+class PythonWriter
+{
+public:
+    explicit PythonWriter(const HostProgram &program)
+        : m_program(program)
+    {}
+
+    std::string text() const
+    {
+        std::string text = format("\"\"\"{}\n{}", join(m_program.introduction, "\n"), pythonHead);
+        for (const auto &[key, type] : m_program.types)
+            text += type.id.empty() ? "" : declarationOf(type);
+        text += pythonBasics;
+        text += m_program.hasImages() ? pythonImages : "";
+        text += m_program.has(Kind::Fill) || m_program.has(Kind::Write) ? pythonFill : "";
+        text += m_program.has(Kind::Resize) ? pythonResize : "";
+        text += !m_program.outputs.empty() && !m_program.outputs[0].file.empty() ? pythonCheck : "";
+        return text.append(pythonStart).append(body()).append(pythonEnd);
+    }
+
+private:
+    static std::string scalarOf(ScalarType type)
+    {
+        return format("np.{}{}",
+                      isFloating(type)                    ? "float"
+                      : kernelpad::nameOf(type)[0] == 'u' ? "uint"
+                                                          : "int",
+                      8 * sizeOf(type));
+    }
+
+    static std::string numbersOf(ScalarType type, std::size_t count)
+    {
+        return count > 1 ? format("({}, {})", scalarOf(type), count) : scalarOf(type);
+    }
+    static std::string nameOf(const HostProgram::Type &type)
+    {
+        return !type.id.empty() ? type.id : numbersOf(type.fields[0].type, type.width());
+    }
+    static std::string tupleOf(const std::vector<std::uint64_t> &sizes)
+    {
+        return sizes.empty() ? "None" : format("({}{})", join(textsOf(sizes), ", "), sizes.size() == 1 ? "," : "");
+    }
+
+    static std::string declarationOf(const HostProgram::Type &type)
+    {
+        std::array<std::vector<std::string>, 3> lists;
+        for (const HostProgram::Field &field : type.fields) {
+            lists[0].push_back(literalOf(field.id));
+            lists[1].push_back(numbersOf(field.type, field.count));
+            lists[2].push_back(std::to_string(field.offset));
+        }
+        return format("\n# As the device lays it out. What lies between the fields is padding.\n{} = np.dtype({{\n    "
+                      "\"names\": [{}],\n    \"formats\": [{}],\n    \"offsets\": [{}],\n    \"itemsize\": {},\n}})\n",
+                      type.id, join(lists[0], ", "), join(lists[1], ", "), join(lists[2], ", "), type.element.size);
+    }
+
+    static std::string valueOf(const HostProgram::Value &value)
+    {
+        if (!value.id.empty())
+            return value.id;
+        std::vector<std::string> numbers = value.numbers;
+        numbers.resize(value.type->width(), "0");
+        const std::string scalar = scalarOf(value.type->fields[0].type);
+        return numbers.size() > 1 ? format("np.array([{}], {})", join(numbers, ", "), scalar)
+                                  : format("{}({})", scalar, numbers[0]);
+    }
+
+    std::string argumentOf(const ScriptStep::Argument &argument, const HostProgram::Value &value) const
+    {
+        constexpr std::array addressings{"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"};
+        const Sampler &sampler = argument.sampler;
+        switch (argument.binding) {
+        case Binding::Value: return valueOf(value);
+        case Binding::Local: return format("cl.LocalMemory({})", argument.number);
+        case Binding::Null: return "None";
+        case Binding::Sampler:
+            return format("cl.Sampler(context, {}, cl.addressing_mode.{}, cl.filter_mode.{})",
+                          sampler.isNormalized ? "True" : "False",
+                          addressings.at(static_cast<std::size_t>(sampler.addressing)),
+                          sampler.isLinear ? "LINEAR" : "NEAREST");
+        default: return m_program.memories.at(argument.number).id;
+        }
+    }
+
+    std::string lineOf(const HostProgram::Step &step) const
+    {
+        const ScriptStep &command = step.command;
+        if (command.kind == Kind::Launch) {
+            std::string line =
+                format("{}(queue, {}, {}", step.kernel, tupleOf(command.range.global), tupleOf(command.range.local));
+            for (std::size_t index = 0; index < command.arguments.size(); ++index)
+                line += (index == 0 ? format(",\n{:{}}", "", step.kernel.size() + 1) : ", ")
+                        + argumentOf(command.arguments[index], step.values[index]);
+            return line
+                   + (command.range.offset.empty() ? ")"
+                                                   : format(", global_offset={})", tupleOf(command.range.offset)));
+        }
+        const HostProgram::Memory &memory = m_program.memories.at(command.buffer);
+        if (command.kind == Kind::Copy)
+            return format("cl.enqueue_copy(queue, {}, {}, byte_count={} * {})", memory.id,
+                          m_program.memories.at(command.number).id, step.count, memory.type->element.size);
+        if (command.kind == Kind::Resize)
+            return format("{0} = resized(queue, {0}, {1}, {2}, {3})", memory.id, nameOf(*memory.type), command.number,
+                          step.count);
+        return format("fill(queue, {}, {}, {}, {})", memory.id, valueOf(step.values[0]),
+                      command.kind == Kind::Write ? command.number : 0, step.count);
+    }
+
+    static std::string creationOf(const HostProgram::Memory &memory)
+    {
+        const std::string type = nameOf(*memory.type);
+        const std::string data = memory.file.empty() ? format("np.zeros({}, {})", memory.argument->data.count(), type)
+                                                     : format("load(\"data/{}\", {})", memory.file, type);
+        const ImageDescription &image = memory.image;
+        if (image.shape.empty())
+            return format("    {} = upload(context, {})\n", memory.id, data);
+        const auto [order, channels] = constantsOf(image.format);
+        return format("    {} = cl.Image(\n        context, cl.mem_flags.{}{},\n        cl.ImageFormat({}{}, "
+                      "cl.channel_type.{}),\n        shape={}, {})\n",
+                      memory.id,
+                      !image.isWritten ? "READ_ONLY"
+                      : image.isRead   ? "READ_WRITE"
+                                       : "WRITE_ONLY",
+                      image.isFromBuffer ? "" : " | cl.mem_flags.COPY_HOST_PTR",
+                      isDigit(order[0]) ? "" : "cl.channel_order.", order, channels,
+                      tupleOf({image.shape.rbegin(), image.shape.rend()}),
+                      image.isFromBuffer ? format("buffer=upload(context, {})", data) : "hostbuf=" + data);
+    }
+
+    static std::string checkOf(const HostProgram::Output &output)
+    {
+        const HostProgram::Memory &memory = *output.memory;
+        const Shape &shape = memory.image.shape;
+        std::string text =
+            format("    {} = download{}(queue, {}, {}{})\n", output.id, shape.empty() ? "" : "_image", memory.id,
+                   nameOf(*memory.type), shape.empty() ? "" : ", " + tupleOf({shape.rbegin(), shape.rend()}));
+        if (output.file.empty())
+            return text + format("    print({}, {})\n", literalOf(output.name + " ="), output.id);
+        text += format("    expected = load(\"data/{}\", {})\n", output.file, nameOf(*memory.type));
+        for (const HostProgram::Field &field : memory.type->fields) {
+            const Tolerance tolerance = output.toleranceOf(field);
+            const std::string part = !memory.type->id.empty()             ? format("[{}]", literalOf(field.id))
+                                     : field.count < memory.type->width() ? format("[:, :{}]", field.count)
+                                                                          : "";
+            text += format(
+                "    ok &= check({}, {}{}, expected{}{})\n",
+                literalOf(field.name.empty() ? output.name : output.name + "." + field.name), output.id, part, part,
+                isFloating(field.type) ? format(", rtol={}, atol={}, ulps={}", tolerance.relative.value_or(0),
+                                                tolerance.absolute.value_or(0), tolerance.ulps.value_or(0))
+                                       : "");
+        }
+        return text;
+    }
+
+    std::string body() const
+    {
+        std::string text = format("    program = cl.Program(context, source).build({})\n",
+                                  m_program.options.empty() ? "" : literalOf(m_program.options));
+        for (const auto &[name, id] : m_program.kernels)
+            text += format("    {} = cl.Kernel(program, {})\n", id, literalOf(name));
+        text += '\n';
+        for (const auto &[number, memory] : m_program.memories)
+            text += creationOf(memory);
+        for (const HostProgram::Value &value : m_program.variables)
+            text += format("    {} = load(\"data/{}\", {})\n", value.id, value.file, nameOf(*value.type));
+        text +=
+            "\n    # Calling a kernel queues it, with its global size, its local size or None, and its arguments.\n";
+        for (const auto &[rounds, lines] : m_program.loops(std::bind_front(&PythonWriter::lineOf, this))) {
+            text += rounds > 1 ? format("    for _ in range({}):\n", rounds) : "";
+            const std::string steps = join(lines, "\n");
+            for (const std::string_view line : splitLines(steps))
+                text += format("{:{}}{}\n", "", rounds > 1 ? 8 : 4, line);
+        }
+        text += "    queue.finish()\n\n    ok = True\n";
+        for (const HostProgram::Output &output : m_program.outputs)
+            text += checkOf(output);
+        return text;
+    }
+
+    const HostProgram &m_program;
+};
+
+} // namespace
+
+std::string pythonOf(const HostProgram &program)
+{
+    return PythonWriter(program).text();
+}
+
+} // namespace kernelpad

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/project/Plan.h"
+
+namespace kernelpad {
+
+class Resolver;
+
+/// A kernel with the script's name, which takes the setup's buffers, so that they are filled, shown and judged as any
+/// kernel's are. Each says its own type. One with a format is an image.
+KernelInfo standInFor(const Setup &setup, const Signatures &program);
+std::vector<Script::Kernel> kernelsForScript(const Signatures &program);
+/// Throws if a parameter has no value.
+Script scriptOf(const Project &project, const Signatures &program, Resolver &resolver);
+/// "jacobi, on line 4" or "a fill of flag, on line 2"
+std::string describeStep(const ScriptStep &step, const Plan &plan);
+
+/// What must stand in front of a script's buffer to give it this argument's type: "float" or "struct Body".
+std::string typeSpellingOf(const PlannedArgument &argument);
+
+struct ScriptedSetup
+{
+    Setup setup;
+    std::vector<std::string> notes; ///< What it could not keep.
+};
+
+/// The same launch as a script. `plan` is that of `setup`, and has no problem.
+ScriptedSetup turnedIntoScript(const Setup &setup, const Plan &plan, const std::string &fileName);
+
+} // namespace kernelpad
