@@ -25,6 +25,8 @@ add_executable(core-tests
     app/BenchTest.cpp
     app/CheckTest.cpp
     app/CommandLineTest.cpp
+    app/ExportTest.cpp
+    app/ScriptTest.cpp
     app/TuneTest.cpp
     app/VerdictsTest.cpp
     core/base/FilesTest.cpp
@@ -49,17 +51,22 @@ target_link_libraries(core-tests PRIVATE
     GTest::gmock nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <filesystem> <random> <stop_token> <fmt/core.h>)
 add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
-kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*)
+kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:Scripts.*:*Exporting*)
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
 kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*)
 kernelpad_test(measuring $<TARGET_FILE:core-tests> --gtest_filter=Bench.*:Tune.*)
 kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*)
+kernelpad_test(scripts $<TARGET_FILE:core-tests> --gtest_filter=Scripts.*)
+kernelpad_test(export $<TARGET_FILE:core-tests> --gtest_filter=*Exporting*)
+set_tests_properties(export PROPERTIES TIMEOUT 900) # It compiles a program for each project of the gallery.
 kernelpad_test(every-runtime $<TARGET_FILE:core-tests> --gtest_filter=*CommandLineOn.*)
+
+add_subdirectory(compute)
 
 kernelpad_library(window_driver SOURCES support/WindowDriver.cpp PUBLIC kernelpad_ui kernelpad_test_support Qt6::Test)
 target_precompile_headers(kernelpad_window_driver PRIVATE <QtWidgets> <QtTest> <filesystem> <stop_token> <fmt/core.h>)
 add_dependencies(kernelpad_window_driver kernelpad-worker)
-foreach(area Buffers Data Editor Files Inspector Measuring Running Views)
+foreach(area Buffers Data Editor Files Inspector Measuring Pipelines Running Views)
     string(TOLOWER "window-${area}" name)
     add_executable(${name}-test ui/${area}Test.cpp)
     set_target_properties(${name}-test PROPERTIES AUTOMOC ON)

@@ -1,5 +1,5 @@
 # The library that is installed. It holds the worker's own code, and shows only what its header declares.
-add_library(kernelpad_compute SHARED Device.cpp Program.cpp ProgramFile.cpp Queue.cpp)
+add_library(kernelpad_compute SHARED Device.cpp NamedTypes.cpp Program.cpp ProgramFile.cpp Queue.cpp)
 add_library(Kernelpad::Compute ALIAS kernelpad_compute)
 target_link_libraries(kernelpad_compute PUBLIC OpenCL::OpenCL PRIVATE kernelpad_device kernelpad_source)
 target_include_directories(kernelpad_compute PUBLIC

@@ -7,12 +7,25 @@
 namespace kernelpad::compute::detail {
 namespace {
 
-std::shared_ptr<KernelState> stateOf(const Device &device, const KernelInfo &info, const cl::Kernel &native)
+std::shared_ptr<KernelState> stateOf(const Device &device, const KernelInfo &info, const cl::Kernel &native,
+                                     const NamedTypes &types)
 {
     auto kernel = std::make_shared<KernelState>(KernelState{device, info, {}, native});
     for (const ArgumentInfo &argument : info.arguments)
-        kernel->elements.push_back(argument.builtInElement().value_or(ElementType()));
+        kernel->elements.push_back(elementOf(argument, types));
     return kernel;
+}
+
+std::shared_ptr<ProgramState> stateOf(const Device &device, const kernelpad::Program &program)
+{
+    return std::make_shared<ProgramState>(
+        ProgramState{device, program, findNamedTypes(device.state().device, program.handle, program.kernels)});
+}
+
+void checkContext(const Device &device, const cl::Program &native)
+{
+    if (native.getInfo<CL_PROGRAM_CONTEXT>()() != device.context()())
+        throw Error("the program belongs to another context than the device's");
 }
 
 } // namespace
@@ -21,10 +34,10 @@ std::shared_ptr<ProgramState> build(const Device &device, const std::string &sou
 {
     return guarded([&] {
         const Expansion expansion = expand(source, "source", BuildOptions::parse(options, {}));
-        kernelpad::Program program =
+        const kernelpad::Program program =
             kernelpad::Program::build(device.state().device, expansion.program.text, expansion.program.options);
         if (program.error.empty())
-            return std::make_shared<ProgramState>(ProgramState{device, std::move(program)});
+            return stateOf(device, program);
         std::string what = "the build failed with " + program.error;
         std::vector<BuildError::Message> messages;
         for (const Diagnostic &diagnostic : parseBuildLog(program.log, expansion.lines)) {
@@ -39,8 +52,8 @@ std::shared_ptr<ProgramState> build(const Device &device, const std::string &sou
 std::shared_ptr<ProgramState> adopt(const Device &device, const cl::Program &native)
 {
     return guarded([&] {
-        return std::make_shared<ProgramState>(
-            ProgramState{device, kernelpad::Program::adopt(device.state().device, native)});
+        checkContext(device, native);
+        return stateOf(device, kernelpad::Program::adopt(device.state().device, native));
     });
 }
 
@@ -64,13 +77,19 @@ std::shared_ptr<KernelState> kernelOf(const std::shared_ptr<ProgramState> &progr
         }
         if (!info->obstacle.empty())
             fail(Status::Refused, "{}", info->obstacle);
-        return program->kernels[name] = stateOf(program->device, *info, program->program.createKernel(name));
+        return program->kernels[name] =
+                   stateOf(program->device, *info, program->program.createKernel(name), program->types);
     });
 }
 
 std::shared_ptr<KernelState> adopt(const Device &device, const cl::Kernel &native)
 {
-    return guarded([&] { return stateOf(device, describeKernel(device.state().device, native), native); });
+    return guarded([&] {
+        const cl::Program program = native.getInfo<CL_KERNEL_PROGRAM>();
+        checkContext(device, program);
+        const KernelInfo info = describeKernel(device.state().device, native);
+        return stateOf(device, info, native, findNamedTypes(device.state().device, program, {&info, 1}));
+    });
 }
 
 const cl::Kernel &nativeOf(const KernelState &kernel)

@@ -39,6 +39,8 @@ void save(const ProgramState &program, const std::filesystem::path &path)
 {
     guarded([&] {
         std::string body;
+        for (const auto &[name, type] : program.types)
+            body += format("type {} {} {}\n", type.isRecord ? "struct" : type.name, type.size, name);
         for (const KernelInfo &kernel : program.program.kernels) {
             if (!kernel.obstacle.empty())
                 continue;
@@ -75,11 +77,18 @@ std::shared_ptr<ProgramState> load(const Device &device, const std::filesystem::
             fail(Status::BadInput, "{} is damaged", path.string());
 
         kernelpad::Program program;
+        NamedTypes types;
         for (std::string_view line = takeLine(text); !line.empty(); line = takeLine(text)) {
             std::istringstream words{std::string(line)};
             std::string kind;
             std::string name;
             words >> kind >> name;
+            if (kind == "type") {
+                ElementType record{.isRecord = true};
+                std::getline(words >> record.size >> std::ws, record.name);
+                types[record.name] = ElementType::builtIn(name).value_or(record);
+                continue;
+            }
             if (kind == "kernel" || program.kernels.empty()) {
                 words >> program.driversNames[program.kernels.emplace_back(KernelInfo{name}).name];
                 continue;
@@ -94,7 +103,7 @@ std::shared_ptr<ProgramState> load(const Device &device, const std::filesystem::
         program.handle.build({device.native()});
         for (KernelInfo &kernel : program.kernels)
             addLimits(core, program.createKernel(kernel.name), kernel);
-        return std::make_shared<ProgramState>(ProgramState{device, std::move(program)});
+        return std::make_shared<ProgramState>(ProgramState{device, std::move(program), types});
     });
 }
 

@@ -29,10 +29,11 @@ std::string nameOf(const Type &type)
 std::string describe(const Argument &given)
 {
     switch (given.kind) {
-    case Kind::Value: return "a value of " + nameOf(given.type);
+    case Kind::Value: return (given.type.kind == 0 ? "" : "a value of ") + nameOf(given.type);
     case Kind::Host: return format("a {}container of {}", given.isMutable ? "" : "const ", nameOf(given.type));
     case Kind::Memory:
-        return given.type.size == 0 ? "an OpenCL memory object or null" : "an array of " + nameOf(given.type);
+        return given.type.size == 0 ? "an OpenCL memory object or null"
+                                    : format("{} array of {}", given.isMutable ? "an" : "a const", nameOf(given.type));
     case Kind::Local: return "local memory of " + nameOf(given.type);
     case Kind::Sampler: break;
     }
@@ -44,6 +45,8 @@ bool isOf(const ElementType &wanted, const Type &given)
 {
     if (wanted.size == 0 || given.size == 0)
         return true;
+    if (wanted.isRecord)
+        return wanted.size == given.size;
     if (given.kind == 0)
         return wanted.lanes.size() > 1 && wanted.size == given.size;
     const ScalarType scalar = wanted.lanes[0].type;
@@ -54,13 +57,12 @@ void setValue(KernelState &kernel, cl_uint index, const Argument &given)
 {
     const ElementType &wanted = kernel.elements[index];
     if (wanted.size == 0 || (wanted.size == given.type.size && isOf(wanted, given.type))) {
-        if (::clSetKernelArg(kernel.native(), index, given.type.size, given.data)
-            != CL_SUCCESS) // Only the driver knows a named type's size.
+        if (::clSetKernelArg(kernel.native(), index, given.type.size, given.data) != CL_SUCCESS)
             refuseArgument(kernel.info, index, describe(given));
         return;
     }
     // A number becomes the kernel's if it fits, and a real never becomes an integer.
-    if (wanted.lanes.size() > 1 || given.type.kind == 0 || given.type.width > 1
+    if (wanted.lanes.size() != 1 || given.type.kind == 0 || given.type.width > 1
         || (given.type.kind == 'f' && !isFloating(wanted.lanes[0].type)))
         refuseArgument(kernel.info, index, describe(given));
     std::array<std::byte, sizeof(double)> bytes{};
@@ -71,6 +73,15 @@ void setValue(KernelState &kernel, cl_uint index, const Argument &given)
         throw error.within(describeArgument(kernel.info, index));
     }
     kernel.native.setArg(index, wanted.size, bytes.data());
+}
+
+/// Drivers do not all refuse such a buffer, and some crash on it.
+bool isOfAnotherContext(const Device &device, const Argument &given)
+{
+    cl_mem memory = given.kind == Kind::Memory && given.data ? *static_cast<const cl_mem *>(given.data) : nullptr;
+    cl_context context = nullptr;
+    return memory && ::clGetMemObjectInfo(memory, CL_MEM_CONTEXT, sizeof(cl_context), &context, nullptr) == CL_SUCCESS
+           && context != device.context()();
 }
 
 /// Sets all but containers, and returns the bytes of local memory.
@@ -86,10 +97,12 @@ std::size_t setArguments(KernelState &kernel, std::span<const Argument> argument
                                ? !info.isPointer() && info.access == Access::None && !info.isSampler()
                            : given.kind == Kind::Sampler ? info.isSampler()
                            : given.kind == Kind::Local   ? info.space == AddressSpace::Local
-                           : info.isBuffer()             ? given.isMutable || isNative || !info.isWritable()
+                           : info.isBuffer()             ? given.isMutable || !info.isWritable()
                                                          : isNative && given.data && info.access != Access::None;
         if (!suits || (given.kind != Kind::Value && !isOf(kernel.elements[index], given.type)))
             refuseArgument(kernel.info, index, describe(given));
+        if (isOfAnotherContext(kernel.device, given))
+            refuseArgument(kernel.info, index, "memory of another context; make it with the program's Device");
         if (given.kind == Kind::Value) {
             setValue(kernel, index, given);
         } else if (given.kind == Kind::Local) {

@@ -7,6 +7,7 @@
 #include <kernelpad/Core.h>
 
 #include <mutex>
+#include <span>
 
 namespace kernelpad::compute::detail {
 
@@ -21,10 +22,20 @@ struct DeviceState
     std::map<const void *, cl::Buffer> shared; ///< By their memory, which is mapped except during a call.
 };
 
+/// What the typedefs and structs among a program's arguments stand for. A struct has a size and no lanes.
+using NamedTypes = std::map<std::string, ElementType>;
+
+/// Empty if the program has no source, or the compiler cannot tell.
+NamedTypes findNamedTypes(const kernelpad::Device &device, const cl::Program &program,
+                          std::span<const KernelInfo> kernels);
+/// Of size 0 if it is unknown.
+ElementType elementOf(const ArgumentInfo &argument, const NamedTypes &types);
+
 struct ProgramState // NOLINT(bugprone-exception-escape): as for Program
 {
     Device device;
     kernelpad::Program program;
+    NamedTypes types;
     std::map<std::string, std::shared_ptr<KernelState>> kernels; ///< Those that were asked for.
 };
 
@@ -32,7 +43,7 @@ struct KernelState // NOLINT(bugprone-exception-escape): as for Program
 {
     Device device;
     KernelInfo info;
-    std::vector<ElementType> elements; ///< By argument; of size 0 for a type that the source names.
+    std::vector<ElementType> elements; ///< By argument; of size 0 if unknown.
     cl::Kernel native;
     kernelpad::Range range; ///< The last that was found legal.
     std::size_t localBytes = 0;

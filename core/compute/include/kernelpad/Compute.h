@@ -7,7 +7,7 @@
 #include <utility>
 
 // Kernelpad::Compute: OpenCL kernels as functions of scalars and containers. A kernel runs in the calling process.
-// Each object may be used by one thread at a time.
+// Each object may be used by one thread at a time, and a program counts as one object with its kernels.
 namespace kernelpad::compute {
 
 /// Elements on a device. What it does waits for the device's own queue.
@@ -55,6 +55,9 @@ public:
     Array(const Device &device, const Container &contents)
         : m_memory(device, bytesOf(std::size(contents)), std::data(contents))
     {}
+    Array(const Device &device, std::initializer_list<T> contents)
+        : m_memory(device, bytesOf(contents.size()), contents.begin())
+    {}
     /// The buffer is shared, not copied.
     Array(const Device &device, const cl::Buffer &native)
         : m_memory(device, native)
@@ -65,11 +68,15 @@ public:
     {
         copyFrom(other);
     }
-    Array(Array &&) =
-        default; // NOLINT(performance-noexcept-move-constructor,bugprone-exception-escape): as cl::Buffer's
+    /// Leaves the other one empty.
+    Array(Array &&other) noexcept
+        : m_memory(other.m_memory.device())
+    {
+        m_memory.swap(other.m_memory);
+    }
     Array &operator=(Array other)
     {
-        m_memory = other.m_memory;
+        m_memory.swap(other.m_memory);
         return *this;
     }
     ~Array() = default;
@@ -147,6 +154,8 @@ private:
 template<typename T>
 struct Local
 {
+    using Element = T;
+
     std::size_t count;
 };
 
@@ -157,6 +166,11 @@ inline constexpr bool isContainer = false;
 template<typename T>
 inline constexpr bool
     isContainer<T, std::void_t<decltype(std::data(std::declval<T &>()), std::size(std::declval<T &>()))>> = true;
+
+template<typename T>
+inline constexpr bool isLocal = false;
+template<typename T>
+inline constexpr bool isLocal<Local<T>> = true;
 
 /// As cl_float4 is: a union with the array `s`.
 template<typename T, typename = void>
@@ -172,6 +186,8 @@ constexpr Type typeOf()
     if constexpr (isVector<T>) {
         const Type scalar = typeOf<std::remove_extent_t<decltype(T::s)>>();
         return {scalar.kind, scalar.scalarSize, std::extent_v<decltype(T::s)>, sizeof(T)};
+    } else if constexpr (std::is_enum_v<T>) {
+        return typeOf<std::underlying_type_t<T>>();
     } else if constexpr (std::is_arithmetic_v<T> && sizeof(T) <= sizeof(double)) {
         return {std::is_floating_point_v<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u', sizeof(T), 1, sizeof(T)};
     } else {
@@ -180,46 +196,36 @@ constexpr Type typeOf()
 }
 
 template<typename T>
-Argument describe(const Array<T> &array, int)
+Argument argumentOf(Array<T> &array)
 {
     return {Argument::Kind::Memory, typeOf<T>(), &array.native()(), array.size(), true};
 }
 
 template<typename T>
-Argument describe(const Local<T> &local, int)
+Argument argumentOf(const Array<T> &array)
 {
-    return {Argument::Kind::Local, typeOf<T>(), nullptr, local.count};
+    return {Argument::Kind::Memory, typeOf<T>(), &array.native()(), array.size(), false};
 }
 
 template<typename T>
-Argument describe(T &value, long)
+Argument argumentOf(T &value)
 {
-    if constexpr (std::is_base_of_v<cl::Memory, T>) {
+    using Plain = std::remove_const_t<T>;
+    if constexpr (isLocal<Plain>) {
+        return {Argument::Kind::Local, typeOf<typename Plain::Element>(), nullptr, value.count};
+    } else if constexpr (std::is_base_of_v<cl::Memory, Plain>) {
         return {Argument::Kind::Memory, {}, &value(), 0, true};
-    } else if constexpr (std::is_base_of_v<cl::Sampler, T>) {
+    } else if constexpr (std::is_base_of_v<cl::Sampler, Plain>) {
         return {Argument::Kind::Sampler, {}, &value()};
-    } else if constexpr (std::is_null_pointer_v<T>) {
-        return {Argument::Kind::Memory};
+    } else if constexpr (std::is_null_pointer_v<Plain>) {
+        return {Argument::Kind::Memory, {}, nullptr, 0, true};
     } else if constexpr (isContainer<T>) {
         using Element = std::remove_pointer_t<decltype(std::data(value))>;
         return {Argument::Kind::Host, typeOf<std::remove_const_t<Element>>(), std::data(value), std::size(value),
                 !std::is_const_v<Element>};
     } else {
-        return {Argument::Kind::Value, typeOf<std::remove_const_t<T>>(), &value, 1};
+        return {Argument::Kind::Value, typeOf<Plain>(), &value, 1};
     }
-}
-
-/// The two overloads above are chosen by their exact type, whether or not the object is const.
-template<typename T>
-auto argumentOf(T &value, int) -> std::enable_if_t<!isContainer<T>, Argument>
-{
-    return describe(std::as_const(value), 0);
-}
-
-template<typename T>
-Argument argumentOf(T &value, long)
-{
-    return describe(value, 0L);
 }
 
 } // namespace detail
@@ -239,14 +245,14 @@ public:
     template<typename... Arguments>
     std::uint64_t operator()(Arguments &&...arguments) const
     {
-        return detail::call(*m_state, nullptr, {detail::argumentOf(arguments, 0)...});
+        return detail::call(*m_state, nullptr, {detail::argumentOf(arguments)...});
     }
 
     /// The same over a range.
     template<typename... Arguments>
     std::uint64_t run(const Range &range, Arguments &&...arguments) const
     {
-        return detail::call(*m_state, &range, {detail::argumentOf(arguments, 0)...});
+        return detail::call(*m_state, &range, {detail::argumentOf(arguments)...});
     }
 
 private:
@@ -308,14 +314,14 @@ public:
     template<typename From, typename To>
     Event copy(From &from, To &to)
     {
-        return detail::copy(m_native, detail::argumentOf(from, 0), detail::argumentOf(to, 0));
+        return detail::copy(m_native, detail::argumentOf(from), detail::argumentOf(to));
     }
 
     /// It takes arrays in place of containers.
     template<typename... Arguments>
     Event launch(const Kernel &kernel, const Range &range, Arguments &&...arguments)
     {
-        return detail::launch(m_native, *kernel.m_state, range, {detail::argumentOf(arguments, 0)...});
+        return detail::launch(m_native, *kernel.m_state, range, {detail::argumentOf(arguments)...});
     }
 
     /// Later commands wait for all earlier ones, and for these of other queues.

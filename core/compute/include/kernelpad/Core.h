@@ -140,12 +140,21 @@ namespace detail {
 class Memory
 {
 public:
+    explicit Memory(Device device) noexcept
+        : m_device(std::move(device))
+    {}
     Memory(Device device, std::size_t bytes, const void *contents);
     Memory(Device device, const cl::Buffer &native);
 
     const Device &device() const { return m_device; }
     const cl::Buffer &native() const { return m_native; }
     std::size_t bytes() const { return m_bytes; }
+    void swap(Memory &other) noexcept
+    {
+        std::swap(m_device, other.m_device);
+        std::swap(m_native(), other.m_native());
+        std::swap(m_bytes, other.m_bytes);
+    }
     /// All of these wait.
     void read(std::size_t offset, std::size_t bytes, void *to) const;
     void write(std::size_t offset, std::size_t bytes, const void *from);

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(Saxpy CXX)
+find_package(Kernelpad 0.1 REQUIRED)
+add_executable(saxpy Saxpy.cpp)
+target_link_libraries(saxpy PRIVATE Kernelpad::Compute)
