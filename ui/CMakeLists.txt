@@ -1,19 +1,20 @@
 kernelpad_library(ui QT
     SOURCES
         arguments/ArgumentModel.cpp arguments/ArgumentsPage.cpp arguments/NamedValueModel.cpp arguments/OptionsPage.cpp
-        arguments/ScalarSlider.cpp arguments/StudyPages.cpp
+        arguments/ScalarSlider.cpp arguments/ScriptBuffers.cpp arguments/StudyPages.cpp
         buffers/BufferModel.cpp buffers/BufferPanel.cpp buffers/BufferTable.cpp buffers/BufferViews.cpp
         buffers/BufferSaver.cpp buffers/CellText.cpp buffers/DataFiles.cpp buffers/ExpectMenu.cpp
         buffers/ExpectationRow.cpp buffers/FillDialog.cpp buffers/FillMenu.cpp buffers/MarkLegend.cpp
-        buffers/ViewBar.cpp
+        buffers/StepBar.cpp buffers/ViewBar.cpp
         charts/ChartPanel.cpp charts/ChartStyle.cpp charts/ChartTabs.cpp charts/ChartView.cpp charts/HeatMap.cpp
         charts/HistoryPanel.cpp charts/ProfilePanel.cpp charts/RooflinePanel.cpp charts/ScalingPanel.cpp
-        charts/TimeChart.cpp charts/TimelinePanel.cpp charts/TuningPanel.cpp
+        charts/TimeChart.cpp charts/TimelineChart.cpp charts/TimelinePanel.cpp charts/TuningPanel.cpp
         common/Background.cpp common/Banner.cpp common/Fields.cpp common/Icons.cpp common/RowTable.cpp
         common/Segments.cpp common/Theme.cpp common/Widgets.cpp
         devices/DevicePage.cpp devices/DevicePicker.cpp
         document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/Notebook.cpp document/Workbench.cpp
-        editor/CodeEditor.cpp editor/CostMargin.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/OpenClLexer.cpp
+        editor/CodeEditor.cpp editor/CostMargin.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/Lexer.cpp
+        editor/LuaLexer.cpp editor/OpenClLexer.cpp
         inspector/CostPage.cpp inspector/FindingsPage.cpp inspector/IndexGrid.cpp inspector/InspectorPage.cpp
         inspector/InspectorPanel.cpp inspector/ItemsPage.cpp inspector/LaneDiagram.cpp inspector/LocalMemoryView.cpp
         inspector/MemoryPage.cpp inspector/StepsPage.cpp
@@ -21,7 +22,7 @@ kernelpad_library(ui QT
         views/Chart.cpp views/ColourScale.cpp views/Figure.cpp views/HistogramView.cpp views/LayoutView.cpp
         views/MarkStyle.cpp views/PictureView.cpp views/PlotView.cpp
         window/Actions.cpp window/Dialogs.cpp window/FileCommands.cpp window/FileDrops.cpp
-        window/InspectorLinks.cpp window/MainWindow.cpp window/StatusLine.cpp
+        window/HostCommands.cpp window/InspectorLinks.cpp window/MainWindow.cpp window/StatusLine.cpp
     PUBLIC kernelpad_engine kernelpad_views Qt6::Widgets QScintilla::QScintilla
     PRIVATE kernelpad_formats QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
 target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <qcustomplot.h> <filesystem> <stop_token> <fmt/core.h>)

@@ -101,7 +101,8 @@ private slots:
         for (const Project &example : galleryProjects()) {
             user.chooseFromMenu(qString(example.setup.title));
             user.waitUntilIdle();
-            QCOMPARE(user.find<QComboBox>("kernel").currentText(), qString(example.setup.kernel));
+            QCOMPARE(user.find<QComboBox>("kernel").currentText(),
+                     example.setup.hasScript() ? "by the script" : qString(example.setup.kernel));
             QVERIFY(user.window.workbench().result()->verdict.ok());
             QCOMPARE(user.label("verdict"), example.setup.expectations.empty() ? "" : "✓ matches");
         }

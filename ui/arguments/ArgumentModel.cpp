@@ -1,5 +1,7 @@
 #include "ui/arguments/ArgumentModel.h"
 
+#include "core/project/ArgumentTypes.h"
+#include "ui/arguments/ScriptBuffers.h"
 #include "ui/common/Verdict.h"
 #include "ui/document/Workbench.h"
 
@@ -37,6 +39,11 @@ ArgumentModel::ArgumentModel(Workbench &workbench, QObject *parent)
         connect(&workbench, signal, this, &ArgumentModel::refresh);
 }
 
+bool ArgumentModel::hasScript() const
+{
+    return m_workbench.document().setup().hasScript();
+}
+
 ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resultIsCurrent) const
 {
     const ArgumentValue *given = m_workbench.document().setup().arguments.find(argument.name);
@@ -44,6 +51,10 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
     Row row{{qString(argument.name), qString(argument.declaration())}};
     row.isDefault = !given || !given->hasValue();
     row.texts[Value] = qString(!row.isDefault ? given->value : planned && planned->isDefault ? planned->text : "");
+    if (hasScript() && !argument.isImage())
+        row.texts[Type] = planned && planned->hasContents() ? qString(planned->data.type.name) : QString();
+    if (given && !given->memory.empty())
+        row.texts[Type] += QStringLiteral(" (%1)").arg(qString(given->memory));
     if (!planned || planned->info != argument)
         return row;
 
@@ -86,13 +97,26 @@ void ArgumentModel::refresh()
         const bool resultIsCurrent = m_workbench.result() && !m_workbench.isResultStale();
         for (const ArgumentInfo &argument : kernel->arguments)
             rows.push_back(rowFor(argument, resultIsCurrent));
+        if (hasScript())
+            rows.emplace_back();
     }
     const auto name = [](const Row &row) { return row.texts[Name]; };
-    if (!std::ranges::equal(rows, m_rows, {}, name, name)) {
+    if (hasScript() && !rows.empty() && !m_rows.empty()) { // A reset would come while a name is being committed.
+        if (const int count = static_cast<int>(rows.size()); count > rowCount()) {
+            beginInsertRows({}, rowCount(), count - 1);
+            m_rows.resize(count);
+            endInsertRows();
+        } else if (count < rowCount()) {
+            beginRemoveRows({}, count, rowCount() - 1);
+            m_rows.resize(count);
+            endRemoveRows();
+        }
+    } else if (!std::ranges::equal(rows, m_rows, {}, name, name)) {
         beginResetModel();
-        m_rows = std::move(rows);
+        m_rows = rows;
         endResetModel();
-    } else if (rows != m_rows) {
+    }
+    if (rows != m_rows) {
         m_rows = std::move(rows);
         emit dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
     }
@@ -115,6 +139,8 @@ QVariant ArgumentModel::data(const QModelIndex &index, int role) const
     const Row &row = m_rows.at(index.row());
     const int column = index.column();
     const QString &text = row.texts.at(column);
+    if (row.texts[Name].isEmpty() && column == Name && role != Qt::EditRole)
+        return role == Qt::DisplayRole ? tr("Add…") : role == Qt::ForegroundRole ? Theme::current().muted : QVariant();
     const bool showsDefault = column == Value && row.isDefault;
     switch (role) {
     case Qt::DisplayRole: return text.left(maxShownCharacters);
@@ -147,19 +173,30 @@ QVariant ArgumentModel::headerData(int section, Qt::Orientation orientation, int
 
 Qt::ItemFlags ArgumentModel::flags(const QModelIndex &index) const
 {
-    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsEditable, index.column() == Value);
+    const bool isEditable =
+        index.column() == Value ? !m_rows.at(index.row()).texts[Name].isEmpty() : index.column() == Name && hasScript();
+    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsEditable, isEditable);
 }
 
 bool ArgumentModel::setData(const QModelIndex &index, const QVariant &value, int role)
 {
-    if (role != Qt::EditRole || index.column() != Value)
+    if (role != Qt::EditRole || !flags(index).testFlag(Qt::ItemIsEditable))
         return false;
     const QString name = m_rows.at(index.row()).texts[Name];
     const std::string text = value.toString().trimmed().toStdString();
+    if (index.column() == Name) {
+        const Outcome outcome = attempt([&] { renameScriptBuffer(m_workbench.document(), name.toStdString(), text); });
+        outcome.ok() ? emit named(index.row()) : emit rejected(sentence(outcome.message));
+        return outcome.ok();
+    }
+    if (hasScript() && text.empty()) {
+        emit rejected(tr("A script's buffer has no default. To remove it, clear its name."));
+        return false;
+    }
     m_workbench.document().edit(tr("the value of %1").arg(name), [&](Setup &setup) {
         ArgumentValue &argument = setup.arguments[name.toStdString()];
         if (argument.value != text)
-            argument.assign(text);
+            argument.assign(hasScript() ? withTypeOf(argument.value, text) : text);
         if (argument == ArgumentValue())
             setup.arguments.erase(name.toStdString());
     });

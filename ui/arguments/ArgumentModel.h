@@ -9,7 +9,8 @@ namespace kernelpad {
 struct ArgumentInfo;
 class Workbench;
 
-/// The chosen kernel's arguments, with their values and what became of them.
+/// The chosen kernel's arguments, with their values and what became of them. For a script they are its buffers: the
+/// last row adds one, and clearing a name removes it.
 class ArgumentModel : public QAbstractTableModel
 {
     Q_OBJECT
@@ -27,6 +28,10 @@ public:
     /// An empty value brings the default back.
     bool setData(const QModelIndex &index, const QVariant &value, int role) override;
 
+signals:
+    void rejected(const QString &reason);
+    void named(int row);
+
 private:
     struct Row
     {
@@ -39,6 +44,7 @@ private:
     };
 
     void refresh();
+    bool hasScript() const;
     Row rowFor(const ArgumentInfo &argument, bool resultIsCurrent) const;
 
     Workbench &m_workbench;

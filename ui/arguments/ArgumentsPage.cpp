@@ -40,6 +40,7 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
     , m_stack(new QStackedWidget)
     , m_slider(new ScalarSlider(workbench, this))
     , m_problem(new Banner(QStringLiteral("problemBanner")))
+    , m_launchFields(new QWidget)
     , m_global(new Field(QStringLiteral("global"), tr("Global size")))
     , m_local(new Field(QStringLiteral("local"), tr("Local size")))
     , m_offset(new Field(QStringLiteral("offset"), tr("Global offset")))
@@ -70,7 +71,13 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
     connect(m_table, &QTableView::clicked, this,
             &ArgumentsPage::announce); // A run may have brought up another buffer since.
     connect(this, &ArgumentsPage::argumentChosen, m_slider, &ScalarSlider::choose);
+    connect(m_model, &ArgumentModel::rejected, this,
+            [this](const QString &reason) { m_problem->say(Severity::Error, reason); });
+    connect(
+        m_model, &ArgumentModel::named, this,
+        [this](int row) { m_table->setCurrentIndex(m_model->index(row, ArgumentModel::Value)); }, Qt::QueuedConnection);
     connect(m_model, &ArgumentModel::dataChanged, this, &ArgumentsPage::showArguments);
+    connect(m_model, &ArgumentModel::rowsRemoved, this, &ArgumentsPage::showArguments);
     connect(m_model, &ArgumentModel::modelReset, this, &ArgumentsPage::showArguments);
     connect(&workbench, &Workbench::buildChanged, this, &ArgumentsPage::showArguments);
     connect(&workbench, &Workbench::planChanged, this, &ArgumentsPage::showProblem);
@@ -115,10 +122,10 @@ QLayout *ArgumentsPage::makeLaunchRows()
         tr("The size of a group, such as 64 or 16, 16. With auto, the driver chooses"));
     add(m_offset, tr("&Offset"), &LaunchText::offset, 1, tr("The first global id in each dimension"));
     m_offset->setPlaceholderText(QStringLiteral("0"));
-    m_summary->setContentsMargins(8, 0, 8, 5);
 
     auto *rows = new QVBoxLayout;
-    rows->addLayout(row);
+    m_launchFields->setLayout(row);
+    rows->addWidget(m_launchFields);
     rows->addWidget(m_summary);
     return rows;
 }
@@ -147,7 +154,18 @@ void ArgumentsPage::showArguments()
 
 void ArgumentsPage::showLaunch()
 {
-    const LaunchText &launch = m_workbench.document().setup().launch;
+    const Setup &setup = m_workbench.document().setup();
+    m_launchFields->setHidden(setup.hasScript());
+    m_summary->setContentsMargins(8, setup.hasScript() ? 5 : 0, 8, 5);
+    if (setup.hasScript()) {
+        QStringList parameters;
+        for (const auto &[name, value] : setup.parameters)
+            parameters += qString(format("{} = {}", name, value));
+        m_summary->say(parameters.isEmpty() ? tr("The script launches the kernels. Its parameters are under Options")
+                                            : tr("Parameters, under Options: %1").arg(parameters.join(u", ")));
+        return;
+    }
+    const LaunchText &launch = setup.launch;
     m_global->showValue(launch.global);
     m_local->showValue(launch.local);
     m_offset->showValue(launch.offset);

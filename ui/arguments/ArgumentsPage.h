@@ -45,6 +45,7 @@ private:
     QStackedWidget *m_stack;
     ScalarSlider *m_slider;
     Banner *m_problem;
+    QWidget *m_launchFields;
     Field *m_global;
     Field *m_local;
     Field *m_offset;

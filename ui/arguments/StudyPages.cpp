@@ -73,7 +73,7 @@ void fillRivalMenu(QMenu &menu, Workbench &workbench)
     };
     menu.clear();
     for (const std::string &name : workbench.kernel() ? workbench.program()->names() : std::vector<std::string>()) {
-        if (name != workbench.kernel()->name)
+        if (name != workbench.kernel()->name && !workbench.document().setup().hasScript())
             add(MeasurePage::tr("The kernel %1").arg(qString(name)), "kernel:" + name);
     }
     for (const PlatformInfo &platform : workbench.platforms()) {

@@ -7,6 +7,7 @@
 #include "ui/buffers/ExpectMenu.h"
 #include "ui/buffers/ExpectationRow.h"
 #include "ui/buffers/FillMenu.h"
+#include "ui/buffers/StepBar.h"
 #include "ui/common/Banner.h"
 #include "ui/common/Segments.h"
 #include "ui/common/Strings.h"
@@ -25,7 +26,7 @@ namespace {
 /// How much a buffer deserves to be the one shown after a run.
 int interestOf(const BufferResult &result)
 {
-    return result.isWrong() ? 2 : result.changed.count > 0 ? 1 : 0;
+    return result.isWrong() ? 3 : result.changed.count == 0 ? 0 : result.comparison ? 2 : 1;
 }
 
 bool canBeShown(const ArgumentInfo &argument)
@@ -72,6 +73,7 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
     m_stack->addWidget(m_placeholder);
     QBoxLayout *column = makeColumn(this);
     column->addLayout(makeTopRow());
+    column->addWidget(new StepBar(workbench));
     column->addWidget(m_banner);
     column->addWidget(m_stack, 1);
     column->addWidget(m_expectation);
@@ -204,11 +206,18 @@ const Buffer *BufferPanel::expected() const
 /// A `noinit` buffer has no values before the run. If it feeds an input, that is what it has become.
 const Buffer *BufferPanel::baseOfDiff() const
 {
+    if (ran() && !ran()->data.isLike(output()->after))
+        return nullptr; // A script has resized it.
     if (!ran() || !ran()->noInit)
         return ran() ? &ran()->data : nullptr;
     const auto &arguments = m_workbench.result()->plan->arguments;
     const auto fed = std::ranges::find(arguments, chosenName(), &PlannedArgument::feed);
     return fed == arguments.end() || fed->noInit ? nullptr : &fed->data;
+}
+
+bool BufferPanel::canBeCompared() const
+{
+    return ran() && ran()->expected && ran()->expected->count() == output()->after.count();
 }
 
 ViewMode BufferPanel::mode() const
@@ -365,7 +374,7 @@ void BufferPanel::showResult()
                                || (m_workbench.isLive() && m_views->table().hasFocus());
     if (result && std::exchange(m_awaitsRun, false) && !isBeingEdited) {
         for (const auto &[name, buffer] : result->buffers) {
-            if (!output() || interestOf(buffer) > interestOf(*output()))
+            if (!output() || (!m_workbench.showsStep() && interestOf(buffer) > interestOf(*output())))
                 m_names->setCurrentText(qString(name));
         }
         if (m_sides->current() == Before || m_sides->current() == Expected)
@@ -383,17 +392,22 @@ BufferView BufferPanel::viewOfSide() const
         preview && preview->argument == chosenName() && side == Before) {
         view = {.shown = {preview->cells.type, preview->cells.shape}, .preview = preview->cells.at};
     } else if (side == Expected) {
-        view.shown = {expected()->type, (input() && input()->expected ? input() : ran())->data.shape,
+        const Buffer &given = (input() && input()->expected ? input() : ran())->data;
+        view.shown = {expected()->type, given.count() == expected()->count() ? given.shape : expected()->shape,
                       expected()->bytes};
     } else if (side != Before) {
         view = {output()->after, ran()->data, ran()->expected, ran()->tolerance};
+        if (!ran()->data.isLike(output()->after))
+            view.before.reset();
+        if (!canBeCompared())
+            view.expected.reset();
         view.hasMismatches = output()->comparison && output()->comparison->mismatches.count > 0;
         // One byte may well hold the poison's value by chance, and spoils no scale.
         if (output()->unwritten.count > 0
             && std::ranges::none_of(ran()->data.type.lanes, [](const Lane &lane) { return sizeOf(lane.type) == 1; }))
             view.poison = firstPoison;
         view.base = side == Diff ? *baseOfDiff() : side == Deviation ? ran()->expected : std::nullopt;
-        view.isEditable = side == After && owner() && owner()->data.shape == ran()->data.shape
+        view.isEditable = side == After && owner() && owner()->data.shape == output()->after.shape
                           && owner()->data.type == ran()->data.type;
     } else if (owner()) {
         view = {.shown = owner()->data, .isEditable = true};
@@ -423,7 +437,7 @@ void BufferPanel::showView()
     const QScopedValueRollback showing(m_isShowing, true);
     const bool hasExpectation = m_workbench.document().setup().expectations.find(chosenName());
     const std::array canShow{true, output() != nullptr, baseOfDiff() != nullptr, expected() != nullptr,
-                             ran() && ran()->expected};
+                             canBeCompared()};
     for (int side = Before; side <= Deviation; ++side) {
         m_sides->button(side).setEnabled(canShow.at(side));
         m_sides->button(side).setVisible(side < Expected || hasExpectation || canShow.at(side));

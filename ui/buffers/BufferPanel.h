@@ -78,6 +78,8 @@ private:
     const PlannedArgument *ran() const;
     const Buffer *expected() const;
     const Buffer *baseOfDiff() const;
+    /// Whether the output has an expectation of its size, which a script may have changed.
+    bool canBeCompared() const;
     /// What the user chose for this buffer, or else what suits it.
     ViewMode mode() const;
 

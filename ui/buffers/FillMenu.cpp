@@ -30,6 +30,7 @@ FillMenu::FillMenu(Workbench &workbench, QWidget *parent)
     , m_feeds(new QMenu(tr("From the &Last Run's"), this))
     , m_types(new QMenu(tr("&Type"), this))
     , m_formats(new QMenu(tr("&Image Format"), this))
+    , m_memory(new QMenu(tr("&Memory"), this))
 {
     using Kind = FillDialog::Kind;
     for (const auto &entry : {std::pair{Kind::Constant, tr("&Constant…")},
@@ -53,6 +54,8 @@ FillMenu::FillMenu(Workbench &workbench, QWidget *parent)
     addSeparator();
     addMenu(m_types);
     addMenu(m_formats);
+    addMenu(m_memory);
+    connect(m_memory, &QMenu::aboutToShow, this, &FillMenu::listMemoryModes);
     connect(m_feeds, &QMenu::aboutToShow, this, &FillMenu::listFeeds);
     connect(m_types, &QMenu::aboutToShow, this, &FillMenu::listTypes);
     connect(m_formats, &QMenu::aboutToShow, this, &FillMenu::listFormats);
@@ -72,6 +75,7 @@ void FillMenu::setArgument(const std::string &name)
         fill->setEnabled(planned && planned->hasContents());
     m_feeds->menuAction()->setEnabled(planned && planned->hasContents());
     m_types->menuAction()->setVisible(planned && !possibleTypes(planned->info).empty());
+    m_memory->menuAction()->setVisible(planned && planned->info.isBuffer());
     m_formats->menuAction()->setVisible(planned && planned->info.isImage());
 }
 
@@ -140,6 +144,19 @@ void FillMenu::listFormats()
         QMenu *&order = orders[pixel.order];
         order = order ? order : m_formats->addMenu(text.section(u' ', 0, 0));
         addChoice(*order, text, argument()->imageFormat == pixel, choose(pixel.text()));
+    }
+}
+
+void FillMenu::listMemoryModes()
+{
+    m_memory->clear();
+    const std::array titles{tr("On the Device, with Copies"), tr("Pinned, for Faster Copies"),
+                            tr("Shared with the Host, without Copies")};
+    for (std::size_t mode = 0; argument() && mode < titles.size(); ++mode) {
+        addChoice(*m_memory, titles.at(mode), argument()->memory == static_cast<MemoryMode>(mode), [this, mode] {
+            change(tr("the memory of %1"),
+                   [&](ArgumentValue &given) { given.memory = mode == 0 ? "" : memoryModeNames.at(mode); });
+        });
     }
 }
 

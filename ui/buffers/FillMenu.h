@@ -9,6 +9,7 @@ namespace kernelpad {
 class Workbench;
 
 /// All the ways to say what a buffer starts with: a fill, a file, the last run's output, its type and its image format.
+/// And which memory it is in.
 class FillMenu : public QMenu
 {
     Q_OBJECT
@@ -31,6 +32,7 @@ private:
     void listFeeds();
     void listTypes();
     void listFormats();
+    void listMemoryModes();
 
     Workbench &m_workbench;
     std::string m_name;
@@ -38,6 +40,7 @@ private:
     QMenu *m_feeds;
     QMenu *m_types;
     QMenu *m_formats;
+    QMenu *m_memory;
 };
 
 } // namespace kernelpad

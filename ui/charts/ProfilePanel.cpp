@@ -117,7 +117,10 @@ void ProfilePanel::showProfile(const Profile &profile)
                            timing.clock == Clock::Device ? tr("device clock") : tr("host clock")));
 
     std::vector<std::pair<QString, Tone>> lines;
-    if (timing.clock == Clock::Host)
+    if (workbench().document().setup().hasScript())
+        lines.emplace_back(tr("These are times of the whole script, without the first uploads and the last downloads"),
+                           Tone::Muted);
+    else if (timing.clock == Clock::Host)
         lines.emplace_back(tr("This driver's timestamps are false, so these times include the launch's overhead"),
                            Tone::Warning);
     if (profile.expectation.isWrong())
@@ -148,9 +151,12 @@ void ProfilePanel::showRuns()
     const bool stale = workbench().isResultStale();
     m_median->say(durationText(times.median()), stale ? Tone::Muted : Tone::Normal);
 
+    const bool hasScript = workbench().document().setup().hasScript();
     QString spread = times.count() == 1
-                         ? tr("Kernel time of one run, which may be cold. Profile (F9) measures many")
-                         : tr("Median kernel time of %1").arg(qString(formatCount(times.count(), "run")));
+                         ? (hasScript ? tr("Script time of one run, which may be cold. Profile (F9) measures many")
+                                      : tr("Kernel time of one run, which may be cold. Profile (F9) measures many"))
+                         : (hasScript ? tr("Median script time of %1") : tr("Median kernel time of %1"))
+                               .arg(qString(formatCount(times.count(), "run")));
     if (times.count() >= runsForSpread)
         spread +=
             tr(" · middle half %1 to %2").arg(durationText(times.quantile(0.25)), durationText(times.quantile(0.75)));
@@ -160,7 +166,9 @@ void ProfilePanel::showRuns()
     const bool onDevice = workbench().clock() == Clock::Device;
     m_transfers->say(tr("Upload %1 · download %2 · %3")
                          .arg(durationText(history.upload().median()), durationText(history.download().median()),
-                              onDevice ? tr("from OpenCL events") : tr("host clock: this driver's events are false")));
+                              onDevice    ? tr("from OpenCL events")
+                              : hasScript ? tr("the script by the host clock")
+                                          : tr("host clock: this driver's events are false")));
 }
 
 } // namespace kernelpad

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/charts/ChartPanel.h"
-#include "ui/charts/ChartView.h"
+#include "ui/charts/TimelineChart.h"
 
 class QStackedWidget;
 
@@ -9,22 +9,6 @@ namespace kernelpad {
 
 class LineLabel;
 class Segments;
-
-/// A bar for each command of a run, from when it was queued to its end.
-class TimelineChart : public ChartView
-{
-    Q_OBJECT
-
-public:
-    explicit TimelineChart(QWidget *parent = nullptr);
-
-    void setTimeline(Timeline timeline, bool isNew);
-
-private:
-    void draw() override;
-
-    Timeline m_timeline;
-};
 
 class TimelinePanel : public ChartPanel
 {

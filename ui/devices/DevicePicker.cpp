@@ -82,6 +82,14 @@ void DevicePicker::showDevices()
 void DevicePicker::showKernels()
 {
     m_kernels->clear();
+    const Setup &setup = m_workbench.document().setup();
+    m_kernels->setEnabled(!setup.hasScript());
+    m_kernels->setToolTip(setup.hasScript() ? tr("The script chooses the kernels") : QString());
+    if (setup.hasScript()) {
+        m_kernels->addItem(tr("by the script"));
+        m_kernels->setCurrentIndex(0);
+        return;
+    }
     for (const std::string &name : m_workbench.program() ? m_workbench.program()->names() : std::vector<std::string>())
         m_kernels->addItem(qString(name));
     m_kernels->setCurrentIndex(m_workbench.kernel() ? m_kernels->findText(qString(m_workbench.kernel()->name)) : -1);

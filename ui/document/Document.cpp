@@ -29,6 +29,7 @@ public:
         , m_document(document)
         , m_other(std::move(setup))
         , m_gesture(gesture)
+        , m_keepsScript(m_other.script == document.setup().script)
     {
         for (const auto &[name, argument] : m_other.arguments) {
             const ArgumentValue *current = document.setup().arguments.find(name);
@@ -43,6 +44,8 @@ public:
     {
         Setup &setup = m_document.m_project.setup;
         std::swap(setup, m_other);
+        if (m_keepsScript)
+            setup.script = std::exchange(m_other.script, {});
         for (const std::string &name : m_sameValues)
             setup.arguments[name].value = std::exchange(m_other.arguments[name].value, {});
         for (const std::string &name : m_sameEdits)
@@ -60,6 +63,7 @@ private:
     Document &m_document;
     Setup m_other;
     int m_gesture;
+    bool m_keepsScript;
     std::vector<std::string> m_sameValues;
     std::vector<std::string> m_sameEdits;
 };
@@ -102,11 +106,22 @@ bool Document::needsSourceAt(const std::filesystem::path &path) const
     return source != m_project.sourcePath || m_project.source.text != m_savedSource || !QFile::exists(qPath(source));
 }
 
+bool Document::needsScriptAt(const std::filesystem::path &path) const
+{
+    if (!setup().hasScript() || !isProjectPath(path))
+        return false;
+    const auto script = movedTo(m_project, path).scriptPath();
+    return !m_stamps.contains(script) || setup().script != m_savedSetup.script || !QFile::exists(qPath(script));
+}
+
 QStringList Document::outsideChangesAt(const std::filesystem::path &path) const
 {
     QStringList names;
     for (const auto &[file, stamp] : m_stamps) {
-        const bool isWritten = file == sourcePathAt(m_project, path) ? needsSourceAt(path) : file == path;
+        const bool isWritten =
+            file == sourcePathAt(m_project, path)
+                ? needsSourceAt(path)
+                : file == path || (needsScriptAt(path) && file == movedTo(m_project, path).scriptPath());
         if (isWritten && QFile::exists(qPath(file)) && fileStamp(file) != stamp)
             names += qPath(file.filename());
     }
@@ -118,6 +133,8 @@ void Document::stampFiles()
     m_stamps.clear();
     for (const auto &file : {m_project.path, m_project.sourcePath})
         m_stamps[file] = fileStamp(file);
+    if (setup().hasScript() && !m_project.path.empty())
+        m_stamps[m_project.scriptPath()] = fileStamp(m_project.scriptPath());
 }
 
 void Document::replace(Project project, bool isExample)
@@ -147,6 +164,15 @@ void Document::replaceSource(std::string text)
     emit sourceReplaced();
 }
 
+void Document::setScriptText(std::string text)
+{
+    if (text == setup().script)
+        return;
+    m_project.setup.script = std::move(text);
+    emit scriptChanged();
+    emit changed();
+}
+
 void Document::edit(const QString &label, const std::function<void(Setup &)> &change, int gesture)
 {
     Setup edited = setup();
@@ -169,6 +195,8 @@ void Document::adoptSim(const KernelInfo &kernel)
 
 void Document::resetValues()
 {
+    if (setup().hasScript())
+        return;
     m_project.sim.reset();
     edit(tr("the reset of the values"), [](Setup &setup) {
         setup.arguments = {};
@@ -185,7 +213,8 @@ void Document::save(const std::filesystem::path &path, const Plan *plan)
     if (plan)
         written.setup = plan->writtenOut(moved.setup);
     const bool wroteSource = needsSourceAt(path);
-    saveProject(written, wroteSource);
+    const bool wroteScript = needsScriptAt(path);
+    saveProject(written, wroteSource, wroteScript);
     const auto oldStamps = m_stamps;
 
     const bool pathsChanged = moved.setup != setup();
@@ -196,6 +225,8 @@ void Document::save(const std::filesystem::path &path, const Plan *plan)
     stampFiles();
     if (!wroteSource) // What something else did to it is still to be asked about.
         m_stamps[m_project.sourcePath] = oldStamps.at(m_project.sourcePath);
+    if (!wroteScript && setup().hasScript() && oldStamps.contains(m_project.scriptPath()))
+        m_stamps[m_project.scriptPath()] = oldStamps.at(m_project.scriptPath());
     if (pathsChanged) {
         m_undoStack.clear(); // Its steps hold paths that start from the old folder.
         emit setupChanged();

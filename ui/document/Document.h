@@ -35,10 +35,12 @@ public:
 
     /// The same for a change that does not come from the editor.
     void replaceSource(std::string text);
+    /// From the script's editor, which keeps its own history too.
+    void setScriptText(std::string text);
 
     /// Edits that follow each other with one `gesture` are one step of Undo. They must all change the same value.
     void edit(const QString &label, const std::function<void(Setup &)> &change, int gesture = -1);
-    /// Leaves the arguments and the launch to their defaults, with no expectations.
+    /// Leaves the arguments and the launch to their defaults, with no expectations. A script's buffers have none.
     void resetValues();
     /// Makes the arguments of the `.sim` file that was opened part of the setup, which takes their names. Throws.
     void adoptSim(const KernelInfo &kernel);
@@ -49,6 +51,7 @@ signals:
     void replaced();
     void sourceChanged();
     void sourceReplaced();
+    void scriptChanged();
     void setupChanged();
     /// Follows each of the others, and a save.
     void changed();
@@ -57,6 +60,7 @@ private:
     class Edit;
 
     bool needsSourceAt(const std::filesystem::path &path) const;
+    bool needsScriptAt(const std::filesystem::path &path) const;
     void stampFiles();
 
     Project m_project;

@@ -28,6 +28,75 @@ Inspector::Inspector(Notebook &notebook, QObject *parent)
     connect(&notebook.workbench().document(), &Document::replaced, this, [this] { m_question.reset(); });
 }
 
+const ScriptCheck::Launch *Inspector::scriptLaunch() const
+{
+    if (!summary() || !summary()->script)
+        return nullptr;
+    const std::vector<ScriptCheck::Launch> &launches = summary()->script->launches;
+    return &launches.at(std::min(m_launch, launches.size() - 1));
+}
+
+const Inspection *Inspector::inspection() const
+{
+    return scriptLaunch() ? scriptLaunch()->inspection.get() : summary();
+}
+
+void Inspector::setLaunch(std::size_t launch)
+{
+    if (std::exchange(m_launch, launch) == launch)
+        return;
+    forgetPick();
+    emit changed();
+}
+
+void Inspector::forgetPick()
+{
+    m_item.reset();
+    m_place = {};
+    m_replay.reset();
+    m_authorship.reset();
+    emit pickChanged();
+    emit stepChanged();
+}
+
+std::string Inspector::bufferOf(const std::string &argument) const
+{
+    if (!scriptLaunch())
+        return argument;
+    for (const auto &[buffer, object] : scriptLaunch()->objects) {
+        if (inspection()->launch.objects.at(object).name == argument)
+            return buffer;
+    }
+    return {};
+}
+
+bool Inspector::isAsLaunched(const std::string &buffer, const Buffer &shown) const
+{
+    const auto object = objectOf(buffer);
+    return !scriptLaunch() || (object && inspection()->plan->arguments[*object].data.isLike(shown));
+}
+
+/// To the last launch that is known to write the cell, or else to the last that writes the buffer.
+void Inspector::goToWriterOf(const std::string &buffer, std::uint64_t value)
+{
+    const std::vector<ScriptCheck::Launch> &launches = summary()->script->launches;
+    std::optional<std::size_t> fallback;
+    for (std::size_t index = launches.size(); index-- > 0;) {
+        const Inspection &checked = *launches[index].inspection;
+        const auto object = launches[index].objects.find(buffer);
+        if (object == launches[index].objects.end() || !checked.provenance.isWritten(object->second)
+            || value >= checked.plan->arguments[object->second].data.valueCount())
+            continue;
+        const Authorship authorship = checked.authorshipOf(object->second, value, nullptr);
+        if (!authorship.writers.empty() || !checked.isWhole()) {
+            setLaunch(index);
+            return;
+        }
+        fallback = fallback.value_or(index);
+    }
+    setLaunch(fallback.value_or(m_launch));
+}
+
 QString Inspector::obstacle() const
 {
     const std::optional<Study> running = m_notebook.workbench().runningStudy();
@@ -41,6 +110,7 @@ QString Inspector::obstacle() const
 void Inspector::check(bool everyGroup)
 {
     m_question.reset();
+    m_options.plan = nullptr;
     m_options.groups = everyGroup ? CheckOptions::everyGroup : 0;
     m_notebook.inspect(Study::Check, m_options);
 }
@@ -83,6 +153,7 @@ void Inspector::choose(std::uint64_t item, Place place)
     }
     if (!isAwaited) {
         m_options.item = item;
+        m_options.plan = scriptLaunch() ? inspection()->plan : nullptr;
         m_notebook.inspect(Study::Replay, m_options);
     }
     emit pickChanged();
@@ -125,6 +196,8 @@ CellMarks::Run Inspector::chosenItems() const
 
 std::optional<std::uint32_t> Inspector::objectOf(const std::string &buffer) const
 {
+    if (const ScriptCheck::Launch *launch = m_isStale ? nullptr : scriptLaunch())
+        return launch->objects.contains(buffer) ? std::optional(launch->objects.at(buffer)) : std::nullopt;
     const Plan *plan = inspection() && !m_isStale ? inspection()->plan.get() : nullptr;
     const PlannedArgument *argument = plan ? plan->find(buffer) : nullptr;
     if (!argument || !argument->hasContents())
@@ -150,10 +223,14 @@ void Inspector::ask(const std::string &buffer, std::uint64_t value)
 void Inspector::answer()
 {
     const auto question = std::exchange(m_question, {});
+    if (question && scriptLaunch() && !m_isStale)
+        goToWriterOf(question->first, question->second);
     const auto object = question ? objectOf(question->first) : std::nullopt;
     if (!object) {
         if (question && inspection() && !m_isStale) {
-            m_authorship = {.text = format("'{}' is no buffer, so no work-item writes it", question->first)};
+            m_authorship = {.text = scriptLaunch()
+                                        ? format("no launch that was checked writes '{}'", question->first)
+                                        : format("'{}' is no buffer, so no work-item writes it", question->first)};
             emit pickChanged();
         }
         return;
@@ -168,6 +245,15 @@ void Inspector::answer()
 
     if (const RunResultPtr &result = m_notebook.workbench().result(); result && result->plan->step > 1)
         m_authorship->text += ", in the first step";
+    if (scriptLaunch() && m_authorship->writers.empty() && inspection()->isWhole())
+        m_authorship->text =
+            "no launch that is listed wrote this cell; the script itself may have, or it is still the input";
+    else if (scriptLaunch())
+        m_authorship->text += format(". That is in {}, where '{}' is passed as '{}'{}", scriptLaunch()->name,
+                                     question->first, buffer.name,
+                                     summary()->script->launches.size() < summary()->script->launchCount
+                                         ? "; a launch that is not listed may write it later"
+                                         : "");
     if (!m_authorship->writers.empty()) {
         const Written writer = m_authorship->writers.back();
         m_scope = Scope::Item;
@@ -211,6 +297,8 @@ CellMarks Inspector::marksOf(const std::string &buffer, bool ofStep) const
     if (!object)
         return {};
     CellMarks marks = inspection()->provenance.marksOf(*object);
+    if (scriptLaunch())
+        marks.set(CellMarks::Nobody, {}); // Another launch may have.
     const CellMarks::Run items = chosenItems();
     if (replay() && ofStep)
         m_replay->markStep(marks, *object, m_step);
@@ -224,12 +312,8 @@ void Inspector::onMeasured(Study study)
     if (study == Study::Check) {
         m_isStale = inspection() && m_notebook.isStale(Study::Check);
         if (!inspection()) {
-            m_item.reset();
-            m_place = {};
-            m_replay.reset();
-            m_authorship.reset();
-            emit pickChanged();
-            emit stepChanged();
+            m_launch = 0;
+            forgetPick();
         }
         emit changed();
     } else if (study == Study::Replay && m_notebook.replay() && m_notebook.replay() != m_replay

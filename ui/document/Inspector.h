@@ -26,7 +26,16 @@ public:
 
     Notebook &notebook() const { return m_notebook; }
     /// The latest, which may be stale or under way; or null.
-    const Inspection *inspection() const { return m_notebook.inspection().get(); }
+    const Inspection *summary() const { return m_notebook.inspection().get(); }
+    /// The same, or for a script that of the chosen launch.
+    const Inspection *inspection() const;
+    /// Among those that a script's check has kept.
+    std::size_t launch() const { return m_launch; }
+    void setLaunch(std::size_t launch);
+    /// The name in the tables of the buffer that the launch takes as this argument.
+    std::string bufferOf(const std::string &argument) const;
+    /// False if a script has given the buffer another size since the launch.
+    bool isAsLaunched(const std::string &buffer, const Buffer &shown) const;
     bool isStale() const { return m_isStale; }
     /// Why no work-item can be picked now; empty if one can.
     QString obstacle() const;
@@ -70,9 +79,13 @@ signals:
     void stepChanged();
 
 private:
+    /// Null unless a script was checked.
+    const ScriptCheck::Launch *scriptLaunch() const;
     std::optional<std::uint32_t> objectOf(const std::string &buffer) const;
     void choose(std::uint64_t item, Place place);
     void openAtPlace();
+    void forgetPick();
+    void goToWriterOf(const std::string &buffer, std::uint64_t value);
     void answer();
     void onMeasured(Study study);
     void onEnded();
@@ -82,6 +95,7 @@ private:
     CheckOptions m_options;
     bool m_isStale = false;
     bool m_isReplaying = false;
+    std::size_t m_launch = 0;
     QString m_obstacle;
     std::optional<std::uint64_t> m_item;
     Place m_place;

@@ -35,6 +35,7 @@ void Notebook::start(Study study, bool isFresh)
 
 void Notebook::inspect(Study study, const CheckOptions &options)
 {
+    m_replay = nullptr; // The next may be of the same work-item in another launch.
     m_workbench.study(study, [=, this](JobRequest &request) {
         request.check = options;
         request.project.setup.expectations = {}; // Working them out may take longer than the check.

@@ -1,6 +1,7 @@
 #include "ui/document/Workbench.h"
 
 #include "core/data/DeviceChoice.h"
+#include "core/project/Scripts.h"
 
 namespace kernelpad {
 namespace {
@@ -10,7 +11,8 @@ constexpr std::uint64_t largeResult = 1 << 26;
 
 bool buildsAlike(const Setup &a, const Setup &b)
 {
-    return a.options == b.options && a.defines == b.defines && a.includeFolders == b.includeFolders;
+    return a.options == b.options && a.defines == b.defines && a.includeFolders == b.includeFolders && a.host == b.host
+           && a.script == b.script;
 }
 
 } // namespace
@@ -54,6 +56,7 @@ Workbench::Workbench(QObject *parent)
         if (job == m_job) {
             m_result = result;
             m_feedback = result->feedback;
+            m_scriptSteps = result->pausedAfter ? m_scriptSteps : result->scriptSteps;
             m_awaitsResult = false;
             m_ran = m_request;
             m_ran->project.setup = m_launchedSetup;
@@ -79,9 +82,9 @@ void Workbench::connectProgress()
             emit previewChanged();
         }
     });
-    connect(&m_engine, &Engine::noted, this, [this](JobId, const std::vector<std::string> &notes) {
+    connect(&m_engine, &Engine::noted, this, [this](JobId job, const std::vector<std::string> &notes) {
         for (const std::string &note : notes)
-            m_saveNotes.push_back({.severity = Severity::Note, .message = note});
+            (job == m_saveJob ? m_saveNotes : m_jobNotes).push_back({.severity = Severity::Note, .message = note});
     });
 }
 
@@ -124,7 +127,14 @@ void Workbench::setDevice(const DeviceInfo &device)
 
 const KernelInfo *Workbench::kernel() const
 {
-    return program() ? program()->findOrFirst(m_document.setup().kernel) : nullptr;
+    if (!program())
+        return nullptr;
+    return m_document.setup().hasScript() ? &m_standIn : program()->findOrFirst(m_document.setup().kernel);
+}
+
+void Workbench::updateStandIn()
+{
+    m_standIn = program() && m_document.setup().hasScript() ? standInFor(m_document.setup(), *program()) : KernelInfo();
 }
 
 JobRequest Workbench::requestFor(const std::string &source) const
@@ -132,13 +142,15 @@ JobRequest Workbench::requestFor(const std::string &source) const
     JobRequest request{m_document.project(), m_device.value_or(DeviceInfo()), m_limits};
     request.project.source.text = source;
     request.feedback = m_feedback;
-    if (kernel())
+    if (kernel() && !m_document.setup().hasScript())
         request.project.setup.kernel = kernel()->name;
     return request;
 }
 
-void Workbench::start(Goal goal)
+void Workbench::start(Goal goal, std::uint64_t stepLimit)
 {
+    m_stepLimit = stepLimit;
+    m_jobNotes.clear();
     m_goal = goal == Goal::Build && isLive() ? Goal::Live : goal;
     m_study = m_goal == Goal::Study ? m_study : std::nullopt;
     if (m_activity == Activity::Listing)
@@ -163,6 +175,7 @@ void Workbench::startLaunch()
 {
     // The source that was just built, though the user may have typed on.
     m_request = requestFor(m_request.project.source.text);
+    m_request.stepLimit = m_stepLimit;
     m_planJob = m_job = m_engine.run(m_request, isLive() ? Repetition::Live : Repetition::Once);
     m_launchedSetup = m_document.setup();
     m_jobLaunches = true;
@@ -255,6 +268,11 @@ void Workbench::restart()
     run();
 }
 
+void Workbench::runToStep(std::uint64_t step)
+{
+    start(Goal::Run, step < m_scriptSteps ? step : Script::noLimit);
+}
+
 void Workbench::stop()
 {
     m_saves.resize(std::min<std::size_t>(m_saves.size(), 1));
@@ -299,10 +317,11 @@ void Workbench::end(const Outcome &outcome)
     m_job = 0;
     m_goal = Goal::None;
     m_outcome = outcome;
+    std::ranges::move(std::exchange(m_jobNotes, {}), std::back_inserter(m_outcome.diagnostics));
     m_progress = {};
     dropObsoletePlan();
     setActivity(Activity::Idle);
-    emit commandEnded(outcome);
+    emit commandEnded(Outcome(m_outcome));
 }
 
 void Workbench::onReplaced()
@@ -329,7 +348,8 @@ void Workbench::onSetupChanged()
 {
     m_planIsCurrent = false;
     m_planJob = 0; // A plan that is on its way is for the old setup.
-    if (program())
+    updateStandIn();
+    if (program() && !m_document.setup().hasScript())
         m_carryover.remember(m_document.setup(), *program());
     if (m_activity == Activity::Listing || !m_device)
         return;
@@ -361,20 +381,28 @@ void Workbench::onBuilt(const BuildResultPtr &result)
         m_planIsCurrent = m_planIsCurrent && result->reused && m_goodBuild;
         m_goodBuild = result;
         attempt([this] { adoptSim(); }); // The build's end reports what is wrong with the file.
-        // A signature that a define has changed needs no carrying over, which would also cut off Redo.
-        if (std::exchange(m_followedSource, m_built.project.source.text) == m_built.project.source.text) {
-            m_carryover.remember(m_document.setup(), result->program);
-        } else {
-            m_document.edit(tr("the values for the changed kernel"), [&](Setup &setup) {
-                setup = m_carryover.follow(setup, m_document.example(), result->program);
-            });
-        }
+        updateStandIn();
+        if (!m_document.setup().hasScript())
+            followSignatures();
     }
     emit buildChanged();
 }
 
+void Workbench::followSignatures()
+{
+    // A signature that a define has changed needs no carrying over, which would also cut off Redo.
+    if (std::exchange(m_followedSource, m_built.project.source.text) == m_built.project.source.text) {
+        m_carryover.remember(m_document.setup(), *program());
+    } else {
+        m_document.edit(tr("the values for the changed kernel"),
+                        [&](Setup &setup) { setup = m_carryover.follow(setup, m_document.example(), *program()); });
+    }
+}
+
 void Workbench::onSampled(const SampleBatch &batch)
 {
+    if (showsStep())
+        return; // A part of the script has no time worth keeping.
     if (std::exchange(m_historyIdentity, batch.identity) != batch.identity)
         m_history = {};
     m_history.add(batch.samples);

@@ -36,6 +36,11 @@ public:
     void setLive(bool live) { live ? start(Goal::Live) : stopRunning(); }
     /// Forgets what earlier runs have fed back, and runs.
     void restart();
+    /// Runs the script for so many steps only, to show its buffers as they are then.
+    void runToStep(std::uint64_t step);
+    bool showsStep() const { return m_request.stepLimit != Script::noLimit; }
+    /// In the last run that came to the script's end.
+    std::uint64_t scriptSteps() const { return m_scriptSteps; }
     void stop();
 
     /// Builds, and then lets `prepare` complete the request, or throw.
@@ -63,7 +68,7 @@ public:
     /// How the last command ended.
     const Outcome &outcome() const { return m_outcome; }
     const BuildResultPtr &lastBuild() const { return m_lastBuild; }
-    /// The kernels of the last good build, and the chosen one among them; or null.
+    /// The kernels of the last good build, and the chosen one among them or the script's stand-in; or null.
     const Signatures *program() const { return m_goodBuild ? &m_goodBuild->program : nullptr; }
     const KernelInfo *kernel() const;
     const PlanPtr &plan() const { return m_plan; }
@@ -101,7 +106,9 @@ signals:
 private:
     enum class Goal { None, Build, Run, Live, Study };
     void connectProgress();
-    void start(Goal goal);
+    void start(Goal goal, std::uint64_t stepLimit = Script::noLimit);
+    void updateStandIn();
+    void followSignatures();
     void startBuild();
     void startLaunch();
     void startStudy();
@@ -143,6 +150,7 @@ private:
     std::deque<std::pair<std::filesystem::path, Buffer>> m_saves; ///< The first is under way.
     JobId m_saveJob = 0;
     std::vector<Diagnostic> m_saveNotes;
+    std::vector<Diagnostic> m_jobNotes;
     WorkProgress m_progress;
     std::optional<InputPreview> m_preview;
     bool m_awaitsResult = false;
@@ -154,6 +162,9 @@ private:
     BuildResultPtr m_goodBuild;
     JobRequest m_built; ///< The request behind the last build.
     Carryover m_carryover;
+    KernelInfo m_standIn;
+    std::uint64_t m_stepLimit = Script::noLimit;
+    std::uint64_t m_scriptSteps = 0;
     std::string m_followedSource; ///< What the setup was last carried over to.
     PlanPtr m_plan;
     bool m_planIsCurrent = false;

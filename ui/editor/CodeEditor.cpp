@@ -3,6 +3,7 @@
 #include "ui/common/Icons.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Theme.h"
+#include "ui/editor/LuaLexer.h"
 #include "ui/editor/OpenClLexer.h"
 
 #include <QKeyEvent>
@@ -57,17 +58,17 @@ qsizetype indentLength(const QString &line)
 
 } // namespace
 
-CodeEditor::CodeEditor(QWidget *parent)
+CodeEditor::CodeEditor(Language language, QWidget *parent)
     : QsciScintilla(parent)
-    , m_lexer(new OpenClLexer(this))
+    , m_lexer(language == Language::Lua ? static_cast<Lexer *>(new LuaLexer(this)) : new OpenClLexer(this))
     , m_costs(new CostMargin(*this))
 {
-    setAccessibleName(tr("Kernel source"));
+    setAccessibleName(language == Language::Lua ? tr("Host script") : tr("Kernel source"));
     setFrameShape(QFrame::NoFrame);
     setUtf8(true);
-    setLexer(m_lexer);
+    setLexer(&m_lexer->styles());
     setAutoIndent(true);
-    m_lexer->setAutoIndentStyle(AiMaintain); // keyPressEvent() adds the rest.
+    m_lexer->styles().setAutoIndentStyle(AiMaintain); // keyPressEvent() adds the rest.
     setIndentationsUseTabs(false);
     setTabWidth(spacesPerIndent);
     setBackspaceUnindents(true);
@@ -106,8 +107,8 @@ void CodeEditor::applyTheme()
 {
     const Theme &theme = Theme::current();
     m_lexer->applyTheme();
-    setLexer(m_lexer); // This resets the margins' colours, so they follow it.
-    setMarginsFont(m_lexer->font(OpenClLexer::Default));
+    setLexer(&m_lexer->styles()); // This resets the margins' colours, so they follow it.
+    setMarginsFont(m_lexer->styles().defaultFont());
     setMarginsBackgroundColor(theme.base);
     setMarginsForegroundColor(theme.muted);
     setCaretForegroundColor(theme.text);
@@ -220,6 +221,13 @@ void CodeEditor::load(std::string_view source)
     SendScintilla(SCI_EMPTYUNDOBUFFER);
 }
 
+void CodeEditor::replaceText(std::string_view source)
+{
+    selectAll();
+    replaceSelectedText(qString(source));
+    setCursorPosition(0, 0);
+}
+
 long CodeEditor::positionOf(int line, int column) const
 {
     if (column < 1)
@@ -316,6 +324,7 @@ void CodeEditor::toggleComment()
     };
     const long start = SendScintilla(SCI_GETSELECTIONSTART);
     const int last = lineAt(std::max(start, SendScintilla(SCI_GETSELECTIONEND) - 1));
+    const QString mark = QString::fromLatin1(m_lexer->commentMark()) + u' ';
     std::vector<int> filled;
     qsizetype column = std::numeric_limits<int>::max();
     bool allCommented = true;
@@ -323,19 +332,15 @@ void CodeEditor::toggleComment()
         if (const QString content = text(line); !content.trimmed().isEmpty()) {
             filled.push_back(line);
             column = std::min(column, indentLength(content));
-            allCommented = allCommented && content.trimmed().startsWith(u"//");
+            allCommented = allCommented && content.trimmed().startsWith(mark.trimmed());
         }
     }
     beginUndoAction();
     for (const int line : filled) {
         // Replacing a target, unlike inserting, leaves the selection alone.
         const long at = positionOf(line, allCommented ? 0 : static_cast<int>(column) + 1);
-        SendScintilla(SCI_SETTARGETRANGE, at,
-                      at
-                          + (!allCommented                             ? 0
-                             : text(line).trimmed().startsWith(u"// ") ? 3
-                                                                       : 2));
-        SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(allCommented ? 0 : 3), "// ");
+        SendScintilla(SCI_SETTARGETRANGE, at, at + (!allCommented ? 0 : text(line).trimmed().startsWith(mark) ? 3 : 2));
+        SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(allCommented ? 0 : 3), qPrintable(mark));
     }
     endUndoAction();
 }

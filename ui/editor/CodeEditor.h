@@ -7,18 +7,25 @@
 
 namespace kernelpad {
 
-class OpenClLexer;
+class Lexer;
 
-/// An editor for OpenCL C, which shows a build's messages under their lines.
+/// An editor for OpenCL C or Lua, which shows a build's messages under their lines.
 class CodeEditor : public QsciScintilla
 {
     Q_OBJECT
 
 public:
-    explicit CodeEditor(QWidget *parent = nullptr);
+    enum class Language { OpenCl, Lua };
+
+    explicit CodeEditor(QWidget *parent = nullptr)
+        : CodeEditor(Language::OpenCl, parent)
+    {}
+    explicit CodeEditor(Language language, QWidget *parent = nullptr);
 
     /// Starts a new history of edits. New lines end as the text's own do.
     void load(std::string_view source);
+    /// As one step of Undo.
+    void replaceText(std::string_view source);
     /// The diagnostics must be those of this file.
     void showDiagnostics(const std::vector<Diagnostic> &diagnostics);
     /// Follows the message's line if edits have moved it.
@@ -44,7 +51,7 @@ private:
     int messageWidth() const;
     long positionOf(int line, int column) const;
 
-    OpenClLexer *m_lexer;
+    Lexer *m_lexer;
     CostMargin *m_costs;
     int m_messageWidth = 0;                          ///< In characters, as the messages were last wrapped.
     std::vector<std::pair<Diagnostic, int>> m_marks; ///< With the handle of a marker that moves with the line.

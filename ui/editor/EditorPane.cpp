@@ -18,6 +18,7 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
     , m_workbench(workbench)
     , m_tabs(new QTabWidget)
     , m_source(new CodeEditor)
+    , m_script(new CodeEditor(CodeEditor::Language::Lua))
     , m_findBar(new FindBar)
 {
     m_source->setObjectName(QStringLiteral("source"));
@@ -41,9 +42,7 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
     });
     connect(document, &Document::sourceReplaced, this, [this, document] {
         const QScopedValueRollback loading(m_loading, true);
-        m_source->selectAll();
-        m_source->replaceSelectedText(qString(document->project().source.text)); // As one step of Undo.
-        m_source->setCursorPosition(0, 0);
+        m_source->replaceText(document->project().source.text);
     });
     connect(document, &Document::changed, this,
             [this, document] { m_tabs->setTabText(0, asLabel(qPath(document->project().sourcePath.filename()))); });
@@ -52,6 +51,68 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
         showDiagnostics();
         closeHeader();
     });
+    connectScript();
+}
+
+void EditorPane::connectScript()
+{
+    m_script->setObjectName(QStringLiteral("script"));
+    m_tabs->setTabVisible(m_tabs->addTab(m_script, {}), false);
+    Document *document = &m_workbench.document();
+    connect(m_script, &QsciScintilla::textChanged, this, [this, document] {
+        if (!m_loading)
+            document->setScriptText(m_script->text().toStdString());
+    });
+    connect(document, &Document::replaced, this, [this, document] {
+        const QScopedValueRollback loading(m_loading, true);
+        m_script->load(document->setup().script);
+        showScript();
+        m_tabs->setCurrentWidget(document->setup().hasScript() ? m_script : m_source);
+    });
+    connect(document, &Document::setupChanged, this, &EditorPane::showScript);
+    connect(&m_workbench, &Workbench::buildChanged, this, [this] {
+        const BuildResultPtr &build = m_workbench.lastBuild();
+        showScriptErrors(build ? build->diagnostics : std::vector<Diagnostic>());
+    });
+    connect(&m_workbench, &Workbench::commandEnded, this, [this](const Outcome &outcome) {
+        if (outcome.status != Status::BuildFailed)
+            showScriptErrors(outcome.diagnostics);
+    });
+}
+
+void EditorPane::showScript()
+{
+    const Setup &setup = m_workbench.document().setup();
+    const int index = m_tabs->indexOf(m_script);
+    const bool isNew = setup.hasScript() && !m_tabs->isTabVisible(index);
+    const QScopedValueRollback loading(m_loading, true);
+    if (isNew)
+        m_script->load(setup.script);
+    else if (setup.hasScript() && m_script->text().toStdString() != setup.script)
+        m_script->replaceText(setup.script);
+    m_tabs->setTabText(index, asLabel(qPath(std::filesystem::path(setup.host).filename())));
+    m_tabs->setTabVisible(index, setup.hasScript());
+    if (isNew)
+        m_tabs->setCurrentIndex(index);
+}
+
+bool EditorPane::isScript(const std::string &file) const
+{
+    const Setup &setup = m_workbench.document().setup();
+    return setup.hasScript() && std::filesystem::path(file).filename() == std::filesystem::path(setup.host).filename();
+}
+
+void EditorPane::showScriptErrors(const std::vector<Diagnostic> &diagnostics)
+{
+    std::vector<Diagnostic> own;
+    if (!m_workbench.isBuildStale())
+        std::ranges::copy_if(diagnostics, std::back_inserter(own),
+                             [this](const Diagnostic &d) { return isScript(d.file); });
+    m_script->showDiagnostics(own);
+    const auto first = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+    if (first != diagnostics.end() && first->line > 0 && m_workbench.document().setup().hasScript()
+        && !m_workbench.isBuildStale())
+        m_tabs->setCurrentWidget(isScript(first->file) ? m_script : m_source);
 }
 
 void EditorPane::showDiagnostics()
@@ -71,8 +132,8 @@ void EditorPane::showCosts(std::map<std::string, LineCosts> costs, const QString
     m_costs = std::move(costs);
     m_costNote = note;
     m_source->showCosts(m_costs[{}], m_costNote);
-    if (auto *header = static_cast<CodeEditor *>(m_tabs->widget(1)))
-        header->showCosts(m_costs[m_headerPath], m_costNote);
+    if (m_header)
+        m_header->showCosts(m_costs[m_headerPath], m_costNote);
 }
 
 void EditorPane::showStep(const SourceLine &step)
@@ -106,8 +167,9 @@ std::vector<Diagnostic> EditorPane::diagnosticsIn(const std::string &file) const
 
 void EditorPane::closeHeader()
 {
-    m_tabs->setCurrentIndex(0);
-    delete m_tabs->widget(1);
+    if (m_tabs->currentWidget() == m_header)
+        m_tabs->setCurrentWidget(m_source);
+    delete std::exchange(m_header, nullptr);
 }
 
 CodeEditor &EditorPane::open(const std::string &file)
@@ -116,19 +178,23 @@ CodeEditor &EditorPane::open(const std::string &file)
         m_tabs->setCurrentIndex(0);
         return *m_source;
     }
-    if (m_tabs->count() == 1 || file != m_headerPath) {
+    if (isScript(file)) {
+        m_tabs->setCurrentWidget(m_script);
+        return *m_script;
+    }
+    if (!m_header || file != m_headerPath) {
         closeHeader();
         m_headerPath = file;
         std::string text;
         const Outcome outcome = attempt([&] { text = TextFile::read(file, maxSourceBytes).text; });
-        auto *header = new CodeEditor;
-        header->load(outcome.ok() ? text : "// " + outcome.message);
-        header->setReadOnly(true);
-        header->showDiagnostics(diagnosticsIn(file));
-        header->showCosts(m_costs[file], m_costNote);
-        m_tabs->addTab(header, tr("%1 (read-only)").arg(asLabel(qPath(std::filesystem::path(file).filename()))));
+        m_header = new CodeEditor;
+        m_header->load(outcome.ok() ? text : "// " + outcome.message);
+        m_header->setReadOnly(true);
+        m_header->showDiagnostics(diagnosticsIn(file));
+        m_header->showCosts(m_costs[file], m_costNote);
+        m_tabs->addTab(m_header, tr("%1 (read-only)").arg(asLabel(qPath(std::filesystem::path(file).filename()))));
     }
-    m_tabs->setCurrentIndex(1);
+    m_tabs->setCurrentWidget(m_header);
     return current();
 }
 

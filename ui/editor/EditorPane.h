@@ -14,7 +14,8 @@ class CodeEditor;
 class FindBar;
 class Workbench;
 
-/// The project's source, and beside it a read-only tab for a header that a message or a step has led to.
+/// The project's source, its script if it has one, and a read-only tab for a header that a message or a step has led
+/// to.
 class EditorPane : public QWidget
 {
     Q_OBJECT
@@ -24,6 +25,7 @@ public:
 
     CodeEditor &source() const { return *m_source; }
     CodeEditor &current() const;
+    CodeEditor &script() const { return *m_script; }
     FindBar &findBar() const { return *m_findBar; }
     // In all of these, an empty name of a file stands for the source.
     void goTo(const Diagnostic &diagnostic);
@@ -41,10 +43,17 @@ private:
     /// Brings forward the editor of that file.
     CodeEditor &open(const std::string &file);
     void showDiagnostics();
+    void connectScript();
+    void showScript();
+    bool isScript(const std::string &file) const;
+    /// Brings forward the tab that has the first error.
+    void showScriptErrors(const std::vector<Diagnostic> &diagnostics);
 
     Workbench &m_workbench;
     QTabWidget *m_tabs;
     CodeEditor *m_source;
+    CodeEditor *m_script;
+    CodeEditor *m_header = nullptr;
     FindBar *m_findBar;
     bool m_loading = false;
     std::string m_headerPath;

@@ -53,17 +53,9 @@ void OpenClLexer::refreshProperties()
     emit propertyChanged("lexer.cpp.track.preprocessor", "0");
 }
 
-void OpenClLexer::applyTheme()
+void OpenClLexer::colourWords()
 {
     const Theme &theme = Theme::current();
-    QFont font = Theme::monospace();
-    font.setPointSizeF(font.pointSizeF() + 1);
-    setDefaultFont(font);
-    setDefaultPaper(theme.base);
-    setDefaultColor(theme.text);
-    setFont(font);
-    setPaper(theme.base);
-    setColor(theme.text);
     for (const int style : {Comment, CommentLine, CommentDoc, CommentLineDoc, CommentDocKeyword, CommentDocKeywordError,
                             PreProcessorComment, PreProcessorCommentLineDoc}) {
         setColor(theme.muted, style);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "ui/editor/Lexer.h"
+
 #include <Qsci/qscilexercpp.h>
 
 namespace kernelpad {
 
-class OpenClLexer : public QsciLexerCPP
+class OpenClLexer : public QsciLexerCPP, public Lexer
 {
 public:
     /// Qualifiers have the style Keyword.
@@ -16,9 +18,12 @@ public:
     const char *language() const override { return "OpenCL C"; }
     const char *keywords(int set) const override;
     void refreshProperties() override;
-    void applyTheme();
+    QsciLexer &styles() override { return *this; }
+    const char *commentMark() const override { return "//"; }
 
 private:
+    void colourWords() override;
+
     QByteArray m_keywords;
     QByteArray m_types;
     QByteArray m_builtIns;

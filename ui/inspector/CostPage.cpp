@@ -30,17 +30,17 @@ CostPage::CostPage(Inspector &inspector, QWidget *parent)
 
     connect(m_roofline, &QPushButton::clicked, this, &CostPage::rooflineWanted);
     connect(m_table, &RowTable::choiceChanged, this, [this] {
-        if (const int chosen = m_table->chosenRow(); chosen >= 0 && this->inspector().inspection())
-            pointOut(inspection().launch.sourceOf(inspection().tally.lines.at(chosen).line));
+        if (const int chosen = m_table->chosenRow(); chosen >= 0 && this->inspector().summary())
+            pointOut(summary().launch.sourceOf(summary().tally.lines.at(chosen).line));
     });
 }
 
 void CostPage::refresh()
 {
-    const LineTally total = inspection().total();
-    const bool hasCounts = inspection().hasCounts();
+    const LineTally total = summary().total();
+    const bool hasCounts = summary().hasCounts();
     std::string text =
-        format("{}. That is {} of global memory", inspection().countsText(), formatBytes(double(total.globalBytes)));
+        format("{}. That is {} of global memory", summary().countsText(), formatBytes(double(total.globalBytes)));
     if (total.flops > 0 && total.globalBytes > 0)
         text += format(", and {:.3g} operations for each byte", double(total.flops) / double(total.globalBytes));
     m_totals->setText(hasCounts ? sentence(text)
@@ -48,10 +48,10 @@ void CostPage::refresh()
     m_roofline->setEnabled(hasCounts && inspector().obstacle().isEmpty());
 
     std::vector<RowModel::Row> rows;
-    for (const LineTally &line : hasCounts ? inspection().tally.lines : std::vector<LineTally>())
-        rows.push_back({lineItem(inspection().launch, line.line), countItem(line.executions),
-                        countItem(line.globalLoads), countItem(line.globalStores), countItem(line.localLoads),
-                        countItem(line.localStores), countItem(line.flops)});
+    for (const LineTally &line : hasCounts ? summary().tally.lines : std::vector<LineTally>())
+        rows.push_back({lineItem(summary().launch, line.line), countItem(line.executions), countItem(line.globalLoads),
+                        countItem(line.globalStores), countItem(line.localLoads), countItem(line.localStores),
+                        countItem(line.flops)});
     m_table->setRows({tr("Line"), tr("Runs"), tr("Global\nloads"), tr("Global\nstores"), tr("Local\nloads"),
                       tr("Local\nstores"), tr("Flops")},
                      std::move(rows), 0, Qt::AscendingOrder);

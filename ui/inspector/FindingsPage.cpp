@@ -74,19 +74,20 @@ FindingsPage::FindingsPage(Inspector &inspector, QWidget *parent)
 void FindingsPage::showCoverage()
 {
     using End = Coverage::End;
-    const Coverage &coverage = inspection().coverage;
-    QStringList sentences{sentence(inspection().coverageText())};
-    for (const std::string &note : inspection().notes)
+    const Coverage &coverage = summary().coverage;
+    QStringList sentences{sentence(summary().coverageText())};
+    for (const std::string &note : summary().notes)
         sentences += sentence(note);
     m_coverage->setText(sentences.join(u' '));
     m_everyGroup->setVisible(coverage.end == End::Sampled || coverage.end == End::Stopped);
+    m_everyGroup->setText(summary().script ? tr("Check Every Launch in Full") : tr("Check Every Group"));
     m_raiseCap->setVisible(coverage.end == End::MemoryCap || coverage.halt.cause == Halt::Cause::Memory);
     m_raiseCap->setText(tr("Raise the Cap to %1").arg(qString(formatBytes(2 * double(inspector().memoryCap())))));
 }
 
 QWidget *FindingsPage::makeCard(const Finding &finding)
 {
-    const TracedLaunch &launch = inspection().launch;
+    const TracedLaunch &launch = summary().launchOf(finding);
     const Incident &example = finding.example;
     QFrame *card =
         makeCardFrame(QStringLiteral("%1 · %2").arg(
@@ -94,7 +95,7 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
                           qString(formatCount(example.count, "time"))),
                       iconOf(Glyph::Error));
     auto *column = static_cast<QBoxLayout *>(card->layout());
-    column->addWidget(makeParagraph(QStringLiteral("findingExample"), sentence(finding.message)));
+    column->addWidget(makeParagraph(QStringLiteral("findingExample"), sentence(summary().messageOf(finding))));
     column->addWidget(makeAside(QStringLiteral("findingFix"), sentence(finding.fix)));
 
     auto *buttons = new QHBoxLayout;
@@ -105,11 +106,13 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
          finding.hasTwoItems() ? std::vector{example.first, example.second} : std::vector{example.first}) {
         auto *replay = new QPushButton(tr("Replay %1").arg(qString(launch.space.nameOf(party.item))));
         replay->setEnabled(inspector().obstacle().isEmpty());
-        connect(replay, &QPushButton::clicked, this, [this, party, name = finding.argument, offset = example.offset] {
-            inspector().pick(
-                party.item, {party.line == 0 ? UINT32_MAX : party.line, name, offset}); // Without a line, it has ended.
-            emit stepsWanted();
-        });
+        connect(replay, &QPushButton::clicked, this,
+                [this, party, name = finding.argument, offset = example.offset, index = finding.launch] {
+                    inspector().setLaunch(index);
+                    inspector().pick(party.item, {party.line == 0 ? UINT32_MAX : party.line, name,
+                                                  offset}); // Without a line, it has ended.
+                    emit stepsWanted();
+                });
         buttons->addWidget(replay);
     }
     buttons->addStretch(1);
@@ -119,7 +122,7 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
 
 QWidget *FindingsPage::makeCleanCard() const
 {
-    const bool isWhole = inspection().isWhole();
+    const bool isWhole = summary().isWhole();
     QFrame *card = makeCardFrame(isWhole ? tr("No faults") : tr("No faults in the groups that were simulated"),
                                  iconOf(isWhole ? Glyph::Good : Glyph::Note));
     card->layout()->addWidget(makeParagraph(
@@ -134,8 +137,8 @@ void FindingsPage::refresh()
 {
     showCoverage();
     // New cards would lose a click or a selection, so those of a check under way keep their first counts.
-    const bool isRunning = inspection().coverage.end == Coverage::End::Running;
-    const std::size_t count = isRunning ? inspection().findings.size() : SIZE_MAX;
+    const bool isRunning = summary().coverage.end == Coverage::End::Running;
+    const std::size_t count = isRunning ? summary().findings.size() : SIZE_MAX;
     if (std::exchange(m_runningCount, count) == count && isRunning)
         return;
     while (const std::unique_ptr<QLayoutItem> item{m_cards->takeAt(0)}) {
@@ -143,12 +146,12 @@ void FindingsPage::refresh()
         item->widget()->hide();
         item->widget()->deleteLater();
     }
-    const std::vector<Finding> &findings = inspection().findings;
+    const std::vector<Finding> &findings = summary().findings;
     for (std::size_t index = 0; index < std::min(findings.size(), mostCards); ++index)
         m_cards->addWidget(makeCard(findings[index]));
     if (findings.size() > mostCards)
         m_cards->addWidget(makeAside({}, tr("The editor marks %1 more.").arg(findings.size() - mostCards)));
-    if (findings.empty() && inspection().hasCounts())
+    if (findings.empty() && summary().hasCounts())
         m_cards->addWidget(makeCleanCard());
 }
 

@@ -49,7 +49,8 @@ void InspectorPage::pointOut(const Replay &replay, const TraceEvent &access)
 {
     const TracedObject &object = replay.launch.objects[access.object];
     if (object.isArgument && object.space != AddressSpace::Local && access.kind != TraceEvent::Kind::Outside)
-        emit cellWanted(object.name, replay.launch.valuesOf(access.object, access.offset, access.size).first);
+        emit cellWanted(m_inspector.bufferOf(object.name),
+                        replay.launch.valuesOf(access.object, access.offset, access.size).first);
 }
 
 void InspectorPage::pointOut(const SourceLine &line)

@@ -23,6 +23,7 @@ signals:
 protected:
     Inspector &inspector() const { return m_inspector; }
     const Inspection &inspection() const { return *m_inspector.inspection(); }
+    const Inspection &summary() const { return *m_inspector.summary(); }
     /// Every page follows Inspector::changed.
     void follow(void (Inspector::*signal)());
     virtual void refresh() = 0;

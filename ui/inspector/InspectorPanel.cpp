@@ -11,6 +11,7 @@
 #include "ui/inspector/StepsPage.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QPushButton>
 #include <QStackedWidget>
 
@@ -26,6 +27,7 @@ InspectorPanel::InspectorPanel(Inspector &inspector, QWidget *parent)
                             {tr("Memory"), tr("Coalescing and bank conflicts by line")}}))
     , m_check(new QPushButton(tr("Check Again")))
     , m_headline(new LineLabel(QStringLiteral("checkHeadline")))
+    , m_launches(new QComboBox)
     , m_stack(new QStackedWidget)
     , m_placeholder(makePlaceholder())
 {
@@ -54,7 +56,15 @@ InspectorPanel::InspectorPanel(Inspector &inspector, QWidget *parent)
     row->addWidget(m_check);
     QBoxLayout *column = makeColumn(this);
     column->addLayout(row);
-    column->addWidget(m_headline);
+    QBoxLayout *headRow = new QHBoxLayout;
+    headRow->setContentsMargins(0, 0, 6, 0);
+    headRow->addWidget(m_headline, 1);
+    headRow->addWidget(m_launches);
+    column->addLayout(headRow);
+    m_launches->setObjectName(QStringLiteral("checkedLaunch"));
+    m_launches->setAccessibleName(tr("The launch to look into"));
+    m_launches->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    connect(m_launches, &QComboBox::activated, this, [&inspector](int launch) { inspector.setLaunch(launch); });
     column->addWidget(m_stack, 1);
 
     Workbench *workbench = &inspector.notebook().workbench();
@@ -97,9 +107,23 @@ void InspectorPanel::hideEvent(QHideEvent *)
     emit viewChanged();
 }
 
+void InspectorPanel::showLaunches()
+{
+    const ScriptCheck *script = m_inspector.summary() ? m_inspector.summary()->script.get() : nullptr;
+    m_launches->setVisible(script && page() != Page::Findings && page() != Page::Cost);
+    if (!script) {
+        m_launches->clear();
+        return;
+    }
+    for (std::size_t index = m_launches->count(); index < script->launches.size(); ++index)
+        m_launches->addItem(sentence(script->launches[index].name).chopped(1));
+    m_launches->setCurrentIndex(static_cast<int>(m_inspector.launch()));
+}
+
 void InspectorPanel::refresh()
 {
-    const Inspection *inspection = m_inspector.inspection();
+    showLaunches();
+    const Inspection *inspection = m_inspector.summary();
     const bool isRunning = m_inspector.notebook().isRunning(Study::Check);
     m_stack->setCurrentWidget(inspection ? m_stack->widget(m_pages->current()) : m_placeholder);
     m_placeholder->setText(isRunning ? tr("Checking…")

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QComboBox;
 class QLabel;
 class QPushButton;
 class QStackedWidget;
@@ -41,11 +42,13 @@ protected:
 
 private:
     void refresh();
+    void showLaunches();
 
     Inspector &m_inspector;
     Segments *m_pages;
     QPushButton *m_check;
     LineLabel *m_headline;
+    QComboBox *m_launches; ///< Of a script.
     QStackedWidget *m_stack;
     QLabel *m_placeholder;
     QString m_failure; ///< Of the last check, if it left no inspection.

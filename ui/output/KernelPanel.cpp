@@ -65,8 +65,16 @@ void KernelPanel::refresh()
     const CompiledCodePtr &code = m_notebook.code();
     const bool isStale = code && m_notebook.isStale(Study::CompiledCode);
     QString rows;
-    for (const auto &[label, value] :
-         kernel ? factsOf(*kernel, code && !isStale ? code->resources : ResourceUse()) : decltype(factsOf({}, {}))()) {
+    auto facts =
+        kernel ? factsOf(*kernel, code && !isStale ? code->resources : ResourceUse()) : decltype(factsOf({}, {}))();
+    if (kernel && m_notebook.workbench().document().setup().hasScript()) {
+        facts.clear();
+        for (const KernelInfo &each : m_notebook.workbench().program()->kernels)
+            facts.emplace_back(each.name,
+                               format("groups of up to {}, with {} of local memory", formatCount(each.maxGroupSize),
+                                      formatBytes(double(each.localMemory))));
+    }
+    for (const auto &[label, value] : facts) {
         rows += QStringLiteral(
                     "<tr><td style='color:%1; padding:2px 10px 2px 0'>%2</td><td style='padding:2px 0'>%3</td></tr>")
                     .arg(Theme::current().muted.name(), qString(label),

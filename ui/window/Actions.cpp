@@ -17,6 +17,7 @@
 #include "ui/output/BuildLogPanel.h"
 #include "ui/window/Dialogs.h"
 #include "ui/window/FileCommands.h"
+#include "ui/window/HostCommands.h"
 #include "ui/window/InspectorLinks.h"
 
 #include <QActionGroup>
@@ -89,6 +90,7 @@ void Actions::makeFileMenu()
     add(menu, tr("Save &Buffer As…"), {}, [this] { m_targets.buffers.saveAs(); });
     add(menu, tr("Save &View as Picture…"), {}, [this] { m_targets.buffers.savePictureAs(); });
     menu->addMenu(m_targets.charts.saveMenu());
+    add(menu, tr("&Export a Host Program…"), {}, [this] { m_targets.host.askToExport(); });
     menu->addSeparator();
     add(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { m_window.close(); });
 }
@@ -98,10 +100,10 @@ void Actions::makeEditMenu()
     EditorPane *editor = &m_targets.editor;
     QUndoStack *stack = &m_targets.workbench.document().undoStack();
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Edit"));
-    m_undo =
-        add(menu, {}, {QKeySequence::Undo}, [=, this] { isEditingSource() ? editor->source().undo() : stack->undo(); });
+    m_undo = add(menu, {}, {QKeySequence::Undo},
+                 [=, this] { isEditingSource() ? editor->current().undo() : stack->undo(); });
     m_redo = add(menu, {}, {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y},
-                 [=, this] { isEditingSource() ? editor->source().redo() : stack->redo(); });
+                 [=, this] { isEditingSource() ? editor->current().redo() : stack->redo(); });
     menu->addSeparator();
     add(menu, tr("Cu&t"), {QKeySequence::Cut}, [] { callOnFocus("cut"); });
     add(menu, tr("&Copy"), {QKeySequence::Copy}, [] { callOnFocus("copy"); });
@@ -117,7 +119,7 @@ void Actions::makeEditMenu()
     menu->addSeparator();
     menu->addMenu(m_targets.buffers.fillMenu());
     menu->addMenu(m_targets.buffers.expectMenu());
-    add(menu, tr("Reset Values to &Defaults"), {}, [this] { m_targets.workbench.document().resetValues(); });
+    m_reset = add(menu, tr("Reset Values to &Defaults"), {}, [this] { m_targets.workbench.document().resetValues(); });
 }
 
 void Actions::makeViewMenu()
@@ -216,6 +218,8 @@ void Actions::makeRunMenu()
     m_stop = addCommand(tr("&Stop"), Glyph::Stop, {Qt::SHIFT | Qt::Key_F5}, [workbench] { workbench->stop(); });
     m_restart = add(menu, tr("Restart from the &Inputs"), {Qt::CTRL | Qt::SHIFT | Qt::Key_R},
                     afterTyping([workbench] { workbench->restart(); }));
+    menu->addSeparator();
+    m_turnIntoScript = add(menu, tr("Turn into a S&cript"), {}, [this] { m_targets.host.turnIntoScript(); });
     menu->addSeparator();
     add(menu, tr("&Time Limits…"), {}, [this] { showTimeLimitsDialog(m_targets.workbench, &m_window); });
     add(menu, tr("Look for &Devices Again"), {}, [workbench] { workbench->listDevices(); });
@@ -320,6 +324,8 @@ void Actions::refresh()
     m_redo->setEnabled(inSource || stack.canRedo());
     m_undo->setText(inSource || !stack.canUndo() ? tr("&Undo") : tr("&Undo %1").arg(asLabel(stack.undoText())));
     m_redo->setText(inSource || !stack.canRedo() ? tr("&Redo") : tr("&Redo %1").arg(asLabel(stack.redoText())));
+    for (QAction *action : {m_reset, m_turnIntoScript})
+        action->setDisabled(workbench.document().setup().hasScript());
     m_live->setChecked(workbench.isLive());
     m_stop->setEnabled(workbench.activity() != Workbench::Activity::Idle || workbench.isPlanning()
                        || workbench.isSaving());

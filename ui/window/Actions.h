@@ -14,6 +14,7 @@ class BuildLogPanel;
 class ChartTabs;
 class EditorPane;
 class FileCommands;
+class HostCommands;
 class InspectorLinks;
 class Notebook;
 class Workbench;
@@ -28,6 +29,7 @@ public:
     {
         Workbench &workbench;
         FileCommands &files;
+        HostCommands &host;
         EditorPane &editor;
         BufferPanel &buffers;
         BuildLogPanel &buildLog;
@@ -69,6 +71,8 @@ private:
     QAction *m_live = nullptr;
     QAction *m_stop = nullptr;
     QAction *m_restart = nullptr;
+    QAction *m_reset = nullptr;
+    QAction *m_turnIntoScript = nullptr;
     QAction *m_enlarge = nullptr;
     QAction *m_enlargeCharts = nullptr;
     QToolBar *m_toolBar = nullptr;

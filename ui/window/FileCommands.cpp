@@ -136,7 +136,8 @@ bool FileCommands::saveAs()
     const Document &document = m_workbench.document();
     fs::path name = document.path().stem();
     if (name.empty())
-        name = m_workbench.kernel() ? fs::path(m_workbench.kernel()->name) : document.project().sourcePath.stem();
+        name = m_workbench.kernel() && !document.setup().hasScript() ? fs::path(m_workbench.kernel()->name)
+                                                                     : document.project().sourcePath.stem();
     const QString sourceFilter = tr("Kernel source alone (*.cl)");
     QFileDialog dialog(m_window, tr("Save As"), QDir(startFolder()).filePath(qPath(name += ".kpad")));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
@@ -151,17 +152,21 @@ bool FileCommands::saveAs()
     return confirmOverwrite(path) && saveTo(path);
 }
 
-/// The file dialog has asked about the project file, but knows nothing of the source beside it.
+/// The file dialog has asked about the project file, but knows nothing of the source and the script beside it.
 bool FileCommands::confirmOverwrite(const fs::path &path)
 {
     const Project &project = m_workbench.document().project();
-    const fs::path source = sourcePathAt(project, path);
-    return source == path || source == project.sourcePath || !isThere(source)
-           || ask(m_window,
-                  tr("The source is saved beside the project as %1, which exists. Replace it?")
-                      .arg(qPath(source.filename())),
-                  QMessageBox::Yes | QMessageBox::No, QMessageBox::No)
-                  == QMessageBox::Yes;
+    const auto mayWrite = [&](const QString &what, const fs::path &file, const fs::path &own) {
+        return file == path || file == own || !isThere(file)
+               || ask(m_window,
+                      tr("The %1 is saved beside the project as %2, which exists. Replace it?")
+                          .arg(what, qPath(file.filename())),
+                      QMessageBox::Yes | QMessageBox::No, QMessageBox::No)
+                      == QMessageBox::Yes;
+    };
+    return mayWrite(tr("source"), sourcePathAt(project, path), project.sourcePath)
+           && (!project.setup.hasScript() || !isProjectPath(path)
+               || mayWrite(tr("script"), movedTo(project, path).scriptPath(), project.scriptPath()));
 }
 
 bool FileCommands::saveTo(const fs::path &path)
@@ -180,7 +185,8 @@ bool FileCommands::saveTo(const fs::path &path)
         return false;
     remember(path);
     const QString source = qPath(document.project().sourcePath.filename());
-    emit saved(isProjectPath(path)     ? tr("Saved %1 and %2").arg(qPath(path.filename()), source)
+    const QString script = document.setup().hasScript() ? tr(", ") + qString(document.setup().host) : QString();
+    emit saved(isProjectPath(path)     ? tr("Saved %1 and %2").arg(qPath(path.filename()) + script, source)
                : document.isModified() ? tr("Saved %1. The values need a project file, and are not saved").arg(source)
                                        : tr("Saved %1").arg(source));
     return true;

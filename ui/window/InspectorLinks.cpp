@@ -27,7 +27,7 @@ InspectorLinks::InspectorLinks(Inspector &inspector, InspectorPanel &panel, Edit
     connect(&panel, &InspectorPanel::lineWanted, this, [this](const SourceLine &line) {
         // A finding's own mark has moved with its line.
         Diagnostic place{nameOf(line.file), line.line};
-        for (const Finding &finding : m_inspector.inspection()->findings)
+        for (const Finding &finding : m_inspector.summary()->findings)
             place.message = finding.where == line ? finding.marks().front().message : place.message;
         m_editor.goTo(place);
     });
@@ -71,7 +71,9 @@ void InspectorLinks::findWriter()
         return;
     }
     if (!showsWhatIsChecked(m_buffers.shown())) {
-        emit refused(tr("This output is from before the buffer was changed. Run (F5) first"));
+        emit refused(m_inspector.notebook().workbench().showsStep()
+                         ? tr("This is the middle of the script. Run (F5) it to its end first")
+                         : tr("This output is from before the buffer was changed. Run (F5) first"));
         return;
     }
     m_inspector.ask(cell->first, cell->second);
@@ -98,17 +100,19 @@ void InspectorLinks::setShowsCosts(bool showsCosts)
 
 std::string InspectorLinks::nameOf(const std::string &file) const
 {
-    return file == m_inspector.inspection()->launch.sourcePath ? std::string() : file;
+    return file == m_inspector.summary()->launch.sourcePath ? std::string() : file;
 }
 
 bool InspectorLinks::isLooking() const
 {
-    return m_panel.isVisible() && m_inspector.inspection() && !m_inspector.isStale();
+    return m_panel.isVisible() && m_inspector.summary() && !m_inspector.isStale();
 }
 
 bool InspectorLinks::showsWhatIsChecked(const Buffer &shown) const
 {
     const Workbench &workbench = m_inspector.notebook().workbench();
+    if (workbench.result() && workbench.result()->pausedAfter)
+        return false; // The buffers may have other names by the script's end.
     const PlannedArgument *planned = workbench.plan() ? workbench.plan()->find(m_buffers.chosenName()) : nullptr;
     return !workbench.isResultStale()
            || (planned && planned->data.shape == shown.shape && planned->data.type == shown.type);
@@ -117,7 +121,7 @@ bool InspectorLinks::showsWhatIsChecked(const Buffer &shown) const
 void InspectorLinks::showFindings()
 {
     std::vector<Diagnostic> marks;
-    if (const Inspection *inspection = m_inspector.inspection(); inspection && !m_inspector.isStale()) {
+    if (const Inspection *inspection = m_inspector.summary(); inspection && !m_inspector.isStale()) {
         for (const Finding &finding : inspection->findings)
             std::ranges::copy(finding.marks(), std::back_inserter(marks));
     }
@@ -130,8 +134,7 @@ void InspectorLinks::showCosts()
 {
     std::map<std::string, LineCosts> costs;
     QString note;
-    if (const Inspection *inspection = m_inspector.inspection();
-        isLooking() && m_showsCosts && inspection->hasCounts()) {
+    if (const Inspection *inspection = m_inspector.summary(); isLooking() && m_showsCosts && inspection->hasCounts()) {
         note = inspection->isWhole() ? QString() : tr("scaled up from a sample of the groups");
         for (const LineTally &line : inspection->tally.lines) {
             const SourceLine source = inspection->launch.sourceOf(line.line);
@@ -154,7 +157,7 @@ void InspectorLinks::showMarks()
 {
     if (isLooking())
         m_buffers.setMarks([this](const Buffer &shown) {
-            return showsWhatIsChecked(shown)
+            return showsWhatIsChecked(shown) && m_inspector.isAsLaunched(m_buffers.chosenName(), shown)
                        ? m_inspector.marksOf(m_buffers.chosenName(), m_panel.page() == Page::Steps)
                        : CellMarks();
         });

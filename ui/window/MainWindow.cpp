@@ -24,6 +24,7 @@
 #include "ui/window/Dialogs.h"
 #include "ui/window/FileCommands.h"
 #include "ui/window/FileDrops.h"
+#include "ui/window/HostCommands.h"
 #include "ui/window/InspectorLinks.h"
 #include "ui/window/StatusLine.h"
 
@@ -76,8 +77,8 @@ MainWindow::MainWindow(QWidget *parent)
     , m_inspectorPanel(new InspectorPanel(m_inspector))
     , m_links(new InspectorLinks(m_inspector, *m_inspectorPanel, *m_editor, *m_buffers))
     , m_files(new FileCommands(m_workbench, *m_fileBanner, this))
-    , m_actions(new Actions(
-          *this, {m_workbench, *m_files, *m_editor, *m_buffers, *m_buildLog, m_notebook, *m_chartTabs, *m_links}))
+    , m_actions(new Actions(*this, {m_workbench, *m_files, *new HostCommands(m_workbench, *m_fileBanner, this),
+                                    *m_editor, *m_buffers, *m_buildLog, m_notebook, *m_chartTabs, *m_links}))
 {
     setWindowIcon(iconOf(Glyph::Application));
     arrangePanels();
@@ -200,7 +201,8 @@ void MainWindow::connectPanels()
 {
     auto *status = new StatusLine(m_notebook);
     setStatusBar(status);
-    connect(&m_editor->source(), &QsciScintilla::cursorPositionChanged, status, &StatusLine::showCursor);
+    for (const CodeEditor *editor : {&m_editor->source(), &m_editor->script()})
+        connect(editor, &QsciScintilla::cursorPositionChanged, status, &StatusLine::showCursor);
     connect(m_files, &FileCommands::saved, status,
             [status](const QString &message) { status->showMessage(message, 5000); });
     connect(&m_workbench, &Workbench::bufferSaved, this, [this, status](const auto &path, const Outcome &outcome) {
@@ -308,8 +310,8 @@ void MainWindow::showOutcome(const Outcome &outcome)
         choices.push_back({tr("Find the line with Check"), [this] { m_links->check(); }});
     if (outcome.status == Status::Timeout)
         choices.push_back({tr("Time limits…"), [this] { showTimeLimitsDialog(m_workbench, this); }});
-    if (outcome.status == Status::Crashed && study != Study::Tuning
-        && !m_workbench.document().setup().arguments.empty())
+    if (outcome.status == Status::Crashed && study != Study::Tuning && !m_workbench.document().setup().arguments.empty()
+        && !m_workbench.document().setup().hasScript())
         choices.push_back({tr("Try default values"), [this] {
                                m_workbench.document().resetValues();
                                m_workbench.run();

@@ -97,7 +97,10 @@ void StatusLine::showEnd()
                                                 {Status::Cancelled, tr("Stopped")}};
         m_status->say(endings.contains(outcome.status) ? endings.at(outcome.status)
                       : study == Study::Check          ? tr("Not checked")
-                                                       : tr("Not run"),
+                      : study == Study::Export         ? tr("Not exported")
+                      : m_workbench.document().setup().hasScript() && !outcome.diagnostics.empty()
+                          ? tr("The script failed")
+                          : tr("Not run"),
                       outcome.status == Status::Cancelled ? Tone::Normal : Tone::Error);
         return;
     }
@@ -116,6 +119,9 @@ void StatusLine::showEnd()
     if (m_workbench.isResultStale() || m_workbench.isBuildStale()) {
         parts = QStringList{m_workbench.isBuildStale() ? tr("The source has changed") : parts[0],
                             tr("Run (F5) updates the results")};
+    } else if (result && result->pausedAfter) {
+        parts = QStringList{tr("The buffers are shown after step %1").arg(qString(formatCount(result->scriptSteps))),
+                            tr("Run (F5) goes to the end")};
     } else if (const auto &sample = m_workbench.lastSample(); result && sample) {
         parts += tr("ran in %1").arg(qString(formatDuration(double(sample->kernel))));
         tone = result->verdict.ok() ? tone : Tone::Error;

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QWidget>
+
+class QSlider;
+class QSpinBox;
+
+namespace kernelpad {
+
+class LineLabel;
+class Workbench;
+
+/// Chooses the step of a script after which the buffers are shown. Hidden while there is no run of a script.
+class StepBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit StepBar(Workbench &workbench, QWidget *parent = nullptr);
+
+private:
+    void refresh();
+
+    Workbench &m_workbench;
+    QSpinBox *m_number;
+    QSlider *m_slider;
+    LineLabel *m_step;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,21 @@
+#pragma once
+
+class QsciLexer;
+
+namespace kernelpad {
+
+/// What the editor needs of a language beyond QScintilla's lexer.
+class Lexer
+{
+public:
+    virtual ~Lexer() = default;
+
+    virtual QsciLexer &styles() = 0;
+    virtual const char *commentMark() const = 0;
+    void applyTheme();
+
+private:
+    virtual void colourWords() = 0;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,142 @@
+#include "ui/window/HostCommands.h"
+
+#include "core/project/Scripts.h"
+#include "ui/common/Banner.h"
+#include "ui/common/Fields.h"
+#include "ui/common/Strings.h"
+#include "ui/common/Widgets.h"
+#include "ui/document/Workbench.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDesktopServices>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QPushButton>
+
+namespace kernelpad {
+namespace {
+
+/// One that saving will take from no other file.
+std::string freeScriptName(const Project &project)
+{
+    const std::string stem = project.sourcePath.stem();
+    std::string name = stem + ".lua";
+    for (int number = 2; !project.folder().empty() && QFileInfo::exists(qPath(project.folder() / name)); ++number)
+        name = format("{}-{}.lua", stem, number);
+    return name;
+}
+
+} // namespace
+
+HostCommands::HostCommands(Workbench &workbench, Banner &banner, QWidget *window)
+    : QObject(window)
+    , m_workbench(workbench)
+    , m_banner(banner)
+    , m_window(window)
+{
+    connect(&workbench, &Workbench::commandEnded, this, &HostCommands::onEnded);
+    // Queued, since it changes the setup that others are still being told about.
+    connect(
+        &workbench, &Workbench::planChanged, this,
+        [this] {
+            if (m_awaitsPlan && m_workbench.currentPlan())
+                writeScript();
+        },
+        Qt::QueuedConnection);
+    connect(&workbench.document(), &Document::replaced, this, [this] {
+        m_awaitsPlan = false;
+        m_export.folder.clear();
+    });
+}
+
+void HostCommands::turnIntoScript()
+{
+    commitTyping();
+    m_awaitsPlan = !m_workbench.currentPlan();
+    m_awaitsPlan ? m_workbench.build() : writeScript();
+}
+
+void HostCommands::writeScript()
+{
+    m_awaitsPlan = false;
+    Document &document = m_workbench.document();
+    const Plan &plan = *m_workbench.currentPlan();
+    ScriptedSetup scripted;
+    const Outcome outcome = !plan.problem.outcome.ok() ? plan.problem.outcome : attempt([&] {
+        scripted = turnedIntoScript(document.setup(), plan, freeScriptName(document.project()));
+    });
+    if (!outcome.ok()) {
+        m_banner.say(Severity::Error, tr("The launch is not turned into a script. %1").arg(sentence(outcome.message)));
+        return;
+    }
+    document.edit(tr("the turn into a script"), [&](Setup &setup) { setup = scripted.setup; });
+    m_banner.say(Severity::Note, sentence(join(scripted.notes, "; ")));
+}
+
+void HostCommands::askToExport()
+{
+    commitTyping();
+    const Project &project = m_workbench.document().project();
+    const std::filesystem::path beside = project.folder().empty() ? toPath(QDir::homePath()) : project.folder();
+    auto *language = new QComboBox;
+    language->addItems({tr("C++, with OpenCL-CLHPP and CMake"), tr("Python, with PyOpenCL")});
+    language->setObjectName(QStringLiteral("exportLanguage"));
+    language->setCurrentIndex(static_cast<int>(m_export.language));
+    auto *folder = new QLineEdit(
+        qPath(m_export.folder.empty() ? beside / (project.sourcePath.stem() += "-host") : m_export.folder));
+    folder->setMinimumWidth(folder->fontMetrics().averageCharWidth() * 50);
+    folder->setAccessibleName(tr("Folder"));
+    auto *browse = new QPushButton(tr("&Browse…"));
+    browse->setAutoDefault(false);
+    auto *replaces = new QCheckBox(tr("&Replace files that are there"));
+    auto *place = new QHBoxLayout;
+    place->addWidget(folder, 1);
+    place->addWidget(browse);
+
+    QDialog *dialog = makeDialog(tr("Export a Host Program"), m_window);
+    auto *form = new QFormLayout(dialog);
+    form->addRow(
+        new QLabel(project.setup.hasScript()
+                       ? tr("The program replays the commands of one run of the script, and checks the expectations.")
+                       : tr("The program runs the kernel on the same data, and checks the expectations.")));
+    form->addRow(tr("&Language"), language);
+    form->addRow(tr("Folder"), place);
+    form->addRow(QString(), replaces);
+    QPushButton *ok = addOkAndCancel(*dialog, *form);
+    ok->setText(tr("Export"));
+    connect(folder, &QLineEdit::textChanged, ok,
+            [ok](const QString &text) { ok->setDisabled(text.trimmed().isEmpty()); });
+    connect(browse, &QPushButton::clicked, dialog, [=] {
+        if (const QString chosen = QFileDialog::getExistingDirectory(dialog, tr("Folder"), qPath(beside));
+            !chosen.isEmpty())
+            folder->setText(chosen);
+    });
+    connect(dialog, &QDialog::accepted, this, [=, this] {
+        m_export = {static_cast<ExportOptions::Language>(language->currentIndex()), beside / toPath(folder->text()),
+                    replaces->isChecked()};
+        m_banner.hide();
+        m_workbench.study(Study::Export, [options = m_export](JobRequest &request) { request.exporting = options; });
+    });
+    folder->setFocus();
+    folder->selectAll();
+    dialog->open();
+}
+
+void HostCommands::onEnded(const Outcome &outcome)
+{
+    m_awaitsPlan = m_awaitsPlan && outcome.ok() && m_workbench.kernel();
+    if (m_workbench.lastStudy() != Study::Export || !outcome.ok())
+        return;
+    const QString folder = qPath(m_export.folder);
+    QString message = tr("The program is in %1. There, “%2” runs it.")
+                          .arg(folder, m_export.language == ExportOptions::Language::Cpp
+                                           ? QStringLiteral("cmake -B build && cmake --build build && build/main")
+                                           : QStringLiteral("python3 main.py"));
+    for (const Diagnostic &note : outcome.diagnostics)
+        message += u' ' + sentence(note.message);
+    m_banner.say(Severity::Note, message,
+                 {{tr("Open the folder"), [folder] { QDesktopServices::openUrl(QUrl::fromLocalFile(folder)); }}});
+}
+
+} // namespace kernelpad

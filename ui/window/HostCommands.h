@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/export/Export.h"
+
+#include <QObject>
+
+namespace kernelpad {
+
+class Banner;
+struct Outcome;
+class Workbench;
+
+/// The two ways from a launch to host code: a script, and an exported program.
+class HostCommands : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// How they have ended is told on `banner`.
+    HostCommands(Workbench &workbench, Banner &banner, QWidget *window);
+
+    /// Builds first, if the source has changed.
+    void turnIntoScript();
+    void askToExport();
+
+private:
+    void writeScript();
+    void onEnded(const Outcome &outcome);
+
+    Workbench &m_workbench;
+    Banner &m_banner;
+    QWidget *m_window;
+    bool m_awaitsPlan = false;
+    ExportOptions m_export; ///< The last one.
+};
+
+} // namespace kernelpad
