@@ -1,7 +1,22 @@
 #include "core/engine/Launcher.h"
 #include "core/engine/Studies.h"
+#include "core/source/Comments.h"
 
 namespace kernelpad {
+namespace {
+
+/// What drivers get has no comments. A reader should have them, unless headers had to be put in place.
+ProgramSource forReading(ProgramSource built, const std::string &written)
+{
+    const std::string bare(trimmed(withoutComments(written)));
+    if (const std::string_view text = trimmed(built.text); text.ends_with(bare)) {
+        const std::string_view defines = trimmed(text.substr(0, text.size() - bare.size()));
+        built.text = format("{}{}{}", defines, defines.empty() ? "" : "\n\n", written);
+    }
+    return built;
+}
+
+} // namespace
 
 void exportProgram(const StudyContext &context)
 {
@@ -16,7 +31,8 @@ void exportProgram(const StudyContext &context)
         log = Launcher(built.worker, request.limits.run, job).record(*plan, Script::noLimit, true).log;
     }
     job.report(WorkProgress{"writing the program"});
-    job.report(JobNotes{writeHostProgram(*plan, built.source, log, request.exporting)});
+    job.report(JobNotes{
+        writeHostProgram(*plan, forReading(built.source, request.project.source.text), log, request.exporting)});
 }
 
 } // namespace kernelpad

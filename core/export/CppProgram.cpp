@@ -51,6 +51,7 @@ cl::Device choose_device(const std::string &wanted)
     throw std::runtime_error("no such OpenCL device");
 }
 
+// Makes a buffer in the device's memory, with a copy of the data.
 template<typename T>
 cl::Buffer upload(const cl::Context &context, std::vector<T> data)
 {
@@ -130,7 +131,23 @@ struct Half
 };
 )";
 
-constexpr std::string_view cppCheck = R"(
+constexpr std::string_view cppMatches = R"(
+struct Tolerance
+{
+    double relative = 0, absolute = 0;
+};
+
+template<typename Number>
+bool matches(Number got, Number expected, const Tolerance &tolerance)
+{
+    const double a = got, b = expected;
+    if (std::is_integral_v<Number> || !std::isfinite(a) || !std::isfinite(b))
+        return got == expected || (std::isnan(a) && std::isnan(b));
+    return std::abs(a - b) <= tolerance.absolute + tolerance.relative * std::abs(b);
+}
+)";
+
+constexpr std::string_view cppMatchesByUlps = R"(
 struct Tolerance
 {
     double relative = 0, absolute = 0, ulps = 0;
@@ -155,7 +172,9 @@ bool matches(Number got, Number expected, const Tolerance &tolerance)
     return std::abs(a - b) <= tolerance.absolute + tolerance.relative * std::abs(b)
            || std::max(rank(got), rank(expected)) - std::min(rank(got), rank(expected)) <= tolerance.ulps;
 }
+)";
 
+constexpr std::string_view cppCheck = R"(
 // Compares `count` numbers in each element, from `offset` bytes on. Padding is never compared.
 template<typename Number, typename T>
 bool check(const char *name, const std::vector<T> &got, const char *file, const Tolerance &tolerance,
@@ -190,6 +209,7 @@ try {
     const cl::CommandQueue queue(context, device);
     std::cout << "running on " << device.getInfo<CL_DEVICE_NAME>() << '\n';
 
+    // The driver compiles the kernel while the program runs.
     const std::vector<char> source = load<char>("kernel.cl");
     const cl::Program program(context, std::string(source.begin(), source.end()));
 )";
@@ -227,7 +247,8 @@ public:
         text += m_program.has(Kind::Fill) || m_program.has(Kind::Write) ? cppFill : "";
         text += m_program.has(Kind::Resize) ? cppResize : "";
         text += m_program.checksHalves() ? cppHalf : "";
-        text += !m_program.outputs.empty() && !m_program.outputs[0].file.empty() ? cppCheck : "";
+        if (m_program.checksAny())
+            text.append(m_program.checksUlps() ? cppMatchesByUlps : cppMatches).append(cppCheck);
         return text.append(cppStart).append(body()).append(cppEnd);
     }
 
@@ -237,6 +258,11 @@ private:
         return !type.id.empty() ? type.id
                                 : format("cl_{}{}", kernelpad::nameOf(type.fields[0].type),
                                          type.fields[0].count > 1 ? std::to_string(type.fields[0].count) : "");
+    }
+
+    static std::string memberOf(const HostProgram::Type &type, const HostProgram::Field &field)
+    {
+        return field.id == type.id ? field.id + "_" : field.id;
     }
 
     static std::string declarationOf(const HostProgram::Type &type)
@@ -251,8 +277,7 @@ private:
         };
         for (const HostProgram::Field &field : type.fields) {
             padTo(field.offset);
-            text += format("    cl_{} {}{};\n", kernelpad::nameOf(field.type),
-                           field.id == type.id ? field.id + "_" : field.id,
+            text += format("    cl_{} {}{};\n", kernelpad::nameOf(field.type), memberOf(type, field),
                            field.count > 1 ? format("[{}]", field.count) : "");
             end = field.offset + field.count * sizeOf(field.type);
         }
@@ -268,6 +293,21 @@ private:
         const std::string numbers = join(value.numbers, format("{}, ", suffix)).append(suffix);
         return value.numbers.size() > 1 ? format("{}{{{{{}}}}}", nameOf(*value.type), numbers)
                                         : format("{}({})", nameOf(*value.type), numbers);
+    }
+
+    static std::string definitionOf(const HostProgram::Value &value)
+    {
+        const HostProgram::Type &type = *value.type;
+        if (!value.file.empty())
+            return format("    const auto {} = load<{}>(\"data/{}\").at(0);\n", value.id, nameOf(type), value.file);
+        std::string text = format("    {} {}{{}};\n", type.id, value.id);
+        for (auto number = value.numbers.begin(); const HostProgram::Field &field : type.fields) {
+            for (std::size_t index = 0; index < field.count; ++index)
+                text += format("    {}.{}{} = {}{};\n", value.id, memberOf(type, field),
+                               field.count > 1 ? format("[{}]", index) : "", *number++,
+                               field.type == ScalarType::Float ? "f" : "");
+        }
+        return text;
     }
 
     std::string argumentOf(const ScriptStep::Argument &argument, const HostProgram::Value &value) const
@@ -294,12 +334,14 @@ private:
                 return sizes.empty() ? "cl::NullRange" : format("cl::NDRange({})", join(textsOf(sizes), ", "));
             };
             const Range &range = command.range;
-            std::string line = format("launch(queue, {}, {{{}{}{}}}", step.kernel, sizesOf(range.global),
-                                      range.local.empty() && range.offset.empty() ? "" : ", " + sizesOf(range.local),
-                                      range.offset.empty() ? "" : ", " + sizesOf(range.offset));
-            for (std::size_t index = 0; index < command.arguments.size(); ++index)
-                line += (index == 0 ? ",\n       " : ", ") + argumentOf(command.arguments[index], step.values[index]);
-            return line + ");";
+            const std::string start =
+                format("launch(queue, {}, {{{}{}{}}}", step.kernel, sizesOf(range.global),
+                       range.local.empty() && range.offset.empty() ? "" : ", " + sizesOf(range.local),
+                       range.offset.empty() ? "" : ", " + sizesOf(range.offset));
+            std::vector<std::string> arguments;
+            std::ranges::transform(command.arguments, step.values, std::back_inserter(arguments),
+                                   std::bind_front(&CppWriter::argumentOf, this));
+            return wrapped(start, arguments, std::string_view("launch(").size()) + ");";
         }
         const HostProgram::Memory &memory = m_program.memories.at(command.buffer);
         if (command.kind == Kind::Copy)
@@ -356,9 +398,10 @@ private:
                            field.type == ScalarType::Half ? "Half" : format("cl_{}", kernelpad::nameOf(field.type)),
                            literalOf(field.name.empty() ? output.name : output.name + "." + field.name), output.id,
                            output.file,
-                           isFloating(field.type) ? format("{:#}, {:#}, {:#}", tolerance.relative.value_or(0),
-                                                           tolerance.absolute.value_or(0), tolerance.ulps.value_or(0))
-                                                  : "",
+                           isFloating(field.type)
+                               ? format("{}, {}{}", tolerance.relative.value_or(0), tolerance.absolute.value_or(0),
+                                        tolerance.ulps > 0 ? format(", {}", *tolerance.ulps) : "")
+                               : "",
                            field.offset > 0 || field.count > 1 ? format(", {}, {}", field.offset, field.count) : "");
         }
         return text;
@@ -366,15 +409,15 @@ private:
 
     std::string body() const
     {
-        std::string text = format("    program.build({});\n", literalOf(m_program.options));
+        std::string text =
+            format("    program.build({});\n", m_program.options.empty() ? "" : literalOf(m_program.options));
         for (const auto &[name, id] : m_program.kernels)
             text += format("    cl::Kernel {}(program, {});\n", id, literalOf(name));
         text += '\n';
         for (const auto &[number, memory] : m_program.memories)
             text += creationOf(memory);
         for (const HostProgram::Value &value : m_program.variables)
-            text +=
-                format("    const auto {} = load<{}>(\"data/{}\").at(0);\n", value.id, nameOf(*value.type), value.file);
+            text += definitionOf(value);
         text += '\n';
         for (const auto &[rounds, lines] : m_program.loops(std::bind_front(&CppWriter::lineOf, this))) {
             text += rounds > 1 ? format("    for (int round = 0; round < {}; ++round) {{\n", rounds) : "";

@@ -14,13 +14,10 @@ constexpr std::size_t mostLines = 5000;
 /// What OpenCL C allows as a name, and C++, Python or the programs' own text does not.
 constexpr std::string_view reservedWords =
     "alignas alignof and and_eq asm bitand bitor catch char8_t char16_t char32_t class co_await co_return co_yield "
-    "compl "
-    "concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export friend mutable "
-    "namespace "
-    "new noexcept not not_eq nullptr operator or or_eq protected public reinterpret_cast requires static_assert "
-    "static_cast "
-    "template this thread_local throw try typeid typename using virtual wchar_t xor xor_eq errno stdin stdout stderr "
-    "linux unix None True False Path Range Tolerance Half FOLDER EOF BUFSIZ";
+    "compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export friend "
+    "mutable namespace new noexcept not not_eq nullptr operator or or_eq protected public reinterpret_cast requires "
+    "static_assert static_cast template this thread_local throw try typeid typename using virtual wchar_t xor xor_eq "
+    "errno stdin stdout stderr linux unix None True False Path Range Tolerance Half FOLDER FILE EOF BUFSIZ";
 
 std::string newId(std::string_view name, std::set<std::string> &taken)
 {
@@ -98,6 +95,16 @@ std::string literalOf(std::string_view text)
     return literal + '"';
 }
 
+std::string wrapped(const std::string &start, const std::vector<std::string> &rest, std::size_t indent)
+{
+    constexpr std::size_t widestCall = 108;
+    const std::string end = join(rest, ", ");
+    if (rest.empty())
+        return start;
+    return start.size() + end.size() <= widestCall ? format("{}, {}", start, end)
+                                                   : format("{},\n{:{}}{}", start, "", indent, end);
+}
+
 std::pair<std::string, std::string> constantsOf(const ImageFormat &format)
 {
     std::string text = format.text();
@@ -164,22 +171,27 @@ HostProgram::Value HostProgram::valueOf(const std::string &name, const ElementTy
     if (bytes.size() != element.size || element.lanes.empty())
         fail(Status::Crashed, "the recording does not match the kernel");
     Value value{typeFor(element)};
-    bool canBeSpelled = !element.isRecord;
+    bool canBeSpelled = true;
+    std::vector<std::byte> padding = bytes; // A union's other members may have a use for it.
     for (const Lane &lane : element.lanes) {
         const Number number = load(lane.type, &bytes[lane.offset]);
         const std::string text = formatNumber(number, lane.type);
+        std::fill_n(&padding[lane.offset], sizeOf(lane.type), std::byte{0});
         canBeSpelled = canBeSpelled && lane.type != ScalarType::Half && std::isfinite(toDouble(number))
                        && (isFloating(lane.type) || std::abs(toDouble(number)) < 0x1p63);
         value.numbers.push_back(isFloating(lane.type) && text.find_first_of(".e") == std::string::npos ? text + ".0"
                                                                                                        : text);
     }
-    if (canBeSpelled)
+    if (canBeSpelled && !element.isRecord)
         return value;
     const auto [entry, isNew] = m_variables.try_emplace({value.type, bytes}, variables.size());
     if (isNew) {
-        const std::string variable = newId(name + "_value", m_ids);
-        variables.push_back({value.type, {}, variable, variable + ".bin"});
-        files[variables.back().file] = std::make_shared<Bytes>(bytes);
+        value.id = newId(name + "_value", m_ids);
+        if (!canBeSpelled || std::ranges::count(padding, std::byte{0}) < std::ssize(padding)) {
+            value.file = value.id + ".bin";
+            files[value.file] = std::make_shared<Bytes>(bytes);
+        }
+        variables.push_back(std::move(value));
     }
     return variables[entry->second];
 }
@@ -264,6 +276,16 @@ bool HostProgram::has(ScriptStep::Kind kind) const
 bool HostProgram::hasImages() const
 {
     return std::ranges::any_of(memories, [](const auto &entry) { return !entry.second.image.shape.empty(); });
+}
+
+bool HostProgram::checksAny() const
+{
+    return !outputs.empty() && !outputs[0].file.empty();
+}
+
+bool HostProgram::checksUlps() const
+{
+    return std::ranges::any_of(outputs, [](const Output &output) { return output.tolerance.ulps > 0; });
 }
 
 bool HostProgram::checksHalves() const

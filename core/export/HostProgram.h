@@ -39,7 +39,7 @@ struct HostProgram
         ImageDescription image;
     };
 
-    /// A number or a vector in the text, or else a variable that is read from a file.
+    /// A number or a vector in the text, or else a variable. That is read from a file if its numbers cannot be spelled.
     struct Value
     {
         const Type *type = nullptr;
@@ -74,7 +74,9 @@ struct HostProgram
 
     bool has(ScriptStep::Kind kind) const;
     bool hasImages() const;
+    bool checksAny() const;
     bool checksHalves() const;
+    bool checksUlps() const;
     /// The steps as `lineOf` writes them, with what repeats folded into loops: each a count and its lines. Throws if
     /// that is too long to read.
     std::vector<std::pair<std::size_t, std::vector<std::string>>>
@@ -106,6 +108,8 @@ private:
 
 /// A string literal that means the same in C++ and in Python.
 std::string literalOf(std::string_view text);
+/// A call's arguments, with `rest` on a line of its own after `indent` spaces if the line would be long.
+std::string wrapped(const std::string &start, const std::vector<std::string> &rest, std::size_t indent);
 /// "RGBA" and "UNORM_INT8" as OpenCL's constants end; or a number, for an order that OpenCL 1.2 lacks.
 std::pair<std::string, std::string> constantsOf(const ImageFormat &format);
 

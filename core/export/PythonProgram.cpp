@@ -33,6 +33,7 @@ def choose_device(wanted):
 
 
 def upload(context, data):
+    """Makes a buffer in the device's memory, with a copy of the data."""
     return cl.Buffer(context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
 
 
@@ -67,26 +68,33 @@ def resized(queue, buffer, dtype, count, kept):
     return other
 )";
 
-constexpr std::string_view pythonCheck = R"(
+constexpr std::string_view pythonRank = R"(
 
 def rank(numbers):
     """Each float's place among all floats of its size, so that neighbours differ by 1."""
     bits = np.ascontiguousarray(numbers).view(f"u{numbers.itemsize}").astype(np.uint64)
     sign = np.uint64(1 << (8 * numbers.itemsize - 1))
     return np.where(bits & sign, sign - (bits - sign), sign + bits)
+)";
 
+constexpr std::string_view pythonCheck = R"(
 
-def check(name, got, expected, rtol=0.0, atol=0.0, ulps=0.0):
+def check(name, got, expected, rtol=0.0, atol=0.0{}):
     if len(got) != len(expected):
-        print(f"{name} has {len(got)} elements, expected {len(expected)}")
+        print(name, "has", len(got), "elements, expected", len(expected))
         return False
     right = got == expected
     if got.dtype.kind == "f":
         right = np.isclose(got.astype(np.float64), expected.astype(np.float64), rtol, atol, equal_nan=True)
-        apart = np.maximum(rank(got), rank(expected)) - np.minimum(rank(got), rank(expected))
+)";
+
+constexpr std::string_view pythonUlps =
+    R"(        apart = np.maximum(rank(got), rank(expected)) - np.minimum(rank(got), rank(expected))
         right |= np.isfinite(got) & np.isfinite(expected) & (apart <= ulps)
-    if right.all():
-        print(f"{name} matches")
+)";
+
+constexpr std::string_view pythonVerdict = R"(    if right.all():
+        print(name, "matches")
         return True
     first = tuple(np.argwhere(~right)[0])
     print(f"{name} differs at {first[0]}: {got[first]}, expected {expected[first]}")
@@ -101,6 +109,7 @@ def main():
     queue = cl.CommandQueue(context)
     print("running on", device.name)
 
+    # The driver compiles the kernel while the program runs.
     source = (FOLDER / "kernel.cl").read_text(encoding="utf-8")
 )";
 
@@ -127,7 +136,9 @@ public:
         text += m_program.hasImages() ? pythonImages : "";
         text += m_program.has(Kind::Fill) || m_program.has(Kind::Write) ? pythonFill : "";
         text += m_program.has(Kind::Resize) ? pythonResize : "";
-        text += !m_program.outputs.empty() && !m_program.outputs[0].file.empty() ? pythonCheck : "";
+        if (const bool hasUlps = m_program.checksUlps(); m_program.checksAny())
+            text += format("{}{}{}{}", hasUlps ? pythonRank : "", format(pythonCheck, hasUlps ? ", ulps=0" : ""),
+                           hasUlps ? pythonUlps : "", pythonVerdict);
         return text.append(pythonStart).append(body()).append(pythonEnd);
     }
 
@@ -178,6 +189,18 @@ private:
                                   : format("{}({})", scalar, numbers[0]);
     }
 
+    static std::string definitionOf(const HostProgram::Value &value)
+    {
+        if (!value.file.empty())
+            return format("    {} = load(\"data/{}\", {})\n", value.id, value.file, nameOf(*value.type));
+        std::string text = format("    {} = np.zeros(1, {})\n", value.id, value.type->id);
+        for (auto number = value.numbers.begin(); const HostProgram::Field &field : value.type->fields) {
+            const auto first = std::exchange(number, number + std::ptrdiff_t(field.count));
+            text += format("    {}[{}] = {}\n", value.id, literalOf(field.id), join(std::vector(first, number), ", "));
+        }
+        return text;
+    }
+
     std::string argumentOf(const ScriptStep::Argument &argument, const HostProgram::Value &value) const
     {
         constexpr std::array addressings{"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"};
@@ -199,14 +222,14 @@ private:
     {
         const ScriptStep &command = step.command;
         if (command.kind == Kind::Launch) {
-            std::string line =
+            std::vector<std::string> arguments;
+            std::ranges::transform(command.arguments, step.values, std::back_inserter(arguments),
+                                   std::bind_front(&PythonWriter::argumentOf, this));
+            if (!command.range.offset.empty())
+                arguments.push_back("global_offset=" + tupleOf(command.range.offset));
+            const std::string start =
                 format("{}(queue, {}, {}", step.kernel, tupleOf(command.range.global), tupleOf(command.range.local));
-            for (std::size_t index = 0; index < command.arguments.size(); ++index)
-                line += (index == 0 ? format(",\n{:{}}", "", step.kernel.size() + 1) : ", ")
-                        + argumentOf(command.arguments[index], step.values[index]);
-            return line
-                   + (command.range.offset.empty() ? ")"
-                                                   : format(", global_offset={})", tupleOf(command.range.offset)));
+            return wrapped(start, arguments, step.kernel.size() + 1) + ")";
         }
         const HostProgram::Memory &memory = m_program.memories.at(command.buffer);
         if (command.kind == Kind::Copy)
@@ -258,9 +281,10 @@ private:
             text += format(
                 "    ok &= check({}, {}{}, expected{}{})\n",
                 literalOf(field.name.empty() ? output.name : output.name + "." + field.name), output.id, part, part,
-                isFloating(field.type) ? format(", rtol={}, atol={}, ulps={}", tolerance.relative.value_or(0),
-                                                tolerance.absolute.value_or(0), tolerance.ulps.value_or(0))
-                                       : "");
+                isFloating(field.type)
+                    ? format(", rtol={}, atol={}{}", tolerance.relative.value_or(0), tolerance.absolute.value_or(0),
+                             tolerance.ulps > 0 ? format(", ulps={}", *tolerance.ulps) : "")
+                    : "");
         }
         return text;
     }
@@ -268,14 +292,14 @@ private:
     std::string body() const
     {
         std::string text = format("    program = cl.Program(context, source).build({})\n",
-                                  m_program.options.empty() ? "" : literalOf(m_program.options));
+                                  m_program.options.empty() ? "" : format("[{}]", literalOf(m_program.options)));
         for (const auto &[name, id] : m_program.kernels)
             text += format("    {} = cl.Kernel(program, {})\n", id, literalOf(name));
         text += '\n';
         for (const auto &[number, memory] : m_program.memories)
             text += creationOf(memory);
         for (const HostProgram::Value &value : m_program.variables)
-            text += format("    {} = load(\"data/{}\", {})\n", value.id, value.file, nameOf(*value.type));
+            text += definitionOf(value);
         text +=
             "\n    # Calling a kernel queues it, with its global size, its local size or None, and its arguments.\n";
         for (const auto &[rounds, lines] : m_program.loops(std::bind_front(&PythonWriter::lineOf, this))) {
