@@ -174,7 +174,8 @@ void checkCommand(const Flags &flags, Console &console, Report &report)
     if (inspection.coverage.end != Coverage::End::Halted && !inspection.isWhole())
         report.text += format("coverage: {}{}\n", inspection.coverageText(),
                               inspection.coverage.end == Coverage::End::MemoryCap ? "; --trace-memory raises the cap"
-                                                                                  : "; --all simulates every group");
+                              : inspection.script ? "; --all simulates every launch in full"
+                                                  : "; --all simulates every group");
     for (const std::string &note : inspection.notes)
         report.addDiagnostics({{.severity = Severity::Note, .message = note}});
 

@@ -160,6 +160,18 @@ private:
         return join(sizes, ", ");
     }
 
+    /// A dimension that values depend on has become a parameter, which the launch must follow.
+    std::string localSizes() const
+    {
+        std::vector<std::string> sizes = splitList(m_plan.launch.local);
+        const std::vector<std::string> names = splitWords(localNames);
+        for (std::size_t dimension = 0; dimension < std::min(sizes.size(), names.size()); ++dimension) {
+            if (isUsed(names[dimension]))
+                sizes[dimension] = names[dimension];
+        }
+        return sizesOf(join(sizes, ", "), m_plan.range.local);
+    }
+
     std::string valueOf(const PlannedArgument &argument) const
     {
         const Buffer &data = argument.data;
@@ -192,9 +204,9 @@ private:
         const Range &range = m_plan.range;
         const std::string offset =
             range.offset.empty() ? "" : format(", offset = {{{}}}", sizesOf(m_plan.launch.offset, range.offset));
-        std::string call = format(
-            "{}({{{}{}}}, {}", fieldOf("kernels", m_plan.kernel.name), sizesOf(m_plan.launch.global, range.global),
-            offset, range.local.empty() ? "nil" : format("{{{}}}", sizesOf(m_plan.launch.local, range.local)));
+        std::string call = format("{}({{{}{}}}, {}", fieldOf("kernels", m_plan.kernel.name),
+                                  sizesOf(m_plan.launch.global, range.global), offset,
+                                  range.local.empty() ? "nil" : format("{{{}}}", localSizes()));
         constexpr std::size_t longestLine = 76;
         std::size_t lineStart = 0;
         for (const PlannedArgument &argument : m_plan.arguments) {

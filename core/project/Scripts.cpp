@@ -85,8 +85,10 @@ Script scriptOf(const Project &project, const Signatures &program, Resolver &res
     const Setup &setup = project.setup;
     Script script{project.scriptPath(), setup.script, {}, kernelsForScript(program), setup.seed};
     const auto numberOf = [&](const std::string &name, const std::string &text) {
-        return Script::Parameter{
-            name, formatNumber(evaluate(text, {resolver, name, static_cast<std::uint64_t>(setup.seed)})), true};
+        const Number number = evaluate(text, {resolver, name, static_cast<std::uint64_t>(setup.seed)});
+        // Lua would round a large decimal to a float, and keeps the bits of a hexadecimal one.
+        const auto *whole = std::get_if<std::uint64_t>(&number);
+        return Script::Parameter{name, whole ? format("{:#x}", *whole) : formatNumber(number), true};
     };
     // A define may be any text, such as a type. A parameter of the same name comes later, and wins.
     for (const auto &define : project.buildOptions().defines) {

@@ -55,8 +55,10 @@ private:
     {
         lua_newtable(state);
         for (const Script::Parameter &parameter : m_script.parameters) {
-            if (!parameter.isNumber || lua_stringtonumber(state, parameter.text.c_str()) == 0)
+            if (!parameter.isNumber)
                 lua_pushstring(state, parameter.text.c_str());
+            else if (lua_stringtonumber(state, parameter.text.c_str()) == 0) // Lua cannot read "inf" or "nan".
+                lua_pushnumber(state, std::strtod(parameter.text.c_str(), nullptr));
             lua_setfield(state, -2, parameter.name.c_str());
         }
         lua_setglobal(state, "params");

@@ -15,9 +15,19 @@ ScriptExecution::ScriptExecution(const Device &device, const Program &program, L
 LaunchTime ScriptExecution::perform(CommandLog *log)
 {
     LaunchTime time{.at = hostNanoseconds()};
-    script::ScriptQueue queue(
-        {device(), request(), m_kernels, memories(), log, [this] { Execution::checkGuards(); }, m_checksEachLaunch});
-    m_log = script::interpret(request(), queue);
+    Outcome damage;
+    const auto checkZones = [&] {
+        if (damage = attempt([this] { Execution::checkGuards(); }); !damage.ok())
+            throw Error(damage);
+    };
+    script::ScriptQueue queue({device(), request(), m_kernels, memories(), log, checkZones, m_checksEachLaunch});
+    try {
+        m_log = script::interpret(request(), queue);
+    } catch (const Error &) {
+        if (!damage.ok() && !m_checksEachLaunch) // A resize has found it.
+            blameLaunch();
+        throw;
+    }
     queue.finish();
     time.host = hostNanoseconds() - time.at;
     if (log)
@@ -35,6 +45,12 @@ void ScriptExecution::checkGuards()
     const Outcome outcome = attempt([this] { Execution::checkGuards(); });
     if (outcome.ok())
         return;
+    blameLaunch();
+    throw Error(outcome);
+}
+
+void ScriptExecution::blameLaunch()
+{
     for (const auto &memory : memories()) {
         if (memory->buffer())
             memory->buffer()->renewGuards();
@@ -42,7 +58,6 @@ void ScriptExecution::checkGuards()
     m_checksEachLaunch = true;
     upload();
     perform(nullptr);
-    throw Error(outcome);
 }
 
 } // namespace kernelpad

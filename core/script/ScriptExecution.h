@@ -14,11 +14,12 @@ public:
 
     ScriptLog scriptLog() const override { return m_log; }
     Clock clock() const override { return Clock::Host; }
-    /// Runs the script again to tell which launch did the damage.
     void checkGuards() override;
 
 private:
     LaunchTime perform(CommandLog *log) override;
+    /// Runs the script again, and throws at the launch that damages a guard zone.
+    void blameLaunch();
 
     std::vector<script::BoundKernel> m_kernels;
     ScriptLog m_log;

@@ -102,7 +102,8 @@ TEST_F(Checking, FindsNothingInTheCorrectExamples)
         const std::string size = contains(entry.path().filename().string(), "sgemm") ? "--arg n=72" : "";
         const json result = answer(format("check '{}' --groups 3 {}", entry.path().string(), size));
         EXPECT_THAT(result.at("findings"), IsEmpty()) << entry.path();
-        EXPECT_GE(result.at("coverage").at("simulated"), 1);
+        const json &coverage = result.at("coverage");
+        EXPECT_GE(coverage.at(coverage.contains("launches") ? "launches_checked" : "simulated"), 1);
         ++count;
     }
     EXPECT_GE(count, 27);

@@ -54,10 +54,11 @@ SEEDS = {
     ],
     "project": files("*.kpad"),
     "source": files("*.cl") + [b'error: /a/b.cl:2:8: no\n"C:\\x.cl", line 2: error: y\n#include <k.cl>\n#pragma once'],
-    # CBOR of a Printed and of a Macros message.
+    # CBOR of a Printed, a Macros and a ParseScript message.
     "message": [
         b"\x82\x0c\xa2\x64text\x61a\x6cdroppedBytes\x01",
         b"\x82\x0e\xa2\x67defined\xa1\x61a\x61b\x69hasFailed\xf4",
+        b"\x82\x18\x18\xa2\x64path\x61a\x64text\x61b",
     ],
 }
 SEEDS["notation"] = b"\n".join(SEEDS["values"]).split(b"\n")

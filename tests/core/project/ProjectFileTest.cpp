@@ -30,6 +30,34 @@ TEST(ProjectFiles, OfFormat1OpenWholeAndSaveUnchanged)
     EXPECT_EQ(writeSetup(expected, "sample.cl", opened.project.fileText), opened.project.fileText);
 }
 
+TEST(ProjectFiles, KeepAScriptItsBuffersAndTheirMemoryModes)
+{
+    const Scratch scratch;
+    scratch.write("a.cl", kernels::add);
+    Project project = openProject(scratch.write("p.kpad", "source = 'a.cl'\n[args]\nn = 4\n")).project;
+    project.setup.host = "steps.lua";
+    project.setup.script = "-- é\nbuffers.x:fill(1)\n";
+    project.setup.arguments = {};
+    project.setup.arguments["x"] = {.value = "float[4] i", .memory = "pinned"};
+    project.setup.arguments["y"] = {.value = "int[2]"};
+    saveProject(project);
+    EXPECT_EQ(scratch.read("steps.lua"), project.setup.script);
+    EXPECT_THAT(scratch.read("p.kpad"), testing::AllOf(HasSubstr("[buffers]"), testing::Not(HasSubstr("args"))));
+    const OpenedProject opened = openProject(project.path);
+    EXPECT_EQ(opened.project.setup, project.setup);
+    EXPECT_TRUE(opened.warnings.empty());
+
+    std::filesystem::create_directory(scratch.path("copy"));
+    saveProject(movedTo(opened.project, scratch.path("copy/q.kpad")));
+    EXPECT_EQ(openProject(scratch.path("copy/q.kpad")).project.setup.script, project.setup.script);
+    EXPECT_EQ(scratch.read("copy/q.lua"), project.setup.script);
+
+    std::filesystem::remove(scratch.path("steps.lua"));
+    EXPECT_THAT(errorOf([&] { openProject(project.path); }), HasSubstr("steps.lua"));
+    EXPECT_THAT(readSetup("source = 'a.cl'\nhost = 's.lua'\nglobal = [4]", "p.kpad").warnings.at(0).message,
+                HasSubstr("'global' has no effect"));
+}
+
 TEST(ProjectFiles, KeepAnArgumentsSettings)
 {
     const std::string text = "format = 1\nsource = \"a.cl\"\n\n[args]\n"
@@ -47,13 +75,13 @@ TEST(ProjectFiles, KeepAnArgumentsSettings)
 TEST(ProjectFiles, KeepKeysThatTheyDoNotKnow)
 {
     const std::string text =
-        "source = 'a.cl'\nglobl = [1]\n[later]\nTILE = [8, 16]\n[args.x]\nvalue = 1\nmemory = 'pinned' # fast\n";
+        "source = 'a.cl'\nglobl = [1]\n[later]\nTILE = [8, 16]\n[args.x]\nvalue = 1\ncolour = 'red' # fast\n";
     const ParsedSetup parsed = readSetup(text, "p.kpad");
     ASSERT_EQ(parsed.warnings.size(), 3U);
     EXPECT_EQ(parsed.warnings[0].message, "unknown key 'globl' has no effect; did you mean 'global'?");
     EXPECT_EQ(writeSetup(parsed.setup, "a.cl", text),
               "format = 1\nsource = \"a.cl\"\nglobl = [1]\nlater = { TILE = [8, 16] }\n\n"
-              "[args]\nx = { value = 1, memory = \"pinned\" }\n# fast\n");
+              "[args]\nx = { value = 1, colour = \"red\" }\n# fast\n");
 }
 
 TEST(ProjectFiles, HoldAnyText)
