@@ -233,7 +233,7 @@ private slots:
         user.click("Check");
         user.waitUntilIdle();
         QVERIFY(user.source().isUnderlined(3, 5));
-        user.click("Replay 3");
+        user.click("Replay work-item 3");
         user.waitUntil([&] { return user.source().stepLine() == 3; });
         QCOMPARE(user.find<QComboBox>("checkedLaunch").currentText(), "Step 2: shift, on line 2");
 
