@@ -12,7 +12,8 @@ kernelpad_library(ui QT
         common/Background.cpp common/Banner.cpp common/Fields.cpp common/Icons.cpp common/RowTable.cpp
         common/Segments.cpp common/Theme.cpp common/Widgets.cpp
         devices/DevicePage.cpp devices/DevicePicker.cpp
-        document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/Notebook.cpp document/Workbench.cpp
+        document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/Notebook.cpp
+        document/SaveQueue.cpp document/Workbench.cpp
         editor/CodeEditor.cpp editor/CostMargin.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/Lexer.cpp
         editor/LuaLexer.cpp editor/OpenClLexer.cpp
         inspector/CostPage.cpp inspector/FindingsPage.cpp inspector/IndexGrid.cpp inspector/InspectorPage.cpp

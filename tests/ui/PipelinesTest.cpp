@@ -97,6 +97,22 @@ private slots:
         QCOMPARE(later.cells(4), "7 11 12 13");
     }
 
+    void aProjectGoesBackToASingleLaunch()
+    {
+        Scripter user;
+        user.openPipeline("-- mine\n", "spare = 'int[4] 0'\n");
+        user.chooseFromMenu("Back to a Single Launch");
+        QVERIFY(!user.showsScript());
+        user.waitUntilIdle();
+        user.setArgument(1, "5");
+        user.press(QKeySequence::Save);
+        QVERIFY(!contains(user.scratch.read("k.kpad"), "spare"));
+        QCOMPARE(user.scratch.read("k.lua"), "-- mine\n");
+        WindowDriver later(user.scratch.path("k.kpad"));
+        later.run();
+        QCOMPARE(later.cells(4), "5 6 7 8");
+    }
+
     void undoingAValueLeavesWhatWasTypedSince()
     {
         Scripter user;

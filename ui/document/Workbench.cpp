@@ -70,8 +70,13 @@ Workbench::Workbench(QObject *parent)
 
 void Workbench::connectProgress()
 {
+    connect(&m_saves, &SaveQueue::saved, this, &Workbench::bufferSaved);
+    connect(&m_saves, &SaveQueue::progressed, this, [this](const WorkProgress &progress) {
+        m_progress = progress;
+        emit statusChanged();
+    });
     connect(&m_engine, &Engine::progressed, this, [this](JobId job, const WorkProgress &progress) {
-        if (job == m_job || job == m_planJob || job == m_saveJob) {
+        if (job == m_job || job == m_planJob) {
             m_progress = progress;
             emit statusChanged();
         }
@@ -83,8 +88,8 @@ void Workbench::connectProgress()
         }
     });
     connect(&m_engine, &Engine::noted, this, [this](JobId job, const std::vector<std::string> &notes) {
-        for (const std::string &note : notes)
-            (job == m_saveJob ? m_saveNotes : m_jobNotes).push_back({.severity = Severity::Note, .message = note});
+        for (const std::string &note : job == m_job ? notes : std::vector<std::string>())
+            m_jobNotes.push_back({.severity = Severity::Note, .message = note});
     });
 }
 
@@ -275,8 +280,7 @@ void Workbench::runToStep(std::uint64_t step)
 
 void Workbench::stop()
 {
-    m_saves.resize(std::min<std::size_t>(m_saves.size(), 1));
-    m_engine.stopSaving();
+    m_saves.stop();
     stopRunning();
 }
 
@@ -291,14 +295,7 @@ void Workbench::stopRunning()
 
 void Workbench::saveBuffer(const Buffer &buffer, const std::filesystem::path &path)
 {
-    m_saves.emplace_back(path, buffer);
-    startSave();
-}
-
-void Workbench::startSave()
-{
-    if (m_saveJob == 0 && !m_saves.empty())
-        m_saveJob = m_engine.save(m_saves.front().second, m_saves.front().first);
+    m_saves.add(buffer, path);
     emit statusChanged();
 }
 
@@ -414,15 +411,8 @@ void Workbench::onSampled(const SampleBatch &batch)
 
 void Workbench::onFinished(JobId job, const Outcome &outcome)
 {
-    if ((job == m_planJob && !runningStudy()) || job == m_saveJob)
+    if (job == m_planJob && !runningStudy())
         m_progress = {};
-    if (job == m_saveJob) {
-        const std::filesystem::path path = m_saves.front().first;
-        m_saves.pop_front();
-        m_saveJob = 0;
-        emit bufferSaved(path, {outcome.status, outcome.message, std::exchange(m_saveNotes, {})});
-        startSave();
-    }
     if (job == m_planJob) {
         m_planJob = 0;
         dropObsoletePlan();

@@ -3,6 +3,7 @@
 #include "core/engine/Engine.h"
 #include "core/project/Carryover.h"
 #include "ui/document/Document.h"
+#include "ui/document/SaveQueue.h"
 
 namespace kernelpad {
 
@@ -62,7 +63,7 @@ public:
     bool isPlanning() const { return m_planJob != 0 && m_planJob != m_job; }
     /// Whether Live has not yet shown the result of the last change.
     bool awaitsLiveResult() const { return isLive() && m_awaitsResult; }
-    bool isSaving() const { return !m_saves.empty(); }
+    bool isSaving() const { return m_saves.isBusy(); }
     /// Of long work that is under way.
     const WorkProgress &progress() const { return m_progress; }
     /// How the last command ended.
@@ -115,7 +116,7 @@ private:
     bool needsNoBuild() const;
     void adoptSim();
     void stopRunning();
-    void startSave();
+
     void replan();
     void dropObsoletePlan();
     void releaseLargeResult();
@@ -147,9 +148,7 @@ private:
     JobId m_job = 0;      ///< The one for the current goal. What any other reports is ignored.
     JobId m_planJob = 0;  ///< The one whose plan is awaited.
     JobId m_checkJob = 0; ///< The latest check, which tells what it has covered even after it was stopped.
-    std::deque<std::pair<std::filesystem::path, Buffer>> m_saves; ///< The first is under way.
-    JobId m_saveJob = 0;
-    std::vector<Diagnostic> m_saveNotes;
+    SaveQueue m_saves{m_engine};
     std::vector<Diagnostic> m_jobNotes;
     WorkProgress m_progress;
     std::optional<InputPreview> m_preview;

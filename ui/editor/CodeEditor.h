@@ -28,6 +28,7 @@ public:
     void replaceText(std::string_view source);
     /// The diagnostics must be those of this file.
     void showDiagnostics(const std::vector<Diagnostic> &diagnostics);
+    bool hasMessages() const { return !m_marks.empty(); }
     /// Follows the message's line if edits have moved it.
     void goTo(const Diagnostic &diagnostic);
     void showCosts(const LineCosts &costs, const QString &note);

@@ -220,6 +220,7 @@ void Actions::makeRunMenu()
                     afterTyping([workbench] { workbench->restart(); }));
     menu->addSeparator();
     m_turnIntoScript = add(menu, tr("Turn into a S&cript"), {}, [this] { m_targets.host.turnIntoScript(); });
+    m_dropScript = add(menu, tr("Back to a Si&ngle Launch"), {}, [this] { m_targets.host.dropScript(); });
     menu->addSeparator();
     add(menu, tr("&Time Limits…"), {}, [this] { showTimeLimitsDialog(m_targets.workbench, &m_window); });
     add(menu, tr("Look for &Devices Again"), {}, [workbench] { workbench->listDevices(); });
@@ -326,6 +327,7 @@ void Actions::refresh()
     m_redo->setText(inSource || !stack.canRedo() ? tr("&Redo") : tr("&Redo %1").arg(asLabel(stack.redoText())));
     for (QAction *action : {m_reset, m_turnIntoScript})
         action->setDisabled(workbench.document().setup().hasScript());
+    m_dropScript->setEnabled(workbench.document().setup().hasScript());
     m_live->setChecked(workbench.isLive());
     m_stop->setEnabled(workbench.activity() != Workbench::Activity::Idle || workbench.isPlanning()
                        || workbench.isSaving());

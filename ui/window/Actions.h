@@ -73,6 +73,7 @@ private:
     QAction *m_restart = nullptr;
     QAction *m_reset = nullptr;
     QAction *m_turnIntoScript = nullptr;
+    QAction *m_dropScript = nullptr;
     QAction *m_enlarge = nullptr;
     QAction *m_enlargeCharts = nullptr;
     QToolBar *m_toolBar = nullptr;

@@ -74,6 +74,24 @@ void HostCommands::writeScript()
     m_banner.say(Severity::Note, sentence(join(scripted.notes, "; ")));
 }
 
+void HostCommands::dropScript()
+{
+    commitTyping();
+    Document &document = m_workbench.document();
+    const KernelInfo *kernel =
+        m_workbench.program() ? m_workbench.program()->findOrFirst(document.setup().kernel) : nullptr;
+    document.edit(tr("the return to a single launch"), [&](Setup &setup) {
+        setup.host = setup.script = {};
+        for (const auto &[name, buffer] : document.setup().arguments) {
+            if (const ArgumentInfo *argument = kernel ? kernel->find(name) : nullptr;
+                !argument || !argument->holdsData()) {
+                setup.arguments.erase(name);
+                setup.expectations.erase(name);
+            }
+        }
+    });
+}
+
 void HostCommands::askToExport()
 {
     commitTyping();

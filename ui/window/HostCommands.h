@@ -21,6 +21,8 @@ public:
 
     /// Builds first, if the source has changed.
     void turnIntoScript();
+    /// Keeps the buffers that the kernel takes by their names. The script's file stays where it is.
+    void dropScript();
     void askToExport();
 
 private:

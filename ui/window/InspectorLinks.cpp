@@ -71,9 +71,10 @@ void InspectorLinks::findWriter()
         return;
     }
     if (!showsWhatIsChecked(m_buffers.shown())) {
-        emit refused(m_inspector.notebook().workbench().showsStep()
-                         ? tr("This is the middle of the script. Run (F5) it to its end first")
-                         : tr("This output is from before the buffer was changed. Run (F5) first"));
+        const RunResultPtr &result = m_inspector.notebook().workbench().result();
+        const bool isPaused = result && result->pausedAfter;
+        emit refused(isPaused ? tr("This is the middle of the script. Run (F5) it to its end first")
+                              : tr("This output is from before the buffer was changed. Run (F5) first"));
         return;
     }
     m_inspector.ask(cell->first, cell->second);

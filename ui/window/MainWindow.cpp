@@ -293,8 +293,9 @@ void MainWindow::showOutcome(const Outcome &outcome)
     const PlanPtr &plan = m_workbench.plan();
     const BuildResultPtr &build = m_workbench.lastBuild();
     const bool isShownAtLaunch = !outcome.ok() && plan && plan->problem.outcome.message == outcome.message;
-    const bool isShownInSource =
-        outcome.status == Status::BuildFailed && std::ranges::any_of(build->diagnostics, &Diagnostic::line);
+    const bool isShownInSource = outcome.status == Status::BuildFailed
+                                     ? std::ranges::any_of(build->diagnostics, &Diagnostic::line)
+                                     : outcome.status == Status::BadInput && m_editor->script().hasMessages();
     if (isShownAtLaunch) {
         m_actions->enlargeChartsAction()->setChecked(false);
         m_inputTabs->setCurrentWidget(m_arguments);
