@@ -11,8 +11,10 @@ std::shared_ptr<KernelState> stateOf(const Device &device, const KernelInfo &inf
                                      const NamedTypes &types)
 {
     auto kernel = std::make_shared<KernelState>(KernelState{device, info, {}, native});
-    for (const ArgumentInfo &argument : info.arguments)
+    for (const ArgumentInfo &argument : info.arguments) {
         kernel->elements.push_back(elementOf(argument, types));
+        kernel->isWritable.push_back(argument.isWritable());
+    }
     return kernel;
 }
 

@@ -93,11 +93,11 @@ std::size_t setArguments(KernelState &kernel, std::span<const Argument> argument
         const Argument &given = arguments[index];
         const ArgumentInfo &info = kernel.info.arguments[index];
         const bool isNative = given.kind == Kind::Memory && given.type.size == 0;
-        const bool suits = given.kind == Kind::Value
-                               ? !info.isPointer() && info.access == Access::None && !info.isSampler()
+        const bool suits = given.kind == Kind::Value ? !info.isPointer() && info.access == Access::None
+                                                           && (kernel.elements[index].size > 0 || !info.isSampler())
                            : given.kind == Kind::Sampler ? info.isSampler()
                            : given.kind == Kind::Local   ? info.space == AddressSpace::Local
-                           : info.isBuffer()             ? given.isMutable || !info.isWritable()
+                           : info.isBuffer()             ? given.isMutable || !kernel.isWritable[index]
                                                          : isNative && given.data && info.access != Access::None;
         if (!suits || (given.kind != Kind::Value && !isOf(kernel.elements[index], given.type)))
             refuseArgument(kernel.info, index, describe(given));
@@ -143,9 +143,8 @@ Range inferredRange(const KernelState &kernel, std::span<const Argument> argumen
         const Argument &given = arguments[index];
         const std::size_t size = kernel.elements[index].size > 0 ? kernel.elements[index].size : given.type.size;
         if (kernel.info.arguments[index].isBuffer() && given.type.size > 0)
-            longest = std::max(longest,
-                               std::optional(std::pair<bool, std::uint64_t>(kernel.info.arguments[index].isWritable(),
-                                                                            given.count * given.type.size / size)));
+            longest = std::max(longest, std::optional(std::pair<bool, std::uint64_t>(
+                                            kernel.isWritable[index], given.count * given.type.size / size)));
     }
     if (!longest)
         fail(Status::BadInput, "{} has no container or array to take its global size from; give run() a range",
@@ -162,9 +161,16 @@ public:
         : m_device(kernel.device)
     {
         for (cl_uint index = 0; index < arguments.size(); ++index) {
+            if (const Argument &given = arguments[index]; given.kind == Kind::Host && given.count > 0)
+                loanOf(given).isWritten |= kernel.isWritable[index];
+        }
+        for (Loan &loan : m_loans) {
+            if (const cl_mem_flags access = loan.isWritten ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY; !loan.isShared)
+                loan.buffer = cl::Buffer(m_device.context(), access | CL_MEM_COPY_HOST_PTR, loan.bytes, loan.data);
+        }
+        for (cl_uint index = 0; index < arguments.size(); ++index) {
             if (const Argument &given = arguments[index]; given.kind == Kind::Host)
-                kernel.native.setArg(index, given.count == 0 ? cl::Buffer()
-                                                             : add(given, kernel.info.arguments[index].isWritable()));
+                kernel.native.setArg(index, sizeof(cl_mem), given.count > 0 ? &loanOf(given).buffer() : nullptr);
         }
     }
 
@@ -176,16 +182,23 @@ public:
         }
     }
 
-    /// Does not wait.
+    /// Waits for the queue. A blocking read is faster than another with a wait behind it.
     void takeBack(bool hasRun) const
     {
         for (const Loan &loan : m_loans) {
             if (loan.isShared)
                 m_device.queue().enqueueMapBuffer(loan.buffer, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0,
                                                   loan.buffer.getInfo<CL_MEM_SIZE>());
-            else if (loan.isWritten && hasRun)
-                m_device.queue().enqueueReadBuffer(loan.buffer, CL_FALSE, 0, loan.bytes, loan.data);
         }
+        bool hasWaited = false;
+        for (const Loan &loan : m_loans) {
+            if (!loan.isShared && loan.isWritten && hasRun) {
+                m_device.queue().enqueueReadBuffer(loan.buffer, CL_TRUE, 0, loan.bytes, loan.data);
+                hasWaited = true;
+            }
+        }
+        if (!hasWaited)
+            m_device.queue().finish();
     }
 
 private:
@@ -198,25 +211,19 @@ private:
         bool isWritten = false;
     };
 
-    const cl::Buffer &add(const Argument &given, bool isWritten)
+    Loan &loanOf(const Argument &given)
     {
         const std::size_t bytes = given.count * given.type.size;
-        auto loan = std::ranges::find_if(m_loans, [&](const Loan &other) {
+        const auto known = std::ranges::find_if(m_loans, [&](const Loan &other) {
             return other.data == given.data && (other.isShared || other.bytes == bytes);
         });
-        if (loan == m_loans.end()) {
-            void *data = const_cast<void *>(given.data);
-            const std::scoped_lock lock(m_device.state().mutex);
-            const auto shared = m_device.state().shared.find(data);
-            const bool isShared = shared != m_device.state().shared.end();
-            loan = m_loans.insert(
-                loan, {data, bytes,
-                       isShared ? shared->second
-                                : cl::Buffer(m_device.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, data),
-                       isShared});
-        }
-        loan->isWritten = loan->isWritten || isWritten;
-        return loan->buffer;
+        if (known != m_loans.end())
+            return *known;
+        const std::scoped_lock lock(m_device.state().mutex);
+        const auto shared = m_device.state().shared.find(given.data);
+        const bool isShared = shared != m_device.state().shared.end();
+        return m_loans.emplace_back(
+            Loan{const_cast<void *>(given.data), bytes, isShared ? shared->second : cl::Buffer(), isShared});
     }
 
     const Device &m_device;
@@ -246,7 +253,6 @@ std::uint64_t call(KernelState &kernel, const Range *range, std::initializer_lis
             enqueueRange(device, device.queue(), kernel.native, kernel.range, &event);
         } catch (...) {
             loans.takeBack(false);
-            device.queue().finish();
             throw;
         }
         if (device.clock() == Clock::Host) {
@@ -254,7 +260,6 @@ std::uint64_t call(KernelState &kernel, const Range *range, std::initializer_lis
             byHost = hostNanoseconds() - byHost;
         }
         loans.takeBack(true);
-        device.queue().finish();
         checkStatus(event);
         return device.clock() == Clock::Host ? byHost : timeOf(event);
     });

@@ -45,7 +45,8 @@ struct KernelState // NOLINT(bugprone-exception-escape): as for Program
     KernelInfo info;
     std::vector<ElementType> elements; ///< By argument; of size 0 if unknown.
     cl::Kernel native;
-    kernelpad::Range range; ///< The last that was found legal.
+    std::vector<bool> isWritable; ///< By argument; too slow to parse for each call.
+    kernelpad::Range range;       ///< The last that was found legal.
     std::size_t localBytes = 0;
 };
 
