@@ -175,7 +175,7 @@ bool matches(Number got, Number expected, const Tolerance &tolerance)
 )";
 
 constexpr std::string_view cppCheck = R"(
-// Compares `count` numbers in each element, from `offset` bytes on. Padding is never compared.
+// Compares with a file: in each element, `count` numbers from `offset` bytes on. Padding is never compared.
 template<typename Number, typename T>
 bool check(const char *name, const std::vector<T> &got, const char *file, const Tolerance &tolerance,
            std::size_t offset = 0, std::size_t count = 1)
@@ -418,7 +418,7 @@ private:
             text += creationOf(memory);
         for (const HostProgram::Value &value : m_program.variables)
             text += definitionOf(value);
-        text += '\n';
+        text += "\n    // A launch has its global size, its local size if one is chosen, and the kernel's arguments.\n";
         for (const auto &[rounds, lines] : m_program.loops(std::bind_front(&CppWriter::lineOf, this))) {
             text += rounds > 1 ? format("    for (int round = 0; round < {}; ++round) {{\n", rounds) : "";
             const std::string steps = join(lines, "\n");
