@@ -10,7 +10,6 @@ CommandLog::CommandLog(const Device &device)
 
 void CommandLog::record(Command command, const std::function<void(cl::Event &)> &enqueue)
 {
-    constexpr std::size_t mostPending = 4096;
     cl::Event event;
     command.queued = command.submitted = command.start = hostNanoseconds();
     enqueue(event);
@@ -19,9 +18,11 @@ void CommandLog::record(Command command, const std::function<void(cl::Event &)> 
         command.end = hostNanoseconds();
     }
     m_pending.emplace_back(std::move(command), std::move(event));
-    if (m_pending.size() > mostPending) {
-        m_pending.front().second.wait();
-        finishOldest();
+    // Waits and queries slow the queue down, so they come in rare batches.
+    if (m_pending.size() > mostListed) {
+        m_pending[mostListed / 2].second.wait();
+        while (m_pending.size() > mostListed / 2)
+            finishOldest();
     }
 }
 

@@ -100,6 +100,9 @@ private:
     {
         lua_newtable(state);
         for (std::uint32_t kernel = 0; kernel < m_script.kernels.size(); ++kernel) {
+            std::ranges::transform(m_script.kernels[kernel].info.arguments,
+                                   std::back_inserter(m_imageDimensions.emplace_back()),
+                                   &ArgumentInfo::imageDimensions);
             m_sandbox.push([this, kernel](lua_State *caller) { return launch(caller, kernel); });
             lua_setfield(state, -2, m_script.kernels[kernel].info.name.c_str());
         }
@@ -122,7 +125,8 @@ private:
                 const std::uint64_t step = toCount(caller, 2, "the divisor");
                 if (step == 0)
                     fail(Status::BadInput, "the divisor is 0");
-                lua_pushinteger(caller, static_cast<lua_Integer>((count + step - 1) / step * (multiplies ? step : 1)));
+                const std::uint64_t result = (count + step - 1) / step * (multiplies ? step : 1);
+                lua_pushinteger(caller, static_cast<lua_Integer>(result));
                 return 1;
             });
             lua_setglobal(state, multiplies ? "round_up" : "ceil_div");
@@ -276,7 +280,7 @@ private:
 
     /// False if the value is not of the argument's kind.
     bool bindMemory(lua_State *state, int at, const ArgumentInfo &info, const ElementType &element,
-                    ScriptStep::Argument &argument) const
+                    std::size_t imageDimensions, ScriptStep::Argument &argument) const
     {
         const Handle *handle = handleAt(state, at);
         if (!handle) {
@@ -292,13 +296,15 @@ private:
         const LaunchArgument &origin = originOf(handle->number);
         argument.binding = Binding::Buffer;
         argument.number = handle->number;
-        return info.holdsData() && info.imageDimensions() == origin.image.shape.size()
-               && (info.isImage() ? info.isBufferImage() == origin.image.isFromBuffer
-                                  : canPointTo(element, origin.type));
+        return imageDimensions == origin.image.shape.size()
+               && (imageDimensions > 0 ? info.isBufferImage() == origin.image.isFromBuffer
+                                       : info.isBuffer() && canPointTo(element, origin.type));
     }
 
-    void bind(lua_State *state, const Script::Kernel &kernel, std::size_t index, ScriptStep::Argument &argument) const
+    void bind(lua_State *state, std::uint32_t number, std::size_t index, ScriptStep::Argument &argument) const
     {
+        const Script::Kernel &kernel = m_script.kernels[number];
+        const std::size_t imageDimensions = m_imageDimensions[number][index];
         const int at = static_cast<int>(index) + 3;
         const ArgumentInfo &info = kernel.info.arguments[index];
         const ElementType &element = kernel.elements[index];
@@ -306,10 +312,10 @@ private:
         argument.number = 0;
         argument.bytes.clear();
         try {
-            if (info.isPointer() || info.isImage()) {
-                if (bindMemory(state, at, info, element, argument))
+            if (info.isPointer() || imageDimensions > 0) {
+                if (bindMemory(state, at, info, element, imageDimensions, argument))
                     return;
-            } else if (info.isSampler() && lua_type(state, at) == LUA_TSTRING) {
+            } else if (lua_type(state, at) == LUA_TSTRING && info.isSampler()) {
                 argument.binding = Binding::Sampler;
                 argument.sampler = Sampler::parse(lua_tostring(state, at));
                 return;
@@ -344,7 +350,7 @@ private:
         }
         step.arguments.resize(kernel.info.arguments.size());
         for (std::size_t index = 0; index < step.arguments.size(); ++index)
-            bind(state, kernel, index, step.arguments[index]);
+            bind(state, number, index, step.arguments[index]);
         return std::ranges::count(step.range.global, 0) > 0 ? 0 : take(state, step);
     }
 
@@ -371,6 +377,7 @@ private:
     int m_handleTable = 0;                             ///< This and the next two are references into Lua's registry.
     int m_methods = 0;
     std::vector<int> m_handles;
+    std::vector<std::vector<std::size_t>> m_imageDimensions; ///< By kernel and argument; too slow to parse each time.
     Sandbox m_sandbox;
 };
 

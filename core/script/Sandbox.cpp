@@ -63,13 +63,17 @@ Sandbox &Sandbox::of(lua_State *state)
 void *Sandbox::allocate(void *sandbox, void *block, std::size_t oldSize, std::size_t size)
 {
     std::size_t &bytes = static_cast<Sandbox *>(sandbox)->m_bytes;
+    SpareBlocks &spares = static_cast<Sandbox *>(sandbox)->m_spares;
     const std::size_t others = bytes - (block ? oldSize : 0);
     if (size == 0) {
-        std::free(block);
+        if (block)
+            spares.give(block, oldSize);
         bytes = others;
         return nullptr;
     }
-    void *moved = size <= mostBytes - others ? std::realloc(block, size) : nullptr;
+    if (size > mostBytes - others)
+        return nullptr;
+    void *moved = block ? std::realloc(block, size) : spares.take(size);
     bytes = moved ? others + size : bytes;
     return moved;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Outcome.h"
+#include "core/script/SpareBlocks.h"
 
 #include <chrono>
 #include <optional>
@@ -46,6 +47,7 @@ private:
     double m_seconds;
     std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
     std::size_t m_bytes = 0;
+    SpareBlocks m_spares;
     std::vector<Function> m_functions;
     std::optional<Outcome> m_end;
     int m_errorLine = 0;

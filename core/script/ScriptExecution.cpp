@@ -2,12 +2,18 @@
 
 #include "core/script/Interpreter.h"
 
+#include <malloc.h>
+
 namespace kernelpad {
 
 ScriptExecution::ScriptExecution(const Device &device, const Program &program, Launch launch, SharedMemories &shared)
     : Execution(device, std::move(launch), shared)
     , m_checksEachLaunch(device.info().type == DeviceType::Simulator) // Its log cannot be emptied for a second run.
 {
+#ifdef M_MXFAST
+    // PoCL's threads free what each launch allocates, and merging their fast bins slows the thread that launches.
+    ::mallopt(M_MXFAST, 0);
+#endif
     for (const Script::Kernel &kernel : request().script.kernels)
         m_kernels.push_back({kernel.info.obstacle.empty() ? program.createKernel(kernel.info.name) : cl::Kernel()});
 }
