@@ -32,7 +32,8 @@ std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource 
         if (!options.replaces && fs::exists(path, error)
             && (fs::file_size(path, error) != contents.size() || readFile(path, contents.size()) != contents))
             fail(Status::IoError,
-                 "{} is there already, with other contents; choose another folder, or let --force replace it",
+                 "{} is there already, with other contents; choose another folder, or let it be replaced "
+                 "(--force, on the command line)",
                  path.string());
     }
     if (fs::create_directories(options.folder / "data", error); error)
