@@ -39,7 +39,7 @@ std::string formulaFor(const SimFile::Argument &given, ScalarType type, const El
     if (std::ranges::count(element.lanes, type, &Lane::type) != std::ssize(element.lanes)
         || given.form == SimForm::List)
         return {};
-    const std::string start = literalOf(given.valueAt(0, type), type);
+    std::string start = literalOf(given.valueAt(0, type), type);
     if (given.form == SimForm::Fill)
         return start;
 
