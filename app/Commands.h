@@ -11,7 +11,7 @@ struct Report;
 
 void devicesCommand(const Flags &flags, Console &console, Report &report);
 void buildCommand(const Flags &flags, Console &console, Report &report);
-void runCommand(const Flags &flags, Console &console, Report &report);
+void runCommand(const Flags &given, Console &console, Report &report);
 void benchCommand(const Flags &flags, Console &console, Report &report);
 void tuneCommand(const Flags &flags, Console &console, Report &report);
 void checkCommand(const Flags &flags, Console &console, Report &report);

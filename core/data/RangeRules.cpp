@@ -9,9 +9,7 @@ namespace kernelpad {
 namespace {
 
 using Sizes = std::vector<std::uint64_t>;
-using Problem = RangeProblem;
-using Fix = RangeProblem::Fix;
-using Field = Fix::Field;
+using Field = RangeProblem::Fix::Field;
 
 std::string listOf(const Sizes &sizes, std::string_view separator = ", ")
 {
@@ -23,12 +21,12 @@ std::string shown(const Sizes &sizes)
     return listOf(sizes, " × ");
 }
 
-Fix useLocal(const Sizes &local)
+RangeProblem::Fix useLocal(const Sizes &local)
 {
-    return Fix{Field::Local, "Use local " + shown(local), listOf(local)};
+    return RangeProblem::Fix{Field::Local, "Use local " + shown(local), listOf(local)};
 }
 
-Problem refusal(std::string message, std::vector<Fix> fixes = {})
+RangeProblem refusal(std::string message, std::vector<RangeProblem::Fix> fixes = {})
 {
     return {std::move(message), std::move(fixes)};
 }
@@ -44,11 +42,11 @@ public:
         , m_groupLimit(std::max<std::uint64_t>(1, std::min(facts.kernel.maxGroupSize, facts.device.maxGroupSize)))
     {}
 
-    Problem firstBroken() const
+    RangeProblem firstBroken() const
     {
         for (const auto rule : {&Rules::dimensions, &Rules::extent, &Rules::requiredSize, &Rules::groupSize,
                                 &Rules::divisibility, &Rules::localMemory}) {
-            if (Problem problem = (this->*rule)(); !problem.message.empty())
+            if (RangeProblem problem = (this->*rule)(); !problem.message.empty())
                 return problem;
         }
         return {};
@@ -79,7 +77,7 @@ private:
         return local;
     }
 
-    Problem dimensions() const
+    RangeProblem dimensions() const
     {
         const std::string count = formatCount(m_global.size(), "dimension");
         if (m_global.empty() || m_global.size() > 3)
@@ -89,7 +87,7 @@ private:
             return refusal(format("global {} has no work-items: each size must be at least 1", shown(m_global)));
         if (std::ranges::count(m_local, 0) > 0) {
             return refusal(format("local {} has no work-items: each size must be at least 1", shown(m_local)),
-                           {Fix{Field::Local, "Use the default", ""}});
+                           {RangeProblem::Fix{Field::Local, "Use the default", ""}});
         }
         if (!m_local.empty() && m_local.size() != m_global.size()) {
             return refusal(format("global {} has {}, but local {} has {}: use local {}", shown(m_global), count,
@@ -100,12 +98,12 @@ private:
             offset.resize(m_global.size());
             return refusal(format("global {} has {}, but the offset has {}: use offset {}", shown(m_global), count,
                                   m_facts.range.offset.size(), listOf(offset)),
-                           {Fix{Field::Offset, "Use offset " + listOf(offset), listOf(offset)}});
+                           {RangeProblem::Fix{Field::Offset, "Use offset " + listOf(offset), listOf(offset)}});
         }
         return {};
     }
 
-    Problem extent() const
+    RangeProblem extent() const
     {
         const std::uint64_t largest = m_device.addressBits < 64 ? UINT32_MAX : INT64_MAX;
         const Sizes &offset = m_facts.range.offset;
@@ -122,7 +120,7 @@ private:
         return {};
     }
 
-    Problem requiredSize() const
+    RangeProblem requiredSize() const
     {
         Sizes required = m_facts.kernel.requiredGroupSize;
         Sizes local = m_local;
@@ -140,7 +138,7 @@ private:
             {useLocal(required)});
     }
 
-    Problem groupSize() const
+    RangeProblem groupSize() const
     {
         const auto refuse = [&](const std::string &rule) {
             if (isLocalNamed())
@@ -162,7 +160,7 @@ private:
         return {};
     }
 
-    Problem divisibility() const
+    RangeProblem divisibility() const
     {
         if (m_local.empty() || std::ranges::equal(m_global, m_local, [](std::uint64_t global, std::uint64_t local) {
                 return global % local == 0;
@@ -179,9 +177,10 @@ private:
             }
         }
 
-        Problem problem = refusal(format("global {} is not a multiple of local {}: use {} with a bounds check",
-                                         shown(m_global), shown(m_local), shown(rounded)),
-                                  {Fix{Field::Global, "Use global " + shown(rounded), join(texts, ", ")}});
+        RangeProblem problem =
+            refusal(format("global {} is not a multiple of local {}: use {} with a bounds check", shown(m_global),
+                           shown(m_local), shown(rounded)),
+                    {RangeProblem::Fix{Field::Global, "Use global " + shown(rounded), join(texts, ", ")}});
         if (m_facts.kernel.requiredGroupSize.empty() && !isLocalNamed()) {
             problem.message += ", or local " + shown(legalLocal(m_local));
             problem.fixes.push_back(useLocal(legalLocal(m_local)));
@@ -189,7 +188,7 @@ private:
         return problem;
     }
 
-    Problem localMemory() const
+    RangeProblem localMemory() const
     {
         auto total = double(m_facts.kernel.localMemory);
         std::vector<std::string> parts;

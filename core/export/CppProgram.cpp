@@ -3,8 +3,6 @@
 namespace kernelpad {
 namespace {
 
-using Kind = ScriptStep::Kind;
-
 constexpr std::string_view cppHead = R"(//
 //     cmake -B build && cmake --build build && build/main [part of a device's name]
 
@@ -244,8 +242,8 @@ public:
             text += type.id.empty() ? "" : declarationOf(type);
         text += cppBasics;
         text += m_program.hasImages() ? cppImages : "";
-        text += m_program.has(Kind::Fill) || m_program.has(Kind::Write) ? cppFill : "";
-        text += m_program.has(Kind::Resize) ? cppResize : "";
+        text += m_program.has(ScriptStep::Kind::Fill) || m_program.has(ScriptStep::Kind::Write) ? cppFill : "";
+        text += m_program.has(ScriptStep::Kind::Resize) ? cppResize : "";
         text += m_program.checksHalves() ? cppHalf : "";
         if (m_program.checksAny())
             text.append(m_program.checksUlps() ? cppMatchesByUlps : cppMatches).append(cppCheck);
@@ -329,7 +327,7 @@ private:
     std::string lineOf(const HostProgram::Step &step) const
     {
         const ScriptStep &command = step.command;
-        if (command.kind == Kind::Launch) {
+        if (command.kind == ScriptStep::Kind::Launch) {
             const auto sizesOf = [](const std::vector<std::uint64_t> &sizes) {
                 return sizes.empty() ? "cl::NullRange" : format("cl::NDRange({})", join(textsOf(sizes), ", "));
             };
@@ -344,14 +342,14 @@ private:
             return wrapped(start, arguments, std::string_view("launch(").size()) + ");";
         }
         const HostProgram::Memory &memory = m_program.memories.at(command.buffer);
-        if (command.kind == Kind::Copy)
+        if (command.kind == ScriptStep::Kind::Copy)
             return format("queue.enqueueCopyBuffer({}, {}, 0, 0, {} * sizeof({}));",
                           m_program.memories.at(command.number).id, memory.id, step.count, nameOf(*memory.type));
-        if (command.kind == Kind::Resize)
+        if (command.kind == ScriptStep::Kind::Resize)
             return format("resize<{}>(queue, {}, {}, {});", nameOf(*memory.type), memory.id, command.number,
                           step.count);
         return format("fill(queue, {}, {}, {}, {});", memory.id, valueOf(step.values[0]),
-                      command.kind == Kind::Write ? command.number : 0, step.count);
+                      command.kind == ScriptStep::Kind::Write ? command.number : 0, step.count);
     }
 
     static std::string creationOf(const HostProgram::Memory &memory)

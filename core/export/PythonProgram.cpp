@@ -3,8 +3,6 @@
 namespace kernelpad {
 namespace {
 
-using Kind = ScriptStep::Kind;
-
 constexpr std::string_view pythonHead = R"(
     python3 main.py [part of a device's name]
 """
@@ -134,8 +132,8 @@ public:
             text += type.id.empty() ? "" : declarationOf(type);
         text += pythonBasics;
         text += m_program.hasImages() ? pythonImages : "";
-        text += m_program.has(Kind::Fill) || m_program.has(Kind::Write) ? pythonFill : "";
-        text += m_program.has(Kind::Resize) ? pythonResize : "";
+        text += m_program.has(ScriptStep::Kind::Fill) || m_program.has(ScriptStep::Kind::Write) ? pythonFill : "";
+        text += m_program.has(ScriptStep::Kind::Resize) ? pythonResize : "";
         if (const bool hasUlps = m_program.checksUlps(); m_program.checksAny())
             text += format("{}{}{}{}", hasUlps ? pythonRank : "", format(pythonCheck, hasUlps ? ", ulps=0" : ""),
                            hasUlps ? pythonUlps : "", pythonVerdict);
@@ -221,7 +219,7 @@ private:
     std::string lineOf(const HostProgram::Step &step) const
     {
         const ScriptStep &command = step.command;
-        if (command.kind == Kind::Launch) {
+        if (command.kind == ScriptStep::Kind::Launch) {
             std::vector<std::string> arguments;
             std::ranges::transform(command.arguments, step.values, std::back_inserter(arguments),
                                    std::bind_front(&PythonWriter::argumentOf, this));
@@ -232,14 +230,14 @@ private:
             return wrapped(start, arguments, step.kernel.size() + 1) + ")";
         }
         const HostProgram::Memory &memory = m_program.memories.at(command.buffer);
-        if (command.kind == Kind::Copy)
+        if (command.kind == ScriptStep::Kind::Copy)
             return format("cl.enqueue_copy(queue, {}, {}, byte_count={} * {})", memory.id,
                           m_program.memories.at(command.number).id, step.count, memory.type->element.size);
-        if (command.kind == Kind::Resize)
+        if (command.kind == ScriptStep::Kind::Resize)
             return format("{0} = resized(queue, {0}, {1}, {2}, {3})", memory.id, nameOf(*memory.type), command.number,
                           step.count);
         return format("fill(queue, {}, {}, {}, {})", memory.id, valueOf(step.values[0]),
-                      command.kind == Kind::Write ? command.number : 0, step.count);
+                      command.kind == ScriptStep::Kind::Write ? command.number : 0, step.count);
     }
 
     static std::string creationOf(const HostProgram::Memory &memory)

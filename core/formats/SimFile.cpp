@@ -60,7 +60,8 @@ public:
              {std::pair{&m_file.global, "three global sizes"}, {&m_file.local, "three local sizes"}}) {
             for (std::uint64_t &size : *sizes) {
                 const std::string_view word = take(what);
-                if ((size = unsignedIn(word, 10).value_or(0)) == 0)
+                size = unsignedIn(word, 10).value_or(0);
+                if (size == 0)
                     reject(format("{} of at least 1 are wanted, not '{}'", what, shortened(word)));
             }
         }

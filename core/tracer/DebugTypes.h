@@ -12,7 +12,7 @@ TracedObject describe(const llvm::DIVariable *variable, AddressSpace space, std:
 /// What the value of an image stands for.
 inline const oclgrind::Image &imageIn(const oclgrind::TypedValue &value)
 {
-    return *loadAs<const oclgrind::Image *>(reinterpret_cast<const std::byte *>(value.data));
+    return *static_cast<const oclgrind::Image *>(loadAs<const void *>(reinterpret_cast<const std::byte *>(value.data)));
 }
 
 } // namespace kernelpad::tracer

@@ -342,7 +342,9 @@ void GroupTrace::checkPixel(const Site &site, const oclgrind::WorkItem &workItem
     constexpr std::uint64_t addressingBits = 0xE;
     if (hasSampler) {
         const oclgrind::TypedValue sampler = workItem.getOperand(instruction.getArgOperand(1));
-        if (loadAs<const llvm::ConstantInt *>(reinterpret_cast<const std::byte *>(sampler.data))->getZExtValue()
+        if (static_cast<const llvm::ConstantInt *>(
+                loadAs<const void *>(reinterpret_cast<const std::byte *>(sampler.data)))
+                ->getZExtValue()
             & addressingBits)
             return;
     }

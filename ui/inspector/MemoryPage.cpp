@@ -102,6 +102,7 @@ void MemoryPage::refresh()
 
     const std::vector<AccessPattern> &patterns = inspection().tally.patterns;
     std::vector<RowModel::Row> rows;
+    rows.reserve(patterns.size());
     for (const AccessPattern &pattern : patterns) {
         rows.push_back({lineItem(inspection().launch, pattern.line),
                         {qString(inspection().nameOf(pattern))},
