@@ -71,7 +71,7 @@ void KernelPanel::refresh()
         facts.clear();
         for (const KernelInfo &each : m_notebook.workbench().program()->kernels)
             facts.emplace_back(each.name,
-                               format("groups of up to {}, with {} of local memory", formatCount(each.maxGroupSize),
+                               format("groups of up to {}; declares {} of local memory", formatCount(each.maxGroupSize),
                                       formatBytes(double(each.localMemory))));
     }
     for (const auto &[label, value] : facts) {
