@@ -310,16 +310,15 @@ private:
 
     std::string argumentOf(const ScriptStep::Argument &argument, const HostProgram::Value &value) const
     {
-        constexpr std::array addressings{"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"};
         const Sampler &sampler = argument.sampler;
         switch (argument.binding) {
         case Binding::Value: return valueOf(value);
         case Binding::Local: return format("cl::Local({})", argument.number);
         case Binding::Null: return "cl::Buffer()";
         case Binding::Sampler:
-            return format(
-                "cl::Sampler(context, {}, CL_ADDRESS_{}, CL_FILTER_{})", sampler.isNormalized ? "CL_TRUE" : "CL_FALSE",
-                addressings.at(static_cast<std::size_t>(sampler.addressing)), sampler.isLinear ? "LINEAR" : "NEAREST");
+            return format("cl::Sampler(context, {}, CL_ADDRESS_{}, CL_FILTER_{})",
+                          sampler.isNormalized ? "CL_TRUE" : "CL_FALSE", addressingOf(sampler),
+                          sampler.isLinear ? "LINEAR" : "NEAREST");
         default: return m_program.memories.at(argument.number).id;
         }
     }

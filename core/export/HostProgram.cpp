@@ -324,4 +324,10 @@ HostProgram::loops(const std::function<std::string(const Step &)> &lineOf) const
     return folded;
 }
 
+const char *addressingOf(const Sampler &sampler)
+{
+    constexpr std::array names{"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"};
+    return names.at(static_cast<std::size_t>(sampler.addressing));
+}
+
 } // namespace kernelpad

@@ -117,4 +117,7 @@ std::string cppOf(const HostProgram &program);
 std::string cmakeListsOf(const HostProgram &program);
 std::string pythonOf(const HostProgram &program);
 
+/// How OpenCL's constant for it ends, in either language: "CLAMP_TO_EDGE".
+const char *addressingOf(const Sampler &sampler);
+
 } // namespace kernelpad

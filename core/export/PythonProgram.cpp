@@ -201,7 +201,6 @@ private:
 
     std::string argumentOf(const ScriptStep::Argument &argument, const HostProgram::Value &value) const
     {
-        constexpr std::array addressings{"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"};
         const Sampler &sampler = argument.sampler;
         switch (argument.binding) {
         case Binding::Value: return valueOf(value);
@@ -209,8 +208,7 @@ private:
         case Binding::Null: return "None";
         case Binding::Sampler:
             return format("cl.Sampler(context, {}, cl.addressing_mode.{}, cl.filter_mode.{})",
-                          sampler.isNormalized ? "True" : "False",
-                          addressings.at(static_cast<std::size_t>(sampler.addressing)),
+                          sampler.isNormalized ? "True" : "False", addressingOf(sampler),
                           sampler.isLinear ? "LINEAR" : "NEAREST");
         default: return m_program.memories.at(argument.number).id;
         }

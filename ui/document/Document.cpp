@@ -116,12 +116,11 @@ bool Document::needsScriptAt(const std::filesystem::path &path) const
 
 QStringList Document::outsideChangesAt(const std::filesystem::path &path) const
 {
+    const auto script = needsScriptAt(path) ? std::optional(movedTo(m_project, path).scriptPath()) : std::nullopt;
     QStringList names;
     for (const auto &[file, stamp] : m_stamps) {
         const bool isWritten =
-            file == sourcePathAt(m_project, path)
-                ? needsSourceAt(path)
-                : file == path || (needsScriptAt(path) && file == movedTo(m_project, path).scriptPath());
+            file == sourcePathAt(m_project, path) ? needsSourceAt(path) : file == path || file == script;
         if (isWritten && QFile::exists(qPath(file)) && fileStamp(file) != stamp)
             names += qPath(file.filename());
     }
@@ -169,7 +168,6 @@ void Document::setScriptText(std::string text)
     if (text == setup().script)
         return;
     m_project.setup.script = std::move(text);
-    emit scriptChanged();
     emit changed();
 }
 

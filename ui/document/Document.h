@@ -51,7 +51,6 @@ signals:
     void replaced();
     void sourceChanged();
     void sourceReplaced();
-    void scriptChanged();
     void setupChanged();
     /// Follows each of the others, and a save.
     void changed();
