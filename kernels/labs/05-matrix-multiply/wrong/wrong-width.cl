@@ -1,0 +1,16 @@
+// Steps through the rows of b by its height instead of its width.
+kernel void matmul(global const float *a,
+                   global const float *b,
+                   global float *c,
+                   int rows, int inner, int cols)
+{
+    int col = get_global_id(0);
+    int row = get_global_id(1);
+    if (row >= rows || col >= cols)
+        return;
+
+    float sum = 0.0f;
+    for (int k = 0; k < inner; ++k)
+        sum += a[row * inner + k] * b[k * inner + col];
+    c[row * cols + col] = sum;
+}
