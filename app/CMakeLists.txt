@@ -3,7 +3,7 @@ target_link_libraries(kernelpad-worker PRIVATE kernelpad_worker)
 
 add_executable(kernelpad
     BenchCommand.cpp BuildCommand.cpp CheckCommand.cpp Console.cpp DevicesCommand.cpp FactsCommand.cpp Flags.cpp
-    ExportCommand.cpp HistoryCommand.cpp
+    AuthorCommands.cpp Examining.cpp ExportCommand.cpp GradeCommand.cpp HistoryCommand.cpp StudentCommands.cpp
     Main.cpp Report.cpp RunCommand.cpp TuneCommand.cpp WindowCommand.cpp)
 target_link_libraries(kernelpad PRIVATE kernelpad_ui kernelpad_engine kernelpad_formats CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(kernelpad PRIVATE KERNELPAD_VERSION="${PROJECT_VERSION}")
@@ -18,3 +18,7 @@ endif()
 if(TARGET kernelpad-tracer)
     add_dependencies(kernelpad-worker kernelpad-tracer)
 endif()
+
+# The course lies where it would be installed, as seen from the programs.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/kernelpad")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/kernels/labs" "${PROJECT_BINARY_DIR}/share/kernelpad/labs" SYMBOLIC)

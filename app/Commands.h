@@ -19,8 +19,18 @@ void exportCommand(const Flags &flags, Console &console, Report &report);
 void factsCommand(const Flags &flags, Console &console, Report &report);
 void historyCommand(const Flags &flags, Console &console, Report &report);
 
+void gradeCommand(const Flags &flags, Console &console, Report &report);
+void listLabsCommand(const Flags &flags, Console &console, Report &report);
+void startLabCommand(const Flags &flags, Console &console, Report &report);
+void checkLabCommand(const Flags &flags, Console &console, Report &report);
+void submitLabCommand(const Flags &flags, Console &console, Report &report);
+void makeLabCommand(const Flags &flags, Console &console, Report &report);
+void addCaseCommand(const Flags &flags, Console &console, Report &report);
+void validateLabCommand(const Flags &flags, Console &console, Report &report);
+void handoutCommand(const Flags &flags, Console &console, Report &report);
+
 /// Separated by spaces.
-constexpr std::string_view subcommandNames = "devices build run bench tune check export facts history";
+constexpr std::string_view subcommandNames = "devices build run bench tune check export facts history grade lab";
 
 /// The steps that a subcommand with a FILE starts with: open it, and choose the device.
 JobRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report);

@@ -212,4 +212,16 @@ CheckOptions Flags::checkOptions() const
             traceMemory ? static_cast<std::uint64_t>(*traceMemory * (1 << 20)) : CheckOptions::usualMemoryCap};
 }
 
+LabCase Flags::labCase() const
+{
+    LabCase result{caseName, points, isHidden, !skipsCheck};
+    for (const std::string &text : budgets) {
+        const auto [name, limit] = assignment("--budget", text);
+        if (std::ranges::count(countWords, name, &CountWords::name) == 0)
+            fail(Status::BadInput, "--budget: '{}' is not counted; see kernelpad lab make --help", name);
+        result.budgets[name] = limit;
+    }
+    return result;
+}
+
 } // namespace kernelpad

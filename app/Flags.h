@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/Jobs.h"
+#include "core/lab/Lab.h"
 #include "core/project/ProjectFile.h"
 
 namespace kernelpad {
@@ -65,6 +66,18 @@ struct Flags
     std::string folder;
     bool replaces = false;
 
+    std::string lab;
+    std::string submissions;
+    std::optional<std::string> page;
+    std::optional<std::int64_t> jobs;
+    bool skipsSandbox = false;
+    std::optional<std::string> title;
+    std::string caseName = "First case";
+    double points = 1;
+    bool isHidden = false;
+    bool skipsCheck = false;
+    std::vector<std::string> budgets;
+
     /// Opens the file, and puts the flags over what it says.
     OpenedProject open() const;
     /// Those flags that describe the problem, and not how one kernel solves it.
@@ -80,6 +93,8 @@ struct Flags
     TimeLimits limits(bool launches) const;
 
     CheckOptions checkOptions() const;
+    /// Without its setup.
+    LabCase labCase() const;
 
 private:
     void setStudiesIn(Setup &setup) const;

@@ -15,6 +15,7 @@ constexpr auto overview = R"(Examples:
   kernelpad run add.cl --arg a=1,2,3 --arg b=4,5,6 --print c
   kernelpad bench saxpy.kpad
   kernelpad tune matmul.kpad --sweep TILE=8,16,32
+  kernelpad grade my-lab submissions
   kernelpad check reduction.kpad
   kernelpad run --help          the value notation, and more examples
 
@@ -84,6 +85,22 @@ constexpr auto historyExamples = R"(Examples:
   kernelpad bench saxpy.kpad --record     adds a version, compared with the baseline
   kernelpad history saxpy.kpad --pin 1
   kernelpad history saxpy.kpad --restore 1)";
+
+constexpr auto gradeExamples = R"(A submission is NAME.cl, NAME.kpsub or a folder NAME. Each is graded in a sandbox.
+
+Examples:
+  kernelpad grade 01-vector-add class          a lab of the course; the grades go to class-grades
+  kernelpad grade my-lab /autograder/submission --out /autograder/results)";
+
+constexpr auto labExamples = R"(LAB is a lab's folder, or the name of a lab of the course.
+
+Examples:
+  kernelpad lab list
+  kernelpad lab check 01-vector-add mine.cl --report mine.html
+  kernelpad lab make saxpy.kpad --out my-lab --points 4
+  kernelpad lab add-case my-lab saxpy.kpad --name 'Odd size' --arg n=1001 --hidden --budget 'global_loads=2 * n'
+  kernelpad lab validate my-lab
+  kernelpad lab handout my-lab --out for-students)";
 
 void addList(CLI::App &command, const std::string &name, std::vector<std::string> &values, const std::string &form,
              const std::string &help)
@@ -214,44 +231,133 @@ void addHistoryFlags(CLI::App &command, Flags &flags)
     addValue(command, "--csv", flags.csv, "FILE", "Write the table of versions");
 }
 
+using Subcommand = decltype(&runCommand);
+
+/// Adds subcommands to a command, and notes which is chosen.
+struct Subcommands
+{
+    CLI::App &add(const char *name, const char *help, const char *examples, Subcommand function) const
+    {
+        CLI::App *command = parent.add_subcommand(name, help)->footer(examples)->callback([&choice = chosen, function] {
+            choice = function;
+        });
+        addDeviceFlag(*command, flags);
+        command->add_flag("--json")->description("Print one JSON object, whatever happens");
+        return *command;
+    }
+    CLI::App &addWithFile(const char *name, const char *help, const char *examples, Subcommand function) const
+    {
+        return addProjectFlags(add(name, help, examples, function), flags);
+    }
+    CLI::App &addWithLab(const char *name, const char *help, const char *examples, Subcommand function) const
+    {
+        CLI::App &command = add(name, help, examples, function);
+        command.add_option("LAB", flags.lab, "A lab's folder, or the name of a lab of the course")
+            ->required()
+            ->type_name("");
+        return command;
+    }
+
+    CLI::App &parent;
+    Flags &flags;
+    Subcommand &chosen;
+};
+
+void addKernelCommands(const Subcommands &commands)
+{
+    Flags &flags = commands.flags;
+    commands.add("devices", "List the OpenCL devices", devicesExamples, devicesCommand);
+    addRunFlags(commands.addWithFile("build", "Build a source and list its kernels", buildExamples, buildCommand),
+                flags);
+    addRunFlags(commands.addWithFile("run", "Run a kernel once", runExamples, runCommand), flags);
+    addBenchFlags(
+        commands.addWithFile("bench", "Measure a kernel, and compare it with others", benchExamples, benchCommand),
+        flags);
+    addTuneFlags(
+        commands.addWithFile("tune", "Search for the fastest defines and local size", tuneExamples, tuneCommand),
+        flags);
+    addCheckFlags(commands.addWithFile("check", "Find a kernel's faults on the simulator, and count its work",
+                                       checkExamples, checkCommand),
+                  flags);
+    addExportFlags(commands.addWithFile("export", "Write a host program that runs without Kernelpad", exportExamples,
+                                        exportCommand),
+                   flags);
+    commands.addWithFile("facts", "Show a kernel's limits, registers and compiled code", factsExamples, factsCommand)
+        .add_flag("--code", flags.showsCode, "Print the compiled code");
+    addHistoryFlags(
+        commands.add("history", "List, pin and restore a project's versions", historyExamples, historyCommand), flags);
+}
+
+CLI::App &addCaseFlags(CLI::App &command, Flags &flags)
+{
+    std::string counts;
+    for (const CountWords &count : countWords)
+        counts += format("{}{}", counts.empty() ? "" : ", ", count.name);
+    command.add_option("--name", flags.caseName, "The case's name")->type_name("TEXT");
+    command.add_option("--points", flags.points, "Its points (1)")->type_name("X");
+    command.add_flag("--no-check", flags.skipsCheck, "Let it pass without a clean Check");
+    addList(command, "--budget", flags.budgets, "COUNT=EXPR", "The most that it may take of " + counts);
+    return command;
+}
+
+void addLabCommands(const Subcommands &commands)
+{
+    Flags &flags = commands.flags;
+    const auto addOut = [&](CLI::App &command, const char *form, const char *help) {
+        return command.add_option("--out", flags.folder, help)->type_name(form);
+    };
+    const auto addWork = [&](CLI::App &command) -> CLI::App & {
+        command.add_option("FILE", flags.file, "Your source or project, a folder, or a submitted file")
+            ->required()
+            ->type_name("");
+        return command;
+    };
+    CLI::App &grade = commands.addWithLab("grade", "Grade a folder of submissions", gradeExamples, gradeCommand);
+    grade.add_option("DIR", flags.submissions, "The folder of submissions")->required()->type_name("");
+    addOut(grade, "DIR", "The folder for the gradebook and the feedback (DIR-grades)");
+    addValue(grade, "--jobs", flags.jobs, "N", "The most submissions at a time (one for each core)");
+    grade.add_flag("--no-sandbox", flags.skipsSandbox, "Run submissions with your rights, without bubblewrap");
+
+    const Subcommands lab{*commands.parent.add_subcommand("lab", "Work on a lab, or write one")
+                               ->footer(labExamples)
+                               ->require_subcommand(1),
+                          flags, commands.chosen};
+    lab.add("list", "List the labs of the course", "", listLabsCommand);
+    addOut(lab.addWithLab("start", "Make your own project from a lab's starter", "", startLabCommand), "DIR",
+           "The folder for all your labs (~/kernelpad-labs)");
+    addValue(addWork(lab.addWithLab("check", "Give a verdict on your work for each case", "", checkLabCommand)),
+             "--report", flags.page, "FILE", "Write an HTML report");
+    addOut(addWork(lab.addWithLab("submit", "Make the one file to hand in", "", submitLabCommand)), "FILE",
+           "NAME.kpsub")
+        ->required();
+    CLI::App &make = addCaseFlags(
+        lab.addWithFile("make", "Make a lab whose solution and first case are a project", "", makeLabCommand), flags);
+    addOut(make, "DIR", "The new lab's folder")->required();
+    addValue(make, "--title", flags.title, "TEXT", "The lab's title");
+    addCaseFlags(
+        addProjectFlags(lab.addWithLab("add-case", "Add a project's values to a lab as a case", "", addCaseCommand),
+                        flags),
+        flags)
+        .add_flag("--hidden", flags.isHidden, "Keep the case from the students");
+    lab.addWithLab("validate", "Try a lab's solution, starter and wrong answers", "", validateLabCommand);
+    addOut(lab.addWithLab("handout", "Copy a lab without its solution and hidden cases", "", handoutCommand), "DIR",
+           "The new folder")
+        ->required();
+}
+
 int start(int argc, char **argv)
 {
     Flags flags;
     CLI::App program("A playground for OpenCL kernels. Without a subcommand, it opens its window.", "kernelpad");
     program.footer(overview)->require_subcommand(0, 1);
     program.set_version_flag("--version", "kernelpad " KERNELPAD_VERSION);
-    program.add_option("FILE", flags.file, "A .cl source, a .kpad project or a .sim file to open")->type_name("");
+    program.add_option("FILE", flags.file, "A .cl source, a .kpad project, a .sim file or a lab to open")
+        ->type_name("");
     addDeviceFlag(program, flags);
 
-    decltype(&runCommand) chosen = nullptr;
-    const auto addCommand = [&](const char *name, const char *help, const char *examples, decltype(chosen) function) {
-        CLI::App *command =
-            program.add_subcommand(name, help)->footer(examples)->callback([&chosen, function] { chosen = function; });
-        addDeviceFlag(*command, flags);
-        command->add_flag("--json")->description("Print one JSON object, whatever happens");
-        return command;
-    };
-    addCommand("devices", "List the OpenCL devices", devicesExamples, devicesCommand);
-    const auto addWithFile = [&](const char *name, const char *help, const char *examples,
-                                 decltype(chosen) function) -> CLI::App & {
-        return addProjectFlags(*addCommand(name, help, examples, function), flags);
-    };
-    addRunFlags(addWithFile("build", "Build a source and list its kernels", buildExamples, buildCommand), flags);
-    addRunFlags(addWithFile("run", "Run a kernel once", runExamples, runCommand), flags);
-    addBenchFlags(addWithFile("bench", "Measure a kernel, and compare it with others", benchExamples, benchCommand),
-                  flags);
-    addTuneFlags(addWithFile("tune", "Search for the fastest defines and local size", tuneExamples, tuneCommand),
-                 flags);
-    addCheckFlags(addWithFile("check", "Find a kernel's faults on the simulator, and count its work", checkExamples,
-                              checkCommand),
-                  flags);
-    addExportFlags(
-        addWithFile("export", "Write a host program that runs without Kernelpad", exportExamples, exportCommand),
-        flags);
-    addWithFile("facts", "Show a kernel's limits, registers and compiled code", factsExamples, factsCommand)
-        .add_flag("--code", flags.showsCode, "Print the compiled code");
-    addHistoryFlags(
-        *addCommand("history", "List, pin and restore a project's versions", historyExamples, historyCommand), flags);
+    Subcommand chosen = nullptr;
+    addKernelCommands({program, flags, chosen});
+    addLabCommands({program, flags, chosen});
 
     // Known before parsing, so that a wrong flag is answered in JSON too.
     flags.json = std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word == "--json"; });

@@ -1,4 +1,4 @@
-foreach(folder base data views notation source formats project export inspection study protocol device script
+foreach(folder base data views notation source formats project export inspection study lab protocol device script
     worker compute engine)
     add_subdirectory(${folder})
 endforeach()

@@ -68,6 +68,30 @@ std::string readFile(const std::filesystem::path &path, std::uint64_t limit)
     return contents;
 }
 
+bool isInside(const std::filesystem::path &path, const std::filesystem::path &folder)
+{
+    std::error_code error;
+    const auto real = [&](const std::filesystem::path &given) {
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(given.empty() ? "." : given, error), error);
+    };
+    const std::filesystem::path way = real(path).lexically_relative(real(folder));
+    return !way.empty() && *way.begin() != "..";
+}
+
+void writeFile(const std::filesystem::path &path, std::string_view contents)
+{
+    makeFolder(path.parent_path());
+    StagedFile(path, contents).commit();
+}
+
+void makeFolder(const std::filesystem::path &path)
+{
+    std::error_code error;
+    if (!path.empty() && !std::filesystem::is_directory(path, error)
+        && !std::filesystem::create_directories(path, error) && error)
+        fail(Status::IoError, "cannot make the folder {}: {}", path.string(), error.message());
+}
+
 std::string fileStamp(const std::filesystem::path &path)
 {
     FileStatus status{};

@@ -83,6 +83,12 @@ std::string systemError()
     return std::generic_category().message(errno);
 }
 
+std::string_view environmentVariable(const char *name)
+{
+    const char *value = std::getenv(name);
+    return value ? value : "";
+}
+
 std::filesystem::path executablePath()
 {
     return std::filesystem::read_symlink("/proc/self/exe");
@@ -97,10 +103,9 @@ std::uint64_t availableMemory()
 
 std::filesystem::path cacheFolder()
 {
-    if (const char *folder = std::getenv("XDG_CACHE_HOME"); folder && *folder == '/')
+    if (const std::string_view folder = environmentVariable("XDG_CACHE_HOME"); folder.starts_with('/'))
         return std::filesystem::path(folder) / "kernelpad";
-    const char *home = std::getenv("HOME");
-    return std::filesystem::path(home ? home : "") / ".cache/kernelpad";
+    return std::filesystem::path(environmentVariable("HOME")) / ".cache/kernelpad";
 }
 
 } // namespace kernelpad

@@ -67,6 +67,8 @@ private:
 
 /// The text for the current `errno`.
 std::string systemError();
+/// Empty if it is not set.
+std::string_view environmentVariable(const char *name);
 std::filesystem::path executablePath();
 
 /// Where Kernelpad keeps what it can work out again. It may not exist yet.

@@ -120,6 +120,29 @@ std::string lowercase(std::string_view text)
     return result;
 }
 
+std::string printable(std::string_view text)
+{
+    std::string result;
+    for (std::size_t at = 0; at < text.size();) {
+        const auto byteAt = [&](std::size_t offset) {
+            return at + offset < text.size() ? static_cast<unsigned char>(text[at + offset]) : 0U;
+        };
+        const unsigned lead = byteAt(0);
+        const std::size_t length = lead < 0xC2 || lead > 0xF4 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+        // The second byte rules out C1 controls, overlong forms, surrogates and what lies beyond Unicode.
+        const unsigned least = lead == 0xC2 || lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+        const unsigned most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+        bool isGood = length == 1 ? (lead >= ' ' && lead < 0x7F) || lead == '\t' || lead == '\n'
+                                  : byteAt(1) >= least && byteAt(1) <= most;
+        for (std::size_t offset = 2; offset < length; ++offset)
+            isGood = isGood && (byteAt(offset) & 0xC0) == 0x80;
+        if (lead != '\r' || byteAt(1) != '\n')
+            result += isGood ? text.substr(at, length) : "\uFFFD";
+        at += isGood ? length : 1;
+    }
+    return result;
+}
+
 std::string shortened(std::string_view text, std::size_t limit)
 {
     if (text.size() <= limit)

@@ -23,6 +23,14 @@ Pieces::Pieces(std::uint64_t total, std::uint64_t pieceSize)
           std::clamp<std::uint64_t>(m_count / 2, 1, std::clamp(std::thread::hardware_concurrency(), 1U, maxThreads)))
 {}
 
+Pieces Pieces::singly(std::uint64_t total, std::size_t mostThreads)
+{
+    Pieces pieces(total, 1);
+    pieces.m_threads =
+        std::max<std::uint64_t>(1, std::min<std::uint64_t>({total, mostThreads, std::thread::hardware_concurrency()}));
+    return pieces;
+}
+
 void Pieces::run(const std::stop_token &stop, const Progress &progress, const Work &work) const
 {
     std::atomic<std::uint64_t> next = 0;

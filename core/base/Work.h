@@ -21,6 +21,8 @@ public:
     using Work = std::function<void(std::uint64_t first, std::uint64_t count, std::size_t thread)>;
 
     Pieces(std::uint64_t total, std::uint64_t pieceSize);
+    /// For long pieces of one index each, of which every one is worth a core.
+    static Pieces singly(std::uint64_t total, std::size_t mostThreads);
 
     std::size_t threads() const { return m_threads; }
     /// If several pieces throw, the earliest one's error is passed on, as it would be with one thread.

@@ -97,4 +97,21 @@ std::string IndexSpace::nameOfGroup(std::uint64_t group) const
     return "group " + text(tripleOf(group, groups));
 }
 
+std::vector<std::uint64_t> localSizeToSimulate(const std::vector<std::uint64_t> &global)
+{
+    constexpr std::uint64_t wanted = 64;
+    constexpr std::uint64_t rowLength = 32;
+    std::vector<std::uint64_t> local;
+    std::uint64_t room = wanted;
+    for (const std::uint64_t size : global) {
+        std::uint64_t length = local.empty() && global.size() > 1 ? rowLength : room;
+        length = size % length != 0 && size % rowLength == 0 && length > rowLength ? rowLength : length;
+        while (size % length != 0)
+            --length;
+        local.push_back(length);
+        room /= length;
+    }
+    return local;
+}
+
 } // namespace kernelpad

@@ -57,4 +57,7 @@ struct IndexSpace
 std::uint64_t linearOf(const Triple &id, const Triple &sizes);
 Triple tripleOf(std::uint64_t linear, const Triple &sizes);
 
+/// For a launch that leaves the local size to the driver. The simulator would make groups of one work-item.
+std::vector<std::uint64_t> localSizeToSimulate(const std::vector<std::uint64_t> &global);
+
 } // namespace kernelpad

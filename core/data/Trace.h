@@ -233,6 +233,7 @@ struct TraceOrder
     double seconds = 0;
     bool records = false; ///< There is then one group.
     std::uint64_t item = 0;
+    std::uint64_t groupInstructions = UINT64_MAX; ///< A group halts soon after so many.
 };
 
 /// Why a group was not simulated to its end.

@@ -14,12 +14,6 @@ namespace {
 
 const fs::path systemVendors = "/etc/OpenCL/vendors";
 
-std::string environment(const char *name)
-{
-    const char *value = std::getenv(name);
-    return value ? value : "";
-}
-
 void addFromIcdFile(const fs::path &file, std::vector<std::string> &drivers)
 {
     // The loader passes over a file that it cannot read, too.
@@ -43,7 +37,7 @@ void addUnregistered(std::string_view stem, std::string_view fileName, std::vect
     if (std::ranges::any_of(drivers, [&](const std::string &driver) { return contains(driver, stem); }))
         return;
     const std::string folders =
-        environment("LD_LIBRARY_PATH")
+        std::string(environmentVariable("LD_LIBRARY_PATH"))
         + ":/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu:/usr/lib64:/usr/lib:/usr/local/lib"
           ":/usr/local/nvidia/lib64:/usr/local/nvidia/lib:/usr/lib/oclgrind";
     for (const fs::path folder : split(folders, ':')) {
@@ -70,14 +64,14 @@ bool isSameLibrary(const fs::path &a, const fs::path &b)
 std::vector<std::string> findDrivers()
 {
     std::vector<std::string> drivers;
-    const std::string fileNames = environment("OCL_ICD_FILENAMES");
+    const std::string_view fileNames = environmentVariable("OCL_ICD_FILENAMES");
     for (const std::string_view name : split(fileNames, ':'))
         drivers.emplace_back(name);
 
-    const fs::path chosen = environment("OCL_ICD_VENDORS");
+    const fs::path chosen = environmentVariable("OCL_ICD_VENDORS");
     std::error_code error;
     if (chosen.empty()) {
-        const fs::path vendors = environment("OPENCL_VENDOR_PATH");
+        const fs::path vendors = environmentVariable("OPENCL_VENDOR_PATH");
         addFromFolder(vendors.empty() ? systemVendors : vendors, drivers);
         addUnregistered("libnvidia-opencl", "libnvidia-opencl.so.1", drivers);
         addUnregistered("liboclgrind", "liboclgrind-rt-icd.so", drivers);

@@ -3,6 +3,7 @@
 #include "core/device/CacheFlusher.h"
 #include "core/device/CommandLog.h"
 #include "core/device/DeviceMemory.h"
+#include "core/device/Launching.h"
 
 namespace kernelpad {
 
@@ -14,6 +15,7 @@ public:
     Execution &operator=(const Execution &) = delete;
     virtual ~Execution() = default;
 
+    void setLaunchHook(LaunchHook hook) { m_hook = std::move(hook); }
     /// Uploads, performs, downloads and waits.
     Sample run();
     /// Of the last run().
@@ -44,6 +46,7 @@ protected:
     void forEachArgument(const std::function<void(cl_uint, const LaunchArgument &)> &work) const;
     const Device &device() const { return m_device; }
     const Launch &request() const { return m_launch; }
+    const LaunchHook &launchHook() const { return m_hook; }
     /// By argument; null for what has none. What a performance puts in their place lasts until the next.
     std::vector<std::shared_ptr<DeviceMemory>> &memories() { return m_memories; }
 
@@ -54,6 +57,7 @@ private:
 
     const Device &m_device;
     Launch m_launch;
+    LaunchHook m_hook;
     std::vector<std::shared_ptr<DeviceMemory>> m_inputs;
     std::vector<std::shared_ptr<DeviceMemory>> m_memories;
     std::vector<std::shared_ptr<Bytes>> m_outputs;

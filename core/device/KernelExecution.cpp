@@ -39,6 +39,13 @@ LaunchTime KernelExecution::perform(CommandLog *log)
         enqueueRange(device(), device().queue(), m_kernel, request().range, &event);
     };
     LaunchTime launch{.at = hostNanoseconds()};
+    if (launchHook()) {
+        launchHook()(request(), 0, [this](const Range &range) {
+            enqueueRange(device(), device().queue(), m_kernel, range, nullptr);
+            device().queue().finish();
+        });
+        return launch;
+    }
     if (log) {
         log->record({Command::Kind::Kernel, request().kernel}, enqueue);
         launch.device = launch.host = log->settle();

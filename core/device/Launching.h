@@ -1,8 +1,11 @@
 #pragma once
 
 #include "core/data/KernelInfo.h"
+#include "core/data/Launch.h"
 #include "core/data/Range.h"
 #include "core/device/Device.h"
+
+#include <functional>
 
 // What every way of calling a kernel shares: a project's launch, a script's and the library's.
 namespace kernelpad {
@@ -19,5 +22,9 @@ std::string describeArgument(const KernelInfo &kernel, std::size_t index);
 [[noreturn]] void refuseArgument(const KernelInfo &kernel, std::size_t index, std::string_view given);
 /// Whether a pointer to the one may be given a buffer of the other. Vectors and their scalars may stand for each other.
 bool canPointTo(const ElementType &wanted, const ElementType &given);
+
+/// Takes over the queueing of each launch of a run. It is given the launch as if that stood alone, the script's line if
+/// there is one, and a function that runs it over a range and waits.
+using LaunchHook = std::function<void(Launch, int line, const std::function<void(const Range &)> &run)>;
 
 } // namespace kernelpad

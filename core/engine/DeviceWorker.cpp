@@ -31,11 +31,11 @@ Built withKnownFormats(Built built)
 
 } // namespace
 
-DeviceWorker::DeviceWorker(const std::filesystem::path &program, const DeviceInfo &device)
+DeviceWorker::DeviceWorker(const HelperCommand &command, const DeviceInfo &device)
     : m_device(device)
-    , m_process(program)
+    , m_process(command)
 {
-    post(Task::Open, OpenDevice{device.address, true});
+    post(Task::Open, OpenDevice{device.address, command.memoryLimit == 0});
 }
 
 void DeviceWorker::post(Task task, Message request)
@@ -75,6 +75,10 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
             if (auto *printed = std::get_if<Printed>(&message)) {
                 m_floodsOutput = printed->droppedBytes > 0;
                 job.report(PrintedText{std::move(printed->text), printed->droppedBytes});
+                continue;
+            }
+            if (auto *traced = std::get_if<Traced>(&message); traced && m_takeTrace) {
+                m_takeTrace(std::move(*traced));
                 continue;
             }
             if (const auto *failed = std::get_if<Failed>(&message))
@@ -163,6 +167,13 @@ Ran DeviceWorker::run(Run request, double seconds, const JobContext &job)
     if (request.keep)
         m_kept[request.slot] = sizes;
     return launch(std::move(request), &sizes, seconds, job);
+}
+
+Ran DeviceWorker::runTraced(Run request, double seconds, const JobContext &job, std::function<void(Traced)> take)
+{
+    m_takeTrace = std::move(take);
+    const std::shared_ptr<void> forget(nullptr, [this](void *) { m_takeTrace = nullptr; });
+    return run(std::move(request), seconds, job);
 }
 
 Ran DeviceWorker::repeat(Repeat request, double seconds, const JobContext &job)

@@ -11,7 +11,7 @@ namespace kernelpad {
 class DeviceWorker
 {
 public:
-    DeviceWorker(const std::filesystem::path &program, const DeviceInfo &device);
+    DeviceWorker(const protocol::HelperCommand &command, const DeviceInfo &device);
 
     const DeviceInfo &device() const { return m_device; }
     /// False after any failure: a driver may go on failing, and a kernel may have damaged its memory.
@@ -35,6 +35,9 @@ public:
     protocol::Macros probeMacros(const protocol::ProbeMacros &request, double seconds, const JobContext &job);
     std::vector<Diagnostic> parseScript(const protocol::ParseScript &request, const JobContext &job);
     protocol::Ran run(protocol::Run request, double seconds, const JobContext &job);
+    /// The same for a request with a limit on instructions. `take` may throw.
+    protocol::Ran runTraced(protocol::Run request, double seconds, const JobContext &job,
+                            std::function<void(protocol::Traced)> take);
     protocol::Ran repeat(protocol::Repeat request, double seconds, const JobContext &job);
     protocol::Times time(protocol::Time request, TimeLimits limits, const JobContext &job);
     protocol::Inspected inspect(const std::string &kernel, double seconds, const JobContext &job);
@@ -70,6 +73,7 @@ private:
     bool m_hasScripts = false; ///< They end themselves at the time limit, and need a moment to say where.
     std::optional<ProgramSource> m_source;
     std::optional<protocol::Built> m_built;
+    std::function<void(protocol::Traced)> m_takeTrace;
     std::map<std::uint64_t, Sizes> m_kept; ///< By slot.
 };
 

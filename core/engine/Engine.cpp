@@ -54,6 +54,12 @@ JobId Engine::study(JobRequest request, Study study)
     });
 }
 
+JobId Engine::examine(LabRequest request)
+{
+    return submit(*m_deviceLane,
+                  [this, request = std::move(request)](const JobContext &job) { m_pipeline->examine(request, job); });
+}
+
 JobId Engine::save(Buffer buffer, std::filesystem::path path)
 {
     return submit(*m_saveLane, [buffer = std::move(buffer), path = std::move(path)](const JobContext &job) {
@@ -121,6 +127,8 @@ void Engine::announce(JobId job, const JobEvent &event)
         emit noted(job, notes->notes);
     else if (const auto *measurement = std::get_if<Measurement>(&event))
         emit measured(job, *measurement);
+    else if (const auto *gradebook = std::get_if<GradebookPtr>(&event))
+        emit graded(job, *gradebook);
     else
         emit ran(job, std::get<RunResultPtr>(event));
 }

@@ -35,6 +35,8 @@ public:
     /// Reports through measured(), also when it is stopped or fails half way.
     JobId study(JobRequest request, Study study);
 
+    /// Reports through graded().
+    JobId examine(LabRequest request);
     /// Writes a buffer to a file. Only a later save or stopSaving() ends it; stop() does not.
     JobId save(Buffer buffer, std::filesystem::path path);
     void stop();
@@ -52,6 +54,7 @@ signals:
     void previewed(kernelpad::JobId job, const kernelpad::InputPreview &preview);
     void noted(kernelpad::JobId job, const std::vector<std::string> &notes);
     void measured(kernelpad::JobId job, const kernelpad::Measurement &measurement);
+    void graded(kernelpad::JobId job, const kernelpad::GradebookPtr &gradebook);
     void finished(kernelpad::JobId job, const kernelpad::Outcome &outcome);
 
 private:

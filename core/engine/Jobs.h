@@ -3,6 +3,7 @@
 #include "core/engine/Results.h"
 #include "core/export/Export.h"
 #include "core/inspection/Inspection.h"
+#include "core/lab/Grade.h"
 #include "core/study/Rivals.h"
 
 namespace kernelpad {
@@ -28,6 +29,22 @@ struct JobRequest
     CheckOptions check;
     std::uint64_t stepLimit = Script::noLimit; ///< A run ends its script after so many steps.
     ExportOptions exporting;
+    NamedList<std::string> counts; ///< Expressions that the plan works out too.
+};
+
+struct LabRequest
+{
+    /// A check ends as a mismatch unless every case passes, and a validation if the lab has a fault.
+    enum class Task { Check, Validate, Handout, Grade };
+
+    Task task = Task::Check;
+    LabPtr lab;
+    DeviceInfo device;
+    Submission work; ///< To check.
+    std::filesystem::path submissions;
+    std::filesystem::path out;   ///< For the handout or the grades. Those go beside the submissions if it is empty.
+    bool isSandboxed = true;     ///< Only grading ever is.
+    std::size_t jobs = SIZE_MAX; ///< The most submissions at a time. There is never more than one for each core.
 };
 
 /// Live runs again and again, until it is stopped or superseded.
@@ -57,7 +74,7 @@ struct JobNotes
 };
 
 using JobEvent = std::variant<Stage, std::vector<PlatformInfo>, BuildResultPtr, PlanPtr, RunResultPtr, SampleBatch,
-                              PrintedText, WorkProgress, InputPreview, JobNotes, Measurement>;
+                              PrintedText, WorkProgress, InputPreview, JobNotes, Measurement, GradebookPtr>;
 
 /// What a running job gets from the engine.
 struct JobContext

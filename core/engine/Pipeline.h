@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/Grading.h"
 #include "core/engine/Stages.h"
 
 namespace kernelpad {
@@ -20,6 +21,7 @@ public:
     void run(JobRequest request, Repetition repetition, const JobContext &job);
     void study(JobRequest request, Study study, const JobContext &job);
 
+    void examine(const LabRequest &request, const JobContext &job) { kernelpad::examine(m_stages, request, job); }
     /// For between jobs.
     void tidy();
 

@@ -24,8 +24,16 @@ std::string summariseFailure(const BuildResult &result, const std::string &openC
                   first.file.empty() ? "" : ": ", first.message);
 }
 
-/// The same plan for another device, whose macros may have made another kernel of the source.
-Plan movedTo(Plan plan, const Signatures &program, const DeviceInfo &device)
+} // namespace
+
+bool takesSameArguments(const KernelInfo &a, const KernelInfo &b)
+{
+    return std::ranges::equal(a.arguments, b.arguments, [](const ArgumentInfo &x, const ArgumentInfo &y) {
+        return x.name == y.name && x.isSameKind(y) && x.element() == y.element();
+    });
+}
+
+Plan planMovedTo(Plan plan, const Signatures &program, const DeviceInfo &device)
 {
     if (plan.script) {
         Script script = *plan.script;
@@ -34,24 +42,21 @@ Plan movedTo(Plan plan, const Signatures &program, const DeviceInfo &device)
         return plan;
     }
     const KernelInfo &kernel = program.choose(plan.kernel.name);
-    const auto alike = [](const ArgumentInfo &a, const ArgumentInfo &b) {
-        return a.name == b.name && a.isSameKind(b) && a.element() == b.element();
-    };
-    if (!std::ranges::equal(kernel.arguments, plan.kernel.arguments, alike))
+    if (!takesSameArguments(kernel, plan.kernel))
         fail(Status::Refused, "the kernel's arguments have other types there");
     plan.kernel = kernel;
+    for (std::size_t index = 0; index < kernel.arguments.size(); ++index)
+        plan.arguments[index].info = kernel.arguments[index];
     if (const Problem problem = checkLaunch(plan, device); !problem.outcome.ok())
         throw Error(problem.outcome);
     return plan;
 }
 
-} // namespace
-
-Stages::Stages(const std::filesystem::path &workerProgram)
-    : m_workerProgram(workerProgram)
-    , m_simulatorWorkers(workerProgram, false)
-    , m_types(workerProgram.parent_path() / "kernelpad-analyzer")
-    , m_referenceWorkers(workerProgram, false)
+Stages::Stages(const protocol::HelperCommand &worker)
+    : m_worker(worker)
+    , m_simulatorWorkers(worker, false)
+    , m_types(worker.sibling("kernelpad-analyzer"))
+    , m_referenceWorkers(worker, false)
 {}
 
 JobLane &Stages::sideLane(std::size_t index)
@@ -153,12 +158,14 @@ PlanPtr Stages::plan(const JobRequest &request, const Signatures &program, const
 {
     const std::scoped_lock lock(m_inputsMutex);
     const TimedStop limit(job.stop, protocol::deadlineIn(request.limits.build));
-    const PlanExtras extras{request.feedback, request.steps,
+    const PlanExtras extras{request.feedback,
+                            request.steps,
                             [&](const std::string &what) { return job.progressOf(what); },
                             [&](const std::string &argument, BufferPreview cells) {
                                 job.report(InputPreview{argument, std::move(cells)});
                             },
-                            request.stepLimit};
+                            request.stepLimit,
+                            request.counts};
     PlanPtr plan;
     try {
         plan = std::make_shared<const Plan>(makePlan(
@@ -221,7 +228,7 @@ std::vector<BytesPtr> Stages::runReference(const Reference &reference, JobReques
     if (!reference.device.empty()) {
         request.device = otherDevice(reference.device, request.device, job);
         const Built there = build(request, m_referenceWorkers, silent);
-        plan = movedTo(plan, there.result->program, request.device);
+        plan = planMovedTo(plan, there.result->program, request.device);
         worker = &there.worker;
     }
     Launcher::Outputs outputs = Launcher(*worker, request.limits.run, silent).once(plan, true);

@@ -23,9 +23,9 @@ public:
         LineMap lines;
     };
 
-    explicit Stages(const std::filesystem::path &workerProgram);
+    explicit Stages(const protocol::HelperCommand &worker);
 
-    const std::filesystem::path &workerProgram() const { return m_workerProgram; }
+    const std::filesystem::path &workerProgram() const { return m_worker.program; }
 
     void listDevices(const JobContext &job);
 
@@ -54,7 +54,7 @@ private:
     std::vector<BytesPtr> runReference(const Reference &reference, JobRequest request, const Built &built,
                                        const JobContext &job);
 
-    std::filesystem::path m_workerProgram;
+    protocol::HelperCommand m_worker;
     std::deque<JobLane> m_sideLanes;
 
     WorkerPool m_simulatorWorkers;
@@ -71,5 +71,11 @@ private:
     std::mutex m_inputsMutex;
     InputCache m_inputs;
 };
+
+/// The same plan for another build, whose macros or author may have made another kernel of it. Throws unless that takes
+/// the same arguments, and the launch suits the device.
+Plan planMovedTo(Plan plan, const Signatures &program, const DeviceInfo &device);
+/// Whether a plan for the one can be moved to the other.
+bool takesSameArguments(const KernelInfo &a, const KernelInfo &b);
 
 } // namespace kernelpad

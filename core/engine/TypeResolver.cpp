@@ -21,8 +21,8 @@ void adopt(ArgumentInfo &argument, const AnalyzedArgument &analyzed)
 
 } // namespace
 
-TypeResolver::TypeResolver(std::filesystem::path analyzerProgram)
-    : m_program(std::move(analyzerProgram))
+TypeResolver::TypeResolver(HelperCommand analyzer)
+    : m_command(std::move(analyzer))
 {}
 
 void TypeResolver::resolve(std::vector<KernelInfo> &kernels, const ProgramSource &source, const Outline &outline,
@@ -37,8 +37,8 @@ void TypeResolver::resolve(std::vector<KernelInfo> &kernels, const ProgramSource
         return;
 
     Analysis analysis;
-    std::string problem = format("{} is not installed beside kernelpad", m_program.filename().string());
-    if (std::error_code error; std::filesystem::exists(m_program, error)) {
+    std::string problem = format("{} is not installed beside kernelpad", m_command.program.filename().string());
+    if (std::error_code error; std::filesystem::exists(m_command.program, error)) {
         request.macros = macrosFor(source, outline, worker, seconds, job);
         const Outcome outcome = attempt([&] {
             if (request.macros.empty())
@@ -92,7 +92,7 @@ const Analysis &TypeResolver::analyze(const Analyze &request, double seconds, co
         return m_last->second;
     // It is kept only once it has answered, so that no later request meets an earlier one's reply.
     auto analyzer =
-        m_analyzer && !m_analyzer->hasEnded() ? std::move(m_analyzer) : std::make_unique<WorkerProcess>(m_program);
+        m_analyzer && !m_analyzer->hasEnded() ? std::move(m_analyzer) : std::make_unique<WorkerProcess>(m_command);
     analyzer->send(request);
     auto answer = within("the analyzer", [&] { return analyzer->receive(deadlineIn(seconds), stop); });
     if (const auto *death = std::get_if<Death>(&answer))

@@ -11,7 +11,7 @@ class Outline;
 class TypeResolver
 {
 public:
-    explicit TypeResolver(std::filesystem::path analyzerProgram);
+    explicit TypeResolver(protocol::HelperCommand analyzer);
 
     /// A missing or failing analyzer is no error: the arguments then say why they have no layout.
     void resolve(std::vector<KernelInfo> &kernels, const ProgramSource &source, const Outline &outline,
@@ -23,7 +23,7 @@ private:
                                            double seconds, const JobContext &job);
     const protocol::Analysis &analyze(const protocol::Analyze &request, double seconds, const std::stop_token &stop);
 
-    std::filesystem::path m_program;
+    protocol::HelperCommand m_command;
     std::unique_ptr<protocol::WorkerProcess> m_analyzer;
     std::map<std::string, std::map<std::string, protocol::Macro>> m_macros; ///< By device and options, then by name.
     std::optional<std::pair<protocol::Analyze, protocol::Analysis>> m_last;

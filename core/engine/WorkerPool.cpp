@@ -10,18 +10,18 @@ constexpr double listingSeconds = 15;
 
 } // namespace
 
-WorkerPool::WorkerPool(std::filesystem::path program, bool keepsSpare)
-    : m_program(std::move(program))
+WorkerPool::WorkerPool(HelperCommand command, bool keepsSpare)
+    : m_command(std::move(command))
     , m_keepsSpare(keepsSpare)
 {}
 
 std::vector<PlatformInfo> WorkerPool::listPlatforms(const std::stop_token &stop) const
 {
-    WorkerProcess worker(m_program);
+    WorkerProcess worker(m_command);
     worker.send(ListPlatforms{"", listingSeconds});
     auto answer = worker.receive(deadlineIn(2 * listingSeconds), stop);
     if (const auto *death = std::get_if<Death>(&answer))
-        fail(Status::NoDevice, "{} ended before it listed the devices ({})", m_program.string(), death->text());
+        fail(Status::NoDevice, "{} ended before it listed the devices ({})", m_command.program.string(), death->text());
     auto &message = std::get<Message>(answer);
     if (auto *platforms = std::get_if<Platforms>(&message))
         return std::move(platforms->platforms);
@@ -41,7 +41,7 @@ DeviceWorker &WorkerPool::acquire(const DeviceInfo &device, const ProgramSource 
         m_active->settle();
     replaceIfUnsound();
     if (!m_active)
-        m_active = std::make_unique<DeviceWorker>(m_program, device);
+        m_active = std::make_unique<DeviceWorker>(m_command, device);
     return *m_active;
 }
 
@@ -83,7 +83,7 @@ void WorkerPool::tidy()
         return;
     for (auto *worker : {&m_active, &m_spare}) {
         if (!*worker)
-            *worker = std::make_unique<DeviceWorker>(m_program, *m_device);
+            *worker = std::make_unique<DeviceWorker>(m_command, *m_device);
         (*worker)->releaseLaunch();
         (*worker)->warmUp();
     }

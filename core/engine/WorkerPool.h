@@ -8,7 +8,7 @@ namespace kernelpad {
 class WorkerPool
 {
 public:
-    WorkerPool(std::filesystem::path program, bool keepsSpare);
+    WorkerPool(protocol::HelperCommand command, bool keepsSpare);
 
     std::vector<PlatformInfo> listPlatforms(const std::stop_token &stop) const;
     /// A sound worker for the device, ready to build `source`.
@@ -30,7 +30,7 @@ public:
 private:
     void replaceIfUnsound();
 
-    std::filesystem::path m_program;
+    protocol::HelperCommand m_command;
     bool m_keepsSpare;
     std::optional<DeviceInfo> m_device;
     std::unique_ptr<DeviceWorker> m_active;

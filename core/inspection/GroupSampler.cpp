@@ -58,21 +58,4 @@ std::vector<std::uint64_t> GroupSampler::next(std::uint64_t count)
     return groups;
 }
 
-std::vector<std::uint64_t> localSizeToSimulate(const std::vector<std::uint64_t> &global)
-{
-    constexpr std::uint64_t wanted = 64;
-    constexpr std::uint64_t rowLength = 32;
-    std::vector<std::uint64_t> local;
-    std::uint64_t room = wanted;
-    for (const std::uint64_t size : global) {
-        std::uint64_t length = local.empty() && global.size() > 1 ? rowLength : room;
-        length = size % length != 0 && size % rowLength == 0 && length > rowLength ? rowLength : length;
-        while (size % length != 0)
-            --length;
-        local.push_back(length);
-        room /= length;
-    }
-    return local;
-}
-
 } // namespace kernelpad

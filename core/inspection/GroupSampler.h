@@ -24,7 +24,4 @@ private:
     std::uint64_t m_position = 0;
 };
 
-/// For a launch that leaves the local size to the driver. The simulator would make groups of one work-item.
-std::vector<std::uint64_t> localSizeToSimulate(const std::vector<std::uint64_t> &global);
-
 } // namespace kernelpad

@@ -106,6 +106,7 @@ struct Plan
     std::uint64_t step = 1;            ///< Above 1 if the inputs were fed back.
     std::uint64_t stepSerial = 0;      ///< Of that feedback.
     Workload work;
+    std::map<std::string, double> counts;
     Outcome workProblem; ///< It stands in the way of measuring, not of running.
     /// If there is one, the kernel only stands for it: it has the script's name, and its buffers as arguments.
     std::shared_ptr<const Script> script;
@@ -147,6 +148,7 @@ struct PlanExtras
     std::function<Progress(const std::string &)> progressOf;
     std::function<void(const std::string &argument, BufferPreview)> preview;
     std::uint64_t stepLimit = Script::noLimit; ///< For a script, which then has no expectations.
+    NamedList<std::string> counts;             ///< Further expressions, for the plan's `counts`.
 };
 
 /// A fault in a value or in the launch is recorded in the plan, so that the rest can still be shown.

@@ -20,6 +20,7 @@ public:
         , m_feedback(extras.feedback)
         , m_checkedStep(extras.checkedStep)
         , m_stepLimit(extras.stepLimit)
+        , m_counts(extras.counts)
         , m_plan{program.subjectOf(m_setup)}
         , m_use(scanKernel(Outline(program.expandedSource), m_plan.kernel, project.buildOptions().defines))
         , m_resolver({project, m_plan.kernel, m_use, device, cache, stop, extras})
@@ -185,6 +186,8 @@ private:
             work.bytes = count("the count of bytes", m_setup.bench.bytes);
         if (!trimmed(m_setup.bench.flops).empty())
             work.flops = count("the count of operations", m_setup.bench.flops);
+        for (const auto &[name, text] : m_counts)
+            m_plan.counts[name] = count(name, text);
     }
 
     /// Checks what feeds what, and puts the last run's outputs in place if they descend from today's values.
@@ -303,6 +306,7 @@ private:
     const Feedback &m_feedback;
     std::uint64_t m_checkedStep;
     std::uint64_t m_stepLimit;
+    const NamedList<std::string> &m_counts;
     Plan m_plan;
     KernelUse m_use;
     Resolver m_resolver;

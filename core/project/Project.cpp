@@ -27,6 +27,7 @@ std::optional<EditTarget> EditTarget::parse(std::string_view text)
 BuildOptions Project::buildOptions() const
 {
     BuildOptions options = BuildOptions::parse(setup.options, folder());
+    options.reader = sourceReader;
     for (const auto &[name, value] : setup.defines)
         options.define(name, value);
     for (const std::string &includeFolder : setup.includeFolders)

@@ -141,6 +141,7 @@ struct Project
 
     std::shared_ptr<const SimFile> sim; ///< The file that it was opened from, until its arguments are in the setup.
     Encoding scriptEncoding = Encoding::Utf8;
+    SourceReader sourceReader; ///< Empty unless includes are confined.
 
     /// Where relative paths start.
     std::filesystem::path folder() const { return (path.empty() ? sourcePath : path).parent_path(); }

@@ -11,13 +11,6 @@ Diagnostic diagnosticAt(const std::string &path, const toml::source_region &wher
             std::move(message)};
 }
 
-[[noreturn]] void failAt(const std::string &path, const toml::source_region &where, const std::string &message)
-{
-    throw Error({Status::BadInput,
-                 format("{}, line {}: {}", path, where.begin.line, message),
-                 {diagnosticAt(path, where, Severity::Error, message)}});
-}
-
 class Reader
 {
 public:
@@ -28,19 +21,23 @@ public:
     ParsedSetup run(const toml::table &root)
     {
         checkFormat(root);
+        ParsedSetup parsed = readTable(root, format("{} {}", knownKeys, studyTables), !text(root, "host").empty());
+        parsed.source = text(root, "source");
+        if (parsed.source.empty())
+            reject(root, "'source' is missing: it names the kernel's file, as in source = \"saxpy.cl\"");
+        return parsed;
+    }
+
+    ParsedSetup readTable(const toml::table &root, std::string_view known, bool hasScript)
+    {
         m_result.setup.host = text(root, "host");
-        const bool hasScript = m_result.setup.hasScript();
-        warnOfUnknownKeys(root, format("{} {}{}", knownKeys, studyTables, hasScript ? " buffers" : ""));
+        warnOfUnknownKeys(root, format("{}{}", known, hasScript ? " buffers" : ""));
         for (const char *key : {"args", "global", "local", "offset"}) {
             if (hasScript && root.contains(key))
                 m_result.warnings.push_back(diagnosticAt(
                     m_path, root.get(key)->source(), Severity::Warning,
                     format("'{}' has no effect beside a host script, which takes [params] and [buffers]", key)));
         }
-        m_result.source = text(root, "source");
-        if (m_result.source.empty())
-            reject(root, "'source' is missing: it names the kernel's file, as in source = \"saxpy.cl\"");
-
         Setup &setup = m_result.setup;
         setup.title = text(root, "title");
         setup.description = text(root, "description");
@@ -230,6 +227,18 @@ private:
 };
 
 } // namespace
+
+void failAt(const std::string &path, const toml::source_region &where, const std::string &message)
+{
+    throw Error({Status::BadInput,
+                 format("{}, line {}: {}", path, where.begin.line, message),
+                 {diagnosticAt(path, where, Severity::Error, message)}});
+}
+
+ParsedSetup readSetupTable(const toml::table &table, const std::string &path, std::string_view known, bool hasScript)
+{
+    return Reader(path).readTable(table, known, hasScript);
+}
 
 ParsedSetup readSetup(std::string_view text, const std::string &path)
 {

@@ -261,4 +261,38 @@ std::string writeSetup(const Setup &setup, const std::string &source, std::strin
     return Writer(previousText).run(setup, source);
 }
 
+std::string writeSetupInline(const Setup &setup, bool hasScript)
+{
+    const auto table = [](const auto &entries) {
+        std::vector<std::string> pairs;
+        pairs.reserve(entries.size());
+        for (const auto &[name, value] : entries)
+            pairs.push_back(pair(name, spellEntry(value, nullptr)));
+        return pairs.empty() ? "" : braced(pairs);
+    };
+    std::string text;
+    for (const auto &[key, value] : std::initializer_list<std::pair<const char *, std::string>>{
+             {"kernel", setup.kernel.empty() ? "" : quote(setup.kernel)},
+             {"global", spellList(splitList(setup.launch.global), spellValue)},
+             {"local", spellList(splitList(setup.launch.local), spellValue)},
+             {"offset", spellList(splitList(setup.launch.offset), spellValue)},
+             {"options", setup.options.empty() ? "" : quote(setup.options)},
+             {"defines", table(setup.defines)},
+             {"params", table(setup.parameters)},
+             {hasScript ? "buffers" : "args", table(setup.arguments)},
+             {"expect", table(setup.expectations)}})
+        text += value.empty() ? "" : pair(key, value) + "\n";
+    return text;
+}
+
+std::string tomlString(std::string_view text)
+{
+    return quote(text);
+}
+
+std::string tomlValue(const std::string &text)
+{
+    return spellValue(text);
+}
+
 } // namespace kernelpad

@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/project/Project.h"
+#include "core/project/SetupText.h"
 
 #include <toml++/toml.h>
 
@@ -86,5 +87,10 @@ inline std::optional<std::string> plainOrListText(const toml::node &node)
     }
     return join(items, ", ");
 }
+
+/// Throws, with the file and the line.
+[[noreturn]] void failAt(const std::string &path, const toml::source_region &where, const std::string &message);
+/// Reads the setup in any table. A key that is not `known` gets a warning, and `source` is not asked for.
+ParsedSetup readSetupTable(const toml::table &table, const std::string &path, std::string_view known, bool hasScript);
 
 } // namespace kernelpad

@@ -1,4 +1,4 @@
 kernelpad_library(protocol
-    SOURCES Channel.cpp Messages.cpp WorkerProcess.cpp
+    SOURCES Bubblewrap.cpp Channel.cpp Messages.cpp Watchdog.cpp WorkerProcess.cpp
     PUBLIC kernelpad_data
     PRIVATE nlohmann_json::nlohmann_json)

@@ -12,6 +12,8 @@ namespace {
 constexpr std::uint32_t magic = 0x4441504B; // "KPAD"
 /// Linux passes up to 253 at once.
 constexpr std::size_t maxDescriptors = 250;
+/// Without its blocks. Decoded, it takes many times the room.
+constexpr std::size_t largestUntrustedMessage = std::size_t{16} << 20;
 
 struct Header
 {
@@ -109,8 +111,10 @@ bool Channel::read()
     std::array<std::uint8_t, 65536> chunk;
     iovec part{chunk.data(), chunk.size()};
     ControlBuffer control;
-    msghdr packet{
-        .msg_iov = &part, .msg_iovlen = 1, .msg_control = control.bytes.data(), .msg_controllen = control.bytes.size()};
+    msghdr packet{.msg_iov = &part,
+                  .msg_iovlen = 1,
+                  .msg_control = control.bytes.data(),
+                  .msg_controllen = m_limit > 0 ? 0 : control.bytes.size()};
     ssize_t count = ::recvmsg(m_input.get(), &packet, MSG_CMSG_CLOEXEC);
     if (count < 0 && errno == ENOTSOCK) {
         count = ::read(m_input.get(), chunk.data(), chunk.size());
@@ -139,6 +143,7 @@ std::optional<Message> Channel::next()
              version);
     const std::size_t messageStart = sizeof(Header) + header.blockCount * sizeof(BlockHeader);
     const std::size_t inlineStart = messageStart + header.messageSize;
+    require(m_limit == 0 || (inlineStart <= largestUntrustedMessage && header.inlineSize <= m_limit));
     if (received.size() < inlineStart || received.size() - inlineStart < header.inlineSize)
         return {};
 

@@ -15,6 +15,8 @@ public:
 
     int input() const { return m_input.get(); }
     void setSharesMemory(bool shares) { m_sharesMemory = shares; }
+    /// For a sender that is not trusted: a larger message is an error, and so is shared memory. 0 is no limit.
+    void setLimit(std::uint64_t bytes) { m_limit = bytes; }
 
     /// False if the other end has gone.
     bool send(Message message);
@@ -29,6 +31,7 @@ private:
     Descriptor m_input;
     Descriptor m_output;
     bool m_sharesMemory = false;
+    std::uint64_t m_limit = 0;
     std::vector<std::uint8_t> m_received;
     std::deque<Descriptor> m_descriptors;
 };

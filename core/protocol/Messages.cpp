@@ -102,7 +102,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording::Scope, function, variables)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, steps, scopes, barriers, events, touches, data, areStepsCut,
                                    areTouchesCut)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOptions, model, memoryCap)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOrder, groups, seconds, records, item)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOrder, groups, seconds, records, item, groupInstructions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Halt, cause, item, line, isInLoop, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRound, objects, tally, incidents, writes, memoryHeld, halt, recording)
 
@@ -113,7 +113,7 @@ namespace kernelpad::protocol {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListPlatforms, driver, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDevice, address, shareMemory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, source, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, launch, keep, quiet, slot)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, launch, keep, quiet, slot, instructionLimit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeat, nanoseconds, wantOutputs, slot)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Release, slot)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Time, slot, nanoseconds, isCold, warmsUp)
@@ -128,6 +128,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ran, samples, clock, outputs, timeline, log)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ParseScript, path, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScriptParsed, diagnostics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Printed, text, droppedBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traced, kernel, line, range, round)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failed, status, message, diagnostics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeMacros, names, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Macros, defined, hasFailed)
@@ -137,6 +138,32 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalyzedArgument, layout, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Analysis, kernels)
 
 namespace {
+
+/// The library parses by recursion, so a message that nests without end would overrun the stack.
+class ShallowParser : public nlohmann::detail::json_sax_dom_parser<json>
+{
+public:
+    using json_sax_dom_parser::json_sax_dom_parser;
+
+    // NOLINTBEGIN(readability-identifier-naming): the library's names
+    bool start_object(std::size_t size) { return descend() && json_sax_dom_parser::start_object(size); }
+    bool start_array(std::size_t size) { return descend() && json_sax_dom_parser::start_array(size); }
+    bool end_object() { return --m_depth >= 0 && json_sax_dom_parser::end_object(); }
+    bool end_array() { return --m_depth >= 0 && json_sax_dom_parser::end_array(); }
+    // NOLINTEND(readability-identifier-naming)
+
+private:
+    static constexpr int deepest = 200; ///< Two for each level of a struct.
+
+    bool descend()
+    {
+        if (++m_depth > deepest)
+            fail(Status::Crashed, "a message is malformed: it nests more than {} deep", deepest);
+        return true;
+    }
+
+    int m_depth = 0;
+};
 
 /// The library would cast a real to an integer field unchecked.
 void rejectStrayReals(const json &value)
@@ -176,13 +203,16 @@ std::vector<std::uint8_t> encode(const Message &message)
                 fields = alternative;
         },
         message);
-    return json::to_cbor(json::array({message.index(), std::move(fields)}));
+    // Not CBOR, whose tags and strings in pieces can nest without the parser being told.
+    return json::to_msgpack(json::array({message.index(), std::move(fields)}));
 }
 
 Message decode(std::span<const std::uint8_t> encoded)
 {
     try {
-        const json message = json::from_cbor(encoded.begin(), encoded.end());
+        json message;
+        ShallowParser parser(message);
+        json::sax_parse(encoded.begin(), encoded.end(), &parser, json::input_format_t::msgpack);
         rejectStrayReals(message);
         return decodeAs(message.at(0).get<std::size_t>(), message.at(1));
     } catch (const json::exception &error) {

@@ -11,7 +11,7 @@
 #include <map>
 
 // A worker serves one request at a time, in order. It answers each with the reply named below or with Failed, and may
-// send Printed before that.
+// send Printed and Traced before that.
 namespace kernelpad::protocol {
 
 /// Answered with Platforms.
@@ -47,6 +47,9 @@ struct Run
     bool keep = false;      ///< Keeps the buffers for Repeat.
     bool quiet = false;     ///< Drops what the kernel prints.
     std::uint64_t slot = 0; ///< Where it is kept. Slot 0 is emptied by the next Build or Run, others only by Release.
+    /// For a traced simulator. Unless it is 0, every group of every launch is traced, up to so many instructions in
+    /// all, and a Traced comes for each launch. One that halts fails the run.
+    std::uint64_t instructionLimit = 0;
 };
 
 /// Runs the kept launch from the same inputs until the time is up, and at least once. Answered with Ran.
@@ -178,6 +181,15 @@ struct Printed
     std::uint64_t droppedBytes = 0; ///< All that this run has printed beyond the cap.
 };
 
+/// The sum of a launch's rounds, without who wrote what.
+struct Traced
+{
+    std::string kernel;
+    int line = 0; ///< Of the script.
+    Range range;  ///< With the local size that was simulated.
+    TraceRound round;
+};
+
 struct Macros
 {
     std::map<std::string, std::string> defined;
@@ -205,10 +217,10 @@ struct Failed
 /// A message's position here is its number on the wire.
 using Message = std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat,
                              Release, Ran, Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect,
-                             Inspected, BeginTrace, ContinueTrace, TraceRound, ParseScript, ScriptParsed>;
+                             Inspected, BeginTrace, ContinueTrace, TraceRound, ParseScript, ScriptParsed, Traced>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 5;
+constexpr std::uint32_t version = 6;
 
 /// Everything but the blocks of bytes, which travel beside it.
 std::vector<std::uint8_t> encode(const Message &message);

@@ -40,41 +40,50 @@ std::string describeSignal(int number)
 
 /// A driver's compiler makes millions of small allocations, and is about a sixth faster with its heap on huge pages.
 /// The simulator frees all of a group's at once, and is a tenth faster if its thread keeps them for the next group.
-std::vector<char *> helpersEnvironment()
+std::vector<std::string> environmentOf(const HelperCommand &command)
 {
-    static std::string tunables =
-        "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000:glibc.malloc.tcache_count=4096";
-    std::vector<char *> variables;
-    for (char **variable = environ; *variable; ++variable)
-        variables.push_back(*variable);
-    if (!std::getenv("GLIBC_TUNABLES"))
-        variables.push_back(tunables.data());
-    variables.push_back(nullptr);
+    // Of two with one name, the first counts.
+    std::vector<std::string> variables = command.variables;
+    for (char **variable = environ; *variable && command.inheritsVariables; ++variable)
+        variables.emplace_back(*variable);
+    if (!command.inheritsVariables || !std::getenv("GLIBC_TUNABLES"))
+        variables.emplace_back(
+            "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000:glibc.malloc.tcache_count=4096");
     return variables;
 }
 
-int spawn(const std::filesystem::path &program, int stream, int errors)
+std::vector<char *> pointersTo(std::vector<std::string> &words)
+{
+    std::vector<char *> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string &word) { return word.data(); });
+    return pointers;
+}
+
+int spawn(const HelperCommand &command, int stream, int errors)
 {
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
     ::posix_spawn_file_actions_adddup2(&actions, stream, STDIN_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, stream, STDOUT_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1); // Whatever this process has inherited.
     // In a process group of its own, it is out of reach of the terminal's Ctrl-C, and a linker that the driver starts
     // can be ended with it.
     posix_spawnattr_t attributes;
     ::posix_spawnattr_init(&attributes);
     ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
-    std::string name = program;
-    const std::array<char *, 2> arguments{name.data(), nullptr};
+    std::vector<std::string> words = command.wrapper;
+    words.push_back(command.program);
+    std::vector<std::string> variables = environmentOf(command);
     pid_t id = 0;
-    errno = ::posix_spawn(&id, name.c_str(), &actions, &attributes, arguments.data(), helpersEnvironment().data());
+    errno = ::posix_spawn(&id, words[0].c_str(), &actions, &attributes, pointersTo(words).data(),
+                          pointersTo(variables).data());
     const std::string cause = errno ? systemError() : "";
     ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);
     if (!cause.empty())
-        fail(Status::NoDevice, "cannot start {}: {}", name, cause);
+        fail(Status::NoDevice, "cannot start {}: {}", words[0], cause);
     return id;
 }
 
@@ -91,20 +100,24 @@ std::string Death::text() const
     return lastWords.empty() ? how : format("{}; the driver said: {}", how, lastWords);
 }
 
-WorkerProcess::WorkerProcess(const std::filesystem::path &program)
+WorkerProcess::WorkerProcess(const HelperCommand &command)
+    : m_isWrapped(!command.wrapper.empty())
 {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-        fail(Status::NoDevice, "cannot start {}: {}", program.string(), systemError());
+        fail(Status::NoDevice, "cannot start {}: {}", command.program.string(), systemError());
     const Descriptor theirs(ends[1]);
     m_channel = std::make_unique<Channel>(Descriptor(ends[0]), Descriptor(::fcntl(ends[0], F_DUPFD_CLOEXEC, 3)));
-    m_channel->setSharesMemory(true);
+    m_channel->setSharesMemory(command.memoryLimit == 0);
+    m_channel->setLimit(command.memoryLimit);
     const timeval patience{.tv_sec = 10};
     ::setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
 
     Pipe errors = Pipe::open();
-    m_id = spawn(program, theirs.get(), errors.writeEnd.get());
+    m_id = spawn(command, theirs.get(), errors.writeEnd.get());
     m_errors = std::move(errors.readEnd);
+    if (command.memoryLimit > 0)
+        m_watchdog.emplace(m_id, command.memoryLimit);
 }
 
 WorkerProcess::~WorkerProcess()
@@ -173,6 +186,7 @@ bool WorkerProcess::hasEnded() const
 
 Death WorkerProcess::collect()
 {
+    const std::string killedFor = m_watchdog ? m_watchdog->stop() : "";
     int status = 0;
     if (const int id = std::exchange(m_id, 0)) {
         ::kill(-id, SIGKILL);
@@ -181,7 +195,11 @@ Death WorkerProcess::collect()
     }
     Death death;
     death.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    constexpr int firstSignalCode = 129; // A wrapper tells of a signal as a shell does.
+    if (m_isWrapped && WIFEXITED(status) && WEXITSTATUS(status) >= firstSignalCode)
+        death.signal = WEXITSTATUS(status) - firstSignalCode + 1;
     death.how = death.signal ? describeSignal(death.signal) : format("exit code {}", WEXITSTATUS(status));
+    death.how = killedFor.empty() ? death.how : killedFor;
     const std::string output = takeErrorOutput();
     if (const auto lines = splitLines(trimmed(output)); !lines.empty())
         death.lastWords = shortened(trimmed(lines.back()), 300);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/protocol/Channel.h"
+#include "core/protocol/HelperCommand.h"
+#include "core/protocol/Watchdog.h"
 
 #include <chrono>
 
@@ -26,7 +28,10 @@ struct Death
 class WorkerProcess
 {
 public:
-    explicit WorkerProcess(const std::filesystem::path &program);
+    explicit WorkerProcess(const HelperCommand &command);
+    explicit WorkerProcess(const std::filesystem::path &program)
+        : WorkerProcess(HelperCommand(program))
+    {}
     WorkerProcess(const WorkerProcess &) = delete;
     WorkerProcess &operator=(const WorkerProcess &) = delete;
     ~WorkerProcess();
@@ -45,6 +50,8 @@ private:
     Death collect();
 
     int m_id = 0;
+    bool m_isWrapped;
+    std::optional<Watchdog> m_watchdog;
     std::unique_ptr<Channel> m_channel;
     Descriptor m_errors;
     std::string m_errorOutput;

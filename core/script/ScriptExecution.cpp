@@ -26,7 +26,8 @@ LaunchTime ScriptExecution::perform(CommandLog *log)
         if (damage = attempt([this] { Execution::checkGuards(); }); !damage.ok())
             throw Error(damage);
     };
-    script::ScriptQueue queue({device(), request(), m_kernels, memories(), log, checkZones, m_checksEachLaunch});
+    script::ScriptQueue queue(
+        {device(), request(), m_kernels, memories(), log, checkZones, m_checksEachLaunch, launchHook()});
     try {
         m_log = script::interpret(request(), queue);
     } catch (const Error &) {

@@ -46,6 +46,8 @@ void ScriptQueue::submit(Command::Kind kind, const std::string &name, std::uint6
 void ScriptQueue::perform(const ScriptStep &step)
 {
     ++m_steps;
+    if (m_context.hook && step.kind != ScriptStep::Kind::Launch)
+        m_written.insert(step.buffer);
     switch (step.kind) {
     case ScriptStep::Kind::Launch: launch(step); break;
     case ScriptStep::Kind::Fill: fill(step, 0, m_counts[step.buffer]); break;
@@ -103,12 +105,42 @@ void ScriptQueue::launch(const ScriptStep &step)
             setArgument(kernel, index, step.arguments[index]);
     }
     kernel.arguments = step.arguments;
+    if (m_context.hook) {
+        m_context.hook(standingAlone(step), step.line, [&](const Range &range) {
+            enqueueRange(device, device.queue(), kernel.handle, range, nullptr);
+            device.queue().finish();
+        });
+        return;
+    }
     submit(Command::Kind::Kernel, info.name, 0, step.line,
            [&](cl::Event *event) { enqueueRange(device, device.queue(), kernel.handle, step.range, event); });
     if (m_context.checksEachLaunch) {
         device.queue().finish();
         within("in " + info.name, m_context.checkGuards);
     }
+}
+
+Launch ScriptQueue::standingAlone(const ScriptStep &step)
+{
+    const KernelInfo &info = m_context.launch.script.kernels[step.kernel].info;
+    Launch launch{info.name, step.range};
+    std::map<std::uint64_t, std::uint32_t> owners;
+    for (std::uint32_t index = 0; index < step.arguments.size(); ++index) {
+        const ScriptStep::Argument &given = step.arguments[index];
+        LaunchArgument argument{.binding = given.binding, .localBytes = given.number};
+        if (given.binding == Binding::Buffer) {
+            argument = originOf(given.number);
+            argument.aliasOf = owners.try_emplace(given.number, index).first->second;
+            argument.binding = argument.aliasOf == index ? Binding::Buffer : Binding::Alias;
+            argument.bytes = std::make_shared<Bytes>(m_counts[given.number] * argument.elementSize);
+            argument.isNoInit = argument.isNoInit && !m_written.contains(given.number);
+            if (info.arguments[index].isWritable())
+                m_written.insert(given.number);
+        }
+        argument.name = info.arguments[index].name;
+        launch.arguments.push_back(std::move(argument));
+    }
+    return launch;
 }
 
 void ScriptQueue::fill(const ScriptStep &step, std::uint64_t first, std::uint64_t count)

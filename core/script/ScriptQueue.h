@@ -2,6 +2,9 @@
 
 #include "core/device/CommandLog.h"
 #include "core/device/DeviceMemory.h"
+#include "core/device/Launching.h"
+
+#include <set>
 
 namespace kernelpad::script {
 
@@ -29,6 +32,7 @@ public:
         CommandLog *log = nullptr;
         std::function<void()> checkGuards;
         bool checksEachLaunch = false;
+        LaunchHook hook;
     };
 
     explicit ScriptQueue(Context context);
@@ -53,6 +57,8 @@ private:
     const cl::Buffer &handleOf(std::uint64_t buffer) const { return m_context.memories[buffer]->buffer()->handle(); }
     const LaunchArgument &originOf(std::uint64_t buffer) const { return m_context.launch.arguments[buffer]; }
     void launch(const ScriptStep &step);
+    /// For the hook. Its buffers have their sizes, but not their contents.
+    Launch standingAlone(const ScriptStep &step);
     void setArgument(BoundKernel &kernel, cl_uint index, const ScriptStep::Argument &argument) const;
     void fill(const ScriptStep &step, std::uint64_t first, std::uint64_t count);
     void resize(const ScriptStep &step);
@@ -60,6 +66,7 @@ private:
     Context m_context;
     std::vector<std::uint64_t> m_counts;
     std::vector<Page> m_pages;
+    std::set<std::uint64_t> m_written; ///< With a hook: the buffers that a step may have written.
     std::uint64_t m_steps = 0;
     cl::Event m_milestone;
 };

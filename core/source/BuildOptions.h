@@ -1,11 +1,18 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace kernelpad {
+
+/// Stands in for the disk, for a source that may include only its own files. It is asked for a relative path that has
+/// no
+/// ".." in it, and gives the text, or nothing if there is no such file. It may throw.
+using SourceReader = std::function<std::optional<std::string>(const std::filesystem::path &)>;
 
 /// A line of compiler options, with what Kernelpad handles itself taken out.
 struct BuildOptions
@@ -13,6 +20,7 @@ struct BuildOptions
     std::vector<std::string> flags;
     std::map<std::string, std::string> defines;
     std::vector<std::filesystem::path> includeFolders;
+    SourceReader reader; ///< Empty for the disk.
 
     /// Relative folders start from `base`.
     static BuildOptions parse(std::string_view options, const std::filesystem::path &base);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace fs = std::filesystem;
 
@@ -13,6 +14,8 @@ namespace kernelpad {
 namespace {
 
 constexpr std::size_t maxIncludeDepth = 64;
+/// Headers that hold nothing but includes add no text, and could be pasted without end.
+constexpr std::size_t maxIncludes = 100000;
 
 /// One line as the preprocessor sees it, after joining those that end in a backslash.
 struct Line
@@ -102,6 +105,32 @@ std::string errorDirective(std::string message)
     return format("#error \"{}\"", message);
 }
 
+/// A compiler knows more ways to spell a directive than the expander follows: digraphs, trigraphs, odd white space.
+/// Whichever it is, the directive's name is still in the text, behind something that can begin one.
+void refuseHiddenIncludes(const Expansion &expansion)
+{
+    std::string joined;
+    int number = 0;
+    for (std::string_view line : splitLines(expansion.program.text)) {
+        ++number;
+        line = line.substr(0, line.find_last_not_of(" \t\f\v") + 1);
+        const std::size_t splice = line.ends_with('\\') ? 1 : line.ends_with("?\?/") ? 3 : 0;
+        joined += line.substr(0, line.size() - splice);
+        if (splice > 0)
+            continue;
+        const std::string whole = std::exchange(joined, {});
+        if (whole.starts_with("#error \"") && !contains(whole, "*/"))
+            continue;
+        const std::size_t start =
+            std::min({whole.find('#'), whole.find("%:"), whole.find("?\?="), whole.find("*/"), whole.size()});
+        for (const char *name : {"include", "include_next", "import", "embed"}) {
+            if (const SourceLine where = expansion.lines.origin(number); mentions(whole.substr(start), name))
+                fail(Status::BadInput, "{}, line {}: '{}' may stand only in a plain #include \"file\"", where.file,
+                     where.line, name);
+        }
+    }
+}
+
 class Expander
 {
 public:
@@ -122,14 +151,16 @@ public:
         }
         m_result.program.options = join(words, " ");
         paste(remember(identityOf(path), source), path);
+        if (m_options.reader)
+            refuseHiddenIncludes(m_result);
         return std::move(m_result);
     }
 
 private:
-    static fs::path identityOf(const fs::path &path)
+    fs::path identityOf(const fs::path &path) const
     {
         std::error_code error;
-        return fs::weakly_canonical(path, error);
+        return m_options.reader ? path.lexically_normal() : fs::weakly_canonical(path, error);
     }
 
     const File &remember(const fs::path &identity, std::string_view source)
@@ -214,11 +245,15 @@ private:
 
     void include(const Line &line, const fs::path &from)
     {
+        if (++m_includeCount > maxIncludes)
+            fail(Status::BadInput, "there are more than {} includes", formatCount(maxIncludes));
         const fs::path path = locate(line, from);
         const fs::path identity = identityOf(path);
         const auto known = m_files.find(identity);
-        const File &file =
-            known != m_files.end() ? known->second : remember(identity, TextFile::read(path, maxSourceBytes).text);
+        const File &file = known != m_files.end()
+                               ? known->second
+                               : remember(identity, m_options.reader ? m_options.reader(path).value_or("")
+                                                                     : TextFile::read(path, maxSourceBytes).text);
 
         // Pasting a guarded header again could multiply the text without end. Its guard will be defined by now; in the
         // rare program where it is not, the compiler says so.
@@ -250,6 +285,8 @@ private:
 
         std::vector<fs::path> folders = m_options.includeFolders;
         folders.insert(quoted ? folders.begin() : folders.end(), from.parent_path());
+        if (m_options.reader)
+            return locateConfined(name, folders);
         for (const fs::path &folder : folders) {
             std::error_code error;
             if (fs::is_regular_file(folder / name, error))
@@ -258,8 +295,20 @@ private:
         fail(Status::BadInput, "'{}' is not beside this file or in an include folder", name);
     }
 
+    fs::path locateConfined(const std::string &name, const std::vector<fs::path> &folders) const
+    {
+        for (const fs::path &folder : folders) {
+            const fs::path path = (folder / name).lexically_normal();
+            if (!path.empty() && path.is_relative() && *path.begin() != ".." && m_options.reader(path))
+                return path;
+        }
+        fail(Status::BadInput,
+             "'{}' is not among the files that are handed in, and an include cannot reach outside them", name);
+    }
+
     const BuildOptions &m_options;
     Expansion m_result;
+    std::size_t m_includeCount = 0;
     std::map<fs::path, File> m_files;
     std::vector<const File *> m_open;
     /// For each open `#if` branch, the files that are sure to have been read if that branch is live.

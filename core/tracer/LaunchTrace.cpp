@@ -18,6 +18,7 @@ LaunchTrace::LaunchTrace(const Launch &launch, const TraceOptions &options)
     : m_launch(launch)
     , m_options(options)
     , m_space(IndexSpace::of(launch.range))
+    , m_available(availableMemory())
 {}
 
 std::vector<oclgrind::Size3> LaunchTrace::beginRound(const oclgrind::Kernel &kernel)
@@ -38,9 +39,9 @@ std::vector<oclgrind::Size3> LaunchTrace::beginRound(const oclgrind::Kernel &ker
         std::clamp<std::uint64_t>(groups.size(), 1, std::max(1U, std::thread::hardware_concurrency()));
     const auto time =
         std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(std::min(m_order.seconds, 1e9)));
-    m_round = std::make_unique<Round>(*m_map, m_launch, m_space, m_options, m_order, Clock::now() + time,
-                                      m_options.memoryCap / 2 / threads,
-                                      std::min(mostInstructions, availableMemory() / bytesPerInstruction / threads));
+    m_round = std::make_unique<Round>(
+        *m_map, m_launch, m_space, m_options, m_order, Clock::now() + time, m_options.memoryCap / 2 / threads,
+        std::min({mostInstructions, m_order.groupInstructions, m_available / bytesPerInstruction / threads}));
     return groups;
 }
 

@@ -22,6 +22,7 @@ private:
     Launch m_launch;
     TraceOptions m_options;
     IndexSpace m_space;
+    std::uint64_t m_available; ///< Bytes of memory, at the start.
     TraceOrder m_order;
     std::optional<KernelMap> m_map;
     LaunchRaces m_races;

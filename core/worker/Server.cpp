@@ -11,6 +11,7 @@
 #include "core/script/ScriptExecution.h"
 #include "core/worker/Listing.h"
 #include "core/worker/Monitor.h"
+#include "core/worker/WholeTrace.h"
 
 #include <unistd.h>
 
@@ -118,6 +119,10 @@ private:
         else
             m_executions[request.slot] =
                 std::make_unique<KernelExecution>(device(), m_program, request.launch, m_shared);
+        if (request.instructionLimit > 0)
+            kept(request.slot).setLaunchHook(wholeTrace(tracer(), request.instructionLimit, [this](Traced traced) {
+                m_monitor.send(std::move(traced));
+            }));
         Ran reply = sample(kept(request.slot), 0, request.quiet, true);
         if (request.slot != 0)
             kept(request.slot).learnChanges(reply.outputs);

@@ -1,0 +1,153 @@
+#include "core/engine/Grading.h"
+
+#include "core/base/Files.h"
+#include "core/engine/Exam.h"
+#include "core/lab/Authoring.h"
+#include "core/lab/Gradebook.h"
+#include "core/lab/Validation.h"
+
+namespace fs = std::filesystem;
+
+namespace kernelpad {
+namespace {
+
+class Grading
+{
+public:
+    Grading(Stages &stages, const LabRequest &request, const JobContext &job)
+        : m_stages(stages)
+        , m_request(request)
+        , m_lab(*request.lab)
+        , m_job(job)
+        , m_gradebook{request.lab, request.device}
+    {}
+
+    void check()
+    {
+        const Exam exam = prepare();
+        m_job.report(WorkProgress{"checking the cases"});
+        markAll(exam, 1, false, [&](std::size_t) { return m_request.work; });
+        const Grade &grade = *m_gradebook.students[0];
+        if (const CaseGrade *failure = grade.firstFailure())
+            fail(Status::Mismatch, "{} points; '{}': {}", formatScore(grade.score(), m_lab.points()),
+                 failure->labCase->name, wordsOf(failure->verdict).title);
+    }
+
+    void validate()
+    {
+        const std::vector<Submission> specimens = specimensOf(m_lab);
+        markAll(prepare(), specimens.size(), true, [&](std::size_t index) { return specimens[index]; });
+        m_gradebook.remarks = reviewOf(m_gradebook);
+        publish();
+        if (const auto errors = std::ranges::count(m_gradebook.remarks, Severity::Error, &Diagnostic::severity))
+            fail(Status::Mismatch, "the lab has {}", formatCount(errors, "fault"));
+    }
+
+    void handOut()
+    {
+        requireUnusedFolder(m_request.out);
+        if (isInside(m_request.out, m_lab.folder))
+            fail(Status::BadInput, "a handout cannot lie in its lab's folder");
+        const Exam exam = prepare();
+        if (const Grade starter = mark(exam, {"", m_lab.starter}, false, m_job);
+            !starter.firstFailure() || starter.verdict() >= Verdict::BuildFailed)
+            fail(Status::BadInput, "{} {}", starterName,
+                 starter.firstFailure() ? "is of no use to students: " + starter.firstFailure()->message
+                                        : "passes every case, so it is a solution");
+        writeHandout(m_lab, exam.plans, m_request.out);
+    }
+
+    void grade()
+    {
+        const fs::path out = m_request.out.empty() ? usualGradesFolder(m_request.submissions) : m_request.out;
+        if (isInside(m_request.submissions, out) && isInside(out, m_request.submissions))
+            fail(Status::BadInput, "the grades need a folder other than that of the submissions");
+        const Roster roster = listSubmissions(m_request.submissions, {out, m_lab.folder});
+        for (const std::string &note : roster.notes)
+            warn(note);
+        if (!m_lab.solution)
+            warn(format("the lab has no {}; if it is a handout, its hidden cases are missing", solutionName));
+
+        const Exam exam =
+            m_request.isSandboxed ? prepare({{m_lab.folder, m_request.submissions, out, courseFolder()}}) : prepare();
+        makeFolder(out);
+        { // A long run should not end with a file that cannot be written.
+            const StagedFile trial(gradebookPathIn(out), "");
+        }
+        requireSolutionToPass(exam);
+        markAll(exam, roster.students.size(), false,
+                [&](std::size_t index) { return readSubmission(roster.students[index], m_lab); });
+        for (const GradePtr &grade : m_gradebook.students) {
+            if (std::ranges::count(grade->cases, Verdict::NotGraded, &CaseGrade::verdict) > 0)
+                warn(format("'{}' is not graded in full, since a helper process failed; grade again",
+                            grade->submission.name));
+        }
+        writeGrades(m_gradebook, out);
+        m_gradebook.folder = out;
+        publish();
+    }
+
+private:
+    Exam prepare(const std::optional<std::vector<fs::path>> &secrets = {}) const
+    {
+        m_job.report(WorkProgress{"preparing the cases"});
+        return prepareExam(m_stages, m_request.lab, m_request.device, secrets, m_job);
+    }
+
+    /// Otherwise a fault of the lab, the driver or the sandbox would cost the whole class its marks.
+    void requireSolutionToPass(const Exam &exam) const
+    {
+        const Grade control = m_lab.solution ? mark(exam, {"", *m_lab.solution}, true, m_job) : Grade();
+        if (const CaseGrade *failure = control.firstFailure())
+            fail(failure->verdict == Verdict::NotGraded ? Status::NoDevice : Status::BadInput,
+                 "nobody is graded, since the lab's own {} fails '{}' here: {}", solutionName, failure->labCase->name,
+                 failure->message);
+    }
+
+    void markAll(const Exam &exam, std::size_t count, bool showsHidden,
+                 const std::function<Submission(std::size_t)> &submissionAt)
+    {
+        m_gradebook.total = count;
+        std::vector<GradePtr> grades(count);
+        std::mutex mutex;
+        const auto report = [&] {
+            m_gradebook.students.clear();
+            std::ranges::copy_if(grades, std::back_inserter(m_gradebook.students),
+                                 [](const GradePtr &grade) { return grade != nullptr; });
+            publish();
+            if (count > 1)
+                m_job.report(WorkProgress{
+                    format("grading: {} of {}", formatCount(m_gradebook.students.size()), formatCount(count)),
+                    double(m_gradebook.students.size()) / double(count)});
+        };
+        report();
+        Pieces::singly(count, m_request.jobs).run(m_job.stop, {}, [&](std::uint64_t index, std::uint64_t, std::size_t) {
+            auto grade = std::make_shared<const Grade>(mark(exam, submissionAt(index), showsHidden, m_job));
+            const std::scoped_lock lock(mutex);
+            grades[index] = std::move(grade);
+            report();
+        });
+    }
+
+    void warn(const std::string &message)
+    {
+        m_gradebook.remarks.push_back({.severity = Severity::Warning, .message = message});
+    }
+    void publish() const { m_job.report(std::make_shared<const Gradebook>(m_gradebook)); }
+
+    Stages &m_stages;
+    const LabRequest &m_request;
+    const Lab &m_lab;
+    const JobContext &m_job;
+    Gradebook m_gradebook;
+};
+
+} // namespace
+
+void examine(Stages &stages, const LabRequest &request, const JobContext &job)
+{
+    constexpr std::array tasks{&Grading::check, &Grading::validate, &Grading::handOut, &Grading::grade};
+    std::invoke(tasks.at(static_cast<std::size_t>(request.task)), Grading(stages, request, job));
+}
+
+} // namespace kernelpad

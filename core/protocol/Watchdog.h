@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <thread>
+
+namespace kernelpad::protocol {
+
+/// Kills a process group whose processes together take too much memory, or are too many. A resource limit would hold
+/// for each process alone, and would count the address space that drivers only reserve.
+class Watchdog
+{
+public:
+    /// It must be stopped before that process is collected, after which its id may be another's.
+    Watchdog(int leader, std::uint64_t memoryLimit);
+
+    /// Returns why it has killed them, if it has.
+    std::string stop();
+
+private:
+    void watch(const std::stop_token &quit);
+
+    int m_leader;
+    std::uint64_t m_memoryLimit;
+    std::string m_reason;
+    std::jthread m_thread;
+};
+
+} // namespace kernelpad::protocol
