@@ -1,0 +1,36 @@
+// Scans each block of GROUP elements on its own. out[i] is the sum of the
+// block's elements before i, and totals has the sum of each whole block.
+kernel void scan_blocks(global const int *in, global int *out,
+                        global int *totals, int n)
+{
+    local int run[GROUP];
+
+    int i = get_global_id(0);
+    int lid = get_local_id(0);
+
+    int own = i < n ? in[i] : 0;
+    run[lid] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    for (int gap = 1; gap < GROUP; gap *= 2) {
+        // The cell that is read here is another work-item's to write.
+        int left = lid >= gap ? run[lid - gap] : 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        run[lid] += left;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+
+    // run[lid] includes the work-item's own element.
+    if (i < n)
+        out[i] = run[lid] - own;
+    if (lid == GROUP - 1)
+        totals[get_group_id(0)] = run[lid];
+}
+
+// Adds to each element the offset of its block.
+kernel void add_offsets(global int *out, global const int *offsets, int n)
+{
+    int i = get_global_id(0);
+    if (i < n)
+        out[i] += offsets[get_group_id(0)];
+}
