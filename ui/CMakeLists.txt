@@ -9,21 +9,22 @@ kernelpad_library(ui QT
         charts/ChartPanel.cpp charts/ChartStyle.cpp charts/ChartTabs.cpp charts/ChartView.cpp charts/HeatMap.cpp
         charts/HistoryPanel.cpp charts/ProfilePanel.cpp charts/RooflinePanel.cpp charts/ScalingPanel.cpp
         charts/TimeChart.cpp charts/TimelineChart.cpp charts/TimelinePanel.cpp charts/TuningPanel.cpp
-        common/Background.cpp common/Banner.cpp common/Fields.cpp common/Icons.cpp common/RowTable.cpp
-        common/Segments.cpp common/Theme.cpp common/Widgets.cpp
+        common/Background.cpp common/Banner.cpp common/Fields.cpp common/FolderField.cpp common/Icons.cpp
+        common/MarkdownView.cpp common/RowTable.cpp common/Segments.cpp common/Theme.cpp common/Widgets.cpp
         devices/DevicePage.cpp devices/DevicePicker.cpp
-        document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/Notebook.cpp
-        document/SaveQueue.cpp document/Workbench.cpp
+        document/Course.cpp document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/LabRunner.cpp
+        document/Notebook.cpp document/SaveQueue.cpp document/Workbench.cpp
         editor/CodeEditor.cpp editor/CostMargin.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/Lexer.cpp
         editor/LuaLexer.cpp editor/OpenClLexer.cpp
         inspector/CostPage.cpp inspector/FindingsPage.cpp inspector/IndexGrid.cpp inspector/InspectorPage.cpp
         inspector/InspectorPanel.cpp inspector/ItemsPage.cpp inspector/LaneDiagram.cpp inspector/LocalMemoryView.cpp
         inspector/MemoryPage.cpp inspector/StepsPage.cpp
+        labs/CaseDialog.cpp labs/CoursePage.cpp labs/GradeView.cpp labs/InstructorDialog.cpp labs/LabPage.cpp
         output/BuildLogPanel.cpp output/DiagnosticModel.cpp output/KernelPanel.cpp output/PrintfPanel.cpp
         views/Chart.cpp views/ColourScale.cpp views/Figure.cpp views/HistogramView.cpp views/LayoutView.cpp
         views/MarkStyle.cpp views/PictureView.cpp views/PlotView.cpp
-        window/Actions.cpp window/Dialogs.cpp window/FileCommands.cpp window/FileDrops.cpp
-        window/HostCommands.cpp window/InspectorLinks.cpp window/MainWindow.cpp window/StatusLine.cpp
+        window/Actions.cpp window/CaseOpener.cpp window/Dialogs.cpp window/FileCommands.cpp window/FileDrops.cpp
+        window/HostCommands.cpp window/InspectorLinks.cpp window/LabCommands.cpp window/MainWindow.cpp window/StatusLine.cpp
     PUBLIC kernelpad_engine kernelpad_views Qt6::Widgets QScintilla::QScintilla
     PRIVATE kernelpad_formats QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
 target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <qcustomplot.h> <filesystem> <stop_token> <fmt/core.h>)

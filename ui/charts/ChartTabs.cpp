@@ -61,6 +61,21 @@ void ChartTabs::addEnlargeAction(QAction *action)
     cornerWidget()->layout()->addWidget(button);
 }
 
+ChartTabs::Pictures ChartTabs::currentPictures() const
+{
+    Pictures pictures;
+    const auto add = [&](ChartPanel *panel, bool isMeasured, Study study) {
+        if (const ChartPanel::Contents contents = panel->contents();
+            contents.chart && isMeasured && !m_notebook.isStale(study))
+            pictures.emplace_back(tabText(indexOf(panel)), contents.chart->rendered(contents.caption.join(u'\n')));
+    };
+    add(findChild<ProfilePanel *>(), m_notebook.profile() != nullptr, Study::Profile);
+    add(findChild<RooflinePanel *>(), m_notebook.profile() != nullptr, Study::Profile);
+    add(findChild<ScalingPanel *>(), m_notebook.scaling() != nullptr, Study::Scaling);
+    add(findChild<TuningPanel *>(), m_notebook.tuning() != nullptr, Study::Tuning);
+    return pictures;
+}
+
 void ChartTabs::fillSaveMenu()
 {
     const ChartPanel::Contents contents = static_cast<ChartPanel *>(currentWidget())->contents();

@@ -21,6 +21,11 @@ public:
     /// Puts its button in the corner.
     void addEnlargeAction(QAction *action);
 
+    /// Titles, with PNG files.
+    using Pictures = std::vector<std::pair<QString, QByteArray>>;
+    /// The charts of what has been measured of the project as it is now.
+    Pictures currentPictures() const;
+
 signals:
     void saved(const QString &name);
     void failed(const QString &message);

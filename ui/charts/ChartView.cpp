@@ -166,6 +166,14 @@ void ChartView::addToLegend(QCPAbstractPlottable *plottable, const QString &name
 
 void ChartView::save(const std::filesystem::path &path, const QString &caption)
 {
+    const QByteArray bytes = rendered(caption, lowercase(path.extension().string()) == ".pdf");
+    if (bytes.isEmpty())
+        fail(Status::IoError, "the chart could not be drawn into {}", path.string());
+    StagedFile(path, bytes.toStdString()).commit();
+}
+
+QByteArray ChartView::rendered(const QString &caption, bool asPdf)
+{
     drawNow();
     QCPLayoutGrid *grid = m_plot->plotLayout();
     auto *title = new QCPTextElement(m_plot, caption, font());
@@ -177,7 +185,7 @@ void ChartView::save(const std::filesystem::path &path, const QString &caption)
     title->setMinimumSize(1, 0); // A long line must not squeeze what is beside the chart.
     const QSize wanted = size().expandedTo(smallestSaved);
     QByteArray bytes;
-    if (lowercase(path.extension().string()) == ".pdf") {
+    if (asPdf) {
         const QTemporaryDir folder; // The library writes only to a name, and not atomically.
         const QString file = folder.filePath(QStringLiteral("chart.pdf"));
         if (folder.isValid()
@@ -191,9 +199,7 @@ void ChartView::save(const std::filesystem::path &path, const QString &caption)
     grid->remove(title);
     grid->simplify();
     m_plot->replot(QCustomPlot::rpQueuedReplot); // It was laid out for the other size.
-    if (bytes.isEmpty())
-        fail(Status::IoError, "the chart could not be drawn into {}", path.string());
-    StagedFile(path, bytes.toStdString()).commit();
+    return bytes;
 }
 
 } // namespace kernelpad

@@ -22,6 +22,8 @@ public:
 
     /// As PDF if the name ends so, and otherwise as PNG. Throws.
     void save(const std::filesystem::path &path, const QString &caption);
+    /// The contents of such a file; empty if it cannot be drawn.
+    QByteArray rendered(const QString &caption, bool asPdf = false);
 
     /// Empty where nothing is near.
     virtual QString tipAt(QPointF point) const;

@@ -9,6 +9,7 @@
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QHeaderView>
+#include <QMenu>
 #include <QPainter>
 #include <QPlainTextEdit>
 #include <QTableView>
@@ -81,6 +82,18 @@ QPlainTextEdit *makeLogView(const QString &name)
     view->setFont(Theme::monospace());
     view->setLineWrapMode(QPlainTextEdit::NoWrap);
     return view;
+}
+
+QAction *addCommand(QMenu &menu, const QObject *owner, const QString &text, const QList<QKeySequence> &keys,
+                    const std::function<void()> &command)
+{
+    QAction *action = menu.addAction(text);
+    action->setShortcuts(keys);
+    if (!keys.isEmpty())
+        action->setToolTip(
+            QStringLiteral("%1 (%2)").arg(action->toolTip(), keys[0].toString(QKeySequence::NativeText)));
+    QObject::connect(action, &QAction::triggered, owner, command);
+    return action;
 }
 
 QToolButton *makeMenuButton(const QString &text, QMenu *menu)

@@ -39,6 +39,9 @@ QLabel *makePlaceholder(const QString &text = {});
 /// Plain text of any length, which can be copied.
 QLabel *makeParagraph(const QString &name, const QString &text = {});
 QPlainTextEdit *makeLogView(const QString &name);
+/// Its tooltip tells the first of the keys. `command` is not called once `owner` has gone.
+QAction *addCommand(QMenu &menu, const QObject *owner, const QString &text, const QList<QKeySequence> &keys,
+                    const std::function<void()> &command);
 QToolButton *makeMenuButton(const QString &text, QMenu *menu);
 /// A row of controls with the usual margins.
 QBoxLayout *makeRow();

@@ -8,6 +8,7 @@
 #include "ui/common/Icons.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Theme.h"
+#include "ui/common/Widgets.h"
 #include "ui/devices/DevicePicker.h"
 #include "ui/document/Gallery.h"
 #include "ui/document/Workbench.h"
@@ -19,6 +20,7 @@
 #include "ui/window/FileCommands.h"
 #include "ui/window/HostCommands.h"
 #include "ui/window/InspectorLinks.h"
+#include "ui/window/LabCommands.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -54,12 +56,14 @@ Actions::Actions(QMainWindow &window, Targets targets)
     makeMeasureMenu();
     makeInspectMenu();
     makeGalleryMenu();
+    window.menuBar()->addMenu(targets.labs.menu());
     QMenu *help = window.menuBar()->addMenu(tr("&Help"));
     add(help, tr("&Values and Expressions"), {Qt::Key_F1}, [this] { showNotationHelp(&m_window); });
     add(help, tr("&About Kernelpad"), {}, [this] { showAbout(&m_window); });
 
     connect(&targets.workbench, &Workbench::statusChanged, this, &Actions::refresh);
     connect(&targets.workbench.document().undoStack(), &QUndoStack::indexChanged, this, &Actions::refresh);
+    connect(&targets.labs.course().runner(), &LabRunner::changed, this, &Actions::refresh);
     connect(qApp, &QApplication::focusChanged, this, &Actions::refresh);
     refresh();
 }
@@ -67,13 +71,7 @@ Actions::Actions(QMainWindow &window, Targets targets)
 QAction *Actions::add(QMenu *menu, const QString &text, const QList<QKeySequence> &keys,
                       const std::function<void()> &command)
 {
-    QAction *action = menu->addAction(text);
-    action->setShortcuts(keys);
-    if (!keys.isEmpty())
-        action->setToolTip(
-            QStringLiteral("%1 (%2)").arg(action->toolTip(), keys[0].toString(QKeySequence::NativeText)));
-    connect(action, &QAction::triggered, this, command);
-    return action;
+    return addCommand(*menu, this, text, keys, command);
 }
 
 void Actions::makeFileMenu()
@@ -196,8 +194,8 @@ void Actions::makeRunMenu()
     bar->addWidget(new DevicePicker(*workbench));
     bar->addSeparator();
 
-    const auto addCommand = [&](const QString &text, Glyph glyph, const QList<QKeySequence> &keys,
-                                const std::function<void()> &command) {
+    const auto addTool = [&](const QString &text, Glyph glyph, const QList<QKeySequence> &keys,
+                             const std::function<void()> &command) {
         QAction *action = add(menu, text, keys, command);
         action->setIcon(iconOf(glyph));
         bar->addAction(action);
@@ -209,13 +207,16 @@ void Actions::makeRunMenu()
             command();
         };
     };
-    addCommand(tr("&Build"), Glyph::Build, {Qt::CTRL | Qt::Key_B}, afterTyping([workbench] { workbench->build(); }));
-    addCommand(tr("&Run"), Glyph::Run, {Qt::Key_F5, Qt::CTRL | Qt::Key_R, Qt::CTRL | Qt::Key_Return},
-               afterTyping([workbench] { workbench->run(); }));
-    m_live = addCommand(tr("&Live"), Glyph::Live, {Qt::Key_F6},
-                        afterTyping([workbench] { workbench->setLive(!workbench->isLive()); }));
+    addTool(tr("&Build"), Glyph::Build, {Qt::CTRL | Qt::Key_B}, afterTyping([workbench] { workbench->build(); }));
+    addTool(tr("&Run"), Glyph::Run, {Qt::Key_F5, Qt::CTRL | Qt::Key_R, Qt::CTRL | Qt::Key_Return},
+            afterTyping([workbench] { workbench->run(); }));
+    m_live = addTool(tr("&Live"), Glyph::Live, {Qt::Key_F6},
+                     afterTyping([workbench] { workbench->setLive(!workbench->isLive()); }));
     m_live->setCheckable(true);
-    m_stop = addCommand(tr("&Stop"), Glyph::Stop, {Qt::SHIFT | Qt::Key_F5}, [workbench] { workbench->stop(); });
+    m_stop = addTool(tr("&Stop"), Glyph::Stop, {Qt::SHIFT | Qt::Key_F5}, [this] {
+        m_targets.workbench.stop();
+        m_targets.labs.course().runner().stop();
+    });
     m_restart = add(menu, tr("Restart from the &Inputs"), {Qt::CTRL | Qt::SHIFT | Qt::Key_R},
                     afterTyping([workbench] { workbench->restart(); }));
     menu->addSeparator();
@@ -330,7 +331,7 @@ void Actions::refresh()
     m_dropScript->setEnabled(workbench.document().setup().hasScript());
     m_live->setChecked(workbench.isLive());
     m_stop->setEnabled(workbench.activity() != Workbench::Activity::Idle || workbench.isPlanning()
-                       || workbench.isSaving());
+                       || workbench.isSaving() || m_targets.labs.course().runner().isBusy());
     m_restart->setEnabled(workbench.plan() && workbench.plan()->feedsItself());
     for (QAction *action : m_faults)
         action->setEnabled(workbench.result() && !workbench.result()->verdict.ok());

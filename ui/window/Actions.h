@@ -16,6 +16,7 @@ class EditorPane;
 class FileCommands;
 class HostCommands;
 class InspectorLinks;
+class LabCommands;
 class Notebook;
 class Workbench;
 
@@ -36,6 +37,7 @@ public:
         Notebook &notebook;
         ChartTabs &charts;
         InspectorLinks &inspector;
+        LabCommands &labs;
     };
 
     Actions(QMainWindow &window, Targets targets);

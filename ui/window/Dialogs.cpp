@@ -1,5 +1,6 @@
 #include "ui/window/Dialogs.h"
 
+#include "ui/common/MarkdownView.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Widgets.h"
 #include "ui/document/Workbench.h"
@@ -10,7 +11,6 @@
 #include <QFormLayout>
 #include <QMessageBox>
 #include <QSettings>
-#include <QTextBrowser>
 #include <QTextFrame>
 
 namespace kernelpad {
@@ -67,23 +67,11 @@ void showTimeLimitsDialog(Workbench &workbench, QWidget *parent)
 void showNotationHelp(QWidget *parent)
 {
     QDialog *dialog = makeDialog(Texts::tr("Values and Expressions"), parent);
-    auto *page = new QTextBrowser;
-    page->setFrameShape(QFrame::NoFrame);
-    page->setOpenLinks(false);
+    auto *page = new MarkdownView(QStringLiteral("manual"));
     QString manual;
     for (const auto *name : {"values", "arguments", "data-files"})
         manual += resourceText(QStringLiteral(":/docs/%1.md").arg(QLatin1String(name))) + u'\n';
-    page->setMarkdown(manual);
-    page->document()->setDocumentMargin(14);
-    for (QTextFrame *frame : page->document()->rootFrame()->childFrames()) {
-        QTextTableFormat look = frame->format().toTableFormat();
-        look.setBorderCollapse(true);
-        look.setBorder(1);
-        look.setBorderBrush(Theme::current().line);
-        look.setCellPadding(5);
-        look.setBottomMargin(12);
-        frame->setFrameFormat(look);
-    }
+    page->showPage(manual);
     makeColumn(dialog)->addWidget(page);
     dialog->resize(860, 620);
     dialog->show();

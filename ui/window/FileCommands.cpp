@@ -1,5 +1,6 @@
 #include "ui/window/FileCommands.h"
 
+#include "core/lab/Lab.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/SimProject.h"
 #include "ui/common/Banner.h"
@@ -72,14 +73,20 @@ void FileCommands::createNew()
 
 void FileCommands::open()
 {
-    const QString path = QFileDialog::getOpenFileName(m_window, tr("Open"), startFolder(),
-                                                      tr("Kernels and projects (*.cl *.kpad *.sim);;All files (*)"));
+    const QString path =
+        QFileDialog::getOpenFileName(m_window, tr("Open"), startFolder(),
+                                     tr("Kernels, projects and labs (*.cl *.kpad *.sim lab.toml);;All files (*)"));
     if (!path.isEmpty())
         openPath(toPath(path));
 }
 
 bool FileCommands::openPath(const fs::path &path)
 {
+    if (path.filename() == labFileName || isThere(path / labFileName)) {
+        emit labWanted(path);
+        return true;
+    }
+
     // It is read once before the question, so that a broken file costs no work, and once after, since saving may change
     // it.
     OpenedProject opened;

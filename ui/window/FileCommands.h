@@ -33,6 +33,8 @@ public:
 
 signals:
     void saved(const QString &message);
+    /// openPath() was given a lab.
+    void labWanted(const std::filesystem::path &path);
 
 private:
     bool saveTo(const std::filesystem::path &path);

@@ -3,6 +3,7 @@
 #include "core/project/Scripts.h"
 #include "ui/common/Banner.h"
 #include "ui/common/Fields.h"
+#include "ui/common/FolderField.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Widgets.h"
 #include "ui/document/Workbench.h"
@@ -101,16 +102,10 @@ void HostCommands::askToExport()
     language->addItems({tr("C++, with OpenCL-CLHPP and CMake"), tr("Python, with PyOpenCL")});
     language->setObjectName(QStringLiteral("exportLanguage"));
     language->setCurrentIndex(static_cast<int>(m_export.language));
-    auto *folder = new QLineEdit(
-        qPath(m_export.folder.empty() ? beside / (project.sourcePath.stem() += "-host") : m_export.folder));
-    folder->setMinimumWidth(folder->fontMetrics().averageCharWidth() * 50);
-    folder->setAccessibleName(tr("Folder"));
-    auto *browse = new QPushButton(tr("&Browse…"));
-    browse->setAutoDefault(false);
+    auto *folder =
+        new FolderField(QStringLiteral("exportFolder"), tr("Folder"),
+                        m_export.folder.empty() ? beside / (project.sourcePath.stem() += "-host") : m_export.folder);
     auto *replaces = new QCheckBox(tr("&Replace files that are there"));
-    auto *place = new QHBoxLayout;
-    place->addWidget(folder, 1);
-    place->addWidget(browse);
 
     QDialog *dialog = makeDialog(tr("Export a Host Program"), m_window);
     auto *form = new QFormLayout(dialog);
@@ -119,25 +114,21 @@ void HostCommands::askToExport()
                        ? tr("The program replays the commands of one run of the script, and checks the expectations.")
                        : tr("The program runs the kernel on the same data, and checks the expectations.")));
     form->addRow(tr("&Language"), language);
-    form->addRow(tr("Folder"), place);
+    form->addRow(tr("&Folder"), folder);
     form->addRow(QString(), replaces);
     QPushButton *ok = addOkAndCancel(*dialog, *form);
     ok->setText(tr("Export"));
-    connect(folder, &QLineEdit::textChanged, ok,
+    connect(&folder->line(), &QLineEdit::textChanged, ok,
             [ok](const QString &text) { ok->setDisabled(text.trimmed().isEmpty()); });
-    connect(browse, &QPushButton::clicked, dialog, [=] {
-        if (const QString chosen = QFileDialog::getExistingDirectory(dialog, tr("Folder"), qPath(beside));
-            !chosen.isEmpty())
-            folder->setText(chosen);
-    });
+
     connect(dialog, &QDialog::accepted, this, [=, this] {
-        m_export = {static_cast<ExportOptions::Language>(language->currentIndex()), beside / toPath(folder->text()),
+        m_export = {static_cast<ExportOptions::Language>(language->currentIndex()), beside / folder->folder(),
                     replaces->isChecked()};
         m_banner.hide();
         m_workbench.study(Study::Export, [options = m_export](JobRequest &request) { request.exporting = options; });
     });
     folder->setFocus();
-    folder->selectAll();
+    folder->line().selectAll();
     dialog->open();
 }
 

@@ -53,10 +53,14 @@ InspectorLinks::~InspectorLinks()
 
 void InspectorLinks::check(bool everyGroup)
 {
+    checkOn(m_panel.isVisible() && m_panel.page() >= Page::Cost ? m_panel.page() : Page::Findings, everyGroup);
+}
+
+void InspectorLinks::checkOn(Page page, bool everyGroup)
+{
     commitTyping();
     m_inspector.check(everyGroup);
-    const bool keepsPage = m_panel.isVisible() && m_panel.page() >= Page::Cost;
-    m_panel.open(keepsPage ? m_panel.page() : Page::Findings);
+    m_panel.open(page);
 }
 
 void InspectorLinks::findWriter()

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "ui/document/Inspector.h"
+#include "ui/inspector/InspectorPanel.h"
 
 namespace kernelpad {
 
 class BufferPanel;
 class EditorPane;
-class InspectorPanel;
 
 /// Shows what the inspector looks at in the editor and in the buffers, and takes cells from the buffers back to it.
 class InspectorLinks : public QObject
@@ -18,6 +18,7 @@ public:
     ~InspectorLinks() override;
 
     void check(bool everyGroup = false);
+    void checkOn(InspectorPanel::Page page, bool everyGroup);
     /// For the selected cell, or else for the first wrong one.
     void findWriter();
     void step(int distance);

@@ -26,6 +26,7 @@
 #include "ui/window/FileDrops.h"
 #include "ui/window/HostCommands.h"
 #include "ui/window/InspectorLinks.h"
+#include "ui/window/LabCommands.h"
 #include "ui/window/StatusLine.h"
 
 #include <QBoxLayout>
@@ -77,8 +78,10 @@ MainWindow::MainWindow(QWidget *parent)
     , m_inspectorPanel(new InspectorPanel(m_inspector))
     , m_links(new InspectorLinks(m_inspector, *m_inspectorPanel, *m_editor, *m_buffers))
     , m_files(new FileCommands(m_workbench, *m_fileBanner, this))
+    , m_labs(
+          new LabCommands({m_workbench, *m_files, *m_fileBanner, *m_editor, *m_buffers, *m_links, *m_chartTabs}, this))
     , m_actions(new Actions(*this, {m_workbench, *m_files, *new HostCommands(m_workbench, *m_fileBanner, this),
-                                    *m_editor, *m_buffers, *m_buildLog, m_notebook, *m_chartTabs, *m_links}))
+                                    *m_editor, *m_buffers, *m_buildLog, m_notebook, *m_chartTabs, *m_links, *m_labs}))
 {
     setWindowIcon(iconOf(Glyph::Application));
     arrangePanels();
@@ -99,6 +102,7 @@ MainWindow::~MainWindow()
 {
     // These refer to the workbench, which as a member would go before the children do.
     delete m_actions;
+    delete m_labs;
     delete m_links;
     delete takeCentralWidget();
 }
@@ -137,6 +141,7 @@ void MainWindow::arrangePanels()
     addToMenu(m_inputTabs, m_inputTabs->addTab(new MeasurePage(m_workbench), tr("Measure")), tr("Measure Settings"));
     addToMenu(m_inputTabs, m_inputTabs->addTab(new SweepPage(m_workbench), tr("Sweep")), tr("Sweep"));
     addToMenu(m_inputTabs, m_inputTabs->addTab(m_inspectorPanel, tr("Inspector")), tr("Inspector"));
+    m_inputTabs->addTab(m_labs->panel(), tr("Labs"));
     addToMenu(m_outputTabs, m_outputTabs->addTab(new KernelPanel(m_notebook), tr("Kernel")), tr("Kernel Facts"));
     for (int index = 0; index < m_chartTabs->count(); ++index)
         addToMenu(m_chartTabs, index, m_chartTabs->tabText(index));
@@ -147,11 +152,11 @@ void MainWindow::connectCharts()
     m_chartTabs->addEnlargeAction(m_actions->enlargeChartsAction());
     connect(m_actions->enlargeChartsAction(), &QAction::toggled, this, [this](bool isEnlarged) {
         m_inputTabs->setHidden(isEnlarged);
-        m_chartTabs->setVisible(isEnlarged || m_inputTabs->currentWidget() != m_inspectorPanel);
+        m_chartTabs->setVisible(isEnlarged || !coversCharts());
     });
     connect(m_inputTabs, &QTabWidget::currentChanged, this, [this] {
         m_actions->enlargeChartsAction()->setChecked(false);
-        m_chartTabs->setHidden(m_inputTabs->currentWidget() == m_inspectorPanel);
+        m_chartTabs->setHidden(coversCharts());
     });
     connect(m_chartTabs, &ChartTabs::saved, this,
             [this](const QString &name) { statusBar()->showMessage(tr("Saved %1").arg(name), 5000); });
@@ -171,6 +176,11 @@ void MainWindow::connectCharts()
     });
 }
 
+bool MainWindow::coversCharts() const
+{
+    return m_inputTabs->currentWidget() == m_inspectorPanel || m_inputTabs->currentWidget() == m_labs->panel();
+}
+
 void MainWindow::makeRoomForCharts()
 {
     if (m_chartTabs->isHidden())
@@ -187,10 +197,14 @@ void MainWindow::connectInspector()
         if (!m_notebook.profile() || m_notebook.isStale(Study::Profile))
             m_notebook.start(Study::Profile);
     });
-    connect(m_inspectorPanel, &InspectorPanel::wanted, this, [this] {
-        m_actions->enlargeChartsAction()->setChecked(false);
-        m_inputTabs->setCurrentWidget(m_inspectorPanel);
-    });
+    const auto bringForward = [this](QWidget *panel) {
+        return [this, panel] {
+            m_actions->enlargeChartsAction()->setChecked(false);
+            m_inputTabs->setCurrentWidget(panel);
+        };
+    };
+    connect(m_inspectorPanel, &InspectorPanel::wanted, this, bringForward(m_inspectorPanel));
+    connect(m_labs, &LabCommands::panelWanted, this, bringForward(m_labs->panel()));
     connect(m_links, &InspectorLinks::buffersWanted, m_actions, &Actions::buffersWanted);
     connect(m_links, &InspectorLinks::refused, this,
             [this](const QString &reason) { statusBar()->showMessage(reason, 5000); });
@@ -203,8 +217,9 @@ void MainWindow::connectPanels()
     setStatusBar(status);
     for (const CodeEditor *editor : {&m_editor->source(), &m_editor->script()})
         connect(editor, &QsciScintilla::cursorPositionChanged, status, &StatusLine::showCursor);
-    connect(m_files, &FileCommands::saved, status,
-            [status](const QString &message) { status->showMessage(message, 5000); });
+    const auto mention = [status](const QString &message) { status->showMessage(message, 5000); };
+    connect(m_files, &FileCommands::saved, status, mention);
+    connect(m_labs, &LabCommands::noted, status, mention);
     connect(&m_workbench, &Workbench::bufferSaved, this, [this, status](const auto &path, const Outcome &outcome) {
         const QString name = qPath(path.filename());
         QStringList notes;
@@ -279,7 +294,7 @@ void MainWindow::takeDrop(const std::filesystem::path &path, QPoint position)
     const QWidget *target = childAt(mapFromGlobal(position));
     const std::string ending = lowercase(path.extension().string());
     const bool isOnData = m_buffers->isAncestorOf(target) || m_arguments->isAncestorOf(target);
-    if (isOneOf(ending, ".cl .kpad .sim") || !(isOnData || isOneOf(ending, dataEndings))) {
+    if (isOneOf(ending, ".cl .kpad .sim .toml") || !(isOnData || isOneOf(ending, dataEndings))) {
         m_files->openPath(path);
         return;
     }

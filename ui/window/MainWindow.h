@@ -19,6 +19,7 @@ class EditorPane;
 class FileCommands;
 class InspectorLinks;
 class InspectorPanel;
+class LabCommands;
 class PrintfPanel;
 
 /// Arranges the panels, and brings forward the one that has news.
@@ -44,7 +45,8 @@ private:
     void connectBuffers();
     void connectCharts();
     void connectInspector();
-    /// The inspector takes their place.
+    /// The inspector and the labs take their place.
+    bool coversCharts() const;
     void makeRoomForCharts();
     void takeDrop(const std::filesystem::path &path, QPoint position);
     void showOutcome(const Outcome &outcome);
@@ -65,6 +67,7 @@ private:
     InspectorPanel *m_inspectorPanel;
     InspectorLinks *m_links;
     FileCommands *m_files;
+    LabCommands *m_labs;
     Actions *m_actions;
     QSplitter *m_sourceAndBuffers = nullptr;
     QList<int> m_usualHeights;  ///< Of those two, while the buffers are enlarged.

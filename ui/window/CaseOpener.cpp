@@ -1,0 +1,83 @@
+#include "ui/window/CaseOpener.h"
+
+#include "core/lab/Authoring.h"
+#include "ui/buffers/BufferPanel.h"
+#include "ui/common/Strings.h"
+#include "ui/document/Course.h"
+#include "ui/document/Workbench.h"
+#include "ui/editor/EditorPane.h"
+#include "ui/window/InspectorLinks.h"
+
+namespace kernelpad {
+
+CaseOpener::CaseOpener(Course &course, EditorPane &editor, BufferPanel &buffers, InspectorLinks &inspector)
+    : m_course(course)
+    , m_editor(editor)
+    , m_buffers(buffers)
+    , m_inspector(inspector)
+{
+    // Queued, since it starts a command of its own while others are still being told of this one.
+    connect(&course.workbench(), &Workbench::commandEnded, this, [this](const Outcome &outcome) {
+        if (std::exchange(m_awaitsRun, false))
+            QMetaObject::invokeMethod(
+                this, [this, outcome] { afterRun(outcome); }, Qt::QueuedConnection);
+    });
+}
+
+void CaseOpener::open(const CaseGrade &grade)
+{
+    Workbench &workbench = m_course.workbench();
+    const Lab &lab = *m_course.runner().gradebook()->lab;
+    const std::filesystem::path &folder = m_course.work().folder;
+    copyPublicFiles(lab, folder);
+    Setup values = withoutSolution(grade.labCase->setup, grade.plan.get(), folder,
+                                   format("expected/case-{}", grade.labCase - lab.cases.data() + 1));
+    workbench.setLive(false);
+    workbench.document().edit(tr("the values of “%1”").arg(qString(grade.labCase->name)), [&](Setup &setup) {
+        std::tie(values.bench, values.tune, values.sweep) = std::tie(setup.bench, setup.tune, setup.sweep);
+        values.script = values.host == setup.host ? setup.script : values.script;
+        setup = values;
+    });
+
+    m_verdict = grade.verdict;
+    m_isOfMemoryModel = std::ranges::any_of(grade.budgets, [&](const CaseBudget &budget) {
+        return grade.counts && grade.counts->at(budget.count) > budget.limit
+               && isOneOf(countWords.at(budget.count).name, "sectors bank_conflicts");
+    });
+    if (m_verdict == Verdict::Timeout || m_verdict >= Verdict::BuildFailed) { // A run would tell no more.
+        workbench.build();
+        if (!grade.diagnostics.empty()
+            && grade.diagnostics[0].file == workbench.document().project().sourcePath.filename())
+            m_editor.goTo({{}, grade.diagnostics[0].line, grade.diagnostics[0].column});
+    } else if (m_verdict == Verdict::OutOfBounds
+               || m_verdict == Verdict::BarrierDivergence) { // It would crash or hang.
+        inspect();
+    } else {
+        workbench.run();
+        m_awaitsRun = true;
+    }
+}
+
+void CaseOpener::afterRun(const Outcome &outcome)
+{
+    const Workbench &workbench = m_course.workbench();
+    if (workbench.lastStudy() || workbench.activity() != Workbench::Activity::Idle
+        || (!outcome.ok() && outcome.status != Status::Mismatch))
+        return;
+    m_buffers.showFault(false);
+    if (m_verdict == Verdict::Mismatch && !outcome.ok())
+        m_inspector.findWriter();
+    else if (m_verdict != Verdict::Passed)
+        inspect();
+}
+
+void CaseOpener::inspect()
+{
+    using Page = InspectorPanel::Page;
+    m_inspector.checkOn(m_verdict != Verdict::OverBudget ? Page::Findings
+                        : m_isOfMemoryModel              ? Page::Memory
+                                                         : Page::Cost,
+                        true);
+}
+
+} // namespace kernelpad
