@@ -26,6 +26,8 @@ add_executable(core-tests
     app/CheckTest.cpp
     app/CommandLineTest.cpp
     app/ExportTest.cpp
+    app/GradeTest.cpp
+    app/LabsTest.cpp
     app/ScriptTest.cpp
     app/TuneTest.cpp
     app/VerdictsTest.cpp
@@ -38,10 +40,12 @@ add_executable(core-tests
     core/formats/PictureFileTest.cpp
     core/formats/TextTableTest.cpp
     core/inspection/InspectionTest.cpp
+    core/lab/LabTest.cpp
     core/notation/NotationTest.cpp
     core/project/PlanTest.cpp
     core/project/ProjectFileTest.cpp
     core/protocol/ChannelTest.cpp
+    core/protocol/SandboxTest.cpp
     core/source/SourceTest.cpp
     core/study/StudyTest.cpp
     core/views/ViewsTest.cpp
@@ -51,12 +55,14 @@ target_link_libraries(core-tests PRIVATE
     GTest::gmock nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <filesystem> <random> <stop_token> <fmt/core.h>)
 add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
-kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:Scripts.*:*Exporting*)
+kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:Scripts.*:*Exporting*:Grades.*:Labs.*)
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
 kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*)
 kernelpad_test(measuring $<TARGET_FILE:core-tests> --gtest_filter=Bench.*:Tune.*)
 kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*)
 kernelpad_test(scripts $<TARGET_FILE:core-tests> --gtest_filter=Scripts.*)
+kernelpad_test(grading $<TARGET_FILE:core-tests> --gtest_filter=Grades.*)
+kernelpad_test(labs $<TARGET_FILE:core-tests> --gtest_filter=Labs.*)
 kernelpad_test(export $<TARGET_FILE:core-tests> --gtest_filter=*Exporting*)
 set_tests_properties(export PROPERTIES TIMEOUT 900) # It compiles a program for each project of the gallery.
 kernelpad_test(every-runtime $<TARGET_FILE:core-tests> --gtest_filter=*CommandLineOn.*)
@@ -66,7 +72,7 @@ add_subdirectory(compute)
 kernelpad_library(window_driver SOURCES support/WindowDriver.cpp PUBLIC kernelpad_ui kernelpad_test_support Qt6::Test)
 target_precompile_headers(kernelpad_window_driver PRIVATE <QtWidgets> <QtTest> <filesystem> <stop_token> <fmt/core.h>)
 add_dependencies(kernelpad_window_driver kernelpad-worker)
-foreach(area Buffers Data Editor Files Inspector Measuring Pipelines Running Views)
+foreach(area Buffers Data Editor Files Inspector Labs Measuring Pipelines Running Views)
     string(TOLOWER "window-${area}" name)
     add_executable(${name}-test ui/${area}Test.cpp)
     set_target_properties(${name}-test PROPERTIES AUTOMOC ON)

@@ -82,17 +82,16 @@ private:
     void addCounts(const Inspection &inspection)
     {
         std::uint64_t sectors = 0;
+        std::uint64_t passes = 0;
         std::uint64_t conflicts = 0;
         for (const AccessPattern &pattern : inspection.tally.patterns) {
-            if (inspection.isLocal(pattern))
-                conflicts += pattern.cost.used - std::min(pattern.cost.used, pattern.cost.least);
-            else
-                sectors += pattern.cost.used;
+            (inspection.isLocal(pattern) ? passes : sectors) += pattern.cost.used;
+            conflicts +=
+                inspection.isLocal(pattern) ? pattern.cost.used - std::min(pattern.cost.used, pattern.cost.least) : 0;
         }
         const LineTally sum = inspection.total();
-        const Counts more{sum.globalLoads, sum.globalStores, sum.globalBytes,
-                          sectors,         sum.localLoads,   sum.localStores,
-                          conflicts,       sum.flops,        inspection.tally.instructions};
+        const Counts more{sum.globalLoads, sum.globalStores, sum.globalBytes, sectors,   sum.localLoads,
+                          sum.localStores, passes,           conflicts,       sum.flops, inspection.tally.instructions};
         std::ranges::transform(m_run.counts, more, m_run.counts.begin(), std::plus());
     }
 

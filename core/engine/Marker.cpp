@@ -137,6 +137,11 @@ private:
             failByFindings(std::move(run.findings));
         if (!run.failure.ok())
             throw Error(run.failure);
+        if (const Range &range = m_grade.plan->range;
+            !run.result->verdict.ok() && range.local.empty() && !range.global.empty()) {
+            m_grade.local = localSizeToSimulate(range.global);
+            throw Error(run.result->verdict).within("with groups of " + formatShape(m_grade.local));
+        }
         if (!run.result->verdict.ok())
             throw Error(run.result->verdict);
 

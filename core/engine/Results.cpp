@@ -88,7 +88,7 @@ std::string explainMismatch(const PlannedArgument &argument, const BufferResult 
     const std::string &name = argument.info.name;
     const Buffer &after = result.after;
     if (result.unwritten.count > 0) {
-        return format("'{0}' is noinit, but the kernel did not write {1} of its {2}; the first is {0}{3}", name,
+        return format("the kernel must write all of '{0}', but did not write {1} of its {2}; the first is {0}{3}", name,
                       formatCount(result.unwritten.count), formatCount(after.valueCount(), "value"),
                       after.subscript(result.unwritten.first));
     }

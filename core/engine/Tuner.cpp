@@ -290,7 +290,8 @@ private:
                                  "best; Scaling and bench --vary chart a problem's size";
         const auto differ = [](double a, double b) { return std::max(a, b) > 1.5 * std::min(a, b); };
         const Workload &usual = m_like ? m_like->work : work;
-        if ((differ(work.bytes, usual.bytes) || differ(work.flops, usual.flops))
+        // A configuration may well move fewer bytes for the same operations.
+        if ((usual.flops > 0 ? differ(work.flops, usual.flops) : differ(work.bytes, usual.bytes))
             && std::ranges::count(m_tuning.notes, note) == 0)
             m_tuning.notes.push_back(note);
     }

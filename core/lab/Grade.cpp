@@ -21,7 +21,7 @@ std::string CaseGrade::details() const
                 format("{}{}{}", diagnostic.position(), diagnostic.file.empty() ? "" : ": ", diagnostic.message));
     }
     for (const CaseBudget &budget : budgets) {
-        if (!contains(message, textOf(budget)))
+        if ((verdict == Verdict::Passed || verdict == Verdict::OverBudget) && !contains(message, textOf(budget)))
             lines.push_back(textOf(budget));
     }
     if (!printed.empty())

@@ -25,6 +25,7 @@ struct CaseGrade
     std::optional<Counts> counts;
     std::vector<CaseBudget> budgets;
     std::shared_ptr<const Plan> plan; ///< With the expected values.
+    std::vector<std::uint64_t> local; ///< If the lab leaves it to the driver, and the case fails with the simulator's.
 
     double score() const { return verdict == Verdict::Passed ? labCase->points : 0; }
     /// "1,024 global loads, of a budget of 512"

@@ -62,14 +62,15 @@ struct CountWords
     std::string_view title;
 };
 
-constexpr std::array<CountWords, 9> countWords{{{"global_loads", "global loads"},
-                                                {"global_stores", "global stores"},
-                                                {"global_bytes", "global bytes"},
-                                                {"sectors", "sectors"},
-                                                {"local_loads", "local loads"},
-                                                {"local_stores", "local stores"},
-                                                {"bank_conflicts", "bank conflicts"},
-                                                {"flops", "floating-point operations"},
-                                                {"instructions", "instructions"}}};
+constexpr std::array<CountWords, 10> countWords{{{"global_loads", "global loads"},
+                                                 {"global_stores", "global stores"},
+                                                 {"global_bytes", "global bytes"},
+                                                 {"sectors", "sectors"},
+                                                 {"local_loads", "local loads"},
+                                                 {"local_stores", "local stores"},
+                                                 {"local_passes", "passes over local memory"},
+                                                 {"bank_conflicts", "bank conflicts"},
+                                                 {"flops", "floating-point operations"},
+                                                 {"instructions", "instructions"}}};
 
 } // namespace kernelpad

@@ -54,11 +54,11 @@ SEEDS = {
     ],
     "project": files("*.kpad"),
     "source": files("*.cl") + [b'error: /a/b.cl:2:8: no\n"C:\\x.cl", line 2: error: y\n#include <k.cl>\n#pragma once'],
-    # CBOR of a Printed, a Macros and a ParseScript message.
+    # MessagePack of a Printed, a Macros and a ParseScript message.
     "message": [
-        b"\x82\x0c\xa2\x64text\x61a\x6cdroppedBytes\x01",
-        b"\x82\x0e\xa2\x67defined\xa1\x61a\x61b\x69hasFailed\xf4",
-        b"\x82\x18\x18\xa2\x64path\x61a\x64text\x61b",
+        b"\x92\x0c\x82\xa4text\xa1a\xacdroppedBytes\x01",
+        b"\x92\x0e\x82\xa7defined\x81\xa1a\xa1b\xa9hasFailed\xc2",
+        b"\x92\x18\x82\xa4path\xa1a\xa4text\xa1b",
     ],
 }
 SEEDS["notation"] = b"\n".join(SEEDS["values"]).split(b"\n")

@@ -17,6 +17,25 @@ constexpr int pageMargin = 14;
 /// Drawings are rendered this much finer than they are shown, so that they stay sharp when they shrink.
 constexpr int drawingScale = 2;
 
+void ruleTable(QTextTable &table)
+{
+    QTextTableFormat look = table.format();
+    look.setBorderCollapse(true);
+    look.setBorder(0);
+    look.setCellPadding(4);
+    look.setTopMargin(8);
+    look.setBottomMargin(10);
+    table.setFormat(look);
+    for (int index = 0; index < table.rows() * table.columns(); ++index) {
+        QTextTableCell cell = table.cellAt(index / table.columns(), index % table.columns());
+        QTextTableCellFormat lines = cell.format().toTableCellFormat();
+        lines.setBorder(1);
+        lines.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+        lines.setBorderBrush(Theme::current().line);
+        cell.setFormat(lines);
+    }
+}
+
 /// Changing a fragment's format may join it to another, so they are listed first.
 std::vector<std::pair<QTextCursor, QTextCharFormat>> fragmentsOf(QTextDocument &document)
 {
@@ -68,16 +87,12 @@ void MarkdownView::styleBlocks()
 {
     const Theme &theme = Theme::current();
     for (QTextFrame *frame : document()->rootFrame()->childFrames()) {
-        QTextTableFormat look = frame->format().toTableFormat();
-        look.setBorderCollapse(true);
-        look.setBorder(1);
-        look.setBorderBrush(theme.line);
-        look.setCellPadding(5);
-        look.setBottomMargin(12);
-        frame->setFrameFormat(look);
+        if (auto *table = qobject_cast<QTextTable *>(frame))
+            ruleTable(*table);
     }
     for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
         QTextBlockFormat look = block.blockFormat();
+        look.setLineHeight(2, QTextBlockFormat::LineDistanceHeight);
         if (look.hasProperty(QTextFormat::BlockCodeLanguage)) {
             look.setBackground(theme.window);
             look.setNonBreakableLines(false);

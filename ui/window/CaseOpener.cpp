@@ -32,6 +32,8 @@ void CaseOpener::open(const CaseGrade &grade)
     copyPublicFiles(lab, folder);
     Setup values = withoutSolution(grade.labCase->setup, grade.plan.get(), folder,
                                    format("expected/case-{}", grade.labCase - lab.cases.data() + 1));
+    if (!grade.local.empty())
+        values.launch.local = join(textsOf(grade.local), ", ");
     workbench.setLive(false);
     workbench.document().edit(tr("the values of “%1”").arg(qString(grade.labCase->name)), [&](Setup &setup) {
         std::tie(values.bench, values.tune, values.sweep) = std::tie(setup.bench, setup.tune, setup.sweep);
@@ -42,7 +44,7 @@ void CaseOpener::open(const CaseGrade &grade)
     m_verdict = grade.verdict;
     m_isOfMemoryModel = std::ranges::any_of(grade.budgets, [&](const CaseBudget &budget) {
         return grade.counts && grade.counts->at(budget.count) > budget.limit
-               && isOneOf(countWords.at(budget.count).name, "sectors bank_conflicts");
+               && isOneOf(countWords.at(budget.count).name, "sectors local_passes bank_conflicts");
     });
     if (m_verdict == Verdict::Timeout || m_verdict >= Verdict::BuildFailed) { // A run would tell no more.
         workbench.build();

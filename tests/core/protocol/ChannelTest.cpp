@@ -2,7 +2,6 @@
 #include "tests/support/Support.h"
 
 #include <gmock/gmock.h>
-
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -42,8 +41,27 @@ struct Link
 
 TEST(Messages, WithARealForAWholeNumberAreMalformed)
 {
-    const std::vector<std::uint8_t> encoded{0x82, 0xF9, 0xF9, 0x09, 0xF6}; // CBOR for [-41248.0, null].
+    const std::vector<std::uint8_t> encoded{0x92, 0xCA, 0xC7, 0x21,
+                                            0x20, 0x00, 0xC0}; // MessagePack for [-41248.0, null].
     EXPECT_EQ(errorOf([&] { protocol::decode(encoded); }), "a message is malformed: a whole number is wanted");
+}
+
+TEST(Messages, ThatNestWithoutEndAreMalformed)
+{
+    const std::vector<std::uint8_t> encoded(1000000, 0x91); // Each starts a list of one.
+    EXPECT_EQ(errorOf([&] { protocol::decode(encoded); }), "a message is malformed: it nests more than 200 deep");
+}
+
+TEST(Channels, WithALimitTakeNeitherMoreNorSharedMemory)
+{
+    const auto carry = [](bool overSocket, std::size_t size) {
+        Link link(overSocket);
+        link.receiver->setLimit(2000);
+        return errorOf([&] { link.carry(Inspected{"", std::make_shared<Bytes>(size)}); });
+    };
+    EXPECT_EQ(carry(true, 1000), "");
+    EXPECT_EQ(carry(true, 70000), "the other end sent something that is not Kernelpad's protocol");
+    EXPECT_EQ(carry(false, 2001), "the other end sent something that is not Kernelpad's protocol");
 }
 
 TEST(Channels, ShareLargeBlocksOverASocketAndCopyThemOverAPipe)

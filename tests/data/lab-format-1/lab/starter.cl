@@ -1,0 +1,3 @@
+kernel void twice(global const float *x, global float *y, int n)
+{
+}
