@@ -57,13 +57,17 @@ JobRequest openRequest(const Flags &flags, bool launches, Console &console, Repo
     const TimeLimits limits = flags.limits(launches);
     OpenedProject opened = flags.open();
     report.addDiagnostics(opened.warnings);
+    const std::vector<PlatformInfo> platforms = console.platforms();
     JobRequest request{std::move(opened.project),
-                       chooseDevice(console.platforms(), flags.device),
+                       chooseDevice(platforms, flags.device),
                        limits,
                        {},
                        static_cast<std::uint64_t>(flags.steps.value_or(1))};
     report.keys["device"] = {
         {"id", request.device.id}, {"platform", request.device.platform}, {"name", request.device.name}};
+    if (request.device.isRemote())
+        report.keys["device"]["remote"] = request.device.address.launcher;
+    request.peers = peersOf(request.device, platforms);
 
     request.isFresh = flags.isFresh;
     return request;

@@ -1,9 +1,9 @@
 #include "app/Console.h"
 
 #include "app/Report.h"
+#include "core/data/DeviceChoice.h"
 
 #include <QEventLoop>
-
 #include <unistd.h>
 
 #include <csignal>
@@ -30,7 +30,8 @@ void showProgress(const WorkProgress &progress)
 
 } // namespace
 
-Console::Console()
+Console::Console(std::vector<std::string> remotes)
+    : m_remotes(std::move(remotes))
 {
     QObject::connect(&m_engine, &Engine::progressed, &m_engine,
                      [](JobId, const WorkProgress &progress) { showProgress(progress); });
@@ -73,8 +74,16 @@ std::vector<PlatformInfo> Console::platforms()
 {
     std::vector<PlatformInfo> result;
     const QObject scope;
-    QObject::connect(&m_engine, &Engine::devicesListed, &scope, [&](JobId, const auto &listed) { result = listed; });
-    await(m_engine.listDevices());
+    QObject::connect(&m_engine, &Engine::devicesListed, &scope,
+                     [&](JobId, const auto &listed) { result.insert(result.end(), listed.begin(), listed.end()); });
+    if (m_remotes.empty())
+        await(m_engine.listDevices());
+    for (const std::string &launcher : m_remotes) {
+        if (launcher.empty())
+            fail(Status::BadInput, "--remote takes a command, such as 'ssh gpu-box'");
+        await(m_engine.listDevices(launcher));
+    }
+    numberDevices(result);
     return result;
 }
 

@@ -12,7 +12,8 @@ struct Report;
 class Console
 {
 public:
-    Console();
+    /// With `remotes`, the devices are theirs alone, so that nothing falls back to this machine unnoticed.
+    explicit Console(std::vector<std::string> remotes = {});
     ~Console();
 
     Engine &engine() { return m_engine; }
@@ -32,6 +33,7 @@ private:
     void study(const JobRequest &request, Study study, const std::function<void(const Measurement &)> &take,
                Report &report);
 
+    std::vector<std::string> m_remotes;
     Pipe m_interrupts = Pipe::open();
     QSocketNotifier m_notifier{m_interrupts.readEnd.get(), QSocketNotifier::Read};
     bool m_interrupted = false;

@@ -16,6 +16,7 @@ Json jsonOf(const DeviceInfo &device)
             {"version", device.version},
             {"language_version", device.languageVersion},
             {"driver", device.address.driver},
+            {"remote", device.isRemote() ? Json(device.address.launcher) : Json()},
             {"driver_version", device.driverVersion},
             {"compute_units", device.computeUnits},
             {"clock_mhz", device.clockMegahertz},
@@ -39,7 +40,7 @@ void devicesCommand(const Flags &flags, Console &console, Report &report)
                                             {"version", platform.version},
                                             {"driver", platform.driver},
                                             {"problem", platform.problem}});
-        report.text += platform.name + "\n";
+        report.text += platform.name + (platform.launcher.empty() ? "" : ", through " + platform.launcher) + "\n";
         for (const DeviceInfo &device : platform.devices) {
             report.keys["devices"].push_back(jsonOf(device));
             report.text += format("  {}  {}  {}\n            {}, {} of memory, groups of up to {}, {}\n", device.id,

@@ -18,7 +18,9 @@ LabPtr openLab(const std::string &name)
 
 GradebookPtr examine(LabRequest request, const Flags &flags, Console &console, Report &report)
 {
-    request.device = chooseDevice(console.platforms(), flags.device);
+    const std::vector<PlatformInfo> platforms = console.platforms();
+    request.device = chooseDevice(platforms, flags.device);
+    request.peers = peersOf(request.device, platforms);
     GradebookPtr last;
     const QObject scope;
     QObject::connect(&console.engine(), &Engine::graded, &scope,

@@ -11,6 +11,7 @@ struct Flags
 {
     std::string file;
     std::string device;
+    std::vector<std::string> remotes;
     std::optional<std::string> kernel;
     std::optional<std::string> global;
     std::optional<std::string> local;

@@ -121,6 +121,8 @@ void addValue(CLI::App &command, const std::string &name, std::optional<T> &valu
 
 void addDeviceFlag(CLI::App &command, Flags &flags)
 {
+    addList(command, "--remote", flags.remotes, "LAUNCHER",
+            "Use another machine's devices, as in 'ssh gpu-box'; may be repeated");
     command.add_option("--device", flags.device, "PLATFORM:DEVICE, cpu, gpu, sim or part of a name")
         ->type_name("DEVICE")
         ->take_last();
@@ -385,7 +387,7 @@ int start(int argc, char **argv)
         }
         int count = 1;
         const QCoreApplication application(count, argv);
-        Console console;
+        Console console(flags.remotes);
         chosen(flags, console, report);
     }));
     return chosen || !report.outcome.ok() ? report.print(flags.json) : windowExitCode;

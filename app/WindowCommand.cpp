@@ -22,9 +22,10 @@ int windowCommand(const Flags &flags, char *programName)
     QApplication::setOrganizationName(QStringLiteral("kernelpad"));
     QApplication::setApplicationName(QStringLiteral("kernelpad"));
     QApplication::setApplicationVersion(QStringLiteral(KERNELPAD_VERSION));
+    QApplication::setDesktopFileName(QStringLiteral("kernelpad"));
     MainWindow window;
     window.show();
-    window.start(flags.file, flags.device);
+    window.start(flags.file, flags.device, flags.remotes);
     return QApplication::exec();
 }
 

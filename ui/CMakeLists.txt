@@ -11,7 +11,8 @@ kernelpad_library(ui QT
         charts/TimeChart.cpp charts/TimelineChart.cpp charts/TimelinePanel.cpp charts/TuningPanel.cpp
         common/Background.cpp common/Banner.cpp common/Fields.cpp common/FolderField.cpp common/Icons.cpp
         common/MarkdownView.cpp common/RowTable.cpp common/Segments.cpp common/Theme.cpp common/Widgets.cpp
-        devices/DevicePage.cpp devices/DevicePicker.cpp
+        devices/DevicePage.cpp devices/DevicePicker.cpp devices/Remotes.cpp devices/RemotesDialog.cpp
+        document/Autosave.cpp
         document/Course.cpp document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/LabRunner.cpp
         document/Notebook.cpp document/SaveQueue.cpp document/Workbench.cpp
         editor/CodeEditor.cpp editor/CostMargin.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/Lexer.cpp
@@ -24,6 +25,7 @@ kernelpad_library(ui QT
         views/Chart.cpp views/ColourScale.cpp views/Figure.cpp views/HistogramView.cpp views/LayoutView.cpp
         views/MarkStyle.cpp views/PictureView.cpp views/PlotView.cpp
         window/Actions.cpp window/CaseOpener.cpp window/Dialogs.cpp window/FileCommands.cpp window/FileDrops.cpp
+        window/Dividers.cpp window/RecoveryBanner.cpp
         window/HostCommands.cpp window/InspectorLinks.cpp window/LabCommands.cpp window/MainWindow.cpp window/StatusLine.cpp
     PUBLIC kernelpad_engine kernelpad_views Qt6::Widgets QScintilla::QScintilla
     PRIVATE kernelpad_formats QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)

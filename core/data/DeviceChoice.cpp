@@ -46,4 +46,25 @@ const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::
          choice == "sim" ? "; for the simulator, install the package oclgrind" : "", join(names, ", "));
 }
 
+std::vector<DeviceInfo> peersOf(const DeviceInfo &device, const std::vector<PlatformInfo> &platforms)
+{
+    std::vector<DeviceInfo> peers;
+    for (const PlatformInfo &platform : platforms) {
+        const auto isThere = [&](const DeviceInfo &other) { return other.address.launcher == platform.launcher; };
+        const auto peer = std::ranges::find(platform.devices, device.kind(), &DeviceInfo::kind);
+        if (device.isRemote() && !platform.launcher.empty() && peer != platform.devices.end() && !isThere(device)
+            && std::ranges::none_of(peers, isThere))
+            peers.push_back(*peer);
+    }
+    return peers;
+}
+
+void numberDevices(std::vector<PlatformInfo> &platforms)
+{
+    for (std::size_t platform = 0; platform < platforms.size(); ++platform) {
+        for (std::size_t index = 0; DeviceInfo & device : platforms[platform].devices)
+            device.id = format("{}:{}", platform, index++);
+    }
+}
+
 } // namespace kernelpad

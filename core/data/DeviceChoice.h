@@ -8,4 +8,10 @@ namespace kernelpad {
 /// first CPU, else any device. Throws, saying what there is or what to install, if none matches.
 const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::string_view wanted);
 
+/// A device of the same kind on each other remote machine that has one.
+std::vector<DeviceInfo> peersOf(const DeviceInfo &device, const std::vector<PlatformInfo> &platforms);
+
+/// Gives each its id, by its place in the list.
+void numberDevices(std::vector<PlatformInfo> &platforms);
+
 } // namespace kernelpad

@@ -1,5 +1,7 @@
 #include "core/data/DeviceInfo.h"
 
+#include "core/base/Text.h"
+
 #include <algorithm>
 #include <array>
 
@@ -14,6 +16,11 @@ std::string_view nameOf(DeviceType type)
 bool DeviceInfo::has(std::string_view extension) const
 {
     return std::ranges::find(extensions, extension) != extensions.end();
+}
+
+std::string DeviceInfo::kind() const
+{
+    return format("{} ({}, driver {})", name, formatCount(computeUnits, "compute unit"), driverVersion);
 }
 
 } // namespace kernelpad

@@ -18,6 +18,8 @@ struct DeviceAddress
     std::uint32_t platform = 0; ///< Within that driver.
     std::uint32_t device = 0;
     bool isTraced = false; ///< It is the simulator, with the tracer in it.
+    /// The command that reaches its machine, such as "ssh gpu-box"; empty for this one. It is never sent or received.
+    std::string launcher;
 
     bool operator==(const DeviceAddress &) const = default;
 };
@@ -54,6 +56,9 @@ struct DeviceInfo
 
     bool has(std::string_view extension) const;
     bool isPocl3() const { return platform == "Portable Computing Language" && driverVersion.starts_with("3."); }
+    /// Equal for devices whose times can stand for each other.
+    std::string kind() const;
+    bool isRemote() const { return !address.launcher.empty(); }
     bool operator==(const DeviceInfo &) const = default;
 };
 
@@ -64,6 +69,7 @@ struct PlatformInfo
     std::string driver;
     std::string problem; ///< Why there are no devices, if there are none.
     std::vector<DeviceInfo> devices;
+    std::string launcher; ///< As in its devices' addresses.
 };
 
 } // namespace kernelpad

@@ -11,10 +11,17 @@ constexpr std::uint64_t largestCrew = 8;
 Crew::Crew(const StudyContext &context, std::uint64_t wanted)
     : m_context(context)
 {
-    const std::size_t count = Pieces(std::clamp<std::uint64_t>(wanted, 1, largestCrew), 1).threads();
+    const std::vector<DeviceInfo> &peers = context.request.peers;
+    const std::size_t count =
+        std::max<std::uint64_t>(Pieces(std::clamp<std::uint64_t>(wanted, 1, largestCrew), 1).threads(),
+                                std::min<std::uint64_t>(wanted, 1 + peers.size()));
     while (size() < count) {
+        const std::size_t machine = size() % (1 + peers.size());
         WorkerPool &pool = m_pools.emplace_back(context.stages.workerProgram(), false);
-        pool.takeSpareOf(context.workers);
+        if (machine > 0)
+            pool.standInWith(peers[machine - 1]);
+        else
+            pool.takeSpareOf(context.workers);
         pool.acquire(context.request.device, {}).warmUp();
     }
 }

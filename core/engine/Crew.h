@@ -10,7 +10,8 @@ namespace kernelpad {
 class Crew
 {
 public:
-    /// Starts at most `wanted` workers, and no more than there are cores. They load their compilers at once.
+    /// Starts at most `wanted` workers, and no more than there are cores, or else machines. They load their compilers
+    /// at once.
     Crew(const StudyContext &context, std::uint64_t wanted);
 
     std::size_t size() const { return m_pools.size() + 1; }

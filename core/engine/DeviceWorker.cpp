@@ -33,9 +33,15 @@ Built withKnownFormats(Built built)
 
 DeviceWorker::DeviceWorker(const HelperCommand &command, const DeviceInfo &device)
     : m_device(device)
-    , m_process(command)
+    , m_process(device.isRemote() ? command.through(device.address.launcher) : command)
 {
-    post(Task::Open, OpenDevice{device.address, command.memoryLimit == 0});
+    if (device.isRemote() && command.memoryLimit > 0)
+        post(Task::Open, Confine{command.variables, command.memoryLimit,
+                                 command.wrapper.empty() ? std::vector<DeviceInfo>() : std::vector{device}});
+    // A confined CPU device has fewer threads, and so fewer compute units, than it was listed with.
+    const bool isTrusted = command.memoryLimit == 0;
+    post(Task::Open, OpenDevice{device.address, isTrusted && !device.isRemote(),
+                                isTrusted && device.isRemote() ? device.kind() : ""});
 }
 
 void DeviceWorker::post(Task task, Message request)
@@ -252,11 +258,16 @@ Error DeviceWorker::explainTimeout(Task task, double seconds) const
                  "ends or a barrier that only some work-items reach, or raise the limit",
                  limit, m_floodsOutput ? ", while it flooded printf" : "")});
     }
-    return Error({Status::NoDevice, format("the driver of {} did not answer within {}", m_device.name, limit)});
+    return Error(
+        {Status::NoDevice, m_device.isRemote()
+                               ? format("no worker answered through '{}' within {}", m_device.address.launcher, limit)
+                               : format("the driver of {} did not answer within {}", m_device.name, limit)});
 }
 
 Error DeviceWorker::explainDeath(Task task, const Death &death)
 {
+    if (!death.lostLink.empty())
+        return Error({Status::NoDevice, death.lostLink});
     if (task == Task::Build) {
         return Error({Status::Crashed,
                       format("the driver's compiler crashed ({}). Try another device, or take out the last change "

@@ -21,9 +21,9 @@ Engine::~Engine()
     stop(); // Both lanes first, since one may be waiting for the other's inputs.
 }
 
-JobId Engine::listDevices()
+JobId Engine::listDevices(const std::string &launcher)
 {
-    return submit(*m_deviceLane, [this](const JobContext &job) { m_pipeline->listDevices(job); });
+    return submit(*m_deviceLane, [this, launcher](const JobContext &job) { m_pipeline->listDevices(job, launcher); });
 }
 
 JobId Engine::build(JobRequest request)

@@ -27,7 +27,8 @@ public:
     explicit Engine(Spare spare, QObject *parent = nullptr);
     ~Engine() override;
 
-    JobId listDevices();
+    /// Of this machine, or of the one that a launcher such as "ssh gpu-box" reaches.
+    JobId listDevices(const std::string &launcher = {});
     JobId build(JobRequest request);
     /// Works out the inputs and checks the launch, for a program that was built before.
     JobId plan(JobRequest request, BuildResultPtr build);

@@ -89,7 +89,7 @@ Exam prepareExam(Stages &stages, LabPtr lab, const DeviceInfo &device,
     Exam exam{std::move(lab), device, {}, stages.workerProgram()};
     std::vector<DeviceInfo> devices{device};
     if (std::ranges::any_of(exam.lab->cases, &LabCase::isCounted))
-        exam.simulator = devices.emplace_back(stages.tracedSimulator(silent));
+        exam.simulator = devices.emplace_back(stages.tracedSimulator(silent, device));
 
     // On one thread, groups run in one order, so even a race ends the same way each time.
     exam.worker.variables = {"OCLGRIND_NUM_THREADS=1", "POCL_MAX_PTHREAD_COUNT=1"};

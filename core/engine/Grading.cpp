@@ -60,8 +60,10 @@ public:
     void grade()
     {
         const fs::path out = m_request.out.empty() ? usualGradesFolder(m_request.submissions) : m_request.out;
-        if (isInside(m_request.submissions, out) && isInside(out, m_request.submissions))
-            fail(Status::BadInput, "the grades need a folder other than that of the submissions");
+        if (isInside(out, m_request.submissions)
+            && (isInside(m_request.submissions, out) || !isInside(m_request.submissions, out / "..")))
+            fail(Status::BadInput,
+                 "the grades need a folder of their own, which is not that of the submissions or inside one");
         const Roster roster = listSubmissions(m_request.submissions, {out, m_lab.folder});
         for (const std::string &note : roster.notes)
             warn(note);
@@ -74,7 +76,8 @@ public:
         { // A long run should not end with a file that cannot be written.
             const StagedFile trial(gradebookPathIn(out), "");
         }
-        requireSolutionToPass(exam);
+        for (std::size_t machine = 0; machine <= m_request.peers.size(); ++machine)
+            requireSolutionToPass(examOn(machine, exam));
         markAll(exam, roster.students.size(), false,
                 [&](std::size_t index) { return readSubmission(roster.students[index], m_lab); });
         for (const GradePtr &grade : m_gradebook.students) {
@@ -92,6 +95,12 @@ private:
     {
         m_job.report(WorkProgress{"preparing the cases"});
         return prepareExam(m_stages, m_request.lab, m_request.device, secrets, m_job);
+    }
+
+    Exam examOn(std::size_t machine, Exam exam) const
+    {
+        exam.device = machine == 0 ? exam.device : m_request.peers[machine - 1];
+        return exam;
     }
 
     /// Otherwise a fault of the lab, the driver or the sandbox would cost the whole class its marks.
@@ -122,7 +131,8 @@ private:
         };
         report();
         Pieces::singly(count, m_request.jobs).run(m_job.stop, {}, [&](std::uint64_t index, std::uint64_t, std::size_t) {
-            auto grade = std::make_shared<const Grade>(mark(exam, submissionAt(index), showsHidden, m_job));
+            auto grade = std::make_shared<const Grade>(
+                mark(examOn(index % (1 + m_request.peers.size()), exam), submissionAt(index), showsHidden, m_job));
             const std::scoped_lock lock(mutex);
             grades[index] = std::move(grade);
             report();

@@ -30,6 +30,7 @@ struct JobRequest
     std::uint64_t stepLimit = Script::noLimit; ///< A run ends its script after so many steps.
     ExportOptions exporting;
     NamedList<std::string> counts; ///< Expressions that the plan works out too.
+    std::vector<DeviceInfo> peers; ///< Of the same kind, on other machines. A sweep spreads over them.
 };
 
 struct LabRequest
@@ -42,9 +43,10 @@ struct LabRequest
     DeviceInfo device;
     Submission work; ///< To check.
     std::filesystem::path submissions;
-    std::filesystem::path out;   ///< For the handout or the grades. Those go beside the submissions if it is empty.
-    bool isSandboxed = true;     ///< Only grading ever is.
-    std::size_t jobs = SIZE_MAX; ///< The most submissions at a time. There is never more than one for each core.
+    std::filesystem::path out;     ///< For the handout or the grades. Those go beside the submissions if it is empty.
+    bool isSandboxed = true;       ///< Only grading ever is.
+    std::size_t jobs = SIZE_MAX;   ///< The most submissions at a time. There is never more than one for each core.
+    std::vector<DeviceInfo> peers; ///< Of the same kind, on other machines. A class spreads over them.
 };
 
 /// Live runs again and again, until it is stopped or superseded.

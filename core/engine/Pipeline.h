@@ -12,7 +12,7 @@ class Pipeline
 public:
     Pipeline(const std::filesystem::path &workerProgram, bool keepsSpare);
 
-    void listDevices(const JobContext &job) { m_stages.listDevices(job); }
+    void listDevices(const JobContext &job, const std::string &launcher = {}) { m_stages.listDevices(job, launcher); }
     void build(const JobRequest &request, const JobContext &job) { m_stages.build(request, m_workers, job); }
     PlanPtr plan(const JobRequest &request, const Signatures &program, const JobContext &job)
     {

@@ -113,8 +113,10 @@ private:
         WorkerPool *workers = &m_context.workers;
         if (!rival.device.empty()) {
             request.device = m_context.stages.otherDevice(rival.device, m_request.device, m_context.job);
-            workers =
-                &m_otherDevices.try_emplace(request.device.id, m_context.stages.workerProgram(), false).first->second;
+            workers = &m_otherDevices
+                           .try_emplace(request.device.address.launcher + request.device.id,
+                                        m_context.stages.workerProgram(), false)
+                           .first->second;
         }
         return std::make_unique<Contender>(m_context.stages, *workers, std::move(request), m_context.job);
     }

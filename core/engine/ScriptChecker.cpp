@@ -30,7 +30,7 @@ public:
         , m_job(context.job)
         , m_silent(m_job.silenced())
     {
-        within("not checked", [&] { context.stages.tracedSimulator(m_silent); });
+        within("not checked", [&] { context.stages.tracedSimulator(m_silent, context.request.device); });
         m_plan = context.stages.plan(
             context.request, context.stages.build(context.request, context.workers, m_job).result->program, m_silent);
     }

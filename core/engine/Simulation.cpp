@@ -26,7 +26,8 @@ Simulation::Simulation(const StudyContext &context, const PlanPtr &given)
     const CheckOptions &options = m_request.check;
     options.model.validate();
     const JobContext silent = m_job.silenced();
-    m_request.device = within("not checked", [&] { return context.stages.tracedSimulator(silent); });
+    m_request.device =
+        within("not checked", [&] { return context.stages.tracedSimulator(silent, context.request.device); });
     const Stages::Built built = build(context);
     m_worker = &built.worker;
     m_buildMessages = built.result->diagnostics;

@@ -66,30 +66,40 @@ JobLane &Stages::sideLane(std::size_t index)
     return m_sideLanes[index];
 }
 
-void Stages::listDevices(const JobContext &job)
+void Stages::listDevices(const JobContext &job, const std::string &launcher)
 {
     const std::scoped_lock lock(m_referencesMutex);
-    m_platforms = m_referenceWorkers.listPlatforms(job.stop);
-    job.report(m_platforms);
+    m_platforms.erase(launcher);
+    job.report(platformsAt(launcher, job));
+}
+
+const std::vector<PlatformInfo> &Stages::platformsAt(const std::string &launcher, const JobContext &job)
+{
+    if (!m_platforms.contains(launcher))
+        m_platforms.emplace(launcher, m_referenceWorkers.listPlatforms(job.stop, launcher));
+    return m_platforms.at(launcher);
 }
 
 DeviceInfo Stages::otherDevice(std::string_view name, const DeviceInfo &own, const JobContext &job)
 {
     const std::scoped_lock lock(m_referencesMutex);
-    if (m_platforms.empty())
-        listDevices(job.silenced());
-    const DeviceInfo &other = chooseDevice(m_platforms, name);
+    std::vector<PlatformInfo> platforms = platformsAt(own.address.launcher, job);
+    if (own.isRemote())
+        std::ranges::copy(platformsAt({}, job), std::back_inserter(platforms));
+    DeviceInfo other = chooseDevice(platforms, name);
     if (other.address == own.address)
         fail(Status::BadInput, "that is {}, on which the kernel runs anyway; choose another", own.name);
     return other;
 }
 
-DeviceInfo Stages::tracedSimulator(const JobContext &job)
+DeviceInfo Stages::tracedSimulator(const JobContext &job, const DeviceInfo &own)
 {
     const std::scoped_lock lock(m_referencesMutex);
-    if (m_platforms.empty())
-        listDevices(job.silenced());
-    for (const PlatformInfo &platform : m_platforms) {
+    const auto hasSimulator = [](const PlatformInfo &platform) {
+        return std::ranges::count(platform.devices, DeviceType::Simulator, &DeviceInfo::type) > 0;
+    };
+    const bool isHere = std::ranges::any_of(platformsAt({}, job), hasSimulator);
+    for (const PlatformInfo &platform : platformsAt(isHere ? "" : own.address.launcher, job)) {
         for (DeviceInfo device : platform.devices) {
             if (device.type != DeviceType::Simulator)
                 continue;
@@ -150,7 +160,8 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
     if (!result->succeeded)
         fail(Status::BuildFailed, "{}", summariseFailure(*result, built.error));
     return {worker, result, source,
-            format("{} {} {}", request.device.id, std::hash<std::string>()(source.text), source.options),
+            format("{}{} {} {}", request.device.address.launcher, request.device.id,
+                   std::hash<std::string>()(source.text), source.options),
             expansion.lines};
 }
 

@@ -27,14 +27,15 @@ public:
 
     const std::filesystem::path &workerProgram() const { return m_worker.program; }
 
-    void listDevices(const JobContext &job);
+    void listDevices(const JobContext &job, const std::string &launcher = {});
 
-    /// As `--device` chooses. Throws if that is `own`.
+    /// As `--device` chooses, on the machine of `own` first. Throws if that is `own`.
     DeviceInfo otherDevice(std::string_view name, const DeviceInfo &own, const JobContext &job);
 
     /// Oclgrind with the tracer in it, and with limits that no launch of another device is above. Throws if it is
     /// missing.
-    DeviceInfo tracedSimulator(const JobContext &job);
+    /// If this machine has none, it is looked for on that of `own`.
+    DeviceInfo tracedSimulator(const JobContext &job, const DeviceInfo &own = {});
     /// For that, beside the chosen device's. They belong to the thread of the jobs.
     WorkerPool &simulatorWorkers() { return m_simulatorWorkers; }
 
@@ -51,6 +52,7 @@ public:
     void tidy();
 
 private:
+    const std::vector<PlatformInfo> &platformsAt(const std::string &launcher, const JobContext &job);
     std::vector<BytesPtr> runReference(const Reference &reference, JobRequest request, const Built &built,
                                        const JobContext &job);
 
@@ -62,9 +64,9 @@ private:
     std::mutex m_typesMutex;
     TypeResolver m_types;
 
-    std::recursive_mutex m_referencesMutex; ///< For the next three.
-    WorkerPool m_referenceWorkers;          ///< For another device.
-    std::vector<PlatformInfo> m_platforms;
+    std::recursive_mutex m_referencesMutex;                       ///< For the next three.
+    WorkerPool m_referenceWorkers;                                ///< For another device.
+    std::map<std::string, std::vector<PlatformInfo>> m_platforms; ///< By launcher.
     std::map<std::string, std::vector<BytesPtr>>
         m_references; ///< The outputs for the latest plan, by all that they depend on.
 

@@ -63,7 +63,8 @@ std::vector<Macro> TypeResolver::macrosFor(const ProgramSource &source, const Ou
                                            double seconds, const JobContext &job)
 {
     const DeviceAddress &address = worker.device().address;
-    auto &known = m_macros[format("{} {} {} {}", address.driver, address.platform, address.device, source.options)];
+    auto &known = m_macros[format("{} {} {} {} {}", address.launcher, address.driver, address.platform, address.device,
+                                  source.options)];
     std::vector<std::string> names = outline.namesInConditions();
     names.emplace_back("__OPENCL_C_VERSION__");
 

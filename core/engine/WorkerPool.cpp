@@ -7,6 +7,8 @@ using namespace protocol;
 
 /// A GPU driver can take several seconds to wake its device.
 constexpr double listingSeconds = 15;
+/// A cluster may keep a job waiting.
+constexpr double launcherSeconds = 60;
 
 } // namespace
 
@@ -15,23 +17,41 @@ WorkerPool::WorkerPool(HelperCommand command, bool keepsSpare)
     , m_keepsSpare(keepsSpare)
 {}
 
-std::vector<PlatformInfo> WorkerPool::listPlatforms(const std::stop_token &stop) const
+std::vector<PlatformInfo> WorkerPool::listPlatforms(const std::stop_token &stop, const std::string &launcher) const
 {
-    WorkerProcess worker(m_command);
+    WorkerProcess worker(launcher.empty() ? m_command : m_command.through(launcher));
     worker.send(ListPlatforms{"", listingSeconds});
-    auto answer = worker.receive(deadlineIn(2 * listingSeconds), stop);
+    std::variant<Message, Death> answer;
+    const Outcome outcome = attempt(
+        [&] { answer = worker.receive(deadlineIn(launcher.empty() ? 2 * listingSeconds : launcherSeconds), stop); });
+    if (outcome.status == Status::Timeout && !launcher.empty())
+        fail(Status::NoDevice, "no worker answered through '{}' within {} s. {}", launcher, launcherSeconds,
+             printable(shortened(trimmed(worker.takeErrorOutput()), 300)));
+    if (!outcome.ok())
+        throw Error(outcome);
+    if (const auto *death = std::get_if<Death>(&answer); death && !death->lostLink.empty())
+        fail(Status::NoDevice, "{}", death->lostLink);
     if (const auto *death = std::get_if<Death>(&answer))
         fail(Status::NoDevice, "{} ended before it listed the devices ({})", m_command.program.string(), death->text());
     auto &message = std::get<Message>(answer);
-    if (auto *platforms = std::get_if<Platforms>(&message))
-        return std::move(platforms->platforms);
+    if (auto *listed = std::get_if<Platforms>(&message)) {
+        for (PlatformInfo &platform : listed->platforms) {
+            platform.launcher = launcher;
+            for (DeviceInfo &device : platform.devices) {
+                device.address.launcher = launcher;
+                device.maxItemSizes.resize(std::max<std::size_t>(3, device.maxItemSizes.size()), 1);
+            }
+        }
+        return std::move(listed->platforms);
+    }
     const auto *failed = std::get_if<Failed>(&message);
     fail(Status::NoDevice, "the devices cannot be listed: {}",
          failed ? failed->message : "the worker answered out of turn");
 }
 
-DeviceWorker &WorkerPool::acquire(const DeviceInfo &device, const ProgramSource &source)
+DeviceWorker &WorkerPool::acquire(const DeviceInfo &wanted, const ProgramSource &source)
 {
+    const DeviceInfo &device = m_standIn ? *m_standIn : wanted;
     if (m_device != device) {
         m_active.reset();
         m_spare.reset();
@@ -81,6 +101,10 @@ void WorkerPool::tidy()
     replaceIfUnsound();
     if (!m_keepsSpare || !m_device)
         return;
+    if (m_device->isRemote()) { // On a cluster, a spare would hold a second GPU.
+        release(0);
+        return;
+    }
     for (auto *worker : {&m_active, &m_spare}) {
         if (!*worker)
             *worker = std::make_unique<DeviceWorker>(m_command, *m_device);

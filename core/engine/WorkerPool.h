@@ -10,7 +10,10 @@ class WorkerPool
 public:
     WorkerPool(protocol::HelperCommand command, bool keepsSpare);
 
-    std::vector<PlatformInfo> listPlatforms(const std::stop_token &stop) const;
+    /// Of this machine, or of the one that a launcher reaches.
+    std::vector<PlatformInfo> listPlatforms(const std::stop_token &stop, const std::string &launcher = {}) const;
+    /// From now on, its workers open this device whichever is asked for.
+    void standInWith(const DeviceInfo &peer) { m_standIn = peer; }
     /// A sound worker for the device, ready to build `source`.
     DeviceWorker &acquire(const DeviceInfo &device, const ProgramSource &source);
     /// Frees a kept launch, if the worker still has it. Does not wait.
@@ -33,6 +36,7 @@ private:
     protocol::HelperCommand m_command;
     bool m_keepsSpare;
     std::optional<DeviceInfo> m_device;
+    std::optional<DeviceInfo> m_standIn;
     std::unique_ptr<DeviceWorker> m_active;
     std::unique_ptr<DeviceWorker> m_spare;
 };

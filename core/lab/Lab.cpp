@@ -63,7 +63,10 @@ std::vector<std::string> Lab::pictures() const
 
 fs::path courseFolder()
 {
-    return executablePath().parent_path().parent_path() / "share/kernelpad/labs";
+    // The programs lie in bin/ where they are built, and in libexec/kernelpad/ where they are installed.
+    const fs::path programs = executablePath().parent_path();
+    return (programs.filename() == "kernelpad" ? programs.parent_path() : programs).parent_path()
+           / "share/kernelpad/labs";
 }
 
 std::vector<fs::path> courseLabs()

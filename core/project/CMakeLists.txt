@@ -1,7 +1,7 @@
 kernelpad_library(project
-    SOURCES ArgumentTypes.cpp Carryover.cpp Defaults.cpp InputCache.cpp LaunchRules.cpp MemoryBudget.cpp Pins.cpp
+    SOURCES ArgumentTypes.cpp Carryover.cpp Defaults.cpp Draft.cpp InputCache.cpp LaunchRules.cpp MemoryBudget.cpp Pins.cpp
         Plan.cpp Planner.cpp
         Project.cpp ProjectFile.cpp Recipe.cpp References.cpp Resolver.cpp SetupReader.cpp SetupWriter.cpp
         Scripts.cpp ScriptWriter.cpp SimProject.cpp
     PUBLIC kernelpad_notation kernelpad_source
-    PRIVATE kernelpad_formats tomlplusplus::tomlplusplus)
+    PRIVATE kernelpad_formats nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

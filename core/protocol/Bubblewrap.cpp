@@ -104,6 +104,8 @@ HelperCommand sandboxed(HelperCommand command, const std::vector<DeviceInfo> &de
     std::vector<fs::path> shown = foldersIn("LD_LIBRARY_PATH");
     std::ranges::copy(splitWords(systemPaths), std::back_inserter(shown));
     for (const DeviceInfo &device : devices) {
+        if (device.isRemote())
+            continue;
         if (device.address.driver.starts_with('/'))
             shown.push_back(fs::path(device.address.driver).parent_path());
         if (device.type < DeviceType::Cpu)

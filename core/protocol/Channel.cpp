@@ -5,7 +5,8 @@
 
 #include <array>
 
-// A frame is a Header, a BlockHeader for each block, the encoded message, and the bytes of the inline blocks.
+// A frame is a Header, a BlockHeader for each block that is dropped and for each of the message's, the encoded message,
+// and the bytes of the inline blocks.
 namespace kernelpad::protocol {
 namespace {
 
@@ -24,12 +25,16 @@ struct Header
     std::uint64_t inlineSize;
 };
 
-enum class Transport : std::uint64_t { Absent, Inline, Shared };
+/// Kept is Inline for a block that later messages may recall by its number, until it is dropped.
+enum class Transport : std::uint64_t { Absent, Inline, Shared, Kept, Recalled, Dropped };
+
+constexpr std::size_t smallestKept = 1024;
 
 struct BlockHeader
 {
     Transport transport;
     std::uint64_t size;
+    std::uint64_t number = 0;
 };
 
 struct ControlBuffer
@@ -57,6 +62,12 @@ bool Channel::send(Message message)
     std::vector<BlockHeader> blocks;
     std::vector<int> descriptors;
     std::vector<std::span<const std::byte>> inlined;
+    std::erase_if(m_sent, [&](const auto &sent) {
+        const bool isGone = sent.first.expired();
+        if (isGone)
+            blocks.push_back({Transport::Dropped, 0, sent.second});
+        return isGone;
+    });
     for (const BytesPtr *place : blocksOf(message)) {
         const Bytes *bytes = place->get();
         if (!bytes) {
@@ -64,13 +75,17 @@ bool Channel::send(Message message)
         } else if (m_sharesMemory && descriptors.size() < maxDescriptors && bytes->descriptor()) {
             blocks.push_back({Transport::Shared, bytes->size()});
             descriptors.push_back(bytes->descriptor().get());
+        } else if (const auto sent = m_sent.find(*place); sent != m_sent.end()) {
+            blocks.push_back({Transport::Recalled, bytes->size(), sent->second});
         } else {
-            blocks.push_back({Transport::Inline, bytes->size()});
+            const bool isKept = m_remembers && bytes->size() >= smallestKept;
+            blocks.push_back({isKept ? Transport::Kept : Transport::Inline, bytes->size(),
+                              isKept ? m_sent[*place] = ++m_lastNumber : 0});
             inlined.push_back(bytes->span());
             header.inlineSize += bytes->size();
         }
-        ++header.blockCount;
     }
+    header.blockCount = static_cast<std::uint32_t>(blocks.size());
     bool sent = write(std::as_bytes(std::span(&header, 1)), descriptors) && write(std::as_bytes(std::span(blocks)))
                 && write(std::as_bytes(std::span(encoded)));
     for (const auto bytes : inlined)
@@ -137,7 +152,11 @@ std::optional<Message> Channel::next()
         return {};
     const std::span<const std::byte> received = std::as_bytes(std::span(m_received));
     const auto header = loadAs<Header>(received.data());
-    require(header.magic == magic);
+    if (header.magic != magic) {
+        const std::string start =
+            printable({reinterpret_cast<const char *>(received.data()), std::min<std::size_t>(received.size(), 60)});
+        fail(Status::Crashed, "the other end sent something that is not Kernelpad's protocol: '{}'", trimmed(start));
+    }
     if (header.version != version)
         fail(Status::NoDevice, "the other end speaks protocol {}, and this one {}: install one version", header.version,
              version);
@@ -149,20 +168,34 @@ std::optional<Message> Channel::next()
 
     Message message = decode(std::span(m_received).subspan(messageStart, header.messageSize));
     const std::vector<BytesPtr *> places = blocksOf(message);
-    require(places.size() == header.blockCount);
+    auto place = places.begin();
     auto inlined = received.subspan(inlineStart, header.inlineSize);
-    for (std::size_t index = 0; index < places.size(); ++index) {
+    for (std::size_t index = 0; index < header.blockCount; ++index) {
         const auto block = loadAs<BlockHeader>(received.data() + sizeof(Header) + index * sizeof(BlockHeader));
+        if (block.transport == Transport::Dropped) {
+            m_kept.erase(block.number);
+            continue;
+        }
+        require(place != places.end());
+        BytesPtr &bytes = **place++;
         if (block.transport == Transport::Shared) {
             require(!m_descriptors.empty());
-            *places[index] = std::make_shared<Bytes>(m_descriptors.front(), block.size);
+            bytes = std::make_shared<Bytes>(m_descriptors.front(), block.size);
             m_descriptors.pop_front();
-        } else if (block.transport == Transport::Inline) {
+        } else if (block.transport == Transport::Recalled) {
+            require(m_kept.contains(block.number));
+            bytes = m_kept[block.number];
+        } else if (block.transport != Transport::Absent) {
             require(block.size <= inlined.size());
-            *places[index] = std::make_shared<Bytes>(inlined.first(block.size));
+            bytes = std::make_shared<Bytes>(inlined.first(block.size));
             inlined = inlined.subspan(block.size);
         }
+        if (block.transport == Transport::Kept) {
+            require(m_limit == 0);
+            m_kept[block.number] = bytes;
+        }
     }
+    require(place == places.end());
     m_received.erase(m_received.begin(),
                      m_received.begin() + static_cast<std::ptrdiff_t>(inlineStart + header.inlineSize));
     return message;

@@ -3,6 +3,7 @@
 #include "core/protocol/Messages.h"
 
 #include <deque>
+#include <map>
 
 namespace kernelpad::protocol {
 
@@ -18,6 +19,9 @@ public:
     /// For a sender that is not trusted: a larger message is an error, and so is shared memory. 0 is no limit.
     void setLimit(std::uint64_t bytes) { m_limit = bytes; }
 
+    /// The other end then keeps each large block for as long as this one does, and is sent it once.
+    void setRemembersBlocks() { m_remembers = true; }
+
     /// False if the other end has gone.
     bool send(Message message);
     /// Reads once, waiting if there is nothing to read. False if the other end has gone.
@@ -32,6 +36,10 @@ private:
     Descriptor m_output;
     bool m_sharesMemory = false;
     std::uint64_t m_limit = 0;
+    bool m_remembers = false;
+    std::uint64_t m_lastNumber = 0;
+    std::map<std::weak_ptr<const Bytes>, std::uint64_t, std::owner_less<>> m_sent; ///< With their numbers.
+    std::map<std::uint64_t, BytesPtr> m_kept;
     std::vector<std::uint8_t> m_received;
     std::deque<Descriptor> m_descriptors;
 };

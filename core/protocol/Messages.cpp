@@ -111,7 +111,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRound, objects, tally, incidents, writes
 namespace kernelpad::protocol {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListPlatforms, driver, seconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDevice, address, shareMemory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDevice, address, shareMemory, kind)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Confine, variables, memoryLimit, sandboxedFor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, source, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, launch, keep, quiet, slot, instructionLimit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeat, nanoseconds, wantOutputs, slot)

@@ -26,6 +26,16 @@ struct OpenDevice
 {
     DeviceAddress address;
     bool shareMemory = false; ///< Both ends are on one machine.
+    std::string kind;         ///< If given, the device must be of it. A launcher may lead to another machine each time.
+};
+
+/// Comes first, if at all. The worker then passes all further messages to and from another that it has started with
+/// these settings. Answered with Done.
+struct Confine
+{
+    std::vector<std::string> variables;
+    std::uint64_t memoryLimit = 0;
+    std::vector<DeviceInfo> sandboxedFor; ///< Empty for no sandbox.
 };
 
 /// Loads the driver's compiler, so that the first real build is as quick as later ones. Answered with Done.
@@ -215,9 +225,10 @@ struct Failed
 };
 
 /// A message's position here is its number on the wire.
-using Message = std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat,
-                             Release, Ran, Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect,
-                             Inspected, BeginTrace, ContinueTrace, TraceRound, ParseScript, ScriptParsed, Traced>;
+using Message =
+    std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat, Release, Ran,
+                 Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect, Inspected, BeginTrace,
+                 ContinueTrace, TraceRound, ParseScript, ScriptParsed, Traced, Confine>;
 
 /// Changes with any change to a message or to the framing.
 constexpr std::uint32_t version = 6;

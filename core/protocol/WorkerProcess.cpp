@@ -23,6 +23,11 @@ using namespace std::chrono_literals;
 constexpr std::size_t keptErrorBytes = 4096;
 /// How soon a wait notices a stop request.
 constexpr int pollMilliseconds = 10;
+/// Set for a helper that no launcher stands in front of.
+constexpr auto directVariable = "KERNELPAD_STARTED_DIRECTLY";
+/// A wrapper tells of a signal as a shell does.
+constexpr int signalBase = 128;
+constexpr int commandNotFound = 127;
 
 std::string describeSignal(int number)
 {
@@ -43,7 +48,10 @@ std::string describeSignal(int number)
 std::vector<std::string> environmentOf(const HelperCommand &command)
 {
     // Of two with one name, the first counts.
-    std::vector<std::string> variables = command.variables;
+    const bool isRemote = !command.launcher.empty();
+    std::vector<std::string> variables = isRemote ? std::vector<std::string>() : command.variables;
+    // Slurm would otherwise hold a reply back until a line feed came.
+    variables.push_back(isRemote ? "SLURM_UNBUFFEREDIO=1" : format("{}=1", directVariable));
     for (char **variable = environ; *variable && command.inheritsVariables; ++variable)
         variables.emplace_back(*variable);
     if (!command.inheritsVariables || !std::getenv("GLIBC_TUNABLES"))
@@ -59,6 +67,18 @@ std::vector<char *> pointersTo(std::vector<std::string> &words)
     return pointers;
 }
 
+/// Goes on as a child, and ends with its signal as an exit code. ssh reports a signal as it does a lost connection.
+void leaveSupervisorBehind()
+{
+    const pid_t child = ::fork();
+    if (child <= 0)
+        return;
+    int status = 0;
+    while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    ::_exit(WIFSIGNALED(status) ? signalBase + WTERMSIG(status) : WEXITSTATUS(status));
+}
+
 int spawn(const HelperCommand &command, int stream, int errors)
 {
     posix_spawn_file_actions_t actions;
@@ -68,17 +88,17 @@ int spawn(const HelperCommand &command, int stream, int errors)
     ::posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
     ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1); // Whatever this process has inherited.
     // In a process group of its own, it is out of reach of the terminal's Ctrl-C, and a linker that the driver starts
-    // can be ended with it.
+    // can be ended with it. Without a terminal, ssh asks for a password through its own window, or fails at once.
     posix_spawnattr_t attributes;
     ::posix_spawnattr_init(&attributes);
-    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    ::posix_spawnattr_setflags(&attributes, command.launcher.empty() ? POSIX_SPAWN_SETPGROUP : POSIX_SPAWN_SETSID);
 
     std::vector<std::string> words = command.wrapper;
     words.push_back(command.program);
     std::vector<std::string> variables = environmentOf(command);
     pid_t id = 0;
-    errno = ::posix_spawn(&id, words[0].c_str(), &actions, &attributes, pointersTo(words).data(),
-                          pointersTo(variables).data());
+    errno = ::posix_spawnp(&id, words[0].c_str(), &actions, &attributes, pointersTo(words).data(),
+                           pointersTo(variables).data());
     const std::string cause = errno ? systemError() : "";
     ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);
@@ -102,33 +122,66 @@ std::string Death::text() const
 
 WorkerProcess::WorkerProcess(const HelperCommand &command)
     : m_isWrapped(!command.wrapper.empty())
+    , m_launcher(command.launcher)
 {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         fail(Status::NoDevice, "cannot start {}: {}", command.program.string(), systemError());
     const Descriptor theirs(ends[1]);
     m_channel = std::make_unique<Channel>(Descriptor(ends[0]), Descriptor(::fcntl(ends[0], F_DUPFD_CLOEXEC, 3)));
-    m_channel->setSharesMemory(command.memoryLimit == 0);
+    m_channel->setSharesMemory(command.memoryLimit == 0 && m_launcher.empty());
+    if (!m_launcher.empty())
+        m_channel->setRemembersBlocks();
     m_channel->setLimit(command.memoryLimit);
-    const timeval patience{.tv_sec = 10};
+    const timeval patience{.tv_sec = m_launcher.empty() ? 10 : 60};
     ::setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
 
     Pipe errors = Pipe::open();
     m_id = spawn(command, theirs.get(), errors.writeEnd.get());
     m_errors = std::move(errors.readEnd);
-    if (command.memoryLimit > 0)
+    if (command.memoryLimit > 0 && m_launcher.empty())
         m_watchdog.emplace(m_id, command.memoryLimit);
 }
 
 WorkerProcess::~WorkerProcess()
 {
+    if (m_id && !m_launcher.empty())
+        hangUp();
     if (m_id)
         collect();
 }
 
+void WorkerProcess::hangUp()
+{
+    ::shutdown(m_channel->input(), SHUT_RDWR);
+    for (const int signal : {0, SIGTERM}) {
+        ::kill(m_id, signal);
+        for (const Deadline end = deadlineIn(0.5); !hasEnded() && std::chrono::steady_clock::now() < end;)
+            std::this_thread::sleep_for(1ms);
+    }
+}
+
+std::optional<Message> WorkerProcess::nextMessage()
+{
+    try {
+        std::optional<Message> message = m_channel->next();
+        m_hasAnswered = m_hasAnswered || message;
+        return message;
+    } catch (const Error &error) {
+        if (m_launcher.empty() || m_hasAnswered)
+            throw;
+        fail(Status::NoDevice, "{}: {}{}", m_launcher, error.what(),
+             error.status() == Status::Crashed ? ". A login script there must print nothing" : "");
+    }
+}
+
 void WorkerProcess::send(Message message)
 {
-    if (!m_channel->send(std::move(message)) && m_id)
+    if (m_channel->send(std::move(message)))
+        return;
+    if (!m_launcher.empty()) // It is left to end by itself, and to tell why.
+        ::shutdown(m_channel->input(), SHUT_RDWR);
+    else if (m_id)
         ::kill(m_id, SIGKILL);
 }
 
@@ -136,7 +189,7 @@ std::variant<Message, Death> WorkerProcess::receive(Deadline deadline, const std
 {
     for (;;) {
         throwIfStopped(stop);
-        if (auto message = m_channel->next())
+        if (auto message = nextMessage())
             return std::move(*message);
         if (std::chrono::steady_clock::now() > deadline)
             fail(Status::Timeout, "the worker did not answer in time");
@@ -195,19 +248,32 @@ Death WorkerProcess::collect()
     }
     Death death;
     death.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    constexpr int firstSignalCode = 129; // A wrapper tells of a signal as a shell does.
-    if (m_isWrapped && WIFEXITED(status) && WEXITSTATUS(status) >= firstSignalCode)
-        death.signal = WEXITSTATUS(status) - firstSignalCode + 1;
+    const int code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+    const bool isOfWorker = m_isWrapped && code > signalBase && code < signalBase + NSIG;
+    if (isOfWorker)
+        death.signal = code - signalBase;
     death.how = death.signal ? describeSignal(death.signal) : format("exit code {}", WEXITSTATUS(status));
     death.how = killedFor.empty() ? death.how : killedFor;
     const std::string output = takeErrorOutput();
     if (const auto lines = splitLines(trimmed(output)); !lines.empty())
         death.lastWords = shortened(trimmed(lines.back()), 300);
+    if (!m_launcher.empty() && !isOfWorker) {
+        const std::string cause = death.lastWords.empty() ? death.how : printable(death.lastWords);
+        const bool lacksWorker = code == commandNotFound || contains(output, "kernelpad-worker: No such file");
+        death.lostLink =
+            m_hasAnswered ? format("the connection through '{}' was lost ({})", m_launcher, cause)
+            : lacksWorker
+                ? format("'{}' finds no kernelpad-worker; install it on that machine, in a folder of its PATH ({})",
+                         m_launcher, cause)
+                : format("'{}' started no worker ({})", m_launcher, cause);
+    }
     return death;
 }
 
 Channel becomeHelper()
 {
+    if (!std::getenv(directVariable))
+        leaveSupervisorBehind();
     ::prctl(PR_SET_PDEATHSIG, SIGKILL); // The monitor cannot end a worker that is paused.
     std::signal(SIGPIPE, SIG_IGN);
     // Crashes are routine here, and when memory runs out this process is the one to lose.

@@ -18,6 +18,8 @@ struct Death
     int signal = 0;        ///< 0 if it exited.
     std::string how;       ///< "a segmentation fault"
     std::string lastWords; ///< The end of its standard error.
+    /// If it is the launcher that has ended, not the worker behind it: the whole explanation.
+    std::string lostLink;
 
     /// "a segmentation fault; its last words: …"
     std::string text() const;
@@ -48,9 +50,14 @@ public:
 private:
     void readErrorOutput();
     Death collect();
+    std::optional<Message> nextMessage();
+    /// Lets a launcher give back what it holds, such as a job on a cluster.
+    void hangUp();
 
     int m_id = 0;
     bool m_isWrapped;
+    std::string m_launcher;
+    bool m_hasAnswered = false;
     std::optional<Watchdog> m_watchdog;
     std::unique_ptr<Channel> m_channel;
     Descriptor m_errors;

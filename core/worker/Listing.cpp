@@ -1,5 +1,6 @@
 #include "core/worker/Listing.h"
 
+#include "core/data/DeviceChoice.h"
 #include "core/device/Drivers.h"
 #include "core/protocol/WorkerProcess.h"
 
@@ -51,10 +52,7 @@ std::vector<PlatformInfo> listAllPlatforms(double seconds)
     for (auto &answer : answers)
         std::ranges::move(answer.get(), std::back_inserter(platforms));
     std::ranges::stable_sort(platforms, {}, rank);
-    for (std::size_t platform = 0; platform < platforms.size(); ++platform) {
-        for (std::size_t index = 0; DeviceInfo & device : platforms[platform].devices)
-            device.id = format("{}:{}", platform, index++);
-    }
+    numberDevices(platforms);
     return platforms;
 }
 

@@ -11,6 +11,7 @@
 #include "core/script/ScriptExecution.h"
 #include "core/worker/Listing.h"
 #include "core/worker/Monitor.h"
+#include "core/worker/Relay.h"
 #include "core/worker/WholeTrace.h"
 
 #include <unistd.h>
@@ -69,11 +70,18 @@ private:
         return {listPlatforms(request.driver)};
     }
 
+    Done serve(const Confine &request) { relayToConfined(request, m_channel); }
+
     Done serve(const OpenDevice &request)
     {
         m_channel.setSharesMemory(request.shareMemory);
         useOnlyDriver(request.address.driver);
         m_device = std::make_unique<Device>(request.address);
+        if (!request.kind.empty() && m_device->info().kind() != request.kind)
+            fail(Status::NoDevice,
+                 "the launcher has now led to {}, not to {}. Make it ask for one kind of device, or look for devices "
+                 "again",
+                 m_device->info().kind(), request.kind);
         if (m_device->info().type == DeviceType::Cpu)
             m_pins.adopt(m_device->info().computeUnits);
         return {};

@@ -248,7 +248,10 @@ TEST_F(Grades, GradesNobodyByALabThatItsOwnSolutionFails)
     submit("ann.cl", sampleAnswer);
     EXPECT_THAT(answer("grade lab missing", "bad-input", 2).at("message"), HasSubstr("cannot read the folder missing"));
     EXPECT_THAT(answer("grade class class", "bad-input", 2).at("message"), HasSubstr("class is no lab"));
-    answer("grade lab class --device pocl --out class/ann.cl/grades", "io-error", 2);
+    for (const char *out : {"class", "class/ann/grades"})
+        EXPECT_THAT(answer(format("grade lab class --out {}", out), "bad-input", 2).at("message"),
+                    HasSubstr("a folder of their own"));
+    answer("grade lab class --device pocl --out lab/starter.cl/grades", "io-error", 2);
     scratch.write("lab/solution.cl", sampleKernel("if (i < n) y[i] = x[i] + x[i];"));
     const json refusal = answer("grade lab class --device pocl", "bad-input", 2);
     EXPECT_THAT(refusal.at("message"), HasSubstr("nobody is graded, since the lab's own solution.cl fails 'Thrifty'"));

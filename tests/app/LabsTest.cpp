@@ -129,7 +129,7 @@ TEST_F(Labs, AreMadeFromAProjectAndTakeMoreCases)
 
     EXPECT_EQ(
         scratch.read("lab/starter.cl"),
-        "#include \"factor.h\"\n\nkernel void twice(global const int *x, global int *y, int n)\n{\n    // TODO\n}\n");
+        "#include \"factor.h\"\nkernel void twice(global const int *x, global int *y, int n)\n{\n    // TODO\n}\n");
     EXPECT_EQ(answer("lab validate lab --device pocl").at("message"), "the lab is sound: 2 cases for 3.5 points");
     scratch.write("mine.cl", sampleKernel("if (i < n) y[i] = x[i] + x[i];"));
     EXPECT_EQ(answer("lab check lab mine.cl --device pocl", "mismatch", 1).at("message"),

@@ -1,5 +1,6 @@
 #include "tests/support/SampleLab.h"
 #include "tests/support/WindowDriver.h"
+#include "ui/arguments/ArgumentModel.h"
 #include "ui/buffers/BufferPanel.h"
 #include "ui/common/MarkdownView.h"
 #include "ui/common/Strings.h"
@@ -27,6 +28,7 @@ struct LabWindow : WindowDriver
         pasteSource(qString(sampleKernel(body)));
         press(Qt::CTRL | Qt::SHIFT | Qt::Key_K);
         waitUntil([&] { return !course().runner().isBusy(); });
+        waitUntilIdle();
     }
 
     /// Separated by commas.
@@ -35,7 +37,7 @@ struct LabWindow : WindowDriver
         const QAbstractItemModel *model = find<QTableView>(table).model();
         QStringList texts;
         for (int row = 0; row < model->rowCount(); ++row)
-            texts += model->index(row, number).data().toString();
+            texts += model->index(row, number).data().toString().trimmed();
         return texts.join(u", ");
     }
 
@@ -122,7 +124,7 @@ private slots:
         QVERIFY(driver.find<BufferPanel>().selectedCell() == BufferPanel::NamedCell("y", 9));
         QCOMPARE(driver.find<InspectorPanel>().page(), InspectorPanel::Page::Items);
         const auto labels = driver.find<InspectorPanel>().findChildren<QLabel *>();
-        QVERIFY(std::ranges::any_of(labels, [](const QLabel *label) {
+        QTRY_VERIFY(std::ranges::any_of(labels, [](const QLabel *label) {
             return label->text().contains("y[9] was written by work-item 9 on line 4");
         }));
 
@@ -205,8 +207,9 @@ private slots:
         driver.click("Hidden from the students");
         driver.click("Add the Case");
         QCOMPARE(driver.banner("caseBanner"), "The case needs a name.");
-        driver.typeInDialog("Odd");
+        driver.find<QLineEdit>("caseName").setText("Odd");
         driver.click("Add the Case");
+        QVERIFY(driver.banner("fileBanner").startsWith("The case is added"));
 
         driver.click("Validate it");
         driver.awaitGrading();

@@ -23,6 +23,7 @@ FolderField::FolderField(const QString &name, const QString &title, const std::f
     row->setContentsMargins({});
     row->addWidget(m_line, 1);
     row->addWidget(browse);
+    setFocusPolicy(Qt::TabFocus); // Otherwise its label's shortcut passes it over.
     setFocusProxy(m_line);
     connect(browse, &QPushButton::clicked, this, [this, title] {
         const std::filesystem::path typed = this->folder();

@@ -62,11 +62,13 @@ void DevicePicker::showDevices()
     m_devices->clear();
     for (const PlatformInfo &platform : m_workbench.platforms()) {
         const int row = m_platforms->count();
-        m_platforms->addItem(platform.devices.empty() ? tr("%1 (no devices)").arg(qString(platform.name))
-                                                      : qString(platform.name));
+        const QString name =
+            qString(platform.launcher.empty() ? platform.name
+                                              : format("{}: {}", shortened(platform.launcher, 24), platform.name));
+        m_platforms->addItem(platform.devices.empty() ? tr("%1 (no devices)").arg(name) : name);
         QStandardItem *item = qobject_cast<QStandardItemModel *>(m_platforms->model())->item(row);
         item->setEnabled(!platform.devices.empty());
-        item->setToolTip(asToolTip(sentence(platform.problem)));
+        item->setToolTip(asToolTip(platform.problem.empty() ? qString(platform.launcher) : sentence(platform.problem)));
 
         const auto chosen = std::ranges::find(platform.devices, m_workbench.device());
         if (chosen == platform.devices.end())

@@ -95,7 +95,8 @@ void Workbench::connectProgress()
 
 std::string Workbench::deviceKey(const DeviceInfo &device)
 {
-    return format("{}|{}|{}", device.platform, device.name, device.address.device);
+    return format("{}|{}|{}{}{}", device.platform, device.name, device.address.device, device.isRemote() ? "|" : "",
+                  device.address.launcher);
 }
 
 void Workbench::listDevices(const std::string &wanted)
@@ -107,16 +108,40 @@ void Workbench::listDevices(const std::string &wanted)
     setActivity(Activity::Listing);
 }
 
+const DeviceInfo &Workbench::deviceIn(const std::vector<PlatformInfo> &platforms, const std::string &wanted)
+{
+    for (const PlatformInfo &platform : platforms) {
+        if (const auto found = std::ranges::find(platform.devices, wanted, deviceKey); found != platform.devices.end())
+            return *found;
+    }
+    return chooseDevice(platforms, wanted);
+}
+
+void Workbench::replacePlatforms(const std::string &launcher, const std::vector<PlatformInfo> &platforms)
+{
+    std::erase_if(m_platforms, [&](const PlatformInfo &platform) { return platform.launcher == launcher; });
+    m_platforms.insert(launcher.empty() ? m_platforms.begin() : m_platforms.end(), platforms.begin(), platforms.end());
+}
+
 void Workbench::onDevicesListed(const std::vector<PlatformInfo> &platforms)
 {
-    m_platforms = platforms;
-    m_device.reset();
-    attempt([&] { m_device = chooseDevice(platforms, {}); });
-    attempt([&] { m_device = chooseDevice(platforms, m_wantedDevice); });
-    for (const PlatformInfo &platform : platforms) {
-        if (const auto found = std::ranges::find(platform.devices, m_wantedDevice, deviceKey);
-            found != platform.devices.end())
-            m_device = *found;
+    replacePlatforms({}, platforms);
+    if (!m_device || !m_device->isRemote()) {
+        m_device.reset();
+        attempt([&] { m_device = chooseDevice(platforms, {}); });
+        attempt([&] { m_device = deviceIn(platforms, m_wantedDevice); });
+    }
+    emit devicesChanged();
+}
+
+void Workbench::setRemotePlatforms(const std::string &launcher, const std::vector<PlatformInfo> &platforms)
+{
+    replacePlatforms(launcher, platforms);
+    if (m_device && m_device->address.launcher == launcher
+        && !attempt([&] { setDevice(deviceIn(platforms, deviceKey(*m_device))); }).ok()) {
+        stopRunning();
+        m_device.reset();
+        listDevices();
     }
     emit devicesChanged();
 }
@@ -147,6 +172,7 @@ JobRequest Workbench::requestFor(const std::string &source) const
     JobRequest request{m_document.project(), m_device.value_or(DeviceInfo()), m_limits};
     request.project.source.text = source;
     request.feedback = m_feedback;
+    request.peers = peersOf(request.device, m_platforms);
     if (kernel() && !m_document.setup().hasScript())
         request.project.setup.kernel = kernel()->name;
     return request;

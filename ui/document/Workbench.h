@@ -26,6 +26,10 @@ public:
     const std::vector<PlatformInfo> &platforms() const { return m_platforms; }
     const std::optional<DeviceInfo> &device() const { return m_device; }
     void setDevice(const DeviceInfo &device);
+    /// Replaces those of that launcher. If the chosen device goes with them, the default takes its place.
+    void setRemotePlatforms(const std::string &launcher, const std::vector<PlatformInfo> &platforms);
+    /// `wanted` is as for listDevices(). Throws if nothing matches.
+    static const DeviceInfo &deviceIn(const std::vector<PlatformInfo> &platforms, const std::string &wanted);
     /// Names a device from one start to the next, which its index does not.
     static std::string deviceKey(const DeviceInfo &device);
 
@@ -128,6 +132,7 @@ private:
     void onReplaced();
     void onSetupChanged();
     void onDevicesListed(const std::vector<PlatformInfo> &platforms);
+    void replacePlatforms(const std::string &launcher, const std::vector<PlatformInfo> &platforms);
     void onStage(Stage stage);
     void onBuilt(const BuildResultPtr &result);
     void onSampled(const SampleBatch &batch);

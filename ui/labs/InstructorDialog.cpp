@@ -1,5 +1,6 @@
 #include "ui/labs/InstructorDialog.h"
 
+#include "core/data/DeviceChoice.h"
 #include "core/lab/Gradebook.h"
 #include "ui/common/Banner.h"
 #include "ui/common/FolderField.h"
@@ -123,6 +124,7 @@ void InstructorDialog::start(Task task, bool isSandboxed)
         m_request = {task,       readLab(lab()),          *m_workbench.device(),
                      {},         m_submissions->folder(), (task == Task::Handout ? m_handout : m_grades)->folder(),
                      isSandboxed};
+        m_request.peers = peersOf(m_request.device, m_workbench.platforms());
         m_runner.start(m_request);
     });
     m_banner->say(Severity::Error, sentence(outcome.message));

@@ -10,6 +10,8 @@
 #include "ui/common/Theme.h"
 #include "ui/common/Widgets.h"
 #include "ui/devices/DevicePicker.h"
+#include "ui/devices/Remotes.h"
+#include "ui/devices/RemotesDialog.h"
 #include "ui/document/Gallery.h"
 #include "ui/document/Workbench.h"
 #include "ui/editor/CodeEditor.h"
@@ -140,6 +142,7 @@ void Actions::makeViewMenu()
         action->setCheckable(true);
     }
     group->actions().value(QSettings().value(themeKey).toInt(), group->actions().first())->trigger();
+    add(m_viewMenu, tr("Reset the &Layout"), {}, [this] { emit usualLayoutWanted(); });
     m_viewMenu->addSeparator();
     addBufferViews();
     m_enlargeCharts = add(m_viewMenu, tr("Enlarge the &Charts"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E}, [] {});
@@ -224,7 +227,11 @@ void Actions::makeRunMenu()
     m_dropScript = add(menu, tr("Back to a Si&ngle Launch"), {}, [this] { m_targets.host.dropScript(); });
     menu->addSeparator();
     add(menu, tr("&Time Limits…"), {}, [this] { showTimeLimitsDialog(m_targets.workbench, &m_window); });
-    add(menu, tr("Look for &Devices Again"), {}, [workbench] { workbench->listDevices(); });
+    add(menu, tr("Look for &Devices Again"), {}, [this] {
+        m_targets.workbench.listDevices();
+        m_targets.remotes.listAgain();
+    });
+    add(menu, tr("Re&mote Devices…"), {}, [this] { showRemotesDialog(m_targets.remotes, &m_window); });
 }
 
 void Actions::makeMeasureMenu()

@@ -18,6 +18,7 @@ class HostCommands;
 class InspectorLinks;
 class LabCommands;
 class Notebook;
+class Remotes;
 class Workbench;
 
 /// Every command of the window: its menus, its toolbar, its shortcuts, and when each can be used.
@@ -38,6 +39,7 @@ public:
         ChartTabs &charts;
         InspectorLinks &inspector;
         LabCommands &labs;
+        Remotes &remotes;
     };
 
     Actions(QMainWindow &window, Targets targets);
@@ -48,6 +50,7 @@ public:
     void addPanel(const QString &title, const std::function<void()> &show);
 
 signals:
+    void usualLayoutWanted();
     void buffersWanted();
 
 private:

@@ -63,9 +63,15 @@ void CaseOpener::open(const CaseGrade &grade)
 void CaseOpener::afterRun(const Outcome &outcome)
 {
     const Workbench &workbench = m_course.workbench();
-    if (workbench.lastStudy() || workbench.activity() != Workbench::Activity::Idle
+    if (!workbench.result() || workbench.lastStudy() || workbench.activity() != Workbench::Activity::Idle
         || (!outcome.ok() && outcome.status != Status::Mismatch))
         return;
+    const RunResult &result = *workbench.result();
+    const auto wrong = std::ranges::find_if(result.plan->arguments, [&](const PlannedArgument &argument) {
+        return argument.hasContents() && result.buffers.at(argument.info.name).isWrong();
+    });
+    if (wrong != result.plan->arguments.end())
+        m_buffers.choose(wrong->info.name);
     m_buffers.showFault(false);
     if (m_verdict == Verdict::Mismatch && !outcome.ok())
         m_inspector.findWriter();

@@ -42,7 +42,10 @@ LabCommands::LabCommands(const Targets &targets, QWidget *window)
         m_course.lab() ? showLab() : m_panel->setCurrentWidget(m_coursePage);
     });
     connect(&m_course, &Course::hintShown, this, &LabCommands::refresh);
-    connect(&m_course, &Course::checked, this, &LabCommands::writeReport);
+    connect(&m_course, &Course::checked, this, [this] {
+        writeReport();
+        catchUp();
+    });
     // Queued, since opening a project first clears the banner.
     connect(
         &m_course, &Course::warned, this,
@@ -149,7 +152,7 @@ void LabCommands::openLab(const fs::path &folder)
         showLab();
     else if (!m_targets.files.openPath(work.projectPath()))
         return;
-    m_targets.editor.setFocus();
+    m_targets.editor.goTo({.line = 1}); // Not to the script, which is the lab's.
 }
 
 void LabCommands::check()
@@ -162,6 +165,18 @@ void LabCommands::check()
         showLab();
         m_course.check();
     }
+}
+
+/// Marks and wrong cells from an earlier version would contradict the verdicts beside them.
+void LabCommands::catchUp()
+{
+    Workbench &workbench = m_targets.workbench;
+    if (workbench.activity() != Workbench::Activity::Idle || m_course.isStale())
+        return;
+    if (workbench.isResultStale() && !m_course.grade()->firstFailure())
+        workbench.run();
+    else if (workbench.isBuildStale())
+        workbench.build();
 }
 
 fs::path LabCommands::askForFile(const QString &title, const std::string &name, const QString &kind,

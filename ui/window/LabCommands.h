@@ -55,6 +55,7 @@ private:
     void showLab();
     void askForLab();
     void check();
+    void catchUp();
     void exportReport();
     void writeReport();
     void submit();

@@ -22,11 +22,13 @@
 #include "ui/output/PrintfPanel.h"
 #include "ui/window/Actions.h"
 #include "ui/window/Dialogs.h"
+#include "ui/window/Dividers.h"
 #include "ui/window/FileCommands.h"
 #include "ui/window/FileDrops.h"
 #include "ui/window/HostCommands.h"
 #include "ui/window/InspectorLinks.h"
 #include "ui/window/LabCommands.h"
+#include "ui/window/RecoveryBanner.h"
 #include "ui/window/StatusLine.h"
 
 #include <QBoxLayout>
@@ -51,16 +53,6 @@ QTabWidget *makeTabs(const QString &name)
     return tabs;
 }
 
-QSplitter *split(Qt::Orientation orientation, QWidget *first, QWidget *second, int firstPercent)
-{
-    auto *splitter = new QSplitter(orientation);
-    splitter->addWidget(first);
-    splitter->addWidget(second);
-    splitter->setChildrenCollapsible(false);
-    splitter->setSizes({firstPercent * 100, (100 - firstPercent) * 100});
-    return splitter;
-}
-
 } // namespace
 
 MainWindow::MainWindow(QWidget *parent)
@@ -80,8 +72,9 @@ MainWindow::MainWindow(QWidget *parent)
     , m_files(new FileCommands(m_workbench, *m_fileBanner, this))
     , m_labs(
           new LabCommands({m_workbench, *m_files, *m_fileBanner, *m_editor, *m_buffers, *m_links, *m_chartTabs}, this))
-    , m_actions(new Actions(*this, {m_workbench, *m_files, *new HostCommands(m_workbench, *m_fileBanner, this),
-                                    *m_editor, *m_buffers, *m_buildLog, m_notebook, *m_chartTabs, *m_links, *m_labs}))
+    , m_actions(
+          new Actions(*this, {m_workbench, *m_files, *new HostCommands(m_workbench, *m_fileBanner, this), *m_editor,
+                              *m_buffers, *m_buildLog, m_notebook, *m_chartTabs, *m_links, *m_labs, m_remotes}))
 {
     setWindowIcon(iconOf(Glyph::Application));
     arrangePanels();
@@ -118,11 +111,19 @@ void MainWindow::arrangePanels()
 
     auto *central = new QWidget;
     QBoxLayout *column = makeColumn(central);
+    column->addWidget(new RecoveryBanner(m_autosave, *m_files, m_workbench));
     column->addWidget(m_fileBanner);
     column->addWidget(m_runBanner);
-    m_sourceAndBuffers = split(Qt::Vertical, m_editor, m_outputTabs, 52);
-    column->addWidget(split(Qt::Horizontal, m_sourceAndBuffers, split(Qt::Vertical, m_inputTabs, m_chartTabs, 42), 56),
-                      1);
+    auto *dividers = new Dividers(this);
+    m_sourceAndBuffers = dividers->split("left", Qt::Vertical, {m_editor, m_outputTabs}, 52);
+    QSplitter *right = dividers->split("right", Qt::Vertical, {m_inputTabs, m_chartTabs}, 42);
+    column->addWidget(dividers->split("middle", Qt::Horizontal, {m_sourceAndBuffers, right}, 56), 1);
+    m_hasMadeRoom = Dividers::wasMoved("left");
+    connect(m_actions, &Actions::usualLayoutWanted, dividers, [this, dividers] {
+        m_actions->enlargeAction()->setChecked(false);
+        m_actions->enlargeChartsAction()->setChecked(false);
+        dividers->reset();
+    });
     setCentralWidget(central);
 
     m_actions->addPanel(tr("Source"), [this] { m_editor->current().setFocus(); });
@@ -256,6 +257,10 @@ void MainWindow::connectPanels()
     });
     connect(&m_workbench, &Workbench::commandEnded, this, &MainWindow::showOutcome);
 
+    const auto warn = [this](const QString &message) { m_fileBanner->say(Severity::Warning, message); };
+    connect(&m_remotes, &Remotes::failed, this, warn);
+    connect(&m_autosave, &Autosave::failed, this, warn);
+
     Document *document = &m_workbench.document();
     connect(document, &Document::replaced, m_fileBanner, &QWidget::hide);
     connect(document, &Document::changed, this, [this, document] {
@@ -333,7 +338,11 @@ void MainWindow::showOutcome(const Outcome &outcome)
                                m_workbench.run();
                            }});
     if (outcome.status == Status::NoDevice)
-        choices.push_back({tr("Look again"), [this] { m_workbench.listDevices(); }});
+        choices.push_back({tr("Look again"), [this] {
+                               m_runBanner->hide();
+                               m_workbench.listDevices();
+                               m_remotes.listAgain();
+                           }});
     const bool needsNoWords = outcome.ok() || outcome.status == Status::Mismatch || outcome.status == Status::Findings
                               || outcome.status == Status::Cancelled;
     m_runBanner->say(Severity::Error,
@@ -341,10 +350,14 @@ void MainWindow::showOutcome(const Outcome &outcome)
                      choices);
 }
 
-void MainWindow::start(const std::filesystem::path &file, const std::string &device)
+void MainWindow::start(const std::filesystem::path &file, const std::string &device,
+                       const std::vector<std::string> &remotes)
 {
-    m_workbench.listDevices(device.empty() ? QSettings().value(deviceKey).toString().toStdString() : device);
-    if (!device.empty()) {
+    const std::string wanted =
+        device.empty() && remotes.empty() ? QSettings().value(deviceKey).toString().toStdString() : device;
+    m_workbench.listDevices(wanted);
+    m_remotes.start(remotes, wanted);
+    if (!device.empty() && remotes.empty()) {
         const auto sayIfMissing = [this, device] {
             const Outcome outcome = attempt([&] { chooseDevice(m_workbench.platforms(), device); });
             if (!outcome.ok() && m_workbench.device())

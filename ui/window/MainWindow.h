@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/devices/Remotes.h"
+#include "ui/document/Autosave.h"
 #include "ui/document/Inspector.h"
 
 #include <QMainWindow>
@@ -31,8 +33,9 @@ public:
     explicit MainWindow(QWidget *parent = nullptr);
     ~MainWindow() override;
 
-    /// Opens `file`, or runs the first example if there is none. `device` is as for `--device`.
-    void start(const std::filesystem::path &file = {}, const std::string &device = {});
+    /// Opens `file`, or runs the first example if there is none. The others are as for `--device` and `--remote`.
+    void start(const std::filesystem::path &file = {}, const std::string &device = {},
+               const std::vector<std::string> &remotes = {});
     Workbench &workbench() { return m_workbench; }
     Notebook &notebook() { return m_notebook; }
 
@@ -54,6 +57,8 @@ private:
     Workbench m_workbench;
     Notebook m_notebook{m_workbench};
     Inspector m_inspector{m_notebook};
+    Remotes m_remotes{m_workbench};
+    Autosave m_autosave{m_workbench.document()};
     Banner *m_fileBanner;
     Banner *m_runBanner;
     EditorPane *m_editor;

@@ -52,6 +52,21 @@ TEST(Messages, ThatNestWithoutEndAreMalformed)
     EXPECT_EQ(errorOf([&] { protocol::decode(encoded); }), "a message is malformed: it nests more than 200 deep");
 }
 
+TEST(Channels, KeepARememberedBlockUntilTheSenderLetsGo)
+{
+    Link link(false);
+    link.sender->setRemembersBlocks();
+    const auto carry = [&](const BytesPtr &bytes) {
+        return std::get<Inspected>(link.carry(Inspected{"", bytes})).library;
+    };
+    BytesPtr block = std::make_shared<Bytes>(5000);
+    const std::weak_ptr<const Bytes> far = carry(block);
+    EXPECT_EQ(carry(block), far.lock());
+    block = std::make_shared<Bytes>(6000);
+    EXPECT_EQ(carry(block)->size(), 6000U);
+    EXPECT_TRUE(far.expired());
+}
+
 TEST(Channels, WithALimitTakeNeitherMoreNorSharedMemory)
 {
     const auto carry = [](bool overSocket, std::size_t size) {

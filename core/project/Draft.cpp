@@ -1,0 +1,53 @@
+#include "core/project/Draft.h"
+
+#include "core/base/Files.h"
+#include "core/project/SetupText.h"
+
+#include <nlohmann/json.hpp>
+
+namespace kernelpad {
+namespace {
+
+constexpr int draftFormat = 1;
+constexpr std::uint64_t maxDraftBytes = std::uint64_t{1} << 30;
+
+} // namespace
+
+// CBOR, since a path may be any bytes, and a JSON string only UTF-8.
+std::string draftText(const Project &project)
+{
+    // The launch is kept as it was typed. A project file takes it apart, which fails if a bracket is still open.
+    Setup setup = project.setup;
+    const LaunchText launch = std::exchange(setup.launch, {});
+    std::string text;
+    nlohmann::json::to_cbor({{"format", draftFormat},
+                             {"path", project.path.string()},
+                             {"source_path", project.sourcePath.string()},
+                             {"source", project.source.text},
+                             {"script", setup.script},
+                             {"setup", writeSetup(setup, "source")},
+                             {"launch", {launch.global, launch.local, launch.offset}}},
+                            text);
+    return text;
+}
+
+Project readDraft(const std::filesystem::path &file)
+{
+    try {
+        const auto draft = nlohmann::json::from_cbor(readFile(file, maxDraftBytes));
+        if (draft.at("format") != draftFormat)
+            fail(Status::BadInput, "{} is from a newer Kernelpad", file.string());
+        Project project{draft.at("path").get<std::string>(),
+                        draft.at("source_path").get<std::string>(),
+                        {draft.at("source")},
+                        readSetup(draft.at("setup").get<std::string>(), file).setup};
+        const auto &launch = draft.at("launch");
+        project.setup.launch = {launch.at(0), launch.at(1), launch.at(2)};
+        project.setup.script = draft.at("script");
+        return project;
+    } catch (const nlohmann::json::exception &) {
+        fail(Status::BadInput, "{} is damaged", file.string());
+    }
+}
+
+} // namespace kernelpad

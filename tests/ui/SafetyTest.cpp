@@ -1,0 +1,182 @@
+#include "core/project/Draft.h"
+#include "tests/support/SshServer.h"
+#include "tests/support/WindowDriver.h"
+#include "ui/common/Strings.h"
+
+#include <csignal>
+
+using namespace kernelpad;
+using namespace kernelpad::test;
+
+namespace {
+
+constexpr auto victimVariable = "KERNELPAD_TEST_VICTIM";
+constexpr auto typedSource = "kernel void k(global int *out, int n) { out[get_global_id(0)] = n; } // Zoë\n";
+
+QFileInfoList drafts()
+{
+    return QDir(qPath(Autosave::folder())).entryInfoList({"*.draft"});
+}
+
+bool draftHas(const std::function<bool(const Project &)> &condition)
+{
+    return std::ranges::any_of(drafts(),
+                               [&](const QFileInfo &draft) { return condition(readDraft(toPath(draft.filePath()))); });
+}
+
+/// In another process: types into a project, or into an untitled one, and is killed.
+bool killWhileEditing(const std::filesystem::path &file)
+{
+    QProcess victim;
+    victim.setEnvironment(QProcess::systemEnvironment() << QString("%1=+%2").arg(victimVariable, qPath(file)));
+    victim.start(QCoreApplication::applicationFilePath(), QStringList());
+    return victim.waitForFinished(120000) && victim.exitStatus() == QProcess::CrashExit && victim.exitCode() == SIGKILL;
+}
+
+} // namespace
+
+/// What keeps work from being lost: drafts, and remotes that fail.
+class SafetyTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    /// The victim's part.
+    void initTestCase()
+    {
+        if (!qEnvironmentVariableIsSet(victimVariable))
+            return;
+        WindowDriver driver(toPath(qEnvironmentVariable(victimVariable).mid(1)));
+        driver.pasteSource(typedSource);
+        driver.press(Qt::CTRL | Qt::Key_B);
+        driver.waitUntilIdle();
+        driver.setArgument(1, "41");
+        driver.chooseFromMenu("Turn into a Script");
+        driver.waitUntil([] { return draftHas([](const Project &draft) { return draft.setup.hasScript(); }); });
+        std::raise(SIGKILL);
+    }
+
+    void init() { qputenv("XDG_DATA_HOME", m_data.emplace().path().c_str()); }
+
+    void untitledWorkComesBackAfterAKill()
+    {
+        QVERIFY(killWhileEditing({}));
+        {
+            WindowDriver undecided;
+            QVERIFY(undecided.banner("recoveryBanner").contains("did not close properly"));
+            WindowDriver second;
+            QCOMPARE(second.banner("recoveryBanner"), "");
+        }
+        WindowDriver driver;
+        driver.click("Restore them");
+        driver.waitUntilIdle();
+        QCOMPARE(driver.banner("recoveryBanner"), "");
+        QCOMPARE(driver.source().text(), typedSource);
+        QVERIFY(driver.window.isWindowModified() && !driver.window.workbench().result());
+        QVERIFY(driver.find<CodeEditor>("script").text().contains("kernels.k("));
+        QCOMPARE(drafts().size(), 1);
+        driver.run();
+        QCOMPARE(driver.cells(2), "41 41");
+    }
+
+    void aProjectsFilesStayAsTheyWereUntilTheDraftIsSaved()
+    {
+        const Scratch scratch;
+        scratch.write("k.cl", kernels::add);
+        const auto project = scratch.write("k.kpad", "source = 'k.cl'\nmine = 1 # kept\n");
+        QVERIFY(killWhileEditing(project));
+        QCOMPARE(scratch.read("k.cl"), kernels::add);
+        WindowDriver driver;
+        QVERIFY(driver.banner("recoveryBanner").contains(qPath(project)));
+        driver.click("Restore them");
+        driver.waitUntilIdle();
+        driver.press(QKeySequence::Save);
+        QCOMPARE(scratch.read("k.cl"), typedSource);
+        QVERIFY(contains(scratch.read("k.kpad"), "mine = 1 # kept") && contains(scratch.read("k.lua"), "kernels.k("));
+        driver.waitUntil([] { return drafts().isEmpty(); });
+    }
+
+    void aDraftIsDiscardedOnRequestAndARunningWindowsIsNotOffered()
+    {
+        QVERIFY(killWhileEditing({}));
+        {
+            WindowDriver driver;
+            driver.click("Discard them");
+            QVERIFY(drafts().isEmpty());
+            driver.typeInField("global", "round_up(n");
+            driver.waitUntil([] {
+                return draftHas([](const Project &draft) { return draft.setup.launch.global == "round_up(n"; });
+            });
+            QCOMPARE(WindowDriver().banner("recoveryBanner"), "");
+        }
+        QVERIFY(drafts().isEmpty());
+    }
+
+    void aDraftThatCannotBeWrittenIsMentioned()
+    {
+        m_data->write("kernelpad", "a file in the folder's way");
+        WindowDriver driver;
+        driver.pasteSource(typedSource);
+        driver.waitUntil([&] { return driver.banner("fileBanner").startsWith("Unsaved work is not being kept safe"); });
+    }
+
+    void aRemoteJoinsThePickerAndItsLossCostsNothing()
+    {
+        const SshServer server;
+        WindowDriver driver;
+        Workbench &workbench = driver.window.workbench();
+        const int localCount = driver.find<QComboBox>("platform").count();
+        driver.chooseFromMenu("Remote Devices");
+        driver.find<QLineEdit>("launcher").setText("no-such-launcher");
+        driver.click("Add");
+        driver.waitUntil([&] { return driver.label("remoteProblem").startsWith("Cannot start no-such-launcher"); });
+        driver.click("Remove");
+        driver.find<QLineEdit>("launcher").setText(qString(server.launcher()));
+        driver.click("Add");
+        driver.waitUntil([&] { return workbench.device()->isRemote(); });
+        driver.click("Close");
+        QCOMPARE(driver.find<QComboBox>("platform").count(), 2 * localCount);
+        QCOMPARE(QSettings().value("remotes").toStringList(), QStringList{qString(server.launcher())});
+
+        driver.pasteSource(kernels::endless);
+        driver.press(Qt::Key_F5);
+        driver.waitUntil([&] { return workbench.activity() == Workbench::Activity::Running; });
+        server.dropConnections();
+        driver.waitUntilIdle();
+        QVERIFY2(driver.banner("runBanner").contains("was lost"), qPrintable(driver.banner("runBanner")));
+        QCOMPARE(driver.source().text(), kernels::endless);
+        driver.pasteSource(kernels::add);
+        driver.run();
+        QVERIFY(workbench.outcome().ok() && workbench.device()->isRemote());
+
+        driver.chooseFromMenu("Remote Devices");
+        driver.click("Remove");
+        driver.waitUntilIdle();
+        QVERIFY(!workbench.device()->isRemote());
+        QCOMPARE(driver.find<QComboBox>("platform").count(), localCount);
+    }
+
+    void theLayoutIsRememberedAndCanBeReset()
+    {
+        WindowDriver driver;
+        auto &middle = driver.find<QSplitter>("middle");
+        const int usual = middle.sizes()[0];
+        QTest::mousePress(middle.handle(1), Qt::LeftButton, {}, {1, 100});
+        QTest::mouseMove(middle.handle(1), {41, 100});
+        QTest::mouseRelease(middle.handle(1), Qt::LeftButton);
+        QVERIFY(middle.sizes()[0] > usual + 30);
+        MainWindow next;
+        next.setWindowState({});
+        next.resize(driver.window.size());
+        next.show();
+        QTRY_VERIFY(std::abs(next.findChild<QSplitter *>("middle")->sizes()[0] - middle.sizes()[0]) <= 2);
+        driver.chooseFromMenu("Reset the Layout");
+        QVERIFY(std::abs(middle.sizes()[0] - usual) <= 2);
+    }
+
+private:
+    std::optional<Scratch> m_data;
+};
+
+QTEST_MAIN(SafetyTest)
+#include "SafetyTest.moc"

@@ -1,0 +1,122 @@
+#include "ui/document/Autosave.h"
+
+#include "core/base/Files.h"
+#include "core/project/Draft.h"
+#include "core/project/ProjectFile.h"
+#include "ui/common/Strings.h"
+#include "ui/document/Document.h"
+
+#include <QDir>
+#include <QStandardPaths>
+#include <QUuid>
+
+namespace fs = std::filesystem;
+
+namespace kernelpad {
+namespace {
+
+/// From the first change that is not in the draft, however fast the typing goes on.
+constexpr std::chrono::seconds draftDelay(1);
+
+QString lockPathOf(const fs::path &draft)
+{
+    return qPath(draft) + QStringLiteral(".lock");
+}
+
+} // namespace
+
+Autosave::Autosave(Document &document, QObject *parent)
+    : QObject(parent)
+    , m_document(document)
+    , m_file(folder() / (QUuid::createUuid().toString(QUuid::Id128).toStdString() + ".draft"))
+    , m_lock(lockPathOf(m_file))
+{
+    findOrphans();
+    m_timer.setSingleShot(true);
+    m_timer.setInterval(draftDelay);
+    connect(&m_timer, &QTimer::timeout, this, &Autosave::write);
+    connect(&document, &Document::changed, this, [this] {
+        if (!m_timer.isActive())
+            m_timer.start();
+    });
+}
+
+Autosave::~Autosave()
+{
+    m_lane.reset();
+    QFile::remove(qPath(m_file));
+}
+
+fs::path Autosave::folder()
+{
+    return toPath(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)) / "kernelpad/drafts";
+}
+
+void Autosave::findOrphans()
+{
+    for (const QFileInfo &info :
+         QDir(qPath(folder())).entryInfoList({QStringLiteral("*.draft")}, QDir::Files, QDir::Time)) {
+        Orphan orphan{toPath(info.filePath()), {}, info.lastModified()};
+        orphan.lock = std::make_unique<QLockFile>(lockPathOf(orphan.file));
+        orphan.lock->setStaleLockTime(0); // Only by its process having gone, never by its age.
+        if (orphan.lock->tryLock() && attempt([&] { orphan.project = readDraft(orphan.file); }).ok())
+            m_orphans.push_back(std::move(orphan));
+    }
+}
+
+void Autosave::write()
+{
+    const bool isModified = m_document.isModified();
+    if (!std::exchange(m_hasDraft, isModified) && !isModified)
+        return;
+    if (!m_lock.isLocked() && QDir().mkpath(qPath(folder())))
+        m_lock.tryLock();
+    if (!m_lane)
+        m_lane.emplace();
+    m_lane->submit(
+        [this, project = isModified ? std::optional(m_document.project()) : std::nullopt](const std::stop_token &stop) {
+            if (stop.stop_requested())
+                return;
+            const Outcome outcome = attempt([&] {
+                if (project)
+                    writeFile(m_file, draftText(*project));
+                else
+                    QFile::remove(qPath(m_file));
+            });
+            QMetaObject::invokeMethod(
+                this, [this, outcome] { tell(outcome); }, Qt::QueuedConnection);
+        });
+}
+
+void Autosave::tell(const Outcome &outcome)
+{
+    if (!std::exchange(m_isFailing, !outcome.ok()) && !outcome.ok())
+        emit failed(tr("Unsaved work is not being kept safe, so save it soon. %1").arg(sentence(outcome.message)));
+}
+
+void Autosave::restoreFirst()
+{
+    const Project draft = m_orphans.front().project;
+    Project saved{draft.path, draft.sourcePath};
+    if (draft.sourcePath.has_parent_path())
+        attempt([&] { saved = openProject(draft.path.empty() ? draft.sourcePath : draft.path).project; });
+    m_document.replace(saved);
+    m_document.replaceSource(draft.source.text);
+    m_document.edit(tr("the restored values"), [&](Setup &setup) { setup = draft.setup; });
+
+    // The old draft becomes this window's, so that the work is on disk at every moment.
+    m_lane.reset();
+    m_lock.tryLock();
+    m_hasDraft = true;
+    std::error_code error;
+    fs::rename(m_orphans.front().file, m_file, error);
+    m_orphans.erase(m_orphans.begin());
+}
+
+void Autosave::discardFirst()
+{
+    QFile::remove(qPath(m_orphans.front().file));
+    m_orphans.erase(m_orphans.begin());
+}
+
+} // namespace kernelpad

@@ -1,0 +1,48 @@
+#include "ui/window/RecoveryBanner.h"
+
+#include "ui/common/Strings.h"
+#include "ui/document/Autosave.h"
+#include "ui/document/Workbench.h"
+#include "ui/window/FileCommands.h"
+
+namespace kernelpad {
+
+RecoveryBanner::RecoveryBanner(Autosave &autosave, FileCommands &files, Workbench &workbench, QWidget *parent)
+    : Banner(QStringLiteral("recoveryBanner"), parent)
+    , m_autosave(autosave)
+    , m_files(files)
+    , m_workbench(workbench)
+{
+    QMetaObject::invokeMethod(this, &RecoveryBanner::offerNext, Qt::QueuedConnection); // Once it is in the window.
+}
+
+void RecoveryBanner::offerNext()
+{
+    if (m_autosave.orphans().empty()) {
+        hide();
+        return;
+    }
+    const Autosave::Orphan &orphan = m_autosave.orphans().front();
+    const Project &project = orphan.project;
+    const QString name = project.sourcePath.has_parent_path()
+                             ? qPath(project.path.empty() ? project.sourcePath : project.path)
+                         : project.setup.title.empty() ? tr("an untitled project")
+                                                       : tr("“%1”").arg(qString(project.setup.title));
+    const auto restore = [this] {
+        if (m_files.confirmDiscard()) {
+            m_autosave.restoreFirst();
+            m_workbench.restore(Project(m_workbench.document().project()));
+        }
+        offerNext();
+    };
+    const auto discard = [this] {
+        m_autosave.discardFirst();
+        offerNext();
+    };
+    say(Severity::Warning,
+        tr("Kernelpad did not close properly, and has kept your unsaved changes to %1, from %2.")
+            .arg(name, QLocale().toString(orphan.time, QLocale::ShortFormat)),
+        {{tr("Restore them"), restore}, {tr("Discard them"), discard}});
+}
+
+} // namespace kernelpad

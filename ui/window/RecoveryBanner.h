@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/common/Banner.h"
+
+namespace kernelpad {
+
+class Autosave;
+class FileCommands;
+class Workbench;
+
+/// Offers back the work of windows that did not close, one draft after another. One that is passed over is offered
+/// again at the next start.
+class RecoveryBanner : public Banner
+{
+    Q_OBJECT
+
+public:
+    RecoveryBanner(Autosave &autosave, FileCommands &files, Workbench &workbench, QWidget *parent = nullptr);
+
+private:
+    void offerNext();
+
+    Autosave &m_autosave;
+    FileCommands &m_files;
+    Workbench &m_workbench;
+};
+
+} // namespace kernelpad
