@@ -10,13 +10,13 @@ foreach(fault crashing hanging)
     set_target_properties(${fault}-driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endforeach()
 
-kernelpad_library(test_support SOURCES support/Support.cpp PUBLIC kernelpad_formats)
+kernelpad_library(test_support SOURCES support/SshServer.cpp support/Support.cpp PUBLIC kernelpad_formats Qt6::Core)
 
 # kernelpad_test(NAME COMMAND...) keeps a test away from the user's own settings, caches and choice of drivers.
 function(kernelpad_test name)
     add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E env --unset=OCL_ICD_VENDORS --unset=OCL_ICD_FILENAMES
         --unset=RUSTICL_ENABLE GTEST_BRIEF=1 QTEST_DISABLE_STACK_DUMP=1 QT_QPA_PLATFORM=offscreen "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
-        "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data"
+        "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data/${name}"
         "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config/${name}" ${ARGN})
 endfunction()
 
@@ -28,6 +28,7 @@ add_executable(core-tests
     app/ExportTest.cpp
     app/GradeTest.cpp
     app/LabsTest.cpp
+    app/RemoteTest.cpp
     app/ScriptTest.cpp
     app/TuneTest.cpp
     app/VerdictsTest.cpp
@@ -55,7 +56,7 @@ target_link_libraries(core-tests PRIVATE
     GTest::gmock nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <filesystem> <random> <stop_token> <fmt/core.h>)
 add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
-kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:Scripts.*:*Exporting*:Grades.*:Labs.*)
+kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:Scripts.*:*Exporting*:Grades.*:Labs.*:Remote.*)
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
 kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*)
 kernelpad_test(measuring $<TARGET_FILE:core-tests> --gtest_filter=Bench.*:Tune.*)
@@ -63,16 +64,22 @@ kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*)
 kernelpad_test(scripts $<TARGET_FILE:core-tests> --gtest_filter=Scripts.*)
 kernelpad_test(grading $<TARGET_FILE:core-tests> --gtest_filter=Grades.*)
 kernelpad_test(labs $<TARGET_FILE:core-tests> --gtest_filter=Labs.*)
+kernelpad_test(remote $<TARGET_FILE:core-tests> --gtest_filter=Remote.*)
+kernelpad_test(slurm "${CMAKE_CURRENT_SOURCE_DIR}/remote/slurm.sh" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77)
 kernelpad_test(export $<TARGET_FILE:core-tests> --gtest_filter=*Exporting*)
 set_tests_properties(export PROPERTIES TIMEOUT 900) # It compiles a program for each project of the gallery.
 kernelpad_test(every-runtime $<TARGET_FILE:core-tests> --gtest_filter=*CommandLineOn.*)
 
 add_subdirectory(compute)
+if(NOT KERNELPAD_SANITIZE)
+    kernelpad_test(packages "${CMAKE_CURRENT_SOURCE_DIR}/package/packages.sh" "${PROJECT_BINARY_DIR}")
+endif()
 
 kernelpad_library(window_driver SOURCES support/WindowDriver.cpp PUBLIC kernelpad_ui kernelpad_test_support Qt6::Test)
 target_precompile_headers(kernelpad_window_driver PRIVATE <QtWidgets> <QtTest> <filesystem> <stop_token> <fmt/core.h>)
 add_dependencies(kernelpad_window_driver kernelpad-worker)
-foreach(area Buffers Data Editor Files Inspector Labs Measuring Pipelines Running Views)
+foreach(area Buffers Data Editor Files Inspector Labs Measuring Pipelines Running Safety Views)
     string(TOLOWER "window-${area}" name)
     add_executable(${name}-test ui/${area}Test.cpp)
     set_target_properties(${name}-test PROPERTIES AUTOMOC ON)
