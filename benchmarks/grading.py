@@ -42,9 +42,8 @@ def grade_by_hand(folder: Path, device: str) -> float:
         printed = subprocess.run(["timeout", "60", *script], env=variables, capture_output=True, text=True).stdout
         assert number % 5 == 0 or printed.split() == ["1"] * len(sizes), printed
         for size in checked:
-            buffer = f"<size={4 * size} float fill=1>"
-            launch = f"{source} vector_add {size} 1 1 1 1 1 {buffer} {buffer} {buffer} <size=4 int> {size}"
-            (folder / "case.sim").write_text(launch)
+            buffers = f"<size={4 * size} float fill=1>\n" * 3
+            (folder / "case.sim").write_text(f"{source}\nvector_add\n{size} 1 1\n1 1 1\n{buffers}<size=4 int> {size}\n")
             simulator = ["oclgrind-kernel", "--data-races", "--uninitialized", "--inst-counts", folder / "case.sim"]
             subprocess.run(["timeout", "60", *simulator], capture_output=True, check=number % 5 != 0)
     return time.monotonic() - start

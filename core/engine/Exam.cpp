@@ -24,7 +24,7 @@ public:
             fail(Status::BadInput, "an expectation needs {}, which is missing", solutionName);
 
         // The simulator builds several times faster than most drivers.
-        const bool isSimulated = labCase.isCounted() && !runsSolution;
+        const bool isSimulated = m_exam.simulator.address.isTraced && !runsSolution;
         JobRequest request = m_exam.requestFor(m_lab.solution.value_or(m_lab.starter), labCase, isSimulated);
         const Stages::Built built =
             m_stages.build(request, isSimulated ? m_stages.simulatorWorkers() : m_workers, m_job);
@@ -93,6 +93,8 @@ Exam prepareExam(Stages &stages, LabPtr lab, const DeviceInfo &device,
 
     // On one thread, groups run in one order, so even a race ends the same way each time.
     exam.worker.variables = {"OCLGRIND_NUM_THREADS=1", "POCL_MAX_PTHREAD_COUNT=1"};
+    // PoCL would compile anew for each case's local size, which takes far longer than the case runs.
+    exam.worker.variables.emplace_back("POCL_WORK_GROUP_SPECIALIZATION=0");
     exam.worker.memoryLimit = exam.lab->limits.mebibytes << 20;
     if (secrets) {
         const Outcome outcome =

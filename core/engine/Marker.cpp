@@ -129,6 +129,8 @@ private:
 
     void simulate()
     {
+        // A sandbox may take a while to start, mostly waiting, so the device's starts beside the simulator's.
+        attempt([this] { m_workers.acquire(m_exam.device, {}); });
         const Stages::Built built = build(true);
         CountedRun run = runCounted(built, planFor(built), m_exam.lab->limits, m_job);
         if (run.result)
