@@ -13,7 +13,8 @@ import pyopencl as cl
 
 
 def main(device_name: str, source: str, *sizes: str) -> None:
-    context = cl.Context([next(d for p in cl.get_platforms() for d in p.get_devices() if d.name.strip() == device_name)])
+    devices = (device for platform in cl.get_platforms() for device in platform.get_devices())
+    context = cl.Context([next(device for device in devices if device.name.strip() == device_name)])
     queue = cl.CommandQueue(context)
     kernel = cl.Program(context, Path(source).read_text()).build().vector_add
     flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR

@@ -38,13 +38,13 @@ def grade_by_hand(folder: Path, device: str) -> float:
     variables = dict(os.environ, XDG_CACHE_HOME=str(folder / "cache"))
     start = time.monotonic()
     for number, source in enumerate(sorted((folder / "class").iterdir())):
-        script = [sys.executable, HERE / "grade_one.py", device, source, *map(str, sizes)]
+        script = [sys.executable, str(HERE / "grade_one.py"), device, str(source), *map(str, sizes)]
         printed = subprocess.run(["timeout", "60", *script], env=variables, capture_output=True, text=True).stdout
         assert number % 5 == 0 or printed.split() == ["1"] * len(sizes), printed
         for size in checked:
             buffers = f"<size={4 * size} float fill=1>\n" * 3
             (folder / "case.sim").write_text(f"{source}\nvector_add\n{size} 1 1\n1 1 1\n{buffers}<size=4 int> {size}\n")
-            simulator = ["oclgrind-kernel", "--data-races", "--uninitialized", "--inst-counts", folder / "case.sim"]
+            simulator = ["oclgrind-kernel", "--data-races", "--uninitialized", "--inst-counts", f"{folder}/case.sim"]
             subprocess.run(["timeout", "60", *simulator], capture_output=True, check=number % 5 != 0)
     return time.monotonic() - start
 

@@ -12,8 +12,9 @@ from pathlib import Path
 WORKER = """.SH NAME
 kernelpad-worker \\- the part of Kernelpad that drives an OpenCL device
 .SH DESCRIPTION
-It is started by \\fBkernelpad\\fR, and talks to it over its standard input and output. It opens no port, and ends when its
-input does. With it in the PATH of a server, \\fBkernelpad \\-\\-remote 'ssh server'\\fR uses that server's devices.
+It is started by \\fBkernelpad\\fR, and talks to it over its standard input and output. It opens no port, and
+ends when its input does.
+With it in the PATH of a server, \\fBkernelpad \\-\\-remote 'ssh server'\\fR uses that server's devices.
 .SH SEE ALSO
 .BR kernelpad (1)
 """
@@ -27,8 +28,12 @@ def section(program: str, words: list[str], told: set[str]) -> str:
     """With those of its subcommands. A flag in `told` is only named."""
     text = subprocess.run([program, *words, "--help"], capture_output=True, text=True, check=True).stdout
     lines = re.sub(r"\n {20,}", "  ", text).splitlines()  # A long flag has its help on the next line.
-    page = [f'.SH "{" ".join(["kernelpad", *words]).upper() if words else "DESCRIPTION"}"', escaped(lines[0]) + ".", ".PP"]
-    subcommands, repeated, footer, heading = [], [], [], ""
+    title = " ".join(["kernelpad", *words]).upper() if words else "DESCRIPTION"
+    page = [f'.SH "{title}"', escaped(lines[0].rstrip(".")) + ".", ".PP"]
+    subcommands: list[str] = []
+    repeated: list[str] = []
+    footer: list[str] = []
+    heading = ""
     for line in lines[1:]:
         if line in ("Positionals:", "Options:", "Subcommands:") or (heading and not line):
             heading = line
