@@ -8,6 +8,6 @@ int main(int argc, char **)
 {
     if (argc == 1 && !::isatty(STDIN_FILENO))
         return kernelpad::serveAnalyses();
-    std::fputs("kernelpad-analyzer is started by kernelpad, to find out what a source's named types are.\n", stderr);
+    std::fputs("kernelpad-analyzer is started by kernelpad, to find a source's types, symbols and mistakes.\n", stderr);
     return 2;
 }

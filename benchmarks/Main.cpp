@@ -1,5 +1,5 @@
 // Times the real window beside its baselines, in the same run.
-// Usage: window-benchmark [DEVICE [runs|scale]]
+// Usage: window-benchmark [DEVICE [runs|editor|scale]]
 
 #include "benchmarks/Measuring.h"
 
@@ -16,13 +16,15 @@ int main(int argc, char **argv)
     const std::string device = argc > 1 ? argv[1] : "pocl";
     const std::string part = argc > 2 ? argv[2] : "";
     const Outcome outcome = attempt([&] {
-        if (!part.empty() && !isOneOf(part, "runs scale"))
-            fail(Status::BadInput, "the parts are runs and scale, not '{}'", part);
-        if (part != "scale") {
+        if (!part.empty() && !isOneOf(part, "runs editor scale"))
+            fail(Status::BadInput, "the parts are runs, editor and scale, not '{}'", part);
+        if (part.empty() || part == "runs") {
             measureRuns(device);
             measureLiveChart();
         }
-        if (part != "runs")
+        if (part.empty() || part == "editor")
+            measureEditor(device);
+        if (part.empty() || part == "scale")
             measureScale(device);
     });
     if (!outcome.ok())

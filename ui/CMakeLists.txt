@@ -14,6 +14,9 @@ kernelpad_library(ui QT
         devices/DevicePage.cpp devices/DevicePicker.cpp
         document/Course.cpp document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/LabRunner.cpp
         document/Notebook.cpp document/SaveQueue.cpp document/Workbench.cpp
+        document/AheadBuild.cpp document/DocumentFiles.cpp document/PauseBuilder.cpp
+        editor/CodeText.cpp editor/CodeTips.cpp editor/Completer.cpp editor/HeaderTabs.cpp editor/Navigator.cpp
+        editor/OutsideChanges.cpp editor/Reviewer.cpp editor/Vocabulary.cpp window/CodeCommands.cpp
         editor/CodeEditor.cpp editor/CostMargin.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/Lexer.cpp
         editor/LuaLexer.cpp editor/OpenClLexer.cpp
         inspector/CostPage.cpp inspector/FindingsPage.cpp inspector/IndexGrid.cpp inspector/InspectorPage.cpp

@@ -1,19 +1,33 @@
 #include "core/analyzer/AnalyzerServer.h"
 
+#include "core/analyzer/Hints.h"
 #include "core/analyzer/Layouts.h"
+#include "core/analyzer/Symbols.h"
 #include "core/protocol/WorkerProcess.h"
 
 namespace kernelpad {
 namespace {
 
+CodeAnswer answerAboutCode(const protocol::AskAboutCode &request)
+{
+    if (request.question.kind == CodeQuestion::Kind::Complete)
+        return {.symbols = completionsFor(request)};
+    const ParsedSource source(request);
+    if (request.question.kind == CodeQuestion::Kind::Describe)
+        return {.symbols = describeAt(source, request.question.place)};
+    return {source.diagnostics(), hintsFor(source, request), outlineOf(source)};
+}
+
 protocol::Message answer(const protocol::Message &request)
 {
     protocol::Message reply;
     const Outcome outcome = attempt([&] {
-        const auto *analyze = std::get_if<protocol::Analyze>(&request);
-        if (!analyze)
+        if (const auto *analyze = std::get_if<protocol::Analyze>(&request))
+            reply = layoutsOfArguments(TranslationUnit(*analyze), analyze->kernels);
+        else if (const auto *question = std::get_if<protocol::AskAboutCode>(&request))
+            reply = answerAboutCode(*question);
+        else
             fail(Status::Crashed, "the analyzer was sent a message that is not for it");
-        reply = layoutsOfArguments(TranslationUnit(*analyze), analyze->kernels);
     });
     return outcome.ok() ? reply : protocol::Failed{outcome.status, outcome.message};
 }

@@ -1,29 +1,11 @@
 #include "core/analyzer/TranslationUnit.h"
 
 #include <algorithm>
-#include <array>
 
 namespace kernelpad {
 namespace {
 
 constexpr auto fileName = "source.cl";
-
-/// Clang's own macros are those of a device that can do everything, so they give way to this device's.
-std::string preambleFor(const protocol::Analyze &request)
-{
-    std::string text = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
-    // Of the options, only the defines matter here. What the others define is among the device's macros.
-    for (const std::string_view option : split(request.options, ' ')) {
-        if (const std::size_t equals = option.find('='); option.starts_with("-D") && equals != std::string_view::npos)
-            text += format("#define {} {}\n", option.substr(2, equals - 2), option.substr(equals + 1));
-    }
-    for (const protocol::Macro &macro : request.macros) {
-        text += format("#undef {}\n", macro.name);
-        if (macro.isDefined)
-            text += format("#define {} {}\n", macro.name, macro.value);
-    }
-    return text;
-}
 
 std::string standardFor(const protocol::Analyze &request)
 {
@@ -50,25 +32,51 @@ std::string textOf(CXString string)
     return text;
 }
 
+std::string macroLinesFor(const protocol::Analyze &request)
+{
+    std::string text;
+    // Of the options, only the defines matter here. What the others define is among the device's macros.
+    for (const std::string_view option : split(request.options, ' ')) {
+        if (const std::size_t equals = option.find('='); option.starts_with("-D") && equals != std::string_view::npos)
+            text += format("#define {} {}\n", option.substr(2, equals - 2), option.substr(equals + 1));
+    }
+    for (const protocol::Macro &macro : request.macros) {
+        text += format("#undef {}\n", macro.name);
+        if (macro.isDefined)
+            text += format("#define {} {}\n", macro.name, macro.value);
+    }
+    return text;
+}
+
+std::vector<std::string> languageFlagsFor(const protocol::Analyze &request)
+{
+    // libclang 15 finds opencl-c-base.h only when it is told the folder.
+    return {"-xcl", standardFor(request), request.addressBits == 32 ? "--target=spir" : "--target=spir64", "-isystem",
+            CLANG_HEADER_FOLDER};
+}
+
+CXTranslationUnit parseText(CXIndex index, const char *name, const std::string &text,
+                            const std::vector<std::string> &flags, unsigned options)
+{
+    std::vector<const char *> words(flags.size());
+    std::ranges::transform(flags, words.begin(), [](const std::string &flag) { return flag.c_str(); });
+    CXUnsavedFile file{name, text.data(), text.size()};
+    CXTranslationUnit unit =
+        clang_parseTranslationUnit(index, name, words.data(), static_cast<int>(words.size()), &file, 1, options);
+    if (!unit)
+        fail(Status::Crashed, "libclang cannot parse the source");
+    return unit;
+}
+
 TranslationUnit::TranslationUnit(const protocol::Analyze &request)
     : m_index(clang_createIndex(0, 0), clang_disposeIndex)
     , m_unit(nullptr, clang_disposeTranslationUnit)
 {
-    const std::string text = preambleFor(request) + request.source;
-    const std::string standard = standardFor(request);
-    // libclang 15 finds opencl-c-base.h only when it is told the folder.
-    const std::array flags{"-xcl",
-                           standard.c_str(),
-                           request.addressBits == 32 ? "--target=spir" : "--target=spir64",
-                           "-w",
-                           "-ferror-limit=0",
-                           "-isystem",
-                           CLANG_HEADER_FOLDER};
-    CXUnsavedFile file{fileName, text.data(), text.size()};
-    m_unit.reset(clang_parseTranslationUnit(m_index.get(), fileName, flags.data(), flags.size(), &file, 1,
-                                            CXTranslationUnit_SkipFunctionBodies));
-    if (!m_unit)
-        fail(Status::Crashed, "libclang cannot parse the source");
+    const std::string text =
+        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + macroLinesFor(request) + request.source;
+    std::vector<std::string> flags = languageFlagsFor(request);
+    flags.insert(flags.end(), {"-w", "-ferror-limit=0"});
+    m_unit.reset(parseText(m_index.get(), fileName, text, flags, CXTranslationUnit_SkipFunctionBodies));
 
     clang_visitChildren(
         clang_getTranslationUnitCursor(m_unit.get()),

@@ -10,6 +10,13 @@ namespace kernelpad {
 
 /// Takes the string over.
 std::string textOf(CXString string);
+/// To go before the source. Clang's own macros are those of a device that can do everything, so they give way to this
+/// device's.
+std::string macroLinesFor(const protocol::Analyze &request);
+std::vector<std::string> languageFlagsFor(const protocol::Analyze &request);
+/// The caller owns the unit. Throws if clang makes none.
+CXTranslationUnit parseText(CXIndex index, const char *name, const std::string &text,
+                            const std::vector<std::string> &flags, unsigned options);
 
 /// A source's declarations, as clang sees them with a device's macros. Function bodies are passed over.
 class TranslationUnit

@@ -30,6 +30,7 @@ struct JobRequest
     std::uint64_t stepLimit = Script::noLimit; ///< A run ends its script after so many steps.
     ExportOptions exporting;
     NamedList<std::string> counts; ///< Expressions that the plan works out too.
+    bool wantsMacros = false;      ///< A build also asks the device for those that the source tests.
 };
 
 struct LabRequest

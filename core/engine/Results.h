@@ -7,6 +7,9 @@
 // What jobs produce. Once made, none of it changes, so any thread may read it.
 namespace kernelpad {
 
+/// What a device's compiler expands each name to, or nothing if it does not define it.
+using DeviceMacros = std::map<std::string, std::optional<std::string>>;
+
 struct BuildResult
 {
     bool succeeded = false;
@@ -16,6 +19,7 @@ struct BuildResult
     std::vector<Diagnostic> diagnostics;
     std::uint64_t nanoseconds = 0;
     bool reused = false; ///< The worker already had this program.
+    DeviceMacros macros; ///< If the request wanted them.
 };
 
 struct BufferResult

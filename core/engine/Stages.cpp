@@ -145,6 +145,10 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
     {
         const std::scoped_lock lock(m_typesMutex);
         m_types.resolve(result->program.kernels, source, outline, worker, request.limits.build, job);
+        if (request.wantsMacros) {
+            for (const protocol::Macro &macro : m_types.macrosFor(source, outline, worker, request.limits.build, job))
+                result->macros[macro.name] = macro.isDefined ? std::optional(macro.value) : std::nullopt;
+        }
     }
     job.report(BuildResultPtr(result));
     if (!result->succeeded)

@@ -16,11 +16,11 @@ public:
     /// A missing or failing analyzer is no error: the arguments then say why they have no layout.
     void resolve(std::vector<KernelInfo> &kernels, const ProgramSource &source, const Outline &outline,
                  DeviceWorker &worker, double seconds, const JobContext &job);
-
-private:
-    /// None if the device cannot be asked.
+    /// Those that the source tests. None if the device cannot be asked.
     std::vector<protocol::Macro> macrosFor(const ProgramSource &source, const Outline &outline, DeviceWorker &worker,
                                            double seconds, const JobContext &job);
+
+private:
     const protocol::Analysis &analyze(const protocol::Analyze &request, double seconds, const std::stop_token &stop);
 
     protocol::HelperCommand m_command;

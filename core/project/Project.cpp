@@ -28,6 +28,7 @@ BuildOptions Project::buildOptions() const
 {
     BuildOptions options = BuildOptions::parse(setup.options, folder());
     options.reader = sourceReader;
+    options.editedHeaders = headers;
     for (const auto &[name, value] : setup.defines)
         options.define(name, value);
     for (const std::string &includeFolder : setup.includeFolders)

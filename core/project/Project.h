@@ -142,6 +142,8 @@ struct Project
     std::shared_ptr<const SimFile> sim; ///< The file that it was opened from, until its arguments are in the setup.
     Encoding scriptEncoding = Encoding::Utf8;
     SourceReader sourceReader; ///< Empty unless includes are confined.
+    /// By canonical path, the text of each header that has been edited in the window.
+    std::map<std::filesystem::path, std::string> headers;
 
     /// Where relative paths start.
     std::filesystem::path folder() const { return (path.empty() ? sourcePath : path).parent_path(); }

@@ -73,6 +73,20 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local, offset)
 NLOHMANN_JSON_SERIALIZE_ENUM(MemoryMode, {{MemoryMode::Device, 0}, {MemoryMode::Pinned, 1}, {MemoryMode::Shared, 2}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Severity, {{Severity::Error, 0}, {Severity::Warning, 1}, {Severity::Note, 2}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, file, line, column, severity, message)
+NLOHMANN_JSON_SERIALIZE_ENUM(SymbolKind, {{SymbolKind::Variable, 0},
+                                          {SymbolKind::Function, 1},
+                                          {SymbolKind::Kernel, 2},
+                                          {SymbolKind::Type, 3},
+                                          {SymbolKind::Macro, 4}})
+NLOHMANN_JSON_SERIALIZE_ENUM(CodeQuestion::Kind, {{CodeQuestion::Kind::Review, 0},
+                                                  {CodeQuestion::Kind::Complete, 1},
+                                                  {CodeQuestion::Kind::Describe, 2}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodePlace, line, column)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeEdit, place, length, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeHint, place, severity, message, fix, edits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeSymbol, kind, name, declaration, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeQuestion, kind, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeAnswer, diagnostics, hints, symbols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lane, name, type, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, name, size, lanes, isRecord)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Script::Kernel, info, elements)
@@ -134,6 +148,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeMacros, names, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Macros, defined, hasFailed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Macro, name, isDefined, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Analyze, source, options, addressBits, kernels, macros)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AskAboutCode, program, hasDoubles, hasHalves, question)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalyzedArgument, layout, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Analysis, kernels)
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Outcome.h"
+#include "core/data/CodeFacts.h"
 #include "core/data/DeviceInfo.h"
 #include "core/data/KernelInfo.h"
 #include "core/data/Launch.h"
@@ -117,7 +118,7 @@ struct Macro
     bool operator==(const Macro &) const = default;
 };
 
-/// The one request that the analyzer serves. Answered with Analysis.
+/// For the analyzer. Answered with Analysis.
 struct Analyze
 {
     std::string source;
@@ -127,6 +128,15 @@ struct Analyze
     std::vector<Macro> macros; ///< Those that the source tests, as the device has them.
 
     bool operator==(const Analyze &) const = default;
+};
+
+/// For the analyzer too. Answered with a CodeAnswer.
+struct AskAboutCode
+{
+    Analyze program;
+    bool hasDoubles = false;
+    bool hasHalves = false;
+    CodeQuestion question;
 };
 
 struct Done
@@ -215,9 +225,10 @@ struct Failed
 };
 
 /// A message's position here is its number on the wire.
-using Message = std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat,
-                             Release, Ran, Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect,
-                             Inspected, BeginTrace, ContinueTrace, TraceRound, ParseScript, ScriptParsed, Traced>;
+using Message =
+    std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat, Release, Ran,
+                 Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect, Inspected, BeginTrace,
+                 ContinueTrace, TraceRound, ParseScript, ScriptParsed, Traced, AskAboutCode, CodeAnswer>;
 
 /// Changes with any change to a message or to the framing.
 constexpr std::uint32_t version = 6;

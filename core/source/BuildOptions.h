@@ -21,6 +21,8 @@ struct BuildOptions
     std::map<std::string, std::string> defines;
     std::vector<std::filesystem::path> includeFolders;
     SourceReader reader; ///< Empty for the disk.
+    /// By canonical path, the text that takes the place of a header's on the disk.
+    std::map<std::filesystem::path, std::string> editedHeaders;
 
     /// Relative folders start from `base`.
     static BuildOptions parse(std::string_view options, const std::filesystem::path &base);

@@ -243,6 +243,14 @@ private:
         return condition;
     }
 
+    std::string read(const fs::path &path, const fs::path &identity) const
+    {
+        if (m_options.reader)
+            return m_options.reader(path).value_or("");
+        const auto edited = m_options.editedHeaders.find(identity);
+        return edited != m_options.editedHeaders.end() ? edited->second : TextFile::read(path, maxSourceBytes).text;
+    }
+
     void include(const Line &line, const fs::path &from)
     {
         if (++m_includeCount > maxIncludes)
@@ -250,10 +258,7 @@ private:
         const fs::path path = locate(line, from);
         const fs::path identity = identityOf(path);
         const auto known = m_files.find(identity);
-        const File &file = known != m_files.end()
-                               ? known->second
-                               : remember(identity, m_options.reader ? m_options.reader(path).value_or("")
-                                                                     : TextFile::read(path, maxSourceBytes).text);
+        const File &file = known != m_files.end() ? known->second : remember(identity, read(path, identity));
 
         // Pasting a guarded header again could multiply the text without end. Its guard will be defined by now; in the
         // rare program where it is not, the compiler says so.

@@ -61,6 +61,8 @@ void Course::check()
     const Outcome outcome = attempt([&] {
         if (!m_workbench.device())
             fail(Status::NoDevice, "there is no device yet");
+        if (!m_workbench.document().modifiedHeaders().empty())
+            fail(Status::BadInput, "a check reads headers from the disk, so save first");
         m_lab = m_work.readItsLab();
         m_runner.start({.lab = m_lab, .device = *m_workbench.device(), .work = submission()});
     });

@@ -92,7 +92,7 @@ bool Document::isModified() const
 {
     // A source file has no place for the choice of a kernel, which alone is not worth a question.
     const bool sameSetup = m_project.path.empty() ? sameButForKernel(setup(), m_savedSetup) : setup() == m_savedSetup;
-    return m_project.source.text != m_savedSource || !sameSetup;
+    return m_project.source.text != m_savedSource || !sameSetup || !modifiedHeaders().empty();
 }
 
 bool Document::hasSettings() const
@@ -124,6 +124,10 @@ QStringList Document::outsideChangesAt(const std::filesystem::path &path) const
         if (isWritten && QFile::exists(qPath(file)) && fileStamp(file) != stamp)
             names += qPath(file.filename());
     }
+    for (const auto &header : modifiedHeaders()) {
+        if (hasChangedOutside(header))
+            names += qPath(header.filename());
+    }
     return names;
 }
 
@@ -139,6 +143,7 @@ void Document::stampFiles()
 void Document::replace(Project project, bool isExample)
 {
     m_project = std::move(project);
+    m_savedHeaders.clear();
     m_example = isExample ? setup() : Setup();
     m_savedSource = m_project.source.text;
     m_savedSetup = setup();
@@ -212,7 +217,7 @@ void Document::save(const std::filesystem::path &path, const Plan *plan)
         written.setup = plan->writtenOut(moved.setup);
     const bool wroteSource = needsSourceAt(path);
     const bool wroteScript = needsScriptAt(path);
-    saveProject(written, wroteSource, wroteScript);
+    saveHeadersWith([&] { saveProject(written, wroteSource, wroteScript); });
     const auto oldStamps = m_stamps;
 
     const bool pathsChanged = moved.setup != setup();

@@ -38,6 +38,21 @@ public:
     /// From the script's editor, which keeps its own history too.
     void setScriptText(std::string text);
 
+    /// Reads a header unless it is open, and returns its text. Paths of headers are canonical. Throws.
+    std::string openHeader(const std::filesystem::path &header);
+    /// Builds see the text, and it is saved with the project.
+    void setHeaderText(const std::filesystem::path &header, std::string text);
+    /// Drops what is not saved.
+    void closeHeader(const std::filesystem::path &header);
+    std::vector<std::filesystem::path> modifiedHeaders() const;
+
+    /// Those of the source, the script and the open headers that are on the disk.
+    std::vector<std::filesystem::path> textFiles() const;
+    bool isModified(const std::filesystem::path &textFile) const;
+    bool hasChangedOutside(const std::filesystem::path &textFile) const;
+    /// Takes the text that is on the disk. Throws.
+    void reload(const std::filesystem::path &textFile);
+
     /// Edits that follow each other with one `gesture` are one step of Undo. They must all change the same value.
     void edit(const QString &label, const std::function<void(Setup &)> &change, int gesture = -1);
     /// Leaves the arguments and the launch to their defaults, with no expectations. A script's buffers have none.
@@ -51,12 +66,22 @@ signals:
     void replaced();
     void sourceChanged();
     void sourceReplaced();
+    void scriptReplaced();
+    void headerReplaced(const std::filesystem::path &header);
     void setupChanged();
     /// Follows each of the others, and a save.
     void changed();
 
 private:
     class Edit;
+    struct SavedHeader
+    {
+        TextFile file;
+        std::string stamp;
+    };
+
+    /// Around the writing of the other files, so that all are saved or none.
+    void saveHeadersWith(const std::function<void()> &saveOthers);
 
     bool needsSourceAt(const std::filesystem::path &path) const;
     bool needsScriptAt(const std::filesystem::path &path) const;
@@ -67,6 +92,7 @@ private:
     std::string m_savedSource;
     Setup m_savedSetup;
     std::map<std::filesystem::path, std::string> m_stamps;
+    std::map<std::filesystem::path, SavedHeader> m_savedHeaders;
     QUndoStack m_undoStack;
 };
 

@@ -52,7 +52,8 @@ void Notebook::prepare(Study study, JobRequest &request)
         && std::ranges::count(request.rivals, m_history.baseline, &Rival::version) == 0)
         request.rivals.insert(request.rivals.begin(), Rival::of(m_history.at(m_history.baseline), request.project));
 
-    m_subjects[study] = {request.project.source.text, m_workbench.document().setup(), request.device};
+    m_subjects[study] = {request.project.source.text, m_workbench.document().setup(), request.device,
+                         request.project.headers};
     m_profile = study == Study::Profile ? nullptr : m_profile;
     m_scaling = study == Study::Scaling ? nullptr : m_scaling;
     m_tuning = study == Study::Tuning ? nullptr : m_tuning;
@@ -116,7 +117,8 @@ bool Notebook::isStale(Study study) const
     const Project &now = m_workbench.document().project();
     const Plan *plan = m_workbench.currentPlan();
     const bool isSimulated = study == Study::Check || study == Study::Replay;
-    if (then.source != now.source.text || (then.device != m_workbench.device() && !isSimulated)
+    if (then.source != now.source.text || then.headers != now.headers
+        || (then.device != m_workbench.device() && !isSimulated)
         || (plan && !then.files.empty() && plan->files != then.files))
         return true;
     const auto relevant = [&](const Setup &whole) {

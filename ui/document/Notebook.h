@@ -55,6 +55,7 @@ private:
         std::string source;
         Setup setup;
         std::optional<DeviceInfo> device;
+        std::map<std::filesystem::path, std::string> headers;
         std::string files;
     };
 

@@ -23,6 +23,7 @@ Workbench::Workbench(QObject *parent)
     connect(&m_document, &Document::replaced, this, &Workbench::onReplaced);
     connect(&m_document, &Document::setupChanged, this, &Workbench::onSetupChanged);
     connect(&m_document, &Document::changed, this, &Workbench::statusChanged);
+    connect(&m_ahead, &AheadBuild::built, this, &Workbench::statusChanged);
 
     const auto ifCurrent = [this](auto handler) {
         return [this, handler](JobId job, const auto &value) {
@@ -35,7 +36,8 @@ Workbench::Workbench(QObject *parent)
     };
     forward(&Engine::devicesListed, &Workbench::onDevicesListed);
     forward(&Engine::stageStarted, &Workbench::onStage);
-    forward(&Engine::built, &Workbench::onBuilt);
+    forward(&Engine::built,
+            [](Workbench *self, const BuildResultPtr &result) { self->onBuilt(self->m_ahead.claim(result)); });
     forward(&Engine::printed, &Workbench::printed);
     forward(&Engine::sampled, &Workbench::onSampled);
     connect(&m_engine, &Engine::measured, this, [this](JobId job, const Measurement &measurement) {
@@ -174,6 +176,20 @@ void Workbench::startBuild()
     m_job = m_engine.build(m_request);
     m_jobLaunches = false;
     setActivity(Activity::Building);
+}
+
+void Workbench::buildAhead()
+{
+    if (m_activity == Activity::Idle && m_device)
+        m_ahead.start({m_document.project(), *m_device, m_limits}, !m_lastBuild || isBuildStale());
+}
+
+bool Workbench::isNewestBuildCurrent() const
+{
+    const JobRequest &built = m_ahead.result() ? m_ahead.request() : m_built;
+    return newestBuild() && m_device == built.device && built.project.source.text == m_document.project().source.text
+           && built.project.headers == m_document.project().headers
+           && buildsAlike(built.project.setup, m_document.setup());
 }
 
 void Workbench::startLaunch()
@@ -330,6 +346,7 @@ void Workbench::onReplaced()
     m_feedback = {};
     m_goal = Goal::None;
     m_lastBuild = m_goodBuild = nullptr;
+    m_ahead.forget();
     m_carryover = {};
     m_followedSource = m_document.project().source.text;
     m_plan.reset();
@@ -470,7 +487,7 @@ bool Workbench::isBuildStale() const
 {
     const Project &project = m_document.project();
     return m_lastBuild
-           && (m_built.project.source.text != project.source.text
+           && (m_built.project.source.text != project.source.text || m_built.project.headers != project.headers
                || !buildsAlike(m_built.project.setup, project.setup));
 }
 
@@ -483,7 +500,7 @@ bool Workbench::isResultStale() const
     const bool filesChanged = m_lastBuild != m_goodBuild || (m_plan && m_plan->files != m_result->plan->files);
     return m_device != m_ran->device || now.source.text != m_ran->project.source.text
            || (now.setup != m_ran->project.setup && now.setup.forRunning() != m_ran->project.setup.forRunning())
-           || filesChanged;
+           || now.headers != m_ran->project.headers || filesChanged;
 }
 
 } // namespace kernelpad

@@ -2,6 +2,7 @@
 
 #include "core/engine/Engine.h"
 #include "core/project/Carryover.h"
+#include "ui/document/AheadBuild.h"
 #include "ui/document/Document.h"
 #include "ui/document/SaveQueue.h"
 
@@ -43,6 +44,14 @@ public:
     /// In the last run that came to the script's end.
     std::uint64_t scriptSteps() const { return m_scriptSteps; }
     void stop();
+
+    /// Compiles ahead of the next command, unless one is under way. No table, value or result changes.
+    void buildAhead();
+    AheadBuild &ahead() { return m_ahead; }
+    /// The driver's latest word, from a command or from a build ahead of one; or null.
+    const BuildResultPtr &newestBuild() const { return m_ahead.result() ? m_ahead.result() : m_lastBuild; }
+    /// Whether that is about the document as it is now, on the chosen device.
+    bool isNewestBuildCurrent() const;
 
     /// Builds, and then lets `prepare` complete the request, or throw.
     void study(Study study, std::function<void(JobRequest &)> prepare);
@@ -149,6 +158,7 @@ private:
     JobId m_planJob = 0;  ///< The one whose plan is awaited.
     JobId m_checkJob = 0; ///< The latest check, which tells what it has covered even after it was stopped.
     SaveQueue m_saves{m_engine};
+    AheadBuild m_ahead{m_engine};
     std::vector<Diagnostic> m_jobNotes;
     WorkProgress m_progress;
     std::optional<InputPreview> m_preview;

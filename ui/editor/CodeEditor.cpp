@@ -223,9 +223,17 @@ void CodeEditor::load(std::string_view source)
 
 void CodeEditor::replaceText(std::string_view source)
 {
+    int line = 0;
+    int index = 0;
+    getCursorPosition(&line, &index);
+    const int top = firstVisibleLine();
+    const bool wasReadOnly = isReadOnly();
+    setReadOnly(false);
     selectAll();
     replaceSelectedText(qString(source));
-    setCursorPosition(0, 0);
+    setReadOnly(wasReadOnly);
+    setCursorPosition(std::min(line, lines() - 1), 0);
+    setFirstVisibleLine(top);
 }
 
 long CodeEditor::positionOf(int line, int column) const

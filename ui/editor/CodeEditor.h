@@ -24,7 +24,7 @@ public:
 
     /// Starts a new history of edits. New lines end as the text's own do.
     void load(std::string_view source);
-    /// As one step of Undo.
+    /// As one step of Undo. The cursor stays in its line.
     void replaceText(std::string_view source);
     /// The diagnostics must be those of this file.
     void showDiagnostics(const std::vector<Diagnostic> &diagnostics);

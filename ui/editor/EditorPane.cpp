@@ -1,11 +1,12 @@
 #include "ui/editor/EditorPane.h"
 
-#include "core/source/Expansion.h"
+#include "ui/common/Banner.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Widgets.h"
 #include "ui/document/Workbench.h"
 #include "ui/editor/CodeEditor.h"
 #include "ui/editor/FindBar.h"
+#include "ui/editor/HeaderTabs.h"
 
 #include <QBoxLayout>
 #include <QScopedValueRollback>
@@ -19,6 +20,7 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
     , m_tabs(new QTabWidget)
     , m_source(new CodeEditor)
     , m_script(new CodeEditor(CodeEditor::Language::Lua))
+    , m_headers(new HeaderTabs(workbench.document(), *m_tabs))
     , m_findBar(new FindBar)
 {
     m_source->setObjectName(QStringLiteral("source"));
@@ -31,7 +33,12 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
     setFocusProxy(m_source);
 
     Document *document = &workbench.document();
-    connect(m_tabs, &QTabWidget::currentChanged, this, [this] { m_findBar->setEditor(&current()); });
+    connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
+        if (m_tabs->currentIndex() < 0)
+            return;
+        m_findBar->setEditor(&current());
+        emit currentChanged();
+    });
     connect(m_source, &QsciScintilla::textChanged, this, [this, document] {
         if (!m_loading)
             document->setSourceText(m_source->text().toStdString());
@@ -46,12 +53,54 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
     });
     connect(document, &Document::changed, this,
             [this, document] { m_tabs->setTabText(0, asLabel(qPath(document->project().sourcePath.filename()))); });
-    connect(document, &Document::sourceChanged, this, [this] { m_findings.clear(); });
+    connect(document, &Document::sourceChanged, this, [this] {
+        m_findings.clear();
+        m_review.clear();
+    });
     connect(&workbench, &Workbench::buildChanged, this, [this] {
+        if (!m_workbench.lastBuild())
+            m_review.clear();
         showDiagnostics();
-        closeHeader();
+        m_headers->closeLocked();
+    });
+    connect(&workbench.ahead(), &AheadBuild::built, this, [this] {
+        if (m_workbench.isNewestBuildCurrent()) {
+            showDiagnostics();
+            m_script->showDiagnostics(diagnosticsIn(keyOf(m_workbench.document().project().scriptPath())));
+        }
     });
     connectScript();
+    connectHeaders();
+}
+
+void EditorPane::connectHeaders()
+{
+    connect(m_headers, &HeaderTabs::opened, this, [this](const std::string &file) {
+        CodeEditor *editor = m_headers->editors().at(file);
+        editor->showDiagnostics(diagnosticsIn(file));
+        editor->showCosts(costsIn(file), m_costNote);
+    });
+    Banner *banner = addBanner(QStringLiteral("headerBanner"));
+    connect(m_headers, &HeaderTabs::editRefused, this, [this, banner](const std::string &file) {
+        banner->say(Severity::Note,
+                    tr("%1 is read-only, since other projects may include it too.")
+                        .arg(qPath(std::filesystem::path(file).filename())),
+                    {{tr("Edit it"), [this, file] { openToEdit(file); }}});
+    });
+    connect(this, &EditorPane::currentChanged, banner, &QWidget::hide);
+    connect(&m_workbench.document(), &Document::sourceChanged, banner, &QWidget::hide);
+}
+
+Banner *EditorPane::addBanner(const QString &name)
+{
+    auto *banner = new Banner(name, this);
+    static_cast<QBoxLayout *>(layout())->insertWidget(1, banner);
+    return banner;
+}
+
+void EditorPane::setCorner(QWidget *widget)
+{
+    m_tabs->setCornerWidget(widget);
 }
 
 void EditorPane::connectScript()
@@ -70,6 +119,7 @@ void EditorPane::connectScript()
         m_tabs->setCurrentWidget(document->setup().hasScript() ? m_script : m_source);
     });
     connect(document, &Document::setupChanged, this, &EditorPane::showScript);
+    connect(document, &Document::scriptReplaced, this, &EditorPane::showScript);
     connect(&m_workbench, &Workbench::buildChanged, this, [this] {
         const BuildResultPtr &build = m_workbench.lastBuild();
         showScriptErrors(build ? build->diagnostics : std::vector<Diagnostic>());
@@ -117,8 +167,15 @@ void EditorPane::showScriptErrors(const std::vector<Diagnostic> &diagnostics)
 
 void EditorPane::showDiagnostics()
 {
-    // If the user typed on during the build, the positions may be those of other code by now.
-    m_source->showDiagnostics(m_workbench.isBuildStale() ? std::vector<Diagnostic>() : diagnosticsIn(builtPath()));
+    m_source->showDiagnostics(diagnosticsIn({}));
+    for (const auto &[file, editor] : m_headers->editors())
+        editor->showDiagnostics(diagnosticsIn(file));
+}
+
+void EditorPane::showReview(std::vector<Diagnostic> diagnostics)
+{
+    m_review = std::move(diagnostics);
+    showDiagnostics();
 }
 
 void EditorPane::showFindings(const std::vector<Diagnostic> &findings)
@@ -132,8 +189,14 @@ void EditorPane::showCosts(std::map<std::string, LineCosts> costs, const QString
     m_costs = std::move(costs);
     m_costNote = note;
     m_source->showCosts(m_costs[{}], m_costNote);
-    if (m_header)
-        m_header->showCosts(m_costs[m_headerPath], m_costNote);
+    for (const auto &[file, editor] : m_headers->editors())
+        editor->showCosts(costsIn(file), m_costNote);
+}
+
+LineCosts EditorPane::costsIn(const std::string &key) const
+{
+    const auto found = std::ranges::find(m_costs, key, [this](const auto &costs) { return keyOf(costs.first); });
+    return found == m_costs.end() ? LineCosts() : found->second;
 }
 
 void EditorPane::showStep(const SourceLine &step)
@@ -149,53 +212,54 @@ CodeEditor &EditorPane::current() const
     return *static_cast<CodeEditor *>(m_tabs->currentWidget());
 }
 
-std::string EditorPane::builtPath() const
+std::optional<std::string> EditorPane::currentFile() const
 {
-    return m_workbench.lastBuild() ? m_workbench.lastBuild()->sourcePath : std::string();
+    for (const auto &[file, editor] : m_headers->editors()) {
+        if (editor == &current())
+            return file;
+    }
+    return &current() == m_source ? std::optional(std::string()) : std::nullopt;
 }
 
-std::vector<Diagnostic> EditorPane::diagnosticsIn(const std::string &file) const
+std::string EditorPane::keyOf(const std::string &file) const
+{
+    for (const BuildResultPtr &build : {m_workbench.lastBuild(), m_workbench.newestBuild()}) {
+        if (build && file == build->sourcePath)
+            return {};
+    }
+    std::error_code error;
+    return file.empty() ? file : std::filesystem::weakly_canonical(file, error).string();
+}
+
+std::vector<Diagnostic> EditorPane::diagnosticsIn(const std::string &key) const
 {
     std::vector<Diagnostic> found;
-    if (const BuildResultPtr &build = m_workbench.lastBuild())
-        std::ranges::copy_if(build->diagnostics, std::back_inserter(found),
-                             [&](const Diagnostic &d) { return d.file == file; });
-    std::ranges::copy_if(m_findings, std::back_inserter(found),
-                         [&](const Diagnostic &d) { return (d.file.empty() ? builtPath() : d.file) == file; });
+    const auto isThere = [&](const Diagnostic &diagnostic) {
+        return diagnostic.line > 0 && keyOf(diagnostic.file) == key;
+    };
+    // If the user has typed on since the build, its positions may be those of other code.
+    const bool isBuilt = m_workbench.isNewestBuildCurrent();
+    std::ranges::copy_if(isBuilt ? m_workbench.newestBuild()->diagnostics : m_review, std::back_inserter(found),
+                         isThere);
+    if (!m_workbench.isBuildStale())
+        std::ranges::copy_if(m_findings, std::back_inserter(found), isThere);
     return found;
-}
-
-void EditorPane::closeHeader()
-{
-    if (m_tabs->currentWidget() == m_header)
-        m_tabs->setCurrentWidget(m_source);
-    delete std::exchange(m_header, nullptr);
 }
 
 CodeEditor &EditorPane::open(const std::string &file)
 {
-    if (file.empty() || file == builtPath()) {
-        m_tabs->setCurrentIndex(0);
-        return *m_source;
-    }
-    if (isScript(file)) {
-        m_tabs->setCurrentWidget(m_script);
-        return *m_script;
-    }
-    if (!m_header || file != m_headerPath) {
-        closeHeader();
-        m_headerPath = file;
-        std::string text;
-        const Outcome outcome = attempt([&] { text = TextFile::read(file, maxSourceBytes).text; });
-        m_header = new CodeEditor;
-        m_header->load(outcome.ok() ? text : "// " + outcome.message);
-        m_header->setReadOnly(true);
-        m_header->showDiagnostics(diagnosticsIn(file));
-        m_header->showCosts(m_costs[file], m_costNote);
-        m_tabs->addTab(m_header, tr("%1 (read-only)").arg(asLabel(qPath(std::filesystem::path(file).filename()))));
-    }
-    m_tabs->setCurrentWidget(m_header);
+    const std::string key = keyOf(file);
+    if (!key.empty() && !isScript(file))
+        return m_headers->open(key);
+    m_tabs->setCurrentWidget(key.empty() ? m_source : m_script);
     return current();
+}
+
+CodeEditor *EditorPane::openToEdit(const std::string &file)
+{
+    CodeEditor &editor = open(file);
+    editor.setFocus();
+    return !editor.isReadOnly() || m_headers->unlock(keyOf(file)) ? &editor : nullptr;
 }
 
 void EditorPane::goTo(const Diagnostic &diagnostic)

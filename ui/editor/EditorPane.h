@@ -6,16 +6,19 @@
 
 #include <QWidget>
 
+#include <optional>
+
 class QTabWidget;
 
 namespace kernelpad {
 
+class Banner;
 class CodeEditor;
 class FindBar;
+class HeaderTabs;
 class Workbench;
 
-/// The project's source, its script if it has one, and a read-only tab for a header that a message or a step has led
-/// to.
+/// The project's source, its script if it has one, and the headers that a message, a step or a definition has led to.
 class EditorPane : public QWidget
 {
     Q_OBJECT
@@ -27,19 +30,34 @@ public:
     CodeEditor &current() const;
     CodeEditor &script() const { return *m_script; }
     FindBar &findBar() const { return *m_findBar; }
+    HeaderTabs &headers() const { return *m_headers; }
+    /// Under the editor, where it does not move the text as it comes and goes.
+    Banner *addBanner(const QString &name);
+    void setCorner(QWidget *widget);
+
     // In all of these, an empty name of a file stands for the source.
+    /// Nothing for the script.
+    std::optional<std::string> currentFile() const;
+    /// Brings its editor forward and unlocks it. Null if it cannot be read.
+    CodeEditor *openToEdit(const std::string &file);
+    /// The analyzer's messages about the text as it is now. They show until the driver has built the same.
+    void showReview(std::vector<Diagnostic> diagnostics);
     void goTo(const Diagnostic &diagnostic);
-    /// After an edit, they stay until the next build.
+    /// After an edit, they stay until the next review or build.
     void showFindings(const std::vector<Diagnostic> &findings);
     void showCosts(std::map<std::string, LineCosts> costs, const QString &note);
     /// Line 0 for none.
     void showStep(const SourceLine &step);
 
+signals:
+    void currentChanged();
+
 private:
-    /// What the last build's messages call the source, which may have been renamed since.
-    std::string builtPath() const;
-    std::vector<Diagnostic> diagnosticsIn(const std::string &file) const;
-    void closeHeader();
+    /// Empty for the source, which may have been renamed since the last build, and canonical for a header.
+    std::string keyOf(const std::string &file) const;
+    std::vector<Diagnostic> diagnosticsIn(const std::string &key) const;
+    LineCosts costsIn(const std::string &key) const;
+    void connectHeaders();
     /// Brings forward the editor of that file.
     CodeEditor &open(const std::string &file);
     void showDiagnostics();
@@ -53,10 +71,10 @@ private:
     QTabWidget *m_tabs;
     CodeEditor *m_source;
     CodeEditor *m_script;
-    CodeEditor *m_header = nullptr;
+    HeaderTabs *m_headers;
     FindBar *m_findBar;
     bool m_loading = false;
-    std::string m_headerPath;
+    std::vector<Diagnostic> m_review;
     std::vector<Diagnostic> m_findings;
     std::map<std::string, LineCosts> m_costs;
     QString m_costNote;

@@ -1,41 +1,15 @@
 #include "ui/editor/OpenClLexer.h"
 
-#include "ui/common/Strings.h"
 #include "ui/common/Theme.h"
+#include "ui/editor/Vocabulary.h"
 
 namespace kernelpad {
-namespace {
-
-/// Expands each "{a,b}" as a shell does.
-QStringList expanded(const QString &word)
-{
-    const qsizetype open = word.indexOf(u'{');
-    const qsizetype close = word.indexOf(u'}');
-    if (open < 0)
-        return {word};
-    QStringList words;
-    for (const QString &choice : word.mid(open + 1, close - open - 1).split(u','))
-        words += expanded(word.left(open) + choice + word.mid(close + 1));
-    return words;
-}
-
-QByteArray wordsIn(const QString &section)
-{
-    static const QString list = resourceText(QStringLiteral(":/opencl-words.txt"));
-    const QString text = list.section(u'[' + section + u']', 1).section(u'[', 0, 0).simplified();
-    QStringList words;
-    for (const QString &word : text.split(u' '))
-        words += expanded(word);
-    return words.join(u' ').toLatin1();
-}
-
-} // namespace
 
 OpenClLexer::OpenClLexer(QObject *parent)
     : QsciLexerCPP(parent)
-    , m_keywords(wordsIn(QStringLiteral("keywords")))
-    , m_types(wordsIn(QStringLiteral("types")))
-    , m_builtIns(wordsIn(QStringLiteral("built-ins")))
+    , m_keywords(wordsIn(QStringLiteral("keywords")).join(u' ').toLatin1())
+    , m_types(wordsIn(QStringLiteral("types")).join(u' ').toLatin1())
+    , m_builtIns(wordsIn(QStringLiteral("built-ins")).join(u' ').toLatin1())
 {}
 
 const char *OpenClLexer::keywords(int set) const

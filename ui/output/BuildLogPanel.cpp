@@ -50,6 +50,7 @@ BuildLogPanel::BuildLogPanel(Workbench &workbench, QWidget *parent)
     connect(m_list, &QTreeView::clicked, this, open);
     connect(m_list, &QTreeView::activated, this, open);
     connect(&workbench, &Workbench::buildChanged, this, &BuildLogPanel::showBuild);
+    connect(&workbench.ahead(), &AheadBuild::built, this, &BuildLogPanel::showBuild);
     connect(&workbench, &Workbench::statusChanged, this, &BuildLogPanel::showSummary);
     showBuild();
 }
@@ -65,7 +66,7 @@ void BuildLogPanel::openNext()
 
 void BuildLogPanel::showBuild()
 {
-    const BuildResultPtr &build = m_workbench.lastBuild();
+    const BuildResultPtr &build = m_workbench.newestBuild();
     m_model->setDiagnostics(build ? build->diagnostics : std::vector<Diagnostic>());
     m_list->resizeColumnToContents(DiagnosticModel::Position);
     m_list->setColumnWidth(DiagnosticModel::Position, m_list->columnWidth(DiagnosticModel::Position) + 12);
@@ -76,7 +77,7 @@ void BuildLogPanel::showBuild()
 
 void BuildLogPanel::showSummary()
 {
-    const BuildResultPtr &build = m_workbench.lastBuild();
+    const BuildResultPtr &build = m_workbench.newestBuild();
     if (!build) {
         m_summary->say(tr("Build (Ctrl+B) compiles the source for the chosen device."));
         return;
@@ -87,7 +88,7 @@ void BuildLogPanel::showSummary()
         if (const auto count = std::ranges::count(build->diagnostics, severity, &Diagnostic::severity))
             parts += qString(formatCount(count, severityName(severity)));
     }
-    const bool stale = m_workbench.isBuildStale();
+    const bool stale = m_workbench.ahead().result() ? !m_workbench.isNewestBuildCurrent() : m_workbench.isBuildStale();
     if (stale)
         parts += tr("stale: the source has changed since");
     m_summary->say(parts.join(QStringLiteral(" · ")), stale              ? Tone::Warning

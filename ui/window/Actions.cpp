@@ -16,6 +16,7 @@
 #include "ui/editor/EditorPane.h"
 #include "ui/editor/FindBar.h"
 #include "ui/output/BuildLogPanel.h"
+#include "ui/window/CodeCommands.h"
 #include "ui/window/Dialogs.h"
 #include "ui/window/FileCommands.h"
 #include "ui/window/HostCommands.h"
@@ -51,6 +52,9 @@ Actions::Actions(QMainWindow &window, Targets targets)
 {
     makeFileMenu();
     makeEditMenu();
+    const auto *code =
+        new CodeCommands(targets.workbench, targets.editor, targets.labs.course().runner(), window, this);
+    window.menuBar()->addMenu(code->menu());
     makeViewMenu();
     makeRunMenu();
     makeMeasureMenu();

@@ -242,10 +242,12 @@ void MainWindow::connectPanels()
     };
     connect(m_printf, &PrintfPanel::lineCountChanged, this,
             [=, this](int lines) { showCount(m_printf, QStringLiteral("printf"), lines); });
-    connect(&m_workbench, &Workbench::buildChanged, this, [=, this] {
-        const BuildResultPtr &build = m_workbench.lastBuild();
+    const auto countMessages = [=, this] {
+        const BuildResultPtr &build = m_workbench.newestBuild();
         showCount(m_buildLog, tr("Build log"), build ? build->diagnostics.size() : 0);
-    });
+    };
+    connect(&m_workbench, &Workbench::buildChanged, this, countMessages);
+    connect(&m_workbench.ahead(), &AheadBuild::built, this, countMessages);
     connect(&m_workbench, &Workbench::launched, m_runBanner, &QWidget::hide);
     connect(&m_workbench, &Workbench::resultChanged, this, [this] {
         const RunResultPtr &result = m_workbench.result();

@@ -88,7 +88,9 @@ void StatusLine::showEnd()
     const BuildResultPtr &build = m_workbench.lastBuild();
     const RunResultPtr &result = m_workbench.result();
     const std::optional<Study> study = m_workbench.lastStudy();
-    if (!outcome.ok() && outcome.status != Status::Mismatch && outcome.status != Status::Findings) {
+    const bool isMended =
+        outcome.status == Status::BuildFailed && m_workbench.ahead().result() && m_workbench.newestBuild()->succeeded;
+    if (!outcome.ok() && !isMended && outcome.status != Status::Mismatch && outcome.status != Status::Findings) {
         // The whole message is beside its cause.
         const std::map<Status, QString> endings{{Status::BuildFailed, tr("The build failed")},
                                                 {Status::Crashed, tr("Ended by a fault")},

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/base/Outcome.h"
+
+// What the editor asks about a source, and what it is told.
+namespace kernelpad {
+
+/// Between the engine and the analyzer there is no file, and lines are those of the expanded source.
+struct CodePlace
+{
+    std::string file;
+    int line = 0;   ///< From 1; 0 when unknown.
+    int column = 0; ///< In bytes, from 1.
+
+    bool operator==(const CodePlace &) const = default;
+};
+
+/// Within one line. The analyzer's line 0 is the top of the main file.
+struct CodeEdit
+{
+    CodePlace place;
+    int length = 0; ///< Of what is replaced, in bytes.
+    std::string text;
+};
+
+/// A classic mistake, explained.
+struct CodeHint
+{
+    CodePlace place;
+    Severity severity = Severity::Error;
+    std::string message;
+    std::string fix;             ///< What the edits do, in a few words.
+    std::vector<CodeEdit> edits; ///< In the order of the source. None if only the author can mend it.
+};
+
+enum class SymbolKind { Variable, Function, Kernel, Type, Macro };
+
+struct CodeSymbol
+{
+    SymbolKind kind = SymbolKind::Variable;
+    std::string name;
+    std::string declaration; ///< "float scale(float x)"
+    CodePlace place;
+};
+
+struct CodeQuestion
+{
+    enum class Kind {
+        Review,   ///< For the diagnostics, the hints, and the symbols at the top level.
+        Complete, ///< For the symbols that could start at the place.
+        Describe, ///< For the one symbol that is named at the place, at its definition.
+    };
+
+    Kind kind = Kind::Review;
+    CodePlace place;
+};
+
+struct CodeAnswer
+{
+    std::vector<Diagnostic> diagnostics;
+    std::vector<CodeHint> hints;
+    std::vector<CodeSymbol> symbols;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/data/CodeFacts.h"
+#include "core/engine/Results.h"
+
+#include <QObject>
+
+namespace kernelpad {
+
+/// Asks `kernelpad-analyzer` the editor's questions, off the calling thread. No call waits.
+///
+/// A question supersedes the earlier one, whose answer is dropped. Reviews and other questions have a process each, so
+/// neither supersedes or delays the other. One that crashes or hangs is replaced at the next question.
+class CodeAnalyzer : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Subject
+    {
+        Project project;
+        DeviceInfo device;
+        DeviceMacros macros; ///< Any others that the source tests are judged by what the device lists.
+    };
+    /// The answer is empty unless the outcome is good.
+    using Listener = std::function<void(const Outcome &, const CodeAnswer &)>;
+
+    explicit CodeAnalyzer(QObject *parent = nullptr);
+    /// It has so many seconds for an answer.
+    CodeAnalyzer(const std::filesystem::path &program, double seconds, QObject *parent = nullptr);
+    ~CodeAnalyzer() override;
+
+    /// In the question and the answer, the source is the file without a name, and headers have their canonical paths.
+    /// `listener` is called on this object's thread, never from inside this call.
+    void ask(Subject subject, const CodeQuestion &question, Listener listener);
+    /// Drops the answers that are on their way.
+    void forget();
+
+private:
+    class Helper;
+
+    std::unique_ptr<Helper> m_reviews;
+    std::unique_ptr<Helper> m_questions;
+};
+
+} // namespace kernelpad

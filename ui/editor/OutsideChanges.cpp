@@ -1,0 +1,116 @@
+#include "ui/editor/OutsideChanges.h"
+
+#include "core/base/Files.h"
+#include "ui/common/Banner.h"
+#include "ui/common/Strings.h"
+#include "ui/document/Document.h"
+#include "ui/editor/EditorPane.h"
+
+#include <QApplication>
+
+namespace kernelpad {
+namespace {
+
+/// Editors save in several steps.
+constexpr std::chrono::milliseconds settlingTime(150);
+
+} // namespace
+
+OutsideChanges::OutsideChanges(Document &document, EditorPane &pane, QWidget &window, QObject *parent)
+    : QObject(parent)
+    , m_document(document)
+    , m_banner(pane.addBanner(QStringLiteral("outsideBanner")))
+{
+    m_settling.setSingleShot(true);
+    m_settling.setInterval(settlingTime);
+    connect(&m_settling, &QTimer::timeout, this, [this, &window] {
+        watch(); // A file that is replaced is no longer watched.
+        look(!window.isActiveWindow());
+    });
+    for (const auto signal : {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged}) {
+        connect(&m_watcher, signal, this, [this] {
+            if (!m_settling.isActive()) // A busy folder must not put it off for ever.
+                m_settling.start();
+        });
+    }
+    const auto follow = [this] {
+        if (m_document.textFiles() != m_watched)
+            watch();
+        if (!m_askedAbout.empty() && !m_document.hasChangedOutside(m_askedAbout)) {
+            m_askedAbout.clear();
+            m_banner->hide();
+        }
+    };
+    connect(&document, &Document::changed, this, follow);
+    connect(&pane, &EditorPane::currentChanged, this, follow);
+    window.installEventFilter(this);
+}
+
+bool OutsideChanges::eventFilter(QObject *, QEvent *event)
+{
+    if (event->type() == QEvent::WindowActivate) // Some file systems tell of no changes.
+        look(true);
+    return false;
+}
+
+void OutsideChanges::watch()
+{
+    m_watched = m_document.textFiles();
+    QStringList wanted;
+    for (const std::filesystem::path &file : m_watched)
+        wanted << qPath(file) << qPath(file.parent_path());
+    const QStringList watched = m_watcher.files() + m_watcher.directories();
+    for (const QString &path : watched) {
+        if (!wanted.contains(path))
+            m_watcher.removePath(path);
+    }
+    for (const QString &path : wanted) {
+        if (!watched.contains(path) && QFile::exists(path))
+            m_watcher.addPath(path);
+    }
+}
+
+void OutsideChanges::look(bool mayReload)
+{
+    // A question that is open is about the document as it is.
+    if (QApplication::activeModalWidget())
+        return;
+    for (const std::filesystem::path &file : m_document.textFiles()) {
+        if (!m_document.hasChangedOutside(file) || m_declined[file] == fileStamp(file))
+            continue;
+        const bool isModified = m_document.isModified(file);
+        if (mayReload && !isModified) {
+            reload(file);
+            continue;
+        }
+        m_askedAbout = file;
+        const QString question =
+            isModified ? tr("Another program has changed %1, and so have you.") : tr("Another program has changed %1.");
+        m_banner->say(Severity::Warning, question.arg(qPath(file.filename())),
+                      {{tr("Reload it"),
+                        [this, file] {
+                            reload(file);
+                            look(false);
+                        }},
+                       {tr("Keep mine"), [this, file] {
+                            m_declined[file] = fileStamp(file);
+                            look(false);
+                        }}});
+    }
+}
+
+void OutsideChanges::reload(const std::filesystem::path &file)
+{
+    const std::vector<std::filesystem::path> files = m_document.textFiles();
+    if (std::ranges::count(files, file) == 0)
+        return;
+    if (const Outcome outcome = attempt([&] { m_document.reload(file); }); !outcome.ok()) {
+        m_declined[file] = fileStamp(file);
+        m_askedAbout = file;
+        m_banner->say(
+            Severity::Error,
+            tr("%1 has changed, and was not reloaded. %2").arg(qPath(file.filename()), sentence(outcome.message)));
+    }
+}
+
+} // namespace kernelpad

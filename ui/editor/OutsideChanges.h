@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QFileSystemWatcher>
+#include <QTimer>
+
+#include <filesystem>
+#include <map>
+
+namespace kernelpad {
+
+class Banner;
+class Document;
+class EditorPane;
+
+/// Follows what other programs do to the source, the script and the open headers. It asks if the file has changes here
+/// too, or if the user is at work in this window; otherwise it reloads.
+class OutsideChanges : public QObject
+{
+    Q_OBJECT
+
+public:
+    OutsideChanges(Document &document, EditorPane &pane, QWidget &window, QObject *parent);
+
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
+private:
+    void watch();
+    void look(bool mayReload);
+    void reload(const std::filesystem::path &file);
+
+    Document &m_document;
+    Banner *m_banner;
+    QFileSystemWatcher m_watcher;
+    QTimer m_settling;
+    std::vector<std::filesystem::path> m_watched;
+    std::map<std::filesystem::path, std::string> m_declined; ///< With the stamp of the change that was not wanted.
+    std::filesystem::path m_askedAbout;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,121 @@
+#include "ui/window/CodeCommands.h"
+
+#include "ui/common/Strings.h"
+#include "ui/common/Widgets.h"
+#include "ui/document/PauseBuilder.h"
+#include "ui/document/Workbench.h"
+#include "ui/editor/CodeEditor.h"
+#include "ui/editor/CodeTips.h"
+#include "ui/editor/Completer.h"
+#include "ui/editor/EditorPane.h"
+#include "ui/editor/HeaderTabs.h"
+#include "ui/editor/Navigator.h"
+#include "ui/editor/OutsideChanges.h"
+#include "ui/editor/Reviewer.h"
+#include "ui/editor/Vocabulary.h"
+
+#include <QMenu>
+#include <QSettings>
+
+namespace kernelpad {
+
+CodeCommands::CodeCommands(Workbench &workbench, EditorPane &pane, const LabRunner &labs, QWidget &window,
+                           QObject *parent)
+    : QObject(parent)
+    , m_pane(pane)
+    , m_menu(new QMenu(tr("&Code"), &window))
+{
+    auto *reviewer = new Reviewer(workbench, pane, this);
+    auto *tips = new CodeTips(pane, *reviewer, window, this);
+    auto *completer = new Completer(pane, *reviewer, window, this);
+    auto *navigator = new Navigator(workbench.document(), pane, *reviewer, this);
+    auto *builder = new PauseBuilder(workbench, labs, this);
+    new OutsideChanges(workbench.document(), pane, window, this);
+    connect(navigator, &Navigator::refused, tips, &CodeTips::say);
+
+    QList<QAction *> forOpenCl;
+    const auto add = [&](const QString &text, const QList<QKeySequence> &keys, const std::function<void()> &command) {
+        forOpenCl += addCommand(*m_menu, this, text, keys, [this, command] {
+            m_pane.current().setFocus();
+            command();
+        });
+    };
+    add(tr("&Complete the Word"), {Qt::CTRL | Qt::Key_Space}, [completer] { completer->start(); });
+    add(tr("Show the &Signature"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Space}, [tips] { tips->showSignature(); });
+    add(tr("&Explain the Word"), {Qt::CTRL | Qt::Key_I}, [tips] { tips->explainAtCursor(); });
+    QAction *fix = addCommand(*m_menu, this, tr("Apply the Hint's &Fix"), {Qt::ALT | Qt::Key_Return},
+                              [reviewer] { reviewer->applyFix(); });
+    addSnippets();
+    m_menu->addSeparator();
+    add(tr("Go to the &Definition"), {Qt::Key_F12}, [navigator] { navigator->goToDefinition(); });
+    QAction *back =
+        addCommand(*m_menu, this, tr("Go &Back"), {Qt::ALT | Qt::Key_Left}, [navigator] { navigator->goBack(); });
+    add(tr("&Outline"), {Qt::CTRL | Qt::SHIFT | Qt::Key_O}, [navigator] { navigator->showOutline(); });
+    m_menu->addSeparator();
+    addHeaderCommands();
+    m_menu->addSeparator();
+    addOption(tr("Complete &While Typing"), "editor/completes", true,
+              [completer](bool isOn) { completer->setAutomatic(isOn); });
+    const QAction *builds = addOption(tr("Build in &Pauses"), "editor/buildsInPauses", true,
+                                      [builder](bool isOn) { builder->setEnabled(isOn); });
+    QAction *runs = addOption(tr("&Run After Each Good Build"), "editor/runsAfterBuilds", false,
+                              [builder](bool isOn) { builder->setRuns(isOn); });
+
+    const auto refresh = [=, this] {
+        for (QAction *action : forOpenCl)
+            action->setEnabled(m_pane.currentFile().has_value());
+        fix->setEnabled(reviewer->hasFix());
+        back->setEnabled(navigator->canGoBack());
+        runs->setEnabled(builds->isChecked());
+    };
+    connect(&pane, &EditorPane::currentChanged, this, refresh);
+    connect(reviewer, &Reviewer::hintChanged, this, refresh);
+    connect(navigator, &Navigator::moved, this, refresh);
+    connect(builds, &QAction::toggled, this, refresh);
+    refresh();
+}
+
+void CodeCommands::addSnippets()
+{
+    QMenu *menu = m_menu->addMenu(tr("&Insert a Snippet"));
+    for (const Snippet &snippet : snippets()) {
+        addCommand(*menu, this, asLabel(snippet.title) + u'\t' + snippet.word, {}, [this, &snippet] {
+            CodeEditor &editor = m_pane.current();
+            editor.setFocus();
+            insertSnippet(editor, editor.SendScintilla(CodeEditor::SCI_GETSELECTIONSTART),
+                          editor.SendScintilla(CodeEditor::SCI_GETSELECTIONEND), snippet.text);
+        });
+    }
+    connect(m_menu, &QMenu::aboutToShow, this,
+            [this, menu] { menu->setEnabled(m_pane.currentFile() && !m_pane.current().isReadOnly()); });
+}
+
+void CodeCommands::addHeaderCommands()
+{
+    const auto header = [this] { return m_pane.currentFile().value_or(""); };
+    QAction *edit = addCommand(*m_menu, this, tr("Edit This &Header"), {}, [=, this] { m_pane.openToEdit(header()); });
+    QAction *close = addCommand(*m_menu, this, tr("C&lose This Header"), {Qt::CTRL | Qt::Key_W},
+                                [=, this] { m_pane.headers().close(header()); });
+    const auto refresh = [=, this] {
+        edit->setEnabled(m_pane.current().isReadOnly());
+        close->setEnabled(!header().empty());
+    };
+    connect(&m_pane, &EditorPane::currentChanged, this, refresh);
+    connect(m_menu, &QMenu::aboutToShow, this, refresh);
+    refresh();
+}
+
+QAction *CodeCommands::addOption(const QString &text, const char *key, bool isOn, const std::function<void(bool)> &set)
+{
+    QAction *action = m_menu->addAction(text);
+    action->setCheckable(true);
+    action->setChecked(QSettings().value(key, isOn).toBool());
+    set(action->isChecked());
+    connect(action, &QAction::toggled, this, [key, set](bool isChecked) {
+        QSettings().setValue(key, isChecked);
+        set(isChecked);
+    });
+    return action;
+}
+
+} // namespace kernelpad

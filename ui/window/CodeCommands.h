@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QObject>
+
+class QMenu;
+
+namespace kernelpad {
+
+class EditorPane;
+class LabRunner;
+class Workbench;
+
+/// The Code menu, and the editor's language features behind it.
+class CodeCommands : public QObject
+{
+    Q_OBJECT
+
+public:
+    CodeCommands(Workbench &workbench, EditorPane &pane, const LabRunner &labs, QWidget &window, QObject *parent);
+
+    QMenu *menu() const { return m_menu; }
+
+private:
+    void addSnippets();
+    void addHeaderCommands();
+    /// It is kept in the settings under `key`.
+    QAction *addOption(const QString &text, const char *key, bool isOn, const std::function<void(bool)> &set);
+
+    EditorPane &m_pane;
+    QMenu *m_menu;
+};
+
+} // namespace kernelpad
