@@ -43,8 +43,7 @@ CodeHint pragmaHint(const CodePlace &place, Severity severity, std::string messa
 /// Clang reports the mistake at the argument's name.
 CodeHint addressSpaceHint(const CodeTokens &tokens, const CodePlace &place)
 {
-    CodeHint hint{place, Severity::Error,
-                  "a kernel's pointer must say where its memory is: global for a buffer, or else constant or local"};
+    CodeHint hint{place, Severity::Error, "a kernel's pointer must be global (a buffer), constant or local"};
     const auto name = std::ranges::find(tokens, place, &CodeToken::place);
     if (name == tokens.end() || name + 1 == tokens.end())
         return hint;

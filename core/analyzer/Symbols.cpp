@@ -90,16 +90,16 @@ CodeSymbol symbolOf(const ParsedSource &source, CXCursor cursor, SymbolKind kind
 {
     CodeSymbol symbol{kind, textOf(clang_getCursorSpelling(cursor)), declarationOf(source, cursor),
                       source.placeOf(clang_getCursorLocation(cursor))};
-    // libclang has no name for the calling convention of kernels, and has one for that of other functions.
-    if (kind == SymbolKind::Function
-        && clang_getFunctionTypeCallingConv(clang_getCursorType(cursor)) == CXCallingConv_Unexposed
-        && symbol.place.line > 0) {
-        const std::vector<CodeToken> tokens = source.tokensOf(cursor);
-        const auto name = std::ranges::find(tokens, symbol.name, &CodeToken::text);
-        if (std::any_of(tokens.begin(), name, [](const CodeToken &t) { return isOneOf(t.text, "kernel __kernel"); })) {
-            symbol.kind = SymbolKind::Kernel;
-            symbol.declaration.insert(0, "kernel ");
-        }
+    if (kind != SymbolKind::Function)
+        return symbol;
+    const std::vector<CodeToken> tokens = source.tokensOf(cursor);
+    const auto name = std::ranges::find(tokens, symbol.name, &CodeToken::text);
+    if (tokens.size() == 1 && name == tokens.begin()) { // Clang declares a built-in function where it is used.
+        symbol.place = {};
+    } else if (std::any_of(tokens.begin(), name,
+                           [](const CodeToken &t) { return isOneOf(t.text, "kernel __kernel"); })) {
+        symbol.kind = SymbolKind::Kernel;
+        symbol.declaration.insert(0, "kernel ");
     }
     return symbol;
 }
@@ -131,7 +131,7 @@ int lanesBefore(protocol::AskAboutCode request, std::size_t dot, const CodePlace
     request.program.source.replace(dot, 1, "->x");
     const ParsedSource source(request);
     for (const Diagnostic &diagnostic : source.diagnostics()) {
-        if (diagnostic.line != place.line || diagnostic.column + 1 != place.column
+        if (diagnostic.line != place.line || diagnostic.column != place.column + 1
             || !diagnostic.message.starts_with("member reference type"))
             continue;
         for (const int lanes : {2, 3, 4, 8, 16}) {

@@ -6,6 +6,7 @@
 #include "core/source/Outline.h"
 
 #include <algorithm>
+#include <set>
 
 namespace kernelpad {
 namespace {
@@ -88,11 +89,11 @@ public:
             for (CodeEdit &edit : hint.edits)
                 edit.place = edit.place.line == 0 ? CodePlace{"", 1, 1} : inFiles(edit.place);
             // The project's defines are in no file, and a header may be included twice.
-            std::vector<CodeEdit> edits;
-            std::ranges::copy_if(hint.edits, std::back_inserter(edits), [&](const CodeEdit &edit) {
-                return edit.place.line > 0 && std::ranges::count(edits, edit.place, &CodeEdit::place) == 0;
+            std::set<std::tuple<std::string, int, int>> seen;
+            std::erase_if(hint.edits, [&](const CodeEdit &edit) {
+                return edit.place.line == 0
+                       || !seen.emplace(edit.place.file, edit.place.line, edit.place.column).second;
             });
-            hint.edits = std::move(edits);
         }
     }
 

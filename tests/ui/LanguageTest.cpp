@@ -1,8 +1,10 @@
 #include "tests/support/Coder.h"
+#include "ui/document/Gallery.h"
 #include "ui/editor/Vocabulary.h"
 
 #include <QHelpEvent>
 #include <QMenu>
+#include <QSignalSpy>
 #include <QToolTip>
 
 using namespace kernelpad;
@@ -28,6 +30,21 @@ private slots:
         QCOMPARE(user.messageAt(3), "");
     }
 
+    void theExamplesHaveNoFalseErrors()
+    {
+        Coder user;
+        CodeAnalyzer analyzer;
+        for (const std::vector<Project> &projects : {galleryProjects(), ladderProjects()}) {
+            for (const Project &project : projects) {
+                std::optional<CodeAnswer> found;
+                analyzer.ask({project, *user.window.workbench().device()}, {},
+                             [&](const Outcome &, const CodeAnswer &answer) { found = answer; });
+                Coder::waitUntil([&] { return found.has_value(); });
+                QVERIFY2(found->diagnostics.empty() && !found->symbols.empty(), project.setup.title.c_str());
+            }
+        }
+    }
+
     void anAnswerAboutAnEarlierTextIsDropped()
     {
         Coder user;
@@ -45,7 +62,7 @@ private slots:
     void theDevicesMacrosChooseTheBranchAndTheDriverHasTheLastWord()
     {
         Coder user;
-        // Only the device's compiler can tell that it defines the first, and only the driver that a link fails.
+        // Only the device's compiler can tell that it defines the first.
         const QString source =
             "#ifndef POCL_DEVICE_ADDRESS_BITS\n#error elsewhere\n#endif\n"
             "#ifdef cl_khr_fp16\n#error halves\n#endif\nkernel void k(global int *x) { x[0] = 1;| }\n";
@@ -61,6 +78,15 @@ private slots:
         user.settle();
         QCOMPARE(user.messageAt(2), "");
         QVERIFY(user.messageAt(7).contains("nope"));
+
+        // PoCL knows this name for sqrt, and clang does not.
+        user.write("kernel void k(global int *x) { x[0] = _cl_sqrt(4.0f);| }");
+        QVERIFY(user.messageAt(1).contains("_cl_sqrt"));
+        user.click("Build");
+        user.waitUntilIdle();
+        user.reviewer().review();
+        QVERIFY(QSignalSpy(&user.reviewer(), &Reviewer::reviewed).wait(120000));
+        QVERIFY(!user.source().hasMessages());
     }
 
     void anAnalyzerThatDiesOrHangsCostsNothingElse()
@@ -168,8 +194,8 @@ private slots:
         user.type("tot");
         QCOMPARE(user.offersWith("total"), QStringList{"total"});
         user.type("\n = bodies->");
-        QCOMPARE(user.offersWith("mass"), QStringList({"place", "mass"}));
-        user.type("\t.");
+        QCOMPARE(user.offersWith("mass"), QStringList({"mass", "place"}));
+        user.type("p\t.");
         QCOMPARE(user.offersWith("xyz").join(' '), "x y z xy xyz s0 s1 s2 lo hi even odd");
         user.press(Qt::Key_Down);
         user.type("\n + fabs(wide[0].s");
@@ -268,6 +294,10 @@ private slots:
         QCOMPARE(user.cursor(), (CodePlace{"", 7, 15}));
         user.source().setCursorPosition(6, 17);
         QVERIFY(follow({"", 4, 5}));
+        user.source().setCursorPosition(4, 2);
+        QVERIFY(!follow({}));
+        QVERIFY(user.tip().contains("is in no file"));
+        user.press(Qt::Key_Escape);
         user.source().setCursorPosition(0, 3);
         QVERIFY(follow({header, 1, 1}));
         user.press(Qt::CTRL | Qt::Key_W);

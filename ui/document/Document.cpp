@@ -143,6 +143,7 @@ void Document::stampFiles()
 void Document::replace(Project project, bool isExample)
 {
     m_project = std::move(project);
+    m_project.headers.clear();
     m_savedHeaders.clear();
     m_example = isExample ? setup() : Setup();
     m_savedSource = m_project.source.text;

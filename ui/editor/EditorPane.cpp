@@ -64,10 +64,8 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
         m_headers->closeLocked();
     });
     connect(&workbench.ahead(), &AheadBuild::built, this, [this] {
-        if (m_workbench.isNewestBuildCurrent()) {
-            showDiagnostics();
+        if (m_workbench.isNewestBuildCurrent() && m_workbench.document().setup().hasScript())
             m_script->showDiagnostics(diagnosticsIn(keyOf(m_workbench.document().project().scriptPath())));
-        }
     });
     connectScript();
     connectHeaders();

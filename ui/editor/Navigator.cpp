@@ -74,9 +74,7 @@ void Navigator::goToDefinition()
             if (revision != m_reviewer.revision() || from != cursor())
                 return;
             const bool isFound = !answer.symbols.empty() && qString(answer.symbols[0].name) == word.text;
-            if (isFound && answer.symbols[0].place.line > 0
-                && !(builtInNamed(word.text)
-                     && answer.symbols[0].place == placeAt(m_pane.current(), word.start, from.file)))
+            if (isFound && answer.symbols[0].place.line > 0)
                 jump(answer.symbols[0].place);
             else if (!outcome.ok())
                 emit refused(sentence(outcome.message));

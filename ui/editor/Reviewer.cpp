@@ -22,7 +22,11 @@ Reviewer::Reviewer(Workbench &workbench, EditorPane &pane, QObject *parent)
 {
     m_pause.setSingleShot(true);
     m_pause.setInterval(reviewPause);
-    connect(&m_pause, &QTimer::timeout, this, &Reviewer::review);
+    connect(&m_pause, &QTimer::timeout, this, [this] {
+        if (!isCurrent()
+            || m_workbench.activity() == Workbench::Activity::Idle) // Only an edit is worth disturbing a measurement.
+            review();
+    });
     connect(&workbench.document(), &Document::changed, this, &Reviewer::onChanged);
     connect(&workbench, &Workbench::devicesChanged, this, &Reviewer::onChanged);
     connect(&workbench.document(), &Document::replaced, this, [this] {
@@ -31,8 +35,11 @@ Reviewer::Reviewer(Workbench &workbench, EditorPane &pane, QObject *parent)
         showHint();
     });
     // A build may have found a header changed on the disk, or have learned the device's macros.
-    connect(&workbench, &Workbench::buildChanged, &m_pause, qOverload<>(&QTimer::start));
-    connect(&workbench.ahead(), &AheadBuild::built, &m_pause, qOverload<>(&QTimer::start));
+    connect(&workbench, &Workbench::commandEnded, &m_pause, qOverload<>(&QTimer::start));
+    connect(&workbench.ahead(), &AheadBuild::built, this, [this] {
+        show();
+        m_pause.start();
+    });
 }
 
 void Reviewer::onChanged()
@@ -71,9 +78,9 @@ void Reviewer::hold(bool isHeld)
 
 void Reviewer::show()
 {
-    if (m_isHeld || !isCurrent())
+    if (m_isHeld || !(isCurrent() || m_workbench.isNewestBuildCurrent()))
         return;
-    m_pane.showReview(m_answer.diagnostics);
+    m_pane.showReview(isCurrent() ? m_answer.diagnostics : std::vector<Diagnostic>());
     showHint();
 }
 
