@@ -143,6 +143,21 @@ int lanesBefore(protocol::AskAboutCode request, std::size_t dot, const CodePlace
     return 0;
 }
 
+/// Blanks what stands before the operand of that dot, back to the start of its statement or line.
+void isolateOperand(std::string &source, std::size_t dot)
+{
+    std::size_t start = dot;
+    for (int depth = 0; start > 0 && source[start - 1] != '\n'; --start) {
+        const char c = source[start - 1];
+        const bool isArrow = c == '>' ? start > 1 && source[start - 2] == '-' : c == '-' && source[start] == '>';
+        if (depth == 0 && !isNamePart(c) && !isArrow && c != '.' && c != ')' && c != ']')
+            break;
+        depth += (c == ')' || c == ']') - (c == '(' || c == '[');
+    }
+    for (; start > 0 && !contains(";{}\n", {&source[start - 1], 1}); --start)
+        source[start - 1] = ' ';
+}
+
 std::vector<CodeSymbol> swizzlesOf(int lanes)
 {
     std::vector<CodeSymbol> swizzles;
@@ -217,7 +232,12 @@ std::vector<CodeSymbol> completionsFor(protocol::AskAboutCode request)
     if (offset == 0 || request.program.source[offset - 1] != '.')
         return symbols;
     std::erase_if(symbols, [](const CodeSymbol &symbol) { return symbol.kind != SymbolKind::Variable; });
-    return symbols.empty() ? swizzlesOf(lanesBefore(request, offset - 1, place)) : symbols;
+    if (!symbols.empty())
+        return symbols;
+    if (const int lanes = lanesBefore(request, offset - 1, place))
+        return swizzlesOf(lanes);
+    isolateOperand(request.program.source, offset - 1); // Clang passes over a macro's call that is still open.
+    return swizzlesOf(lanesBefore(request, offset - 1, place));
 }
 
 } // namespace kernelpad

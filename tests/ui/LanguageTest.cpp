@@ -204,6 +204,10 @@ private slots:
         QCOMPARE(user.offersWith("get_global_id").size(), 4);
         user.type("obal_i\n");
         QCOMPARE(user.source().text(5), "    total = bodies->place.y + fabs(wide[0].s7) + get_global_id\n");
+
+        user.write("#define ADD(a, b) a + b\nfloat f(float2 *v)\n{\n    return ADD(1, v[(0)]|\n}");
+        user.type(".");
+        QCOMPARE(user.offersWith("xy").mid(0, 3).join(' '), "x y xy");
     }
 
     void completionKeepsOutOfTheWay()

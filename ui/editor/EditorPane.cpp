@@ -55,11 +55,11 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
             [this, document] { m_tabs->setTabText(0, asLabel(qPath(document->project().sourcePath.filename()))); });
     connect(document, &Document::sourceChanged, this, [this] {
         m_findings.clear();
-        m_review.clear();
+        m_review.reset();
     });
     connect(&workbench, &Workbench::buildChanged, this, [this] {
         if (!m_workbench.lastBuild())
-            m_review.clear();
+            m_review.reset();
         showDiagnostics();
         m_headers->closeLocked();
     });
@@ -235,10 +235,13 @@ std::vector<Diagnostic> EditorPane::diagnosticsIn(const std::string &key) const
     const auto isThere = [&](const Diagnostic &diagnostic) {
         return diagnostic.line > 0 && keyOf(diagnostic.file) == key;
     };
-    // If the user has typed on since the build, its positions may be those of other code.
-    const bool isBuilt = m_workbench.isNewestBuildCurrent();
-    std::ranges::copy_if(isBuilt ? m_workbench.newestBuild()->diagnostics : m_review, std::back_inserter(found),
-                         isThere);
+    // If the user has typed on since the build, its positions hold only in a header that was left alone.
+    const BuildResultPtr &build = m_workbench.newestBuild();
+    const bool isUntouched = !key.empty() && !m_workbench.document().project().headers.contains(key);
+    if (m_workbench.isNewestBuildCurrent() || (build && isUntouched && !m_review))
+        std::ranges::copy_if(build->diagnostics, std::back_inserter(found), isThere);
+    else if (m_review)
+        std::ranges::copy_if(*m_review, std::back_inserter(found), isThere);
     if (!m_workbench.isBuildStale())
         std::ranges::copy_if(m_findings, std::back_inserter(found), isThere);
     return found;

@@ -74,7 +74,7 @@ private:
     HeaderTabs *m_headers;
     FindBar *m_findBar;
     bool m_loading = false;
-    std::vector<Diagnostic> m_review;
+    std::optional<std::vector<Diagnostic>> m_review; ///< Unless the text has changed since.
     std::vector<Diagnostic> m_findings;
     std::map<std::string, LineCosts> m_costs;
     QString m_costNote;
