@@ -33,7 +33,7 @@ void processWhile(const std::function<bool()> &condition)
 /// From the edit until its error is painted, with the pause left out.
 void mistypeAndPaint(MainWindow &window, int round)
 {
-    auto *editor = window.findChild<CodeEditor *>();
+    auto *editor = window.findChild<CodeEditor *>(QStringLiteral("source"));
     auto *reviewer = window.findChild<Reviewer *>();
     const QString name = QStringLiteral("missing%1").arg(round);
     editor->setText(sourceAdding(name));
@@ -50,7 +50,7 @@ void runAfterPause(MainWindow &window, int round)
     waitUntilIdle(window.workbench());
     QCoreApplication::processEvents(); // The chart's queued drawing.
     window.repaint();
-    if (window.findChild<BufferTable *>()->cells().index(0, 1).data().toInt() != round + 2)
+    if (window.findChild<BufferTable *>(QStringLiteral("cells"))->cells().index(0, 1).data().toInt() != round + 2)
         fail(Status::Mismatch, "the table does not show the edited kernel's result");
 }
 
@@ -81,7 +81,7 @@ void measureEditor(const std::string &wantedDevice)
     for (int round = 1; round <= editorRounds; ++round) {
         scripts.add(std::llround(nanosecondsOf([&] { runScript(1000 + round); })));
         messages.add(std::llround(nanosecondsOf([&] { mistypeAndPaint(window, round); })));
-        window.findChild<CodeEditor *>()->setText(sourceAdding(QString::number(round)));
+        window.findChild<CodeEditor *>(QStringLiteral("source"))->setText(sourceAdding(QString::number(round)));
         processWhile([&] { return window.findChild<PauseBuilder *>()->isPending(); });
         if (!workbench.isNewestBuildCurrent())
             fail(Status::Mismatch, "nothing was built in the pause");

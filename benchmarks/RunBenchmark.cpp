@@ -8,7 +8,6 @@
 
 #include <QApplication>
 #include <QTest>
-
 #include <malloc.h>
 
 #include <random>
@@ -33,7 +32,7 @@ void runAndPaint(MainWindow &window, int edit)
     waitUntilIdle(window.workbench());
     QCoreApplication::processEvents(); // The chart's queued drawing.
     window.repaint();
-    if (window.findChild<BufferTable *>()->cells().index(0, 1).data().toInt() != edit + 2)
+    if (window.findChild<BufferTable *>(QStringLiteral("cells"))->cells().index(0, 1).data().toInt() != edit + 2)
         fail(Status::Mismatch, "the table does not show the edited kernel's result");
 }
 
@@ -72,7 +71,7 @@ void measureRuns(const std::string &wantedDevice)
         };
         add(baseline, [&] { runBaseline(device, 1000 + round); });
         add(edited, [&] {
-            window.findChild<CodeEditor *>()->setText(sourceWith(round));
+            window.findChild<CodeEditor *>(QStringLiteral("source"))->setText(sourceWith(round));
             runAndPaint(window, round);
         });
         add(unchanged, [&] { runAndPaint(window, round); });

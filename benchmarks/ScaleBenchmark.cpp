@@ -204,7 +204,7 @@ private:
 
     QTemporaryDir m_folder;
     MainWindow m_window;
-    BufferTable *m_table = m_window.findChild<BufferTable *>();
+    BufferTable *m_table = m_window.findChild<BufferTable *>(QStringLiteral("cells"));
 };
 
 } // namespace

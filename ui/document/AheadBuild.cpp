@@ -66,7 +66,7 @@ BuildResultPtr AheadBuild::claim(const BuildResultPtr &build)
     m_result = nullptr;
     if (!std::exchange(m_isUnclaimed, false) || !build->reused)
         return build;
-    const auto fresh = std::make_shared<BuildResult>(*build);
+    auto fresh = std::make_shared<BuildResult>(*build);
     fresh->reused = false;
     return fresh;
 }
