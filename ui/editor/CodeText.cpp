@@ -7,25 +7,23 @@
 namespace kernelpad {
 namespace {
 
-using Sci = QsciScintillaBase;
-
 long lineAt(const CodeEditor &editor, long position)
 {
-    return editor.SendScintilla(Sci::SCI_LINEFROMPOSITION, position);
+    return editor.SendScintilla(CodeEditor::SCI_LINEFROMPOSITION, position);
 }
 
 long startOfLine(const CodeEditor &editor, long line)
 {
-    return editor.SendScintilla(Sci::SCI_POSITIONFROMLINE, line);
+    return editor.SendScintilla(CodeEditor::SCI_POSITIONFROMLINE, line);
 }
 
 long styleAt(const CodeEditor &editor, long position)
 {
     // Scintilla styles text only as it paints.
-    if (const long styled = editor.SendScintilla(Sci::SCI_GETENDSTYLED); styled <= position)
-        editor.SendScintilla(Sci::SCI_COLOURISE, startOfLine(editor, lineAt(editor, styled)),
-                             editor.SendScintilla(Sci::SCI_GETLINEENDPOSITION, lineAt(editor, position)));
-    return editor.SendScintilla(Sci::SCI_GETSTYLEAT, position);
+    if (const long styled = editor.SendScintilla(CodeEditor::SCI_GETENDSTYLED); styled <= position)
+        editor.SendScintilla(CodeEditor::SCI_COLOURISE, startOfLine(editor, lineAt(editor, styled)),
+                             editor.SendScintilla(CodeEditor::SCI_GETLINEENDPOSITION, lineAt(editor, position)));
+    return editor.SendScintilla(CodeEditor::SCI_GETSTYLEAT, position);
 }
 
 QByteArray withLineEndsOf(const CodeEditor &editor, const QString &text)
@@ -40,21 +38,21 @@ QByteArray withLineEndsOf(const CodeEditor &editor, const QString &text)
 
 long caretIn(const CodeEditor &editor)
 {
-    return editor.SendScintilla(Sci::SCI_GETCURRENTPOS);
+    return editor.SendScintilla(CodeEditor::SCI_GETCURRENTPOS);
 }
 
 QString textBetween(const CodeEditor &editor, long start, long end)
 {
     QByteArray bytes;
     for (long at = std::max(0L, start); at < std::min<long>(end, editor.length()); ++at)
-        bytes += static_cast<char>(editor.SendScintilla(Sci::SCI_GETCHARAT, at));
+        bytes += static_cast<char>(editor.SendScintilla(CodeEditor::SCI_GETCHARAT, at));
     return QString::fromUtf8(bytes);
 }
 
 CodeWord wordAt(const CodeEditor &editor, long position)
 {
     const auto isInName = [&](long at) {
-        return isNamePart(static_cast<char>(editor.SendScintilla(Sci::SCI_GETCHARAT, at)));
+        return isNamePart(static_cast<char>(editor.SendScintilla(CodeEditor::SCI_GETCHARAT, at)));
     };
     CodeWord word{position, position};
     while (word.start > 0 && isInName(word.start - 1))
@@ -81,7 +79,7 @@ std::vector<OpenCall> callsAround(const CodeEditor &editor, long position)
     for (long at = position - 1; at >= std::max(0L, position - reach); --at) {
         if (styleAt(editor, at) != OpenClLexer::Operator)
             continue;
-        const long mark = editor.SendScintilla(Sci::SCI_GETCHARAT, at);
+        const long mark = editor.SendScintilla(CodeEditor::SCI_GETCHARAT, at);
         if (mark == ';' || mark == '{' || mark == '}')
             break;
         commas += mark == ',' && depth == 0;
@@ -106,9 +104,9 @@ QRect rectOf(const CodeEditor &editor, long start, long end)
     const auto ask = [&](unsigned message, long position) {
         return static_cast<int>(editor.SendScintilla(message, 0UL, position));
     };
-    const int left = ask(Sci::SCI_POINTXFROMPOSITION, start);
-    return {left, ask(Sci::SCI_POINTYFROMPOSITION, start), ask(Sci::SCI_POINTXFROMPOSITION, end) - left + 1,
-            editor.textHeight(0)};
+    const int left = ask(CodeEditor::SCI_POINTXFROMPOSITION, start);
+    return {left, ask(CodeEditor::SCI_POINTYFROMPOSITION, start),
+            ask(CodeEditor::SCI_POINTXFROMPOSITION, end) - left + 1, editor.textHeight(0)};
 }
 
 void showBeside(QWidget &panel, const CodeEditor &editor, long position, bool wantsAbove)
@@ -127,8 +125,8 @@ void showBeside(QWidget &panel, const CodeEditor &editor, long position, bool wa
 void replaceBetween(CodeEditor &editor, long start, long end, const QString &text)
 {
     const QByteArray bytes = withLineEndsOf(editor, text);
-    editor.SendScintilla(Sci::SCI_SETTARGETRANGE, start, end);
-    editor.SendScintilla(Sci::SCI_REPLACETARGET, static_cast<uintptr_t>(bytes.size()), bytes.constData());
+    editor.SendScintilla(CodeEditor::SCI_SETTARGETRANGE, start, end);
+    editor.SendScintilla(CodeEditor::SCI_REPLACETARGET, static_cast<uintptr_t>(bytes.size()), bytes.constData());
 }
 
 void applyEdits(CodeEditor &editor, const std::vector<CodeEdit> &edits)
@@ -144,14 +142,14 @@ void applyEdits(CodeEditor &editor, const std::vector<CodeEdit> &edits)
 void insertSnippet(CodeEditor &editor, long start, long end, QString text)
 {
     const long line = lineAt(editor, start);
-    const long indented = std::min(start, editor.SendScintilla(Sci::SCI_GETLINEINDENTPOSITION, line));
+    const long indented = std::min(start, editor.SendScintilla(CodeEditor::SCI_GETLINEINDENTPOSITION, line));
     text.replace(u'\n', u'\n' + textBetween(editor, startOfLine(editor, line), indented));
     const QString before = text.section(QStringLiteral("${"), 0, 0);
     const QString rest = text.mid(before.size() + 2);
     const QString selected = rest.section(u'}', 0, 0);
     replaceBetween(editor, start, end, before + selected + rest.mid(selected.size() + 1));
     const long anchor = start + withLineEndsOf(editor, before).size();
-    editor.SendScintilla(Sci::SCI_SETSEL, anchor, static_cast<long>(anchor + selected.size()));
+    editor.SendScintilla(CodeEditor::SCI_SETSEL, anchor, static_cast<long>(anchor + selected.size()));
 }
 
 } // namespace kernelpad
