@@ -31,6 +31,7 @@ struct JobRequest
     ExportOptions exporting;
     NamedList<std::string> counts; ///< Expressions that the plan works out too.
     std::vector<DeviceInfo> peers; ///< Of the same kind, on other machines. A sweep spreads over them.
+    bool wantsMacros = false;      ///< A build also asks the device for those that the source tests.
 };
 
 struct LabRequest
