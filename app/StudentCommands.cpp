@@ -14,8 +14,7 @@ Submission workOf(const std::filesystem::path &path, const Lab &lab)
 {
     if (std::error_code error; path.extension() == submittedEnding || std::filesystem::is_directory(path, error))
         return readSubmission({path.stem(), std::filesystem::canonical(path, error)}, lab);
-    const Project project = openProject(path).project;
-    return submissionOf(project.sourcePath, project.source.text, lab);
+    return submissionOf(openProject(path).project, lab);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "app/Commands.h"
 #include "ui/window/MainWindow.h"
+#include "ui/window/ProjectorMode.h"
 
 #include <QApplication>
 
@@ -17,12 +18,13 @@ int windowCommand(const Flags &flags, char *programName)
         fail(Status::BadInput,
              "there is no display to open the window on. The subcommands need none: see kernelpad --help");
 
-    int count = 1;
-    const QApplication application(count, &programName);
     QApplication::setOrganizationName(QStringLiteral("kernelpad"));
     QApplication::setApplicationName(QStringLiteral("kernelpad"));
     QApplication::setApplicationVersion(QStringLiteral(KERNELPAD_VERSION));
     QApplication::setDesktopFileName(QStringLiteral("kernelpad"));
+    applyProjectorMode();
+    int count = 1;
+    const QApplication application(count, &programName);
     MainWindow window;
     window.show();
     window.start(flags.file, flags.device, flags.remotes);

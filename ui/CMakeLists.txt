@@ -28,7 +28,7 @@ kernelpad_library(ui QT
         views/Chart.cpp views/ColourScale.cpp views/Figure.cpp views/HistogramView.cpp views/LayoutView.cpp
         views/MarkStyle.cpp views/PictureView.cpp views/PlotView.cpp
         window/Actions.cpp window/CaseOpener.cpp window/Dialogs.cpp window/FileCommands.cpp window/FileDrops.cpp
-        window/Dividers.cpp window/RecoveryBanner.cpp
+        window/Dividers.cpp window/ProjectorMode.cpp window/RecoveryBanner.cpp
         window/HostCommands.cpp window/InspectorLinks.cpp window/LabCommands.cpp window/MainWindow.cpp window/StatusLine.cpp
     PUBLIC kernelpad_engine kernelpad_views Qt6::Widgets QScintilla::QScintilla
     PRIVATE kernelpad_formats QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)

@@ -255,11 +255,16 @@ Submission readSubmission(const Enrolment &student, const Lab &lab)
     return read;
 }
 
-Submission submissionOf(const fs::path &source, const std::string &text, const Lab &lab)
+Submission submissionOf(const Project &project, const Lab &lab)
 {
-    return filledBy(source.stem(), [&](Submission &submission) {
-        takeFile(submission, source.filename(), text, readerOf(source.has_parent_path() ? source.parent_path() : "."),
-                 lab);
+    const fs::path folder = project.sourcePath.has_parent_path() ? project.sourcePath.parent_path() : ".";
+    const auto reader = [&](const fs::path &path) {
+        const std::optional<std::string> saved = readerOf(folder)(path);
+        const auto edited = saved ? project.headers.find(fs::canonical(folder / path)) : project.headers.end();
+        return edited == project.headers.end() ? saved : edited->second;
+    };
+    return filledBy(project.sourcePath.stem(), [&](Submission &submission) {
+        takeFile(submission, project.sourcePath.filename(), project.source.text, reader, lab);
     });
 }
 

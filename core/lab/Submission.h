@@ -6,6 +6,7 @@
 namespace kernelpad {
 
 struct Lab;
+struct Project;
 
 constexpr std::string_view submittedEnding = ".kpsub";
 
@@ -52,8 +53,8 @@ struct Roster
 Roster listSubmissions(const std::filesystem::path &folder, const std::vector<std::filesystem::path> &excluded);
 /// Never throws: whatever is wrong with it is in the result.
 Submission readSubmission(const Enrolment &student, const Lab &lab);
-/// The same for the student's own work, whose source is `text` and whose headers lie in its folder.
-Submission submissionOf(const std::filesystem::path &source, const std::string &text, const Lab &lab);
+/// The same for the student's own work as it is in the editor. Its headers lie in its source's folder.
+Submission submissionOf(const Project &project, const Lab &lab);
 /// The one file that a student hands in. Throws if the work could not be graded.
 void writeSubmitted(const std::filesystem::path &path, const Submission &work, const Lab &lab);
 

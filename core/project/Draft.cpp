@@ -20,11 +20,13 @@ std::string draftText(const Project &project)
     Setup setup = project.setup;
     const LaunchText launch = std::exchange(setup.launch, {});
     std::string text;
+    const std::map<std::string, std::string> headers(project.headers.begin(), project.headers.end());
     nlohmann::json::to_cbor({{"format", draftFormat},
                              {"path", project.path.string()},
                              {"source_path", project.sourcePath.string()},
                              {"source", project.source.text},
                              {"script", setup.script},
+                             {"headers", headers},
                              {"setup", writeSetup(setup, "source")},
                              {"launch", {launch.global, launch.local, launch.offset}}},
                             text);
@@ -44,6 +46,8 @@ Project readDraft(const std::filesystem::path &file)
         const auto &launch = draft.at("launch");
         project.setup.launch = {launch.at(0), launch.at(1), launch.at(2)};
         project.setup.script = draft.at("script");
+        for (const auto &[path, text] : draft.at("headers").items())
+            project.headers[path] = text;
         return project;
     } catch (const nlohmann::json::exception &) {
         fail(Status::BadInput, "{} is damaged", file.string());

@@ -333,6 +333,11 @@ private slots:
         user.chooseFromMenu("Cost in the Margin");
         QVERIFY(user.costsAt(line).isEmpty());
 
+        if (!user.window.notebook().ceilings()) { // Another test may have left them in the cache.
+            user.chooseFromMenu("Measure the Ceilings");
+            user.settle();
+            user.chooseFromMenu("Inspector");
+        }
         user.click("Show on the Roofline");
         user.settle();
         QVERIFY(user.find("share").isVisible());

@@ -1,7 +1,9 @@
+#include "core/base/Files.h"
 #include "core/project/Draft.h"
 #include "tests/support/SshServer.h"
 #include "tests/support/WindowDriver.h"
 #include "ui/common/Strings.h"
+#include "ui/editor/EditorPane.h"
 
 #include <csignal>
 
@@ -94,6 +96,23 @@ private slots:
         QCOMPARE(scratch.read("k.cl"), typedSource);
         QVERIFY(contains(scratch.read("k.kpad"), "mine = 1 # kept") && contains(scratch.read("k.lua"), "kernels.k("));
         driver.waitUntil([] { return drafts().isEmpty(); });
+    }
+
+    void anEditedHeaderComesBackInItsTab()
+    {
+        const Scratch scratch;
+        const auto header = scratch.write("n.h", "#define N 1\n");
+        Project draft{.sourcePath =
+                          scratch.write("k.cl", "#include \"n.h\"\nkernel void k(global int *out) { out[0] = N; }\n")};
+        draft.source.text = scratch.read("k.cl");
+        draft.headers[header] = "#define N 7\n";
+        writeFile(Autosave::folder() / "left.draft", draftText(draft));
+        WindowDriver driver;
+        driver.click("Restore them");
+        driver.run();
+        QCOMPARE(driver.find<EditorPane>().current().text(), "#define N 7\n");
+        QCOMPARE(driver.cells(1), "7");
+        QCOMPARE(scratch.read("n.h"), "#define N 1\n");
     }
 
     void aDraftIsDiscardedOnRequestAndARunningWindowsIsNotOffered()

@@ -94,7 +94,7 @@ void Autosave::tell(const Outcome &outcome)
         emit failed(tr("Unsaved work is not being kept safe, so save it soon. %1").arg(sentence(outcome.message)));
 }
 
-void Autosave::restoreFirst()
+std::vector<fs::path> Autosave::restoreFirst()
 {
     const Project draft = m_orphans.front().project;
     Project saved{draft.path, draft.sourcePath};
@@ -104,6 +104,14 @@ void Autosave::restoreFirst()
     m_document.replaceSource(draft.source.text);
     m_document.edit(tr("the restored values"), [&](Setup &setup) { setup = draft.setup; });
 
+    for (const auto &header : draft.headers) {
+        const Outcome outcome = attempt([&] { m_document.openHeader(header.first); });
+        if (outcome.ok())
+            m_document.setHeaderText(header.first, header.second);
+        else
+            emit failed(tr("A header's changes are not restored. %1").arg(sentence(outcome.message)));
+    }
+
     // The old draft becomes this window's, so that the work is on disk at every moment.
     m_lane.reset();
     m_lock.tryLock();
@@ -111,6 +119,7 @@ void Autosave::restoreFirst()
     std::error_code error;
     fs::rename(m_orphans.front().file, m_file, error);
     m_orphans.erase(m_orphans.begin());
+    return m_document.modifiedHeaders();
 }
 
 void Autosave::discardFirst()

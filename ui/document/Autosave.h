@@ -35,8 +35,9 @@ public:
 
     /// The latest first.
     const std::vector<Orphan> &orphans() const { return m_orphans; }
-    /// Opens the first as unsaved changes, over its files if they are still there. It is built, and not run.
-    void restoreFirst();
+    /// Opens the first as unsaved changes, over its files if they are still there. Returns the headers that it has
+    /// changed.
+    std::vector<std::filesystem::path> restoreFirst();
     void discardFirst();
 
 signals:

@@ -50,8 +50,7 @@ void Course::followDocument()
 
 Submission Course::submission() const
 {
-    const Project &project = m_workbench.document().project();
-    Submission work = submissionOf(project.sourcePath, project.source.text, *m_lab);
+    Submission work = submissionOf(m_workbench.document().project(), *m_lab);
     work.name = qEnvironmentVariable("USER", QStringLiteral("student")).toStdString();
     return work;
 }
@@ -61,8 +60,7 @@ void Course::check()
     const Outcome outcome = attempt([&] {
         if (!m_workbench.device())
             fail(Status::NoDevice, "there is no device yet");
-        if (!m_workbench.document().modifiedHeaders().empty())
-            fail(Status::BadInput, "a check reads headers from the disk, so save first");
+
         m_lab = m_work.readItsLab();
         m_runner.start({.lab = m_lab, .device = *m_workbench.device(), .work = submission()});
     });

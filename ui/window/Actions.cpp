@@ -24,6 +24,7 @@
 #include "ui/window/HostCommands.h"
 #include "ui/window/InspectorLinks.h"
 #include "ui/window/LabCommands.h"
+#include "ui/window/ProjectorMode.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -146,6 +147,7 @@ void Actions::makeViewMenu()
         action->setCheckable(true);
     }
     group->actions().value(QSettings().value(themeKey).toInt(), group->actions().first())->trigger();
+    addProjectorMode(*m_viewMenu, m_window, m_targets.workbench.document(), m_targets.banner);
     add(m_viewMenu, tr("Reset the &Layout"), {}, [this] { emit usualLayoutWanted(); });
     m_viewMenu->addSeparator();
     addBufferViews();

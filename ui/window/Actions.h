@@ -9,6 +9,7 @@ class QToolBar;
 
 namespace kernelpad {
 
+class Banner;
 class BufferPanel;
 class BuildLogPanel;
 class ChartTabs;
@@ -40,6 +41,7 @@ public:
         InspectorLinks &inspector;
         LabCommands &labs;
         Remotes &remotes;
+        Banner &banner;
     };
 
     Actions(QMainWindow &window, Targets targets);

@@ -94,6 +94,7 @@ void LabCommands::makeMenu()
 
 void LabCommands::makePanel()
 {
+    m_panel->setMinimumWidth(m_panel->fontMetrics().averageCharWidth() * 50); // In a narrow window, its buttons shrink.
     m_panel->addWidget(m_coursePage = new CoursePage);
     m_panel->addWidget(m_labPage = new LabPage(m_course, {m_check, m_hint, m_report, m_submit}));
     connect(m_coursePage, &CoursePage::labChosen, this, &LabCommands::openLab);

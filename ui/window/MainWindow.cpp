@@ -72,9 +72,9 @@ MainWindow::MainWindow(QWidget *parent)
     , m_files(new FileCommands(m_workbench, *m_fileBanner, this))
     , m_labs(
           new LabCommands({m_workbench, *m_files, *m_fileBanner, *m_editor, *m_buffers, *m_links, *m_chartTabs}, this))
-    , m_actions(
-          new Actions(*this, {m_workbench, *m_files, *new HostCommands(m_workbench, *m_fileBanner, this), *m_editor,
-                              *m_buffers, *m_buildLog, m_notebook, *m_chartTabs, *m_links, *m_labs, m_remotes}))
+    , m_actions(new Actions(*this, {m_workbench, *m_files, *new HostCommands(m_workbench, *m_fileBanner, this),
+                                    *m_editor, *m_buffers, *m_buildLog, m_notebook, *m_chartTabs, *m_links, *m_labs,
+                                    m_remotes, *m_fileBanner}))
 {
     setWindowIcon(iconOf(Glyph::Application));
     arrangePanels();
@@ -111,7 +111,7 @@ void MainWindow::arrangePanels()
 
     auto *central = new QWidget;
     QBoxLayout *column = makeColumn(central);
-    column->addWidget(new RecoveryBanner(m_autosave, *m_files, m_workbench));
+    column->addWidget(new RecoveryBanner(m_autosave, *m_files, m_workbench, *m_editor));
     column->addWidget(m_fileBanner);
     column->addWidget(m_runBanner);
     auto *dividers = new Dividers(this);

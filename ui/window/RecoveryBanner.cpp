@@ -3,15 +3,18 @@
 #include "ui/common/Strings.h"
 #include "ui/document/Autosave.h"
 #include "ui/document/Workbench.h"
+#include "ui/editor/EditorPane.h"
 #include "ui/window/FileCommands.h"
 
 namespace kernelpad {
 
-RecoveryBanner::RecoveryBanner(Autosave &autosave, FileCommands &files, Workbench &workbench, QWidget *parent)
+RecoveryBanner::RecoveryBanner(Autosave &autosave, FileCommands &files, Workbench &workbench, EditorPane &editor,
+                               QWidget *parent)
     : Banner(QStringLiteral("recoveryBanner"), parent)
     , m_autosave(autosave)
     , m_files(files)
     , m_workbench(workbench)
+    , m_editor(editor)
 {
     QMetaObject::invokeMethod(this, &RecoveryBanner::offerNext, Qt::QueuedConnection); // Once it is in the window.
 }
@@ -30,7 +33,8 @@ void RecoveryBanner::offerNext()
                                                        : tr("“%1”").arg(qString(project.setup.title));
     const auto restore = [this] {
         if (m_files.confirmDiscard()) {
-            m_autosave.restoreFirst();
+            for (const std::filesystem::path &header : m_autosave.restoreFirst())
+                m_editor.openToEdit(header);
             m_workbench.restore(Project(m_workbench.document().project()));
         }
         offerNext();

@@ -5,6 +5,7 @@
 namespace kernelpad {
 
 class Autosave;
+class EditorPane;
 class FileCommands;
 class Workbench;
 
@@ -15,7 +16,8 @@ class RecoveryBanner : public Banner
     Q_OBJECT
 
 public:
-    RecoveryBanner(Autosave &autosave, FileCommands &files, Workbench &workbench, QWidget *parent = nullptr);
+    RecoveryBanner(Autosave &autosave, FileCommands &files, Workbench &workbench, EditorPane &editor,
+                   QWidget *parent = nullptr);
 
 private:
     void offerNext();
@@ -23,6 +25,7 @@ private:
     Autosave &m_autosave;
     FileCommands &m_files;
     Workbench &m_workbench;
+    EditorPane &m_editor;
 };
 
 } // namespace kernelpad

@@ -1,0 +1,97 @@
+#include "tests/support/WindowDriver.h"
+#include "ui/common/Strings.h"
+
+#include <unistd.h>
+
+#include <random>
+
+using namespace kernelpad;
+using namespace kernelpad::test;
+
+namespace {
+
+/// One program, so that the driver's cache serves every new worker.
+constexpr auto moodyKernel = R"(kernel void k(global volatile int *out, int mood)
+{
+    if (mood == 1) *(global volatile int *)8 = 1;
+    while (mood == 2) ++out[0];
+    out[get_global_id(0)] = mood;
+})";
+
+struct Holdings
+{
+    qint64 residentKibibytes = 0;
+    qsizetype descriptors = 0;
+    qsizetype threads = 0;
+    std::size_t processes = 0;
+    qsizetype temporaryFiles = 0;
+};
+
+Holdings holdingsOf(const Scratch &temporary)
+{
+    const auto count = [](const QString &folder) {
+        return QDir(folder).entryList(QDir::AllEntries | QDir::System | QDir::Hidden).size();
+    };
+    const qint64 pages = resourceText("/proc/self/statm").section(u' ', 1, 1).toLongLong();
+    return {pages * ::sysconf(_SC_PAGESIZE) / 1024, count("/proc/self/fd"), count("/proc/self/task"),
+            childrenOf(::getpid()).size(), count(qPath(temporary.path()))};
+}
+
+} // namespace
+
+class SoakTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    /// KERNELPAD_SOAK sets the count of commands.
+    void runsCrashesAndStopsLeaveNothingBehind()
+    {
+        const Scratch temporary;
+        qputenv("TMPDIR", temporary.path().c_str());
+        const Scratch files;
+        files.write("k.cl", moodyKernel);
+        WindowDriver driver(
+            files.write("k.kpad", "source = 'k.cl'\nglobal = [64]\n[args]\nout = '[100000]'\nmood = 0"));
+        Workbench &workbench = driver.window.workbench();
+        const auto command = [&](unsigned mood) {
+            workbench.document().edit(
+                {}, [&](Setup &setup) { setup.arguments["mood"].value = std::to_string(mood); }, 1);
+            driver.press(Qt::Key_F5);
+            if (mood == 2) {
+                driver.waitUntil([&] { return workbench.activity() == Workbench::Activity::Running; });
+                driver.press(Qt::SHIFT | Qt::Key_F5);
+            }
+            driver.waitUntilIdle();
+            return workbench.outcome().status
+                       == (mood == 1   ? Status::Crashed
+                           : mood == 2 ? Status::Cancelled
+                                       : Status::Ok)
+                   && (mood == 1 || mood == 2 || driver.cells(1) == QString::number(mood));
+        };
+        const auto settled = [&] {
+            command(3);
+            QTest::qWait(3000); // For the spare worker, the draft and the editor's pauses.
+            return holdingsOf(temporary);
+        };
+        for (const unsigned mood : {3, 1, 2, 4, 1, 2})
+            QVERIFY(command(mood));
+        const Holdings before = settled();
+        std::minstd_rand random(5);
+        const int count = qEnvironmentVariable("KERNELPAD_SOAK", "60").toInt();
+        for (int done = 0; done < count; ++done)
+            QVERIFY2(command(random() % 10), workbench.outcome().message.c_str());
+        const Holdings after = settled();
+        qInfo("%d commands: %lld KiB before, %lld KiB after", count, before.residentKibibytes, after.residentKibibytes);
+        QCOMPARE(after.descriptors, before.descriptors);
+        QCOMPARE(after.threads, before.threads);
+        QCOMPARE(after.processes, before.processes);
+        QCOMPARE(after.temporaryFiles, before.temporaryFiles);
+#ifndef __SANITIZE_ADDRESS__ // It keeps freed memory back.
+        QVERIFY(after.residentKibibytes < before.residentKibibytes + 4096);
+#endif
+    }
+};
+
+QTEST_MAIN(SoakTest)
+#include "SoakTest.moc"

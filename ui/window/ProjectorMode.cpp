@@ -1,0 +1,55 @@
+#include "ui/window/ProjectorMode.h"
+
+#include "ui/common/Banner.h"
+#include "ui/common/Strings.h"
+#include "ui/document/Document.h"
+
+#include <QMainWindow>
+#include <QMenu>
+#include <QProcess>
+#include <QSettings>
+
+namespace kernelpad {
+namespace {
+
+constexpr auto projectorKey = "window/projector";
+constexpr auto scaleVariable = "QT_SCALE_FACTOR";
+/// A screen of 1920 × 1080 then has the room of 1366 × 768, which every panel fits in.
+constexpr double projectorScale = 1.4;
+
+/// The user's own factor, which a window that is started from this one must begin with too.
+double usualScale()
+{
+    static const double scale = qEnvironmentVariable(scaleVariable).toDouble();
+    return scale > 0 ? scale : 1;
+}
+
+} // namespace
+
+void applyProjectorMode()
+{
+    if (const double usual = usualScale(); QSettings().value(projectorKey).toBool())
+        qputenv(scaleVariable, QByteArray::number(usual * projectorScale));
+}
+
+void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document, Banner &banner)
+{
+    QAction *action = menu.addAction(Banner::tr("Large Text, for a Pro&jector"));
+    action->setCheckable(true);
+    action->setChecked(QSettings().value(projectorKey).toBool());
+    const auto restart = [&window, &document] {
+        if (!window.close())
+            return;
+        QSettings().sync();
+        qputenv(scaleVariable, QByteArray::number(usualScale()));
+        QProcess::startDetached(QCoreApplication::applicationFilePath(),
+                                document.path().empty() ? QStringList() : QStringList{qPath(document.path())});
+    };
+    QObject::connect(action, &QAction::toggled, &banner, [&banner, restart](bool isOn) {
+        QSettings().setValue(projectorKey, isOn);
+        banner.say(Severity::Note, Banner::tr("The size changes when Kernelpad next starts."),
+                   {{Banner::tr("Start it again now"), restart}});
+    });
+}
+
+} // namespace kernelpad
