@@ -129,8 +129,11 @@ void ParsedSource::forEachCompletion(const CodePlace &place,
         clang_codeCompleteAt(m_unit.get(), parsedName, place.line + m_preambleLines, place.column, &file, 1,
                              CXCodeComplete_IncludeMacros),
         clang_disposeCodeCompleteResults);
-    if (results)
-        std::ranges::for_each(std::span(results->Results, results->NumResults), take);
+    if (!results)
+        return;
+    // They come in the order of their addresses, which differs from run to run.
+    clang_sortCodeCompletionResults(results->Results, results->NumResults);
+    std::ranges::for_each(std::span(results->Results, results->NumResults), take);
 }
 
 } // namespace kernelpad

@@ -49,19 +49,18 @@ std::vector<PlatformInfo> WorkerPool::listPlatforms(const std::stop_token &stop,
          failed ? failed->message : "the worker answered out of turn");
 }
 
-DeviceWorker &WorkerPool::acquire(const DeviceInfo &wanted, const ProgramSource &source)
+DeviceWorker &WorkerPool::acquire(const DeviceInfo &device, const ProgramSource &source)
 {
-    const DeviceInfo &device = m_standIn ? *m_standIn : wanted;
-    if (m_device != device) {
+    if (const DeviceInfo &opened = m_standIn ? *m_standIn : device; m_device != opened) {
         m_active.reset();
         m_spare.reset();
-        m_device = device;
+        m_device = opened;
     }
     if (m_active && !m_active->isBuilding(source))
         m_active->settle();
     replaceIfUnsound();
     if (!m_active)
-        m_active = std::make_unique<DeviceWorker>(m_command, device);
+        m_active = std::make_unique<DeviceWorker>(m_command, *m_device);
     return *m_active;
 }
 

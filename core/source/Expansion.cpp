@@ -303,7 +303,7 @@ private:
     fs::path locateConfined(const std::string &name, const std::vector<fs::path> &folders) const
     {
         for (const fs::path &folder : folders) {
-            const fs::path path = (folder / name).lexically_normal();
+            fs::path path = (folder / name).lexically_normal();
             if (!path.empty() && path.is_relative() && *path.begin() != ".." && m_options.reader(path))
                 return path;
         }

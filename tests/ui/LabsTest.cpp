@@ -8,6 +8,11 @@
 #include "ui/labs/InstructorDialog.h"
 #include "ui/window/LabCommands.h"
 
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QTableView>
+
 namespace kernelpad::test {
 namespace {
 

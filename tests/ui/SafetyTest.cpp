@@ -5,6 +5,12 @@
 #include "ui/common/Strings.h"
 #include "ui/editor/EditorPane.h"
 
+#include <QComboBox>
+#include <QLineEdit>
+#include <QSettings>
+#include <QSplitter>
+#include <QSplitterHandle>
+
 #include <csignal>
 
 using namespace kernelpad;

@@ -1,6 +1,8 @@
 #include "tests/support/WindowDriver.h"
 #include "ui/common/Strings.h"
 
+#include <QAbstractItemModelTester>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <random>
@@ -21,6 +23,8 @@ constexpr auto moodyKernel = R"(kernel void k(global volatile int *out, int mood
 struct Holdings
 {
     qint64 residentKibibytes = 0;
+    std::size_t heapKibibytes = 0; ///< In use. The resident memory also has what the allocator keeps for later.
+    qsizetype sharedBlocks = 0;
     qsizetype descriptors = 0;
     qsizetype threads = 0;
     std::size_t processes = 0;
@@ -33,8 +37,13 @@ Holdings holdingsOf(const Scratch &temporary)
         return QDir(folder).entryList(QDir::AllEntries | QDir::System | QDir::Hidden).size();
     };
     const qint64 pages = resourceText("/proc/self/statm").section(u' ', 1, 1).toLongLong();
-    return {pages * ::sysconf(_SC_PAGESIZE) / 1024, count("/proc/self/fd"), count("/proc/self/task"),
-            childrenOf(::getpid()).size(), count(qPath(temporary.path()))};
+    return {pages * ::sysconf(_SC_PAGESIZE) / 1024,
+            (::mallinfo2().uordblks + ::mallinfo2().hblkhd) / 1024,
+            resourceText("/proc/self/maps").count("/memfd:"),
+            count("/proc/self/fd"),
+            count("/proc/self/task"),
+            childrenOf(::getpid()).size(),
+            count(qPath(temporary.path()))};
 }
 
 } // namespace
@@ -53,6 +62,7 @@ private slots:
         files.write("k.cl", moodyKernel);
         WindowDriver driver(
             files.write("k.kpad", "source = 'k.cl'\nglobal = [64]\n[args]\nout = '[100000]'\nmood = 0"));
+        qDeleteAll(driver.window.findChildren<QAbstractItemModelTester *>()); // They would take most of the time.
         Workbench &workbench = driver.window.workbench();
         const auto command = [&](unsigned mood) {
             workbench.document().edit(
@@ -82,14 +92,14 @@ private slots:
         for (int done = 0; done < count; ++done)
             QVERIFY2(command(random() % 10), workbench.outcome().message.c_str());
         const Holdings after = settled();
-        qInfo("%d commands: %lld KiB before, %lld KiB after", count, before.residentKibibytes, after.residentKibibytes);
+        qInfo("%d commands: %lld to %lld KiB resident, %zu to %zu KiB of heap", count, before.residentKibibytes,
+              after.residentKibibytes, before.heapKibibytes, after.heapKibibytes);
+        QCOMPARE(after.sharedBlocks, before.sharedBlocks);
         QCOMPARE(after.descriptors, before.descriptors);
         QCOMPARE(after.threads, before.threads);
         QCOMPARE(after.processes, before.processes);
         QCOMPARE(after.temporaryFiles, before.temporaryFiles);
-#ifndef __SANITIZE_ADDRESS__ // It keeps freed memory back.
-        QVERIFY(after.residentKibibytes < before.residentKibibytes + 4096);
-#endif
+        QVERIFY(after.heapKibibytes < before.heapKibibytes + 1024);
     }
 };
 

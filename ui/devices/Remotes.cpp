@@ -74,7 +74,7 @@ void Remotes::list(Remote &remote)
                 return;
             remote.outcome = outcome;
             if (remote.launcher == m_awaited && !outcome.ok())
-                emit failed(tr("The remote devices are not in use. %1").arg(sentence(outcome.message)));
+                emit failed(tr("A remote cannot be used. %1").arg(sentence(outcome.message)));
             emit changed();
         });
     }
@@ -96,7 +96,7 @@ void Remotes::take(Remote &remote, const std::vector<PlatformInfo> &platforms)
     std::erase_if(numbered, [&](const PlatformInfo &platform) { return platform.launcher != remote.launcher; });
     if (const Outcome outcome = attempt([&] { m_workbench.setDevice(Workbench::deviceIn(numbered, m_wantedDevice)); });
         !outcome.ok())
-        emit failed(tr("The remote devices are not in use. %1").arg(sentence(outcome.message)));
+        emit failed(tr("A remote cannot be used. %1").arg(sentence(outcome.message)));
 }
 
 void Remotes::remember() const

@@ -41,10 +41,9 @@ void showRemotesDialog(Remotes &remotes, QWidget *parent)
     QLabel *problem = makeParagraph(QStringLiteral("remoteProblem"));
 
     auto *column = new QVBoxLayout(dialog);
-    column->addWidget(makeParagraph({}, Remotes::tr("A launcher is a command that runs a program on another machine, "
-                                                    "such as “ssh gpu-box” or “srun --gres=gpu:1”. "
-                                                    "It must need no password to be typed, and that machine needs "
-                                                    "kernelpad-worker. Its devices then join the picker.")));
+    column->addWidget(makeParagraph(
+        {}, Remotes::tr("A launcher runs a program on another machine: “ssh gpu-box”, or “srun --gres=gpu:1”.\nIt must "
+                        "need no password to be typed, and that machine needs kernelpad-worker.")));
     auto *top = new QHBoxLayout;
     top->addWidget(launcher, 1);
     top->addWidget(add);

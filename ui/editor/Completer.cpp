@@ -67,8 +67,9 @@ void Completer::attach()
 const std::vector<Completer::Offer> &Completer::languageOffers()
 {
     static const std::vector<Offer> offers = [] {
-        const QStringList words = wordsIn(QStringLiteral("keywords")) + wordsIn(QStringLiteral("types"))
-                                  + wordsIn(QStringLiteral("built-ins"));
+        QStringList builtIns = wordsIn(QStringLiteral("built-ins"));
+        std::ranges::stable_sort(builtIns, {}, &QString::size); // The shorter of two is mostly the commoner.
+        const QStringList words = wordsIn(QStringLiteral("keywords")) + wordsIn(QStringLiteral("types")) + builtIns;
         std::vector<Offer> result;
         result.reserve(words.size() + snippets().size());
         for (const QString &word : words) {
