@@ -2,6 +2,7 @@
 #include "ui/common/Strings.h"
 
 #include <QAbstractItemModelTester>
+#include <QPixmapCache>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -36,6 +37,7 @@ Holdings holdingsOf(const Scratch &temporary)
     const auto count = [](const QString &folder) {
         return QDir(folder).entryList(QDir::AllEntries | QDir::System | QDir::Hidden).size();
     };
+
     const qint64 pages = resourceText("/proc/self/statm").section(u' ', 1, 1).toLongLong();
     return {pages * ::sysconf(_SC_PAGESIZE) / 1024,
             (::mallinfo2().uordblks + ::mallinfo2().hblkhd) / 1024,
@@ -56,6 +58,8 @@ private slots:
     /// KERNELPAD_SOAK sets the count of commands.
     void runsCrashesAndStopsLeaveNothingBehind()
     {
+        // Qt 6.4's style keeps adding to this cache, whose keys stay when their pictures go: about 8 KiB a command.
+        QPixmapCache::setCacheLimit(0);
         const Scratch temporary;
         qputenv("TMPDIR", temporary.path().c_str());
         const Scratch files;
@@ -96,7 +100,7 @@ private slots:
               after.residentKibibytes, before.heapKibibytes, after.heapKibibytes);
         QCOMPARE(after.sharedBlocks, before.sharedBlocks);
         QCOMPARE(after.descriptors, before.descriptors);
-        QCOMPARE(after.threads, before.threads);
+        QVERIFY(after.threads <= before.threads + QThread::idealThreadCount()); // Qt's pool comes and goes.
         QCOMPARE(after.processes, before.processes);
         QCOMPARE(after.temporaryFiles, before.temporaryFiles);
         QVERIFY(after.heapKibibytes < before.heapKibibytes + 1024);

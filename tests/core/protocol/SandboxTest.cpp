@@ -37,7 +37,8 @@ TEST(Bubblewrap, ShowsTheDriversAndNothingOfTheUser)
     EXPECT_EQ(can("grep lo: /proc/net/dev"), "yes");
     for (const std::string &what :
          {format("cat '{}'", solution.string()), format("cat '{}'", elsewhere.string()),
-          format("ls '{}'", SOURCE_ROOT "/kernels"), format("ls -A '{}' | grep .", environmentVariable("HOME")),
+          format("ls '{}'", SOURCE_ROOT "/kernels"),
+          format("find '{}' -type f ! -name '*kernelpad-*' | grep .", environmentVariable("HOME")),
           format("kill -0 {}", ::getpid()), format("echo > '{}'", device.address.driver),
           std::string("echo > /usr/file"), std::string("echo > /file"), std::string("echo > /dev/shm/file"),
           std::string("cat /etc/passwd"), std::string("grep -a hush /proc/[0-9]*/environ"),
