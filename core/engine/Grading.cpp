@@ -60,8 +60,11 @@ public:
     void grade()
     {
         const fs::path out = m_request.out.empty() ? usualGradesFolder(m_request.submissions) : m_request.out;
+        // Among the submissions, it must be new or hold earlier grades, or a student would be passed over.
+        std::error_code error;
+        const bool isTaken = !fs::is_empty(out, error) && !error && !fs::exists(gradebookPathIn(out), error);
         if (isInside(out, m_request.submissions)
-            && (isInside(m_request.submissions, out) || !isInside(m_request.submissions, out / "..")))
+            && (isTaken || isInside(m_request.submissions, out) || !isInside(m_request.submissions, out / "..")))
             fail(Status::BadInput,
                  "the grades need a folder of their own, which is not that of the submissions or inside one");
         const Roster roster = listSubmissions(m_request.submissions, {out, m_lab.folder});

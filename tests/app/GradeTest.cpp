@@ -248,7 +248,8 @@ TEST_F(Grades, GradesNobodyByALabThatItsOwnSolutionFails)
     submit("ann.cl", sampleAnswer);
     EXPECT_THAT(answer("grade lab missing", "bad-input", 2).at("message"), HasSubstr("cannot read the folder missing"));
     EXPECT_THAT(answer("grade class class", "bad-input", 2).at("message"), HasSubstr("class is no lab"));
-    for (const char *out : {"class", "class/ann/grades"})
+    submit("bob/work.cl", sampleAnswer);
+    for (const char *out : {"class", "class/bob", "class/bob/grades"})
         EXPECT_THAT(answer(format("grade lab class --out {}", out), "bad-input", 2).at("message"),
                     HasSubstr("a folder of their own"));
     answer("grade lab class --device pocl --out lab/starter.cl/grades", "io-error", 2);
