@@ -69,8 +69,11 @@ void submitLabCommand(const Flags &flags, Console &, Report &report)
     const LabPtr lab = openLab(flags.lab);
     if (!flags.folder.ends_with(submittedEnding))
         fail(Status::BadInput, "--out must end in {}, as in your-name{}", submittedEnding, submittedEnding);
-    writeSubmitted(flags.folder, workOf(flags.file, *lab), *lab);
+    const Submission work = workOf(flags.file, *lab);
+    writeSubmitted(flags.folder, work, *lab);
     report.outcome.message = format("wrote {}, the one file to hand in", flags.folder);
+    if (const std::string doubt = doubtAbout(work, *lab); !doubt.empty())
+        report.outcome.message += format("; but {}", doubt);
 }
 
 } // namespace kernelpad

@@ -1,4 +1,5 @@
 #include "app/Commands.h"
+#include "ui/common/Translations.h"
 #include "ui/window/MainWindow.h"
 #include "ui/window/ProjectorMode.h"
 
@@ -24,10 +25,13 @@ int windowCommand(const Flags &flags, char *programName)
     QApplication::setDesktopFileName(QStringLiteral("kernelpad"));
     applyProjectorMode();
     int count = 1;
-    const QApplication application(count, &programName);
+    QApplication application(count, &programName);
+    installTranslations(QLocale(), translationFolders(), application);
     MainWindow window;
     window.show();
     window.start(flags.file, flags.device, flags.remotes);
+    if (flags.file.empty())
+        window.welcome();
     return QApplication::exec();
 }
 

@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets PrintSupport) # QCustomPlot needs PrintSupport found
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Gui Widgets PrintSupport) # QCustomPlot needs PrintSupport found
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(fmt 9 REQUIRED)

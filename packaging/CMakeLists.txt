@@ -20,6 +20,7 @@ endforeach()
 
 set(share "${CMAKE_INSTALL_DATAROOTDIR}")
 install(DIRECTORY ../kernels/labs DESTINATION "${share}/kernelpad" COMPONENT App)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/share/kernelpad/translations" DESTINATION "${share}/kernelpad" COMPONENT App OPTIONAL)
 install(DIRECTORY ../docs DESTINATION "${share}/doc/kernelpad" COMPONENT App)
 install(FILES ../README.md DESTINATION "${share}/doc/kernelpad" COMPONENT App)
 install(FILES kernelpad.desktop DESTINATION "${share}/applications" COMPONENT App)

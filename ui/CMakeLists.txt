@@ -5,12 +5,13 @@ kernelpad_library(ui QT
         buffers/BufferModel.cpp buffers/BufferPanel.cpp buffers/BufferTable.cpp buffers/BufferViews.cpp
         buffers/BufferSaver.cpp buffers/CellText.cpp buffers/DataFiles.cpp buffers/ExpectMenu.cpp
         buffers/ExpectationRow.cpp buffers/FillDialog.cpp buffers/FillMenu.cpp buffers/MarkLegend.cpp
-        buffers/StepBar.cpp buffers/ViewBar.cpp
+        buffers/BufferSides.cpp buffers/StepBar.cpp buffers/ViewBar.cpp
         charts/ChartPanel.cpp charts/ChartStyle.cpp charts/ChartTabs.cpp charts/ChartView.cpp charts/HeatMap.cpp
         charts/HistoryPanel.cpp charts/ProfilePanel.cpp charts/RooflinePanel.cpp charts/ScalingPanel.cpp
         charts/TimeChart.cpp charts/TimelineChart.cpp charts/TimelinePanel.cpp charts/TuningPanel.cpp
         common/Background.cpp common/Banner.cpp common/Fields.cpp common/FolderField.cpp common/Icons.cpp
         common/MarkdownView.cpp common/RowTable.cpp common/Segments.cpp common/Theme.cpp common/Widgets.cpp
+        common/Translations.cpp
         devices/DevicePage.cpp devices/DevicePicker.cpp devices/Remotes.cpp devices/RemotesDialog.cpp
         document/Autosave.cpp
         document/Course.cpp document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/LabRunner.cpp
@@ -28,10 +29,10 @@ kernelpad_library(ui QT
         views/Chart.cpp views/ColourScale.cpp views/Figure.cpp views/HistogramView.cpp views/LayoutView.cpp
         views/MarkStyle.cpp views/PictureView.cpp views/PlotView.cpp
         window/Actions.cpp window/CaseOpener.cpp window/Dialogs.cpp window/FileCommands.cpp window/FileDrops.cpp
-        window/Dividers.cpp window/ProjectorMode.cpp window/RecoveryBanner.cpp
+        window/Dividers.cpp window/ProjectorMode.cpp window/RecoveryBanner.cpp window/ThemeMenu.cpp
         window/HostCommands.cpp window/InspectorLinks.cpp window/LabCommands.cpp window/MainWindow.cpp window/StatusLine.cpp
     PUBLIC kernelpad_engine kernelpad_views Qt6::Widgets QScintilla::QScintilla
-    PRIVATE kernelpad_formats QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
+    PRIVATE kernelpad_formats QCustomPlotQt6::QCustomPlotQt6 Qt6::DBus Qt6::PrintSupport)
 target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <qcustomplot.h> <filesystem> <stop_token> <fmt/core.h>)
 
 file(GLOB_RECURSE gallery CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/gallery/*" "${PROJECT_SOURCE_DIR}/kernels/ladder/*"

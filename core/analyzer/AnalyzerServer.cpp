@@ -3,7 +3,7 @@
 #include "core/analyzer/Hints.h"
 #include "core/analyzer/Layouts.h"
 #include "core/analyzer/Symbols.h"
-#include "core/protocol/WorkerProcess.h"
+#include "core/protocol/Spawn.h"
 
 namespace kernelpad {
 namespace {

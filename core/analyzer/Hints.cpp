@@ -110,6 +110,24 @@ void addDoubleHints(std::vector<CodeHint> &hints, const CodeTokens &tokens, cons
     }
 }
 
+/// C's sqrtf and its like are plain sqrt in OpenCL.
+std::optional<CodeHint> suffixHint(const CodeTokens &tokens, const Diagnostic &error)
+{
+    const auto name = std::ranges::find(tokens, CodePlace{"", error.line, error.column}, &CodeToken::place);
+    if (name == tokens.end() || !name->text.ends_with('f')
+        || !(contains(error.message, "undeclared") || contains(error.message, "implicit declaration")))
+        return {};
+    const std::string plain = name->text.substr(0, name->text.size() - 1);
+    if (!isOneOf(plain, "acos asin atan atan2 cbrt ceil copysign cos cosh erf exp exp2 expm1 fabs floor fma fmax fmin "
+                        "fmod hypot log log10 log1p log2 pow rint round rsqrt sin sinh sqrt tan tanh trunc"))
+        return {};
+    return CodeHint{name->place,
+                    Severity::Error,
+                    format("OpenCL C has no {}: {} takes floats too", name->text, plain),
+                    format("Change it to {}", plain),
+                    {{name->place, static_cast<int>(name->text.size()), plain}}};
+}
+
 } // namespace
 
 std::vector<CodeHint> hintsFor(const ParsedSource &source, const protocol::AskAboutCode &request)
@@ -119,6 +137,12 @@ std::vector<CodeHint> hintsFor(const ParsedSource &source, const protocol::AskAb
     for (const Diagnostic &diagnostic : source.diagnostics()) {
         if (diagnostic.message.starts_with("pointer arguments to kernel functions must reside"))
             hints.push_back(addressSpaceHint(tokens, {"", diagnostic.line, diagnostic.column}));
+        else if (const auto hint = suffixHint(tokens, diagnostic))
+            hints.push_back(*hint);
+    }
+    for (const CodeHint &remedy : source.remedies()) {
+        if (std::ranges::count(hints, remedy.place, &CodeHint::place) == 0)
+            hints.push_back(remedy);
     }
     if (!request.hasHalves || !enables(tokens, "cl_khr_fp16"))
         addHalfHint(hints, source, request.hasHalves);

@@ -47,11 +47,30 @@ void ParsedSource::readDiagnostics()
         std::string message = textOf(clang_getDiagnosticSpelling(diagnostic.get()));
         if (severity == CXDiagnostic_Fatal && contains(message, "opencl-c")) // Every vector type would be an error.
             fail(Status::Crashed, "clang's own header is missing: {}", message);
-        if (severity >= CXDiagnostic_Warning && place.line > 0)
-            m_diagnostics.push_back({"", place.line, place.column,
-                                     severity == CXDiagnostic_Warning ? Severity::Warning : Severity::Error,
-                                     std::move(message)});
+        if (severity < CXDiagnostic_Warning || place.line == 0)
+            continue;
+        m_diagnostics.push_back({"", place.line, place.column,
+                                 severity == CXDiagnostic_Warning ? Severity::Warning : Severity::Error,
+                                 std::move(message)});
+        if (severity == CXDiagnostic_Error && clang_getDiagnosticNumFixIts(diagnostic.get()) == 1)
+            readRemedy(diagnostic.get());
     }
+}
+
+void ParsedSource::readRemedy(CXDiagnostic diagnostic)
+{
+    CXSourceRange range;
+    const std::string text = textOf(clang_getDiagnosticFixIt(diagnostic, 0, &range));
+    const CodePlace first = placeOf(clang_getRangeStart(range));
+    const CodePlace last = placeOf(clang_getRangeEnd(range));
+    if (first.line == 0 || first.line != last.line || last.column < first.column || trimmed(text).empty())
+        return;
+    const Diagnostic &error = m_diagnostics.back();
+    m_remedies.push_back({{"", error.line, error.column},
+                          Severity::Error,
+                          error.message,
+                          format("{} {}", first == last ? "Insert" : "Change it to", trimmed(text)),
+                          {{first, last.column - first.column, text}}});
 }
 
 CodePlace ParsedSource::placeOf(CXSourceLocation location) const

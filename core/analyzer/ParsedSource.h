@@ -21,6 +21,8 @@ public:
 
     /// Errors and warnings.
     const std::vector<Diagnostic> &diagnostics() const { return m_diagnostics; }
+    /// The errors for which clang itself knows the remedy.
+    const std::vector<CodeHint> &remedies() const { return m_remedies; }
     /// Without those in dead branches of `#if`.
     std::vector<CodeToken> tokens() const;
     std::vector<CXCursor> topLevel() const;
@@ -32,6 +34,7 @@ public:
 
 private:
     void readDiagnostics();
+    void readRemedy(CXDiagnostic diagnostic);
     std::vector<CodeToken> tokensIn(CXSourceRange range) const;
 
     std::string m_text;
@@ -40,6 +43,7 @@ private:
     std::unique_ptr<CXTranslationUnitImpl, decltype(&clang_disposeTranslationUnit)> m_unit;
     CXFile m_file = nullptr;
     std::vector<Diagnostic> m_diagnostics;
+    std::vector<CodeHint> m_remedies;
 };
 
 } // namespace kernelpad

@@ -46,6 +46,21 @@ const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::
          choice == "sim" ? "; for the simulator, install the package oclgrind" : "", join(names, ", "));
 }
 
+std::string deviceKey(const DeviceInfo &device)
+{
+    return format("{}|{}|{}{}{}", device.platform, device.name, device.address.device, device.isRemote() ? "|" : "",
+                  device.address.launcher);
+}
+
+const DeviceInfo &deviceIn(const std::vector<PlatformInfo> &platforms, const std::string &wanted)
+{
+    for (const PlatformInfo &platform : platforms) {
+        if (const auto found = std::ranges::find(platform.devices, wanted, deviceKey); found != platform.devices.end())
+            return *found;
+    }
+    return chooseDevice(platforms, wanted);
+}
+
 std::vector<DeviceInfo> peersOf(const DeviceInfo &device, const std::vector<PlatformInfo> &platforms)
 {
     std::vector<DeviceInfo> peers;

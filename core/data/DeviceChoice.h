@@ -8,6 +8,11 @@ namespace kernelpad {
 /// first CPU, else any device. Throws, saying what there is or what to install, if none matches.
 const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::string_view wanted);
 
+/// Names a device from one start to the next, which its index does not.
+std::string deviceKey(const DeviceInfo &device);
+/// As chooseDevice(), which also takes a deviceKey().
+const DeviceInfo &deviceIn(const std::vector<PlatformInfo> &platforms, const std::string &wanted);
+
 /// A device of the same kind on each other remote machine that has one.
 std::vector<DeviceInfo> peersOf(const DeviceInfo &device, const std::vector<PlatformInfo> &platforms);
 

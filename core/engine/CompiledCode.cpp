@@ -55,7 +55,7 @@ void showCompiledCode(const StudyContext &context)
     const JobContext silent = context.job.silenced();
     context.job.report(WorkProgress{"asking the driver for the compiled code"});
 
-    WorkerPool fresh(context.stages.workerProgram(), false); // It has loaded no other form of the kernel.
+    WorkerPool fresh(context.stages.workerCommand(), false); // It has loaded no other form of the kernel.
     const Stages::Built built = context.stages.build(request, fresh, silent);
     CompiledCode code{built.result->program.choose(request.project.setup.kernel)};
     const Outcome outcome = attempt([&] {

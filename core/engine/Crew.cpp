@@ -17,7 +17,7 @@ Crew::Crew(const StudyContext &context, std::uint64_t wanted)
                                 std::min<std::uint64_t>(wanted, 1 + peers.size()));
     while (size() < count) {
         const std::size_t machine = size() % (1 + peers.size());
-        WorkerPool &pool = m_pools.emplace_back(context.stages.workerProgram(), false);
+        WorkerPool &pool = m_pools.emplace_back(context.stages.workerCommand(), false);
         if (machine > 0)
             pool.standInWith(peers[machine - 1]);
         else

@@ -10,6 +10,8 @@ using namespace protocol;
 constexpr double choreSeconds = 60;
 /// Long enough for a batch of Live runs to end, which keeps the built program.
 constexpr double settleSeconds = 0.15;
+/// After the time limit, for a pulse to show that the link is alive.
+constexpr double pulseSeconds = 3;
 
 template<typename Reply>
 Reply as(Message message)
@@ -40,8 +42,9 @@ DeviceWorker::DeviceWorker(const HelperCommand &command, const DeviceInfo &devic
                                  command.wrapper.empty() ? std::vector<DeviceInfo>() : std::vector{device}});
     // A confined CPU device has fewer threads, and so fewer compute units, than it was listed with.
     const bool isTrusted = command.memoryLimit == 0;
-    post(Task::Open, OpenDevice{device.address, isTrusted && !device.isRemote(),
-                                isTrusted && device.isRemote() ? device.kind() : ""});
+    m_pulses = isTrusted && device.isRemote(); // A submission could keep them back, to pass for a fault of the link.
+    post(Task::Open,
+         OpenDevice{device.address, isTrusted && !device.isRemote(), m_pulses ? device.kind() : "", m_pulses});
 }
 
 void DeviceWorker::post(Task task, Message request)
@@ -72,12 +75,21 @@ void DeviceWorker::settle()
 Message DeviceWorker::await(double seconds, const JobContext &job)
 {
     const Task task = m_unanswered.front();
+    bool isOverdue = false;
     try {
-        for (const Deadline deadline = deadlineIn(seconds + (m_hasScripts && task == Task::Run ? 0.5 : 0));;) {
-            auto answer = m_process.receive(deadline, job.stop);
+        const double allowed = seconds + (m_hasScripts && task == Task::Run ? 0.5 : 0);
+        const Deadline deadline = deadlineIn(allowed);
+        for (const Deadline last = deadlineIn(allowed + (m_pulses ? pulseSeconds : 0));;) {
+            auto answer = m_process.receive(last, job.stop);
             if (const auto *death = std::get_if<Death>(&answer))
                 throw explainDeath(task, *death);
             auto &message = std::get<Message>(answer);
+            const bool isInterim = std::holds_alternative<Pulse>(message) || std::holds_alternative<Printed>(message);
+            isOverdue = isInterim && std::chrono::steady_clock::now() > deadline;
+            if (isOverdue)
+                fail(Status::Timeout, "the worker is still at it");
+            if (std::holds_alternative<Pulse>(message))
+                continue;
             if (auto *printed = std::get_if<Printed>(&message)) {
                 m_floodsOutput = printed->droppedBytes > 0;
                 job.report(PrintedText{std::move(printed->text), printed->droppedBytes});
@@ -98,8 +110,14 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
         }
     } catch (const Error &error) {
         m_isSound = error.status() == Status::Cancelled;
-        throw error.status() == Status::Timeout && error.outcome().diagnostics.empty() ? explainTimeout(task, seconds)
-                                                                                       : error;
+        if (error.status() != Status::Timeout || !error.outcome().diagnostics.empty())
+            throw;
+        if (m_pulses && task != Task::Open && !isOverdue)
+            fail(Status::NoDevice,
+                 "the connection through '{}' has gone silent, or is too slow to carry the buffers within the time "
+                 "limit of {:.3g} s",
+                 m_device.address.launcher, seconds);
+        throw explainTimeout(task, seconds);
     }
 }
 

@@ -68,6 +68,7 @@ private:
     std::deque<Task> m_unanswered;
     bool m_isSound = true;
     bool m_isWarm = false;
+    bool m_pulses = false;
     bool m_hasFlushed = false;
     bool m_floodsOutput = false;
     bool m_hasScripts = false; ///< They end themselves at the time limit, and need a moment to say where.

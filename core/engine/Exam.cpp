@@ -86,7 +86,7 @@ Exam prepareExam(Stages &stages, LabPtr lab, const DeviceInfo &device,
                  const std::optional<std::vector<std::filesystem::path>> &secrets, const JobContext &job)
 {
     const JobContext silent = job.silenced();
-    Exam exam{std::move(lab), device, {}, stages.workerProgram()};
+    Exam exam{std::move(lab), device, {}, stages.workerCommand()};
     std::vector<DeviceInfo> devices{device};
     if (std::ranges::any_of(exam.lab->cases, &LabCase::isCounted))
         exam.simulator = devices.emplace_back(stages.tracedSimulator(silent, device));

@@ -87,7 +87,12 @@ public:
             if (std::ranges::count(grade->cases, Verdict::NotGraded, &CaseGrade::verdict) > 0)
                 warn(format("'{}' is not graded in full, since a helper process failed; grade again",
                             grade->submission.name));
+            if (!grade->submission.rejection && !grade->submission.note.empty())
+                warn(format("'{}': {}", grade->submission.name, printable(grade->submission.note)));
         }
+        if (const std::vector<std::string> former = formerStudentsIn(out, m_gradebook); !former.empty())
+            warn(format("the folder still has earlier feedback for some who have no submission now: {}",
+                        printable(shortened(join(former, ", "), 1000))));
         writeGrades(m_gradebook, out);
         m_gradebook.folder = out;
         publish();

@@ -115,7 +115,7 @@ private:
             request.device = m_context.stages.otherDevice(rival.device, m_request.device, m_context.job);
             workers = &m_otherDevices
                            .try_emplace(request.device.address.launcher + request.device.id,
-                                        m_context.stages.workerProgram(), false)
+                                        m_context.stages.workerCommand(), false)
                            .first->second;
         }
         return std::make_unique<Contender>(m_context.stages, *workers, std::move(request), m_context.job);

@@ -3,6 +3,7 @@
 #include "core/data/Statistics.h"
 #include "core/data/Timeline.h"
 #include "core/project/Plan.h"
+#include "core/source/Expansion.h"
 
 // What jobs produce. Once made, none of it changes, so any thread may read it.
 namespace kernelpad {
@@ -20,6 +21,7 @@ struct BuildResult
     std::uint64_t nanoseconds = 0;
     bool reused = false; ///< The worker already had this program.
     DeviceMacros macros; ///< If the request wanted them.
+    HeaderStamps headers;
 };
 
 struct BufferResult

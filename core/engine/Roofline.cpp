@@ -61,7 +61,7 @@ public:
         , m_device(context.request.device)
         , m_isCpu(m_device.type == DeviceType::Cpu)
         , m_group(std::bit_floor(std::min<std::uint64_t>(m_isCpu ? 64 : 256, m_device.maxGroupSize)))
-        , m_stages(context.stages.workerProgram())
+        , m_stages(context.stages.workerCommand())
     {}
 
     Ceilings measure()

@@ -142,6 +142,7 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
     result->program = {built.kernels, source.text};
     result->sourcePath = project.sourcePath;
     result->log = built.log;
+    result->headers = expansion.headers;
     result->diagnostics = parseBuildLog(built.log, expansion.lines);
     if (project.setup.hasScript()) {
         const std::vector<Diagnostic> errors = worker.parseScript({project.scriptPath(), project.setup.script}, job);

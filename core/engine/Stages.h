@@ -25,7 +25,7 @@ public:
 
     explicit Stages(const protocol::HelperCommand &worker);
 
-    const std::filesystem::path &workerProgram() const { return m_worker.program; }
+    const protocol::HelperCommand &workerCommand() const { return m_worker; }
 
     void listDevices(const JobContext &job, const std::string &launcher = {});
 

@@ -97,7 +97,7 @@ private:
                 format("{} {}, past its {}", doing(), cell(), formatCount(productOf(m_object.shape), "element")),
                 m_object.space == AddressSpace::Global
                     ? "Test the index first, as in if (i < n): a launch often has more work-items than there are "
-                      "elements"
+                      "elements. If there is such a test, see that it has < and not <=, and that it covers any i + 1"
                     : "Check the index and the loop's bound, and that the array is as large as the local size needs");
         }
     }

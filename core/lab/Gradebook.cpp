@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 namespace fs = std::filesystem;
 
 namespace kernelpad {
@@ -114,6 +116,19 @@ fs::path feedbackPathIn(const fs::path &folder, const Grade &grade)
     return folder / "students"
            / (name.size() > longestName ? format("{} {:x}", shortened(name), std::hash<std::string>()(name)) : name)
            / "feedback.html";
+}
+
+std::vector<std::string> formerStudentsIn(const fs::path &folder, const Gradebook &gradebook)
+{
+    std::set<std::string> names;
+    std::error_code error;
+    for (const auto &entry : fs::directory_iterator(folder / "students", error)) {
+        if (fs::exists(entry.path() / gradescopeName, error))
+            names.insert(entry.path().filename());
+    }
+    for (const GradePtr &grade : gradebook.students)
+        names.erase(feedbackPathIn(folder, *grade).parent_path().filename());
+    return {names.begin(), names.end()};
 }
 
 void writeGrades(const Gradebook &gradebook, const fs::path &folder)

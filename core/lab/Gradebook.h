@@ -15,6 +15,8 @@ std::string csvOf(const Gradebook &gradebook);
 std::filesystem::path usualGradesFolder(const std::filesystem::path &submissions);
 std::filesystem::path gradebookPathIn(const std::filesystem::path &folder);
 std::filesystem::path feedbackPathIn(const std::filesystem::path &folder, const Grade &grade);
+/// The names of those who have feedback in that folder, but are not in the gradebook.
+std::vector<std::string> formerStudentsIn(const std::filesystem::path &folder, const Gradebook &gradebook);
 /// The CSV file, and each student's feedback and Gradescope's results.json. That of a class of one is also put at the
 /// top, where Gradescope looks for it.
 void writeGrades(const Gradebook &gradebook, const std::filesystem::path &folder);

@@ -227,7 +227,8 @@ Roster listSubmissions(const fs::path &folder, const std::vector<fs::path> &excl
         while (!taken.insert(student.name).second)
             student.name += '+';
     }
-    std::ranges::sort(roster.students, {}, &Enrolment::name);
+    std::ranges::sort(roster.students, {},
+                      [](const Enrolment &student) { return std::pair(lowercase(student.name), student.name); });
     const std::string kinds = format("NAME.cl, NAME{} or a folder NAME", submittedEnding);
     if (roster.students.empty())
         fail(Status::BadInput, "{} has no submission: each is {}", folder.string(), kinds);
@@ -266,6 +267,17 @@ Submission submissionOf(const Project &project, const Lab &lab)
     return filledBy(project.sourcePath.stem(), [&](Submission &submission) {
         takeFile(submission, project.sourcePath.filename(), project.source.text, reader, lab);
     });
+}
+
+std::string doubtAbout(const Submission &work, const Lab &lab)
+{
+    if (work.sources.mainText() == lab.starter.mainText() && work.sources.headers() == lab.starter.headers())
+        return "it is the starter, unchanged";
+    const std::string &kernel = lab.firstVisibleCase().setup.kernel;
+    const auto namesKernel = [&](const auto &file) { return mentions(withoutComments(file.second), kernel); };
+    return kernel.empty() || std::ranges::any_of(work.sources.files, namesKernel)
+               ? ""
+               : format("it has no kernel '{}', which the lab launches", kernel);
 }
 
 void writeSubmitted(const fs::path &path, const Submission &work, const Lab &lab)

@@ -45,7 +45,7 @@ struct Enrolment
 
 struct Roster
 {
-    std::vector<Enrolment> students; ///< By name.
+    std::vector<Enrolment> students; ///< By name, whatever its case.
     std::vector<std::string> notes;
 };
 
@@ -55,6 +55,8 @@ Roster listSubmissions(const std::filesystem::path &folder, const std::vector<st
 Submission readSubmission(const Enrolment &student, const Lab &lab);
 /// The same for the student's own work as it is in the editor. Its headers lie in its source's folder.
 Submission submissionOf(const Project &project, const Lab &lab);
+/// Says so if the work is still the starter, or does not so much as name the lab's kernel; otherwise empty.
+std::string doubtAbout(const Submission &work, const Lab &lab);
 /// The one file that a student hands in. Throws if the work could not be graded.
 void writeSubmitted(const std::filesystem::path &path, const Submission &work, const Lab &lab);
 

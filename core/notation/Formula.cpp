@@ -94,6 +94,11 @@ std::vector<const Expression *> Formula::forLanes(const ElementType &type) const
     std::vector<const Expression *> expressions(type.lanes.size());
     for (const Part &part : m_parts) {
         const std::vector<std::size_t> lanes = lanesIn(part.field, type);
+        if (part.values.size() > 1 && type.lanes.size() == 1 && !type.isRecord)
+            fail(Status::BadInput,
+                 "braces hold the parts of one vector or struct, and {} is one number. A buffer's list needs none: 1, "
+                 "2, 3",
+                 type.name);
         if (part.values.size() != 1 && part.values.size() != lanes.size()) {
             fail(Status::BadInput, "{} takes {}{}, not {}", part.field.empty() ? type.name : "." + part.field,
                  formatCount(lanes.size(), "value"), lanes.size() > 1 ? ", or one for all" : "", part.values.size());

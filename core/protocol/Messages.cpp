@@ -71,6 +71,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, arguments, maxGroupSize, lo
                                    statedGroupSize, preferredMultiple, privateMemory, tellsPrivateMemory, obstacle)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local, offset)
 NLOHMANN_JSON_SERIALIZE_ENUM(MemoryMode, {{MemoryMode::Device, 0}, {MemoryMode::Pinned, 1}, {MemoryMode::Shared, 2}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Clock, {{Clock::Host, 1}, {Clock::Device, 0}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Command::Kind, {{Command::Kind::Upload, 0},
+                                             {Command::Kind::Kernel, 1},
+                                             {Command::Kind::Download, 2},
+                                             {Command::Kind::Fill, 3},
+                                             {Command::Kind::Copy, 4},
+                                             {Command::Kind::Read, 5},
+                                             {Command::Kind::Write, 6}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Severity, {{Severity::Error, 0}, {Severity::Warning, 1}, {Severity::Note, 2}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, file, line, column, severity, message)
 NLOHMANN_JSON_SERIALIZE_ENUM(SymbolKind, {{SymbolKind::Variable, 0},
@@ -125,7 +133,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRound, objects, tally, incidents, writes
 namespace kernelpad::protocol {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListPlatforms, driver, seconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDevice, address, shareMemory, kind)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDevice, address, shareMemory, kind, pulses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Confine, variables, memoryLimit, sandboxedFor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, source, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, launch, keep, quiet, slot, instructionLimit)

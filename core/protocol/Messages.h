@@ -12,7 +12,7 @@
 #include <map>
 
 // A worker serves one request at a time, in order. It answers each with the reply named below or with Failed, and may
-// send Printed and Traced before that.
+// send Printed, Traced and Pulse before that.
 namespace kernelpad::protocol {
 
 /// Answered with Platforms.
@@ -28,6 +28,7 @@ struct OpenDevice
     DeviceAddress address;
     bool shareMemory = false; ///< Both ends are on one machine.
     std::string kind;         ///< If given, the device must be of it. A launcher may lead to another machine each time.
+    bool pulses = false;
 };
 
 /// Comes first, if at all. The worker then passes all further messages to and from another that it has started with
@@ -153,6 +154,11 @@ struct Done
 {
 };
 
+/// A remote worker sends these while it serves a request, so that a silent link is told from a kernel that never ends.
+struct Pulse
+{
+};
+
 struct Platforms
 {
     std::vector<PlatformInfo> platforms;
@@ -235,13 +241,13 @@ struct Failed
 };
 
 /// A message's position here is its number on the wire.
-using Message =
-    std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat, Release, Ran,
-                 Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect, Inspected, BeginTrace,
-                 ContinueTrace, TraceRound, ParseScript, ScriptParsed, Traced, Confine, AskAboutCode, CodeAnswer>;
+using Message = std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat,
+                             Release, Ran, Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect,
+                             Inspected, BeginTrace, ContinueTrace, TraceRound, ParseScript, ScriptParsed, Traced,
+                             Confine, AskAboutCode, CodeAnswer, Pulse>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 6;
+constexpr std::uint32_t version = 7;
 
 /// Everything but the blocks of bytes, which travel beside it.
 std::vector<std::uint8_t> encode(const Message &message);

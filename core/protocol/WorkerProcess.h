@@ -64,7 +64,4 @@ private:
     std::string m_errorOutput;
 };
 
-/// The other end of a WorkerProcess: ties this process to its parent, and takes the standard streams for the protocol.
-Channel becomeHelper();
-
 } // namespace kernelpad::protocol

@@ -1,5 +1,6 @@
 #include "core/source/Expansion.h"
 
+#include "core/base/Files.h"
 #include "core/base/Outcome.h"
 #include "core/base/TextFile.h"
 #include "core/source/Comments.h"
@@ -243,12 +244,15 @@ private:
         return condition;
     }
 
-    std::string read(const fs::path &path, const fs::path &identity) const
+    std::string read(const fs::path &path, const fs::path &identity)
     {
         if (m_options.reader)
             return m_options.reader(path).value_or("");
-        const auto edited = m_options.editedHeaders.find(identity);
-        return edited != m_options.editedHeaders.end() ? edited->second : TextFile::read(path, maxSourceBytes).text;
+        if (const auto edited = m_options.editedHeaders.find(identity); edited != m_options.editedHeaders.end())
+            return edited->second;
+        if (!m_result.headers.contains(identity))
+            m_result.headers[identity] = fileStamp(path); // First, so that a change during the reading shows later.
+        return TextFile::read(path, maxSourceBytes).text;
     }
 
     void include(const Line &line, const fs::path &from)

@@ -19,10 +19,14 @@ struct ProgramSource
     bool operator==(const ProgramSource &) const = default;
 };
 
+/// The fileStamp() of each header that was read from the disk, by its canonical path.
+using HeaderStamps = std::map<std::filesystem::path, std::string>;
+
 struct Expansion
 {
     ProgramSource program;
     LineMap lines;
+    HeaderStamps headers;
 };
 
 /// Puts every included file in place. An include that cannot be followed becomes an `#error`, since it may sit in a

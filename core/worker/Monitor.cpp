@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t maxPrintedBytes = std::size_t{256} * 1024;
 /// Output leaves in batches, so that a flood cannot swamp the window.
 constexpr int forwardMilliseconds = 50;
+constexpr std::chrono::milliseconds pulseInterval(250);
 
 struct Fault
 {
@@ -80,6 +81,17 @@ void Monitor::endRun()
     forwardOutput();
     m_forwarding = false;
     m_explainer = nullptr;
+}
+
+void Monitor::startPulses()
+{
+    std::thread([this] {
+        for (;;) {
+            std::this_thread::sleep_for(pulseInterval);
+            if (m_isServing)
+                send(protocol::Pulse());
+        }
+    }).detach();
 }
 
 void Monitor::watch()

@@ -2,6 +2,7 @@
 
 #include "core/protocol/Channel.h"
 
+#include <atomic>
 #include <mutex>
 #include <thread>
 
@@ -23,6 +24,9 @@ public:
     void beginRun(FaultExplainer explainer, bool quiet);
     /// Forwards the last of the output.
     void endRun();
+    /// From now on it sends pulses, whenever it has been told that a request is being served.
+    void startPulses();
+    void setServing(bool isServing) { m_isServing = isServing; }
 
 private:
     [[noreturn]] void watch();
@@ -33,6 +37,7 @@ private:
     protocol::Channel &m_channel;
     Pipe m_output = Pipe::open();
     Pipe m_faults = Pipe::open();
+    std::atomic<bool> m_isServing = false;
     std::recursive_mutex m_mutex; ///< For the channel's sending end and all that follows.
     FaultExplainer m_explainer;
     bool m_forwarding = false;

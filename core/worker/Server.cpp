@@ -6,7 +6,7 @@
 #include "core/device/Macros.h"
 #include "core/device/Program.h"
 #include "core/device/ThreadPins.h"
-#include "core/protocol/WorkerProcess.h"
+#include "core/protocol/Spawn.h"
 #include "core/script/Interpreter.h"
 #include "core/script/ScriptExecution.h"
 #include "core/worker/Listing.h"
@@ -48,6 +48,7 @@ private:
     Message answer(Message &request)
     {
         Message reply;
+        m_monitor.setServing(true);
         const Outcome outcome = attempt([&] {
             try {
                 reply = std::visit([&](auto &message) -> Message { return this->serve(message); }, request);
@@ -56,6 +57,7 @@ private:
             }
         });
         m_monitor.endRun();
+        m_monitor.setServing(false);
         return outcome.ok() ? reply : Failed{outcome.status, outcome.message, outcome.diagnostics};
     }
 
@@ -84,6 +86,8 @@ private:
                  m_device->info().kind(), request.kind);
         if (m_device->info().type == DeviceType::Cpu)
             m_pins.adopt(m_device->info().computeUnits);
+        if (request.pulses)
+            m_monitor.startPulses();
         return {};
     }
 

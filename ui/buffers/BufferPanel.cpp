@@ -19,6 +19,8 @@
 #include <QComboBox>
 #include <QScopedValueRollback>
 #include <QStackedWidget>
+#include <QTabBar>
+#include <QTabWidget>
 
 namespace kernelpad {
 namespace {
@@ -84,7 +86,6 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
     corner->addWidget(m_summary, 1);
     corner->addWidget(m_save);
     m_summary->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_summary->setFixedWidth(fontMetrics().averageCharWidth() * 52);
 
     connectEdits();
     connect(m_save, &SaveButton::clicked, this, &BufferPanel::saveAs);
@@ -109,6 +110,15 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
         m_plotted.clear();
     });
     showPlan();
+}
+
+/// The summary has a width of its own, so that the buttons beside it stay in place, but it leaves the tabs their room.
+void BufferPanel::resizeEvent(QResizeEvent *)
+{
+    const auto *tabs = qobject_cast<QTabWidget *>(m_corner->parentWidget());
+    const int letter = fontMetrics().averageCharWidth();
+    const int taken = (tabs ? tabs->tabBar()->sizeHint().width() : 0) + 26 * letter;
+    m_summary->setFixedWidth(std::clamp(width() - taken, 0, 52 * letter));
 }
 
 QLayout *BufferPanel::makeTopRow()
@@ -165,61 +175,6 @@ std::string BufferPanel::chosenName() const
     return m_names->currentText().toStdString();
 }
 
-/// Where outputs are fed back, a later plan is already that of the next step.
-const Plan *BufferPanel::plan() const
-{
-    const RunResultPtr &result = m_workbench.result();
-    const bool isAhead =
-        result && m_workbench.plan() && m_workbench.plan()->step > result->plan->step && !m_workbench.isResultStale();
-    return isAhead ? result->plan.get() : m_workbench.plan().get();
-}
-
-const PlannedArgument *BufferPanel::input() const
-{
-    return plan() ? plan()->find(chosenName()) : nullptr;
-}
-
-const PlannedArgument *BufferPanel::owner() const
-{
-    return input() && input()->hasContents() ? &plan()->ownerOf(*input()) : nullptr;
-}
-
-const BufferResult *BufferPanel::output() const
-{
-    const RunResultPtr &result = m_workbench.result();
-    return result && result->buffers.contains(chosenName()) ? &result->buffers.at(chosenName()) : nullptr;
-}
-
-const PlannedArgument *BufferPanel::ran() const
-{
-    return output() ? m_workbench.result()->plan->find(chosenName()) : nullptr;
-}
-
-/// A reference's values are there only after a run.
-const Buffer *BufferPanel::expected() const
-{
-    if (input() && input()->expected)
-        return &*input()->expected;
-    return ran() && ran()->expected && !m_workbench.isResultStale() ? &*ran()->expected : nullptr;
-}
-
-/// A `noinit` buffer has no values before the run. If it feeds an input, that is what it has become.
-const Buffer *BufferPanel::baseOfDiff() const
-{
-    if (ran() && !ran()->data.isLike(output()->after))
-        return nullptr; // A script has resized it.
-    if (!ran() || !ran()->noInit)
-        return ran() ? &ran()->data : nullptr;
-    const auto &arguments = m_workbench.result()->plan->arguments;
-    const auto fed = std::ranges::find(arguments, chosenName(), &PlannedArgument::feed);
-    return fed == arguments.end() || fed->noInit ? nullptr : &fed->data;
-}
-
-bool BufferPanel::canBeCompared() const
-{
-    return ran() && ran()->expected && ran()->expected->count() == output()->after.count();
-}
-
 ViewMode BufferPanel::mode() const
 {
     if (const auto chosen = m_chosenModes.find(chosenName()); chosen != m_chosenModes.end())
@@ -228,7 +183,8 @@ ViewMode BufferPanel::mode() const
     if (const auto *hinted = std::ranges::find(names, hintFor(m_workbench.document().setup(), chosenName()).front());
         hinted != names.end())
         return static_cast<ViewMode>(hinted - names.begin());
-    return m_lastMode.value_or(input() && input()->info.imageDimensions() > 1 ? ViewMode::Image : ViewMode::Table);
+    return m_lastMode.value_or(sides().input() && sides().input()->info.imageDimensions() > 1 ? ViewMode::Image
+                                                                                              : ViewMode::Table);
 }
 
 void BufferPanel::choose(const std::string &name)
@@ -261,7 +217,7 @@ void BufferPanel::goToIndex()
 
 void BufferPanel::showFault(bool worst)
 {
-    const auto isWrong = [this] { return output() && output()->isWrong(); };
+    const auto isWrong = [this] { return sides().output() && sides().output()->isWrong(); };
     const int chosen = m_names->currentIndex();
     for (int index = 0; index <= m_names->count() && !isWrong(); ++index)
         m_names->setCurrentIndex(index < m_names->count() ? index : chosen);
@@ -269,8 +225,8 @@ void BufferPanel::showFault(bool worst)
         return;
     if (mode() > ViewMode::Plot)
         m_chosenModes[chosenName()] = ViewMode::Table;
-    setSide(m_sides->current() == Deviation && ran()->expected ? Deviation : After);
-    m_views->reveal(worst ? output()->worst() : output()->faults().first);
+    setSide(m_sides->current() == Deviation && sides().ran()->expected ? Deviation : After);
+    m_views->reveal(worst ? sides().output()->worst() : sides().output()->faults().first);
 }
 
 std::optional<BufferPanel::NamedCell> BufferPanel::selectedCell() const
@@ -308,7 +264,7 @@ void BufferPanel::setMarks(std::function<CellMarks(const Buffer &)> marksOf)
 void BufferPanel::takeFile(const std::filesystem::path &path, const QWidget *droppedOn)
 {
     const std::string value = fileValue(path, m_workbench.document().project());
-    if (!input() || !input()->info.holdsData())
+    if (!sides().input() || !sides().input()->info.holdsData())
         m_banner->say(Severity::Note, tr("There is no buffer here to take %1.").arg(qPath(path.filename())));
     else if (m_expectation->isAncestorOf(droppedOn))
         m_expectation->menu().setExpectation(chosenName(), value);
@@ -318,7 +274,7 @@ void BufferPanel::takeFile(const std::filesystem::path &path, const QWidget *dro
 
 void BufferPanel::editCells(const CellValues &values)
 {
-    const PlannedArgument *argument = owner();
+    const PlannedArgument *argument = sides().owner();
     if (!argument)
         return;
     m_workbench.document().edit(tr("the cells of %1").arg(qString(argument->info.name)), [&](Setup &setup) {
@@ -374,7 +330,7 @@ void BufferPanel::showResult()
                                || (m_workbench.isLive() && m_views->table().hasFocus());
     if (result && std::exchange(m_awaitsRun, false) && !isBeingEdited) {
         for (const auto &[name, buffer] : result->buffers) {
-            if (!output() || (!m_workbench.showsStep() && interestOf(buffer) > interestOf(*output())))
+            if (!sides().output() || (!m_workbench.showsStep() && interestOf(buffer) > interestOf(*sides().output())))
                 m_names->setCurrentText(qString(name));
         }
         if (m_sides->current() == Before || m_sides->current() == Expected)
@@ -383,77 +339,30 @@ void BufferPanel::showResult()
     showView();
 }
 
-BufferView BufferPanel::viewOfSide() const
-{
-    BufferView view;
-    const int side = m_sides->current();
-    const PlannedArgument *argument = side == Before || side == Expected ? input() : ran();
-    if (const InputPreview *preview = m_workbench.preview();
-        preview && preview->argument == chosenName() && side == Before) {
-        view = {.shown = {preview->cells.type, preview->cells.shape}, .preview = preview->cells.at};
-    } else if (side == Expected) {
-        const Buffer &given = (input() && input()->expected ? input() : ran())->data;
-        view.shown = {expected()->type, given.count() == expected()->count() ? given.shape : expected()->shape,
-                      expected()->bytes};
-    } else if (side != Before) {
-        view = {output()->after, ran()->data, ran()->expected, ran()->tolerance};
-        if (!ran()->data.isLike(output()->after))
-            view.before.reset();
-        if (!canBeCompared())
-            view.expected.reset();
-        view.hasMismatches = output()->comparison && output()->comparison->mismatches.count > 0;
-        // One byte may well hold the poison's value by chance, and spoils no scale.
-        if (output()->unwritten.count > 0
-            && std::ranges::none_of(ran()->data.type.lanes, [](const Lane &lane) { return sizeOf(lane.type) == 1; }))
-            view.poison = firstPoison;
-        view.base = side == Diff ? *baseOfDiff() : side == Deviation ? ran()->expected : std::nullopt;
-        view.isEditable = side == After && owner() && owner()->data.shape == output()->after.shape
-                          && owner()->data.type == ran()->data.type;
-    } else if (owner()) {
-        view = {.shown = owner()->data, .isEditable = true};
-        view.poison = owner()->noInit ? std::optional(firstPoison) : std::nullopt;
-        if (const ArgumentValue *given = m_workbench.document().setup().arguments.find(owner()->info.name);
-            given && plan()->step == 1) {
-            for (const auto &[target, value] : given->edits)
-                view.edited.insert(view.edited.end(), target);
-        }
-    } else if (argument && argument->problem.ok()) {
-        view.shown = argument->data;
-    }
-    if (argument) {
-        view.layout = argument->layout;
-        view.isImage = argument->info.isImage();
-    }
-    if (const PlanPtr &plan = m_workbench.plan(); plan && plan->range.global.size() > 1)
-        view.launchWidth = plan->range.global[0];
-    view.isLive = m_workbench.isLive();
-    if (m_marksOf)
-        view.marks = std::make_shared<const CellMarks>(m_marksOf(view.shown));
-    return view;
-}
-
 void BufferPanel::showView()
 {
     const QScopedValueRollback showing(m_isShowing, true);
     const bool hasExpectation = m_workbench.document().setup().expectations.find(chosenName());
-    const std::array canShow{true, output() != nullptr, baseOfDiff() != nullptr, expected() != nullptr,
-                             canBeCompared()};
+    const std::array canShow{true, sides().output() != nullptr, sides().baseOfDiff() != nullptr,
+                             sides().expected() != nullptr, sides().canBeCompared()};
     for (int side = Before; side <= Deviation; ++side) {
         m_sides->button(side).setEnabled(canShow.at(side));
         m_sides->button(side).setVisible(side < Expected || hasExpectation || canShow.at(side));
     }
     if (!canShow.at(m_sides->current()))
-        m_sides->setCurrent(m_sides->current() != Expected && output() ? After : Before);
+        m_sides->setCurrent(m_sides->current() != Expected && sides().output() ? After : Before);
 
-    BufferView view = viewOfSide();
+    BufferView view = sides().viewOf(static_cast<Side>(m_sides->current()));
+    if (m_marksOf)
+        view.marks = std::make_shared<const CellMarks>(m_marksOf(view.shown));
     const bool hasLayout = view.hasCells() && (view.layout || view.shown.type.name.ends_with('3'));
     const ViewMode shownMode = view.preview || (mode() == ViewMode::Layout && !hasLayout) ? ViewMode::Table : mode();
     m_modes->button(static_cast<int>(ViewMode::Layout)).setVisible(hasLayout);
     m_modes->setCurrent(static_cast<int>(shownMode));
     m_modes->setEnabled(view.shown.bytes != nullptr);
-    if (input())
-        m_placeholder->setText(input()->problem.ok() ? tr("This argument is a null pointer.")
-                                                     : sentence(input()->problem.message));
+    if (sides().input())
+        m_placeholder->setText(sides().input()->problem.ok() ? tr("This argument is a null pointer.")
+                                                             : sentence(sides().input()->problem.message));
     else
         m_placeholder->setText(m_workbench.plan()
                                    ? tr("This kernel has no buffers.")
@@ -468,7 +377,7 @@ void BufferPanel::showView()
         m_views->plotAgainst(std::string(hint[3]), std::string(hint[1]));
     if (hasCells && (shownMode == ViewMode::Image || shownMode == ViewMode::Plot))
         emit pictureShown();
-    const PlannedArgument *filled = owner() ? owner() : input();
+    const PlannedArgument *filled = sides().owner() ? sides().owner() : sides().input();
     m_fillMenu->setArgument(filled && filled->info.holdsData() ? filled->info.name : "");
     m_fillButton->setEnabled(m_fillMenu->menuAction()->isEnabled());
     showState();
@@ -477,28 +386,30 @@ void BufferPanel::showView()
 void BufferPanel::showState()
 {
     const BufferView &view = m_views->view();
-    const BufferResult *result = output();
+    const BufferResult *result = sides().output();
     const bool stale = m_workbench.isResultStale();
     const bool showsOutput = result && m_sides->current() != Before && m_sides->current() != Expected;
 
-    const std::string type =
-        input() && input()->imageFormat ? input()->imageFormat->text() + " " : view.shown.type.name;
+    const std::string type = sides().input() && sides().input()->imageFormat
+                                 ? sides().input()->imageFormat->text() + " "
+                                 : view.shown.type.name;
     QString summary = qString(!view.hasCells()           ? ""
                               : view.shown.shape.empty() ? type
                                                          : format("{}[{}]", type, formatShape(view.shown.shape)));
-    const bool showsNotes = !showsOutput && input() && !input()->notes.empty();
+    const bool showsNotes = !showsOutput && sides().input() && !sides().input()->notes.empty();
     if (showsOutput && stale)
         summary = tr("Stale: run again to update");
-    else if (showsOutput && ran()->noInit)
+    else if (showsOutput && sides().ran()->noInit)
         summary += tr(" · %1 written").arg(qString(formatCount(result->after.valueCount() - result->unwritten.count)));
     else if (showsOutput)
         summary += result->changed.count ? tr(" · %1 changed").arg(qString(formatCount(result->changed.count)))
                                          : tr(" · unchanged");
     else if (showsNotes)
-        summary += QStringLiteral(" · ") + qString(join(input()->notes, "; "));
+        summary += QStringLiteral(" · ") + qString(join(sides().input()->notes, "; "));
     m_summary->say(summary, (showsOutput && stale) || showsNotes ? Tone::Warning : Tone::Muted);
     m_save->setEnabled(view.shown.bytes != nullptr);
-    m_expectation->showBuffer(input() && !input()->info.holdsData() ? "" : chosenName(), stale ? nullptr : result);
+    m_expectation->showBuffer(sides().input() && !sides().input()->info.holdsData() ? "" : chosenName(),
+                              stale ? nullptr : result);
 }
 
 } // namespace kernelpad

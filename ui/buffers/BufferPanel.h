@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/engine/Results.h"
-#include "ui/buffers/BufferModel.h"
+#include "ui/buffers/BufferSides.h"
 #include "ui/buffers/ViewBar.h"
 
 #include <QWidget>
@@ -64,22 +63,16 @@ signals:
     void pictureShown();
     void cellChosen();
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
-    enum Side { Before, After, Diff, Expected, Deviation };
+    using Side = BufferSides::Side;
+    using enum BufferSides::Side;
 
     QLayout *makeTopRow();
     void connectEdits();
-    const Plan *plan() const;
-    const PlannedArgument *input() const;
-    /// The argument that holds the chosen buffer's value, which differs for `&other`.
-    const PlannedArgument *owner() const;
-    const BufferResult *output() const;
-    /// The chosen argument as the last run had it.
-    const PlannedArgument *ran() const;
-    const Buffer *expected() const;
-    const Buffer *baseOfDiff() const;
-    /// Whether the output has an expectation of its size, which a script may have changed.
-    bool canBeCompared() const;
+    BufferSides sides() const { return {m_workbench, chosenName()}; }
     /// What the user chose for this buffer, or else what suits it.
     ViewMode mode() const;
 
@@ -88,7 +81,7 @@ private:
 
     void showPlan();
     void showResult();
-    BufferView viewOfSide() const;
+
     void showView();
     void showState();
 

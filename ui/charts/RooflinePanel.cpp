@@ -90,7 +90,11 @@ void RooflineChart::draw()
     if (profile() && profile()->work.isDouble && ceilings->doubleFlops > 0)
         drawRoof(ceilings->doubleFlops, tr(" in doubles"), Qt::DashLine, area);
     const QPointF onSlope(ridge / 4, ceilings->singleFlops / 4);
-    addLabel(onSlope, qString(formatRate(ceilings->bandwidth, "B/s")), Qt::AlignRight | Qt::AlignBottom, theme.text);
+    // Each of the two slopes has its label on the side away from the other.
+    const Qt::Alignment above = Qt::AlignRight | Qt::AlignBottom;
+    const Qt::Alignment below = Qt::AlignLeft | Qt::AlignTop;
+    const bool isAboveRoof = reached > ceilings->bandwidth;
+    addLabel(onSlope, qString(formatRate(ceilings->bandwidth, "B/s")), isAboveRoof ? below : above, theme.text);
     addTip({onSlope, onSlope}, tr("The memory ceiling: %1").arg(qString(formatRate(ceilings->bandwidth, "B/s"))));
 
     if (reached > 0) {
@@ -98,7 +102,7 @@ void RooflineChart::draw()
         addLine({area.left() / 100, end}, {area.left() / 100 * reached, end * reached},
                 QPen(theme.accent, 1, Qt::DashLine));
         const double x = std::min(end / 8, ridge / 2);
-        addLabel({x, x * reached}, qString(formatRate(reached, "B/s")), Qt::AlignLeft | Qt::AlignTop, theme.accent);
+        addLabel({x, x * reached}, qString(formatRate(reached, "B/s")), isAboveRoof ? above : below, theme.accent);
     }
     for (const Mark &mark : marks()) {
         const QPointF point = mark.point();
@@ -175,7 +179,9 @@ void RooflinePanel::refresh()
     }
     const Workload &work = profile->work;
     const Ceilings::Share share = ceilings->shareOf(work, profile->timing.time.median);
-    m_share->say(tr("%1 reaches %2").arg(qString(profile->kernel.name), qString(share.text())), Tone::Normal);
+    m_share->say((share.isMemoryBound && work.isEstimate ? tr("%1 reaches %2 (estimate)") : tr("%1 reaches %2"))
+                     .arg(qString(profile->kernel.name), qString(share.text())),
+                 Tone::Normal);
     if (notebook().isStale(Study::Profile))
         m_hint->say(tr("Stale: the kernel's place is from before the last change"), Tone::Warning);
     else if (share.fraction > 1 && share.isMemoryBound && work.areBytesCounted)
@@ -183,7 +189,7 @@ void RooflinePanel::refresh()
     else if (share.fraction > 1)
         m_hint->say(profile->isCold || !share.isMemoryBound
                         ? tr("That is too much: check the counts on the Measure tab")
-                        : tr("A cache helps, or its bytes are too high: see the Measure tab"),
+                        : tr("A cache helps: choose cold caches on the Measure tab"),
                     Tone::Warning);
     else if (work.isCounted)
         m_hint->say(

@@ -10,6 +10,7 @@
 #include <qcustomplot.h>
 
 #include <ranges>
+#include <set>
 
 namespace kernelpad {
 
@@ -38,9 +39,19 @@ std::map<std::string, double> ScalingChart::placeValues()
     axis->setLabel(qString(m_scaling->axis.name));
     if (areNumbers) {
         const auto [low, high] = std::ranges::minmax(places | std::views::values);
-        axis->setTicker(QSharedPointer<LogTicker>::create([](double value) {
-            return value >= 1000 && value < 1e15 ? qString(formatCount(std::llround(value))) : QString::number(value);
-        }));
+        // At the values that were measured, as far as their labels have room.
+        const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+        const double leastStep = std::pow(high / low, 1.0 / 7);
+        std::set<double> measured;
+        std::ranges::copy(places | std::views::values, std::inserter(measured, measured.end()));
+        for (double next = 0; const double value : measured) {
+            if (value < next)
+                continue;
+            ticker->addTick(value, value >= 1000 && value < 1e15 ? qString(formatCount(std::llround(value)))
+                                                                 : QString::number(value));
+            next = value * leastStep;
+        }
+        axis->setTicker(ticker);
         fitLogarithmic(axis, low, high);
     } else {
         axis->setScaleType(QCPAxis::stLinear);

@@ -198,9 +198,12 @@ void TuningPanel::refresh()
         return;
 
     const bool isStale = notebook().isStale(Study::Tuning);
-    m_summary->say(qString(tuning->headline()), isStale                              ? Tone::Muted
-                                                : tuning->isFinished && best.empty() ? Tone::Error
-                                                                                     : Tone::Normal);
+    const bool gainsNothing = !best.empty() && tuning->untuned && tuning->untuned->standing >= Standing::Tied;
+    const QString headline = qString(tuning->headline());
+    m_summary->say(gainsNothing ? tr("No gain over untuned · %1").arg(headline) : headline,
+                   isStale                              ? Tone::Muted
+                   : tuning->isFinished && best.empty() ? Tone::Error
+                                                        : Tone::Normal);
     const auto resumed = std::ranges::count_if(tuning->trials, &Trial::isResumed);
     if (isStale)
         m_detail->say(tr("Stale: this sweep is from before the last change"), Tone::Warning);

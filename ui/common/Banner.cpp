@@ -6,10 +6,13 @@
 #include "ui/common/Widgets.h"
 
 #include <QBoxLayout>
+#include <QDesktopServices>
+#include <QFileInfo>
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
 #include <QToolButton>
+#include <QUrl>
 
 namespace kernelpad {
 namespace {
@@ -60,6 +63,13 @@ void Banner::say(Severity severity, const QString &message, const std::vector<Ch
     }
     setVisible(!message.isEmpty());
     update();
+}
+
+void Banner::openOutside(const std::filesystem::path &path)
+{
+    const QString whole = QFileInfo(qPath(path)).absoluteFilePath();
+    if (!QDesktopServices::openUrl(QUrl::fromLocalFile(whole)))
+        say(Severity::Warning, tr("This desktop has no program to open %1 with.").arg(whole));
 }
 
 QString Banner::message() const

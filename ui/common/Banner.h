@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+#include <filesystem>
+
 class QBoxLayout;
 class QLabel;
 
@@ -24,6 +26,8 @@ public:
     explicit Banner(const QString &name, QWidget *parent = nullptr);
 
     void say(Severity severity, const QString &message, const std::vector<Choice> &choices = {});
+    /// Has the desktop open the file or the folder, and says so if it cannot.
+    void openOutside(const std::filesystem::path &path);
     /// Empty while hidden.
     QString message() const;
 

@@ -63,6 +63,9 @@ void Theme::apply(Mode mode)
     palette.setColor(QPalette::Mid, theme.line);
     palette.setColor(QPalette::Highlight, theme.accent);
     palette.setColor(QPalette::HighlightedText, theme.base);
+    // Only the view that has the focus has its selection in full colour.
+    palette.setColor(QPalette::Inactive, QPalette::Highlight, theme.tint(theme.accent, 0.25F));
+    palette.setColor(QPalette::Inactive, QPalette::HighlightedText, theme.text);
     palette.setColor(QPalette::Link, theme.accent);
     palette.setColor(QPalette::PlaceholderText, theme.muted);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {

@@ -9,13 +9,45 @@
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QMenu>
 #include <QPainter>
 #include <QPlainTextEdit>
+#include <QRegularExpression>
 #include <QTableView>
 #include <QToolButton>
 
 namespace kernelpad {
+
+namespace {
+
+/// Half of a number, or a number without its unit, would be read as another.
+QString cutBetweenWords(const QString &text, const QFontMetrics &metrics, int width)
+{
+    const QString elided = metrics.elidedText(text, Qt::ElideRight, width);
+    static const QRegularExpression looseEnd(QStringLiteral("( [\\d.,±·(]+)* \\S{0,16}…$"));
+    return elided == text ? text : QString(elided).replace(looseEnd, QStringLiteral("…"));
+}
+
+/// Qt leaves Return to the dialog that a table may be in.
+class ReturnEdits : public QObject
+{
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject *watched, QEvent *event) override
+    {
+        auto *table = qobject_cast<QTableView *>(watched);
+        if (!table || event->type() != QEvent::KeyPress || !table->hasFocus()
+            || !static_cast<QKeyEvent *>(event)->matches(QKeySequence::InsertParagraphSeparator)
+            || !table->currentIndex().flags().testFlag(Qt::ItemIsEditable))
+            return false;
+        table->edit(table->currentIndex());
+        return true;
+    }
+};
+
+} // namespace
 
 LineLabel::LineLabel(const QString &name, QWidget *parent)
     : QLabel(parent)
@@ -37,13 +69,16 @@ QSize LineLabel::minimumSizeHint() const
     return {0, fontMetrics().height()};
 }
 
+QString LineLabel::shownText() const
+{
+    return cutBetweenWords(text(), fontMetrics(), contentsRect().width() + 1);
+}
+
 void LineLabel::paintEvent(QPaintEvent *)
 {
     QPainter painter(this);
     painter.setPen(Theme::current().colorOf(m_tone));
-    const QRect area = contentsRect();
-    painter.drawText(area, static_cast<int>(alignment()),
-                     fontMetrics().elidedText(text(), Qt::ElideRight, area.width() + 1));
+    painter.drawText(contentsRect(), static_cast<int>(alignment()), shownText());
 }
 
 QLabel *makePlaceholder(const QString &text)
@@ -144,6 +179,7 @@ void styleTable(QTableView *table, const QString &name)
     table->setFrameShape(QFrame::NoFrame);
     table->setWordWrap(false);
     table->setTabKeyNavigation(false);
+    table->installEventFilter(new ReturnEdits(table));
     table->setItemDelegate(new TextDelegate(table));
     table->setEditTriggers(QTableView::DoubleClicked | QTableView::SelectedClicked | QTableView::EditKeyPressed
                            | QTableView::AnyKeyPressed);

@@ -25,6 +25,7 @@ public:
     explicit LineLabel(const QString &name, QWidget *parent = nullptr);
 
     void say(const QString &text, Tone tone = Tone::Muted);
+    QString shownText() const;
     QSize minimumSizeHint() const override;
 
 protected:

@@ -7,13 +7,31 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QStandardItemModel>
+#include <QStylePainter>
 
 namespace kernelpad {
 namespace {
 
+/// A plain one cuts its text off in the middle of a letter.
+class ElidingBox : public QComboBox
+{
+protected:
+    void paintEvent(QPaintEvent *) override
+    {
+        QStyleOptionComboBox option;
+        initStyleOption(&option);
+        const QRect room = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+        option.currentText = fontMetrics().elidedText(currentIndex() < 0 ? placeholderText() : currentText(),
+                                                      Qt::ElideRight, room.width() - 2);
+        QStylePainter painter(this);
+        painter.drawComplexControl(QStyle::CC_ComboBox, option);
+        painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+    }
+};
+
 QComboBox *addPicker(QBoxLayout *row, const QString &name, const QString &title, int letters)
 {
-    auto *box = new QComboBox;
+    auto *box = new ElidingBox;
     box->setObjectName(name);
     box->setAccessibleName(title);
     box->setPlaceholderText(DevicePicker::tr("none"));
@@ -79,6 +97,7 @@ void DevicePicker::showDevices()
         m_devices->setCurrentIndex(static_cast<int>(chosen - platform.devices.begin()));
     }
     m_devices->setToolTip(asToolTip(m_devices->currentText()));
+    m_platforms->setToolTip(asToolTip(m_platforms->currentText()));
 }
 
 void DevicePicker::showKernels()

@@ -1,5 +1,6 @@
 #include "ui/devices/Remotes.h"
 
+#include "core/data/DeviceChoice.h"
 #include "ui/common/Strings.h"
 #include "ui/document/Workbench.h"
 
@@ -73,7 +74,7 @@ void Remotes::list(Remote &remote)
             if (outcome.status == Status::Cancelled) // By a later listing.
                 return;
             remote.outcome = outcome;
-            if (remote.launcher == m_awaited && !outcome.ok())
+            if ((remote.launcher == m_awaited || !remote.isRemembered) && !outcome.ok())
                 emit failed(tr("A remote cannot be used. %1").arg(sentence(outcome.message)));
             emit changed();
         });
@@ -94,7 +95,7 @@ void Remotes::take(Remote &remote, const std::vector<PlatformInfo> &platforms)
     m_awaited.clear();
     std::vector<PlatformInfo> numbered = m_workbench.platforms();
     std::erase_if(numbered, [&](const PlatformInfo &platform) { return platform.launcher != remote.launcher; });
-    if (const Outcome outcome = attempt([&] { m_workbench.setDevice(Workbench::deviceIn(numbered, m_wantedDevice)); });
+    if (const Outcome outcome = attempt([&] { m_workbench.setDevice(deviceIn(numbered, m_wantedDevice)); });
         !outcome.ok())
         emit failed(tr("A remote cannot be used. %1").arg(sentence(outcome.message)));
 }

@@ -37,7 +37,7 @@ public:
 
 signals:
     void changed();
-    /// The one that was to be switched to cannot be.
+    /// About one that was given for this time, or that was to be switched to.
     void failed(const QString &message);
 
 private:

@@ -41,7 +41,7 @@ public:
     void discardFirst();
 
 signals:
-    /// Once for each spell of failures.
+    /// Once for each spell of failures to write, and for each draft that cannot be read.
     void failed(const QString &message);
 
 private:

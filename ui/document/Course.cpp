@@ -44,6 +44,12 @@ void Course::followDocument()
     if (const Outcome outcome = attempt([&] { m_lab = work ? work->readItsLab() : nullptr; }); !outcome.ok())
         emit warned(tr("This is work for the lab “%1”, which cannot be read. %2")
                         .arg(qString(m_work.title), sentence(outcome.message)));
+    m_nextLab.clear();
+    const std::vector<std::filesystem::path> labs = courseLabs();
+    for (std::size_t index = 0; m_lab && index + 1 < labs.size(); ++index) {
+        if (std::error_code error; std::filesystem::equivalent(labs[index], m_lab->folder, error))
+            m_nextLab = labs[index + 1];
+    }
     m_runner.forget();
     emit labChanged();
 }

@@ -23,6 +23,8 @@ public:
     /// Null unless the project lies in a folder of work. work() is then of no use either.
     const LabPtr &lab() const { return m_lab; }
     const Coursework &work() const { return m_work; }
+    /// The folder of the lab after this one in the course; or empty.
+    const std::filesystem::path &nextLab() const { return m_nextLab; }
     /// The source as it is in the editor.
     Submission submission() const;
 
@@ -52,6 +54,7 @@ private:
     Workbench &m_workbench;
     std::filesystem::path m_folder; ///< Of the project, when it was last looked at.
     LabPtr m_lab;
+    std::filesystem::path m_nextLab;
     Coursework m_work;
     LabRunner m_runner;
 };

@@ -53,7 +53,7 @@ void Notebook::prepare(Study study, JobRequest &request)
         request.rivals.insert(request.rivals.begin(), Rival::of(m_history.at(m_history.baseline), request.project));
 
     m_subjects[study] = {request.project.source.text, m_workbench.document().setup(), request.device,
-                         request.project.headers};
+                         request.project.headers, m_workbench.headersOnDisk()};
     m_profile = study == Study::Profile ? nullptr : m_profile;
     m_scaling = study == Study::Scaling ? nullptr : m_scaling;
     m_tuning = study == Study::Tuning ? nullptr : m_tuning;
@@ -118,7 +118,7 @@ bool Notebook::isStale(Study study) const
     const Plan *plan = m_workbench.currentPlan();
     const bool isSimulated = study == Study::Check || study == Study::Replay;
     if (then.source != now.source.text || then.headers != now.headers
-        || (then.device != m_workbench.device() && !isSimulated)
+        || then.headersOnDisk != m_workbench.headersOnDisk() || (then.device != m_workbench.device() && !isSimulated)
         || (plan && !then.files.empty() && plan->files != then.files))
         return true;
     const auto relevant = [&](const Setup &whole) {

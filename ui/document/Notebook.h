@@ -56,6 +56,7 @@ private:
         Setup setup;
         std::optional<DeviceInfo> device;
         std::map<std::filesystem::path, std::string> headers;
+        HeaderStamps headersOnDisk;
         std::string files;
     };
 

@@ -1,5 +1,6 @@
 #include "ui/document/Workbench.h"
 
+#include "core/base/Files.h"
 #include "core/data/DeviceChoice.h"
 #include "core/project/Scripts.h"
 
@@ -61,6 +62,7 @@ Workbench::Workbench(QObject *parent)
             m_scriptSteps = result->pausedAfter ? m_scriptSteps : result->scriptSteps;
             m_awaitsResult = false;
             m_ran = m_request;
+            m_ranHeaders = m_lastBuild ? m_lastBuild->headers : HeaderStamps();
             m_ran->project.setup = m_launchedSetup;
             emit resultChanged();
             emit statusChanged();
@@ -95,12 +97,6 @@ void Workbench::connectProgress()
     });
 }
 
-std::string Workbench::deviceKey(const DeviceInfo &device)
-{
-    return format("{}|{}|{}{}{}", device.platform, device.name, device.address.device, device.isRemote() ? "|" : "",
-                  device.address.launcher);
-}
-
 void Workbench::listDevices(const std::string &wanted)
 {
     m_wantedDevice = wanted.empty() && m_device ? deviceKey(*m_device) : wanted;
@@ -108,15 +104,6 @@ void Workbench::listDevices(const std::string &wanted)
     m_job = m_engine.listDevices();
     m_jobLaunches = false;
     setActivity(Activity::Listing);
-}
-
-const DeviceInfo &Workbench::deviceIn(const std::vector<PlatformInfo> &platforms, const std::string &wanted)
-{
-    for (const PlatformInfo &platform : platforms) {
-        if (const auto found = std::ranges::find(platform.devices, wanted, deviceKey); found != platform.devices.end())
-            return *found;
-    }
-    return chooseDevice(platforms, wanted);
 }
 
 void Workbench::replacePlatforms(const std::string &launcher, const std::vector<PlatformInfo> &platforms)
@@ -372,6 +359,7 @@ void Workbench::onReplaced()
     m_feedback = {};
     m_goal = Goal::None;
     m_lastBuild = m_goodBuild = nullptr;
+    m_headersOnDisk.clear();
     m_ahead.forget();
     m_carryover = {};
     m_followedSource = m_document.project().source.text;
@@ -417,6 +405,7 @@ void Workbench::onBuilt(const BuildResultPtr &result)
         return; // The same build again.
     m_built = m_request;
     m_lastBuild = result;
+    m_headersOnDisk = result->headers;
     if (result->succeeded) {
         m_planIsCurrent = m_planIsCurrent && result->reused && m_goodBuild;
         m_goodBuild = result;
@@ -509,12 +498,21 @@ const Plan *Workbench::currentPlan() const
     return m_planIsCurrent && m_lastBuild == m_goodBuild && !isBuildStale() ? m_plan.get() : nullptr;
 }
 
+void Workbench::lookAtHeaders()
+{
+    HeaderStamps now = m_headersOnDisk;
+    for (auto &[header, stamp] : now)
+        stamp = fileStamp(header);
+    if (std::exchange(m_headersOnDisk, now) != now)
+        emit statusChanged();
+}
+
 bool Workbench::isBuildStale() const
 {
     const Project &project = m_document.project();
     return m_lastBuild
            && (m_built.project.source.text != project.source.text || m_built.project.headers != project.headers
-               || !buildsAlike(m_built.project.setup, project.setup));
+               || m_lastBuild->headers != m_headersOnDisk || !buildsAlike(m_built.project.setup, project.setup));
 }
 
 bool Workbench::isResultStale() const
@@ -522,8 +520,9 @@ bool Workbench::isResultStale() const
     if (!m_result || !m_ran)
         return m_result != nullptr;
     const Project &now = m_document.project();
-    // A header or a data file that changed on disk shows only in a later build or plan.
-    const bool filesChanged = m_lastBuild != m_goodBuild || (m_plan && m_plan->files != m_result->plan->files);
+    // A data file that changed on disk shows only in a later plan.
+    const bool filesChanged = m_lastBuild != m_goodBuild || m_ranHeaders != m_headersOnDisk
+                              || (m_plan && m_plan->files != m_result->plan->files);
     return m_device != m_ran->device || now.source.text != m_ran->project.source.text
            || (now.setup != m_ran->project.setup && now.setup.forRunning() != m_ran->project.setup.forRunning())
            || now.headers != m_ran->project.headers || filesChanged;

@@ -29,10 +29,6 @@ public:
     void setDevice(const DeviceInfo &device);
     /// Replaces those of that launcher. If the chosen device goes with them, the default takes its place.
     void setRemotePlatforms(const std::string &launcher, const std::vector<PlatformInfo> &platforms);
-    /// `wanted` is as for listDevices(). Throws if nothing matches.
-    static const DeviceInfo &deviceIn(const std::vector<PlatformInfo> &platforms, const std::string &wanted);
-    /// Names a device from one start to the next, which its index does not.
-    static std::string deviceKey(const DeviceInfo &device);
 
     TimeLimits limits() const { return m_limits; }
     void setLimits(TimeLimits limits) { m_limits = limits; }
@@ -96,7 +92,11 @@ public:
     Clock clock() const { return m_clock; }
     const Timeline &timeline() const { return m_timeline; }
 
-    /// Whether the source or the options have changed since the last build.
+    /// Those of the last build, as they were when last looked at.
+    const HeaderStamps &headersOnDisk() const { return m_headersOnDisk; }
+    void lookAtHeaders();
+
+    /// Whether the source, a header or the options have changed since the last build.
     bool isBuildStale() const;
     /// Whether anything has changed since the last result, or a later run has failed.
     bool isResultStale() const;
@@ -175,6 +175,8 @@ private:
     BuildResultPtr m_lastBuild;
     BuildResultPtr m_goodBuild;
     JobRequest m_built; ///< The request behind the last build.
+    HeaderStamps m_headersOnDisk;
+    HeaderStamps m_ranHeaders;
     Carryover m_carryover;
     KernelInfo m_standIn;
     std::uint64_t m_stepLimit = Script::noLimit;

@@ -64,6 +64,7 @@ CodeEditor::CodeEditor(Language language, QWidget *parent)
     , m_costs(new CostMargin(*this))
 {
     setAccessibleName(language == Language::Lua ? tr("Host script") : tr("Kernel source"));
+    setAccessibleDescription(tr("Escape and then Tab leave the editor"));
     setFrameShape(QFrame::NoFrame);
     setUtf8(true);
     setLexer(&m_lexer->styles());
@@ -166,6 +167,11 @@ void CodeEditor::showStep(int line)
             markerAdd(line - 1, marker);
     }
     setCaretLineVisible(line == 0); // It would hide the step's colour.
+    reveal(line);
+}
+
+void CodeEditor::reveal(int line)
+{
     if (line < 1 || line > lines())
         return;
     const long top = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1);
@@ -186,8 +192,15 @@ void CodeEditor::changeEvent(QEvent *event)
         applyTheme();
 }
 
+bool CodeEditor::focusNextPrevChild(bool isNext)
+{
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): the parent never lets the focus go
+    return (std::exchange(m_followsEscape, false) || isReadOnly()) && QWidget::focusNextPrevChild(isNext);
+}
+
 void CodeEditor::keyPressEvent(QKeyEvent *event)
 {
+    m_followsEscape = event->key() == Qt::Key_Escape || (m_followsEscape && event->key() == Qt::Key_Shift);
     int line = 0;
     int index = 0;
     getCursorPosition(&line, &index);

@@ -34,12 +34,16 @@ public:
     void showCosts(const LineCosts &costs, const QString &note);
     /// Marks the line that a replay is at, and brings it into sight. 0 for none.
     void showStep(int line);
+    /// Scrolls only if the line is out of sight, and leaves the cursor where it is.
+    void reveal(int line);
     int stepLine() const;
     void toggleComment();
     bool isUnderlined(int line, int column) const;
 
 protected:
     void changeEvent(QEvent *event) override;
+    /// Tab indents, unless it follows Escape.
+    bool focusNextPrevChild(bool isNext) override;
     void keyPressEvent(QKeyEvent *event) override;
     void resizeEvent(QResizeEvent *event) override;
 
@@ -54,6 +58,7 @@ private:
 
     Lexer *m_lexer;
     CostMargin *m_costs;
+    bool m_followsEscape = false;
     int m_messageWidth = 0;                          ///< In characters, as the messages were last wrapped.
     std::vector<std::pair<Diagnostic, int>> m_marks; ///< With the handle of a marker that moves with the line.
 };

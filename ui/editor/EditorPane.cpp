@@ -105,6 +105,7 @@ void EditorPane::connectScript()
 {
     m_script->setObjectName(QStringLiteral("script"));
     m_tabs->setTabVisible(m_tabs->addTab(m_script, {}), false);
+    showScript();
     Document *document = &m_workbench.document();
     connect(m_script, &QsciScintilla::textChanged, this, [this, document] {
         if (!m_loading)
@@ -140,6 +141,7 @@ void EditorPane::showScript()
         m_script->replaceText(setup.script);
     m_tabs->setTabText(index, asLabel(qPath(std::filesystem::path(setup.host).filename())));
     m_tabs->setTabVisible(index, setup.hasScript());
+    m_tabs->setTabEnabled(index, setup.hasScript()); // Ctrl+Tab stops at a tab that is only hidden.
     if (isNew)
         m_tabs->setCurrentIndex(index);
 }

@@ -3,7 +3,7 @@
 #include "core/base/Files.h"
 #include "ui/common/Banner.h"
 #include "ui/common/Strings.h"
-#include "ui/document/Document.h"
+#include "ui/document/Workbench.h"
 #include "ui/editor/EditorPane.h"
 
 #include <QApplication>
@@ -16,9 +16,10 @@ constexpr std::chrono::milliseconds settlingTime(150);
 
 } // namespace
 
-OutsideChanges::OutsideChanges(Document &document, EditorPane &pane, QWidget &window, QObject *parent)
+OutsideChanges::OutsideChanges(Workbench &workbench, EditorPane &pane, QWidget &window, QObject *parent)
     : QObject(parent)
-    , m_document(document)
+    , m_workbench(workbench)
+    , m_document(workbench.document())
     , m_banner(pane.addBanner(QStringLiteral("outsideBanner")))
 {
     m_settling.setSingleShot(true);
@@ -34,14 +35,17 @@ OutsideChanges::OutsideChanges(Document &document, EditorPane &pane, QWidget &wi
         });
     }
     const auto follow = [this] {
-        if (m_document.textFiles() != m_watched)
+        if (followedFiles() != m_watched) {
             watch();
+            m_workbench.lookAtHeaders(); // One may have changed during the build.
+        }
         if (!m_askedAbout.empty() && !m_document.hasChangedOutside(m_askedAbout)) {
             m_askedAbout.clear();
             m_banner->hide();
         }
     };
-    connect(&document, &Document::changed, this, follow);
+    connect(&m_document, &Document::changed, this, follow);
+    connect(&workbench, &Workbench::buildChanged, this, follow);
     connect(&pane, &EditorPane::currentChanged, this, follow);
     window.installEventFilter(this);
 }
@@ -53,12 +57,21 @@ bool OutsideChanges::eventFilter(QObject *, QEvent *event)
     return false;
 }
 
+std::vector<std::filesystem::path> OutsideChanges::followedFiles() const
+{
+    std::vector<std::filesystem::path> files = m_document.textFiles();
+    for (const auto &[header, stamp] : m_workbench.headersOnDisk())
+        files.push_back(header);
+    return files;
+}
+
 void OutsideChanges::watch()
 {
-    m_watched = m_document.textFiles();
+    m_watched = followedFiles();
     QStringList wanted;
     for (const std::filesystem::path &file : m_watched)
         wanted << qPath(file) << qPath(file.parent_path());
+    wanted.removeDuplicates();
     const QStringList watched = m_watcher.files() + m_watcher.directories();
     for (const QString &path : watched) {
         if (!wanted.contains(path))
@@ -72,6 +85,7 @@ void OutsideChanges::watch()
 
 void OutsideChanges::look(bool mayReload)
 {
+    m_workbench.lookAtHeaders();
     // A question that is open is about the document as it is.
     if (QApplication::activeModalWidget())
         return;
@@ -79,7 +93,8 @@ void OutsideChanges::look(bool mayReload)
         if (!m_document.hasChangedOutside(file) || m_declined[file] == fileStamp(file))
             continue;
         const bool isModified = m_document.isModified(file);
-        if (mayReload && !isModified) {
+        const bool isHeader = file != m_document.project().sourcePath && file != m_document.project().scriptPath();
+        if ((mayReload || isHeader) && !isModified) {
             reload(file);
             continue;
         }

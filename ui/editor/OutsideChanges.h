@@ -11,24 +11,28 @@ namespace kernelpad {
 class Banner;
 class Document;
 class EditorPane;
+class Workbench;
 
-/// Follows what other programs do to the source, the script and the open headers. It asks if the file has changes here
-/// too, or if the user is at work in this window; otherwise it reloads.
+/// Follows what other programs do to the source, the script and the headers. It asks if the file has changes here too,
+/// or if the user is at work in this window; otherwise it reloads. A header without changes is always reloaded, since
+/// builds read it from the disk.
 class OutsideChanges : public QObject
 {
     Q_OBJECT
 
 public:
-    OutsideChanges(Document &document, EditorPane &pane, QWidget &window, QObject *parent);
+    OutsideChanges(Workbench &workbench, EditorPane &pane, QWidget &window, QObject *parent);
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
 
 private:
+    std::vector<std::filesystem::path> followedFiles() const;
     void watch();
     void look(bool mayReload);
     void reload(const std::filesystem::path &file);
 
+    Workbench &m_workbench;
     Document &m_document;
     Banner *m_banner;
     QFileSystemWatcher m_watcher;

@@ -104,6 +104,10 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
     buttons->addWidget(line);
     for (const Party &party :
          finding.hasTwoItems() ? std::vector{example.first, example.second} : std::vector{example.first}) {
+        if (buttons->count() == 2) { // Three do not fit in a narrow panel.
+            buttons->addStretch(1);
+            column->addLayout(std::exchange(buttons, new QHBoxLayout));
+        }
         auto *replay = new QPushButton(tr("Replay %1").arg(qString(launch.space.nameOf(party.item))));
         replay->setEnabled(inspector().obstacle().isEmpty());
         connect(replay, &QPushButton::clicked, this,

@@ -70,9 +70,8 @@ void ItemsPage::connectPicks()
     connect(m_groups, &IndexGrid::picked, this, [=, this](std::uint64_t group) {
         inspector().pick(group * space().groupSize() + inspector().item().value_or(0) % space().groupSize());
     });
-    connect(m_items, &IndexGrid::picked, this, [=, this](std::uint64_t local) {
-        inspector().pick(inspector().item().value_or(0) / space().groupSize() * space().groupSize() + local);
-    });
+    connect(m_items, &IndexGrid::picked, this,
+            [=, this](std::uint64_t local) { inspector().pick(shownGroup() * space().groupSize() + local); });
     connect(m_id, &Field::committed, this, [=, this](const std::string &id) {
         if (id.empty() || !inspector().inspection())
             return;
@@ -92,13 +91,20 @@ void ItemsPage::connectPicks()
     connect(m_table, &RowTable::activated, this, &InspectorPage::stepsWanted);
 }
 
+std::uint64_t ItemsPage::shownGroup() const
+{
+    const std::vector<Finding> &findings = inspection().findings;
+    return inspector().item().value_or(findings.empty() ? 0 : findings[0].example.first.item)
+           / inspection().launch.space.groupSize();
+}
+
 void ItemsPage::showGrids()
 {
     const IndexSpace space = inspection().launch.space;
     const std::uint64_t size = space.groupSize();
     const std::uint64_t lanes = inspection().launch.model.lanes;
     const std::optional<std::uint64_t> &item = inspector().item();
-    const std::uint64_t group = item.value_or(0) / size;
+    const std::uint64_t group = shownGroup();
 
     IndexGrid::Contents groups{tr("Groups: %1").arg(sizesOf(space, space.groups)), space.groups};
     IndexGrid::Contents items{
@@ -191,9 +197,10 @@ void ItemsPage::showAccesses()
     if (const QString obstacle = inspector().obstacle(); !obstacle.isEmpty()) {
         m_note->say(obstacle, Tone::Warning);
     } else if (!replay) {
-        m_note->say(inspector().notebook().isRunning(Study::Replay)
-                        ? tr("Replaying…")
-                        : tr("Click a group or a work-item above, or a cell that the kernel writes."));
+        m_note->say(inspector().notebook().isRunning(Study::Replay) ? tr("Replaying…")
+                    : inspection().findings.empty()
+                        ? tr("Click a group or a work-item above, or a cell that the kernel writes.")
+                        : tr("Click a group or a work-item above. Red ones are in a finding."));
     } else if (const std::string caveat = replay->caveat(); !caveat.empty()) {
         m_note->say(sentence(caveat), Tone::Warning);
     } else {

@@ -21,6 +21,8 @@ public:
 
 private:
     void connectPicks();
+    /// That of the chosen work-item, or else of the first finding.
+    std::uint64_t shownGroup() const;
     void refresh() override;
     void showGrids();
     void showIds();

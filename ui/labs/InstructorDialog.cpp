@@ -10,11 +10,11 @@
 #include "ui/document/Workbench.h"
 #include "ui/labs/GradeView.h"
 
-#include <QDesktopServices>
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScreen>
 #include <QSplitter>
 
 namespace kernelpad {
@@ -23,11 +23,6 @@ namespace {
 using Task = LabRequest::Task;
 
 constexpr std::size_t mostRemarks = 5;
-
-void openOutside(const std::filesystem::path &path)
-{
-    QDesktopServices::openUrl(QUrl::fromLocalFile(qPath(std::filesystem::absolute(path))));
-}
 
 } // namespace
 
@@ -48,11 +43,12 @@ InstructorDialog::InstructorDialog(const Workbench &workbench, QWidget *parent)
 {
     setWindowTitle(tr("Validate, Hand Out and Grade"));
     m_students->setAccessibleName(tr("Submissions"));
+    m_stop->setObjectName(QStringLiteral("stopGrading"));
     auto *results = new QSplitter;
     results->addWidget(m_students);
     results->addWidget(m_grade);
     results->setChildrenCollapsible(false);
-    results->setSizes({4400, 5600});
+    results->setSizes({5000, 5000});
     auto *close = new QPushButton(tr("Close"));
     QBoxLayout *bottom = makeRow();
     bottom->addWidget(m_state, 1);
@@ -65,12 +61,12 @@ InstructorDialog::InstructorDialog(const Workbench &workbench, QWidget *parent)
     column->addLayout(bottom);
     for (QPushButton *button : findChildren<QPushButton *>())
         button->setAutoDefault(false);
-    resize(1000, 620);
+    resize(QSize(1000, 620).boundedTo(screen()->availableSize() * 0.9));
 
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_stop, &QPushButton::clicked, &m_runner, &LabRunner::stop);
     connect(m_feedback, &QPushButton::clicked, this,
-            [this] { openOutside(feedbackPathIn(m_shown->folder, *chosen())); });
+            [this] { m_banner->openOutside(feedbackPathIn(m_shown->folder, *chosen())); });
     connect(m_students, &RowTable::choiceChanged, this, &InstructorDialog::showChosen);
     connect(&m_runner, &LabRunner::changed, this, &InstructorDialog::refresh);
     connect(&m_runner, &LabRunner::ended, this, &InstructorDialog::onEnded);
@@ -145,8 +141,8 @@ void InstructorDialog::refresh()
                      ? tr("“%1” on %2").arg(qString(m_request.lab->setup.title), qString(m_request.device.name))
                      : tr("Validate lists the lab's own answers here, and Grade the students."));
 
-    const GradebookPtr old = m_shown; // Keeps what was chosen.
-    const Grade *wanted = chosen();
+    const GradebookPtr old = m_shown;                                       // Keeps what was chosen.
+    const Grade *wanted = m_students->chosenRow() > 0 ? chosen() : nullptr; // The first may not have been graded first.
     m_shown = m_runner.gradebook();
     std::vector<RowModel::Row> rows;
     int choice = 0;
@@ -155,9 +151,11 @@ void InstructorDialog::refresh()
         choice = grade.get() == wanted ? row : choice;
         rows.push_back({{qString(grade->submission.name), row},
                         {qString(formatScore(grade->score(), m_shown->lab->points())), grade->score(), true},
-                        {.text = textOf(grade->verdict()), .tone = toneOf(grade->verdict())}});
+                        {.text = textOf(grade->verdict()), .tone = toneOf(grade->verdict())},
+                        {qString(grade->firstFailure() ? grade->firstFailure()->labCase->name : "")}});
     }
-    m_students->setRows({tr("Name"), tr("Points"), tr("First failure")}, std::move(rows), 0, Qt::AscendingOrder);
+    m_students->setRows({tr("Name"), tr("Points"), tr("First failure"), tr("In the case")}, std::move(rows), 0,
+                        Qt::AscendingOrder);
     if (m_students->chosenRow() != choice)
         m_students->chooseRow(choice);
     showChosen();
@@ -197,7 +195,7 @@ void InstructorDialog::onEnded(const Outcome &outcome)
 
     std::vector<Banner::Choice> choices;
     if (outcome.ok() && !folder.empty())
-        choices.push_back({tr("Open the folder"), [folder] { openOutside(folder); }});
+        choices.push_back({tr("Open the folder"), [this, folder] { m_banner->openOutside(folder); }});
     if (outcome.status == Status::Refused && m_request.task == Task::Grade && m_request.isSandboxed) {
         lines += tr("On a CPU a kernel is native code, so without the sandbox a submission has your rights.");
         choices.push_back({tr("Grade without the sandbox"), [this] { start(Task::Grade, false); }});
@@ -206,6 +204,7 @@ void InstructorDialog::onEnded(const Outcome &outcome)
                   : remarks.empty()                                    ? Severity::Note
                                                                        : Severity::Warning,
                   lines.join(u'\n'), choices);
+    show(); // If it was closed meanwhile.
 }
 
 } // namespace kernelpad

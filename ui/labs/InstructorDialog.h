@@ -16,7 +16,8 @@ class LineLabel;
 class RowTable;
 class Workbench;
 
-/// Validates a lab, writes its handout, and grades a class. It is not modal, and a job goes on while it is closed.
+/// Validates a lab, writes its handout, and grades a class. It is not modal, and a job goes on while it is closed, and
+/// opens it again at its end.
 class InstructorDialog : public QDialog
 {
     Q_OBJECT

@@ -23,6 +23,7 @@ LabPage::LabPage(Course &course, const LabActions &actions, QWidget *parent)
     , m_instructions(new MarkdownView(QStringLiteral("instructions")))
     , m_grade(new GradeView(QStringLiteral("cases")))
     , m_open(new QPushButton(tr("Open This Case")))
+    , m_next(new QPushButton(tr("Next Lab ›")))
     , m_results(makeResults())
     , m_splitter(new QSplitter(Qt::Vertical))
 {
@@ -75,11 +76,13 @@ QWidget *LabPage::makeResults()
     QBoxLayout *row = makeRow();
     row->addWidget(m_state, 1);
     row->addWidget(m_open);
+    row->addWidget(m_next);
     QBoxLayout *column = makeColumn(results);
     column->addLayout(row);
     column->addWidget(m_grade, 1);
     m_open->setToolTip(tr("Takes the case's values into the tables, and shows where it goes wrong"));
     connect(m_open, &QPushButton::clicked, this, &LabPage::openChosen);
+    connect(m_next, &QPushButton::clicked, this, &LabPage::nextLabWanted);
     connect(m_grade, &GradeView::activated, this, &LabPage::openChosen);
     connect(m_grade, &GradeView::choiceChanged, this,
             [this] { m_open->setEnabled(m_grade->chosen() && m_grade->chosen()->plan); });
@@ -105,6 +108,9 @@ void LabPage::showState()
     const Grade *grade = m_course.grade();
     m_results->setVisible(grade || runner.isBusy());
     m_grade->setDisabled(runner.isBusy());
+    const bool isDone = grade && !runner.isBusy() && !grade->firstFailure() && !m_course.isStale();
+    m_next->setVisible(isDone && !m_course.nextLab().empty());
+    m_open->setVisible(m_next->isHidden());
     if (runner.isBusy()) {
         m_state->say(tr("Checking… Stop (Shift+F5) ends it"), Tone::Normal);
         m_open->setEnabled(false);
@@ -119,6 +125,8 @@ void LabPage::showState()
         m_state->say(tr("%1 before your changes · check again").arg(score), Tone::Warning);
     else if (setup.script != runner.gradebook()->lab->setup.script)
         m_state->say(tr("%1, with the lab's own script").arg(score), Tone::Warning);
+    else if (isDone && !runner.gradebook()->lab->solution) // A handout lacks the hidden cases.
+        m_state->say(tr("✓ %1 · grading may add hidden cases").arg(score), Tone::Good);
     else
         m_state->say(grade->firstFailure() ? score : tr("✓ %1 · the lab is done").arg(score),
                      grade->firstFailure() ? Tone::Normal : Tone::Good);

@@ -33,6 +33,7 @@ public:
 
 signals:
     void courseWanted();
+    void nextLabWanted();
     void caseChosen(const kernelpad::CaseGrade &grade);
 
 private:
@@ -47,6 +48,7 @@ private:
     MarkdownView *m_instructions;
     GradeView *m_grade;
     QPushButton *m_open;
+    QPushButton *m_next;
     QWidget *m_results;
     QSplitter *m_splitter;
 };

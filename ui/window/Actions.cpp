@@ -7,7 +7,6 @@
 #include "ui/common/Fields.h"
 #include "ui/common/Icons.h"
 #include "ui/common/Strings.h"
-#include "ui/common/Theme.h"
 #include "ui/common/Widgets.h"
 #include "ui/devices/DevicePicker.h"
 #include "ui/devices/Remotes.h"
@@ -25,18 +24,15 @@
 #include "ui/window/InspectorLinks.h"
 #include "ui/window/LabCommands.h"
 #include "ui/window/ProjectorMode.h"
+#include "ui/window/ThemeMenu.h"
 
-#include <QActionGroup>
 #include <QApplication>
 #include <QMainWindow>
 #include <QMenuBar>
-#include <QSettings>
 #include <QToolBar>
 
 namespace kernelpad {
 namespace {
-
-constexpr auto themeKey = "theme";
 
 /// Editors, fields and tables all have these slots.
 void callOnFocus(const char *slot)
@@ -136,17 +132,7 @@ void Actions::makeViewMenu()
     add(m_viewMenu, tr("Zoom &Out"), {Qt::CTRL | Qt::Key_Minus}, [editor] { editor->current().zoomOut(); });
     add(m_viewMenu, tr("&Reset Zoom"), {Qt::CTRL | Qt::Key_0}, [editor] { editor->current().zoomTo(0); });
 
-    QMenu *themes = m_viewMenu->addMenu(tr("&Theme"));
-    auto *group = new QActionGroup(this);
-    for (const QString &title : {tr("&System"), tr("&Light"), tr("&Dark")}) {
-        const auto mode = static_cast<int>(group->actions().size());
-        QAction *action = group->addAction(add(themes, title, {}, [mode] {
-            QSettings().setValue(themeKey, mode);
-            Theme::apply(static_cast<Theme::Mode>(mode));
-        }));
-        action->setCheckable(true);
-    }
-    group->actions().value(QSettings().value(themeKey).toInt(), group->actions().first())->trigger();
+    m_viewMenu->addMenu(new ThemeMenu(&m_window));
     addProjectorMode(*m_viewMenu, m_window, m_targets.workbench.document(), m_targets.banner);
     add(m_viewMenu, tr("Reset the &Layout"), {}, [this] { emit usualLayoutWanted(); });
     m_viewMenu->addSeparator();
@@ -154,7 +140,10 @@ void Actions::makeViewMenu()
     m_enlargeCharts = add(m_viewMenu, tr("Enlarge the &Charts"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E}, [] {});
     m_enlargeCharts->setIconText(tr("Enlarge"));
     m_enlargeCharts->setCheckable(true);
+    m_enlargeSource = add(m_viewMenu, tr("Enlarge the &Source"), {Qt::CTRL | Qt::Key_J}, [] {});
+    m_enlargeSource->setCheckable(true);
     m_viewMenu->addSeparator();
+    m_panelMenu = m_viewMenu->addMenu(tr("Go to a &Panel"));
 }
 
 void Actions::addBufferViews()
@@ -186,8 +175,9 @@ void Actions::addBufferViews()
 
 void Actions::addPanel(const QString &title, const std::function<void()> &show)
 {
-    const auto digit = static_cast<Qt::Key>(Qt::Key_1 + m_panelCount++);
-    add(m_viewMenu, title, digit <= Qt::Key_9 ? QList<QKeySequence>{Qt::ALT | digit} : QList<QKeySequence>(), show);
+    const qsizetype number = m_panelMenu->actions().size() + 1;
+    const auto digit = static_cast<Qt::Key>(Qt::Key_0 + number % 10);
+    add(m_panelMenu, title, number <= 10 ? QList<QKeySequence>{Qt::ALT | digit} : QList<QKeySequence>(), show);
 }
 
 void Actions::makeRunMenu()

@@ -48,6 +48,7 @@ public:
 
     QAction *enlargeAction() const { return m_enlarge; }
     QAction *enlargeChartsAction() const { return m_enlargeCharts; }
+    QAction *enlargeSourceAction() const { return m_enlargeSource; }
     /// Adds an entry to the View menu, with the next Alt+digit as its shortcut while there is one.
     void addPanel(const QString &title, const std::function<void()> &show);
 
@@ -72,7 +73,7 @@ private:
     QMainWindow &m_window;
     Targets m_targets;
     QMenu *m_viewMenu = nullptr;
-    int m_panelCount = 0;
+    QMenu *m_panelMenu = nullptr;
     QAction *m_undo = nullptr;
     QAction *m_redo = nullptr;
     QAction *m_live = nullptr;
@@ -83,6 +84,7 @@ private:
     QAction *m_dropScript = nullptr;
     QAction *m_enlarge = nullptr;
     QAction *m_enlargeCharts = nullptr;
+    QAction *m_enlargeSource = nullptr;
     QToolBar *m_toolBar = nullptr;
     QList<QAction *> m_faults;
 };

@@ -30,7 +30,7 @@ CodeCommands::CodeCommands(Workbench &workbench, EditorPane &pane, const LabRunn
     auto *completer = new Completer(pane, *reviewer, window, this);
     auto *navigator = new Navigator(workbench.document(), pane, *reviewer, this);
     auto *builder = new PauseBuilder(workbench, labs, this);
-    new OutsideChanges(workbench.document(), pane, window, this);
+    new OutsideChanges(workbench, pane, window, this);
     connect(navigator, &Navigator::refused, tips, &CodeTips::say);
 
     QList<QAction *> forOpenCl;

@@ -10,7 +10,6 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QDesktopServices>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QPushButton>
@@ -145,7 +144,7 @@ void HostCommands::onEnded(const Outcome &outcome)
     for (const Diagnostic &note : outcome.diagnostics)
         message += u' ' + sentence(note.message);
     m_banner.say(Severity::Note, message,
-                 {{tr("Open the folder"), [folder] { QDesktopServices::openUrl(QUrl::fromLocalFile(folder)); }}});
+                 {{tr("Open the folder"), [this, folder] { m_banner.openOutside(toPath(folder)); }}});
 }
 
 } // namespace kernelpad

@@ -2,6 +2,7 @@
 
 #include "ui/buffers/BufferPanel.h"
 #include "ui/common/Fields.h"
+#include "ui/editor/CodeEditor.h"
 #include "ui/editor/EditorPane.h"
 #include "ui/inspector/InspectorPanel.h"
 
@@ -133,6 +134,8 @@ void InspectorLinks::showFindings()
     for (Diagnostic &mark : marks)
         mark.file = nameOf(mark.file);
     m_editor.showFindings(marks);
+    if (!std::exchange(m_hasFindings, !marks.empty()) && !marks.empty() && marks[0].file.empty())
+        m_editor.source().reveal(marks[0].line);
 }
 
 void InspectorLinks::showCosts()

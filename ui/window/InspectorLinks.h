@@ -47,6 +47,7 @@ private:
     EditorPane &m_editor;
     BufferPanel &m_buffers;
     bool m_showsCosts = true;
+    bool m_hasFindings = false;
 };
 
 } // namespace kernelpad

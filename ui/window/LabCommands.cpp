@@ -16,9 +16,9 @@
 #include "ui/labs/LabPage.h"
 #include "ui/window/FileCommands.h"
 
-#include <QDesktopServices>
 #include <QFileDialog>
 #include <QMenu>
+#include <QSettings>
 #include <QStackedWidget>
 
 namespace fs = std::filesystem;
@@ -50,6 +50,12 @@ LabCommands::LabCommands(const Targets &targets, QWidget *window)
     connect(
         &m_course, &Course::warned, this,
         [this](const QString &message) { m_targets.banner.say(Severity::Warning, message); }, Qt::QueuedConnection);
+    connect(&targets.workbench, &Workbench::commandEnded, this, [this](const Outcome &outcome) {
+        const bool isGraded = m_course.grade() && !m_course.isStale();
+        if (m_course.lab() && !isGraded && outcome.ok() && m_targets.workbench.lastStudy() == Study::Check)
+            m_targets.banner.say(Severity::Note, tr("Check looks for faults, not at the answer, and gives no points."),
+                                 {{tr("Check my work"), [this] { m_check->trigger(); }}});
+    });
     connect(&targets.files, &FileCommands::labWanted, this, &LabCommands::openLab);
     refresh();
 }
@@ -100,6 +106,7 @@ void LabCommands::makePanel()
     connect(m_coursePage, &CoursePage::labChosen, this, &LabCommands::openLab);
     connect(m_coursePage, &CoursePage::otherLabWanted, this, &LabCommands::askForLab);
     connect(m_labPage, &LabPage::courseWanted, this, &LabCommands::showCourse);
+    connect(m_labPage, &LabPage::nextLabWanted, this, [this] { openLab(fs::path(m_course.nextLab())); });
     connect(m_labPage, &LabPage::caseChosen, this, [this](const CaseGrade &grade) {
         commitTyping();
         tryTo(tr("The case was not opened."), [&] { m_opener.open(grade); });
@@ -122,6 +129,18 @@ bool LabCommands::tryTo(const QString &failure, const std::function<void()> &wor
     if (!outcome.ok())
         m_targets.banner.say(Severity::Error, failure + u' ' + sentence(outcome.message));
     return outcome.ok();
+}
+
+void LabCommands::welcome()
+{
+    constexpr auto welcomedKey = "labs/welcomed";
+    if (QSettings().value(welcomedKey).toBool() || courseLabs().empty())
+        return;
+    QSettings().setValue(welcomedKey, true);
+    m_targets.banner.say(Severity::Note,
+                         tr("This is an example: change it, and Run (F5). The Gallery has more. If OpenCL is new to "
+                            "you, the labs teach it step by step."),
+                         {{tr("Show the labs"), [this] { showCourse(); }}});
 }
 
 void LabCommands::showCourse()
@@ -212,9 +231,8 @@ void LabCommands::writeReport()
         StagedFile(path, reportPage(*m_course.runner().gradebook(), *m_course.grade(), pictures)).commit();
     };
     if (!path.empty() && tryTo(tr("The report was not written."), write))
-        m_targets.banner.say(
-            Severity::Note, tr("The report is %1.").arg(qPath(path)),
-            {{tr("Open it"), [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(qPath(path))); }}});
+        m_targets.banner.say(Severity::Note, tr("The report is %1.").arg(qPath(path)),
+                             {{tr("Open it"), [this, path] { m_targets.banner.openOutside(path); }}});
 }
 
 void LabCommands::submit()
@@ -225,6 +243,10 @@ void LabCommands::submit()
                                      qString(submittedEnding.substr(1)));
     if (path.empty() || !tryTo(tr("Nothing was submitted."), [&] { writeSubmitted(path, work, *m_course.lab()); }))
         return;
+    if (const std::string doubt = doubtAbout(work, *m_course.lab()); !doubt.empty()) {
+        m_targets.banner.say(Severity::Warning, tr("%1 is written, but %2.").arg(qPath(path), qString(doubt)));
+        return;
+    }
     const bool isChecked = m_course.grade() && !m_course.isStale();
     m_targets.banner.say(Severity::Note,
                          tr("Hand in %1, which holds your source as it is now. %2")

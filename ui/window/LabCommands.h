@@ -42,6 +42,8 @@ public:
 
     /// Opens the student's work for the lab, which is begun if there is none. It builds, but runs nothing.
     void openLab(const std::filesystem::path &folder);
+    /// Points to the course, on the first start only.
+    void welcome();
 
 signals:
     void panelWanted();

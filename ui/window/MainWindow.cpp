@@ -43,7 +43,7 @@ namespace kernelpad {
 namespace {
 
 constexpr auto geometryKey = "window/geometry";
-constexpr auto deviceKey = "device";
+constexpr auto chosenDeviceKey = "device";
 
 QTabWidget *makeTabs(const QString &name)
 {
@@ -122,6 +122,7 @@ void MainWindow::arrangePanels()
     connect(m_actions, &Actions::usualLayoutWanted, dividers, [this, dividers] {
         m_actions->enlargeAction()->setChecked(false);
         m_actions->enlargeChartsAction()->setChecked(false);
+        m_actions->enlargeSourceAction()->setChecked(false);
         dividers->reset();
     });
     setCentralWidget(central);
@@ -131,6 +132,9 @@ void MainWindow::arrangePanels()
         m_actions->addPanel(title, [this, tabs, index] {
             if (tabs == m_chartTabs)
                 makeRoomForCharts();
+            else
+                (tabs == m_inputTabs ? m_actions->enlargeChartsAction() : m_actions->enlargeSourceAction())
+                    ->setChecked(false);
             tabs->setCurrentIndex(index);
             tabs->currentWidget()->setFocus();
         });
@@ -283,6 +287,13 @@ void MainWindow::connectBuffers()
             [=, this] { corner->setVisible(m_outputTabs->currentWidget() == m_buffers); });
     connect(m_actions, &Actions::buffersWanted, this, [this] { m_outputTabs->setCurrentWidget(m_buffers); });
 
+    QAction *enlargeSource = m_actions->enlargeSourceAction();
+    const auto showOutputs = [enlargeSource] { enlargeSource->setChecked(false); };
+    connect(enlargeSource, &QAction::toggled, m_outputTabs, &QWidget::setHidden);
+    connect(m_actions, &Actions::buffersWanted, this, showOutputs);
+    connect(&m_workbench, &Workbench::launched, this, showOutputs);
+    connect(m_outputTabs, &QTabWidget::currentChanged, this, showOutputs);
+
     connect(m_actions->enlargeAction(), &QAction::toggled, this, [this](bool isEnlarged) {
         m_usualHeights = isEnlarged ? m_sourceAndBuffers->sizes() : m_usualHeights;
         m_sourceAndBuffers->setSizes(isEnlarged ? QList<int>{1, height()} : m_usualHeights);
@@ -356,7 +367,7 @@ void MainWindow::start(const std::filesystem::path &file, const std::string &dev
                        const std::vector<std::string> &remotes)
 {
     const std::string wanted =
-        device.empty() && remotes.empty() ? QSettings().value(deviceKey).toString().toStdString() : device;
+        device.empty() && remotes.empty() ? QSettings().value(chosenDeviceKey).toString().toStdString() : device;
     m_workbench.listDevices(wanted);
     m_remotes.start(remotes, wanted);
     if (!device.empty() && remotes.empty()) {
@@ -377,6 +388,11 @@ void MainWindow::start(const std::filesystem::path &file, const std::string &dev
     m_editor->setFocus();
 }
 
+void MainWindow::welcome()
+{
+    m_labs->welcome();
+}
+
 void MainWindow::closeEvent(QCloseEvent *event)
 {
     event->setAccepted(m_files->confirmDiscard());
@@ -385,7 +401,7 @@ void MainWindow::closeEvent(QCloseEvent *event)
     QSettings settings;
     settings.setValue(geometryKey, saveGeometry());
     if (const auto &device = m_workbench.device())
-        settings.setValue(deviceKey, qString(Workbench::deviceKey(*device)));
+        settings.setValue(chosenDeviceKey, qString(deviceKey(*device)));
 }
 
 } // namespace kernelpad

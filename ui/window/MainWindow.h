@@ -36,8 +36,11 @@ public:
     /// Opens `file`, or runs the first example if there is none. The others are as for `--device` and `--remote`.
     void start(const std::filesystem::path &file = {}, const std::string &device = {},
                const std::vector<std::string> &remotes = {});
+    /// For a start without a file.
+    void welcome();
     Workbench &workbench() { return m_workbench; }
     Notebook &notebook() { return m_notebook; }
+    Remotes &remotes() { return m_remotes; }
 
 protected:
     void closeEvent(QCloseEvent *event) override;

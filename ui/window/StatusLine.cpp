@@ -28,7 +28,12 @@ StatusLine::StatusLine(Notebook &notebook, QWidget *parent)
     m_tick.setInterval(500);
     connect(&m_tick, &QTimer::timeout, this, &StatusLine::refresh);
     connect(&m_workbench, &Workbench::statusChanged, this, &StatusLine::refresh);
-    connect(&m_workbench, &Workbench::commandEnded, this, &QStatusBar::clearMessage);
+    connect(&m_workbench, &Workbench::commandEnded, this, [this](const Outcome &outcome) {
+        if (std::exchange(m_isLongRun, false) && outcome.status == Status::Cancelled)
+            showMessage(tr("Stopped. If the kernel never ends, Check (Ctrl+K) finds the loop"), 8000);
+        else
+            clearMessage();
+    });
     showCursor(0, 0);
 }
 
@@ -60,6 +65,7 @@ void StatusLine::refresh()
         m_busyFor.start();
     }
     const qint64 seconds = m_busyFor.elapsed() / 1000;
+    m_isLongRun = activity == Activity::Running && seconds >= 2 && !m_workbench.runningStudy();
     if (activity == Activity::Live) {
         const RunResultPtr &result = m_workbench.result();
         if (m_workbench.isBuildStale())

@@ -33,6 +33,7 @@ private:
     LineLabel *m_cursor;
     QElapsedTimer m_busyFor;
     QTimer m_tick;
+    bool m_isLongRun = false;
 };
 
 } // namespace kernelpad

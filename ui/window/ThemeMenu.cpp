@@ -1,0 +1,76 @@
+#include "ui/window/ThemeMenu.h"
+
+#include "ui/common/Widgets.h"
+
+#include <QActionGroup>
+#include <QDBusConnection>
+#include <QDBusMessage>
+#include <QSettings>
+
+namespace kernelpad {
+namespace {
+
+constexpr auto themeKey = "theme";
+
+constexpr QLatin1String portalService("org.freedesktop.portal.Desktop");
+constexpr QLatin1String portalPath("/org/freedesktop/portal/desktop");
+constexpr QLatin1String portalSettings("org.freedesktop.portal.Settings");
+constexpr QLatin1String appearanceGroup("org.freedesktop.appearance");
+constexpr QLatin1String schemeKey("color-scheme");
+
+/// The portal's Read wraps its answer twice.
+Theme::Mode preferenceIn(const QDBusVariant &value)
+{
+    if (value.variant().metaType() == QMetaType::fromType<QDBusVariant>())
+        return preferenceIn(value.variant().value<QDBusVariant>());
+    const uint scheme = value.variant().toUInt();
+    return scheme == 1 ? Theme::Mode::Dark : scheme == 2 ? Theme::Mode::Light : Theme::Mode::System;
+}
+
+} // namespace
+
+ThemeMenu::ThemeMenu(QWidget *parent)
+    : QMenu(tr("&Theme"), parent)
+{
+    auto *group = new QActionGroup(this);
+    for (const QString &title : {tr("&System"), tr("&Light"), tr("&Dark")}) {
+        const auto mode = static_cast<int>(group->actions().size());
+        QAction *action = group->addAction(addCommand(*this, this, title, {}, [this, mode] {
+            QSettings().setValue(themeKey, mode);
+            m_chosen = static_cast<Theme::Mode>(mode);
+            apply();
+        }));
+        action->setCheckable(true);
+    }
+    group->actions().value(QSettings().value(themeKey).toInt(), group->actions().first())->trigger();
+
+    QDBusConnection bus = QDBusConnection::sessionBus();
+    bus.connect(portalService, portalPath, portalSettings, QStringLiteral("SettingChanged"), this,
+                SLOT(onSettingChanged(QString, QString, QDBusVariant)));
+    QDBusMessage read =
+        QDBusMessage::createMethodCall(portalService, portalPath, portalSettings, QStringLiteral("Read"));
+    read.setArguments({QString(appearanceGroup), QString(schemeKey)});
+    bus.callWithCallback(read, this, SLOT(onRead(QDBusVariant)));
+}
+
+void ThemeMenu::onRead(const QDBusVariant &value)
+{
+    if (std::exchange(m_desktop, preferenceIn(value)) != preferenceIn(value))
+        apply();
+}
+
+void ThemeMenu::onSettingChanged(const QString &group, const QString &key, const QDBusVariant &value)
+{
+    if (group != appearanceGroup || key != schemeKey)
+        return;
+    // GNOME goes back to light by giving up its preference.
+    m_desktop = preferenceIn(value) == Theme::Mode::Dark ? Theme::Mode::Dark : Theme::Mode::Light;
+    apply();
+}
+
+void ThemeMenu::apply() const
+{
+    Theme::apply(m_chosen == Theme::Mode::System ? m_desktop : m_chosen);
+}
+
+} // namespace kernelpad
