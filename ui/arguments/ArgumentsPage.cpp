@@ -118,9 +118,9 @@ QLayout *ArgumentsPage::makeLaunchRows()
     };
     add(m_global, tr("&Global"), &LaunchText::global, 9,
         tr("The work-items in each of 1 to 3 dimensions, such as n or cols, rows"));
-    add(m_local, tr("&Local"), &LaunchText::local, 3,
+    add(m_local, tr("L&ocal"), &LaunchText::local, 3,
         tr("The size of a group, such as 64 or 16, 16. With auto, the driver chooses"));
-    add(m_offset, tr("&Offset"), &LaunchText::offset, 1, tr("The first global id in each dimension"));
+    add(m_offset, tr("Off&set"), &LaunchText::offset, 1, tr("The first global id in each dimension"));
     m_offset->setPlaceholderText(QStringLiteral("0"));
 
     auto *rows = new QVBoxLayout;

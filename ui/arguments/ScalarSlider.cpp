@@ -46,6 +46,7 @@ ScalarSlider::ScalarSlider(Workbench &workbench, QWidget *parent)
     m_label->setTextFormat(Qt::PlainText);
     m_label->setFont(Theme::monospace());
     m_slider->setObjectName(QStringLiteral("slider"));
+    m_slider->setAccessibleName(tr("Value"));
     m_slider->setToolTip(tr("Drag to change the value. In Live (F6), the results follow"));
     QBoxLayout *row = makeRow();
     row->setContentsMargins(8, 4, 8, 0);

@@ -22,6 +22,7 @@ MarkLegend::MarkLegend(QWidget *parent)
     for (const CellMarks::Kind kind : {CellMarks::Read, CellMarks::Written, CellMarks::Several, CellMarks::Nobody}) {
         QToolButton *button = m_buttons.at(kind) = new QToolButton;
         button->setAutoRaise(true);
+        button->setText(nameOf(kind));
         button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         button->setIconSize({20, 14});
         button->setToolTip(tr("Go to the next cells that are %1").arg(nameOf(kind)));

@@ -29,7 +29,7 @@ QString cutBetweenWords(const QString &text, const QFontMetrics &metrics, int wi
     return elided == text ? text : QString(elided).replace(looseEnd, QStringLiteral("…"));
 }
 
-/// Qt leaves Return to the dialog that a table may be in.
+/// Edits the current cell, or the next of its row that can be. Qt leaves Return to the dialog that a table may be in.
 class ReturnEdits : public QObject
 {
 public:
@@ -39,11 +39,16 @@ public:
     {
         auto *table = qobject_cast<QTableView *>(watched);
         if (!table || event->type() != QEvent::KeyPress || !table->hasFocus()
-            || !static_cast<QKeyEvent *>(event)->matches(QKeySequence::InsertParagraphSeparator)
-            || !table->currentIndex().flags().testFlag(Qt::ItemIsEditable))
+            || !static_cast<QKeyEvent *>(event)->matches(QKeySequence::InsertParagraphSeparator))
             return false;
-        table->edit(table->currentIndex());
-        return true;
+        for (QModelIndex cell = table->currentIndex(); cell.isValid(); cell = cell.siblingAtColumn(cell.column() + 1)) {
+            if (cell.flags().testFlag(Qt::ItemIsEditable)) {
+                table->setCurrentIndex(cell);
+                table->edit(cell);
+                return true;
+            }
+        }
+        return false;
     }
 };
 

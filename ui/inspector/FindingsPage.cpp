@@ -61,6 +61,7 @@ FindingsPage::FindingsPage(Inspector &inspector, QWidget *parent)
     column->addLayout(m_cards);
     column->addStretch(1);
     auto *scroll = new QScrollArea;
+    scroll->setAccessibleName(tr("Findings"));
     scroll->setFrameShape(QFrame::NoFrame);
     scroll->setWidgetResizable(true);
     scroll->setWidget(contents);

@@ -28,6 +28,7 @@ IndexGrid::IndexGrid(const QString &name, QWidget *parent)
     : QWidget(parent)
 {
     setObjectName(name);
+    setAccessibleName(tr("Launch"));
     setFocusPolicy(Qt::StrongFocus);
     setCursor(Qt::PointingHandCursor);
     setMinimumHeight(fontMetrics().height() * 6);

@@ -33,7 +33,7 @@ CoursePage::CoursePage(QWidget *parent)
     , m_summary(new LineLabel(QStringLiteral("courseSummary")))
     , m_labs(new RowTable(QStringLiteral("course")))
     , m_description(makeParagraph(QStringLiteral("labDescription")))
-    , m_open(new QPushButton)
+    , m_open(new QPushButton(tr("Start This Lab")))
     , m_home(new LineLabel(QStringLiteral("labHome")))
 {
     m_labs->setAccessibleName(tr("Labs"));

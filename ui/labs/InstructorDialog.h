@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/common/TabOrder.h"
 #include "ui/document/LabRunner.h"
 
 #include <QDialog>
@@ -28,6 +29,9 @@ public:
     std::filesystem::path lab() const;
     void setLab(const std::filesystem::path &folder);
     void start(LabRequest::Task task, bool isSandboxed = true);
+
+protected:
+    bool focusNextPrevChild(bool isNext) override { return focusNeighbour(*this, isNext); }
 
 private:
     QLayout *makeForm();

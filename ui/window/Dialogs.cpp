@@ -68,6 +68,7 @@ void showNotationHelp(QWidget *parent)
 {
     QDialog *dialog = makeDialog(Texts::tr("Values and Expressions"), parent);
     auto *page = new MarkdownView(QStringLiteral("manual"));
+    page->setAccessibleName(dialog->windowTitle());
     QString manual;
     for (const auto *name : {"values", "arguments", "data-files"})
         manual += resourceText(QStringLiteral(":/docs/%1.md").arg(QLatin1String(name))) + u'\n';

@@ -4,6 +4,7 @@
 #include "ui/document/Autosave.h"
 #include "ui/document/Inspector.h"
 
+#include "ui/common/TabOrder.h"
 #include <QMainWindow>
 
 class QSplitter;
@@ -44,6 +45,7 @@ public:
 
 protected:
     void closeEvent(QCloseEvent *event) override;
+    bool focusNextPrevChild(bool isNext) override { return focusNeighbour(*this, isNext); }
 
 private:
     void arrangePanels();
