@@ -140,13 +140,18 @@ std::vector<CodeHint> hintsFor(const ParsedSource &source, const protocol::AskAb
         else if (const auto hint = suffixHint(tokens, diagnostic))
             hints.push_back(*hint);
     }
-    for (const CodeHint &remedy : source.remedies()) {
-        if (std::ranges::count(hints, remedy.place, &CodeHint::place) == 0)
-            hints.push_back(remedy);
-    }
+
     if (!request.hasHalves || !enables(tokens, "cl_khr_fp16"))
         addHalfHint(hints, source, request.hasHalves);
     addDoubleHints(hints, tokens, request);
+    for (const CodeHint &remedy : source.remedies()) {
+        // Where the device lacks a type, clang takes its name for a misspelling.
+        const auto covers = [&](const CodeHint &hint) {
+            return hint.place == remedy.place || std::ranges::count(hint.edits, remedy.place, &CodeEdit::place) > 0;
+        };
+        if (std::ranges::none_of(hints, covers))
+            hints.push_back(remedy);
+    }
     return hints;
 }
 

@@ -11,6 +11,7 @@ std::vector<std::string> flagsFor(const protocol::AskAboutCode &request)
 {
     std::vector<std::string> flags = languageFlagsFor(request.program);
     flags.emplace_back("-ferror-limit=100");
+    flags.emplace_back("-fspell-checking");
     // Other extensions stay on, since drivers accept many that they do not list.
     flags.emplace_back("-Xclang");
     flags.push_back(format("-cl-ext={0}cl_khr_fp64,{0}__opencl_c_fp64,{1}cl_khr_fp16", request.hasDoubles ? '+' : '-',

@@ -257,8 +257,10 @@ private:
 
     void include(const Line &line, const fs::path &from)
     {
-        if (++m_includeCount > maxIncludes)
+        if (++m_includeCount == maxIncludes + 1)
             fail(Status::BadInput, "there are more than {} includes", formatCount(maxIncludes));
+        if (m_includeCount > maxIncludes)
+            return;
         const fs::path path = locate(line, from);
         const fs::path identity = identityOf(path);
         const auto known = m_files.find(identity);

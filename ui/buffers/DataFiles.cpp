@@ -20,6 +20,26 @@ struct FileTexts
     Q_DECLARE_TR_FUNCTIONS(DataFiles)
 };
 
+QString kindsToOpen()
+{
+    return FileTexts::tr("Numbers and pictures (%1);;All files (*)")
+        .arg(qString(dataEndings).replace(u'.', QStringLiteral("*.")));
+}
+
+QStringList kindsToSave()
+{
+    return {FileTexts::tr("Comma-separated (*.csv)"),
+            FileTexts::tr("Tab-separated (*.tsv)"),
+            FileTexts::tr("Text (*.txt)"),
+            FileTexts::tr("NumPy (*.npy)"),
+            FileTexts::tr("Raw values (*.bin)"),
+            FileTexts::tr("PNG picture (*.png)"),
+            FileTexts::tr("JPEG picture (*.jpg)"),
+            FileTexts::tr("BMP picture (*.bmp)"),
+            FileTexts::tr("Grey PGM picture (*.pgm)"),
+            FileTexts::tr("Colour PPM picture (*.ppm)")};
+}
+
 } // namespace
 
 std::string fileValue(const std::filesystem::path &path, const Project &project)
@@ -33,24 +53,13 @@ std::string fileValue(const std::filesystem::path &path, const Project &project)
 
 std::string askForDataFile(const QString &title, const Project &project, QWidget *parent)
 {
-    const QString filter = FileTexts::tr("Numbers and pictures (%1);;All files (*)")
-                               .arg(qString(dataEndings).replace(u'.', QStringLiteral("*.")));
-    const auto path = toPath(QFileDialog::getOpenFileName(parent, title, qPath(project.folder()), filter));
+    const auto path = toPath(QFileDialog::getOpenFileName(parent, title, qPath(project.folder()), kindsToOpen()));
     return path.empty() ? "" : fileValue(path, project);
 }
 
 std::filesystem::path askWhereToSave(const QString &title, const std::filesystem::path &suggested, QWidget *parent)
 {
-    const QStringList kinds{FileTexts::tr("Comma-separated (*.csv)"),
-                            FileTexts::tr("Tab-separated (*.tsv)"),
-                            FileTexts::tr("Text (*.txt)"),
-                            FileTexts::tr("NumPy (*.npy)"),
-                            FileTexts::tr("Raw values (*.bin)"),
-                            FileTexts::tr("PNG picture (*.png)"),
-                            FileTexts::tr("JPEG picture (*.jpg)"),
-                            FileTexts::tr("BMP picture (*.bmp)"),
-                            FileTexts::tr("Grey PGM picture (*.pgm)"),
-                            FileTexts::tr("Colour PPM picture (*.ppm)")};
+    const QStringList kinds = kindsToSave();
     QFileDialog dialog(parent, title, qPath(suggested));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters(kinds);

@@ -36,26 +36,29 @@ QString table(const QStringList &rows)
 
 QString limitsOf(const DeviceInfo &device)
 {
-    const auto tr = [](const char *text) { return DevicePage::tr(text); };
     const auto bytes = [](std::uint64_t size) { return html(formatBytes(double(size))); };
-    const auto yesOrNo = [&](bool has) { return has ? tr("yes") : tr("no"); };
+    const auto yesOrNo = [](bool has) { return has ? DevicePage::tr("yes") : DevicePage::tr("no"); };
     return table({
-        row(tr("Compute units"), html(formatCount(device.computeUnits)),
-            tr("Each runs whole work-groups. Launch more groups than this.")),
-        row(tr("Clock"), tr("%1 MHz").arg(device.clockMegahertz)),
-        row(tr("Largest group"), html(formatCount(device.maxGroupSize)),
-            tr("Work-items in one group. A kernel may allow fewer.")),
-        row(tr("By dimension"), html(formatShape(device.maxItemSizes)), tr("The largest local size in each.")),
-        row(tr("Global memory"), bytes(device.globalMemory),
-            device.sharesHostMemory ? tr("For all buffers together; shared with this computer.")
-                                    : tr("For all buffers together.")),
-        row(tr("Largest buffer"), bytes(device.maxAllocation)),
-        row(tr("Local memory"), bytes(device.localMemory), tr("Shared by the work-items of one group.")),
-        row(tr("Constant memory"), bytes(device.constantMemory), tr("The largest constant buffer.")),
-        row(tr("Arithmetic in double"), yesOrNo(device.has("cl_khr_fp64"))),
-        row(tr("Arithmetic in half"), device.has("cl_khr_fp16") ? tr("yes") : tr("not listed"),
-            tr("vload_half and vstore_half work everywhere.")),
-        row(tr("Images"), yesOrNo(device.hasImages)),
+        row(DevicePage::tr("Compute units"), html(formatCount(device.computeUnits)),
+            DevicePage::tr("Each runs whole work-groups. Launch more groups than this.")),
+        row(DevicePage::tr("Clock"), DevicePage::tr("%1 MHz").arg(device.clockMegahertz)),
+        row(DevicePage::tr("Largest group"), html(formatCount(device.maxGroupSize)),
+            DevicePage::tr("Work-items in one group. A kernel may allow fewer.")),
+        row(DevicePage::tr("By dimension"), html(formatShape(device.maxItemSizes)),
+            DevicePage::tr("The largest local size in each.")),
+        row(DevicePage::tr("Global memory"), bytes(device.globalMemory),
+            device.sharesHostMemory ? DevicePage::tr("For all buffers together; shared with this computer.")
+                                    : DevicePage::tr("For all buffers together.")),
+        row(DevicePage::tr("Largest buffer"), bytes(device.maxAllocation)),
+        row(DevicePage::tr("Local memory"), bytes(device.localMemory),
+            DevicePage::tr("Shared by the work-items of one group.")),
+        row(DevicePage::tr("Constant memory"), bytes(device.constantMemory),
+            DevicePage::tr("The largest constant buffer.")),
+        row(DevicePage::tr("Arithmetic in double"), yesOrNo(device.has("cl_khr_fp64"))),
+        row(DevicePage::tr("Arithmetic in half"),
+            device.has("cl_khr_fp16") ? DevicePage::tr("yes") : DevicePage::tr("not listed"),
+            DevicePage::tr("vload_half and vstore_half work everywhere.")),
+        row(DevicePage::tr("Images"), yesOrNo(device.hasImages)),
     });
 }
 

@@ -61,14 +61,10 @@ void Autosave::findOrphans()
         orphan.lock->setStaleLockTime(0); // Only by its process having gone, never by its age.
         if (!orphan.lock->tryLock())
             continue;
-        if (const Outcome outcome = attempt([&] { orphan.project = readDraft(orphan.file); }); outcome.ok()) {
+        if (const Outcome outcome = attempt([&] { orphan.project = readDraft(orphan.file); }); outcome.ok())
             m_orphans.push_back(std::move(orphan));
-        } else {
-            const QString message =
-                tr("A draft of unsaved work cannot be read, and is left as it is. %1").arg(sentence(outcome.message));
-            QMetaObject::invokeMethod(
-                this, [this, message] { emit failed(message); }, Qt::QueuedConnection);
-        }
+        else
+            m_unreadable = outcome.message;
     }
 }
 

@@ -39,9 +39,11 @@ public:
     /// changed.
     std::vector<std::filesystem::path> restoreFirst();
     void discardFirst();
+    /// Why a draft is not among the orphans; or empty.
+    const std::string &unreadable() const { return m_unreadable; }
 
 signals:
-    /// Once for each spell of failures to write, and for each draft that cannot be read.
+    /// Once for each spell of failures.
     void failed(const QString &message);
 
 private:
@@ -51,6 +53,7 @@ private:
 
     Document &m_document;
     std::vector<Orphan> m_orphans;
+    std::string m_unreadable;
     std::filesystem::path m_file;
     QLockFile m_lock;
     QTimer m_timer;

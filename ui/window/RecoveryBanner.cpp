@@ -22,7 +22,11 @@ RecoveryBanner::RecoveryBanner(Autosave &autosave, FileCommands &files, Workbenc
 void RecoveryBanner::offerNext()
 {
     if (m_autosave.orphans().empty()) {
-        hide();
+        if (m_autosave.unreadable().empty())
+            hide();
+        else
+            say(Severity::Warning, tr("A draft of unsaved work cannot be read, and is left as it is: %1.")
+                                       .arg(qString(m_autosave.unreadable())));
         return;
     }
     const Autosave::Orphan &orphan = m_autosave.orphans().front();

@@ -5,6 +5,7 @@
 #include <QActionGroup>
 #include <QDBusConnection>
 #include <QDBusMessage>
+#include <QDBusPendingCallWatcher>
 #include <QSettings>
 
 namespace kernelpad {
@@ -19,11 +20,11 @@ constexpr QLatin1String appearanceGroup("org.freedesktop.appearance");
 constexpr QLatin1String schemeKey("color-scheme");
 
 /// The portal's Read wraps its answer twice.
-Theme::Mode preferenceIn(const QDBusVariant &value)
+Theme::Mode preferenceIn(const QVariant &value)
 {
-    if (value.variant().metaType() == QMetaType::fromType<QDBusVariant>())
-        return preferenceIn(value.variant().value<QDBusVariant>());
-    const uint scheme = value.variant().toUInt();
+    if (value.metaType() == QMetaType::fromType<QDBusVariant>())
+        return preferenceIn(value.value<QDBusVariant>().variant());
+    const uint scheme = value.toUInt();
     return scheme == 1 ? Theme::Mode::Dark : scheme == 2 ? Theme::Mode::Light : Theme::Mode::System;
 }
 
@@ -44,19 +45,19 @@ ThemeMenu::ThemeMenu(QWidget *parent)
     }
     group->actions().value(QSettings().value(themeKey).toInt(), group->actions().first())->trigger();
 
+    qRegisterMetaType<QDBusVariant>(); // The slot is looked up by name.
     QDBusConnection bus = QDBusConnection::sessionBus();
     bus.connect(portalService, portalPath, portalSettings, QStringLiteral("SettingChanged"), this,
                 SLOT(onSettingChanged(QString, QString, QDBusVariant)));
     QDBusMessage read =
         QDBusMessage::createMethodCall(portalService, portalPath, portalSettings, QStringLiteral("Read"));
     read.setArguments({QString(appearanceGroup), QString(schemeKey)});
-    bus.callWithCallback(read, this, SLOT(onRead(QDBusVariant)));
-}
-
-void ThemeMenu::onRead(const QDBusVariant &value)
-{
-    if (std::exchange(m_desktop, preferenceIn(value)) != preferenceIn(value))
-        apply();
+    auto *call = new QDBusPendingCallWatcher(bus.asyncCall(read), this);
+    connect(call, &QDBusPendingCallWatcher::finished, this, [this, call] {
+        const Theme::Mode preference = preferenceIn(call->reply().arguments().value(0));
+        if (!call->isError() && std::exchange(m_desktop, preference) != preference)
+            apply();
+    });
 }
 
 void ThemeMenu::onSettingChanged(const QString &group, const QString &key, const QDBusVariant &value)
@@ -64,7 +65,7 @@ void ThemeMenu::onSettingChanged(const QString &group, const QString &key, const
     if (group != appearanceGroup || key != schemeKey)
         return;
     // GNOME goes back to light by giving up its preference.
-    m_desktop = preferenceIn(value) == Theme::Mode::Dark ? Theme::Mode::Dark : Theme::Mode::Light;
+    m_desktop = preferenceIn(value.variant()) == Theme::Mode::Dark ? Theme::Mode::Dark : Theme::Mode::Light;
     apply();
 }
 

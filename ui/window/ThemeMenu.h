@@ -16,7 +16,7 @@ public:
     explicit ThemeMenu(QWidget *parent);
 
 private slots:
-    void onRead(const QDBusVariant &value);
+
     void onSettingChanged(const QString &group, const QString &key, const QDBusVariant &value);
 
 private:
