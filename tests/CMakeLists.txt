@@ -15,7 +15,8 @@ kernelpad_library(test_support SOURCES support/SshServer.cpp support/Support.cpp
 # kernelpad_test(NAME COMMAND...) keeps a test away from the user's own settings, caches and choice of drivers.
 function(kernelpad_test name)
     add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E env --unset=OCL_ICD_VENDORS --unset=OCL_ICD_FILENAMES
-        --unset=RUSTICL_ENABLE GTEST_BRIEF=1 QTEST_DISABLE_STACK_DUMP=1 QT_QPA_PLATFORM=offscreen "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
+        --unset=RUSTICL_ENABLE GTEST_BRIEF=1 QTEST_DISABLE_STACK_DUMP=1 QT_QPA_PLATFORM=offscreen
+        DBUS_SESSION_BUS_ADDRESS=disabled: "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
         "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data/${name}"
         "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config/${name}" ${ARGN})
 endfunction()
@@ -28,6 +29,7 @@ add_executable(core-tests
     app/ExportTest.cpp
     app/GradeTest.cpp
     app/LabsTest.cpp
+    app/LimitsTest.cpp
     app/RemoteTest.cpp
     app/ScriptTest.cpp
     app/TuneTest.cpp
@@ -56,9 +58,9 @@ target_link_libraries(core-tests PRIVATE
     GTest::gmock nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <filesystem> <random> <stop_token> <fmt/core.h>)
 add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
-kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:Scripts.*:*Exporting*:Grades.*:Labs.*:Remote.*)
+kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:Scripts.*:*Exporting*:Grades.*:Labs.*:Limits.*:Remote.*)
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
-kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*)
+kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*:Limits.*)
 kernelpad_test(measuring $<TARGET_FILE:core-tests> --gtest_filter=Bench.*:Tune.*)
 kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*)
 kernelpad_test(scripts $<TARGET_FILE:core-tests> --gtest_filter=Scripts.*)
@@ -79,7 +81,7 @@ endif()
 kernelpad_library(window_driver SOURCES support/WindowDriver.cpp PUBLIC kernelpad_ui kernelpad_test_support Qt6::Test)
 target_precompile_headers(kernelpad_window_driver PRIVATE <QtWidgets> <QtTest> <filesystem> <stop_token> <fmt/core.h>)
 add_dependencies(kernelpad_window_driver kernelpad-worker)
-foreach(area Buffers Data Editor Files Inspector Labs Language Measuring Pauses Pipelines Running Safety Soak Views)
+foreach(area Access Buffers Data Desktop Editor Files Inspector Labs Language Lies Measuring Pauses Pipelines Running Safety Soak Views)
     string(TOLOWER "window-${area}" name)
     add_executable(${name}-test ui/${area}Test.cpp)
     set_target_properties(${name}-test PROPERTIES AUTOMOC ON)
@@ -88,10 +90,16 @@ foreach(area Buffers Data Editor Files Inspector Labs Language Measuring Pauses 
     kernelpad_test(${name} $<TARGET_FILE:${name}-test>)
 endforeach()
 target_link_libraries(window-inspector-test PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
+target_link_libraries(window-desktop-test PRIVATE Qt6::DBus)
+set_source_files_properties(ui/DesktopTest.cpp PROPERTIES COMPILE_DEFINITIONS LINGUIST_FOLDER="${QT6_INSTALL_PREFIX}/${QT6_INSTALL_BINS}")
+
+add_executable(lying-launcher support/LyingLauncher.cpp)
+target_link_libraries(lying-launcher PRIVATE kernelpad_protocol nlohmann_json::nlohmann_json)
+add_dependencies(window-lies-test lying-launcher)
 
 # It is compiled in every build, so that it keeps up with the parsers.
 add_library(fuzz-targets OBJECT fuzz/Fuzzer.cpp)
-target_link_libraries(fuzz-targets PUBLIC kernelpad_study kernelpad_formats kernelpad_protocol)
+target_link_libraries(fuzz-targets PUBLIC kernelpad_lab kernelpad_study kernelpad_formats kernelpad_protocol)
 if(KERNELPAD_FUZZ)
     add_executable(fuzzer)
     target_link_libraries(fuzzer PRIVATE fuzz-targets)

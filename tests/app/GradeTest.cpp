@@ -136,6 +136,23 @@ TEST_F(Grades, GoesOnAfterWhatCrashesHangsOrIsNoSource)
     EXPECT_THAT(result.at("diagnostics").at(0).at("message"), HasSubstr("essay.pdf"));
 }
 
+TEST_F(Grades, WarnsOfWorkForAnotherLabAndOfFeedbackThatIsLeftOver)
+{
+    submit("gone.cl", sampleAnswer);
+    grade();
+    std::filesystem::remove(scratch.path("class/gone.cl"));
+    scratch.write(
+        "class/Zoe.kpsub",
+        json{{"format", 1}, {"lab", "Another"}, {"source", "k.cl"}, {"files", {{"k.cl", kernels::add}}}}.dump());
+    scratch.write("class/ann.cl", "");
+    grade();
+    EXPECT_EQ(result.at("students").at(0).at("name"), "ann");
+    EXPECT_EQ(result.at("diagnostics").at(0).at("message"), "'Zoe': it was submitted for the lab 'Another'");
+    EXPECT_THAT(result.at("diagnostics").at(1).at("message"), testing::EndsWith("no submission now: gone"));
+    EXPECT_THAT(answer("lab submit lab class/Zoe.kpsub --out again.kpsub").at("message"),
+                HasSubstr("it has no kernel 'twice'"));
+}
+
 TEST_F(Grades, TakesCasesAndLaunchesFromTheLabAlone)
 {
     // It does nothing where it is counted.

@@ -70,6 +70,19 @@ TEST_F(Remote, TellsACrashOfTheKernelFromALostConnection)
     EXPECT_TRUE(eventually([&] { return std::ranges::none_of(far, isRunning); }));
 }
 
+TEST_F(Remote, TellsASilentLinkFromAKernelThatDoesNotEnd)
+{
+    // The link stays open, but carries nothing more once the kernel has spoken.
+    const std::string fading = scripted("$1 | { /usr/bin/python3 -c 'import os\n"
+                                        "while (part := os.read(0, 1 << 16)) and b\"farewell\" not in part:\n"
+                                        "    os.write(1, part)\n"
+                                        "while os.read(0, 1 << 16): pass'; }");
+    EXPECT_THAT(failure("kernel void k() { printf(\"fare%s\\n\", \"well\"); }", "--global 1 --timeout 2" + fading,
+                        "no-device", 5),
+                HasSubstr("'sh launcher.sh' has gone silent"));
+    EXPECT_THAT(failure(kernels::endless, "--timeout 0.5" + fading, "timeout", 4), HasSubstr("did not finish"));
+}
+
 TEST_F(Remote, NamesWhatIsWrongWithALauncher)
 {
     const SshServer bare(false);

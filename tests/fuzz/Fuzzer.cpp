@@ -7,8 +7,10 @@
 #include "core/formats/NpyReader.h"
 #include "core/formats/SimFile.h"
 #include "core/formats/TableFile.h"
+#include "core/lab/LabWriter.h"
 #include "core/notation/Formula.h"
 #include "core/notation/Value.h"
+#include "core/project/Draft.h"
 #include "core/project/Plan.h"
 #include "core/project/SetupText.h"
 #include "core/project/SimProject.h"
@@ -19,6 +21,7 @@
 #include "core/study/Tables.h"
 
 #include <cstdlib>
+#include <fstream>
 
 namespace kernelpad {
 namespace {
@@ -213,6 +216,36 @@ void fuzzSim(std::string_view input)
     require(!withSimArguments({.sim = sim}, kernel).sim);
 }
 
+/// The readers below take files. It starts as a copy of a saved lab.
+const std::filesystem::path &fuzzFolder()
+{
+    namespace fs = std::filesystem;
+    static const fs::path folder = BINARY_FOLDER "/../fuzzed-files";
+    [[maybe_unused]] static const bool isCopied = [] {
+        fs::copy(SOURCE_ROOT "/tests/data/lab-format-1/lab", folder, fs::copy_options::overwrite_existing);
+        return true;
+    }();
+    return folder;
+}
+
+std::filesystem::path fileOf(std::string_view input, const char *name)
+{
+    std::ofstream(fuzzFolder() / name, std::ios::binary) << input;
+    return fuzzFolder() / name;
+}
+
+void fuzzLab(std::string_view input)
+{
+    labText(*readLab(fuzzFolder(), input));
+}
+
+void fuzzSubmitted(std::string_view input)
+{
+    static const LabPtr lab = readLab(fuzzFolder());
+    const Submission work = readSubmission({"ann", fileOf(input, "ann.kpsub")}, *lab);
+    require(work.rejection ? !work.note.empty() : !work.sources.mainText().empty());
+}
+
 const std::map<std::string_view, void (*)(std::string_view)> targets{
     {"table", [](std::string_view input) { checkRoundTrip(readTable(input, requestFor(input)).buffer); }},
     {"npy", [](std::string_view input) { checkRoundTrip(readNpy(input, requestFor(input)).buffer); }},
@@ -226,6 +259,9 @@ const std::map<std::string_view, void (*)(std::string_view)> targets{
     {"history", fuzzHistory},
     {"sweep", fuzzSweep},
     {"sim", fuzzSim},
+    {"lab", fuzzLab},
+    {"submitted", fuzzSubmitted},
+    {"draft", [](std::string_view input) { draftText(readDraft(fileOf(input, "unsaved.draft"))); }},
 };
 
 } // namespace

@@ -7,7 +7,8 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=$1
 seconds=${2:-60}
 parsers=("${@:3}")
-((${#parsers[@]} > 0)) || parsers=(table npy raw netpbm notation values project source message history sweep sim)
+((${#parsers[@]} > 0)) || parsers=(table npy raw netpbm notation values project source message history sweep sim
+    lab submitted draft)
 
 /usr/bin/python3 "$here/seeds.py" "$build/corpus"
 failed=0

@@ -52,6 +52,9 @@ SEEDS = {
         b"k.cl k 1 1 1 1 1 1 " + argument + b" " * padding for padding in range(8)
         for argument in (b"<size=16 int hex ro> 1 2 3 ff", b"<size=32 float range=1:0.5:4.5>", b"<size=8 fill=2>")
     ],
+    "lab": files("lab.toml"),
+    "submitted": files("*.kpsub"),
+    "draft": files("*.draft"),
     "project": files("*.kpad"),
     "source": files("*.cl") + [b'error: /a/b.cl:2:8: no\n"C:\\x.cl", line 2: error: y\n#include <k.cl>\n#pragma once'],
     # MessagePack of a Printed, a Macros and a ParseScript message.

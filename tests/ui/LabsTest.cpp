@@ -11,6 +11,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QTableView>
 
 namespace kernelpad::test {
@@ -94,10 +95,12 @@ private slots:
         QCOMPARE(qString(driver.scratch.read("work/01-vector-add/vector_add.cl")), solution);
         QCOMPARE(resourceText(SOURCE_ROOT "/kernels/labs/01-vector-add/starter.cl"), starter);
 
+        driver.click("Next Lab ›");
+        QCOMPARE(driver.label("labTitle"), "Guards");
         driver.click("‹ All Labs");
         QCOMPARE(driver.label("courseSummary"), "1 of 12 labs done");
-        QVERIFY(driver.column("course", 2).startsWith("✓ 10 of 10, not begun"));
-        driver.click("Start This Lab");
+        QVERIFY(driver.column("course", 2).startsWith("✓ 10 of 10, begun, not begun"));
+        driver.click("Continue This Lab");
         QCOMPARE(driver.label("labTitle"), "Guards");
 
         // Opened as any project is, the work finds its lab again.
@@ -109,6 +112,42 @@ private slots:
         later.source().setFocus();
         later.press(QKeySequence::Undo);
         QCOMPARE(later.source().text(), solution);
+    }
+
+    void aNewStudentIsLedToTheLabsAndToTheirOwnCheck()
+    {
+        LabWindow driver;
+        driver.window.welcome();
+        driver.click("Show the labs");
+        driver.window.welcome();
+        QCOMPARE(driver.banner("fileBanner"), "");
+        driver.click("Start This Lab");
+        driver.answering({"ann"}, [&] { driver.click("Submit…"); });
+        QVERIFY(driver.banner("fileBanner").endsWith("is written, but it is the starter, unchanged."));
+        driver.press(Qt::CTRL | Qt::Key_K);
+        driver.waitUntilIdle();
+        driver.click("Check my work");
+        driver.waitUntil([&] { return driver.label("labState") == "0 of 10 points"; });
+    }
+
+    void gradingCanBeStoppedAndComesBackAtItsEnd()
+    {
+        LabWindow driver;
+        driver.scratch.write("class/ann.cl", sampleKernel(sampleAnswer));
+        driver.chooseFromMenu("Validate, Hand Out");
+        driver.find<QLineEdit>("gradedLab").setText(qPath(writeSampleLab(driver.scratch)));
+        driver.find<QLineEdit>("submissions").setText(qPath(driver.scratch.path("class")));
+        auto &dialog = driver.find<InstructorDialog>();
+        driver.click("Grade");
+        dialog.findChild<QPushButton *>("stopGrading")->click();
+        driver.awaitGrading();
+        QCOMPARE(driver.banner("gradingBanner"), "Stopped. Nothing was written.");
+        QVERIFY(!std::filesystem::exists(driver.scratch.path("class-grades/gradebook.csv")));
+
+        driver.click("Grade");
+        driver.click("Close");
+        driver.waitUntil([&] { return dialog.isVisible(); });
+        QCOMPARE(driver.column("students", 1), "10 of 10");
     }
 
     void aFailingCaseOpensAtItsFirstWrongCell()
@@ -240,6 +279,7 @@ private slots:
         driver.awaitGrading();
         QCOMPARE(driver.column("students", 0), "<b>ann, bob");
         QCOMPARE(driver.column("students", 2), "✓ passed, ✗ does not build");
+        QCOMPARE(driver.column("students", 3), ", First case");
         driver.clickCell(driver.find<QTableView>("students"), 1, 0);
         QCOMPARE(driver.column("studentCases", 3), "First case, Odd (hidden)");
         QVERIFY(contains(driver.scratch.read("class-grades/gradebook.csv"), "\nbob,0,2,build-failed,"));

@@ -132,6 +132,18 @@ private slots:
                                << "/* é */ kernel void k(int n, const float *x) {}"
                                << "Make 'x' global"
                                << "/* é */ kernel void k(int n, global const float *x) {}";
+        QTest::newRow("semicolon") << "pocl"
+                                   << "kernel void k(global int *x) { x[0] = 1 }"
+                                   << "Insert ;"
+                                   << "kernel void k(global int *x) { x[0] = 1; }";
+        QTest::newRow("spelling") << "pocl"
+                                  << "kernel void k(global int *x, int count) { x[0] = coutn; }"
+                                  << "Change it to count"
+                                  << "kernel void k(global int *x, int count) { x[0] = count; }";
+        QTest::newRow("suffix") << "pocl"
+                                << "kernel void k(global float *x) { x[0] = sqrtf(x[1]); }"
+                                << "Change it to sqrt"
+                                << "kernel void k(global float *x) { x[0] = sqrt(x[1]); }";
         QTest::newRow("fp64") << "pocl" << doubles << "Add the pragma"
                               << "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" + doubles;
         QTest::newRow("fp16") << "sim" << halves << "Add the pragma"

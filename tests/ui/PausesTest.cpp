@@ -158,6 +158,33 @@ private slots:
         QCOMPARE(user.banner("outsideBanner"), "");
     }
 
+    void aHeaderWithoutATabMakesResultsStaleWhenItChanges()
+    {
+        const Scratch folder;
+        folder.write("h.h", "#define VALUE 1\n");
+        Coder user(folder.write("k.cl", usesHeader));
+        const Workbench &workbench = user.window.workbench();
+        user.run();
+        user.press(Qt::CTRL | Qt::Key_K);
+        user.waitUntilIdle();
+        QVERIFY(!workbench.isResultStale() && !user.window.notebook().isStale(Study::Check));
+        folder.write("h.h", "#define VALUE 2\n");
+        Coder::waitUntil([&] { return workbench.isResultStale(); });
+        QVERIFY(workbench.isBuildStale() && user.window.notebook().isStale(Study::Check));
+        user.click("Build");
+        user.waitUntilIdle();
+        QVERIFY(!workbench.isBuildStale() && workbench.isResultStale());
+        user.run();
+        QVERIFY(!workbench.isResultStale());
+        QCOMPARE(user.cells(1), "2");
+
+        // In a tab, it shows what a build would read, though the user is at work in the window.
+        const CodeEditor &header = openHeader(user);
+        folder.write("h.h", "#define VALUE 3\n");
+        Coder::waitUntil([&] { return header.text() == "#define VALUE 3\n"; });
+        QCOMPARE(user.banner("outsideBanner"), "");
+    }
+
     void aChangeOnBothSidesIsAskedAbout()
     {
         const Scratch folder;

@@ -4,12 +4,15 @@
 #include "tests/support/WindowDriver.h"
 #include "ui/common/Strings.h"
 #include "ui/editor/EditorPane.h"
+#include "ui/window/FileCommands.h"
 
 #include <QComboBox>
 #include <QLineEdit>
 #include <QSettings>
 #include <QSplitter>
 #include <QSplitterHandle>
+#include <sys/fsuid.h>
+#include <sys/resource.h>
 
 #include <csignal>
 
@@ -137,6 +140,55 @@ private slots:
         QVERIFY(drafts().isEmpty());
     }
 
+    void aSavedDraftOfFormat1OpensAndADamagedOneIsMentioned()
+    {
+        const std::string sample = readFile(SOURCE_ROOT "/tests/data/format-1/unsaved.draft", 1 << 16);
+        writeFile(Autosave::folder() / "whole.draft", sample);
+        writeFile(Autosave::folder() / "cut.draft", sample.substr(0, sample.size() / 2));
+        WindowDriver driver;
+        driver.click("Restore them");
+        QVERIFY(driver.banner("recoveryBanner").endsWith("cut.draft is damaged."));
+        driver.run();
+        QCOMPARE(driver.source().text(), typedSource);
+        QCOMPARE(driver.cells(2), "41 41");
+        QVERIFY(std::filesystem::exists(Autosave::folder() / "cut.draft"));
+    }
+
+    void aFullDiskOrAReadOnlyFolderLeavesTheFileWhole()
+    {
+        namespace fs = std::filesystem;
+        const Scratch scratch;
+        WindowDriver driver(scratch.write("k.cl", kernels::add));
+        driver.pasteSource(typedSource);
+        const auto saveFailsWith = [&](const QString &cause) {
+            driver.find<FileCommands>().save();
+            return driver.banner("fileBanner").startsWith("Nothing was saved")
+                   && driver.banner("fileBanner").contains(cause);
+        };
+
+        rlimit usual{};
+        ::getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit tiny{8, usual.rlim_max};
+        std::signal(SIGXFSZ, SIG_IGN);
+        ::setrlimit(RLIMIT_FSIZE, &tiny);
+        const bool toldOfRoom = saveFailsWith("too large");
+        ::setrlimit(RLIMIT_FSIZE, &usual);
+
+        fs::permissions(scratch.path(), fs::perms(0555));
+        const int user = ::setfsuid(65534); // Root may write anywhere.
+        const bool toldOfRights = saveFailsWith("ermission denied");
+        ::setfsuid(user);
+        fs::permissions(scratch.path(), fs::perms::owner_all);
+
+        QVERIFY(toldOfRoom);
+        QVERIFY(toldOfRights);
+        QCOMPARE(scratch.read("k.cl"), kernels::add);
+        QCOMPARE(std::distance(fs::directory_iterator(scratch.path()), {}), 1);
+        QVERIFY(driver.window.isWindowModified());
+        driver.press(QKeySequence::Save);
+        QCOMPARE(scratch.read("k.cl"), typedSource);
+    }
+
     void aDraftThatCannotBeWrittenIsMentioned()
     {
         m_data->write("kernelpad", "a file in the folder's way");
@@ -179,6 +231,14 @@ private slots:
         driver.waitUntilIdle();
         QVERIFY(!workbench.device()->isRemote());
         QCOMPARE(driver.find<QComboBox>("platform").count(), localCount);
+    }
+
+    void everyRemoteOnTheCommandLineIsToldOfIfItFails()
+    {
+        WindowDriver driver;
+        driver.window.start({}, "pocl", {format("env 'PATH={}:/usr/bin'", BINARY_FOLDER), "no-such-launcher"});
+        driver.waitUntil([&] { return driver.banner("fileBanner").contains("Cannot start no-such-launcher"); });
+        driver.waitUntil([&] { return driver.window.workbench().device()->isRemote(); });
     }
 
     void theLayoutIsRememberedAndCanBeReset()

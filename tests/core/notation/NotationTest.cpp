@@ -1,4 +1,5 @@
 #include "core/notation/Fill.h"
+#include "core/notation/Formula.h"
 #include "core/notation/Value.h"
 #include "tests/support/Support.h"
 
@@ -68,6 +69,8 @@ TEST_F(Notation, FillsFieldsByName)
     EXPECT_EQ(cells("{.k = 255 + i}"), "at i = 1: .k[0]: 256 does not fit in uchar (0 to 255)");
     EXPECT_THAT(cells("{.q = 1}"), HasSubstr("Body has no part named 'q'"));
     EXPECT_THAT(cells("{.p = {1, 2, 3}}"), HasSubstr(".p takes 2 values, or one for all, not 3"));
+    EXPECT_THAT(errorOf([] { Formula::parse("{1, 2, 3}").forLanes(ElementType::of(ScalarType::Float)); }),
+                HasSubstr("A buffer's list needs none"));
     EXPECT_THAT(cells("{.p = 1, 2}"), HasSubstr("each is written .name = value"));
     EXPECT_THAT(cells("{.s0 = last[0].p}"), HasSubstr(".p has several numbers: name one, such as .p.x"));
     EXPECT_THAT(cells("{1, 2"), HasSubstr("'}' is missing"));
