@@ -1,13 +1,10 @@
 // Times the real window from the key press to the painted result, beside a PyOpenCL script on the same device.
 
 #include "benchmarks/Measuring.h"
-#include "ui/buffers/BufferTable.h"
+#include "benchmarks/VectorSum.h"
 #include "ui/charts/TimeChart.h"
-#include "ui/common/Strings.h"
-#include "ui/editor/CodeEditor.h"
 
 #include <QApplication>
-#include <QTest>
 #include <malloc.h>
 
 #include <random>
@@ -16,30 +13,6 @@ namespace kernelpad {
 namespace {
 
 constexpr int rounds = 9;
-
-/// Each `edit` is new code to the driver, whose cache starts empty.
-QString sourceWith(int edit)
-{
-    return QStringLiteral(
-               "kernel void vector_add(global const float *a, global const float *b, global float *c, int n)\n"
-               "{\n    int i = get_global_id(0);\n    if (i < n)\n        c[i] = a[i] + b[i] + %1;\n}\n")
-        .arg(edit);
-}
-
-void runAndPaint(MainWindow &window, int edit)
-{
-    QTest::keyClick(&window, Qt::Key_F5);
-    waitUntilIdle(window.workbench());
-    QCoreApplication::processEvents(); // The chart's queued drawing.
-    window.repaint();
-    if (window.findChild<BufferTable *>(QStringLiteral("cells"))->cells().index(0, 1).data().toInt() != edit + 2)
-        fail(Status::Mismatch, "the table does not show the edited kernel's result");
-}
-
-void runBaseline(const DeviceInfo &device, int edit)
-{
-    runPython(QStringLiteral("vector_add.py"), {qString(device.platform), qString(device.name), sourceWith(edit)});
-}
 
 void reportTime(std::string_view what, double time, double baseline, double target)
 {
@@ -50,17 +23,7 @@ void reportTime(std::string_view what, double time, double baseline, double targ
 
 void measureRuns(const std::string &wantedDevice)
 {
-    MainWindow window;
-    openWindow(window, wantedDevice);
-    Workbench &workbench = window.workbench();
-    workbench.document().edit({}, [](Setup &setup) {
-        setup = {};
-        setup.arguments["a"] = {"[1024] i"};
-        setup.arguments["b"] = {"[1024] i"};
-    });
-    const DeviceInfo device = workbench.device().value();
-    runBaseline(device, 0); // Loads Python's files, while the workers warm up.
-    QTest::qWait(3000);
+    VectorSum sum(wantedDevice);
 
     Distribution baseline;
     Distribution edited;
@@ -69,16 +32,16 @@ void measureRuns(const std::string &wantedDevice)
         const auto add = [](Distribution &times, const std::function<void()> &work) {
             times.add(std::llround(nanosecondsOf(work)));
         };
-        add(baseline, [&] { runBaseline(device, 1000 + round); });
+        add(baseline, [&] { sum.runScript(1000 + round); });
         add(edited, [&] {
-            window.findChild<CodeEditor *>(QStringLiteral("source"))->setText(sourceWith(round));
-            runAndPaint(window, round);
+            sum.write(QString::number(round));
+            sum.runAndPaint(round);
         });
-        add(unchanged, [&] { runAndPaint(window, round); });
-        if (!workbench.lastBuild()->reused)
+        add(unchanged, [&] { sum.runAndPaint(round); });
+        if (!sum.window.workbench().lastBuild()->reused)
             fail(Status::Mismatch, "an unchanged kernel was built again");
     }
-    std::puts(format("{}, medians of {} interleaved rounds", device.name, rounds).c_str());
+    std::puts(format("{}, medians of {} interleaved rounds", sum.device.name, rounds).c_str());
     reportBaseline("PyOpenCL script, newly edited kernel", formatDuration(baseline.median()));
     reportTime("Edit, Run, result painted", edited.median(), baseline.median(), 0.3);
     reportTime("  the slowest of those", edited.quantile(1), baseline.median(), 0.3);

@@ -1,0 +1,58 @@
+#include "benchmarks/VectorSum.h"
+
+#include "benchmarks/Measuring.h"
+#include "ui/buffers/BufferTable.h"
+#include "ui/common/Strings.h"
+#include "ui/editor/CodeEditor.h"
+
+#include <QApplication>
+#include <QTest>
+
+namespace kernelpad {
+namespace {
+
+QString sourceAdding(const QString &term)
+{
+    return QStringLiteral(
+               "kernel void vector_add(global const float *a, global const float *b, global float *c, int n)\n"
+               "{\n    int i = get_global_id(0);\n    if (i < n)\n        c[i] = a[i] + b[i] + %1;\n}\n")
+        .arg(term);
+}
+
+} // namespace
+
+VectorSum::VectorSum(const std::string &wantedDevice)
+{
+    openWindow(window, wantedDevice);
+    window.workbench().document().edit({}, [](Setup &setup) {
+        setup = {};
+        setup.arguments["a"] = {"[1024] i"};
+        setup.arguments["b"] = {"[1024] i"};
+    });
+    device = window.workbench().device().value();
+    runScript(0);
+    QTest::qWait(3000);
+}
+
+void VectorSum::write(const QString &term) const
+{
+    window.findChild<CodeEditor *>(QStringLiteral("source"))->setText(sourceAdding(term));
+}
+
+void VectorSum::runAndPaint(int term)
+{
+    QTest::keyClick(&window, Qt::Key_F5);
+    waitUntilIdle(window.workbench());
+    QCoreApplication::processEvents(); // The chart's queued drawing.
+    window.repaint();
+    if (window.findChild<BufferTable *>(QStringLiteral("cells"))->cells().index(0, 1).data().toInt() != term + 2)
+        fail(Status::Mismatch, "the table does not show the edited kernel's result");
+}
+
+void VectorSum::runScript(int term) const
+{
+    runPython(QStringLiteral("vector_add.py"),
+              {qString(device.platform), qString(device.name), sourceAdding(QString::number(term))});
+}
+
+} // namespace kernelpad
