@@ -2,7 +2,6 @@
 #include "ui/common/Strings.h"
 
 #include <QAbstractItemModelTester>
-#include <QPixmapCache>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -58,8 +57,6 @@ private slots:
     /// KERNELPAD_SOAK sets the count of commands.
     void runsCrashesAndStopsLeaveNothingBehind()
     {
-        // Qt 6.4's style keeps adding to this cache, whose keys stay when their pictures go: about 8 KiB a command.
-        QPixmapCache::setCacheLimit(0);
         const Scratch temporary;
         qputenv("TMPDIR", temporary.path().c_str());
         const Scratch files;

@@ -1,8 +1,8 @@
 #include "ui/buffers/BufferModel.h"
 
+#include "core/base/Outcome.h"
 #include "ui/buffers/CellText.h"
 #include "ui/common/Strings.h"
-#include "ui/common/Theme.h"
 
 #include <bit>
 
@@ -214,8 +214,6 @@ QVariant BufferModel::headerData(int section, Qt::Orientation orientation, int r
 {
     if (role == Qt::TextAlignmentRole)
         return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
-    if (role == Qt::ForegroundRole)
-        return Theme::current().muted;
     const auto cell = orientation == Qt::Horizontal ? cellAt(0, section) : cellAt(section, 0);
     if (role != Qt::DisplayRole || !cell)
         return {};

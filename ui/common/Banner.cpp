@@ -14,6 +14,8 @@
 #include <QToolButton>
 #include <QUrl>
 
+#include <utility>
+
 namespace kernelpad {
 namespace {
 
@@ -48,21 +50,29 @@ void Banner::say(Severity severity, const QString &message, const std::vector<Ch
 {
     m_severity = severity;
     m_label->setText(message.size() > maxCharacters ? message.left(maxCharacters) + u'…' : message);
-    while (const std::unique_ptr<QLayoutItem> item{m_buttons->takeAt(0)}) {
-        // Later, since its own click may be what brought this message.
-        item->widget()->hide();
-        item->widget()->deleteLater();
-    }
-    for (const Choice &choice : choices) {
-        auto *button = new QPushButton(asLabel(choice.label));
-        connect(button, &QPushButton::clicked, this, [this, choose = choice.choose] {
-            hide();
-            choose();
-        });
-        m_buttons->addWidget(button);
+    m_choices = choices;
+    // Buttons are used again, since Fusion caches the picture of each one that it has ever painted.
+    while (std::cmp_less(m_buttons->count(), choices.size()))
+        addButton();
+    for (int index = 0; index < m_buttons->count(); ++index) {
+        auto *button = qobject_cast<QPushButton *>(m_buttons->itemAt(index)->widget());
+        const bool needed = std::cmp_less(index, choices.size());
+        button->setText(needed ? asLabel(choices[static_cast<std::size_t>(index)].label) : QString());
+        button->setVisible(needed);
     }
     setVisible(!message.isEmpty());
     update();
+}
+
+void Banner::addButton()
+{
+    auto *button = new QPushButton(this);
+    connect(button, &QPushButton::clicked, this, [this, index = static_cast<std::size_t>(m_buttons->count())] {
+        const auto choose = m_choices.at(index).choose; // A copy, since it may bring the next message.
+        hide();
+        choose();
+    });
+    m_buttons->addWidget(button);
 }
 
 void Banner::openOutside(const std::filesystem::path &path)

@@ -35,7 +35,10 @@ protected:
     void paintEvent(QPaintEvent *event) override;
 
 private:
+    void addButton();
+
     Severity m_severity = Severity::Note;
+    std::vector<Choice> m_choices;
     QLabel *m_label;
     QBoxLayout *m_buttons;
 };

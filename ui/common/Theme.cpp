@@ -73,6 +73,9 @@ void Theme::apply(Mode mode)
         palette.setColor(QPalette::Disabled, role, theme.tint(theme.muted, 0.65F));
     }
     QApplication::setPalette(palette);
+    // A colour from the model would make a new palette for each painting, and Fusion caches a picture for each palette.
+    palette.setColor(QPalette::ButtonText, theme.muted);
+    QApplication::setPalette(palette, "QHeaderView");
 }
 
 QFont Theme::monospace()
