@@ -11,7 +11,7 @@ kernelpad_library(ui QT
         charts/TimeChart.cpp charts/TimelineChart.cpp charts/TimelinePanel.cpp charts/TuningPanel.cpp
         common/Background.cpp common/Banner.cpp common/Fields.cpp common/FolderField.cpp common/Icons.cpp
         common/MarkdownView.cpp common/RowTable.cpp common/Segments.cpp common/Theme.cpp common/Widgets.cpp
-        common/TabOrder.cpp common/Translations.cpp
+        common/Style.cpp common/TabOrder.cpp common/Translations.cpp
         devices/DevicePage.cpp devices/DevicePicker.cpp devices/Remotes.cpp devices/RemotesDialog.cpp
         document/Autosave.cpp
         document/Course.cpp document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/LabRunner.cpp

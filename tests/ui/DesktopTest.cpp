@@ -4,10 +4,13 @@
 
 #include <QAbstractButton>
 #include <QAction>
+#include <QCheckBox>
 #include <QDBusConnection>
 #include <QDBusVariant>
+#include <QMenu>
 #include <QProcess>
 #include <QRegularExpression>
+#include <QStyleOption>
 #include <QTabBar>
 
 using namespace kernelpad;
@@ -27,7 +30,7 @@ public slots:
     }
 
 signals:
-    void SettingChanged(const QString &group, const QString &key, const QDBusVariant &value);
+    void SettingChanged(const QString & /*group*/, const QString & /*key*/, const QDBusVariant & /*value*/);
     // NOLINTEND(readability-identifier-naming,readability-convert-member-functions-to-static)
 };
 
@@ -81,8 +84,8 @@ private slots:
     {
         const QString table = qPath(m_scratch.path("kernelpad_de.ts"));
         QProcess lupdate;
-        lupdate.start(LINGUIST_FOLDER "/lupdate",
-                      {"-silent", "-target-language", "de", SOURCE_ROOT "/ui", "-I", SOURCE_ROOT, "-ts", table});
+        lupdate.start(LINGUIST_FOLDER "/lupdate", {"-silent", "-target-language", "de", QString(SOURCE_ROOT) + "/ui",
+                                                   "-I", SOURCE_ROOT, "-ts", table});
         QVERIFY(lupdate.waitForFinished(120000));
         QCOMPARE(lupdate.readAllStandardError(), "");
         m_scratch.write("kernelpad_de.ts",
@@ -112,6 +115,27 @@ private slots:
         texts.removeDuplicates();
         texts.sort();
         QCOMPARE(texts.join(u", "), "printf, vector_add.cl");
+    }
+
+    void menusAndBoxesHaveOutlinesInTheDark()
+    {
+        WindowDriver user;
+        user.chooseFromMenu("Dark");
+        QCoreApplication::processEvents(); // The window hears of the new palette.
+        const auto contrastOf = [](QWidget &widget, const QRect &outline) {
+            const QImage picture = widget.grab().toImage();
+            return picture.pixelColor(outline.left(), outline.center().y()).lightness()
+                   - picture.pixelColor(outline.center()).lightness();
+        };
+        QMenu menu(&user.window);
+        menu.addAction(" ");
+        menu.adjustSize();
+        QVERIFY(contrastOf(menu, menu.rect()) > 60);
+        QCheckBox box(&user.window);
+        box.adjustSize();
+        QStyleOptionButton option;
+        option.initFrom(&box);
+        QVERIFY(contrastOf(box, box.style()->subElementRect(QStyle::SE_CheckBoxIndicator, &option, &box)) > 60);
     }
 
     void largeTextScalesTheNextStart()

@@ -5,6 +5,7 @@
 
 #include <QHeaderView>
 #include <QSortFilterProxyModel>
+#include <QStyle>
 
 namespace kernelpad {
 namespace {
@@ -98,9 +99,10 @@ void RowTable::setRows(const QStringList &headings, std::vector<RowModel::Row> r
         sortByColumn(sortColumn, order);
 
     // Qt would leave room for a sort indicator in every heading. The last column takes what is left.
+    const int margins = 2 * style()->pixelMetric(QStyle::PM_HeaderMargin) + 4;
     for (int column = 0; column + 1 < headings.size(); ++column) {
-        const int forHeading = fontMetrics().size(0, headings[column]).width()
-                               + (column == horizontalHeader()->sortIndicatorSection() ? 24 : 10);
+        const int forHeading = fontMetrics().size(0, headings[column]).width() + margins
+                               + (column == horizontalHeader()->sortIndicatorSection() ? 20 : 0);
         setColumnWidth(column, std::max(forHeading, std::min(sizeHintForColumn(column) + 6, 330)));
     }
 }

@@ -1,5 +1,7 @@
 #include "ui/common/Theme.h"
 
+#include "ui/common/Style.h"
+
 #include <QApplication>
 #include <QFontDatabase>
 #include <QFontInfo>
@@ -54,7 +56,8 @@ const Theme &Theme::current()
 void Theme::apply(Mode mode)
 {
     static const bool systemIsDark = isDark(QApplication::palette());
-    [[maybe_unused]] static const QStyle *style = QApplication::setStyle(QStringLiteral("Fusion"));
+    if (!dynamic_cast<Style *>(QApplication::style()))
+        QApplication::setStyle(new Style);
 
     const Theme &theme = themeFor(mode == Mode::System ? systemIsDark : mode == Mode::Dark);
     QPalette palette(theme.window, theme.window);
