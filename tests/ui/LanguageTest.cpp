@@ -231,7 +231,7 @@ private slots:
         user.type("\nx = 1.");
         QVERIFY(user.offers().isEmpty());
         user.type(";\nelse\nget_");
-        QVERIFY(!user.offers().isEmpty());
+        QCOMPARE(user.offers().mid(0, 3).join(u' '), "get_global_id get_local_id get_group_id");
         user.press(Qt::Key_Escape);
         user.type("g\n");
         QVERIFY(user.source().text().contains("else\nget_g\n"));

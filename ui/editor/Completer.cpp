@@ -69,6 +69,9 @@ const std::vector<Completer::Offer> &Completer::languageOffers()
     static const std::vector<Offer> offers = [] {
         QStringList builtIns = wordsIn(QStringLiteral("built-ins"));
         std::ranges::stable_sort(builtIns, {}, &QString::size); // The shorter of two is mostly the commoner.
+        for (const auto *common : {u"get_num_groups", u"get_local_size", u"get_global_size", u"get_group_id",
+                                   u"get_local_id", u"get_global_id"})
+            std::ranges::stable_partition(builtIns, [=](const QString &word) { return word == QStringView(common); });
         const QStringList words = wordsIn(QStringLiteral("keywords")) + wordsIn(QStringLiteral("types")) + builtIns;
         std::vector<Offer> result;
         result.reserve(words.size() + snippets().size());
