@@ -72,6 +72,19 @@ private slots:
         QVERIFY(user.label("status").startsWith("Built in"));
     }
 
+    void theFirstKernelToBuildInAPauseShowsItsArguments()
+    {
+        const Scratch files;
+        Coder user(files.write("k.cl", "kernel void k(global int *x, int n) { x[0] = nope; }"));
+        user.chooseFromMenu("Build in Pauses");
+        const QAbstractItemModel &arguments = *user.find<QTableView>("arguments").model();
+        QCOMPARE(arguments.rowCount(), 0);
+        user.source().setText("kernel void k(global int *x, int n) { x[0] = n; }");
+        user.settle();
+        QTRY_COMPARE(arguments.rowCount(), 2);
+        QVERIFY(!user.window.workbench().result());
+    }
+
     void nothingIsBuiltUnderLiveUntilItEnds()
     {
         Coder user;

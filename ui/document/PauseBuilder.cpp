@@ -78,10 +78,14 @@ void PauseBuilder::build()
 
 void PauseBuilder::onEnded(bool succeeded)
 {
-    if (code() != m_tried && !m_pause.isActive())
+    if (code() != m_tried && !m_pause.isActive()) {
         build();
-    else if (succeeded && m_isEnabled && m_runs && isQuiet() && m_workbench.isNewestBuildCurrent())
-        m_workbench.run();
+    } else if (succeeded && m_isEnabled && isQuiet() && m_workbench.isNewestBuildCurrent()) {
+        if (m_runs)
+            m_workbench.run();
+        else if (!m_workbench.kernel() && !m_workbench.newestBuild()->program.kernels.empty())
+            m_workbench.build(); // There are no arguments yet to disturb.
+    }
 }
 
 } // namespace kernelpad
