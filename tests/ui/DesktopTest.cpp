@@ -150,6 +150,17 @@ private slots:
         qunsetenv("QT_SCALE_FACTOR");
     }
 
+    void aRestartKeepsTheFileAndTheRemotesOfItsFlags()
+    {
+        const std::filesystem::path file = m_scratch.write("k.cl", "kernel void k(global int *a) { a[0] = 1; }");
+        WindowDriver user(file);
+        Remotes &remotes = user.window.remotes();
+        remotes.start({"env A=1"}, "pocl");
+        remotes.add("env B=2");
+        QCOMPARE(restartArguments(user.window.workbench().document(), remotes),
+                 QStringList({qPath(file), "--remote", "env A=1"}));
+    }
+
 private:
     Scratch m_scratch;
     QProcess m_bus;

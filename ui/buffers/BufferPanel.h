@@ -81,7 +81,6 @@ private:
 
     void showPlan();
     void showResult();
-
     void showView();
     void showState();
 

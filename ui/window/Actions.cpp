@@ -133,7 +133,7 @@ void Actions::makeViewMenu()
     add(m_viewMenu, tr("&Reset Zoom"), {Qt::CTRL | Qt::Key_0}, [editor] { editor->current().zoomTo(0); });
 
     m_viewMenu->addMenu(new ThemeMenu(&m_window));
-    addProjectorMode(*m_viewMenu, m_window, m_targets.workbench.document(), m_targets.banner);
+    addProjectorMode(*m_viewMenu, m_window, m_targets.workbench.document(), m_targets.remotes, m_targets.banner);
     add(m_viewMenu, tr("Reset the &Layout"), {}, [this] { emit usualLayoutWanted(); });
     m_viewMenu->addSeparator();
     addBufferViews();

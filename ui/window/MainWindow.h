@@ -1,10 +1,10 @@
 #pragma once
 
+#include "ui/common/TabOrder.h"
 #include "ui/devices/Remotes.h"
 #include "ui/document/Autosave.h"
 #include "ui/document/Inspector.h"
 
-#include "ui/common/TabOrder.h"
 #include <QMainWindow>
 
 class QSplitter;

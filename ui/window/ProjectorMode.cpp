@@ -2,6 +2,7 @@
 
 #include "ui/common/Banner.h"
 #include "ui/common/Strings.h"
+#include "ui/devices/Remotes.h"
 #include "ui/document/Document.h"
 
 #include <QMainWindow>
@@ -32,18 +33,30 @@ void applyProjectorMode()
         qputenv(scaleVariable, QByteArray::number(usual * projectorScale));
 }
 
-void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document, Banner &banner)
+QStringList restartArguments(const Document &document, const Remotes &remotes)
+{
+    QStringList arguments;
+    if (!document.path().empty())
+        arguments += qPath(document.path());
+    for (const Remotes::Remote &remote : remotes.all()) {
+        if (!remote.isRemembered)
+            arguments << QStringLiteral("--remote") << qString(remote.launcher);
+    }
+    return arguments;
+}
+
+void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document, const Remotes &remotes,
+                      Banner &banner)
 {
     QAction *action = menu.addAction(Banner::tr("Large Text, for a Pro&jector"));
     action->setCheckable(true);
     action->setChecked(QSettings().value(projectorKey).toBool());
-    const auto restart = [&window, &document] {
+    const auto restart = [&window, &document, &remotes] {
         if (!window.close())
             return;
         QSettings().sync();
         qputenv(scaleVariable, QByteArray::number(usualScale()));
-        QProcess::startDetached(QCoreApplication::applicationFilePath(),
-                                document.path().empty() ? QStringList() : QStringList{qPath(document.path())});
+        QProcess::startDetached(QCoreApplication::applicationFilePath(), restartArguments(document, remotes));
     };
     QObject::connect(action, &QAction::toggled, &banner, [&banner, restart](bool isOn) {
         QSettings().setValue(projectorKey, isOn);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QStringList>
+
 class QMainWindow;
 class QMenu;
 
@@ -8,10 +10,14 @@ namespace kernelpad {
 
 class Banner;
 class Document;
+class Remotes;
 
 /// Before the application is made, and once its names are set.
 void applyProjectorMode();
-/// The switch, which offers on `banner` to start again with the open file.
-void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document, Banner &banner);
+/// The open file, and the remotes that the settings do not hold.
+QStringList restartArguments(const Document &document, const Remotes &remotes);
+/// The switch, which offers on `banner` to start again.
+void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document, const Remotes &remotes,
+                      Banner &banner);
 
 } // namespace kernelpad

@@ -16,7 +16,6 @@ public:
     explicit ThemeMenu(QWidget *parent);
 
 private slots:
-
     void onSettingChanged(const QString &group, const QString &key, const QDBusVariant &value);
 
 private:
