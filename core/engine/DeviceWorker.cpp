@@ -36,15 +36,14 @@ Built withKnownFormats(Built built)
 DeviceWorker::DeviceWorker(const HelperCommand &command, const DeviceInfo &device)
     : m_device(device)
     , m_process(device.isRemote() ? command.through(device.address.launcher) : command)
+    , m_isTrusted(command.memoryLimit == 0)
 {
     if (device.isRemote() && command.memoryLimit > 0)
         post(Task::Open, Confine{command.variables, command.memoryLimit,
                                  command.wrapper.empty() ? std::vector<DeviceInfo>() : std::vector{device}});
     // A confined CPU device has fewer threads, and so fewer compute units, than it was listed with.
-    const bool isTrusted = command.memoryLimit == 0;
-    m_pulses = isTrusted && device.isRemote(); // A submission could keep them back, to pass for a fault of the link.
-    post(Task::Open,
-         OpenDevice{device.address, isTrusted && !device.isRemote(), m_pulses ? device.kind() : "", m_pulses});
+    post(Task::Open, OpenDevice{device.address, m_isTrusted && !device.isRemote(),
+                                m_isTrusted && device.isRemote() ? device.kind() : "", device.isRemote()});
 }
 
 void DeviceWorker::post(Task task, Message request)
@@ -79,7 +78,7 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
     try {
         const double allowed = seconds + (m_hasScripts && task == Task::Run ? 0.5 : 0);
         const Deadline deadline = deadlineIn(allowed);
-        for (const Deadline last = deadlineIn(allowed + (m_pulses ? pulseSeconds : 0));;) {
+        for (const Deadline last = deadlineIn(allowed + (m_device.isRemote() ? pulseSeconds : 0));;) {
             auto answer = m_process.receive(last, job.stop);
             if (const auto *death = std::get_if<Death>(&answer))
                 throw explainDeath(task, *death);
@@ -112,7 +111,8 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
         m_isSound = error.status() == Status::Cancelled;
         if (error.status() != Status::Timeout || !error.outcome().diagnostics.empty())
             throw;
-        if (m_pulses && task != Task::Open && !isOverdue)
+        m_wasSilent = m_device.isRemote() && task != Task::Open && !isOverdue;
+        if (m_wasSilent && m_isTrusted) // A submission could keep the pulses back, to pass for a fault of the link.
             fail(Status::NoDevice,
                  "the connection through '{}' has gone silent, or is too slow to carry the buffers within the time "
                  "limit of {:.3g} s",

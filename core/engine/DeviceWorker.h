@@ -18,6 +18,8 @@ public:
     bool isSound() const { return m_isSound && !m_process.hasEnded(); }
     bool holds(const ProgramSource &source) const { return m_source == source; }
     void setPaused(bool paused) const { m_process.setPaused(paused); }
+    /// Whether a time limit has passed with no pulse from a remote worker, since this was last asked.
+    bool takeSilence() { return std::exchange(m_wasSilent, false); }
 
     bool keeps(std::uint64_t slot) const { return m_kept.contains(slot); }
 
@@ -65,10 +67,11 @@ private:
 
     DeviceInfo m_device;
     protocol::WorkerProcess m_process;
+    bool m_isTrusted;
     std::deque<Task> m_unanswered;
     bool m_isSound = true;
     bool m_isWarm = false;
-    bool m_pulses = false;
+    bool m_wasSilent = false;
     bool m_hasFlushed = false;
     bool m_floodsOutput = false;
     bool m_hasScripts = false; ///< They end themselves at the time limit, and need a moment to say where.

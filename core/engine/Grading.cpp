@@ -85,7 +85,7 @@ public:
                 [&](std::size_t index) { return readSubmission(roster.students[index], m_lab); });
         for (const GradePtr &grade : m_gradebook.students) {
             if (std::ranges::count(grade->cases, Verdict::NotGraded, &CaseGrade::verdict) > 0)
-                warn(format("'{}' is not graded in full, since a helper process failed; grade again",
+                warn(format("'{}' is not graded in full, since a helper process or a connection failed; grade again",
                             grade->submission.name));
             if (!grade->submission.rejection && !grade->submission.note.empty())
                 warn(format("'{}': {}", grade->submission.name, printable(grade->submission.note)));

@@ -48,7 +48,23 @@ public:
         , m_job{job.stop, std::bind_front(&Marker::listen, this)}
     {}
 
+    /// Silence may be the link's, or the submission's own doing. A new worker tells which: a link that is lost lets
+    /// none start, and one that was only held up now carries the case through.
     CaseGrade mark(std::size_t index)
+    {
+        CaseGrade grade = markOnce(index);
+        if (takeSilence()) {
+            m_builds.clear();
+            grade = markOnce(index);
+            takeSilence();
+        }
+        return grade;
+    }
+
+private:
+    bool takeSilence() { return m_workers.takeSilence() || m_stages.simulatorWorkers().takeSilence(); }
+
+    CaseGrade markOnce(std::size_t index)
     {
         const LabCase &labCase = m_exam.lab->cases[index];
         m_grade = {.labCase = &labCase, .plan = m_exam.plans[index]};
@@ -80,7 +96,6 @@ public:
         return std::move(m_grade);
     }
 
-private:
     void listen(const JobEvent &event)
     {
         if (const auto *build = std::get_if<BuildResultPtr>(&event))

@@ -18,6 +18,7 @@ public:
     DeviceWorker &acquire(const DeviceInfo &device, const ProgramSource &source);
     /// Frees a kept launch, if the worker still has it. Does not wait.
     void release(std::uint64_t slot);
+    bool takeSilence() { return m_active && m_active->takeSilence(); }
 
     /// Returns once the worker in use has nothing left to do.
     void awaitIdle(const JobContext &job);

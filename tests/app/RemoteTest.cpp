@@ -83,6 +83,32 @@ TEST_F(Remote, TellsASilentLinkFromAKernelThatDoesNotEnd)
     EXPECT_THAT(failure(kernels::endless, "--timeout 0.5" + fading, "timeout", 4), HasSubstr("did not finish"));
 }
 
+TEST_F(Remote, ASilentLinkCostsAStudentNoPoints)
+{
+    writeSampleLab(scratch);
+    scratch.write("class/ann.cl", sampleKernel(sampleAnswer, "constant int farewell = 1;\n"));
+    // It carries nothing more from the answer to her last case on, and leaves a file that the next links heed.
+    scratch.write("fade.py", R"(import os, struct, sys
+sent, trace = sys.argv[1:]
+isSilent = False
+while part := os.read(0, 1 << 16):
+    if struct.pack("3i", 76, 78, 80) in part and b"farewell" in open(sent, "rb").read() and not os.path.exists("back"):
+        isSilent = True
+        open(trace, "w").close()
+    if not isSilent:
+        os.write(1, part)
+)");
+    const auto gradeWith = [this](const std::string &trace) {
+        const std::string link = "[ -e down ] && exit 255; tee sent.$$ | $1 | /usr/bin/python3 fade.py sent.$$ ";
+        const json ann = answer("grade lab class --device pocl" + scripted(link + trace)).at("students").at(0);
+        EXPECT_TRUE(std::filesystem::remove(scratch.path(trace)));
+        return ann;
+    };
+    EXPECT_EQ(gradeWith("back").at("score"), 10);
+    EXPECT_EQ(gradeWith("down").at("status"), "not-graded");
+    EXPECT_EQ(gradeWith("again").at("status"), "timeout"); // As for a submission that keeps the pulses back.
+}
+
 TEST_F(Remote, NamesWhatIsWrongWithALauncher)
 {
     const SshServer bare(false);
