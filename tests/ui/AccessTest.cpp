@@ -1,5 +1,6 @@
 #include "tests/support/WindowDriver.h"
 #include "ui/arguments/ArgumentModel.h"
+#include "ui/common/Fields.h"
 #include "ui/common/Widgets.h"
 #include "ui/editor/EditorPane.h"
 
@@ -9,6 +10,7 @@
 #include <QDialog>
 #include <QMenuBar>
 #include <QTabWidget>
+#include <QToolTip>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
@@ -185,6 +187,32 @@ private slots:
         QCOMPARE(shown, (QSet<QString>{"Median…", "Median 123.45 µs…", "Median 123.45 µs · range…",
                                        "Median 123.45 µs · range 120.25 µs…", "Median 123.45 µs · range 120.25 µs to…",
                                        label.text()}));
+    }
+
+    void aValueThatIsTooLongForItsFieldShowsThat()
+    {
+        QWidget page;
+        auto *field = new Field({}, {}, &page);
+        field->setFocusPolicy(Qt::NoFocus);
+        field->setGeometry(0, 0, 120, 24);
+        field->setToolTip("Its help");
+        page.show();
+        const QString formula = "[n] i < 4 ? first_of_all[i] : second[i]";
+        field->showValue(formula.toStdString());
+        const QImage cut = field->grab().toImage();
+        QHelpEvent asking(QEvent::ToolTip, {}, field->mapToGlobal(QPoint()));
+        QCoreApplication::sendEvent(field, &asking);
+        QVERIFY(QToolTip::text().contains(formula.toHtmlEscaped()));
+        QVERIFY(QToolTip::text().contains("Its help"));
+
+        // It looks as a line edit does that holds the start of the value and an ellipsis.
+        bool isAlike = false;
+        for (int length = 1; length < formula.size() && !isAlike; ++length) {
+            field->showValue(formula.left(length).toStdString() + "…");
+            isAlike = field->fontMetrics().horizontalAdvance(field->text()) < field->width()
+                      && field->grab().toImage() == cut;
+        }
+        QVERIFY(isAlike);
     }
 };
 

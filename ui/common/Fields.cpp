@@ -6,12 +6,19 @@
 #include <QApplication>
 #include <QKeyEvent>
 #include <QPointer>
+#include <QStyleOption>
+#include <QStylePainter>
+#include <QToolTip>
 
 namespace kernelpad {
 namespace {
 
 /// By default a line edit cuts its text off at 32,767 characters, and a list of values can be longer.
 constexpr int unlimited = std::numeric_limits<int>::max();
+/// What a line edit leaves free at each end of its text.
+constexpr int textMargin = 2;
+/// More than any screen shows, and few enough to measure at each paint.
+constexpr int mostLetters = 2000;
 
 } // namespace
 
@@ -53,7 +60,39 @@ bool Field::event(QEvent *event)
             return true;
         }
     }
+    if (event->type() == QEvent::ToolTip && shownText() != text()) {
+        QToolTip::showText(static_cast<QHelpEvent *>(event)->globalPos(), asToolTip(text()) + asToolTip(toolTip()),
+                           this);
+        return true;
+    }
     return QLineEdit::event(event);
+}
+
+void Field::paintEvent(QPaintEvent *event)
+{
+    const QString shown = shownText();
+    if (hasFocus() || hasSelectedText() || shown == text()) {
+        QLineEdit::paintEvent(event);
+        return;
+    }
+    QStyleOptionFrame option;
+    initStyleOption(&option);
+    QStylePainter painter(this);
+    painter.drawPrimitive(QStyle::PE_PanelLineEdit, option);
+    painter.setPen(palette().color(QPalette::Text));
+    painter.drawText(textRect(), Qt::AlignVCenter, shown);
+}
+
+QRect Field::textRect() const
+{
+    QStyleOptionFrame option;
+    initStyleOption(&option);
+    return style()->subElementRect(QStyle::SE_LineEditContents, &option, this).adjusted(textMargin, 0, -textMargin, 0);
+}
+
+QString Field::shownText() const
+{
+    return fontMetrics().elidedText(text().left(mostLetters), Qt::ElideRight, textRect().width());
 }
 
 QWidget *TextDelegate::createEditor(QWidget *parent, const QStyleOptionViewItem &, const QModelIndex &) const

@@ -22,8 +22,13 @@ signals:
 
 protected:
     bool event(QEvent *event) override;
+    /// Until it has the focus, a value that is too long ends in an ellipsis. The tool tip has the rest.
+    void paintEvent(QPaintEvent *event) override;
 
 private:
+    QRect textRect() const;
+    QString shownText() const;
+
     QString m_value;
 };
 
