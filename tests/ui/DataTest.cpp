@@ -173,7 +173,8 @@ private slots:
             {}, [](Setup &setup) { setup.arguments["x"] = {"[1000000] sum(k, 0, 2000, k % 3)"}; });
         auto &bar = user.find<QProgressBar>("progress");
         user.waitUntil([&] { return bar.isVisible() && bar.value() > 0; });
-        QCOMPARE(user.label("status"), "Filling x… Stop (Shift+F5) ends it");
+        QVERIFY(user.label("status").startsWith("Filling x… "));
+        QVERIFY(user.label("status").endsWith("Stop (Shift+F5) ends it"));
         user.press(Qt::SHIFT | Qt::Key_F5);
         QCOMPARE(user.label("status"), "Stopped");
         QVERIFY(!bar.isVisible());

@@ -381,6 +381,8 @@ private slots:
         user.chooseFromMenu("Check Every Group");
         User::waitUntil([&] { return user.window.notebook().inspection() != nullptr; });
         QVERIFY(user.find<QProgressBar>("progress").isVisible());
+        User::waitUntil([&] { return user.label("status").endsWith(" s · Stop (Shift+F5) ends it"); });
+        QVERIFY(user.label("status").startsWith("Checking: "));
         user.click("Stop");
         User::waitUntil([&] { return user.label("coverage").startsWith("It was stopped after"); });
         QVERIFY(user.label("checkHeadline").endsWith("of 500,000 groups; the others are not checked"));

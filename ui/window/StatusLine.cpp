@@ -49,13 +49,8 @@ void StatusLine::refresh()
     const WorkProgress &progress = m_workbench.progress();
     m_progress->setVisible(progress.fraction.has_value());
     m_progress->setValue(qRound(100 * progress.fraction.value_or(0)));
-    if (!progress.what.empty() && (activity != Activity::Live || progress.fraction)) {
-        m_status->say(tr("%1… Stop (Shift+F5) ends it")
-                          .arg(qString(progress.what).replace(0, 1, QChar(progress.what[0]).toUpper())),
-                      Tone::Normal);
-        return;
-    }
-    if (activity == Activity::Idle && !m_workbench.isPlanning()) {
+    const bool showsProgress = !progress.what.empty() && (activity != Activity::Live || progress.fraction);
+    if (!showsProgress && activity == Activity::Idle && !m_workbench.isPlanning()) {
         m_tick.stop();
         showEnd();
         return;
@@ -65,6 +60,15 @@ void StatusLine::refresh()
         m_busyFor.start();
     }
     const qint64 seconds = m_busyFor.elapsed() / 1000;
+    if (showsProgress) {
+        // The seconds show that work goes on while a count stands still, as in a loop that never ends.
+        const QString text = qString(progress.what).replace(0, 1, QChar(progress.what[0]).toUpper());
+        m_status->say(seconds < 2 || activity == Activity::Live
+                          ? tr("%1… Stop (Shift+F5) ends it").arg(text)
+                          : tr("%1… %2 s · Stop (Shift+F5) ends it").arg(text, QString::number(seconds)),
+                      Tone::Normal);
+        return;
+    }
     m_isLongRun = activity == Activity::Running && seconds >= 2 && !m_workbench.runningStudy();
     if (activity == Activity::Live) {
         const RunResultPtr &result = m_workbench.result();
