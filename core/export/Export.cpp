@@ -19,8 +19,11 @@ std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource 
 {
     const HostProgram program(plan, source.options, log);
     const bool isCpp = options.language == ExportOptions::Language::Cpp;
-    const std::vector<std::string> texts = isCpp ? std::vector{source.text, cppOf(program), cmakeListsOf(program)}
-                                                 : std::vector{source.text, pythonOf(program)};
+    // Not two lists in a conditional: if an element throws, GCC 12 destroys the earlier ones after their scope.
+    std::vector texts{source.text};
+    texts.push_back(isCpp ? cppOf(program) : pythonOf(program));
+    if (isCpp)
+        texts.push_back(cmakeListsOf(program));
     std::map<fs::path, std::string_view> files;
     for (std::size_t index = 0; index < texts.size(); ++index)
         files[options.folder / options.programFiles().at(index)] = texts[index];
