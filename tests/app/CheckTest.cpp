@@ -100,7 +100,7 @@ TEST_F(Checking, FindsNothingInTheCorrectExamples)
         if (entry.path().extension() != ".kpad" || contains(entry.path().string(), "/kernels/broken/"))
             continue;
         const std::string size = contains(entry.path().filename().string(), "sgemm") ? "--arg n=72" : "";
-        const json result = answer(format("check '{}' --groups 3 {}", entry.path().string(), size));
+        const json result = answer(format("check '{}' --groups 3 --timeout 100 {}", entry.path().string(), size));
         EXPECT_THAT(result.at("findings"), IsEmpty()) << entry.path();
         const json &coverage = result.at("coverage");
         EXPECT_GE(coverage.at(coverage.contains("launches") ? "launches_checked" : "simulated"), 1);
