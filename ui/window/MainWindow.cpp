@@ -93,6 +93,9 @@ MainWindow::MainWindow(QWidget *parent)
 
 MainWindow::~MainWindow()
 {
+    // A panel that goes makes its tabs signal, and what answers here may use a part that has gone before.
+    for (const QObject *child : findChildren<QObject *>())
+        child->disconnect(this);
     // These refer to the workbench, which as a member would go before the children do.
     delete m_actions;
     delete m_labs;
