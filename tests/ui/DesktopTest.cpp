@@ -161,6 +161,19 @@ private slots:
                  QStringList({qPath(file), "--remote", "env A=1"}));
     }
 
+    void aRestartKeepsTheExampleOnce()
+    {
+        WindowDriver user;
+        const std::string first = user.window.workbench().document().setup().title;
+        for (const QString title : {"Histogram", "Triad 3: Vector loads", "A lost update"}) {
+            user.chooseFromMenu(title);
+            user.waitUntilIdle();
+            rememberExample(user.window.workbench().document());
+            QCOMPARE(qString(takeStartingExample().setup.title), title);
+            QCOMPARE(takeStartingExample().setup.title, first);
+        }
+    }
+
 private:
     Scratch m_scratch;
     QProcess m_bus;

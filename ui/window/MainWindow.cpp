@@ -28,6 +28,7 @@
 #include "ui/window/HostCommands.h"
 #include "ui/window/InspectorLinks.h"
 #include "ui/window/LabCommands.h"
+#include "ui/window/ProjectorMode.h"
 #include "ui/window/RecoveryBanner.h"
 #include "ui/window/StatusLine.h"
 
@@ -383,7 +384,7 @@ void MainWindow::start(const std::filesystem::path &file, const std::string &dev
         connect(&m_workbench, &Workbench::devicesChanged, this, sayIfMissing, Qt::SingleShotConnection);
     }
     if (file.empty()) {
-        m_files->openExample(galleryProjects().front());
+        m_files->openExample(takeStartingExample());
     } else {
         m_workbench.document().replace(blankProject());
         m_files->openPath(file);

@@ -4,6 +4,7 @@
 #include "ui/common/Strings.h"
 #include "ui/devices/Remotes.h"
 #include "ui/document/Document.h"
+#include "ui/document/Gallery.h"
 
 #include <QMainWindow>
 #include <QMenu>
@@ -14,6 +15,7 @@ namespace kernelpad {
 namespace {
 
 constexpr auto projectorKey = "window/projector";
+constexpr auto exampleKey = "window/exampleAtRestart";
 constexpr auto scaleVariable = "QT_SCALE_FACTOR";
 /// A screen of 1920 × 1080 then has the room of 1366 × 768, which every panel fits in.
 constexpr double projectorScale = 1.4;
@@ -45,6 +47,25 @@ QStringList restartArguments(const Document &document, const Remotes &remotes)
     return arguments;
 }
 
+void rememberExample(const Document &document)
+{
+    if (document.path().empty())
+        QSettings().setValue(exampleKey, qString(document.example().title));
+}
+
+Project takeStartingExample()
+{
+    const std::string title = QSettings().value(exampleKey).toString().toStdString();
+    QSettings().remove(exampleKey);
+    for (const auto projects : {galleryProjects, ladderProjects, brokenProjects}) {
+        for (Project &project : projects()) {
+            if (title.empty() || project.setup.title == title)
+                return std::move(project);
+        }
+    }
+    return galleryProjects().front();
+}
+
 void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document, const Remotes &remotes,
                       Banner &banner)
 {
@@ -54,6 +75,7 @@ void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document
     const auto restart = [&window, &document, &remotes] {
         if (!window.close())
             return;
+        rememberExample(document);
         QSettings().sync();
         qputenv(scaleVariable, QByteArray::number(usualScale()));
         QProcess::startDetached(QCoreApplication::applicationFilePath(), restartArguments(document, remotes));

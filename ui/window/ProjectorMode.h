@@ -11,11 +11,16 @@ namespace kernelpad {
 class Banner;
 class Document;
 class Remotes;
+struct Project;
 
 /// Before the application is made, and once its names are set.
 void applyProjectorMode();
 /// The open file, and the remotes that the settings do not hold.
 QStringList restartArguments(const Document &document, const Remotes &remotes);
+/// Leaves word for the next start of which example is open, if one is.
+void rememberExample(const Document &document);
+/// That example, once; otherwise the gallery's first.
+Project takeStartingExample();
 /// The switch, which offers on `banner` to start again.
 void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document, const Remotes &remotes,
                       Banner &banner);
