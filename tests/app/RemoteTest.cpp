@@ -100,7 +100,7 @@ while part := os.read(0, 1 << 16):
 )");
     const auto gradeWith = [this](const std::string &trace) {
         const std::string link = "[ -e down ] && exit 255; tee sent.$$ | $1 | /usr/bin/python3 fade.py sent.$$ ";
-        const json ann = answer("grade lab class --device pocl" + scripted(link + trace)).at("students").at(0);
+        json ann = answer("grade lab class --device pocl" + scripted(link + trace)).at("students").at(0);
         EXPECT_TRUE(std::filesystem::remove(scratch.path(trace)));
         return ann;
     };
