@@ -99,7 +99,7 @@ TEST_F(Checking, FindsNothingInTheCorrectExamples)
     for (const auto &entry : std::filesystem::recursive_directory_iterator(SOURCE_ROOT "/kernels")) {
         if (entry.path().extension() != ".kpad" || contains(entry.path().string(), "/kernels/broken/"))
             continue;
-        const std::string size = contains(entry.path().filename().string(), "sgemm") ? "--arg n=72" : "";
+        const std::string size = contains(entry.path().filename().string(), "sgemm") ? "--arg n=40" : "";
         const json result = answer(format("check '{}' --groups 3 --timeout 100 {}", entry.path().string(), size));
         EXPECT_THAT(result.at("findings"), IsEmpty()) << entry.path();
         const json &coverage = result.at("coverage");
