@@ -38,6 +38,7 @@ public:
                     m_job.report(WorkProgress{format("checking: {} of {} simulated", formatCount(m_all.groups),
                                                      formatCount(m_space.groupCount(), "group")),
                                               double(m_all.groups) / double(target())});
+                    m_job.awaitListener(); // Or a slow window would fall ever further behind.
                     sinceReport = {};
                 }
                 simulateRound();
