@@ -86,8 +86,9 @@ void reportRoofline(const JobRequest &request, const Profile *profile, Console &
 }
 
 /// Has the simulator count what the user has not. Without it, the roofline goes by the bytes alone.
-Profile withCounts(Profile profile, const JobRequest &request, Console &console, Report &report)
+Profile withCounts(Profile profile, JobRequest request, Console &console, Report &report)
 {
+    request.check.isSample = true;
     std::optional<InspectionPtr> inspection;
     const Outcome outcome = attempt([&] { console.study(request, Study::Check, inspection, report); });
     if (outcome.status == Status::Cancelled)

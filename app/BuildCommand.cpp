@@ -76,6 +76,11 @@ JobRequest openRequest(const Flags &flags, bool launches, Console &console, Repo
 std::pair<JobRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool launches, Console &console, Report &report)
 {
     const JobRequest request = openRequest(flags, launches, console, report);
+    return {request, buildRequest(request, console, report)};
+}
+
+BuildResultPtr buildRequest(const JobRequest &request, Console &console, Report &report)
+{
     BuildResultPtr build;
     const QObject scope;
     QObject::connect(&console.engine(), &Engine::built, &scope, [&](JobId, const BuildResultPtr &result) {
@@ -84,7 +89,7 @@ std::pair<JobRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool laun
         report.keys["build_log"] = result->log;
     });
     console.await(console.engine().build(request));
-    return {request, build};
+    return build;
 }
 
 void buildCommand(const Flags &flags, Console &console, Report &report)

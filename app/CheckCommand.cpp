@@ -11,19 +11,6 @@ namespace {
 
 constexpr std::size_t mostStepsPrinted = 1000;
 
-std::string textOfFindings(const Inspection &inspection)
-{
-    std::string text;
-    for (const Finding &finding : inspection.findings) {
-        text +=
-            format("{}:{}: {}: {}{}\n    {}.\n", finding.where.file, finding.where.line, finding.title(),
-                   inspection.messageOf(finding),
-                   finding.example.count > 1 ? format(" ({} in all)", formatCount(finding.example.count, "time")) : "",
-                   finding.fix);
-    }
-    return text;
-}
-
 std::string textOfCosts(const Inspection &inspection)
 {
     const TracedLaunch &launch = inspection.launch;
@@ -145,6 +132,19 @@ std::optional<std::uint64_t> reportCell(const Inspection &inspection, const std:
 
 } // namespace
 
+std::string textOfFindings(const Inspection &inspection)
+{
+    std::string text;
+    for (const Finding &finding : inspection.findings) {
+        text +=
+            format("{}:{}: {}: {}{}\n    {}.\n", finding.where.file, finding.where.line, finding.title(),
+                   inspection.messageOf(finding),
+                   finding.example.count > 1 ? format(" ({} in all)", formatCount(finding.example.count, "time")) : "",
+                   finding.fix);
+    }
+    return text;
+}
+
 void checkCommand(const Flags &flags, Console &console, Report &report)
 {
     report.keys = {{"findings", Json::array()}, {"counts", nullptr}, {"coverage", nullptr}};
@@ -176,6 +176,10 @@ void checkCommand(const Flags &flags, Console &console, Report &report)
                               inspection.coverage.end == Coverage::End::MemoryCap ? "; --trace-memory raises the cap"
                               : inspection.script ? "; --all simulates every launch in full"
                                                   : "; --all simulates every group");
+    else if (inspection.missesEveryStore())
+        report.text += format("coverage: {}\n", inspection.coverageText());
+    if (const std::string lines = inspection.linesNotRunText(); !lines.empty())
+        report.text += format("coverage: {}\n", lines);
     for (const std::string &note : inspection.notes)
         report.addDiagnostics({{.severity = Severity::Note, .message = note}});
 

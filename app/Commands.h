@@ -37,9 +37,13 @@ JobRequest openRequest(const Flags &flags, bool launches, Console &console, Repo
 
 /// The same, and then build.
 std::pair<JobRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool launches, Console &console, Report &report);
+/// The build alone.
+BuildResultPtr buildRequest(const JobRequest &request, Console &console, Report &report);
 
 /// Says which values are defaults, and what looks wrong.
 void reportPlan(const Plan &plan, const Setup &setup, Report &report);
+/// Each with its place, its example and its fix.
+std::string textOfFindings(const Inspection &inspection);
 /// A table of how often each of a run's commands came, and how long they took.
 std::string textOfTotals(const Timeline &timeline);
 

@@ -20,7 +20,7 @@ constexpr auto overview = R"(Examples:
   kernelpad run --help          the value notation, and more examples
 
 Exit codes: 0 ok, 1 mismatch or findings, 2 bad input, 3 build failed, 4 refused, crashed or
-timed out, 5 no device, 130 cancelled.)";
+timed out, 5 no device, 6 checked only in part, 130 cancelled.)";
 
 constexpr auto devicesExamples = R"(Examples:
   kernelpad devices
@@ -40,6 +40,9 @@ constexpr auto runExamples = R"(Values:
   [n] {.mass = 1}    the fields of a struct, by name
   kernel:naive       as an expectation: what another kernel computes; also device:sim
 What is left out gets a default, which is shown.
+
+A quick check on the simulator follows the run. If it finds a fault, the run ends as findings
+(exit code 1), and still prints and saves its outputs.
 
 Examples:
   kernelpad run saxpy.kpad
@@ -65,7 +68,9 @@ Examples:
 
 constexpr auto checkExamples =
     R"(It runs on the simulator, and finds accesses out of bounds, data races, uninitialised reads and
-barrier divergence. Of a large launch it simulates some groups, and says how many.
+barrier divergence. It simulates every group that fits in the time limit, and says which lines never
+ran. If it saw only part of the launch, or no store to an output ran, it ends as partial (exit code
+6), unless --groups asked for a sample.
 
 Examples:
   kernelpad check reduction.kpad
@@ -205,7 +210,7 @@ void addTuneFlags(CLI::App &command, Flags &flags)
 void addCheckFlags(CLI::App &command, Flags &flags)
 {
     command.add_flag("--all", flags.checksAll, "Simulate every group, however long it takes");
-    addValue(command, "--groups", flags.groups, "N", "Simulate so many groups");
+    addValue(command, "--groups", flags.groups, "N", "Simulate a sample of so many groups, which is never partial");
     command.add_flag("--costs", flags.showsCosts, "Print the counts and the memory patterns of each line");
     addValue(command, "--item", flags.item, "ID", "Print the steps of the work-item with this global id, such as 5,2");
     addValue(command, "--cell", flags.cell, "NAME[INDEX]", "Say which work-item wrote this cell, and print its steps");
@@ -271,7 +276,9 @@ void addKernelCommands(const Subcommands &commands)
     commands.add("devices", "List the OpenCL devices", devicesExamples, devicesCommand);
     addRunFlags(commands.addWithFile("build", "Build a source and list its kernels", buildExamples, buildCommand),
                 flags);
-    addRunFlags(commands.addWithFile("run", "Run a kernel once", runExamples, runCommand), flags);
+    CLI::App &run = commands.addWithFile("run", "Run a kernel once, and check it quickly", runExamples, runCommand);
+    addRunFlags(run, flags);
+    run.add_flag("--no-check", flags.skipsCheck, "Leave out the quick check on the simulator");
     addBenchFlags(
         commands.addWithFile("bench", "Measure a kernel, and compare it with others", benchExamples, benchCommand),
         flags);

@@ -1,6 +1,7 @@
 #include "app/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
+#include "core/inspection/InspectionJson.h"
 #include "core/project/SimProject.h"
 #include "core/study/Json.h"
 
@@ -107,6 +108,56 @@ void reportResult(const RunResult &result, const Flags &flags, Report &report)
     }
 }
 
+/// Nothing if the run never came to its launch.
+std::optional<RunCheck> checkLastRun(Console &console)
+{
+    std::optional<RunCheck> check;
+    const QObject scope;
+    QObject::connect(&console.engine(), &Engine::checked, &scope, [&](JobId, const RunCheck &found) { check = found; });
+    console.await(console.engine().checkLastRun());
+    return check;
+}
+
+void reportCheck(const RunCheck &check, Report &report)
+{
+    report.keys.update(jsonOf(check));
+    report.outcome = check.verdictOn(report.outcome);
+    const Inspection *inspection = check.inspection.get();
+    report.text += inspection ? textOfFindings(*inspection) : "";
+    report.text += format("check: {}\n", check.headline());
+    if (inspection && inspection->isWhole() && !inspection->linesNotRun().empty())
+        report.text += format("check: {}\n", inspection->linesNotRunText());
+    if (inspection && !inspection->isWhole() && report.outcome.ok())
+        report.text += "check: to see more, give the same file and flags to kernelpad check\n";
+}
+
+void reportTimes(const RunResult &result, const SampleBatch &times, Report &report)
+{
+    const Sample &sample = times.samples.front();
+    report.keys["steps"] = result.plan->step;
+    report.keys["time_ns"] = sample.kernel;
+    report.keys["upload_ns"] = sample.upload;
+    report.keys["download_ns"] = sample.download;
+    report.keys["clock"] = nameOf(times.clock);
+    report.keys["totals"] = jsonOfTotals(times.timeline);
+    if (result.plan->script) {
+        report.keys["script_steps"] = result.scriptSteps;
+        report.text += textOfTotals(times.timeline);
+        if (result.pausedAfter)
+            report.text += format("ended after step {}{}{}; nothing is compared\n", formatCount(result.scriptSteps),
+                                  result.pausedAfter->empty() ? "" : ": ", *result.pausedAfter);
+    }
+}
+
+void saveBuffers(const RunResult &result, const Flags &flags, Console &console)
+{
+    for (const auto &[name, path] : flags.filesToSave()) {
+        if (!result.buffers.contains(name))
+            fail(Status::BadInput, "--save: '{}' is a null pointer", name);
+        console.await(console.engine().save(result.buffers.at(name).after, path));
+    }
+}
+
 } // namespace
 
 std::string textOfTotals(const Timeline &timeline)
@@ -145,12 +196,17 @@ void reportPlan(const Plan &plan, const Setup &setup, Report &report)
 
 void runCommand(const Flags &given, Console &console, Report &report)
 {
-    report.keys = {{"buffers", Json::object()}, {"printf", ""}, {"time_ns", nullptr}};
+    report.keys = {{"buffers", Json::object()},
+                   {"printf", ""},
+                   {"time_ns", nullptr},
+                   {"findings", Json::array()},
+                   {"coverage", nullptr}};
     Flags flags = given;
-    const auto built = openAndBuild(flags, true, console, report);
-    JobRequest request = built.first;
+    JobRequest request = openRequest(flags, true, console, report);
+    request.checksRun = !flags.skipsCheck;
+    const BuildResultPtr build = buildRequest(request, console, report);
     request.stepLimit = flags.scriptStep ? std::uint64_t(*flags.scriptStep) : Script::noLimit;
-    const KernelInfo kernel = built.second->program.subjectOf(request.project.setup);
+    const KernelInfo kernel = build->program.subjectOf(request.project.setup);
     if (flags.prints.empty())
         flags.prints = dumpedArguments(request.project, kernel);
     flags.checkNames(kernel);
@@ -180,40 +236,29 @@ void runCommand(const Flags &given, Console &console, Report &report)
     report.text += printed.text + (printed.text.empty() || printed.text.ends_with('\n') ? "" : "\n");
     if (printed.droppedBytes > 0)
         report.addDiagnostics({{.severity = Severity::Warning, .message = explainCut(printed.droppedBytes)}});
-    if (const Status status = report.outcome.status;
-        lastPlan && (status == Status::Crashed || status == Status::Timeout))
+
+    const Status status = report.outcome.status;
+    const bool hasResult = result && (status == Status::Ok || status == Status::Mismatch);
+    const bool hasFailedOnDevice = lastPlan && (status == Status::Crashed || status == Status::Timeout);
+    if (hasResult) {
+        reportResult(*result, flags, report);
+        reportTimes(*result, times, report);
+        if (report.outcome.ok()) {
+            report.outcome.message = format("{} ran in {}{} on {}{}{}", result->plan->kernel.name,
+                                            formatDuration(double(times.samples.front().kernel)),
+                                            times.clock == Clock::Host ? " by the host's clock" : "",
+                                            request.device.name, result->wasChecked() ? "; the output matches" : "",
+                                            printed.droppedBytes > 0 ? "; its printf output was cut" : "");
+        }
+        saveBuffers(*result, flags, console);
+    }
+    const std::optional<RunCheck> check =
+        request.checksRun && (hasResult || hasFailedOnDevice) ? checkLastRun(console) : std::nullopt;
+    if (check)
+        reportCheck(*check, report);
+    if (hasFailedOnDevice && !(check && check->likelyCause()))
         report.addDiagnostics({{.severity = Severity::Note,
                                 .message = "to find the line, give the same file and flags to kernelpad check"}});
-    if (!result || (!report.outcome.ok() && report.outcome.status != Status::Mismatch))
-        return;
-
-    reportResult(*result, flags, report);
-    const Sample &sample = times.samples.front();
-    report.keys["steps"] = result->plan->step;
-    report.keys["time_ns"] = sample.kernel;
-    report.keys["upload_ns"] = sample.upload;
-    report.keys["download_ns"] = sample.download;
-    report.keys["clock"] = nameOf(times.clock);
-    report.keys["totals"] = jsonOfTotals(times.timeline);
-    if (result->plan->script) {
-        report.keys["script_steps"] = result->scriptSteps;
-        report.text += textOfTotals(times.timeline);
-        if (result->pausedAfter)
-            report.text += format("ended after step {}{}{}; nothing is compared\n", formatCount(result->scriptSteps),
-                                  result->pausedAfter->empty() ? "" : ": ", *result->pausedAfter);
-    }
-    if (report.outcome.ok()) {
-        report.outcome.message =
-            format("{} ran in {}{} on {}{}{}", result->plan->kernel.name, formatDuration(double(sample.kernel)),
-                   times.clock == Clock::Host ? " by the host's clock" : "", request.device.name,
-                   result->wasChecked() ? "; the output matches" : "",
-                   printed.droppedBytes > 0 ? "; its printf output was cut" : "");
-    }
-    for (const auto &[name, path] : flags.filesToSave()) {
-        if (!result->buffers.contains(name))
-            fail(Status::BadInput, "--save: '{}' is a null pointer", name);
-        console.await(engine.save(result->buffers.at(name).after, path));
-    }
 }
 
 } // namespace kernelpad

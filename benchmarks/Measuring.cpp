@@ -22,6 +22,15 @@ void waitUntilIdle(Workbench &workbench)
         throw Error(workbench.outcome());
 }
 
+void waitForRunCheck(Workbench &workbench)
+{
+    while (workbench.runChecker().isBusy())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    const std::optional<RunCheck> &check = workbench.runChecker().result();
+    if (!check || !check->inspection || !check->inspection->isWhole())
+        fail(Status::Partial, "the run was not checked in full: {}", check ? check->headline() : "it had no check");
+}
+
 void openWindow(MainWindow &window, const std::string &device)
 {
     window.setWindowState({});

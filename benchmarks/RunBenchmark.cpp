@@ -13,10 +13,35 @@ namespace kernelpad {
 namespace {
 
 constexpr int rounds = 9;
+constexpr int checkRounds = 25;
 
 void reportTime(std::string_view what, double time, double baseline, double target)
 {
     report(what, formatDuration(time), time / baseline, target);
+}
+
+/// Each side goes first in every other round.
+void measureCostOfCheck(VectorSum &sum)
+{
+    Workbench &workbench = sum.window.workbench();
+    Distribution alone;
+    Distribution beside;
+    Distribution verdict;
+    for (int run = 0; run < 2 * checkRounds; ++run) {
+        const bool checks = run % 2 != run / 2 % 2;
+        workbench.runChecker().setEnabled(checks);
+        const double result = nanosecondsOf([&] {
+            sum.write(QString::number(2000 + run));
+            sum.runAndPaint(2000 + run);
+        });
+        (checks ? beside : alone).add(std::llround(result));
+        if (checks)
+            verdict.add(std::llround(result + nanosecondsOf([&] { waitForRunCheck(workbench); })));
+    }
+    workbench.runChecker().setEnabled(true);
+    reportBaseline("Edit to result, without the quick check", formatDuration(alone.median()));
+    reportTime("Edit to result, with the check beside it", beside.median(), alone.median(), 1.15);
+    reportBaseline("Edit to the check's verdict", formatDuration(verdict.median()));
 }
 
 } // namespace
@@ -37,6 +62,7 @@ void measureRuns(const std::string &wantedDevice)
             sum.write(QString::number(round));
             sum.runAndPaint(round);
         });
+        waitForRunCheck(sum.window.workbench());
         add(unchanged, [&] { sum.runAndPaint(round); });
         if (!sum.window.workbench().lastBuild()->reused)
             fail(Status::Mismatch, "an unchanged kernel was built again");
@@ -46,6 +72,7 @@ void measureRuns(const std::string &wantedDevice)
     reportTime("Edit, Run, result painted", edited.median(), baseline.median(), 0.3);
     reportTime("  the slowest of those", edited.quantile(1), baseline.median(), 0.3);
     reportTime("Run again, nothing changed", unchanged.median(), baseline.median(), 0.02);
+    measureCostOfCheck(sum);
 }
 
 /// Live sends 20 batches a second; these are of a kernel that takes about 50 µs.

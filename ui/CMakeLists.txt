@@ -16,7 +16,7 @@ kernelpad_library(ui QT
         document/Autosave.cpp
         document/Course.cpp document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/LabRunner.cpp
         document/Notebook.cpp document/SaveQueue.cpp document/Workbench.cpp
-        document/AheadBuild.cpp document/DocumentFiles.cpp document/PauseBuilder.cpp
+        document/AheadBuild.cpp document/DocumentFiles.cpp document/PauseBuilder.cpp document/RunChecker.cpp
         editor/CodeText.cpp editor/CodeTips.cpp editor/Completer.cpp editor/HeaderTabs.cpp editor/Navigator.cpp
         editor/OutsideChanges.cpp editor/Reviewer.cpp editor/Vocabulary.cpp window/CodeCommands.cpp
         editor/CodeEditor.cpp editor/CostMargin.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/Lexer.cpp
@@ -30,6 +30,7 @@ kernelpad_library(ui QT
         views/MarkStyle.cpp views/PictureView.cpp views/PlotView.cpp
         window/Actions.cpp window/CaseOpener.cpp window/Dialogs.cpp window/FileCommands.cpp window/FileDrops.cpp
         window/Dividers.cpp window/ProjectorMode.cpp window/RecoveryBanner.cpp window/ThemeMenu.cpp
+        window/VerdictBadge.cpp
         window/HostCommands.cpp window/InspectorLinks.cpp window/LabCommands.cpp window/MainWindow.cpp window/StatusLine.cpp
     PUBLIC kernelpad_engine kernelpad_views Qt6::Widgets QScintilla::QScintilla
     PRIVATE kernelpad_formats QCustomPlotQt6::QCustomPlotQt6 Qt6::DBus Qt6::PrintSupport)

@@ -12,10 +12,11 @@ struct StatusFacts
     int exitCode;
 };
 
-constexpr std::array<StatusFacts, 11> statuses{{
+constexpr std::array<StatusFacts, 12> statuses{{
     {"ok", 0},
     {"mismatch", 1},
     {"findings", 1},
+    {"partial", 6},
     {"bad-input", 2},
     {"io-error", 2},
     {"build-failed", 3},

@@ -14,6 +14,7 @@ enum class Status {
     Ok,
     Mismatch,
     Findings,
+    Partial,
     BadInput,
     IoError,
     BuildFailed,
@@ -51,6 +52,7 @@ struct Outcome
     Status status = Status::Ok;
     std::string message;
     std::vector<Diagnostic> diagnostics;
+    std::string conjecture; ///< The part of the message that only guesses at the cause, and goes once that is known.
 
     bool ok() const { return status == Status::Ok; }
 };

@@ -82,6 +82,14 @@ void Tally::add(const Tally &other)
         addTo(patterns, pattern);
 }
 
+void ReachableCode::add(const ReachableCode &other)
+{
+    lines.insert(lines.end(), other.lines.begin(), other.lines.end());
+    std::ranges::sort(lines);
+    lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+    hasOutputStore = hasOutputStore || other.hasOutputStore;
+}
+
 void TraceRound::validate(const IndexSpace &space) const
 {
     for (const TracedObject &object : objects) {

@@ -255,6 +255,15 @@ struct Halt
     std::string text; ///< The simulator's words for what it does not support.
 };
 
+/// What a kernel and the functions that it can reach could do, whether they ran or not.
+struct ReachableCode
+{
+    std::vector<std::uint32_t> lines; ///< Those with a statement, in order.
+    bool hasOutputStore = false;      ///< To global memory or to an image.
+
+    void add(const ReachableCode &other);
+};
+
 /// The answer to a TraceOrder.
 struct TraceRound
 {
@@ -265,6 +274,7 @@ struct TraceRound
     std::uint64_t memoryHeld = 0; ///< By the tracer, from one round to the next.
     Halt halt;
     Recording recording;
+    ReachableCode code;
 
     /// Throws unless every number in it leads somewhere. A kernel may have damaged the process that it comes from.
     void validate(const IndexSpace &space) const;

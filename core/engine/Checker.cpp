@@ -11,19 +11,23 @@ namespace kernelpad {
 namespace {
 
 /// For each core, between two reports.
-constexpr std::uint64_t roundInstructions = 4'000'000;
+constexpr double roundInstructions = 4'000'000;
+/// A quick check is often superseded, and its worker is only kept if the round then ends soon.
+constexpr double quickRoundInstructions = 1'000'000;
+/// Between two snapshots that have the same findings. The inspector redraws for each, and may be in use.
+constexpr double snapshotSeconds = 1;
 
 class Checker
 {
 public:
-    Checker(const StudyContext &context, const PlanPtr &given, std::uint64_t instructions)
+    Checker(const StudyContext &context, const PlanPtr &given, const CheckBudget &budget)
         : m_job(context.job)
         , m_options(context.request.check)
-        , m_seconds(context.request.limits.run)
-        , m_instructions(instructions)
+        , m_budget(budget)
         , m_simulation(context, given)
         , m_space(m_simulation.launch().space)
         , m_sampler(m_space)
+        , m_coverage{.aim = budget.aim}
     {}
 
     /// Once it has simulated anything, a Stop only shows in the coverage.
@@ -33,12 +37,7 @@ public:
         const Outcome outcome = attempt([&] {
             for (Stopwatch sinceReport; m_coverage.end == End::Running;) {
                 if (m_all.groups == 0 || sinceReport.seconds() > 0.15) {
-                    if (m_all.groups > 0)
-                        m_job.report(Measurement(std::make_shared<const Inspection>(snapshot())));
-                    m_job.report(WorkProgress{format("checking: {} of {} simulated", formatCount(m_all.groups),
-                                                     formatCount(m_space.groupCount(), "group")),
-                                              double(m_all.groups) / double(target())});
-                    m_job.awaitListener(); // Or a slow window would fall ever further behind.
+                    report();
                     sinceReport = {};
                 }
                 simulateRound();
@@ -60,6 +59,21 @@ public:
     }
 
 private:
+    void report()
+    {
+        if (m_all.groups > 0
+            && (m_incidents.size() != m_incidentsReported || m_sinceSnapshot.seconds() > snapshotSeconds)) {
+            m_job.report(Measurement(std::make_shared<const Inspection>(snapshot())));
+            m_incidentsReported = m_incidents.size();
+            m_sinceSnapshot = {};
+        }
+        const double ofTime = m_options.groups > 0 ? 0 : std::min(1.0, m_watch.seconds() / m_budget.seconds);
+        m_job.report(WorkProgress{format("checking: {} of {} simulated", formatCount(m_all.groups),
+                                         formatCount(m_space.groupCount(), "group")),
+                                  std::max(ofTime, double(m_all.groups) / double(target()))});
+        m_job.awaitListener(); // Or a slow window would fall ever further behind.
+    }
+
     static void noteUnwritten(Inspection &inspection)
     {
         for (std::uint32_t object = 0; const PlannedArgument &argument : inspection.plan->arguments) {
@@ -89,8 +103,8 @@ private:
         const std::uint64_t total = m_space.groupCount();
         if (m_options.groups > 0)
             return std::min(m_options.groups, total);
-        const double affordable = double(m_instructions) / workOfGroup();
-        return double(total) <= 2 * affordable
+        const double affordable = m_budget.instructions / workOfGroup();
+        return m_budget.seeksCrash || double(total) <= 2 * affordable
                    ? total
                    : std::min(total, std::max<std::uint64_t>(2, static_cast<std::uint64_t>(affordable)));
     }
@@ -99,12 +113,14 @@ private:
     {
         // A round grows slowly, since the groups so far may have had less to do than the next.
         const std::uint64_t cores = std::max(1U, std::thread::hardware_concurrency());
-        const auto forEachCore = std::clamp<std::uint64_t>(
-            static_cast<std::uint64_t>(double(roundInstructions) / workOfGroup()), 1, 1 + 2 * m_typical.groups);
+        const double instructions = m_budget.cutsGroupsShort() ? quickRoundInstructions : roundInstructions;
+        const auto forEachCore = std::clamp<std::uint64_t>(static_cast<std::uint64_t>(instructions / workOfGroup()), 1,
+                                                           1 + 2 * m_typical.groups);
         const bool isTypical = !m_sampler.isAtEdges();
         const std::vector<std::uint64_t> groups =
             m_sampler.next(std::min(cores * forEachCore, target() - m_all.groups));
-        TraceRound round = m_simulation.run({groups});
+        const Stopwatch roundWatch;
+        TraceRound round = m_simulation.run(orderFor(groups));
 
         m_all.add(round.tally);
         if (isTypical)
@@ -114,18 +130,42 @@ private:
         for (const Incident &incident : round.incidents)
             addTo(m_incidents, incident);
         m_writes.insert(m_writes.end(), round.writes.begin(), round.writes.end());
-
-        using End = Coverage::End;
-        const bool isFull = round.memoryHeld + m_writes.size() * sizeof(Written) > m_options.memoryCap / 2;
+        m_budget.seeksCrash =
+            m_budget.seeksCrash
+            && std::ranges::none_of(findingsOf(m_incidents, m_simulation.launch()), &Finding::canCrash);
         m_coverage.halt = round.halt;
-        if (round.halt.cause != Halt::Cause::None)
-            m_coverage.end = End::Halted;
-        else if (m_all.groups == m_space.groupCount())
-            m_coverage.end = End::Whole;
-        else if (m_all.groups >= target() || (m_options.groups == 0 && m_watch.seconds() > m_seconds))
-            m_coverage.end = End::Sampled;
-        else if (isFull)
-            m_coverage.end = End::MemoryCap;
+        m_coverage.code = std::move(round.code);
+        m_coverage.end = endAfter(round, roundWatch.seconds() / double(forEachCore));
+    }
+
+    TraceOrder orderFor(std::vector<std::uint64_t> groups) const
+    {
+        TraceOrder order{std::move(groups)};
+        if (m_budget.cutsGroupsShort()) {
+            order.seconds = std::max(0.001, m_budget.seconds - m_watch.seconds());
+            if (!m_budget.seeksCrash)
+                order.groupInstructions = static_cast<std::uint64_t>(m_budget.instructions);
+        }
+        return order;
+    }
+
+    /// Running, if there is to be another round. That would take at least `groupSeconds`.
+    Coverage::End endAfter(const TraceRound &round, double groupSeconds) const
+    {
+        using End = Coverage::End;
+        const Halt::Cause cause = round.halt.cause;
+        if (m_budget.cutsGroupsShort() && (cause == Halt::Cause::Time || cause == Halt::Cause::Length))
+            return cause == Halt::Cause::Time ? End::OutOfTime : End::Sampled;
+        if (cause != Halt::Cause::None)
+            return End::Halted;
+        if (m_all.groups == m_space.groupCount())
+            return End::Whole;
+        if (m_all.groups >= target())
+            return End::Sampled;
+        if (m_options.groups == 0 && m_all.groups > 1 && m_watch.seconds() + groupSeconds > m_budget.seconds)
+            return End::OutOfTime;
+        const bool isFull = round.memoryHeld + m_writes.size() * sizeof(Written) > m_options.memoryCap / 2;
+        return isFull ? End::MemoryCap : End::Running;
     }
 
     Inspection snapshot() const
@@ -148,18 +188,22 @@ private:
             inspection.notes.push_back(
                 format("the driver chooses the local size, and the simulator took {}", m_space.text(m_space.local)));
         if (plan.feedsItself())
-            inspection.notes.emplace_back("this is the first step, from the inputs");
+            inspection.notes.push_back(plan.step == 1
+                                           ? "this is the first step, from the inputs"
+                                           : format("this is step {}, from what the device left after the one before",
+                                                    formatCount(plan.step)));
         return inspection;
     }
 
     const JobContext &m_job;
     CheckOptions m_options;
-    double m_seconds;
-    std::uint64_t m_instructions;
+    CheckBudget m_budget;
     Simulation m_simulation;
     IndexSpace m_space;
     GroupSampler m_sampler;
     Stopwatch m_watch;
+    Stopwatch m_sinceSnapshot;
+    std::size_t m_incidentsReported = SIZE_MAX;
 
     Coverage m_coverage;
     Tally m_all;
@@ -170,23 +214,22 @@ private:
 
 } // namespace
 
-InspectionPtr checkLaunchOf(const StudyContext &context, const PlanPtr &launch, std::uint64_t instructions)
+InspectionPtr checkLaunchOf(const StudyContext &context, const PlanPtr &launch, const CheckBudget &budget)
 {
-    const JobContext silent = context.job.silenced();
-    InspectionPtr inspection =
-        Checker({context.stages, context.workers, context.request, silent}, launch, instructions).run();
-    throwIfStopped(context.job.stop);
-    return inspection;
+    const JobContext progressOnly{context.job.stop, [&](const JobEvent &event) {
+                                      if (std::holds_alternative<WorkProgress>(event))
+                                          context.job.report(event);
+                                  }};
+    return Checker({context.stages, context.workers, context.request, progressOnly}, launch, budget).run();
 }
 
 void check(const StudyContext &context)
 {
     context.job.report(WorkProgress{"building for the simulator"});
-    if (context.request.project.setup.hasScript()) {
-        checkScript(context);
-        return;
-    }
-    const InspectionPtr inspection = Checker(context, nullptr, sampledInstructions).run();
+    const CheckBudget budget = CheckBudget::of(context.request);
+    const InspectionPtr inspection = context.request.project.setup.hasScript()
+                                         ? checkScript(context, budget)
+                                         : Checker(context, nullptr, budget).run();
     context.job.report(Measurement(inspection));
     throwIfStopped(context.job.stop);
     if (const Outcome outcome = inspection->outcome(); !outcome.ok())

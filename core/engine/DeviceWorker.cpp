@@ -52,6 +52,15 @@ void DeviceWorker::post(Task task, Message request)
     m_unanswered.push_back(task);
 }
 
+void DeviceWorker::beginBuild(const ProgramSource &source)
+{
+    if (holds(source))
+        return;
+    m_source = source;
+    m_built.reset();
+    post(Task::Build, Build{source.text, source.options});
+}
+
 void DeviceWorker::warmUp()
 {
     if (!std::exchange(m_isWarm, true))
@@ -102,7 +111,7 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
                 throw Error(
                     {task == Task::Open ? Status::NoDevice : failed->status, failed->message, failed->diagnostics});
             m_unanswered.pop_front();
-            if (task == Task::Build)
+            if (task == Task::Build && std::ranges::count(m_unanswered, Task::Build) == 0) // Not an earlier source's.
                 m_built = withKnownFormats(as<Built>(message));
             m_process.takeErrorOutput();
             return std::move(message);
@@ -129,12 +138,9 @@ void DeviceWorker::awaitChores(const JobContext &job)
 
 const Built &DeviceWorker::build(const ProgramSource &source, double seconds, const JobContext &job)
 {
-    if (!holds(source)) {
+    if (!holds(source))
         awaitChores(job);
-        m_source = source;
-        m_built.reset();
-        post(Task::Build, Build{source.text, source.options});
-    }
+    beginBuild(source);
     while (!m_built)
         await(seconds, job);
     return *m_built;
@@ -294,12 +300,12 @@ Error DeviceWorker::explainDeath(Task task, const Death &death)
     }
     if (task != Task::Run)
         return Error({Status::NoDevice, format("the driver crashed while it opened the device ({})", death.text())});
-    std::string message = format("the kernel crashed ({})", death.text());
+    std::string guess;
     if (death.signal == SIGSEGV || death.signal == SIGBUS)
-        message += ". The usual causes are an index far outside a buffer or array, a huge private array, and recursion";
+        guess = ". The usual causes are an index far outside a buffer or array, a huge private array, and recursion";
     else if (death.signal == SIGABRT)
-        message += ". The usual cause is a write outside a local or private array";
-    return Error({Status::Crashed, message});
+        guess = ". The usual cause is a write outside a local or private array";
+    return Error({Status::Crashed, format("the kernel crashed ({}){}", death.text(), guess), {}, guess});
 }
 
 } // namespace kernelpad

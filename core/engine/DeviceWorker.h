@@ -23,7 +23,11 @@ public:
 
     bool keeps(std::uint64_t slot) const { return m_kept.contains(slot); }
 
-    /// These two do not wait.
+    /// Whether a launch that was cancelled may still be running.
+    bool isLaunching() const { return std::ranges::count(m_unanswered, Task::Run) > 0; }
+
+    /// These three do not wait. A later build() of the same source takes over the one that is begun here.
+    void beginBuild(const ProgramSource &source);
     void warmUp();
     void releaseLaunch(std::uint64_t slot = 0);
 

@@ -5,13 +5,22 @@
 #include "core/formats/DataFile.h"
 
 namespace kernelpad {
+namespace {
+
+std::filesystem::path workerProgram()
+{
+    return executablePath().parent_path() / "kernelpad-worker";
+}
+
+} // namespace
 
 Engine::Engine(Spare spare, QObject *parent)
     : QObject(parent)
-    , m_pipeline(
-          std::make_unique<Pipeline>(executablePath().parent_path() / "kernelpad-worker", spare == Spare::KeptWarm))
+    , m_pipeline(std::make_unique<Pipeline>(workerProgram(), spare == Spare::KeptWarm))
+    , m_replayPipeline(std::make_unique<Pipeline>(workerProgram(), false))
     // A spare that cannot be started is no loss yet: the next job reports the cause.
     , m_deviceLane(std::make_unique<JobLane>([this] { attempt([this] { m_pipeline->tidy(); }); }))
+    , m_replayLane(std::make_unique<JobLane>([this] { attempt([this] { m_replayPipeline->tidy(); }); }))
     , m_planLane(std::make_unique<JobLane>())
     , m_saveLane(std::make_unique<JobLane>())
 {}
@@ -47,6 +56,18 @@ JobId Engine::run(JobRequest request, Repetition repetition)
     });
 }
 
+JobId Engine::checkLastRun()
+{
+    return submit(*m_deviceLane, [this](const JobContext &job) { m_pipeline->checkLastRun(job); });
+}
+
+JobId Engine::replayBesideCheck(JobRequest request)
+{
+    return submit(*m_replayLane, [this, request = std::move(request)](const JobContext &job) mutable {
+        m_replayPipeline->study(std::move(request), Study::Replay, job);
+    });
+}
+
 JobId Engine::study(JobRequest request, Study study)
 {
     return submit(*m_deviceLane, [this, request = std::move(request), study](const JobContext &job) mutable {
@@ -71,6 +92,7 @@ JobId Engine::save(Buffer buffer, std::filesystem::path path)
 void Engine::stop()
 {
     m_deviceLane->cancel();
+    m_replayLane->cancel();
     m_planLane->cancel();
 }
 
@@ -81,6 +103,8 @@ void Engine::stopSaving()
 
 JobId Engine::submit(JobLane &lane, std::function<void(const JobContext &)> work)
 {
+    if (&lane == m_deviceLane.get())
+        m_replayLane->cancel(); // It would share the processor with what that job measures.
     const JobId id = ++m_lastJob;
     lane.submit([this, id, work = std::move(work)](const std::stop_token &stop) {
         const auto report = [&](JobEvent event) {
@@ -129,6 +153,8 @@ void Engine::announce(JobId job, const JobEvent &event)
         emit measured(job, *measurement);
     else if (const auto *gradebook = std::get_if<GradebookPtr>(&event))
         emit graded(job, *gradebook);
+    else if (const auto *check = std::get_if<RunCheck>(&event))
+        emit checked(job, *check);
     else
         emit ran(job, std::get<RunResultPtr>(event));
 }

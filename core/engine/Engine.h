@@ -33,8 +33,14 @@ public:
     /// Works out the inputs and checks the launch, for a program that was built before.
     JobId plan(JobRequest request, BuildResultPtr build);
     JobId run(JobRequest request, Repetition repetition = Repetition::Once);
+    /// The quick check of the run that was the last job, if its request had `checksRun`. It reports through checked(),
+    /// unless that run never came to its launch. What it finds does not fail it.
+    JobId checkLastRun();
     /// Reports through measured(), also when it is stopped or fails half way.
     JobId study(JobRequest request, Study study);
+    /// As Study::Replay, on a simulator of its own, so that a check goes on meanwhile. Any later job with a worker ends
+    /// it.
+    JobId replayBesideCheck(JobRequest request);
 
     /// Reports through graded().
     JobId examine(LabRequest request);
@@ -55,6 +61,7 @@ signals:
     void previewed(kernelpad::JobId job, const kernelpad::InputPreview &preview);
     void noted(kernelpad::JobId job, const std::vector<std::string> &notes);
     void measured(kernelpad::JobId job, const kernelpad::Measurement &measurement);
+    void checked(kernelpad::JobId job, const kernelpad::RunCheck &check);
     void graded(kernelpad::JobId job, const kernelpad::GradebookPtr &gradebook);
     void finished(kernelpad::JobId job, const kernelpad::Outcome &outcome);
 
@@ -64,7 +71,9 @@ private:
 
     JobId m_lastJob = 0;
     std::unique_ptr<Pipeline> m_pipeline;
+    std::unique_ptr<Pipeline> m_replayPipeline;
     std::unique_ptr<JobLane> m_deviceLane;
+    std::unique_ptr<JobLane> m_replayLane;
     std::unique_ptr<JobLane> m_planLane;
     std::unique_ptr<JobLane> m_saveLane;
 };

@@ -2,7 +2,7 @@
 
 #include "core/engine/Results.h"
 #include "core/export/Export.h"
-#include "core/inspection/Inspection.h"
+#include "core/inspection/RunCheck.h"
 #include "core/lab/Grade.h"
 #include "core/study/Rivals.h"
 
@@ -32,6 +32,9 @@ struct JobRequest
     NamedList<std::string> counts; ///< Expressions that the plan works out too.
     std::vector<DeviceInfo> peers; ///< Of the same kind, on other machines. A sweep spreads over them.
     bool wantsMacros = false;      ///< A build also asks the device for those that the source tests.
+    /// A build has the simulator build beside it, and a run leaves its launch for Engine::checkLastRun(). Live checks
+    /// its first step itself.
+    bool checksRun = false;
 };
 
 struct LabRequest
@@ -77,7 +80,7 @@ struct JobNotes
 };
 
 using JobEvent = std::variant<Stage, std::vector<PlatformInfo>, BuildResultPtr, PlanPtr, RunResultPtr, SampleBatch,
-                              PrintedText, WorkProgress, InputPreview, JobNotes, Measurement, GradebookPtr>;
+                              PrintedText, WorkProgress, InputPreview, JobNotes, Measurement, GradebookPtr, RunCheck>;
 
 /// What a running job gets from the engine.
 struct JobContext

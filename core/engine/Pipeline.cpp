@@ -8,6 +8,8 @@ namespace {
 
 /// In Live, so that the eye can follow steps that feed each other.
 constexpr std::chrono::milliseconds shortestStep(33);
+/// While a slider is dragged, the next value comes within this time, and no check is begun in vain.
+constexpr std::chrono::milliseconds pauseBeforeLiveCheck(100);
 
 } // namespace
 
@@ -24,6 +26,8 @@ void Pipeline::tidy()
 
 void Pipeline::study(JobRequest request, Study study, const JobContext &job)
 {
+    // A check that was stopped may still be in its last round. The next one that needs the simulator wakes it.
+    m_stages.simulatorWorkers().pause();
     request.feedback = {}; // What is measured is the first step.
     request.steps = 1;
     request.stepLimit = Script::noLimit;
@@ -31,15 +35,68 @@ void Pipeline::study(JobRequest request, Study study, const JobContext &job)
     jobs.at(static_cast<std::size_t>(study))({m_stages, m_workers, request, job});
 }
 
+Stages::Built Pipeline::buildOnDevice(const JobRequest &request, const JobContext &job)
+{
+    m_lastRun.reset();
+    if (request.checksRun)
+        m_checker.buildAhead(request, job);
+    else
+        m_stages.simulatorWorkers().endBuildAhead();
+    try {
+        return m_stages.build(request, m_workers, job);
+    } catch (const Error &) {
+        m_stages.simulatorWorkers().endBuildAhead();
+        throw;
+    }
+}
+
 void Pipeline::run(JobRequest request, Repetition repetition, const JobContext &job)
 {
-    const Stages::Built built = m_stages.build(request, m_workers, job);
-    const Launcher launcher(built.worker, request.limits.run, job);
-    const bool isLive = repetition == Repetition::Live;
+    const Outcome outcome = attempt([&] { runSteps(std::move(request), repetition == Repetition::Live, job); });
+    const Status status = outcome.status;
+    if (m_lastRun
+        && (outcome.ok() || status == Status::Mismatch || status == Status::Crashed || status == Status::Timeout)) {
+        m_lastRun->status = status;
+    } else {
+        m_lastRun.reset();
+        m_stages.simulatorWorkers().endBuildAhead();
+    }
+    if (!outcome.ok())
+        throw Error(outcome);
+}
+
+void Pipeline::checkLastRun(const JobContext &job)
+{
+    const std::optional<LaunchedRun> run = std::exchange(m_lastRun, {});
+    if (!run)
+        return;
+    job.awaitListener(); // The result is drawn first, with the processor to itself.
+    job.report(m_checker.check(*run, job));
+}
+
+DeviceWorker &Pipeline::checkLiveRun(const JobContext &job)
+{
+    sleepUntil(std::chrono::steady_clock::now() + pauseBeforeLiveCheck, job.stop);
+    throwIfStopped(job.stop);
+    LaunchedRun run = *m_lastRun;
+    run.isLive = true;
+    job.report(m_checker.check(run, job));
+    job.awaitListener();
+    m_stages.simulatorWorkers().pause();
+    return m_stages.build(run.request, m_workers, job.silenced()).worker;
+}
+
+void Pipeline::runSteps(JobRequest request, bool isLive, const JobContext &job)
+{
+    const Stages::Built built = buildOnDevice(request, job);
+    DeviceWorker *worker = &built.worker;
     job.report(Stage::Filling);
     for (std::uint64_t step = 1;; ++step) {
         const auto start = std::chrono::steady_clock::now();
-        const PlanPtr planned = m_stages.withReferences(plan(request, built.result->program, job), request, built, job);
+        m_lastRun.reset();
+        const PlanPtr planned =
+            m_stages.withReferences(plan(request, built.result->program, job), request,
+                                    {*worker, built.result, built.source, built.identity, built.lines}, job);
         if (request.steps > 1 && !planned->feedsItself())
             fail(Status::BadInput,
                  "every step would be the same, since no output feeds an input; use --feed INPUT=OUTPUT");
@@ -47,16 +104,25 @@ void Pipeline::run(JobRequest request, Repetition repetition, const JobContext &
             job.report(Stage::Running);
             job.awaitListener(); // It may let go of a large earlier result first.
         }
+        if (request.checksRun)
+            m_lastRun = {request, planned, built.identity};
 
+        m_stages.simulatorWorkers().pause();
         const auto quiet = m_workers.quiet();
         const std::string identity = built.identity + planned->identity;
-        Launcher::Outputs outputs = launcher.once(*planned, isLive && step > 1);
+        Launcher::Outputs outputs = Launcher(*worker, request.limits.run, job).once(*planned, isLive && step > 1);
         const RunResultPtr result = judge(planned, outputs.ran.outputs, outputs.unwritten, job.stop, outputs.ran.log);
+        if (m_lastRun) {
+            m_lastRun->scriptSteps = result->scriptSteps;
+            m_lastRun->seconds = double(outputs.ran.samples.front().kernel) / 1e9;
+        }
         job.report(
             SampleBatch{std::move(outputs.ran.samples), outputs.ran.clock, identity, std::move(outputs.ran.timeline)});
         job.report(result);
+        if (isLive && step == 1 && m_lastRun)
+            worker = &checkLiveRun(job);
         if (isLive && !planned->feedsItself())
-            launcher.repeat(planned, std::move(outputs), identity);
+            Launcher(*worker, request.limits.run, job).repeat(planned, std::move(outputs), identity);
         if (!isLive && !result->verdict.ok())
             throw Error(result->verdict);
         if (!isLive && step >= request.steps)

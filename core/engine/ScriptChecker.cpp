@@ -19,24 +19,33 @@ constexpr std::uint64_t mostBytesKept = std::uint64_t{256} << 20;
 constexpr std::uint64_t farthestCrash = 1 << 16;
 constexpr std::uint64_t farthestHang = 64;
 constexpr double probeSeconds = 3;
+/// A quick check runs the script again on the device only as far as it comes in this share of the check's time.
+constexpr double rerunShare = 0.1;
+constexpr double snapshotSeconds = 1;
 
 /// The chosen device runs the script up to a launch, and the simulator checks that launch from there. So a sample of
 /// its groups spoils no later launch's inputs.
 class ScriptChecker
 {
 public:
-    explicit ScriptChecker(const StudyContext &context)
+    ScriptChecker(const StudyContext &context, const CheckBudget &budget, ScriptRun run)
         : m_context(context)
         , m_job(context.job)
         , m_silent(m_job.silenced())
+        , m_budget(budget)
+        , m_run(std::move(run))
+        , m_plan(m_run.plan)
     {
         within("not checked", [&] { context.stages.tracedSimulator(m_silent, context.request.device); });
-        m_plan = context.stages.plan(
-            context.request, context.stages.build(context.request, context.workers, m_job).result->program, m_silent);
+        if (!m_plan)
+            m_plan = context.stages.plan(context.request,
+                                         context.stages.build(context.request, context.workers, m_job).result->program,
+                                         m_silent);
     }
 
-    void run()
+    InspectionPtr run()
     {
+        using End = Coverage::End;
         m_job.report(WorkProgress{"running the script on the device"});
         recordSteps();
         const std::vector<std::uint64_t> order = chooseOrder();
@@ -45,30 +54,22 @@ public:
                                              : m_check.failure)
                 .within("not checked");
 
-        const bool checksAll = m_context.request.check.groups == CheckOptions::everyGroup;
-        const Stopwatch watch;
+        m_watch = {};
         const Outcome outcome = attempt([&] {
-            for (std::size_t index = 0; index < order.size() && !m_isHalted; ++index) {
-                if (!checksAll && index >= m_needed
-                    && (m_instructions > 2 * sampledInstructions || watch.seconds() > m_context.request.limits.run))
-                    break;
-                m_job.report(WorkProgress{
-                    format("checking: {} of {} launches simulated", formatCount(index),
-                           formatCount(m_check.launchCount)),
-                    std::max(double(index) / double(order.size()),
-                             checksAll ? 0 : std::min(1.0, double(m_instructions) / (2 * sampledInstructions)))});
-                checkStep(order[index], index < m_needed);
+            for (std::size_t index = 0; index < order.size() && !m_isHalted && canAfford(index); ++index) {
+                report(index, order.size());
+                checkStep(order[index], index < m_needed, budgetFor(index));
             }
         });
         if (m_check.launches.empty())
-            throw Error(outcome);
+            throw Error(outcome.ok() ? Outcome{Status::Refused, "not checked: the script took another way each time"}
+                                     : outcome);
         if (!outcome.ok() && outcome.status != Status::Cancelled)
             m_check.failure = outcome;
-        const InspectionPtr summary = summarise(outcome.status == Status::Cancelled);
-        m_job.report(Measurement(summary));
-        throwIfStopped(m_job.stop);
-        if (const Outcome verdict = summary->outcome(); !verdict.ok())
-            throw Error(verdict);
+        return summarise(!m_check.failure.ok()                       ? End::Halted
+                         : m_check.wholeCount == m_check.launchCount ? End::Whole
+                         : outcome.status == Status::Cancelled       ? End::Stopped
+                                                                     : End::Sampled);
     }
 
 private:
@@ -76,17 +77,71 @@ private:
 
     static Site siteOf(const ScriptStep &step) { return {step.line, step.kernel}; }
 
+    /// `index` is in the order of checking.
+    bool canAfford(std::size_t index) const
+    {
+        const bool hasTime = m_watch.seconds() < m_budget.seconds;
+        if (index < m_needed)
+            return hasTime || index == 0 || !m_budget.cutsGroupsShort();
+        return hasTime && double(m_instructions) <= 2 * m_budget.instructions;
+    }
+
+    /// The launches that are always checked share the time, so that a large one does not leave the others none.
+    CheckBudget budgetFor(std::size_t index) const
+    {
+        CheckBudget budget = m_budget;
+        budget.instructions /= double(std::min<std::size_t>(m_needed, 10));
+        budget.seconds -= m_watch.seconds();
+        if (index < m_needed && !budget.cutsGroupsShort())
+            budget.seconds /= double(m_needed - index);
+        budget.seeksCrash = budget.seeksCrash && index == 0;
+        return budget;
+    }
+
+    void report(std::size_t done, std::size_t total)
+    {
+        const bool isDue = m_findings.size() != m_findingsReported || m_sinceSnapshot.seconds() > snapshotSeconds;
+        if (isDue && !m_check.launches.empty() && m_budget.aim != Coverage::Aim::BesideRun) {
+            m_job.report(Measurement(summarise(Coverage::End::Running)));
+            m_job.awaitListener();
+            m_findingsReported = m_findings.size();
+            m_sinceSnapshot = {};
+        }
+        const double spent =
+            std::max(double(m_instructions) / (2 * m_budget.instructions), m_watch.seconds() / m_budget.seconds);
+        m_job.report(WorkProgress{
+            format("checking: {} of {} launches simulated", formatCount(done), formatCount(m_check.launchCount)),
+            std::clamp(spent, double(done) / double(total), 1.0)});
+    }
+
     protocol::Ran runTo(std::uint64_t step, bool listsSteps, double seconds) const
     {
         DeviceWorker &worker = m_context.stages.build(m_context.request, m_context.workers, m_silent).worker;
         return Launcher(worker, seconds, m_silent).record(*m_plan, step, listsSteps);
     }
 
+    /// Of a script whose run was long, they are only the first. The others count as launches that are not checked.
+    bool recordFirstSteps()
+    {
+        const double affordable = rerunShare * m_budget.seconds;
+        if (m_run.steps == 0 || m_run.seconds <= affordable)
+            return false;
+        const auto steps = static_cast<std::uint64_t>(double(m_run.steps) * affordable / m_run.seconds);
+        m_log = runTo(steps, true, m_context.request.limits.run).log;
+        if (m_log.next.kind != ScriptStep::Kind::None)
+            m_log.steps.push_back(m_log.next);
+        m_log.stepCount = m_run.steps;
+        m_log.buffers.clear(); // They may have other names by the end.
+        return true;
+    }
+
     /// Of a script that crashes or hangs, they end with the one that does it.
     void recordSteps()
     {
+        if (recordFirstSteps())
+            return;
         const double limit = m_context.request.limits.run;
-        m_check.failure = attempt([&] { m_log = runTo(Script::noLimit, true, limit).log; });
+        m_check.failure = attempt([&] { m_log = runTo(m_plan->script->stepLimit, true, limit).log; });
         throwIfStopped(m_job.stop);
         if (m_check.failure.ok())
             return;
@@ -131,6 +186,8 @@ private:
             return {};
         if (order.back() != launches.back())
             order.push_back(launches.back());
+        if (m_budget.seeksCrash) // The last is the one that crashed.
+            std::ranges::reverse(order);
         m_needed = order.size();
         const std::set<std::uint64_t> needed(order.begin(), order.end());
         GroupSampler sampler(IndexSpace::of({.global = {launches.size()}, .local = {1}}));
@@ -172,7 +229,7 @@ private:
         return plan;
     }
 
-    void checkStep(std::uint64_t step, bool isNeeded)
+    void checkStep(std::uint64_t step, bool isNeeded, const CheckBudget &budget)
     {
         const protocol::Ran before = runTo(step, false, m_context.request.limits.run);
         if (before.log.next.kind != ScriptStep::Kind::Launch)
@@ -181,7 +238,8 @@ private:
         const auto plan = std::make_shared<const Plan>(planOf(before, objects));
         ScriptCheck::Launch launch{
             step + 1, format("step {}: {}", formatCount(step + 1), describeStep(before.log.next, *m_plan))};
-        launch.inspection = checkLaunchOf(m_context, plan, sampledInstructions / std::min<std::uint64_t>(m_needed, 10));
+        launch.inspection =
+            checkLaunchOf({m_context.stages, m_context.workers, m_context.request, m_silent}, plan, budget);
         const Inspection &inspection = *launch.inspection;
         for (std::size_t name = 0; name < m_log.buffers.size(); ++name) {
             if (objects.contains(m_log.buffers[name]))
@@ -207,6 +265,7 @@ private:
                 m_bytesKept += 7 * before.buffers[buffer]->size(); // With who wrote each word.
             m_check.launches.push_back(std::move(launch));
         }
+        throwIfStopped(m_job.stop);
     }
 
     /// A kernel's objects get the same numbers in all its launches, after those of the kernels before it.
@@ -221,6 +280,8 @@ private:
             pattern.example.clear();
         }
         m_tally.add(tally);
+        if (inspection.hasCounts())
+            m_code.add(inspection.coverage.code);
         m_checked.insert(step);
         auto &[ofSite, items] = m_sites[siteOf(m_log.steps[step])];
         ofSite.add(tally);
@@ -252,21 +313,17 @@ private:
         return hasNews;
     }
 
-    InspectionPtr summarise(bool isStopped)
+    InspectionPtr summarise(Coverage::End end)
     {
-        using End = Coverage::End;
         std::ranges::sort(m_check.launches, {}, &ScriptCheck::Launch::step);
         const Inspection &first = *m_check.launches.front().inspection;
         Inspection summary{.launch = first.launch,
+                           .coverage = {.end = end, .aim = m_budget.aim, .code = m_code},
                            .findings = m_findings,
                            .tally = m_tally,
                            .plan = m_plan,
                            .buildMessages = first.buildMessages};
         summary.launch.objects = m_objects;
-        summary.coverage.end = !m_check.failure.ok()                       ? End::Halted
-                               : m_check.wholeCount == m_check.launchCount ? End::Whole
-                               : isStopped                                 ? End::Stopped
-                                                                           : End::Sampled;
         for (Finding &finding : summary.findings)
             finding.launch = std::ranges::find(m_check.launches, finding.launch, &ScriptCheck::Launch::step)
                              - m_check.launches.begin();
@@ -284,14 +341,19 @@ private:
             summary.notes.push_back(
                 format("only the first {} steps are recorded, so later ones are neither checked nor counted",
                        formatCount(m_log.steps.size())));
-        summary.script = std::make_shared<const ScriptCheck>(std::move(m_check));
+        summary.script = std::make_shared<const ScriptCheck>(m_check);
         return std::make_shared<const Inspection>(std::move(summary));
     }
 
     const StudyContext &m_context;
     const JobContext &m_job;
     const JobContext m_silent;
+    CheckBudget m_budget;
+    ScriptRun m_run;
     PlanPtr m_plan;
+    Stopwatch m_watch;
+    Stopwatch m_sinceSnapshot;
+    std::size_t m_findingsReported = SIZE_MAX;
     ScriptLog m_log;
     ScriptCheck m_check;
     std::size_t m_needed = 0;
@@ -301,6 +363,7 @@ private:
     std::set<std::uint64_t> m_checked;
     std::vector<Finding> m_findings; ///< Until the end, their launch is its step.
     Tally m_tally;
+    ReachableCode m_code;
     std::map<Site, std::pair<Tally, double>> m_sites; ///< With the work-items that it is of.
     std::vector<TracedObject> m_objects;
     std::map<std::string, std::uint32_t> m_firstObjects; ///< By kernel.
@@ -308,9 +371,9 @@ private:
 
 } // namespace
 
-void checkScript(const StudyContext &context)
+InspectionPtr checkScript(const StudyContext &context, const CheckBudget &budget, const ScriptRun &run)
 {
-    ScriptChecker(context).run();
+    return ScriptChecker(context, budget, run).run();
 }
 
 } // namespace kernelpad

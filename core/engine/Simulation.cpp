@@ -16,6 +16,19 @@ void guarded(const std::function<void()> &work)
     }
 }
 
+/// A macro that only one of two compilers defines can make another kernel of the same source. The simulator would then
+/// misread the device's buffers, and find faults that the device does not have.
+void requireSameLayouts(const KernelInfo &simulated, const KernelInfo &planned)
+{
+    const auto isAlike = [](const ArgumentInfo &a, const ArgumentInfo &b) {
+        const auto x = a.element();
+        const auto y = b.element();
+        return !x || !y || x->size == y->size;
+    };
+    if (!std::ranges::equal(simulated.arguments, planned.arguments, isAlike))
+        fail(Status::Refused, "the kernel's arguments have other types on the simulator than on the device");
+}
+
 } // namespace
 
 Simulation::Simulation(const StudyContext &context, const PlanPtr &given)
@@ -31,9 +44,13 @@ Simulation::Simulation(const StudyContext &context, const PlanPtr &given)
     const Stages::Built built = build(context);
     m_worker = &built.worker;
     m_buildMessages = built.result->diagnostics;
-    const Outcome choice =
-        attempt([&] { built.result->program.choose(given ? given->kernel.name : m_request.project.setup.kernel); });
-    if (choice.status == Status::Refused)
+    const Outcome choice = attempt([&] {
+        const KernelInfo &kernel =
+            built.result->program.choose(given ? given->kernel.name : m_request.project.setup.kernel);
+        if (given)
+            requireSameLayouts(kernel, given->kernel);
+    });
+    if (choice.status == Status::Refused || (given && !choice.ok()))
         throw Error(choice).within("not checked");
     const auto reportProgress = [&](const JobEvent &event) {
         if (std::holds_alternative<WorkProgress>(event))
@@ -54,7 +71,7 @@ Simulation::Simulation(const StudyContext &context, const PlanPtr &given)
 
 TraceRound Simulation::run(TraceOrder order)
 {
-    order.seconds = m_request.limits.run;
+    order.seconds = order.seconds > 0 ? order.seconds : m_request.limits.run;
     TraceRound round;
     guarded([&] {
         round = m_worker->continueTrace(order, m_job.silenced());

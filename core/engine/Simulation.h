@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/engine/CheckBudget.h"
 #include "core/engine/Studies.h"
-#include "core/inspection/Inspection.h"
 
 namespace kernelpad {
 
@@ -15,6 +15,7 @@ public:
     const TracedLaunch &launch() const { return m_launch; }
     const PlanPtr &plan() const { return m_plan; }
     const std::vector<Diagnostic> &buildMessages() const { return m_buildMessages; }
+    /// An order without a time has the request's limit.
     TraceRound run(TraceOrder order);
 
 private:
@@ -28,14 +29,19 @@ private:
     TracedLaunch m_launch;
 };
 
-/// Work is counted in instructions, not in seconds, so that a check covers the same groups each time. A sample ends
-/// here, unless the whole launch is at most twice as much.
-constexpr std::uint64_t sampledInstructions = 50'000'000;
-/// What it costs the simulator to set up a work-item.
-constexpr std::uint64_t itemInstructions = 50;
+/// Checks that launch, and reports only its progress. Once it has simulated anything, a Stop only shows in the
+/// coverage. Throws if nothing of it can be simulated.
+InspectionPtr checkLaunchOf(const StudyContext &context, const PlanPtr &launch, const CheckBudget &budget);
 
-/// Checks one of a script's launches, and reports nothing. Throws if it is stopped, or nothing of it can be simulated.
-InspectionPtr checkLaunchOf(const StudyContext &context, const PlanPtr &launch, std::uint64_t instructions);
-void checkScript(const StudyContext &context);
+/// What a run has told of its script.
+struct ScriptRun
+{
+    PlanPtr plan;            ///< Null for the project's.
+    std::uint64_t steps = 0; ///< 0 if they are not known.
+    double seconds = 0;
+};
+
+/// The same for a script's launches. It also reports what it has found so far, unless it is beside a run.
+InspectionPtr checkScript(const StudyContext &context, const CheckBudget &budget, const ScriptRun &run = {});
 
 } // namespace kernelpad

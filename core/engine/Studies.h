@@ -26,8 +26,8 @@ void tune(const StudyContext &context);
 void measureCeilings(const StudyContext &context);
 
 void showCompiledCode(const StudyContext &context);
-/// Simulates the launch, or a sample of its groups. It ends as findings if there are any, and also reports when
-/// stopped.
+/// Simulates the launch, or as many of its groups as the request allows. It ends as findings if there are any, as
+/// partial if it saw less than it aimed at, and also reports when stopped.
 void check(const StudyContext &context);
 /// Records the work-item that the request names.
 void replay(const StudyContext &context);

@@ -49,13 +49,47 @@ std::vector<PlatformInfo> WorkerPool::listPlatforms(const std::stop_token &stop,
          failed ? failed->message : "the worker answered out of turn");
 }
 
-DeviceWorker &WorkerPool::acquire(const DeviceInfo &device, const ProgramSource &source)
+void WorkerPool::turnTo(const DeviceInfo &device)
 {
     if (const DeviceInfo &opened = m_standIn ? *m_standIn : device; m_device != opened) {
         m_active.reset();
         m_spare.reset();
         m_device = opened;
     }
+}
+
+void WorkerPool::pause()
+{
+    // A signal would only reach a remote worker's launcher.
+    if (m_active && !m_active->device().isRemote() && !std::exchange(m_isPaused, true))
+        m_active->setPaused(true);
+}
+
+void WorkerPool::resume()
+{
+    if (std::exchange(m_isPaused, false) && m_active)
+        m_active->setPaused(false);
+}
+
+void WorkerPool::buildAhead(const DeviceInfo &device, const ProgramSource &source)
+{
+    turnTo(device);
+    m_isBuildingAhead = true;
+    if (m_active && m_active->isSound() && m_active->holds(source))
+        return;
+    if (m_active && (!m_active->isSound() || m_active->isLaunching()))
+        m_active.reset();
+    resume();
+    if (!m_active)
+        m_active = std::make_unique<DeviceWorker>(m_command, *m_device);
+    m_active->beginBuild(source);
+}
+
+DeviceWorker &WorkerPool::acquire(const DeviceInfo &device, const ProgramSource &source)
+{
+    turnTo(device);
+    endBuildAhead();
+    resume();
     if (m_active && !m_active->isBuilding(source))
         m_active->settle();
     replaceIfUnsound();
@@ -95,6 +129,9 @@ void WorkerPool::takeSpareOf(WorkerPool &other)
 
 void WorkerPool::tidy()
 {
+    if (m_isBuildingAhead)
+        return;
+    resume();
     if (m_active)
         m_active->settle();
     replaceIfUnsound();

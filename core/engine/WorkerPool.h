@@ -16,6 +16,12 @@ public:
     void standInWith(const DeviceInfo &peer) { m_standIn = peer; }
     /// A sound worker for the device, ready to build `source`.
     DeviceWorker &acquire(const DeviceInfo &device, const ProgramSource &source);
+    /// Starts that build and does not wait. Until the next acquire() or endBuildAhead(), tidy() leaves the worker
+    /// alone.
+    void buildAhead(const DeviceInfo &device, const ProgramSource &source);
+    void endBuildAhead() { m_isBuildingAhead = false; }
+    /// The worker in use gets no processor time, whatever it is doing, until the pool next needs it.
+    void pause();
     /// Frees a kept launch, if the worker still has it. Does not wait.
     void release(std::uint64_t slot);
     bool takeSilence() { return m_active && m_active->takeSilence(); }
@@ -32,10 +38,14 @@ public:
     [[nodiscard]] std::shared_ptr<void> quiet() const;
 
 private:
+    void turnTo(const DeviceInfo &device);
+    void resume();
     void replaceIfUnsound();
 
     protocol::HelperCommand m_command;
     bool m_keepsSpare;
+    bool m_isBuildingAhead = false;
+    bool m_isPaused = false;
     std::optional<DeviceInfo> m_device;
     std::optional<DeviceInfo> m_standIn;
     std::unique_ptr<DeviceWorker> m_active;

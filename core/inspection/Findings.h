@@ -25,6 +25,9 @@ struct Finding
     std::string_view title() const;
     /// Whether a second work-item has a part in the example.
     bool hasTwoItems() const;
+    /// Whether a device may crash on it. A race or an unset value only gives wrong numbers, unless it leads to one of
+    /// the others.
+    bool canCrash() const { return kind != Kind::Race && kind != Kind::Uninitialized; }
     /// What the editor marks: the line, and any other.
     std::vector<Diagnostic> marks() const;
 };

@@ -1,8 +1,38 @@
 #include "core/inspection/Inspection.h"
 
 #include <cmath>
+#include <set>
 
 namespace kernelpad {
+
+namespace {
+
+constexpr std::size_t mostRangesTold = 12;
+
+/// "7 to 9", for each run of lines that follow each other.
+std::vector<std::string> rangesOf(const std::vector<int> &lines)
+{
+    std::vector<std::string> ranges;
+    for (std::size_t first = 0, last = 0; first < lines.size(); first = ++last) {
+        while (last + 1 < lines.size() && lines[last + 1] == lines[last] + 1)
+            ++last;
+        ranges.push_back(last == first ? std::to_string(lines[first]) : format("{} to {}", lines[first], lines[last]));
+    }
+    if (ranges.size() > mostRangesTold) {
+        ranges.resize(mostRangesTold);
+        ranges.emplace_back("more");
+    }
+    return ranges;
+}
+
+std::string listed(std::vector<std::string> parts)
+{
+    const std::string last = parts.back();
+    parts.pop_back();
+    return parts.empty() ? last : format("{} and {}", join(parts, ", "), last);
+}
+
+} // namespace
 
 Tally scaledBy(Tally tally, double factor)
 {
@@ -45,6 +75,28 @@ LineTally Inspection::total() const
     return sum;
 }
 
+std::vector<SourceLine> Inspection::linesNotRun() const
+{
+    if (!hasCounts())
+        return {};
+    // A header that is included twice has each line twice, and the line has run if either copy has.
+    std::set<std::pair<std::string, int>> told;
+    const auto isNew = [&](const SourceLine &source) { return told.emplace(source.file, source.line).second; };
+    for (const LineTally &line : tally.lines)
+        isNew(launch.sourceOf(line.line));
+    std::vector<SourceLine> lines;
+    for (const std::uint32_t line : coverage.code.lines) {
+        if (SourceLine source = launch.sourceOf(line); isNew(source))
+            lines.push_back(std::move(source));
+    }
+    return lines;
+}
+
+bool Inspection::missesEveryStore() const
+{
+    return hasCounts() && coverage.code.hasOutputStore && total().globalStores == 0;
+}
+
 std::pair<double, double> Inspection::memoryCost() const
 {
     std::pair<double, double> cost;
@@ -73,64 +125,96 @@ Outcome Inspection::outcome() const
         return {findings.empty() ? script->failure.status : Status::Findings,
                 format("{}: {}", headline(), script->failure.message), script->failure.diagnostics};
     const Halt::Cause cause = coverage.halt.cause;
-    const std::string text = headline() + (cause == Halt::Cause::None ? "" : ": " + launch.explain(coverage.halt));
+    const bool isHalted = coverage.end == Coverage::End::Halted;
+    const std::string text = headline() + (isHalted ? ": " + launch.explain(coverage.halt) : "");
     if (!findings.empty())
         return {Status::Findings, text};
-    if (coverage.end == Coverage::End::Halted)
+    if (isHalted)
         return {cause == Halt::Cause::Time || cause == Halt::Cause::Length ? Status::Timeout : Status::Refused, text};
-    return {Status::Ok, text};
+    const bool isPartial = coverage.aim == Coverage::Aim::Everything && (!isWhole() || missesEveryStore());
+    return {isPartial ? Status::Partial : Status::Ok, text};
+}
+
+std::string Inspection::extentText() const
+{
+    const auto launches = [](std::uint64_t count) {
+        return format("{} {}", formatCount(count), count == 1 ? "launch" : "launches");
+    };
+    const std::uint64_t total = launch.space.groupCount();
+    if (script && script->checkedCount < script->launchCount)
+        return format("{} of {}", formatCount(script->checkedCount), launches(script->launchCount));
+    if (script)
+        return format("{} {}", isWhole() ? "all" : "some groups of", launches(script->launchCount));
+    if (isWhole())
+        return total == 1 ? "the one group" : "all " + formatCount(total, "group");
+    return coverage.groups.empty()
+               ? "a part of one group"
+               : format("{} of {}", formatCount(coverage.groups.size()), formatCount(total, "group"));
 }
 
 std::string Inspection::headline() const
 {
-    const std::uint64_t total = launch.space.groupCount();
-    const auto launches = [](std::uint64_t count) {
-        return format("{} {}", formatCount(count), count == 1 ? "launch" : "launches");
-    };
-    std::string groups = total == 1 ? "the one group" : "all " + formatCount(total, "group");
-    if (script && script->checkedCount < script->launchCount)
-        groups = format("{} of {}", formatCount(script->checkedCount), launches(script->launchCount));
-    else if (script)
-        groups = format("{} {}", isWhole() ? "all" : "some groups of", launches(script->launchCount));
-    else if (!isWhole())
-        groups = format("{} of {}", formatCount(coverage.groups.size()), formatCount(total, "group"));
     if (coverage.end == Coverage::End::Halted)
         return findings.empty() ? "not checked"
                                 : formatCount(findings.size(), "finding") + ", and the rest is not checked";
     if (!findings.empty())
-        return format("{} in {}", formatCount(findings.size(), "finding"), groups);
-    return !hasCounts() ? "not checked yet"
-                        : format("no faults in {}{}", groups, isWhole() ? "" : "; the others are not checked");
+        return format("{} in {}", formatCount(findings.size(), "finding"), extentText());
+    if (!hasCounts())
+        return coverage.halt.cause == Halt::Cause::None ? "not checked yet"
+                                                        : "not checked: one group is too long for a quick check";
+    return format("no faults in {}{}{}", extentText(), missesEveryStore() ? ", but no store to an output ran" : "",
+                  isWhole() ? "" : "; the others are not checked");
 }
 
 std::string Inspection::coverageText() const
 {
     using End = Coverage::End;
     const std::uint64_t done = coverage.groups.size();
+    const std::string who = coverage.aim == Coverage::Aim::BesideRun ? "the quick check" : "it";
+    const std::string_view stores =
+        missesEveryStore() ? ". No store to an output ran, so look for a size or a condition that skips the work" : "";
     if (script) {
         return format(
-            "it simulated {} of the script's {} launches, {} of them in full, each on the inputs that the device had "
-            "left for it. {}",
-            formatCount(script->checkedCount), formatCount(script->launchCount), formatCount(script->wholeCount),
+            "{} simulated {} of the script's {} launches, {} of them in full, each on the inputs that the device had "
+            "left for it. {}{}",
+            who, formatCount(script->checkedCount), formatCount(script->launchCount), formatCount(script->wholeCount),
             !script->failure.ok() ? "Then: " + script->failure.message
             : isWhole()
                 ? "Nothing was left out"
-                : "The first from each line of the script and the last come first, and the counts are scaled up");
+                : "The first from each line of the script and the last come first, and the counts are scaled up",
+            stores);
     }
     const std::string count = format("{} of {}", formatCount(done), formatCount(launch.space.groupCount(), "group"));
     if (isWhole())
-        return format("every one of the {} was simulated, with these inputs",
-                      formatCount(launch.space.itemCount(), "work-item"));
+        return format("every one of the {} was simulated, with these inputs{}",
+                      formatCount(launch.space.itemCount(), "work-item"), stores);
     if (coverage.end == End::Halted)
         return format("{} ran to the end; {}", count, launch.explain(coverage.halt));
+    if (done == 0 && coverage.halt.cause != Halt::Cause::None)
+        return format("when {} had to end, {}", who, launch.placeOf(coverage.halt));
     const std::string why = coverage.end == End::MemoryCap
                                 ? format("the trace reached its cap of {} after", formatBytes(double(launch.memoryCap)))
-                            : coverage.end == End::Stopped ? "it was stopped after"
-                            : coverage.end == End::Running ? "so far it has simulated"
-                                                           : "it simulated";
+                            : coverage.end == End::Stopped   ? who + " was stopped after"
+                            : coverage.end == End::Running   ? "so far it has simulated"
+                            : coverage.end == End::OutOfTime ? format("within its time limit {} simulated", who)
+                                                             : who + " simulated";
     return format("{} {}{}. A fault that only the others have, or a race with one of them, is not seen, and the counts "
-                  "are scaled up",
-                  why, count, done < 2 ? "" : ", beginning with the first, the last and the corners");
+                  "are scaled up{}",
+                  why, count, done < 2 ? "" : ", beginning with the first, the last and the corners", stores);
+}
+
+std::string Inspection::linesNotRunText() const
+{
+    std::map<std::string, std::vector<int>> files; // The main file has no name, and so comes first.
+    for (const SourceLine &line : linesNotRun())
+        files[line.file == launch.sourcePath ? "" : line.file].push_back(line.line);
+    std::vector<std::string> parts;
+    parts.reserve(files.size());
+    for (const auto &[file, lines] : files)
+        parts.push_back(format("{} {}{}", lines.size() == 1 ? "line" : "lines", listed(rangesOf(lines)),
+                               file.empty() ? "" : " of " + std::filesystem::path(file).filename().string()));
+    return parts.empty() ? ""
+                         : join(parts, ", and ") + (isWhole() ? " never ran" : " did not run in what was simulated");
 }
 
 std::string Inspection::countsText() const

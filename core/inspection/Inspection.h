@@ -13,20 +13,25 @@ struct CheckOptions
     static constexpr std::uint64_t usualMemoryCap = std::uint64_t{512} << 20;
 
     MemoryModel model;
-    std::uint64_t groups = 0; ///< How many to simulate; 0 for as many as are quick.
+    std::uint64_t groups = 0; ///< How many to simulate; 0 for as many as fit in the time limit.
     std::uint64_t memoryCap = usualMemoryCap;
     std::uint64_t item = 0;           ///< For a replay.
-    std::shared_ptr<const Plan> plan; ///< Likewise: one of a script's launches, with its inputs.
+    std::shared_ptr<const Plan> plan; ///< Likewise: the launch that was checked, with its inputs.
+    bool isSample = false;            ///< Without `groups`, it takes a few seconds' worth, which is enough for counts.
 };
 
 /// How much of a launch was simulated.
 struct Coverage
 {
-    enum class End { Running, Whole, Sampled, MemoryCap, Stopped, Halted };
+    enum class End { Running, Whole, Sampled, OutOfTime, MemoryCap, Stopped, Halted };
+    /// What the check set out to see. Only one that aims at everything can end as partial.
+    enum class Aim { Everything, Sample, BesideRun };
 
     End end = End::Running;
     std::vector<std::uint64_t> groups; ///< In order.
-    Halt halt;
+    Halt halt; ///< Unless the end is Halted, it tells where a quick check left a group that was too long for it.
+    Aim aim = Aim::Everything;
+    ReachableCode code;
 
     bool has(std::uint64_t group) const { return std::ranges::binary_search(groups, group); }
 };
@@ -85,6 +90,11 @@ struct Inspection
     /// Whether there is a tally, and nothing says that the groups that it lacks are unlike the others.
     bool hasCounts() const { return (script || !coverage.groups.empty()) && coverage.end != Coverage::End::Halted; }
     LineTally total() const;
+    /// Of the kernel and the functions that it can reach, those that no simulated work-item came to. Empty without
+    /// counts.
+    std::vector<SourceLine> linesNotRun() const;
+    /// Whether the kernel has a store to an output, and none ran. Its faults may then be in what was skipped.
+    bool missesEveryStore() const;
     /// Of all patterns: the sectors of global memory, and the passes of local memory.
     std::pair<double, double> memoryCost() const;
     /// Fills in the counts that the user has not given.
@@ -93,12 +103,16 @@ struct Inspection
     /// `replay` may be null. It is asked if the simulated groups have no writer of the cell.
     Authorship authorshipOf(std::uint32_t object, std::uint64_t value, const Replay *replay) const;
 
-    /// Ok only if it found nothing, and no group was beyond the simulator.
+    /// Ok only if it found nothing, no group was beyond the simulator, and it saw all that it aimed at.
     Outcome outcome() const;
+    /// "all 8 groups", or "3 of 40 launches"
+    std::string extentText() const;
     /// "2 findings in 48 of 4,096 groups"
     std::string headline() const;
     /// What was simulated and what was not.
     std::string coverageText() const;
+    /// "lines 5 and 7 to 9 never ran"; empty if all did.
+    std::string linesNotRunText() const;
     /// "524,288 global loads, 4,096 global stores and 524,288 floating-point operations"
     std::string countsText() const;
     /// "1,024 sectors and 256 passes: about 2,304 cycles"

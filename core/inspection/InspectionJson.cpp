@@ -47,6 +47,42 @@ Json jsonOfFinding(const Finding &finding, const TracedLaunch &launch)
             {"fix", finding.fix}};
 }
 
+Json jsonOfFindings(const Inspection &inspection)
+{
+    Json findings = Json::array();
+    for (const Finding &finding : inspection.findings) {
+        findings.push_back(jsonOfFinding(finding, inspection.launchOf(finding)));
+        if (inspection.script)
+            findings.back()["step"] = inspection.script->launches.at(finding.launch).step;
+    }
+    return findings;
+}
+
+Json jsonOfCoverage(const Inspection &inspection)
+{
+    const IndexSpace &space = inspection.launch.space;
+    Json coverage{{"groups", space.groupCount()},
+                  {"simulated", inspection.coverage.groups.size()},
+                  {"complete", inspection.isWhole()},
+                  {"local", jsonOfId(space, space.local)},
+                  {"lines_not_run", Json::array()},
+                  {"no_store_ran", inspection.missesEveryStore()},
+                  {"trace_cap_bytes", inspection.launch.memoryCap},
+                  {"trace_cap_reached", inspection.coverage.end == Coverage::End::MemoryCap
+                                            || inspection.coverage.halt.cause == Halt::Cause::Memory},
+                  {"message", inspection.coverageText()}};
+    for (const SourceLine &line : inspection.linesNotRun())
+        coverage["lines_not_run"].push_back({{"file", line.file}, {"line", line.line}});
+    if (const auto &script = inspection.script) {
+        for (const char *key : {"groups", "simulated", "local"})
+            coverage[key] = nullptr;
+        coverage.update({{"launches", script->launchCount},
+                         {"launches_checked", script->checkedCount},
+                         {"launches_complete", script->wholeCount}});
+    }
+    return coverage;
+}
+
 Json jsonOfCounts(const LineTally &line)
 {
     return {
@@ -97,33 +133,30 @@ Json jsonOfItem(const IndexSpace &space, std::uint64_t item)
 
 Json jsonOf(const Inspection &inspection)
 {
-    const IndexSpace &space = inspection.launch.space;
-    Json object{{"findings", Json::array()},
-                {"counts", nullptr},
-                {"coverage",
-                 {{"groups", space.groupCount()},
-                  {"simulated", inspection.coverage.groups.size()},
-                  {"complete", inspection.isWhole()},
-                  {"local", jsonOfId(space, space.local)},
-                  {"trace_cap_bytes", inspection.launch.memoryCap},
-                  {"trace_cap_reached", inspection.coverage.end == Coverage::End::MemoryCap
-                                            || inspection.coverage.halt.cause == Halt::Cause::Memory},
-                  {"message", inspection.coverageText()}}}};
-    for (const Finding &finding : inspection.findings) {
-        object["findings"].push_back(jsonOfFinding(finding, inspection.launchOf(finding)));
-        if (inspection.script)
-            object["findings"].back()["step"] = inspection.script->launches.at(finding.launch).step;
-    }
-    if (const auto &script = inspection.script) {
-        for (const char *key : {"groups", "simulated", "local"})
-            object["coverage"][key] = nullptr;
-        object["coverage"].update({{"launches", script->launchCount},
-                                   {"launches_checked", script->checkedCount},
-                                   {"launches_complete", script->wholeCount}});
-    }
+    Json object{
+        {"findings", jsonOfFindings(inspection)}, {"counts", nullptr}, {"coverage", jsonOfCoverage(inspection)}};
     if (inspection.hasCounts())
         addCosts(inspection, object);
     return object;
+}
+
+Json jsonOf(const RunCheck &check)
+{
+    if (!check.inspection)
+        return {{"findings", Json::array()},
+                {"coverage",
+                 {{"groups", nullptr},
+                  {"simulated", 0},
+                  {"complete", false},
+                  {"lines_not_run", Json::array()},
+                  {"message", check.obstacle}}}};
+    Json coverage = jsonOfCoverage(*check.inspection);
+    if (const std::uint64_t step = check.inspection->plan->step; step > 1)
+        coverage.update(
+            {{"step", step},
+             {"complete", false},
+             {"message", format("only step {} is checked: {}", formatCount(step), check.inspection->coverageText())}});
+    return {{"findings", jsonOfFindings(*check.inspection)}, {"coverage", coverage}};
 }
 
 Json jsonOf(const Replay &replay, std::size_t mostSteps)

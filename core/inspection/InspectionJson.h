@@ -2,13 +2,16 @@
 
 #include "core/inspection/Inspection.h"
 #include "core/inspection/Replay.h"
+#include "core/inspection/RunCheck.h"
 
 #include <nlohmann/json_fwd.hpp>
 
-// What `check --json` prints.
+// What `check --json` prints, and `run --json` of its check.
 namespace kernelpad {
 
 nlohmann::ordered_json jsonOf(const Inspection &inspection);
+/// The findings and the coverage alone.
+nlohmann::ordered_json jsonOf(const RunCheck &check);
 /// With its first `mostSteps` steps.
 nlohmann::ordered_json jsonOf(const Replay &replay, std::size_t mostSteps);
 /// A work-item's global id, with as many numbers as the launch has dimensions.

@@ -115,10 +115,15 @@ std::string TracedLaunch::textOf(std::uint32_t object, std::uint64_t offset, std
     return join(texts, ", ") + (values.end > values.first + mostValuesTold ? ", …" : "");
 }
 
+std::string TracedLaunch::placeOf(const Halt &halt) const
+{
+    return format("{} was still {} {}", space.nameOf(halt.item), halt.isInLoop ? "in the loop on" : "on",
+                  lineName(halt.line));
+}
+
 std::string TracedLaunch::explain(const Halt &halt) const
 {
-    const std::string where = format("{} was still {} {}", space.nameOf(halt.item),
-                                     halt.isInLoop ? "in the loop on" : "on", lineName(halt.line));
+    const std::string where = placeOf(halt);
     constexpr auto advice =
         "If that loop is meant to end, check its condition; if it is only long, make the problem or the groups smaller";
     switch (halt.cause) {

@@ -31,6 +31,8 @@ struct TracedLaunch
     /// "0.5" or "1, 2, 3, 4". Where `isSet` is given, it tells by byte what has a value.
     std::string textOf(std::uint32_t object, std::uint64_t offset, std::span<const std::byte> bytes,
                        std::span<const std::byte> isSet = {}) const;
+    /// "work-item 0 was still in the loop on line 3"
+    std::string placeOf(const Halt &halt) const;
     /// Why a group was not simulated to its end.
     std::string explain(const Halt &halt) const;
 };

@@ -126,7 +126,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, steps, scopes, barriers, events, t
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOptions, model, memoryCap)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOrder, groups, seconds, records, item, groupInstructions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Halt, cause, item, line, isInLoop, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRound, objects, tally, incidents, writes, memoryHeld, halt, recording)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReachableCode, lines, hasOutputStore)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRound, objects, tally, incidents, writes, memoryHeld, halt, recording, code)
 
 } // namespace kernelpad
 

@@ -247,7 +247,7 @@ using Message = std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice,
                              Confine, AskAboutCode, CodeAnswer, Pulse>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 7;
+constexpr std::uint32_t version = 8;
 
 /// Everything but the blocks of bytes, which travel beside it.
 std::vector<std::uint8_t> encode(const Message &message);

@@ -1,6 +1,7 @@
 #include "core/tracer/LaunchTrace.h"
 
 #include "core/base/Outcome.h"
+#include "core/tracer/Reachability.h"
 
 #include <thread>
 
@@ -24,7 +25,7 @@ LaunchTrace::LaunchTrace(const Launch &launch, const TraceOptions &options)
 std::vector<oclgrind::Size3> LaunchTrace::beginRound(const oclgrind::Kernel &kernel)
 {
     if (!m_map)
-        m_map.emplace(kernel, m_launch);
+        m_code = reachableCodeOf(kernel, m_map.emplace(kernel, m_launch));
     std::vector<oclgrind::Size3> groups;
     m_positions.clear();
     for (const std::uint64_t group : m_order.groups) {
@@ -58,7 +59,7 @@ TraceRound LaunchTrace::endRound()
 {
     if (!std::exchange(m_round, nullptr))
         fail(Status::Refused, "the simulator did not start the kernel");
-    TraceRound round{m_map->objects()};
+    TraceRound round{.objects = m_map->objects(), .code = m_code};
     for (std::size_t position = 0; position < m_results.size() && round.halt.cause == Halt::Cause::None; ++position) {
         GroupResult &result = m_results[position];
         for (const Incident &incident : result.incidents)

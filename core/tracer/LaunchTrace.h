@@ -25,6 +25,7 @@ private:
     std::uint64_t m_available; ///< Bytes of memory, at the start.
     TraceOrder m_order;
     std::optional<KernelMap> m_map;
+    ReachableCode m_code;
     LaunchRaces m_races;
 
     std::unique_ptr<Round> m_round;

@@ -208,15 +208,76 @@ TEST_F(Checking, FeedsTheRoofline)
     EXPECT_EQ(rates.at("counted"), true);
 }
 
-TEST_F(Checking, SamplesALargeLaunchAndSaysSo)
+TEST_F(Checking, TakesEveryGroupThatFitsInTheTimeLimit)
+{
+    // About 150 million instructions, which is three times a sample.
+    const auto *source = "kernel void k(global int *x)\n{\n    int sum = 0;\n    for (int i = 0; i < 100; ++i)\n"
+                         "        sum += i;\n    x[get_global_id(0)] = sum;\n}";
+    EXPECT_EQ(check(source, "--arg x=[110000] --global 110000 --local 100 --timeout 100").at("coverage").at("complete"),
+              true);
+}
+
+TEST_F(Checking, NamesTheLinesThatNeverRan)
+{
+    scratch.write("util.h", "int twice(int v)\n{\n    return 2 * v;\n}\nint unused(int v)\n{\n    return v;\n}\n");
+    const auto *source = "#include \"util.h\"\n"
+                         "void clear(global int *x)\n{\n    x[0] = 0;\n}\n"
+                         "kernel void other(global int *x) { x[0] = unused(1); }\n"
+                         "kernel void k(global int *x, int n)\n{\n"
+                         "    if (n > 5) {\n        clear(x);\n        x[1] = twice(n);\n    } else {\n"
+                         "        x[1] = n;\n    }\n}";
+    const auto linesOf = [](const json &result) {
+        std::vector<std::string> lines;
+        for (const json &line : result.at("coverage").at("lines_not_run"))
+            lines.push_back(format("{}:{}", std::filesystem::path(line.at("file")).filename().string(),
+                                   line.at("line").get<int>()));
+        return lines;
+    };
+    const std::string flags = "--kernel k --global 1 --arg x=[2] --arg n=";
+    EXPECT_THAT(linesOf(check(source, flags + "1")), ElementsAre("util.h:3", "k.cl:4", "k.cl:10", "k.cl:11"));
+    EXPECT_THAT(linesOf(check(source, flags + "6")), ElementsAre("k.cl:13"));
+    EXPECT_THAT(text("check k.cl " + flags + "1"), HasSubstr("lines 4 and 10 to 11, and line 3 of util.h never ran"));
+}
+
+TEST_F(Checking, IsPartialIfNoStoreToAnOutputRan)
+{
+    const std::string flags = "--global 1 --arg x=[4] --arg n=";
+    for (const char *store : {"x[0] = 1", "atomic_inc(x)", "vstore4((int4)1, 0, x)", "put(x)",
+                              "{ event_t e = async_work_group_copy(x, own, 1, 0); wait_group_events(1, &e); }"}) {
+        const std::string source =
+            format("void put(global int *x) {{ *x = 1; }}\n"
+                   "kernel void k(global int *x, int n)\n"
+                   "{{ local int own[1]; own[0] = x[1]; barrier(CLK_LOCAL_MEM_FENCE); if (n > 0) {}; }}",
+                   store);
+        const json skipped = check(source, flags + "0", "partial", 6);
+        EXPECT_THAT(skipped.at("message"), HasSubstr("no store to an output ran")) << store;
+        EXPECT_EQ(skipped.at("coverage").at("no_store_ran"), true);
+        check(source, flags + "1");
+    }
+    answer("check k.cl --groups 1 " + flags + "0");
+    check("kernel void k(write_only image2d_t out, int n) { if (n > 0) write_imagef(out, (int2)0, 1); }",
+          "--global 1 --arg n=0", "partial", 6);
+    // Another kernel's store does not count.
+    check("kernel void other(global int *x) { x[0] = 1; }\n"
+          "kernel void k(global int *x, int n) { printf(\"%d\", vload4(0, x).x + n); }",
+          "--kernel k " + flags + "0");
+}
+
+TEST_F(Checking, SaysWhenItSawOnlyAPart)
 {
     const auto *source = "kernel void k(global float *x) { x[get_global_id(0)] *= 2; }";
-    const json sampled = check(source, "--arg x=[16777216] --local 64");
+    const json sampled = check(source, "--arg x=[16777216] --local 64 --timeout 1", "partial", 6);
     EXPECT_EQ(sampled.at("coverage").at("complete"), false);
     EXPECT_LT(sampled.at("coverage").at("simulated"), 262144 / 2);
     EXPECT_THAT(sampled.at("message"), HasSubstr("of 262,144 groups; the others are not checked"));
     EXPECT_EQ(sampled.at("counts").at("estimated"), true);
     EXPECT_EQ(sampled.at("counts").at("flops"), 16777216);
+
+    check(source, "--arg x=[16777216] --local 64 --groups 5");
+    // Counting stays a sample, which is no failure.
+    const json counted = answer("bench k.cl --device pocl --arg x=[16777216] --local 64 --roofline --seconds 0.1");
+    EXPECT_EQ(counted.at("throughput").at("flops"), 16777216);
+    EXPECT_THAT(counted.at("diagnostics").dump(), testing::Not(HasSubstr("counting the operations")));
 
     // The last group is in every sample.
     EXPECT_THAT(check(source, "--arg x=[99999] --global 100000 --local 100 --groups 2", "findings", 1).at("message"),
@@ -229,7 +290,7 @@ TEST_F(Checking, SamplesALargeLaunchAndSaysSo)
 TEST_F(Checking, SaysWhenTheTraceReachesItsCap)
 {
     const json capped = check("kernel void k(global int *x) { x[get_global_id(0)] = 1; }",
-                              "--arg x=[1048576] --local 64 --all --trace-memory 2");
+                              "--arg x=[1048576] --local 64 --all --trace-memory 2", "partial", 6);
     EXPECT_EQ(capped.at("coverage").at("trace_cap_reached"), true);
     EXPECT_EQ(capped.at("coverage").at("complete"), false);
     EXPECT_THAT(capped.at("coverage").at("message"), HasSubstr("reached its cap of 2 MiB"));
@@ -364,8 +425,8 @@ TEST_F(Checking, ChecksAndRunsSimFiles)
 
 TEST_F(Checking, IsOfferedAfterACrashOrAHang)
 {
-    EXPECT_THAT(run(kernels::crash, "", "crashed", 4).at("diagnostics").dump(), HasSubstr("kernelpad check"));
-    EXPECT_THAT(run(kernels::endless, "--timeout 0.5", "timeout", 4).at("diagnostics").dump(),
+    EXPECT_THAT(run(kernels::crash, "--no-check", "crashed", 4).at("diagnostics").dump(), HasSubstr("kernelpad check"));
+    EXPECT_THAT(run(kernels::endless, "--timeout 0.5 --no-check", "timeout", 4).at("diagnostics").dump(),
                 HasSubstr("kernelpad check"));
 }
 

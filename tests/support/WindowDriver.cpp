@@ -201,7 +201,10 @@ void WindowDriver::waitUntil(const std::function<bool()> &condition)
 void WindowDriver::waitUntilIdle()
 {
     const Workbench &workbench = window.workbench();
-    waitUntil([&] { return workbench.activity() == Workbench::Activity::Idle && !workbench.isPlanning(); });
+    waitUntil([&] {
+        return workbench.activity() == Workbench::Activity::Idle && !workbench.isPlanning()
+               && !workbench.runChecker().isBusy();
+    });
 }
 
 void WindowDriver::answering(const QStringList &answers, const std::function<void()> &action)

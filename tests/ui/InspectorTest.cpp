@@ -392,14 +392,15 @@ private slots:
         QCOMPARE(user.label("authorship"), "x[1234567] was written by work-item 1234567 on line 1");
     }
 
-    void isOfferedAfterACrashAndAHang()
+    void explainsACrashAndAHang()
     {
         User user;
         user.openSource("kernel void k(global int *x)\n{\n    x[get_global_id(0) + 1] = 1;\n}", "[args]\nx = '[1001]'");
         user.run();
         QVERIFY(user.banner("runBanner").contains("x[1001] is past its 1,001 elements"));
-        user.click("Find the line with Check");
-        user.settle();
+        QVERIFY(user.banner("runBanner").contains("Check finds the cause on line 3"));
+        QVERIFY(user.source().isUnderlined(3, 8));
+        user.click("Show the findings");
         QCOMPARE(user.label("findingTitle"), "Out of bounds on line 3 · 1 time");
 
         user.window.workbench().setLimits({60, 1});

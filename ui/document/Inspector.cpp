@@ -20,6 +20,7 @@ Inspector::Inspector(Notebook &notebook, QObject *parent)
                              settings.value(banksKey).toUInt()};
     if (attempt([&] { stored.validate(); }).ok())
         m_options.model = stored;
+    notebook.workbench().runChecker().setModel(m_options.model);
 
     connect(&notebook, &Notebook::changed, this, &Inspector::onMeasured);
     connect(&notebook.workbench(), &Workbench::statusChanged, this, &Inspector::refresh);
@@ -32,8 +33,16 @@ const ScriptCheck::Launch *Inspector::scriptLaunch() const
 {
     if (!summary() || !summary()->script)
         return nullptr;
+    return &summary()->script->launches.at(launch());
+}
+
+std::size_t Inspector::launch() const
+{
+    if (!summary() || !summary()->script)
+        return 0;
     const std::vector<ScriptCheck::Launch> &launches = summary()->script->launches;
-    return &launches.at(std::min(m_launch, launches.size() - 1));
+    const auto found = std::ranges::find(launches, m_launchStep, &ScriptCheck::Launch::step);
+    return found == launches.end() ? 0 : found - launches.begin();
 }
 
 const Inspection *Inspector::inspection() const
@@ -43,8 +52,9 @@ const Inspection *Inspector::inspection() const
 
 void Inspector::setLaunch(std::size_t launch)
 {
-    if (std::exchange(m_launch, launch) == launch)
+    if (!scriptLaunch() || launch == this->launch())
         return;
+    m_launchStep = summary()->script->launches.at(launch).step;
     forgetPick();
     emit changed();
 }
@@ -94,24 +104,41 @@ void Inspector::goToWriterOf(const std::string &buffer, std::uint64_t value)
         }
         fallback = fallback.value_or(index);
     }
-    setLaunch(fallback.value_or(m_launch));
+    setLaunch(fallback.value_or(launch()));
 }
 
 QString Inspector::obstacle() const
 {
     const std::optional<Study> running = m_notebook.workbench().runningStudy();
-    if ((running && running != Study::Replay) || (inspection() && inspection()->coverage.end == Coverage::End::Running))
+    const bool isUnderWay = summary() && summary()->coverage.end == Coverage::End::Running;
+    if (isUnderWay ? running != Study::Check : running && running != Study::Replay)
         return tr("Wait for the end of what is running, or stop it (Shift+F5).");
     if (!inspection())
         return tr("Check (Ctrl+K) comes first.");
     return m_isStale ? tr("The kernel or its values have changed. Check (Ctrl+K) again.") : QString();
 }
 
+bool Inspector::canAnswer() const
+{
+    return obstacle().isEmpty() && !m_notebook.isRunning(Study::Check);
+}
+
 void Inspector::check(bool everyGroup)
+{
+    startCheck(everyGroup ? CheckOptions::everyGroup : 0, false);
+}
+
+void Inspector::checkSample()
+{
+    startCheck(0, true);
+}
+
+void Inspector::startCheck(std::uint64_t groups, bool isSample)
 {
     m_question.reset();
     m_options.plan = nullptr;
-    m_options.groups = everyGroup ? CheckOptions::everyGroup : 0;
+    m_options.groups = groups;
+    m_options.isSample = isSample;
     m_notebook.inspect(Study::Check, m_options);
 }
 
@@ -122,14 +149,14 @@ void Inspector::setModel(const MemoryModel &model)
     settings.setValue(sectorKey, model.sectorBytes);
     settings.setValue(banksKey, model.banks);
     m_options.model = model;
-    check();
+    m_notebook.workbench().runChecker().setModel(model);
+    checkSample();
 }
 
 void Inspector::setMemoryCap(std::uint64_t bytes)
 {
-
     m_options.memoryCap = bytes;
-    check(m_options.groups == CheckOptions::everyGroup);
+    startCheck(m_options.groups, m_options.isSample);
 }
 
 void Inspector::pick(std::uint64_t item, Place place)
@@ -153,7 +180,7 @@ void Inspector::choose(std::uint64_t item, Place place)
     }
     if (!isAwaited) {
         m_options.item = item;
-        m_options.plan = scriptLaunch() ? inspection()->plan : nullptr;
+        m_options.plan = inspection()->plan;
         m_notebook.inspect(Study::Replay, m_options);
     }
     emit pickChanged();
@@ -213,10 +240,12 @@ bool Inspector::isWritten(const std::string &buffer) const
 
 void Inspector::ask(const std::string &buffer, std::uint64_t value)
 {
-    if (!m_notebook.isRunning(Study::Check) && (!inspection() || m_isStale))
-        check();
+    // A quick check that saw only a part may have too few groups or launches to tell the writer from.
+    const bool isTooSmall = summary() && summary()->coverage.aim == Coverage::Aim::BesideRun && !summary()->isWhole();
+    if (!m_notebook.isRunning(Study::Check) && (!inspection() || m_isStale || isTooSmall))
+        checkSample();
     m_question = {buffer, value};
-    if (obstacle().isEmpty())
+    if (canAnswer())
         answer();
 }
 
@@ -243,8 +272,10 @@ void Inspector::answer()
     else
         m_authorship = inspection()->authorshipOf(*object, question->second, m_replay.get());
 
-    if (const RunResultPtr &result = m_notebook.workbench().result(); result && result->plan->step > 1)
-        m_authorship->text += ", in the first step";
+    if (const RunResultPtr &result = m_notebook.workbench().result(); result && result->plan->step > 1) {
+        const std::uint64_t step = inspection()->plan->step;
+        m_authorship->text += step == 1 ? ", in the first step" : format(", in step {}", formatCount(step));
+    }
     if (scriptLaunch() && m_authorship->writers.empty() && inspection()->isWhole())
         m_authorship->text =
             "no launch that is listed wrote this cell; the script itself may have, or it is still the input";
@@ -312,7 +343,7 @@ void Inspector::onMeasured(Study study)
     if (study == Study::Check) {
         m_isStale = inspection() && m_notebook.isStale(Study::Check);
         if (!inspection()) {
-            m_launch = 0;
+            m_launchStep = 0;
             forgetPick();
         }
         emit changed();
@@ -330,10 +361,10 @@ void Inspector::onEnded()
     const Workbench &workbench = m_notebook.workbench();
     if (workbench.runningStudy())
         return;
-    const bool canAnswer =
+    const bool hasNews =
         workbench.outcome().status != Status::Cancelled
         && (workbench.lastStudy() == Study::Check || (workbench.lastStudy() == Study::Replay && replay()));
-    if (canAnswer)
+    if (hasNews)
         answer();
     else
         m_question.reset();

@@ -30,7 +30,7 @@ public:
     /// The same, or for a script that of the chosen launch.
     const Inspection *inspection() const;
     /// Among those that a script's check has kept.
-    std::size_t launch() const { return m_launch; }
+    std::size_t launch() const;
     void setLaunch(std::size_t launch);
     /// The name in the tables of the buffer that the launch takes as this argument.
     std::string bufferOf(const std::string &argument) const;
@@ -40,7 +40,10 @@ public:
     /// Why no work-item can be picked now; empty if one can.
     QString obstacle() const;
 
+    /// Takes every group that fits in the time limit, or with `everyGroup` all of them.
     void check(bool everyGroup = false);
+    /// Takes a few seconds' worth, for those who only want counts or writers.
+    void checkSample();
     const MemoryModel &model() const { return m_options.model; }
     std::uint64_t memoryCap() const { return m_options.memoryCap; }
     /// Both check again. The model is remembered for the next start.
@@ -82,6 +85,9 @@ private:
     /// Null unless a script was checked.
     const ScriptCheck::Launch *scriptLaunch() const;
     std::optional<std::uint32_t> objectOf(const std::string &buffer) const;
+    void startCheck(std::uint64_t groups, bool isSample);
+    /// Unlike a replay, who wrote a cell is known only once a check has ended.
+    bool canAnswer() const;
     void choose(std::uint64_t item, Place place);
     void openAtPlace();
     void forgetPick();
@@ -95,7 +101,7 @@ private:
     CheckOptions m_options;
     bool m_isStale = false;
     bool m_isReplaying = false;
-    std::size_t m_launch = 0;
+    std::uint64_t m_launchStep = 0; ///< By its step, since a check under way adds launches before it.
     QString m_obstacle;
     std::optional<std::uint64_t> m_item;
     Place m_place;

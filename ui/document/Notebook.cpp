@@ -11,6 +11,10 @@ Notebook::Notebook(Workbench &workbench, QObject *parent)
     , m_workbench(workbench)
 {
     connect(&workbench, &Workbench::measured, this, &Notebook::take);
+    connect(&workbench.runChecker(), &RunChecker::checked, this, &Notebook::takeRunCheck);
+    connect(&workbench, &Workbench::replayFailed, this, [this](const Outcome &outcome) {
+        emit warned(tr("The replay failed. %1").arg(sentence(outcome.message)));
+    });
     connect(&workbench, &Workbench::commandEnded, this, &Notebook::onEnded);
     connect(&workbench, &Workbench::planChanged, this, [this] {
         // A check does not wait for the plan that is made beside it.
@@ -36,12 +40,21 @@ void Notebook::start(Study study, bool isFresh)
 void Notebook::inspect(Study study, const CheckOptions &options)
 {
     m_replay = nullptr; // The next may be of the same work-item in another launch.
+    if (study == Study::Replay && isRunning(Study::Check)) {
+        m_workbench.replayBesideCheck(options);
+        return;
+    }
     m_workbench.study(study, [=, this](JobRequest &request) {
         request.check = options;
         request.project.setup.expectations = {}; // Working them out may take longer than the check.
         prepare(study, request);
     });
     emit started(study);
+}
+
+bool Notebook::isRunning(Study study) const
+{
+    return m_workbench.runningStudy() == study || (study == Study::Replay && m_workbench.isReplayingBesideCheck());
 }
 
 void Notebook::prepare(Study study, JobRequest &request)
@@ -79,7 +92,9 @@ void Notebook::take(const Measurement &measurement)
         m_inspection = *inspection;
     else
         m_replay = std::get<ReplayPtr>(measurement);
-    const Study study = std::holds_alternative<InspectionPtr>(measurement) ? Study::Check : *m_workbench.runningStudy();
+    const Study study = std::holds_alternative<InspectionPtr>(measurement) ? Study::Check
+                        : std::holds_alternative<ReplayPtr>(measurement)   ? Study::Replay
+                                                                           : *m_workbench.runningStudy();
     if (const Plan *plan = m_workbench.currentPlan(); plan && m_subjects[study].files.empty() && study != Study::Check)
         m_subjects[study].files = plan->files;
     if (study == Study::Profile || study == Study::Check)
@@ -89,10 +104,37 @@ void Notebook::take(const Measurement &measurement)
         emit changed(Study::Profile);
 }
 
+void Notebook::takeRunCheck(const RunCheck &check)
+{
+    // It may have ended just as a Check began, and that one's subject must stay.
+    if (!check.inspection || isRunning(Study::Check))
+        return;
+    const Inspection &quick = *check.inspection;
+    const auto seen = [](const Inspection &of) {
+        return of.script ? of.script->wholeCount : of.coverage.groups.size();
+    };
+    if (m_inspection && !isStale(Study::Check) && m_inspection->coverage.aim != Coverage::Aim::BesideRun
+        && m_inspection->plan->step == quick.plan->step && m_inspection->findings.size() >= quick.findings.size()
+        && seen(*m_inspection) >= seen(quick))
+        return;
+
+    const Project &project = m_workbench.runChecker().project();
+    m_subjects[Study::Check] = {project.source.text,         project.setup,    m_workbench.device(), project.headers,
+                                m_workbench.headersOnDisk(), quick.plan->files};
+    if (m_inspection != check.inspection) {
+        m_inspection = nullptr;
+        m_replay = nullptr;
+        emit changed(Study::Check); // What was picked in the last one is forgotten.
+        m_inspection = check.inspection;
+    }
+    emit changed(Study::Check);
+}
+
 void Notebook::applyCounts()
 {
-    if (!m_profile || !m_inspection || m_inspection->coverage.end == Coverage::End::Running || isStale(Study::Profile)
-        || isStale(Study::Check))
+    // A profile's rates must not depend on whether a run came before it.
+    if (!m_profile || !m_inspection || m_inspection->coverage.end == Coverage::End::Running
+        || m_inspection->coverage.aim == Coverage::Aim::BesideRun || isStale(Study::Profile) || isStale(Study::Check))
         return;
     Profile profile = *m_profile;
     profile.work = m_inspection->counted(profile.work);

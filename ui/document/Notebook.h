@@ -18,7 +18,7 @@ public:
     void start(Study study, bool isFresh = false);
     /// The same for a check or a replay.
     void inspect(Study study, const CheckOptions &options);
-    bool isRunning(Study study) const { return m_workbench.runningStudy() == study; }
+    bool isRunning(Study study) const;
 
     /// Each may be null or unset.
     const ProfilePtr &profile() const { return m_profile; }
@@ -62,6 +62,8 @@ private:
 
     void prepare(Study study, JobRequest &request);
     void take(const Measurement &measurement);
+    /// The quick check becomes the inspection, unless a Check of the same launch has seen more.
+    void takeRunCheck(const RunCheck &check);
     /// Gives the profile the counts of a check of the same launch.
     void applyCounts();
     void onEnded(const Outcome &outcome);

@@ -26,8 +26,10 @@ PauseBuilder::PauseBuilder(Workbench &workbench, const LabRunner &labs, QObject 
     connect(&workbench.ahead(), &AheadBuild::ended, this, [this](const Outcome &outcome) { onEnded(outcome.ok()); });
     connect(&labs, &LabRunner::changed, this, [this] {
         // A lab is timed too, by an engine of its own, whose jobs supersede nothing here.
-        if (m_labs.isBusy() && m_workbench.activity() == Workbench::Activity::Idle && !m_workbench.isPlanning())
+        if (m_labs.isBusy() && m_workbench.activity() == Workbench::Activity::Idle && !m_workbench.isPlanning()) {
             m_workbench.ahead().stop();
+            m_workbench.runChecker().stop();
+        }
         m_pause.start();
     });
 }

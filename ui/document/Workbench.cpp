@@ -25,6 +25,7 @@ Workbench::Workbench(QObject *parent)
     connect(&m_document, &Document::setupChanged, this, &Workbench::onSetupChanged);
     connect(&m_document, &Document::changed, this, &Workbench::statusChanged);
     connect(&m_ahead, &AheadBuild::built, this, &Workbench::statusChanged);
+    connect(&m_runChecker, &RunChecker::changed, this, &Workbench::statusChanged);
 
     const auto ifCurrent = [this](auto handler) {
         return [this, handler](JobId job, const auto &value) {
@@ -42,7 +43,7 @@ Workbench::Workbench(QObject *parent)
     forward(&Engine::printed, &Workbench::printed);
     forward(&Engine::sampled, &Workbench::onSampled);
     connect(&m_engine, &Engine::measured, this, [this](JobId job, const Measurement &measurement) {
-        if (job == m_job || job == m_checkJob)
+        if (job == m_job || job == m_checkJob || job == m_replayJob)
             emit measured(measurement);
     });
     connect(&m_engine, &Engine::planned, this, [this](JobId job, const PlanPtr &plan) {
@@ -186,6 +187,8 @@ void Workbench::startBuild()
 {
     m_request = requestFor(m_document.project().source.text);
     m_request.feedback = {};
+    if (m_goal == Goal::Run || m_goal == Goal::Live)
+        m_runChecker.prepare(m_request);
     m_job = m_engine.build(m_request);
     m_jobLaunches = false;
     setActivity(Activity::Building);
@@ -210,8 +213,10 @@ void Workbench::startLaunch()
     // The source that was just built, though the user may have typed on.
     m_request = requestFor(m_request.project.source.text);
     m_request.stepLimit = m_stepLimit;
+    m_runChecker.prepare(m_request);
     m_planJob = m_job = m_engine.run(m_request, isLive() ? Repetition::Live : Repetition::Once);
     m_launchedSetup = m_document.setup();
+    m_runChecker.follow(m_request, m_launchedSetup, isLive() ? m_job : 0);
     m_jobLaunches = true;
     m_awaitsResult = true;
     m_request.feedback = {}; // The job has its own copy, and this one would only hold memory.
@@ -247,6 +252,14 @@ void Workbench::startStudy()
         forgetTimes();
     }
     setActivity(Activity::Running);
+}
+
+void Workbench::replayBesideCheck(const CheckOptions &options)
+{
+    JobRequest request = m_request;
+    request.check = options;
+    m_replayJob = m_engine.replayBesideCheck(std::move(request));
+    emit statusChanged();
 }
 
 void Workbench::restore(const Project &project)
@@ -310,6 +323,7 @@ void Workbench::runToStep(std::uint64_t step)
 void Workbench::stop()
 {
     m_saves.stop();
+    m_runChecker.stop();
     stopRunning();
 }
 
@@ -354,7 +368,8 @@ void Workbench::onReplaced()
 {
     if (m_activity != Activity::Listing)
         stopRunning();
-    m_planJob = m_checkJob = 0;
+    m_planJob = m_checkJob = m_replayJob = 0;
+    m_runChecker.forget();
     m_preview.reset();
     m_feedback = {};
     m_goal = Goal::None;
@@ -443,6 +458,12 @@ void Workbench::onSampled(const SampleBatch &batch)
 
 void Workbench::onFinished(JobId job, const Outcome &outcome)
 {
+    if (job == m_replayJob) {
+        m_replayJob = 0;
+        if (!outcome.ok() && outcome.status != Status::Cancelled)
+            emit replayFailed(outcome);
+        emit statusChanged();
+    }
     if (job == m_planJob && !runningStudy())
         m_progress = {};
     if (job == m_planJob) {
@@ -469,6 +490,8 @@ void Workbench::onFinished(JobId job, const Outcome &outcome)
     } else {
         if (!m_jobLaunches)
             replan();
+        else if (m_goal != Goal::Study)
+            m_runChecker.start();
         // The project may name a kernel that the source lacks.
         end(!outcome.ok() ? outcome : attempt([this] {
             if (!kernel() && !program()->kernels.empty())

@@ -4,6 +4,7 @@
 #include "core/project/Carryover.h"
 #include "ui/document/AheadBuild.h"
 #include "ui/document/Document.h"
+#include "ui/document/RunChecker.h"
 #include "ui/document/SaveQueue.h"
 
 namespace kernelpad {
@@ -52,6 +53,12 @@ public:
     const BuildResultPtr &newestBuild() const { return m_ahead.result() ? m_ahead.result() : m_lastBuild; }
     /// Whether that is about the document as it is now, on the chosen device.
     bool isNewestBuildCurrent() const;
+
+    RunChecker &runChecker() { return m_runChecker; }
+    const RunChecker &runChecker() const { return m_runChecker; }
+    /// Replays a work-item of the check that is under way, which goes on. It reports through measured().
+    void replayBesideCheck(const CheckOptions &options);
+    bool isReplayingBesideCheck() const { return m_replayJob != 0; }
 
     /// Builds, and then lets `prepare` complete the request, or throw.
     void study(Study study, std::function<void(JobRequest &)> prepare);
@@ -110,6 +117,7 @@ signals:
     void historyChanged();
     void launched();
     void measured(const kernelpad::Measurement &measurement);
+    void replayFailed(const kernelpad::Outcome &outcome);
     void printed(const kernelpad::PrintedText &text);
     /// The activity, the outcome or what is stale has changed.
     void statusChanged();
@@ -159,10 +167,12 @@ private:
     std::function<void(JobRequest &)> m_prepareStudy;
     Activity m_activity = Activity::Idle;
     Outcome m_outcome;
-    JobId m_job = 0;      ///< The one for the current goal. What any other reports is ignored.
-    JobId m_planJob = 0;  ///< The one whose plan is awaited.
-    JobId m_checkJob = 0; ///< The latest check, which tells what it has covered even after it was stopped.
+    JobId m_job = 0;       ///< The one for the current goal. What any other reports is ignored.
+    JobId m_planJob = 0;   ///< The one whose plan is awaited.
+    JobId m_checkJob = 0;  ///< The latest check, which tells what it has covered even after it was stopped.
+    JobId m_replayJob = 0; ///< Beside that check.
     SaveQueue m_saves{m_engine};
+    RunChecker m_runChecker{m_engine};
     AheadBuild m_ahead{m_engine};
     std::vector<Diagnostic> m_jobNotes;
     WorkProgress m_progress;

@@ -20,6 +20,8 @@ constexpr int symbolMargin = 1;
 constexpr int spacesPerIndent = 4;
 constexpr int stepArrow = 3;
 constexpr int stepBackground = 4;
+constexpr int notRunRing = 5;
+constexpr int notRunIndicator = 16;
 constexpr std::array severities{Severity::Error, Severity::Warning, Severity::Note};
 
 // Each severity has a marker, an indicator and a style of its own. A higher marker is drawn over a lower one.
@@ -128,6 +130,11 @@ void CodeEditor::applyTheme()
         SendScintilla(SCI_STYLESETFORE, styleOf(severity), color);
         SendScintilla(SCI_STYLESETBACK, styleOf(severity), theme.tint(color, 0.1F));
     }
+    indicatorDefine(TextColorIndicator, notRunIndicator);
+    setIndicatorForegroundColor(theme.tint(theme.muted, 0.7F), notRunIndicator);
+    markerDefine(Circle, notRunRing);
+    setMarkerForegroundColor(theme.muted, notRunRing);
+    setMarkerBackgroundColor(theme.base, notRunRing);
     markerDefine(RightArrow, stepArrow);
     markerDefine(Background, stepBackground);
     setMarkerForegroundColor(theme.base, stepArrow);
@@ -157,6 +164,25 @@ void CodeEditor::showCosts(const LineCosts &costs, const QString &note)
     m_costs->showCosts(costs, note);
     setViewportMargins(0, costs.empty() ? 0 : m_costs->sizeHint().height(), 0, 0);
     fitMargin();
+}
+
+void CodeEditor::showLinesNotRun(const std::vector<int> &lines)
+{
+    markerDeleteAll(notRunRing);
+    SendScintilla(SCI_SETINDICATORCURRENT, notRunIndicator);
+    SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
+    for (const int line : lines) {
+        if (line < 1 || line > this->lines())
+            continue;
+        markerAdd(line - 1, notRunRing);
+        const long start = positionOf(line - 1, 0);
+        SendScintilla(SCI_INDICATORFILLRANGE, start, SendScintilla(SCI_GETLINEENDPOSITION, line - 1) - start);
+    }
+}
+
+bool CodeEditor::isDimmed(int line) const
+{
+    return SendScintilla(SCI_INDICATORVALUEAT, notRunIndicator, positionOf(line - 1, 0)) != 0;
 }
 
 void CodeEditor::showStep(int line)

@@ -32,6 +32,9 @@ public:
     /// Follows the message's line if edits have moved it.
     void goTo(const Diagnostic &diagnostic);
     void showCosts(const LineCosts &costs, const QString &note);
+    /// Dims them, and puts a ring beside each.
+    void showLinesNotRun(const std::vector<int> &lines);
+    bool isDimmed(int line) const;
     /// Marks the line that a replay is at, and brings it into sight. 0 for none.
     void showStep(int line);
     /// Scrolls only if the line is out of sight, and leaves the cursor where it is.

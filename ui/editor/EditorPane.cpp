@@ -77,6 +77,7 @@ void EditorPane::connectHeaders()
         CodeEditor *editor = m_headers->editors().at(file);
         editor->showDiagnostics(diagnosticsIn(file));
         editor->showCosts(costsIn(file), m_costNote);
+        editor->showLinesNotRun(linesNotRunIn(file));
     });
     Banner *banner = addBanner(QStringLiteral("headerBanner"));
     connect(m_headers, &HeaderTabs::editRefused, this, [this, banner](const std::string &file) {
@@ -182,6 +183,25 @@ void EditorPane::showFindings(const std::vector<Diagnostic> &findings)
 {
     if (std::exchange(m_findings, findings) != findings)
         showDiagnostics();
+}
+
+void EditorPane::showLinesNotRun(const std::vector<SourceLine> &lines)
+{
+    if (std::exchange(m_linesNotRun, lines) == lines)
+        return;
+    m_source->showLinesNotRun(linesNotRunIn({}));
+    for (const auto &[file, editor] : m_headers->editors())
+        editor->showLinesNotRun(linesNotRunIn(file));
+}
+
+std::vector<int> EditorPane::linesNotRunIn(const std::string &key) const
+{
+    std::vector<int> lines;
+    for (const SourceLine &line : m_linesNotRun) {
+        if (keyOf(line.file) == key)
+            lines.push_back(line.line);
+    }
+    return lines;
 }
 
 void EditorPane::showCosts(std::map<std::string, LineCosts> costs, const QString &note)

@@ -45,6 +45,7 @@ public:
     void goTo(const Diagnostic &diagnostic);
     /// After an edit, they stay until the next review or build.
     void showFindings(const std::vector<Diagnostic> &findings);
+    void showLinesNotRun(const std::vector<SourceLine> &lines);
     void showCosts(std::map<std::string, LineCosts> costs, const QString &note);
     /// Line 0 for none.
     void showStep(const SourceLine &step);
@@ -56,6 +57,7 @@ private:
     /// Empty for the source, which may have been renamed since the last build, and canonical for a header.
     std::string keyOf(const std::string &file) const;
     std::vector<Diagnostic> diagnosticsIn(const std::string &key) const;
+    std::vector<int> linesNotRunIn(const std::string &key) const;
     LineCosts costsIn(const std::string &key) const;
     void connectHeaders();
     /// Brings forward the editor of that file.
@@ -76,6 +78,7 @@ private:
     bool m_loading = false;
     std::optional<std::vector<Diagnostic>> m_review; ///< Unless the text has changed since.
     std::vector<Diagnostic> m_findings;
+    std::vector<SourceLine> m_linesNotRun;
     std::map<std::string, LineCosts> m_costs;
     QString m_costNote;
 };

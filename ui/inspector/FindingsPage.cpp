@@ -77,10 +77,13 @@ void FindingsPage::showCoverage()
     using End = Coverage::End;
     const Coverage &coverage = summary().coverage;
     QStringList sentences{sentence(summary().coverageText())};
+    if (const std::string lines = summary().linesNotRunText(); !lines.empty() && coverage.end != End::Running)
+        sentences += sentence(lines);
     for (const std::string &note : summary().notes)
         sentences += sentence(note);
     m_coverage->setText(sentences.join(u' '));
-    m_everyGroup->setVisible(coverage.end == End::Sampled || coverage.end == End::Stopped);
+    m_everyGroup->setVisible(coverage.end == End::Sampled || coverage.end == End::OutOfTime
+                             || coverage.end == End::Stopped);
     m_everyGroup->setText(summary().script ? tr("Check Every Launch in Full") : tr("Check Every Group"));
     m_raiseCap->setVisible(coverage.end == End::MemoryCap || coverage.halt.cause == Halt::Cause::Memory);
     m_raiseCap->setText(tr("Raise the Cap to %1").arg(qString(formatBytes(2 * double(inspector().memoryCap())))));
@@ -99,6 +102,8 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
     column->addWidget(makeParagraph(QStringLiteral("findingExample"), sentence(summary().messageOf(finding))));
     column->addWidget(makeAside(QStringLiteral("findingFix"), sentence(finding.fix)));
 
+    // The launch's index would change as a check under way adds others.
+    const std::uint64_t step = summary().script ? summary().script->launches.at(finding.launch).step : 0;
     auto *buttons = new QHBoxLayout;
     auto *line = new QPushButton(tr("Go to the line"));
     connect(line, &QPushButton::clicked, this, [this, where = finding.where] { emit lineWanted(where); });
@@ -112,8 +117,10 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
         auto *replay = new QPushButton(tr("Replay %1").arg(qString(launch.space.nameOf(party.item))));
         replay->setEnabled(inspector().obstacle().isEmpty());
         connect(replay, &QPushButton::clicked, this,
-                [this, party, name = finding.argument, offset = example.offset, index = finding.launch] {
-                    inspector().setLaunch(index);
+                [this, party, name = finding.argument, offset = example.offset, step] {
+                    if (const auto &script = summary().script)
+                        inspector().setLaunch(std::ranges::find(script->launches, step, &ScriptCheck::Launch::step)
+                                              - script->launches.begin());
                     inspector().pick(party.item, {party.line == 0 ? UINT32_MAX : party.line, name,
                                                   offset}); // Without a line, it has ended.
                     emit stepsWanted();
@@ -127,9 +134,11 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
 
 QWidget *FindingsPage::makeCleanCard() const
 {
-    const bool isWhole = summary().isWhole();
-    QFrame *card = makeCardFrame(isWhole ? tr("No faults") : tr("No faults in the groups that were simulated"),
-                                 iconOf(isWhole ? Glyph::Good : Glyph::Note));
+    QFrame *card = summary().missesEveryStore()
+                       ? makeCardFrame(tr("No faults, but no store to an output ran"), iconOf(Glyph::Warning))
+                   : summary().isWhole()
+                       ? makeCardFrame(tr("No faults"), iconOf(Glyph::Good))
+                       : makeCardFrame(tr("No faults in the groups that were simulated"), iconOf(Glyph::Note));
     card->layout()->addWidget(makeParagraph(
         {}, tr("Check looks for accesses out of bounds, data races, uninitialised reads and barrier divergence.")));
     card->layout()->addWidget(
@@ -144,7 +153,8 @@ void FindingsPage::refresh()
     // New cards would lose a click or a selection, so those of a check under way keep their first counts.
     const bool isRunning = summary().coverage.end == Coverage::End::Running;
     const std::size_t count = isRunning ? summary().findings.size() : SIZE_MAX;
-    if (std::exchange(m_runningCount, count) == count && isRunning)
+    const bool couldReplay = std::exchange(m_canReplay, inspector().obstacle().isEmpty());
+    if (std::exchange(m_runningCount, count) == count && isRunning && couldReplay == m_canReplay)
         return;
     while (const std::unique_ptr<QLayoutItem> item{m_cards->takeAt(0)}) {
         // Later, since a click in it may be what led here.

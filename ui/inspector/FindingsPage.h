@@ -26,6 +26,7 @@ private:
     QPushButton *m_everyGroup;
     QPushButton *m_raiseCap;
     QBoxLayout *m_cards;
+    bool m_canReplay = false;              ///< As the cards' buttons were made.
     std::size_t m_runningCount = SIZE_MAX; ///< Of the findings on show, if they are those of a check under way.
 };
 

@@ -115,8 +115,12 @@ void InspectorPanel::showLaunches()
         m_launches->clear();
         return;
     }
-    for (std::size_t index = m_launches->count(); index < script->launches.size(); ++index)
-        m_launches->addItem(sentence(script->launches[index].name).chopped(1));
+    // A check under way adds launches between those that it has.
+    for (int index = 0; const ScriptCheck::Launch &launch : script->launches) {
+        if (const QString name = sentence(launch.name).chopped(1); m_launches->itemText(index) != name)
+            m_launches->insertItem(index, name);
+        ++index;
+    }
     m_launches->setCurrentIndex(static_cast<int>(m_inspector.launch()));
 }
 
@@ -141,9 +145,10 @@ void InspectorPanel::refresh()
         m_headline->say(tr("Stale, from before the last change · %1").arg(headline), Tone::Warning);
     else if (!inspection->findings.empty())
         m_headline->say(tr("✗ %1").arg(headline), Tone::Error);
+    else if (inspection->isWhole() && !inspection->missesEveryStore())
+        m_headline->say(tr("✓ %1").arg(headline), Tone::Good);
     else
-        m_headline->say(inspection->isWhole() ? tr("✓ %1").arg(headline) : headline,
-                        inspection->isWhole() ? Tone::Good : Tone::Warning);
+        m_headline->say(headline, Tone::Warning);
 }
 
 } // namespace kernelpad

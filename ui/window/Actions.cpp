@@ -271,6 +271,12 @@ void Actions::makeInspectMenu()
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Inspect"));
     QAction *check = add(menu, tr("&Check"), {Qt::CTRL | Qt::Key_K}, [inspector] { inspector->check(); });
     add(menu, tr("Check &Every Group"), {}, [inspector] { inspector->check(true); });
+    RunChecker *runChecker = &m_targets.workbench.runChecker();
+    QAction *eachRun = add(menu, tr("&Quick Check with Each Run"), {}, [] {});
+    eachRun->setCheckable(true);
+    eachRun->setChecked(runChecker->isEnabled());
+    connect(eachRun, &QAction::toggled, runChecker, &RunChecker::setEnabled);
+    add(menu, tr("&Show the Findings"), {}, [inspector] { inspector->showFindingsPage(); });
     add(menu, tr("&Who Wrote This Cell?"), {Qt::Key_F4}, [inspector] { inspector->findWriter(); });
     menu->addSeparator();
     add(menu, tr("Step &Forward"), {Qt::Key_F10}, [inspector] { inspector->step(1); });
@@ -334,7 +340,8 @@ void Actions::refresh()
     m_dropScript->setEnabled(workbench.document().setup().hasScript());
     m_live->setChecked(workbench.isLive());
     m_stop->setEnabled(workbench.activity() != Workbench::Activity::Idle || workbench.isPlanning()
-                       || workbench.isSaving() || m_targets.labs.course().runner().isBusy());
+                       || workbench.isSaving() || workbench.runChecker().isBusy()
+                       || m_targets.labs.course().runner().isBusy());
     m_restart->setEnabled(workbench.plan() && workbench.plan()->feedsItself());
     for (QAction *action : m_faults)
         action->setEnabled(workbench.result() && !workbench.result()->verdict.ok());

@@ -21,6 +21,7 @@ InspectorLinks::InspectorLinks(Inspector &inspector, InspectorPanel &panel, Edit
         connect(&panel, &InspectorPanel::viewChanged, this, show);
     }
     connect(&inspector, &Inspector::changed, this, &InspectorLinks::showFindings);
+    connect(&inspector, &Inspector::changed, this, &InspectorLinks::showLinesNotRun);
     connect(&inspector, &Inspector::stepChanged, this, &InspectorLinks::showStep);
     connect(&inspector, &Inspector::stepChanged, this, &InspectorLinks::showMarks);
     connect(&inspector, &Inspector::pickChanged, this, &InspectorLinks::showMarks);
@@ -138,6 +139,18 @@ void InspectorLinks::showFindings()
         m_editor.source().reveal(marks[0].line);
 }
 
+void InspectorLinks::showLinesNotRun()
+{
+    // A small sample misses many a line that the launch does run.
+    const Inspection *inspection = m_inspector.isStale() ? nullptr : m_inspector.summary();
+    const bool isTelling = inspection && inspection->coverage.end != Coverage::End::Running
+                           && (inspection->isWhole() || inspection->coverage.aim == Coverage::Aim::Everything);
+    std::vector<SourceLine> lines = isTelling ? inspection->linesNotRun() : std::vector<SourceLine>();
+    for (SourceLine &line : lines)
+        line.file = nameOf(line.file);
+    m_editor.showLinesNotRun(lines);
+}
+
 void InspectorLinks::showCosts()
 {
     std::map<std::string, LineCosts> costs;
@@ -158,6 +171,9 @@ void InspectorLinks::showStep()
                                ? m_inspector.replay()
                                : nullptr;
     const SourceLine line = replay ? replay->launch.sourceOf(replay->lineAt(m_inspector.step())) : SourceLine();
+    // The news of a check under way must not scroll the editor back to the step.
+    if (std::exchange(m_shownStep, line) == line && m_inspector.notebook().isRunning(Study::Check))
+        return;
     m_editor.showStep({replay && line.file == replay->launch.sourcePath ? "" : line.file, line.line});
 }
 

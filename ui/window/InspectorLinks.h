@@ -19,6 +19,7 @@ public:
 
     void check(bool everyGroup = false);
     void checkOn(InspectorPanel::Page page, bool everyGroup);
+    void showFindingsPage() { m_panel.open(InspectorPanel::Page::Findings); }
     /// For the selected cell, or else for the first wrong one.
     void findWriter();
     void step(int distance);
@@ -37,6 +38,7 @@ private:
     /// An old result may have other sizes than a check of the project has now.
     bool showsWhatIsChecked(const Buffer &shown) const;
     void showFindings();
+    void showLinesNotRun();
     void showCosts();
     void showStep();
     void showMarks();
@@ -48,6 +50,7 @@ private:
     BufferPanel &m_buffers;
     bool m_showsCosts = true;
     bool m_hasFindings = false;
+    SourceLine m_shownStep;
 };
 
 } // namespace kernelpad

@@ -52,7 +52,8 @@ LabCommands::LabCommands(const Targets &targets, QWidget *window)
         [this](const QString &message) { m_targets.banner.say(Severity::Warning, message); }, Qt::QueuedConnection);
     connect(&targets.workbench, &Workbench::commandEnded, this, [this](const Outcome &outcome) {
         const bool isGraded = m_course.grade() && !m_course.isStale();
-        if (m_course.lab() && !isGraded && outcome.ok() && m_targets.workbench.lastStudy() == Study::Check)
+        const bool isClean = outcome.ok() || outcome.status == Status::Partial;
+        if (m_course.lab() && !isGraded && isClean && m_targets.workbench.lastStudy() == Study::Check)
             m_targets.banner.say(Severity::Note, tr("Check looks for faults, not at the answer, and gives no points."),
                                  {{tr("Check my work"), [this] { m_check->trigger(); }}});
     });

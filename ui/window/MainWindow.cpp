@@ -199,7 +199,7 @@ void MainWindow::makeRoomForCharts()
 void MainWindow::connectInspector()
 {
     auto *roofline = m_chartTabs->findChild<RooflinePanel *>();
-    connect(roofline, &RooflinePanel::countsWanted, this, [this] { m_inspector.check(); });
+    connect(roofline, &RooflinePanel::countsWanted, this, [this] { m_inspector.checkSample(); });
     connect(m_inspectorPanel, &InspectorPanel::rooflineWanted, this, [this, roofline] {
         makeRoomForCharts();
         m_chartTabs->setCurrentWidget(roofline);
@@ -218,12 +218,19 @@ void MainWindow::connectInspector()
     connect(m_links, &InspectorLinks::refused, this,
             [this](const QString &reason) { statusBar()->showMessage(reason, 5000); });
     connect(&m_workbench.document(), &Document::replaced, this, &MainWindow::makeRoomForCharts);
+    connect(&m_workbench.runChecker(), &RunChecker::checked, this, [this](const RunCheck &check) {
+        const Outcome &outcome = m_workbench.outcome();
+        if (m_workbench.activity() == Workbench::Activity::Idle
+            && (outcome.status == Status::Crashed || outcome.status == Status::Timeout))
+            showOutcome(check.verdictOn(outcome));
+    });
 }
 
 void MainWindow::connectPanels()
 {
     auto *status = new StatusLine(m_notebook);
     setStatusBar(status);
+    connect(status, &StatusLine::findingsWanted, m_links, &InspectorLinks::showFindingsPage);
     for (const CodeEditor *editor : {&m_editor->source(), &m_editor->script()})
         connect(editor, &QsciScintilla::cursorPositionChanged, status, &StatusLine::showCursor);
     const auto mention = [status](const QString &message) { status->showMessage(message, 5000); };
@@ -344,8 +351,12 @@ void MainWindow::showOutcome(const Outcome &outcome)
     const std::optional<Study> study = m_workbench.lastStudy();
     const bool isOfCheck = study == Study::Check || study == Study::Replay;
     if ((outcome.status == Status::Crashed || outcome.status == Status::Timeout) && !isOfCheck && study != Study::Tuning
-        && m_workbench.currentPlan())
-        choices.push_back({tr("Find the line with Check"), [this] { m_links->check(); }});
+        && m_workbench.currentPlan()) {
+        if (const auto &check = m_workbench.runChecker().result(); !study && check && check->likelyCause())
+            choices.push_back({tr("Show the findings"), [this] { m_links->showFindingsPage(); }});
+        else
+            choices.push_back({tr("Find the line with Check"), [this] { m_links->check(); }});
+    }
     if (outcome.status == Status::Timeout)
         choices.push_back({tr("Time limits…"), [this] { showTimeLimitsDialog(m_workbench, this); }});
     if (outcome.status == Status::Crashed && study != Study::Tuning && !m_workbench.document().setup().arguments.empty()
@@ -361,7 +372,7 @@ void MainWindow::showOutcome(const Outcome &outcome)
                                m_remotes.listAgain();
                            }});
     const bool needsNoWords = outcome.ok() || outcome.status == Status::Mismatch || outcome.status == Status::Findings
-                              || outcome.status == Status::Cancelled;
+                              || outcome.status == Status::Partial || outcome.status == Status::Cancelled;
     m_runBanner->say(Severity::Error,
                      needsNoWords || isShownAtLaunch || isShownInSource ? QString() : sentence(outcome.message),
                      choices);

@@ -3,6 +3,7 @@
 #include "ui/common/Strings.h"
 #include "ui/common/Widgets.h"
 #include "ui/document/Notebook.h"
+#include "ui/window/VerdictBadge.h"
 
 #include <QProgressBar>
 
@@ -24,6 +25,9 @@ StatusLine::StatusLine(Notebook &notebook, QWidget *parent)
     m_progress->setFixedSize(fontMetrics().averageCharWidth() * 28, fontMetrics().height());
     addPermanentWidget(m_progress);
     m_progress->hide();
+    auto *badge = new VerdictBadge(notebook);
+    connect(badge, &QToolButton::clicked, this, &StatusLine::findingsWanted);
+    addPermanentWidget(badge);
     addPermanentWidget(m_cursor);
     m_tick.setInterval(500);
     connect(&m_tick, &QTimer::timeout, this, &StatusLine::refresh);
@@ -100,7 +104,8 @@ void StatusLine::showEnd()
     const std::optional<Study> study = m_workbench.lastStudy();
     const bool isMended =
         outcome.status == Status::BuildFailed && m_workbench.ahead().result() && m_workbench.newestBuild()->succeeded;
-    if (!outcome.ok() && !isMended && outcome.status != Status::Mismatch && outcome.status != Status::Findings) {
+    if (!outcome.ok() && !isMended && outcome.status != Status::Mismatch && outcome.status != Status::Findings
+        && outcome.status != Status::Partial) {
         // The whole message is beside its cause.
         const std::map<Status, QString> endings{{Status::BuildFailed, tr("The build failed")},
                                                 {Status::Crashed, tr("Ended by a fault")},
@@ -122,7 +127,9 @@ void StatusLine::showEnd()
     }
     if (const QString summary = study && !m_notebook.isStale(*study) ? m_notebook.summaryOf(*study) : QString();
         !summary.isEmpty()) {
-        m_status->say(summary, outcome.ok() ? Tone::Normal : Tone::Error);
+        m_status->say(summary, outcome.ok()                        ? Tone::Normal
+                               : outcome.status == Status::Partial ? Tone::Warning
+                                                                   : Tone::Error);
         return;
     }
     QStringList parts{build->reused ? tr("No rebuild needed")

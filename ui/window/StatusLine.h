@@ -22,6 +22,9 @@ public:
 
     void showCursor(int line, int column);
 
+signals:
+    void findingsWanted();
+
 private:
     void refresh();
     void showEnd();

@@ -1,6 +1,7 @@
 #include "core/engine/Engine.h"
 #include "core/data/DeviceChoice.h"
 #include "core/protocol/WorkerProcess.h"
+#include "core/tracer/Tracer.h"
 #include "tests/support/Support.h"
 
 #include <QCoreApplication>
@@ -196,6 +197,62 @@ TEST_F(EngineTest, LiveStartsEachRunFromTheSameInputs)
     EXPECT_GT(batches.back().samples.back().kernel, 0U);
     EXPECT_GT(batches.back().samples.back().upload, 0U);
     EXPECT_GT(batches.back().samples.back().download, 0U);
+}
+
+TEST_F(EngineTest, AQuickCheckTakesTheRunsOwnPlanAndIsSkippedWhenNothingHasChanged)
+{
+    RunCheck last;
+    QObject::connect(engine.get(), &Engine::checked, [&](JobId, const RunCheck &check) { last = check; });
+    const auto runAndCheck = [&](const std::string &source) {
+        last = {};
+        EXPECT_EQ(run(source).message, "");
+        EXPECT_EQ(await(engine->checkLastRun()).message, "");
+        return last;
+    };
+    request.checksRun = true;
+    request.project.setup.launch.global = "1";
+    request.project.setup.arguments["x"] = {"0, 0"};
+    const std::string source = "kernel void k(global int *x) { x[1] = 0 * x[x[0]]; }";
+    const RunCheck first = runAndCheck(source);
+    ASSERT_EQ(first.headline(), "no faults in the one group");
+    EXPECT_EQ(first.inspection->plan, result->plan);
+    EXPECT_FALSE(first.isReused);
+    EXPECT_TRUE(runAndCheck(source).isReused);
+    EXPECT_EQ(last.inspection, first.inspection);
+
+    request.project.setup.arguments["x"] = {"-1, 0"};
+    EXPECT_EQ(runAndCheck(source).headline(), "1 finding in the one group");
+    EXPECT_EQ(runAndCheck("kernel void k(global int *x) { x[1] = x[0]; }").headline(), "no faults in the one group");
+}
+
+TEST_F(EngineTest, TheSimulatorStandsStillWhileTheDeviceIsTimed)
+{
+    const auto simulatorState = [] {
+        for (const int child : childrenOf(::getpid())) {
+            std::ifstream maps(format("/proc/{}/maps", child));
+            std::ifstream stat(format("/proc/{}/stat", child));
+            if (contains(std::string(std::istreambuf_iterator<char>(maps), {}), tracerLibrary)) {
+                const std::string fields(std::istreambuf_iterator<char>(stat), {});
+                return fields.at(fields.rfind(')') + 2);
+            }
+        }
+        return '?';
+    };
+    std::optional<std::size_t> batchesAtCheck;
+    QObject::connect(engine.get(), &Engine::checked, [&] { batchesAtCheck = batches.size(); });
+    request.checksRun = true;
+    request.project.source.text = "kernel void k(global int *x) { x[get_global_id(0)] += 1; }";
+    request.project.setup.arguments["x"] = {"[1000000]"};
+    const JobId live = engine->run(request, Repetition::Live);
+    waitUntil([&] { return batches.size() > 3 || ends.contains(live); });
+    EXPECT_EQ(batchesAtCheck, 1U); // After the first result, and before any repeat.
+    EXPECT_EQ(simulatorState(), 'T');
+
+    stage = Stage::Building;
+    request.project.source.text = kernels::endless;
+    request.project.setup = {};
+    engine->run(request);
+    waitUntil([&] { return ends.contains(live) && stage == Stage::Running && simulatorState() == 'T'; });
 }
 
 TEST_F(EngineTest, ADriverThatHangsHidesNoOther)

@@ -1,0 +1,164 @@
+#include "tests/support/WindowDriver.h"
+
+#include <QToolButton>
+
+using namespace kernelpad;
+using namespace kernelpad::test;
+
+namespace {
+
+constexpr auto guarded = "kernel void k(global int *x, int n)\n{\n    if (get_global_id(0) < n)\n"
+                         "        x[get_global_id(0)] = 1 + 0 * x[get_global_id(0) - (n == 3)];\n}";
+
+struct User : WindowDriver
+{
+    void openSource(const std::string &source, const std::string &project)
+    {
+        scratch.write("k.cl", source);
+        answering({qPath(scratch.write("k.kpad", "source = 'k.cl'\n" + project))},
+                  [this] { press(QKeySequence::Open); });
+    }
+
+    void check()
+    {
+        press(Qt::CTRL | Qt::Key_K);
+        waitUntilIdle();
+    }
+
+    QString badge() { return find<QToolButton>("verdict").text(); }
+    const InspectionPtr &inspection() { return window.notebook().inspection(); }
+};
+
+} // namespace
+
+class VerdictTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aRunShowsItsResultAndThenItsFindings()
+    {
+        User user;
+        user.chooseFromMenu("A missing barrier");
+        user.waitUntilIdle();
+        user.source().append("\n");
+        QCOMPARE(user.badge(), "Not checked");
+
+        QString atTheResult;
+        const Workbench &workbench = user.window.workbench();
+        const QObject scope;
+        connect(&workbench, &Workbench::commandEnded, &scope, [&] { atTheResult = user.badge(); });
+        user.run();
+        QVERIFY2(atTheResult.endsWith("checking…", Qt::CaseInsensitive), qPrintable(atTheResult));
+        QVERIFY2(user.badge().endsWith("1 finding in all 8 groups"), qPrintable(user.badge()));
+        QVERIFY(user.source().isUnderlined(11, 8));
+        QVERIFY(!user.find("inspector").isVisible());
+
+        user.click(user.badge());
+        QCOMPARE(user.label("findingTitle"), "Data race on line 11 · 504 times");
+        user.click("Replay work-item 1");
+        user.waitUntilIdle();
+        QCOMPARE(user.source().stepLine(), 11);
+
+        user.source().insertAt("    barrier(CLK_LOCAL_MEM_FENCE);\n", 10, 0);
+        user.run();
+        QCOMPARE(user.badge(), "Matches · no faults in all 8 groups");
+        QVERIFY(!user.source().isUnderlined(12, 8));
+    }
+
+    void theBadgeSaysHowMuchIsKnown()
+    {
+        User user;
+        user.openSource(guarded, "global = [4194304]\nlocal = [64]\n[args]\nx = '[4194304]'\nn = 4194304");
+        user.run();
+        QVERIFY2(user.badge().startsWith("No faults in ") && user.badge().endsWith(" of 65,536 groups"),
+                 qPrintable(user.badge()));
+
+        user.chooseFromMenu("Quick Check with Each Run");
+        user.setArgument(1, "3");
+        user.run();
+        QCOMPARE(user.badge(), "Not checked");
+        user.chooseFromMenu("Quick Check with Each Run");
+        user.run();
+        QVERIFY(user.badge().startsWith("1 finding in "));
+    }
+
+    void aRunKeepsACheckThatSawMore()
+    {
+        User user;
+        user.openSource(guarded, "global = [262144]\nlocal = [64]\n[args]\nx = '[262144]'\nn = 262144");
+        user.run();
+        QVERIFY(!user.inspection()->isWhole());
+        user.check();
+        user.run();
+        QCOMPARE(user.badge(), "No faults in all 4,096 groups");
+    }
+
+    void linesThatNeverRanAreDimmed()
+    {
+        User user;
+        user.openSource(guarded, "global = [4]\n[args]\nx = '[4]'\nn = 0");
+        user.run();
+        QCOMPARE(user.badge(), "No store ran in the one group");
+        QVERIFY(user.source().isDimmed(4) && !user.source().isDimmed(3));
+        user.check();
+        QCOMPARE(user.window.workbench().outcome().status, Status::Partial);
+        QCOMPARE(user.banner("runBanner"), "");
+        QCOMPARE(user.label("status"), "Check: no faults in the one group, but no store to an output ran");
+        QVERIFY(user.label("coverage").contains("Line 4 never ran."));
+
+        user.chooseFromMenu("Arguments");
+        user.setArgument(1, "4");
+        QVERIFY(!user.source().isDimmed(4));
+    }
+
+    void liveChecksEachChange()
+    {
+        User user;
+        user.openSource(guarded, "global = [4]\n[args]\nx = '[4]'\nn = 4");
+        user.press(Qt::Key_F6);
+        User::waitUntil([&] { return user.badge() == "No faults in the one group"; });
+        user.setArgument(1, "3");
+        User::waitUntil([&] { return user.badge().contains("finding"); });
+        QVERIFY(user.source().isUnderlined(4, 12));
+        User::waitUntil([&] { return user.window.workbench().history().kernel().count() > 1; });
+        QVERIFY(user.window.workbench().isLive());
+    }
+
+    void aFindingIsReplayedWhileTheCheckGoesOn()
+    {
+        User user;
+        user.window.workbench().setLimits({60, 3600});
+        user.openSource("kernel void k(global int *x)\n{\n    for (int i = 0; i < 500; ++i)\n"
+                        "        x[get_global_id(0) + 1] += i;\n}",
+                        "global = [4000000]\nlocal = [8]\n[args]\nx = '[4000000]'");
+        user.press(Qt::CTRL | Qt::Key_K);
+        User::waitUntil([&] { return user.inspection() && !user.inspection()->findings.empty(); });
+        user.click("Replay work-item 3999999");
+        User::waitUntil([&] { return user.source().stepLine() == 4; });
+        user.press(Qt::Key_F10);
+        QCOMPARE(user.source().stepLine(), 3);
+
+        const std::size_t groups = user.inspection()->coverage.groups.size();
+        User::waitUntil([&] { return user.inspection()->coverage.groups.size() > groups; });
+        QVERIFY(user.window.notebook().isRunning(Study::Check));
+        QCOMPARE(user.source().stepLine(), 3);
+    }
+
+    void aScriptsFindingIsReplayedWhileItsCheckGoesOn()
+    {
+        User user;
+        user.window.workbench().setLimits({60, 3600});
+        user.scratch.write("host.lua", "for t = 1, 50000 do kernels.k(2, nil, buffers.x) end\n");
+        user.openSource("kernel void k(global int *x)\n{\n    x[0] += 1 + get_global_id(0);\n}",
+                        "host = 'host.lua'\n[buffers]\nx = 'int[1]'");
+        user.press(Qt::CTRL | Qt::Key_K);
+        User::waitUntil([&] { return user.inspection() && !user.inspection()->findings.empty(); });
+        user.click("Replay work-item 1");
+        User::waitUntil([&] { return user.source().stepLine() == 3; });
+        QVERIFY(user.window.notebook().isRunning(Study::Check));
+    }
+};
+
+QTEST_MAIN(VerdictTest)
+#include "VerdictTest.moc"

@@ -1,0 +1,117 @@
+#include "ui/window/VerdictBadge.h"
+
+#include "ui/common/Icons.h"
+#include "ui/common/Strings.h"
+#include "ui/document/Notebook.h"
+
+namespace kernelpad {
+namespace {
+
+/// From the least grave to the gravest, which gives the badge its icon.
+enum class Standing { Good, Unknown, Doubtful, Bad };
+
+struct Part
+{
+    Standing standing = Standing::Good;
+    QString text; ///< May be empty.
+    QString explanation;
+};
+
+bool hasFailedOnDevice(const Workbench &workbench)
+{
+    const Status status = workbench.outcome().status;
+    return (status == Status::Crashed || status == Status::Timeout) && !workbench.lastStudy()
+           && workbench.activity() == Workbench::Activity::Idle && workbench.currentPlan();
+}
+
+Part outputPart(const Workbench &workbench)
+{
+    const RunResultPtr &result = workbench.result();
+    if (hasFailedOnDevice(workbench))
+        return {Standing::Bad,
+                workbench.outcome().status == Status::Crashed ? VerdictBadge::tr("crashed")
+                                                              : VerdictBadge::tr("timed out"),
+                VerdictBadge::tr("The last run did not come to its end.")};
+    if (!result || workbench.isResultStale() || result->pausedAfter)
+        return {Standing::Good, {}, VerdictBadge::tr("Run (F5) gives the output.")};
+    if (!result->verdict.ok())
+        return {Standing::Bad, VerdictBadge::tr("wrong output"), sentence(result->verdict.message)};
+    if (result->wasChecked())
+        return {Standing::Good, VerdictBadge::tr("matches"), VerdictBadge::tr("The output matches its expectation.")};
+    return {Standing::Good, {}, VerdictBadge::tr("The output has no expectation, so nothing says that it is right.")};
+}
+
+Part inspectionPart(const Inspection &inspection)
+{
+    const QString explanation = sentence(inspection.coverageText());
+    const QString step = inspection.plan->feedsItself()
+                             ? VerdictBadge::tr(" of step %1").arg(qString(formatCount(inspection.plan->step)))
+                             : QString();
+    const QString extent = qString(inspection.extentText()) + step;
+    if (!inspection.findings.empty())
+        return {Standing::Bad,
+                VerdictBadge::tr("%1 in %2").arg(qString(formatCount(inspection.findings.size(), "finding")), extent),
+                explanation};
+    if (!inspection.hasCounts())
+        return {Standing::Unknown, VerdictBadge::tr("not checked"), explanation};
+    if (inspection.missesEveryStore())
+        return {Standing::Doubtful, VerdictBadge::tr("no store ran in %1").arg(extent), explanation};
+    return {inspection.isWhole() ? Standing::Good : Standing::Unknown, VerdictBadge::tr("no faults in %1").arg(extent),
+            explanation};
+}
+
+Part faultsPart(const Notebook &notebook)
+{
+    const Workbench &workbench = notebook.workbench();
+    const RunChecker &checker = workbench.runChecker();
+    if (checker.isBusy() && hasFailedOnDevice(workbench))
+        return {
+            Standing::Unknown,
+            VerdictBadge::tr("looking for the cause… %1 %").arg(qRound(100 * checker.progress().fraction.value_or(0))),
+            VerdictBadge::tr("Check is looking for the line. Stop (Shift+F5) ends it.")};
+    if (checker.isBusy() || (notebook.isRunning(Study::Check) && !notebook.inspection()))
+        return {Standing::Unknown, VerdictBadge::tr("checking…"), VerdictBadge::tr("Check is looking for faults.")};
+    if (notebook.inspection() && !notebook.isStale(Study::Check))
+        return inspectionPart(*notebook.inspection());
+    const bool hasObstacle = checker.result() && !checker.result()->inspection;
+    return {Standing::Unknown, VerdictBadge::tr("not checked"),
+            hasObstacle           ? sentence(checker.result()->obstacle)
+            : checker.isEnabled() ? VerdictBadge::tr("Run (F5) and Check (Ctrl+K) look for faults.")
+                                  : VerdictBadge::tr("Check (Ctrl+K) looks for faults.")};
+}
+
+} // namespace
+
+VerdictBadge::VerdictBadge(Notebook &notebook, QWidget *parent)
+    : QToolButton(parent)
+    , m_notebook(notebook)
+{
+    setObjectName(QStringLiteral("verdict"));
+    setAutoRaise(true);
+    setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    setIconSize({14, 14});
+    // A long text must not widen the window.
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    setMinimumWidth(1);
+    connect(&notebook, &Notebook::changed, this, &VerdictBadge::refresh);
+    connect(&notebook.workbench(), &Workbench::statusChanged, this, &VerdictBadge::refresh);
+    refresh();
+}
+
+void VerdictBadge::refresh()
+{
+    const Part output = outputPart(m_notebook.workbench());
+    const Part faults = faultsPart(m_notebook);
+    QString words = output.text.isEmpty() ? faults.text : output.text + QStringLiteral(" · ") + faults.text;
+    words[0] = words[0].toUpper();
+    if (words != text()) {
+        constexpr std::array glyphs{Glyph::Good, Glyph::Note, Glyph::Warning, Glyph::Error};
+        setIcon(iconOf(glyphs.at(static_cast<std::size_t>(std::max(output.standing, faults.standing)))));
+        setText(words);
+    }
+    const QString explanation = output.explanation + u'\n' + faults.explanation;
+    setToolTip(asToolTip(explanation + u'\n' + tr("A click opens the findings.")));
+    setAccessibleDescription(explanation);
+}
+
+} // namespace kernelpad
