@@ -52,7 +52,6 @@ struct Outcome
     Status status = Status::Ok;
     std::string message;
     std::vector<Diagnostic> diagnostics;
-    std::string conjecture; ///< The part of the message that only guesses at the cause, and goes once that is known.
 
     bool ok() const { return status == Status::Ok; }
 };

@@ -1,5 +1,7 @@
 #include "core/device/GuardedBuffer.h"
 
+#include "core/data/CrashAdvice.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -132,14 +134,11 @@ std::string GuardedBuffer::describe(std::ptrdiff_t offset, std::string_view verb
 {
     const auto size = static_cast<std::ptrdiff_t>(m_elementSize);
     if (offset < 0) {
-        return format("the kernel {} outside a buffer: {}[{}] is before its first element. Look for an index that "
-                      "becomes negative",
-                      verb, m_name, (offset - size + 1) / size);
+        return format("the kernel {} outside a buffer: {}[{}] is before its first element{}", verb, m_name,
+                      (offset - size + 1) / size, crash_advice::beforeBuffer);
     }
-    return format(
-        "the kernel {} outside a buffer: {}[{}] is past its {}. Add a bounds check, or make the buffer larger or "
-        "the launch smaller",
-        verb, m_name, offset / size, formatCount(m_size / m_elementSize, "element"));
+    return format("the kernel {} outside a buffer: {}[{}] is past its {}{}", verb, m_name, offset / size,
+                  formatCount(m_size / m_elementSize, "element"), crash_advice::pastBuffer);
 }
 
 } // namespace kernelpad

@@ -1,5 +1,7 @@
 #include "core/engine/DeviceWorker.h"
 
+#include "core/data/CrashAdvice.h"
+
 #include <csignal>
 
 namespace kernelpad {
@@ -300,12 +302,12 @@ Error DeviceWorker::explainDeath(Task task, const Death &death)
     }
     if (task != Task::Run)
         return Error({Status::NoDevice, format("the driver crashed while it opened the device ({})", death.text())});
-    std::string guess;
+    std::string message = format("the kernel crashed ({})", death.text());
     if (death.signal == SIGSEGV || death.signal == SIGBUS)
-        guess = ". The usual causes are an index far outside a buffer or array, a huge private array, and recursion";
+        message += crash_advice::memoryFault;
     else if (death.signal == SIGABRT)
-        guess = ". The usual cause is a write outside a local or private array";
-    return Error({Status::Crashed, format("the kernel crashed ({}){}", death.text(), guess), {}, guess});
+        message += crash_advice::aborted;
+    return Error({Status::Crashed, message});
 }
 
 } // namespace kernelpad

@@ -1,6 +1,21 @@
 #include "core/inspection/RunCheck.h"
 
+#include "core/data/CrashAdvice.h"
+
 namespace kernelpad {
+
+namespace {
+
+std::string withoutAdvice(std::string message)
+{
+    for (const std::string_view advice : crash_advice::all) {
+        if (const std::size_t start = message.find(advice); start != std::string::npos)
+            message.erase(start, advice.size());
+    }
+    return message;
+}
+
+} // namespace
 
 std::string RunCheck::headline() const
 {
@@ -31,13 +46,12 @@ Outcome RunCheck::verdictOn(Outcome run) const
 
     const Halt &halt = inspection->coverage.halt;
     if (cause) {
-        const std::size_t guess = run.message.find(run.conjecture);
-        if (cause->canCrash() && guess != std::string::npos)
-            run.message.erase(guess, std::exchange(run.conjecture, {}).size());
-        run.message += format(". Check finds {} on {}: {}", cause->canCrash() ? "the cause" : "a possible cause",
+        if (cause->canCrash())
+            run.message = withoutAdvice(std::move(run.message));
+        // An endless loop is no finding, so a kernel that has one may still hang for that reason.
+        const bool isCertain = cause->canCrash() && run.status == Status::Crashed;
+        run.message += format(". Check finds {} on {}: {}", isCertain ? "the cause" : "a possible cause",
                               inspection->launch.lineName(cause->example.first.line), inspection->messageOf(*cause));
-        run.diagnostics.push_back({cause->where.file, cause->where.line, 0, Severity::Error,
-                                   format("{}: {}", cause->title(), inspection->messageOf(*cause))});
     } else if (run.status == Status::Timeout && halt.isInLoop) {
         run.message += ". When a quick check ended, " + inspection->launch.placeOf(halt);
     } else if (run.status == Status::Crashed && inspection->hasCounts()) {

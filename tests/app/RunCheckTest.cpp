@@ -117,9 +117,14 @@ TEST_F(RunChecks, ACrashGetsItsLineAndItsCause)
                            "    x[0] = own[x[1]];\n}",
                            "--global 1 --arg x=0,1000000000", "crashed", 4);
     EXPECT_THAT(crash.at("message"), AllOf(HasSubstr("the kernel crashed"), HasSubstr("the cause on line 4"),
-                                           HasSubstr("own[1000000000]"), Not(HasSubstr("usual causes"))));
+                                           HasSubstr("index 1000000000"), Not(HasSubstr("usual causes"))));
     EXPECT_EQ(crash.at("findings").at(0).at("line"), 4);
-    EXPECT_EQ(crash.at("diagnostics").back().at("line"), 4);
+
+    // PoCL writes past the buffer here, but a bounds check is not what is missing.
+    EXPECT_THAT(
+        answer("run '" SOURCE_ROOT "/kernels/broken/5-divergent-barrier/pair_sums.kpad' --device pocl", "crashed", 4)
+            .at("message"),
+        AllOf(HasSubstr("the cause on line 13: only 58"), Not(HasSubstr("bounds check"))));
 
     // The quick sample of a run that ends well is too small to have this group.
     const auto *rare = "kernel void k(global const int *x, global int *y, int at)\n"

@@ -80,7 +80,7 @@ private slots:
         QCOMPARE(user.badge(), "Not checked");
         user.chooseFromMenu("Quick Check with Each Run");
         user.run();
-        QVERIFY(user.badge().startsWith("1 finding in "));
+        QVERIFY2(user.badge().startsWith("2 findings in "), qPrintable(user.badge()));
     }
 
     void aRunKeepsACheckThatSawMore()
