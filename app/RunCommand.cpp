@@ -125,6 +125,9 @@ void reportCheck(const RunCheck &check, Report &report)
     const Inspection *inspection = check.inspection.get();
     report.text += inspection ? textOfFindings(*inspection) : "";
     report.text += format("check: {}\n", check.headline());
+    // A finding may rest on a choice of the simulator's, such as the local size.
+    for (const std::string &note : check.likelyCause() ? inspection->notes : std::vector<std::string>())
+        report.addDiagnostics({{.severity = Severity::Note, .message = note}});
     if (inspection && inspection->isWhole() && !inspection->linesNotRun().empty())
         report.text += format("check: {}\n", inspection->linesNotRunText());
     if (inspection && !inspection->isWhole() && report.outcome.ok())

@@ -16,6 +16,8 @@ constexpr double crashSeconds = 10;
 constexpr double setUpSeconds = 4;
 /// The simulator copies the buffers, and a copy of more would take most of the second.
 constexpr std::uint64_t mostBytes = std::uint64_t{512} << 20;
+/// A check that is superseded leaves its worker paused, with that copy. A larger one is not kept beside the next run's.
+constexpr std::uint64_t mostBytesKept = std::uint64_t{64} << 20;
 
 CheckBudget budgetFor(const LaunchedRun &run)
 {
@@ -44,14 +46,19 @@ std::string keyOf(const LaunchedRun &run)
     return join(parts, "\n");
 }
 
+std::uint64_t bytesOf(const Plan &plan)
+{
+    std::uint64_t bytes = 0;
+    for (const PlannedArgument &argument : plan.arguments)
+        bytes += argument.binding == Binding::Buffer ? argument.data.bytes->size() : 0;
+    return bytes;
+}
+
 void requireQuick(const LaunchedRun &run)
 {
     if (run.plan->script && run.status == Status::Timeout)
         fail(Status::Refused, "not checked: the script would first have to run to its time limit again");
-    std::uint64_t bytes = 0;
-    for (const PlannedArgument &argument : run.plan->arguments)
-        bytes += argument.binding == Binding::Buffer ? argument.data.bytes->size() : 0;
-    if (bytes > mostBytes && run.status != Status::Crashed)
+    if (const std::uint64_t bytes = bytesOf(*run.plan); bytes > mostBytes && run.status != Status::Crashed)
         fail(Status::Refused, "not checked: the buffers hold {}, and a quick check takes at most {}",
              formatBytes(double(bytes)), formatBytes(double(mostBytes)));
 }
@@ -93,6 +100,8 @@ RunCheck QuickChecker::check(const LaunchedRun &run, const JobContext &job)
     m_lastKey.clear();
     m_last = {};
     const Outcome outcome = attempt([&] { m_last.inspection = simulate(run, job); });
+    if (job.stop.stop_requested() && bytesOf(*run.plan) > mostBytesKept)
+        m_stages.simulatorWorkers().endWorker();
     throwIfStopped(job.stop);
     m_last.obstacle =
         outcome.status == Status::Cancelled ? "not checked: the simulator took too long to get ready" : outcome.message;

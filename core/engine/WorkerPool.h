@@ -22,6 +22,8 @@ public:
     void endBuildAhead() { m_isBuildingAhead = false; }
     /// The worker in use gets no processor time, whatever it is doing, until the pool next needs it.
     void pause();
+    /// Ends the worker in use, which frees its memory at once.
+    void endWorker() { m_active.reset(); }
     /// Frees a kept launch, if the worker still has it. Does not wait.
     void release(std::uint64_t slot);
     bool takeSilence() { return m_active && m_active->takeSilence(); }
