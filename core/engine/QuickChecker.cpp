@@ -15,7 +15,7 @@ constexpr double crashSeconds = 10;
 /// On top of those, for a simulator that is slow to start or to build.
 constexpr double setUpSeconds = 4;
 /// The simulator copies the buffers, and a copy of more would take most of the second.
-constexpr std::uint64_t mostBytes = std::uint64_t{512} << 20;
+constexpr std::uint64_t mostBytes = std::uint64_t{256} << 20;
 /// A check that is superseded leaves its worker paused, with that copy. A larger one is not kept beside the next run's.
 constexpr std::uint64_t mostBytesKept = std::uint64_t{64} << 20;
 

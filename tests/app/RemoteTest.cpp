@@ -47,6 +47,7 @@ TEST_F(Remote, ListsRunsMeasuresAndChecksThroughSsh)
     EXPECT_GT(
         answer("bench k.cl --seconds 0.1 --against device:sim --device pocl" + remote).at("timing").at("median_ns"), 0);
     answer("check k.cl --device pocl" + remote);
+    EXPECT_EQ(answer("run k.cl --device pocl" + remote).at("coverage").at("complete"), true);
     EXPECT_EQ(run("kernel void k() { printf(\"far\\n\"); }", "--global 1" + remote).at("printf"), "far\n");
     EXPECT_TRUE(eventually([&] { return server.descendants().empty(); }));
 }

@@ -96,6 +96,9 @@ TEST_F(RunChecks, WhatItCannotSeeLeavesTheStatusAlone)
     const json idle = run("kernel void k(global int *x) { if (x[0] > 0) x[0] = 1; }", "--global 1 --arg x=0");
     EXPECT_EQ(idle.at("coverage").at("no_store_ran"), true);
 
+    const json huge = run("kernel void k(global char *x) { x[0] = 1; }", "--global 1 --arg x=[300000000]");
+    EXPECT_THAT(huge.at("coverage").at("message"), HasSubstr("a quick check takes at most 256 MiB"));
+
     const ScopedVariable only("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd");
     const json alone = run(strayRead, strayReadFlags);
     EXPECT_EQ(alone.at("coverage").at("complete"), false);
