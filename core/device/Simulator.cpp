@@ -54,6 +54,7 @@ std::string optionsForTracing(const std::string &options)
         return word.starts_with("-O") || word.starts_with("-cl-nv-") || word.starts_with("-cl-intel-") || word == "-g";
     });
     words.emplace_back("-O0");
+    words.emplace_back("-D__builtin_assume(x)=(void)0"); // Oclgrind 21.10 takes it for an undefined function.
     return join(words, " ");
 }
 
