@@ -173,14 +173,16 @@ std::string textOfTotals(const Timeline &timeline)
 
 void reportPlan(const Plan &plan, const Setup &setup, Report &report)
 {
-    Json &defaults = report.keys["defaults"] = Json::object();
-    const auto addDefault = [&](const std::string &name, const std::string &text) {
-        report.text += format("default: {} = {}\n", name, text);
+    report.keys["defaults"] = Json::object();
+    report.keys["reasons"] = Json::object();
+    const auto addDefault = [&](const std::string &name, const std::string &text, const std::string &reason) {
+        report.text += format("default: {} = {}{}\n", name, text, reason.empty() ? "" : format("   ({})", reason));
     };
     for (const PlannedArgument &argument : plan.arguments) {
         if (argument.isDefault && argument.problem.ok()) {
-            defaults[argument.info.name] = argument.text;
-            addDefault(argument.info.name, argument.text);
+            report.keys["defaults"][argument.info.name] = argument.text;
+            report.keys["reasons"][argument.info.name] = argument.reason;
+            addDefault(argument.info.name, argument.text, argument.reason);
         }
         if (!argument.warning.empty())
             report.addDiagnostics(
@@ -190,9 +192,16 @@ void reportPlan(const Plan &plan, const Setup &setup, Report &report)
                 {{.severity = Severity::Note, .message = format("'{}': {}", argument.info.name, note)}});
     }
     if (setup.launch.global.empty() && !plan.script)
-        addDefault("global", plan.launch.global);
+        addDefault("global", plan.launch.global, plan.globalReason);
     if (setup.launch.local.empty() && !plan.launch.local.empty())
-        addDefault("local", plan.launch.local);
+        addDefault("local", plan.launch.local, plan.localReason);
+    // No argument can have either name, since both are keywords.
+    for (const auto &[name, reason] : {std::pair("global", plan.globalReason), std::pair("local", plan.localReason)}) {
+        if (!reason.empty())
+            report.keys["reasons"][name] = reason;
+    }
+    if (!plan.launchWarning.empty())
+        report.addDiagnostics({{.severity = Severity::Warning, .message = "the global size: " + plan.launchWarning}});
     report.keys["kernel"] = plan.kernel.name;
     report.keys["launch"] = {{"global", plan.range.global}, {"local", plan.range.local}, {"offset", plan.range.offset}};
 }

@@ -1,4 +1,4 @@
-add_executable(window-benchmark EditorBenchmark.cpp Main.cpp Measuring.cpp RunBenchmark.cpp ScaleBenchmark.cpp
+add_executable(window-benchmark EditorBenchmark.cpp Main.cpp Measuring.cpp PasteBenchmark.cpp RunBenchmark.cpp ScaleBenchmark.cpp
     VectorSum.cpp)
 target_link_libraries(window-benchmark PRIVATE kernelpad_ui Qt6::Test)
 target_compile_definitions(window-benchmark PRIVATE BENCHMARK_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")

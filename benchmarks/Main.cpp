@@ -1,5 +1,5 @@
 // Times the real window beside its baselines, in the same run.
-// Usage: window-benchmark [DEVICE [runs|editor|scale]]
+// Usage: window-benchmark [DEVICE [runs|editor|paste|scale]]
 
 #include "benchmarks/Measuring.h"
 
@@ -16,14 +16,16 @@ int main(int argc, char **argv)
     const std::string device = argc > 1 ? argv[1] : "pocl";
     const std::string part = argc > 2 ? argv[2] : "";
     const Outcome outcome = attempt([&] {
-        if (!part.empty() && !isOneOf(part, "runs editor scale"))
-            fail(Status::BadInput, "the parts are runs, editor and scale, not '{}'", part);
+        if (!part.empty() && !isOneOf(part, "runs editor paste scale"))
+            fail(Status::BadInput, "the parts are runs, editor, paste and scale, not '{}'", part);
         if (part.empty() || part == "runs") {
             measureRuns(device);
             measureLiveChart();
         }
         if (part.empty() || part == "editor")
             measureEditor(device);
+        if (part.empty() || part == "paste")
+            measurePastes(device);
         if (part.empty() || part == "scale")
             measureScale(device);
     });

@@ -21,6 +21,7 @@ void report(std::string_view what, const std::string &figure, double ratio, doub
 void measureRuns(const std::string &device);
 void measureLiveChart();
 void measureEditor(const std::string &device);
+void measurePastes(const std::string &device);
 void measureScale(const std::string &device);
 
 } // namespace kernelpad

@@ -26,19 +26,28 @@ set_target_properties(Lua::Lua PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${LUA_INCLUDE_DIR}"
     INTERFACE_LINK_LIBRARIES ${CMAKE_DL_LIBS})
 
-# Without libclang there is no analyzer, and only kernels with named types miss it.
+# Without clang there is no analyzer, so nothing is inferred, and named types cannot be looked up.
 set(KERNELPAD_LLVM_FOLDER /usr/lib/llvm-15 CACHE PATH "Where libclang is installed")
 file(GLOB clang_header_folders "${KERNELPAD_LLVM_FOLDER}/lib/clang/*/include")
 find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS "${KERNELPAD_LLVM_FOLDER}/include")
 find_path(LIBCLANG_HEADER_FOLDER opencl-c-base.h HINTS ${clang_header_folders})
 find_library(LIBCLANG_LIBRARY clang HINTS "${KERNELPAD_LLVM_FOLDER}/lib")
-if(LIBCLANG_INCLUDE_DIR AND LIBCLANG_HEADER_FOLDER AND LIBCLANG_LIBRARY)
+find_library(CLANG_LLVM_LIBRARY LLVM PATHS "${KERNELPAD_LLVM_FOLDER}/lib" NO_DEFAULT_PATH)
+if(LIBCLANG_INCLUDE_DIR AND LIBCLANG_HEADER_FOLDER AND LIBCLANG_LIBRARY AND EXISTS "${LIBCLANG_INCLUDE_DIR}/llvm/IR/Module.h")
+    # libclang makes no code. The parts that do are linked in, which is far smaller than libclang-cpp.
+    set(clang_parts CodeGen Frontend Driver Parse Serialization Sema Edit Analysis ASTMatchers AST Lex Support Basic)
+    list(TRANSFORM clang_parts REPLACE "(.+)" "${KERNELPAD_LLVM_FOLDER}/lib/libclang\\1.a")
+    add_library(Clang::Compiler INTERFACE IMPORTED)
+    set_target_properties(Clang::Compiler PROPERTIES
+        INTERFACE_INCLUDE_DIRECTORIES "${LIBCLANG_INCLUDE_DIR}"
+        INTERFACE_LINK_LIBRARIES "${clang_parts};${CLANG_LLVM_LIBRARY}"
+        INTERFACE_LINK_OPTIONS -Wl,--gc-sections)
     add_library(LibClang::LibClang UNKNOWN IMPORTED)
     set_target_properties(LibClang::LibClang PROPERTIES
         IMPORTED_LOCATION "${LIBCLANG_LIBRARY}"
         INTERFACE_INCLUDE_DIRECTORIES "${LIBCLANG_INCLUDE_DIR}")
 else()
-    message(WARNING "libclang was not found, so kernelpad-analyzer is not built")
+    message(WARNING "libclang or its LLVM's headers were not found, so kernelpad-analyzer is not built")
 endif()
 
 # Without Oclgrind's headers there is no tracer, and only Check and the inspector miss it.

@@ -3,6 +3,7 @@ foreach(folder base data views notation source formats project export inspection
     add_subdirectory(${folder})
 endforeach()
 if(TARGET LibClang::LibClang)
+    add_subdirectory(inference)
     add_subdirectory(analyzer)
 endif()
 if(TARGET Oclgrind::Oclgrind)

@@ -28,6 +28,7 @@ add_executable(core-tests
     app/CommandLineTest.cpp
     app/ExportTest.cpp
     app/GradeTest.cpp
+    app/InferenceTest.cpp
     app/LabsTest.cpp
     app/LimitsTest.cpp
     app/RemoteTest.cpp
@@ -43,6 +44,7 @@ add_executable(core-tests
     core/formats/DataFileTest.cpp
     core/formats/PictureFileTest.cpp
     core/formats/TextTableTest.cpp
+    core/inference/BoundsTest.cpp
     core/inspection/InspectionTest.cpp
     core/lab/LabTest.cpp
     core/notation/NotationTest.cpp
@@ -55,15 +57,16 @@ add_executable(core-tests
     core/views/ViewsTest.cpp
     support/CoreMain.cpp)
 target_link_libraries(core-tests PRIVATE
-    kernelpad_test_support kernelpad_engine kernelpad_formats kernelpad_protocol kernelpad_views Qt6::Gui
+    kernelpad_test_support kernelpad_engine kernelpad_formats kernelpad_inference kernelpad_protocol kernelpad_views Qt6::Gui
     GTest::gmock nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <filesystem> <random> <stop_token> <fmt/core.h>)
 add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
-kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:RunChecks.*:Scripts.*:*Exporting*:Grades.*:Labs.*:Limits.*:Remote.*)
+kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:RunChecks.*:Inferring.*:Scripts.*:*Exporting*:Grades.*:Labs.*:Limits.*:Remote.*)
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
 kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*:Limits.*)
 kernelpad_test(measuring $<TARGET_FILE:core-tests> --gtest_filter=Bench.*:Tune.*)
 kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*:RunChecks.*)
+kernelpad_test(inference $<TARGET_FILE:core-tests> --gtest_filter=Inferring.*)
 kernelpad_test(scripts $<TARGET_FILE:core-tests> --gtest_filter=Scripts.*)
 kernelpad_test(grading $<TARGET_FILE:core-tests> --gtest_filter=Grades.*)
 kernelpad_test(labs $<TARGET_FILE:core-tests> --gtest_filter=Labs.*)
@@ -82,7 +85,7 @@ endif()
 kernelpad_library(window_driver SOURCES support/WindowDriver.cpp PUBLIC kernelpad_ui kernelpad_test_support Qt6::Test)
 target_precompile_headers(kernelpad_window_driver PRIVATE <QtWidgets> <QtTest> <filesystem> <stop_token> <fmt/core.h>)
 add_dependencies(kernelpad_window_driver kernelpad-worker)
-foreach(area Access Buffers Data Desktop Editor Files Inspector Labs Language Lies Measuring Pauses Pipelines Running Safety Soak Verdict Views)
+foreach(area Access Buffers Data Desktop Editor Files Inspector Labs Language Lies Measuring Paste Pauses Pipelines Running Safety Soak Verdict Views)
     string(TOLOWER "window-${area}" name)
     add_executable(${name}-test ui/${area}Test.cpp)
     set_target_properties(${name}-test PROPERTIES AUTOMOC ON)

@@ -16,7 +16,7 @@ kernelpad_library(ui QT
         document/Autosave.cpp
         document/Course.cpp document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/LabRunner.cpp
         document/Notebook.cpp document/SaveQueue.cpp document/Workbench.cpp
-        document/AheadBuild.cpp document/DocumentFiles.cpp document/PauseBuilder.cpp document/RunChecker.cpp
+        document/AheadBuild.cpp document/DocumentFiles.cpp document/PasteWatcher.cpp document/PauseBuilder.cpp document/RunChecker.cpp
         editor/CodeText.cpp editor/CodeTips.cpp editor/Completer.cpp editor/HeaderTabs.cpp editor/Navigator.cpp
         editor/OutsideChanges.cpp editor/Reviewer.cpp editor/Vocabulary.cpp window/CodeCommands.cpp
         editor/CodeEditor.cpp editor/CostMargin.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/Lexer.cpp

@@ -1,6 +1,7 @@
 #include "core/analyzer/AnalyzerServer.h"
 
 #include "core/analyzer/Hints.h"
+#include "core/analyzer/Launches.h"
 #include "core/analyzer/Layouts.h"
 #include "core/analyzer/Symbols.h"
 #include "core/protocol/Spawn.h"
@@ -26,6 +27,10 @@ protocol::Message answer(const protocol::Message &request)
             reply = layoutsOfArguments(TranslationUnit(*analyze), analyze->kernels);
         else if (const auto *question = std::get_if<protocol::AskAboutCode>(&request))
             reply = answerAboutCode(*question);
+        else if (const auto *describe = std::get_if<protocol::Describe>(&request))
+            reply = describeSource(describe->program);
+        else if (const auto *infer = std::get_if<protocol::Infer>(&request))
+            reply = inferLaunch(*infer);
         else
             fail(Status::Crashed, "the analyzer was sent a message that is not for it");
     });

@@ -7,14 +7,6 @@ namespace {
 
 constexpr auto fileName = "source.cl";
 
-std::string standardFor(const protocol::Analyze &request)
-{
-    const auto version = std::ranges::find(request.macros, "__OPENCL_C_VERSION__", &protocol::Macro::name);
-    const std::string digits =
-        version != request.macros.end() && isOneOf(version->value, "200 300") ? version->value : "120";
-    return format("-cl-std=CL{}.{}", digits[0], digits[1]);
-}
-
 unsigned offsetOf(CXSourceLocation location)
 {
     unsigned offset = 0;
@@ -46,6 +38,14 @@ std::string macroLinesFor(const protocol::Analyze &request)
             text += format("#define {} {}\n", macro.name, macro.value);
     }
     return text;
+}
+
+std::string standardFor(const protocol::Analyze &request)
+{
+    const auto version = std::ranges::find(request.macros, "__OPENCL_C_VERSION__", &protocol::Macro::name);
+    const std::string digits =
+        version != request.macros.end() && isOneOf(version->value, "200 300") ? version->value : "120";
+    return format("-cl-std=CL{}.{}", digits[0], digits[1]);
 }
 
 std::vector<std::string> languageFlagsFor(const protocol::Analyze &request)

@@ -13,6 +13,8 @@ std::string textOf(CXString string);
 /// To go before the source. Clang's own macros are those of a device that can do everything, so they give way to this
 /// device's.
 std::string macroLinesFor(const protocol::Analyze &request);
+/// "-cl-std=CL1.2", unless the device's macros tell of a later version.
+std::string standardFor(const protocol::Analyze &request);
 std::vector<std::string> languageFlagsFor(const protocol::Analyze &request);
 /// The caller owns the unit. Throws if clang makes none.
 CXTranslationUnit parseText(CXIndex index, const char *name, const std::string &text,

@@ -226,7 +226,8 @@ std::string suggestion(std::string_view name, const std::vector<std::string> &ca
 bool mentions(std::string_view text, std::string_view name)
 {
     for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
-        if ((at == 0 || !isNamePart(text[at - 1])) && leadingName(text.substr(at)) == name)
+        const std::size_t end = at + name.size();
+        if ((at == 0 || !isNamePart(text[at - 1])) && (end == text.size() || !isNamePart(text[end])))
             return true;
     }
     return false;

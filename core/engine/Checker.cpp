@@ -178,11 +178,12 @@ private:
         inspection.buildMessages = m_simulation.buildMessages();
         const Plan &plan = *m_simulation.plan();
         for (Finding &finding : inspection.findings) {
-            const PlannedArgument *argument =
-                finding.example.object < plan.arguments.size() ? &plan.arguments[finding.example.object] : nullptr;
-            if (finding.kind == Finding::Kind::OutOfBounds && argument && argument->isDefault)
-                finding.fix +=
-                    format(". The size of '{}' is only a guess from the source: {}", finding.argument, argument->text);
+            const Incident &example = finding.example;
+            const bool isLocal =
+                example.object < launch.objects.size() && launch.objects[example.object].space == AddressSpace::Local;
+            const bool isOutside = finding.kind == Finding::Kind::OutOfBounds && example.object < plan.arguments.size();
+            finding.message.insert(0, plan.premiseOf(isOutside ? finding.argument : "", example.first.line,
+                                                     isLocal || finding.kind == Finding::Kind::BarrierDivergence));
         }
         if (plan.range.local.empty())
             inspection.notes.push_back(

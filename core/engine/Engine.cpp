@@ -41,6 +41,12 @@ JobId Engine::build(JobRequest request)
                   [this, request = std::move(request)](const JobContext &job) { m_pipeline->build(request, job); });
 }
 
+JobId Engine::describe(JobRequest request)
+{
+    return submit(*m_planLane,
+                  [this, request = std::move(request)](const JobContext &job) { m_pipeline->describe(request, job); });
+}
+
 JobId Engine::plan(JobRequest request, BuildResultPtr build)
 {
     return submit(*m_planLane, [this, request = std::move(request), build = std::move(build)](const JobContext &job) {

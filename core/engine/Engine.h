@@ -30,6 +30,8 @@ public:
     /// Of this machine, or of the one that a launcher such as "ssh gpu-box" reaches.
     JobId listDevices(const std::string &launcher = {});
     JobId build(JobRequest request);
+    /// Reports the kernels through built(), without asking a driver. It counts as a plan.
+    JobId describe(JobRequest request);
     /// Works out the inputs and checks the launch, for a program that was built before.
     JobId plan(JobRequest request, BuildResultPtr build);
     JobId run(JobRequest request, Repetition repetition = Repetition::Once);

@@ -12,14 +12,13 @@ constexpr auto liveOutputInterval = 500ms;
 /// While a slider is dragged, the next value comes within this time, and finds the worker free.
 constexpr auto pauseBeforeRepeats = 40ms;
 
-/// An access outside a buffer whose size nobody chose is more likely Kernelpad's mistake than the kernel's.
-Error withGuessedSizes(const Error &error, const Plan &plan)
+/// An access outside a buffer whose size nobody chose may be Kernelpad's mistake, not the kernel's.
+Error withInferredSizes(const Error &error, const Plan &plan)
 {
     Outcome outcome = error.outcome();
     for (const PlannedArgument &argument : plan.arguments) {
         if (argument.isDefault && contains(outcome.message, format(": {}[", argument.info.name)))
-            outcome.message +=
-                format(". The size of '{}' is only a guess from the source: {}", argument.info.name, argument.text);
+            outcome.message.insert(0, plan.premiseOf(argument.info.name, 0, false));
     }
     return Error(outcome);
 }
@@ -51,7 +50,7 @@ Launcher::Outputs Launcher::once(const Plan &plan, bool quiet, std::uint64_t slo
     try {
         outputs.ran = m_worker.run({std::move(launch), slot != 0, quiet, slot}, m_seconds, m_job);
     } catch (const Error &error) {
-        throw withGuessedSizes(error, plan);
+        throw withInferredSizes(error, plan);
     }
     outputs.unwritten = findUnwritten(plan, outputs.ran.outputs);
     return outputs;

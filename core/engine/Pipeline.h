@@ -6,7 +6,7 @@
 namespace kernelpad {
 
 /// The jobs, each from a project to its results. A call waits, reports what it produces, and throws if it fails. All
-/// but plan() belong to one thread.
+/// but describe() and plan() belong to one thread.
 class Pipeline
 {
 public:
@@ -14,6 +14,7 @@ public:
 
     void listDevices(const JobContext &job, const std::string &launcher = {}) { m_stages.listDevices(job, launcher); }
     void build(const JobRequest &request, const JobContext &job) { buildOnDevice(request, job); }
+    void describe(const JobRequest &request, const JobContext &job) { m_stages.describe(request, job); }
     PlanPtr plan(const JobRequest &request, const Signatures &program, const JobContext &job)
     {
         return m_stages.plan(request, program, job);

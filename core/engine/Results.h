@@ -8,9 +8,6 @@
 // What jobs produce. Once made, none of it changes, so any thread may read it.
 namespace kernelpad {
 
-/// What a device's compiler expands each name to, or nothing if it does not define it.
-using DeviceMacros = std::map<std::string, std::optional<std::string>>;
-
 struct BuildResult
 {
     bool succeeded = false;

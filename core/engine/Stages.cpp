@@ -24,6 +24,34 @@ std::string summariseFailure(const BuildResult &result, const std::string &openC
                   first.file.empty() ? "" : ": ", first.message);
 }
 
+/// Whether the source tests a macro that only the device's compiler can tell about.
+bool testsCompilerMacros(const Outline &outline)
+{
+    return std::ranges::any_of(outline.namesInConditions(), [](const std::string &name) {
+        return name.starts_with("__") || name.starts_with("CL_") || name.starts_with("FP_FAST");
+    });
+}
+
+/// With the macros of the device's extensions, which it lists.
+Signatures withoutKernels(const Expansion &expansion, const ProgramSource &source, const Outline &outline,
+                          const JobRequest &request)
+{
+    Signatures program{{}, source.text, source.options, expansion.lines, request.project.sourcePath};
+    for (const std::string &name : outline.namesInConditions()) {
+        if (name.starts_with("cl_"))
+            program.testedMacros[name] = request.device.has(name) ? std::optional("1") : std::nullopt;
+    }
+    return program;
+}
+
+protocol::Analyze analysisOf(const Signatures &program)
+{
+    protocol::Analyze analysis{program.expandedSource, program.options};
+    for (const auto &[name, value] : program.testedMacros)
+        analysis.macros.push_back({name, value.has_value(), value.value_or("")});
+    return analysis;
+}
+
 } // namespace
 
 bool takesSameArguments(const KernelInfo &a, const KernelInfo &b)
@@ -56,6 +84,7 @@ Stages::Stages(const protocol::HelperCommand &worker)
     : m_worker(worker)
     , m_simulatorWorkers(worker, false)
     , m_types(worker.sibling("kernelpad-analyzer"))
+    , m_launches(worker.sibling("kernelpad-analyzer"))
     , m_referenceWorkers(worker, false)
 {}
 
@@ -136,10 +165,15 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
     result->reused = worker.holds(source) && !worker.isBuilding(source);
     if (!result->reused)
         job.report(Stage::Building);
+    const Outline outline(source.text);
+    result->program = withoutKernels(expansion, source, outline, request);
+    // A submission is never planned, and the simulator's build follows the device's.
+    if (!project.sourceReader && !request.device.address.isTraced)
+        m_launches.prepare(analysisOf(result->program));
     const protocol::Built &built = worker.build(source, request.limits.build, job);
 
     result->succeeded = built.error.empty();
-    result->program = {built.kernels, source.text};
+    result->program.kernels = built.kernels;
     result->sourcePath = project.sourcePath;
     result->log = built.log;
     result->headers = expansion.headers;
@@ -150,16 +184,18 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
         result->succeeded = result->succeeded && errors.empty();
     }
     result->nanoseconds = built.nanoseconds;
-    const Outline outline(source.text);
     std::ranges::stable_sort(result->program.kernels, {},
                              [&](const KernelInfo &kernel) { return outline.position(kernel.name); });
     {
         const std::scoped_lock lock(m_typesMutex);
-        m_types.resolve(result->program.kernels, source, outline, worker, request.limits.build, job);
-        if (request.wantsMacros) {
+        m_types.resolve(result->program.kernels, source, outline, &worker, request.limits.build, job);
+        const bool isForPlans = result->succeeded && !project.sourceReader && testsCompilerMacros(outline);
+        if (request.wantsMacros || isForPlans) {
             for (const protocol::Macro &macro : m_types.macrosFor(source, outline, worker, request.limits.build, job))
                 result->macros[macro.name] = macro.isDefined ? std::optional(macro.value) : std::nullopt;
         }
+        if (isForPlans)
+            result->program.testedMacros = result->macros;
     }
     job.report(BuildResultPtr(result));
     if (!result->succeeded)
@@ -170,18 +206,44 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
             expansion.lines};
 }
 
+void Stages::describe(const JobRequest &request, const JobContext &job)
+{
+    const Project &project = request.project;
+    const Expansion expansion = expand(project.source.text, project.sourcePath, project.buildOptions());
+    const Outline outline(expansion.program.text);
+    BuildResult result{true, withoutKernels(expansion, expansion.program, outline, request), project.sourcePath};
+    result.program.kernels = m_launches.describe(analysisOf(result.program), job.stop).kernels;
+    for (KernelInfo &kernel : result.program.kernels) {
+        kernel.maxGroupSize = request.device.maxGroupSize;
+        for (ArgumentInfo &argument : kernel.arguments) { // Every device with images has these.
+            for (const char *name :
+                 {"rgba float", "rgba signed_int32", "rgba unsigned_int32", "rgba unorm_int8", "rgba unsigned_int8"})
+                argument.imageFormats.insert(argument.imageFormats.end(), argument.isImage() ? 1 : 0,
+                                             ImageFormat::parse(name));
+        }
+    }
+    {
+        const std::scoped_lock lock(m_typesMutex);
+        m_types.resolve(result.program.kernels, expansion.program, outline, nullptr, request.limits.build, job);
+    }
+    job.report(std::make_shared<const BuildResult>(std::move(result)));
+}
+
 PlanPtr Stages::plan(const JobRequest &request, const Signatures &program, const JobContext &job)
 {
     const std::scoped_lock lock(m_inputsMutex);
     const TimedStop limit(job.stop, protocol::deadlineIn(request.limits.build));
-    const PlanExtras extras{request.feedback,
-                            request.steps,
-                            [&](const std::string &what) { return job.progressOf(what); },
-                            [&](const std::string &argument, BufferPreview cells) {
-                                job.report(InputPreview{argument, std::move(cells)});
-                            },
-                            request.stepLimit,
-                            request.counts};
+    const PlanExtras extras{
+        request.feedback,
+        request.steps,
+        [&](const std::string &what) { return job.progressOf(what); },
+        [&](const std::string &argument, BufferPreview cells) {
+            job.report(InputPreview{argument, std::move(cells)});
+        },
+        request.stepLimit,
+        request.counts,
+        [&] { return m_launches.describe(analysisOf(program), limit.token()); },
+        [&](const LaunchQuestion &question) { return m_launches.infer(analysisOf(program), question, limit.token()); }};
     PlanPtr plan;
     try {
         plan = std::make_shared<const Plan>(makePlan(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/JobLane.h"
+#include "core/engine/LaunchAnalyzer.h"
 #include "core/engine/TypeResolver.h"
 #include "core/engine/WorkerPool.h"
 
@@ -40,6 +41,8 @@ public:
     WorkerPool &simulatorWorkers() { return m_simulatorWorkers; }
 
     Built build(const JobRequest &request, WorkerPool &workers, const JobContext &job);
+    /// Reports the kernels as the analyzer alone sees them, which is enough to plan with.
+    void describe(const JobRequest &request, const JobContext &job);
     PlanPtr plan(const JobRequest &request, const Signatures &program, const JobContext &job);
 
     /// The plan with the outputs of its references as expected values.
@@ -63,6 +66,7 @@ private:
 
     std::mutex m_typesMutex;
     TypeResolver m_types;
+    LaunchAnalyzer m_launches;
 
     std::recursive_mutex m_referencesMutex;                       ///< For the next three.
     WorkerPool m_referenceWorkers;                                ///< For another device.

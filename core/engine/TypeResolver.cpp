@@ -26,9 +26,9 @@ TypeResolver::TypeResolver(HelperCommand analyzer)
 {}
 
 void TypeResolver::resolve(std::vector<KernelInfo> &kernels, const ProgramSource &source, const Outline &outline,
-                           DeviceWorker &worker, double seconds, const JobContext &job)
+                           DeviceWorker *worker, double seconds, const JobContext &job)
 {
-    Analyze request{source.text, source.options, worker.device().addressBits};
+    Analyze request{source.text, source.options, worker ? worker->device().addressBits : 64};
     for (const KernelInfo &kernel : kernels) {
         if (std::ranges::any_of(kernel.arguments, &ArgumentInfo::hasNamedType))
             request.kernels.push_back(kernel.name);
@@ -39,9 +39,10 @@ void TypeResolver::resolve(std::vector<KernelInfo> &kernels, const ProgramSource
     Analysis analysis;
     std::string problem = format("{} is not installed beside kernelpad", m_command.program.filename().string());
     if (std::error_code error; std::filesystem::exists(m_command.program, error)) {
-        request.macros = macrosFor(source, outline, worker, seconds, job);
+        if (worker)
+            request.macros = macrosFor(source, outline, *worker, seconds, job);
         const Outcome outcome = attempt([&] {
-            if (request.macros.empty())
+            if (worker && request.macros.empty())
                 fail(Status::Refused,
                      "the kernel that asks the device for its macros does not work with these options");
             analysis = analyze(request, seconds, job.stop);

@@ -14,8 +14,9 @@ public:
     explicit TypeResolver(protocol::HelperCommand analyzer);
 
     /// A missing or failing analyzer is no error: the arguments then say why they have no layout.
+    /// Without a worker to ask, the device is taken to have no macros of its own.
     void resolve(std::vector<KernelInfo> &kernels, const ProgramSource &source, const Outline &outline,
-                 DeviceWorker &worker, double seconds, const JobContext &job);
+                 DeviceWorker *worker, double seconds, const JobContext &job);
     /// Those that the source tests. None if the device cannot be asked.
     std::vector<protocol::Macro> macrosFor(const ProgramSource &source, const Outline &outline, DeviceWorker &worker,
                                            double seconds, const JobContext &job);

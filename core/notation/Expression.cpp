@@ -3,6 +3,7 @@
 #include "core/base/Outcome.h"
 #include "core/notation/Tokens.h"
 
+#include <algorithm>
 #include <array>
 
 namespace kernelpad {
@@ -220,6 +221,15 @@ std::vector<std::string> splitList(std::string_view text)
     }
     parts.emplace_back(trimmed(text.substr(start)));
     return parts;
+}
+
+std::string productText(std::vector<std::string> factors)
+{
+    for (std::string &factor : factors) {
+        if (factors.size() > 1 && !std::ranges::all_of(factor, isNamePart))
+            factor = format("({})", factor);
+    }
+    return join(factors, " * ");
 }
 
 } // namespace kernelpad

@@ -28,4 +28,7 @@ struct Expression
 /// Splits at the commas that are outside brackets, and trims the parts. Blank text has no parts.
 std::vector<std::string> splitList(std::string_view text);
 
+/// "a * (b + 1)"
+std::string productText(std::vector<std::string> factors);
+
 } // namespace kernelpad

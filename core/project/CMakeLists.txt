@@ -1,5 +1,5 @@
 kernelpad_library(project
-    SOURCES ArgumentTypes.cpp Carryover.cpp Defaults.cpp Draft.cpp InputCache.cpp LaunchRules.cpp MemoryBudget.cpp Pins.cpp
+    SOURCES ArgumentTypes.cpp Carryover.cpp Draft.cpp InferredValues.cpp InputCache.cpp LaunchRules.cpp MemoryBudget.cpp Pins.cpp
         Plan.cpp Planner.cpp
         Project.cpp ProjectFile.cpp Recipe.cpp References.cpp Resolver.cpp SetupReader.cpp SetupWriter.cpp
         Scripts.cpp ScriptWriter.cpp SimProject.cpp

@@ -3,10 +3,11 @@
 #include "core/base/Outcome.h"
 #include "core/base/Work.h"
 #include "core/data/DeviceInfo.h"
-#include "core/data/KernelInfo.h"
+#include "core/data/Inference.h"
 #include "core/data/Launch.h"
 #include "core/project/InputCache.h"
 #include "core/project/Project.h"
+#include "core/source/LineMap.h"
 
 namespace kernelpad {
 
@@ -17,15 +18,18 @@ constexpr std::byte secondPoison{0x5A};
 struct PlannedArgument
 {
     ArgumentInfo info;
-    std::string text; ///< The value as given, or the default.
+    std::string text; ///< The value as given, or as inferred.
     bool isDefault = false;
-    Outcome problem; ///< If this is not ok, what follows is unset.
+    std::string reason; ///< For an inferred value, such as "line 7 reads starts[r + 1]".
+    Outcome problem;    ///< If this is not ok, what follows is unset.
     Binding binding = Binding::Value;
     Buffer data; ///< A `local` argument has a type and a shape, but no bytes.
     std::uint32_t aliasOf = 0;
     bool noInit = false;
     std::vector<std::string> notes;
-    std::string warning; ///< Something that looks wrong, but may be meant.
+    Doubt doubt = Doubt::None;
+    std::string warning;                    ///< It explains the doubt.
+    std::vector<std::string> sizeArguments; ///< Those that could follow this buffer, and so end the doubt.
 
     std::optional<Buffer> expected;
     Tolerance tolerance;
@@ -107,7 +111,11 @@ struct Plan
     std::uint64_t stepSerial = 0;      ///< Of that feedback.
     Workload work;
     std::map<std::string, double> counts;
-    Outcome workProblem; ///< It stands in the way of measuring, not of running.
+    Outcome workProblem;      ///< It stands in the way of measuring, not of running.
+    std::string globalReason; ///< These two are empty for a size that is given.
+    std::string localReason;
+    std::string launchWarning;
+    std::map<std::uint32_t, std::vector<std::uint32_t>> premises; ///< As in InferredLaunch.
     /// If there is one, the kernel only stands for it: it has the script's name, and its buffers as arguments.
     std::shared_ptr<const Script> script;
 
@@ -118,16 +126,26 @@ struct Plan
         return argument.binding == Binding::Alias ? arguments[argument.aliasOf] : argument;
     }
     const PlannedArgument *find(std::string_view name) const;
+    /// "with the inferred x = [n] and n = 1024, " for a fault in that argument on that line of the expanded source;
+    /// empty if it rests on nothing inferred.
+    std::string premiseOf(std::string_view argument, std::uint32_t line, bool dependsOnGroups) const;
     Launch toLaunch() const;
     /// The setup with every default written out.
     Setup writtenOut(Setup setup) const;
 };
+
+/// What a device's compiler expands each name to, or nothing if it does not define it.
+using DeviceMacros = std::map<std::string, std::optional<std::string>>;
 
 /// A built program, as far as planning needs it.
 struct Signatures
 {
     std::vector<KernelInfo> kernels; ///< In the order of the source.
     std::string expandedSource;
+    std::string options;
+    LineMap lines;
+    std::string sourcePath;    ///< What `lines` calls the main file.
+    DeviceMacros testedMacros; ///< Those of the device that the source tests.
 
     const KernelInfo *find(std::string_view name) const;
     /// The first kernel if the name is empty.
@@ -149,6 +167,9 @@ struct PlanExtras
     std::function<void(const std::string &argument, BufferPreview)> preview;
     std::uint64_t stepLimit = Script::noLimit; ///< For a script, which then has no expectations.
     NamedList<std::string> counts;             ///< Further expressions, for the plan's `counts`.
+    /// These two ask the analyzer about the program, and throw if it has no answer.
+    std::function<SourceDescription()> describe;
+    std::function<InferredLaunch(const LaunchQuestion &)> infer;
 };
 
 /// A fault in a value or in the launch is recorded in the plan, so that the rest can still be shown.

@@ -1,4 +1,4 @@
-#include "core/project/Defaults.h"
+#include "core/project/InferredValues.h"
 #include "core/project/LaunchRules.h"
 #include "core/project/Plan.h"
 #include "core/project/References.h"
@@ -22,25 +22,24 @@ public:
         , m_stepLimit(extras.stepLimit)
         , m_counts(extras.counts)
         , m_plan{program.subjectOf(m_setup)}
-        , m_use(scanKernel(Outline(program.expandedSource), m_plan.kernel, project.buildOptions().defines))
-        , m_resolver({project, m_plan.kernel, m_use, device, cache, stop, extras})
-        , m_defaults(m_plan.kernel, m_use, m_setup,
-                     givenSizes(Resolver({project, m_plan.kernel, m_use, device, cache, stop, extras})))
+        , m_source(describe(extras))
+        , m_context{project, m_plan.kernel, m_source, device, cache, stop, extras}
+        , m_inferred(m_setup.hasScript() ? InferredLaunch() : inferValues(m_context))
+        , m_resolver(m_context)
     {}
 
     Plan run()
     {
         const auto &arguments = m_plan.kernel.arguments;
-        m_plan.arguments.resize(arguments.size());
-        for (const ArgumentInfo &argument : arguments) {
-            if (argument.space != AddressSpace::Local)
-                m_resolver.setDefault(argument.name, m_setup.hasScript() ? "float[1024]" : m_defaults.value(argument));
-        }
+        m_inferred.arguments.resize(arguments.size());
+        for (std::size_t index = 0; index < arguments.size(); ++index)
+            m_resolver.setDefault(arguments[index].name,
+                                  m_setup.hasScript() ? "float[1024]" : m_inferred.arguments[index].value.text);
+        m_resolver.setLocalSize(m_inferred.local.text);
         m_resolver.admitBuffers();
-        // The default launch follows the buffers, and the default for local memory follows the launch.
-        resolveArguments(false);
+        for (std::size_t index = 0; index < arguments.size(); ++index)
+            addArgument(arguments[index], m_inferred.arguments[index]);
         const Outcome sizes = attempt([&] { m_setup.hasScript() ? resolveScript() : resolveLaunch(); });
-        resolveArguments(true);
 
         for (const bool throughOthers : {false, true}) {
             for (const ArgumentInfo &argument : arguments) {
@@ -48,6 +47,8 @@ public:
                     noteArgumentProblem(resolved.argument);
             }
         }
+        for (std::size_t index = 0; index < arguments.size(); ++index)
+            noteConflict(arguments[index].name, m_inferred.arguments[index].conflict);
         note({sizes});
         if (sizes.ok())
             note(checkLaunch(m_plan, m_device));
@@ -63,21 +64,21 @@ public:
     }
 
 private:
-    GivenSizes givenSizes(Resolver withoutDefaults) const
+    static SourceDescription describe(const PlanExtras &extras)
     {
-        GivenSizes given;
-        for (const ArgumentInfo &argument : m_plan.kernel.arguments) {
-            if (const auto shape = argument.holdsData() ? withoutDefaults.givenShape(argument) : std::nullopt)
-                given.buffers[argument.name] = *shape;
-        }
-        // What depends on a default is no guide to it; any other fault is reported later.
-        attempt([&] {
-            given.global = withoutDefaults.sizes(splitList(m_setup.launch.global), 1);
-            const auto offset = withoutDefaults.sizes(splitList(m_setup.launch.offset), 0);
-            for (std::size_t d = 0; d < std::min(offset.size(), given.global.size()); ++d)
-                given.global[d] += offset[d];
-        });
-        return given;
+        SourceDescription source;
+        attempt([&] { source = extras.describe ? extras.describe() : source; });
+        return source;
+    }
+
+    std::string textOf(const Remark &remark) const
+    {
+        if (remark.line == 0)
+            return remark.text;
+        const SourceLine where = m_program.lines.origin(static_cast<int>(remark.line));
+        const std::string file =
+            where.file == m_program.sourcePath ? "" : " of " + std::filesystem::path(where.file).filename().string();
+        return format("line {}{} {}", where.line, file, remark.text);
     }
 
     void note(Problem problem)
@@ -107,32 +108,23 @@ private:
         note(std::move(problem));
     }
 
-    void resolveArguments(bool local)
+    void noteConflict(const std::string &name, const Remark &conflict)
     {
-        for (std::size_t index = 0; index < m_plan.arguments.size(); ++index) {
-            const ArgumentInfo &argument = m_plan.kernel.arguments[index];
-            if ((argument.space == AddressSpace::Local) != local)
-                continue;
-            if (local)
-                m_resolver.setDefault(argument.name, Defaults::localMemory(m_plan.launch.local));
-            const Resolver::Resolved &resolved = m_resolver.resolve(argument);
-            m_plan.arguments[index] = resolved.argument;
-            m_plan.identity += resolved.argument.recipe + "\n";
-            if (resolved.argument.hasContents() && !m_setup.hasScript())
-                warnIfShort(m_plan.arguments[index]);
-        }
+        if (!conflict.text.empty())
+            note({{Status::BadInput, format("argument '{}': {}", name, textOf(conflict))},
+                  {{format("Infer {}", name), [=](Setup &setup) { setup.arguments.erase(name); }}}});
     }
 
-    /// A read just past the end lands in a guard zone, and gives nonsense instead of a fault.
-    void warnIfShort(PlannedArgument &argument)
+    void addArgument(const ArgumentInfo &info, const InferredArgument &answer)
     {
-        const std::string &length = m_defaults.use().buffers.at(argument.info.name).length;
-        attempt([&] {
-            if (const std::uint64_t needed = m_resolver.sizes({length}, 0)[0]; needed > argument.data.count()) {
-                argument.warning = format("it has {}, but the kernel seems to use {} = {}",
-                                          formatCount(argument.data.count(), "element"), length, formatCount(needed));
-            }
-        });
+        const InferredValue &inferred = answer.value;
+        PlannedArgument &argument = m_plan.arguments.emplace_back(m_resolver.resolve(info).argument);
+        m_plan.identity += argument.recipe + "\n";
+        argument.reason = textOf(inferred.reason);
+        for (const std::uint32_t index : answer.sizes)
+            argument.sizeArguments.push_back(m_plan.kernel.arguments.at(index).name);
+        if (argument.doubt == Doubt::None)
+            std::tie(argument.doubt, argument.warning) = std::pair(inferred.doubt, textOf(inferred.warning));
     }
 
     void resolveScript()
@@ -155,10 +147,14 @@ private:
             return within(what, [&] { return m_resolver.sizes(splitList(list), 0); });
         };
         if (trimmed(text.global).empty())
-            text.global = m_defaults.global(m_plan.arguments);
+            std::tie(text.global, m_plan.globalReason) =
+                std::pair(m_inferred.global.text, textOf(m_inferred.global.reason));
+        if (trimmed(text.local).empty())
+            std::tie(text.local, m_plan.localReason) =
+                std::pair(m_inferred.local.text, textOf(m_inferred.local.reason));
+        m_plan.launchWarning = textOf(m_inferred.global.warning);
+        m_plan.premises = m_inferred.premises;
         m_plan.range.global = sizes("global size", text.global);
-        if (trimmed(text.local).empty() && m_plan.range.global.size() <= 3)
-            text.local = m_defaults.local(m_plan.range.global, m_device);
         m_plan.range.local = sizes("local size", trimmed(text.local) == "auto" ? "" : text.local);
         m_plan.range.offset = sizes("offset", text.offset);
     }
@@ -308,9 +304,10 @@ private:
     std::uint64_t m_stepLimit;
     const NamedList<std::string> &m_counts;
     Plan m_plan;
-    KernelUse m_use;
+    SourceDescription m_source;
+    Resolver::Context m_context;
+    InferredLaunch m_inferred;
     Resolver m_resolver;
-    Defaults m_defaults;
 };
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "core/project/References.h"
 
-#include "core/project/Defaults.h"
+#include "core/project/InferredValues.h"
 #include "core/project/LaunchRules.h"
 
 namespace kernelpad {
@@ -54,8 +54,7 @@ Plan planOtherKernel(const ReferenceValue &value, const Plan &plan, const Setup 
             fail(Status::BadInput, "{} takes '{}' as {}, and {} as {}", value.kernel, info.name, info.declaration(),
                  plan.kernel.name, plan.script ? same->data.type.name : same->info.declaration());
         if (!same && info.space == AddressSpace::Local)
-            resolver.setDefault(info.name,
-                                Defaults::localMemory(other.launch.local == "auto" ? "" : other.launch.local));
+            resolver.setDefault(info.name, elementForEachItem(other.launch.local));
         else if (!same && plan.script && (setup.parameters.find(info.name) || setup.defines.find(info.name)))
             resolver.setDefault(info.name, info.name);
         else if (!same && !setup.arguments.find(info.name))

@@ -2,6 +2,7 @@
 
 #include "core/base/Files.h"
 #include "core/formats/DataFile.h"
+#include "core/notation/Functions.h"
 
 namespace kernelpad {
 namespace {
@@ -44,6 +45,7 @@ void adopt(ChosenType chosen, PlannedArgument &argument)
     argument.data.type = std::move(chosen.type);
     argument.layout = std::move(chosen.layout);
     argument.imageFormat = chosen.imageFormat;
+    argument.doubt = chosen.warning.empty() ? Doubt::None : Doubt::WrongType;
     argument.warning = std::move(chosen.warning);
     if (!chosen.note.empty())
         argument.notes.push_back(std::move(chosen.note));
@@ -83,7 +85,16 @@ Resolver::Resolver(const Context &context)
     , m_budget(context.device, availableMemory() + context.cache.bytesHeld())
     , m_defines(context.project.buildOptions().defines)
 {
-    m_defines.merge(localSizeNames(m_setup.launch));
+    setLocalSize(m_setup.launch.local);
+    for (const auto &[name, text] : context.source.defines) {
+        if (!notation::builtInConstant(name) && !isOneOf(name, localNames))
+            m_defines.emplace(name, text);
+    }
+}
+
+void Resolver::setLocalSize(const std::string &text)
+{
+    m_defines.merge(localSizeNames({.local = text}));
 }
 
 void Resolver::setDefault(const std::string &name, const std::string &text)
@@ -128,9 +139,17 @@ ChosenType Resolver::typeOf(const ArgumentInfo &argument, const BufferValue &val
     if (!argument.isImage())
         return chooseType(argument, pick);
     const ArgumentValue *given = m_setup.arguments.find(argument.name);
-    const auto use = m_context.use.buffers.find(argument.name);
-    return chooseImageType(argument, pick, given ? given->format : "",
-                           use == m_context.use.buffers.end() ? std::nullopt : use->second.family,
+    const std::string format = given ? given->format : "";
+    std::optional<PixelFamily> family;
+    if (const auto &known = m_context.source.pixelFamilies;
+        known.contains(m_kernel.name) && known.at(m_kernel.name).contains(argument.name))
+        family = known.at(m_kernel.name).at(argument.name);
+    else if (const std::string &text = m_context.project.source.text;
+             m_context.source.kernels.empty() && format.empty()
+             && (contains(text, "_imagei") || contains(text, "_imageui")))
+        fail(Status::BadInput,
+             "its format cannot be inferred without the analyzer: give one, such as rgba unsigned_int8");
+    return chooseImageType(argument, pick, format, family,
                            value.form == Form::File && value.shape.empty()
                                ? pixelOfFile(m_context.project.folder() / value.body, argument.imageDimensions())
                                : std::nullopt);
@@ -356,22 +375,9 @@ std::vector<std::uint64_t> Resolver::sizes(const std::vector<std::string> &expre
     return result;
 }
 
-std::optional<Shape> Resolver::givenShape(const ArgumentInfo &argument)
-{
-    std::optional<Shape> shape;
-    attempt([&] {
-        const BufferValue value = BufferValue::parse(textOf(argument.name));
-        if (!value.shape.empty())
-            shape = sizes(value.shape, 1);
-        else if (resolve(argument).argument.hasContents())
-            shape = resolve(argument).argument.data.shape;
-    });
-    return shape;
-}
-
 const std::string *Resolver::constantFor(const std::string &name) const
 {
-    if (const std::string *parameter = m_setup.parameters.find(name))
+    if (const std::string *parameter = m_setup.parameters.find(withoutPrefix(name)))
         return parameter;
     return m_defines.contains(name) ? &m_defines.at(name) : nullptr;
 }

@@ -4,7 +4,6 @@
 #include "core/project/MemoryBudget.h"
 #include "core/project/Plan.h"
 #include "core/project/Recipe.h"
-#include "core/source/KernelUse.h"
 
 namespace kernelpad {
 
@@ -25,7 +24,7 @@ public:
     {
         const Project &project;
         const KernelInfo &kernel;
-        const KernelUse &use;
+        const SourceDescription &source; ///< Without kernels if the analyzer has no answer.
         const DeviceInfo &device;
         InputCache &cache;
         const std::stop_token &stop;
@@ -36,8 +35,13 @@ public:
 
     /// Gives a text to an argument that the project leaves out.
     void setDefault(const std::string &name, const std::string &text);
+    /// Makes it what `local_x` and its like stand for.
+    void setLocalSize(const std::string &text);
     /// Never throws for a fault in the value: that is in the result.
     const Resolved &resolve(const ArgumentInfo &argument);
+    /// The same, but throws.
+    const Resolved &use(const ArgumentInfo &argument);
+    ChosenType typeOf(const ArgumentInfo &argument, const BufferValue &value) const;
     /// Checks the buffers' sizes against the limits, before any is filled.
     void admitBuffers();
     /// From now on, expressions see these contents under the argument's name.
@@ -46,8 +50,6 @@ public:
     bool readsAny(const std::string &value, const std::set<std::string> &arguments) const;
     InputCache::Input expected(const PlannedArgument &argument, const std::string &text);
     std::vector<std::uint64_t> sizes(const std::vector<std::string> &expressions, std::uint64_t minimum);
-    /// The shape of a buffer that the project gives, if that can be told without any default.
-    std::optional<Shape> givenShape(const ArgumentInfo &argument);
 
     /// Of the data files read so far.
     const std::string &fileStamps() const { return m_fileStamps; }
@@ -60,7 +62,6 @@ private:
 
     std::string textOf(const std::string &argument) const;
     Resolved unresolved(const ArgumentInfo &argument) const;
-    ChosenType typeOf(const ArgumentInfo &argument, const BufferValue &value) const;
     void bind(Resolved &resolved);
     void bindValue(Resolved &resolved);
     void bindMemory(Resolved &resolved);
@@ -70,7 +71,6 @@ private:
 
     const ArgumentInfo *argumentFor(const std::string &name) const;
     const std::string *constantFor(const std::string &name) const;
-    const Resolved &use(const ArgumentInfo &argument);
     std::string keyOf(const std::string &name);
     FillContext contextFor(const std::string &name);
 

@@ -59,6 +59,7 @@ public:
                     format("the value of '{}' is dropped, since {} does not take it", name, m_plan.kernel.name));
         }
         setup.script = text();
+        renameLanes();
         return std::move(m_result);
     }
 
@@ -72,8 +73,9 @@ private:
     bool isUsed(const std::string &name) const
     {
         const auto uses = [&](const auto &entry) { return mentions(entry.second.value, name); };
-        return mentions(m_plan.launch.global, name) || std::ranges::any_of(m_old.arguments, uses)
-               || std::ranges::any_of(m_old.expectations, uses);
+        const auto hasIt = [&](const PlannedArgument &argument) { return mentions(argument.text, name); };
+        return mentions(m_plan.launch.global, name) || mentions(m_plan.launch.local, name)
+               || std::ranges::any_of(m_plan.arguments, hasIt) || std::ranges::any_of(m_old.expectations, uses);
     }
 
     void adopt(const PlannedArgument &argument)
@@ -89,6 +91,8 @@ private:
             const bool isPlain = !isFloating(type) || text.find_first_not_of("-0123456789.e") == std::string::npos;
             setup.parameters[name] = !isPlain ? format("({})({})", nameOf(type), text)
                                               : format("{}{}", text, isFloating(type) && isWhole ? ".0" : "");
+        } else if (argument.binding == Binding::Value && !isScalar(argument)) {
+            adoptLanes(argument);
         } else if (argument.binding == Binding::Buffer) {
             ArgumentValue &value = setup.arguments[name] =
                 m_old.arguments.find(name) ? *m_old.arguments.find(name) : ArgumentValue();
@@ -102,6 +106,52 @@ private:
             if (const PlannedArgument *fed = m_plan.find(value.feed))
                 value.feed = m_plan.ownerOf(*fed).info.name;
         }
+    }
+
+    /// An integer of a vector or a struct becomes a parameter, such as `dim_x`, if it follows a name or is one itself.
+    void adoptLanes(const PlannedArgument &argument)
+    {
+        const std::vector<Lane> &lanes = argument.data.type.lanes;
+        const std::string_view text = trimmed(argument.text);
+        const bool hasFields = text.starts_with("{.") && text.ends_with('}');
+        const std::vector<std::string> parts = splitList(hasFields ? text.substr(1, text.size() - 2) : text);
+        for (std::size_t lane = 0; lane < lanes.size() && argument.info.element() == argument.data.type; ++lane) {
+            std::string own = !hasFields && parts.size() == lanes.size() ? parts[lane] : "";
+            for (const std::string &part : hasFields ? parts : std::vector<std::string>()) {
+                if (const std::size_t sign = part.find('='); trimmed(part.substr(0, sign)) == lanes[lane].suffix())
+                    own = trimmed(part.substr(sign + 1));
+            }
+            const std::string name = argument.info.name + lanes[lane].suffix();
+            const bool follows = !own.empty() && isNameStart(own[0]) && !mentions(own, "lane");
+            if (isFloating(lanes[lane].type) || (!follows && !isUsed(name)))
+                continue;
+            std::string &parameter = m_laneNames[name] = name;
+            std::ranges::replace_if(parameter, std::not_fn(isNamePart), '_');
+            while (m_result.setup.parameters.find(parameter) || m_plan.find(parameter))
+                parameter += '_';
+            m_result.setup.parameters[parameter] = follows ? own : argument.data.text({0, lane});
+        }
+    }
+
+    std::string withLanesRenamed(std::string text) const
+    {
+        for (const auto &[name, parameter] : m_laneNames) {
+            const std::string escaped = std::regex_replace(name, std::regex(R"([.[\]])"), R"(\$&)");
+            text = std::regex_replace(text, std::regex(format(R"(\b(args\.)?{}(?![\w.[]))", escaped)), parameter);
+        }
+        return text;
+    }
+
+    void renameLanes()
+    {
+        Setup &setup = m_result.setup;
+        const Setup before = setup;
+        for (const auto &[name, text] : before.parameters)
+            setup.parameters[name] = withLanesRenamed(text);
+        for (const auto &[name, argument] : before.arguments)
+            setup.arguments[name].value = withLanesRenamed(argument.value);
+        for (const auto &[name, expectation] : before.expectations)
+            setup.expectations[name].value = withLanesRenamed(expectation.value);
     }
 
     void adoptExpectations()
@@ -129,9 +179,10 @@ private:
         }
     }
 
-    /// In Lua, if it is plain arithmetic on whole numbers; otherwise what it comes to.
-    std::string sizeOf(const std::string &text, std::uint64_t value) const
+    /// In Lua, if it is plain arithmetic on whole numbers; otherwise through a parameter of its own.
+    std::string sizeOf(const std::string &given)
     {
+        const std::string text = withLanesRenamed(given);
         static const std::regex token(R"(count\((\w+)\)|\w+|\S)");
         const Setup &setup = m_result.setup;
         std::string lua;
@@ -147,21 +198,34 @@ private:
             else if (isOneOf(word, "+ - * / ,"))
                 lua += word == "," ? ", " : format(" {} ", word == "/" ? "//" : word);
             else
-                return std::to_string(value);
+                return fieldOf("params", parameterFor(text));
         }
         return lua;
     }
 
-    std::string sizesOf(const std::string &texts, const std::vector<std::uint64_t> &values) const
+    std::string parameterFor(const std::string &text)
+    {
+        NamedList<std::string> &parameters = m_result.setup.parameters;
+        for (int number = 1;; ++number) {
+            const std::string name = format("size{}", number);
+            const bool isFree =
+                !parameters.find(name) && !m_plan.find(name) && !m_old.defines.find(name) && !isUsed(name);
+            if (isFree)
+                parameters[name] = text;
+            if (isFree || (parameters.find(name) && *parameters.find(name) == text))
+                return name;
+        }
+    }
+
+    std::string sizesOf(const std::string &texts)
     {
         std::vector<std::string> sizes = splitList(texts);
-        sizes.resize(values.size());
-        std::ranges::transform(sizes, values, sizes.begin(), std::bind_front(&ScriptWriter::sizeOf, this));
+        std::ranges::transform(sizes, sizes.begin(), std::bind_front(&ScriptWriter::sizeOf, this));
         return join(sizes, ", ");
     }
 
     /// A dimension that values depend on has become a parameter, which the launch must follow.
-    std::string localSizes() const
+    std::string localSizes()
     {
         std::vector<std::string> sizes = splitList(m_plan.launch.local);
         const std::vector<std::string> names = splitWords(localNames);
@@ -169,10 +233,10 @@ private:
             if (isUsed(names[dimension]))
                 sizes[dimension] = names[dimension];
         }
-        return sizesOf(join(sizes, ", "), m_plan.range.local);
+        return sizesOf(join(sizes, ", "));
     }
 
-    std::string valueOf(const PlannedArgument &argument) const
+    std::string valueOf(const PlannedArgument &argument)
     {
         const Buffer &data = argument.data;
         switch (argument.binding) {
@@ -184,8 +248,7 @@ private:
             const std::vector<std::string> shape = BufferValue::parse(argument.text).shape;
             const std::uint64_t unit = argument.info.element() ? argument.info.element()->size : 1;
             const std::uint64_t count = (data.count() * data.type.size + unit - 1) / unit;
-            return format("scratch({})", shape.size() == 1 && unit == data.type.size ? sizeOf(shape[0], count)
-                                                                                     : std::to_string(count));
+            return format("scratch({})", unit == data.type.size ? sizeOf(productText(shape)) : std::to_string(count));
         }
         case Binding::Value: break;
         }
@@ -194,18 +257,22 @@ private:
         // The script gives the lanes of the kernel's own type, whichever member of a union was filled.
         const Buffer own{argument.info.element().value_or(data.type), {}, data.bytes};
         std::vector<std::string> numbers;
-        for (std::size_t lane = 0; lane < own.type.lanes.size(); ++lane)
-            numbers.push_back(numberInLua(own.at({0, lane}), own.type.lanes[lane].type));
+        for (std::size_t lane = 0; lane < own.type.lanes.size(); ++lane) {
+            const auto parameter = m_laneNames.find(argument.info.name + own.type.lanes[lane].suffix());
+            numbers.push_back(parameter != m_laneNames.end()
+                                  ? fieldOf("params", parameter->second)
+                                  : numberInLua(own.at({0, lane}), own.type.lanes[lane].type));
+        }
         return format("{{{}}}", join(numbers, ", "));
     }
 
-    std::string text() const
+    std::string text()
     {
         const Range &range = m_plan.range;
         const std::string offset =
-            range.offset.empty() ? "" : format(", offset = {{{}}}", sizesOf(m_plan.launch.offset, range.offset));
-        std::string call = format("{}({{{}{}}}, {}", fieldOf("kernels", m_plan.kernel.name),
-                                  sizesOf(m_plan.launch.global, range.global), offset,
+            range.offset.empty() ? "" : format(", offset = {{{}}}", sizesOf(m_plan.launch.offset));
+        const std::string global = sizesOf(m_plan.launch.global);
+        std::string call = format("{}({{{}{}}}, {}", fieldOf("kernels", m_plan.kernel.name), global, offset,
                                   range.local.empty() ? "nil" : format("{{{}}}", localSizes()));
         constexpr std::size_t longestLine = 76;
         std::size_t lineStart = 0;
@@ -224,6 +291,7 @@ private:
     const Setup &m_old;
     const Plan &m_plan;
     ScriptedSetup m_result;
+    std::map<std::string, std::string> m_laneNames; ///< The parameter for each, such as "dim_x" for "dim.x".
 };
 
 } // namespace

@@ -97,6 +97,18 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeQuestion, kind, place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeAnswer, diagnostics, hints, symbols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lane, name, type, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, name, size, lanes, isRecord)
+NLOHMANN_JSON_SERIALIZE_ENUM(PixelFamily,
+                             {{PixelFamily::Float, 0}, {PixelFamily::Signed, 1}, {PixelFamily::Unsigned, 2}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Doubt,
+                             {{Doubt::None, 0}, {Doubt::TooShort, 1}, {Doubt::PartlyUsed, 2}, {Doubt::Lengthened, 3}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceDescription, kernels, defines, pixelFamilies)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownArgument, name, type, isGiven, shape, shapeTexts, countText)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchQuestion, kernel, arguments, range, globalTexts, driverChoosesLocal,
+                                   maxItemSizes, maxGroupSize, localMemory, constantMemory, seed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Remark, line, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InferredValue, text, reason, doubt, warning)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InferredArgument, value, sizes, conflict)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InferredLaunch, arguments, global, local, premises)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Script::Kernel, info, elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Script::Parameter, name, text, isNumber)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Script, path, text, parameters, kernels, seed, seconds, stepLimit, records)
@@ -159,6 +171,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Macros, defined, hasFailed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Macro, name, isDefined, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Analyze, source, options, addressBits, kernels, macros)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AskAboutCode, program, hasDoubles, hasHalves, question)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Describe, program)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Infer, program, question)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalyzedArgument, layout, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Analysis, kernels)
 
@@ -253,6 +267,9 @@ std::vector<BytesPtr *> blocksOf(Message &message)
             blocks.push_back(&argument.bytes);
     } else if (auto *trace = std::get_if<BeginTrace>(&message)) {
         for (LaunchArgument &argument : trace->launch.arguments)
+            blocks.push_back(&argument.bytes);
+    } else if (auto *infer = std::get_if<Infer>(&message)) {
+        for (KnownArgument &argument : infer->question.arguments)
             blocks.push_back(&argument.bytes);
     } else if (auto *ran = std::get_if<Ran>(&message)) {
         for (BytesPtr &output : ran->outputs)

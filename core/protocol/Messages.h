@@ -3,7 +3,7 @@
 #include "core/base/Outcome.h"
 #include "core/data/CodeFacts.h"
 #include "core/data/DeviceInfo.h"
-#include "core/data/KernelInfo.h"
+#include "core/data/Inference.h"
 #include "core/data/Launch.h"
 #include "core/data/Statistics.h"
 #include "core/data/Timeline.h"
@@ -150,6 +150,19 @@ struct AskAboutCode
     CodeQuestion question;
 };
 
+/// For the analyzer too, which keeps the source compiled. Answered with a SourceDescription.
+struct Describe
+{
+    Analyze program;
+};
+
+/// Likewise. Answered with an InferredLaunch.
+struct Infer
+{
+    Analyze program;
+    LaunchQuestion question;
+};
+
 struct Done
 {
 };
@@ -241,13 +254,14 @@ struct Failed
 };
 
 /// A message's position here is its number on the wire.
-using Message = std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat,
-                             Release, Ran, Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect,
-                             Inspected, BeginTrace, ContinueTrace, TraceRound, ParseScript, ScriptParsed, Traced,
-                             Confine, AskAboutCode, CodeAnswer, Pulse>;
+using Message =
+    std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat, Release, Ran,
+                 Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect, Inspected, BeginTrace,
+                 ContinueTrace, TraceRound, ParseScript, ScriptParsed, Traced, Confine, AskAboutCode, CodeAnswer, Pulse,
+                 Describe, SourceDescription, Infer, InferredLaunch>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 8;
+constexpr std::uint32_t version = 9;
 
 /// Everything but the blocks of bytes, which travel beside it.
 std::vector<std::uint8_t> encode(const Message &message);

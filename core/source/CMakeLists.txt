@@ -1,4 +1,4 @@
 kernelpad_library(source
-    SOURCES BuildLog.cpp BuildOptions.cpp Comments.cpp Expansion.cpp KernelUse.cpp LineMap.cpp Outline.cpp
+    SOURCES BuildLog.cpp BuildOptions.cpp Comments.cpp Expansion.cpp LineMap.cpp Outline.cpp
         ResourceUse.cpp
     PUBLIC kernelpad_data)

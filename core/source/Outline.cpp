@@ -28,8 +28,7 @@ std::vector<std::string_view> tokenise(std::string_view text)
     return tokens;
 }
 
-} // namespace
-
+/// The position of the bracket that closes the one at `open`, or the end.
 std::size_t closingBracket(TokenSpan tokens, std::size_t open)
 {
     int depth = 0;
@@ -41,6 +40,8 @@ std::size_t closingBracket(TokenSpan tokens, std::size_t open)
     }
     return tokens.size();
 }
+
+} // namespace
 
 Outline::Outline(std::string_view text)
 {
@@ -98,25 +99,6 @@ TokenSpan Outline::body(std::string_view function) const
             return {open, tokens.end()};
     }
     return m_code;
-}
-
-std::vector<TokenSpan> Outline::reachableFrom(std::string_view function) const
-{
-    std::vector<TokenSpan> bodies{body(function)};
-    std::set<std::string_view> seen{function};
-    for (std::size_t next = 0; next < bodies.size(); ++next) {
-        for (const TokenSpan tokens = bodies[next]; const std::string_view token : tokens) {
-            if ((m_macros.contains(token) || m_functions.contains(token)) && seen.insert(token).second)
-                bodies.push_back(m_macros.contains(token) ? macro(token) : body(token));
-        }
-    }
-    return bodies;
-}
-
-TokenSpan Outline::macro(std::string_view name) const
-{
-    const auto found = m_macros.find(name);
-    return found == m_macros.end() ? TokenSpan() : found->second;
 }
 
 std::vector<std::string> Outline::namesInConditions() const

@@ -11,7 +11,7 @@ namespace kernelpad {
 using TokenSpan = std::span<const std::string_view>;
 
 /// The functions and macros of an expanded source, found by matching brackets, without a preprocessor. It is good
-/// enough for guessing defaults, and must decide nothing else. It points into the text.
+/// enough for ordering kernels and telling them apart, and must decide nothing about a launch. It points into the text.
 class Outline
 {
 public:
@@ -21,10 +21,6 @@ public:
 
     /// If the function is not found, the body of a macro that makes kernels, or else the whole source.
     TokenSpan body(std::string_view function) const;
-    /// The function's body, and those of the functions and macros that it uses.
-    std::vector<TokenSpan> reachableFrom(std::string_view function) const;
-    /// Empty if there is no such macro.
-    TokenSpan macro(std::string_view name) const;
     /// The names that `#if` and its like test, also through the source's own macros.
     std::vector<std::string> namesInConditions() const;
     /// For sorting functions into the order of the source.
@@ -41,8 +37,5 @@ private:
     std::map<std::string_view, std::vector<std::string_view>> m_allDefinitions;
     std::map<std::string_view, TokenSpan> m_functions;
 };
-
-/// The position of the bracket that closes the one at `open`, or the end.
-std::size_t closingBracket(TokenSpan tokens, std::size_t open);
 
 } // namespace kernelpad

@@ -232,23 +232,6 @@ TEST_F(CommandLine, NoWorkerOutlivesAKilledParent)
     EXPECT_FALSE(isRunning(worker));
 }
 
-TEST_F(CommandLine, TypicalKernelsRunWithNoSetUp)
-{
-    const auto files = filesIn(SOURCE_ROOT "/tests/data/typical", ".cl");
-    ASSERT_GE(files.size(), 9U);
-    for (const fs::path &file : files) {
-        const std::string source = readFile(file, UINT32_MAX);
-        std::string flags;
-        for (const std::string_view line : splitLines(source)) {
-            if (line.starts_with("// expect: "))
-                flags += format(" --expect '{}'", line.substr(11));
-            else if (line.starts_with("// with: "))
-                flags += line.substr(8);
-        }
-        EXPECT_THAT(run(source, flags).at("message"), HasSubstr("the output matches")) << file;
-    }
-}
-
 TEST_F(CommandLine, TheGalleryPasses)
 {
     const auto projects = filesIn(SOURCE_ROOT "/kernels/gallery", ".kpad");

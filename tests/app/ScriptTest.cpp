@@ -395,6 +395,26 @@ TEST_F(Scripts, WrittenFromALaunchKeepItsDefaultsFilesAndReferences)
                        "a b c");
 }
 
+TEST_F(Scripts, WrittenFromAnInferredLaunchFollowAnotherFile)
+{
+    scratch.write("in.csv", "1,2,3\n4,5,6\n");
+    expectSameAsScript(R"(#define SIDE 4
+        kernel void k(global const int *in, global int *out, local int *spare, uint2 dim)
+        {
+            local int tile[SIDE][SIDE];
+            const uint x = get_global_id(0), y = get_global_id(1), u = get_local_id(0), v = get_local_id(1);
+            if (x >= dim.x || y >= dim.y)
+                return;
+            spare[v * get_local_size(0) + u] = tile[v][u] = -in[y * dim.x + x];
+            out[x * dim.y + y] = spare[v * get_local_size(0) + u];
+        })",
+                       "args.in = '@in.csv'", "out");
+    scratch.write("in.csv", "1,2,3,4,5\n6,7,8,9,10\n");
+    const json out = answer("run p.kpad --device pocl --print out").at("buffers").at("out");
+    EXPECT_EQ(out.at("shape"), json({5, 2}));
+    EXPECT_EQ(out.at("values"), json({-1, -6, -2, -7, -3, -8, -4, -9, -5, -10}));
+}
+
 TEST_F(Scripts, WrittenFromALaunchKeepItsNamedTypes)
 {
     expectSameAsScript(R"(typedef float real;

@@ -17,7 +17,7 @@
 #include "core/protocol/Messages.h"
 #include "core/source/BuildLog.h"
 #include "core/source/Expansion.h"
-#include "core/source/KernelUse.h"
+#include "core/source/Outline.h"
 #include "core/study/Tables.h"
 
 #include <cstdlib>
@@ -165,7 +165,6 @@ void fuzzSource(std::string_view input)
     const Expansion expansion = expand(file.text, "/nowhere/k.cl", {});
     const Outline outline(expansion.program.text);
     outline.namesInConditions();
-    scanKernel(outline, kernelWithEveryKind(), {});
     parseBuildLog(file.text, expansion.lines);
     BuildOptions::parse(file.text, {});
 }

@@ -45,7 +45,7 @@ private slots:
         QVERIFY(!user.window.isWindowModified());
         QCOMPARE(qString(folder.read("k.kpad")),
                  "format = 1\nsource = \"k.cl\"\nkernel = \"add\"\nglobal = [\"n\"]\n\n[args]\nn = 8\n"
-                 "a = \"[n] randint(1, 10)\"\nb = \"[n] randint(1, 10)\"\nc = \"[n]\"\n");
+                 "a = \"[n] randint(-9, 10)\"\nb = \"[n] randint(-9, 10)\"\nc = \"[n]\"\n");
         user.press(QKeySequence::New);
         user.chooseFromMenu("k.kpad");
         user.waitUntilIdle();

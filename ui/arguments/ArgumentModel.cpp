@@ -57,6 +57,7 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
         row.texts[Type] += QStringLiteral(" (%1)").arg(qString(given->memory));
     if (!planned || planned->info != argument)
         return row;
+    row.reason = sentence(planned->reason);
 
     const auto state = [&](const QString &text, Tone tone, std::string_view detail) {
         row.texts[State] = text;
@@ -68,9 +69,11 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
         return state(tr("✗ problem"), Tone::Error, planned->problem.message);
     if (!planned->expectationProblem.ok())
         return state(tr("✗ bad expectation"), Tone::Error, planned->expectationProblem.message);
-    if (!planned->warning.empty())
-        return state(planned->warning.starts_with("it has") ? tr("⚠ too short?") : tr("⚠ wrong type?"), Tone::Warning,
-                     planned->warning);
+    if (planned->doubt != Doubt::None) {
+        const QStringList labels{
+            {}, tr("⚠ wrong type?"), tr("⚠ too short?"), tr("⚠ partly used"), tr("⚠ made longer"), tr("⚠ placeholder")};
+        return state(labels.value(static_cast<int>(planned->doubt)), Tone::Warning, planned->warning);
+    }
     if (resultIsCurrent && m_workbench.result()->buffers.contains(argument.name)) {
         const BufferResult &result = m_workbench.result()->buffers.at(argument.name);
         if (const QString verdict = verdictOf(result); !verdict.isEmpty()) {
@@ -147,8 +150,9 @@ QVariant ArgumentModel::data(const QModelIndex &index, int role) const
     case Qt::EditRole: return text;
     case Qt::ToolTipRole:
         if (column == Value)
-            return asToolTip(showsDefault ? tr("%1\nThis is the default. Type a value to replace it.").arg(text)
-                                          : text);
+            return asToolTip(showsDefault
+                                 ? tr("%1\nThis is inferred. %2\nType a value to replace it.").arg(text, row.reason)
+                                 : text);
         return asToolTip(column == State ? row.detail : QString());
     case Qt::FontRole: {
         QFont font = column == State ? QFont() : Theme::monospace();

@@ -37,6 +37,7 @@ private:
     {
         std::array<QString, ColumnCount> texts;
         QString detail; ///< Of the state.
+        QString reason; ///< For an inferred value.
         Tone tone = Tone::Muted;
         bool isDefault = false;
 

@@ -38,6 +38,7 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
     , m_table(new QTableView)
     , m_placeholder(makePlaceholder())
     , m_stack(new QStackedWidget)
+    , m_reason(makeParagraph(QStringLiteral("inferenceReason")))
     , m_slider(new ScalarSlider(workbench, this))
     , m_problem(new Banner(QStringLiteral("problemBanner")))
     , m_launchFields(new QWidget)
@@ -63,6 +64,9 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
 
     QBoxLayout *column = makeColumn(this);
     column->addWidget(m_stack, 1);
+    m_reason->setContentsMargins(8, 3, 8, 3);
+    m_reason->setForegroundRole(QPalette::PlaceholderText);
+    column->addWidget(m_reason);
     column->addWidget(m_slider);
     column->addWidget(m_problem);
     column->addLayout(makeLaunchRows());
@@ -82,8 +86,11 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
     connect(&workbench, &Workbench::buildChanged, this, &ArgumentsPage::showArguments);
     connect(&workbench, &Workbench::planChanged, this, &ArgumentsPage::showProblem);
     connect(&workbench, &Workbench::planChanged, this, &ArgumentsPage::showLaunch);
+    connect(&workbench, &Workbench::planChanged, this, &ArgumentsPage::showReason);
+    connect(this, &ArgumentsPage::argumentChosen, this, &ArgumentsPage::showReason);
     connect(&workbench.document(), &Document::changed, this, &ArgumentsPage::showLaunch);
     showArguments();
+    showReason();
 }
 
 void ArgumentsPage::announce(const QModelIndex &index)
@@ -108,6 +115,7 @@ QLayout *ArgumentsPage::makeLaunchRows()
         auto *label = new QLabel(title);
         label->setBuddy(field);
         field->setToolTip(help);
+        field->setWhatsThis(help);
         field->setMinimumWidth(field->fontMetrics().averageCharWidth() * 6);
         row->addWidget(label);
         row->addWidget(field, stretch);
@@ -175,6 +183,56 @@ void ArgumentsPage::showLaunch()
                                     ? qString(plan->launch.local)
                                     : QStringLiteral("auto"));
     m_summary->say(plan && plan->problem.outcome.ok() ? describe(plan->range) : QString());
+    for (const auto &[field, reason] :
+         {std::pair(m_global, &Plan::globalReason), std::pair(m_local, &Plan::localReason)}) {
+        const QString inferred =
+            plan && !((*plan).*reason).empty()
+                ? tr("\n%1 is inferred: %2.").arg(field->placeholderText(), qString((*plan).*reason))
+                : QString();
+        field->setToolTip(asToolTip(field->whatsThis() + inferred));
+    }
+}
+
+/// Of the chosen argument, or else of the launch.
+void ArgumentsPage::showReason()
+{
+    const PlanPtr &plan = m_workbench.plan();
+    const QString name = m_table->currentIndex().siblingAtColumn(ArgumentModel::Name).data().toString();
+    const PlannedArgument *argument = plan ? plan->find(name.toStdString()) : nullptr;
+    QStringList reasons;
+    if (argument && !argument->reason.empty()) {
+        reasons += tr("%1 is inferred: %2.").arg(name, qString(argument->reason));
+    } else if (plan && !plan->globalReason.empty()) {
+        reasons += tr("The global size is inferred: %1.").arg(qString(plan->globalReason));
+        if (!plan->localReason.empty() && !plan->range.local.empty())
+            reasons += tr("So is the local size: %1.").arg(qString(plan->localReason));
+    }
+    m_reason->setText(reasons.join(u' '));
+    m_reason->setHidden(reasons.isEmpty());
+}
+
+/// The first in full, since the table's State column marks the others.
+void ArgumentsPage::showDoubt(const Plan &plan)
+{
+    const auto argument =
+        std::ranges::find_if(plan.arguments, [](const PlannedArgument &each) { return each.doubt != Doubt::None; });
+    if (argument == plan.arguments.end()) {
+        m_problem->say(Severity::Warning, plan.launchWarning.empty()
+                                              ? QString()
+                                              : tr("The global size: %1.").arg(qString(plan.launchWarning)));
+        return;
+    }
+    const auto infer = [this, names = argument->sizeArguments] {
+        m_workbench.document().edit(tr("the fix"), [&](Setup &setup) {
+            for (const std::string &name : names)
+                setup.arguments.erase(name);
+        });
+    };
+    std::vector<Banner::Choice> choices;
+    if (!argument->sizeArguments.empty())
+        choices.push_back({tr("Infer %1").arg(qString(join(argument->sizeArguments, ", "))), infer});
+    m_problem->say(Severity::Warning,
+                   QStringLiteral("%1: %2.").arg(qString(argument->info.name), qString(argument->warning)), choices);
 }
 
 void ArgumentsPage::showProblem()
@@ -184,7 +242,10 @@ void ArgumentsPage::showProblem()
     choices.reserve(problem.fixes.size());
     for (const Fix &fix : problem.fixes)
         choices.push_back({qString(fix.label), [this, fix] { m_workbench.document().edit(tr("the fix"), fix.apply); }});
-    m_problem->say(Severity::Error, sentence(problem.outcome.message), choices);
+    if (problem.outcome.ok() && m_workbench.plan())
+        showDoubt(*m_workbench.plan());
+    else
+        m_problem->say(Severity::Error, sentence(problem.outcome.message), choices);
 }
 
 } // namespace kernelpad

@@ -16,6 +16,7 @@ class Field;
 class LineLabel;
 class ScalarSlider;
 class Workbench;
+struct Plan;
 
 /// The argument table and the launch, with whatever stands in the way of a run.
 class ArgumentsPage : public QWidget
@@ -36,6 +37,8 @@ private:
     void announce(const QModelIndex &index);
     void showArguments();
     void showLaunch();
+    void showReason();
+    void showDoubt(const Plan &plan);
     void showProblem();
 
     Workbench &m_workbench;
@@ -43,6 +46,7 @@ private:
     QTableView *m_table;
     QLabel *m_placeholder;
     QStackedWidget *m_stack;
+    QLabel *m_reason;
     ScalarSlider *m_slider;
     Banner *m_problem;
     QWidget *m_launchFields;

@@ -27,6 +27,12 @@ Workbench::Workbench(QObject *parent)
     connect(&m_ahead, &AheadBuild::built, this, &Workbench::statusChanged);
     connect(&m_runChecker, &RunChecker::changed, this, &Workbench::statusChanged);
 
+    connect(&m_pastes, &PasteWatcher::described, this, &Workbench::onDescribed);
+    connect(&m_pastes, &PasteWatcher::pasted, this, [this] {
+        if (m_activity == Activity::Idle && m_device && !m_document.setup().hasScript() && !m_document.project().sim)
+            m_pastes.describe({m_document.project(), *m_device, m_limits});
+    });
+
     const auto ifCurrent = [this](auto handler) {
         return [this, handler](JobId job, const auto &value) {
             if (job == m_job)
@@ -427,15 +433,26 @@ void Workbench::onBuilt(const BuildResultPtr &result)
         attempt([this] { adoptSim(); }); // The build's end reports what is wrong with the file.
         updateStandIn();
         if (!m_document.setup().hasScript())
-            followSignatures();
+            followSignatures(m_built.project.source.text);
     }
     emit buildChanged();
 }
 
-void Workbench::followSignatures()
+void Workbench::onDescribed(const BuildResultPtr &result)
+{
+    if (m_activity != Activity::Idle || result->program.kernels.empty())
+        return;
+    m_goodBuild = result;
+    m_planIsCurrent = false;
+    followSignatures(m_document.project().source.text);
+    emit buildChanged();
+    replan();
+}
+
+void Workbench::followSignatures(const std::string &source)
 {
     // A signature that a define has changed needs no carrying over, which would also cut off Redo.
-    if (std::exchange(m_followedSource, m_built.project.source.text) == m_built.project.source.text) {
+    if (std::exchange(m_followedSource, source) == source) {
         m_carryover.remember(m_document.setup(), *program());
     } else {
         m_document.edit(tr("the values for the changed kernel"),

@@ -4,6 +4,7 @@
 #include "core/project/Carryover.h"
 #include "ui/document/AheadBuild.h"
 #include "ui/document/Document.h"
+#include "ui/document/PasteWatcher.h"
 #include "ui/document/RunChecker.h"
 #include "ui/document/SaveQueue.h"
 
@@ -76,7 +77,7 @@ public:
     Activity activity() const { return m_activity; }
     bool isLive() const { return m_goal == Goal::Live; }
     /// Whether the inputs are being worked out after an edit.
-    bool isPlanning() const { return m_planJob != 0 && m_planJob != m_job; }
+    bool isPlanning() const { return (m_planJob != 0 && m_planJob != m_job) || m_pastes.isBusy(); }
     /// Whether Live has not yet shown the result of the last change.
     bool awaitsLiveResult() const { return isLive() && m_awaitsResult; }
     bool isSaving() const { return m_saves.isBusy(); }
@@ -85,7 +86,7 @@ public:
     /// How the last command ended.
     const Outcome &outcome() const { return m_outcome; }
     const BuildResultPtr &lastBuild() const { return m_lastBuild; }
-    /// The kernels of the last good build, and the chosen one among them or the script's stand-in; or null.
+    /// The kernels of the last good build or paste, and the chosen one among them or the script's stand-in; or null.
     const Signatures *program() const { return m_goodBuild ? &m_goodBuild->program : nullptr; }
     const KernelInfo *kernel() const;
     const PlanPtr &plan() const { return m_plan; }
@@ -130,7 +131,7 @@ private:
     void connectProgress();
     void start(Goal goal, std::uint64_t stepLimit = Script::noLimit);
     void updateStandIn();
-    void followSignatures();
+    void followSignatures(const std::string &source);
     void startBuild();
     void startLaunch();
     void startStudy();
@@ -152,6 +153,7 @@ private:
     void replacePlatforms(const std::string &launcher, const std::vector<PlatformInfo> &platforms);
     void onStage(Stage stage);
     void onBuilt(const BuildResultPtr &result);
+    void onDescribed(const BuildResultPtr &result);
     void onSampled(const SampleBatch &batch);
     void onFinished(JobId job, const Outcome &outcome);
 
@@ -174,6 +176,7 @@ private:
     SaveQueue m_saves{m_engine};
     RunChecker m_runChecker{m_engine};
     AheadBuild m_ahead{m_engine};
+    PasteWatcher m_pastes{m_document, m_engine};
     std::vector<Diagnostic> m_jobNotes;
     WorkProgress m_progress;
     std::optional<InputPreview> m_preview;

@@ -1,4 +1,5 @@
-// expect: partial=[length] i < length / 64 ? sum(k, i * 64, i * 64 + 64, data[k]) : 0
+// infers: partial=[ceil_div(length, local_x)]
+// expect: partial=[length / 64] sum(k, i * 64, i * 64 + 64, data[k])
 kernel void total(global const unsigned int *data, local unsigned int *scratch, const int length, global unsigned int *partial)
 {
     int lid = get_local_id(0);

@@ -1,0 +1,56 @@
+// Times the way from a paste to the painted table of inferred values, beside the driver's build of the same kernel.
+
+#include "benchmarks/Measuring.h"
+#include "core/base/Files.h"
+#include "ui/common/Strings.h"
+#include "ui/document/PauseBuilder.h"
+#include "ui/editor/CodeEditor.h"
+
+#include <QApplication>
+#include <QTest>
+
+namespace kernelpad {
+
+void measurePastes(const std::string &device)
+{
+    MainWindow window;
+    openWindow(window, device);
+    Workbench &workbench = window.workbench();
+    window.findChild<PauseBuilder *>()->setEnabled(false);
+    QTest::qWait(3000); // For the workers to warm up.
+
+    Distribution tables;
+    Distribution builds;
+    std::vector<double> ratios;
+    const QString folder =
+        qEnvironmentVariable("KERNELPAD_PASTES", QStringLiteral(BENCHMARK_FOLDER "/../tests/data/typical"));
+    for (const auto &entry : std::filesystem::directory_iterator(folder.toStdString())) {
+        if (entry.path().extension() != ".cl")
+            continue;
+        const std::string source = readFile(entry.path(), maxSourceBytes);
+        workbench.document().edit({}, [](Setup &setup) { setup = {}; });
+        const double table = nanosecondsOf([&, before = workbench.plan()] {
+            window.findChild<CodeEditor *>(QStringLiteral("source"))->setText(qString(source));
+            while (workbench.isPlanning())
+                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            window.repaint();
+            if (workbench.plan() == before || !workbench.plan() || !workbench.plan()->problem.outcome.ok())
+                fail(Status::Mismatch, "the table does not follow a paste of {}", entry.path().string());
+        });
+        workbench.build();
+        waitUntilIdle(workbench);
+        tables.add(std::llround(table));
+        builds.add(workbench.lastBuild()->nanoseconds);
+        ratios.push_back(table / double(workbench.lastBuild()->nanoseconds));
+        QTest::qWait(200);
+    }
+    if (ratios.empty())
+        fail(Status::BadInput, "there is no .cl file in {}", folder.toStdString());
+    std::ranges::sort(ratios);
+    std::puts(format("{}, medians of {}", workbench.device()->name, formatCount(ratios.size(), "kernel")).c_str());
+    reportBaseline("The driver's build, on a warm worker", formatDuration(builds.median()));
+    report("Paste, inferred table painted", formatDuration(tables.median()), ratios[ratios.size() / 2], 0.3);
+    reportBaseline("  the slowest of those", formatDuration(tables.quantile(1)));
+}
+
+} // namespace kernelpad

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/protocol/WorkerProcess.h"
+
+#include <mutex>
+
+namespace kernelpad {
+
+/// The engine's end of the analyzer that infers launches. Any thread may call it. A call throws if the analyzer is
+/// missing, fails or takes too long, and the next call starts another.
+class LaunchAnalyzer
+{
+public:
+    explicit LaunchAnalyzer(protocol::HelperCommand command);
+
+    /// Lets it compile the source while the driver does. It neither waits nor throws.
+    void prepare(const protocol::Analyze &program);
+    SourceDescription describe(const protocol::Analyze &program, const std::stop_token &stop);
+    InferredLaunch infer(const protocol::Analyze &program, const LaunchQuestion &question, const std::stop_token &stop);
+
+private:
+    void post(protocol::Message request);
+    protocol::Message await(const std::stop_token &stop);
+    template<typename Reply>
+    Reply ask(protocol::Message request, const std::stop_token &stop);
+
+    protocol::HelperCommand m_command;
+    std::mutex m_mutex;
+    std::unique_ptr<protocol::WorkerProcess> m_process;
+    std::size_t m_unanswered = 0;
+    std::optional<protocol::Analyze> m_prepared;
+    std::optional<std::pair<protocol::Analyze, SourceDescription>> m_described;
+};
+
+} // namespace kernelpad
