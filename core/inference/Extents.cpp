@@ -130,11 +130,12 @@ private:
         for (const Polynomial &stride : most > 1 && length ? strides : Sizes()) {
             const auto [row, column] = index.dividedBy(stride);
             const auto width = lengthOf(column, guards);
-            const bool isSlip = width && m_values.of(*width - stride) <= largestSlip
-                                && (*width - plain(stride)).isConstant()
-                                && std::ranges::any_of(guards, [&](const Condition &guard) {
-                                       return withoutMargin(m_atoms.uniformPart(guard.value)) == stride;
-                                   });
+            const auto limitsColumn = [&](const Condition &guard) {
+                const Polynomial limit = m_atoms.uniformPart(guard.value);
+                return !limit.isConstant() && m_values.of(limit - limit.constant() - stride) == 0;
+            };
+            const bool isSlip = width && m_values.of(*width - stride) <= largestSlip && !width->isConstant()
+                                && std::ranges::any_of(guards, limitsColumn);
             if (!width || (m_values.of(*width - stride) > 0 && !isSlip))
                 continue;
             auto shape = rowsOf(row, guards, most - 1);

@@ -43,6 +43,8 @@ public:
             m_nominal.define(size, stated);
         findDemands(range);
         findGroupStep(range);
+        if (range.demands.empty() && onlyFolds())
+            range.isOneGroup = range.isOneWide = true;
         return range;
     }
 
@@ -52,6 +54,19 @@ private:
         return access.indexes.empty() || std::ranges::any_of(access.indexes, [&](const Polynomial &index) {
                    const std::set<AtomId> atoms = m_atoms.within(index);
                    return atoms.contains(m_global) || atoms.contains(m_group);
+               });
+    }
+
+    /// As dimension 1 does in `y * get_global_size(0) + x < n`.
+    bool onlyFolds() const
+    {
+        return m_dimension > 0 && std::ranges::any_of(m_model.accesses, [&](const MemoryAccess &access) {
+                   return std::ranges::any_of(access.guards, [&](const Condition &guard) {
+                       const Polynomial weight =
+                           guard.value.coefficientOf(m_global) + guard.value.coefficientOf(m_group);
+                       return m_nominal.of(weight) < 0 && isLaunchQuotient(weight)
+                              && m_atoms.hasKind(m_atoms.uniformPart(guard.value), Kind::Scalar);
+                   });
                });
     }
 
@@ -98,6 +113,8 @@ private:
             const std::int64_t weight = m_nominal.of(digit.weight);
             if (atom.kind == Kind::Round && hasLaunchSize(digit.weight))
                 demand.isLooped = true;
+            else if (atom.isId() && hasLaunchSize(digit.weight) && !demand.span.isConstant())
+                continue; // The kernel folds a long launch into several dimensions, and one will do.
             else if (atom.kind == Kind::Round && weight > step && digit.weight.isConstant() && weight >= 16 * step)
                 demand.span = digit.weight;
             else if ((weight < 0 && atom.kind != Kind::Round && atom.kind != Kind::LocalId)
@@ -260,21 +277,19 @@ private:
     /// A loop over all of a buffer that the id also indexes, as in a sum over all pairs, tells how many ids there are.
     std::optional<Demand> demandOfAllPairs(const MemoryAccess &access) const
     {
-        const std::vector<Digit> digits =
-            access.indexes.size() == 1 ? m_atoms.digitsOf(access.indexes[0]) : std::vector<Digit>();
         const auto isOwn = [&](const MemoryAccess &other) {
             return other.object == access.object && other.indexes.size() == 1
                    && other.indexes[0].without(m_global).isConstant() && other.indexes[0].has(m_global);
         };
-        if (digits.size() != 1 || m_atoms[digits[0].atoms[0]].kind != Kind::Round || !m_model.isGlobal(access)
-            || std::ranges::none_of(m_model.accesses, isOwn))
+        if (access.indexes.size() != 1 || usesOwnId(access) || !m_atoms.hasKind(access.indexes[0], Kind::Round)
+            || !m_model.isGlobal(access) || std::ranges::none_of(m_model.accesses, isOwn))
             return {};
-        for (const Condition &guard : access.guards) {
-            const Polynomial limit = guard.value + Polynomial::of(digits[0].atoms[0]);
-            if (const auto size = (limit - limit.constant()).atom(); size && m_atoms[*size].kind == Kind::Scalar)
-                return Demand{Polynomial::of(*size), 1, false, false, Evidence::of(guard), INT32_MAX};
-        }
-        return {};
+        const Polynomial last = m_nominal.withExactQuotients(
+            Bounds(m_atoms, m_nominal).highest(access.indexes[0], access.guards).value_or(0));
+        const auto size = (last - last.constant()).atom();
+        if (!size || m_atoms[*size].kind != Kind::Scalar)
+            return {};
+        return Demand{Polynomial::of(*size), 1, false, false, Evidence::of(m_model, access.site), INT32_MAX};
     }
 
     bool usesIdElsewhere() const

@@ -178,10 +178,13 @@ private:
     {
         const std::vector<Digit> digits = m_atoms.digitsOf(guard.value);
         const auto isLimited = [&](const Digit &digit) {
-            return m_nominal.of(digit.weight) < 0 && m_atoms[digit.atoms[0]].kind != Kind::Round
-                   && m_atoms[digit.atoms[0]].kind != Kind::LocalId
-                   && std::ranges::any_of(access.indexes,
-                                          [&](const Polynomial &index) { return index.has(digit.atoms[0]); });
+            const AtomId atom = digit.atoms[0];
+            const auto isIn = [&](const Polynomial &index) {
+                return index.has(atom)
+                       || (m_atoms[atom].isId() && digits.size() == 1 && m_atoms.within(index).contains(atom));
+            };
+            return m_nominal.of(digit.weight) < 0 && m_atoms[atom].kind != Kind::Round
+                   && m_atoms[atom].kind != Kind::LocalId && std::ranges::any_of(access.indexes, isIn);
         };
         // So is one that an offset must stay below.
         const auto isOffset = [&](const Polynomial::Term &term) {

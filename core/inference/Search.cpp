@@ -1,6 +1,7 @@
 #include "core/inference/Search.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace kernelpad::inference {
 namespace {
@@ -38,6 +39,7 @@ private:
     {
         bool hasStored = false;
         std::size_t faults = 0;
+        std::size_t overlaps = 0; ///< Among those, in global memory.
         std::size_t accessesRun = 0;
     };
 
@@ -73,14 +75,18 @@ private:
     Score scoreOf(const Attempt &made) const
     {
         constexpr std::size_t grave = 1000;
+        const auto countOf = [&](Symptom symptom) -> std::size_t {
+            return std::ranges::count(made.trial.symptoms | std::views::values, symptom);
+        };
         const auto run =
             std::ranges::count_if(m_model.accesses, std::bind_front(&Search::hasRun, this, std::cref(made)));
         return {made.trial.hasStored,
-                made.trial.symptoms.size() + (made.trial.isCut ? grave : 0) + (isTooLarge(made) ? grave : 0),
-                static_cast<std::size_t>(run)};
+                made.trial.symptoms.size() - (m_mendsLayout ? 0 : countOf(Symptom::LocalOverlap))
+                    + (made.trial.isCut ? grave : 0) + (isTooLarge(made) ? grave : 0),
+                countOf(Symptom::Overlap), static_cast<std::size_t>(run)};
     }
 
-    /// A fault is never traded for code that does not run, nor code that runs for a fault.
+    /// A stray access is never traded for code that does not run, nor code that runs for a fault.
     bool isBetter(const Attempt &made, const Attempt &other) const
     {
         const Score a = scoreOf(made);
@@ -89,6 +95,10 @@ private:
             return a.hasStored;
         if (other.trial.isCut)
             return !made.trial.isCut && made.trial.symptoms.size() <= other.trial.symptoms.size();
+        // Data without repeats leave the code for repeats idle.
+        if (a.faults == 0 && b.faults > 0 && b.faults == b.overlaps && made.choices.fills != other.choices.fills
+            && 4 * a.accessesRun >= 3 * b.accessesRun)
+            return true;
         return a.faults <= b.faults && a.accessesRun >= b.accessesRun
                && (a.faults < b.faults || a.accessesRun > b.accessesRun);
     }
@@ -256,7 +266,12 @@ private:
         const bool losesGroups = !made.choices.isOneGroup
                                  && made.draft.sizes(m_model, Kind::GroupCount) == Triple{1, 1, 1}
                                  && m_best.draft.sizes(m_model, Kind::GroupCount) != Triple{1, 1, 1};
+        const Triple before = m_best.draft.sizes(m_model, Kind::LocalSize);
+        const bool breaksTile = std::ranges::any_of(std::array{0, 1, 2}, [&](int dimension) {
+            return m_task.ranges.at(dimension).isLocalFixed && local.at(dimension) != before.at(dimension);
+        });
         return !made.trial.isCut && !losesGroups
+               && (!breaksTile || (made.trial.symptoms.empty() && !m_best.trial.symptoms.empty()))
                && std::cmp_less_equal(local[0] * local[1] * local[2], m_task.question.maxGroupSize)
                && made.trial.stepsOfLaunch < 64 * std::max(quickSteps, m_best.trial.stepsOfLaunch);
     }
@@ -274,6 +289,10 @@ private:
         order.emplace_back(1, SIZE_MAX);
         std::ranges::sort(order);
         for (const auto &[turn, number] : order) {
+            m_mendsLayout =
+                number == SIZE_MAX
+                || (turn == 3
+                    && m_task.scalars.roleOf(m_model.scalarFor(m_model.flow.inputs()[number])) == Role::Stride);
             if (!isDone() && number == SIZE_MAX && (hasFaults() || m_model.hasLocalMemory))
                 hasImproved = tryEach(localChanges()) || hasImproved;
             else if (!isDone() && number != SIZE_MAX && DataFlow::has(suspects(), number))
@@ -285,6 +304,7 @@ private:
     const Task &m_task;
     const KernelModel &m_model;
     std::uint64_t m_effort = 0;
+    bool m_mendsLayout = true; ///< What is being tried is a local size or a stride.
     Attempt m_best;
 };
 

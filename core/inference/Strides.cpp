@@ -73,7 +73,7 @@ public:
             std::vector<AtomId> fresh = openIn(digit.weight);
             std::erase_if(fresh, [&](AtomId atom) { return !passed.insert(atom).second; });
             const auto last = fresh.empty() ? std::nullopt : Bounds(m_atoms, m_values).highest(inner, access.guards);
-            const Polynomial span = last ? m_values.withExactQuotients(withoutLaunch(*last + access.count)) : 0;
+            const Polynomial span = last ? m_values.withExactQuotients(inSizes(*last + access.count)) : 0;
             if (m_values.of(span) > std::abs(m_values.of(digit.weight))) {
                 // In `(start + i * step) * stride`, it is the one that multiplies the start too.
                 const AtomId stride = std::ranges::max(
@@ -98,12 +98,11 @@ private:
         return true;
     }
 
-    Polynomial withoutLaunch(const Polynomial &value) const
+    Polynomial inSizes(const Polynomial &value) const
     {
         return m_values.expanded(value, [&](AtomId atom) {
             const Kind kind = m_atoms[atom].kind;
-            return kind < Kind::GlobalSize ? !m_open.contains(atom) || m_values.of(Polynomial::of(atom)) > 1
-                                           : kind == Kind::LocalSize;
+            return kind < Kind::GlobalSize ? !m_open.contains(atom) : kind == Kind::LocalSize;
         });
     }
 

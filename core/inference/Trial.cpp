@@ -336,7 +336,7 @@ private:
                                              || (isGlobal && races(shadow.reader, shadow.read))
                                        : isGlobal && races(shadow.writer, shadow.written);
         if (isOverlap && !m_isTally[site])
-            m_result.symptoms.emplace(site, Symptom::Overlap);
+            m_result.symptoms.emplace(site, isGlobal ? Symptom::Overlap : Symptom::LocalOverlap);
         if (changes)
             std::tie(shadow.writer, shadow.written) = std::pair(item.number, m_isTally[site] ? 0 : m_interval);
         else if (!m_isTally[site])

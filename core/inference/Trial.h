@@ -7,9 +7,12 @@ namespace kernelpad::inference {
 /// A sign that a launch does not suit its kernel. A trial knows nothing of missing barriers or atomics, so that no
 /// launch is ever chosen for hiding one.
 enum class Symptom {
-    Outside,  ///< Below a buffer's start, absurdly far beyond it, between its elements, or outside what has a fixed
-              ///< size.
-    Overlap,  ///< Two work-items write one place, or one reads global memory that another writes.
+    Outside, ///< Below a buffer's start, absurdly far beyond it, between its elements, or outside what has a fixed
+             ///< size.
+    Overlap, ///< Two work-items write one place, or one reads global memory that another writes.
+    /// The same in local memory. Only a group's size or a stride is tried against it, since a missing barrier looks
+    /// alike.
+    LocalOverlap,
     Unset,    ///< Local memory is read that no work-item of the group ever writes.
     Diverged, ///< At a barrier.
     DivisionByZero,
