@@ -124,6 +124,11 @@ Bounds::Bound Bounds::byGuard(const Polynomial &value, AtomId atom, int sign, co
             return {};
         known = known - 1;
     }
+    // Where all that varies is a multiple of 4, `x < n` stops at the last multiple below `n`.
+    const Polynomial varying = known - m_atoms.uniformPart(known);
+    if (const std::int64_t unit = varying.content();
+        unit > 1 && m_atoms.digitsOf(varying).size() > 1 && m_values.of(known - varying) > 0)
+        known = varying + (m_atoms.apply(Kind::RoundedUpQuotient, known - varying + 1, unit) - 1) * unit;
     // The guard says that sign * weight * atom <= rest.
     const Polynomial weight = weightIn();
     const Polynomial rest = known.without(atom);

@@ -5,7 +5,7 @@ kernelpad_library(inference_compiler
 target_compile_definitions(kernelpad_inference_compiler PRIVATE CLANG_HEADER_FOLDER="${LIBCLANG_HEADER_FOLDER}")
 
 kernelpad_library(inference
-    SOURCES Atoms.cpp Bounds.cpp DataFlow.cpp Draft.cpp Explanation.cpp Extents.cpp Fills.cpp GivenSizes.cpp IdRanges.cpp
+    SOURCES Atoms.cpp Bounds.cpp DataFlow.cpp Doubts.cpp Draft.cpp Explanation.cpp Extents.cpp Fills.cpp GivenSizes.cpp IdRanges.cpp
         InferLaunch.cpp KernelModel.cpp MeasuredExtents.cpp Polynomial.cpp Quotes.cpp ScalarRoles.cpp Search.cpp
         Spelling.cpp Strides.cpp SymbolicValues.cpp Task.cpp Trial.cpp TrialMemory.cpp Values.cpp
     PUBLIC kernelpad_inference_compiler

@@ -217,7 +217,9 @@ private:
                 const Polynomial step = std::ranges::any_of(m_atoms.within(demand.step), isOwn) ? 1 : demand.step;
                 addGranule(demand.span, m_values.of(step * (demand.isOfGroups ? 1 : local)));
             }
-            const AtomId length = m_atoms.idOf(Kind::Length, dimension);
+            const AtomId length = range.demands.empty() && m_task.scalars.squareSide
+                                      ? *m_task.scalars.squareSide
+                                      : m_atoms.idOf(Kind::Length, dimension);
             for (const AtomId each : {length, m_task.scalars.unusedLengths.at(dimension).value_or(length)})
                 addGranule(Polynomial::of(each), m_values.of(range.hasOnlyGroups ? range.groupStep : local));
         }
@@ -257,7 +259,8 @@ private:
             && (range.isLocalFixed || !isLocalFree() || m_choices.local || m_model.asks(Op::LocalSize, dimension)))
             return local;
 
-        const auto unused = m_task.scalars.unusedLengths.at(dimension);
+        const auto unused = m_task.scalars.squareSide && !demand ? m_task.scalars.squareSide
+                                                                 : m_task.scalars.unusedLengths.at(dimension);
         if (!m_choices.solved.contains(length) && !m_choices.tried.contains(length)) {
             const Polynomial all = demand ? itemsFor(*demand, dimension) : 0;
             // A loop that has a barrier in it should go round twice.
@@ -292,7 +295,12 @@ private:
             m_values.define(localSize, length);
 
         const bool isGiven = m_choices.takesGivenGlobal && dimension < m_given.global.size();
-        const bool mayRoundUp = m_draft.hasLocal && !isGiven && (range.isGuarded || range.isLocalFixed || isChosen);
+        // Without any test of the id, more work-items would only pass the ends of the buffers.
+        const Demand *demand = m_draft.demands.at(dimension);
+        const bool hasTest = demand && demand->evidence.kind == Evidence::Kind::Test;
+        const bool mayRoundUp =
+            m_draft.hasLocal && !isGiven
+            && (range.isGuarded || range.isOneGroup || (hasTest && (range.isLocalFixed || isChosen)));
         Polynomial global = isGiven ? m_model.atom(Kind::GivenGlobal, dimension) : length;
         const std::int64_t items = isGiven ? static_cast<std::int64_t>(m_given.global[dimension]) : m_values.of(global);
         if (items % m_values.of(local) != 0 && !mayRoundUp && isLocalFree()

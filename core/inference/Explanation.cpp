@@ -1,7 +1,6 @@
 #include "core/inference/Explanation.h"
 
 #include "core/base/Text.h"
-#include "core/inference/GivenSizes.h"
 #include "core/inference/Quotes.h"
 #include "core/inference/Spelling.h"
 #include "core/notation/Expression.h"
@@ -25,7 +24,6 @@ public:
         , m_choices(attempt.choices)
         , m_draft(attempt.draft)
         , m_values(attempt.draft.values)
-        , m_trial(attempt.trial)
         , m_defines(defines)
         , m_quotes(task.model, source)
         , m_spelling(task, attempt.choices, attempt.draft)
@@ -37,15 +35,10 @@ public:
         for (std::uint32_t object = 0; object < m_task.arguments.size(); ++object) {
             InferredArgument &argument = launch.arguments.emplace_back();
             if (!m_task.arguments[object].isGiven)
-                argument.value =
-                    doubted({m_spelling.valueOf(object), reasonFor(object)}, Doubt::Lengthened, growthOf(object));
-            else if (m_task.hasShape(object))
-                compareWithGiven(object, argument);
+                argument.value = {m_spelling.valueOf(object), reasonFor(object)};
         }
         if (m_task.question.range.global.empty())
             launch.global = {m_spelling.globalSize(), reasonForGlobal()};
-        else
-            launch.global = doubted({}, Doubt::TooShort, shortfallOfGlobal());
         if (m_task.question.range.local.empty() && !m_task.question.driverChoosesLocal)
             launch.local = localSize();
         launch.premises = premises();
@@ -53,13 +46,6 @@ public:
     }
 
 private:
-    static InferredValue doubted(InferredValue value, Doubt doubt, Remark warning)
-    {
-        value.doubt = warning.text.empty() ? Doubt::None : doubt;
-        value.warning = std::move(warning);
-        return value;
-    }
-
     std::map<std::uint32_t, std::vector<std::uint32_t>> premises() const
     {
         std::map<std::uint32_t, InputSet> byLine;
@@ -150,125 +136,6 @@ private:
                                         : "the kernel does not use it");
     }
 
-    /// A buffer that is a little longer than the launch or its neighbours may be so by a slip in an index.
-    Remark growthOf(std::uint32_t object) const
-    {
-        const Extent &extent = m_draft.extents[object];
-        const auto holdsOffsets = [&](const DataRole &role) {
-            return role.use == DataUse::Offsets && m_model.flow.inputs()[&role - m_task.data.data()].object == object;
-        };
-        if (extent.shape.empty() || (extent.followsData && !m_model.atoms.hasKind(extent.count(), Kind::Element))
-            || m_model.code.objects[object].space == AddressSpace::Local
-            || std::ranges::any_of(m_task.data, holdsOffsets))
-            return {};
-        std::vector<Polynomial> bases(m_draft.lengths.begin(),
-                                      m_draft.lengths.begin() + std::ptrdiff_t(m_task.dimensions));
-        for (const Extent &other : m_draft.extents) {
-            bases.insert(bases.end(), other.shape.begin(), other.shape.end());
-            bases.push_back(other.count());
-        }
-        for (std::size_t at = 0; at < (m_model.code.objects[object].isPointer ? 1 : extent.shape.size()); ++at) {
-            const Polynomial &size = extent.shape[at];
-            bases.push_back(size.terms().size() == 2 ? size - size.constant() : 0);
-            for (const Polynomial &base : bases) {
-                const std::int64_t extra = m_values.of(size - base);
-                const bool isSmall =
-                    (size - base).isConstant()
-                        ? extra <= 2 || !base.isConstant()
-                        : std::ranges::none_of(openSizesIn(m_task, m_draft, size - base), [&](AtomId atom) {
-                              return m_task.scalars.roleOf(atom) != Role::Window
-                                     && m_task.scalars.roleOf(atom) != Role::Radius;
-                          });
-                const bool isWindow =
-                    m_values.of(base) <= 4 * extra && base.terms().size() == 1 && m_values.of(base) < 16;
-                if (extra > 0 && isSmall && !isWindow && extra < m_values.of(base)) {
-                    const std::string text = format("it is made longer than {0}, with {1} {2}. If it should have only "
-                                                    "{0}, the kernel goes past its end",
-                                                    m_spelling.sizeOf(base), m_spelling.sizeOf(size),
-                                                    extent.shape.size() > 1 && at == 0 ? "rows" : "elements");
-                    return m_quotes.remarkOn(extent.evidence, ", so " + text, text);
-                }
-            }
-        }
-        return {};
-    }
-
-    std::string sizeWithValue(const Polynomial &size) const
-    {
-        const std::string text = m_spelling.sizeOf(size);
-        const std::string count = formatCount(m_values.of(size));
-        return text == std::to_string(m_values.of(size)) ? count : format("{} = {}", text, count);
-    }
-
-    /// "n" or "the global size"
-    std::string nameToSet(AtomId atom) const
-    {
-        const std::string name = m_spelling.nameOf(atom);
-        return name.empty() ? "the global size" : name;
-    }
-
-    void compareWithGiven(std::uint32_t object, InferredArgument &argument) const
-    {
-        const Extent &extent = m_draft.extents[object];
-        const std::int64_t has = m_values.of(m_task.givenCount(object));
-        const std::int64_t wanted = m_values.of(extent.count());
-        if (extent.shape.empty() || extent.evidence.site == 0
-            || (has >= extent.needed && has <= wanted && m_trial.symptoms.empty() && wanted == has))
-            return;
-        std::vector<AtomId> unsolved;
-        std::vector<AtomId> solved;
-        for (const AtomId atom :
-             extent.followsData ? std::set<AtomId>() : openSizesIn(m_task, m_draft, extent.count())) {
-            if (m_task.scalars.roleOf(atom) == Role::Size
-                || (m_model.atoms[atom].kind == Kind::Length && m_task.question.range.global.empty()))
-                (m_choices.solved.contains(atom) ? solved : unsolved).push_back(atom);
-        }
-        const std::string facts =
-            format(", which takes {} elements, but it has {}", sizeWithValue(extent.count()), formatCount(has));
-        const bool isRead = std::ranges::any_of(
-            m_model.accesses, [&](const MemoryAccess &access) { return access.object == object && access.reads; });
-        const bool isLocal = m_model.code.objects[object].space == AddressSpace::Local;
-        const bool isPerGroup = m_model.atoms.hasKind(extent.count(), Kind::RoundedUpQuotient);
-        const bool isShort = has < extent.needed && (extent.isComplete || !m_trial.isWhole)
-                             && (!m_trial.isWhole || !m_trial.symptoms.empty());
-        const bool isLong = has > wanted && extent.isComplete && !isLocal && !isPerGroup && !extent.followsData
-                            && !extent.count().isConstant();
-        for (const AtomId atom : m_model.atoms.within(extent.count())) {
-            const Atom &own = m_model.atoms[atom];
-            if (own.kind == Kind::Scalar && m_task.givenValueOf(atom) && m_task.scalars.roleOf(atom) >= Role::Stride
-                && !m_model.code.objects[own.number].isPointer && std::ranges::count(argument.sizes, own.number) == 0)
-                argument.sizes.push_back(own.number);
-        }
-        if (unsolved.size() > 1 && !isLocal) {
-            argument.conflict = m_quotes.remarkOn(
-                extent.evidence, format(", so it has {} elements, and its {} can be split that way in several ways. "
-                                        "Set {}, or give it a shape",
-                                        m_spelling.sizeOf(extent.count()), formatCount(has), nameToSet(unsolved[0])));
-        } else if (!solved.empty() && !isLocal && ((isShort && !isRoundingOnly(object)) || (isLong && isRead))) {
-            const Polynomial &source = m_choices.solved.at(solved[0]);
-            argument.conflict = m_quotes.remarkOn(
-                extent.evidence, format("{}. The given sizes disagree, since {} would be {}. Set {}, or change a size",
-                                        facts, nameToSet(solved[0]), sizeWithValue(source), nameToSet(solved[0])));
-        } else if (isShort) {
-            argument.value = doubted({}, Doubt::TooShort, m_quotes.remarkOn(extent.evidence, facts));
-        } else if (isLong && (!solved.empty() || hasOpenValues())) {
-            argument.value =
-                doubted({}, Doubt::PartlyUsed, m_quotes.remarkOn(extent.evidence, facts + ", so the rest is not used"));
-        }
-    }
-
-    /// Whether the buffer would do if the launch did not have to be whole groups. The kernel then lacks a guard.
-    bool isRoundingOnly(std::uint32_t object) const
-    {
-        return m_model.atoms.hasKind(m_draft.extents[object].count(), Kind::RoundedUpQuotient)
-               && m_values.of(m_draft.extents[object].count()) > m_values.of(m_draft.lengths[0]);
-    }
-
-    bool hasOpenValues() const
-    {
-        return m_task.question.range.global.empty() || !std::ranges::all_of(m_task.arguments, &KnownArgument::isGiven);
-    }
-
     Remark reasonForGlobal() const
     {
         for (const Demand *demand : m_draft.demands) {
@@ -282,26 +149,6 @@ private:
         if (std::ranges::all_of(m_task.ranges, &IdRange::isOneGroup))
             return {0, "the kernel cannot tell groups apart, so there is one"};
         return {0, "no test limits the ids, so the launch is as large as the buffers"};
-    }
-
-    Remark shortfallOfGlobal() const
-    {
-        for (std::size_t dimension = 0; dimension < 3; ++dimension) {
-            const Demand *demand = m_draft.demands.at(dimension);
-            const std::vector<std::uint64_t> &global = m_task.question.range.global;
-            const std::int64_t has =
-                dimension < global.size() ? m_values.of(m_model.atom(Kind::GivenGlobal, dimension)) : 1;
-            const Polynomial &wanted = m_draft.lengths.at(dimension);
-            // A launch may leave out the border, which such a test often does too.
-            if (demand && !demand->isLooped && demand->evidence.kind == Evidence::Kind::Test
-                && m_task.ranges.at(dimension).isGuarded && m_task.ranges.at(dimension).demands.size() == 1
-                && has < m_values.of(wanted) - demand->margin && (m_draft.hasLocal || !demand->isOfGroups))
-                return m_quotes.remarkOn(
-                    demand->evidence,
-                    format(", which takes {} work-items in dimension {}, but there are {}, so a part is not computed",
-                           sizeWithValue(wanted), dimension, formatCount(has)));
-        }
-        return {};
     }
 
     /// The define that a number comes from, if just one with that value is the length of a local array.
@@ -343,7 +190,6 @@ private:
     const Choices &m_choices;
     const Draft &m_draft;
     const Values &m_values;
-    const TrialResult &m_trial;
     const std::map<std::string, std::string> &m_defines;
     Quotes m_quotes;
     Spelling m_spelling;

@@ -4,7 +4,7 @@
 
 namespace kernelpad::inference {
 
-/// Each value that was left out with its reason, and what is to be said about the given ones.
+/// Each value that was left out with its reason.
 InferredLaunch explain(const Task &task, const Attempt &attempt, std::string_view source,
                        const std::map<std::string, std::string> &defines);
 

@@ -116,13 +116,10 @@ private:
         m_values.define(atom, value);
     }
 
-    /// The length of a launch that any size would suit is none.
     bool isSize(AtomId atom) const
     {
-        if (m_atoms[atom].kind != Kind::Length)
-            return m_task.scalars.roleOf(atom) == Role::Size;
-        return m_task.ranges.at(m_atoms[atom].number).demands.empty()
-               && !m_task.ranges.at(m_atoms[atom].number).sharesOut;
+        return m_atoms[atom].kind == Kind::Length ? m_task.isLengthOfProblem(atom)
+                                                  : m_task.scalars.roleOf(atom) == Role::Size;
     }
 
     bool solveOne(bool takesOnlySizes)

@@ -1,6 +1,7 @@
 #include "core/inference/InferLaunch.h"
 
 #include "core/base/Outcome.h"
+#include "core/inference/Doubts.h"
 #include "core/inference/Explanation.h"
 #include "core/inference/GivenSizes.h"
 #include "core/inference/MeasuredExtents.h"
@@ -58,7 +59,9 @@ InferredLaunch inferLaunch(CompiledSource &source, std::string_view text, const 
 
     Attempt attempt = searchFrom(task, choices);
     measureExtents(task, attempt);
-    return explain(task, attempt, text, source.defines());
+    InferredLaunch launch = explain(task, attempt, text, source.defines());
+    addDoubts(task, attempt, text, launch);
+    return launch;
 }
 
 } // namespace kernelpad::inference

@@ -150,12 +150,16 @@ private:
                 std::ranges::any_of(digits, [&](const Digit &each) { return m_atoms[each.atoms[0]].isId(); });
             const Polynomial limit = m_atoms.uniformPart(test.value);
             const bool indexes = m_indexing.contains(round) || hasId;
-            const bool isCentred = limit != 0 && limit.terms()[0].factor == 2;
-            const Role role = m_sliding.contains(round) && !hasId ? Role::Window : indexes ? Role::Size : Role::Rounds;
-            markLimit(test.value, role == Role::Window && isCentred ? Role::Radius : role, Evidence::of(test));
-            if (const auto atom = limit.terms().empty() ? std::nullopt : Polynomial({limit.terms()[0].atoms, 1}).atom();
-                atom && role == Role::Window && m_atoms[*atom].kind == Kind::Scalar && limit.terms()[0].factor == 2)
-                m_neighbourhoods[*atom] = {Role::Radius, Evidence::of(test)};
+            // It goes from `-r` to `r`, where `r` is a scalar or half of one.
+            const bool isCentred = limit.terms().size() == 1 && limit.terms()[0].factor == 2
+                                   && limit.terms()[0].atoms.size() == 1 && test.isInclusive && !hasId;
+            const auto reach = isCentred ? m_atoms.scaledScalar(limit.terms()[0].atoms[0]) : std::nullopt;
+            const Role role = (m_sliding.contains(round) || reach) && !hasId ? Role::Window
+                              : indexes                                      ? Role::Size
+                                                                             : Role::Rounds;
+            markLimit(test.value, role, Evidence::of(test));
+            if (reach)
+                m_neighbourhoods[reach->first] = {reach->second == 1 ? Role::Radius : Role::Window, Evidence::of(test)};
             if (role == Role::Size)
                 m_roles.multiples.emplace(limit + 1, -digit.weight);
             for (const Polynomial::Term &term : limit.terms()) {
@@ -223,6 +227,10 @@ ScalarRoles::ScalarRoles(const KernelModel &model, const std::array<IdRange, 3> 
     for (std::size_t dimension = 0; dimension < model.dimensions; ++dimension) {
         if (ranges.at(dimension).demands.empty() && !ranges.at(dimension).sharesOut && !ranges.at(dimension).isOneGroup)
             open.push_back(dimension);
+    }
+    if (unused.empty() && model.dimensions == 2 && open.size() == 1 && ranges.at(1 - open[0]).demands.size() == 1) {
+        const Demand &other = ranges.at(1 - open[0]).demands[0];
+        squareSide = other.evidence.kind == Evidence::Kind::Access ? other.span.atom() : std::nullopt;
     }
     for (std::size_t at = 0; at < unused.size() && unused.size() <= open.size(); ++at) {
         unusedLengths.at(open[at]) = unused[at];

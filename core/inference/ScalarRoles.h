@@ -35,6 +35,8 @@ struct ScalarRoles
     std::set<std::pair<Polynomial, Polynomial>> multiples;
     /// For each dimension without a demand, a scalar that the kernel takes but never reads. It is likely that length.
     std::array<std::optional<AtomId>, 3> unusedLengths;
+    /// The length of a row, where nothing tells how many rows there are.
+    std::optional<AtomId> squareSide;
 };
 
 } // namespace kernelpad::inference

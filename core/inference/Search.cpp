@@ -86,6 +86,13 @@ private:
                 countOf(Symptom::Overlap), static_cast<std::size_t>(run)};
     }
 
+    bool losesAnAccess(const Attempt &made, const Attempt &other) const
+    {
+        return std::ranges::any_of(m_model.accesses, [&](const MemoryAccess &access) {
+            return hasRun(other, access) && !hasRun(made, access);
+        });
+    }
+
     /// A stray access is never traded for code that does not run, nor code that runs for a fault.
     bool isBetter(const Attempt &made, const Attempt &other) const
     {
@@ -93,6 +100,9 @@ private:
         const Score b = scoreOf(other);
         if (a.hasStored != b.hasStored)
             return a.hasStored;
+        if (!a.hasStored && !made.trial.isCut && a.faults <= b.faults
+            && std::ranges::count(made.trial.hasRun, true) > std::ranges::count(other.trial.hasRun, true))
+            return true; // It is one test nearer to a store.
         if (other.trial.isCut)
             return !made.trial.isCut && made.trial.symptoms.size() <= other.trial.symptoms.size();
         // Data without repeats leave the code for repeats idle.
@@ -100,7 +110,8 @@ private:
             && 4 * a.accessesRun >= 3 * b.accessesRun)
             return true;
         return a.faults <= b.faults && a.accessesRun >= b.accessesRun
-               && (a.faults < b.faults || a.accessesRun > b.accessesRun);
+               && (a.faults < b.faults
+                   || (a.accessesRun > b.accessesRun && (a.faults == 0 || !losesAnAccess(made, other))));
     }
 
     void shrink()
@@ -199,7 +210,16 @@ private:
         const std::int64_t now = m_best.draft.values.of(Polynomial::of(atom));
         if (m_task.scalars.roleOf(atom) >= Role::Stride && m_task.scalars.roleOf(atom) != Role::Window)
             return {now / 2, now * 2, local, local * 2, 16, 8, 4, length, now * 4, 1024};
-        return {1, 0, 2, 4, 3, 8, 16, local, local * 2, length / 2, length, 1024};
+        std::vector<Polynomial> values;
+        for (const Condition &test : m_model.tests) { // What the kernel compares it with comes first.
+            if (const Polynomial rest = Polynomial::of(atom) - test.value; rest.isConstant())
+                values.push_back(rest);
+        }
+        values.insert(values.end(), {1, 0, 2, 4, 3, 8, 16, local, local * 2, length / 2});
+        // A neighbour that lies beyond the whole launch would hide any race with it.
+        if (scoreOf(m_best).overlaps == 0 || m_task.scalars.roleOf(atom) == Role::Offset)
+            values.insert(values.end(), {length, 1024});
+        return values;
     }
 
     std::vector<Change> changesOf(std::size_t number) const

@@ -70,10 +70,20 @@ const GivenNumbers *Task::numbersOf(std::size_t input) const
     return &numbers;
 }
 
+bool Task::isLengthOfProblem(AtomId length) const
+{
+    const IdRange &range = ranges.at(model.atoms[length].number);
+    return range.demands.empty() && !range.sharesOut;
+}
+
 bool Task::isOpenSize(AtomId atom) const
 {
     if (model.atoms[atom].kind == Kind::Length) {
         const auto unused = scalars.unusedLengths.at(model.atoms[atom].number);
+        const auto hasRows = [](const KnownArgument &argument) { return argument.shape.size() > 1; };
+        if (scalars.squareSide && !givenValueOf(*scalars.squareSide)
+            && ranges.at(model.atoms[atom].number).demands.empty())
+            return !question.range.global.empty() || std::ranges::any_of(arguments, hasRows);
         return !unused || givenValueOf(*unused);
     }
     const Role role = scalars.roleOf(atom);

@@ -27,6 +27,8 @@ struct Task
     std::optional<Polynomial> givenValueOf(AtomId atom) const;
     /// Whether the size of a given buffer may set it.
     bool isOpenSize(AtomId atom) const;
+    /// False for the length of a launch that any size would suit.
+    bool isLengthOfProblem(AtomId length) const;
     bool hasShape(std::size_t object) const { return object < arguments.size() && !arguments[object].shape.empty(); }
     Polynomial givenCount(std::size_t object) const { return model.atom(Atom::Kind::GivenSize, object, -1); }
 

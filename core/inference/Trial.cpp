@@ -264,6 +264,8 @@ private:
         for (std::size_t dimension = 0; dimension < 3 && !step.isClamped; ++dimension) {
             const std::int64_t limit =
                 dimension < given.size() ? static_cast<std::int64_t>(given[given.size() - 1 - dimension]) : 8192;
+            if (at.at(dimension) >= limit && !given.empty())
+                m_result.overrun.insert(step.constant);
             if (at.at(dimension) < 0 || at.at(dimension) >= limit)
                 m_result.symptoms.emplace(site, Symptom::Outside);
             else
@@ -285,6 +287,8 @@ private:
         const std::int64_t offset = signExtended(address, offsetBits);
         if (object >= m_memories.size() || offset < 0 || offset + bytes > limitOf(object)) {
             m_result.symptoms.emplace(site, Symptom::Outside);
+            if (offset >= 0 && m_task.hasShape(object))
+                m_result.overrun.insert(object);
             return 0;
         }
         if ((offset & (bytes - 1)) != 0 && !m_contents[object].type.isRecord && !m_contents[object].type.lanes.empty())

@@ -22,9 +22,10 @@ struct TrialResult
 {
     std::vector<bool> hasRun; ///< By block.
     std::set<std::pair<Register, Symptom>> symptoms;
-    std::vector<Triple> ends; ///< By argument: the byte after the last that was touched, or the same in pixels.
-    bool hasStored = false;   ///< To a buffer or an image.
-    bool isCut = false;       ///< A group had not ended when its time was up.
+    std::vector<Triple> ends;        ///< By argument: the byte after the last that was touched, or the same in pixels.
+    std::set<std::uint32_t> overrun; ///< The given arguments whose end it went past.
+    bool hasStored = false;          ///< To a buffer or an image.
+    bool isCut = false;              ///< A group had not ended when its time was up.
     bool isWhole = false;
     std::uint64_t steps = 0;
     double stepsOfLaunch = 0; ///< Scaled up to all groups.

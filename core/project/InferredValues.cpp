@@ -109,6 +109,9 @@ private:
         const std::string text = textOf(argument);
         KnownArgument known{argument.name, argument.element().value_or(ElementType()),
                             m_setup.givesValue(argument.name) || !text.empty()};
+        // Only a `void*` is left for the kernel's use of it to tell. Any other type that is not known is an error.
+        if (known.type.lanes.empty() && argument.typeName != "void*")
+            known.type = ElementType::of(ScalarType::UChar);
         if (!known.isGiven || argument.isSampler())
             return known;
         const Outcome outcome = attempt([&] {

@@ -96,7 +96,7 @@ private:
         if (const ArgumentValue *given = m_setup.arguments.find(name); given && !given->edits.empty())
             problem.fixes.push_back(
                 {"Drop the cell edits", [=](Setup &setup) { setup.arguments[name].edits.clear(); }});
-        if (argument.isDefault && argument.info.isPointer() && argument.info.hasNamedType()) {
+        if (argument.info.isPointer() && !argument.info.element() && argument.text.starts_with('[')) {
             for (const auto *type : {"float", "int", "uchar"}) {
                 const std::string text = withTypeInFront(argument.text, type);
                 problem.fixes.push_back(

@@ -137,7 +137,8 @@ TEST_F(CommandLine, TakesUnionsAndVoidAsTheTypeThatIsPicked)
     const json flat = run(source, "--global 1 --arg 'u=float 1, 2, 3, 4' --arg raw=int[4] --arg 'one=.f 1' --print u");
     EXPECT_EQ(valuesOf(flat, "u"), json({1, 2, 4, 4}));
     EXPECT_THAT(flat.at("diagnostics").dump(), HasSubstr("for one value in each, put .f in front"));
-    EXPECT_THAT(failure(source, "", "bad-input", 2), HasSubstr("'raw': void* does not say what it points to"));
+    EXPECT_THAT(failure(source, "--arg raw=[4]", "bad-input", 2),
+                HasSubstr("'raw': void* does not say what it points to"));
     EXPECT_THAT(failure(source, "--arg 'raw=struct Taged[2]'", "bad-input", 2), HasSubstr("did you mean 'Tagged'?"));
     EXPECT_THAT(failure(source, "--arg raw=int[4] --arg 'u=.g[2]'", "bad-input", 2),
                 HasSubstr("no union in U has a member 'g'"));

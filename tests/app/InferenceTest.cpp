@@ -169,6 +169,8 @@ TEST_F(Inferring, ContradictionsAndSecondReadingsNameTheValueToSet)
                 AllOf(HasSubstr("several ways"), HasSubstr("Set rows")));
     EXPECT_THAT(failure(differences, "--arg x=1,2,3 --arg 'y=[3]'", "bad-input", 2), HasSubstr("reads x[i + 1]"));
     EXPECT_THAT(warningsOf(run(dot, "--arg a=1,2,3 --arg b=4,5,6 --arg n=2")), HasSubstr("the rest is not used"));
+    EXPECT_THAT(warningsOf(run(dot, "--arg a=1,2,3 --arg b=4,5 --arg n=3", "findings", 1)),
+                HasSubstr("'b': line 5 reads b[i], which takes n = 3 elements, but it has 2"));
     EXPECT_THAT(warningsOf(run(dot, "--arg n=100 --global 64")), HasSubstr("a part is not computed"));
 }
 
@@ -177,6 +179,8 @@ TEST_F(Inferring, NoFaultIsHiddenByALongerBuffer)
     const json longer = run(differences, "");
     EXPECT_THAT(longer.at("defaults").at("x"), StartsWith("[n + 1]"));
     EXPECT_THAT(warningsOf(longer), HasSubstr("'x': line 5 reads x[i + 1], so it is made longer than n"));
+    EXPECT_THAT(warningsOf(run(differences, "--arg x=1,2,3")),
+                HasSubstr("reads x[i + 1], so n is only count(x) - 1 = 2"));
 
     scratch.write("k.cl", "kernel void k(global const int *x, global int *y, int n)\n{ int i = get_global_id(0); if (i "
                           "< n) y[i] = x[i - 1]; }");

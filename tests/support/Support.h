@@ -54,7 +54,8 @@ constexpr auto add = "kernel void add(global const float *a, global const float 
                      "{ int i = get_global_id(0); if (i < n) c[i] = a[i] + b[i]; }\n";
 constexpr auto crash = "kernel void k(global int *out) { *(global volatile int *)8 = out[0]; }";
 constexpr auto endless = "kernel void k(global volatile int *out) { for (;;) out[0]++; }";
-constexpr auto flood = "kernel void k(global int *out) { for (int i = 0; i < 200; ++i) printf(\"line %d\\n\", i); }";
+constexpr auto flood = "kernel void k(global int *out) { for (int i = 0; i < 200; ++i) printf(\"line %d\\n\", i); "
+                       "out[get_global_id(0)] = 1; }";
 
 } // namespace kernels
 

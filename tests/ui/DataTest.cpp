@@ -122,6 +122,7 @@ private slots:
         WindowDriver user;
         build(user, "typedef struct { int a; float b; } P;\nkernel void k(global void *raw, write_only image2d_t out) "
                     "{ write_imagef(out, (int2)(0, 0), 0.5f); }");
+        user.setArgument(0, "[4]");
         user.click("Use int");
         user.waitUntilIdle();
         QVERIFY(user.argument(0, ArgumentModel::Value).startsWith("int["));

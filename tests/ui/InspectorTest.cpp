@@ -395,7 +395,8 @@ private slots:
     void explainsACrashAndAHang()
     {
         User user;
-        user.openSource("kernel void k(global int *x)\n{\n    x[get_global_id(0) + 1] = 1;\n}", "[args]\nx = '[1001]'");
+        user.openSource("kernel void k(global int *x)\n{\n    x[get_global_id(0) + 1] = 1;\n}",
+                        "global = [1001]\n[args]\nx = '[1001]'");
         user.run();
         QVERIFY(user.banner("runBanner").contains("x[1001] is past its 1,001 elements"));
         QVERIFY(user.banner("runBanner").contains("Check finds the cause on line 3"));

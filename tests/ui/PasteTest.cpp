@@ -100,7 +100,7 @@ private slots:
         driver.pasteSource("kernel void k(global const int *x, global int *y, int n)\n{ int i = get_global_id(0); if "
                            "(i < n) y[i] = x[i + 1]; }");
         driver.waitUntilIdle();
-        QCOMPARE(driver.argument(0, ArgumentModel::State), "⚠ made longer");
+        QCOMPARE(driver.argument(0, ArgumentModel::State), "⚠ longer");
         QVERIFY(driver.banner("problemBanner").startsWith("x: line 2 reads x[i + 1], so it is made longer than n"));
     }
 
@@ -125,9 +125,10 @@ private slots:
         const auto file = driver.scratch.write("x.csv", "1,2,3\n4,5,6\n");
         driver.pasteSource(typical("softmax"));
         driver.waitUntilIdle();
-        driver.setArgument(0, "@" + qString(file.string()));
+        driver.window.workbench().document().edit({},
+                                                  [&](Setup &setup) { setup.arguments["x"] = {"@" + file.string()}; });
         driver.run();
-        driver.answering({qString(driver.scratch.path("p.kpad").string())}, [&] { driver.press(QKeySequence::Save); });
+        driver.answering({qPath(driver.scratch.path("p.kpad"))}, [&] { driver.press(QKeySequence::Save); });
         QVERIFY(contains(driver.scratch.read("p.kpad"), "rows(x)"));
 
         driver.scratch.write("x.csv", "1,2\n3,4\n5,6\n");

@@ -71,7 +71,7 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
         return state(tr("✗ bad expectation"), Tone::Error, planned->expectationProblem.message);
     if (planned->doubt != Doubt::None) {
         const QStringList labels{
-            {}, tr("⚠ wrong type?"), tr("⚠ too short?"), tr("⚠ partly used"), tr("⚠ made longer"), tr("⚠ placeholder")};
+            {}, tr("⚠ wrong type?"), tr("⚠ too short?"), tr("⚠ partly used"), tr("⚠ longer"), tr("⚠ placeholder")};
         return state(labels.value(static_cast<int>(planned->doubt)), Tone::Warning, planned->warning);
     }
     if (resultIsCurrent && m_workbench.result()->buffers.contains(argument.name)) {

@@ -71,6 +71,10 @@ DevicePicker::DevicePicker(Workbench &workbench, QWidget *parent)
     });
     connect(&workbench, &Workbench::devicesChanged, this, &DevicePicker::showDevices);
     connect(&workbench, &Workbench::buildChanged, this, &DevicePicker::showKernels);
+    connect(&workbench, &Workbench::planChanged, this, [this] {
+        if (m_workbench.isBuildStale()) // After a paste, the kernels are known before they are built.
+            showKernels();
+    });
     connect(&workbench.document(), &Document::setupChanged, this, &DevicePicker::showKernels);
 }
 

@@ -2,6 +2,9 @@
 
 #include "ui/document/Document.h"
 
+#include <QApplication>
+#include <QLineEdit>
+
 namespace kernelpad {
 namespace {
 
@@ -38,7 +41,8 @@ void PasteWatcher::onChanged()
     const bool isPaste = last.base() - first >= shortestPaste;
     m_source = now;
     m_job = 0;
-    if (isPaste)
+    // While a field is being typed in, the change came from elsewhere, and a new table would drop what is typed.
+    if (isPaste && !qobject_cast<QLineEdit *>(QApplication::focusWidget()))
         emit pasted();
 }
 

@@ -445,8 +445,8 @@ void Workbench::onDescribed(const BuildResultPtr &result)
     m_goodBuild = result;
     m_planIsCurrent = false;
     followSignatures(m_document.project().source.text);
-    emit buildChanged();
     replan();
+    emit statusChanged();
 }
 
 void Workbench::followSignatures(const std::string &source)

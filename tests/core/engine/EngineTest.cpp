@@ -108,10 +108,10 @@ TEST_F(EngineTest, SurvivesEveryKindOfFault)
          {},
          Status::Crashed,
          "a huge private array"},
-        {"kernel void k(global int *o) { o[get_global_id(0) + 8] = 1; }",
+        {"kernel void k(global int *o) { o[get_global_id(0) - 8] = 1; }",
          {},
          Status::Crashed,
-         "wrote outside a buffer: o[10"},
+         "wrote outside a buffer: o[-"},
         {kernels::endless, {.run = 0.5}, Status::Timeout, "the kernel did not finish within the time limit of 0.5 s"},
         {"kernel void k(global int *o) { if (get_local_id(0) < 3) barrier(CLK_LOCAL_MEM_FENCE); o[get_global_id(0)] = "
          "1; }",
@@ -145,7 +145,7 @@ TEST_F(EngineTest, AnEndlessFillEndsAtTheLimitOrWithTheNextRun)
 TEST_F(EngineTest, ReplacesWorkersThatAreKilledFromOutside)
 {
     expectNextRunWorks();
-    waitUntil([] { return childrenOf(::getpid()).size() == 2; });
+    waitUntil([] { return childrenOf(::getpid()).size() == 3; }); // With the spare and the analyzer.
     for (const int worker : childrenOf(::getpid())) {
         ::kill(worker, SIGKILL);
         waitUntil([=] { return !isRunning(worker); });

@@ -24,7 +24,16 @@ ArgumentInfo output(const std::string &name)
 class Planning : public testing::Test
 {
 protected:
-    Plan plan() { return makePlan(project, program, device, cache); }
+    /// The analyzer has tests of its own. Here every buffer has `n` elements.
+    static InferredLaunch infer(const LaunchQuestion &question)
+    {
+        InferredLaunch launch{.global = {"n"}};
+        for (const KnownArgument &argument : question.arguments)
+            launch.arguments.push_back({{argument.isGiven ? "" : argument.name == "n" ? "1024" : "[n]"}});
+        return launch;
+    }
+
+    Plan plan() { return makePlan(project, program, device, cache, {}, {.infer = infer}); }
     std::string problem() { return plan().problem.outcome.message; }
     std::string cells(const std::string &name) { return cellsOf(plan().find(name)->data); }
     void set(const std::string &name, const std::string &value) { setup.arguments[name] = {value}; }
@@ -42,29 +51,6 @@ protected:
     InputCache cache;
 };
 
-TEST_F(Planning, DefaultsFollowWhatIsGiven)
-{
-    EXPECT_EQ(plan().find("a")->text, "[n] randint(1, 10)");
-    EXPECT_EQ(plan().find("c")->text, "[n]");
-    EXPECT_THAT(plan().range.global, ElementsAre(1024));
-    EXPECT_TRUE(plan().range.local.empty());
-    setup.launch.global = "96";
-    EXPECT_EQ(cells("n"), "96");
-    setup.launch.global = "";
-    set("b", "4, 5, 6");
-    EXPECT_EQ(cells("c"), "0 0 0");
-    EXPECT_THAT(plan().range.global, ElementsAre(3));
-}
-
-TEST_F(Planning, TheDefaultGlobalSizeIsTheLargestWritableBuffer)
-{
-    set("a", "[99]");
-    set("c", "[3, 5]");
-    EXPECT_THAT(plan().range.global, ElementsAre(15));
-    program.expandedSource = "kernel void add() { c[get_global_id(1)]; }";
-    EXPECT_THAT(plan().range.global, ElementsAre(5, 3));
-}
-
 TEST_F(Planning, WrittenOutDefaultsGiveTheSameLaunch)
 {
     const Plan before = plan();
@@ -72,16 +58,6 @@ TEST_F(Planning, WrittenOutDefaultsGiveTheSameLaunch)
     EXPECT_FALSE(plan().find("a")->isDefault);
     EXPECT_EQ(setup.launch.global, "n");
     EXPECT_EQ(plan().identity, before.identity);
-}
-
-TEST_F(Planning, WarnsOfABufferThatSeemsTooShort)
-{
-    set("a", "1, 2, 3");
-    set("b", "4, 5");
-    EXPECT_EQ(plan().find("a")->warning, "");
-    EXPECT_EQ(plan().find("b")->warning, "it has 2 elements, but the kernel seems to use n = 3");
-    std::swap(kernel.arguments[0], kernel.arguments[1]);
-    EXPECT_EQ(cells("n"), "2");
 }
 
 TEST_F(Planning, LooksNamesUpInOrder)
@@ -196,10 +172,10 @@ TEST_F(Planning, RefusesIllegalLaunchesAndItsFixesWork)
 TEST_F(Planning, HonoursTheKernelsOwnDemands)
 {
     kernel.requiredGroupSize = {32, 1, 1};
-    EXPECT_THAT(plan().range.local, ElementsAre(32));
     setup.launch.local = "64";
     EXPECT_EQ(problem(), "the kernel's reqd_work_group_size is 32, not 64: use local 32");
-    setup.launch.local = "";
+    setup.launch.local = "32";
+    set("tile", "[local_x]");
     kernel.localMemory = 1000;
     kernel.arguments.push_back({"tile", "float*", AddressSpace::Local});
     EXPECT_THAT(
