@@ -31,6 +31,12 @@ public:
     {
         m_draft.extents.resize(m_task.arguments.size());
         addAccesses(false);
+        for (Extent &extent : m_draft.extents) {
+            if (isLongerByInclusiveTest(extent)) {
+                extent.shape[0] = extent.shape[0] - 1;
+                extent.needed = m_values.of(extent.count());
+            }
+        }
         for (std::size_t input = 0; input < m_task.data.size(); ++input)
             m_draft.fills.push_back(m_choices.fills.contains(input) ? m_choices.fills.at(input) : fillFor(input));
         addAccesses(true);
@@ -67,6 +73,11 @@ private:
             && m_atoms.hasKind(access.indexes[0], Kind::Round))
             return guards; // The coefficients of a polynomial go up to its degree.
         for (Condition &guard : guards) {
+            // Under `i < n`, the test `i != n` always holds. It is `n - 1` that is meant.
+            for (const std::int64_t sign : {1, -1}) {
+                if (guard.isNotZero && std::ranges::count(access.guards, guard.value * sign - 1, &Condition::value) > 0)
+                    guard.value = guard.value * sign - 1;
+            }
             const Polynomial limit = guard.value.where([](const Polynomial::Term &term) { return term.factor > 0; });
             const std::vector<Digit> digits = m_atoms.digitsOf(guard.value);
             const auto startsLater = [&](const Condition &other) {
@@ -202,6 +213,22 @@ private:
                    const Polynomial id = m_model.atom(Kind::GlobalId, dimension);
                    return has(id - reach) && has(rows - reach - 1 - id);
                });
+    }
+
+    /// Whether a buffer has one row more than one that is otherwise like it, and a loop ends by `<=` on that length.
+    bool isLongerByInclusiveTest(const Extent &extent) const
+    {
+        const auto access = std::ranges::find(m_model.accesses, extent.evidence.site, &MemoryAccess::site);
+        if (extent.shape.empty() || extent.shape[0].constant() != 1 || !(extent.shape[0] - 1).atom()
+            || access == m_model.accesses.end() || !m_model.isGlobal(*access))
+            return false;
+        Sizes shorter = extent.shape;
+        shorter[0] = shorter[0] - 1;
+        return std::ranges::count(m_draft.extents, shorter, &Extent::shape) > 0
+               && std::ranges::any_of(access->guards, [&](const Condition &guard) {
+                      return guard.isInclusive && guard.value.coefficientOf(*shorter[0].atom()) == 1
+                             && m_atoms.hasKind(guard.value, Kind::Round) && access->indexes[0].constant() >= 0;
+                  });
     }
 
     void addElement(const MemoryAccess &access, Extent &extent, bool ofData)

@@ -235,6 +235,20 @@ private:
                 if (fill != m_best.draft.fills[number] && m_task.data[number].use != DataUse::None)
                     changes.emplace_back([=](Choices &choices) { choices.fills[number] = fill; });
             }
+            for (const Condition &test : m_model.tests) { // Around each constant that the kernel looks for.
+                const auto loaded = (test.value - test.value.constant()).atom();
+                if (loaded && test.isHalfOfEquality && m_model.atoms[*loaded].kind == Kind::Loaded
+                    && m_model.atoms[*loaded].number == number) {
+                    const Fill all = plainFill(input.type, DataUse::Bits, false);
+                    const std::int64_t wanted = -test.value.constant();
+                    const std::int64_t low = wanted + 4 > all.limit.constant() ? wanted - 3 : wanted;
+                    if (low >= (plainFill(input.type, DataUse::Number, false).low < 0 ? -all.limit.constant() : 0)
+                        && wanted < all.limit.constant())
+                        changes.emplace_back([=](Choices &choices) {
+                            choices.fills[number] = {Fill::Kind::Whole, low, low + 4};
+                        });
+                }
+            }
         } else if (isFloating(input.type)) {
             for (const double value : {0.5, 100.0, 0.0, 8.0, 0.01})
                 changes.emplace_back([=](Choices &choices) { choices.reals[number] = value; });
@@ -296,9 +310,31 @@ private:
                && made.trial.stepsOfLaunch < 64 * std::max(quickSteps, m_best.trial.stepsOfLaunch);
     }
 
+    /// A kernel may take one length twice, as that of its input and of its output.
+    Change equalSizes() const
+    {
+        std::vector<AtomId> sizes;
+        std::int64_t largest = 2;
+        for (const auto &[atom, role] : m_task.scalars.byAtom) {
+            const auto isLocalSize = [&, own = atom](const IdRange &range) {
+                return !range.localSizes.empty() && range.localSizes[0].first.has(own);
+            };
+            if (role.role == Role::Size && m_task.isOpenSize(atom) && !m_best.choices.solved.contains(atom)
+                && std::ranges::none_of(m_task.ranges, isLocalSize)) {
+                sizes.push_back(atom);
+                largest = std::max(largest, m_best.draft.values.of(Polynomial::of(atom)));
+            }
+        }
+        return [=](Choices &choices) {
+            for (const AtomId size : sizes)
+                choices.tried[size] = largest;
+        };
+    }
+
     bool improve()
     {
-        bool hasImproved = false;
+        m_mendsLayout = false;
+        bool hasImproved = hasFaults() && tryEach({equalSizes()});
         // What no rule has settled comes first.
         std::vector<std::pair<int, std::size_t>> order;
         for (std::size_t number = 0; number < m_model.flow.inputs().size(); ++number) {

@@ -62,8 +62,15 @@ public:
                 digits.push_back({digits[at].atoms, back});
             }
         }
-        for (const Polynomial &plane : access.planes)
-            digits.push_back({{}, plane});
+        for (const Polynomial &plane : access.planes) {
+            // Of the planes that are settled, the farthest covers the others.
+            const auto isFarther = [&](const Polynomial &other) {
+                return openIn(other).empty() && m_values.of(other) > m_values.of(plane);
+            };
+            const bool isKnown = std::ranges::any_of(digits, [&](const Digit &digit) { return digit.weight == plane; });
+            if (!isKnown && (!openIn(plane).empty() || std::ranges::none_of(access.planes, isFarther)))
+                digits.push_back({{}, plane});
+        }
         std::ranges::stable_sort(digits, {}, [&](const Digit &digit) { return rankOf(digit); });
 
         bool hasRaised = false;
@@ -83,7 +90,9 @@ public:
                     Kind::RoundedUpQuotient, withoutMargin(span) - digit.weight.without(stride), m_values.of(factor));
                 hasRaised = raise(stride, wanted) || hasRaised;
             }
-            inner = digit.atoms.empty() ? inner : inner + Polynomial({digit.atoms, 1}) * digit.weight;
+            inner =
+                inner
+                + (digit.atoms.empty() && digit.weight.isConstant() ? 0 : Polynomial({digit.atoms, 1}) * digit.weight);
         }
         return hasRaised;
     }
