@@ -36,7 +36,7 @@ std::optional<Polynomial> Bounds::highest(const Polynomial &value, const Conditi
 {
     constexpr int mostSteps = 250;
     const int outerSteps = std::exchange(m_stepsLeft, m_stepsLeft > 0 ? m_stepsLeft : mostSteps);
-    const Bound bound = eliminate(value, guards);
+    Bound bound = eliminate(value, guards);
     m_stepsLeft = outerSteps > 0 ? m_stepsLeft : 0;
     return bound;
 }
@@ -212,7 +212,7 @@ Bounds::Bound Bounds::ofOperation(const Atom &atom, int sign, const Conditions &
         };
         return pick(mask(1), mask(0), true);
     }
-    const Bound first = most(0);
+    Bound first = most(0);
     if (!first || (divides && !m_atoms.isUniform(divisor)))
         return first;
     if (atom.kind == Kind::Quotient)

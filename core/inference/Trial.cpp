@@ -74,6 +74,9 @@ public:
         // From both ends, so that a sample has the lowest and the highest indexes.
         for (; done < total && !m_result.isCut && (done < 2 || m_result.steps < steps); ++done)
             runGroup(done % 2 == 0 ? done / 2 : total - 1 - done / 2);
+        m_result.hasStored = std::ranges::any_of(m_task.model.accesses, [&](const MemoryAccess &access) {
+            return access.writes && m_task.model.isGlobal(access) && m_result.hasRun[m_code[access.site].block];
+        });
         m_result.isWhole = done == total && !m_result.isCut;
         m_result.stepsOfLaunch = double(m_result.steps) / double(done) * double(total);
         return std::move(m_result);
@@ -272,7 +275,6 @@ private:
                 m_result.ends[step.constant].at(dimension) =
                     std::max(m_result.ends[step.constant].at(dimension), at.at(dimension) + 1);
         }
-        m_result.hasStored = m_result.hasStored || step.op == Op::WritePixel;
         const std::uint64_t noise =
             notation::randomBits(notation::randomBits(at[0], at[1]), at[2] + step.constant) % 1024;
         return step.isReal ? registerOf(double(noise) / 1024, 32) : static_cast<std::int64_t>(noise % 10);
@@ -303,7 +305,6 @@ private:
             place = m_memories[object].at(offset);
         if (isArgument) {
             m_result.ends[object][0] = std::max(m_result.ends[object][0], offset + bytes);
-            m_result.hasStored = m_result.hasStored || (value && space == AddressSpace::Global);
             m_result.isCut = m_result.isCut || m_memories[object].pageCount() > mostPages;
         }
         std::int64_t old = 0;

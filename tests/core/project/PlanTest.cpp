@@ -92,6 +92,7 @@ TEST_F(Planning, ReportsTheRootOfAFault)
 
 TEST_F(Planning, AppliesCellEditsOnTop)
 {
+    set("n", "3");
     kernel.arguments[0].typeName = "int2*";
     setup.arguments["a"] = {"[3] i", {{{0}, "8, 9"}, {{2, "y"}, "n"}}};
     EXPECT_EQ(cells("a"), "8 9 1 1 2 3");
@@ -103,6 +104,7 @@ TEST_F(Planning, AppliesCellEditsOnTop)
 
 TEST_F(Planning, RemakesOnlyWhatChanged)
 {
+    set("n", "2");
     const Scratch scratch;
     project.path = scratch.path("p.kpad");
     scratch.write("a.csv", "1 2");
