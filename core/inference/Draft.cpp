@@ -244,7 +244,7 @@ private:
     {
         const IdRange &range = m_task.ranges.at(dimension);
         const AtomId length = m_atoms.idOf(Kind::Length, dimension);
-        const Polynomial local = m_model.atom(Kind::LocalSize, dimension);
+        Polynomial local = m_model.atom(Kind::LocalSize, dimension);
         const auto rank = [&](const Demand &demand) {
             return std::pair(!demand.isLooped, m_values.of(itemsFor(demand, dimension)));
         };
