@@ -339,7 +339,7 @@ private:
     {
         const Polynomial weight = index.coefficientOf(m_local);
         const auto above = weightAbove(weight, index, {index.coefficientOf(m_group)});
-        const auto size = above ? above->exactlyOver(weight) : std::nullopt;
+        auto size = above ? above->exactlyOver(weight) : std::nullopt;
         const bool isFree =
             !size || m_atoms.hasKind(*size, Kind::LocalSize) || isLaunchQuotient(*size) || index.has(m_global);
         if (isFree || (!size->isConstant() && (!size->atom() || index.coefficientOf(m_group) != *above)))

@@ -207,7 +207,7 @@ private:
     {
         NamedList<std::string> &parameters = m_result.setup.parameters;
         for (int number = 1;; ++number) {
-            const std::string name = format("size{}", number);
+            std::string name = format("size{}", number);
             const bool isFree =
                 !parameters.find(name) && !m_plan.find(name) && !m_old.defines.find(name) && !isUsed(name);
             if (isFree)
