@@ -294,8 +294,7 @@ private:
         if (isOneOf(m_name, "sincos fract modf"))
             m_writer.store(in(1)[0], *math(m_name == "sincos" ? "cos" : "floor", in(0)));
         const std::string name(m_name);
-        if (const Result known =
-                math(isOneOf(name, "min max") ? "f" + name : name, in(0), in(1).isReal ? in(1) : Lanes()))
+        if (Result known = math(isOneOf(name, "min max") ? "f" + name : name, in(0), in(1).isReal ? in(1) : Lanes()))
             return known;
         Lanes first = in(0);
         first.registers.resize(m_like.size(), first[0]);
