@@ -128,10 +128,14 @@ void reportCheck(const RunCheck &check, Report &report)
     // A finding may rest on a choice of the simulator's, such as the local size.
     for (const std::string &note : check.likelyCause() ? inspection->notes : std::vector<std::string>())
         report.addDiagnostics({{.severity = Severity::Note, .message = note}});
-    if (inspection && inspection->isWhole() && !inspection->linesNotRun().empty())
-        report.text += format("check: {}\n", inspection->linesNotRunText());
-    if (inspection && !inspection->isWhole() && report.outcome.ok())
+    if (!inspection)
+        return;
+    if (inspection->isWhole()) {
+        if (const std::string lines = inspection->linesNotRunText(); !lines.empty())
+            report.text += format("check: {}\n", lines);
+    } else if (report.outcome.ok()) {
         report.text += "check: to see more, give the same file and flags to kernelpad check\n";
+    }
 }
 
 void reportTimes(const RunResult &result, const SampleBatch &times, Report &report)
