@@ -46,8 +46,6 @@ void ParsedSource::readDiagnostics()
         const CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic.get());
         const CodePlace place = placeOf(clang_getDiagnosticLocation(diagnostic.get()));
         std::string message = textOf(clang_getDiagnosticSpelling(diagnostic.get()));
-        if (severity == CXDiagnostic_Fatal && contains(message, "opencl-c")) // Every vector type would be an error.
-            fail(Status::Crashed, "clang's own header is missing: {}", message);
         if (severity < CXDiagnostic_Warning || place.line == 0)
             continue;
         m_diagnostics.push_back({"", place.line, place.column,
@@ -80,7 +78,8 @@ CodePlace ParsedSource::placeOf(CXSourceLocation location) const
     unsigned line = 0;
     unsigned column = 0;
     clang_getFileLocation(location, &file, &line, &column, nullptr);
-    if (!file || !clang_File_isEqual(file, m_file) || static_cast<int>(line) <= m_preambleLines)
+    // clang_File_isEqual() takes any two files that are not on disk for the same.
+    if (!file || file != m_file || static_cast<int>(line) <= m_preambleLines)
         return {};
     return {"", static_cast<int>(line) - m_preambleLines, static_cast<int>(column)};
 }
@@ -144,10 +143,10 @@ CXCursor ParsedSource::cursorAt(const CodePlace &place) const
 void ParsedSource::forEachCompletion(const CodePlace &place,
                                      const std::function<void(const CXCompletionResult &)> &take) const
 {
-    CXUnsavedFile file{parsedName, m_text.data(), m_text.size()};
+    auto files = filesFor(parsedName, m_text);
     const std::unique_ptr<CXCodeCompleteResults, decltype(&clang_disposeCodeCompleteResults)> results(
-        clang_codeCompleteAt(m_unit.get(), parsedName, place.line + m_preambleLines, place.column, &file, 1,
-                             CXCodeComplete_IncludeMacros),
+        clang_codeCompleteAt(m_unit.get(), parsedName, place.line + m_preambleLines, place.column, files.data(),
+                             files.size(), CXCodeComplete_IncludeMacros),
         clang_disposeCodeCompleteResults);
     if (!results)
         return;

@@ -1,11 +1,14 @@
 #include "core/analyzer/TranslationUnit.h"
 
+#include "core/inference/ClangHeader.h"
+
 #include <algorithm>
 
 namespace kernelpad {
 namespace {
 
 constexpr auto fileName = "source.cl";
+constexpr auto headerName = "/opencl-c-base.h";
 
 unsigned offsetOf(CXSourceLocation location)
 {
@@ -50,9 +53,20 @@ std::string standardFor(const protocol::Analyze &request)
 
 std::vector<std::string> languageFlagsFor(const protocol::Analyze &request)
 {
-    // libclang 15 finds opencl-c-base.h only when it is told the folder.
-    return {"-xcl", standardFor(request), request.addressBits == 32 ? "--target=spir" : "--target=spir64", "-isystem",
-            CLANG_HEADER_FOLDER};
+    return {"-xcl",
+            standardFor(request),
+            request.addressBits == 32 ? "--target=spir" : "--target=spir64",
+            "-cl-no-stdinc",
+            "-Xclang",
+            "-fdeclare-opencl-builtins",
+            "-include",
+            headerName};
+}
+
+std::array<CXUnsavedFile, 2> filesFor(const char *name, const std::string &text)
+{
+    static const std::string header = "#pragma clang system_header\n" + std::string(inference::openClBaseHeader());
+    return {{{name, text.data(), text.size()}, {headerName, header.data(), header.size()}}};
 }
 
 CXTranslationUnit parseText(CXIndex index, const char *name, const std::string &text,
@@ -60,9 +74,9 @@ CXTranslationUnit parseText(CXIndex index, const char *name, const std::string &
 {
     std::vector<const char *> words(flags.size());
     std::ranges::transform(flags, words.begin(), [](const std::string &flag) { return flag.c_str(); });
-    CXUnsavedFile file{name, text.data(), text.size()};
-    CXTranslationUnit unit =
-        clang_parseTranslationUnit(index, name, words.data(), static_cast<int>(words.size()), &file, 1, options);
+    auto files = filesFor(name, text);
+    CXTranslationUnit unit = clang_parseTranslationUnit(index, name, words.data(), static_cast<int>(words.size()),
+                                                        files.data(), files.size(), options);
     if (!unit)
         fail(Status::Crashed, "libclang cannot parse the source");
     return unit;

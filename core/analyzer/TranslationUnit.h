@@ -4,6 +4,7 @@
 
 #include <clang-c/Index.h>
 
+#include <array>
 #include <memory>
 
 namespace kernelpad {
@@ -16,6 +17,8 @@ std::string macroLinesFor(const protocol::Analyze &request);
 /// "-cl-std=CL1.2", unless the device's macros tell of a later version.
 std::string standardFor(const protocol::Analyze &request);
 std::vector<std::string> languageFlagsFor(const protocol::Analyze &request);
+/// The source, and the header that the flags name. They point into `text`.
+std::array<CXUnsavedFile, 2> filesFor(const char *name, const std::string &text);
 /// The caller owns the unit. Throws if clang makes none.
 CXTranslationUnit parseText(CXIndex index, const char *name, const std::string &text,
                             const std::vector<std::string> &flags, unsigned options);

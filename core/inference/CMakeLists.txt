@@ -1,5 +1,5 @@
 kernelpad_library(inference_compiler
-    SOURCES BuiltIns.cpp CodeWriter.cpp CompiledSource.cpp Lowering.cpp MathFunctions.cpp Simplifying.cpp
+    SOURCES BuiltIns.cpp ClangHeader.cpp CodeWriter.cpp CompiledSource.cpp Lowering.cpp MathFunctions.cpp Simplifying.cpp
     PUBLIC kernelpad_data
     PRIVATE Clang::Compiler)
 target_compile_definitions(kernelpad_inference_compiler PRIVATE CLANG_HEADER_FOLDER="${LIBCLANG_HEADER_FOLDER}")

@@ -1,6 +1,7 @@
 #include "core/inference/CompiledSource.h"
 
 #include "core/base/Outcome.h"
+#include "core/inference/ClangHeader.h"
 #include "core/inference/Lowering.h"
 
 #include <clang/CodeGen/CodeGenAction.h>
@@ -10,11 +11,6 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
-
-// Clang's header is part of the program, which then needs no files beside it on a server.
-asm(".pushsection .rodata\nopenClBaseHeader: .incbin \"" CLANG_HEADER_FOLDER
-    "/opencl-c-base.h\"\n.byte 0\n.popsection");
-extern "C" const char openClBaseHeader[]; // NOLINT(modernize-avoid-c-arrays): its size is the assembler's
 
 namespace kernelpad::inference {
 namespace {
@@ -88,7 +84,7 @@ CompiledSource::CompiledSource(const std::string &prelude, const std::string &so
 {
     const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
     files->addFile(sourceName, 0, llvm::MemoryBuffer::getMemBuffer(source));
-    files->addFile(preludeName, 0, llvm::MemoryBuffer::getMemBufferCopy(openClBaseHeader + prelude));
+    files->addFile(preludeName, 0, llvm::MemoryBuffer::getMemBufferCopy(std::string(openClBaseHeader()) + prelude));
 
     // At -O0, clang would leave out the body of a function that is only `inline`.
     const std::vector<const char *> flags{"-triple",
