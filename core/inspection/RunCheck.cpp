@@ -55,7 +55,11 @@ Outcome RunCheck::verdictOn(Outcome run) const
     } else if (run.status == Status::Timeout && halt.isInLoop) {
         run.message += ". When a quick check ended, " + inspection->launch.placeOf(halt);
     } else if (run.status == Status::Crashed && inspection->hasCounts()) {
-        run.message += ". Check finds " + headline();
+        const bool isCleared = inspection->isWhole();
+        run.message = (isCleared ? withoutAdvice(std::move(run.message)) : run.message) + ". Check finds " + headline();
+        if (isCleared)
+            run.message += ", so the driver may have compiled the kernel wrongly. Try the build option "
+                           "-cl-opt-disable, or another device";
     }
     return run;
 }

@@ -137,6 +137,14 @@ TEST_F(RunChecks, ACrashGetsItsLineAndItsCause)
     EXPECT_THAT(failure(rare, flags + "100000", "crashed", 4), HasSubstr("the cause on line 2"));
 }
 
+TEST_F(RunChecks, ACrashThatCheckClearsIsPutDownToTheDriver)
+{
+    // The simulator numbers its buffers in the top 16 bits of an address, which are 0 on a CPU.
+    const auto *source = "kernel void k(global int *x) { x[(ulong)x >> 48 ? 0 : 4] = 1; }";
+    EXPECT_THAT(failure(source, "--global 1 --arg x=[4]", "crashed", 4),
+                AllOf(HasSubstr("may have compiled the kernel wrongly"), Not(HasSubstr("bounds check"))));
+}
+
 TEST_F(RunChecks, AHangGetsItsLoop)
 {
     EXPECT_THAT(failure("kernel void k(global volatile int *x)\n{\n    while (x[0] == 0) {}\n}",
