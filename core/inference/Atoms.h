@@ -52,7 +52,7 @@ struct Atom
         GlobalId,
         Round,   ///< How often the loop with the header `number` has gone round. Its one case limits that.
         Loaded,  ///< The input `number`, at the index that is the operand.
-        Ticket,  ///< What an atomic counter gives back.
+        Ticket,  ///< What an atomic counter gives back. Each place that counts is a case, with its loops' rounds.
         Choice,  ///< One of the operands, each under the conditions of its case.
         Unknown, ///< The register `number`. If there is an operand, it is at most that.
         Address, ///< Of the object `number`.

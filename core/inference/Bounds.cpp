@@ -180,18 +180,35 @@ Bounds::Bound Bounds::byCases(const Polynomial &value, AtomId atom, int sign, co
 Bounds::Bound Bounds::byNature(const Atom &atom, int sign, const Conditions &guards)
 {
     const auto below = [&](Kind size) { return sign > 0 ? m_atoms.make(size, atom.number) - 1 : 0; };
-    const auto global = [&](std::size_t dimension) { return m_atoms.make(Kind::GlobalSize, dimension); };
     switch (atom.kind) {
     case Kind::GlobalId: return below(Kind::GlobalSize);
     case Kind::LocalId: return below(Kind::LocalSize);
     case Kind::GroupId: return below(Kind::GroupCount);
-    case Kind::Ticket: return sign > 0 ? global(0) * global(1) * global(2) - 1 : 0;
+    case Kind::Ticket: return sign > 0 ? lastTicket(atom, guards) : 0;
     case Kind::Loaded: return m_dataBound ? m_dataBound(atom, sign > 0, guards) : std::nullopt;
     case Kind::Round: return sign > 0 ? std::nullopt : Bound(0);
     case Kind::Unknown: return atom.operands.empty() ? std::nullopt : Bound(sign > 0 ? atom.operands[0] : 0);
     case Kind::Address: return {};
     default: return ofOperation(atom, sign, guards);
     }
+}
+
+/// Every work-item may count once in each round.
+Bounds::Bound Bounds::lastTicket(const Atom &atom, const Conditions &guards)
+{
+    const auto global = [&](std::size_t dimension) { return m_atoms.make(Kind::GlobalSize, dimension); };
+    Polynomial count;
+    for (const Conditions &rounds : atom.cases) {
+        Polynomial draws = global(0) * global(1) * global(2);
+        for (const Condition &round : rounds) {
+            const Bound last = eliminate(round.value, guards);
+            if (!last)
+                return {};
+            draws = draws * (*last + 1);
+        }
+        count = count + draws;
+    }
+    return count - 1;
 }
 
 Bounds::Bound Bounds::ofOperation(const Atom &atom, int sign, const Conditions &guards)

@@ -28,6 +28,7 @@ private:
     Bound byGuard(const Polynomial &value, AtomId atom, int sign, const Conditions &guards, std::size_t guard);
     Bound byCases(const Polynomial &value, AtomId atom, int sign, const Conditions &guards);
     Bound byNature(const Atom &atom, int sign, const Conditions &guards);
+    Bound lastTicket(const Atom &atom, const Conditions &guards);
     Bound ofOperation(const Atom &atom, int sign, const Conditions &guards);
     Bound pick(const Bound &a, const Bound &b, bool wantsLower) const;
     int signOf(const Polynomial &weight) const;

@@ -133,8 +133,10 @@ void DataFlow::findSources()
     std::vector<InputSet> signs(m_sources.size());
     std::vector<InputSet> stored(m_code.objects.size());
     std::vector<InputSet> storedSigns(m_code.objects.size());
-    for (std::size_t input = 0; input < m_inputs.size(); ++input)
+    for (std::size_t input = 0; input < m_inputs.size(); ++input) {
         storedSigns[m_inputs[input].object] = stored[m_inputs[input].object].set(input % InputSet().size());
+        m_buffers.set(input % InputSet().size(), !m_inputs[input].isSetting);
+    }
 
     for (bool grows = true; std::exchange(grows, false);) {
         for (Register value = 0; value < m_sources.size(); ++value) {
@@ -143,7 +145,7 @@ void DataFlow::findSources()
             InputSet sign = (step.op == Op::Select ? InputSet() : signs[step.a]) | signs[step.b] | signs[step.c];
             if (const auto input = step.op == Op::Load ? inputAt(value) : std::nullopt) {
                 all |= sign = InputSet().set(*input % InputSet().size());
-            } else if (step.op == Op::Load) {
+            } else if (step.op == Op::Load || step.op == Op::Atomic) {
                 sign = {};
                 for (const std::uint32_t object : m_objects[step.a]) {
                     all |= stored[object];

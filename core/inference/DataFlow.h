@@ -30,6 +30,8 @@ public:
     static bool has(const InputSet &set, std::size_t input) { return set[input % set.size()]; }
 
     const InputSet &sourcesOf(Register value) const { return m_sources[value]; }
+    /// Those that are not settings.
+    const InputSet &buffers() const { return m_buffers; }
     /// Those whose zeros and negative numbers would reach a divisor, a root or a logarithm.
     const InputSet &wantedPositive() const { return m_wantedPositive; }
     const std::vector<std::uint32_t> &objectsAt(Register address) const { return m_objects[address]; }
@@ -52,6 +54,7 @@ private:
     std::vector<std::uint64_t> m_settingElements;
     std::vector<std::vector<std::uint32_t>> m_objects;
     std::vector<InputSet> m_sources;
+    InputSet m_buffers;
     InputSet m_wantedPositive;
 };
 

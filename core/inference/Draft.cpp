@@ -122,7 +122,9 @@ private:
     void addGranule(const Polynomial &span, std::int64_t step)
     {
         for (const Polynomial::Term &term : span.terms()) {
-            if (term.atoms.size() != 1 || term.factor < 0 || step <= 0 || step > 1 << 16)
+            // No multiple of the step makes `(a + 1) * (b + 1)` one.
+            if (term.atoms.size() != 1 || term.factor < 0 || step <= 0 || step > 1 << 16
+                || !span.coefficientOf(term.atoms[0]).isConstant())
                 continue;
             const Atom &atom = m_atoms[term.atoms[0]];
             const std::int64_t part = step / std::gcd(step, term.factor);

@@ -126,6 +126,11 @@ private:
         return length;
     }
 
+    bool isWidthOfLaunch(const Polynomial &stride) const
+    {
+        return stride.atom() && m_atoms[*stride.atom()].kind == Kind::GlobalSize;
+    }
+
     /// Splits an index at a stride, as long as what lies inside stays within the row.
     std::optional<Sizes> rowsOf(const Polynomial &index, const Conditions &guards, std::size_t most)
     {
@@ -139,14 +144,20 @@ private:
         const auto length = lengthOf(index, guards);
         const Polynomial flat = length ? withoutMargin(withWholeSteps(*length)) : 0;
         for (const Polynomial &stride : most > 1 && length ? strides : Sizes()) {
-            const auto [row, column] = index.dividedBy(stride);
+            auto [row, column] = index.dividedBy(stride);
+            // `i * (n + 1) + n` is the end of row `i`, not the place before the next.
+            if (stride.terms().size() > 1 && row.constant() > 0 && m_values.of(column) < 0)
+                std::tie(row, column) = std::pair(row - 1, column + stride);
+            if (isWidthOfLaunch(stride) && row.constant() == 1 && m_atoms.uniformPart(column) == 0
+                && std::ranges::all_of(column.terms(), [](const Polynomial::Term &term) { return term.factor < 0; }))
+                std::tie(row, column) = std::pair(row - 1, column + stride); // It is `width - x`, in the same row.
             const auto width = lengthOf(column, guards);
             const auto limitsColumn = [&](const Condition &guard) {
                 const Polynomial limit = m_atoms.uniformPart(guard.value);
                 return !limit.isConstant() && m_values.of(limit - limit.constant() - stride) == 0;
             };
             const bool isSlip = width && m_values.of(*width - stride) <= largestSlip && !width->isConstant()
-                                && std::ranges::any_of(guards, limitsColumn);
+                                && (std::ranges::any_of(guards, limitsColumn) || isWidthOfLaunch(stride));
             if (!width || (m_values.of(*width - stride) > 0 && !isSlip))
                 continue;
             auto shape = rowsOf(row, guards, most - 1);
@@ -209,9 +220,18 @@ private:
                                        [&](const Condition &guard) { return plain(guard.value) == value; });
         };
         const std::int64_t reach = rows.constant();
+        const Polynomial ahead = m_atoms.uniformPart(access.indexes[0]);
+        const bool looksBackToo =
+            ahead != 0 && std::ranges::any_of(m_model.accesses, [&](const MemoryAccess &other) {
+                return other.object == access.object && other.indexes == Sizes{access.indexes[0] - ahead * 2};
+            });
         return reach > 0 && reach <= largestSlip && std::ranges::any_of(std::array{0, 1, 2}, [&](int dimension) {
                    const Polynomial id = m_model.atom(Kind::GlobalId, dimension);
-                   return has(id - reach) && has(rows - reach - 1 - id);
+                   const bool skipsFirst = has(id - reach) || (reach == 1 && (has(id) || has(-id)) && looksBackToo);
+                   return skipsFirst
+                          && (has(rows - reach - 1 - id)
+                              || (!m_draft.lengths.at(dimension).isConstant()
+                                  && plain(m_draft.lengths.at(dimension)) == rows - reach && looksBackToo));
                });
     }
 
@@ -319,6 +339,13 @@ private:
         return std::max<std::int64_t>(16, m_values.of(m_draft.lengths[0]));
     }
 
+    /// The `n` of `row * n + column[i]`.
+    std::optional<Polynomial> rowAround(const MemoryAccess &access, AtomId atom) const
+    {
+        const auto stride = m_model.isImage(access) ? std::nullopt : rowStrideAround(m_atoms, access.indexes[0], atom);
+        return stride && m_values.of(*stride) > 1 ? stride : std::nullopt;
+    }
+
     /// How many values of `atom` keep the access within what its buffer has anyway.
     std::optional<Polynomial> roomFor(const MemoryAccess &access, AtomId atom)
     {
@@ -327,6 +354,8 @@ private:
                 !guard.isNotZero && !guard.isHalfOfEquality && m_atoms.isUniform(limit) && m_values.of(limit) > 1)
                 return limit;
         }
+        if (const auto row = rowAround(access, atom))
+            return plain(*row);
         const bool isArgument = access.object < m_draft.extents.size();
         const Polynomial size = !isArgument ? static_cast<std::int64_t>(m_model.code.objects[access.object].size)
                                                   / m_model.elementBytes[access.object]
@@ -354,6 +383,10 @@ private:
         if (role.use == DataUse::Target && m_values.of(own) > 0 && m_values.of(own) <= m_values.of(limit.value_or(most))
             && m_values.of(own) <= m_values.of(most))
             return {Fill::Kind::Reversal, 0, own};
+        const auto isColumn = [&](const auto &target) { return rowAround(*target.first, target.second).has_value(); };
+        if (role.use == DataUse::Target && limit && m_values.of(*limit) <= m_values.of(most)
+            && std::ranges::any_of(role.targets, isColumn))
+            return {Fill::Kind::Cycle, 0, *limit};
         if (role.use == DataUse::Target && own == 0 && sizeOf(input.type) >= 4)
             return {Fill::Kind::Steps, 0, 1};
         const Polynomial wanted = limit.value_or(sizeOf(input.type) == 1 ? most : problemSize());
@@ -403,8 +436,16 @@ private:
         const bool isSorted =
             given ? m_task.data[loaded.number].use == DataUse::Offsets && given->isSorted : fill.isSorted();
         if (!isSorted)
-            return given ? given->highest : fill.kind == Fill::Kind::Constant ? fill.low : fill.limit - 1;
-        const auto last = m_bounds.highest(loaded.operands[0], guards);
+            return given ? given->highest : fill.limit + (fill.kind == Fill::Kind::Constant ? fill.low : -1);
+        auto last = m_bounds.highest(loaded.operands[0], guards);
+        // The guard that bounds the place may be spent by now, but the buffer's own extent has taken it in.
+        const Extent &own = m_draft.extents[input.object];
+        const auto growsLater = [&](const MemoryAccess &access) {
+            return access.object == input.object && followsData(access);
+        };
+        if (last && !given && own.needed > 0 && m_values.of(*last - own.count()) >= 0
+            && std::ranges::none_of(m_model.accesses, growsLater))
+            last = own.count() - 1;
         const std::int64_t index = last ? m_values.of(*last) : -1;
         if (index < 0 || (given && std::cmp_greater_equal(index, given->buffer.count())))
             return given ? std::optional<Polynomial>(given->highest) : std::nullopt;

@@ -121,13 +121,15 @@ private:
 std::string Fill::text(const std::function<std::string(const Polynomial &)> &spell) const
 {
     switch (kind) {
-    case Kind::Constant: return std::to_string(low);
+    case Kind::Constant: return limit == 0 ? std::to_string(low) : spell(limit + low);
     case Kind::Whole: return format("randint({}, {})", low, spell(limit));
     case Kind::Real: return low == 0 && limit == 1 ? "rand()" : format("rand({}, {})", low, spell(limit));
     case Kind::Steps:
         return format("{}i{}", limit == 1 ? "" : spell(limit) + " * ", low == 0 ? "" : format(" + {}", low));
     case Kind::Offsets: return "4 * i + 2 * (i % 3)";
     case Kind::Spread: return format("i * {} / {}", spell(limit), spell(count));
+    case Kind::Cycle:
+        return format("i % {}", limit.atom() || limit.isConstant() ? spell(limit) : format("({})", spell(limit)));
     case Kind::Reversal: break;
     }
     return format("{} - 1 - i", spell(limit));
@@ -173,7 +175,8 @@ std::vector<Fill> otherFills(ScalarType type)
     if (!isUnsigned(type))
         fills.insert(fills.begin() + 1, {Whole, -1, 3});
     if (sizeOf(type) >= 4)
-        fills.insert(fills.end(), {{Steps, 0, 1}, {Steps, 0, 16}, {Steps, 0, 256}, {Whole, 0, INT32_MAX}});
+        fills.insert(fills.end(),
+                     {{Steps, 0, 1}, {Steps, 0, 16}, {Steps, 0, 256}, {Steps, 0, 4096}, {Whole, 0, INT32_MAX}});
     return fills;
 }
 

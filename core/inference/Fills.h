@@ -8,13 +8,14 @@ namespace kernelpad::inference {
 struct Fill
 {
     enum class Kind {
-        Constant, ///< `low`
+        Constant, ///< `low + limit`
         Whole,    ///< From `low`, and below `limit`.
         Real,     ///< Likewise.
         Steps,    ///< `low + limit * i`
         Offsets,  ///< Sorted from 0, with rows of several lengths, also empty ones.
         Spread,   ///< Sorted from 0 to `limit` in `count` steps.
         Reversal, ///< Each number below `limit` once.
+        Cycle,    ///< The numbers below `limit`, over and over.
     };
 
     Kind kind = Kind::Constant;

@@ -199,6 +199,8 @@ private:
         step = weight.without(size) == 0 ? step * Polynomial::of(size) : step;
         const Polynomial unit = weight.dividedBy(step).first;
         auto span = above->exactlyOver(unit);
+        if (!span && m_dimension > 0 && !unit.isConstant())
+            return {}; // Nothing tells which of two unrelated strides is the longer.
         if (!span)
             std::tie(span, step) = std::pair(*above, weight);
         if (span->isConstant() && m_nominal.of(*span) < (isOfGroups ? 2 : 8) * m_nominal.of(step))
@@ -380,6 +382,8 @@ private:
                                                            && m_model.isGlobal(access);
             if (guard && !guard->isHalfOfEquality && isUsable && m_nominal.of(limit) > m_nominal.of(least.first))
                 least = {limit, Evidence::of(*guard)};
+            if (limit.isConstant() && isUsable && access.writes && m_model.isGlobal(access))
+                range.leastLocal = std::max(range.leastLocal, limit.constant());
         }
         for (const Condition &test : m_model.tests) {
             const auto size = test.value.has(m_group) ? sizeByDigits(test.value) : std::nullopt;
@@ -424,6 +428,19 @@ Polynomial withoutMargin(const Polynomial &size)
 {
     const Polynomial positive = size.where([](const Polynomial::Term &term) { return term.factor > 0; });
     return positive.terms().size() == 1 && !positive.isConstant() ? positive : size;
+}
+
+std::optional<Polynomial> rowStrideAround(const Atoms &atoms, const Polynomial &index, AtomId column)
+{
+    const Polynomial rest = index.without(column);
+    if (index.coefficientOf(column) != 1 || atoms.hasKind(rest, Kind::Loaded) || atoms.uniformPart(rest) != 0)
+        return {};
+    for (const Digit &digit : atoms.digitsOf(rest)) {
+        if (atoms[digit.atoms[0]].kind != Kind::Round && rest.exactlyOver(digit.weight)
+            && atoms.hasKind(digit.weight, Kind::Scalar))
+            return digit.weight;
+    }
+    return {};
 }
 
 std::vector<Polynomial> sharedOutIn(const KernelModel &model, const Polynomial &value, std::size_t dimension)

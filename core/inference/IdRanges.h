@@ -46,7 +46,8 @@ struct IdRange
 
     /// Local sizes that the kernel's indexes point to, the likeliest first. One with a scalar in it follows that.
     std::vector<std::pair<Polynomial, Evidence>> localSizes;
-    bool isLocalFixed = false; ///< A smaller group would leave work undone.
+    bool isLocalFixed = false;   ///< A smaller group would leave work undone.
+    std::int64_t leastLocal = 1; ///< As many as a test of the local id lets store their results.
 };
 
 /// How many a kernel gets that shares out its work.
@@ -58,6 +59,8 @@ std::array<IdRange, 3> idRangesOf(const KernelModel &model);
 std::vector<Polynomial> sharedOutIn(const KernelModel &model, const Polynomial &value, std::size_t dimension);
 /// For putting an index's digits in order before any size is chosen: every scalar is larger than any constant.
 Values nominalValues(const KernelModel &model);
+/// The `n` of `row * n + column`, if the column is that atom alone and the row comes from the ids.
+std::optional<Polynomial> rowStrideAround(const Atoms &atoms, const Polynomial &index, AtomId column);
 /// The `n` of `n - 1` and of `n - radius`.
 Polynomial withoutMargin(const Polynomial &size);
 

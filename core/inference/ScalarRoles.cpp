@@ -99,6 +99,10 @@ private:
             }
             for (const AtomId atom : digit.atoms)
                 readDigit(atom, evidence);
+            if (m_atoms[digit.atoms[0]].kind == Kind::Loaded) {
+                const Polynomial row = rowStrideAround(m_atoms, index, digit.atoms[0]).value_or(0);
+                markAll((row - row.constant()).atom() ? row : 0, Role::Divisor, evidence);
+            }
             // A round with the weight of an id slides along the same row.
             const auto isSameRow = [&](const Digit &other) {
                 return m_atoms[other.atoms[0]].isId() && other.weight == digit.weight;
@@ -184,8 +188,10 @@ private:
         const auto isLimited = [&](const Digit &digit) {
             const AtomId atom = digit.atoms[0];
             const auto isIn = [&](const Polynomial &index) {
-                return index.has(atom)
-                       || (m_atoms[atom].isId() && digits.size() == 1 && m_atoms.within(index).contains(atom));
+                const std::set<AtomId> inside = m_atoms.within(index);
+                return index.has(atom) || (m_atoms[atom].isId() && std::ranges::all_of(digits, [&](const Digit &each) {
+                                               return inside.contains(each.atoms[0]);
+                                           }));
             };
             return m_nominal.of(digit.weight) < 0 && m_atoms[atom].kind != Kind::Round
                    && m_atoms[atom].kind != Kind::LocalId && std::ranges::any_of(access.indexes, isIn);

@@ -12,7 +12,7 @@ enum class Role {
     Tree,    ///< How many elements a loop that halves or doubles its step goes over.
     Rounds,  ///< Of a loop that indexes nothing.
     Stride,  ///< What lies between one row and the next.
-    Divisor, ///< It takes an id apart into a row and a column.
+    Divisor, ///< The length of a row that an id is taken apart by, or whose column comes from the data.
     Window,  ///< How many neighbours a work-item looks at.
     Size,
 };

@@ -176,7 +176,8 @@ private:
                 std::int64_t &size = local.at(dimension);
                 const std::vector<std::uint64_t> &global = m_task.question.range.global;
                 size = m_task.ranges.at(dimension).isOneWide || dimension >= m_task.dimensions ? 1 : size;
-                isLegal = isLegal && size > 0 && std::cmp_less_equal(size, m_task.question.maxItemSizes[dimension])
+                isLegal = isLegal && size > 0 && size + 1 >= m_task.ranges.at(dimension).leastLocal
+                          && std::cmp_less_equal(size, m_task.question.maxItemSizes[dimension])
                           && (dimension >= global.size() || global[dimension] % size == 0);
             }
             const std::int64_t items = isLegal ? local[0] * local[1] * local[2] : 0;
@@ -234,6 +235,14 @@ private:
                                         : otherFills(input.type)) {
                 if (fill != m_best.draft.fills[number] && m_task.data[number].use != DataUse::None)
                     changes.emplace_back([=](Choices &choices) { choices.fills[number] = fill; });
+            }
+            // A counter may have to start behind the places that the kernel fills by other means.
+            for (const auto &[atom, role] : m_task.scalars.byAtom) {
+                if (m_task.data[number].use == DataUse::None && !isFloating(input.type) && sizeOf(input.type) >= 4
+                    && scoreOf(m_best).overlaps > 0 && m_model.atoms[atom].kind == Kind::Scalar)
+                    changes.emplace_back([=, start = Polynomial::of(atom)](Choices &choices) {
+                        choices.fills[number] = {Fill::Kind::Constant, 0, start};
+                    });
             }
             for (const Condition &test : m_model.tests) { // Around each constant that the kernel looks for.
                 const auto loaded = (test.value - test.value.constant()).atom();
@@ -301,10 +310,18 @@ private:
                                  && made.draft.sizes(m_model, Kind::GroupCount) == Triple{1, 1, 1}
                                  && m_best.draft.sizes(m_model, Kind::GroupCount) != Triple{1, 1, 1};
         const Triple before = m_best.draft.sizes(m_model, Kind::LocalSize);
+        // Idle work-items would hide what the last of a group does with local memory.
+        const bool leavesGroupShort =
+            m_model.hasLocalMemory && local == before && std::ranges::any_of(std::array{0, 1, 2}, [&](int dimension) {
+                const auto isShort = [&](const Draft &draft) {
+                    return draft.values.of(draft.lengths.at(dimension)) < local.at(dimension);
+                };
+                return isShort(made.draft) && !isShort(m_best.draft);
+            });
         const bool breaksTile = std::ranges::any_of(std::array{0, 1, 2}, [&](int dimension) {
             return m_task.ranges.at(dimension).isLocalFixed && local.at(dimension) != before.at(dimension);
         });
-        return !made.trial.isCut && !losesGroups
+        return !made.trial.isCut && !losesGroups && !leavesGroupShort && (!isTooLarge(made) || isTooLarge(m_best))
                && (!breaksTile || (made.trial.symptoms.empty() && !m_best.trial.symptoms.empty()))
                && std::cmp_less_equal(local[0] * local[1] * local[2], m_task.question.maxGroupSize)
                && made.trial.stepsOfLaunch < 64 * std::max(quickSteps, m_best.trial.stepsOfLaunch);

@@ -8,6 +8,7 @@ namespace kernelpad::inference {
 namespace {
 
 using Kind = Atom::Kind;
+using Rank = std::tuple<std::size_t, bool, std::int64_t, std::uint32_t>;
 
 class StrideSetter
 {
@@ -71,7 +72,15 @@ public:
             if (!isKnown && (!openIn(plane).empty() || std::ranges::none_of(access.planes, isFarther)))
                 digits.push_back({{}, plane});
         }
-        std::ranges::stable_sort(digits, {}, [&](const Digit &digit) { return rankOf(digit); });
+        // The digits that share a stride stay together, where the innermost of them is.
+        std::map<std::vector<AtomId>, Rank> innermost;
+        for (const Digit &digit : digits) {
+            Rank &rank = innermost.try_emplace(openIn(digit.weight), rankOf(digit)).first->second;
+            rank = std::min(rank, rankOf(digit));
+        }
+        std::ranges::stable_sort(digits, {}, [&](const Digit &digit) {
+            return std::pair(digit.atoms.empty() ? rankOf(digit) : innermost.at(openIn(digit.weight)), rankOf(digit));
+        });
 
         bool hasRaised = false;
         std::set<AtomId> passed;
@@ -123,7 +132,7 @@ private:
     }
 
     /// Digits with fewer strides lie further inside. Among equals, those of dimension 0 do, and planes lie outside.
-    std::tuple<std::size_t, bool, std::int64_t, std::uint32_t> rankOf(const Digit &digit) const
+    Rank rankOf(const Digit &digit) const
     {
         const Polynomial alone =
             digit.weight.replaced([&](AtomId atom) { return m_open.contains(atom) ? 1 : Polynomial::of(atom); });

@@ -96,7 +96,8 @@ Polynomial SymbolicValues::compute(Register value)
     case Op::ImageSize: return m_atoms.make(Kind::ImageSize, m_code[step.a].constant, step.constant);
     case Op::Load: return loaded(value);
     case Op::Atomic:
-        return m_atoms.make(Op(step.constant) == Op::Add && valueOf(step.b) == 1 ? Kind::Ticket : Kind::Unknown, value);
+        return Op(step.constant) == Op::Add && valueOf(step.b) == 1 ? ticket(value)
+                                                                    : m_atoms.make(Kind::Unknown, value);
     case Op::Select:
         return choice(value, {valueOf(step.b), valueOf(step.c)}, {implied(step.a, true), implied(step.a, false)});
     case Op::Resize:
@@ -198,6 +199,21 @@ Polynomial SymbolicValues::loaded(Register value)
     // Two loads of one number are the same value, but two lanes of a vector are not.
     const std::int64_t place = valueOf(m_code[value].a).constant();
     return m_atoms.make(Kind::Loaded, *number, place, {index.value_or(m_atoms.make(Kind::Unknown, value))});
+}
+
+Polynomial SymbolicValues::ticket(Register value)
+{
+    std::vector<Conditions> draws;
+    for (const Instruction &step : m_code.instructions) {
+        if (step.op != Op::Atomic || m_flow.objectsAt(step.a) != m_flow.objectsAt(m_code[value].a))
+            continue;
+        Conditions &rounds = draws.emplace_back();
+        for (std::uint32_t loop = m_code.blocks[step.block].loop; loop != noLoop; loop = m_code.blocks[loop].outerLoop)
+            rounds.push_back({m_atoms.make(Kind::Round, loop)});
+    }
+    const AtomId atom = m_atoms.idOf(Kind::Ticket, value);
+    m_atoms.setCases(atom, std::move(draws));
+    return Polynomial::of(atom);
 }
 
 Polynomial SymbolicValues::choice(Register value, std::vector<Polynomial> operands, std::vector<Conditions> cases)

@@ -30,6 +30,7 @@ private:
     Polynomial compute(Register value);
     Polynomial arithmetic(Register value);
     Polynomial loaded(Register value);
+    Polynomial ticket(Register value);
     Polynomial merged(Register phi);
     Polynomial stepped(Register phi, const Way &entry, const Way &back);
     Polynomial choice(Register value, std::vector<Polynomial> operands, std::vector<Conditions> cases);

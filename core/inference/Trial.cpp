@@ -40,6 +40,7 @@ public:
         , m_global(draft.sizes(task.model, Kind::GlobalSize))
         , m_groups(draft.sizes(task.model, Kind::GroupCount))
         , m_isTally(m_code.instructions.size())
+        , m_storesData(m_code.instructions.size())
         , m_contents(m_code.objects.size())
         , m_settings(task.arguments.size())
         , m_starts(m_code.objects.size())
@@ -49,6 +50,9 @@ public:
         std::vector<std::int64_t> grains(m_code.objects.size());
         for (const MemoryAccess &access : task.model.accesses) {
             m_isTally[access.site] = access.isTally;
+            m_storesData[access.site] =
+                access.writes && task.model.isGlobal(access)
+                && (task.model.flow.sourcesOf(m_code[access.site].b) & task.model.flow.buffers()).any();
             const std::int64_t bytes =
                 m_code[access.site].op == Op::Copy ? m_code[access.site].constant : (m_code[access.site].bits + 7) / 8;
             if (access.writes || m_code.objects[access.object].space == AddressSpace::Local)
@@ -311,7 +315,8 @@ private:
         std::memcpy(&old, place.bytes, bytes);
         if (place.shadow)
             watch(*place.shadow, item, site, space,
-                  !value ? std::nullopt : std::optional(zeroExtended(*value, 8 * bytes) != std::uint64_t(old)));
+                  !value ? std::nullopt
+                         : std::optional(m_storesData[site] || zeroExtended(*value, 8 * bytes) != std::uint64_t(old)));
         if (value)
             std::memcpy(place.bytes, value, bytes);
         return old;
@@ -357,6 +362,8 @@ private:
     Triple m_global;
     Triple m_groups;
     std::vector<bool> m_isTally; ///< By site.
+    /// By site. Two such stores to one place overlap, though the data may happen to be equal.
+    std::vector<bool> m_storesData;
     std::vector<TrialContents> m_contents;
     std::vector<std::vector<std::byte>> m_settings;
     std::vector<TrialMemory> m_memories;
