@@ -24,6 +24,7 @@ endfunction()
 add_executable(core-tests
     app/ArgumentsTest.cpp
     app/BenchTest.cpp
+    app/BuiltInsTest.cpp
     app/CheckTest.cpp
     app/CommandLineTest.cpp
     app/ExportTest.cpp
@@ -61,12 +62,13 @@ target_link_libraries(core-tests PRIVATE
     GTest::gmock nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <filesystem> <random> <stop_token> <fmt/core.h>)
 add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
-kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:RunChecks.*:Inferring.*:Scripts.*:*Exporting*:Grades.*:Labs.*:Limits.*:Remote.*)
+kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-SimulatedBuiltIns.*:EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:RunChecks.*:Inferring.*:Scripts.*:*Exporting*:Grades.*:Labs.*:Limits.*:Remote.*)
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
 kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*:Limits.*)
 kernelpad_test(measuring $<TARGET_FILE:core-tests> --gtest_filter=Bench.*:Tune.*)
 kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*:RunChecks.*)
 kernelpad_test(inference $<TARGET_FILE:core-tests> --gtest_filter=Inferring.*)
+kernelpad_test(built-ins $<TARGET_FILE:core-tests> --gtest_filter=SimulatedBuiltIns.*)
 kernelpad_test(scripts $<TARGET_FILE:core-tests> --gtest_filter=Scripts.*)
 kernelpad_test(grading $<TARGET_FILE:core-tests> --gtest_filter=Grades.*)
 kernelpad_test(labs $<TARGET_FILE:core-tests> --gtest_filter=Labs.*)

@@ -148,6 +148,8 @@ Device::Device(const DeviceAddress &address)
     , m_device(deviceAt(address))
     , m_info(describe(cl::Platform(m_device.getInfo<CL_DEVICE_PLATFORM>()), m_device, address))
 {
+    if (m_info.type == DeviceType::Simulator)
+        mendSimulator();
     if (m_info.type == DeviceType::Simulator && !m_tracer)
         m_log.emplace();
     m_context = cl::Context(m_device);

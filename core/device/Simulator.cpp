@@ -11,18 +11,32 @@
 
 namespace kernelpad {
 
-Tracer &loadTracer()
+namespace {
+
+void *pluginFunction(const char *name)
 {
     const std::filesystem::path path = executablePath().replace_filename(tracerLibrary);
     void *library = ::dlopen(path.c_str(), RTLD_NOW);
-    void *entry = library ? ::dlsym(library, tracerEntry) : nullptr;
-    if (!entry) {
+    void *function = library ? ::dlsym(library, name) : nullptr;
+    if (!function) {
         fail(Status::NoDevice,
              "Kernelpad's plugin for the simulator cannot be loaded ({}). ./dev build makes it, with the packages "
              "liboclgrind-dev and llvm-14-dev",
              ::dlerror());
     }
+    return function;
+}
 
+} // namespace
+
+void mendSimulator()
+{
+    reinterpret_cast<void (*)()>(pluginFunction("kernelpadMendBuiltIns"))();
+}
+
+Tracer &loadTracer()
+{
+    void *entry = pluginFunction(tracerEntry);
     for (const char *name :
          {"DATA_RACES", "UNINITIALIZED", "INTERACTIVE", "INST_COUNTS", "BUILD_OPTIONS", "CHECK_API", "LOG"})
         ::unsetenv(format("OCLGRIND_{}", name).c_str());
@@ -54,7 +68,6 @@ std::string optionsForTracing(const std::string &options)
         return word.starts_with("-O") || word.starts_with("-cl-nv-") || word.starts_with("-cl-intel-") || word == "-g";
     });
     words.emplace_back("-O0");
-    words.emplace_back("-D__builtin_assume(x)=(void)0"); // Oclgrind 21.10 takes it for an undefined function.
     return join(words, " ");
 }
 

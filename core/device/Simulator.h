@@ -9,6 +9,8 @@ namespace kernelpad {
 
 class Device;
 
+/// Replaces the built-in functions that Oclgrind computes wrongly. Throws if the plugin that has them is missing.
+void mendSimulator();
 /// Loads the tracer, and has the next context take it. Throws if it is missing.
 Tracer &loadTracer();
 /// Comes after that context is made, and before its first build. Throws unless the tracer is in it.

@@ -102,11 +102,10 @@ void attach(oclgrind::Context &context, Hooks &hooks)
             delete plugin;
     }
     context.registerPlugin(&hooks);
-    // Only its debugger needs the list of variables that each work-item would make. It does not know labels at all.
-    for (const char *name : {"llvm.dbg.declare", "llvm.dbg.label"}) {
-        oclgrind::workItemBuiltins[name].func = [](oclgrind::WorkItem *, const llvm::CallInst *, const std::string &,
-                                                   const std::string &, oclgrind::TypedValue &, void *) {};
-    }
+    // Only its debugger needs the list of variables that each work-item would make.
+    oclgrind::workItemBuiltins["llvm.dbg.declare"].func = [](oclgrind::WorkItem *, const llvm::CallInst *,
+                                                             const std::string &, const std::string &,
+                                                             oclgrind::TypedValue &, void *) {};
 }
 
 } // namespace
