@@ -39,8 +39,11 @@ void save(const ProgramState &program, const std::filesystem::path &path)
 {
     guarded([&] {
         std::string body;
-        for (const auto &[name, type] : program.types)
+        for (const auto &[name, type] : program.types) {
             body += format("type {} {} {}\n", type.isRecord ? "struct" : type.name, type.size, name);
+            for (const unsigned byte : type.sample)
+                body += format("sample {} {}\n", byte, name);
+        }
         for (const KernelInfo &kernel : program.program.kernels) {
             if (!kernel.obstacle.empty())
                 continue;
@@ -86,7 +89,11 @@ std::shared_ptr<ProgramState> load(const Device &device, const std::filesystem::
             if (kind == "type") {
                 ElementType record{.isRecord = true};
                 std::getline(words >> record.size >> std::ws, record.name);
-                types[record.name] = ElementType::builtIn(name).value_or(record);
+                types[record.name] = {ElementType::builtIn(name).value_or(record)};
+                continue;
+            }
+            if (std::string type; kind == "sample" && std::getline(words >> std::ws, type)) {
+                types[type].sample.push_back(static_cast<unsigned char>(std::strtoul(name.c_str(), nullptr, 10)));
                 continue;
             }
             if (kind == "kernel" || program.kernels.empty()) {

@@ -53,6 +53,32 @@ bool isOf(const ElementType &wanted, const Type &given)
     return scalarOf(given) == (scalar == ScalarType::Half ? ScalarType::UShort : scalar);
 }
 
+/// Throws unless the elements that C++ gives are the kernel's, field for field, and whole.
+void checkLayout(const KernelState &kernel, cl_uint index, const Argument &given)
+{
+    const KernelType &wanted = kernel.elements[index];
+    if (wanted.size == 0 || given.type.size == 0)
+        return;
+    if ((wanted.isRecord || given.type.kind == 0) && given.type.sample && wanted.sample.size() == given.type.size) {
+        const auto *own = static_cast<const unsigned char *>(given.type.sample);
+        for (std::size_t at = 0; at < wanted.sample.size(); ++at) {
+            if (wanted.sample[at] != 0 && wanted.sample[at] != own[at])
+                refuseArgument(kernel.info, index,
+                               format("{}, whose fields differ from the kernel's at byte {}", describe(given), at));
+        }
+    }
+    if (given.kind == Kind::Value || wanted.size == given.type.size)
+        return;
+    if (wanted.lanes.size() == 3)
+        refuseArgument(
+            kernel.info, index,
+            format("{}: a {} takes the room of four, so use cl_{}", describe(given), wanted.name, wanted.name));
+    if (given.count * given.type.size % wanted.size != 0)
+        refuseArgument(kernel.info, index,
+                       format("{} of {}, which make no whole number of {}", formatCount(given.count, "element"),
+                              nameOf(given.type), wanted.name));
+}
+
 void setValue(KernelState &kernel, cl_uint index, const Argument &given)
 {
     const ElementType &wanted = kernel.elements[index];
@@ -101,6 +127,7 @@ std::size_t setArguments(KernelState &kernel, std::span<const Argument> argument
                                                          : isNative && given.data && info.access != Access::None;
         if (!suits || (given.kind != Kind::Value && !isOf(kernel.elements[index], given.type)))
             refuseArgument(kernel.info, index, describe(given));
+        checkLayout(kernel, index, given);
         if (isOfAnotherContext(kernel.device, given))
             refuseArgument(kernel.info, index, "memory of another context; make it with the program's Device");
         if (given.kind == Kind::Value) {
@@ -138,19 +165,36 @@ bool adoptRange(KernelState &kernel, const Range &range, std::size_t localBytes)
 
 Range inferredRange(const KernelState &kernel, std::span<const Argument> arguments)
 {
-    std::optional<std::pair<bool, std::uint64_t>> longest; // What may be written comes first.
+    struct Length
+    {
+        bool isWritable = false;
+        std::uint64_t count = 0;
+        std::string_view name;
+    };
+    std::optional<Length> chosen; // What may be written comes first.
+    Length longest;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const Argument &given = arguments[index];
+        const ArgumentInfo &info = kernel.info.arguments[index];
+        if (!info.isBuffer() || given.type.size == 0)
+            continue;
         const std::size_t size = kernel.elements[index].size > 0 ? kernel.elements[index].size : given.type.size;
-        if (kernel.info.arguments[index].isBuffer() && given.type.size > 0)
-            longest = std::max(longest, std::optional(std::pair<bool, std::uint64_t>(
-                                            kernel.isWritable[index], given.count * given.type.size / size)));
+        const Length length{kernel.isWritable[index], given.count * given.type.size / size, info.name};
+        if (!chosen || std::pair(length.isWritable, length.count) > std::pair(chosen->isWritable, chosen->count))
+            chosen = length;
+        longest = length.count > longest.count ? length : longest;
     }
-    if (!longest)
+    if (!chosen)
         fail(Status::BadInput, "{} has no container or array to take its global size from; give run() a range",
              kernel.info.name);
+    // A histogram takes a work-item for each input, and a product with a matrix one for each output.
+    if (longest.count > chosen->count && chosen->count > 0)
+        fail(Status::BadInput,
+             "{} could take its global size from the {} of '{}' or the {} of '{}'; give run() a range",
+             kernel.info.name, formatCount(chosen->count, "element"), chosen->name, formatCount(longest.count),
+             longest.name);
     const std::vector<std::uint64_t> &required = kernel.info.requiredGroupSize;
-    return {{longest->second}, required.empty() ? required : std::vector{required[0]}};
+    return {{chosen->count}, required.empty() ? required : std::vector{required[0]}};
 }
 
 /// The containers of one call, while the device has them. One that is given twice is one buffer.

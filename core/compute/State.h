@@ -22,14 +22,19 @@ struct DeviceState
     std::map<const void *, cl::Buffer> shared; ///< By their memory, which is mapped except during a call.
 };
 
-/// What the typedefs and structs among a program's arguments stand for. A struct has a size and no lanes.
-using NamedTypes = std::map<std::string, ElementType>;
+/// An argument's type, or that of what it points to. A struct has a size and no lanes, and an unknown type has size 0.
+struct KernelType : ElementType
+{
+    std::vector<unsigned char> sample; ///< A value with `sampleNumber` in each field. Empty if that is not known.
+};
+
+/// What the typedefs and structs among a program's arguments stand for.
+using NamedTypes = std::map<std::string, KernelType>;
 
 /// Empty if the program has no source, or the compiler cannot tell.
 NamedTypes findNamedTypes(const kernelpad::Device &device, const cl::Program &program,
                           std::span<const KernelInfo> kernels);
-/// Of size 0 if it is unknown.
-ElementType elementOf(const ArgumentInfo &argument, const NamedTypes &types);
+KernelType elementOf(const ArgumentInfo &argument, const NamedTypes &types);
 
 struct ProgramState // NOLINT(bugprone-exception-escape): as for Program
 {
@@ -43,7 +48,7 @@ struct KernelState // NOLINT(bugprone-exception-escape): as for Program
 {
     Device device;
     KernelInfo info;
-    std::vector<ElementType> elements; ///< By argument; of size 0 if unknown.
+    std::vector<KernelType> elements; ///< By argument.
     cl::Kernel native;
     std::vector<bool> isWritable; ///< By argument; too slow to parse for each call.
     kernelpad::Range range;       ///< The last that was found legal.

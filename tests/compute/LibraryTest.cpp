@@ -101,8 +101,10 @@ TEST(Library, CallsAKernelWithContainersAndTellsItsTime)
 TEST(Library, InfersTheGlobalSizeFromWhatIsWritten)
 {
     std::vector<int> out(3);
-    program()["sizes"](std::vector<int>(50), out);
+    program()["sizes"](std::vector<int>(2), out);
     EXPECT_THAT(out, Each(3));
+    EXPECT_THAT(refusalOf([&] { program()["sizes"](std::vector<int>(50), out); }),
+                HasSubstr("the 3 elements of 'out' or the 50 of 'in'; give run() a range"));
     std::vector<float> scalars{1, 2, 3, 4, 5, 6, 7, 8};
     program()["reverse4"](scalars);
     EXPECT_THAT(scalars, ElementsAre(4, 3, 2, 1, 8, 7, 6, 5));
@@ -190,6 +192,79 @@ TEST(Library, ChecksTypesThatTheSourceNames)
                 HasSubstr("global Body* all, cannot take a container of a struct of 4 bytes"));
     EXPECT_THAT(refusalOf([] { program()["bodies"](std::vector<Body>(1), Short{}); }),
                 HasSubstr("Body more, cannot take a struct of 4 bytes"));
+}
+
+TEST(Library, TakesOnlyWholeVectors)
+{
+    const Program own(device(), "kernel void k(global float3 *x) { x[get_global_id(0)] += 1; }");
+    EXPECT_THAT(refusalOf([] { program()["reverse4"](std::vector<float>(6)); }),
+                HasSubstr("6 elements of float, which make no whole number of float4"));
+    for (const std::size_t count : {3, 12})
+        EXPECT_THAT(refusalOf([&] { own["k"](std::vector<float>(count)); }), HasSubstr("use cl_float3"));
+    std::vector<cl_float3> points(2);
+    own["k"](points);
+    EXPECT_EQ(points[1].s[2], 1);
+}
+
+TEST(Library, ComparesAStructFieldByField)
+{
+    const Program own(device(), R"(
+        typedef struct { char tag; float3 place; short pair[2]; struct { uint id; float mass; } inner; } Probe;
+        kernel void k(global Probe *all) { all[0].inner.mass = all[0].place.z + all[0].pair[1]; })");
+    struct Inner
+    {
+        unsigned id;
+        float mass;
+    };
+    struct Probe
+    {
+        char tag;
+        cl_float3 place;
+        std::array<short, 2> pair;
+        Inner inner;
+    };
+    struct Padded
+    {
+        std::array<char, 16> tagAndPadding;
+        std::array<float, 4> place;
+        short first, second;
+        int id;
+        float mass;
+        int padding;
+    };
+    struct Swapped
+    {
+        char tag;
+        cl_float3 place;
+        std::array<short, 2> pair;
+        float mass;
+        unsigned id;
+    };
+    struct Wider
+    {
+        char tag;
+        cl_float3 place;
+        int pair;
+        Inner inner;
+    };
+    const test::Scratch scratch;
+    own.save(scratch.path("own"));
+    for (const Program &each : {own, Program::load(device(), scratch.path("own"))}) {
+        std::vector<Probe> probes{{0, {{0, 0, 3}}, {0, 4}, {}}};
+        each["k"](probes);
+        EXPECT_EQ(probes[0].inner.mass, 7);
+        EXPECT_EQ(refusalOf([&] { each["k"](std::vector<Padded>(1)); }), "nothing was thrown");
+        EXPECT_THAT(refusalOf([&] { each["k"](std::vector<Swapped>(1)); }), HasSubstr("kernel's at byte 36"));
+        EXPECT_THAT(refusalOf([&] { each["k"](std::vector<Wider>(1)); }), HasSubstr("kernel's at byte 34"));
+    }
+    struct Whole
+    {
+        int mass, id;
+        short flag;
+    };
+    EXPECT_THAT(refusalOf([] { program()["bodies"](std::vector<Body>(1), Whole{}); }), HasSubstr("at byte 0"));
+    EXPECT_THAT(refusalOf([] { program()["reverse4"](std::vector<std::array<int, 4>>(1)); }), HasSubstr("at byte 0"));
+    EXPECT_EQ(refusalOf([] { program()["reverse4"](std::vector<std::array<float, 4>>(1)); }), "nothing was thrown");
 }
 
 TEST(Library, AFailedBuildCarriesTheParsedLog)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core.h"
+#include "Fields.h"
 
 #include <iterator>
 #include <type_traits>
@@ -179,19 +180,22 @@ template<typename T>
 inline constexpr bool isVector<T, std::enable_if_t<std::is_union_v<T> && std::is_array_v<decltype(T::s)>>> = true;
 
 template<typename T>
-constexpr Type typeOf()
+Type typeOf()
 {
     static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>,
                   "a kernel takes numbers, plain structs and containers of them");
     if constexpr (isVector<T>) {
         const Type scalar = typeOf<std::remove_extent_t<decltype(T::s)>>();
-        return {scalar.kind, scalar.scalarSize, std::extent_v<decltype(T::s)>, sizeof(T)};
+        return {scalar.kind, scalar.scalarSize, std::extent_v<decltype(T::s)>, sizeof(T), sampleOf<T>()};
     } else if constexpr (std::is_enum_v<T>) {
         return typeOf<std::underlying_type_t<T>>();
     } else if constexpr (std::is_arithmetic_v<T> && sizeof(T) <= sizeof(double)) {
-        return {std::is_floating_point_v<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u', sizeof(T), 1, sizeof(T)};
+        return {std::is_floating_point_v<T> ? 'f'
+                : std::is_signed_v<T>       ? 'i'
+                                            : 'u',
+                sizeof(T), 1, sizeof(T), sampleOf<T>()};
     } else {
-        return {0, 0, 1, sizeof(T)};
+        return {0, 0, 1, sizeof(T), sampleOf<T>()};
     }
 }
 
@@ -241,7 +245,8 @@ public:
     const cl::Kernel &native() const { return detail::nativeOf(*m_state); }
 
     /// Copies containers to the device, runs a work-item for each element of the longest buffer that the kernel may
-    /// write, and copies back what it may have written. Returns the kernel's time in nanoseconds.
+    /// write, and copies back what it may have written. Returns the kernel's time in nanoseconds. Throws if another
+    /// buffer is longer, since the launch could then be meant for that one.
     template<typename... Arguments>
     std::uint64_t operator()(Arguments &&...arguments) const
     {

@@ -73,7 +73,12 @@ struct Type
     std::uint8_t scalarSize = 0;
     std::uint8_t width = 1;
     std::uint32_t size = 0;
+    const void *sample = nullptr; ///< A value with `sampleNumber` in each field, if C++ can tell the fields.
 };
+
+/// As no two types hold this in the same bytes, and none of those is 0, a struct that is full of it shows its layout.
+inline constexpr long long sampleNumber = 0x1122334455667788;
+inline constexpr std::size_t largestSample = 4096;
 
 struct Argument
 {
