@@ -111,6 +111,9 @@ void addLimits(const Device &device, const cl::Kernel &kernel, KernelInfo &info)
     // NVIDIA 580 counts one byte more, padded to the arrays' alignment, even where there is no array.
     if (facts.platform == "NVIDIA CUDA")
         info.localMemory -= info.localMemory % 256;
+    // Rusticl 22.3 counts the kernel's own arrays twice.
+    if (facts.platform == "rusticl" && facts.driverVersion.starts_with("22."))
+        info.localMemory /= 2;
     const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device.handle());
     if (required[0] != 0)
         info.requiredGroupSize.assign(required.begin(), required.end());

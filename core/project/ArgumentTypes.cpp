@@ -76,6 +76,17 @@ std::string nearestFormats(const ImageFormat &wanted, const std::vector<ImageFor
     return near.empty() ? "" : "; it has, among others, " + join(near, ", ");
 }
 
+bool hasMisalignedMember(const TypeLayout &layout, std::uint64_t start)
+{
+    if (layout.kind == TypeLayout::Kind::BuiltIn)
+        return layout.size > 0 && start % layout.size != 0;
+    return std::ranges::any_of(layout.members, [&](const TypeLayout &member) {
+        const bool hasSecondItem = layout.kind == TypeLayout::Kind::Array && layout.size > member.size;
+        return hasMisalignedMember(member, start + member.offset)
+               || (hasSecondItem && hasMisalignedMember(member, start + member.size));
+    });
+}
+
 } // namespace
 
 void checkSupported(const ArgumentInfo &argument, const DeviceInfo &device)
@@ -89,6 +100,11 @@ void checkSupported(const ArgumentInfo &argument, const DeviceInfo &device)
     if (device.isPocl3() && argument.layout && argument.layout->kind == TypeLayout::Kind::Opaque)
         fail(Status::Refused, "PoCL 3 does not recognise {0} behind a typedef: write {0} in place of {1}",
              argument.layout->plainName, argument.typeName);
+    // Rusticl 22.3 rounds the address of such a member down.
+    if (device.platform == "rusticl" && device.driverVersion.starts_with("22.") && argument.isValue() && argument.layout
+        && hasMisalignedMember(*argument.layout, 0))
+        fail(Status::Refused, "Rusticl 22 misreads a packed struct that is passed by value: pass {} in a buffer",
+             argument.typeName);
 }
 
 ChosenType chooseType(const ArgumentInfo &argument, const TypePick &pick)

@@ -63,10 +63,29 @@ TEST_P(CommandLineOn, LayoutsAreThoseOfTheDevice)
         claimed);
 }
 
+TEST_P(CommandLineOn, PassesAMisalignedMemberRightlyOrNotAtAll)
+{
+    const auto *source = "typedef struct __attribute__((packed)) { char c; int i; } Tight;\n"
+                         "kernel void k(Tight by, global int *out) { *out = by.i; }";
+    const auto *flags = "--arg by=1,1000 --expect out=1000";
+    if (device == "rusticl")
+        EXPECT_THAT(failure(source, flags, "refused", 4), HasSubstr("pass Tight in a buffer"));
+    else
+        run(source, flags);
+}
+
+TEST_P(CommandLineOn, TakesNearlyAllOfAGpusLocalMemory)
+{
+    run("kernel void k(global int *x) { local int tile[7000]; tile[x[0]] = 5; barrier(CLK_LOCAL_MEM_FENCE); x[0] = "
+        "tile[x[1]]; }",
+        "--global 1 --arg x=6999,6999 --expect x=5,6999");
+}
+
 TEST_P(CommandLineOn, PassesStructsInBuffersAndByValue)
 {
     const json result = run(format("{}{}", awkwardTypes, R"(
-        kernel void k(global struct Nested *all, constant Packed *packed, local Padded *room, Padded by, Packed tight) {
+        typedef struct __attribute__((packed)) { float2 v; int i; short s; char c; } Tail;
+        kernel void k(global struct Nested *all, constant Packed *packed, local Padded *room, Padded by, Tail tight) {
             room[1] = by;
             all[1].inner.p += room[1].p * all[1].grid[1][2];
             all[1].pair[1].i = packed[1].s + by.n + tight.c * 20 + sizeof tight;
