@@ -74,7 +74,7 @@ private:
         // A project that gives all else and runs with any local size has always left it to the driver.
         const bool hasMoreToInfer = m_given.global.empty() || std::ranges::any_of(m_task.arguments, isOpen);
         return !m_task.question.driverChoosesLocal
-               && (m_model.hasLocalMemory
+               && (m_model.hasLocalMemory || m_model.groupSizeByStack() < largestChoiceOfDriver
                    || (seesGroups && (hasMoreToInfer || std::ranges::any_of(m_task.ranges, &IdRange::isLocalFixed))));
     }
 
@@ -108,7 +108,8 @@ private:
                                   : m_draft.hasLocal ? 16
                                                      : 8;
         }
-        const auto limit = static_cast<std::int64_t>(m_task.question.maxGroupSize);
+        const auto limit =
+            std::min(static_cast<std::int64_t>(m_task.question.maxGroupSize), m_model.groupSizeByStack());
         for (std::size_t turn = 0; turn < 60; ++turn) {
             const std::size_t dimension = 2 - turn % 3;
             const bool isOver = saturatedProduct(saturatedProduct(local[0], local[1]), local[2]) > limit

@@ -166,8 +166,10 @@ private:
     {
         std::vector<std::string> sizes;
         const std::string all = m_spelling.localSize();
-        Remark reason{0,
-                      !m_draft.hasLocal ? "any local size will do" : "the kernel leaves it open, so it is a usual one"};
+        Remark reason{0, !m_draft.hasLocal ? "any local size will do"
+                         : m_model.groupSizeByStack() < largestChoiceOfDriver
+                             ? "the private arrays of a large group would overrun a CPU thread's stack"
+                             : "the kernel leaves it open, so it is a usual one"};
         for (std::size_t dimension = m_task.dimensions; dimension-- > 0 && m_draft.hasLocal;) {
             const IdRange &range = m_task.ranges.at(dimension);
             std::string size = splitList(all).at(dimension);

@@ -203,6 +203,15 @@ KernelModel::KernelModel(const ScalarCode &scalarCode, const std::vector<KnownAr
     Collector(*this).run();
 }
 
+std::int64_t KernelModel::groupSizeByStack() const
+{
+    constexpr std::uint64_t halfOfStack = 4 << 20;
+    std::uint64_t bytes = 1;
+    for (const Object &object : code.objects)
+        bytes += object.space == AddressSpace::Private ? object.size : 0;
+    return static_cast<std::int64_t>(std::max<std::uint64_t>(1, halfOfStack / bytes));
+}
+
 std::vector<KnownArgument> withElementTypes(const ScalarCode &code, std::vector<KnownArgument> arguments)
 {
     const DataFlow flow(code, arguments);

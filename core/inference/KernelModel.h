@@ -33,6 +33,9 @@ struct ArrayIndex
     Conditions guards;
 };
 
+/// PoCL's, of a group's size.
+constexpr std::int64_t largestChoiceOfDriver = 4096;
+
 /// What a kernel does with its arguments and ids, whatever their values.
 struct KernelModel
 {
@@ -56,6 +59,8 @@ struct KernelModel
     bool hasBarrier = false;
     bool hasLocalMemory = false;
 
+    /// On a CPU, the private arrays of a whole group share one thread's stack.
+    std::int64_t groupSizeByStack() const;
     bool asks(Op query, std::size_t dimension) const { return queries.contains({query, dimension}); }
     bool isGlobal(const MemoryAccess &access) const
     {
