@@ -224,6 +224,9 @@ struct TraceOptions
 {
     MemoryModel model;
     std::uint64_t memoryCap = 0;
+    /// On a CPU, the private arrays of so many work-items share a thread's stack of so many bytes. Otherwise 0.
+    std::uint64_t itemsOnStack = 0;
+    std::uint64_t stackBytes = 0;
 };
 
 /// Which groups to simulate next.

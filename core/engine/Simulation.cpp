@@ -1,6 +1,9 @@
 #include "core/engine/Simulation.h"
 
 #include "core/inspection/GroupSampler.h"
+#include "core/project/MemoryBudget.h"
+
+#include <sys/resource.h>
 
 namespace kernelpad {
 namespace {
@@ -16,8 +19,8 @@ void guarded(const std::function<void()> &work)
     }
 }
 
-/// A macro that only one of two compilers defines can make another kernel of the same source. The simulator would then
-/// misread the device's buffers, and find faults that the device does not have.
+/// Two compilers may lay one type out differently. The simulator would then misread the device's buffers, and find
+/// faults that the device does not have.
 void requireSameLayouts(const KernelInfo &simulated, const KernelInfo &planned)
 {
     const auto isAlike = [](const ArgumentInfo &a, const ArgumentInfo &b) {
@@ -27,6 +30,49 @@ void requireSameLayouts(const KernelInfo &simulated, const KernelInfo &planned)
     };
     if (!std::ranges::equal(simulated.arguments, planned.arguments, isAlike))
         fail(Status::Refused, "the kernel's arguments have other types on the simulator than on the device");
+}
+
+/// The simulator has room for any, and would pass what the chosen device refuses to run.
+void requireConstantsFit(const Plan &plan, const DeviceInfo &device)
+{
+    for (const PlannedArgument &argument : plan.arguments) {
+        if (argument.info.space == AddressSpace::Constant && argument.hasContents()
+            && device.type != DeviceType::Simulator)
+            within(format("argument '{}'", argument.info.name),
+                   [&] { requireConstantFits(argument.data.bytes->size(), device); });
+    }
+}
+
+TraceOptions traceOptionsFor(const CheckOptions &options, const Range &range, const DeviceInfo &device)
+{
+    TraceOptions trace{options.model, options.memoryCap};
+    if (device.isPocl3() && device.type == DeviceType::Cpu) {
+        constexpr std::uint64_t usualStack = 8 << 20;
+        rlimit limit{};
+        const bool isKnown =
+            !device.isRemote() && ::getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+        trace.stackBytes = isKnown ? limit.rlim_cur : usualStack;
+        trace.itemsOnStack =
+            range.local.empty() ? std::min(device.maxGroupSize, productOf(range.global)) : productOf(range.local);
+    }
+    return trace;
+}
+
+/// Those of the chosen device that the source tests and that the simulator has otherwise.
+DeviceMacros macrosToImitate(const StudyContext &context, const JobRequest &simulated)
+{
+    if (context.request.device.type == DeviceType::Simulator)
+        return {};
+    const JobContext silent = context.job.silenced();
+    DeviceMacros macros = context.stages.macrosTested(context.request, context.workers, silent);
+    if (macros.empty())
+        return macros;
+    for (const auto &[name, value] :
+         context.stages.macrosTested(simulated, context.stages.simulatorWorkers(), silent)) {
+        if (macros.contains(name) && macros.at(name) == value)
+            macros.erase(name);
+    }
+    return macros;
 }
 
 } // namespace
@@ -56,17 +102,18 @@ Simulation::Simulation(const StudyContext &context, const PlanPtr &given)
         if (std::holds_alternative<WorkProgress>(event))
             m_job.report(event);
     };
-    if (!given)
+    if (!given) {
         m_plan = context.stages.plan(m_request, built.result->program, {m_job.stop, reportProgress});
+        requireConstantsFit(*m_plan, context.request.device);
+    }
 
     Launch launch = m_plan->toLaunch();
+    const TraceOptions traceOptions = traceOptionsFor(options, launch.range, context.request.device);
     if (launch.range.local.empty())
         launch.range.local = localSizeToSimulate(launch.range.global);
     m_launch = {launch.kernel,     IndexSpace::of(launch.range), options.model,
                 options.memoryCap, built.result->sourcePath,     built.lines};
-    within("not checked", [&] {
-        guarded([&] { m_worker->beginTrace({std::move(launch), {options.model, options.memoryCap}}, silent); });
-    });
+    within("not checked", [&] { guarded([&] { m_worker->beginTrace({std::move(launch), traceOptions}, silent); }); });
 }
 
 TraceRound Simulation::run(TraceOrder order)
@@ -96,11 +143,13 @@ Stages::Built Simulation::build(const StudyContext &context) const
     BuildResultPtr result;
     try {
         return context.stages.build(m_request, context.stages.simulatorWorkers(),
-                                    {m_job.stop, [&](const JobEvent &event) {
+                                    {m_job.stop,
+                                     [&](const JobEvent &event) {
                                          result = std::holds_alternative<BuildResultPtr>(event)
                                                       ? std::get<BuildResultPtr>(event)
                                                       : result;
-                                     }});
+                                     }},
+                                    macrosToImitate(context, m_request));
     } catch (const Error &error) {
         if (error.status() == Status::NoDevice)
             throw error.within("not checked");

@@ -25,11 +25,22 @@ std::string summariseFailure(const BuildResult &result, const std::string &openC
 }
 
 /// Whether the source tests a macro that only the device's compiler can tell about.
-bool testsCompilerMacros(const Outline &outline)
+bool testsCompilerMacros(const Outline &outline, const Setup &setup)
 {
-    return std::ranges::any_of(outline.namesInConditions(), [](const std::string &name) {
-        return name.starts_with("__") || name.starts_with("CL_") || name.starts_with("FP_FAST");
+    return std::ranges::any_of(outline.namesInConditions(), [&](const std::string &name) {
+        return name.starts_with("__") || name.starts_with("CL_") || name.starts_with("FP_FAST")
+               || (!name.starts_with("cl_") && !outline.defines(name) && !setup.defines.find(name));
     });
+}
+
+/// The source behind lines that make a compiler see these macros.
+ProgramSource withMacros(ProgramSource source, const DeviceMacros &macros)
+{
+    std::string lines;
+    for (const auto &[name, value] : macros)
+        lines += format("#undef {}\n{}", name, value ? format("#define {} {}\n", name, *value) : "");
+    source.text.insert(0, macros.empty() ? "" : lines + "#line 1\n");
+    return source;
 }
 
 /// With the macros of the device's extensions, which it lists.
@@ -151,22 +162,24 @@ void Stages::tidy()
     m_simulatorWorkers.release(0);
 }
 
-Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, const JobContext &job)
+Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, const JobContext &job,
+                            const DeviceMacros &imitated)
 {
     // Expanded each time, since a header may have changed on disk.
     const Project &project = request.project;
     const Expansion expansion = request.program
                                     ? expand(request.program->text, "the expanded source", {})
                                     : expand(project.source.text, project.sourcePath, project.buildOptions());
-    const ProgramSource &source = request.program ? *request.program : expansion.program;
+    const ProgramSource &written = request.program ? *request.program : expansion.program;
+    const ProgramSource source = withMacros(written, imitated);
 
     DeviceWorker &worker = workers.acquire(request.device, source);
     const auto result = std::make_shared<BuildResult>();
     result->reused = worker.holds(source) && !worker.isBuilding(source);
     if (!result->reused)
         job.report(Stage::Building);
-    const Outline outline(source.text);
-    result->program = withoutKernels(expansion, source, outline, request);
+    const Outline outline(written.text);
+    result->program = withoutKernels(expansion, written, outline, request);
     // A submission is never planned, and the simulator's build follows the device's.
     if (!project.sourceReader && !request.device.address.isTraced)
         m_launches.prepare(analysisOf(result->program));
@@ -189,7 +202,8 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
     {
         const std::scoped_lock lock(m_typesMutex);
         m_types.resolve(result->program.kernels, source, outline, &worker, request.limits.build, job);
-        const bool isForPlans = result->succeeded && !project.sourceReader && testsCompilerMacros(outline);
+        const bool isForPlans =
+            result->succeeded && !project.sourceReader && testsCompilerMacros(outline, project.setup);
         if (request.wantsMacros || isForPlans) {
             for (const protocol::Macro &macro : m_types.macrosFor(source, outline, worker, request.limits.build, job))
                 result->macros[macro.name] = macro.isDefined ? std::optional(macro.value) : std::nullopt;
@@ -197,6 +211,8 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
         if (isForPlans)
             result->program.testedMacros = result->macros;
     }
+    for (const auto &[name, value] : imitated)
+        result->program.testedMacros[name] = value;
     job.report(BuildResultPtr(result));
     if (!result->succeeded)
         fail(Status::BuildFailed, "{}", summariseFailure(*result, built.error));
@@ -204,6 +220,25 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
             format("{}{} {} {}", request.device.address.launcher, request.device.id,
                    std::hash<std::string>()(source.text), source.options),
             expansion.lines};
+}
+
+DeviceMacros Stages::macrosTested(const JobRequest &request, WorkerPool &workers, const JobContext &job)
+{
+    const Project &project = request.project;
+    const Expansion expansion = expand(project.source.text, project.sourcePath, project.buildOptions());
+    const Outline outline(expansion.program.text);
+    DeviceMacros macros = withoutKernels(expansion, expansion.program, outline, request).testedMacros;
+    if (testsCompilerMacros(outline, project.setup) || (request.device.address.isTraced && !macros.empty())) {
+        const std::vector<std::string> names = outline.namesInConditions();
+        const std::scoped_lock lock(m_typesMutex);
+        for (const protocol::Macro &macro :
+             m_types.macrosFor(expansion.program, outline, workers.acquire(request.device, expansion.program),
+                               request.limits.build, job)) {
+            if (std::ranges::count(names, macro.name) > 0)
+                macros[macro.name] = macro.isDefined ? std::optional(macro.value) : std::nullopt;
+        }
+    }
+    return macros;
 }
 
 void Stages::describe(const JobRequest &request, const JobContext &job)

@@ -40,7 +40,11 @@ public:
     /// For that, beside the chosen device's. They belong to the thread of the jobs.
     WorkerPool &simulatorWorkers() { return m_simulatorWorkers; }
 
-    Built build(const JobRequest &request, WorkerPool &workers, const JobContext &job);
+    /// With `imitated`, the compiler sees those macros in place of its own.
+    Built build(const JobRequest &request, WorkerPool &workers, const JobContext &job,
+                const DeviceMacros &imitated = {});
+    /// What the device makes of the names in the source's `#if` lines, as far as that is the device's to say.
+    DeviceMacros macrosTested(const JobRequest &request, WorkerPool &workers, const JobContext &job);
     /// Reports the kernels as the analyzer alone sees them, which is enough to plan with.
     void describe(const JobRequest &request, const JobContext &job);
     PlanPtr plan(const JobRequest &request, const Signatures &program, const JobContext &job);

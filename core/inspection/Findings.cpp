@@ -206,6 +206,14 @@ private:
                      "Turn the recursion into a loop");
             break;
         case Cause::HugeArray:
+            if (m_incident.value > 0) {
+                sayOther(format("{} takes {} for every work-item, and a group of up to {} then needs {}, which is more "
+                                "than the stack of the CPU's thread holds",
+                                m_object.name, formatBytes(double(m_incident.limit)), formatCount(m_incident.value),
+                                formatBytes(double(m_incident.limit) * double(m_incident.value))),
+                         "Choose a smaller local size, make the array smaller, or keep it in a global buffer");
+                break;
+            }
             sayOther(format("every work-item has its own {} of {}, which is more than devices give one", m_object.name,
                             formatBytes(double(m_incident.limit))),
                      "Make the array smaller, or keep it in a global buffer");

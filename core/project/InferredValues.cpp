@@ -15,7 +15,6 @@ constexpr std::uint64_t mostElementsMade = 1 << 24;
 constexpr std::uint64_t mostRealsSent = 1 << 20;
 /// What every GPU has. Inferred sizes stay within it, and so are the same on each device.
 constexpr std::uint64_t portableLocalMemory = 32 << 10;
-constexpr std::uint64_t portableConstantMemory = 64 << 10;
 
 class Asker
 {

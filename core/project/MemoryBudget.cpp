@@ -4,6 +4,14 @@
 
 namespace kernelpad {
 
+void requireConstantFits(std::uint64_t bytes, const DeviceInfo &device)
+{
+    if (bytes > device.constantMemory) {
+        fail(Status::Refused, "{} is more than this device's {} of constant memory: make it smaller, or 'global const'",
+             formatBytes(double(bytes)), formatBytes(double(device.constantMemory)));
+    }
+}
+
 MemoryBudget::MemoryBudget(const DeviceInfo &device, std::uint64_t hostBytes)
     : m_device(device)
     , m_hostBytes(hostBytes)
@@ -16,10 +24,8 @@ void MemoryBudget::admitBuffer(const ArgumentInfo &argument, std::uint64_t bytes
         fail(Status::Refused, "{}{} is too large: one buffer on this device can have at most {}",
              bytes == UINT64_MAX ? "over " : "", formatBytes(size), formatBytes(double(m_device.maxAllocation)));
     }
-    if (argument.space == AddressSpace::Constant && bytes > m_device.constantMemory) {
-        fail(Status::Refused, "{} is more than this device's {} of constant memory: make it smaller, or 'global const'",
-             formatBytes(size), formatBytes(double(m_device.constantMemory)));
-    }
+    if (argument.space == AddressSpace::Constant)
+        requireConstantFits(bytes, m_device);
     const bool deviceIsHost = m_device.sharesHostMemory || m_device.type >= DeviceType::Cpu;
     const int copies = 1 + (deviceIsHost ? 1 : 0) + (argument.isWritable() ? 1 : 0);
     admit(argument.name, {size, size * copies});

@@ -7,6 +7,11 @@
 
 namespace kernelpad {
 
+/// What OpenCL guarantees, and all that many GPUs have.
+constexpr std::uint64_t portableConstantMemory = 64 << 10;
+
+void requireConstantFits(std::uint64_t bytes, const DeviceInfo &device);
+
 /// Refuses buffers that the device or this computer cannot hold, before they are allocated.
 class MemoryBudget
 {

@@ -228,6 +228,9 @@ void Resolver::bindMemory(Resolved &resolved)
         argument.binding = Binding::Buffer;
         argument.data = std::move(input.buffer);
         argument.notes.insert(argument.notes.end(), input.notes.begin(), input.notes.end());
+        if (info.space == AddressSpace::Constant && argument.data.bytes->size() > portableConstantMemory)
+            argument.notes.emplace_back(
+                "OpenCL guarantees only 64 KiB of constant memory, so many GPUs would refuse it");
         argument.noInit = value.form == Form::NoInit;
         if (const ArgumentValue *given = m_setup.arguments.find(info.name))
             adoptSettings(*given, argument);

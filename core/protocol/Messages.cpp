@@ -135,7 +135,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, groups, instructions, lines, patterns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording::Scope, function, variables)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, steps, scopes, barriers, events, touches, data, areStepsCut,
                                    areTouchesCut)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOptions, model, memoryCap)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOptions, model, memoryCap, itemsOnStack, stackBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOrder, groups, seconds, records, item, groupInstructions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Halt, cause, item, line, isInLoop, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReachableCode, lines, hasOutputStore)

@@ -23,6 +23,7 @@ public:
     TokenSpan body(std::string_view function) const;
     /// The names that `#if` and its like test, also through the source's own macros.
     std::vector<std::string> namesInConditions() const;
+    bool defines(std::string_view name) const { return m_allDefinitions.contains(name); }
     /// For sorting functions into the order of the source.
     std::size_t position(std::string_view function) const;
 

@@ -227,7 +227,8 @@ void GroupTrace::playRole(const Site &site, const oclgrind::WorkItem &workItem, 
     case Site::Role::Allocate: {
         const std::uint64_t size = workItem.getPrivateMemory()->getBuffer(result.getPointer())->size;
         m_definedness.allocate(Place::of(AddressSpace::Private, result.getPointer(), 0).slot, site.object, size, false);
-        if (size > largestPrivateArray) {
+        const std::uint64_t items = m_round.options.itemsOnStack;
+        if (size > largestPrivateArray || (items > 0 && size * items >= m_round.options.stackBytes)) {
             const auto declares = [&](const Site &other) {
                 return other.role == Site::Role::Declare && other.object == site.object;
             };
@@ -235,8 +236,10 @@ void GroupTrace::playRole(const Site &site, const oclgrind::WorkItem &workItem, 
             report({.cause = Cause::HugeArray,
                     .first = partyAt(declaration == m_map.sites().end() ? site : *declaration),
                     .object = site.object,
+                    .value = static_cast<std::int64_t>(size > largestPrivateArray ? 0 : items),
                     .limit = size});
-            halt(Halt::Cause::Fault);
+            if (size > largestPrivateArray)
+                halt(Halt::Cause::Fault);
         }
         break;
     }

@@ -105,13 +105,24 @@ TEST_F(RunChecks, WhatItCannotSeeLeavesTheStatusAlone)
     EXPECT_THAT(alone.at("coverage").at("message"), HasSubstr("sudo apt install oclgrind"));
 }
 
-TEST_F(RunChecks, TypesThatDifferOnTheSimulatorRaiseNoFalseAlarm)
+TEST_F(RunChecks, TakesTheBranchesThatTheDeviceBuilds)
 {
     const json result =
         run("#ifdef POCL_DEVICE_ADDRESS_BITS\ntypedef float real;\n#else\ntypedef double real;\n#endif\n"
             "kernel void k(global real *x) { x[get_global_id(0)] = 1; }",
             "--global 8 --arg x=[8]");
-    EXPECT_THAT(result.at("coverage").at("message"), HasSubstr("other types on the simulator"));
+    EXPECT_EQ(result.at("coverage").at("complete"), true);
+    for (const char *test : {"__OPENCL_VERSION__ > 120", "defined(POCL_DEVICE_ADDRESS_BITS)",
+                             "defined cl_khr_spir && !defined(cl_khr_fp16)"}) {
+        SCOPED_TRACE(test);
+        const std::string source =
+            format("kernel void k(global int *x)\n{{\n#if {}\n    x[0] = get_global_id(0);\n#else\n"
+                   "    x[get_global_id(0)] = 1;\n#endif\n}}",
+                   test);
+        EXPECT_EQ(run(source, "--global 8 --arg x=[8]", "findings", 1).at("findings").at(0).at("line"), 4);
+        EXPECT_EQ(answer("check k.cl --device pocl", "findings", 1).at("findings").at(0).at("line"), 4);
+        answer("check k.cl --device sim");
+    }
 }
 
 TEST_F(RunChecks, ACrashGetsItsLineAndItsCause)
@@ -143,6 +154,20 @@ TEST_F(RunChecks, ACrashThatCheckClearsIsPutDownToTheDriver)
     const auto *source = "kernel void k(global int *x) { x[(ulong)x >> 48 ? 0 : 4] = 1; }";
     EXPECT_THAT(failure(source, "--global 1 --arg x=[4]", "crashed", 4),
                 AllOf(HasSubstr("may have compiled the kernel wrongly"), Not(HasSubstr("bounds check"))));
+}
+
+TEST_F(RunChecks, NamesMemoryThatTheDeviceCannotHold)
+{
+    const auto *source = "kernel void k(global int *x)\n{\n    int table[16384];\n    table[x[0]] = 1;\n"
+                         "    barrier(CLK_LOCAL_MEM_FENCE);\n    x[get_global_id(0) + 2] = table[x[1]];\n}";
+    EXPECT_THAT(failure(source, "--arg x=[258] --global 256 --local 256", "crashed", 4),
+                AllOf(HasSubstr("the cause on line 3"), HasSubstr("table takes 64 KiB"), HasSubstr("up to 256")));
+    run(source, "--arg x=[258] --global 256 --local 16");
+
+    scratch.write("k.cl", "kernel void k(constant int *table, global int *x) { *x = table[0]; }");
+    EXPECT_THAT(answer("check k.cl --device pocl --arg table=[30000000]", "refused", 4).at("message"),
+                HasSubstr("of constant memory"));
+    EXPECT_THAT(text("check k.cl --device pocl --arg table=[20000]"), HasSubstr("guarantees only 64 KiB"));
 }
 
 TEST_F(RunChecks, AHangGetsItsLoop)
