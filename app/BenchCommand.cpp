@@ -46,6 +46,8 @@ std::string textOf(const Profile &profile)
                        : format(", after {} in the queue", formatDuration(double(first.start - first.queued))));
     if (const std::string rates = formatRates(profile.work, timing.time.median); !rates.empty())
         text += format("throughput    {}\n", rates);
+    if (profile.expectation.result == Check::Result::Unchecked)
+        text += format("output        {}\n", profile.expectation.message);
     for (const Contest &contest : profile.contests)
         text += format("comparison    {}\n", contest.text());
     return profile.project.setup.hasScript() ? text + textOfTotals(profile.steadyRun) : text;
@@ -75,7 +77,7 @@ void reportRoofline(const JobRequest &request, const Profile *profile, Console &
         "ceilings      {} · {}{}\n", formatRate(ceilings->bandwidth, "B/s"),
         formatRate(ceilings->singleFlops, "FLOP/s"),
         ceilings->doubleFlops > 0 ? format(" · {} in doubles", formatRate(ceilings->doubleFlops, "FLOP/s")) : "");
-    if (!profile)
+    if (!profile || (profile->work.movedBytes() <= 0 && profile->work.flops <= 0))
         return;
     const Ceilings::Share share = ceilings->shareOf(profile->work, profile->timing.time.median);
     report.keys["roofline"].update({{"share", share.fraction}, {"bound", share.isMemoryBound ? "memory" : "compute"}});
@@ -85,7 +87,7 @@ void reportRoofline(const JobRequest &request, const Profile *profile, Console &
                               : "");
 }
 
-/// Has the simulator count what the user has not. Without it, the roofline goes by the bytes alone.
+/// Has the simulator count what the user has not.
 Profile withCounts(Profile profile, JobRequest request, Console &console, Report &report)
 {
     request.check.isSample = true;
@@ -162,7 +164,9 @@ void benchCommand(const Flags &flags, Console &console, Report &report)
     report.endWith(attempt([&] { console.study(request, Study::Profile, measured, report); }));
     if (!measured)
         return;
-    const bool counts = flags.roofline && report.outcome.ok() && trimmed(request.project.setup.bench.flops).empty();
+    const BenchText &given = request.project.setup.bench;
+    const bool counts =
+        flags.roofline && report.outcome.ok() && (trimmed(given.flops).empty() || trimmed(given.bytes).empty());
     const Profile profile = counts ? withCounts(**measured, request, console, report) : **measured;
     report.keys.update(jsonOf(profile));
     report.text += textOf(profile);
@@ -183,7 +187,7 @@ void benchCommand(const Flags &flags, Console &console, Report &report)
     if (report.outcome.ok())
         report.outcome.message = format(
             "{} takes {} on {}{}", profile.kernel.name, formatDuration(profile.timing.time.median), request.device.name,
-            profile.expectation.result == Check::Result::Right ? "; the output matches" : "");
+            profile.expectation.result == Check::Result::Right ? "; " + profile.expectation.message : "");
 }
 
 } // namespace kernelpad

@@ -83,8 +83,16 @@ void reportVerdict(const PlannedArgument &argument, const BufferResult &result, 
         report.keys["wrong"][name] = {{"unwritten", result.unwritten.count},
                                       {"first", describe(result.faults().first)},
                                       {"worst", describe(result.worst())}};
+    if (result.nans.count > 0)
+        report.keys["nans"][name] = result.nans.count;
+    if (result.nans.count > 0 && !result.comparison)
+        report.addDiagnostics({{.severity = Severity::Warning, .message = explainNans(name, result)}});
     if (!result.comparison)
         return;
+    const auto errorOf = [](double error) { return std::isfinite(error) ? Json(error) : Json("inf"); };
+    report.keys["errors"][name] = {{"absolute", errorOf(result.comparison->largestError)},
+                                   {"relative", errorOf(result.comparison->largestRelativeError)},
+                                   {"looks_like_rounding", result.comparison->looksLikeRounding}};
     report.keys["mismatches"][name] = result.comparison->mismatches.count;
     if (const std::string doubt = explainDoubt(*result.comparison); !doubt.empty())
         report.addDiagnostics({{.severity = Severity::Warning, .message = format("'{}': {}", name, doubt)}});
@@ -254,17 +262,18 @@ void runCommand(const Flags &given, Console &console, Report &report)
         report.addDiagnostics({{.severity = Severity::Warning, .message = explainCut(printed.droppedBytes)}});
 
     const Status status = report.outcome.status;
-    const bool hasResult = result && (status == Status::Ok || status == Status::Mismatch);
+    const bool hasResult = result && (status == Status::Ok || (status == Status::Mismatch && !result->verdict.ok()));
     const bool hasFailedOnDevice = lastPlan && (status == Status::Crashed || status == Status::Timeout);
     if (hasResult) {
         reportResult(*result, flags, report);
         reportTimes(*result, times, report);
         if (report.outcome.ok()) {
-            report.outcome.message = format("{} ran in {}{} on {}{}{}", result->plan->kernel.name,
-                                            formatDuration(double(times.samples.front().kernel)),
-                                            times.clock == Clock::Host ? " by the host's clock" : "",
-                                            request.device.name, result->wasChecked() ? "; the output matches" : "",
-                                            printed.droppedBytes > 0 ? "; its printf output was cut" : "");
+            report.outcome.message =
+                format("{} ran in {}{} on {}{}{}", result->plan->kernel.name,
+                       formatDuration(double(times.samples.front().kernel)),
+                       times.clock == Clock::Host ? " by the host's clock" : "", request.device.name,
+                       result->wasChecked() ? "; the output matches " + result->closeness() : "",
+                       printed.droppedBytes > 0 ? "; its printf output was cut" : "");
         }
         saveBuffers(*result, flags, console);
     }

@@ -28,6 +28,7 @@ add_executable(core-tests
     app/CheckTest.cpp
     app/CommandLineTest.cpp
     app/ExportTest.cpp
+    app/FalsePassesTest.cpp
     app/GradeTest.cpp
     app/InferenceTest.cpp
     app/LabsTest.cpp
@@ -41,6 +42,7 @@ add_executable(core-tests
     core/base/WorkTest.cpp
     core/data/DataTest.cpp
     core/data/IntervalTest.cpp
+    core/data/ToleranceTest.cpp
     core/engine/EngineTest.cpp
     core/formats/DataFileTest.cpp
     core/formats/PictureFileTest.cpp
@@ -64,7 +66,7 @@ target_precompile_headers(core-tests PRIVATE <gmock/gmock.h> <filesystem> <rando
 add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
 kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-SimulatedBuiltIns.*:EngineTest.*:*CommandLine*:Bench.*:Tune.*:Checking.*:RunChecks.*:Inferring.*:Scripts.*:*Exporting*:Grades.*:Labs.*:Limits.*:Remote.*)
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
-kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*:Limits.*)
+kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*:CommandLineVerdicts.*:Limits.*)
 kernelpad_test(measuring $<TARGET_FILE:core-tests> --gtest_filter=Bench.*:Tune.*)
 kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*:RunChecks.*)
 kernelpad_test(inference $<TARGET_FILE:core-tests> --gtest_filter=Inferring.*)

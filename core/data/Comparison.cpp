@@ -1,6 +1,7 @@
 #include "core/data/Comparison.h"
 
 #include "core/base/Outcome.h"
+#include "core/data/DataScale.h"
 
 #include <bit>
 
@@ -19,35 +20,38 @@ double ulpDistance(T a, T b)
     return double(std::max(rank(a), rank(b)) - std::min(rank(a), rank(b)));
 }
 
-Tolerance toleranceForSize(std::size_t size)
+/// A mismatch within so many times the default tolerance is still in a float's last digits.
+constexpr double roundingFactor = 20;
+
+bool isDefault(const Tolerance &tolerance)
 {
-    return size == 2 ? Tolerance{2e-3, 1e-4} : size == 4 ? Tolerance{1e-5, 1e-6} : Tolerance{1e-12, 1e-14};
+    return !tolerance.relative && !tolerance.absolute && !tolerance.ulps;
 }
 
 template<typename T>
 class Matcher
 {
 public:
-    explicit Matcher(const Tolerance &tolerance)
-        : m_relative(tolerance.relative.value_or(0))
+    Matcher(const Tolerance &tolerance, ScalarType type)
+        : m_relative(isDefault(tolerance) ? defaultRelativeTolerance(type) : tolerance.relative.value_or(0))
         , m_absolute(tolerance.absolute.value_or(0))
         , m_ulps(tolerance.ulps.value_or(0))
-    {
-        if (tolerance == Tolerance()) {
-            const Tolerance usual = toleranceForSize(sizeof(T));
-            m_relative = *usual.relative;
-            m_absolute = *usual.absolute;
-        }
-    }
+        , m_scale(tolerance.scale.get())
+    {}
 
-    bool operator()(T got, T expected) const
+    bool operator()(T got, T expected, Cell cell) const
     {
         if constexpr (isReal<T>) {
             const auto a = double(got);
             const auto b = double(expected);
             if (!std::isfinite(a) || !std::isfinite(b))
                 return a == b || (std::isnan(a) && std::isnan(b));
-            return std::abs(a - b) <= m_absolute + m_relative * std::abs(b) || ulpDistance(got, expected) <= m_ulps;
+            if (std::abs(a - b) <= m_absolute + m_relative * std::abs(b))
+                return true;
+            if (!m_scale)
+                return ulpDistance(got, expected) <= m_ulps;
+            const Allowance allowance = m_scale->at(cell);
+            return a == 0 ? allowance.admitsZero : std::abs(a - b) <= allowance.error;
         } else {
             return got == expected;
         }
@@ -57,6 +61,7 @@ private:
     double m_relative;
     double m_absolute;
     double m_ulps;
+    const DataScale *m_scale;
 };
 
 /// Calls `visit(cell, a, b)` for one lane of every element.
@@ -85,12 +90,56 @@ double errorBetween(T got, T expected)
     }
 }
 
-} // namespace
-
-Tolerance defaultTolerance(ScalarType type)
+void noteError(Comparison &result, double error, double expected)
 {
-    return toleranceForSize(sizeOf(type));
+    result.largestError = std::max(result.largestError, error);
+    if (expected != 0 && !(error <= result.largestRelativeError * std::abs(expected)))
+        result.largestRelativeError =
+            std::max(result.largestRelativeError, std::isinf(error) ? error : error / std::abs(expected));
 }
+
+Comparison compareAt(const std::shared_ptr<const DataScale> &scale, const Buffer &got, const Buffer &expected,
+                     const Tolerance &tolerance, const std::stop_token &stop)
+{
+    Comparison result{.tolerance = tolerance};
+    result.tolerance.scale = isDefault(tolerance) ? scale : nullptr;
+    double largest = -1;
+    bool expectsNonZero = false;
+    bool tellsZero = false;
+    bool isRounding = true;
+    for (std::size_t lane = 0; lane < got.type.lanes.size(); ++lane) {
+        withType(got.type.lanes[lane].type, [&]<typename T>(T) {
+            const Matcher<T> match(result.tolerance, got.type.lanes[lane].type);
+            const double factor = sizeof(T) > 2 ? roundingFactor : roundingFactor / 4; // A half has only three digits.
+            forEachPair<T>(got, expected, lane, stop, [&](Cell cell, T a, T b) {
+                expectsNonZero = expectsNonZero || b != T{};
+                tellsZero = tellsZero || !match(T{}, b, cell);
+                if (a == b)
+                    return;
+                if (std::isnan(double(a)) && std::isnan(double(b))) {
+                    ++result.expectedNans;
+                    return;
+                }
+                const double error = errorBetween(a, b);
+                noteError(result, error, double(b));
+                if (match(a, b, cell))
+                    return;
+                result.mismatches.add(cell);
+                isRounding = isRounding && isReal<T> && std::isfinite(error) && a != T{}
+                             && error <= factor * scale->at(cell).error;
+                if (error > largest) {
+                    largest = error;
+                    result.worst = cell;
+                }
+            });
+        });
+    }
+    result.zerosWouldMatch = expectsNonZero && !tellsZero;
+    result.looksLikeRounding = isRounding && result.mismatches.count > 0;
+    return result;
+}
+
+} // namespace
 
 void CellCount::add(Cell cell)
 {
@@ -102,36 +151,39 @@ bool matches(const Buffer &got, const Buffer &expected, Cell cell, const Toleran
 {
     return withType(got.type.lanes[cell.lane].type, [&]<typename T>(T) {
         const std::size_t offset = got.offsetOf(cell);
-        return Matcher<T>(tolerance)(loadAs<T>(got.bytes->data() + offset), loadAs<T>(expected.bytes->data() + offset));
+        return Matcher<T>(tolerance, got.type.lanes[cell.lane].type)(loadAs<T>(got.bytes->data() + offset),
+                                                                     loadAs<T>(expected.bytes->data() + offset), cell);
     });
 }
 
-Comparison compare(const Buffer &got, const Buffer &expected, const Tolerance &tolerance, const std::stop_token &stop)
+Comparison compare(const Buffer &got, const Buffer &expected, const Tolerance &tolerance, const std::stop_token &stop,
+                   const std::vector<Buffer> &inputs)
 {
-    Comparison result;
-    double largest = -1;
-    bool expectsNonZero = false;
-    bool tellsZero = false;
-    for (std::size_t lane = 0; lane < got.type.lanes.size(); ++lane) {
-        withType(got.type.lanes[lane].type, [&]<typename T>(T) {
-            const Matcher<T> match(tolerance);
-            forEachPair<T>(got, expected, lane, stop, [&](Cell cell, T a, T b) {
-                expectsNonZero = expectsNonZero || b != T{};
-                tellsZero = tellsZero || !match(T{}, b);
-                if (match(a, b)) {
-                    result.expectedNans += std::isnan(double(a)) ? 1 : 0;
-                    return;
-                }
-                result.mismatches.add(cell);
-                if (const double error = errorBetween(a, b); error > largest) {
-                    largest = error;
-                    result.worst = cell;
-                }
-            });
+    Comparison result = compareAt(tolerance.scale ? tolerance.scale : std::make_shared<const DataScale>(expected), got,
+                                  expected, tolerance, stop);
+    if (result.mismatches.count == 0 || !isDefault(tolerance))
+        return result;
+    // They can only widen the tolerance, and take a pass over the inputs.
+    std::vector<Allowance> sums = allowancesOfSums(expected, inputs, stop);
+    if (sums.empty())
+        return result;
+    return compareAt(std::make_shared<const DataScale>(expected, std::move(sums)), got, expected, tolerance, stop);
+}
+
+CellCount nanCells(const Buffer &buffer, const std::stop_token &stop)
+{
+    CellCount nans;
+    for (std::size_t lane = 0; lane < buffer.type.lanes.size(); ++lane) {
+        withType(buffer.type.lanes[lane].type, [&]<typename T>(T) {
+            if constexpr (isReal<T>) {
+                forEachPair<T>(buffer, buffer, lane, stop, [&](Cell cell, T value, T) {
+                    if (std::isnan(double(value)))
+                        nans.add(cell);
+                });
+            }
         });
     }
-    result.zerosWouldMatch = expectsNonZero && !tellsZero;
-    return result;
+    return nans;
 }
 
 CellCount changedCells(const Buffer &before, const Buffer &after, const std::stop_token &stop)

@@ -33,33 +33,52 @@ Check checkOf(const RunResult &result)
 {
     if (!result.verdict.ok())
         return {Check::Result::Wrong, result.verdict.message};
+    std::string nans;
+    for (const auto &[name, buffer] : result.buffers)
+        nans += buffer.nans.count > 0 ? "; " + explainNans(name, buffer) : "";
     if (result.wasChecked())
-        return {Check::Result::Right, "the output matches"};
-    return {Check::Result::Unchecked, "there is no expectation"};
+        return {Check::Result::Right, "the output matches " + result.closeness() + nans};
+    return {Check::Result::Unchecked, "there is no expectation" + nans};
+}
+
+Check compareOutput(const std::string &name, const RunResult &result, const RunResult &reference,
+                    const Tolerance &tolerance, const std::stop_token &stop, Comparison &comparison)
+{
+    const BufferResult &own = result.buffers.at(name);
+    const Buffer &expected = reference.buffers.at(name).after;
+    Tolerance bounds = own.comparison ? result.plan->find(name)->tolerance : tolerance;
+    if (own.comparison && own.comparison->mismatches.count > 0)
+        bounds.scale = nullptr; // The expectation's scale is not that of these values.
+    comparison = compare(own.after, expected, bounds, stop, reference.plan->inputs());
+    if (comparison.mismatches.count == 0)
+        return {Check::Result::Right};
+    return {Check::Result::Wrong,
+            format("'{}' differs in {} of {}: {}{} is {}, not {}{}", name, formatCount(comparison.mismatches.count),
+                   formatCount(expected.valueCount(), "value"), name, expected.subscript(comparison.worst),
+                   own.after.text(comparison.worst), expected.text(comparison.worst),
+                   explainSizeOfMismatch(comparison))};
 }
 
 Check compareOutputs(const RunResult &result, const RunResult &reference, const Tolerance &tolerance,
                      const std::stop_token &stop)
 {
-    Check check{Check::Result::Unchecked, "there is no output of one name and type to compare"};
+    std::vector<Comparison> comparisons;
+    std::uint64_t nans = 0;
     for (const auto &[name, own] : result.buffers) {
         const auto other = reference.buffers.find(name);
         if (other == reference.buffers.end() || !own.after.isLike(other->second.after))
             continue;
         if (own.changed.count + other->second.changed.count == 0)
             continue;
-        const Buffer &expected = other->second.after;
-        const Comparison comparison =
-            compare(own.after, expected, own.comparison ? result.plan->find(name)->tolerance : tolerance, stop);
-        if (const CellCount &cells = comparison.mismatches; cells.count > 0) {
-            return {Check::Result::Wrong,
-                    format("'{}' differs in {} of {}: {}{} is {}, not {}", name, formatCount(cells.count),
-                           formatCount(expected.valueCount(), "value"), name, expected.subscript(comparison.worst),
-                           own.after.text(comparison.worst), expected.text(comparison.worst))};
-        }
-        check = {Check::Result::Right, "the outputs agree"};
+        if (Check check = compareOutput(name, result, reference, tolerance, stop, comparisons.emplace_back());
+            check.isWrong())
+            return check;
+        nans += comparisons.back().expectedNans;
     }
-    return check;
+    if (comparisons.empty())
+        return {Check::Result::Unchecked, "there is no output of one name and type to compare"};
+    return {Check::Result::Right, format("the outputs agree {}{}", closenessOf(comparisons),
+                                         nans > 0 ? ", and both hold " + formatCount(nans, "NaN") : "")};
 }
 
 } // namespace kernelpad

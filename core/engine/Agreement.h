@@ -13,6 +13,10 @@ std::string differingInput(const Plan &a, const Plan &b, bool scalarsToo);
 /// By its expectations and its `noinit` buffers.
 Check checkOf(const RunResult &result);
 
+/// Compares a buffer that both runs have alike, and gives the details in `comparison`.
+Check compareOutput(const std::string &name, const RunResult &result, const RunResult &reference,
+                    const Tolerance &tolerance, const std::stop_token &stop, Comparison &comparison);
+
 /// Compares the buffers that either run has changed, by their names. One with an expectation has its tolerance. The
 /// runs have the same inputs.
 Check compareOutputs(const RunResult &result, const RunResult &reference, const Tolerance &tolerance,

@@ -1,6 +1,7 @@
 #include "core/engine/Launcher.h"
 
 #include <algorithm>
+#include <set>
 
 namespace kernelpad {
 namespace {
@@ -32,6 +33,24 @@ bool sameOutputs(const std::vector<BytesPtr> &a, const std::vector<BytesPtr> &b)
 
 } // namespace
 
+std::uint64_t timeSpentCompiling(const Timeline &timeline)
+{
+    constexpr std::uint64_t shortestCompiling = 200'000; // In nanoseconds.
+    std::uint64_t compiling = 0;
+    std::uint64_t idleFrom = 0;
+    std::set<std::string> launched;
+    for (const Command &command : timeline) {
+        if (command.kind == Command::Kind::Kernel && command.count == 1) {
+            const std::uint64_t wait = command.start - std::min(command.start, std::max(command.queued, idleFrom));
+            // Without timestamps of the device's, a launch has no wait, and the compiling is part of its duration.
+            const bool isOpaque = command.start == command.queued && launched.insert(command.name).second;
+            compiling += isOpaque ? command.duration() : wait > shortestCompiling ? wait : 0;
+        }
+        idleFrom = std::max(idleFrom, command.end);
+    }
+    return compiling;
+}
+
 Launcher::Launcher(DeviceWorker &worker, double seconds, const JobContext &job)
     : m_worker(worker)
     , m_seconds(seconds)
@@ -62,6 +81,16 @@ protocol::Ran Launcher::record(const Plan &plan, std::uint64_t stepLimit, bool l
     launch.script.stepLimit = stepLimit;
     launch.script.records = listsSteps;
     return m_worker.run({.launch = std::move(launch), .quiet = true}, m_seconds, m_job);
+}
+
+void Launcher::leaveOutCompiling(const Plan &plan, protocol::Ran &ran) const
+{
+    if (m_worker.device().type == DeviceType::Simulator
+        || timeSpentCompiling(ran.timeline) <= ran.samples.front().kernel / 10)
+        return;
+    protocol::Ran again = record(plan, plan.script->stepLimit, false);
+    ran.samples = std::move(again.samples);
+    ran.timeline = std::move(again.timeline);
 }
 
 /// A kernel may write the poison's value by chance, so cells that hold it are tried again with another poison.

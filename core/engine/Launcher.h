@@ -4,6 +4,9 @@
 
 namespace kernelpad {
 
+/// The nanoseconds that may have gone into compiling, which some drivers do at a kernel's first launch.
+std::uint64_t timeSpentCompiling(const Timeline &timeline);
+
 /// Runs plans on a worker that has built their program. Each call waits, and throws if the kernel fails.
 class Launcher
 {
@@ -21,6 +24,8 @@ public:
     Outputs once(const Plan &plan, bool quiet, std::uint64_t slot = 0) const;
     /// Runs a script up to a step.
     protocol::Ran record(const Plan &plan, std::uint64_t stepLimit, bool listsSteps) const;
+    /// If much of a script's run went into compiling, gives it the times of a second run.
+    void leaveOutCompiling(const Plan &plan, protocol::Ran &ran) const;
     /// Goes on from a first run until it is stopped. It reports the times, and any result that differs from the last.
     [[noreturn]] void repeat(const PlanPtr &plan, Outputs shown, const std::string &identity) const;
 

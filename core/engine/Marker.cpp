@@ -67,6 +67,7 @@ private:
     CaseGrade markOnce(std::size_t index)
     {
         const LabCase &labCase = m_exam.lab->cases[index];
+        m_errors.clear();
         m_grade = {.labCase = &labCase, .plan = m_exam.plans[index]};
         for (std::size_t count = 0; count < countWords.size(); ++count) {
             if (const auto limit = m_grade.plan->counts.find(std::string(countWords[count].name));
@@ -81,9 +82,9 @@ private:
         throwIfStopped(m_job.stop);
         if (m_grade.verdict == Verdict::Passed)
             m_grade.verdict = verdictFor(outcome.status);
-        m_grade.message =
-            outcome.ok() ? format("the output is right{}", labCase.needsCleanCheck ? ", and Check finds no fault" : "")
-                         : cleanText(outcome.message, longestMessage);
+        m_grade.message = outcome.ok() ? format("the output is right{}{}", m_errors,
+                                                labCase.needsCleanCheck ? ", and Check finds no fault" : "")
+                                       : cleanText(outcome.message, longestMessage);
         for (Diagnostic diagnostic : outcome.diagnostics) {
             diagnostic.message = cleanText(diagnostic.message, longestMessage);
             diagnostic.file = cleanText(diagnostic.file, longestMessage);
@@ -198,10 +199,12 @@ private:
             const PlanPtr plan = planFor(built);
             const Launcher::Outputs outputs =
                 Launcher(built.worker, m_exam.lab->limits.seconds, m_job).once(*plan, wasSimulated);
-            if (const RunResultPtr result =
-                    judge(plan, outputs.ran.outputs, outputs.unwritten, m_job.stop, outputs.ran.log);
-                !result->verdict.ok())
+            const RunResultPtr result =
+                judge(plan, outputs.ran.outputs, outputs.unwritten, m_job.stop, outputs.ran.log);
+            if (!result->verdict.ok())
                 throw Error(result->verdict);
+            if (const std::string closeness = result->closeness(); closeness.starts_with('('))
+                m_errors = " " + closeness;
         };
         wasSimulated ? within("on the device, though not in the simulator", run) : run();
     }
@@ -214,6 +217,7 @@ private:
     std::map<std::tuple<bool, std::vector<std::string>, std::map<std::string, std::string>>, Outcome> m_builds;
     BuildResultPtr m_lastBuild;
     CaseGrade m_grade;
+    std::string m_errors; ///< The largest ones of a right output, unless it is exact.
 };
 
 } // namespace

@@ -54,8 +54,9 @@ void Pipeline::run(JobRequest request, Repetition repetition, const JobContext &
 {
     const Outcome outcome = attempt([&] { runSteps(std::move(request), repetition == Repetition::Live, job); });
     const Status status = outcome.status;
-    if (m_lastRun
-        && (outcome.ok() || status == Status::Mismatch || status == Status::Crashed || status == Status::Timeout)) {
+    // A script that an assertion has ended cannot be replayed for a check.
+    const bool isWrong = status == Status::Mismatch && outcome.diagnostics.empty();
+    if (m_lastRun && (outcome.ok() || isWrong || status == Status::Crashed || status == Status::Timeout)) {
         m_lastRun->status = status;
     } else {
         m_lastRun.reset();
@@ -112,6 +113,8 @@ void Pipeline::runSteps(JobRequest request, bool isLive, const JobContext &job)
         const std::string identity = built.identity + planned->identity;
         Launcher::Outputs outputs = Launcher(*worker, request.limits.run, job).once(*planned, isLive && step > 1);
         const RunResultPtr result = judge(planned, outputs.ran.outputs, outputs.unwritten, job.stop, outputs.ran.log);
+        if (planned->script && step == 1)
+            Launcher(*worker, request.limits.run, job).leaveOutCompiling(*planned, outputs.ran);
         if (m_lastRun) {
             m_lastRun->scriptSteps = result->scriptSteps;
             m_lastRun->seconds = double(outputs.ran.samples.front().kernel) / 1e9;

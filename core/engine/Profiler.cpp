@@ -105,7 +105,7 @@ private:
         }
     }
 
-    std::unique_ptr<Contender> contenderFor(const Rival &rival)
+    std::unique_ptr<Contender> contenderFor(const Rival &rival, bool isOwn = false)
     {
         JobRequest request{rival.project, m_request.device, m_request.limits};
         request.program = rival.program;
@@ -118,7 +118,23 @@ private:
                                         m_context.stages.workerCommand(), false)
                            .first->second;
         }
+        if (!isOwn && !request.project.setup.expectations.empty() && !request.project.setup.hasScript())
+            attempt([&] { dropSiblingsExpectations(request, *workers); }); // The contender reports a failed build.
         return std::make_unique<Contender>(m_context.stages, *workers, std::move(request), m_context.job);
+    }
+
+    /// A rival from the same source may name its outputs otherwise than the kernel whose expectations it was given.
+    void dropSiblingsExpectations(JobRequest &request, WorkerPool &workers)
+    {
+        const BuildResultPtr build = m_context.stages.build(request, workers, m_context.job.silenced()).result;
+        Setup &setup = request.project.setup;
+        const KernelInfo &chosen = build->program.choose(setup.kernel);
+        for (const KernelInfo &kernel : build->program.kernels) {
+            for (const ArgumentInfo &argument : kernel.arguments) {
+                if (!chosen.find(argument.name))
+                    setup.expectations.erase(argument.name);
+            }
+        }
     }
 
     void compare(Contender &own, const RunResult &result, const Rival &rival, Contest &contest)
@@ -189,7 +205,7 @@ private:
                 m_scaling.axis.apply(value, setup, &kernel);
                 if (varied.program && setup.defines != line.project.setup.defines)
                     varied.program.reset(); // It has its defines built in.
-                const RunResultPtr result = (field[index] = contenderFor(varied))->prepare();
+                const RunResultPtr result = (field[index] = contenderFor(varied, index == 0))->prepare();
                 Check check = checkOf(*result);
                 if (first && check.result == Check::Result::Unchecked
                     && differingInput(*result->plan, *first->plan, true).empty())

@@ -11,6 +11,51 @@ bool RunResult::wasChecked() const
     return std::ranges::any_of(buffers, [](const auto &buffer) { return buffer.second.comparison.has_value(); });
 }
 
+std::string RunResult::closeness() const
+{
+    std::vector<Comparison> comparisons;
+    for (const auto &[name, buffer] : buffers) {
+        if (buffer.comparison)
+            comparisons.push_back(*buffer.comparison);
+    }
+    return closenessOf(comparisons);
+}
+
+std::string explainErrors(const Comparison &comparison)
+{
+    // There is no relative error where zero is expected.
+    return format("largest error {:.3g}{}", comparison.largestError,
+                  comparison.largestRelativeError > 0 ? format(", relative {:.3g}", comparison.largestRelativeError)
+                                                      : "");
+}
+
+std::string closenessOf(const std::vector<Comparison> &comparisons)
+{
+    Comparison all;
+    for (const Comparison &each : comparisons) {
+        all.largestError = std::max(all.largestError, each.largestError);
+        all.largestRelativeError = std::max(all.largestRelativeError, each.largestRelativeError);
+    }
+    return all.largestError == 0 ? "exactly" : format("({})", explainErrors(all));
+}
+
+std::string explainSizeOfMismatch(const Comparison &comparison)
+{
+    return format(" ({}){}", explainErrors(comparison),
+                  comparison.looksLikeRounding
+                      ? ". Only the last digits differ, which looks like rounding, as in a long sum of floats: compute "
+                        "more exactly, or set a wider tolerance"
+                      : "");
+}
+
+std::string explainNans(const std::string &name, const BufferResult &result)
+{
+    return result.nans.count == 0
+               ? std::string()
+               : format("'{0}' holds {1}; the first is {0}{2}", name, formatCount(result.nans.count, "NaN"),
+                        result.after.subscript(result.nans.first));
+}
+
 std::string explainCut(std::uint64_t droppedBytes)
 {
     return format("the printf output was cut, and {} more is not shown. Print from fewer work-items, as in "
@@ -62,9 +107,12 @@ RunResultPtr judge(const PlanPtr &plan, const std::vector<BytesPtr> &outputs,
         if (result.after.bytes != argument.data.bytes)
             result.changed = result.after.isLike(argument.data) ? changedCells(argument.data, result.after, stop) : all;
         if (argument.expected)
-            result.comparison = argument.expected->count() == result.after.count()
-                                    ? compare(result.after, *argument.expected, argument.tolerance, stop)
-                                    : Comparison{all};
+            result.comparison =
+                argument.expected->count() == result.after.count()
+                    ? compare(result.after, *argument.expected, argument.tolerance, stop, plan->inputs())
+                    : Comparison{.mismatches = all, .largestError = INFINITY, .largestRelativeError = INFINITY};
+        if (result.changed.count > 0)
+            result.nans = nanCells(result.after, stop);
         if (const auto found = unwritten.find(argument.info.name); found != unwritten.end())
             result.unwritten = found->second;
         if (result.isWrong())
@@ -102,9 +150,13 @@ std::string explainMismatch(const PlannedArgument &argument, const BufferResult 
     };
     const CellCount &mismatches = result.comparison->mismatches;
     const Cell worst = result.comparison->worst;
-    return format("'{}' is not as expected in {} of {}: {}{}", name, formatCount(mismatches.count),
+    return format("'{}' is not as expected in {} of {}: {}{}{}{}", name, formatCount(mismatches.count),
                   formatCount(after.valueCount(), "value"), describe(mismatches.first),
-                  worst == mismatches.first ? "" : "; at worst, " + describe(worst));
+                  worst == mismatches.first ? "" : "; at worst, " + describe(worst),
+                  result.nans.count > result.comparison->expectedNans
+                      ? "; it holds " + formatCount(result.nans.count, "NaN")
+                      : "",
+                  explainSizeOfMismatch(*result.comparison));
 }
 
 } // namespace kernelpad

@@ -27,6 +27,7 @@ struct BufferResult
     CellCount changed;
     std::optional<Comparison> comparison; ///< If there is an expectation.
     CellCount unwritten;                  ///< Of a `noinit` buffer.
+    CellCount nans;                       ///< If the run has changed the buffer.
 
     /// The unwritten cells if there are any, and otherwise the mismatches.
     CellCount faults() const { return unwritten.count == 0 && comparison ? comparison->mismatches : unwritten; }
@@ -48,6 +49,8 @@ struct RunResult
         pausedAfter; ///< If a limit has ended the script: its last step, or empty before the first.
 
     bool wasChecked() const;
+    /// What follows "the output matches": "exactly", or the largest errors of all buffers in brackets.
+    std::string closeness() const;
 };
 
 using RunResultPtr = std::shared_ptr<const RunResult>;
@@ -70,6 +73,15 @@ struct PrintedText
 
 /// Says that `printf` output was cut.
 std::string explainCut(std::uint64_t droppedBytes);
+
+/// "largest error 0.5, relative 0.02"
+std::string explainErrors(const Comparison &comparison);
+/// What follows "matches": "exactly", or the largest errors of all in brackets.
+std::string closenessOf(const std::vector<Comparison> &comparisons);
+/// What follows the wrong values: the largest errors, and whether they look like rounding.
+std::string explainSizeOfMismatch(const Comparison &comparison);
+/// "'y' holds 3 NaNs; the first is y[2]", or nothing if it holds none.
+std::string explainNans(const std::string &name, const BufferResult &result);
 
 /// Why a match may prove less than it seems to, if it may.
 std::string explainDoubt(const Comparison &comparison);

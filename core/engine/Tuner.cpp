@@ -18,6 +18,9 @@ constexpr std::size_t largestWave = 64;
 /// Under a shorter time limit, the other workers alone may be why a run does not finish.
 constexpr double shortLimitSeconds = 10;
 
+/// So many configurations are compared with each other when the untuned kernel does not work.
+constexpr std::size_t mostWitnesses = 7;
+
 /// Compiles and verifies in parallel, then times with nothing else running, wave after wave.
 class Tuner
 {
@@ -47,11 +50,12 @@ public:
         m_tuning.isFinished = outcome.ok();
         const TuningPtr last = snapshot();
         m_job.report(Measurement(last));
-        if (!outcome.ok()) {
+        if (outcome.ok() || !m_referee.dispute().ok())
+            m_journal.forget();
+        else
             remember();
+        if (!outcome.ok())
             throw Error(outcome);
-        }
-        m_journal.forget();
         if (last->best().empty()) { // Then all have failed, since any other would have been revived.
             const Trial &first = last->trials.at(0);
             fail(first.outcome.ok() ? Status::Crashed : first.outcome.status, "no configuration works; {}: {}",
@@ -97,7 +101,7 @@ private:
             outcome = attempt([&] { result = contender.prepare(); });
         throwIfStopped(m_job.stop);
         if (result && result->verdict.ok()) {
-            m_referee.takeReference(result, "the untuned output");
+            m_referee.trust(result);
             noteFirstRun(contender);
         } else {
             giveUp(m_untuned, result ? result->verdict : outcome);
@@ -120,28 +124,49 @@ private:
         }
     }
 
-    /// Without an expectation or an untuned kernel that works, the first configuration that runs has to stand in.
+    /// Without expectations or an untuned kernel that works, configurations from all over the space stand in.
     void findReference()
     {
-        for (Entrant &entrant : m_entrants) {
-            if (m_referee.isReady() || entrant.trial.standing == Standing::Failed)
-                continue;
-            const std::string name = m_tuning.space.describe(entrant.trial.values);
-            RunResultPtr result;
-            const Outcome outcome =
-                attempt([&] { result = contenderFor(entrant, m_context.workers)->prepare(false, m_like.get()); });
-            throwIfStopped(m_job.stop);
-            if (result && (result->wasChecked() || result->verdict.ok())) {
-                if (m_referee.takeReference(result, "the output of " + name))
-                    m_tuning.notes.push_back(format("there is no expectation and the untuned kernel does not work, so "
-                                                    "outputs are only compared with that of {}",
-                                                    name));
-            } else {
-                giveUp(entrant, result ? result->verdict : outcome);
-                std::erase(m_queue, &entrant);
-                showIfDue("compiling and checking");
+        std::vector<Referee::Witness> witnesses;
+        const std::size_t stride = m_entrants.size() / mostWitnesses | 1; // Odd, so as to vary the last axis too.
+        const auto needsMore = [&] {
+            return !m_referee.isReady() && witnesses.size() < mostWitnesses
+                   && (witnesses.empty() || !Referee::speaksForItself(*witnesses.front().result));
+        };
+        for (std::size_t start = 0; start < stride; ++start) {
+            for (std::size_t index = start; index < m_entrants.size() && needsMore(); index += stride) {
+                if (const RunResultPtr result = runAlone(m_entrants[index]))
+                    witnesses.push_back({m_tuning.space.describe(m_entrants[index].trial.values), result});
             }
         }
+        if (!m_referee.isReady() && !witnesses.empty())
+            m_referee.hear(witnesses, m_job.stop);
+        throwIfDisputed();
+    }
+
+    /// Null if it fails, or misses an expectation.
+    RunResultPtr runAlone(Entrant &entrant)
+    {
+        if (entrant.trial.standing == Standing::Failed && entrant.trial.outcome.status != Status::Mismatch)
+            return nullptr;
+        RunResultPtr result;
+        const Outcome outcome =
+            attempt([&] { result = contenderFor(entrant, m_context.workers)->prepare(false, m_like.get()); });
+        throwIfStopped(m_job.stop);
+        if (result)
+            m_referee.takeExpectationsOf(*result->plan);
+        if (result && result->verdict.ok())
+            return result;
+        giveUp(entrant, result ? result->verdict : outcome);
+        std::erase(m_queue, &entrant);
+        showIfDue("compiling and checking");
+        return nullptr;
+    }
+
+    void throwIfDisputed() const
+    {
+        if (const Outcome dispute = m_referee.dispute(); !dispute.ok())
+            throw Error(dispute);
     }
 
     void resume()
@@ -171,6 +196,7 @@ private:
             m_isInFinal = false;
             for (double seconds = firstWaveSeconds; hasMore(); seconds = laterWaveSeconds) {
                 const std::vector<Entrant *> wave = compileWave(seconds);
+                throwIfDisputed();
                 const auto quiet = m_context.workers.quiet();
                 m_race.screen(wave);
                 remember();
@@ -262,10 +288,12 @@ private:
     }
 
     /// On any thread.
-    std::unique_ptr<Contender> verified(const Entrant &entrant, WorkerPool &workers) const
+    std::unique_ptr<Contender> verified(const Entrant &entrant, WorkerPool &workers)
     {
         std::unique_ptr<Contender> contender = contenderFor(entrant, workers);
-        m_referee.check(*contender->prepare(false, m_like.get()), m_job.stop);
+        const std::string name =
+            &entrant == &m_untuned ? "the untuned kernel" : m_tuning.space.describe(entrant.trial.values);
+        m_referee.check({name, contender->prepare(false, m_like.get())}, m_job.stop);
         return contender;
     }
 
@@ -325,6 +353,14 @@ private:
         for (const Entrant &entrant : m_entrants) {
             if (entrant.contender || entrant.trial.standing != Standing::Verified)
                 tuning->trials.push_back(m_race.steadied(entrant.trial));
+        }
+        if (!m_referee.dispute().ok()) {
+            for (Trial &trial : tuning->trials) {
+                if (trial.outcome.ok() || trial.outcome.message.starts_with("against "))
+                    trial = {trial.values,
+                             {Status::BadInput, "nothing tells whether its output is right"},
+                             Standing::Failed};
+            }
         }
         if (m_untuned.trial.standing != Standing::Verified)
             tuning->untuned = m_race.steadied(m_untuned.trial);

@@ -17,6 +17,9 @@ constexpr std::string_view cppHead = R"(//
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <map>
+#include <set>
+#include <utility>
 )";
 
 constexpr std::string_view cppBasics = R"(
@@ -47,6 +50,14 @@ cl::Device choose_device(const std::string &wanted)
         }
     }
     throw std::runtime_error("no such OpenCL device");
+}
+
+// PoCL puts "_cl_" before the name of a kernel that is named like a built-in function.
+cl::Kernel make_kernel(const cl::Program &program, const std::string &name)
+{
+    const std::string names = ";" + program.getInfo<CL_PROGRAM_KERNEL_NAMES>() + ";";
+    const bool renamed = names.find(";_cl_" + name + ";") != std::string::npos;
+    return cl::Kernel(program, (renamed ? "_cl_" + name : name).c_str());
 }
 
 // Makes a buffer in the device's memory, with a copy of the data.
@@ -129,28 +140,58 @@ struct Half
 };
 )";
 
-constexpr std::string_view cppMatches = R"(
-struct Tolerance
+constexpr std::string_view cppUnwritten = R"(
+// An output that must be written in full starts as filler, in the place of the byte `blank`.
+template<typename T>
+std::vector<T> with_filler(std::vector<T> data, int blank, int filler)
 {
-    double relative = 0, absolute = 0;
-};
+    const auto bytes = reinterpret_cast<unsigned char *>(data.data());
+    std::replace(bytes, bytes + data.size() * sizeof(T), blank, filler);
+    return data;
+}
 
-template<typename Number>
-bool matches(Number got, Number expected, const Tolerance &tolerance)
+// By output, the element and the component of each number that has held the filler after every run.
+using Unwritten = std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>>;
+
+// Looks at `count` numbers of `size` bytes in each element, from `offset` on. Returns whether it finds any.
+template<typename T>
+bool find_unwritten(Unwritten &unwritten, const char *name, const std::vector<T> &got, int filler, std::size_t size,
+                    std::size_t offset, std::size_t count)
 {
-    const double a = got, b = expected;
-    if (std::is_integral_v<Number> || !std::isfinite(a) || !std::isfinite(b))
-        return got == expected || (std::isnan(a) && std::isnan(b));
-    return std::abs(a - b) <= tolerance.absolute + tolerance.relative * std::abs(b);
+    const bool is_first = unwritten.count(name) == 0;
+    const auto earlier = std::exchange(unwritten[name], {});
+    for (std::size_t i = 0; i < got.size(); ++i) {
+        for (std::size_t k = 0; k < count; ++k) {
+            const auto bytes = reinterpret_cast<const unsigned char *>(&got[i]) + offset + k * size;
+            if (std::size_t(std::count(bytes, bytes + size, filler)) == size && (is_first || earlier.count({i, k})))
+                unwritten[name].insert({i, k});
+        }
+    }
+    return !unwritten[name].empty();
+}
+
+bool check_written(const Unwritten &unwritten)
+{
+    bool ok = true;
+    for (const auto &[name, cells] : unwritten) {
+        if (!cells.empty())
+            std::cout << name << " is not written at " << cells.begin()->first << '\n';
+        ok &= cells.empty();
+    }
+    return ok;
 }
 )";
 
-constexpr std::string_view cppMatchesByUlps = R"(
+constexpr std::string_view cppTolerance = R"(
 struct Tolerance
 {
     double relative = 0, absolute = 0, ulps = 0;
+    // Or a file with the error that each number may have, by the scale of the data. A minus means that 0 is wrong.
+    const char *file = nullptr;
 };
+)";
 
+constexpr std::string_view cppRank = R"(
 // A float's place among all floats of its size, so that neighbours differ by 1.
 template<typename Number>
 std::uint64_t rank(Number number)
@@ -160,19 +201,25 @@ std::uint64_t rank(Number number)
     const std::uint64_t sign = std::uint64_t(1) << (8 * sizeof number - 1);
     return bits & sign ? sign - (bits - sign) : sign + bits;
 }
+)";
 
+constexpr std::string_view cppMatches = R"(
 template<typename Number>
-bool matches(Number got, Number expected, const Tolerance &tolerance)
+bool matches(Number got, Number expected, const Tolerance &tolerance, double allowed)
 {
     const double a = got, b = expected;
     if (std::is_integral_v<Number> || !std::isfinite(a) || !std::isfinite(b))
         return got == expected || (std::isnan(a) && std::isnan(b));
-    return std::abs(a - b) <= tolerance.absolute + tolerance.relative * std::abs(b)
-           || std::max(rank(got), rank(expected)) - std::min(rank(got), rank(expected)) <= tolerance.ulps;
-}
-)";
+    if (tolerance.file)
+        return std::abs(a - b) <= (a == 0 ? allowed : std::abs(allowed));
+    return std::abs(a - b) <= tolerance.absolute + tolerance.relative * std::abs(b))";
 
-constexpr std::string_view cppCheck = R"(
+constexpr std::string_view cppUlps = R"(
+           || std::max(rank(got), rank(expected)) - std::min(rank(got), rank(expected)) <= tolerance.ulps)";
+
+constexpr std::string_view cppCheck = R"(;
+}
+
 // Compares with a file: in each element, `count` numbers from `offset` bytes on. Padding is never compared.
 template<typename Number, typename T>
 bool check(const char *name, const std::vector<T> &got, const char *file, const Tolerance &tolerance,
@@ -183,19 +230,28 @@ bool check(const char *name, const std::vector<T> &got, const char *file, const 
         std::cout << name << " has " << got.size() << " elements, expected " << expected.size() << '\n';
         return false;
     }
+    const auto allowed = tolerance.file ? load<double>(tolerance.file) : std::vector<double>(got.size() * count);
+    bool ok = true;
+    double largest = 0, relative = 0;
     for (std::size_t i = 0; i < got.size(); ++i) {
-        for (std::size_t at = offset; at < offset + count * sizeof(Number); at += sizeof(Number)) {
+        for (std::size_t k = 0; k < count; ++k) {
             Number a, b;
-            std::memcpy(&a, reinterpret_cast<const char *>(&got[i]) + at, sizeof a);
-            std::memcpy(&b, reinterpret_cast<const char *>(&expected[i]) + at, sizeof b);
-            if (!matches(a, b, tolerance)) {
+            std::memcpy(&a, reinterpret_cast<const char *>(&got[i]) + offset + k * sizeof a, sizeof a);
+            std::memcpy(&b, reinterpret_cast<const char *>(&expected[i]) + offset + k * sizeof b, sizeof b);
+            const double error = std::abs(double(a) - double(b));
+            largest = std::fmax(largest, error);
+            relative = std::fmax(relative, double(b) == 0 ? 0 : error / std::abs(double(b)));
+            if (ok && !matches(a, b, tolerance, allowed.at(i * count + k))) {
                 std::cout << name << " differs at " << i << ": " << +a << ", expected " << +b << '\n';
-                return false;
+                ok = false;
             }
         }
     }
-    std::cout << name << " matches\n";
-    return true;
+    if (ok)
+        std::cout << name << " matches\n";
+    if (largest > 0)
+        std::cout << "  largest error " << largest << ", relative " << relative << '\n';
+    return ok;
 }
 )";
 
@@ -245,8 +301,10 @@ public:
         text += m_program.has(ScriptStep::Kind::Fill) || m_program.has(ScriptStep::Kind::Write) ? cppFill : "";
         text += m_program.has(ScriptStep::Kind::Resize) ? cppResize : "";
         text += m_program.checksHalves() ? cppHalf : "";
-        if (m_program.checksAny())
-            text.append(m_program.checksUlps() ? cppMatchesByUlps : cppMatches).append(cppCheck);
+        text += m_program.hasNoInit() ? cppUnwritten : "";
+        if (const bool hasUlps = m_program.checksUlps(); m_program.checksAny())
+            text += format("{}{}{}{}{}", cppTolerance, hasUlps ? cppRank : "", cppMatches, hasUlps ? cppUlps : "",
+                           cppCheck);
         return text.append(cppStart).append(body()).append(cppEnd);
     }
 
@@ -354,9 +412,10 @@ private:
     static std::string creationOf(const HostProgram::Memory &memory)
     {
         const std::string type = nameOf(*memory.type);
-        const std::string data = memory.file.empty()
-                                     ? format("std::vector<{}>({})", type, memory.argument->data.count())
-                                     : format("load<{}>(\"data/{}\")", type, memory.file);
+        std::string data = memory.file.empty() ? format("std::vector<{}>({})", type, memory.argument->data.count())
+                                               : format("load<{}>(\"data/{}\")", type, memory.file);
+        if (memory.argument->noInit)
+            data = format("with_filler({}, {}, filler)", data, memory.file.empty() ? "0" : "0xCD");
         const ImageDescription &image = memory.image;
         if (image.shape.empty())
             return format("    cl::Buffer {} = upload(context, {});\n", memory.id, data);
@@ -377,7 +436,7 @@ private:
                       data);
     }
 
-    static std::string checkOf(const HostProgram::Output &output)
+    static std::string downloadOf(const HostProgram::Output &output)
     {
         const HostProgram::Memory &memory = *output.memory;
         Shape size(memory.image.shape.rbegin(), memory.image.shape.rend());
@@ -385,17 +444,29 @@ private:
         std::string text =
             format("    const auto {} = download<{}>(queue, {}{});\n", output.id, nameOf(*memory.type), memory.id,
                    memory.image.shape.empty() ? "" : format(", {{{}}}", join(textsOf(size), ", ")));
-        if (output.file.empty())
-            return text
-                   + format("    std::cout << {} << {}.size() << \" elements\\n\";\n", literalOf(output.name + " has "),
-                            output.id);
         for (const HostProgram::Field &field : memory.type->fields) {
-            const Tolerance tolerance = output.toleranceOf(field);
+            if (output.mustBeWritten)
+                text +=
+                    format("    has_filler |= find_unwritten(unwritten, {}, {}, filler, {}, {}, {});\n",
+                           literalOf(output.nameOf(field)), output.id, sizeOf(field.type), field.offset, field.count);
+        }
+        return text;
+    }
+
+    static std::string checkOf(const HostProgram::Output &output)
+    {
+        if (output.file.empty())
+            return format("    std::cout << {} << {}.size() << \" elements\\n\";\n", literalOf(output.name + " has "),
+                          output.id);
+        std::string text;
+        const Tolerance &tolerance = output.tolerance;
+        for (std::size_t index = 0; const HostProgram::Field &field : output.memory->type->fields) {
+            const std::string &file = output.allowanceFiles.at(index++);
             text += format("    ok &= check<{}>({}, {}, \"data/{}\", {{{}}}{});\n",
                            field.type == ScalarType::Half ? "Half" : format("cl_{}", kernelpad::nameOf(field.type)),
-                           literalOf(field.name.empty() ? output.name : output.name + "." + field.name), output.id,
-                           output.file,
-                           isFloating(field.type)
+                           literalOf(output.nameOf(field)), output.id, output.file,
+                           !file.empty() ? format("0, 0, 0, \"data/{}\"", file)
+                           : isFloating(field.type)
                                ? format("{}, {}{}", tolerance.relative.value_or(0), tolerance.absolute.value_or(0),
                                         tolerance.ulps > 0 ? format(", {}", *tolerance.ulps) : "")
                                : "",
@@ -409,8 +480,19 @@ private:
         std::string text =
             format("    program.build({});\n", m_program.options.empty() ? "" : literalOf(m_program.options));
         for (const auto &[name, id] : m_program.kernels)
-            text += format("    cl::Kernel {}(program, {});\n", id, literalOf(name));
-        text += '\n';
+            text += format("    cl::Kernel {} = make_kernel(program, {});\n", id, literalOf(name));
+        if (!m_program.hasNoInit())
+            return text + '\n' + run();
+        return text
+               + "\n    // A kernel may write the filler's value by chance, so then it runs again with another.\n"
+                 "    Unwritten unwritten;\n    for (const int filler : {0xCD, 0x5A}) {\n"
+               + indented(run()) + "    }\n";
+    }
+
+    std::string run() const
+    {
+        const bool hasNoInit = m_program.hasNoInit();
+        std::string text;
         for (const auto &[number, memory] : m_program.memories)
             text += creationOf(memory);
         for (const HostProgram::Value &value : m_program.variables)
@@ -423,7 +505,13 @@ private:
                 text += format("{:{}}{}\n", "", rounds > 1 ? 8 : 4, line);
             text += rounds > 1 ? "    }\n" : "";
         }
-        text += "    queue.finish();\n\n    bool ok = true;\n";
+        text += format("    queue.finish();\n\n{}", hasNoInit ? "    bool has_filler = false;\n" : "");
+        for (const HostProgram::Output &output : m_program.outputs)
+            text += downloadOf(output);
+        text +=
+            hasNoInit
+                ? "    if (has_filler && filler == 0xCD)\n        continue;\n    bool ok = check_written(unwritten);\n"
+                : "    bool ok = true;\n";
         for (const HostProgram::Output &output : m_program.outputs)
             text += checkOf(output);
         return text + "    return ok ? 0 : 1;\n";

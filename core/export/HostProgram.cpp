@@ -1,5 +1,6 @@
 #include "core/export/HostProgram.h"
 
+#include "core/data/DataScale.h"
 #include "core/project/Scripts.h"
 
 #include <algorithm>
@@ -17,7 +18,7 @@ constexpr std::string_view reservedWords =
     "compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export friend "
     "mutable namespace new noexcept not not_eq nullptr operator or or_eq protected public reinterpret_cast requires "
     "static_assert static_cast template this thread_local throw try typeid typename using virtual wchar_t xor xor_eq "
-    "errno stdin stdout stderr linux unix None True False Path Range Tolerance Half FOLDER FILE EOF BUFSIZ";
+    "errno stdin stdout stderr linux unix None True False Path Range Tolerance Unwritten Half FOLDER FILE EOF BUFSIZ";
 
 std::string newId(std::string_view name, std::set<std::string> &taken)
 {
@@ -114,12 +115,6 @@ std::pair<std::string, std::string> constantsOf(const ImageFormat &format)
             words[1]};
 }
 
-Tolerance HostProgram::Output::toleranceOf(const Field &field) const
-{
-    const Tolerance given = tolerance == Tolerance() ? defaultTolerance(field.type) : tolerance;
-    return {given.relative.value_or(0), given.absolute.value_or(0), given.ulps.value_or(0)};
-}
-
 HostProgram::HostProgram(const Plan &plan, std::string buildOptions, const ScriptLog &log)
     : options(std::move(buildOptions))
 {
@@ -210,7 +205,7 @@ void HostProgram::addMemories(const Plan &plan)
                                {},
                                launch.arguments[index].image};
         const auto bytes = argument.data.bytes->span();
-        if (!argument.noInit && std::ranges::count(bytes, std::byte{0}) < std::ssize(bytes)) {
+        if (std::ranges::count(bytes, argument.noInit ? firstPoison : std::byte{0}) < std::ssize(bytes)) {
             memory.file = memory.id + ".bin";
             files[memory.file] = argument.data.bytes;
         }
@@ -244,13 +239,42 @@ void HostProgram::addStep(const ScriptStep &command, const std::vector<Script::K
     }
 }
 
+void HostProgram::addAllowances(Output &output, const Buffer &expected, const Plan &plan)
+{
+    const std::vector<Field> &fields = output.memory->type->fields;
+    output.allowanceFiles.resize(fields.size());
+    if (output.tolerance.relative || output.tolerance.absolute || output.tolerance.ulps)
+        return;
+    std::vector<Allowance> sums = allowancesOfSums(expected, plan.inputs());
+    const auto scale = sums.empty() && output.tolerance.scale
+                           ? output.tolerance.scale
+                           : std::make_shared<const DataScale>(expected, std::move(sums));
+    std::size_t firstLane = 0;
+    for (std::size_t index = 0; index < fields.size(); firstLane += fields[index++].count) {
+        const Field &field = fields[index];
+        if (!isFloating(field.type))
+            continue;
+        const std::uint64_t count = expected.count() * field.count;
+        const auto bytes = std::make_shared<Bytes>(count * sizeof(double));
+        for (std::uint64_t at = 0; at < count; ++at) {
+            const Allowance allowance = scale->at({at / field.count, firstLane + at % field.count});
+            const double error = allowance.admitsZero ? allowance.error : -allowance.error;
+            std::memcpy(bytes->data() + at * sizeof error, &error, sizeof error);
+        }
+        output.allowanceFiles[index] =
+            newId(output.name + (field.id.empty() ? "" : "_" + field.id) + "_allowed", m_ids) + ".bin";
+        files[output.allowanceFiles[index]] = bytes;
+    }
+}
+
 void HostProgram::addOutputs(const Plan &plan, const ScriptLog &log)
 {
     const bool expectsAny = std::ranges::any_of(
         plan.arguments, [](const PlannedArgument &argument) { return argument.expected.has_value(); });
     for (std::size_t index = 0; index < plan.arguments.size(); ++index) {
         const PlannedArgument &argument = plan.arguments[index];
-        if (!argument.hasContents() || !(expectsAny ? argument.expected.has_value() : argument.info.isWritable()))
+        if (!argument.hasContents()
+            || !(argument.noInit || (expectsAny ? argument.expected.has_value() : argument.info.isWritable())))
             continue;
         const std::size_t number =
             plan.script ? log.buffers.at(index) : &plan.ownerOf(argument) - plan.arguments.data();
@@ -259,13 +283,28 @@ void HostProgram::addOutputs(const Plan &plan, const ScriptLog &log)
                                                      &memories.at(number),
                                                      {},
                                                      argument.tolerance});
+        output.mustBeWritten = argument.noInit;
         if (argument.expected) {
             output.file = newId(argument.info.name + "_expected", m_ids) + ".bin";
             files[output.file] = argument.expected->bytes;
+            addAllowances(output, *argument.expected, plan);
         }
     }
     if (!expectsAny)
-        notes.emplace_back("the project has no expectation, so it checks nothing");
+        notes.emplace_back("the project has no expectation, so it compares no value");
+}
+
+std::string HostProgram::Output::nameOf(const Field &field) const
+{
+    return field.name.empty() ? name : name + "." + field.name;
+}
+
+std::string indented(const std::string &text)
+{
+    std::string result;
+    for (const std::string_view line : splitLines(text))
+        result += format("{}{}\n", line.empty() ? "" : "    ", line);
+    return result.substr(0, result.find_last_not_of('\n') + 1) + '\n';
 }
 
 bool HostProgram::has(ScriptStep::Kind kind) const
@@ -280,7 +319,12 @@ bool HostProgram::hasImages() const
 
 bool HostProgram::checksAny() const
 {
-    return !outputs.empty() && !outputs[0].file.empty();
+    return std::ranges::any_of(outputs, [](const Output &output) { return !output.file.empty(); });
+}
+
+bool HostProgram::hasNoInit() const
+{
+    return std::ranges::any_of(outputs, &Output::mustBeWritten);
 }
 
 bool HostProgram::checksUlps() const

@@ -35,7 +35,7 @@ struct HostProgram
         std::string id;
         const Type *type = nullptr;
         const PlannedArgument *argument = nullptr;
-        std::string file; ///< Empty for zeros.
+        std::string file; ///< Empty for zeros, and for `noinit` without edits.
         ImageDescription image;
     };
 
@@ -63,8 +63,12 @@ struct HostProgram
         const Memory *memory = nullptr;
         std::string file; ///< Of what is expected; empty if nothing is.
         Tolerance tolerance;
+        /// Under the default tolerance, by field: a file with a double for each float, which is the error that it may
+        /// have. That is negative where zero is wrong however close it is. Empty for integers.
+        std::vector<std::string> allowanceFiles;
+        bool mustBeWritten = false; ///< It is `noinit`.
 
-        Tolerance toleranceOf(const Field &field) const;
+        std::string nameOf(const Field &field) const;
     };
 
     HostProgram(const Plan &plan, std::string buildOptions, const ScriptLog &log);
@@ -74,6 +78,7 @@ struct HostProgram
 
     bool has(ScriptStep::Kind kind) const;
     bool hasImages() const;
+    bool hasNoInit() const;
     bool checksAny() const;
     bool checksHalves() const;
     bool checksUlps() const;
@@ -100,6 +105,7 @@ private:
     void addMemories(const Plan &plan);
     void addStep(const ScriptStep &command, const std::vector<Script::Kernel> &known,
                  std::map<std::uint64_t, std::uint64_t> &counts);
+    void addAllowances(Output &output, const Buffer &expected, const Plan &plan);
     void addOutputs(const Plan &plan, const ScriptLog &log);
 
     std::set<std::string> m_ids;
@@ -108,6 +114,8 @@ private:
 
 /// A string literal that means the same in C++ and in Python.
 std::string literalOf(std::string_view text);
+/// The lines, one level deeper.
+std::string indented(const std::string &text);
 /// A call's arguments, with `rest` on a line of its own after `indent` spaces if the line would be long.
 std::string wrapped(const std::string &start, const std::vector<std::string> &rest, std::size_t indent);
 /// "RGBA" and "UNORM_INT8" as OpenCL's constants end; or a number, for an order that OpenCL 1.2 lacks.

@@ -30,6 +30,12 @@ def choose_device(wanted):
     return next((device for device in devices if device.type & cl.device_type.GPU), devices[0])
 
 
+def make_kernel(program, name):
+    """PoCL puts "_cl_" before the name of a kernel that is named like a built-in function."""
+    names = program.get_info(cl.program_info.KERNEL_NAMES).split(";")
+    return cl.Kernel(program, "_cl_" + name if "_cl_" + name in names else name)
+
+
 def upload(context, data):
     """Makes a buffer in the device's memory, with a copy of the data."""
     return cl.Buffer(context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
@@ -66,6 +72,28 @@ def resized(queue, buffer, dtype, count, kept):
     return other
 )";
 
+constexpr std::string_view pythonUnwritten = R"(
+
+def with_filler(data, blank, filler):
+    """An output that must be written in full starts as filler, in the place of the byte `blank`."""
+    raw = data.reshape(-1).view(np.uint8)
+    raw[raw == blank] = filler
+    return data
+
+
+def find_unwritten(unwritten, name, got, filler):
+    """Notes the numbers that have held the filler after every run."""
+    raw = np.ascontiguousarray(got).view(np.uint8).reshape(len(got), -1, got.itemsize)
+    unwritten[name] = (raw == filler).all(axis=2) & unwritten.get(name, True)
+
+
+def check_written(unwritten):
+    for name, cells in unwritten.items():
+        if cells.any():
+            print(name, "is not written at", np.argwhere(cells)[0][0])
+    return not any(cells.any() for cells in unwritten.values())
+)";
+
 constexpr std::string_view pythonRank = R"(
 
 def rank(numbers):
@@ -77,26 +105,37 @@ def rank(numbers):
 
 constexpr std::string_view pythonCheck = R"(
 
-def check(name, got, expected, rtol=0.0, atol=0.0{}):
+def check(name, got, expected, rtol=0.0, atol=0.0{}, allowed=None):
+    """`allowed` is a file with the error that each number may have, by the scale of the data. A minus means that 0 is
+    wrong."""
     if len(got) != len(expected):
         print(name, "has", len(got), "elements, expected", len(expected))
         return False
     right = got == expected
+    a, b = got.astype(np.float64), expected.astype(np.float64)
+    finite = np.isfinite(a) & np.isfinite(b)
+    error = np.abs(np.where(finite, a, 0) - np.where(finite, b, 0))
     if got.dtype.kind == "f":
-        right = np.isclose(got.astype(np.float64), expected.astype(np.float64), rtol, atol, equal_nan=True)
+        right = np.isclose(a, b, rtol, atol, equal_nan=True)
+        if allowed:
+            limit = load(allowed, np.float64).reshape(a.shape)
+            right |= finite & (error <= np.where(a == 0, limit, np.abs(limit)))
 )";
 
 constexpr std::string_view pythonUlps =
     R"(        apart = np.maximum(rank(got), rank(expected)) - np.minimum(rank(got), rank(expected))
-        right |= np.isfinite(got) & np.isfinite(expected) & (apart <= ulps)
+        right |= finite & (apart <= ulps)
 )";
 
 constexpr std::string_view pythonVerdict = R"(    if right.all():
         print(name, "matches")
-        return True
-    first = tuple(np.argwhere(~right)[0])
-    print(f"{name} differs at {first[0]}: {got[first]}, expected {expected[first]}")
-    return False
+    else:
+        first = tuple(np.argwhere(~right)[0])
+        print(f"{name} differs at {first[0]}: {got[first]}, expected {expected[first]}")
+    if error.any():
+        relative = error / np.where(finite & (b != 0), np.abs(b), np.inf)
+        print(f"  largest error {error.max():.3g}, relative {relative.max():.3g}")
+    return right.all()
 )";
 
 constexpr std::string_view pythonStart = R"(
@@ -111,8 +150,7 @@ def main():
     source = (FOLDER / "kernel.cl").read_text(encoding="utf-8")
 )";
 
-constexpr std::string_view pythonEnd = R"(    return 0 if ok else 1
-
+constexpr std::string_view pythonEnd = R"(
 
 if __name__ == "__main__":
     sys.exit(main())
@@ -134,6 +172,7 @@ public:
         text += m_program.hasImages() ? pythonImages : "";
         text += m_program.has(ScriptStep::Kind::Fill) || m_program.has(ScriptStep::Kind::Write) ? pythonFill : "";
         text += m_program.has(ScriptStep::Kind::Resize) ? pythonResize : "";
+        text += m_program.hasNoInit() ? pythonUnwritten : "";
         if (const bool hasUlps = m_program.checksUlps(); m_program.checksAny())
             text += format("{}{}{}{}", hasUlps ? pythonRank : "", format(pythonCheck, hasUlps ? ", ulps=0" : ""),
                            hasUlps ? pythonUlps : "", pythonVerdict);
@@ -241,8 +280,10 @@ private:
     static std::string creationOf(const HostProgram::Memory &memory)
     {
         const std::string type = nameOf(*memory.type);
-        const std::string data = memory.file.empty() ? format("np.zeros({}, {})", memory.argument->data.count(), type)
-                                                     : format("load(\"data/{}\", {})", memory.file, type);
+        std::string data = memory.file.empty() ? format("np.zeros({}, {})", memory.argument->data.count(), type)
+                                               : format("load(\"data/{}\", {})", memory.file, type);
+        if (memory.argument->noInit)
+            data = format("with_filler({}, {}, filler)", data, memory.file.empty() ? "0" : "0xCD");
         const ImageDescription &image = memory.image;
         if (image.shape.empty())
             return format("    {} = upload(context, {})\n", memory.id, data);
@@ -259,28 +300,45 @@ private:
                       image.isFromBuffer ? format("buffer=upload(context, {})", data) : "hostbuf=" + data);
     }
 
-    static std::string checkOf(const HostProgram::Output &output)
+    /// What follows an array to leave only the field.
+    static std::string partOf(const HostProgram::Type &type, const HostProgram::Field &field)
+    {
+        return !type.id.empty()             ? format("[{}]", literalOf(field.id))
+               : field.count < type.width() ? format("[:, :{}]", field.count)
+                                            : "";
+    }
+
+    static std::string downloadOf(const HostProgram::Output &output)
     {
         const HostProgram::Memory &memory = *output.memory;
         const Shape &shape = memory.image.shape;
         std::string text =
             format("    {} = download{}(queue, {}, {}{})\n", output.id, shape.empty() ? "" : "_image", memory.id,
                    nameOf(*memory.type), shape.empty() ? "" : ", " + tupleOf({shape.rbegin(), shape.rend()}));
-        if (output.file.empty())
-            return text + format("    print({}, {})\n", literalOf(output.name + " ="), output.id);
-        text += format("    expected = load(\"data/{}\", {})\n", output.file, nameOf(*memory.type));
         for (const HostProgram::Field &field : memory.type->fields) {
-            const Tolerance tolerance = output.toleranceOf(field);
-            const std::string part = !memory.type->id.empty()             ? format("[{}]", literalOf(field.id))
-                                     : field.count < memory.type->width() ? format("[:, :{}]", field.count)
-                                                                          : "";
-            text += format(
-                "    ok &= check({}, {}{}, expected{}{})\n",
-                literalOf(field.name.empty() ? output.name : output.name + "." + field.name), output.id, part, part,
-                isFloating(field.type)
-                    ? format(", rtol={}, atol={}{}", tolerance.relative.value_or(0), tolerance.absolute.value_or(0),
-                             tolerance.ulps > 0 ? format(", ulps={}", *tolerance.ulps) : "")
-                    : "");
+            if (output.mustBeWritten)
+                text += format("    find_unwritten(unwritten, {}, {}{}, filler)\n", literalOf(output.nameOf(field)),
+                               output.id, partOf(*memory.type, field));
+        }
+        return text;
+    }
+
+    static std::string checkOf(const HostProgram::Output &output)
+    {
+        if (output.file.empty())
+            return format("    print({}, {})\n", literalOf(output.name + " ="), output.id);
+        const HostProgram::Type &type = *output.memory->type;
+        const Tolerance &tolerance = output.tolerance;
+        std::string text = format("    expected = load(\"data/{}\", {})\n", output.file, nameOf(type));
+        for (std::size_t index = 0; const HostProgram::Field &field : type.fields) {
+            const std::string &file = output.allowanceFiles.at(index++);
+            text += format("    ok &= check({0}, {1}{2}, expected{2}{3})\n", literalOf(output.nameOf(field)), output.id,
+                           partOf(type, field),
+                           !file.empty()            ? format(", allowed=\"data/{}\"", file)
+                           : isFloating(field.type) ? format(
+                                 ", rtol={}, atol={}{}", tolerance.relative.value_or(0), tolerance.absolute.value_or(0),
+                                 tolerance.ulps > 0 ? format(", ulps={}", *tolerance.ulps) : "")
+                                                    : "");
         }
         return text;
     }
@@ -290,8 +348,18 @@ private:
         std::string text = format("    program = cl.Program(context, source).build({})\n",
                                   m_program.options.empty() ? "" : format("[{}]", literalOf(m_program.options)));
         for (const auto &[name, id] : m_program.kernels)
-            text += format("    {} = cl.Kernel(program, {})\n", id, literalOf(name));
-        text += '\n';
+            text += format("    {} = make_kernel(program, {})\n", id, literalOf(name));
+        if (!m_program.hasNoInit())
+            return text + '\n' + run();
+        return text
+               + "\n    # A kernel may write the filler's value by chance, so then it runs again with another.\n"
+                 "    unwritten = {}\n    for filler in (0xCD, 0x5A):\n"
+               + indented(run());
+    }
+
+    std::string run() const
+    {
+        std::string text;
         for (const auto &[number, memory] : m_program.memories)
             text += creationOf(memory);
         for (const HostProgram::Value &value : m_program.variables)
@@ -304,10 +372,15 @@ private:
             for (const std::string_view line : splitLines(steps))
                 text += format("{:{}}{}\n", "", rounds > 1 ? 8 : 4, line);
         }
-        text += "    queue.finish()\n\n    ok = True\n";
+        text += "    queue.finish()\n\n";
+        for (const HostProgram::Output &output : m_program.outputs)
+            text += downloadOf(output);
+        text += m_program.hasNoInit() ? "    if filler == 0xCD and any(cells.any() for cells in unwritten.values()):\n"
+                                        "        continue\n    ok = check_written(unwritten)\n"
+                                      : "    ok = True\n";
         for (const HostProgram::Output &output : m_program.outputs)
             text += checkOf(output);
-        return text;
+        return text + "    return 0 if ok else 1\n";
     }
 
     const HostProgram &m_program;

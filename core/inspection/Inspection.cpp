@@ -107,15 +107,17 @@ std::pair<double, double> Inspection::memoryCost() const
 
 Workload Inspection::counted(Workload work) const
 {
-    if (!hasCounts() || (work.flops > 0 && !work.isCounted))
+    if (!hasCounts())
         return work;
-    work.flops = double(total().flops);
+    if (work.flops <= 0 || work.isCounted) {
+        work.flops = double(total().flops);
+        work.isCounted = true;
+    }
     if (work.isEstimate || work.areBytesCounted) {
         work.bytes = double(total().globalBytes);
         work.isEstimate = !isWhole();
         work.areBytesCounted = true;
     }
-    work.isCounted = true;
     return work;
 }
 

@@ -12,6 +12,16 @@ const PlannedArgument *Plan::find(std::string_view name) const
     return info ? &arguments[info - kernel.arguments.data()] : nullptr;
 }
 
+std::vector<Buffer> Plan::inputs() const
+{
+    std::vector<Buffer> buffers;
+    for (const PlannedArgument &argument : arguments) {
+        if (argument.hasContents() && argument.binding == Binding::Buffer && !argument.noInit)
+            buffers.push_back(argument.data);
+    }
+    return buffers;
+}
+
 bool Plan::feedsItself() const
 {
     return std::ranges::any_of(arguments, [](const PlannedArgument &argument) { return !argument.feed.empty(); });

@@ -93,6 +93,9 @@ struct Workload
     bool isDouble = false;        ///< A buffer holds doubles.
     bool isCounted = false;       ///< The simulator counted the operations.
     bool areBytesCounted = false; ///< And the bytes, as all that the kernel loads and stores in global memory.
+
+    /// 0 unless they are given or counted, since a kernel may touch any part of its buffers.
+    double movedBytes() const { return !isEstimate || areBytesCounted ? bytes : 0; }
 };
 
 /// Everything that a launch needs, as bytes and sizes, or else what stands in its way.
@@ -120,6 +123,8 @@ struct Plan
     std::shared_ptr<const Script> script;
 
     bool feedsItself() const;
+    /// What its buffers hold before the run, without the `noinit` ones.
+    std::vector<Buffer> inputs() const;
     /// The argument that holds the value: for `&other`, the other one.
     const PlannedArgument &ownerOf(const PlannedArgument &argument) const
     {

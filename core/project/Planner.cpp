@@ -4,6 +4,7 @@
 #include "core/project/References.h"
 #include "core/project/Resolver.h"
 #include "core/project/Scripts.h"
+#include "core/project/SumTerms.h"
 
 namespace kernelpad {
 namespace {
@@ -248,6 +249,8 @@ private:
                    || m_resolver.readsAny(expectation.value, fedArguments())) {
             InputCache::Input expected = m_resolver.expected(argument, expectation.value);
             argument.expected = std::move(expected.buffer);
+            if (argument.tolerance == Tolerance())
+                argument.tolerance.scale = scaleOfSumFormula(argument, expectation.value, m_resolver);
             for (const std::string &note : expected.notes)
                 argument.notes.push_back("in its expectation, " + note);
         } else if (m_plan.step > m_checkedStep) {
@@ -278,21 +281,37 @@ private:
                 } else if (m_plan.script && argument == m_plan.arguments.end()) {
                     fail(Status::BadInput, "the script has no buffer of that name{}",
                          suggestion(name, m_plan.kernel.argumentNames()));
-                } else if (!m_plan.script && std::ranges::none_of(m_program.kernels, [&](const KernelInfo &k) {
-                               return k.find(name);
-                           })) {
-                    // Passing over it would let a misspelt name pass every run.
-                    fail(Status::BadInput, "no kernel has an argument of that name{}",
+                } else if (argument == m_plan.arguments.end()) {
+                    // Passing over it would let a misspelt name, or the choice of another kernel, pass every run.
+                    fail(Status::BadInput, "'{}' is not an argument of '{}'{}", name, m_plan.kernel.name,
                          suggestion(name, m_plan.kernel.argumentNames()));
                 }
             });
             if (argument != m_plan.arguments.end() && m_plan.problem.outcome.ok())
                 argument->expectationProblem = outcome;
-            if (!outcome.ok()) {
+            if (!outcome.ok())
                 note({Error(outcome).within(format("the expectation for '{}'", name)).outcome(),
-                      {{"Remove the expectation", [=](Setup &setup) { setup.expectations.erase(name); }}}});
-            }
+                      fixesForExpectation(name)});
         }
+    }
+
+    std::vector<Fix> fixesForExpectation(const std::string &name) const
+    {
+        constexpr std::size_t mostOffered = 2;
+        std::vector<Fix> fixes;
+        for (const PlannedArgument &argument : m_plan.arguments) {
+            const std::string other = argument.info.name;
+            if (m_plan.find(name) || !argument.hasContents() || !argument.info.isWritable()
+                || m_setup.expectations.find(other) || fixes.size() == mostOffered)
+                continue;
+            fixes.push_back({format("Expect it of {}", other), [=](Setup &setup) {
+                                 const Expectation moved = setup.expectations[name];
+                                 setup.expectations.erase(name);
+                                 setup.expectations[other] = moved;
+                             }});
+        }
+        fixes.push_back({"Remove the expectation", [=](Setup &setup) { setup.expectations.erase(name); }});
+        return fixes;
     }
 
     const Project &m_project;

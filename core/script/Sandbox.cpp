@@ -15,6 +15,20 @@ constexpr int instructionsPerLook = 10000;
 /// How Lua starts a message about a line of the chunk "=script".
 constexpr std::string_view linePrefix = "script:";
 
+/// Where the registry has the error of the last `assert` that failed, which the script may have caught.
+constexpr const char *lastAssertion = "last assertion";
+
+/// Whether the error on top of the stack is that one. A coroutine puts its own position before a text.
+bool isFailedAssertion(lua_State *state)
+{
+    const int type = lua_getfield(state, LUA_REGISTRYINDEX, lastAssertion);
+    const bool isIt = type == LUA_TSTRING && lua_type(state, -2) == LUA_TSTRING
+                          ? std::string_view(lua_tostring(state, -2)).ends_with(lua_tostring(state, -1))
+                          : type != LUA_TNIL && lua_rawequal(state, -1, -2);
+    lua_pop(state, 1);
+    return isIt;
+}
+
 void openSafeLibraries(lua_State *state)
 {
     for (const luaL_Reg &library : {luaL_Reg{LUA_GNAME, luaopen_base},
@@ -44,6 +58,7 @@ Sandbox::Sandbox(std::string path, double seconds)
         fail(Status::Refused, "there is no memory for the script");
     *static_cast<Sandbox **>(lua_getextraspace(m_state)) = this;
     openSafeLibraries(m_state);
+    lua_register(m_state, "assert", checkAssertion);
     lua_sethook(
         m_state, [](lua_State *state, lua_Debug *) { of(state).checkLimits(state); }, LUA_MASKCOUNT,
         instructionsPerLook);
@@ -138,6 +153,21 @@ int Sandbox::lineOf(lua_State *state)
     return 0;
 }
 
+int Sandbox::checkAssertion(lua_State *state)
+{
+    if (lua_toboolean(state, 1))
+        return lua_gettop(state);
+    luaL_checkany(state, 1);
+    if (lua_isnoneornil(state, 2)) {
+        lua_settop(state, 1);
+        lua_pushliteral(state, "assertion failed!");
+    }
+    lua_settop(state, 2);
+    lua_pushvalue(state, 2);
+    lua_setfield(state, LUA_REGISTRYINDEX, lastAssertion);
+    return lua_error(state);
+}
+
 int Sandbox::noteLine(lua_State *state)
 {
     of(state).m_errorLine = lineOf(state);
@@ -188,7 +218,7 @@ void Sandbox::run()
     if (m_end && !m_end->ok())
         throw Error(*m_end);
     if (code != LUA_OK && !m_end)
-        failWithError(code, Status::BadInput);
+        failWithError(code, isFailedAssertion(m_state) ? Status::Mismatch : Status::BadInput);
 }
 
 } // namespace kernelpad::script

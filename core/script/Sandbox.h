@@ -38,6 +38,8 @@ private:
     static Sandbox &of(lua_State *state);
     static void *allocate(void *sandbox, void *block, std::size_t oldSize, std::size_t size);
     static int call(lua_State *state);
+    /// Lua's `assert`, but its failure can be told from other errors.
+    static int checkAssertion(lua_State *state);
     static int noteLine(lua_State *state);
     void checkLimits(lua_State *state);
     Outcome placed(Status status, std::string message, int line) const;

@@ -18,9 +18,10 @@ std::string Ceilings::Share::text() const
 
 Ceilings::Share Ceilings::shareOf(const Workload &work, double nanoseconds) const
 {
-    const double forMemory = work.bytes / bandwidth;
+    const double forMemory = work.movedBytes() / bandwidth;
     const double forArithmetic = work.flops / flopsFor(work);
-    return {std::max(forMemory, forArithmetic) * 1e9 / std::max(nanoseconds, 1.0), forMemory >= forArithmetic};
+    return {std::max(forMemory, forArithmetic) * 1e9 / std::max(nanoseconds, 1.0),
+            forMemory > 0 && forMemory >= forArithmetic};
 }
 
 std::optional<Ceilings> Ceilings::recall(const DeviceInfo &device)

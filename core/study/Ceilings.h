@@ -23,6 +23,7 @@ struct Ceilings
     };
 
     double flopsFor(const Workload &work) const { return work.isDouble && doubleFlops > 0 ? doubleFlops : singleFlops; }
+    /// Its fraction is 0 if nothing is known of the work.
     Share shareOf(const Workload &work, double nanoseconds) const;
 
     /// From an earlier measuring with the same driver.

@@ -110,18 +110,24 @@ Json jsonOf(const Workload &work, double nanoseconds)
     Json object{{"bytes", work.bytes},
                 {"bytes_estimated", work.isEstimate},
                 {"flops", work.flops > 0 ? Json(work.flops) : Json()},
-                {"gb_per_s", work.bytes / time},
+                {"gb_per_s", work.movedBytes() > 0 ? Json(work.bytes / time) : Json()},
                 {"gflop_per_s", work.flops > 0 ? Json(work.flops / time) : Json()},
                 {"doubles", work.isDouble}};
     if (work.isCounted)
         object["counted"] = true;
+    if (work.areBytesCounted && !work.isCounted)
+        object["bytes_counted"] = true;
     return object;
 }
 
 Workload workloadFrom(const Json &object)
 {
-    return {object.at("bytes"), object.at("flops").is_null() ? 0 : object.at("flops").get<double>(),
-            object.at("bytes_estimated"), object.at("doubles"), object.value("counted", false)};
+    return {object.at("bytes"),
+            object.at("flops").is_null() ? 0 : object.at("flops").get<double>(),
+            object.at("bytes_estimated"),
+            object.at("doubles"),
+            object.value("counted", false),
+            object.value("bytes_counted", object.value("counted", false) && object.at("bytes_estimated").get<bool>())};
 }
 
 Json jsonOf(const Check &check)

@@ -43,7 +43,7 @@ std::string formatRates(const Workload &work, double nanoseconds)
 {
     const double perSecond = 1e9 / std::max(nanoseconds, 1.0);
     std::vector<std::string> parts;
-    if (work.bytes > 0)
+    if (work.movedBytes() > 0)
         parts.push_back(formatRate(work.bytes * perSecond, "B/s") + (work.isEstimate ? " (estimate)" : ""));
     if (work.flops > 0)
         parts.push_back(formatRate(work.flops * perSecond, "FLOP/s"));

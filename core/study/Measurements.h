@@ -31,7 +31,7 @@ std::string formatSpread(const Interval &interval);
 /// "99 % interval 405 µs to 417 µs"
 std::string formatTimeInterval(const Interval &time);
 
-/// "29.1 GB/s (estimate) · 4.85 GFLOP/s"
+/// "29.1 GB/s · 4.85 GFLOP/s", as far as the work is known.
 std::string formatRates(const Workload &work, double nanoseconds);
 
 /// "1.52× faster (1.48 to 1.57)", for a ratio of times.

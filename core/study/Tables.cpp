@@ -29,8 +29,9 @@ Row cellsOf(const Timing &timing, const Workload &work)
     if (timing.samples == 0)
         return Row(timingColumns.size());
     const double time = std::max(timing.time.median, 1.0);
-    return {whole(time),          whole(timing.time.low),  whole(timing.time.high), std::to_string(timing.samples),
-            nameOf(timing.clock), real(work.bytes / time), real(work.flops / time)};
+    return {
+        whole(time),          whole(timing.time.low),         whole(timing.time.high), std::to_string(timing.samples),
+        nameOf(timing.clock), real(work.movedBytes() / time), real(work.flops / time)};
 }
 
 Row cellsOf(const Interval &ratio)
@@ -142,8 +143,8 @@ std::string csvOf(const Ceilings &ceilings, const Profile *profile)
     if (profile) {
         const Workload &work = profile->work;
         const double time = std::max(profile->timing.time.median, 1.0);
-        rows.push_back({"kernel " + profile->kernel.name, real(work.bytes / time), real(work.flops / time),
-                        work.bytes > 0 ? real(work.flops / work.bytes) : "",
+        rows.push_back({"kernel " + profile->kernel.name, real(work.movedBytes() / time), real(work.flops / time),
+                        work.movedBytes() > 0 ? real(work.flops / work.movedBytes()) : "",
                         real(ceilings.shareOf(work, time).fraction)});
     }
     return csvOf(rows);

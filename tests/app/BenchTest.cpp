@@ -44,6 +44,7 @@ TEST_F(Bench, ReportsTheMedianWithItsIntervalAndItsRates)
     const json &rates = result.at("throughput");
     EXPECT_EQ(rates.at("bytes"), 12000);
     EXPECT_EQ(rates.at("bytes_estimated"), true);
+    EXPECT_TRUE(rates.at("gb_per_s").is_null());
     EXPECT_NEAR(rates.at("gflop_per_s").get<double>() * timing.at("median_ns").get<double>(), 1000, 5);
 
     const json loose = bench(kernels::add, "--arg n=1000 --bytes '8 * n' --precision 10000 --seconds 60");

@@ -86,7 +86,8 @@ TEST_F(CommandLine, RunPrintsAndJudges)
                 HasSubstr("default: n = count(a)   (line 2 tests i < n, so it is a size)\ndefault: global = n   (line "
                           "2 tests i < n)\nc: float[2]\n  [0]  11  22\n"));
     EXPECT_EQ(failure(kernels::add, "--arg a=1,2,3 --arg b=0,0,0 --expect c=1,2.5,9", "mismatch", 1),
-              "'c' is not as expected in 2 of 3 values: c[1] is 2, expected 2.5; at worst, c[2] is 3, expected 9");
+              "'c' is not as expected in 2 of 3 values: c[1] is 2, expected 2.5; at worst, c[2] is 3, expected 9 "
+              "(largest error 6, relative 0.667)");
     run(kernels::add, "--arg a=1,2,3 --arg b=0,0,0 --expect c=1,2.5,9 --atol 6");
 }
 

@@ -131,6 +131,43 @@ TEST_P(Exporting, KeepsAToleranceInUlps)
     EXPECT_THAT(runProgram().output, HasSubstr("c differs at 0"));
 }
 
+TEST_P(Exporting, GivesRunsVerdictUnderTheDefaultToleranceAlsoForAKernelNamedLikeABuiltIn)
+{
+    scratch.write("k.cl",
+                  "kernel void dot(global const float *x, global float *y, global float *total, global int *how)"
+                  "{ float s = 0; for (int i = 0; i < 512; ++i) { s += x[i]; y[i] = x[i]; } *total = s;"
+                  "  if (*how == 1) y[3] = 0; if (*how == 2) *total = 0; if (*how == 3) y[9] *= 1.001f; }");
+    const std::string flags =
+        "k.cl --global 1 --arg 'x=[512] (i < 256 ? 1e-9 : -1e-9) * (1 + i % 256 * 37 % 101 / 7.0) "
+        "+ (i == 5) * 1e-12' --arg y=[512] --arg total=[1] --expect 'y=[512] x[i]' "
+        "--expect 'total=[1] sum(k, 0, 512, x[k])' --arg how=";
+    expectMatch(flags + "4", "total");
+    EXPECT_GT(answer("run --device pocl --no-check " + flags + "4").at("errors").at("total").at("relative"), 1e-4);
+    for (const int how : {1, 2, 3}) {
+        answer(format("run --device pocl --no-check {}{}", flags, how), "mismatch", 1);
+        scratch.write("out/data/how_buffer.bin", std::string{char(how), 0, 0, 0});
+        const Ended ended = runProgram();
+        EXPECT_EQ(ended.code, 1) << ended.output;
+        EXPECT_THAT(ended.output, HasSubstr(how == 2 ? "total differs at 0" : "y differs at"));
+        EXPECT_THAT(ended.output, HasSubstr("largest error"));
+    }
+}
+
+TEST_P(Exporting, FailsANoinitBufferThatIsNotWrittenInFull)
+{
+    // Writing the filler's own value is no fault, and padding need not be written.
+    scratch.write("k.cl", "typedef struct { char c; float3 p; } Item;\n"
+                          "kernel void k(global uchar *y, global Item *items, global const int *n)"
+                          "{ for (int i = 0; i < n[0]; ++i) y[i] = i ? 0 : 0xCD;"
+                          "  for (int i = 0; i < n[1]; ++i) { items[i].c = 1; items[i].p.xyz = 2; } }");
+    expectMatch("k.cl --global 1 --arg 'y=[4] noinit' --arg 'items=[3] noinit' --arg n=4,3 --expect y=205,0,0,0", "y");
+    flip("n_buffer.bin", 4);
+    const Ended ended = runProgram();
+    EXPECT_EQ(ended.code, 1);
+    EXPECT_THAT(ended.output, HasSubstr("items.p is not written at 2"));
+    EXPECT_THAT(ended.output, Not(HasSubstr("y is not written")));
+}
+
 TEST_P(Exporting, LaysOutStructsAsTheDeviceDoesAndIgnoresTheirPadding)
 {
     scratch.write("k.cl", R"(

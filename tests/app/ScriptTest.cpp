@@ -181,7 +181,7 @@ TEST_F(Scripts, HaveErrorsOnTheirLines)
     EXPECT_THAT(errorAt(3, "\nif x then else else end", "build-failed", 3), HasSubstr("'end' expected"));
     perform("for", "build", "build-failed", 3);
     EXPECT_THAT(errorAt(3, "local function half()\nreturn params.m // 2 end\nhalf()"), HasSubstr("field 'm'"));
-    EXPECT_THAT(errorAt(2, "assert(#x == 5, 'five, please')"), HasSubstr("s.lua:2: five, please"));
+    EXPECT_THAT(errorAt(2, "assert(#x == 5, 'five, please')", "mismatch", 1), HasSubstr("s.lua:2: five, please"));
     EXPECT_THAT(errorAt(2, "error({})"), HasSubstr("no text"));
     EXPECT_THAT(errorAt(2, "print(x[4])"), HasSubstr("x[4] is past its 4 elements"));
     EXPECT_THAT(errorAt(2, "x.fill(0)"), HasSubstr("with a colon"));

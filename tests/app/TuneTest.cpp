@@ -101,7 +101,7 @@ TEST_F(Tune, SearchesTheProjectsSpaceUnderConstraintsAndABudget)
     EXPECT_THAT(column(all, "status"), ElementsAre("ok", "ok", "ok"));
     EXPECT_EQ(all.at("configurations").at(2).at("values"), json::parse(R"({"EACH": 4, "local": "8"})"));
     EXPECT_EQ(all.at("untuned").at("status"), "build-failed");
-    EXPECT_THAT(all.at("diagnostics").dump(), HasSubstr("only compared with that of EACH=1 local=8"));
+    EXPECT_THAT(all.at("diagnostics").dump(), HasSubstr("compared with those on which EACH=1 local=8 and"));
     EXPECT_EQ(tune("k.kpad --budget 2").at("configurations").size(), 2U);
     EXPECT_THAT(tune("k.kpad --sweep EACH=3,5 --constraint 1", "mismatch", 1).at("message"),
                 HasSubstr("no configuration works"));
@@ -132,7 +132,6 @@ TEST_F(Tune, RevivesTheLosersOfAWinnerThatFailsLater)
                              "ROUNDS=1,200000 --precision 0 --seconds 30");
     EXPECT_THAT(column(result, "message"), ElementsAre(HasSubstr("after a good first run"), ""));
     EXPECT_EQ(result.at("best"), json::parse(R"([{"ROUNDS": 200000}])"));
-    EXPECT_THAT(result.at("diagnostics").dump(), HasSubstr("'runs' is not checked"));
 }
 
 TEST_F(Tune, AppliesNothingSlowerAndSweepsNothingThatIsFixed)

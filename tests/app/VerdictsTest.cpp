@@ -68,8 +68,8 @@ TEST_F(CommandLine, WarnsOfAMatchThatProvesLittle)
     const auto warningFor = [&](const std::string &flags) {
         return run("kernel void k(global float *x) {}", flags).at("diagnostics").dump();
     };
-    EXPECT_THAT(warningFor("--arg x=0,0 --expect x=1e-7,0"), HasSubstr("zeros would match too"));
-    EXPECT_EQ(warningFor("--arg x=0,1 --expect x=1e-7,1"), "[]");
+    EXPECT_THAT(warningFor("--arg x=0,0 --expect x=1e-7,0 --atol 1e-6"), HasSubstr("zeros would match too"));
+    EXPECT_EQ(warningFor("--arg x=0,1 --expect x=1e-7,1 --atol 1e-6"), "[]");
     EXPECT_EQ(warningFor("--arg x=0,0 --expect x=0,0"), "[]");
     EXPECT_THAT(warningFor("--arg 'x=[2, 3] i' --expect 'x=[3, 2] i'"), HasSubstr("the shape is 3 × 2, not 2 × 3"));
 }

@@ -4,7 +4,7 @@ local levels = {buffers.sums, buffers.totals1, buffers.totals2, buffers.totals3}
 
 local function scan(level)
   local values, totals = levels[level], levels[level + 1]
-  assert(totals, "so many elements need larger groups, or another level")
+  if not totals then error("so many elements need larger groups, or another level") end
   local size = round_up(#values, group)
   totals:resize(size // group)
   kernels.scan_groups(size, group, values, totals, scratch(group), #values)

@@ -1,6 +1,6 @@
 -- Two sorted runs, one up and one down, merge into one of twice the length.
 local keys = buffers.keys
-assert(#keys & (#keys - 1) == 0, "the count of keys must be a power of two")
+if #keys & (#keys - 1) ~= 0 then error("the count of keys must be a power of two") end
 local run = 2
 while run <= #keys do
   local gap = run // 2

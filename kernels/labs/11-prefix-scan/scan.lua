@@ -2,7 +2,7 @@
 -- totals, so there may be at most GROUP blocks.
 local n, group = params.n, params.GROUP
 local blocks = ceil_div(n, group)
-assert(blocks <= group, "n may be at most GROUP * GROUP")
+if blocks > group then error("n may be at most GROUP * GROUP") end
 
 local b = buffers
 kernels.scan_blocks(blocks * group, group, b.x, b.sums, b.totals, n)

@@ -129,7 +129,7 @@ TEST_F(Planning, RemakesOnlyWhatChanged)
 TEST_F(Planning, RejectsExpectationsThatCheckNothing)
 {
     setup.expectations["cc"] = {"[n] 0"};
-    EXPECT_THAT(problem(), HasSubstr("no kernel has an argument of that name; did you mean 'c'?"));
+    EXPECT_THAT(problem(), HasSubstr("'cc' is not an argument of 'add'; did you mean 'c'?"));
     setup.expectations = {};
     setup.expectations["c"] = {"5"};
     EXPECT_EQ(problem(), "the expectation for 'c': it has 1 element, but 'c' has 1,024; to compute each, start with "

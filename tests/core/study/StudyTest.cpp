@@ -5,6 +5,8 @@
 
 #include <gmock/gmock.h>
 
+#include <regex>
+
 namespace kernelpad::test {
 namespace {
 
@@ -165,8 +167,10 @@ TEST(History, OpensFormatOneWhole)
 
     const Scratch scratch;
     history.save(scratch.path("again.history"));
+    // Its rates came from the buffers' sizes, and are not repeated.
     EXPECT_EQ(scratch.read("again.history"),
-              TextFile::read(SOURCE_ROOT "/tests/data/format-1/versions.history", 1 << 20).text);
+              std::regex_replace(TextFile::read(SOURCE_ROOT "/tests/data/format-1/versions.history", 1 << 20).text,
+                                 std::regex(R"("gb_per_s": [0-9.]+)"), R"("gb_per_s": null)"));
     for (const char *broken : {"", "[]", R"({"format": 1, "baseline": 0, "versions": [{}]})"})
         EXPECT_THAT(errorOf([&] { History::parse(broken); }), HasSubstr("no history of versions"));
     EXPECT_THAT(errorOf([] { History::parse(R"({"format": 2})"); }), HasSubstr("needs a newer Kernelpad"));
@@ -175,7 +179,7 @@ TEST(History, OpensFormatOneWhole)
 TEST(Ceilings, GiveTheShareOfTheNearerOne)
 {
     const Ceilings ceilings{100e9, 1000e9, 250e9};
-    EXPECT_EQ(ceilings.shareOf({50, 100}, 1).text(), "50 % of the memory ceiling");
+    EXPECT_EQ(ceilings.shareOf({50, 100, false}, 1).text(), "50 % of the memory ceiling");
     EXPECT_EQ(ceilings.shareOf({1, 100}, 1).text(), "10 % of the compute ceiling");
     EXPECT_EQ(ceilings.shareOf({1, 100, false, true}, 1).text(), "40 % of the compute ceiling");
 }
@@ -187,7 +191,8 @@ TEST(Measurements, ReadAsSentences)
     EXPECT_EQ(formatPace({0.5, 0.4, 0.8, 0.99}), "2.00× faster (1.25 to 2.50)");
     EXPECT_EQ(formatPace({1.3, 1.2, 1.4, 0.99}), "1.30× slower (1.20 to 1.40)");
     EXPECT_EQ(formatPace({1.006, 1.005, 1.007, 0.99}), "indistinguishable (1.006× the time, 1.005 to 1.007)");
-    EXPECT_EQ(formatRates({12e6, 2e6, true}, 412e3), "29.1 GB/s (estimate) · 4.85 GFLOP/s");
+    EXPECT_EQ(formatRates({12e6, 2e6, true}, 412e3), "4.85 GFLOP/s");
+    EXPECT_EQ(formatRates({.bytes = 12e6, .areBytesCounted = true}, 412e3), "29.1 GB/s (estimate)");
 }
 
 TEST(Tables, KeepTextFromBecomingAFormula)
