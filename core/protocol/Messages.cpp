@@ -50,9 +50,12 @@ NLOHMANN_JSON_SERIALIZE_ENUM(AddressSpace, {{AddressSpace::Private, 0},
                                             {AddressSpace::Global, 1},
                                             {AddressSpace::Constant, 2},
                                             {AddressSpace::Local, 3}})
-NLOHMANN_JSON_SERIALIZE_ENUM(
-    Status,
-    {{Status::Crashed, 0}, {Status::Refused, 1}, {Status::NoDevice, 2}, {Status::BadInput, 3}, {Status::Timeout, 4}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::Crashed, 0},
+                                      {Status::Refused, 1},
+                                      {Status::NoDevice, 2},
+                                      {Status::BadInput, 3},
+                                      {Status::Timeout, 4},
+                                      {Status::Mismatch, 5}})
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Access, {{Access::None, 0}, {Access::Read, 1}, {Access::Write, 2}, {Access::ReadWrite, 3}})
 
