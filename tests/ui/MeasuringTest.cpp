@@ -115,7 +115,7 @@ private slots:
         user.typeInField("seconds", "0.2");
         user.command(Qt::Key_F9);
         QVERIFY(user.label("spread").contains("% interval"));
-        QVERIFY(user.label("transfers").contains(QRegularExpression("B/s \\(estimate\\) · .*FLOP/s")));
+        QVERIFY(user.label("transfers").contains(QRegularExpression("^[0-9.]+ .?FLOP/s")));
         QCOMPARE(user.cells(3), "2 4 6");
         const Profile::Point sample = user.notebook().profile()->samples.front();
         QVERIFY(chart.tipAt(chart.positionOf(sample.at, user.notebook().profile()->timing.time.median))
@@ -203,14 +203,14 @@ private slots:
             if (!user.window.notebook().history().baseline)
                 user.chooseFromMenu("Pin or Unpin");
         }
-        QVERIFY(user.label("verdict0").endsWith("version 1; the outputs agree"));
+        QVERIFY(user.label("verdict0").contains("version 1; the outputs agree"));
         user.chooseFromMenu("Transpose 1");
         QVERIFY(user.window.notebook().history().versions.empty());
     }
 
     void theRooflinePlacesTheKernel()
     {
-        User user(sourceWith("10"), "flops = '2 * n'\n");
+        User user(sourceWith("10"), "flops = '2 * n'\nbytes = '8 * n'\n");
         user.chooseFromMenu("Measure the Ceilings");
         user.waitUntilIdle();
         user.command(Qt::Key_F9);

@@ -193,7 +193,7 @@ private slots:
         user.openPipeline("for t = 1, 3 do\n  kernels.add(4, nil, buffers.x, 10)\nend\nbuffers.x:resize(2)\n",
                           "[expect]\nx = '[2] i + 30'\n");
         user.run();
-        QVERIFY(user.label("status").endsWith("output matches"));
+        QVERIFY(user.label("status").contains("output matches"));
         for (const char *side : {"Expected", "Error", "After"})
             user.click(side);
         QCOMPARE(user.cells(2), "30 31");
@@ -203,7 +203,7 @@ private slots:
         user.goToStep(0);
         QCOMPARE(user.cells(4), "0 1 2 3");
         user.goToStep(4);
-        QVERIFY(user.label("status").endsWith("output matches"));
+        QVERIFY(user.label("status").contains("output matches"));
     }
 
     void theTimelineHasEveryCommandAndEachMemoryMode()

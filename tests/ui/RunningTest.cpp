@@ -96,7 +96,7 @@ private slots:
     void everyGalleryEntryRunsAndMatches()
     {
         WindowDriver user;
-        QVERIFY(user.label("status").endsWith("output matches"));
+        QVERIFY(user.label("status").contains("output matches"));
         QVERIFY(galleryProjects().size() >= 7);
         for (const Project &example : galleryProjects()) {
             user.chooseFromMenu(qString(example.setup.title));

@@ -36,6 +36,39 @@ class VerdictTest : public QObject
     Q_OBJECT
 
 private slots:
+    void errorsNansAndAnotherKernelsExpectationAreShown()
+    {
+        User user;
+        user.openSource("kernel void other(global float *out) {}\n"
+                        "kernel void k(global float *y) { y[get_global_id(0)] = sqrt(y[get_global_id(0)]); }",
+                        "kernel = 'k'\nglobal = 2\n[args]\ny = '4, 16'\n[expect]\nout = '2, 4 + 0x1p-18'\n");
+        user.waitUntilIdle();
+        user.run();
+        QCOMPARE(user.label("status"), "Not run");
+        user.click("Expect it of y");
+        user.waitUntilIdle();
+        user.run();
+        QVERIFY2(user.label("status").endsWith("output matches (largest error 3.81e-06, relative 9.54e-07)"),
+                 qPrintable(user.label("status")));
+
+        user.typeInField("expectation", "");
+        user.setArgument(0, "4, -1");
+        user.run();
+        QVERIFY2(user.label("status").endsWith("'y' holds 1 NaN; the first is y[1]"), qPrintable(user.label("status")));
+        QVERIFY(user.badge().startsWith("Output has NaNs"));
+    }
+
+    void aFailedAssertionIsAWrongResult()
+    {
+        User user;
+        user.scratch.write("s.lua", "assert(buffers.x[0] == 1, 'x is not 1')");
+        user.openSource(guarded, "host = 's.lua'\nbuffers.x = 'int[4]'\n");
+        user.waitUntilIdle();
+        user.run();
+        QCOMPARE(user.label("status"), "The script failed");
+        QVERIFY2(user.badge().startsWith("Assertion failed"), qPrintable(user.badge()));
+    }
+
     void aRunShowsItsResultAndThenItsFindings()
     {
         User user;

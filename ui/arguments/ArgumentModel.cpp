@@ -79,7 +79,7 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
         if (const QString verdict = verdictOf(result); !verdict.isEmpty()) {
             return state(verdict, toneOf(result),
                          result.isWrong() ? explainMismatch(*m_workbench.result()->plan->find(argument.name), result)
-                                          : explainDoubt(*result.comparison));
+                                          : explainPass(argument.name, result));
         }
         if (result.changed.count > 0)
             return state(tr("%1 changed").arg(qString(formatCount(result.changed.count))), Tone::Normal, "");

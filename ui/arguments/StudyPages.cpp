@@ -107,7 +107,7 @@ MeasurePage::MeasurePage(Workbench &workbench, QWidget *parent)
     status->setContentsMargins(8, 0, 8, 4);
 
     QFormLayout *form = makeForm();
-    Field *bytes = field(&BenchText::bytes, "bytes", tr("Bytes moved"), tr("the sizes of the buffers, as an estimate"),
+    Field *bytes = field(&BenchText::bytes, "bytes", tr("Bytes moved"), tr("such as 12 * n; Check counts them too"),
                          tr("What one launch reads and writes, such as 12 * n"));
     addRow(*form, {bytes});
     addRow(*form, {field(&BenchText::flops, "flops", tr("Operations"), tr("such as 2 * n * n * n"),
@@ -124,8 +124,8 @@ MeasurePage::MeasurePage(Workbench &workbench, QWidget *parent)
                    makeMenuButton(tr("Add"), rivals)});
     const QString toleranceHelp =
         tr("For an output without an expectation, when it is compared with that of another version or configuration");
-    addRow(*form, {field(&BenchText::rtol, "rtol", tr("Relative tolerance"), tr("by type"), toleranceHelp),
-                   field(&BenchText::atol, "atol", tr("absolute"), tr("by type"), toleranceHelp)});
+    addRow(*form, {field(&BenchText::rtol, "rtol", tr("Relative tolerance"), tr("by the data"), toleranceHelp),
+                   field(&BenchText::atol, "atol", tr("absolute"), tr("by the data"), toleranceHelp)});
     QBoxLayout *column = makeColumn(this);
     column->addLayout(form);
     column->addWidget(status);
@@ -149,7 +149,7 @@ MeasurePage::MeasurePage(Workbench &workbench, QWidget *parent)
         }
         const Workload &work = plan->work;
         status->say(tr("One launch: %1%2")
-                        .arg(qString(formatBytes(work.bytes)),
+                        .arg(work.isEstimate ? tr("an unknown number of bytes") : qString(formatBytes(work.bytes)),
                              work.flops > 0 ? tr(" and %1").arg(qString(formatRate(work.flops, "FLOP"))) : QString()));
     };
     onSetup(document, this, refresh);

@@ -70,7 +70,8 @@ BufferView BufferSides::viewOf(Side side) const
         view.shown = {expected()->type, given.count() == expected()->count() ? given.shape : expected()->shape,
                       expected()->bytes};
     } else if (side != Before) {
-        view = {output()->after, ran()->data, ran()->expected, ran()->tolerance};
+        view = {output()->after, ran()->data, ran()->expected,
+                output()->comparison ? output()->comparison->tolerance : ran()->tolerance};
         if (!ran()->data.isLike(output()->after))
             view.before.reset();
         if (!canBeCompared())

@@ -1,5 +1,6 @@
 #include "ui/buffers/ExpectationRow.h"
 
+#include "core/data/DataScale.h"
 #include "ui/buffers/CellText.h"
 #include "ui/buffers/ExpectMenu.h"
 #include "ui/common/Fields.h"
@@ -90,10 +91,10 @@ void ExpectationRow::askForTolerance()
         return;
     QDialog *dialog = makeDialog(tr("Tolerance for %1").arg(qString(m_name)), this);
     auto *form = new QFormLayout(dialog);
-    form->addRow(new QLabel(tr("How far a float may be from its expected value.\nWith all three empty, its type's "
-                               "default applies: for float,\n%1 relative plus %2 absolute.")
-                                .arg(*defaultTolerance(ScalarType::Float).relative)
-                                .arg(*defaultTolerance(ScalarType::Float).absolute)));
+    form->addRow(
+        new QLabel(tr("How far a float may be from its expected value.\nWith all three empty, that follows the "
+                      "data's scale: for float,\n%1 relative, and more where the terms of a sum cancel.")
+                       .arg(defaultRelativeTolerance(ScalarType::Float))));
     const auto addField = [form](const QString &label, const std::optional<double> &bound) {
         auto *field = new QLineEdit(bound ? qString(formatNumber(*bound)) : QString());
         form->addRow(label, field);

@@ -44,8 +44,9 @@ std::vector<RooflineChart::Mark> RooflineChart::marks() const
     }
     if (profile())
         all.push_back({qString(profile()->kernel.name), profile()->work, profile()->timing.time.median, true});
-    std::erase_if(
-        all, [](const Mark &mark) { return mark.work.flops <= 0 || mark.work.bytes <= 0 || mark.nanoseconds <= 0; });
+    std::erase_if(all, [](const Mark &mark) {
+        return mark.work.flops <= 0 || mark.work.movedBytes() <= 0 || mark.nanoseconds <= 0;
+    });
     return all;
 }
 
@@ -79,7 +80,7 @@ void RooflineChart::draw()
     }
     // Without a count of operations the kernel is somewhere on the line of the bandwidth that it reached.
     const double reached = profile() && profile()->work.flops <= 0
-                               ? 1e9 * profile()->work.bytes / std::max(profile()->timing.time.median, 1.0)
+                               ? 1e9 * profile()->work.movedBytes() / std::max(profile()->timing.time.median, 1.0)
                                : 0;
     if (reached > 0)
         area.setTop(std::min(area.top(), ridge / 4 * reached));
@@ -166,7 +167,9 @@ void RooflinePanel::refresh()
     m_stack->setCurrentIndex(ceilings ? 1 : 0);
     m_measure->setText(ceilings ? tr("Measure Again") : tr("Measure the Ceilings"));
     m_measure->setEnabled(!notebook().isRunning(Study::Ceilings));
-    m_count->setVisible(ceilings && profile && profile->work.flops <= 0 && !profile->work.isCounted
+    m_count->setVisible(ceilings && profile
+                        && ((profile->work.flops <= 0 && !profile->work.isCounted)
+                            || (profile->work.isEstimate && !profile->work.areBytesCounted))
                         && !notebook().isStale(Study::Profile));
     m_count->setEnabled(!notebook().isRunning(Study::Check));
     if (!ceilings || !profile) {
@@ -178,6 +181,11 @@ void RooflinePanel::refresh()
         return;
     }
     const Workload &work = profile->work;
+    if (work.isEstimate && !work.areBytesCounted && work.flops <= 0) {
+        m_share->say(tr("The work of %1 is not known yet").arg(qString(profile->kernel.name)), Tone::Normal);
+        m_hint->say(tr("Count finds its bytes and operations"));
+        return;
+    }
     const Ceilings::Share share = ceilings->shareOf(work, profile->timing.time.median);
     m_share->say((share.isMemoryBound && work.isEstimate ? tr("%1 reaches %2 (estimate)") : tr("%1 reaches %2"))
                      .arg(qString(profile->kernel.name), qString(share.text())),
@@ -197,9 +205,9 @@ void RooflinePanel::refresh()
                 ? tr("It has no floating-point operations, so the dashed line shows it")
                 : tr("%1, by the simulator's counts").arg(qString(formatRates(work, profile->timing.time.median))));
     else
-        m_hint->say(work.flops <= 0   ? tr("It is on the dashed line; Count finds its place")
-                    : work.isEstimate ? tr("Its bytes are an estimate, the sizes of its buffers")
-                                      : qString(formatRates(work, profile->timing.time.median)));
+        m_hint->say(work.flops <= 0          ? tr("It is on the dashed line; Count finds its place")
+                    : work.movedBytes() <= 0 ? tr("Its bytes are not known; Count finds its place")
+                                             : qString(formatRates(work, profile->timing.time.median)));
 }
 
 } // namespace kernelpad

@@ -66,7 +66,7 @@ double ScalingChart::heightOf(const Scaling::Point &point, double nanoseconds) c
     const double time = std::max(nanoseconds, 1.0);
     return m_quantity == Quantity::Time
                ? time
-               : 1e9 * (m_quantity == Quantity::Bytes ? point.work.bytes : point.work.flops) / time;
+               : 1e9 * (m_quantity == Quantity::Bytes ? point.work.movedBytes() : point.work.flops) / time;
 }
 
 void ScalingChart::draw()
@@ -195,10 +195,10 @@ void ScalingPanel::refresh()
                     Tone::Error);
     else if (scaling && quantity == ScalingChart::Quantity::Flops && work.flops <= 0)
         m_note->say(tr("Give the kernel's operations on the Measure tab first"), Tone::Warning);
+    else if (scaling && quantity == ScalingChart::Quantity::Bytes && work.movedBytes() <= 0)
+        m_note->say(tr("Give the bytes that the kernel moves on the Measure tab first"), Tone::Warning);
     else
-        m_note->say(scaling && quantity == ScalingChart::Quantity::Bytes && work.isEstimate
-                        ? tr("The bytes are an estimate, the sizes of the buffers")
-                        : QString());
+        m_note->say({});
     m_note->setVisible(!m_note->text().isEmpty());
 }
 

@@ -58,7 +58,7 @@ RowModel::Row trialRow(const Trial &trial)
     const bool isRanked = isTimed && trial.ratio.median > 0;
     row.push_back({isRanked ? QStringLiteral("%1×").arg(trial.ratio.median, 0, 'f', 2) : QString(),
                    isRanked ? trial.ratio.median : last, true});
-    const Workload rate{trial.work.flops > 0 ? 0 : trial.work.bytes, trial.work.flops, trial.work.isEstimate};
+    const Workload rate{trial.work.flops > 0 ? 0 : trial.work.movedBytes(), trial.work.flops, false};
     row.push_back({qString(isTimed ? formatRates(rate, median) : trial.outcome.message),
                    isTimed ? std::max(rate.bytes, rate.flops) / std::max(median, 1.0) : 0, false, Tone::Muted});
     const QString own = isTimed ? TuningPanel::tr("\nIts own samples had a median of %1. The table allows for the "

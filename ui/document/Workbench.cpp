@@ -3,6 +3,7 @@
 #include "core/base/Files.h"
 #include "core/data/DeviceChoice.h"
 #include "core/project/Scripts.h"
+#include "ui/common/Verdict.h"
 
 namespace kernelpad {
 namespace {
@@ -358,7 +359,7 @@ void Workbench::end(const Outcome &outcome)
 {
     const bool ranIt =
         m_goal == Goal::Study ? m_study == Study::Profile && outcome.status != Status::Cancelled : m_goal >= Goal::Run;
-    if (ranIt && !outcome.ok() && outcome.status != Status::Mismatch)
+    if (ranIt && !outcome.ok() && (outcome.status != Status::Mismatch || isFailedAssertion(outcome)))
         m_ran.reset();
     m_job = 0;
     m_goal = Goal::None;

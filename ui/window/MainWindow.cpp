@@ -11,6 +11,7 @@
 #include "ui/common/Banner.h"
 #include "ui/common/Icons.h"
 #include "ui/common/Strings.h"
+#include "ui/common/Verdict.h"
 #include "ui/common/Widgets.h"
 #include "ui/devices/DevicePage.h"
 #include "ui/document/Gallery.h"
@@ -371,8 +372,10 @@ void MainWindow::showOutcome(const Outcome &outcome)
                                m_workbench.listDevices();
                                m_remotes.listAgain();
                            }});
-    const bool needsNoWords = outcome.ok() || outcome.status == Status::Mismatch || outcome.status == Status::Findings
-                              || outcome.status == Status::Partial || outcome.status == Status::Cancelled;
+    const bool needsNoWords =
+        outcome.ok() || (outcome.status == Status::Mismatch && !isFailedAssertion(outcome) && study != Study::Tuning)
+        || outcome.status == Status::Findings || outcome.status == Status::Partial
+        || outcome.status == Status::Cancelled;
     m_runBanner->say(Severity::Error,
                      needsNoWords || isShownAtLaunch || isShownInSource ? QString() : sentence(outcome.message),
                      choices);

@@ -1,6 +1,7 @@
 #include "ui/window/StatusLine.h"
 
 #include "ui/common/Strings.h"
+#include "ui/common/Verdict.h"
 #include "ui/common/Widgets.h"
 #include "ui/document/Notebook.h"
 #include "ui/window/VerdictBadge.h"
@@ -104,8 +105,8 @@ void StatusLine::showEnd()
     const std::optional<Study> study = m_workbench.lastStudy();
     const bool isMended =
         outcome.status == Status::BuildFailed && m_workbench.ahead().result() && m_workbench.newestBuild()->succeeded;
-    if (!outcome.ok() && !isMended && outcome.status != Status::Mismatch && outcome.status != Status::Findings
-        && outcome.status != Status::Partial) {
+    if (!outcome.ok() && !isMended && (outcome.status != Status::Mismatch || isFailedAssertion(outcome))
+        && outcome.status != Status::Findings && outcome.status != Status::Partial) {
         // The whole message is beside its cause.
         const std::map<Status, QString> endings{{Status::BuildFailed, tr("The build failed")},
                                                 {Status::Crashed, tr("Ended by a fault")},
@@ -147,7 +148,13 @@ void StatusLine::showEnd()
         if (!result->verdict.ok())
             parts += qString(result->verdict.message);
         else if (result->wasChecked())
-            parts += tr("output matches");
+            parts += tr("output matches %1").arg(qString(result->closeness()));
+        for (const auto &[name, buffer] : result->buffers) {
+            if (buffer.nans.count > 0 && !buffer.isWrong()) {
+                parts += qString(explainNans(name, buffer));
+                tone = tone == Tone::Normal ? Tone::Warning : tone;
+            }
+        }
         if (result->plan->feedsItself())
             parts += tr("step %1; Run (F5) takes the next").arg(qString(formatCount(result->plan->step)));
     }

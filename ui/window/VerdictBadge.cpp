@@ -2,6 +2,7 @@
 
 #include "ui/common/Icons.h"
 #include "ui/common/Strings.h"
+#include "ui/common/Verdict.h"
 #include "ui/document/Notebook.h"
 
 namespace kernelpad {
@@ -32,12 +33,19 @@ Part outputPart(const Workbench &workbench)
                 workbench.outcome().status == Status::Crashed ? VerdictBadge::tr("crashed")
                                                               : VerdictBadge::tr("timed out"),
                 VerdictBadge::tr("The last run did not come to its end.")};
+    if (!result && isFailedAssertion(workbench.outcome()) && !workbench.lastStudy())
+        return {Standing::Bad, VerdictBadge::tr("assertion failed"), sentence(workbench.outcome().message)};
     if (!result || workbench.isResultStale() || result->pausedAfter)
         return {Standing::Good, {}, VerdictBadge::tr("Run (F5) gives the output.")};
     if (!result->verdict.ok())
         return {Standing::Bad, VerdictBadge::tr("wrong output"), sentence(result->verdict.message)};
+    for (const auto &[name, buffer] : result->buffers) {
+        if (buffer.nans.count > 0 && !buffer.comparison)
+            return {Standing::Doubtful, VerdictBadge::tr("output has NaNs"), sentence(explainNans(name, buffer))};
+    }
     if (result->wasChecked())
-        return {Standing::Good, VerdictBadge::tr("matches"), VerdictBadge::tr("The output matches its expectation.")};
+        return {Standing::Good, VerdictBadge::tr("matches"),
+                VerdictBadge::tr("The output matches its expectation %1.").arg(qString(result->closeness()))};
     return {Standing::Good, {}, VerdictBadge::tr("The output has no expectation, so nothing says that it is right.")};
 }
 
