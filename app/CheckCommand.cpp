@@ -135,7 +135,7 @@ std::optional<std::uint64_t> reportCell(const Inspection &inspection, const std:
 std::string textOfFindings(const Inspection &inspection)
 {
     std::string text;
-    for (const Finding &finding : inspection.findings) {
+    for (const Finding &finding : inspection.findingsAndWarnings()) {
         text +=
             format("{}:{}: {}: {}{}\n    {}.\n", finding.where.file, finding.where.line, finding.title(),
                    inspection.messageOf(finding),
@@ -147,7 +147,8 @@ std::string textOfFindings(const Inspection &inspection)
 
 void checkCommand(const Flags &flags, Console &console, Report &report)
 {
-    report.keys = {{"findings", Json::array()}, {"counts", nullptr}, {"coverage", nullptr}};
+    report.keys = {
+        {"findings", Json::array()}, {"warnings", Json::array()}, {"counts", nullptr}, {"coverage", nullptr}};
     const CheckOptions options = flags.checkOptions();
     JobRequest request = openRequest(flags, true, console, report);
     request.check = options;
@@ -185,7 +186,7 @@ void checkCommand(const Flags &flags, Console &console, Report &report)
 
     if (outcome.status != Status::Cancelled) {
         const Inspection &launch = inspection.script ? chosenLaunch(*inspection.script, flags, report) : inspection;
-        request.check.plan = inspection.script ? launch.plan : nullptr;
+        request.check.plan = inspection.script || launch.plan->step > 1 ? launch.plan : nullptr;
         std::optional<std::uint64_t> item =
             flags.cell ? reportCell(launch, *flags.cell, request, console, report) : std::nullopt;
         item = flags.item ? within("--item", [&] { return launch.launch.space.itemNamed(*flags.item); }) : item;

@@ -208,8 +208,11 @@ CheckOptions Flags::checkOptions() const
         fail(Status::BadInput, "--groups must be at least 1, not {}", *groups);
     if (traceMemory && !(*traceMemory >= 1 && *traceMemory <= 1e6))
         fail(Status::BadInput, "--trace-memory takes from 1 to 1,000,000 MiB, not {}", *traceMemory);
-    return {model, checksAll ? CheckOptions::everyGroup : static_cast<std::uint64_t>(groups.value_or(0)),
-            traceMemory ? static_cast<std::uint64_t>(*traceMemory * (1 << 20)) : CheckOptions::usualMemoryCap};
+    return {.model = model,
+            .groups = checksAll ? CheckOptions::everyGroup : static_cast<std::uint64_t>(groups.value_or(0)),
+            .memoryCap =
+                traceMemory ? static_cast<std::uint64_t>(*traceMemory * (1 << 20)) : CheckOptions::usualMemoryCap,
+            .steps = static_cast<std::uint64_t>(steps.value_or(0))};
 }
 
 LabCase Flags::labCase() const

@@ -211,6 +211,8 @@ void addCheckFlags(CLI::App &command, Flags &flags)
 {
     command.add_flag("--all", flags.checksAll, "Simulate every group, however long it takes");
     addValue(command, "--groups", flags.groups, "N", "Simulate a sample of so many groups, which is never partial");
+    addList(command, "--feed", flags.feeds, "INPUT=OUTPUT", "Make an output the next step's input");
+    addValue(command, "--steps", flags.steps, "N", "Check that many steps of a kernel that feeds itself (up to 100)");
     command.add_flag("--costs", flags.showsCosts, "Print the counts and the memory patterns of each line");
     addValue(command, "--item", flags.item, "ID", "Print the steps of the work-item with this global id, such as 5,2");
     addValue(command, "--cell", flags.cell, "NAME[INDEX]", "Say which work-item wrote this cell, and print its steps");

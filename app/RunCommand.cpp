@@ -220,11 +220,8 @@ void reportPlan(const Plan &plan, const Setup &setup, Report &report)
 
 void runCommand(const Flags &given, Console &console, Report &report)
 {
-    report.keys = {{"buffers", Json::object()},
-                   {"printf", ""},
-                   {"time_ns", nullptr},
-                   {"findings", Json::array()},
-                   {"coverage", nullptr}};
+    report.keys = {{"buffers", Json::object()}, {"printf", ""},       {"time_ns", nullptr}, {"findings", Json::array()},
+                   {"warnings", Json::array()}, {"coverage", nullptr}};
     Flags flags = given;
     JobRequest request = openRequest(flags, true, console, report);
     request.checksRun = !flags.skipsCheck;

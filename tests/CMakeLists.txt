@@ -29,6 +29,7 @@ add_executable(core-tests
     app/CommandLineTest.cpp
     app/ExportTest.cpp
     app/FalsePassesTest.cpp
+    app/FindingsTest.cpp
     app/GradeTest.cpp
     app/InferenceTest.cpp
     app/LabsTest.cpp
@@ -68,7 +69,7 @@ kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-SimulatedBuiltIns.
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
 kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*:CommandLineVerdicts.*:Limits.*)
 kernelpad_test(measuring $<TARGET_FILE:core-tests> --gtest_filter=Bench.*:Tune.*)
-kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*:RunChecks.*)
+kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*:RunChecks.*:CommandLineFindings.*)
 kernelpad_test(inference $<TARGET_FILE:core-tests> --gtest_filter=Inferring.*)
 kernelpad_test(built-ins $<TARGET_FILE:core-tests> --gtest_filter=SimulatedBuiltIns.*)
 kernelpad_test(scripts $<TARGET_FILE:core-tests> --gtest_filter=Scripts.*)

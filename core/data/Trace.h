@@ -46,20 +46,22 @@ struct Party
     std::uint64_t item = 0;
     std::uint32_t line = 0;
     Use use = Use::Read;
-    bool isCopy = false; ///< It is an asynchronous copy by that work-item's group.
+    bool isCopy = false;  ///< It is an asynchronous copy by that work-item's group.
+    bool isAhead = false; ///< In a race, it has gone on to the next round of a loop, or to the next call.
 };
 
 /// One example of a fault, and how often the same happened on its line.
 struct Incident
 {
     enum class Cause : std::uint8_t {
-        Outside,    ///< Of the object, or of any.
-        Index,      ///< `value` is outside an array of `limit` elements.
-        Pixel,      ///< The coordinate `value` in dimension `offset` is outside an image of `limit` pixels.
-        GroupRace,  ///< Between two groups.
-        Race,       ///< Within a group.
-        Unfenced,   ///< The same across a barrier, on line `value`, that does not fence this memory.
-        Unset,      ///< `first` read it, and at the line of `second` it had the Effect `value`.
+        Outside,   ///< Of the object, or of any.
+        Index,     ///< `value` is outside an array of `limit` elements.
+        Pixel,     ///< The coordinate `value` in dimension `offset` is outside an image of `limit` pixels. A coordinate
+                   ///< that is no integer is in `text`.
+        GroupRace, ///< Between two groups.
+        Race,      ///< Within a group.
+        Unfenced,  ///< The same across a barrier, on line `value`, that does not fence this memory.
+        Unset,     ///< `first` read it, and at the line of `second` it had the Effect `value`.
         Divergence, ///< `value` work-items, `first` among them, wait. `second` waits at its line, or ended if that is
                     ///< 0.
         ReadOnly,
@@ -68,9 +70,28 @@ struct Incident
         DivisionByZero,
         Recursion,
         HugeArray,
+        ImageUse, ///< `value` is the ImageFault. `text` names the function, the format or the image's other argument.
+        NoWait,   ///< For the asynchronous copy that `first` starts into the object.
+        SpinLock, ///< `first` and `second` take the same one, and may run in lock-step.
+        Locked,   ///< No fault: the line touches the object while it holds a spin lock.
+        // These four are warnings. `text` is the operation with its operands, and `value` the ScalarType of the result.
+        Overflow,
+        Beyond24Bits,
+        Conversion,
+        NotANumber,
         Reported, ///< By the simulator itself, in `text`.
     };
     enum class Effect { Output, Branch, Address };
+    enum class ImageFault {
+        ReadAndWritten,
+        WrongFunction,
+        FilteredIntegers,
+        IntegersNormalized,
+        IntegersFiltered,
+        IntegersRepeated,
+        RepeatedUnnormalized,
+        NotFinite,
+    };
 
     Cause cause = Cause::Reported;
     Party first;
@@ -82,7 +103,10 @@ struct Incident
     std::uint64_t limit = 0;
     std::string text;
     std::uint64_t count = 1;
+    std::uint32_t loopLine = 0; ///< Of the loop in which a party is ahead; 0 if it is ahead by a call.
+    bool isLucky = false;       ///< Two writers store the same value, which they have from different inputs.
 
+    bool isWarning() const { return cause >= Cause::Overflow && cause <= Cause::NotANumber; }
     bool isRace() const { return cause >= Cause::GroupRace && cause <= Cause::Unfenced; }
     bool isBetweenWriters() const { return isRace() && first.use != Use::Read && second.use != Use::Read; }
     auto key() const

@@ -1,5 +1,5 @@
 #include "core/engine/Pacing.h"
-#include "core/engine/Simulation.h"
+#include "core/engine/StepChecker.h"
 #include "core/engine/Studies.h"
 #include "core/inspection/GroupSampler.h"
 #include "core/inspection/Replay.h"
@@ -174,6 +174,7 @@ private:
         Inspection inspection{launch, m_coverage, findingsOf(m_incidents, launch),
                               scaledUp(m_all, m_typical, m_space.groupCount())};
         std::ranges::sort(inspection.coverage.groups);
+        inspection.warnings = warningsOf(m_incidents, launch);
         inspection.plan = m_simulation.plan();
         inspection.buildMessages = m_simulation.buildMessages();
         const Plan &plan = *m_simulation.plan();
@@ -188,11 +189,9 @@ private:
         if (plan.range.local.empty())
             inspection.notes.push_back(
                 format("the driver chooses the local size, and the simulator took {}", m_space.text(m_space.local)));
-        if (plan.feedsItself())
-            inspection.notes.push_back(plan.step == 1
-                                           ? "this is the first step, from the inputs"
-                                           : format("this is step {}, from what the device left after the one before",
-                                                    formatCount(plan.step)));
+        if (plan.step > 1)
+            inspection.notes.push_back(
+                format("this is step {}, from what the device left after the one before", formatCount(plan.step)));
         return inspection;
     }
 
@@ -213,6 +212,20 @@ private:
     std::vector<Written> m_writes;
 };
 
+InspectionPtr checkKernel(const StudyContext &context, CheckBudget budget)
+{
+    const CheckOptions &options = context.request.check;
+    CheckBudget ofFirst = budget;
+    ofFirst.seconds /= double(std::max<std::uint64_t>(1, options.steps));
+    Checker checker(context, nullptr, ofFirst);
+    const Stopwatch watch;
+    InspectionPtr first = checker.run();
+    if (options.steps > 1 && !first->plan->feedsItself())
+        fail(Status::BadInput, "every step would be the same, since no output feeds an input; use --feed INPUT=OUTPUT");
+    budget.seconds -= watch.seconds();
+    return options.isSample ? first : checkOtherSteps(context, first, options.steps, budget);
+}
+
 } // namespace
 
 InspectionPtr checkLaunchOf(const StudyContext &context, const PlanPtr &launch, const CheckBudget &budget)
@@ -228,9 +241,8 @@ void check(const StudyContext &context)
 {
     context.job.report(WorkProgress{"building for the simulator"});
     const CheckBudget budget = CheckBudget::of(context.request);
-    const InspectionPtr inspection = context.request.project.setup.hasScript()
-                                         ? checkScript(context, budget)
-                                         : Checker(context, nullptr, budget).run();
+    const InspectionPtr inspection =
+        context.request.project.setup.hasScript() ? checkScript(context, budget) : checkKernel(context, budget);
     context.job.report(Measurement(inspection));
     throwIfStopped(context.job.stop);
     if (const Outcome outcome = inspection->outcome(); !outcome.ok())

@@ -301,7 +301,10 @@ Error DeviceWorker::explainDeath(Task task, const Death &death)
                              death.text())});
     }
     if (task != Task::Run)
-        return Error({Status::NoDevice, format("the driver crashed while it opened the device ({})", death.text())});
+        return Error(
+            {Status::NoDevice,
+             format("the driver crashed {} ({})",
+                    task == Task::Open ? "while it opened the device" : "between two launches", death.text())});
     std::string message = format("the kernel crashed ({})", death.text());
     if (death.signal == SIGSEGV || death.signal == SIGBUS)
         message += crash_advice::memoryFault;

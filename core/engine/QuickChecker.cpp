@@ -1,6 +1,6 @@
 #include "core/engine/QuickChecker.h"
 
-#include "core/engine/Simulation.h"
+#include "core/engine/StepChecker.h"
 
 namespace kernelpad {
 namespace {
@@ -123,6 +123,9 @@ InspectionPtr QuickChecker::simulate(const LaunchedRun &run, const JobContext &j
     const StudyContext context{m_stages, m_deviceWorkers, run.request, limited};
     InspectionPtr inspection = run.plan->script ? checkScript(context, budget, {run.plan, run.scriptSteps, run.seconds})
                                                 : checkLaunchOf(context, run.plan, budget);
+    // In the window, each of the earlier steps was a run with a check of its own.
+    if (run.request.steps > 1 && (run.status == Status::Ok || run.status == Status::Mismatch))
+        inspection = checkOtherSteps(context, inspection, run.plan->step, budget);
     // Live goes on in the same job, and should not share the memory with the simulator's copy of the buffers.
     m_stages.simulatorWorkers().release(0);
     if (run.isLive)

@@ -292,7 +292,7 @@ private:
     bool addFindings(const ScriptCheck::Launch &launch)
     {
         bool hasNews = false;
-        for (Finding finding : launch.inspection->findings) {
+        for (Finding finding : launch.inspection->findingsAndWarnings()) {
             const auto keyOf = [](const Finding &each) {
                 return std::tie(each.kind, each.where, each.other, each.argument);
             };
@@ -329,6 +329,8 @@ private:
                              - m_check.launches.begin();
         std::ranges::stable_sort(summary.findings, {},
                                  [](const Finding &finding) { return finding.example.first.line; });
+        std::ranges::copy_if(summary.findings, std::back_inserter(summary.warnings), &Finding::isWarning);
+        std::erase_if(summary.findings, std::mem_fn(&Finding::isWarning));
 
         std::map<Site, double> uncheckedItems;
         for (std::uint64_t step = 0; step < m_log.steps.size(); ++step) {

@@ -1,5 +1,5 @@
 kernelpad_library(inspection
-    SOURCES Findings.cpp GroupSampler.cpp Inspection.cpp InspectionJson.cpp Provenance.cpp Replay.cpp RunCheck.cpp
+    SOURCES CallFaults.cpp Findings.cpp GroupSampler.cpp Inspection.cpp InspectionJson.cpp Provenance.cpp Replay.cpp RunCheck.cpp
         TracedLaunch.cpp
     PUBLIC kernelpad_project kernelpad_views
     PRIVATE nlohmann_json::nlohmann_json)

@@ -1,6 +1,7 @@
 #include "core/inspection/Findings.h"
 
 #include "core/base/Text.h"
+#include "core/inspection/CallFaults.h"
 
 namespace kernelpad {
 
@@ -32,6 +33,10 @@ public:
             tellUnset();
         else if (m_incident.cause == Cause::Divergence)
             tellDivergence();
+        else if (m_incident.cause == Cause::ImageUse)
+            say(Finding::Kind::Other, wordsOfImageUse(m_incident, who(), m_object.name));
+        else if (m_incident.isWarning())
+            say(Finding::Kind::Arithmetic, wordsOfArithmetic(m_incident, who()));
         else
             tellOther();
         return m_finding;
@@ -54,6 +59,8 @@ private:
             std::tuple(kind, std::move(message), std::move(fix));
     }
 
+    void say(Finding::Kind kind, FaultWords words) { say(kind, std::move(words.message), std::move(words.fix)); }
+
     void tellOutside()
     {
         const auto sayOutside = [&](std::string message, std::string fix) {
@@ -63,7 +70,8 @@ private:
             m_object.shape.size() == 1 && m_object.shape[0] == m_incident.limit && m_object.type.lanes.size() == 1;
         if (m_incident.cause == Cause::Pixel) {
             sayOutside(format("{} {} at {} = {}, outside its {} in that direction", doing(), m_object.name,
-                              "xyz"[m_incident.offset % 3 & 3], m_incident.value,
+                              "xyz"[m_incident.offset % 3 & 3],
+                              m_incident.text.empty() ? std::to_string(m_incident.value) : m_incident.text,
                               formatCount(m_incident.limit, "pixel")),
                        format("Compare the coordinates with the image's size first{}",
                               m_incident.first.use == Use::Read ? ", or read through a sampler that clamps" : ""));
@@ -102,6 +110,27 @@ private:
         }
     }
 
+    /// " in the next round of the loop on line 9"
+    std::string aheadText(const Party &party) const
+    {
+        return !party.isAhead ? ""
+               : m_incident.loopLine == 0
+                   ? " in the next call of its function"
+                   : " in the next round of the loop on " + m_launch.lineName(m_incident.loopLine);
+    }
+
+    std::string fixOfOvertaking(const std::string &fence) const
+    {
+        const Party &behind = m_incident.first.isAhead ? m_incident.second : m_incident.first;
+        if (m_incident.loopLine == 0)
+            return format("Put barrier({}) between the two calls, so that all work-items have passed {} before one "
+                          "begins the next call",
+                          fence, m_launch.lineName(behind.line));
+        return format("Put barrier({}) at the end of the body of the loop on {}, outside any inner loop or condition, "
+                      "so that all work-items have finished with {} before one begins the next round",
+                      fence, m_launch.lineName(m_incident.loopLine), m_launch.lineName(behind.line));
+    }
+
     void tellRace()
     {
         const Party &other = m_incident.second;
@@ -110,21 +139,27 @@ private:
         const std::string fence =
             m_object.space == AddressSpace::Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
         const std::string message = format(
-            "{} {}, which {}{} {}{} on {}{}", doing(), cell(), nameOf(other), isAcrossGroups ? " of another group" : "",
-            other.use == m_incident.first.use ? "also " : "", verbOf(other.use),
-            other.line == m_incident.first.line ? "the same line" : m_launch.lineName(other.line),
+            "{} {}{}, which {}{} {}{} on {}{}{}{}", doing(), cell(), aheadText(m_incident.first), nameOf(other),
+            isAcrossGroups ? " of another group" : "", other.use == m_incident.first.use ? "also " : "",
+            verbOf(other.use), other.line == m_incident.first.line ? "the same line" : m_launch.lineName(other.line),
+            aheadText(other),
             isAcrossGroups                    ? ""
             : hasCopy                         ? ", with nothing to order them"
             : m_incident.cause == Cause::Race ? ", with no barrier between them"
-                                              : ", and the barrier between them has the wrong flags");
+                                              : ", and the barrier between them has the wrong flags",
+            m_incident.isLucky ? ". The values are equal only because the inputs that they come from are" : "");
         const bool mixesAtomics = m_incident.first.use == Use::Atomic || other.use == Use::Atomic;
         std::string fix;
-        if (hasCopy && !isAcrossGroups)
+        if (m_incident.first.isCopy && other.isCopy && !isAcrossGroups)
+            fix = "Call wait_group_events for the first copy before the second one starts";
+        else if (hasCopy && !isAcrossGroups)
             fix = "Call wait_group_events before using the cells of a copy, and start a copy of cells that work-items "
                   "have used only after a barrier";
         else if (m_incident.cause == Cause::Unfenced)
             fix = format("The barrier on {} does not cover this memory: add {} to its flags",
                          m_launch.lineName(m_incident.value), fence);
+        else if (m_incident.first.isAhead || other.isAhead)
+            fix = fixOfOvertaking(fence);
         else if (m_incident.isBetweenWriters() && !mixesAtomics)
             fix = format("Give each work-item a cell of its own, or use an atomic function such as atomic_add if they "
                          "add to one{}",
@@ -218,6 +253,19 @@ private:
                             formatBytes(double(m_incident.limit))),
                      "Make the array smaller, or keep it in a global buffer");
             break;
+        case Cause::NoWait:
+            sayOther(
+                format("{} into {} is never waited for, so it may not have happened when the kernel ends", who(),
+                       m_object.name),
+                "Keep the copy's event and call wait_group_events before its cells are used or the kernel ends, as "
+                "in event_t copied = async_work_group_copy(…); wait_group_events(1, &copied)");
+            break;
+        case Cause::SpinLock:
+            sayOther(format("{} and {} spin on the lock {}, which can hang a GPU: where they run in lock-step, the one "
+                            "that gets the lock cannot leave this loop before the other, which waits for the lock",
+                            who(), nameOf(m_incident.second), cell()),
+                     "Drop the lock, and make the update itself with an atomic function such as atomic_add");
+            break;
         default:
             sayOther(format("the simulator says of {}: {}", who(), shortened(m_incident.text, 200)),
                      "Compare the call with the OpenCL specification");
@@ -230,18 +278,50 @@ private:
     Finding m_finding;
 };
 
+bool isOnLineOf(const Incident &incident, const Party &party)
+{
+    return incident.first.line == party.line || incident.second.line == party.line;
+}
+
+/// Whether the incident is only an effect of another one.
+bool follows(const Incident &incident, const std::vector<Incident> &all)
+{
+    const auto has = [&](auto matches) { return std::ranges::any_of(all, matches); };
+    const auto hasInObject = [&](Cause cause, const Party &party) {
+        return has([&](const Incident &other) {
+            return other.cause == cause && other.object == incident.object && other.first.line == party.line;
+        });
+    };
+    if (incident.cause == Cause::Unset) // The write that it misses is there, but comes too late or never.
+        return has([&](const Incident &other) {
+            return other.object == incident.object
+                   && (other.cause == Cause::NoWait || (other.isRace() && isOnLineOf(other, incident.first)));
+        });
+    if (!incident.isRace())
+        return false;
+    const bool isLocked = hasInObject(Cause::Locked, incident.first) && hasInObject(Cause::Locked, incident.second);
+    const Party &copy = incident.first.isCopy ? incident.first : incident.second;
+    return has([&](const Incident &other) {
+        return (other.cause == Cause::SpinLock && isLocked)
+               || (other.cause == Cause::NoWait && copy.isCopy && other.first.line == copy.line)
+               || (other.cause == Cause::ImageUse && other.object == incident.object
+                   && other.value == static_cast<std::int64_t>(Incident::ImageFault::ReadAndWritten));
+    });
+}
+
 } // namespace
 
 std::string_view Finding::kindName() const
 {
-    return std::array{"out-of-bounds", "race", "uninitialized", "barrier-divergence", "other"}.at(
+    return std::array{"out-of-bounds", "race", "uninitialized", "barrier-divergence", "other", "arithmetic"}.at(
         static_cast<std::size_t>(kind));
 }
 
 std::string_view Finding::title() const
 {
-    return std::array{"out of bounds", "data race", "uninitialised read", "barrier divergence", "fault"}.at(
-        static_cast<std::size_t>(kind));
+    return std::array{"out of bounds",      "data race", "uninitialised read",
+                      "barrier divergence", "fault",     "arithmetic warning"}
+        .at(static_cast<std::size_t>(kind));
 }
 
 bool Finding::hasTwoItems() const
@@ -251,7 +331,8 @@ bool Finding::hasTwoItems() const
 
 std::vector<Diagnostic> Finding::marks() const
 {
-    std::vector<Diagnostic> all{{where.file, where.line, 0, Severity::Error, format("{}: {}", title(), message)}};
+    std::vector<Diagnostic> all{{where.file, where.line, 0, isWarning() ? Severity::Warning : Severity::Error,
+                                 format("{}: {}", title(), message)}};
     if (other.line != 0 && other != where) {
         all.push_back({other.file, other.line, 0, Severity::Note,
                        format("{} line {}",
@@ -266,14 +347,23 @@ std::vector<Finding> findingsOf(const std::vector<Incident> &incidents, const Tr
 {
     std::vector<Finding> findings;
     for (const Incident &incident : incidents) {
-        const auto explains = [&](const Incident &race) {
-            return race.isRace() && race.object == incident.object
-                   && (race.first.line == incident.first.line || race.second.line == incident.first.line);
-        };
-        if (incident.cause != Cause::Unset || std::ranges::none_of(incidents, explains))
+        if (!incident.isWarning() && incident.cause != Cause::Locked && !follows(incident, incidents))
             findings.push_back(Teller(incident, launch).tell());
     }
+    // Work-items that skip a barrier race with those that wait there.
+    std::ranges::stable_partition(
+        findings, [](const Finding &finding) { return finding.kind == Finding::Kind::BarrierDivergence; });
     return findings;
+}
+
+std::vector<Finding> warningsOf(const std::vector<Incident> &incidents, const TracedLaunch &launch)
+{
+    std::vector<Finding> warnings;
+    for (const Incident &incident : incidents) {
+        if (incident.isWarning())
+            warnings.push_back(Teller(incident, launch).tell());
+    }
+    return warnings;
 }
 
 } // namespace kernelpad

@@ -5,10 +5,10 @@
 
 namespace kernelpad {
 
-/// One kind of fault on one line, in one buffer or variable.
+/// One kind of fault on one line, in one buffer or variable. That of the kind Arithmetic is only a warning.
 struct Finding
 {
-    enum class Kind { OutOfBounds, Race, Uninitialized, BarrierDivergence, Other };
+    enum class Kind { OutOfBounds, Race, Uninitialized, BarrierDivergence, Other, Arithmetic };
 
     Kind kind = Kind::Other;
     SourceLine where;
@@ -18,7 +18,9 @@ struct Finding
     std::string fix;
     Incident example;       ///< It has the count.
     std::size_t launch = 0; ///< Of the example, among a ScriptCheck's.
+    std::uint64_t step = 0; ///< Of a kernel that feeds itself, if the example is of another step than its Inspection.
 
+    bool isWarning() const { return kind == Kind::Arithmetic; }
     /// As under `--json`: "out-of-bounds".
     std::string_view kindName() const;
     /// "data race"
@@ -32,7 +34,9 @@ struct Finding
     std::vector<Diagnostic> marks() const;
 };
 
-/// By line. An unset read that is one side of a race is left to the race, since the write that it misses is there.
+/// The faults by line, but a barrier divergence first. What only follows from another of them is left to that one.
 std::vector<Finding> findingsOf(const std::vector<Incident> &incidents, const TracedLaunch &launch);
+/// By line.
+std::vector<Finding> warningsOf(const std::vector<Incident> &incidents, const TracedLaunch &launch);
 
 } // namespace kernelpad

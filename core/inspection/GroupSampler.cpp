@@ -37,7 +37,12 @@ GroupSampler::GroupSampler(const IndexSpace &space)
         if (std::ranges::equal(id, last, std::less_equal()) && std::ranges::count(m_edges, group) == 0)
             m_edges.push_back(group);
     };
-    for (const Triple &id : {Triple{}, last, Triple{1, 0, 0}, Triple{0, 1, 0}, Triple{0, 0, 1}})
+    add({});
+    add(last);
+    // The last group may be all but idle, and the data's edge then lies in one before it.
+    for (int back = 1; back < 8; ++back)
+        add({last[0] - (back & 1), last[1] - (back >> 1 & 1), last[2] - (back >> 2)});
+    for (const Triple &id : {Triple{1, 0, 0}, Triple{0, 1, 0}, Triple{0, 0, 1}})
         add(id);
     for (int corner = 1; corner < 7; ++corner)
         add({corner & 1 ? last[0] : 0, corner & 2 ? last[1] : 0, corner & 4 ? last[2] : 0});

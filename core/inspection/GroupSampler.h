@@ -5,7 +5,7 @@
 namespace kernelpad {
 
 /// An order of a launch's groups in which any beginning is a good sample. It starts with the edge cases: the first and
-/// the last group, the first one's neighbours, and the corners. The rest are spread evenly, and come once each.
+/// the last group, the neighbours of both, and the corners. The rest are spread evenly, and come once each.
 class GroupSampler
 {
 public:

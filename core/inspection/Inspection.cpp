@@ -60,8 +60,17 @@ Tally scaledUp(const Tally &simulated, const Tally &typical, std::uint64_t group
     return all;
 }
 
+std::vector<Finding> Inspection::findingsAndWarnings() const
+{
+    std::vector<Finding> all = findings;
+    all.insert(all.end(), warnings.begin(), warnings.end());
+    return all;
+}
+
 std::string Inspection::messageOf(const Finding &finding) const
 {
+    if (finding.step != 0)
+        return format("in step {}, {}", formatCount(finding.step), finding.message);
     return script ? format("in step {} of the script, {}", formatCount(script->launches.at(finding.launch).step),
                            finding.message)
                   : finding.message;
@@ -133,7 +142,8 @@ Outcome Inspection::outcome() const
         return {Status::Findings, text};
     if (isHalted)
         return {cause == Halt::Cause::Time || cause == Halt::Cause::Length ? Status::Timeout : Status::Refused, text};
-    const bool isPartial = coverage.aim == Coverage::Aim::Everything && (!isWhole() || missesEveryStore());
+    const bool isPartial =
+        coverage.aim == Coverage::Aim::Everything && (!isWhole() || missesEveryStore() || coverage.stepsLeft > 0);
     return {isPartial ? Status::Partial : Status::Ok, text};
 }
 
@@ -154,18 +164,35 @@ std::string Inspection::extentText() const
                : format("{} of {}", formatCount(coverage.groups.size()), formatCount(total, "group"));
 }
 
+std::string Inspection::stepsText() const
+{
+    if (!plan || !plan->feedsItself())
+        return {};
+    const std::string own = " of step " + formatCount(plan->step);
+    if (coverage.steps == 1 || !findings.empty())
+        return own;
+    return coverage.stepsInPart == 0 && isWhole()
+               ? " of " + formatCount(coverage.steps, "step")
+               : format("{} and samples of {} more", own, formatCount(coverage.steps - 1));
+}
+
 std::string Inspection::headline() const
 {
+    const std::string extent = extentText() + stepsText();
+    const std::string warned = warnings.empty() ? "" : ", with " + formatCount(warnings.size(), "warning");
     if (coverage.end == Coverage::End::Halted)
         return findings.empty() ? "not checked"
-                                : formatCount(findings.size(), "finding") + ", and the rest is not checked";
+                                : format("{}{}, and the rest is not checked", formatCount(findings.size(), "finding"),
+                                         plan && plan->step > 1 ? " in step " + formatCount(plan->step) : "");
     if (!findings.empty())
-        return format("{} in {}", formatCount(findings.size(), "finding"), extentText());
+        return format("{} in {}{}", formatCount(findings.size(), "finding"), extent, warned);
     if (!hasCounts())
         return coverage.halt.cause == Halt::Cause::None ? "not checked yet"
                                                         : "not checked: one group is too long for a quick check";
-    return format("no faults in {}{}{}", extentText(), missesEveryStore() ? ", but no store to an output ran" : "",
-                  isWhole() ? "" : "; the others are not checked");
+    return format("no faults in {}{}{}{}", extent, warned, missesEveryStore() ? ", but no store to an output ran" : "",
+                  !isWhole()               ? "; the others are not checked"
+                  : coverage.stepsLeft > 0 ? format("; {} not checked in full", formatCount(coverage.stepsLeft, "step"))
+                                           : "");
 }
 
 std::string Inspection::coverageText() const
@@ -202,7 +229,8 @@ std::string Inspection::coverageText() const
                                                              : who + " simulated";
     return format("{} {}{}. A fault that only the others have, or a race with one of them, is not seen, and the counts "
                   "are scaled up{}",
-                  why, count, done < 2 ? "" : ", beginning with the first, the last and the corners", stores);
+                  why, count, done < 2 ? "" : ", beginning with the first, the last, their neighbours and the corners",
+                  stores);
 }
 
 std::string Inspection::linesNotRunText() const

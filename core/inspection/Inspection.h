@@ -18,6 +18,7 @@ struct CheckOptions
     std::uint64_t item = 0;           ///< For a replay.
     std::shared_ptr<const Plan> plan; ///< Likewise: the launch that was checked, with its inputs.
     bool isSample = false;            ///< Without `groups`, it takes a few seconds' worth, which is enough for counts.
+    std::uint64_t steps = 0; ///< Of a kernel that feeds itself; 0 for as many of the first as a sample has room for.
 };
 
 /// How much of a launch was simulated.
@@ -32,6 +33,11 @@ struct Coverage
     Halt halt; ///< Unless the end is Halted, it tells where a quick check left a group that was too long for it.
     Aim aim = Aim::Everything;
     ReachableCode code;
+    /// Of a kernel that feeds itself: how many steps were checked, how many of those only in part, and how many more
+    /// were asked for.
+    std::uint64_t steps = 1;
+    std::uint64_t stepsInPart = 0;
+    std::uint64_t stepsLeft = 0;
 
     bool has(std::uint64_t group) const { return std::ranges::binary_search(groups, group); }
 };
@@ -78,7 +84,10 @@ struct Inspection
     std::vector<Diagnostic> buildMessages; ///< The simulator's.
     /// If there is one, the findings and the tally are those of all its launches, and the rest is in each of them.
     std::shared_ptr<const ScriptCheck> script;
+    std::vector<Finding> warnings; ///< They leave the outcome alone.
 
+    /// The findings, and then the warnings.
+    std::vector<Finding> findingsAndWarnings() const;
     const TracedLaunch &launchOf(const Finding &finding) const
     {
         return script ? script->launches.at(finding.launch).inspection->launch : launch;
@@ -107,6 +116,8 @@ struct Inspection
     Outcome outcome() const;
     /// "all 8 groups", or "3 of 40 launches"
     std::string extentText() const;
+    /// " of step 3" or " of 40 steps", to follow that. Empty unless the kernel feeds itself.
+    std::string stepsText() const;
     /// "2 findings in 48 of 4,096 groups"
     std::string headline() const;
     /// What was simulated and what was not.

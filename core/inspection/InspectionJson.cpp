@@ -47,15 +47,17 @@ Json jsonOfFinding(const Finding &finding, const TracedLaunch &launch)
             {"fix", finding.fix}};
 }
 
-Json jsonOfFindings(const Inspection &inspection)
+Json jsonOfFindings(const std::vector<Finding> &findings, const Inspection &inspection)
 {
-    Json findings = Json::array();
-    for (const Finding &finding : inspection.findings) {
-        findings.push_back(jsonOfFinding(finding, inspection.launchOf(finding)));
+    Json list = Json::array();
+    for (const Finding &finding : findings) {
+        list.push_back(jsonOfFinding(finding, inspection.launchOf(finding)));
         if (inspection.script)
-            findings.back()["step"] = inspection.script->launches.at(finding.launch).step;
+            list.back()["step"] = inspection.script->launches.at(finding.launch).step;
+        else if (inspection.plan->feedsItself())
+            list.back()["step"] = finding.step != 0 ? finding.step : inspection.plan->step;
     }
-    return findings;
+    return list;
 }
 
 Json jsonOfCoverage(const Inspection &inspection)
@@ -79,6 +81,10 @@ Json jsonOfCoverage(const Inspection &inspection)
         coverage.update({{"launches", script->launchCount},
                          {"launches_checked", script->checkedCount},
                          {"launches_complete", script->wholeCount}});
+    } else if (inspection.plan->feedsItself()) {
+        coverage.update({{"step", inspection.plan->step},
+                         {"steps_checked", inspection.coverage.steps},
+                         {"complete", inspection.isWhole() && inspection.coverage.stepsLeft == 0}});
     }
     return coverage;
 }
@@ -133,8 +139,10 @@ Json jsonOfItem(const IndexSpace &space, std::uint64_t item)
 
 Json jsonOf(const Inspection &inspection)
 {
-    Json object{
-        {"findings", jsonOfFindings(inspection)}, {"counts", nullptr}, {"coverage", jsonOfCoverage(inspection)}};
+    Json object{{"findings", jsonOfFindings(inspection.findings, inspection)},
+                {"warnings", jsonOfFindings(inspection.warnings, inspection)},
+                {"counts", nullptr},
+                {"coverage", jsonOfCoverage(inspection)}};
     if (inspection.hasCounts())
         addCosts(inspection, object);
     return object;
@@ -144,19 +152,17 @@ Json jsonOf(const RunCheck &check)
 {
     if (!check.inspection)
         return {{"findings", Json::array()},
+                {"warnings", Json::array()},
                 {"coverage",
                  {{"groups", nullptr},
                   {"simulated", 0},
                   {"complete", false},
                   {"lines_not_run", Json::array()},
                   {"message", check.obstacle}}}};
-    Json coverage = jsonOfCoverage(*check.inspection);
-    if (const std::uint64_t step = check.inspection->plan->step; step > 1)
-        coverage.update(
-            {{"step", step},
-             {"complete", false},
-             {"message", format("only step {} is checked: {}", formatCount(step), check.inspection->coverageText())}});
-    return {{"findings", jsonOfFindings(*check.inspection)}, {"coverage", coverage}};
+    const Inspection &inspection = *check.inspection;
+    return {{"findings", jsonOfFindings(inspection.findings, inspection)},
+            {"warnings", jsonOfFindings(inspection.warnings, inspection)},
+            {"coverage", jsonOfCoverage(inspection)}};
 }
 
 Json jsonOf(const Replay &replay, std::size_t mostSteps)

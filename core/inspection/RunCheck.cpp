@@ -21,9 +21,7 @@ std::string RunCheck::headline() const
 {
     if (!inspection)
         return obstacle;
-    const std::string text = inspection->script ? inspection->headline() : inspection->outcome().message;
-    return inspection->plan->feedsItself() ? format("in step {} alone, {}", formatCount(inspection->plan->step), text)
-                                           : text;
+    return inspection->script ? inspection->headline() : inspection->outcome().message;
 }
 
 const Finding *RunCheck::likelyCause() const

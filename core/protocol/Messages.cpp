@@ -128,8 +128,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchTime, at, device, host)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryModel, lanes, sectorBytes, banks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryModel::Cost, used, least)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TracedObject, name, space, size, type, shape, isArgument, isPointer)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Party, item, line, use, isCopy)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Incident, cause, first, second, object, offset, size, value, limit, text, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Party, item, line, use, isCopy, isAhead)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Incident, cause, first, second, object, offset, size, value, limit, text, count,
+                                   loopLine, isLucky)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTally, line, executions, globalLoads, globalStores, localLoads, localStores,
                                    globalBytes, flops)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessPattern, line, object, use, size, requests, cost, example, exampleItem,

@@ -1,6 +1,7 @@
 add_library(kernelpad-tracer SHARED
     Barriers.cpp DebugTypes.cpp Definedness.cpp Entry.cpp GroupTrace.cpp Hooks.cpp KernelMap.cpp LaunchTrace.cpp Operations.cpp
-    Patterns.cpp Races.cpp Reachability.cpp Recorder.cpp VectorAccesses.cpp)
+    Patterns.cpp Races.cpp Reachability.cpp Recorder.cpp VectorAccesses.cpp
+    Arithmetic.cpp Copies.cpp ImageAccess.cpp Lineage.cpp SpinLocks.cpp)
 target_sources(kernelpad-tracer PRIVATE BuiltIns.cpp Conversions.cpp IntegerBuiltIns.cpp RealBuiltIns.cpp)
 target_link_libraries(kernelpad-tracer PRIVATE kernelpad_data Oclgrind::Oclgrind)
 target_link_options(kernelpad-tracer PRIVATE -Wl,-z,defs -Wl,--exclude-libs,ALL)

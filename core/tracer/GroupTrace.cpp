@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/tracer/DebugTypes.h"
+#include "core/tracer/ImageAccess.h"
 #include "core/tracer/Operations.h"
 
 namespace kernelpad::tracer {
@@ -17,6 +18,9 @@ constexpr std::uint64_t instructionsPerMessage = 1 << 12;
 /// NVIDIA's limit for all of a work-item's private memory. A group of such work-items overruns a CPU thread's stack.
 constexpr std::uint64_t largestPrivateArray = 1 << 19;
 
+/// Work-items that have parted at a barrier may wait for each other's values for ever.
+constexpr std::uint32_t mostDivergences = 1 << 12;
+
 Triple tripleFrom(const oclgrind::Size3 &size)
 {
     return {size.x, size.y, size.z};
@@ -31,10 +35,14 @@ GroupTrace::GroupTrace(Round &round, std::size_t position, const oclgrind::WorkG
     , m_group(group)
     , m_result(result)
     , m_firstItem(round.order.groups[position] * round.space.groupSize())
-    , m_races(m_firstItem, result.incidents)
+    , m_races(m_map, m_firstItem, result.incidents)
     , m_definedness(m_map, round.launch, round.space.groupSize(), m_firstItem, result.incidents)
     , m_patterns(round.options.model, m_firstItem, result.tally.patterns)
     , m_barriers(m_map, round.space.groupSize(), m_firstItem)
+    , m_lineage(m_map, round.space.groupSize())
+    , m_copies(round.space.groupSize(), m_firstItem, result.incidents)
+    , m_locks(round.space.groupSize(), round.options.model.lanes, result.incidents)
+    , m_hasWarned(m_map.sites().size())
     , m_counts(m_map.sites().size())
     , m_lines(m_map.lines().size())
 {
@@ -52,6 +60,7 @@ void GroupTrace::turnTo(const oclgrind::WorkItem &workItem)
     m_workItem = &workItem;
     m_item = static_cast<std::uint16_t>(linearOf(tripleFrom(workItem.getLocalID()), m_round.space.local));
     m_definedness.turnTo(m_item);
+    m_lineage.turnTo(m_item);
 }
 
 inline void GroupTrace::enter(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction)
@@ -81,12 +90,15 @@ void GroupTrace::access(const oclgrind::Memory &memory, const oclgrind::WorkItem
     if (workItem)
         enter(*workItem, workItem->getCurrentInstruction());
     // Without optimisation, most accesses are of this kind.
-    if (workItem && m_site->isPlainVariable && !m_recorder
-        && m_definedness.passesQuickly(Place::of(AddressSpace::Private, address, 0).slot, use))
-        return;
+    if (workItem && m_site->isPlainVariable) {
+        const std::uint32_t slot = Place::of(AddressSpace::Private, address, 0).slot;
+        m_lineage.accessVariable(*m_site, slot, use);
+        if (!m_recorder && m_definedness.passesQuickly(slot, use))
+            return;
+    }
     Place place = placeOf(spaceOf(memory.getAddressSpace()), address, size);
     place.isInside = memory.isAddressValid(address, size);
-    const Site *copy = workItem ? nullptr : m_copies.contains(place.object) ? m_copies.at(place.object) : m_lastCopy;
+    const Site *copy = workItem ? nullptr : m_copies.siteFor(place.object);
     const Site &site = copy ? *copy : *m_site;
     if (site.role == Site::Role::Print)
         return;
@@ -100,6 +112,10 @@ void GroupTrace::access(const oclgrind::Memory &memory, const oclgrind::WorkItem
         isSet = m_definedness.read(site, place);
     if (place.isInside && use != Use::Read)
         m_definedness.write(site, place);
+    if (place.isInside && !site.isPlainVariable && use != Use::Write)
+        m_lineage.read(site, place);
+    const std::uint32_t lineage =
+        place.isInside && !site.isPlainVariable && use != Use::Read ? m_lineage.write(site, place) : 0;
     m_hasMissed = m_hasMissed || (!place.isInside && workItem && use == Use::Read);
 
     const void *seen = use == Use::Write ? data : m_recorder && place.isInside ? memory.getPointer(address) : nullptr;
@@ -112,7 +128,8 @@ void GroupTrace::access(const oclgrind::Memory &memory, const oclgrind::WorkItem
     }
     if (place.space != AddressSpace::Private && place.object != noObject && !m_map.objects()[place.object].name.empty())
         accessShared(site, place, party,
-                     use == Use::Atomic ? static_cast<const std::uint8_t *>(memory.getPointer(address)) : data);
+                     use == Use::Atomic ? static_cast<const std::uint8_t *>(memory.getPointer(address)) : data,
+                     lineage);
     if (m_recorder) {
         using Kind = TraceEvent::Kind;
         record(site, place, use, !place.isInside ? Kind::Outside : isSet ? Kind::Access : Kind::Unset, seen);
@@ -128,7 +145,7 @@ void GroupTrace::checkBounds(const Site &site, const Place &place, const Party &
     incident.value = place.slot; // 0 for a null pointer.
     for (const Site::Bound &bound : site.bounds) {
         if (const std::int64_t index = m_workItem->getOperand(bound.index).getSInt();
-            std::uint64_t(index) >= bound.length) {
+            std::uint64_t(index) >= bound.length && bound.use.value_or(party.use) == party.use) {
             incident.cause = Cause::Index;
             incident.value = index;
             incident.limit = bound.length;
@@ -138,7 +155,14 @@ void GroupTrace::checkBounds(const Site &site, const Place &place, const Party &
         report(incident);
 }
 
-void GroupTrace::accessShared(const Site &site, Place place, const Party &party, const std::uint8_t *data)
+bool GroupTrace::canRace(const Place &place, Use use) const
+{
+    return place.space == AddressSpace::Local || place.object >= m_round.launch.arguments.size()
+           || m_round.launch.arguments[place.object].download || use != Use::Read;
+}
+
+void GroupTrace::accessShared(const Site &site, Place place, const Party &party, const std::uint8_t *data,
+                              std::uint32_t lineage)
 {
     const LaunchArgument *argument =
         place.object < m_round.launch.arguments.size() ? &m_round.launch.arguments[place.object] : nullptr;
@@ -150,15 +174,16 @@ void GroupTrace::accessShared(const Site &site, Place place, const Party &party,
                 place.offset,
                 place.size});
 
-    // A buffer that the kernel may not write has no race among its readers, who are most of all accesses.
-    const bool canChange =
-        place.space == AddressSpace::Local || !argument || argument->download || party.use != Use::Read;
-    if (place.isInside && canChange) {
+    if (place.isInside && canRace(place, party.use)) {
         const bool failsToExchange =
             party.use == Use::Atomic && site.builtIn.ends_with("cmpxchg")
             && std::memcmp(data, m_workItem->getOperand(site.instruction->getOperand(1)).data, place.size) != 0;
-        m_races.access(place, site.feedsExchange || failsToExchange ? Touch::Peek : static_cast<Touch>(party.use),
-                       party.isCopy ? copyingGroup : m_item, site.line, data);
+        const Touch touch = site.feedsExchange || failsToExchange ? Touch::Peek : static_cast<Touch>(party.use);
+        const Barriers::Lap lap = party.isCopy ? 0 : m_barriers.lapAt(site, *m_workItem, m_item);
+        if (m_races.access(place, {touch, party.isCopy ? copyingGroup : m_item, site.line, lap, data, lineage}))
+            m_lineage.spoilLoad();
+        if (!party.isCopy)
+            m_locks.access(site, place, party, m_item);
     }
 
     if (site.isPiece || site.role == Site::Role::Image)
@@ -213,7 +238,10 @@ void GroupTrace::executed(const oclgrind::WorkItem &workItem, const llvm::Instru
         m_barriers.goRound(site, workItem, m_item);
     if (site.role != Site::Role::Plain)
         playRole(site, workItem, result);
+    if (site.arithmetic.canFail())
+        checkArithmetic(site, workItem, result);
     m_definedness.executed(site, workItem, result);
+    m_lineage.executed(site, workItem);
     if (m_recorder)
         m_recorder->leave();
     if (++m_instructions % instructionsPerLook == 0)
@@ -226,8 +254,10 @@ void GroupTrace::playRole(const Site &site, const oclgrind::WorkItem &workItem, 
     switch (site.role) {
     case Site::Role::Allocate: {
         const std::uint64_t size = workItem.getPrivateMemory()->getBuffer(result.getPointer())->size;
-        m_definedness.allocate(Place::of(AddressSpace::Private, result.getPointer(), 0).slot, site.object, size, false);
+        const std::uint32_t slot = Place::of(AddressSpace::Private, result.getPointer(), 0).slot;
+        m_definedness.allocate(slot, site.object, size, false);
         const std::uint64_t items = m_round.options.itemsOnStack;
+        m_lineage.allocate(slot);
         if (size > largestPrivateArray || (items > 0 && size * items >= m_round.options.stackBytes)) {
             const auto declares = [&](const Site &other) {
                 return other.role == Site::Role::Declare && other.object == site.object;
@@ -245,7 +275,11 @@ void GroupTrace::playRole(const Site &site, const oclgrind::WorkItem &workItem, 
     }
     case Site::Role::Declare: declare(site, workItem); break;
     case Site::Role::Call: call(site, workItem); break;
-    case Site::Role::Barrier: m_barriers.arrive(site, workItem, m_item); break;
+    case Site::Role::Barrier:
+        m_barriers.arrive(site, workItem, m_item);
+        if (m_barriers.waits()[m_item].fences == Recording::Barrier::forCopies)
+            m_copies.arrive(site, workItem);
+        break;
     case Site::Role::Component: {
         const std::int64_t index = operand(site.instruction->getNumOperands() - 1).getSInt();
         const std::uint64_t lanes = lanesOf(site.instruction->getOperand(0)->getType());
@@ -263,14 +297,8 @@ void GroupTrace::playRole(const Site &site, const oclgrind::WorkItem &workItem, 
         }
         break;
     case Site::Role::Image: checkPixel(site, workItem); break;
-    case Site::Role::Copy: {
-        const bool isIntoLocal =
-            spaceOf(site.instruction->getOperand(0)->getType()->getPointerAddressSpace()) == AddressSpace::Local;
-        m_lastCopy = &site;
-        m_copies[placeOf(AddressSpace::Local, operand(isIntoLocal ? 0 : 1).getPointer(), 0).object] = &site;
-        m_copies[placeOf(AddressSpace::Global, operand(isIntoLocal ? 1 : 0).getPointer(), 0).object] = &site;
-        break;
-    }
+    case Site::Role::Copy: startCopy(site, workItem, result.getUInt()); break;
+    case Site::Role::Spin:
     case Site::Role::Print:
     case Site::Role::Plain: break;
     }
@@ -303,6 +331,7 @@ void GroupTrace::call(const Site &site, const oclgrind::WorkItem &workItem)
     const llvm::Function *callee = instruction.getCalledFunction();
     if (!callee)
         return;
+    m_barriers.call(site, workItem, m_item);
     const auto placeAt = [&](const llvm::Value *value) {
         return Place::of(AddressSpace::Private, workItem.getOperand(value).getPointer(), 0);
     };
@@ -311,6 +340,7 @@ void GroupTrace::call(const Site &site, const oclgrind::WorkItem &workItem)
             const Place from = placeAt(instruction.getArgOperand(parameter.getArgNo()));
             m_definedness.duplicate(from, placeAt(&parameter).slot,
                                     oclgrind::getTypeSize(parameter.getParamByValType()));
+            m_lineage.duplicate(from.slot, placeAt(&parameter).slot);
         }
     }
 
@@ -325,7 +355,6 @@ void GroupTrace::call(const Site &site, const oclgrind::WorkItem &workItem)
     }
 }
 
-/// The simulator reads a border colour for any pixel outside, and writes one into the next row.
 void GroupTrace::checkPixel(const Site &site, const oclgrind::WorkItem &workItem)
 {
     const auto &instruction = llvm::cast<llvm::CallInst>(*site.instruction);
@@ -340,31 +369,50 @@ void GroupTrace::checkPixel(const Site &site, const oclgrind::WorkItem &workItem
     if (use == Use::Write)
         m_definedness.writePixel(site, argument.image.format);
 
-    const bool hasSampler = use == Use::Read && instruction.arg_size() == 3;
-    const llvm::Value *coordinates = instruction.getArgOperand(hasSampler ? 2 : 1);
-    constexpr std::uint64_t addressingBits = 0xE;
-    if (hasSampler) {
-        const oclgrind::TypedValue sampler = workItem.getOperand(instruction.getArgOperand(1));
-        if (static_cast<const llvm::ConstantInt *>(
-                loadAs<const void *>(reinterpret_cast<const std::byte *>(sampler.data)))
-                ->getZExtValue()
-            & addressingBits)
-            return;
+    if (auto fault = faultOfImageAccess(site, workItem, m_round.launch, place.object)) {
+        fault->first = partyAt(site, use);
+        report(*fault);
     }
-    const Shape &shape = argument.image.shape;
-    for (std::size_t d = 0; d < shape.size() && coordinates->getType()->isIntOrIntVectorTy(); ++d) {
-        const std::uint64_t length = shape[shape.size() - 1 - d];
-        if (const std::int64_t at = workItem.getOperand(coordinates).getSInt(d); std::uint64_t(at) >= length) {
-            report({Cause::Pixel,
-                    partyAt(site, use),
-                    {},
-                    place.object,
-                    static_cast<std::int64_t>(d),
-                    place.size,
-                    at,
-                    length});
-            return;
-        }
+}
+
+void GroupTrace::checkArithmetic(const Site &site, const oclgrind::WorkItem &workItem,
+                                 const oclgrind::TypedValue &result)
+{
+    const std::optional<unsigned> lane = site.arithmetic.failingLane(workItem, result);
+    if (!lane)
+        return;
+    Incident warning = site.arithmetic.incident();
+    warning.first = partyAt(site);
+    if (!m_hasWarned[site.index]) // Words take long, and one example is enough.
+        warning.text = site.arithmetic.textOf(workItem, *lane);
+    m_hasWarned[site.index] = true;
+    report(warning);
+}
+
+void GroupTrace::startCopy(const Site &site, const oclgrind::WorkItem &workItem, std::uint64_t event)
+{
+    const auto operand = [&](unsigned index) { return workItem.getOperand(site.instruction->getOperand(index)); };
+    const auto endAt = [&](unsigned index) {
+        const llvm::Type *pointer = site.instruction->getOperand(index)->getType();
+        const AddressSpace space = spaceOf(pointer->getPointerAddressSpace());
+        return Copies::End{
+            placeOf(space, operand(index).getPointer(), oclgrind::getTypeSize(pointer->getPointerElementType())),
+            space == AddressSpace::Global && contains(site.builtIn, "strided") ? operand(3).getUInt() : 1};
+    };
+    m_copies.start({&site, endAt(0), endAt(1), operand(2).getUInt(), event}, m_item);
+}
+
+void GroupTrace::meetCopy(const Copies::Copy &copy, const Copies::End &end, Use use)
+{
+    Place place = end.first;
+    if (place.object == noObject || !canRace(place, use))
+        return;
+    const std::uint64_t size = m_map.objects()[place.object].size;
+    const std::uint64_t count = end.stride == 0 ? std::min<std::uint64_t>(copy.count, 1) : copy.count;
+    for (std::uint64_t done = 0; done < count && place.offset >= 0 && std::uint64_t(place.offset) + place.size <= size;
+         ++done) {
+        m_races.meetCopy(place, static_cast<Touch>(use), copy.site->line);
+        place.offset += static_cast<std::int64_t>(std::min(end.stride, size) * place.size);
     }
 }
 
@@ -373,15 +421,27 @@ void GroupTrace::passBarrier()
     const Barriers::Wait *first = m_barriers.first();
     if (!first)
         return;
-    if (const auto divergence = m_barriers.divergence())
-        report(*divergence);
+    if (const auto divergence = m_barriers.divergence()) {
+        // A race that has sent the work-items different ways is the cause, and all that follows would only hide it.
+        if (!m_lineage.wasMisled())
+            report(*divergence);
+        if (m_lineage.wasMisled() || ++m_divergences > mostDivergences)
+            halt(Halt::Cause::Fault);
+    }
     if (const std::uint64_t followed = m_round.order.item - m_firstItem; m_recorder && m_recorder->follows(followed)) {
         if (const Barriers::Wait &wait = m_barriers.waits()[followed]; wait.site)
             m_recorder->passBarrier(wait.fences, std::ranges::count(m_barriers.waits(), wait), m_group, m_definedness);
     }
     // The simulator makes a barrier of a wait for copies, but OpenCL promises no order among the work-items there.
-    if (first->fences != Recording::Barrier::forCopies)
+    if (first->fences == Recording::Barrier::forCopies) {
+        m_copies.passWait();
+    } else {
+        for (const Copies::Copy &copy : m_copies.underWay()) {
+            meetCopy(copy, copy.target, Use::Write);
+            meetCopy(copy, copy.source, Use::Read);
+        }
         m_races.passBarrier(first->fences, first->site->line);
+    }
     m_patterns.flush();
     m_barriers.release();
 }
@@ -393,7 +453,11 @@ bool GroupTrace::take(std::string_view message, const oclgrind::WorkItem *workIt
         if (m_result.halt.cause == Halt::Cause::None) {
             if (workItem)
                 enter(*workItem, workItem->getCurrentInstruction());
-            noteHalt(Halt::Cause::Unsupported);
+            // The simulator gives up on most of the functions that do not suit an image's format.
+            const std::size_t known = m_result.incidents.size();
+            if (workItem && m_site->role == Site::Role::Image)
+                checkPixel(*m_site, *workItem);
+            noteHalt(m_result.incidents.size() > known ? Halt::Cause::Fault : Halt::Cause::Unsupported);
             m_result.halt.text = trimmed(lines.size() > 1 ? lines[1] : message);
         }
         return true;
@@ -401,11 +465,11 @@ bool GroupTrace::take(std::string_view message, const oclgrind::WorkItem *workIt
     m_result.tally.instructions += instructionsPerMessage;
     if (workItem)
         enter(*workItem, workItem->getCurrentInstruction());
-    if (!m_site || lines.empty() || contains(lines[0], "(barrier)"))
+    if (!m_site || lines.empty() || contains(lines[0], "(barrier)") || contains(lines[0], "without waiting for events"))
         return false;
     if (contains(lines[0], "(async copy)"))
         report({.cause = Cause::Divergence,
-                .first = partyAt(workItem || !m_lastCopy ? *m_site : *m_lastCopy),
+                .first = partyAt(workItem || !m_copies.siteFor(noObject) ? *m_site : *m_copies.siteFor(noObject)),
                 .second = {.isCopy = true}});
     else if (contains(lines[0], "not aligned") || lines[0].starts_with("Unaligned"))
         report({Cause::Misaligned, partyAt(*m_site, contains(lines[0], "load") ? Use::Read : Use::Write)});
@@ -456,6 +520,7 @@ void GroupTrace::halt(Halt::Cause cause)
 
 void GroupTrace::finish()
 {
+    m_copies.finish();
     m_patterns.flush();
     for (const Site &site : m_map.sites()) {
         LineTally &line = m_lines[site.lineIndex];

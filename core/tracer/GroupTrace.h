@@ -1,9 +1,12 @@
 #pragma once
 
 #include "core/tracer/Barriers.h"
+#include "core/tracer/Copies.h"
+#include "core/tracer/Lineage.h"
 #include "core/tracer/Patterns.h"
 #include "core/tracer/Races.h"
 #include "core/tracer/Recorder.h"
+#include "core/tracer/SpinLocks.h"
 
 #include <atomic>
 #include <chrono>
@@ -59,7 +62,10 @@ private:
 
     void checkBounds(const Site &site, const Place &place, const Party &party);
     /// `data` is what a plain write stores, or what an atomic finds.
-    void accessShared(const Site &site, Place place, const Party &party, const std::uint8_t *data);
+    void accessShared(const Site &site, Place place, const Party &party, const std::uint8_t *data,
+                      std::uint32_t lineage);
+    /// A buffer that the kernel may not write has no race among its readers, who are most of all accesses.
+    bool canRace(const Place &place, Use use) const;
     void count(const Site &site, const Place &place, Use use);
     void record(const Site &site, const Place &place, Use use, TraceEvent::Kind kind, const void *data);
 
@@ -67,6 +73,9 @@ private:
     void declare(const Site &site, const oclgrind::WorkItem &workItem);
     void call(const Site &site, const oclgrind::WorkItem &workItem);
     void checkPixel(const Site &site, const oclgrind::WorkItem &workItem);
+    void checkArithmetic(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result);
+    void startCopy(const Site &site, const oclgrind::WorkItem &workItem, std::uint64_t event);
+    void meetCopy(const Copies::Copy &copy, const Copies::End &end, Use use);
     void checkLimits();
     void noteHalt(Halt::Cause cause);
     [[noreturn]] void halt(Halt::Cause cause);
@@ -82,16 +91,20 @@ private:
     Definedness m_definedness;
     Patterns m_patterns;
     Barriers m_barriers;
+    Lineage m_lineage;
+    Copies m_copies;
+    SpinLocks m_locks;
     std::optional<Recorder> m_recorder;
 
     std::vector<std::uint32_t> m_localObjects; ///< By slot.
 
-    std::map<std::uint32_t, const Site *> m_copies; ///< The latest asynchronous one, by the local object that it uses.
-    const Site *m_lastCopy = nullptr;
     const oclgrind::WorkItem *m_workItem = nullptr;
     std::uint16_t m_item = 0;
     const Site *m_site = nullptr;
     bool m_hasMissed = false; ///< The instruction under way has read outside its object.
+
+    std::uint32_t m_divergences = 0;
+    std::vector<bool> m_hasWarned; ///< By site.
 
     std::uint64_t m_instructions = 0;
     std::vector<std::uint64_t> m_counts;                       ///< By site.

@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/tracer/DebugTypes.h"
 #include "core/tracer/Operations.h"
+#include "core/tracer/SpinLocks.h"
 #include "core/tracer/VectorAccesses.h"
 
 namespace kernelpad::tracer {
@@ -54,10 +55,8 @@ bool isStatement(const Site &site, const oclgrind::Program &program)
            || text[position.getCol() - 1] != '}';
 }
 
-std::vector<Site::Bound> boundsOf(const llvm::Instruction &instruction)
+void addBounds(const llvm::Value *pointer, std::optional<Use> use, std::vector<Site::Bound> &bounds)
 {
-    std::vector<Site::Bound> bounds;
-    const llvm::Value *pointer = llvm::getLoadStorePointerOperand(&instruction);
     while (const auto *step = pointer ? llvm::dyn_cast<llvm::GEPOperator>(pointer->stripPointerCasts()) : nullptr) {
         llvm::Type *type = step->getSourceElementType();
         for (const auto *index = step->idx_begin() + 1; index < step->idx_end() && type; ++index) {
@@ -65,12 +64,37 @@ std::vector<Site::Bound> boundsOf(const llvm::Instruction &instruction)
             const auto *constant = llvm::dyn_cast<llvm::ConstantInt>(*index);
             if (type->isArrayTy() && type->getArrayNumElements() > 1
                 && (!constant || constant->getZExtValue() >= type->getArrayNumElements()))
-                bounds.push_back({*index, type->getArrayNumElements()});
+                bounds.push_back({*index, type->getArrayNumElements(), use});
             type = llvm::GetElementPtrInst::getTypeAtIndex(type, *index);
         }
         pointer = step->getPointerOperand();
     }
+}
+
+/// The address that vload and vstore are given is only a base, and may lie one past its array.
+std::vector<Site::Bound> boundsOf(const llvm::Instruction &instruction, const std::string &builtIn)
+{
+    std::vector<Site::Bound> bounds;
+    if (const auto *copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction)) {
+        addBounds(copy->getRawDest(), Use::Write, bounds);
+        addBounds(copy->getRawSource(), Use::Read, bounds);
+    } else if (builtIn.starts_with("atom")) {
+        addBounds(instruction.getOperand(0), {}, bounds);
+    } else if (isOneOf(builtIn, "fract frexp lgamma_r modf remquo sincos")) {
+        addBounds(instruction.getOperand(llvm::cast<llvm::CallInst>(instruction).arg_size() - 1), {}, bounds);
+    } else {
+        addBounds(llvm::getLoadStorePointerOperand(&instruction), {}, bounds);
+    }
     return bounds;
+}
+
+std::uint32_t storedOperandOf(const Site &site)
+{
+    if (site.role == Site::Role::Image)
+        return 2;
+    if (site.builtIn.starts_with("atom") || site.builtIn == "llvm.memset")
+        return 1;
+    return llvm::isa<llvm::MemTransferInst>(site.instruction) ? 2 : 0; // The length, which is from no input.
 }
 
 } // namespace
@@ -109,6 +133,7 @@ KernelMap::KernelMap(const oclgrind::Kernel &kernel, const Launch &launch)
                 exchanges && llvm::isa<llvm::LoadInst>(site.instruction) && site.instruction->isVolatile();
     }
     findLoops();
+    numberValues(*kernel.getFunction()->getParent());
     if (const llvm::DISubprogram *header = kernel.getFunction()->getSubprogram()) {
         m_kernelLine = header->getLine();
         m_kernelScope = scopeOf(header);
@@ -210,7 +235,9 @@ void KernelMap::addSite(const llvm::Instruction &instruction, const oclgrind::Pr
         site.builtIn = plainNameOf(*callee);
     site.role = roleOf(instruction, site.builtIn);
     site.flops = flopsOf(instruction, site.builtIn);
-    site.bounds = boundsOf(instruction);
+    site.bounds = boundsOf(instruction, site.builtIn);
+    site.arithmetic = {instruction, site.builtIn};
+    site.storedOperand = storedOperandOf(site);
     const auto *variable = llvm::dyn_cast_or_null<llvm::AllocaInst>(llvm::getLoadStorePointerOperand(&instruction));
     site.isPlainVariable =
         variable && variable->getAllocatedType()->isSingleValueType() && !variable->getAllocatedType()->isVectorTy();
@@ -241,9 +268,30 @@ void KernelMap::findLoops()
         return site.role == Site::Role::Barrier || site.role == Site::Role::Call;
     };
     for (const auto &[head, end] : ends) {
+        findSpinLock(std::span(m_sites).subspan(head, end - head + 1));
         if (std::any_of(&m_sites[head], &m_sites[end], mayWait)) {
             m_loops.push_back({head, end});
             m_sites[head].loopFromOne = m_loops.size();
+        }
+    }
+}
+
+void KernelMap::numberValues(const llvm::Module &module)
+{
+    m_valueCount = m_sites.size() + 1;
+    llvm::DenseMap<const llvm::Function *, std::uint32_t> firstParameters;
+    for (const llvm::Function &function : module)
+        firstParameters[&function] = std::exchange(m_valueCount, m_valueCount + function.arg_size());
+    for (Site &site : m_sites) {
+        const auto *call = llvm::dyn_cast<llvm::CallInst>(site.instruction);
+        if (call && call->getCalledFunction() && call->getCalledFunction()->arg_size() == call->arg_size())
+            site.firstParameter = firstParameters.lookup(call->getCalledFunction());
+        for (const llvm::Value *operand : call ? call->args() : site.instruction->operands()) {
+            const auto *parameter = llvm::dyn_cast<llvm::Argument>(operand);
+            const auto *instruction = llvm::dyn_cast<llvm::Instruction>(operand);
+            site.inputs.push_back(parameter     ? firstParameters.lookup(parameter->getParent()) + parameter->getArgNo()
+                                  : instruction ? m_siteIndexes.lookup(instruction) + 1
+                                                : 0);
         }
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/Trace.h"
-#include "core/tracer/Oclgrind.h"
+#include "core/tracer/Arithmetic.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -10,12 +10,25 @@ namespace kernelpad::tracer {
 /// What can be known of an instruction before it runs.
 struct Site
 {
-    enum class Role : std::uint8_t { Plain, Allocate, Declare, Call, Barrier, Divide, Component, Image, Print, Copy };
+    enum class Role : std::uint8_t {
+        Plain,
+        Allocate,
+        Declare,
+        Call,
+        Barrier,
+        Divide,
+        Component,
+        Image,
+        Print,
+        Copy,
+        Spin
+    };
     /// An index into an array of a known length, on the way to the instruction's address.
     struct Bound
     {
         const llvm::Value *index = nullptr;
         std::uint64_t length = 0;
+        std::optional<Use> use; ///< Tells the two addresses of a struct's copy apart.
     };
 
     const llvm::Instruction *instruction = nullptr;
@@ -35,6 +48,13 @@ struct Site
     bool isParameter = false; ///< It declares one.
     std::string builtIn;      ///< The name of the built-in function that it calls.
     std::vector<Bound> bounds;
+    Arithmetic arithmetic;
+
+    /// The numbers of its operands: one more than the index of an instruction, a higher one for a parameter, and 0 for
+    /// a constant.
+    std::vector<std::uint32_t> inputs;
+    std::uint32_t firstParameter = 0; ///< The number of that of the function that it calls.
+    std::uint32_t storedOperand = 0;  ///< The position of the one that it writes to memory, if it does.
 
     // An unoptimised build loads a whole vector to use one component, and Oclgrind stores a vector in pieces. These
     // give the access that the source asks for: it starts `shift` bytes later and, unless that is 0, has `width` bytes.
@@ -88,6 +108,8 @@ public:
     const std::vector<std::uint32_t> &lines() const { return m_lines; }
     /// Those that may have a barrier in them.
     const std::vector<Loop> &loops() const { return m_loops; }
+    /// Of the numbers in Site::inputs.
+    std::uint32_t valueCount() const { return m_valueCount; }
     std::uint32_t kernelLine() const { return m_kernelLine; }
     std::uint32_t kernelScope() const { return m_kernelScope; }
     const std::vector<Recording::Scope> &scopes() const { return m_scopes; }
@@ -109,10 +131,12 @@ private:
     void addVariables(const llvm::Function &function);
     void addSite(const llvm::Instruction &instruction, const oclgrind::Program &program);
     void findLoops();
+    void numberValues(const llvm::Module &module);
     std::uint32_t scopeOf(const llvm::DILocalScope *scope);
 
     std::vector<Site> m_sites;
     std::vector<Loop> m_loops;
+    std::uint32_t m_valueCount = 0;
     llvm::DenseMap<const llvm::Instruction *, std::uint32_t> m_siteIndexes;
     std::vector<std::uint32_t> m_lines;
     std::map<std::uint32_t, std::uint32_t> m_lineIndexes;

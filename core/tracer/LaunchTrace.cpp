@@ -24,6 +24,8 @@ LaunchTrace::LaunchTrace(const Launch &launch, const TraceOptions &options)
 
 std::vector<oclgrind::Size3> LaunchTrace::beginRound(const oclgrind::Kernel &kernel)
 {
+    if (!std::exchange(m_isOrdered, false))
+        return {};
     if (!m_map)
         m_code = reachableCodeOf(kernel, m_map.emplace(kernel, m_launch));
     std::vector<oclgrind::Size3> groups;

@@ -11,8 +11,14 @@ class LaunchTrace
 public:
     LaunchTrace(const Launch &launch, const TraceOptions &options);
 
-    void order(const TraceOrder &order) { m_order = order; }
-    /// Returns the groups that the launch is to run.
+    /// For the next launch only.
+    void order(const TraceOrder &order)
+    {
+        m_order = order;
+        m_isOrdered = true;
+    }
+    /// Returns the groups that the launch is to run. A launch that was not ordered runs none: it may be of another
+    /// kernel, in whose groups this trace's map would look for arrays that they lack.
     std::vector<oclgrind::Size3> beginRound(const oclgrind::Kernel &kernel);
     /// On the group's thread. Throws Oclgrind's own error if an earlier group has halted.
     std::unique_ptr<GroupTrace> beginGroup(const oclgrind::WorkGroup &group);
@@ -24,6 +30,7 @@ private:
     IndexSpace m_space;
     std::uint64_t m_available; ///< Bytes of memory, at the start.
     TraceOrder m_order;
+    bool m_isOrdered = false;
     std::optional<KernelMap> m_map;
     ReachableCode m_code;
     LaunchRaces m_races;

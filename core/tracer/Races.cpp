@@ -41,8 +41,9 @@ Incident raceOf(Incident::Cause cause, Party a, Party b, std::uint32_t object, s
 
 } // namespace
 
-GroupRaces::GroupRaces(std::uint64_t firstItem, std::vector<Incident> &incidents)
-    : m_firstItem(firstItem)
+GroupRaces::GroupRaces(const KernelMap &map, std::uint64_t firstItem, std::vector<Incident> &incidents)
+    : m_map(map)
+    , m_firstItem(firstItem)
     , m_incidents(incidents)
 {}
 
@@ -62,11 +63,49 @@ const Witness *GroupRaces::opponentOf(const Word &word, Touch use, std::uint16_t
     return nullptr;
 }
 
-void GroupRaces::access(const Place &place, Touch use, std::uint16_t item, std::uint32_t line, const std::uint8_t *data)
+Incident GroupRaces::raceBetween(const Witness &self, Touch use, const Witness &other, Touch otherUse,
+                                 const Place &place) const
+{
+    std::array parties{partyOf(self, use, m_firstItem), partyOf(other, otherUse, m_firstItem)};
+    const bool isUnfenced = other.phase != m_phase;
+    std::uint32_t lap = 0;
+    if (!isUnfenced && self.lap != other.lap && self.item != copyingGroup) {
+        // Of two loops, the outer one has the lower number.
+        const bool isOtherAhead = self.lap == 0 || (other.lap != 0 && other.lap < self.lap);
+        parties[isOtherAhead ? 1 : 0].isAhead = true;
+        lap = isOtherAhead ? other.lap : self.lap;
+    }
+    Incident race = raceOf(isUnfenced ? Incident::Cause::Unfenced : Incident::Cause::Race, parties[0], parties[1],
+                           place.object, place.offset, place.size);
+    race.value = m_barrierLine;
+    if (lap != 0 && lap != Barriers::nextCall)
+        race.loopLine = m_map.sites()[m_map.loops()[lap - 1].last].line;
+    return race;
+}
+
+void GroupRaces::meetCopy(const Place &place, Touch use, std::uint32_t line)
 {
     Memory &memory = place.space == AddressSpace::Local ? m_local : m_global;
-    const Witness self{line, item, m_phase};
+    memory.words.visit(
+        place.object, place.offset, place.size, [&](const Word &word, std::uint64_t offset, std::uint32_t size) {
+            Touch otherUse = use;
+            if (const Witness *other =
+                    word.epoch == memory.epoch ? opponentOf(word, use, copyingGroup, true, otherUse) : nullptr)
+                addTo(m_incidents,
+                      raceBetween({line, 0, copyingGroup, m_phase}, use, *other, otherUse,
+                                  {.object = place.object, .offset = static_cast<std::int64_t>(offset), .size = size}));
+        });
+}
+
+bool GroupRaces::access(const Place &place, const Access &access)
+{
+    Memory &memory = place.space == AddressSpace::Local ? m_local : m_global;
+    const Touch use = access.use;
+    const std::uint16_t item = access.item;
+    const std::uint8_t *data = access.data;
+    const Witness self{access.line, access.lap, item, m_phase};
     bool isReported = false;
+    bool isOvertaken = false;
     memory.words.visit(
         place.object, place.offset, place.size, [&](Word &word, std::uint64_t offset, std::uint32_t size) {
             if (std::exchange(word.epoch, memory.epoch) != memory.epoch) {
@@ -76,12 +115,16 @@ void GroupRaces::access(const Place &place, Touch use, std::uint16_t item, std::
             std::uint8_t *value = &word.ever.value[offset % 4];
             const bool changesValue =
                 use == Touch::Write && std::memcmp(value, data + (offset - place.offset), size) != 0;
+            const bool changesLineage =
+                use == Touch::Write && std::exchange(word.ever.lineage, access.lineage) != access.lineage;
             Touch otherUse = use;
-            if (const Witness *other = isReported ? nullptr : opponentOf(word, use, item, changesValue, otherUse)) {
-                Incident race = raceOf(other->phase == m_phase ? Incident::Cause::Race : Incident::Cause::Unfenced,
-                                       partyOf(self, use, m_firstItem), partyOf(*other, otherUse, m_firstItem),
-                                       place.object, offset, size);
-                race.value = m_barrierLine;
+            if (const Witness *other =
+                    isReported ? nullptr : opponentOf(word, use, item, changesValue || changesLineage, otherUse)) {
+                Incident race =
+                    raceBetween(self, use, *other, otherUse,
+                                {.object = place.object, .offset = static_cast<std::int64_t>(offset), .size = size});
+                race.isLucky = otherUse == use && !changesValue && !word.hasVariedRecently;
+                isOvertaken = use == Touch::Read && race.second.isAhead;
                 addTo(m_incidents, race);
                 isReported = true;
             }
@@ -98,6 +141,7 @@ void GroupRaces::access(const Place &place, Touch use, std::uint16_t item, std::
             if (auto &writers = word.ever.writers; useOf(use) != Use::Read)
                 writers = {self, writers[0].item == item ? writers[1] : writers[0]};
         });
+    return isOvertaken;
 }
 
 void GroupRaces::passBarrier(std::uint32_t fences, std::uint32_t line)
@@ -112,7 +156,7 @@ std::vector<PlacedFootprint> GroupRaces::footprints() const
 {
     std::vector<PlacedFootprint> touched;
     m_global.words.forEach([&](const Word &word, std::uint32_t object, std::uint64_t offset, std::uint32_t size) {
-        if (std::ranges::any_of(word.ever.latest, &Witness::line))
+        if (std::ranges::any_of(word.ever.latest, [](const Witness &witness) { return witness.line != 0; }))
             touched.push_back({word.ever, offset, object, size});
     });
     return touched;
@@ -132,12 +176,14 @@ void LaunchRaces::addGroup(const std::vector<PlacedFootprint> &footprints, std::
                     for (const Touch other : usesByWeight) {
                         const std::size_t at = indexOf(other);
                         if (!race && own.latest[indexOf(use)].line != 0 && word.lines[at] != 0
-                            && conflict(use, other, differs))
+                            && conflict(use, other, differs || own.lineage != word.lineage))
                             race = raceOf(Incident::Cause::GroupRace, partyOf(own.latest[indexOf(use)], use, firstItem),
                                           {word.items[at], word.lines[at], useOf(other), word.areCopies[at]},
                                           placed.object, offset, size);
                     }
                 }
+                if (race)
+                    race->isLucky = !differs && race->first.use == Use::Write && race->second.use == Use::Write;
                 // The words of one vector are one race.
                 if (race
                     && !(last && last->key() == race->key() && last->first.item == race->first.item
@@ -151,7 +197,8 @@ void LaunchRaces::addGroup(const std::vector<PlacedFootprint> &footprints, std::
                         std::tie(word.items[at], word.lines[at], word.areCopies[at]) =
                             std::tie(party.item, party.line, party.isCopy);
                         if (use == Touch::Write)
-                            std::tie(word.value, word.hasVaried) = std::tie(own.value, own.hasVaried);
+                            std::tie(word.value, word.lineage, word.hasVaried) =
+                                std::tie(own.value, own.lineage, own.hasVaried);
                     }
                 }
             });

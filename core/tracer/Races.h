@@ -1,10 +1,11 @@
 #pragma once
 
-#include "core/tracer/KernelMap.h"
+#include "core/tracer/Barriers.h"
 #include "core/tracer/Shadow.h"
 
 // Two work-items race if they touch the same byte, not both to read and not both atomically, and no barrier that
-// fences that memory stands between them. Writing the same value twice is let pass, since any order gives one result.
+// fences that memory stands between them. Writing the same value twice is let pass, since any order gives one result,
+// unless the two have it from different cells of the input.
 namespace kernelpad::tracer {
 
 /// Stands for a work-item where the whole group copies.
@@ -17,9 +18,10 @@ constexpr std::size_t touchCount = 4;
 /// An access that is remembered.
 struct Witness
 {
-    std::uint32_t line = 0;  ///< 0 if there was none.
-    std::uint16_t item = 0;  ///< Within the group.
-    std::uint16_t phase = 0; ///< How many barriers came before it.
+    std::uint32_t line : 24 = 0; ///< 0 if there was none.
+    std::uint32_t lap : 8 = 0;   ///< A Barriers::Lap.
+    std::uint16_t item = 0;      ///< Within the group.
+    std::uint16_t phase = 0;     ///< How many barriers came before it.
 };
 
 /// What a group did to a word, or to a byte of it.
@@ -28,6 +30,7 @@ struct Footprint
     std::array<Witness, touchCount> latest;
     std::array<Witness, 2> writers;      ///< The last two work-items that changed it in any way, the latest first.
     std::array<std::uint8_t, 4> value{}; ///< That was last written.
+    std::uint32_t lineage = 0;           ///< Of that value.
     bool hasVaried = false;              ///< Other values were written before.
 };
 
@@ -43,10 +46,22 @@ struct PlacedFootprint
 class GroupRaces
 {
 public:
-    GroupRaces(std::uint64_t firstItem, std::vector<Incident> &incidents);
+    struct Access
+    {
+        Touch use = Touch::Read;
+        std::uint16_t item = 0;
+        std::uint32_t line = 0;
+        Barriers::Lap lap = 0;
+        const std::uint8_t *data = nullptr; ///< What a plain write stores.
+        std::uint32_t lineage = 0;          ///< Of that.
+    };
 
-    /// `data` is what a plain write stores.
-    void access(const Place &place, Touch use, std::uint16_t item, std::uint32_t line, const std::uint8_t *data);
+    GroupRaces(const KernelMap &map, std::uint64_t firstItem, std::vector<Incident> &incidents);
+
+    /// Returns whether it races with a work-item that is a round or a call ahead.
+    bool access(const Place &place, const Access &access);
+    /// A copy that is under way may have touched the place at any time since the last barrier.
+    void meetCopy(const Place &place, Touch use, std::uint32_t line);
     void passBarrier(std::uint32_t fences, std::uint32_t line);
     /// In global memory.
     std::vector<PlacedFootprint> footprints() const;
@@ -69,7 +84,10 @@ private:
 
     static const Witness *opponentOf(const Word &word, Touch use, std::uint16_t item, bool changesValue,
                                      Touch &otherUse);
+    Incident raceBetween(const Witness &self, Touch use, const Witness &other, Touch otherUse,
+                         const Place &place) const;
 
+    const KernelMap &m_map;
     std::uint64_t m_firstItem;
     std::vector<Incident> &m_incidents;
     Memory m_local;
@@ -93,6 +111,7 @@ private:
         std::array<std::uint64_t, touchCount> items{};
         std::array<std::uint32_t, touchCount> lines{};
         std::array<std::uint8_t, 4> value{};
+        std::uint32_t lineage = 0;
         std::array<bool, touchCount> areCopies{};
         bool hasVaried = false;
     };

@@ -102,6 +102,7 @@ TEST_F(Checking, FindsNothingInTheCorrectExamples)
         const std::string size = contains(entry.path().filename().string(), "sgemm") ? "--arg n=40" : "";
         const json result = answer(format("check '{}' --groups 3 --timeout 100 {}", entry.path().string(), size));
         EXPECT_THAT(result.at("findings"), IsEmpty()) << entry.path();
+        EXPECT_THAT(result.at("warnings"), IsEmpty()) << entry.path();
         const json &coverage = result.at("coverage");
         EXPECT_GE(coverage.at(coverage.contains("launches") ? "launches_checked" : "simulated"), 1);
         ++count;

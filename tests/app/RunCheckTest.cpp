@@ -184,8 +184,7 @@ TEST_F(RunChecks, TakesTheInputsOfTheLastStep)
     const std::string flags = "--global 1 --arg at=1 --arg next=[1] --arg x=[2] --feed at=next --steps ";
     const json coverage = run(walk, flags + "2").at("coverage");
     EXPECT_EQ(coverage.at("step"), 2);
-    EXPECT_EQ(coverage.at("complete"), false);
-    EXPECT_THAT(run(walk, flags + "3", "findings", 1).at("message"), HasSubstr("in step 3"));
+    EXPECT_THAT(run(walk, flags + "3", "findings", 1).at("message"), HasSubstr("of step 3"));
 }
 
 TEST_F(RunChecks, ChecksAScriptAsFarAsItRan)
