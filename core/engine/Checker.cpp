@@ -180,6 +180,9 @@ private:
         const Plan &plan = *m_simulation.plan();
         for (Finding &finding : inspection.findings) {
             const Incident &example = finding.example;
+            using Cause = Incident::Cause;
+            if (example.cause == Cause::ImageUse || example.cause == Cause::NoWait || example.cause == Cause::SpinLock)
+                continue; // No size or value has a part in these.
             const bool isLocal =
                 example.object < launch.objects.size() && launch.objects[example.object].space == AddressSpace::Local;
             const bool isOutside = finding.kind == Finding::Kind::OutOfBounds && example.object < plan.arguments.size();

@@ -8,11 +8,11 @@ namespace {
 
 constexpr std::uint64_t usualSteps = 100;
 /// What all of those may take together: a few seconds on two cores.
-constexpr double usualInstructions = 60'000'000;
+constexpr double usualInstructions = 30'000'000;
 /// A sample has room for at least about so many steps.
 constexpr double fewestSteps = 10;
 /// What it costs to run a step on the device and to set it up, as instructions.
-constexpr double setUpInstructions = 500'000;
+constexpr double setUpInstructions = 250'000;
 
 bool hasSameInputs(const Plan &a, const Plan &b)
 {

@@ -147,7 +147,7 @@ private:
             : hasCopy                         ? ", with nothing to order them"
             : m_incident.cause == Cause::Race ? ", with no barrier between them"
                                               : ", and the barrier between them has the wrong flags",
-            m_incident.isLucky ? ". The values are equal only because the inputs that they come from are" : "");
+            m_incident.isLucky ? "; their values are equal only by the luck of the input" : "");
         const bool mixesAtomics = m_incident.first.use == Use::Atomic || other.use == Use::Atomic;
         std::string fix;
         if (m_incident.first.isCopy && other.isCopy && !isAcrossGroups)
@@ -261,10 +261,11 @@ private:
                 "in event_t copied = async_work_group_copy(…); wait_group_events(1, &copied)");
             break;
         case Cause::SpinLock:
-            sayOther(format("{} and {} spin on the lock {}, which can hang a GPU: where they run in lock-step, the one "
-                            "that gets the lock cannot leave this loop before the other, which waits for the lock",
-                            who(), nameOf(m_incident.second), cell()),
-                     "Drop the lock, and make the update itself with an atomic function such as atomic_add");
+            sayOther(
+                format("{} spins on the lock {}, which can hang a GPU: of work-items that run in lock-step, the one "
+                       "that gets the lock cannot leave this loop before the others, which wait for the lock",
+                       who(), cell()),
+                "Drop the lock, and make the update itself with an atomic function such as atomic_add");
             break;
         default:
             sayOther(format("the simulator says of {}: {}", who(), shortened(m_incident.text, 200)),

@@ -103,7 +103,10 @@ std::vector<SourceLine> Inspection::linesNotRun() const
 
 bool Inspection::missesEveryStore() const
 {
-    return hasCounts() && coverage.code.hasOutputStore && total().globalStores == 0;
+    // The simulator never makes a copy that nobody waits for.
+    const auto lacksWait = [](const Finding &finding) { return finding.example.cause == Incident::Cause::NoWait; };
+    return hasCounts() && coverage.code.hasOutputStore && total().globalStores == 0
+           && std::ranges::none_of(findings, lacksWait);
 }
 
 std::pair<double, double> Inspection::memoryCost() const

@@ -135,7 +135,7 @@ std::string TracedLaunch::explain(const Halt &halt) const
         return format("one group touches more than the trace's cap of {} has room for; raise the cap, or make the "
                       "problem smaller",
                       formatBytes(double(memoryCap)));
-    case Halt::Cause::Fault: return format("the simulator cannot go on after the fault of {}", space.nameOf(halt.item));
+    case Halt::Cause::Fault: return "the simulator cannot go on after that fault";
     case Halt::Cause::Unsupported:
         return halt.line == 0
                    ? halt.text

@@ -41,7 +41,7 @@ GroupTrace::GroupTrace(Round &round, std::size_t position, const oclgrind::WorkG
     , m_barriers(m_map, round.space.groupSize(), m_firstItem)
     , m_lineage(m_map, round.space.groupSize())
     , m_copies(round.space.groupSize(), m_firstItem, result.incidents)
-    , m_locks(round.space.groupSize(), round.options.model.lanes, result.incidents)
+    , m_locks(round.space, round.options.model.lanes, result.incidents)
     , m_hasWarned(m_map.sites().size())
     , m_counts(m_map.sites().size())
     , m_lines(m_map.lines().size())

@@ -115,13 +115,17 @@ void Lineage::executed(const Site &site, const oclgrind::WorkItem &workItem)
     }
     if (const auto *merge = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
         origin = m_values[site.inputs[merge->getBasicBlockIndex(workItem.getPreviousBlock())]];
+        origin.add(m_condition);
     } else if (!site.isPlainVariable) {
         for (const std::uint32_t input : site.inputs) {
             const Origin &operand = m_values[input];
             origin.add(hasRead ? Origin{0, sumOf(operand.cells, operand.indexes), operand.isSpoilt} : operand);
         }
     }
-    m_wasMisled = m_wasMisled || (origin.isSpoilt && instruction.isTerminator());
+    if (instruction.isTerminator() && instruction.getNumSuccessors() > 1) {
+        m_condition = origin;
+        m_wasMisled = m_wasMisled || origin.isSpoilt;
+    }
     m_values[site.index + 1] = origin;
 }
 

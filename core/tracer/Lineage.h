@@ -76,7 +76,8 @@ private:
     /// By the numbers in Site::inputs. Without optimisation hardly any lives across a barrier, so the work-items share
     /// them.
     std::vector<Origin> m_values;
-    Origin m_loaded; ///< By the instruction under way.
+    Origin m_loaded;    ///< By the instruction under way.
+    Origin m_condition; ///< Of the last branch, which has chosen the value of ?:, && or ||.
     bool m_hasRead = false;
     bool m_wasMisled = false;
 };

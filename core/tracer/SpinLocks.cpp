@@ -38,10 +38,11 @@ void findSpinLock(std::span<Site> loop)
         attempt->role = Site::Role::Spin;
 }
 
-SpinLocks::SpinLocks(std::uint64_t groupSize, std::uint64_t lanes, std::vector<Incident> &incidents)
+SpinLocks::SpinLocks(const IndexSpace &space, std::uint64_t lanes, std::vector<Incident> &incidents)
     : m_lanes(lanes)
+    , m_isAlone(space.itemCount() == 1)
     , m_incidents(incidents)
-    , m_held(groupSize, {noObject, 0})
+    , m_held(space.groupSize(), {noObject, 0})
 {}
 
 void SpinLocks::accessWithLock(const Site &site, const Place &place, const Party &party, std::uint16_t item)
@@ -51,8 +52,9 @@ void SpinLocks::accessWithLock(const Site &site, const Place &place, const Party
     if (site.role == Site::Role::Spin) {
         m_held[item] = lock;
         const Party earlier = std::exchange(m_last[{lock, item / m_lanes}], party);
-        if (earlier.line == party.line && earlier.item != party.item)
-            addTo(m_incidents, {Incident::Cause::SpinLock, earlier, party, place.object, place.offset, place.size});
+        if (m_isAlone || (earlier.line == party.line && earlier.item != party.item))
+            addTo(m_incidents, {Incident::Cause::SpinLock, m_isAlone ? party : earlier, party, place.object,
+                                place.offset, place.size});
     } else if (party.use != Use::Read && m_held[item] == lock) {
         m_held[item].first = noObject;
     }

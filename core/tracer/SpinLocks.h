@@ -13,7 +13,7 @@ class SpinLocks
 {
 public:
     /// `lanes` is the size of a sub-group.
-    SpinLocks(std::uint64_t groupSize, std::uint64_t lanes, std::vector<Incident> &incidents);
+    SpinLocks(const IndexSpace &space, std::uint64_t lanes, std::vector<Incident> &incidents);
 
     /// An access outside private memory by the work-item of the group with that number.
     void access(const Site &site, const Place &place, const Party &party, std::uint16_t item)
@@ -28,6 +28,7 @@ private:
     void accessWithLock(const Site &site, const Place &place, const Party &party, std::uint16_t item);
 
     std::uint64_t m_lanes;
+    bool m_isAlone; ///< A launch of one work-item needs no lock, so it stands for a larger one.
     std::vector<Incident> &m_incidents;
     std::vector<Lock> m_held;                               ///< By work-item.
     std::map<std::pair<Lock, std::uint64_t>, Party> m_last; ///< Who took a lock last, by sub-group.

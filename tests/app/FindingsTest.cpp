@@ -113,6 +113,7 @@ TEST_F(CommandLineFindings, ASpinLockIsToldInsteadOfTheRaceInsideIt)
         EXPECT_THAT(finding.at("message"), AllOf(HasSubstr("lock gate[0]"), HasSubstr("lock-step")));
         EXPECT_THAT(finding.at("fix"), HasSubstr("atomic_add"));
     }
+    check(kernelWith("while (atomic_xchg(gate, 1)) {}\n*gate = 0;"), "", "findings", 1);
     run(kernelWith("atomic_add(sum, 2);"), flags + "--expect sum=16");
 }
 

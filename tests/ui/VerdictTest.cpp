@@ -116,6 +116,33 @@ private slots:
         QVERIFY2(user.badge().startsWith("2 findings in "), qPrintable(user.badge()));
     }
 
+    void aWarningIsShownButIsNoFault()
+    {
+        User user;
+        user.openSource("kernel void k(global float *x)\n{\n    x[0] = sqrt(x[0]);\n}",
+                        "global = [1]\n[args]\nx = '-1'");
+        user.run();
+        QCOMPARE(user.badge(), "1 warning, no faults in the one group");
+        user.check();
+        QVERIFY(user.window.workbench().outcome().ok());
+        QVERIFY(std::ranges::any_of(user.window.findChildren<QLabel *>("findingTitle"), [](const QLabel *title) {
+            return title->isVisible() && title->text().startsWith("Arithmetic warning on line 3");
+        }));
+    }
+
+    void theSimulatorTellsItsMacrosAfterAnotherProjectsTrace()
+    {
+        User user;
+        user.chooseFromMenu("A missing barrier");
+        user.waitUntilIdle();
+        user.check();
+        user.openSource(
+            "kernel void k(global int *x)\n{\n#ifdef cl_khr_fp64\n    x[0] = 2;\n#else\n    x[0] = 1;\n#endif\n}",
+            "global = [1]\n[args]\nx = '0'");
+        user.check();
+        QCOMPARE(user.badge(), "No faults in the one group");
+    }
+
     void aRunKeepsACheckThatSawMore()
     {
         User user;

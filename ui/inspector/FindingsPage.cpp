@@ -97,7 +97,7 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
         makeCardFrame(QStringLiteral("%1 · %2").arg(
                           sentence(format("{} on {}", finding.title(), launch.lineName(example.first.line))).chopped(1),
                           qString(formatCount(example.count, "time"))),
-                      iconOf(Glyph::Error));
+                      iconOf(finding.isWarning() ? Glyph::Warning : Glyph::Error));
     auto *column = static_cast<QBoxLayout *>(card->layout());
     column->addWidget(makeParagraph(QStringLiteral("findingExample"), sentence(summary().messageOf(finding))));
     column->addWidget(makeAside(QStringLiteral("findingFix"), sentence(finding.fix)));
@@ -115,7 +115,7 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
             column->addLayout(std::exchange(buttons, new QHBoxLayout));
         }
         auto *replay = new QPushButton(tr("Replay %1").arg(qString(launch.space.nameOf(party.item))));
-        replay->setEnabled(inspector().obstacle().isEmpty());
+        replay->setEnabled(inspector().obstacle().isEmpty() && finding.step == 0);
         connect(replay, &QPushButton::clicked, this,
                 [this, party, name = finding.argument, offset = example.offset, step] {
                     if (const auto &script = summary().script)
@@ -152,7 +152,8 @@ void FindingsPage::refresh()
     showCoverage();
     // New cards would lose a click or a selection, so those of a check under way keep their first counts.
     const bool isRunning = summary().coverage.end == Coverage::End::Running;
-    const std::size_t count = isRunning ? summary().findings.size() : SIZE_MAX;
+    const std::vector<Finding> findings = summary().findingsAndWarnings();
+    const std::size_t count = isRunning ? findings.size() : SIZE_MAX;
     const bool couldReplay = std::exchange(m_canReplay, inspector().obstacle().isEmpty());
     if (std::exchange(m_runningCount, count) == count && isRunning && couldReplay == m_canReplay)
         return;
@@ -161,12 +162,11 @@ void FindingsPage::refresh()
         item->widget()->hide();
         item->widget()->deleteLater();
     }
-    const std::vector<Finding> &findings = summary().findings;
     for (std::size_t index = 0; index < std::min(findings.size(), mostCards); ++index)
         m_cards->addWidget(makeCard(findings[index]));
     if (findings.size() > mostCards)
         m_cards->addWidget(makeAside({}, tr("The editor marks %1 more.").arg(findings.size() - mostCards)));
-    if (findings.empty() && summary().hasCounts())
+    if (summary().findings.empty() && summary().hasCounts())
         m_cards->addWidget(makeCleanCard());
 }
 

@@ -145,7 +145,7 @@ void InspectorPanel::refresh()
         m_headline->say(tr("Stale, from before the last change · %1").arg(headline), Tone::Warning);
     else if (!inspection->findings.empty())
         m_headline->say(tr("✗ %1").arg(headline), Tone::Error);
-    else if (inspection->isWhole() && !inspection->missesEveryStore())
+    else if (inspection->isWhole() && !inspection->missesEveryStore() && inspection->warnings.empty())
         m_headline->say(tr("✓ %1").arg(headline), Tone::Good);
     else
         m_headline->say(headline, Tone::Warning);

@@ -29,7 +29,7 @@ InspectorLinks::InspectorLinks(Inspector &inspector, InspectorPanel &panel, Edit
     connect(&panel, &InspectorPanel::lineWanted, this, [this](const SourceLine &line) {
         // A finding's own mark has moved with its line.
         Diagnostic place{nameOf(line.file), line.line};
-        for (const Finding &finding : m_inspector.summary()->findings)
+        for (const Finding &finding : m_inspector.summary()->findingsAndWarnings())
             place.message = finding.where == line ? finding.marks().front().message : place.message;
         m_editor.goTo(place);
     });
@@ -129,13 +129,14 @@ void InspectorLinks::showFindings()
 {
     std::vector<Diagnostic> marks;
     if (const Inspection *inspection = m_inspector.summary(); inspection && !m_inspector.isStale()) {
-        for (const Finding &finding : inspection->findings)
+        for (const Finding &finding : inspection->findingsAndWarnings())
             std::ranges::copy(finding.marks(), std::back_inserter(marks));
     }
     for (Diagnostic &mark : marks)
         mark.file = nameOf(mark.file);
     m_editor.showFindings(marks);
-    if (!std::exchange(m_hasFindings, !marks.empty()) && !marks.empty() && marks[0].file.empty())
+    const bool hasFault = !marks.empty() && marks[0].severity == Severity::Error;
+    if (!std::exchange(m_hasFindings, hasFault) && hasFault && marks[0].file.empty())
         m_editor.source().reveal(marks[0].line);
 }
 

@@ -52,10 +52,7 @@ Part outputPart(const Workbench &workbench)
 Part inspectionPart(const Inspection &inspection)
 {
     const QString explanation = sentence(inspection.coverageText());
-    const QString step = inspection.plan->feedsItself()
-                             ? VerdictBadge::tr(" of step %1").arg(qString(formatCount(inspection.plan->step)))
-                             : QString();
-    const QString extent = qString(inspection.extentText()) + step;
+    const QString extent = qString(inspection.extentText() + inspection.stepsText());
     if (!inspection.findings.empty())
         return {Standing::Bad,
                 VerdictBadge::tr("%1 in %2").arg(qString(formatCount(inspection.findings.size(), "finding")), extent),
@@ -64,6 +61,11 @@ Part inspectionPart(const Inspection &inspection)
         return {Standing::Unknown, VerdictBadge::tr("not checked"), explanation};
     if (inspection.missesEveryStore())
         return {Standing::Doubtful, VerdictBadge::tr("no store ran in %1").arg(extent), explanation};
+    if (!inspection.warnings.empty())
+        return {Standing::Doubtful,
+                VerdictBadge::tr("%1, no faults in %2")
+                    .arg(qString(formatCount(inspection.warnings.size(), "warning")), extent),
+                explanation};
     return {inspection.isWhole() ? Standing::Good : Standing::Unknown, VerdictBadge::tr("no faults in %1").arg(extent),
             explanation};
 }
