@@ -1,6 +1,7 @@
 #include "app/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
+#include "core/study/HistoryFile.h"
 #include "core/study/Json.h"
 #include "core/study/Tables.h"
 
@@ -131,9 +132,8 @@ void benchScaling(const Flags &flags, const JobRequest &request, Console &consol
 
 void record(const Profile &profile, const std::filesystem::path &path, Report &report)
 {
-    History history = History::load(path); // Again, in case the window has added to it.
-    const int number = history.record(profile);
-    history.save(path);
+    int number = 0;
+    changeHistory(path, [&](History &history) { number = history.record(profile); });
     report.keys["version"] = number;
     report.text += format("recorded as   version {} in {}\n", number, path.filename().string());
 }
@@ -148,7 +148,7 @@ void benchCommand(const Flags &flags, Console &console, Report &report)
     flags.checkNames(built.second->program.subjectOf(request.project.setup));
     const std::string wanted = join(flags.rivals, ";") + request.project.setup.bench.against;
     const bool needsHistory = flags.records || contains(wanted, "baseline") || contains(wanted, "version:");
-    const History history = needsHistory ? History::load(flags.historyPath()) : History();
+    const History history = needsHistory ? loadHistory(flags.historyPath()) : History();
     request.rivals = rivalsOf(flags, request.project, history);
     if (flags.vary) {
         benchScaling(flags, request, console, report);

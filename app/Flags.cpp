@@ -23,6 +23,8 @@ std::pair<std::string, std::string> assignment(std::string_view flag, std::strin
 OpenedProject Flags::open() const
 {
     OpenedProject opened = openProject(file);
+    const bool writes = csv || trace || !saves.empty();
+    OutputGuard guard = writes ? OutputGuard(opened.project) : OutputGuard(); // Also what the flags override.
     Setup &setup = opened.project.setup;
     setup.kernel = kernel.value_or(setup.kernel);
     if (setup.hasScript() && (global || local || offset))
@@ -45,6 +47,10 @@ OpenedProject Flags::open() const
         position =
             std::next(setup.includeFolders.insert(position, std::filesystem::absolute(folder.empty() ? "." : folder)));
 
+    if (writes) {
+        guard.protect(opened.project);
+        checkOutputs(std::move(guard));
+    }
     return opened;
 }
 
@@ -128,6 +134,25 @@ void Flags::setStudiesIn(Setup &setup) const
     }
     if (!constraints.empty())
         setup.tune.constraints = join(constraints, ", ");
+}
+
+void Flags::checkOutputs(OutputGuard guard) const
+{
+    guard.protect(historyPath(), "the kernel's history"); // That of a .sim file is not named after the source.
+    for (const std::string &rival : rivals) {
+        guard.protectRival(rival);
+        guard.protectRival(std::filesystem::path(file).parent_path() / rival);
+    }
+    const auto claim = [&](std::string_view flag, const std::string &path) {
+        within(flag, [&] { guard.check(path); });
+        guard.protect(path, format("the file of an earlier {}", flag));
+    };
+    for (const auto &[name, path] : filesToSave())
+        claim("--save", path);
+    if (csv)
+        claim("--csv", *csv);
+    if (trace)
+        claim("--trace", *trace);
 
     // A long measurement should not end with a file that cannot be written.
     for (const auto &path : {csv, trace}) {
@@ -138,7 +163,7 @@ void Flags::setStudiesIn(Setup &setup) const
 
 std::filesystem::path Flags::historyPath() const
 {
-    return History::pathFor({.sourcePath = std::filesystem::absolute(file)});
+    return historyPathOf({.sourcePath = std::filesystem::absolute(file)});
 }
 
 std::vector<std::pair<std::string, std::string>> Flags::filesToSave() const

@@ -2,6 +2,7 @@
 
 #include "core/engine/Jobs.h"
 #include "core/lab/Lab.h"
+#include "core/project/OutputGuard.h"
 #include "core/project/ProjectFile.h"
 
 namespace kernelpad {
@@ -99,6 +100,8 @@ struct Flags
 
 private:
     void setStudiesIn(Setup &setup) const;
+    /// Throws if a flag names a file to write that `guard` protects, or that another flag names too.
+    void checkOutputs(OutputGuard guard) const;
 };
 
 } // namespace kernelpad

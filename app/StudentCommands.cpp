@@ -3,18 +3,24 @@
 #include "app/Report.h"
 #include "core/lab/Coursework.h"
 #include "core/lab/Gradebook.h"
+#include "core/lab/LabGuard.h"
 #include "core/lab/ReportPage.h"
 #include "core/project/ProjectFile.h"
 
 namespace kernelpad {
 namespace {
 
-/// A source, a project, a folder or a submitted file.
-Submission workOf(const std::filesystem::path &path, const Lab &lab)
+/// A source, a project, a folder or a submitted file. Throws if `output` is a part of it, or of the lab.
+Submission workOf(const std::filesystem::path &path, const Lab &lab, const std::string &output)
 {
-    if (std::error_code error; path.extension() == submittedEnding || std::filesystem::is_directory(path, error))
-        return readSubmission({path.stem(), std::filesystem::canonical(path, error)}, lab);
-    return submissionOf(openProject(path).project, lab);
+    if (std::error_code error; path.extension() == submittedEnding || std::filesystem::is_directory(path, error)) {
+        Submission work = readSubmission({path.stem(), std::filesystem::canonical(path, error)}, lab);
+        guardOf(lab, work, path).check(output);
+        return work;
+    }
+    const Project project = openProject(path).project;
+    guardOf(lab, project).check(output);
+    return submissionOf(project, lab);
 }
 
 } // namespace
@@ -47,7 +53,8 @@ void startLabCommand(const Flags &flags, Console &, Report &report)
 void checkLabCommand(const Flags &flags, Console &console, Report &report)
 {
     const LabPtr lab = openLab(flags.lab);
-    const GradebookPtr gradebook = examine({.lab = lab, .work = workOf(flags.file, *lab)}, flags, console, report);
+    const GradebookPtr gradebook =
+        examine({.lab = lab, .work = workOf(flags.file, *lab, flags.page.value_or(""))}, flags, console, report);
     for (const GradePtr &grade : gradebook->students) {
         report.keys["work"] = jsonOf(*grade, *lab);
         for (const CaseGrade &each : grade->cases) {
@@ -69,7 +76,7 @@ void submitLabCommand(const Flags &flags, Console &, Report &report)
     const LabPtr lab = openLab(flags.lab);
     if (!flags.folder.ends_with(submittedEnding))
         fail(Status::BadInput, "--out must end in {}, as in your-name{}", submittedEnding, submittedEnding);
-    const Submission work = workOf(flags.file, *lab);
+    const Submission work = workOf(flags.file, *lab, flags.folder);
     writeSubmitted(flags.folder, work, *lab);
     report.outcome.message = format("wrote {}, the one file to hand in", flags.folder);
     if (const std::string doubt = doubtAbout(work, *lab); !doubt.empty())

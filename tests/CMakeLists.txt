@@ -34,6 +34,7 @@ add_executable(core-tests
     app/InferenceTest.cpp
     app/LabsTest.cpp
     app/LimitsTest.cpp
+    app/OutputsTest.cpp
     app/RemoteTest.cpp
     app/RunCheckTest.cpp
     app/ScriptTest.cpp
@@ -54,9 +55,11 @@ add_executable(core-tests
     core/notation/NotationTest.cpp
     core/project/PlanTest.cpp
     core/project/ProjectFileTest.cpp
+    core/project/SetupUpdateTest.cpp
     core/protocol/ChannelTest.cpp
     core/protocol/SandboxTest.cpp
     core/source/SourceTest.cpp
+    core/study/HistoryFileTest.cpp
     core/study/StudyTest.cpp
     core/views/ViewsTest.cpp
     support/CoreMain.cpp)
@@ -90,7 +93,7 @@ endif()
 kernelpad_library(window_driver SOURCES support/WindowDriver.cpp PUBLIC kernelpad_ui kernelpad_test_support Qt6::Test)
 target_precompile_headers(kernelpad_window_driver PRIVATE <QtWidgets> <QtTest> <filesystem> <stop_token> <fmt/core.h>)
 add_dependencies(kernelpad_window_driver kernelpad-worker)
-foreach(area Access Buffers Data Desktop Editor Files Inspector Labs Language Lies Measuring Paste Pauses Pipelines Running Safety Soak Verdict Views)
+foreach(area Access Buffers Data Desktop Editor Files Inspector Labs Language Lies Measuring Paste Pauses Pipelines Recovery Running Safety Soak Verdict Views)
     string(TOLOWER "window-${area}" name)
     add_executable(${name}-test ui/${area}Test.cpp)
     set_target_properties(${name}-test PROPERTIES AUTOMOC ON)

@@ -13,7 +13,7 @@ kernelpad_library(ui QT
         common/MarkdownView.cpp common/RowTable.cpp common/Segments.cpp common/Theme.cpp common/Widgets.cpp
         common/Style.cpp common/TabOrder.cpp common/Translations.cpp
         devices/DevicePage.cpp devices/DevicePicker.cpp devices/Remotes.cpp devices/RemotesDialog.cpp
-        document/Autosave.cpp
+        document/Autosave.cpp document/DocumentRecovery.cpp document/HistoryStore.cpp
         document/Course.cpp document/Document.cpp document/Gallery.cpp document/Inspector.cpp document/LabRunner.cpp
         document/Notebook.cpp document/SaveQueue.cpp document/Workbench.cpp
         document/AheadBuild.cpp document/DocumentFiles.cpp document/PasteWatcher.cpp document/PauseBuilder.cpp document/RunChecker.cpp

@@ -1,5 +1,6 @@
 #include "core/engine/Launcher.h"
 #include "core/engine/Studies.h"
+#include "core/project/OutputGuard.h"
 #include "core/source/Comments.h"
 
 namespace kernelpad {
@@ -31,8 +32,8 @@ void exportProgram(const StudyContext &context)
         log = Launcher(built.worker, request.limits.run, job).record(*plan, Script::noLimit, true).log;
     }
     job.report(WorkProgress{"writing the program"});
-    job.report(JobNotes{
-        writeHostProgram(*plan, forReading(built.source, request.project.source.text), log, request.exporting)});
+    job.report(JobNotes{writeHostProgram(*plan, forReading(built.source, request.project.source.text), log,
+                                         request.exporting, OutputGuard(request.project))});
 }
 
 } // namespace kernelpad

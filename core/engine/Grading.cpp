@@ -68,6 +68,7 @@ public:
             fail(Status::BadInput,
                  "the grades need a folder of their own, which is not that of the submissions or inside one");
         const Roster roster = listSubmissions(m_request.submissions, {out, m_lab.folder});
+        checkRoomForGrades(roster, out);
         for (const std::string &note : roster.notes)
             warn(note);
         if (!m_lab.solution)

@@ -2,6 +2,7 @@
 
 #include "core/base/Files.h"
 #include "core/export/HostProgram.h"
+#include "core/project/OutputGuard.h"
 
 #include <list>
 
@@ -15,7 +16,7 @@ std::vector<std::string> ExportOptions::programFiles() const
 }
 
 std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource &source, const ScriptLog &log,
-                                          const ExportOptions &options)
+                                          const ExportOptions &options, const OutputGuard &guard)
 {
     const HostProgram program(plan, source.options, log);
     const bool isCpp = options.language == ExportOptions::Language::Cpp;
@@ -31,9 +32,14 @@ std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource 
         files[options.folder / "data" / name] = {reinterpret_cast<const char *>(bytes->data()), bytes->size()};
 
     std::error_code error;
+    std::erase_if(files, [&](const auto &file) {
+        const auto &[path, contents] = file;
+        return fs::file_size(path, error) == contents.size() && readFile(path, contents.size()) == contents;
+    });
+    for (const auto &[path, contents] : files)
+        guard.check(path);
     for (const auto &[path, contents] : files) {
-        if (!options.replaces && fs::exists(path, error)
-            && (fs::file_size(path, error) != contents.size() || readFile(path, contents.size()) != contents))
+        if (!options.replaces && fs::exists(path, error))
             fail(Status::IoError,
                  "{} is there already, with other contents; choose another folder, or let it be replaced "
                  "(--force, on the command line)",

@@ -5,6 +5,8 @@
 
 namespace kernelpad {
 
+class OutputGuard;
+
 struct ExportOptions
 {
     enum class Language { Cpp, Python };
@@ -20,6 +22,6 @@ struct ExportOptions
 /// Writes the kernel, the data and a program that needs nothing of Kernelpad's. `log` has the steps of the plan's
 /// script, if it has one. Returns what the program does otherwise than the project.
 std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource &source, const ScriptLog &log,
-                                          const ExportOptions &options);
+                                          const ExportOptions &options, const OutputGuard &guard);
 
 } // namespace kernelpad

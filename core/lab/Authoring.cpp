@@ -4,6 +4,7 @@
 #include "core/formats/DataFile.h"
 #include "core/lab/LabWriter.h"
 #include "core/notation/Value.h"
+#include "core/project/ProjectFile.h"
 #include "core/source/Comments.h"
 
 namespace fs = std::filesystem;

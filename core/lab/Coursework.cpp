@@ -11,7 +11,6 @@ namespace fs = std::filesystem;
 namespace kernelpad {
 namespace {
 
-constexpr auto recordName = "progress.json";
 constexpr int recordFormat = 1;
 constexpr std::uint64_t maxRecordBytes = 1 << 16;
 
@@ -26,7 +25,7 @@ void Coursework::save() const
                                         {"score", score ? nlohmann::ordered_json(*score) : nullptr},
                                         {"max_score", points},
                                         {"hints", hintsShown}};
-    writeFile(folder / recordName, record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+    writeFile(folder / progressFileName, record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
 fs::path Coursework::usualHome()
@@ -38,7 +37,7 @@ std::optional<Coursework> Coursework::in(const fs::path &folder)
 {
     std::optional<Coursework> work;
     attempt([&] {
-        const auto record = nlohmann::json::parse(readFile(folder / recordName, maxRecordBytes));
+        const auto record = nlohmann::json::parse(readFile(folder / progressFileName, maxRecordBytes));
         const auto &score = record.at("score");
         const auto &hints = record.at("hints");
         work = Coursework{folder,

@@ -4,6 +4,8 @@
 
 namespace kernelpad {
 
+constexpr std::string_view progressFileName = "progress.json";
+
 /// A student's folder for one lab: an ordinary project, and a record of how far it has come.
 struct Coursework
 {

@@ -1,6 +1,7 @@
 #include "core/lab/Gradebook.h"
 
 #include "core/base/Files.h"
+#include "core/lab/GradesFolder.h"
 #include "core/lab/ReportPage.h"
 #include "core/study/Tables.h"
 
@@ -131,18 +132,35 @@ std::vector<std::string> formerStudentsIn(const fs::path &folder, const Gradeboo
     return {names.begin(), names.end()};
 }
 
+void checkRoomForGrades(const Roster &roster, const fs::path &folder)
+{
+    const GradesFolder grades(folder);
+    grades.checkFree(gradebookPathIn({}));
+    for (const Enrolment &student : roster.students) {
+        Grade grade;
+        grade.submission.name = student.name;
+        fs::path feedback = feedbackPathIn({}, grade);
+        grades.checkFree(feedback);
+        grades.checkFree(feedback.replace_filename(gradescopeName));
+    }
+    if (roster.students.size() == 1)
+        grades.checkFree(gradescopeName);
+}
+
 void writeGrades(const Gradebook &gradebook, const fs::path &folder)
 {
-    writeFile(gradebookPathIn(folder), csvOf(gradebook));
+    std::map<fs::path, std::string> files{{gradebookPathIn({}), csvOf(gradebook)}};
     for (const GradePtr &grade : gradebook.students) {
-        fs::path feedback = feedbackPathIn(folder, *grade);
-        writeFile(feedback, reportPage(gradebook, *grade));
-        writeFile(feedback.replace_filename(gradescopeName), gradescopeResults(*grade));
+        fs::path feedback = feedbackPathIn({}, *grade);
+        files[feedback] = reportPage(gradebook, *grade);
+        files[feedback.replace_filename(gradescopeName)] = gradescopeResults(*grade);
     }
-    if (std::error_code error; gradebook.students.size() == 1)
-        writeFile(folder / gradescopeName, gradescopeResults(*gradebook.students[0]));
-    else if (!fs::remove(folder / gradescopeName, error) && error)
-        fail(Status::IoError, "cannot remove the earlier {}: {}", (folder / gradescopeName).string(), error.message());
+    if (gradebook.students.size() == 1)
+        files[gradescopeName] = gradescopeResults(*gradebook.students[0]);
+    GradesFolder grades(folder);
+    grades.write(files);
+    if (!files.contains(gradescopeName))
+        grades.removeIfOwn(gradescopeName);
 }
 
 } // namespace kernelpad

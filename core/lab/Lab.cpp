@@ -88,20 +88,4 @@ bool needsSolution(const Expectation &expectation)
     return isReference || trimmed(expectation.value) == solutionsOutput;
 }
 
-std::vector<std::string> dataFilesOf(const Setup &setup)
-{
-    std::vector<std::string> files;
-    const auto add = [&](const std::string &text) {
-        attempt([&] {
-            if (const BufferValue value = BufferValue::parse(text); value.form == BufferValue::Form::File)
-                files.push_back(value.body);
-        });
-    };
-    for (const auto &[name, argument] : setup.arguments)
-        add(argument.value);
-    for (const auto &[name, expectation] : setup.expectations)
-        add(expectation.value);
-    return files;
-}
-
 } // namespace kernelpad

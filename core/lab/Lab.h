@@ -79,7 +79,5 @@ std::vector<std::filesystem::path> courseLabs();
 
 /// Whether the expected values come from a run of the solution.
 bool needsSolution(const Expectation &expectation);
-/// The files that the setup's values name, as they name them.
-std::vector<std::string> dataFilesOf(const Setup &setup);
 
 } // namespace kernelpad

@@ -1,5 +1,6 @@
 #include "core/base/Files.h"
 #include "core/lab/Lab.h"
+#include "core/project/ProjectFile.h"
 #include "core/project/Toml.h"
 #include "core/source/Expansion.h"
 

@@ -41,7 +41,8 @@ std::string labText(const Lab &lab)
         format("hints = [{}]\ntimeout = {}\nmax_instructions = {}\nmemory = {}\n", join(hints, ", "),
                lab.limits.seconds, lab.limits.instructions, lab.limits.mebibytes);
     static_assert(labFormat == projectFormat, "the project's writer gives the number");
-    std::string text = writeSetup(base, "", labKeys);
+    std::string text = writeSetup(base, "");
+    text.insert(std::min(text.find("\n["), text.size()), labKeys); // Above the first table.
     for (const LabCase &labCase : lab.cases)
         text += caseText(labCase, base);
     return text;

@@ -14,26 +14,31 @@ constexpr std::uint64_t maxDraftBytes = std::uint64_t{1} << 30;
 } // namespace
 
 // CBOR, since a path may be any bytes, and a JSON string only UTF-8.
-std::string draftText(const Project &project)
+std::string draftText(const Project &project, const FileStates &files)
 {
-    // The launch is kept as it was typed. A project file takes it apart, which fails if a bracket is still open.
+    // The launch is kept as it was typed. A project file takes it apart.
     Setup setup = project.setup;
     const LaunchText launch = std::exchange(setup.launch, {});
     std::string text;
     const std::map<std::string, std::string> headers(project.headers.begin(), project.headers.end());
+    auto states = nlohmann::json::object();
+    for (const auto &[file, state] : files)
+        states[file.string()] = {{"edited", state.isEdited}, {"checksum", state.checksum}};
     nlohmann::json::to_cbor({{"format", draftFormat},
                              {"path", project.path.string()},
                              {"source_path", project.sourcePath.string()},
                              {"source", project.source.text},
                              {"script", setup.script},
                              {"headers", headers},
+                             {"files", states},
+                             {"project_text", project.fileText},
                              {"setup", writeSetup(setup, "source")},
                              {"launch", {launch.global, launch.local, launch.offset}}},
                             text);
     return text;
 }
 
-Project readDraft(const std::filesystem::path &file)
+UnsavedWork readDraft(const std::filesystem::path &file)
 {
     try {
         const auto draft = nlohmann::json::from_cbor(readFile(file, maxDraftBytes));
@@ -48,7 +53,12 @@ Project readDraft(const std::filesystem::path &file)
         project.setup.script = draft.at("script");
         for (const auto &[path, text] : draft.at("headers").items())
             project.headers[path] = text;
-        return project;
+        project.fileText = draft.value("project_text", "");
+        FileStates files;
+        const auto states = draft.value("files", nlohmann::json::object());
+        for (const auto &[path, state] : states.items())
+            files[path] = {state.at("edited"), state.at("checksum")};
+        return {std::move(project), std::move(files)};
     } catch (const nlohmann::json::exception &) {
         fail(Status::BadInput, "{} is damaged", file.string());
     }

@@ -5,8 +5,23 @@
 // A project with its unsaved changes, as one text that is kept apart from the project's own files.
 namespace kernelpad {
 
-std::string draftText(const Project &project);
-/// With the paths that it had, whether or not those files exist. Throws.
-Project readDraft(const std::filesystem::path &file);
+/// How a file stood in the window when a draft was written.
+struct FileState
+{
+    bool isEdited = false;
+    std::string checksum; ///< Of the text that the window had last read from it or written to it.
+};
+
+using FileStates = std::map<std::filesystem::path, FileState>;
+
+struct UnsavedWork
+{
+    Project project;  ///< With the paths that it had, whether or not those files exist.
+    FileStates files; ///< A draft need not know them.
+};
+
+std::string draftText(const Project &project, const FileStates &files = {});
+/// Throws.
+UnsavedWork readDraft(const std::filesystem::path &file);
 
 } // namespace kernelpad

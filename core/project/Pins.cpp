@@ -22,13 +22,16 @@ void gatherPins(Project &project)
         if (file.parent_path().extension() != folder.extension() || !fs::exists(file, error)
             || fs::equivalent(file.parent_path(), folder, error))
             continue;
+        fs::path copy = folder / file.filename();
+        for (int number = 2; fs::exists(copy, error); ++number)
+            copy.replace_filename(format("{}-{}{}", file.stem().string(), number, file.extension().string()));
         fs::create_directory(folder, error);
         if (!error)
-            fs::copy_file(file, folder / file.filename(), fs::copy_options::overwrite_existing, error);
+            fs::copy_file(file, copy, error);
         if (error)
             fail(Status::IoError, "cannot copy the pinned run of '{}' to {}: {}", name, folder.string(),
                  error.message());
-        expectation.value = "@" + (folder.filename() / file.filename()).string();
+        expectation.value = "@" + (folder.filename() / copy.filename()).string();
     }
 }
 

@@ -11,8 +11,6 @@ namespace fs = std::filesystem;
 namespace kernelpad {
 namespace {
 
-constexpr std::uint64_t maxProjectBytes = std::uint64_t{256} * 1024 * 1024;
-
 fs::path absoluteFolder(const fs::path &folder)
 {
     return fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder));
@@ -24,24 +22,71 @@ std::string rebased(const fs::path &path, const fs::path &from, const fs::path &
     return path.is_absolute() ? path : (absoluteFolder(from) / path).lexically_proximate(absoluteFolder(to));
 }
 
+/// The path in an `@file` value; empty for any other text.
+std::string fileOf(const std::string &text)
+{
+    BufferValue value;
+    if (contains(text, "@")) // A pasted list takes long to parse.
+        attempt([&] { value = BufferValue::parse(text); });
+    return value.form == BufferValue::Form::File ? value.body : "";
+}
+
+using PathChange = std::function<std::string(const fs::path &)>;
+
+std::string withPathChanged(std::string text, const PathChange &change)
+{
+    if (const std::string file = fileOf(text); !file.empty())
+        text.replace(text.rfind(file), file.size(), change(file));
+    return text;
+}
+
+/// All else keeps its spelling.
+void changePaths(Setup &setup, const PathChange &change)
+{
+    for (auto &[name, argument] : setup.arguments)
+        argument.value = withPathChanged(std::move(argument.value), change);
+    for (auto &[name, expectation] : setup.expectations)
+        expectation.value = withPathChanged(std::move(expectation.value), change);
+    std::vector<std::string> rivals;
+    for (const std::string_view part : split(setup.bench.against, ';')) {
+        const std::string_view rival = trimmed(part);
+        std::string &text = rivals.emplace_back(part);
+        if (fs::path(rival).has_extension() && !contains(rival, ":"))
+            text.replace(text.find(rival), rival.size(), change(rival));
+    }
+    setup.bench.against = join(rivals, ";");
+    for (std::string &folder : setup.includeFolders)
+        folder = change(folder);
+}
+
+/// So that a copy of the folder uses its own files.
+std::string relativeIfInside(const fs::path &path, const fs::path &folder)
+{
+    std::error_code error;
+    const fs::path real = fs::weakly_canonical(path.parent_path(), error) / path.filename(); // It may be a link itself.
+    const fs::path way = real.lexically_relative(absoluteFolder(folder));
+    return path.is_relative() || way.empty() || *way.begin() == ".." ? path : way;
+}
+
+std::string projectFileText(const Project &project)
+{
+    Setup setup = project.setup;
+    changePaths(setup, [&](const fs::path &path) { return relativeIfInside(path, project.folder()); });
+    fs::path source = project.sourcePath.lexically_proximate(project.folder());
+    if (!project.fileText.empty()) {
+        const fs::path spelt = readSetup(project.fileText, project.path).source;
+        source =
+            (project.folder() / spelt).lexically_normal() == project.sourcePath.lexically_normal() ? spelt : source;
+    }
+    return writeSetup(setup, source, project.fileText);
+}
+
 void rebaseSetup(const Project &old, Project &moved)
 {
     const fs::path from = old.folder();
     const fs::path to = moved.folder();
     Setup &setup = moved.setup;
-    for (auto &[name, argument] : setup.arguments)
-        argument.value = rebasedValue(argument.value, from, to);
-    for (auto &[name, expectation] : setup.expectations)
-        expectation.value = rebasedValue(expectation.value, from, to);
-    std::vector<std::string> rivals;
-    for (const std::string_view part : split(setup.bench.against, ';')) {
-        const fs::path rival = trimmed(part);
-        if (!rival.empty())
-            rivals.push_back(rival.has_extension() && !contains(part, ":") ? rebased(rival, from, to) : rival.string());
-    }
-    setup.bench.against = join(rivals, "; ");
-    for (std::string &folder : setup.includeFolders)
-        folder = rebased(folder, from, to);
+    changePaths(setup, [&](const fs::path &path) { return rebased(path, from, to); });
     attempt([&] {
         for (const fs::path &folder : BuildOptions::parse(setup.options, {}).includeFolders) {
             if (folder.is_relative())
@@ -54,14 +99,25 @@ void rebaseSetup(const Project &old, Project &moved)
 
 std::string rebasedValue(std::string text, const fs::path &from, const fs::path &to)
 {
-    // Text that does not parse has no path in it, and stays as it is.
-    attempt([&] {
-        if (BufferValue value = BufferValue::parse(text); value.form == BufferValue::Form::File) {
-            value.body = rebased(value.body, from, to);
-            text = value.text();
-        }
-    });
-    return text;
+    return withPathChanged(std::move(text), [&](const fs::path &path) { return rebased(path, from, to); });
+}
+
+std::vector<std::string> dataFilesOf(const Setup &setup)
+{
+    std::vector<std::string> files;
+    for (const auto &[name, argument] : setup.arguments)
+        files.push_back(fileOf(argument.value));
+    for (const auto &[name, expectation] : setup.expectations)
+        files.push_back(fileOf(expectation.value));
+    std::erase(files, "");
+    return files;
+}
+
+fs::path historyPathOf(const Project &project)
+{
+    fs::path path = project.path.empty() ? project.sourcePath : project.path;
+    const bool isInFile = !project.path.empty() || path.has_parent_path();
+    return isInFile ? path.replace_extension(".history") : fs::path();
 }
 
 bool isProjectPath(const fs::path &path)
@@ -122,20 +178,23 @@ Project movedTo(Project project, const fs::path &path)
     return project;
 }
 
-void saveProject(const Project &project, bool withSource, bool withScript)
+std::string saveProject(const Project &project, bool withSource, bool withScript, bool withProjectFile)
 {
     std::optional<StagedFile> projectFile;
-    if (!project.path.empty()) {
+    TextFile file;
+    if (withProjectFile && !project.path.empty()) {
         std::error_code error;
         if (fs::is_regular_file(project.path, error) && fs::file_size(project.path, error) > 0) {
-            within("the file is left as it is, so that it can be repaired",
-                   [&] { readSetup(TextFile::read(project.path, maxProjectBytes).text, project.path); });
+            within("the file is left as it is, so that it can be repaired", [&] {
+                file = TextFile::read(project.path, maxProjectBytes);
+                readSetup(file.text, project.path);
+            });
         }
-        const fs::path source = project.sourcePath.lexically_proximate(project.folder());
-        projectFile.emplace(project.path, writeSetup(project.setup, source, project.fileText));
+        if (const std::string old = std::exchange(file.text, projectFileText(project)); old != file.text)
+            projectFile.emplace(project.path, file.encode());
     }
     std::optional<StagedFile> script;
-    if (withScript && projectFile && project.setup.hasScript())
+    if (withScript && !project.path.empty() && project.setup.hasScript())
         script.emplace(project.scriptPath(), TextFile{project.setup.script, project.scriptEncoding}.encode());
     if (withSource)
         StagedFile(project.sourcePath, project.source.encode()).commit();
@@ -143,6 +202,7 @@ void saveProject(const Project &project, bool withSource, bool withScript)
         script->commit();
     if (projectFile)
         projectFile->commit();
+    return file.text;
 }
 
 } // namespace kernelpad

@@ -5,6 +5,8 @@
 
 namespace kernelpad {
 
+constexpr std::uint64_t maxProjectBytes = std::uint64_t{256} * 1024 * 1024;
+
 struct OpenedProject
 {
     Project project;
@@ -12,6 +14,11 @@ struct OpenedProject
 };
 
 bool isProjectPath(const std::filesystem::path &path);
+
+/// "saxpy.history" beside "saxpy.kpad" or "saxpy.cl"; empty for a project that is in no file.
+std::filesystem::path historyPathOf(const Project &project);
+/// The files that the setup's values name, as they name them.
+std::vector<std::string> dataFilesOf(const Setup &setup);
 
 /// A value whose `@file`, if it has one, starts from the folder `to` instead of `from`.
 std::string rebasedValue(std::string text, const std::filesystem::path &from, const std::filesystem::path &to);
@@ -27,7 +34,9 @@ std::filesystem::path sourcePathAt(const Project &project, const std::filesystem
 Project movedTo(Project project, const std::filesystem::path &path);
 
 /// Writes the source and, if there are some, the project file and its script. None is replaced until all are on disk,
-/// and a broken project file never is.
-void saveProject(const Project &project, bool withSource = true, bool withScript = true);
+/// and a broken project file never is. Files in the project's folder are named by relative paths. Returns the project
+/// file's text.
+std::string saveProject(const Project &project, bool withSource = true, bool withScript = true,
+                        bool withProjectFile = true);
 
 } // namespace kernelpad

@@ -18,13 +18,15 @@ struct ParsedSetup
 /// Throws with the line of the first fault. `path` only names the file in messages.
 ParsedSetup readSetup(std::string_view text, const std::string &path);
 
-/// Carries over the comments of `previousText`, and those of its keys that this version does not know.
+/// With a `previousText`, which must be a project file, the result differs from it only where the setup does.
 std::string writeSetup(const Setup &setup, const std::string &source, std::string_view previousText = {});
 
 /// What is set of the kernel, the launch, the options and the values, a key on each line and with no table's heading.
 std::string writeSetupInline(const Setup &setup, bool hasScript);
 /// A string in quotes.
 std::string tomlString(std::string_view text);
+/// In quotes only if it must be.
+std::string tomlKey(std::string_view key);
 /// A number where that reads back as the same text, and otherwise a string.
 std::string tomlValue(const std::string &text);
 

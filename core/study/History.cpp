@@ -1,18 +1,15 @@
 #include "core/study/History.h"
 
-#include "core/base/Files.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/SetupText.h"
-#include "core/study/Json.h"
 
 #include <nlohmann/json.hpp>
 
 #include <ctime>
+#include <set>
 
 namespace kernelpad {
 namespace {
-
-constexpr int historyFormat = 1;
 
 std::string now()
 {
@@ -22,83 +19,128 @@ std::string now()
     return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", ::gmtime_r(&seconds, &parts))};
 }
 
-int numberFrom(const Json &value)
+const SharedText &textOf(const Version &version, const std::string &name)
 {
-    if (!value.is_number_unsigned() || value > 1000000000)
-        fail(Status::BadInput, "{} is no number of a version or a format", shortened(value.dump()));
-    return value;
+    static const SharedText none;
+    const auto found = version.texts.find(name);
+    return found == version.texts.end() ? none : found->second;
 }
 
+bool differIn(const Version &a, const Version &b, const std::string &name)
+{
+    return textOf(a, name) != textOf(b, name);
+}
+
+bool haveSameProgram(const Version &a, const Version &b)
+{
+    return !differIn(a, b, "program") && !differIn(a, b, "options");
+}
+
+/// In their code and their values, whatever their headers were.
 bool isAlike(const Version &a, const Version &b)
 {
-    Setup setup = a.setup.forRunning();
-    if (a.setup.kernel.empty() || b.setup.kernel.empty())
-        setup.kernel = b.setup.kernel;
-    return a.source == b.source && a.setup.script == b.setup.script
-           && writeSetup(setup, "") == writeSetup(b.setup.forRunning(), "");
+    const auto differs = [&](const auto &entry) {
+        return !isOneOf(entry.first, "program options") && differIn(a, b, entry.first);
+    };
+    if (std::ranges::any_of(a.texts, differs) || std::ranges::any_of(b.texts, differs))
+        return false;
+    Setup outline = a.outline.forRunning();
+    if (a.outline.kernel.empty() || b.outline.kernel.empty())
+        outline.kernel = b.outline.kernel;
+    return writeSetup(outline, "") == writeSetup(b.outline.forRunning(), "");
 }
 
-Version versionFrom(const Json &entry)
+std::string textOfEdits(const std::map<EditTarget, std::string> &edits)
 {
-    Setup setup = readSetup(entry.at("project").get<std::string>(), "a version's project").setup;
-    setup.script = entry.value("script", "");
-    return {numberFrom(entry.at("number")),
-            entry.at("time"),
-            entry.at("source"),
-            std::move(setup),
-            {entry.at("expanded_source"), entry.at("options")},
-            entry.at("device"),
-            entry.at("kernel"),
-            timingFrom(entry.at("timing")),
-            workloadFrom(entry.at("throughput")),
-            entry.at("cache") == "cold",
-            checkFrom(entry.at("output")),
-            entry.at("comparison").is_null() ? std::nullopt : std::optional(contestFrom(entry.at("comparison")))};
+    nlohmann::json object;
+    for (const auto &[target, value] : edits)
+        object[target.text()] = value;
+    return edits.empty() ? "" : object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::map<EditTarget, std::string> editsFrom(const std::string &text)
+{
+    std::map<EditTarget, std::string> edits;
+    const auto object = nlohmann::json::parse(text, nullptr, false);
+    for (auto edit = object.begin(); object.is_object() && edit != object.end(); ++edit) {
+        if (const auto target = EditTarget::parse(edit.key()); target && edit->is_string())
+            edits[*target] = edit->get<std::string>();
+    }
+    return edits;
 }
 
 } // namespace
 
-Json jsonOf(const Version &version)
+const std::string &Version::source() const
 {
-    Json object{{"number", version.number},
-                {"time", version.time},
-                {"device", version.device},
-                {"kernel", version.kernel},
-                {"timing", jsonOf(version.timing)},
-                {"throughput", jsonOf(version.work, version.timing.time.median)},
-                {"cache", version.isCold ? "cold" : "warm"},
-                {"output", jsonOf(version.correctness)},
-                {"comparison", version.contest ? jsonOf(*version.contest) : Json()},
-                {"source", version.source},
-                {"project", writeSetup(version.setup, "version.cl")}};
-    if (version.setup.hasScript())
-        object["script"] = version.setup.script;
-    return object;
+    return textOf(*this, "source").get();
+}
+
+Setup Version::setup() const
+{
+    Setup whole = outline;
+    whole.script = textOf(*this, "script").get();
+    for (auto &[name, argument] : whole.arguments) {
+        argument.value = textOf(*this, "value " + name).get();
+        argument.edits = editsFrom(textOf(*this, "edits " + name).get());
+    }
+    for (auto &[name, expectation] : whole.expectations)
+        expectation.value = textOf(*this, "expected " + name).get();
+    return whole;
+}
+
+ProgramSource Version::program() const
+{
+    return {textOf(*this, "program").get(), textOf(*this, "options").get()};
+}
+
+void Version::setContents(std::string source, Setup setup, ProgramSource program)
+{
+    texts.clear();
+    const auto take = [this](const std::string &name, std::string &text) {
+        if (!text.empty())
+            texts.emplace(name, std::exchange(text, {}));
+    };
+    take("source", source);
+    take("program", program.text);
+    take("options", program.options);
+    take("script", setup.script);
+    for (auto &[name, argument] : setup.arguments) {
+        std::string edits = textOfEdits(std::exchange(argument.edits, {}));
+        take("value " + name, argument.value);
+        take("edits " + name, edits);
+    }
+    for (auto &[name, expectation] : setup.expectations)
+        take("expected " + name, expectation.value);
+    outline = std::move(setup);
 }
 
 std::string Version::changesSince(const Version *earlier) const
 {
-    if (!earlier || setup.title != earlier->setup.title)
-        return setup.title.empty() ? kernel : setup.title;
-    const Setup &old = earlier->setup;
+    if (!earlier || outline.title != earlier->outline.title)
+        return outline.title.empty() ? kernel : outline.title;
+    const Setup &old = earlier->outline;
     std::vector<std::string> parts;
     const auto note = [&](bool differs, const std::string &text) {
         if (differs)
             parts.push_back(shortened(text, 40));
     };
-    note(source != earlier->source, "source");
-    note(setup.script != old.script, "script");
+    note(differIn(*this, *earlier, "source"), "source");
+    note(differIn(*this, *earlier, "script"), "script");
     note(kernel != earlier->kernel && !kernel.empty() && !earlier->kernel.empty(), "kernel " + kernel);
     for (const auto list : {&Setup::defines, &Setup::parameters}) {
-        for (const auto &[name, value] : setup.*list)
+        for (const auto &[name, value] : outline.*list)
             note(!(old.*list).find(name) || *(old.*list).find(name) != value, format("{}={}", name, value));
     }
-    for (const auto &[name, argument] : setup.arguments)
-        note(!old.arguments.find(name) || *old.arguments.find(name) != argument, format("{}={}", name, argument.value));
-    note(setup.launch.local != old.launch.local, "local " + setup.launch.local);
-    note(setup.launch.global != old.launch.global, "global " + setup.launch.global);
-    note(setup.options != old.options, "options");
-    note(parts.empty() && program != earlier->program, "a header");
+    for (const auto &[name, argument] : outline.arguments) {
+        note(!old.arguments.find(name) || *old.arguments.find(name) != argument
+                 || differIn(*this, *earlier, "value " + name) || differIn(*this, *earlier, "edits " + name),
+             format("{}={}", name, shortened(textOf(*this, "value " + name).get())));
+    }
+    note(outline.launch.local != old.launch.local, "local " + outline.launch.local);
+    note(outline.launch.global != old.launch.global, "global " + outline.launch.global);
+    note(outline.options != old.options, "options");
+    note(parts.empty() && !haveSameProgram(*this, *earlier), "a header");
     note(timing.samples > 0 && earlier->timing.samples > 0 && isCold != earlier->isCold,
          isCold ? "cold caches" : "warm caches");
     note(device != earlier->device && !device.empty() && !earlier->device.empty(), "on " + device);
@@ -107,13 +149,13 @@ std::string Version::changesSince(const Version *earlier) const
 
 Project Version::restoredIn(Project project) const
 {
-    const Setup current = std::exchange(project.setup, setup);
-    project.source.text = source;
-    if (current.hasScript() && setup.hasScript())
+    const Setup current = std::exchange(project.setup, setup());
+    project.source.text = source();
+    if (current.hasScript() && outline.hasScript())
         project.setup.host = current.host;
     project.setup.bench = current.bench;
-    project.setup.bench.bytes = setup.bench.bytes;
-    project.setup.bench.flops = setup.bench.flops;
+    project.setup.bench.bytes = outline.bench.bytes;
+    project.setup.bench.flops = outline.bench.flops;
     project.setup.tune = current.tune;
     project.setup.sweep = current.sweep;
     return project;
@@ -122,146 +164,118 @@ Project Version::restoredIn(Project project) const
 bool Version::hasOtherHeadersIn(const Project &project) const
 {
     bool isSame = false;
-    attempt(
-        [&] { isSame = expand(source, project.sourcePath, restoredIn(project).buildOptions()).program == program; });
+    attempt([&] {
+        isSame = expand(source(), project.sourcePath, restoredIn(project).buildOptions()).program == program();
+    });
     return !isSame;
 }
 
-std::filesystem::path History::pathFor(const Project &project)
+std::uint64_t History::textBytes() const
 {
-    std::filesystem::path path = project.path.empty() ? project.sourcePath : project.path;
-    const bool isInFile = !project.path.empty() || path.has_parent_path();
-    return isInFile ? path.replace_extension(".history") : std::filesystem::path();
-}
-
-History History::parse(std::string_view text)
-{
-    try {
-        const Json root = Json::parse(text, [](int depth, Json::parse_event_t, Json &) {
-            if (depth > 20)
-                fail(Status::BadInput, "it is nested too deeply");
-            return true;
-        });
-        if (const int version = numberFrom(root.at("format")); version > historyFormat)
-            fail(Status::BadInput, "format {} needs a newer Kernelpad; this one reads up to {}", version,
-                 historyFormat);
-        History history{.baseline = numberFrom(root.at("baseline"))};
-        for (const Json &entry : root.at("versions").get<Json::array_t>())
-            history.versions.push_back(versionFrom(entry));
-        std::ranges::stable_sort(history.versions, {}, &Version::number);
-        history.baseline = history.find(history.baseline) ? history.baseline : 0;
-        return history;
-    } catch (const Json::exception &error) {
-        const std::string_view cause = error.what();
-        fail(Status::BadInput, "it is no history of versions: {}",
-             shortened(trimmed(cause.substr(cause.find(']') + 1)), 200));
-    }
-}
-
-History History::load(const std::filesystem::path &path)
-{
-    if (std::error_code error; !std::filesystem::exists(path, error))
-        return {};
-    const std::string text = TextFile::read(path, std::uint64_t{1} << 30).text;
-    return within(path.string(), [&] { return parse(text); });
-}
-
-void History::save(const std::filesystem::path &path) const
-{
-    Json entries = Json::array();
-    for (const Version &version : versions) {
-        entries.push_back(jsonOf(version));
-        entries.back().update({{"expanded_source", version.program.text}, {"options", version.program.options}});
-    }
-    StagedFile(path, fileTextOf({{"format", historyFormat}, {"baseline", baseline}, {"versions", entries}})).commit();
+    std::uint64_t bytes = 0;
+    for (const SharedText &text : m_texts)
+        bytes += text.get().size();
+    return bytes;
 }
 
 const Version *History::find(int number) const
 {
-    const auto found = std::ranges::find(versions, number, &Version::number);
-    return found == versions.end() ? nullptr : &*found;
+    const auto found = std::ranges::lower_bound(m_versions, number, {}, &Version::number);
+    return found == m_versions.end() || found->number != number ? nullptr : &*found;
 }
 
 const Version &History::at(int number) const
 {
-    if (versions.empty())
+    if (m_versions.empty())
         fail(Status::BadInput, "the project has no versions yet; Profile and bench --record add them");
     if (!find(number))
-        fail(Status::BadInput, "there is no version {}; they go from {} to {}", number, versions.front().number,
-             versions.back().number);
+        fail(Status::BadInput, "there is no version {}; they go from {} to {}", number, m_versions.front().number,
+             m_versions.back().number);
     return *find(number);
 }
 
 int History::record(const Profile &profile)
 {
-    Version version{0,
-                    now(),
-                    profile.project.source.text,
-                    profile.project.setup,
-                    profile.program,
-                    profile.device.name,
-                    profile.kernel.name,
-                    profile.timing,
-                    profile.work,
-                    profile.isCold,
-                    profile.correctness()};
-    if (!version.setup.hasScript())
-        version.setup.kernel = version.kernel;
+    Version version{.time = now(),
+                    .device = profile.device.name,
+                    .kernel = profile.kernel.name,
+                    .timing = profile.timing,
+                    .work = profile.work,
+                    .isCold = profile.isCold,
+                    .correctness = profile.correctness()};
+    version.setContents(profile.project.source.text, profile.project.setup, profile.program);
+    if (!version.outline.hasScript())
+        version.outline.kernel = version.kernel;
     if (const auto contest = std::ranges::find(profile.contests, baseline, &Contest::version);
         baseline && contest != profile.contests.end())
         version.contest = *contest;
 
-    const auto same = std::ranges::find_if(versions, [&](const Version &old) {
-        return isAlike(old, version)
-               && (old.timing.samples == 0
-                   || (old.program == version.program && old.device == version.device && old.isCold == version.isCold));
+    std::set<int> baselines{baseline};
+    for (const Version &old : m_versions)
+        baselines.insert(old.contest ? old.contest->version : 0);
+    const auto same = std::find_if(m_versions.rbegin(), m_versions.rend(), [&](const Version &old) {
+        return !baselines.contains(old.number) && haveSameProgram(old, version) && isAlike(old, version)
+               && (old.timing.samples == 0 || (old.device == version.device && old.isCold == version.isCold));
     });
-    if (same != versions.end()) {
-        version.number = same->number;
-        return (*same = std::move(version)).number;
-    }
-    return add(std::move(version));
+    if (same == m_versions.rend())
+        return add(std::move(version));
+    version.number = same->number;
+    shareTextsOf(version);
+    return (*same = std::move(version)).number;
 }
 
 int History::keep(const Project &project)
 {
-    Version version{0, now(), project.source.text, project.setup, {project.source.text}};
-    attempt([&] { version.program = expand(project.source.text, project.sourcePath, project.buildOptions()).program; });
+    ProgramSource program{project.source.text};
+    attempt([&] { program = expand(project.source.text, project.sourcePath, project.buildOptions()).program; });
+    Version version{.time = now()};
+    version.setContents(project.source.text, project.setup, std::move(program));
     const auto holdsIt = [&](const Version &old) {
-        return isAlike(old, version) && old.setup.bench.bytes == version.setup.bench.bytes
-               && old.setup.bench.flops == version.setup.bench.flops;
+        return isAlike(old, version) && old.outline.bench.bytes == version.outline.bench.bytes
+               && old.outline.bench.flops == version.outline.bench.flops;
     };
-    return std::ranges::any_of(versions, holdsIt) ? 0 : add(std::move(version));
+    return std::ranges::any_of(m_versions, holdsIt) ? 0 : add(std::move(version));
 }
 
 int History::add(Version version)
 {
-    version.number = versions.empty() ? 1 : versions.back().number + 1;
-    if (versions.size() >= maxVersions)
-        versions.erase(versions.begin() + (versions.front().number == baseline ? 1 : 0));
-    return versions.emplace_back(std::move(version)).number;
+    version.number = std::max(version.number, m_versions.empty() ? 1 : m_versions.back().number + 1);
+    shareTextsOf(version);
+    return m_versions.emplace_back(std::move(version)).number;
+}
+
+void History::shareTextsOf(Version &version)
+{
+    for (auto &[name, text] : version.texts)
+        text = *m_texts.insert(text).first;
 }
 
 void History::append(const History &other)
 {
-    if (versions.empty()) {
+    if (m_versions.empty()) {
         *this = other;
         return;
     }
-    for (Version version : other.versions) {
-        if (std::ranges::any_of(versions,
-                                [&](const Version &own) { return own.time == version.time && isAlike(own, version); }))
-            continue;
+    for (Version version : other.m_versions) {
+        const auto same = std::ranges::find_if(m_versions, [&](const Version &own) {
+            return own.time == version.time && own.device == version.device && haveSameProgram(own, version)
+                   && std::llround(own.timing.time.median) == std::llround(version.timing.time.median)
+                   && isAlike(own, version);
+        });
+        const bool isBaseline = std::exchange(version.number, 0) == other.baseline;
         version.contest.reset(); // It names a version by its old number.
-        add(std::move(version));
+        const int number = same == m_versions.end() ? add(std::move(version)) : same->number;
+        baseline = baseline == 0 && isBaseline ? number : baseline;
     }
 }
 
 void History::moveWith(const Project &project, const std::filesystem::path &path)
 {
-    for (Version &version : versions) {
-        const Project old{project.path, project.sourcePath, {version.source}, version.setup};
-        version.setup = movedTo(old, path).setup;
+    m_texts.clear();
+    for (Version &version : m_versions) {
+        const Project old{project.path, project.sourcePath, {version.source()}, version.setup()};
+        version.setContents(old.source.text, movedTo(old, path).setup, version.program());
+        shareTextsOf(version);
     }
 }
 

@@ -29,7 +29,7 @@ Rival otherRun(const ReferenceValue &value, const Project &project)
 
 Rival Rival::of(const Version &version, const Project &project)
 {
-    return {format("version {}", version.number), version.restoredIn(project), {}, version.program, version.number};
+    return {format("version {}", version.number), version.restoredIn(project), {}, version.program(), version.number};
 }
 
 Rival Rival::parse(std::string_view text, const Project &project, const History &history)

@@ -122,7 +122,7 @@ std::string csvOf(const History &history)
 {
     std::vector<Row> rows{Row{"version", "time", "device", "kernel"} + timingColumns
                           + Row{"output", "against", "verdict", "ratio", "ratio_low", "ratio_high"}};
-    for (const Version &version : history.versions) {
+    for (const Version &version : history.versions()) {
         const auto &contest = version.contest;
         rows.push_back(
             Row{std::to_string(version.number), version.time, version.device, version.kernel}

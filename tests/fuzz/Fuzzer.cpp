@@ -18,6 +18,7 @@
 #include "core/source/BuildLog.h"
 #include "core/source/Expansion.h"
 #include "core/source/Outline.h"
+#include "core/study/HistoryFile.h"
 #include "core/study/Tables.h"
 
 #include <cstdlib>
@@ -152,8 +153,17 @@ void fuzzProject(std::string_view input)
 {
     const std::string text = TextFile::decode(std::string(input)).text;
     const ParsedSetup parsed = readSetup(text, "p.kpad");
-    const std::string written = writeSetup(parsed.setup, parsed.source, text);
-    require(attempt([&] { require(readSetup(written, "p.kpad").setup.arguments == parsed.setup.arguments); }).ok());
+    require(writeSetup(parsed.setup, parsed.source, text) == text);
+    Setup changed = parsed.setup;
+    changed.launch.global = "1, 2";
+    changed.bench.cache = "cold";
+    changed.defines = {};
+    changed.arguments["x"] = {.value = "[4]", .view = "plot"};
+    require(attempt([&] {
+                const Setup read = readSetup(writeSetup(changed, parsed.source, text), "p.kpad").setup;
+                require(read.launch.global == "1, 2" && read.bench == changed.bench && read.defines.empty()
+                        && *read.arguments.find("x") == changed.arguments["x"]);
+            }).ok());
 }
 
 void fuzzSource(std::string_view input)
@@ -176,11 +186,29 @@ void fuzzMessage(std::string_view input)
     protocol::encode(message);
 }
 
+/// The readers below take files. It starts as a copy of a saved lab.
+const std::filesystem::path &fuzzFolder()
+{
+    namespace fs = std::filesystem;
+    static const fs::path folder = BINARY_FOLDER "/../fuzzed-files";
+    [[maybe_unused]] static const bool isCopied = [] {
+        fs::copy(SOURCE_ROOT "/tests/data/lab-format-1/lab", folder, fs::copy_options::overwrite_existing);
+        return true;
+    }();
+    return folder;
+}
+
+std::filesystem::path fileOf(std::string_view input, const char *name)
+{
+    std::ofstream(fuzzFolder() / name, std::ios::binary) << input;
+    return fuzzFolder() / name;
+}
+
 void fuzzHistory(std::string_view input)
 {
-    const History history = History::parse(input);
+    const History history = loadHistory(fileOf(input, "versions.history"));
     csvOf(history);
-    for (const Version &version : history.versions) {
+    for (const Version &version : history.versions()) {
         formatTimeInterval(version.timing.time);
         if (version.contest)
             version.contest->text();
@@ -215,24 +243,6 @@ void fuzzSim(std::string_view input)
     require(!withSimArguments({.sim = sim}, kernel).sim);
 }
 
-/// The readers below take files. It starts as a copy of a saved lab.
-const std::filesystem::path &fuzzFolder()
-{
-    namespace fs = std::filesystem;
-    static const fs::path folder = BINARY_FOLDER "/../fuzzed-files";
-    [[maybe_unused]] static const bool isCopied = [] {
-        fs::copy(SOURCE_ROOT "/tests/data/lab-format-1/lab", folder, fs::copy_options::overwrite_existing);
-        return true;
-    }();
-    return folder;
-}
-
-std::filesystem::path fileOf(std::string_view input, const char *name)
-{
-    std::ofstream(fuzzFolder() / name, std::ios::binary) << input;
-    return fuzzFolder() / name;
-}
-
 void fuzzLab(std::string_view input)
 {
     labText(*readLab(fuzzFolder(), input));
@@ -260,7 +270,7 @@ const std::map<std::string_view, void (*)(std::string_view)> targets{
     {"sim", fuzzSim},
     {"lab", fuzzLab},
     {"submitted", fuzzSubmitted},
-    {"draft", [](std::string_view input) { draftText(readDraft(fileOf(input, "unsaved.draft"))); }},
+    {"draft", [](std::string_view input) { draftText(readDraft(fileOf(input, "unsaved.draft")).project); }},
 };
 
 } // namespace

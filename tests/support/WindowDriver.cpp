@@ -203,7 +203,7 @@ void WindowDriver::waitUntilIdle()
     const Workbench &workbench = window.workbench();
     waitUntil([&] {
         return workbench.activity() == Workbench::Activity::Idle && !workbench.isPlanning()
-               && !workbench.runChecker().isBusy();
+               && !workbench.runChecker().isBusy() && !window.notebook().isHistoryBusy();
     });
 }
 

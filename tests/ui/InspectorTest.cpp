@@ -342,7 +342,7 @@ private slots:
         user.settle();
         QVERIFY(user.find("share").isVisible());
         QCOMPARE(user.window.notebook().profile()->work.flops, 524288);
-        QCOMPARE(user.window.notebook().history().versions.back().work.flops, 524288);
+        QCOMPARE(user.window.notebook().history().versions().back().work.flops, 524288);
 
         // Counts of another size are not used, and a later check reaches an earlier profile.
         user.setArgument(3, "32");

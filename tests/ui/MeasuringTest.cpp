@@ -110,7 +110,7 @@ private slots:
         QVERIFY(user.label("method").contains("cold caches: stopped · first launch"));
         user.chooseFromMenu("Look for Devices");
         user.waitUntilIdle();
-        QVERIFY(user.notebook().history().versions.empty());
+        QVERIFY(user.notebook().history().versions().empty());
 
         user.typeInField("seconds", "0.2");
         user.command(Qt::Key_F9);
@@ -205,7 +205,7 @@ private slots:
         }
         QVERIFY(user.label("verdict0").contains("version 1; the outputs agree"));
         user.chooseFromMenu("Transpose 1");
-        QVERIFY(user.window.notebook().history().versions.empty());
+        QVERIFY(user.window.notebook().history().versions().empty());
     }
 
     void theRooflinePlacesTheKernel()

@@ -31,8 +31,8 @@ QFileInfoList drafts()
 
 bool draftHas(const std::function<bool(const Project &)> &condition)
 {
-    return std::ranges::any_of(drafts(),
-                               [&](const QFileInfo &draft) { return condition(readDraft(toPath(draft.filePath()))); });
+    return std::ranges::any_of(
+        drafts(), [&](const QFileInfo &draft) { return condition(readDraft(toPath(draft.filePath())).project); });
 }
 
 /// In another process: types into a project, or into an untitled one, and is killed.

@@ -1,6 +1,7 @@
 #include "ui/buffers/BufferSaver.h"
 
 #include "core/base/Files.h"
+#include "core/project/OutputGuard.h"
 #include "ui/buffers/BufferViews.h"
 #include "ui/buffers/DataFiles.h"
 #include "ui/common/Banner.h"
@@ -70,8 +71,11 @@ void BufferSaver::savePictureAs()
     QBuffer file;
     if (dialog.exec() != QDialog::Accepted || !picture.save(&file, "png"))
         return;
-    const Outcome outcome =
-        attempt([&] { StagedFile(toPath(dialog.selectedFiles().value(0)), file.data().toStdString()).commit(); });
+    const Outcome outcome = attempt([&] {
+        const std::filesystem::path path = toPath(dialog.selectedFiles().value(0));
+        OutputGuard(m_workbench.document().project()).check(path);
+        StagedFile(path, file.data().toStdString()).commit();
+    });
     m_banner.say(Severity::Error, sentence(outcome.message));
 }
 

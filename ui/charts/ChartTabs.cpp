@@ -1,6 +1,7 @@
 #include "ui/charts/ChartTabs.h"
 
 #include "core/base/Files.h"
+#include "core/project/OutputGuard.h"
 #include "ui/charts/HistoryPanel.h"
 #include "ui/charts/ProfilePanel.h"
 #include "ui/charts/RooflinePanel.h"
@@ -112,6 +113,7 @@ void ChartTabs::save(const QString &ending)
     const Outcome outcome = attempt([&] {
         if (!contents.chart)
             fail(Status::BadInput, "the chart is empty");
+        OutputGuard(project).check(path);
         if (ending == u"csv" || ending == u"json")
             StagedFile(path, ending == u"csv" ? contents.csv() : contents.json()).commit();
         else

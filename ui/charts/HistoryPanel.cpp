@@ -13,6 +13,18 @@
 namespace kernelpad {
 namespace {
 
+constexpr std::size_t mostBytesOfValues = 20000;
+
+QString valuesOf(const Version &version)
+{
+    Setup setup = version.setup().forRunning();
+    for (auto &[name, argument] : setup.arguments)
+        argument.value = shortened(argument.value, mostBytesOfValues / 10);
+    for (auto &[name, expectation] : setup.expectations)
+        expectation.value = shortened(expectation.value, mostBytesOfValues / 10);
+    return qString(shortened(writeSetup(setup, ""), mostBytesOfValues));
+}
+
 QString detailsOf(const Version &version)
 {
     if (version.timing.samples == 0)
@@ -89,7 +101,7 @@ void HistoryChart::draw()
     QVector<double> medians;
     QVector<double> below;
     QVector<double> above;
-    for (const Version &version : history.versions) {
+    for (const Version &version : history.versions()) {
         const Interval &time = version.timing.time;
         if (time.median <= 0)
             continue;
@@ -102,7 +114,7 @@ void HistoryChart::draw()
         if (version.correctness.isWrong())
             addLabel(at, tr("✗ wrong"), Qt::AlignLeft | Qt::AlignBottom, theme.error);
         if (version.number == history.baseline) {
-            addLine({0, 2.0 * history.versions.back().number + 1}, {at.y(), at.y()},
+            addLine({0, 2.0 * history.versions().back().number + 1}, {at.y(), at.y()},
                     QPen(theme.muted, 1, Qt::DashLine));
             addLabel(at, tr("★ baseline"), Qt::AlignLeft | Qt::AlignTop, theme.muted);
         }
@@ -156,13 +168,13 @@ HistoryPanel::HistoryPanel(Notebook &notebook, QWidget *parent)
 
 ChartPanel::Contents HistoryPanel::contents() const
 {
-    return {"history", notebook().history().versions.empty() ? nullptr : m_chart,
+    return {"history", notebook().history().versions().empty() ? nullptr : m_chart,
             [this] { return csvOf(notebook().history()); }};
 }
 
 const Version *HistoryPanel::chosen() const
 {
-    const std::vector<Version> &versions = notebook().history().versions;
+    const std::vector<Version> &versions = notebook().history().versions();
     const int row = m_table->chosenRow();
     return row >= 0 && std::cmp_less(row, versions.size()) ? &versions[row] : nullptr;
 }
@@ -183,16 +195,16 @@ void HistoryPanel::showVersions()
 {
     const History &history = notebook().history();
     std::vector<RowModel::Row> rows;
-    rows.reserve(history.versions.size());
-    for (const Version &version : history.versions)
+    rows.reserve(history.versions().size());
+    for (const Version &version : history.versions())
         rows.push_back(rowOf(version, history));
     m_table->setRows({tr("No."), tr("Median"), tr("Against the baseline"), tr("Output"), tr("When"), tr("Changed")},
                      std::move(rows), 0, Qt::DescendingOrder);
-    const int newest = history.versions.empty() ? 0 : history.versions.back().number;
+    const int newest = history.versions().empty() ? 0 : history.versions().back().number;
     const bool hasNews =
-        std::exchange(m_newest, newest) != newest && newest > 0 && history.versions.back().timing.samples > 0;
+        std::exchange(m_newest, newest) != newest && newest > 0 && history.versions().back().timing.samples > 0;
     if (hasNews || !chosen())
-        m_table->chooseRow(static_cast<int>(history.versions.size()) - 1);
+        m_table->chooseRow(static_cast<int>(history.versions().size()) - 1);
     m_chart->redraw(true);
     showChoice();
 }
@@ -201,15 +213,19 @@ void HistoryPanel::showChoice()
 {
     const History &history = notebook().history();
     const Version *version = chosen();
-    m_stack->setCurrentIndex(history.versions.empty() ? m_stack->count() - 1 : m_mode->current());
-    m_mode->setEnabled(!history.versions.empty());
+    m_stack->setCurrentIndex(history.versions().empty() ? m_stack->count() - 1 : m_mode->current());
+    m_mode->setEnabled(!history.versions().empty());
     m_pin->setText(version && version->number == history.baseline ? tr("Unpin") : tr("Pin as Baseline"));
     m_pin->setEnabled(version);
     m_restore->setEnabled(version);
-    m_note->say(version ? tr("Version %1").arg(version->number) : QString());
+    m_note->say(version                      ? tr("Version %1").arg(version->number)
+                : notebook().isHistoryBusy() ? tr("Reading the history…")
+                                             : QString());
     m_note->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_source->setPlainText(version ? qString(version->source) + tr("\n――― its values ―――\n")
-                                         + qString(writeSetup(version->setup.forRunning(), "")).left(20000)
+    // Laying out a long source takes a while, so it is whole only while it is on show.
+    const std::size_t limit = m_stack->currentWidget() == m_source ? maxSourceBytes : mostBytesOfValues;
+    m_source->setPlainText(version ? qString(shortened(version->source(), limit)) + tr("\n――― its values ―――\n")
+                                         + valuesOf(*version)
                                    : QString());
 }
 

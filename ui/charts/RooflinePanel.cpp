@@ -36,7 +36,7 @@ std::vector<RooflineChart::Mark> RooflineChart::marks() const
 {
     std::vector<Mark> all;
     const auto &device = m_notebook.workbench().device();
-    for (const Version &version : m_notebook.history().versions) {
+    for (const Version &version : m_notebook.history().versions()) {
         const bool isLatest =
             profile() && std::llround(version.timing.time.median) == std::llround(profile()->timing.time.median);
         if (device && version.device == device->name && !isLatest)

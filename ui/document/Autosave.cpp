@@ -1,8 +1,6 @@
 #include "ui/document/Autosave.h"
 
 #include "core/base/Files.h"
-#include "core/project/Draft.h"
-#include "core/project/ProjectFile.h"
 #include "ui/common/Strings.h"
 #include "ui/document/Document.h"
 
@@ -61,7 +59,7 @@ void Autosave::findOrphans()
         orphan.lock->setStaleLockTime(0); // Only by its process having gone, never by its age.
         if (!orphan.lock->tryLock())
             continue;
-        if (const Outcome outcome = attempt([&] { orphan.project = readDraft(orphan.file); }); outcome.ok())
+        if (const Outcome outcome = attempt([&] { orphan.work = readDraft(orphan.file); }); outcome.ok())
             m_orphans.push_back(std::move(orphan));
         else
             m_unreadable = outcome.message;
@@ -77,19 +75,19 @@ void Autosave::write()
         m_lock.tryLock();
     if (!m_lane)
         m_lane.emplace();
-    m_lane->submit(
-        [this, project = isModified ? std::optional(m_document.project()) : std::nullopt](const std::stop_token &stop) {
-            if (stop.stop_requested())
-                return;
-            const Outcome outcome = attempt([&] {
-                if (project)
-                    writeFile(m_file, draftText(*project));
-                else
-                    QFile::remove(qPath(m_file));
-            });
-            QMetaObject::invokeMethod(
-                this, [this, outcome] { tell(outcome); }, Qt::QueuedConnection);
+    m_lane->submit([this, work = isModified ? std::optional(UnsavedWork{m_document.project(), m_document.fileStates()})
+                                            : std::nullopt](const std::stop_token &stop) {
+        if (stop.stop_requested())
+            return;
+        const Outcome outcome = attempt([&] {
+            if (work)
+                writeFile(m_file, draftText(work->project, work->files));
+            else
+                QFile::remove(qPath(m_file));
         });
+        QMetaObject::invokeMethod(
+            this, [this, outcome] { tell(outcome); }, Qt::QueuedConnection);
+    });
 }
 
 void Autosave::tell(const Outcome &outcome)
@@ -100,21 +98,7 @@ void Autosave::tell(const Outcome &outcome)
 
 std::vector<fs::path> Autosave::restoreFirst()
 {
-    const Project draft = m_orphans.front().project;
-    Project saved{draft.path, draft.sourcePath};
-    if (draft.sourcePath.has_parent_path())
-        attempt([&] { saved = openProject(draft.path.empty() ? draft.sourcePath : draft.path).project; });
-    m_document.replace(saved);
-    m_document.replaceSource(draft.source.text);
-    m_document.edit(tr("the restored values"), [&](Setup &setup) { setup = draft.setup; });
-
-    for (const auto &header : draft.headers) {
-        const Outcome outcome = attempt([&] { m_document.openHeader(header.first); });
-        if (outcome.ok())
-            m_document.setHeaderText(header.first, header.second);
-        else
-            emit failed(tr("A header's changes are not restored. %1").arg(sentence(outcome.message)));
-    }
+    m_document.recover(m_orphans.front().work, m_orphans.front().time);
 
     // The old draft becomes this window's, so that the work is on disk at every moment.
     m_lane.reset();

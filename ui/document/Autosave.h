@@ -2,7 +2,7 @@
 
 #include "core/base/Outcome.h"
 #include "core/engine/JobLane.h"
-#include "core/project/Project.h"
+#include "core/project/Draft.h"
 
 #include <QDateTime>
 #include <QLockFile>
@@ -22,7 +22,7 @@ public:
     struct Orphan
     {
         std::filesystem::path file;
-        Project project;
+        UnsavedWork work;
         QDateTime time;
         std::unique_ptr<QLockFile> lock; ///< Keeps other windows from offering it too.
     };

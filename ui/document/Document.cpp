@@ -1,6 +1,8 @@
 #include "ui/document/Document.h"
 
+#include "core/base/Checksum.h"
 #include "core/base/Files.h"
+#include "core/project/OutputGuard.h"
 #include "core/project/Pins.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/SimProject.h"
@@ -15,6 +17,19 @@ bool sameButForKernel(Setup a, const Setup &b)
 {
     a.kernel = b.kernel;
     return a == b;
+}
+
+/// Each of a project's files may replace itself, and none of the others.
+void checkPlaces(const Project &old, const Project &moved)
+{
+    const auto projectFile =
+        old.path.empty() ? std::filesystem::path(old.sourcePath).replace_extension(".kpad") : old.path;
+    const auto script = moved.setup.hasScript() && !moved.path.empty() ? moved.scriptPath() : "";
+    for (const auto &[place, own] :
+         {std::pair{moved.path, projectFile}, {moved.sourcePath, old.sourcePath}, {script, old.scriptPath()}}) {
+        if (!place.empty() && !isSameFile(place, own))
+            OutputGuard(old).check(place);
+    }
 }
 
 } // namespace
@@ -92,7 +107,8 @@ bool Document::isModified() const
 {
     // A source file has no place for the choice of a kernel, which alone is not worth a question.
     const bool sameSetup = m_project.path.empty() ? sameButForKernel(setup(), m_savedSetup) : setup() == m_savedSetup;
-    return m_project.source.text != m_savedSource || !sameSetup || !modifiedHeaders().empty();
+    return m_project.source.text != m_savedSource || !sameSetup || !modifiedHeaders().empty()
+           || !m_missingFiles.empty();
 }
 
 bool Document::hasSettings() const
@@ -114,15 +130,36 @@ bool Document::needsScriptAt(const std::filesystem::path &path) const
     return !m_stamps.contains(script) || setup().script != m_savedSetup.script || !QFile::exists(qPath(script));
 }
 
+bool Document::hasEditedValues() const
+{
+    Setup values = setup();
+    values.script = m_savedSetup.script;
+    return values != m_savedSetup;
+}
+
+bool Document::needsProjectFileAt(const std::filesystem::path &path) const
+{
+    // The defaults in a file that was made here follow the source.
+    return path != m_project.path || m_project.fileText.empty() || hasEditedValues() || !QFile::exists(qPath(path));
+}
+
 QStringList Document::outsideChangesAt(const std::filesystem::path &path) const
 {
     const auto script = needsScriptAt(path) ? std::optional(movedTo(m_project, path).scriptPath()) : std::nullopt;
     QStringList names;
     for (const auto &[file, stamp] : m_stamps) {
-        const bool isWritten =
-            file == sourcePathAt(m_project, path) ? needsSourceAt(path) : file == path || file == script;
+        const bool isWritten = file == sourcePathAt(m_project, path)
+                                   ? needsSourceAt(path)
+                                   : (file == path && needsProjectFileAt(path)) || file == script;
         if (isWritten && QFile::exists(qPath(file)) && fileStamp(file) != stamp)
             names += qPath(file.filename());
+    }
+    // A new script's name was free when it was chosen.
+    if (script == m_project.scriptPath() && !m_stamps.contains(*script) && QFile::exists(qPath(*script))) {
+        bool isSame = false;
+        attempt([&] { isSame = TextFile::read(*script, maxProjectBytes).text == setup().script; });
+        if (!isSame)
+            names += qPath(script->filename());
     }
     for (const auto &header : modifiedHeaders()) {
         if (hasChangedOutside(header))
@@ -148,6 +185,8 @@ void Document::replace(Project project, bool isExample)
     m_example = isExample ? setup() : Setup();
     m_savedSource = m_project.source.text;
     m_savedSetup = setup();
+    m_projectFileChecksum = checksumOf(m_project.fileText);
+    m_missingFiles.clear();
     stampFiles();
     m_undoStack.clear();
     emit replaced();
@@ -212,13 +251,22 @@ void Document::resetValues()
 void Document::save(const std::filesystem::path &path, const Plan *plan)
 {
     Project moved = movedTo(m_project, path);
-    gatherPins(moved);
+    checkPlaces(m_project, moved);
+    const bool wroteProjectFile = needsProjectFileAt(path);
+    if (wroteProjectFile)
+        gatherPins(moved);
     Project written = moved;
-    if (plan)
+    if (plan && m_project.fileText.empty())
         written.setup = plan->writtenOut(moved.setup);
     const bool wroteSource = needsSourceAt(path);
     const bool wroteScript = needsScriptAt(path);
-    saveHeadersWith([&] { saveProject(written, wroteSource, wroteScript); });
+    for (const auto &file : m_missingFiles) {
+        if (path == this->path() || m_savedHeaders.contains(file))
+            makeFolder(file.parent_path());
+    }
+    std::string fileText;
+    saveHeadersWith([&] { fileText = saveProject(written, wroteSource, wroteScript, wroteProjectFile); });
+    m_missingFiles.clear();
     const auto oldStamps = m_stamps;
 
     const bool pathsChanged = moved.setup != setup();
@@ -227,6 +275,10 @@ void Document::save(const std::filesystem::path &path, const Plan *plan)
     m_savedSetup = m_project.path.empty() ? Setup() : setup();
     m_example = {};
     stampFiles();
+    if (wroteProjectFile)
+        m_projectFileChecksum = checksumOf(fileText);
+    else
+        m_stamps[path] = oldStamps.at(path);
     if (!wroteSource) // What something else did to it is still to be asked about.
         m_stamps[m_project.sourcePath] = oldStamps.at(m_project.sourcePath);
     if (!wroteScript && setup().hasScript() && oldStamps.contains(m_project.scriptPath()))

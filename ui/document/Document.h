@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/project/Draft.h"
 #include "core/project/Plan.h"
 
 #include <QObject>
@@ -23,6 +24,7 @@ public:
     /// The project file, else the source file; empty if it was never saved.
     std::filesystem::path path() const;
     QString displayName() const;
+    /// Also if one of its files has gone from the disk.
     bool isModified() const;
     /// Whether there is more to keep than a source file holds.
     bool hasSettings() const;
@@ -53,17 +55,29 @@ public:
     /// Takes the text that is on the disk. Throws.
     void reload(const std::filesystem::path &textFile);
 
+    /// Those that the document holds the last copy of, as lookForMissingFiles() last found them.
+    const std::vector<std::filesystem::path> &missingFiles() const { return m_missingFiles; }
+    void lookForMissingFiles();
+
+    /// For a draft.
+    FileStates fileStates() const;
+    /// Opens the work's files as they are now, with its edits as unsaved changes. A file that was edited here and has
+    /// changed on the disk too counts as changed by another program. `writtenAt` tells that if the draft does not.
+    void recover(const UnsavedWork &work, const QDateTime &writtenAt);
+
     /// Edits that follow each other with one `gesture` are one step of Undo. They must all change the same value.
     void edit(const QString &label, const std::function<void(Setup &)> &change, int gesture = -1);
     /// Leaves the arguments and the launch to their defaults, with no expectations. A script's buffers have none.
     void resetValues();
     /// Makes the arguments of the `.sim` file that was opened part of the setup, which takes their names. Throws.
     void adoptSim(const KernelInfo &kernel);
-    /// Writes the defaults of `plan` out too, if it is given. Throws, and then changes nothing.
+    /// A project file that is made here gets the defaults of `plan` too, if that is given. Throws, and then changes
+    /// nothing.
     void save(const std::filesystem::path &path, const Plan *plan);
 
 signals:
     void replaced();
+    void recovered();
     void sourceChanged();
     void sourceReplaced();
     void scriptReplaced();
@@ -74,6 +88,9 @@ signals:
 
 private:
     class Edit;
+    /// The stamp of a file that has changed since the text here was taken from it, at a time unknown.
+    static constexpr std::string_view outdatedStamp = "outdated";
+
     struct SavedHeader
     {
         TextFile file;
@@ -85,12 +102,17 @@ private:
 
     bool needsSourceAt(const std::filesystem::path &path) const;
     bool needsScriptAt(const std::filesystem::path &path) const;
+    bool needsProjectFileAt(const std::filesystem::path &path) const;
+    /// Apart from the script's text, which has a file of its own.
+    bool hasEditedValues() const;
     void stampFiles();
 
     Project m_project;
     Setup m_example;
     std::string m_savedSource;
     Setup m_savedSetup;
+    std::string m_projectFileChecksum;
+    std::vector<std::filesystem::path> m_missingFiles;
     std::map<std::filesystem::path, std::string> m_stamps;
     std::map<std::filesystem::path, SavedHeader> m_savedHeaders;
     QUndoStack m_undoStack;

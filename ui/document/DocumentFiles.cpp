@@ -30,6 +30,7 @@ void Document::setHeaderText(const std::filesystem::path &header, std::string te
 void Document::closeHeader(const std::filesystem::path &header)
 {
     m_savedHeaders.erase(header);
+    std::erase(m_missingFiles, header);
     if (m_project.headers.erase(header) > 0) {
         emit sourceChanged();
         emit changed();
@@ -74,6 +75,8 @@ std::vector<std::filesystem::path> Document::textFiles() const
 
 bool Document::isModified(const std::filesystem::path &textFile) const
 {
+    if (std::ranges::count(m_missingFiles, textFile) > 0)
+        return true;
     if (const auto saved = m_savedHeaders.find(textFile); saved != m_savedHeaders.end())
         return m_project.headers.contains(textFile) && m_project.headers.at(textFile) != saved->second.file.text;
     return textFile == m_project.sourcePath ? m_project.source.text != m_savedSource
@@ -87,6 +90,23 @@ bool Document::hasChangedOutside(const std::filesystem::path &textFile) const
     if (const auto saved = m_savedHeaders.find(textFile); saved != m_savedHeaders.end())
         return saved->second.stamp != fileStamp(textFile);
     return m_stamps.contains(textFile) && m_stamps.at(textFile) != fileStamp(textFile);
+}
+
+void Document::lookForMissingFiles()
+{
+    std::vector<std::filesystem::path> missing = textFiles();
+    if (!m_project.path.empty())
+        missing.push_back(m_project.path);
+    std::erase_if(missing, [](const std::filesystem::path &file) {
+        std::error_code error;
+        return std::filesystem::is_regular_file(file, error);
+    });
+    for (const auto &[header, saved] : m_savedHeaders) {
+        if (std::ranges::count(missing, header) > 0) // From here on it is drafted and saved as an edited one is.
+            m_project.headers.try_emplace(header, saved.file.text);
+    }
+    if (std::exchange(m_missingFiles, missing) != missing)
+        emit changed();
 }
 
 void Document::reload(const std::filesystem::path &textFile)

@@ -1,6 +1,7 @@
 #include "ui/document/Notebook.h"
 
 #include "core/inspection/Replay.h"
+#include "core/project/ProjectFile.h"
 #include "ui/common/Strings.h"
 #include "ui/document/Gallery.h"
 
@@ -26,10 +27,18 @@ Notebook::Notebook(Workbench &workbench, QObject *parent)
     connect(&workbench, &Workbench::devicesChanged, this, &Notebook::recallCeilings);
     connect(&workbench.document(), &Document::replaced, this, &Notebook::onReplaced);
     connect(&workbench.document(), &Document::changed, this, &Notebook::followSave);
+    connect(&m_versions, &HistoryStore::changed, this, &Notebook::onHistoryChanged);
+    connect(&m_versions, &HistoryStore::failed, this, &Notebook::warned);
 }
 
 void Notebook::start(Study study, bool isFresh)
 {
+    if (isHistoryBusy() && (study == Study::Profile || study == Study::Scaling)) {
+        m_waitingStudy = study;
+        emit warned(tr("The measurement starts as soon as the history has been read."));
+        return;
+    }
+    stopWaiting();
     m_workbench.study(study, [=, this](JobRequest &request) {
         request.isFresh = isFresh;
         prepare(study, request);
@@ -60,10 +69,10 @@ bool Notebook::isRunning(Study study) const
 void Notebook::prepare(Study study, JobRequest &request)
 {
     if (study == Study::Profile || study == Study::Scaling)
-        request.rivals = Rival::listedIn(request.project, m_history);
-    if (study == Study::Profile && m_history.baseline
-        && std::ranges::count(request.rivals, m_history.baseline, &Rival::version) == 0)
-        request.rivals.insert(request.rivals.begin(), Rival::of(m_history.at(m_history.baseline), request.project));
+        request.rivals = Rival::listedIn(request.project, history());
+    if (study == Study::Profile && history().baseline
+        && std::ranges::count(request.rivals, history().baseline, &Rival::version) == 0)
+        request.rivals.insert(request.rivals.begin(), Rival::of(history().at(history().baseline), request.project));
 
     m_subjects[study] = {request.project.source.text, m_workbench.document().setup(), request.device,
                          request.project.headers, m_workbench.headersOnDisk()};
@@ -145,7 +154,7 @@ void Notebook::onEnded(const Outcome &outcome)
 {
     const std::optional<Study> study = m_workbench.lastStudy();
     if (study == Study::Profile && m_profile && (outcome.ok() || outcome.status == Status::Mismatch))
-        changeHistory([this](History &history) { history.record(*m_profile); });
+        m_versions.change([profile = m_profile](History &history) { history.record(*profile); });
     if (study)
         emit changed(*study);
 }
@@ -205,64 +214,41 @@ void Notebook::apply(const Trial &trial)
 
 void Notebook::pin(int version)
 {
-    changeHistory([=](History &history) { history.baseline = history.find(version) ? version : 0; });
+    m_versions.change([=](History &history) { history.baseline = history.find(version) ? version : 0; });
 }
 
 void Notebook::restore(int version)
 {
-    const Version *found = m_history.find(version);
+    const Version *found = history().find(version);
     if (!found)
         return;
     const Project current = m_workbench.document().project();
     const Project restored = found->restoredIn(current);
     const bool hasOtherHeaders = found->hasOtherHeadersIn(current);
-    changeHistory([&](History &history) { history.keep(current); });
+    m_versions.change([current](History &history) { history.keep(current); });
     m_workbench.restore(restored);
     if (hasOtherHeaders)
         emit warned(
             tr("Version %1 is restored, but a header has changed since then, and is left as it is.").arg(version));
 }
 
-void Notebook::changeHistory(const std::function<void(History &)> &change)
+void Notebook::onHistoryChanged()
 {
-    const std::filesystem::path path = History::pathFor(m_place);
-    std::error_code error;
-    Outcome outcome;
-    if (!path.empty() && std::filesystem::exists(path, error)) {
-        outcome = attempt([&] {
-            History stored = History::load(path);
-            if (m_isHistoryUnsaved)
-                m_history.append(stored);
-            else
-                m_history = std::move(stored);
-        });
-    }
-    change(m_history);
-    if (outcome.ok() && !path.empty() && !m_history.versions.empty())
-        outcome = attempt([&] { m_history.save(path); });
-    m_isHistoryUnsaved = !outcome.ok();
-    if (!outcome.ok())
-        emit warned(tr("The history is not saved, and lasts only until the project is closed. %1")
-                        .arg(sentence(outcome.message)));
     emit historyChanged();
+    if (m_waitingStudy && !isHistoryBusy())
+        start(*m_waitingStudy);
+}
+
+void Notebook::stopWaiting()
+{
+    if (std::exchange(m_waitingStudy, {}))
+        emit warned({});
 }
 
 void Notebook::onReplaced()
 {
     const Project &project = m_workbench.document().project();
-    const std::filesystem::path path = History::pathFor(project);
-
-    // The steps of a ladder are versions of one kernel.
-    const std::string ladder = path.empty() ? ladderOf(project) : "";
-    const bool wasInFile = !History::pathFor(m_place).empty();
-    if (std::exchange(m_ladder, ladder) != ladder || ladder.empty() || wasInFile)
-        m_history = {};
-    m_place = {project.path, project.sourcePath};
-    m_isHistoryUnsaved = false;
-    if (const Outcome outcome = attempt([&] { m_history = path.empty() ? m_history : History::load(path); });
-        !outcome.ok())
-        emit warned(tr("The history cannot be read, and is left as it is. %1").arg(sentence(outcome.message)));
-
+    stopWaiting();
     m_subjects.clear();
     m_profile = nullptr;
     m_scaling = nullptr;
@@ -272,18 +258,19 @@ void Notebook::onReplaced()
     m_replay = nullptr;
     for (const Study study : {Study::Profile, Study::Scaling, Study::Tuning, Study::CompiledCode, Study::Check})
         emit changed(study);
-    emit historyChanged();
+
+    // The steps of a ladder are versions of one kernel.
+    const std::string ladder = historyPathOf(project).empty() ? ladderOf(project) : "";
+    if (std::exchange(m_ladder, ladder) != ladder || ladder.empty() || !m_versions.path().empty())
+        m_versions.open(project);
+    else
+        emit historyChanged();
 }
 
 void Notebook::followSave()
 {
-    const Document &document = m_workbench.document();
-    if (History::pathFor(document.project()) == History::pathFor(m_place))
-        return;
-    History own = std::exchange(m_history, {});
-    own.moveWith(m_place, document.path());
-    m_place = {document.project().path, document.project().sourcePath};
-    changeHistory([&](History &history) { history.append(own); });
+    if (const Project &project = m_workbench.document().project(); historyPathOf(project) != m_versions.path())
+        m_versions.moveTo(project);
 }
 
 void Notebook::recallCeilings()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/HistoryStore.h"
 #include "ui/document/Workbench.h"
 
 namespace kernelpad {
@@ -37,7 +38,9 @@ public:
 
     void apply(const Trial &trial);
 
-    const History &history() const { return m_history; }
+    const History &history() const { return m_versions.history(); }
+    /// Whether a large history is still being read or written.
+    bool isHistoryBusy() const { return m_versions.isBusy(); }
 
     /// 0 for none.
     void pin(int version);
@@ -70,9 +73,8 @@ private:
     void onReplaced();
     void followSave();
     void recallCeilings();
-
-    /// On the file as it is now, which the command line may have added to.
-    void changeHistory(const std::function<void(History &)> &change);
+    void onHistoryChanged();
+    void stopWaiting();
 
     Workbench &m_workbench;
     std::map<Study, Subject> m_subjects;
@@ -84,10 +86,9 @@ private:
     ReplayPtr m_replay;
     std::optional<Ceilings> m_ceilings;
 
-    History m_history;
-    bool m_isHistoryUnsaved = false; ///< It has more than the file.
-    Project m_place;                 ///< Only the paths, as they were when the history was last read or written.
-    std::string m_ladder;            ///< That the open example is a step of.
+    HistoryStore m_versions;
+    std::optional<Study> m_waitingStudy; ///< For the history, which has what it is compared with.
+    std::string m_ladder;                ///< That the open example is a step of.
 };
 
 } // namespace kernelpad

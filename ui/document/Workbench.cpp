@@ -2,6 +2,7 @@
 
 #include "core/base/Files.h"
 #include "core/data/DeviceChoice.h"
+#include "core/project/OutputGuard.h"
 #include "core/project/Scripts.h"
 #include "ui/common/Verdict.h"
 
@@ -345,6 +346,10 @@ void Workbench::stopRunning()
 
 void Workbench::saveBuffer(const Buffer &buffer, const std::filesystem::path &path)
 {
+    if (const Outcome outcome = attempt([&] { OutputGuard(m_document.project()).check(path); }); !outcome.ok()) {
+        emit bufferSaved(path, outcome);
+        return;
+    }
     m_saves.add(buffer, path);
     emit statusChanged();
 }

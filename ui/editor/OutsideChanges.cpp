@@ -21,6 +21,7 @@ OutsideChanges::OutsideChanges(Workbench &workbench, EditorPane &pane, QWidget &
     , m_workbench(workbench)
     , m_document(workbench.document())
     , m_banner(pane.addBanner(QStringLiteral("outsideBanner")))
+    , m_missingBanner(pane.addBanner(QStringLiteral("missingBanner")))
 {
     m_settling.setSingleShot(true);
     m_settling.setInterval(settlingTime);
@@ -45,6 +46,8 @@ OutsideChanges::OutsideChanges(Workbench &workbench, EditorPane &pane, QWidget &
         }
     };
     connect(&m_document, &Document::changed, this, follow);
+    connect(&m_document, &Document::changed, this, &OutsideChanges::showMissingFiles);
+    connect(&m_document, &Document::recovered, &m_settling, qOverload<>(&QTimer::start));
     connect(&workbench, &Workbench::buildChanged, this, follow);
     connect(&pane, &EditorPane::currentChanged, this, follow);
     window.installEventFilter(this);
@@ -60,6 +63,8 @@ bool OutsideChanges::eventFilter(QObject *, QEvent *event)
 std::vector<std::filesystem::path> OutsideChanges::followedFiles() const
 {
     std::vector<std::filesystem::path> files = m_document.textFiles();
+    if (!m_document.project().path.empty())
+        files.push_back(m_document.project().path);
     for (const auto &[header, stamp] : m_workbench.headersOnDisk())
         files.push_back(header);
     return files;
@@ -83,8 +88,23 @@ void OutsideChanges::watch()
     }
 }
 
+void OutsideChanges::showMissingFiles()
+{
+    if (std::exchange(m_toldMissing, m_document.missingFiles()) == m_document.missingFiles())
+        return;
+    QStringList names;
+    for (const std::filesystem::path &file : m_toldMissing)
+        names += qPath(file.filename());
+    m_missingBanner->say(Severity::Warning,
+                         names.isEmpty() ? QString()
+                                         : tr("Another program has deleted or moved %1. Save (Ctrl+S) to keep the copy "
+                                              "that is open here.")
+                                               .arg(names.join(tr(" and "))));
+}
+
 void OutsideChanges::look(bool mayReload)
 {
+    m_document.lookForMissingFiles();
     m_workbench.lookAtHeaders();
     // A question that is open is about the document as it is.
     if (QApplication::activeModalWidget())

@@ -254,7 +254,7 @@ void Actions::makeMeasureMenu()
     addStudy(tr("Tune &Afresh"), {}, Study::Tuning, true);
     QAction *apply = add(menu, tr("Apply the &Best Configuration"), {}, [tuning] { tuning->applyBest(); });
     connect(menu, &QMenu::aboutToShow, this, [=] {
-        pin->setEnabled(!notebook->history().versions.empty());
+        pin->setEnabled(!notebook->history().versions().empty());
         restore->setEnabled(pin->isEnabled());
         apply->setEnabled(notebook->tuning() && !notebook->tuning()->best().empty());
     });

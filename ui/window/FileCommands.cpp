@@ -179,6 +179,7 @@ bool FileCommands::confirmOverwrite(const fs::path &path)
 bool FileCommands::saveTo(const fs::path &path)
 {
     Document &document = m_workbench.document();
+    document.lookForMissingFiles();
     if (const QStringList changed = document.outsideChangesAt(path); !changed.isEmpty()) {
         const QString question =
             tr("Another program has changed %1. Replace its changes with yours?").arg(changed.join(tr(" and ")));
@@ -202,11 +203,16 @@ bool FileCommands::saveTo(const fs::path &path)
 bool FileCommands::confirmDiscard()
 {
     commitTyping();
-    const Document &document = m_workbench.document();
+    Document &document = m_workbench.document();
+    document.lookForMissingFiles(); // Some file systems tell of no changes.
     if (!document.isModified())
         return true;
-    const int answer = ask(m_window, tr("Save the changes to %1?").arg(document.displayName()),
-                           QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    const QString question = document.missingFiles().empty()
+                                 ? tr("Save the changes to %1?").arg(document.displayName())
+                                 : tr("%1 has been deleted or moved, and the copy here may be the last. Save it?")
+                                       .arg(qPath(document.missingFiles().front().filename()));
+    const int answer =
+        ask(m_window, question, QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save() && !document.isModified());
 }
 

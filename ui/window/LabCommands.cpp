@@ -1,6 +1,7 @@
 #include "ui/window/LabCommands.h"
 
 #include "core/base/Files.h"
+#include "core/lab/LabGuard.h"
 #include "core/lab/ReportPage.h"
 #include "ui/charts/ChartTabs.h"
 #include "ui/common/Banner.h"
@@ -207,7 +208,11 @@ fs::path LabCommands::askForFile(const QString &title, const std::string &name, 
                        QStringLiteral("%1 (*.%2)").arg(kind, ending));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(ending);
-    return dialog.exec() == QDialog::Accepted ? toPath(dialog.selectedFiles().value(0)) : fs::path();
+    if (dialog.exec() != QDialog::Accepted)
+        return {};
+    const fs::path path = toPath(dialog.selectedFiles().value(0));
+    const auto check = [&] { guardOf(*m_course.lab(), m_targets.workbench.document().project()).check(path); };
+    return tryTo(tr("Nothing was written."), check) ? path : fs::path();
 }
 
 void LabCommands::exportReport()

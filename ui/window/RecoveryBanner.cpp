@@ -30,7 +30,7 @@ void RecoveryBanner::offerNext()
         return;
     }
     const Autosave::Orphan &orphan = m_autosave.orphans().front();
-    const Project &project = orphan.project;
+    const Project &project = orphan.work.project;
     const QString name = project.sourcePath.has_parent_path()
                              ? qPath(project.path.empty() ? project.sourcePath : project.path)
                          : project.setup.title.empty() ? tr("an untitled project")

@@ -79,9 +79,7 @@ TEST(ProjectFiles, KeepKeysThatTheyDoNotKnow)
     const ParsedSetup parsed = readSetup(text, "p.kpad");
     ASSERT_EQ(parsed.warnings.size(), 3U);
     EXPECT_EQ(parsed.warnings[0].message, "unknown key 'globl' has no effect; did you mean 'global'?");
-    EXPECT_EQ(writeSetup(parsed.setup, "a.cl", text),
-              "format = 1\nsource = \"a.cl\"\nglobl = [1]\nlater = { TILE = [8, 16] }\n\n"
-              "[args]\nx = { value = 1, colour = \"red\" }\n# fast\n");
+    EXPECT_EQ(writeSetup(parsed.setup, "a.cl", text), text);
 }
 
 TEST(ProjectFiles, HoldAnyText)

@@ -123,8 +123,7 @@ TEST(StudyTables, SurviveASaveWithWhatIsNotUnderstood)
     EXPECT_THAT(parsed.setup.sweep.names(), ElementsAre("B", "A"));
     const std::string saved = writeSetup(parsed.setup, "k.cl", text);
     EXPECT_EQ(readSetup(saved, "p.kpad").setup, parsed.setup);
-    for (const char *kept :
-         {"tune = 5", "# why\nflops", "cache = true", "later = 1", "odd = { x = 1 }", "B = \"1, 2\""})
+    for (const char *kept : {"tune = 5", "# why\nflops", "cache = true", "later = 1", "odd = { x = 1 }", "B = [1, 2]"})
         EXPECT_THAT(saved, HasSubstr(kept));
 
     parsed.setup.tune = {"A > 1", "60s"};
@@ -133,7 +132,7 @@ TEST(StudyTables, SurviveASaveWithWhatIsNotUnderstood)
     EXPECT_EQ(readSetup(writeSetup(parsed.setup, "k.cl", text), "p.kpad").setup, parsed.setup);
 }
 
-TEST(History, RenewsAVersionAndNeverDropsTheBaseline)
+TEST(History, RenewsAVersionAndSaysWhatChanged)
 {
     History history;
     EXPECT_EQ(history.record(profileOf("a", 100)), 1);
@@ -146,34 +145,7 @@ TEST(History, RenewsAVersionAndNeverDropsTheBaseline)
     tuned.project.setup.defines["TILE"] = "8";
     EXPECT_EQ(history.changesIn(history.at(history.record(tuned))), "TILE=8");
     EXPECT_EQ(history.changesIn(history.at(2)), "source");
-    history.baseline = 1;
-    for (std::size_t count = 0; count < History::maxVersions; ++count)
-        history.record(profileOf(std::to_string(count), 1));
-    EXPECT_EQ(history.versions.size(), History::maxVersions);
-    EXPECT_EQ(history.at(1).source, "a");
-    EXPECT_THAT(errorOf([&] { history.at(2); }), HasSubstr("no version 2"));
-}
-
-TEST(History, OpensFormatOneWhole)
-{
-    const History history = History::load(SOURCE_ROOT "/tests/data/format-1/versions.history");
-    ASSERT_EQ(history.versions.size(), 2U);
-    EXPECT_EQ(history.baseline, 1);
-    const Version &second = history.at(2);
-    EXPECT_THAT(second.source, HasSubstr("// größer"));
-    EXPECT_EQ(second.setup.arguments.find("x")->value, "[64] i");
-    EXPECT_EQ(second.contest->outputs.result, Check::Result::Right);
-    EXPECT_GT(second.timing.samples, 0U);
-
-    const Scratch scratch;
-    history.save(scratch.path("again.history"));
-    // Its rates came from the buffers' sizes, and are not repeated.
-    EXPECT_EQ(scratch.read("again.history"),
-              std::regex_replace(TextFile::read(SOURCE_ROOT "/tests/data/format-1/versions.history", 1 << 20).text,
-                                 std::regex(R"("gb_per_s": [0-9.]+)"), R"("gb_per_s": null)"));
-    for (const char *broken : {"", "[]", R"({"format": 1, "baseline": 0, "versions": [{}]})"})
-        EXPECT_THAT(errorOf([&] { History::parse(broken); }), HasSubstr("no history of versions"));
-    EXPECT_THAT(errorOf([] { History::parse(R"({"format": 2})"); }), HasSubstr("needs a newer Kernelpad"));
+    EXPECT_THAT(errorOf([&] { history.at(9); }), HasSubstr("no version 9"));
 }
 
 TEST(Ceilings, GiveTheShareOfTheNearerOne)

@@ -1,0 +1,77 @@
+#include "core/project/OutputGuard.h"
+
+#include "core/formats/SimFile.h"
+#include "core/project/ProjectFile.h"
+#include "core/source/Expansion.h"
+
+namespace fs = std::filesystem;
+
+namespace kernelpad {
+
+bool isSameFile(const fs::path &a, const fs::path &b)
+{
+    std::error_code error;
+    const fs::path realA = fs::weakly_canonical(fs::absolute(a, error), error);
+    const fs::path realB = fs::weakly_canonical(fs::absolute(b, error), error);
+    return !realA.empty() && (realA == realB || fs::equivalent(realA, realB, error));
+}
+
+void OutputGuard::protect(const fs::path &file, std::string role)
+{
+    if (!file.empty())
+        m_files.emplace_back(file, std::move(role));
+}
+
+void OutputGuard::protect(const Project &project)
+{
+    protectFilesOf(project, "the kernel's");
+    for (const std::string_view rival : split(project.setup.bench.against, ';'))
+        protectRival(project.folder() / trimmed(rival));
+}
+
+void OutputGuard::protectRival(const fs::path &file)
+{
+    if (std::error_code error; !fs::is_regular_file(file, error))
+        return;
+    protect(file, "what the kernel is compared with");
+    attempt([&] { protectFilesOf(openProject(file).project, "the compared kernel's"); });
+}
+
+void OutputGuard::protectFilesOf(const Project &project, const std::string &whose)
+{
+    // A source that was never saved has a name, but no file.
+    if (std::error_code error; project.sourcePath.has_parent_path() || fs::exists(project.sourcePath, error)) {
+        protect(project.sourcePath, whose + " source");
+        const fs::path file =
+            project.path.empty() ? fs::path(project.sourcePath).replace_extension(".kpad") : project.path;
+        protect(file, whose + " project file");
+        protect(historyPathOf({file}), whose + " history");
+        protect(project.setup.hasScript() ? project.scriptPath() : fs::path(), whose + " host script");
+    }
+    protect(project.sim ? project.sim->name : "", whose + " .sim file");
+    for (const std::string &file : dataFilesOf(project.setup))
+        protect(project.folder() / file, format("one of {} data files", whose));
+
+    const std::string header = format("one of {} headers", whose);
+    for (const auto &[file, text] : project.headers)
+        protect(file, header);
+    BuildOptions options; // Without options that make sense, the headers beside the source are still found.
+    attempt([&] { options = project.buildOptions(); });
+    attempt([&] {
+        for (const auto &[file, stamp] : expand(project.source.text, project.sourcePath, options).headers)
+            protect(file, header);
+    });
+}
+
+void OutputGuard::check(const fs::path &output) const
+{
+    for (const auto &[file, role] : m_files) {
+        if (!isSameFile(output, file))
+            continue;
+        const std::string alias = file.filename() == output.filename() ? "" : format("{}, ", file.filename().string());
+        fail(Status::BadInput, "{} is left as it is, since it is {}{}; choose another place to write to",
+             output.string(), alias, role);
+    }
+}
+
+} // namespace kernelpad

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/project/Project.h"
+
+namespace kernelpad {
+
+/// Whether both lead to one file, through whatever links and spellings. It need not exist.
+bool isSameFile(const std::filesystem::path &a, const std::filesystem::path &b);
+
+/// The one rule for every file that a command or the window writes on request: it never takes the place of a file that
+/// the work is made of.
+class OutputGuard
+{
+public:
+    OutputGuard() = default;
+    explicit OutputGuard(const Project &project) { protect(project); }
+
+    /// `role` completes "it is", as "the kernel's source" does.
+    void protect(const std::filesystem::path &file, std::string role);
+    /// Its project file, source, headers, script, history and data files, and those of what it is compared with.
+    void protect(const Project &project);
+    /// A `.cl`, `.kpad` or `.sim` file that a kernel is compared with, and all of its files.
+    void protectRival(const std::filesystem::path &file);
+
+    /// Throws if writing `output` would replace a protected file.
+    void check(const std::filesystem::path &output) const;
+
+private:
+    void protectFilesOf(const Project &project, const std::string &whose);
+
+    std::vector<std::pair<std::filesystem::path, std::string>> m_files;
+};
+
+} // namespace kernelpad

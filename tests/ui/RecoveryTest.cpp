@@ -1,0 +1,174 @@
+#include "core/base/Files.h"
+#include "core/project/ProjectFile.h"
+#include "core/study/HistoryFile.h"
+#include "tests/support/WindowDriver.h"
+#include "ui/editor/EditorPane.h"
+
+namespace fs = std::filesystem;
+
+using namespace kernelpad;
+using namespace kernelpad::test;
+
+namespace {
+
+constexpr auto projectText = "# mine\nsource='k.cl'\n\n[args]\nn = 0x10  # few\na = '[n] i'\n";
+
+/// Leaves the draft that a crash after `work` would.
+void crashAfter(const fs::path &file, const std::function<void(WindowDriver &)> &work)
+{
+    std::string draft;
+    {
+        WindowDriver user(file);
+        work(user);
+        const Document &document = user.window.workbench().document();
+        const std::string wanted = draftText(document.project(), document.fileStates());
+        user.waitUntil([&] {
+            for (const QFileInfo &info : QDir(qPath(Autosave::folder())).entryInfoList({"*.draft"}))
+                draft = readFile(toPath(info.filePath()), 1 << 20);
+            return draft == wanted;
+        });
+    }
+    writeFile(Autosave::folder() / "left.draft", draft);
+}
+
+} // namespace
+
+/// What the window does about files that other programs change or delete, and about those that it must not replace.
+class RecoveryTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        qputenv("XDG_DATA_HOME", m_folder.emplace().path("data").c_str());
+        m_folder->write("k.cl", kernels::add);
+        m_project = m_folder->write("k.kpad", projectText);
+    }
+
+    void aDraftLeavesWhatOnlyAnotherProgramChanged()
+    {
+        crashAfter(m_project, [](WindowDriver &user) { user.type("// typed\n"); });
+        const std::string theirs = std::string(projectText) + "b = '[n] 7'\n";
+        m_folder->write("k.kpad", theirs);
+        WindowDriver user;
+        user.click("Restore them");
+        user.run();
+        QCOMPARE(user.cells(2), "7 8");
+        user.press(QKeySequence::Save);
+        QCOMPARE(m_folder->read("k.cl"), std::string("// typed\n") + kernels::add);
+        QCOMPARE(m_folder->read("k.kpad"), theirs);
+    }
+
+    void aDraftOfValuesTakesTheNewerSource()
+    {
+        crashAfter(m_project, [](WindowDriver &user) { user.setArgument(3, "8"); });
+        const std::string theirs = std::string("// theirs\n") + kernels::add;
+        m_folder->write("k.cl", theirs);
+        WindowDriver user;
+        user.click("Restore them");
+        user.waitUntilIdle();
+        QCOMPARE(user.source().text(), qString(theirs));
+        user.press(QKeySequence::Save);
+        QCOMPARE(m_folder->read("k.cl"), theirs);
+        QCOMPARE(qString(m_folder->read("k.kpad")), QString(projectText).replace("0x10", "8"));
+    }
+
+    void aFileThatBothChangedIsAskedAboutEvenAfterASecondCrash()
+    {
+        crashAfter(m_project, [](WindowDriver &user) { user.pasteSource("// mine"); });
+        m_folder->write("k.cl", "// theirs");
+        crashAfter({}, [](WindowDriver &user) {
+            user.click("Restore them");
+            user.waitUntilIdle();
+        });
+        WindowDriver user;
+        user.click("Restore them");
+        user.waitUntil([&] { return user.banner("outsideBanner").contains("k.cl, and so have you"); });
+        QCOMPARE(user.source().text(), "// mine");
+        user.answering({"No"}, [&] { user.press(QKeySequence::Save); });
+        QCOMPARE(m_folder->read("k.cl"), "// theirs");
+        user.answering({"Yes"}, [&] { user.press(QKeySequence::Save); });
+        QCOMPARE(m_folder->read("k.cl"), "// mine");
+    }
+
+    void aDeletedFileIsNoticedAndSavedOnQuitting()
+    {
+        WindowDriver user(m_project);
+        fs::remove(m_project);
+        user.waitUntil([&] { return user.banner("missingBanner").contains("k.kpad"); });
+        QVERIFY(user.window.isWindowModified());
+        m_folder->write("k.kpad", projectText);
+        user.waitUntil([&] { return user.banner("missingBanner").isEmpty() && !user.window.isWindowModified(); });
+
+        fs::remove_all(m_folder->path());
+        user.answering({"Cancel"}, [&] { user.window.close(); });
+        QVERIFY(user.window.isVisible());
+        user.answering({"Save"}, [&] { user.window.close(); });
+        QCOMPARE(m_folder->read("k.cl"), kernels::add);
+        QCOMPARE(m_folder->read("k.kpad"), projectText);
+    }
+
+    void deletedFilesOutlastACrash()
+    {
+        const fs::path header = m_folder->write("lib/h.h", "// kept\n");
+        crashAfter(m_project, [&](WindowDriver &user) {
+            user.find<EditorPane>().openToEdit(header);
+            for (const char *name : {"lib", "k.cl", "k.kpad"})
+                fs::remove_all(m_folder->path(name));
+            user.waitUntil([&] { return user.window.workbench().document().missingFiles().size() == 3; });
+        });
+        WindowDriver user;
+        user.click("Restore them");
+        user.press(QKeySequence::Save);
+        QCOMPARE(m_folder->read("lib/h.h"), "// kept\n");
+        QCOMPARE(m_folder->read("k.cl"), kernels::add);
+        QCOMPARE(m_folder->read("k.kpad"), projectText);
+        QVERIFY(!user.window.isWindowModified());
+    }
+
+    void nothingIsSavedOverAnInputAndACopyOfTheFolderFindsIt()
+    {
+        const fs::path input = m_folder->write("a.csv", "1, 2");
+        WindowDriver user(m_project);
+        user.setArgument(3, "2");
+        user.setArgument(0, "@" + qPath(input));
+        user.run();
+        user.answering({qPath(input), "Yes"}, [&] { user.click("Save…"); });
+        QVERIFY(user.banner("fileBanner").contains("data files"));
+        user.answering({qPath(input), "Yes"}, [&] { user.chooseFromMenu("Save As"); });
+        QVERIFY(user.banner("fileBanner").startsWith("Nothing was saved"));
+        QCOMPARE(m_folder->read("a.csv"), "1, 2");
+        user.press(QKeySequence::Save);
+        QVERIFY(contains(m_folder->read("k.kpad"), "a = '@a.csv'"));
+    }
+
+    void aLargeHistoryIsReadBesideTheWindowAndAProfileWaitsForIt()
+    {
+        m_folder->write("k.kpad", std::string(projectText) + "[bench]\nseconds = 0.1\n");
+        changeHistory(m_folder->path("k.history"), [&](History &history) {
+            Project project = openProject(m_project).project;
+            history.baseline = history.keep(project);
+            for (int count = 0; count < 20; ++count) {
+                project.source.text = format("// {}{}", count, std::string(100000, ' '));
+                history.keep(project);
+            }
+        });
+        WindowDriver user;
+        Notebook &notebook = user.window.notebook();
+        user.window.workbench().document().replace(openProject(m_project).project);
+        QVERIFY(notebook.isHistoryBusy() && notebook.history().versions().empty());
+        notebook.start(Study::Profile);
+        user.waitUntil([&] { return notebook.history().versions().size() == 22; });
+        QCOMPARE(notebook.history().at(22).contest->version, 1);
+        QCOMPARE(loadHistory(m_folder->path("k.history")).versions().size(), 22U);
+        QCOMPARE(user.banner("fileBanner"), "");
+    }
+
+private:
+    std::optional<Scratch> m_folder;
+    fs::path m_project;
+};
+
+QTEST_MAIN(RecoveryTest)
+#include "RecoveryTest.moc"
