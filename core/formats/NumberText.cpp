@@ -61,6 +61,10 @@ std::optional<Number> parsePlain(std::string_view text, ScalarType type)
     const bool negative = text.starts_with('-');
     if (text.substr(negative ? 1 : 0).starts_with("0x")) {
         text.remove_prefix(negative ? 3 : 2);
+        // As in C, the digits may be the bits of a negative number.
+        if (const std::size_t bits = 8 * sizeOf(type); !negative && isOneOf(nameOf(type), "char short int long")
+                                                       && parseAll(text, large, 16) && large >> (bits - 1) == 1)
+            return static_cast<std::int64_t>(large | ~std::uint64_t{0} << (bits - 1));
         if (parseAll(text, large, 16) && (!negative || large <= std::uint64_t{1} << 63))
             return negative ? Number(static_cast<std::int64_t>(0 - large)) : Number(large);
         if (!text.starts_with('-') && parseAll(text, real, std::chars_format::hex))

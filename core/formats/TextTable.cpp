@@ -1,9 +1,11 @@
 #include "core/formats/TextTable.h"
 
 #include "core/base/Outcome.h"
+#include "core/formats/MissingCells.h"
 #include "core/formats/NumberText.h"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 namespace kernelpad {
@@ -13,14 +15,30 @@ namespace {
 constexpr std::size_t sampledRows = 200;
 constexpr std::uint64_t cellsAtOnce = 1 << 16;
 
+bool holdsNothing(std::string_view line)
+{
+    return line.find_first_not_of(",;|\t\" ") == std::string_view::npos;
+}
+
 bool isSkipped(std::string_view line)
 {
     if (!line.empty() && isDigit(line[0]))
         return false;
     line = trimmed(line);
-    const bool comment = (line.starts_with('#') && !isOneOf(line.substr(1, 3), "N/A DIV VAL REF NUM NAM NUL"))
-                         || line.starts_with("//") || line.starts_with('%');
-    return comment || line.find_first_not_of(",;|\t\" ") == std::string_view::npos;
+    const bool comment =
+        (line.starts_with('#') && !startsWithErrorCell(line)) || line.starts_with("//") || line.starts_with('%');
+    return comment || holdsNothing(line);
+}
+
+/// Whether it is a header that leaves its first cell empty, as one does above the names of the rows.
+bool hasEmptyCorner(std::string_view line)
+{
+    return (line.starts_with(',') || line.starts_with("\"\",")) && !contains(line, ";") && !contains(line, "\t");
+}
+
+bool isWord(std::string_view cell)
+{
+    return !cell.empty() && !isNumberText(cell) && !isMissingValue(cell);
 }
 
 /// Whether a line is made of numbers, whatever separates them.
@@ -62,6 +80,18 @@ bool hasBareSpace(std::string_view line)
     return false;
 }
 
+std::string_view afterFirstCell(std::string_view line, char separator)
+{
+    line = separator == ' ' ? trimmed(line) : line;
+    bool quoted = false;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        quoted ^= line[at] == '"';
+        if (!quoted && (line[at] == separator || (separator == ' ' && line[at] == '\t')))
+            return line.substr(at + 1);
+    }
+    return {};
+}
+
 } // namespace
 
 TextTable::TextTable(std::string_view text, const TableHints &hints)
@@ -80,13 +110,14 @@ TextTable::TextTable(std::string_view text, const TableHints &hints)
     const auto firstData = std::ranges::find_if(m_rows, looksLikeData, &Row::text);
     if (!m_separator)
         chooseSeparator(firstData == m_rows.end() ? m_rows.size() - 1 : firstData - m_rows.begin(), hints);
-    dropIndexColumn();
+    dropRulers(lines);
+    dropRowNames();
     dropHeader();
     m_columns = cellsOf(m_rows[0].text).size();
     if (m_columns == 0)
         fail(Status::BadInput, "row {} has separators but no values", m_rows[0].number);
     chooseDecimalMark(hints);
-    noteGaps(lines);
+    refuseEmptyRows(lines, hints);
 }
 
 void TextTable::splitCells(std::string_view line, std::vector<std::string_view> &cells) const
@@ -133,6 +164,10 @@ void TextTable::chooseSeparator(std::size_t firstData, const TableHints &hints)
             return;
         }
     }
+    if (hasEmptyCorner(m_rows[0].text) && (firstData > 0 || m_rows[0].text == ",0")) {
+        m_separator = ',';
+        return;
+    }
     const bool commas = any([](std::string_view line) { return separates(line, ','); });
     m_separator = commas && !any(hasBareSpace) && !commasAreDecimal(firstData, hints) ? ',' : ' ';
 }
@@ -160,38 +195,116 @@ bool TextTable::commasAreDecimal(std::size_t firstData, const TableHints &hints)
     return provesDecimal;
 }
 
-/// pandas and R number the rows in a first column that has no heading.
-void TextTable::dropIndexColumn()
+/// A line of nothing but '#' is a number too wide for its cell, unless it frames a comment or the table is wider.
+void TextTable::dropRulers(const std::vector<std::string_view> &lines)
 {
-    const auto header = cellsOf(m_rows[0].text);
-    if (m_rows.size() < 2 || header.size() < 2 || !header[0].empty())
+    const auto isRuler = [](const Row &row) {
+        return !isDigit(row.text[0]) && trimmed(row.text).find_first_not_of('#') == std::string_view::npos;
+    };
+    const auto rows = m_rows | std::views::reverse;
+    const auto last = std::ranges::find_if_not(rows, isRuler);
+    if (last == rows.end())
         return;
-    const bool areWords = std::none_of(header.begin() + 1, header.end(), isNumberText);
-    for (std::size_t column = 1; column < header.size() && !areWords; ++column) {
-        if (header[column] != std::to_string(column - 1))
-            return;
-    }
-    const auto labelOf = [this](const Row &row) { return cellsOf(row.text.substr(0, row.text.find(m_separator))); };
-    const std::size_t first = areWords && labelOf(m_rows[1]) == std::vector<std::string_view>{"1"} ? 1 : 0;
-    for (std::size_t row = 1; row < m_rows.size(); ++row) {
-        if (const auto label = labelOf(m_rows[row]); label.size() != 1 || label[0] != std::to_string(first + row - 1))
-            return;
-    }
-    for (Row &row : m_rows)
-        row.text.remove_prefix(std::min(row.text.find(m_separator), row.text.size() - 1) + 1);
-    if (!areWords)
-        m_rows.erase(m_rows.begin());
-    m_notes.emplace_back("left out the first column, which numbers the rows");
+    const bool isWide = cellsOf(last->text).size() > 1;
+    const auto isComment = [&](std::size_t number) {
+        return number >= 1 && number <= lines.size() && lines[number - 1].starts_with('#')
+               && isSkipped(lines[number - 1]);
+    };
+    std::erase_if(m_rows, [&](const Row &row) {
+        return isRuler(row) && (isWide || isComment(row.number - 1) || isComment(row.number + 1));
+    });
 }
 
-/// With one column, a blank row may as well be an empty cell.
-void TextTable::noteGaps(const std::vector<std::string_view> &lines)
+/// R's write.table(), and what R and pandas print, have no cell at all above the names of the rows.
+bool TextTable::lacksCorner(std::size_t header) const
 {
-    for (std::size_t number = m_rows.front().number; m_columns == 1 && number < m_rows.back().number; ++number) {
-        if (lines[number - 1].find_first_not_of(",;\" \t") == std::string_view::npos) {
-            m_notes.push_back(format("passed over blank rows, from row {} on, so the later values move up", number));
+    const std::string_view text = m_rows[header].text;
+    const auto headings = cellsOf(text);
+    const auto rows = std::span(m_rows).subspan(header + 1, std::min(sampledRows, m_rows.size() - header - 1));
+    bool areQuoted = true;
+    bool areWords = true;
+    bool rise = true;
+    double last = -1;
+    for (const Row &row : rows) {
+        const auto cells = cellsOf(row.text);
+        if (cells.size() != headings.size() + 1)
+            return false;
+        areQuoted = areQuoted && row.text.starts_with('"');
+        areWords = areWords && isWord(cells[0]);
+        const bool isWhole = !cells[0].empty() && cells[0].size() < 16 && std::ranges::all_of(cells[0], isDigit);
+        const double number = isWhole ? double(std::stoll(std::string(cells[0]))) : -1;
+        rise = rise && number > std::exchange(last, number);
+    }
+    if (headings.empty() || !std::ranges::all_of(headings, isWord)
+        || std::ranges::none_of(cellsOf(rows[0].text), isNumberText))
+        return false;
+    // Otherwise the words may be a title, above a first column that is data.
+    const bool isPlainHeader = headings.size() > 1 && std::ranges::none_of(headings, [](std::string_view heading) {
+                                   return contains(heading, " ");
+                               });
+    const bool counts = last <= double(rows.size()) && rows.size() > 1;
+    return (areQuoted && text.starts_with('"')) || areWords
+           || (rise && (text.starts_with("  ") || (isPlainHeader && (counts || m_separator != ' '))));
+}
+
+/// How many cells of each later row name it, if this row is their header.
+std::size_t TextTable::namingColumns(std::size_t header) const
+{
+    const auto cells = cellsOf(m_rows[header].text);
+    const auto named = std::ranges::find_if(
+        cells, [](std::string_view cell) { return !cell.empty() && !cell.starts_with("Unnamed: "); });
+    const std::span headings(named, cells.end());
+    if (named == cells.begin())
+        return lacksCorner(header) ? 1 : 0;
+    // A frame whose columns have no names numbers them from 0.
+    for (std::size_t column = 0; column < headings.size() && std::ranges::none_of(headings, isWord); ++column) {
+        if (headings[column] != std::to_string(column))
+            return 0;
+    }
+    return !headings.empty() && cellsOf(m_rows[header + 1].text).size() <= cells.size() ? named - cells.begin() : 0;
+}
+
+/// pandas and R put the number or the name of each row in front of it, under no heading.
+void TextTable::dropRowNames()
+{
+    for (std::size_t header = 0; header + 1 < std::min(m_rows.size(), sampledRows); ++header) {
+        const auto cells = cellsOf(m_rows[header].text);
+        const std::size_t count = namingColumns(header);
+        if (count == 0 && std::ranges::any_of(cells, isNumberText))
             return;
+        if (count == 0)
+            continue;
+        const bool hasCorner = cells[0].empty() || cells[0].starts_with("Unnamed: ");
+        m_rows.erase(m_rows.begin(), m_rows.begin() + static_cast<std::ptrdiff_t>(header));
+        for (Row &row : std::span(m_rows).subspan(hasCorner ? 0 : 1)) {
+            for (std::size_t column = 0; column < count; ++column)
+                row.text = afterFirstCell(row.text, m_separator);
         }
+        if (std::ranges::any_of(cells, isNumberText)) { // dropHeader() would take it for data.
+            m_headerRow = m_rows[0].number;
+            m_rows.erase(m_rows.begin());
+        }
+        m_notes.push_back(count == 1 ? "left out the first column, which names the rows"
+                                     : format("left out the first {} columns, which name the rows", count));
+        return;
+    }
+}
+
+/// Passing over such a row would move all later values up.
+void TextTable::refuseEmptyRows(const std::vector<std::string_view> &lines, const TableHints &hints) const
+{
+    // Some programs end each row twice.
+    const auto breaksSpacing = [](const Row &a, const Row &b) { return b.number != a.number + 2; };
+    const bool isSpaced = rows() > 2 && std::ranges::adjacent_find(m_rows, breaksSpacing) == m_rows.end();
+    const bool blankIsCell = m_columns == 1 && !isSpaced && hints.valueCount != rows();
+    for (std::size_t number = m_headerRow + 1; number <= lines.size(); ++number) {
+        const std::string_view line = lines[number - 1];
+        if (!holdsNothing(line))
+            continue;
+        if (!trimmed(line).empty() || (m_separator == '\t' && contains(line, "\t")))
+            fail(Status::BadInput, "row {}, column 1: the cell is empty, as is its whole row", number);
+        if (blankIsCell && number > m_rows.front().number && number < m_rows.back().number)
+            fail(Status::BadInput, "row {}, column 1: the cell is empty; fill it in, or delete the blank row", number);
     }
 }
 
@@ -205,12 +318,14 @@ void TextTable::dropHeader()
         const bool startsWithWord = !cells.empty() && !cells[0].empty() && !isNumberText(cells[0])
                                     && !contains("0123456789+-.#", cells[0].substr(0, 1));
         const bool allWords = std::ranges::none_of(cells, isNumberText) && (startsWithWord || cells.size() > 1);
-        if (!allWords && !(startsWithWord && cells.size() != dataColumns))
+        const bool isMissing = std::ranges::any_of(cells, isMissingValue) && std::ranges::none_of(cells, isWord);
+        if (isMissing || (!allWords && !(startsWithWord && cells.size() != dataColumns)))
             break;
     }
     if (skipped > 0) {
         m_notes.push_back(format("passed over {} of text above the numbers", formatCount(skipped, "row")));
         m_header = cellsOf(m_rows[skipped - 1].text);
+        m_headerRow = m_rows[skipped - 1].number;
     }
     m_rows.erase(m_rows.begin(), m_rows.begin() + static_cast<std::ptrdiff_t>(skipped));
 }

@@ -18,14 +18,15 @@ struct TableHints
 };
 
 /// A rectangle of numbers in text, as files hold it and as spreadsheets copy it. It works out the separator and the
-/// decimal mark, and passes over titles, headers, comments and blank rows. It points into the text.
+/// decimal mark, and passes over titles, headers, comments, blank lines and the names of rows.
+/// It points into the text.
 class TextTable
 {
 public:
     /// Where a cell goes, and as which type.
     using Destination = std::function<std::pair<ScalarType, std::byte *>(std::uint64_t row, std::uint64_t column)>;
 
-    /// Throws if there are no numbers, or the decimal mark cannot be told.
+    /// Throws if there are no numbers, a row is empty, or the decimal mark cannot be told.
     explicit TextTable(std::string_view text, const TableHints &hints = {});
 
     std::uint64_t rows() const { return m_rows.size(); }
@@ -56,14 +57,18 @@ private:
     bool readPlainRow(std::uint64_t row, const ElementType &type, std::byte *out, Check check) const;
     void chooseSeparator(std::size_t firstData, const TableHints &hints);
     bool commasAreDecimal(std::size_t firstData, const TableHints &hints);
-    void dropIndexColumn();
+    void dropRulers(const std::vector<std::string_view> &lines);
+    bool lacksCorner(std::size_t header) const;
+    std::size_t namingColumns(std::size_t header) const;
+    void dropRowNames();
     void dropHeader();
-    void noteGaps(const std::vector<std::string_view> &lines);
+    void refuseEmptyRows(const std::vector<std::string_view> &lines, const TableHints &hints) const;
     void chooseDecimalMark(const TableHints &hints);
 
     std::vector<Row> m_rows;
     std::vector<std::string_view> m_header;
     std::vector<std::string> m_notes;
+    std::size_t m_headerRow = 0; ///< The number of the last row of text above the numbers.
     std::uint64_t m_columns = 0;
     char m_separator = 0; ///< A space stands for any run of blanks.
     char m_decimalMark = '.';

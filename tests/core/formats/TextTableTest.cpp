@@ -37,7 +37,7 @@ TEST(TextTables, GiveTheSameNumbersHoweverTheyWereSaved)
              "1,5 2 -3\n4 0,25 1000\n"s,
              "\"1.5\",\"2\",\"-3\"\n\"4\",\"0.25\",\"1,000\"\n"s,
              "\"1,5\",2,-3\n4,\"0,25\",1000\n"s,
-             "Run 3, second try\n\nx,y,z\n# units\n1.5,2,-3,\n,,\n4,+0.25,1000,\n"s,
+             "Run 3, second try\n,,\nx,y,z\n# units\n1.5,2,-3,\n\n4,+0.25,1000,\n"s,
              "sep=;\na;b;c\n1.5;02;\u22123\n4;0.25;1\u00A0000\n"s,
          }) {
         EXPECT_EQ(loaded(text), "2 × 3: 1.5 2 -3 4 0.25 1000") << text;
@@ -79,10 +79,9 @@ TEST(TextTables, SayWhatTheyPassOverOrRunOn)
         return describeFile(scratch.write("a.csv", text), ElementType::builtIn(type).value());
     };
     EXPECT_EQ(read(",0,1\n0,1.5,2.5\n1,3.5,4.5\n"),
-              "2 × 2: 1.5 2.5 3.5 4.5; left out the first column, which numbers the rows");
+              "2 × 2: 1.5 2.5 3.5 4.5; left out the first column, which names the rows");
     EXPECT_THAT(read("\"\",\"x\"\n\"1\",0.5\n\"2\",7\n"), HasSubstr("2: 0.5 7; left out the first column"));
     EXPECT_THAT(read(",2,3\n0,5,6\n"), HasSubstr("row 1, column 1: the cell is empty"));
-    EXPECT_EQ(read("1\n\n3\n\n"), "2: 1 3; passed over blank rows, from row 2 on, so the later values move up");
     EXPECT_THAT(read("1 2 3\n4 5 6\n", "int2"), HasSubstr("its rows have 3 values, and each int2 takes 2"));
 }
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+// What spreadsheets and statistics programs write where they have no number.
+namespace kernelpad {
+
+/// Such as "#N/A", "#WERT!", "#####", "Err:502" or "NA".
+bool isMissingValue(std::string_view cell);
+/// For a line that starts with '#': whether it is a row of data, and no comment.
+bool startsWithErrorCell(std::string_view line);
+
+} // namespace kernelpad
