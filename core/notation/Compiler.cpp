@@ -1,5 +1,6 @@
 #include "core/notation/Compiler.h"
 
+#include "core/notation/Bits.h"
 #include "core/notation/Fill.h"
 #include "core/notation/Functions.h"
 #include "core/notation/Operators.h"
@@ -111,6 +112,10 @@ public:
         for (const Expression &operand : expression.operands)
             in.push_back(compile(operand));
 
+        if (expression.kind == Kind::Binary && isOneOf(expression.text, "== !=") && comparesBitsOfInt(expression)) {
+            for (AnyColumn &operand : in)
+                operand = isRealColumn(in[0]) || isRealColumn(in[1]) ? operand : patternAs(ScalarType::Int, operand);
+        }
         switch (expression.kind) {
         case Kind::Literal: return constantOf(expression.value);
         case Kind::Name: return name(expression);
@@ -123,10 +128,29 @@ public:
         }
         if (isRandomFunction(expression.text))
             return callRandom(expression.text, nextRandomBits(), std::move(in), m_target.type);
+        if (isBitFunction(expression.text))
+            return callBitFunction(expression.text, std::move(in),
+                                   expression.operands.empty() ? IntegerKind() : kindOf(expression.operands[0]));
         return call(expression.text, std::move(in));
     }
 
+    IntegerKind kindOf(const Expression &expression)
+    {
+        IntegerKinds kinds(m_scope, m_target);
+        for (const auto &[counterName, counter] : m_counters)
+            kinds.addCounter(counterName);
+        return kinds.of(expression);
+    }
+
 private:
+    /// In C, the int -1 equals 0xffffffff.
+    bool comparesBitsOfInt(const Expression &comparison)
+    {
+        const IntegerKind a = kindOf(comparison.operands[0]);
+        const IntegerKind b = kindOf(comparison.operands[1]);
+        return std::max(a.bits, b.bits) == 32 && ((a.isPattern && a.isUnsigned) || (b.isPattern && b.isUnsigned));
+    }
+
     std::optional<AnyColumn> ownName(const std::string &text) const
     {
         for (const auto &[counterName, counter] : m_counters | std::views::reverse) {
@@ -269,7 +293,11 @@ private:
 
 AnyColumn compile(const Expression &expression, Scope &scope, const Target &target)
 {
-    return Compiler(scope, target).compile(expression);
+    Compiler compiler(scope, target);
+    AnyColumn column = compiler.compile(expression);
+    if (!isFloating(target.type) && !isRealColumn(column) && compiler.kindOf(expression).isPattern)
+        return patternAs(target.type, std::move(column));
+    return column;
 }
 
 } // namespace kernelpad::notation

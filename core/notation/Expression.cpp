@@ -122,7 +122,7 @@ private:
     {
         if (m_tokens.kind() == Tokens::Kind::Number) {
             Expression literal{.value = m_tokens.number()};
-            m_tokens.take();
+            literal.text = m_tokens.take(); // Its base and its suffix decide its type.
             return literal;
         }
         Expression result{Kind::Name, name("a value")};

@@ -99,7 +99,9 @@ Writer writerFor(const std::vector<const Expression *> &expressions, const Eleme
 Number evaluateAt(std::string_view text, const FillContext &context, Target target, Unsigned element)
 {
     const Expression expression = Expression::parse(text);
-    if (expression.kind == Expression::Kind::Literal)
+    // A literal that starts with 0 may be a pattern of bits.
+    if (expression.kind == Expression::Kind::Literal
+        && (isFloating(target.type) || expression.text.size() < 2 || expression.text[0] != '0'))
         return expression.value;
     target.randomStream = randomStream(context.seed, context.name);
     target.stop = context.stop;

@@ -2,7 +2,6 @@
 
 #include "core/notation/Operators.h"
 
-#include <bit>
 #include <cfloat>
 #include <climits>
 #include <map>
@@ -81,12 +80,6 @@ AnyColumn absolute(Arguments &in)
                  constant<Signed>(0));
 }
 
-AnyColumn popcount(Arguments &in)
-{
-    return map([](Signed a) { return Signed{std::popcount(static_cast<Unsigned>(a))}; },
-               wholeNumbers(std::move(in[0])));
-}
-
 AnyColumn timesPowerOfTwo(Arguments &in)
 {
     return map([](double x, Signed power) { return std::scalbln(x, power); }, real(in, 0),
@@ -145,7 +138,6 @@ const std::map<std::string, Function> &functions()
         {"max", typed(larger)},
         {"min", typed(smaller)},
         {"mix", three([](double a, double b, double t) { return a + (b - a) * t; })},
-        {"popcount", {1, popcount}},
         {"pow", two(std::pow)},
         {"pown", two(std::pow)},
         {"powr", two(std::pow)},
@@ -176,7 +168,8 @@ AnyColumn call(const std::string &name, std::vector<AnyColumn> arguments)
 {
     const auto found = functions().find(name);
     if (found == functions().end()) {
-        std::vector<std::string> names{"rand", "randint", "normal", "sum", "count", "slices", "rows", "cols"};
+        std::vector<std::string> names{"rand", "randint", "normal",   "sum", "count", "slices",
+                                       "rows", "cols",    "popcount", "clz", "ctz",   "rotate"};
         for (const auto &[known, function] : functions())
             names.push_back(known);
         fail(Status::BadInput, "unknown function '{}'{}", shortened(name), suggestion(name, names));

@@ -17,6 +17,10 @@ public:
     virtual std::optional<Symbol> find(const std::string &name) = 0;
     /// For suggestions.
     virtual std::vector<std::string> names() const = 0;
+    /// The type of a name that stands for one number, if it was declared with one.
+    virtual std::optional<ScalarType> declaredTypeOf(const std::string & /*name*/) { return {}; }
+    /// The expression that a name without a declared type stands for, or null.
+    virtual const std::string *definitionOf(const std::string & /*name*/) { return nullptr; }
 };
 
 } // namespace kernelpad

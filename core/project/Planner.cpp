@@ -172,7 +172,7 @@ private:
         }
         const auto count = [&](std::string_view what, const std::string &text) {
             return within(what, [&] {
-                const double number = toDouble(evaluate(text, {m_resolver}));
+                const double number = toDouble(evaluate(text, m_resolver.contextFor({})));
                 if (!std::isfinite(number) || number < 0)
                     fail(Status::BadInput, "it must be at least 0, not {}", number);
                 return number;

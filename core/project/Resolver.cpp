@@ -438,6 +438,12 @@ std::optional<Symbol> Resolver::find(const std::string &name)
     return m_constants.at(name);
 }
 
+std::optional<ScalarType> Resolver::declaredTypeOf(const std::string &name)
+{
+    const ArgumentInfo *info = argumentFor(name);
+    return info ? std::optional(use(*info).argument.data.type.lanes.at(0).type) : std::nullopt;
+}
+
 std::vector<std::string> Resolver::names() const
 {
     std::vector<std::string> result = m_kernel.argumentNames();

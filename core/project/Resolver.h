@@ -56,6 +56,10 @@ public:
 
     std::optional<Symbol> find(const std::string &name) override;
     std::vector<std::string> names() const override;
+    std::optional<ScalarType> declaredTypeOf(const std::string &name) override;
+    const std::string *definitionOf(const std::string &name) override { return constantFor(name); }
+    /// For an expression over these names, which can be stopped. `name` sets its random values.
+    FillContext contextFor(const std::string &name);
 
 private:
     class Visit;
@@ -72,7 +76,6 @@ private:
     const ArgumentInfo *argumentFor(const std::string &name) const;
     const std::string *constantFor(const std::string &name) const;
     std::string keyOf(const std::string &name);
-    FillContext contextFor(const std::string &name);
 
     Context m_context;
     const Setup &m_setup;

@@ -85,7 +85,7 @@ Script scriptOf(const Project &project, const Signatures &program, Resolver &res
     const Setup &setup = project.setup;
     Script script{project.scriptPath(), setup.script, {}, kernelsForScript(program), setup.seed};
     const auto numberOf = [&](const std::string &name, const std::string &text) {
-        const Number number = evaluate(text, {resolver, name, static_cast<std::uint64_t>(setup.seed)});
+        const Number number = evaluate(text, resolver.contextFor(name));
         // Lua would round a large decimal to a float, and keeps the bits of a hexadecimal one.
         const auto *whole = std::get_if<std::uint64_t>(&number);
         return Script::Parameter{name, whole ? format("{:#x}", *whole) : formatNumber(number), true};

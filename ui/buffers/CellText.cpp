@@ -22,6 +22,22 @@ public:
     std::vector<std::string> names() const override { return {}; }
 };
 
+/// A typed value is wanted at once, on the window's thread. Only a sum() can take long, so that is cut short.
+Number constantIn(std::string_view text)
+{
+    NoNames scope;
+    if (!mentions(text, "sum"))
+        return evaluate(text, {scope});
+    const TimedStop limit({}, std::chrono::steady_clock::now() + std::chrono::milliseconds(100));
+    try {
+        return evaluate(text, {.scope = scope, .stop = limit.token()});
+    } catch (const Error &error) {
+        if (error.status() == Status::Cancelled)
+            fail(Status::BadInput, "this sum() is too long to type here; put it into the argument's value");
+        throw;
+    }
+}
+
 char desktopDecimalMark()
 {
     return QLocale().decimalPoint() == u',' ? ',' : '.';
@@ -50,8 +66,7 @@ std::string typedValue(const QString &text, ScalarType type)
             evidence == MarkEvidence::Comma || (evidence == MarkEvidence::WeakComma && desktopDecimalMark() == ',');
         readNumberText(typed, comma ? ',' : '.', type, room.data());
     } else {
-        NoNames scope;
-        store(type, evaluate(typed, {scope}), room.data());
+        store(type, constantIn(typed), room.data());
     }
     return textOf(room, type);
 }
@@ -80,8 +95,7 @@ Cell typedCell(const QString &text, const Buffer &buffer)
              : shape.size() == 3 ? ", or a slice, a row and a column"
                                  : "");
     for (std::size_t dimension = 0; dimension < shape.size(); ++dimension) {
-        NoNames scope;
-        const double index = toDouble(evaluate(indexes[dimension], {scope}));
+        const double index = toDouble(constantIn(indexes[dimension]));
         if (!(index >= 0 && index < double(shape[dimension])) || index != std::floor(index))
             fail(Status::BadInput, "{} is not an index from 0 to {}", shortened(indexes[dimension]),
                  shape[dimension] - 1);
