@@ -3,6 +3,7 @@
 #include "core/engine/Race.h"
 #include "core/engine/Referee.h"
 #include "core/study/Journal.h"
+#include "core/study/SpaceSearch.h"
 
 namespace kernelpad {
 namespace {
@@ -40,7 +41,9 @@ public:
     void run()
     {
         prepareUntuned();
-        for (Configuration &values : m_tuning.space.choose(setup(), kernel(), m_job.stop))
+        SpaceChoice choice = searchSpace(m_tuning.space, setup(), kernel(), m_request.limits.build, m_job.stop);
+        std::ranges::move(choice.notes, std::back_inserter(m_tuning.notes));
+        for (Configuration &values : choice.configurations)
             m_queue.push_back(&m_entrants.emplace_back(Entrant{{std::move(values)}}));
         m_tuning.planned = m_entrants.size();
         if (!m_request.isFresh)

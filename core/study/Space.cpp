@@ -1,7 +1,7 @@
 #include "core/study/Space.h"
 
-#include "core/notation/Fill.h"
-#include "core/notation/Random.h"
+#include "core/notation/Expression.h"
+#include "core/study/SpaceSearch.h"
 
 #include <algorithm>
 
@@ -10,51 +10,7 @@ namespace {
 
 using Sizes = std::vector<std::uint64_t>;
 
-constexpr std::size_t maxConfigurations = 10000;
-constexpr std::uint64_t maxCombinations = 1000000;
-
-/// The names of a setup that need no build: scalar arguments, parameters, defines and the local size.
-class Constants : public Scope
-{
-public:
-    explicit Constants(const Setup &setup)
-        : m_texts(localSizeNames(setup.launch))
-    {
-        for (const auto &[name, argument] : setup.arguments)
-            m_texts[name] = argument.value;
-        for (const auto *list : {&setup.defines, &setup.parameters}) {
-            for (const auto &[name, text] : *list)
-                m_texts[name] = text;
-        }
-    }
-
-    Number valueOf(std::string_view expression) { return evaluate(expression, {*this}); }
-
-    std::optional<Symbol> find(const std::string &name) override
-    {
-        const auto found = m_texts.find(name);
-        if (found == m_texts.end())
-            return isOneOf(name, localNames) ? std::optional<Symbol>(Number(std::int64_t{1})) : std::nullopt;
-        if (++m_depth > 100)
-            fail(Status::BadInput, "'{}' depends on itself", name);
-        const Number number = valueOf(found->second);
-        --m_depth;
-        return number;
-    }
-
-    std::vector<std::string> names() const override
-    {
-        std::vector<std::string> result;
-        result.reserve(m_texts.size());
-        for (const auto &[name, text] : m_texts)
-            result.push_back(name);
-        return result;
-    }
-
-private:
-    std::map<std::string, std::string> m_texts;
-    int m_depth = 0;
-};
+constexpr double usualSeconds = 60;
 
 /// For each power of two, the largest size from above its half that divides `global`; 0 stands for any.
 Sizes sizesDividing(std::uint64_t global, std::uint64_t limit)
@@ -156,51 +112,7 @@ Setup Space::applied(const Configuration &configuration, Setup setup, const Kern
 std::vector<Configuration> Space::choose(const Setup &setup, const KernelInfo *kernel,
                                          const std::stop_token &stop) const
 {
-    const Budget budget = Budget::parse(setup.tune.budget);
-    const std::uint64_t total = combinations();
-    if (!budget.isSet() && total > maxCombinations)
-        fail(Status::BadInput, "the sweep has more than {} combinations; give it a budget, to search at random",
-             formatCount(maxCombinations));
-
-    Setup scalars{.launch = setup.launch, .defines = setup.defines, .parameters = setup.parameters};
-    for (const auto &[name, argument] : setup.arguments)
-        scalars.arguments[name].value = shortened(argument.value, 1000);
-    const std::vector<std::string> constraints = splitList(setup.tune.constraints);
-    const auto isAllowed = [&](const Configuration &configuration) {
-        Constants constants(constraints.empty() ? Setup() : applied(configuration, scalars, kernel));
-        return std::ranges::all_of(constraints, [&](const std::string &constraint) {
-            return within(format("the constraint '{}' for {}", shortened(constraint), describe(configuration)),
-                          [&] { return toDouble(constants.valueOf(constraint)) != 0; });
-        });
-    };
-
-    // A shuffle that holds only the places that it has touched.
-    std::map<std::uint64_t, std::uint64_t> moved;
-    const auto at = [&](std::uint64_t place) { return moved.contains(place) ? moved[place] : place; };
-    const std::uint64_t stream = notation::randomStream(setup.seed, "tune");
-    const std::uint64_t wanted = std::min<std::uint64_t>(budget.configurations ? budget.configurations : UINT64_MAX,
-                                                         maxConfigurations + (budget.isSet() ? 0 : 1));
-    std::vector<Configuration> chosen;
-    for (std::uint64_t place = 0; place < std::min(total, maxCombinations) && chosen.size() < wanted; ++place) {
-        throwIfStopped(stop);
-        std::uint64_t index = place;
-        if (budget.isSet()) {
-            const std::uint64_t other = place + notation::randomBits(stream, place) % (total - place);
-            index = at(other);
-            moved[other] = at(place);
-        }
-        Configuration configuration(axes.size());
-        for (std::size_t axis = axes.size(); axis-- > 0; index /= axes[axis].values.size())
-            configuration[axis] = axes[axis].values[index % axes[axis].values.size()];
-        if (isAllowed(configuration))
-            chosen.push_back(std::move(configuration));
-    }
-    if (chosen.empty())
-        fail(Status::BadInput, "no configuration meets the constraints");
-    if (chosen.size() > maxConfigurations)
-        fail(Status::BadInput, "the sweep has more than {} configurations; give it a budget, to search at random",
-             formatCount(maxConfigurations));
-    return chosen;
+    return searchSpace(*this, setup, kernel, usualSeconds, stop).configurations;
 }
 
 std::string Space::describe(const Configuration &configuration) const

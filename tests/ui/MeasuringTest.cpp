@@ -266,7 +266,7 @@ private slots:
             user.type(row == 0 ? "ROUNDS=30000,1,9000\n" : "FACTOR=2,3,oops\n");
         }
         user.typeInField("constraints", "ROUNDS != 9000");
-        QCOMPARE(user.label("sweepStatus"), "9 combinations, of which Tune (Ctrl+T) tries 6");
+        QTRY_COMPARE(user.label("sweepStatus"), "9 combinations, of which Tune (Ctrl+T) tries 6");
         user.command(Qt::CTRL | Qt::Key_T);
         QCOMPARE(user.column("configurations", 2).mid(0, 2), QStringList({"★ best", "dropped"}));
         QCOMPARE(user.column("configurations", 2).filter("✗ wrong").size(), 2);

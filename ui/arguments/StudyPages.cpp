@@ -1,7 +1,8 @@
 #include "ui/arguments/StudyPages.h"
 
-#include "core/study/Space.h"
+#include "core/study/SpaceSearch.h"
 #include "ui/arguments/NamedValueModel.h"
+#include "ui/common/Background.h"
 #include "ui/common/Banner.h"
 #include "ui/common/Fields.h"
 #include "ui/common/Segments.h"
@@ -17,8 +18,8 @@
 namespace kernelpad {
 namespace {
 
-/// With more, the constraints are not counted while the user edits.
-constexpr std::uint64_t mostCounted = 3000;
+/// A longer search is left to Tune, since it would disturb the timing of runs.
+constexpr double countingSeconds = 1;
 
 void onSetup(Document &document, QObject *receiver, const std::function<void()> &show)
 {
@@ -184,21 +185,40 @@ SweepPage::SweepPage(Workbench &workbench, QWidget *parent)
     column->addWidget(banner);
     setFocusProxy(table);
 
+    auto *counter = new Background;
+    counter->setParent(this);
     onSetup(document, this, [=, &workbench] {
         const Setup &setup = workbench.document().setup();
-        QString text = tr("With no names, Tune (Ctrl+T) varies the local size, or the names that it is made of");
+        banner->hide();
+        counter->cancel();
         const Outcome outcome = attempt([&] {
             const Space space = Space::of(setup);
             const bool isRandom = Budget::parse(setup.tune.budget).isSet();
-            if (space.axes.empty())
+            if (space.axes.empty()) {
+                status->say(tr("With no names, Tune (Ctrl+T) varies the local size, or the names that it is made of"),
+                            Tone::Muted);
                 return;
-            text = qString(formatCount(space.combinations(), "combination"));
-            if (space.combinations() <= mostCounted)
-                text += tr(", of which Tune (Ctrl+T) tries %1").arg(space.choose(setup, workbench.kernel()).size());
-            text += isRandom ? tr(" at most, chosen at random") : QString();
+            }
+            const QString all = qString(formatCount(space.combinations(), "combination"));
+            const QString ending = isRandom ? tr(" at most, chosen at random") : QString();
+            status->say(all + ending, Tone::Muted);
+            const auto kernel = workbench.kernel() ? std::optional(*workbench.kernel()) : std::nullopt;
+            // A constraint may take any time, however few the combinations are.
+            counter->run(UINT64_MAX, [=](const std::stop_token &stop) -> std::function<void()> {
+                SpaceChoice choice;
+                const Outcome counted = attempt(
+                    [&] { choice = searchSpace(space, setup, kernel ? &*kernel : nullptr, countingSeconds, stop); });
+                if (counted.status == Status::Timeout || !choice.notes.empty())
+                    return {};
+                return [=, count = choice.configurations.size()] {
+                    status->say(counted.ok() ? all + tr(", of which Tune (Ctrl+T) tries %1").arg(count) + ending
+                                             : sentence(counted.message),
+                                counted.ok() ? Tone::Muted : Tone::Error);
+                };
+            });
         });
-        banner->hide();
-        status->say(outcome.ok() ? text : sentence(outcome.message), outcome.ok() ? Tone::Muted : Tone::Error);
+        if (!outcome.ok())
+            status->say(sentence(outcome.message), Tone::Error);
     });
 }
 
