@@ -1,5 +1,7 @@
 #include "core/analyzer/Hints.h"
 
+#include "core/analyzer/CallHints.h"
+
 #include <algorithm>
 
 namespace kernelpad {
@@ -133,7 +135,7 @@ std::optional<CodeHint> suffixHint(const CodeTokens &tokens, const Diagnostic &e
 std::vector<CodeHint> hintsFor(const ParsedSource &source, const protocol::AskAboutCode &request)
 {
     const CodeTokens tokens = source.tokens();
-    std::vector<CodeHint> hints;
+    std::vector<CodeHint> hints = hintsForCalls(source, tokens);
     for (const Diagnostic &diagnostic : source.diagnostics()) {
         if (diagnostic.message.starts_with("pointer arguments to kernel functions must reside"))
             hints.push_back(addressSpaceHint(tokens, {"", diagnostic.line, diagnostic.column}));

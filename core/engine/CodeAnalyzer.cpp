@@ -1,9 +1,10 @@
 #include "core/engine/CodeAnalyzer.h"
 
+#include "core/engine/BuildAdvice.h"
 #include "core/engine/JobLane.h"
 #include "core/protocol/WorkerProcess.h"
-#include "core/source/Expansion.h"
 #include "core/source/Outline.h"
+#include "core/source/Preprocessing.h"
 
 #include <algorithm>
 #include <set>
@@ -12,12 +13,6 @@ namespace kernelpad {
 namespace {
 
 constexpr double answerSeconds = 10;
-
-/// NVIDIA 580 and Oclgrind 21.10 build arithmetic on half, though neither lists the extension.
-bool computesWithHalves(const DeviceInfo &device)
-{
-    return device.has("cl_khr_fp16") || device.platform == "NVIDIA CUDA" || device.type == DeviceType::Simulator;
-}
 
 std::vector<protocol::Macro> macrosTestedIn(const ProgramSource &source, const CodeAnalyzer::Subject &subject)
 {
@@ -146,20 +141,25 @@ private:
     CodeAnswer answerTo(const CodeQuestion &question, const Subject &subject)
     {
         const Project &project = subject.project;
-        const Expansion expansion = expand(project.source.text, project.sourcePath, project.buildOptions());
+        const auto preprocess = [&](const ProgramSource &directives) {
+            return exchange(preprocessingOf(directives, macrosTestedIn(directives, subject), subject.device))
+                .diagnostics;
+        };
+        const Expansion expansion = expand(project.source.text, project.sourcePath, project.buildOptions(),
+                                           project.sourceReader ? Preprocessor() : preprocess);
         CodePlaces places(expansion, project.sourcePath);
         const ProgramSource &source = expansion.program;
-        protocol::AskAboutCode request{
-            {source.text, source.options, subject.device.addressBits, {}, macrosTestedIn(source, subject)},
-            subject.device.has("cl_khr_fp64") || subject.device.name.empty(),
-            computesWithHalves(subject.device) || subject.device.name.empty(),
-            {question.kind}};
+        protocol::AskAboutCode request =
+            reviewOf({.source = source.text, .options = source.options, .macros = macrosTestedIn(source, subject)},
+                     subject.device);
+        request.question.kind = question.kind;
         if (question.kind != CodeQuestion::Kind::Review) {
             request.question.place = places.inExpansion(question.place);
             if (request.question.place.line == 0)
                 return {};
         }
         CodeAnswer answer = exchange(request);
+        addFeatureHints(answer, source, subject.device);
         places.moveToFiles(answer);
         return answer;
     }

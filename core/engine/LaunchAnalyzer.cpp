@@ -74,6 +74,15 @@ SourceDescription LaunchAnalyzer::describe(const Analyze &program, const std::st
     return m_described->second;
 }
 
+CodeAnswer LaunchAnalyzer::review(const AskAboutCode &request, const std::stop_token &stop)
+{
+    const std::scoped_lock lock(m_mutex);
+    const auto key = [](const AskAboutCode &of) { return std::tie(of.program, of.hasDoubles, of.hasHalves); };
+    if (!m_reviewed || key(m_reviewed->first) != key(request))
+        m_reviewed = {request, ask<CodeAnswer>(request, stop)};
+    return m_reviewed->second;
+}
+
 InferredLaunch LaunchAnalyzer::infer(const Analyze &program, const LaunchQuestion &question,
                                      const std::stop_token &stop)
 {

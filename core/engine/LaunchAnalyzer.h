@@ -17,6 +17,8 @@ public:
     void prepare(const protocol::Analyze &program);
     SourceDescription describe(const protocol::Analyze &program, const std::stop_token &stop);
     InferredLaunch infer(const protocol::Analyze &program, const LaunchQuestion &question, const std::stop_token &stop);
+    /// Diagnostics and hints, as the editor gets them.
+    CodeAnswer review(const protocol::AskAboutCode &request, const std::stop_token &stop);
 
 private:
     void post(protocol::Message request);
@@ -30,6 +32,7 @@ private:
     std::size_t m_unanswered = 0;
     std::optional<protocol::Analyze> m_prepared;
     std::optional<std::pair<protocol::Analyze, SourceDescription>> m_described;
+    std::optional<std::pair<protocol::AskAboutCode, CodeAnswer>> m_reviewed;
 };
 
 } // namespace kernelpad

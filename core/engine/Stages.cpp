@@ -1,12 +1,14 @@
 #include "core/engine/Stages.h"
 
 #include "core/data/DeviceChoice.h"
+#include "core/engine/BuildAdvice.h"
 #include "core/engine/Launcher.h"
 #include "core/project/LaunchRules.h"
 #include "core/project/Scripts.h"
 #include "core/project/SimProject.h"
 #include "core/source/BuildLog.h"
 #include "core/source/Outline.h"
+#include "core/source/Preprocessing.h"
 
 #include <algorithm>
 
@@ -162,14 +164,55 @@ void Stages::tidy()
     m_simulatorWorkers.release(0);
 }
 
+Expansion Stages::expandSource(const JobRequest &request, WorkerPool *workers, const JobContext &job,
+                               const DeviceMacros &imitated)
+{
+    const Project &project = request.project;
+    const BuildOptions options = project.buildOptions();
+    const auto preprocess = [&](const ProgramSource &directives) {
+        std::vector<protocol::Macro> macros;
+        if (workers) {
+            DeviceWorker &worker =
+                workers->acquire(request.device, expand(project.source.text, project.sourcePath, options).program);
+            const std::scoped_lock lock(m_typesMutex);
+            macros = m_types.macrosFor(directives, Outline(directives.text), worker, request.limits.build, job);
+        }
+        for (const auto &[name, value] : imitated)
+            macros.push_back({name, value.has_value(), value.value_or("")});
+        // Without an answer, the include stays an error, which matters only if it is live.
+        CodeAnswer answer;
+        attempt([&] { answer = m_launches.review(preprocessingOf(directives, macros, request.device), job.stop); });
+        throwIfStopped(job.stop);
+        return answer.diagnostics;
+    };
+    // The files of a submission were gathered without a preprocessor.
+    return expand(project.source.text, project.sourcePath, options, project.sourceReader ? Preprocessor() : preprocess);
+}
+
+void Stages::advise(BuildResult &result, const JobRequest &request, const JobContext &job)
+{
+    const Signatures &program = result.program;
+    const bool isTraced = request.device.address.isTraced;
+    const bool hasObstacle =
+        std::ranges::any_of(program.kernels, [](const KernelInfo &kernel) { return !kernel.obstacle.empty(); });
+    const bool prints = !request.project.sourceReader && mentions(program.expandedSource, "printf");
+    // The simulator's build follows the device's, which has had its advice.
+    if (result.succeeded && (isTraced || (!hasObstacle && !prints)))
+        return;
+    CodeAnswer review;
+    attempt([&] { review = m_launches.review(reviewOf(analysisOf(program), request.device), job.stop); });
+    throwIfStopped(job.stop);
+    addFeatureHints(review, {program.expandedSource, program.options}, request.device);
+    explainBuild(result, review, request.device);
+}
+
 Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, const JobContext &job,
                             const DeviceMacros &imitated)
 {
     // Expanded each time, since a header may have changed on disk.
     const Project &project = request.project;
-    const Expansion expansion = request.program
-                                    ? expand(request.program->text, "the expanded source", {})
-                                    : expand(project.source.text, project.sourcePath, project.buildOptions());
+    const Expansion expansion = request.program ? expand(request.program->text, "the expanded source", {})
+                                                : expandSource(request, &workers, job, imitated);
     const ProgramSource &written = request.program ? *request.program : expansion.program;
     const ProgramSource source = withMacros(written, imitated);
 
@@ -213,6 +256,7 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
     }
     for (const auto &[name, value] : imitated)
         result->program.testedMacros[name] = value;
+    advise(*result, request, job);
     job.report(BuildResultPtr(result));
     if (!result->succeeded)
         fail(Status::BuildFailed, "{}", summariseFailure(*result, built.error));
@@ -244,7 +288,7 @@ DeviceMacros Stages::macrosTested(const JobRequest &request, WorkerPool &workers
 void Stages::describe(const JobRequest &request, const JobContext &job)
 {
     const Project &project = request.project;
-    const Expansion expansion = expand(project.source.text, project.sourcePath, project.buildOptions());
+    const Expansion expansion = expandSource(request, nullptr, job);
     const Outline outline(expansion.program.text);
     BuildResult result{true, withoutKernels(expansion, expansion.program, outline, request), project.sourcePath};
     result.program.kernels = m_launches.describe(analysisOf(result.program), job.stop).kernels;

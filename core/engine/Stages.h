@@ -59,6 +59,11 @@ public:
     void tidy();
 
 private:
+    /// Without workers, the device is taken to have no macros of its own.
+    Expansion expandSource(const JobRequest &request, WorkerPool *workers, const JobContext &job,
+                           const DeviceMacros &imitated = {});
+    /// Has the analyzer explain what went wrong, or may go wrong.
+    void advise(BuildResult &result, const JobRequest &request, const JobContext &job);
     const std::vector<PlatformInfo> &platformsAt(const std::string &launcher, const JobContext &job);
     std::vector<BytesPtr> runReference(const Reference &reference, JobRequest request, const Built &built,
                                        const JobContext &job);

@@ -2,6 +2,7 @@
 
 #include "core/notation/Value.h"
 #include "core/project/SetupText.h"
+#include "core/source/Preprocessing.h"
 #include "core/study/Json.h"
 #include "core/study/Memo.h"
 
@@ -31,6 +32,8 @@ Journal::Journal(const Project &project, const DeviceInfo &device, std::string_v
     m_key = join({identityOf(device), fileStamp(executablePath()), std::string(limits), writeSetup(setup, ""),
                   program.options, program.text, setup.script},
                  "\n");
+    if (leavesIncludesOpen(program)) // A header that is not in the key may have changed, so nothing is resumed.
+        m_key += std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
     for (const auto &[name, argument] : setup.arguments)
         m_key += stampOf(argument.value, project.folder());
     for (const auto &[name, expectation] : setup.expectations)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/engine/Results.h"
+#include "core/protocol/Messages.h"
+
+// Puts the cause and the fix in front of a driver's messages.
+namespace kernelpad {
+
+/// The analyzer's question about a whole source, as this device would build it.
+protocol::AskAboutCode reviewOf(protocol::Analyze program, const DeviceInfo &device);
+/// The question that makes the analyzer a Preprocessor.
+protocol::AskAboutCode preprocessingOf(const ProgramSource &directives, std::vector<protocol::Macro> macros,
+                                       const DeviceInfo &device);
+
+/// Adds hints for the errors that a missing feature explains, in the place of any guess at a misspelling.
+void addFeatureHints(CodeAnswer &review, const ProgramSource &source, const DeviceInfo &device);
+
+/// Rewrites the diagnostics that `review` explains, and adds the warnings that drivers do not give. A build fails if
+/// the simulator has accepted a call of a function that is never defined.
+void explainBuild(BuildResult &result, const CodeAnswer &review, const DeviceInfo &device);
+
+} // namespace kernelpad
