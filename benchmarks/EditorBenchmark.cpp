@@ -1,12 +1,19 @@
-// Times the editor's messages beside the driver's build, and Run after a pause beside a PyOpenCL script.
+// Times the editor's messages beside the driver's build, and Run after a pause beside a PyOpenCL script, and
+// edits of every line of a long source.
 
 #include "benchmarks/Measuring.h"
 #include "benchmarks/VectorSum.h"
 #include "ui/document/PauseBuilder.h"
 #include "ui/editor/CodeEditor.h"
+#include "ui/editor/FindBar.h"
 #include "ui/editor/Reviewer.h"
 
 #include <QApplication>
+#include <QLineEdit>
+#include <QTest>
+#include <QToolButton>
+
+#include <ctime>
 
 namespace kernelpad {
 namespace {
@@ -31,6 +38,51 @@ void mistypeAndPaint(const VectorSum &sum, int round)
     editor->viewport()->repaint();
     if (!editor->annotation(4).contains(name))
         fail(Status::Mismatch, "the editor does not show the error");
+}
+
+double threadNanoseconds()
+{
+    timespec time{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return 1e9 * double(time.tv_sec) + double(time.tv_nsec);
+}
+
+/// Each until it is in the document and painted.
+void measureLongSource(VectorSum &sum)
+{
+    constexpr int lines = 50000;
+    constexpr double targetNanoseconds = 5e8;
+    auto *editor = sum.window.findChild<CodeEditor *>(QStringLiteral("source"));
+    const std::string &source = sum.window.workbench().document().project().source.text;
+    editor->setText(QStringLiteral("    total += weight[i] * weight[i + 1];\n").repeated(lines));
+    editor->setFocus();
+    const auto measure = [&](const char *what, const std::function<void()> &edit) {
+        editor->selectAll();
+        const std::size_t before = source.size();
+        const double start = threadNanoseconds();
+        const double time = nanosecondsOf([&] {
+            edit();
+            editor->viewport()->repaint();
+        });
+        if (source.size() == before || std::ssize(source) != editor->length())
+            fail(Status::Mismatch, "{} has not changed the document", what);
+        report(format("{}, {} lines", what, formatCount(lines)),
+               format("{} ({} busy)", formatDuration(time), formatDuration(threadNanoseconds() - start)),
+               time / targetNanoseconds, 1);
+    };
+    measure("Comment", [&] { editor->toggleComment(); });
+    measure("Uncomment", [&] { editor->toggleComment(); });
+    measure("Indent", [&] { QTest::keyClick(editor, Qt::Key_Tab); });
+    measure("Unindent", [&] { QTest::keyClick(editor, Qt::Key_Backtab); });
+    measure("Undo", [&] { editor->undo(); });
+    measure("Redo", [&] { editor->redo(); });
+    const auto *bar = sum.window.findChild<FindBar *>();
+    bar->findChild<QLineEdit *>(QStringLiteral("find"))->setText(QStringLiteral("weight"));
+    bar->findChild<QLineEdit *>(QStringLiteral("replacement"))->setText(QStringLiteral("w"));
+    for (QToolButton *button : bar->findChildren<QToolButton *>()) {
+        if (button->text() == u"Replace all")
+            measure("Replace All", [&] { button->click(); });
+    }
 }
 
 } // namespace
@@ -60,6 +112,7 @@ void measureEditor(const std::string &wantedDevice)
            messages.median() / builds.median(), 0.1);
     reportBaseline("PyOpenCL script, newly edited kernel", formatDuration(scripts.median()));
     report("Run after a pause, result painted", formatDuration(runs.median()), runs.median() / scripts.median(), 0.1);
+    measureLongSource(sum);
 }
 
 } // namespace kernelpad

@@ -20,7 +20,7 @@ kernelpad_library(ui QT
         editor/CodeText.cpp editor/CodeTips.cpp editor/Completer.cpp editor/HeaderTabs.cpp editor/Navigator.cpp
         editor/OutsideChanges.cpp editor/Reviewer.cpp editor/Vocabulary.cpp window/CodeCommands.cpp
         editor/CodeEditor.cpp editor/CostMargin.cpp editor/EditorPane.cpp editor/FindBar.cpp editor/Lexer.cpp
-        editor/LuaLexer.cpp editor/OpenClLexer.cpp
+        editor/BulkEdits.cpp editor/LuaLexer.cpp editor/OpenClLexer.cpp
         inspector/CostPage.cpp inspector/FindingsPage.cpp inspector/IndexGrid.cpp inspector/InspectorPage.cpp
         inspector/InspectorPanel.cpp inspector/ItemsPage.cpp inspector/LaneDiagram.cpp inspector/LocalMemoryView.cpp
         inspector/MemoryPage.cpp inspector/StepsPage.cpp

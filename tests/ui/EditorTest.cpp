@@ -3,6 +3,8 @@
 #include "ui/editor/EditorPane.h"
 #include "ui/editor/OpenClLexer.h"
 
+#include <QLineEdit>
+
 using namespace kernelpad;
 using namespace kernelpad::test;
 
@@ -77,6 +79,51 @@ private slots:
         QCOMPARE(user.source().text(), "é x \\1 X xx x \\1 \\1");
         user.press(Qt::Key_Escape);
         QVERIFY(user.source().hasFocus());
+    }
+
+    void editsEveryLineOfALongSourceAsOneChange()
+    {
+        WindowDriver user;
+        const Document &document = user.window.workbench().document();
+        for (const int lines : {3, 900, 5000}) {
+            const auto all = [&](const char *line) { return QString::fromUtf8(line).repeated(lines); };
+            user.source().setText(all("  é = old;\n\n"));
+            user.source().setFocus();
+            int changes = 0;
+            const QObject scope;
+            connect(&user.source(), &CodeEditor::textChanged, &scope, [&] { ++changes; });
+            const auto gives = [&](const QKeySequence &keys, const char *line) {
+                user.press(keys);
+                return user.source().text() == all(line) && qString(document.project().source.text) == all(line);
+            };
+            user.press(QKeySequence::SelectAll);
+            QVERIFY(gives(Qt::CTRL | Qt::Key_Slash, "  // é = old;\n\n"));
+            QVERIFY(gives(Qt::Key_Tab, "      // é = old;\n\n"));
+            QVERIFY(gives(Qt::CTRL | Qt::Key_Slash, "      é = old;\n\n"));
+            QVERIFY(gives(Qt::SHIFT | Qt::Key_Backtab, "  é = old;\n\n"));
+            QVERIFY(gives(QKeySequence::Undo, "      é = old;\n\n"));
+            QVERIFY(gives(Qt::CTRL | Qt::Key_Y, "  é = old;\n\n"));
+            user.press(Qt::CTRL | Qt::Key_H);
+            user.find<QLineEdit>("find").setText("old");
+            user.find<QLineEdit>("replacement").setText("young");
+            user.click("Replace all");
+            QVERIFY(qString(document.project().source.text) == all("  é = young;\n\n"));
+            user.press(Qt::Key_Escape);
+            QVERIFY(gives(QKeySequence::Undo, "  é = old;\n\n"));
+            QVERIFY(lines == 3 || changes == 8);
+        }
+    }
+
+    void opensAProjectWithAnEndlessConstraint()
+    {
+        const Scratch folder;
+        folder.write("k.cl", kernels::add);
+        WindowDriver user(folder.write("k.kpad",
+                                       "source = 'k.cl'\n[sweep]\nA = '1..1000+1'\nB = '1..1000+1'\nC = '1..1000+1'\n"
+                                       "[tune]\nconstraints = 'sum(k, 0, 1e18, A) > 0'\n"));
+        QCOMPARE(user.label("sweepStatus"), "1,000,000,000 combinations");
+        user.window.workbench().document().edit({}, [](Setup &setup) { setup.tune.constraints = "A + B + C <= 7"; });
+        QTRY_COMPARE(user.label("sweepStatus"), "1,000,000,000 combinations, of which Tune (Ctrl+T) tries 35");
     }
 
     void zooms()

@@ -3,6 +3,7 @@
 #include "ui/common/Icons.h"
 #include "ui/common/Strings.h"
 #include "ui/common/Theme.h"
+#include "ui/editor/BulkEdits.h"
 #include "ui/editor/LuaLexer.h"
 #include "ui/editor/OpenClLexer.h"
 
@@ -227,6 +228,14 @@ bool CodeEditor::focusNextPrevChild(bool isNext)
 void CodeEditor::keyPressEvent(QKeyEvent *event)
 {
     m_followsEscape = event->key() == Qt::Key_Escape || (m_followsEscape && event->key() == Qt::Key_Shift);
+    const bool isBack = event->key() == Qt::Key_Backtab || event->modifiers() == Qt::ShiftModifier;
+    if ((event->key() == Qt::Key_Tab || event->key() == Qt::Key_Backtab) && !(event->modifiers() & ~Qt::ShiftModifier)
+        && indentSelection(isBack ? -spacesPerIndent : spacesPerIndent))
+        return;
+    if (event->key() == Qt::Key_Backspace && event->modifiers() == Qt::AltModifier) { // Scintilla's own Undo.
+        undo();
+        return;
+    }
     int line = 0;
     int index = 0;
     getCursorPosition(&line, &index);
@@ -382,14 +391,47 @@ void CodeEditor::toggleComment()
             allCommented = allCommented && content.trimmed().startsWith(mark.trimmed());
         }
     }
-    beginUndoAction();
+    std::vector<Replacement> replacements;
+    const QByteArray added = allCommented ? QByteArray() : mark.toLatin1();
     for (const int line : filled) {
-        // Replacing a target, unlike inserting, leaves the selection alone.
         const long at = positionOf(line, allCommented ? 0 : static_cast<int>(column) + 1);
-        SendScintilla(SCI_SETTARGETRANGE, at, at + (!allCommented ? 0 : text(line).trimmed().startsWith(mark) ? 3 : 2));
-        SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(allCommented ? 0 : 3), qPrintable(mark));
+        const int removed = !allCommented ? 0 : SendScintilla(SCI_GETCHARAT, at + 2) == ' ' ? 3 : 2;
+        replacements.push_back({at, at + removed, added});
     }
-    endUndoAction();
+    applyReplacements(*this, replacements);
+}
+
+bool CodeEditor::indentSelection(int spaces)
+{
+    const long start = SendScintilla(SCI_GETSELECTIONSTART);
+    const long end = SendScintilla(SCI_GETSELECTIONEND);
+    const auto first = static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, start));
+    if (isReadOnly() || SendScintilla(SCI_SELECTIONISRECTANGLE) || first == SendScintilla(SCI_LINEFROMPOSITION, end))
+        return false;
+    const auto last = static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, end - 1));
+    const bool isUpwards = SendScintilla(SCI_GETCURRENTPOS) == start;
+    std::vector<Replacement> replacements;
+    for (int line = first; line <= last; ++line) {
+        const long at = SendScintilla(SCI_POSITIONFROMLINE, line);
+        const int before = indentation(line);
+        if (at < SendScintilla(SCI_GETLINEENDPOSITION, line) && (spaces > 0 || before > 0))
+            replacements.push_back({at, positionOf(line, 0), QByteArray(std::max(0, before + spaces), ' ')});
+    }
+    applyReplacements(*this, replacements);
+    const long top = SendScintilla(SCI_POSITIONFROMLINE, first);
+    const long bottom = SendScintilla(SCI_POSITIONFROMLINE, last + 1);
+    SendScintilla(SCI_SETSEL, isUpwards ? bottom : top, isUpwards ? top : bottom);
+    return true;
+}
+
+void CodeEditor::undo()
+{
+    asOneChange(*this, [this] { QsciScintilla::undo(); });
+}
+
+void CodeEditor::redo()
+{
+    asOneChange(*this, [this] { QsciScintilla::redo(); });
 }
 
 } // namespace kernelpad

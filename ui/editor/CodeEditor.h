@@ -41,6 +41,8 @@ public:
     void reveal(int line);
     int stepLine() const;
     void toggleComment();
+    void undo() override;
+    void redo() override;
     bool isUnderlined(int line, int column) const;
 
 protected:
@@ -54,6 +56,8 @@ private:
     void releaseMenuKeys();
     void applyTheme();
     void fitMargin();
+    /// False unless the selection spans lines, and may be edited.
+    bool indentSelection(int spaces);
     void underline(const Diagnostic &diagnostic);
     void showMessages();
     int messageWidth() const;

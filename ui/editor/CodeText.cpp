@@ -1,6 +1,7 @@
 #include "ui/editor/CodeText.h"
 
 #include "ui/common/Strings.h"
+#include "ui/editor/BulkEdits.h"
 #include "ui/editor/CodeEditor.h"
 #include "ui/editor/OpenClLexer.h"
 
@@ -131,12 +132,12 @@ void replaceBetween(CodeEditor &editor, long start, long end, const QString &tex
 
 void applyEdits(CodeEditor &editor, const std::vector<CodeEdit> &edits)
 {
-    editor.beginUndoAction();
-    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-        const long start = startOfLine(editor, edit->place.line - 1) + edit->place.column - 1;
-        replaceBetween(editor, start, start + edit->length, qString(edit->text));
+    std::vector<Replacement> replacements;
+    for (const CodeEdit &edit : edits) {
+        const long start = startOfLine(editor, edit.place.line - 1) + edit.place.column - 1;
+        replacements.push_back({start, start + edit.length, withLineEndsOf(editor, qString(edit.text))});
     }
-    editor.endUndoAction();
+    applyReplacements(editor, replacements);
 }
 
 void insertSnippet(CodeEditor &editor, long start, long end, QString text)

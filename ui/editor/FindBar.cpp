@@ -2,6 +2,7 @@
 
 #include "ui/common/Icons.h"
 #include "ui/common/Widgets.h"
+#include "ui/editor/BulkEdits.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -10,7 +11,7 @@
 #include <QToolButton>
 #include <Qsci/qsciscintilla.h>
 
-#include <ranges>
+#include <algorithm>
 
 namespace kernelpad {
 namespace {
@@ -165,10 +166,12 @@ void FindBar::replaceCurrent()
 void FindBar::replaceAll()
 {
     const std::vector<Match> all = matches();
-    m_editor->beginUndoAction();
-    for (const Match &match : all | std::views::reverse)
-        replace(match);
-    m_editor->endUndoAction();
+    const QByteArray text = m_replacement->text().toUtf8();
+    std::vector<Replacement> replacements;
+    replacements.reserve(all.size());
+    for (const Match &match : all)
+        replacements.push_back({match.start, match.end, text});
+    applyReplacements(*m_editor, replacements);
     m_count->say(tr("%1 replaced").arg(all.size()));
 }
 
