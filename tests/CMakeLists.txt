@@ -32,6 +32,7 @@ add_executable(core-tests
     app/FindingsTest.cpp
     app/GradeTest.cpp
     app/InferenceTest.cpp
+    app/InputTest.cpp
     app/LabsTest.cpp
     app/LimitsTest.cpp
     app/OutputsTest.cpp
@@ -48,6 +49,7 @@ add_executable(core-tests
     core/engine/EngineTest.cpp
     core/formats/DataFileTest.cpp
     core/formats/PictureFileTest.cpp
+    core/formats/TableRowsTest.cpp
     core/formats/TextTableTest.cpp
     core/inference/BoundsTest.cpp
     core/inspection/InspectionTest.cpp
@@ -60,6 +62,7 @@ add_executable(core-tests
     core/protocol/SandboxTest.cpp
     core/source/SourceTest.cpp
     core/study/HistoryFileTest.cpp
+    core/study/SpaceSearchTest.cpp
     core/study/StudyTest.cpp
     core/views/ViewsTest.cpp
     support/CoreMain.cpp)
