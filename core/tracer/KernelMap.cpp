@@ -49,10 +49,8 @@ bool isStatement(const Site &site, const oclgrind::Program &program)
     const llvm::DebugLoc &position = site.instruction->getDebugLoc();
     if (!position || position.getLine() == 0 || site.isParameter)
         return false;
-    const char *text =
-        llvm::isa<llvm::BranchInst>(site.instruction) ? program.getSourceLine(position.getLine()) : nullptr;
-    return !text || position.getCol() < 1 || position.getCol() > std::strlen(text)
-           || text[position.getCol() - 1] != '}';
+    return !llvm::isa<llvm::BranchInst>(site.instruction)
+           || !isClosingBrace(program, position.getLine(), position.getCol());
 }
 
 void addBounds(const llvm::Value *pointer, std::optional<Use> use, std::vector<Site::Bound> &bounds)
@@ -112,6 +110,20 @@ Place Place::of(AddressSpace space, std::uint64_t address, std::uint32_t size)
     const std::uint64_t slot = (address + (std::uint64_t{1} << (offsetBits - 1))) >> offsetBits;
     return {space, noObject, static_cast<std::uint32_t>(slot),
             static_cast<std::int64_t>(address - (slot << offsetBits)), size};
+}
+
+bool isClosingBrace(const oclgrind::Program &program, std::uint32_t line, std::uint32_t column)
+{
+    const auto textOf = [&](std::size_t number) {
+        const char *text = program.getSourceLine(number);
+        return std::string_view(text ? text : "");
+    };
+    // The chosen device's macros may stand before the source, and end with a `#line`.
+    std::size_t last = 1;
+    while (textOf(last).starts_with("#undef ") || textOf(last).starts_with("#define "))
+        ++last;
+    const std::string_view text = textOf(line + (textOf(last) == "#line 1" ? last : 0));
+    return column >= 1 && column <= text.size() && text[column - 1] == '}';
 }
 
 KernelMap::KernelMap(const oclgrind::Kernel &kernel, const Launch &launch)

@@ -156,4 +156,6 @@ private:
 /// Of one of LLVM's numbers. Constant memory is global, as it is in the simulator.
 AddressSpace spaceOf(unsigned number);
 
+bool isClosingBrace(const oclgrind::Program &program, std::uint32_t line, std::uint32_t column);
+
 } // namespace kernelpad::tracer

@@ -48,9 +48,7 @@ bool storesToOutput(const Site &site)
 /// The return at the end of a function is placed on its closing brace, where nobody wrote a statement.
 bool isOnClosingBrace(const Site &site, const oclgrind::Program &program)
 {
-    const char *text = program.getSourceLine(site.line);
-    const unsigned column = site.instruction->getDebugLoc().getCol();
-    return text && column >= 1 && column <= std::strlen(text) && text[column - 1] == '}';
+    return isClosingBrace(program, site.line, site.instruction->getDebugLoc().getCol());
 }
 
 } // namespace
