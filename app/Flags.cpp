@@ -47,10 +47,8 @@ OpenedProject Flags::open() const
         position =
             std::next(setup.includeFolders.insert(position, std::filesystem::absolute(folder.empty() ? "." : folder)));
 
-    if (writes) {
-        guard.protect(opened.project);
-        checkOutputs(std::move(guard));
-    }
+    if (writes)
+        checkOutputs(std::move(guard), opened.project);
     return opened;
 }
 
@@ -136,12 +134,13 @@ void Flags::setStudiesIn(Setup &setup) const
         setup.tune.constraints = join(constraints, ", ");
 }
 
-void Flags::checkOutputs(OutputGuard guard) const
+void Flags::checkOutputs(OutputGuard guard, const Project &project) const
 {
+    guard.protect(project);
     guard.protect(historyPath(), "the kernel's history"); // That of a .sim file is not named after the source.
     for (const std::string &rival : rivals) {
-        guard.protectRival(rival);
-        guard.protectRival(std::filesystem::path(file).parent_path() / rival);
+        guard.protectRival(rival, project);
+        guard.protectRival(std::filesystem::path(file).parent_path() / rival, project);
     }
     const auto claim = [&](std::string_view flag, const std::string &path) {
         within(flag, [&] { guard.check(path); });

@@ -100,8 +100,8 @@ struct Flags
 
 private:
     void setStudiesIn(Setup &setup) const;
-    /// Throws if a flag names a file to write that `guard` protects, or that another flag names too.
-    void checkOutputs(OutputGuard guard) const;
+    /// Throws if a flag names a file to write that `guard` or `project` has, or that another flag names too.
+    void checkOutputs(OutputGuard guard, const Project &project) const;
 };
 
 } // namespace kernelpad

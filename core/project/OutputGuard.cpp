@@ -1,8 +1,8 @@
 #include "core/project/OutputGuard.h"
 
 #include "core/formats/SimFile.h"
+#include "core/project/PossibleHeaders.h"
 #include "core/project/ProjectFile.h"
-#include "core/source/Expansion.h"
 
 namespace fs = std::filesystem;
 
@@ -26,15 +26,23 @@ void OutputGuard::protect(const Project &project)
 {
     protectFilesOf(project, "the kernel's");
     for (const std::string_view rival : split(project.setup.bench.against, ';'))
-        protectRival(project.folder() / trimmed(rival));
+        protectRival(project.folder() / trimmed(rival), project);
 }
 
-void OutputGuard::protectRival(const fs::path &file)
+void OutputGuard::protectRival(const fs::path &file, const Project &project)
 {
     if (std::error_code error; !fs::is_regular_file(file, error))
         return;
     protect(file, "what the kernel is compared with");
-    attempt([&] { protectFilesOf(openProject(file).project, "the compared kernel's"); });
+    attempt([&] {
+        Project rival = openProject(file).project;
+        protectFilesOf(rival, "the compared kernel's");
+        if (!isProjectPath(file)) { // It is built with the project's macros and include folders.
+            rival.path = project.path.empty() ? project.sourcePath : project.path;
+            rival.setup = project.setup;
+            protectFilesOf(rival, "the compared kernel's");
+        }
+    });
 }
 
 void OutputGuard::protectFilesOf(const Project &project, const std::string &whose)
@@ -55,10 +63,8 @@ void OutputGuard::protectFilesOf(const Project &project, const std::string &whos
     const std::string header = format("one of {} headers", whose);
     for (const auto &[file, text] : project.headers)
         protect(file, header);
-    BuildOptions options; // Without options that make sense, the headers beside the source are still found.
-    attempt([&] { options = project.buildOptions(); });
     attempt([&] {
-        for (const auto &[file, stamp] : expand(project.source.text, project.sourcePath, options).headers)
+        for (const auto &[file, text] : possibleHeadersOf(project))
             protect(file, header);
     });
 }

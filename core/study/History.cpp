@@ -1,7 +1,10 @@
 #include "core/study/History.h"
 
+#include "core/base/Checksum.h"
+#include "core/project/PossibleHeaders.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/SetupText.h"
+#include "core/source/Preprocessing.h"
 
 #include <nlohmann/json.hpp>
 
@@ -31,16 +34,39 @@ bool differIn(const Version &a, const Version &b, const std::string &name)
     return textOf(a, name) != textOf(b, name);
 }
 
+/// A line for each possible header, if only a build can tell which ones the source includes. Otherwise it is empty.
+std::string checksumsOfHeaders(Project project)
+{
+    project.setup.sweep = {};
+    std::set<std::string> lines;
+    attempt([&] {
+        if (!contains(project.source.text, "include")
+            || !leavesIncludesOpen(expand(project.source.text, project.sourcePath, project.buildOptions()).program))
+            return;
+        for (const auto &[file, text] : possibleHeadersOf(project))
+            lines.insert(checksumOf(file.filename().string() + "\n" + text) + "\n");
+    });
+    return join({lines.begin(), lines.end()}, "");
+}
+
+void noteHeaders(Version &version, std::string checksums)
+{
+    if (!checksums.empty())
+        version.texts.emplace("headers", std::move(checksums));
+}
+
 bool haveSameProgram(const Version &a, const Version &b)
 {
-    return !differIn(a, b, "program") && !differIn(a, b, "options");
+    // One that was kept and never built lacks the headers of its computed includes.
+    const bool isIncomplete = (a.timing.samples == 0 || b.timing.samples == 0) && a.texts.contains("headers");
+    return !differIn(a, b, isIncomplete ? "headers" : "program") && !differIn(a, b, "options");
 }
 
 /// In their code and their values, whatever their headers were.
 bool isAlike(const Version &a, const Version &b)
 {
     const auto differs = [&](const auto &entry) {
-        return !isOneOf(entry.first, "program options") && differIn(a, b, entry.first);
+        return !isOneOf(entry.first, "program options headers") && differIn(a, b, entry.first);
     };
     if (std::ranges::any_of(a.texts, differs) || std::ranges::any_of(b.texts, differs))
         return false;
@@ -163,10 +189,16 @@ Project Version::restoredIn(Project project) const
 
 bool Version::hasOtherHeadersIn(const Project &project) const
 {
+    if (!contains(source(), "include"))
+        return false;
+    const Project restored = restoredIn(project);
+    if (texts.contains("headers")) {
+        const std::string checksums = checksumsOfHeaders(restored);
+        return !std::ranges::all_of(splitLines(textOf(*this, "headers").get()),
+                                    [&](std::string_view line) { return contains(checksums, line); });
+    }
     bool isSame = false;
-    attempt([&] {
-        isSame = expand(source(), project.sourcePath, restoredIn(project).buildOptions()).program == program();
-    });
+    attempt([&] { isSame = expand(source(), project.sourcePath, restored.buildOptions()).program == program(); });
     return !isSame;
 }
 
@@ -204,6 +236,7 @@ int History::record(const Profile &profile)
                     .isCold = profile.isCold,
                     .correctness = profile.correctness()};
     version.setContents(profile.project.source.text, profile.project.setup, profile.program);
+    noteHeaders(version, checksumsOfHeaders(profile.project));
     if (!version.outline.hasScript())
         version.outline.kernel = version.kernel;
     if (const auto contest = std::ranges::find(profile.contests, baseline, &Contest::version);
@@ -230,6 +263,7 @@ int History::keep(const Project &project)
     attempt([&] { program = expand(project.source.text, project.sourcePath, project.buildOptions()).program; });
     Version version{.time = now()};
     version.setContents(project.source.text, project.setup, std::move(program));
+    noteHeaders(version, checksumsOfHeaders(project));
     const auto holdsIt = [&](const Version &old) {
         return isAlike(old, version) && old.outline.bench.bytes == version.outline.bench.bytes
                && old.outline.bench.flops == version.outline.bench.flops;
@@ -274,7 +308,9 @@ void History::moveWith(const Project &project, const std::filesystem::path &path
     m_texts.clear();
     for (Version &version : m_versions) {
         const Project old{project.path, project.sourcePath, {version.source()}, version.setup()};
+        std::string checksums = textOf(version, "headers").get();
         version.setContents(old.source.text, movedTo(old, path).setup, version.program());
+        noteHeaders(version, std::move(checksums));
         shareTextsOf(version);
     }
 }

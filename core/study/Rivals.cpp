@@ -2,6 +2,7 @@
 
 #include "core/notation/Value.h"
 #include "core/project/ProjectFile.h"
+#include "core/source/Preprocessing.h"
 
 namespace kernelpad {
 namespace {
@@ -29,7 +30,12 @@ Rival otherRun(const ReferenceValue &value, const Project &project)
 
 Rival Rival::of(const Version &version, const Project &project)
 {
-    return {format("version {}", version.number), version.restoredIn(project), {}, version.program(), version.number};
+    Rival rival{
+        format("version {}", version.number), version.restoredIn(project), {}, version.program(), version.number};
+    // One that was kept and never built lacks the headers of its computed includes.
+    if (leavesIncludesOpen(*rival.program) && !version.hasOtherHeadersIn(project))
+        rival.program.reset();
+    return rival;
 }
 
 Rival Rival::parse(std::string_view text, const Project &project, const History &history)

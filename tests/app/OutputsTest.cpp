@@ -53,6 +53,49 @@ TEST_F(CommandLine, WritesNoOutputOverItsOwnFiles)
     EXPECT_EQ(scratch.read("out.csv"), "4\n6\n");
 }
 
+constexpr auto computedInclude =
+    "#define TEXT(x) #x\n#define NAME(a, b) TEXT(lib/a##b.inc)\n#define FILE_OF(a, b) NAME(a, b)\n"
+    "#include FILE_OF(step_, KIND)\n"
+    "kernel void k(global int *x) { x[get_global_id(0)] = STEP; }\n";
+
+TEST_F(CommandLine, WritesNoOutputOverAComputedHeaderOrThatOfARival)
+{
+    const std::map<std::string, std::string> files{
+        {"k.cl", computedInclude},
+        {"lib/step_one.inc", "#include \"../deep.h\"\n"},
+        {"lib/step_two.inc", "#define STEP 2\n"},
+        {"deep.h", "#define STEP 1\n"},
+        {"old.cl", "#include <theirs.h>\n"},
+        {"far/theirs.h", "// nothing\n"},
+        {"p.kpad", "source = 'k.cl'\ninclude = ['far']\n[defines]\nKIND = 'one'\n[sweep]\nKIND = 'one, two'\n"}};
+    for (const auto &[name, text] : files)
+        scratch.write(name, text);
+    for (const char *line : {"bench k.cl -D KIND=one --csv lib/step_one.inc", "bench p.kpad --trace deep.h",
+                             "tune p.kpad --csv lib/step_two.inc", "bench p.kpad --against old.cl --csv far/theirs.h"})
+        EXPECT_THAT(answer(line, "bad-input", 2).at("message"), HasSubstr("headers")) << line;
+    for (const auto &[name, text] : files)
+        EXPECT_EQ(scratch.read(name), text);
+
+    scratch.write("lib/step_one.csv", "an earlier output");
+    answer("run p.kpad --device pocl --no-check --arg x=0,0 --save x=lib/step_one.csv");
+    EXPECT_EQ(scratch.read("lib/step_one.csv"), "1\n1\n");
+}
+
+TEST_F(CommandLine, KnowsWhetherAVersionsComputedHeaderHasChanged)
+{
+    scratch.write("k.cl", computedInclude);
+    scratch.write("lib/step_one.inc", "#define STEP 1\n");
+    scratch.write("p.kpad", "source = 'k.cl'\n[defines]\nKIND = 'one'\n[bench]\nseconds = 0.1\n");
+    answer("bench p.kpad --device pocl --record");
+    scratch.write("k.cl", std::string(computedInclude) + "// edited\n");
+    EXPECT_THAT(answer("history p.kpad --restore 1").at("diagnostics"), testing::IsEmpty());
+    // Version 2 was kept without a build.
+    EXPECT_THAT(answer("bench p.kpad --device pocl --against version:2").dump(), HasSubstr("the outputs agree"));
+
+    scratch.write("lib/step_one.inc", "#define STEP 2\n");
+    EXPECT_THAT(answer("history p.kpad --restore 1").at("diagnostics").dump(), HasSubstr("a header has changed"));
+}
+
 TEST_F(CommandLine, ExportsOverNoneOfItsOwnFilesEvenByForce)
 {
     const std::string source = std::string("#include \"h.h\"\n") + kernels::add;

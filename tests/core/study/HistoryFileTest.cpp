@@ -64,7 +64,10 @@ TEST(History, OpensEachFormatWholeAndMigratesTheFirst)
     const auto expectWhole = [&](const History &history) {
         const Json root = Json::parse(sample);
         EXPECT_EQ(history.baseline, 1);
-        for (const Json &entry : root.at("versions")) {
+        for (Json entry : root.at("versions")) {
+            // Its rate came from the buffers' sizes, which say nothing of the bytes that were moved.
+            ASSERT_EQ(entry.at("throughput").at("bytes_estimated"), true);
+            entry["throughput"]["gb_per_s"] = nullptr;
             const Version &version = history.at(entry.at("number"));
             Json found = jsonOf(version);
             found.update({{"expanded_source", version.program().text}, {"options", version.program().options}});
