@@ -92,6 +92,33 @@ private slots:
         QCOMPARE(m_folder->read("k.cl"), "// mine");
     }
 
+    void aKeptTextIsUnsavedWorkThoughItWasNeverEdited()
+    {
+        m_folder->write("k.lua", "-- mine\n");
+        WindowDriver user(m_folder->write("k.kpad", "source = 'k.cl'\nhost = 'k.lua'\n"));
+        for (const std::string name : {"k.cl", "k.lua"}) {
+            const std::string mine = m_folder->read(name);
+            m_folder->write(name, "\n");
+            user.waitUntil([&] { return user.banner("outsideBanner").contains(qString(name)); });
+            user.click("Keep mine");
+            QVERIFY(user.window.isWindowModified());
+            user.press(QKeySequence::Save);
+            QCOMPARE(m_folder->read(name), mine);
+        }
+    }
+
+    void aDraftBringsBackTheScript()
+    {
+        m_folder->write("k.lua", "-- old\n");
+        m_folder->write("k.kpad", "source = 'k.cl'\nhost = 'k.lua'\n");
+        crashAfter(m_project, [](WindowDriver &user) { user.find<CodeEditor>("script").append("-- new\n"); });
+        WindowDriver user;
+        user.click("Restore them");
+        QCOMPARE(user.find<CodeEditor>("script").text(), "-- old\n-- new\n");
+        user.press(QKeySequence::Save);
+        QCOMPARE(m_folder->read("k.lua"), "-- old\n-- new\n");
+    }
+
     void aDeletedFileIsNoticedAndSavedOnQuitting()
     {
         WindowDriver user(m_project);
@@ -132,7 +159,10 @@ private slots:
         const fs::path input = m_folder->write("a.csv", "1, 2");
         WindowDriver user(m_project);
         user.setArgument(3, "2");
-        user.setArgument(0, "@" + qPath(input));
+        // QTest types only ASCII, and the folder's name has more.
+        user.window.workbench().document().edit(
+            "a file", [&](kernelpad::Setup &setup) { setup.arguments["a"].value = "@" + input.string(); });
+        user.waitUntilIdle();
         user.run();
         user.answering({qPath(input), "Yes"}, [&] { user.click("Save…"); });
         QVERIFY(user.banner("fileBanner").contains("data files"));

@@ -14,6 +14,19 @@ namespace {
 /// Editors save in several steps.
 constexpr std::chrono::milliseconds settlingTime(150);
 
+/// The source or the script as it is here may be the last copy now, so it becomes an unsaved change to the disk's text.
+void keepAsEdit(Document &document, const std::filesystem::path &file)
+{
+    const bool isSource = file == document.project().sourcePath;
+    const std::string mine = isSource ? document.project().source.text : document.setup().script;
+    if (!attempt([&] { document.reload(file); }).ok())
+        return;
+    if (isSource)
+        document.replaceSource(mine);
+    else
+        document.edit(OutsideChanges::tr("the kept script"), [&](Setup &setup) { setup.script = mine; });
+}
+
 } // namespace
 
 OutsideChanges::OutsideChanges(Workbench &workbench, EditorPane &pane, QWidget &window, QObject *parent)
@@ -127,8 +140,10 @@ void OutsideChanges::look(bool mayReload)
                             reload(file);
                             look(false);
                         }},
-                       {tr("Keep mine"), [this, file] {
+                       {tr("Keep mine"), [this, file, isHeader] {
                             m_declined[file] = fileStamp(file);
+                            if (m_document.hasChangedOutside(file) && !m_document.isModified(file) && !isHeader)
+                                keepAsEdit(m_document, file);
                             look(false);
                         }}});
     }
