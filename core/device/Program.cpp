@@ -134,8 +134,9 @@ Program Program::adopt(const Device &device, const cl::Program &built)
 
 Program Program::build(const Device &device, const std::string &source, const std::string &options)
 {
-    const std::string optionsWithNames =
-        (device.tracer() ? optionsForTracing(options) : options) + " -cl-kernel-arg-info";
+    // Oclgrind 21.10 also miscomputes what its optimiser makes of comparisons of vectors.
+    const bool isSimulated = device.info().type == DeviceType::Simulator;
+    const std::string optionsWithNames = (isSimulated ? optionsForTracing(options) : options) + " -cl-kernel-arg-info";
     Program program = compile(device, source, optionsWithNames);
     Program named = program;
 
@@ -152,7 +153,7 @@ Program Program::build(const Device &device, const std::string &source, const st
         program.error = named.error;
     }
 
-    if (device.info().type == DeviceType::Simulator && program.error.empty()) {
+    if (isSimulated && program.error.empty()) {
         program.kernels = describeSimulated(device, program.handle);
         return program;
     }

@@ -49,7 +49,7 @@ void mendOthers()
         "get_global_size get_local_size get_enqueued_local_size get_num_groups",
         [](const BuiltInCall &call) { call.operand(0).getUInt() < 3 ? call.forward() : call.setInteger(1, 0); });
     replaceBuiltIns("read_imagef", readWithLinearFilter);
-    replaceBuiltIns("llvm.dbg.label llvm.assume llvm.experimental.noalias.scope.decl", [](const BuiltInCall &) {});
+    replaceBuiltIns("llvm.dbg.label llvm.assume", [](const BuiltInCall &) {});
 }
 
 } // namespace

@@ -1,7 +1,5 @@
 #include "core/tracer/BuiltIns.h"
 
-#include <bit>
-
 namespace kernelpad::tracer {
 namespace {
 
@@ -17,20 +15,6 @@ void replaceByLane(std::string_view name, Compute compute)
         for (unsigned lane = 0; lane < call.result.num; ++lane) {
             const auto operand = [&](unsigned index) { return call.integer(index, lane); };
             call.setInteger(call.saturated(compute(operand), call.isSigned()), lane);
-        }
-    });
-}
-
-/// The optimiser makes these of plain C. `compute` gets the operands, and the width in bits.
-template<typename Compute>
-void addIntrinsic(std::string_view name, bool hasSign, Compute compute)
-{
-    replaceBuiltIns(name, [=](const BuiltInCall &call) {
-        const bool saturates = call.name.find(".sat.") != std::string::npos;
-        for (unsigned lane = 0; lane < call.result.num; ++lane) {
-            const auto operand = [&](unsigned index) { return call.integer(index, lane, hasSign); };
-            const Integer value = compute(operand, static_cast<int>(8 * call.result.size));
-            call.setInteger(saturates ? call.saturated(value, hasSign) : value, lane);
         }
     });
 }
@@ -62,23 +46,6 @@ void mendIntegerFunctions()
         return overflows ? Integer(UINT64_MAX) : result; // Only an unsigned one can be so large.
     });
     replaceBuiltIns("bitselect", selectBits);
-
-    addIntrinsic("llvm.abs.*", true, [](auto in, int) { return in(0) < 0 ? -in(0) : in(0); });
-    addIntrinsic("llvm.ctpop.*", false, [](auto in, int) { return std::popcount(std::uint64_t(in(0))); });
-    for (const bool hasSign : {false, true}) {
-        addIntrinsic(hasSign ? "llvm.sadd.sat.*" : "llvm.uadd.sat.*", hasSign,
-                     [](auto in, int) { return in(0) + in(1); });
-        addIntrinsic(hasSign ? "llvm.ssub.sat.*" : "llvm.usub.sat.*", hasSign,
-                     [](auto in, int) { return in(0) - in(1); });
-    }
-    addIntrinsic("llvm.fshl.*", false, [](auto in, int bits) {
-        const auto by = static_cast<int>(in(2) % bits);
-        return in(0) << by | in(1) >> (bits - by);
-    });
-    addIntrinsic("llvm.fshr.*", false, [](auto in, int bits) {
-        const auto by = static_cast<int>(in(2) % bits);
-        return in(0) << (bits - by) | in(1) >> by;
-    });
 }
 
 } // namespace kernelpad::tracer

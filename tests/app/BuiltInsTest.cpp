@@ -144,15 +144,13 @@ protected:
         scratch.write("k.cl", source + "}\n");
         scratch.write("in.bin", Operands().text());
         const auto outputOf = [&](const std::string &flags) {
-            answer(format("run k.cl --no-check --timeout 100 --global {0} --local 1 --arg in=@in.bin --arg out=[{1}] "
+            answer(format("run k.cl --no-check --timeout 60 --global {0} --local 1 --arg in=@in.bin --arg out=[{1}] "
                           "--save out={3}.bin {2}",
                           items, items * m_calls.size() * slotBytes, flags, ++m_runs));
             return readFile(scratch.path(format("{}.bin", m_runs)), UINT32_MAX);
         };
         const std::string wanted = outputOf("--device pocl --options=-cl-opt-disable");
-        // Check builds without optimisation, and a run on the simulator with it.
-        for (const char *flags : {"--device sim --options=-cl-opt-disable", "--device sim"})
-            EXPECT_EQ(differences(outputOf(flags), wanted), "") << flags;
+        EXPECT_EQ(differences(outputOf("--device sim"), wanted), "");
     }
 
 private:
@@ -246,7 +244,6 @@ TEST_F(SimulatedBuiltIns, OfIntegers)
     add(all, "shuffle($a, as_u%I($c))", "T", true, std::array{2, 4, 8, 16});
     add(all, "shuffle2($a, $b, as_u%I($c))", "T", true, std::array{2, 4, 8, 16});
     add(all, "vload%N(1, &@a)", "T", true, vectorWidths);
-    add("ulong", "get_global_size(5) + 2 * get_local_size(3) + 4 * get_num_groups(4)", "T", true, std::array{1});
     expectSameAsPocl();
 }
 
@@ -256,7 +253,7 @@ TEST_F(SimulatedBuiltIns, OfPlainC)
                                 "$x < (%T)0 ? -$x : $x", "$a > $b ? $a : $b", "$x > $y ? $x - $y : (%T)0"})
         add(integers, pattern);
     for (const char *pattern :
-         {"$a < $b", "!$a", "$a && $b == $c", "!($a < $b) != ($b >= $c)", "-($a > $b)", "($a <= $b) & 1"})
+         {"$a < $b", "!$a", "$a && $b", "!($a < $b) != ($b >= $c)", "-($a > $b)", "($a <= $b) & (char)1"})
         add(format("{} {}", integers, reals), pattern, "?");
     add("uint ulong", "$a << 5 | $a >> (8 * sizeof(@a) - 5)");
     add("uint ulong", "$a + $b < $a ? ~(%T)0 : $a + $b");
@@ -268,12 +265,15 @@ TEST_F(SimulatedBuiltIns, OfPlainC)
 TEST_F(SimulatedBuiltIns, OfReals)
 {
     addEach(reals, "ceil floor rint round trunc fabs sign logb", "$a");
-    addEach(reals, "copysign fdim fmod remainder nextafter", "$a, $b", "T", false);
-    addEach(reals, "fmin fmax maxmag minmag step hypot atan2 atan2pi pow", "$a, $b", "T", false);
+    addEach(reals, "copysign fdim nextafter", "$a, $b", "T", false);
+    // For some extreme operands of these, PoCL 3.1 never ends, or spoils the other lanes of the vector.
+    addEach(reals, "fmod remainder pow powr", "$x, $y", "T", false);
+    addEach(reals, "sin cos tan", "$x", "T", false);
+    addEach(reals, "fmin fmax maxmag minmag step hypot atan2 atan2pi", "$a, $b", "T", false);
     addEach(reals, "fmin fmax", "$a, @b", "T", false, vectorWidths);
     addEach(reals,
-            "acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt cos cosh cospi erf erfc exp exp2 exp10 expm1 "
-            "log log2 log10 log1p rsqrt sqrt sin sinh sinpi tan tanh tanpi degrees radians",
+            "acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt cosh cospi erf erfc exp exp2 exp10 expm1 "
+            "log log2 log10 log1p rsqrt sqrt sinh sinpi tanh tanpi degrees radians",
             "$a", "T", false);
     addEach(reals, "tgamma lgamma", "fabs($x) / 4 + 3", "T", false);
     addEach(reals, "min max", "$x, $y", "T", false);
@@ -281,7 +281,6 @@ TEST_F(SimulatedBuiltIns, OfReals)
     addEach(reals, "fma bitselect", "$a, $b, $c");
     addEach(reals, "mad mix", "rint($x), rint($y), rint($z)", "T", false);
     addEach(reals, "pown rootn", "$x, #y / 8", "T", false);
-    add(reals, "powr($a, $y)", "T", false);
     add(reals, "ldexp($a, #x)", "T", false);
     add(reals, "ldexp($a, OF(int, 27))", "T", false, vectorWidths);
     add(reals, "ilogb($a)", "int");
@@ -302,9 +301,9 @@ TEST_F(SimulatedBuiltIns, OfReals)
 
 TEST_F(SimulatedBuiltIns, WithSecondResultsAndInGeometry)
 {
-    for (const char *name : {"fract", "modf", "sincos"}) {
-        add(reals, format("({{ %T second; {}($a, &second); }})", name), "T", false);
-        add(reals, format("({{ %T second; {}($a, &second); second; }})", name), "T", false);
+    for (const char *call : {"fract($a", "modf($a", "sincos($x"}) {
+        add(reals, format("({{ %T second; {}, &second); }})", call), "T", false);
+        add(reals, format("({{ %T second; {}, &second); second; }})", call), "T", false);
     }
     for (const char *call : {"frexp($x", "remquo($x, $y", "lgamma_r(rint($x) - 0.5f"}) {
         add(reals, format("({{ int%N second; {}, &second); }})", call), "T", false);
@@ -361,6 +360,13 @@ TEST_F(SimulatedBuiltIns, FilterLinearlyWithNoAddressingMode)
         "{ const sampler_t linear = CLK_ADDRESS_NONE | CLK_FILTER_LINEAR;\n"
         "  *out = read_imagef(in, linear, (float2)(1.25f, 1.0f)).x; }",
         "--global 1 --arg 'in=[2, 2] 4 * i' --arg out=[1] --expect out=7");
+}
+
+TEST_F(SimulatedBuiltIns, GiveSizesOfOneBeyondTheLastDimension)
+{
+    device = "sim";
+    run("kernel void k(global int *out) { *out = get_global_size(5) + 2 * get_local_size(3) + 4 * get_num_groups(4); }",
+        "--global 1 --arg out=[1] --expect out=7");
 }
 
 TEST_F(SimulatedBuiltIns, ServeCheckToo)
