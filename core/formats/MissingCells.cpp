@@ -48,6 +48,8 @@ bool startsWithErrorCell(std::string_view line)
     const bool isNarrow = isOneOf(first, "# ##") && isSeparated && line[end] != '\t';
     if (!isErrorCell(first) && !isNarrow && !(isSeparated && isCapitalWord(first.substr(1))))
         return false;
+    if (line.find_first_not_of(separators, end) == std::string_view::npos) // A spreadsheet pads its comments too.
+        return isErrorCell(first);
     for (std::size_t start = end; (start = line.find_first_not_of(separators, start)) != std::string_view::npos;) {
         const std::string_view cell = line.substr(start, line.find_first_of(separators, start) - start);
         if (!isNumberText(cell) && !isMissingValue(cell))

@@ -111,13 +111,13 @@ TextTable::TextTable(std::string_view text, const TableHints &hints)
     if (!m_separator)
         chooseSeparator(firstData == m_rows.end() ? m_rows.size() - 1 : firstData - m_rows.begin(), hints);
     dropRulers(lines);
-    dropRowNames();
+    dropRowNames(hints);
     dropHeader();
     m_columns = cellsOf(m_rows[0].text).size();
     if (m_columns == 0)
         fail(Status::BadInput, "row {} has separators but no values", m_rows[0].number);
     chooseDecimalMark(hints);
-    refuseEmptyRows(lines, hints);
+    judgeEmptyRows(lines, hints);
 }
 
 void TextTable::splitCells(std::string_view line, std::vector<std::string_view> &cells) const
@@ -256,6 +256,13 @@ std::size_t TextTable::namingColumns(std::size_t header) const
     const std::span headings(named, cells.end());
     if (named == cells.begin())
         return lacksCorner(header) ? 1 : 0;
+    // A row of units or of groups may leave a cell empty where the other row of the header names the column.
+    const auto namesAll = [&](std::size_t row) {
+        const auto others = cellsOf(m_rows[row].text);
+        return others.size() >= cells.size() && std::ranges::all_of(others, isWord);
+    };
+    if ((header > 0 && namesAll(header - 1)) || namesAll(header + 1))
+        return 0;
     // A frame whose columns have no names numbers them from 0.
     for (std::size_t column = 0; column < headings.size() && std::ranges::none_of(headings, isWord); ++column) {
         if (headings[column] != std::to_string(column))
@@ -265,7 +272,7 @@ std::size_t TextTable::namingColumns(std::size_t header) const
 }
 
 /// pandas and R put the number or the name of each row in front of it, under no heading.
-void TextTable::dropRowNames()
+void TextTable::dropRowNames(const TableHints &hints)
 {
     for (std::size_t header = 0; header + 1 < std::min(m_rows.size(), sampledRows); ++header) {
         const auto cells = cellsOf(m_rows[header].text);
@@ -275,6 +282,9 @@ void TextTable::dropRowNames()
         if (count == 0)
             continue;
         const bool hasCorner = cells[0].empty() || cells[0].starts_with("Unnamed: ");
+        // The words are a title after all, if the shape needs the first column.
+        if (!hasCorner && hints.valueCount == (m_rows.size() - header - 1) * (cells.size() + 1))
+            return;
         m_rows.erase(m_rows.begin(), m_rows.begin() + static_cast<std::ptrdiff_t>(header));
         for (Row &row : std::span(m_rows).subspan(hasCorner ? 0 : 1)) {
             for (std::size_t column = 0; column < count; ++column)
@@ -290,22 +300,40 @@ void TextTable::dropRowNames()
     }
 }
 
-/// Passing over such a row would move all later values up.
-void TextTable::refuseEmptyRows(const std::vector<std::string_view> &lines, const TableHints &hints) const
+/// Passing over an empty row moves all later values up, so it is an error unless the shape has no room for it.
+void TextTable::judgeEmptyRows(const std::vector<std::string_view> &lines, const TableHints &hints)
 {
+    const std::size_t first = m_rows.front().number;
+    const std::size_t last = m_rows.back().number;
     // Some programs end each row twice.
-    const auto breaksSpacing = [](const Row &a, const Row &b) { return b.number != a.number + 2; };
-    const bool isSpaced = rows() > 2 && std::ranges::adjacent_find(m_rows, breaksSpacing) == m_rows.end();
-    const bool blankIsCell = m_columns == 1 && !isSpaced && hints.valueCount != rows();
+    const std::size_t spacing = rows() > 1 ? m_rows[1].number - first : 1;
+    const auto breaksSpacing = [&](const Row &a, const Row &b) { return b.number != a.number + spacing; };
+    const bool isSpaced = (rows() > 2 || (last < lines.size() && holdsNothing(lines[last])))
+                          && std::ranges::adjacent_find(m_rows, breaksSpacing) == m_rows.end();
+    const bool isFull = hints.valueCount == rows() * m_columns;
+    const auto isComment = [&](std::size_t number) {
+        return isSkipped(lines[number - 1]) && !holdsNothing(lines[number - 1]);
+    };
+    std::uint64_t passed = 0;
     for (std::size_t number = m_headerRow + 1; number <= lines.size(); ++number) {
         const std::string_view line = lines[number - 1];
         if (!holdsNothing(line))
             continue;
-        if (!trimmed(line).empty() || (m_separator == '\t' && contains(line, "\t")))
-            fail(Status::BadInput, "row {}, column 1: the cell is empty, as is its whole row", number);
-        if (blankIsCell && number > m_rows.front().number && number < m_rows.back().number)
-            fail(Status::BadInput, "row {}, column 1: the cell is empty; fill it in, or delete the blank row", number);
+        const bool hasCells = !trimmed(line).empty() || (m_separator == '\t' && contains(line, "\t"));
+        if (hasCells && (isFull || number > last)) {
+            ++passed;
+        } else if (hasCells) {
+            fail(Status::BadInput, "row {}, column 1: the cell is empty, as is its whole row; fill it in, or delete it",
+                 number);
+        } else if (m_columns == 1 && !isSpaced && !isFull && number > first && number < last && !isComment(number - 1)
+                   && !isComment(number + 1)) {
+            fail(Status::BadInput,
+                 "row {}, column 1: the cell is empty; fill it in, delete the blank row, or give the shape [{}]",
+                 number, rows());
+        }
     }
+    if (passed > 0)
+        m_notes.push_back(format("passed over {} of empty cells", formatCount(passed, "row")));
 }
 
 void TextTable::dropHeader()

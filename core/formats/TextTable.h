@@ -60,9 +60,9 @@ private:
     void dropRulers(const std::vector<std::string_view> &lines);
     bool lacksCorner(std::size_t header) const;
     std::size_t namingColumns(std::size_t header) const;
-    void dropRowNames();
+    void dropRowNames(const TableHints &hints);
     void dropHeader();
-    void refuseEmptyRows(const std::vector<std::string_view> &lines, const TableHints &hints) const;
+    void judgeEmptyRows(const std::vector<std::string_view> &lines, const TableHints &hints);
     void chooseDecimalMark(const TableHints &hints);
 
     std::vector<Row> m_rows;

@@ -17,12 +17,23 @@ std::string read(const std::string &text, const char *type = "float", const Shap
 TEST(TableRows, AreNeverDroppedForBeingEmpty)
 {
     for (const char *text : {"1,2,3\n,,\n4,5,6\n", "1;2\n;\n3;4\n", "1\t2\n\t\n3\t4\n", "1\n\"\"\n3\n", "1\n\n3\n4\n",
-                             "a,b\n,\n1.5,2\n", "1.5,2\n\"\",\"\"\n"})
+                             "a,b\n,\n1.5,2\n", "1.5,2\n\"\",\"\"\n3,4\n", "1\n\n3\n"})
         EXPECT_THAT(read(text), HasSubstr("row 2, column 1: the cell is empty")) << text;
     EXPECT_THAT(read(",\n1.5,2\n"), HasSubstr("row 1, column 1: the cell is empty"));
     EXPECT_EQ(read("\n1 2\n\n3 4\n\n"), "2 × 2: 1 2 3 4");
     EXPECT_EQ(read("1\r\r\n2\r\r\n3\r\r\n"), "3: 1 2 3");
     EXPECT_EQ(read("1\n\n2\n3\n", "float", {3}), "3: 1 2 3");
+}
+
+TEST(TableRows, MayBeEmptyWhereNoValueMoves)
+{
+    EXPECT_EQ(read("1.5,2\n3,4\n,\n\"\",\"\"\n"), "2 × 2: 1.5 2 3 4; passed over 2 rows of empty cells");
+    EXPECT_EQ(read("1.5,2\n,\n3,4\n", "float", {2, 2}), "2 × 2: 1.5 2 3 4; passed over 1 row of empty cells");
+    EXPECT_THAT(read("1.5,2\n,\n3,4\n", "float", {3, 2}), HasSubstr("row 2, column 1: the cell is empty"));
+    EXPECT_EQ(read("1\n\n3\n\n"), "2: 1 3");
+    EXPECT_EQ(read("1\n\n\n2\n\n\n3\n"), "3: 1 2 3");
+    EXPECT_EQ(read("1\n2\n\n# the second run\n3\n"), "3: 1 2 3");
+    EXPECT_EQ(read("#,\n#TODO,\n1.5,2\n3,4\n"), "2 × 2: 1.5 2 3 4");
 }
 
 TEST(TableRows, AreNeverDroppedForStartingWithAnError)
@@ -52,6 +63,9 @@ TEST(TableRows, LoseTheirNames)
         EXPECT_THAT(read(text), StartsWith("2 × 2: 1.5 2 3 4; left out the first")) << text;
     EXPECT_THAT(read(",a\n0,1\n2,3\n", "float", {2}), StartsWith("2: 1 3; left out the first"));
     EXPECT_THAT(read("id,a\n1,5.5\n2,6\n"), StartsWith("2 × 2: 1 5.5 2 6"));
+    for (const char *text : {"id,a\n,mm\n1,5.5\n2,6\n", ",size\nid,a\n1,5.5\n2,6\n"})
+        EXPECT_THAT(read(text), StartsWith("2 × 2: 1 5.5 2 6")) << text;
+    EXPECT_THAT(read("Two points\n1 5 7\n2 6 8\n", "float", {2, 3}), StartsWith("2 × 3: 1 5 7 2 6 8"));
     EXPECT_THAT(read("Results\n1;5\n2;6\n"), StartsWith("2 × 2: 1 5 2 6"));
     EXPECT_THAT(read(",a,b\n0,1,2\n1,,\n"), HasSubstr("row 3"));
 }
