@@ -30,7 +30,7 @@ IntegerKind kindOfLiteral(const Expression &literal)
     const std::string text = lowercase(literal.text);
     IntegerKind kind = kindOf(literal.value);
     kind.isPattern = text.size() > 1 && text[0] == '0' && !std::holds_alternative<double>(literal.value);
-    if (contains(text, "l"))
+    if (contains(text, "l") && !text.starts_with('\''))
         kind.bits = 64;
     else if (kind.isPattern && kind.bits == 64 && toDouble(literal.value) < 0x1p32)
         kind = {32, true, true};
