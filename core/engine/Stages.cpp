@@ -269,10 +269,10 @@ Stages::Built Stages::build(const JobRequest &request, WorkerPool &workers, cons
 DeviceMacros Stages::macrosTested(const JobRequest &request, WorkerPool &workers, const JobContext &job)
 {
     const Project &project = request.project;
-    const Expansion expansion = expand(project.source.text, project.sourcePath, project.buildOptions());
+    const Expansion expansion = expandSource(request, &workers, job);
     const Outline outline(expansion.program.text);
     DeviceMacros macros = withoutKernels(expansion, expansion.program, outline, request).testedMacros;
-    if (testsCompilerMacros(outline, project.setup) || (request.device.address.isTraced && !macros.empty())) {
+    if (testsCompilerMacros(outline, project.setup) || !macros.empty()) {
         const std::vector<std::string> names = outline.namesInConditions();
         const std::scoped_lock lock(m_typesMutex);
         for (const protocol::Macro &macro :

@@ -86,13 +86,23 @@ std::optional<std::uint64_t> Provenance::likelyGroup(const TracedLaunch &launch,
 
     std::vector<std::pair<double, std::size_t>> strides; // In bytes, with the dimension.
     double rest = double(launch.bytesOf(object, value).first) - *origin;
+    // A sample has the neighbours of the last group, and then those of the first.
+    const auto strideAlong = [&](std::size_t d) {
+        Triple next{};
+        next.at(d) = 1;
+        if (const auto start = startOf(next))
+            return *start - *origin;
+        const Triple last{space.groups[0] - 1, space.groups[1] - 1, space.groups[2] - 1};
+        Triple before = last;
+        --before.at(d);
+        const auto from = startOf(before);
+        const auto to = startOf(last);
+        return from && to ? *to - *from : 0;
+    };
     for (std::size_t d = 0; d < space.dimensions; ++d) {
-        Triple neighbour{};
-        neighbour.at(d) = 1;
-        if (const auto start = space.groups.at(d) > 1 ? startOf(neighbour) : std::nullopt; start && start != origin) {
-            strides.emplace_back(*start - *origin, d);
-            rest -= std::min(0.0, *start - *origin)
-                    * double(space.groups.at(d) - 1); // From the lowest group, not the first.
+        if (const double stride = space.groups.at(d) > 1 ? strideAlong(d) : 0; stride != 0) {
+            strides.emplace_back(stride, d);
+            rest -= std::min(0.0, stride) * double(space.groups.at(d) - 1); // From the lowest group, not the first.
         }
     }
     if (rest < 0)

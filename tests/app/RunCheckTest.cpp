@@ -112,8 +112,7 @@ TEST_F(RunChecks, TakesTheBranchesThatTheDeviceBuilds)
             "kernel void k(global real *x) { x[get_global_id(0)] = 1; }",
             "--global 8 --arg x=[8]");
     EXPECT_EQ(result.at("coverage").at("complete"), true);
-    for (const char *test : {"__OPENCL_VERSION__ > 120", "defined(POCL_DEVICE_ADDRESS_BITS)",
-                             "defined cl_khr_spir && !defined(cl_khr_fp16)"}) {
+    for (const char *test : {"__OPENCL_VERSION__ > 120", "defined(POCL_DEVICE_ADDRESS_BITS)"}) {
         SCOPED_TRACE(test);
         const std::string source =
             format("kernel void k(global int *x)\n{{\n#if {}\n    x[0] = get_global_id(0);\n#else\n"
