@@ -314,7 +314,7 @@ TEST_F(CommandLine, ImagesRunWithNoSetUpAndWarnOfTheWrongFunction)
         "kernel void k(read_only image2d_t in, write_only image2d_t out, sampler_t s) { int2 at = "
         "(int2)(get_global_id(0), get_global_id(1)); write_imageui(out, at, read_imageui(in, s, at)); }";
     EXPECT_EQ(run(source, "--expect 'out=[64, 64] in[i]'").at("launch").at("global"), json({64, 64}));
-    EXPECT_THAT(run(source, "--format 'in=CL_RGBA, CL_UNORM_INT8'").at("diagnostics").dump(),
+    EXPECT_THAT(run(source, "--format 'in=CL_RGBA, CL_UNORM_INT8'", "findings", 1).at("diagnostics").dump(),
                 HasSubstr("read_imageui, which is undefined for rgba unorm_int8"));
     EXPECT_THAT(failure(source, "--arg s=repeat", "bad-input", 2), HasSubstr("repeat works only with normalized"));
     EXPECT_THAT(failure(source, "--arg in=null", "bad-input", 2), HasSubstr("only a pointer can be null"));
