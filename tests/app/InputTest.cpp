@@ -76,6 +76,15 @@ TEST_F(CommandLine, FollowsIncludesThatOnlyAPreprocessorCan)
     run(source, "--arg 'out=[1]' --expect out=23");
 }
 
+TEST_F(CommandLine, ChecksTheDevicesBranchOfAComputedHeader)
+{
+    scratch.write("at.h", "#ifdef POCL_DEVICE_ADDRESS_BITS\n#define AT 9\n#else\n#define AT 0\n#endif\n");
+    scratch.write("k.cl", "#define TEXT(x) #x\n#include TEXT(at.h)\nkernel void k(global int *out) { out[AT] = 1; }\n");
+    EXPECT_THAT(text("check k.cl --device pocl --arg 'out=[4]' --global 1"), HasSubstr("out[9]"));
+    EXPECT_EQ(process.exitCode(), 1);
+    answer("check k.cl --device sim --arg 'out=[4]' --global 1");
+}
+
 TEST_F(CommandLine, FollowsGuardsAndPlainMacrosWithoutTheAnalyzer)
 {
     for (const char *name : {"kernelpad", "kernelpad-worker"})
