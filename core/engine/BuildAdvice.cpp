@@ -29,13 +29,7 @@ public:
 
     void run()
     {
-        for (const KernelInfo &kernel : m_result.program.kernels) {
-            const Diagnostic obstacle{.message = kernel.obstacle};
-            if (hintForSymbol(obstacle)) {
-                m_result.diagnostics.push_back(obstacle);
-                m_result.succeeded = false;
-            }
-        }
+        explainObstacles();
         for (const Diagnostic &diagnostic : m_result.diagnostics)
             explain(diagnostic);
         for (const CodeHint &hint : m_review.hints) {
@@ -49,6 +43,37 @@ private:
     static bool isAboutPrintf(const CodeHint &hint) { return hint.message.starts_with("printf cannot"); }
 
     SourceLine originOf(const CodePlace &place) const { return m_result.program.lines.origin(place.line); }
+
+    /// The simulator links nothing, so it misses a function only when it makes a kernel.
+    void explainObstacles()
+    {
+        std::vector<KernelInfo> &kernels = m_result.program.kernels;
+        const bool canRunSome =
+            std::ranges::any_of(kernels, [](const KernelInfo &kernel) { return kernel.obstacle.empty(); });
+        for (KernelInfo &kernel : kernels) {
+            Diagnostic obstacle{.message = kernel.obstacle};
+            const auto feature = explainMissingFeature(obstacle, m_device, m_result.program.options);
+            if (!feature && !hintForSymbol(obstacle))
+                continue;
+            if (feature && canRunSome) {
+                kernel.obstacle = format("{} [{}]", feature->message, obstacle.message);
+                continue;
+            }
+            if (feature) {
+                const SourceLine use = firstUseOf(split(kernel.obstacle, ' ').back());
+                obstacle.file = use.file;
+                obstacle.line = use.line;
+            }
+            m_result.diagnostics.push_back(obstacle);
+            m_result.succeeded = false;
+        }
+    }
+
+    SourceLine firstUseOf(std::string_view name) const
+    {
+        const auto found = std::ranges::find_if(m_lines, [&](std::string_view line) { return mentions(line, name); });
+        return found == m_lines.end() ? SourceLine() : originOf({"", static_cast<int>(found - m_lines.begin()) + 1});
+    }
 
     /// A linker's error has a function's name, and no place.
     const CodeHint *hintForSymbol(const Diagnostic &error) const

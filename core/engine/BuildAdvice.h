@@ -16,7 +16,7 @@ protocol::AskAboutCode preprocessingOf(const ProgramSource &directives, std::vec
 void addFeatureHints(CodeAnswer &review, const ProgramSource &source, const DeviceInfo &device);
 
 /// Rewrites the diagnostics that `review` explains, and adds the warnings that drivers do not give. A build fails if
-/// the simulator has accepted a call of a function that is never defined.
+/// the simulator has accepted a call of a function that is never defined, or if it lacks a feature for every kernel.
 void explainBuild(BuildResult &result, const CodeAnswer &review, const DeviceInfo &device);
 
 } // namespace kernelpad

@@ -187,6 +187,10 @@ TEST_F(CommandLine, NamesWhatTheDeviceOrTheSourceLacks)
                     StartsWith("work_group_reduce_max needs OpenCL C 2.0"));
         EXPECT_THAT(causeOf("*out = twice(*out)"), StartsWith("twice is declared but never defined"));
     }
+    const std::string pair = "kernel void plain(global int *out) { *out = 1; }\n"
+                             "kernel void shared(global int *out) { *out = sub_group_reduce_add(*out); }";
+    run(pair, "--kernel plain --arg 'out=[1]' --expect out=1");
+    EXPECT_THAT(failure(pair, "--kernel shared", "refused", 4), StartsWith("this device has no cl_khr_subgroups"));
 }
 
 } // namespace
