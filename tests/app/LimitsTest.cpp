@@ -49,7 +49,8 @@ TEST_F(Limits, ASweepThatIsTooLargeIsRefusedBeforeAnyOfItIsBuilt)
     const std::string tune = "tune k.cl --device pocl --sweep A=1..1000+1 ";
     EXPECT_THAT(refusalOf(tune + "--sweep B=1..1001+1"), HasSubstr("more than 1000"));
     EXPECT_THAT(refusalOf(tune + "--sweep B=1..11+1"), HasSubstr("10,000"));
-    EXPECT_THAT(refusalOf(tune + "--sweep B=1..1000+1 --sweep C=1..1000+1"), HasSubstr("1,000,000"));
+    EXPECT_THAT(refusalOf(tune + "--sweep B=1..1000+1 --sweep C=1..1000+1"),
+                HasSubstr("more than 10,000 configurations"));
 }
 
 } // namespace
