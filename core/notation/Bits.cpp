@@ -164,11 +164,15 @@ AnyColumn callBitFunction(const std::string &name, std::vector<AnyColumn> argume
 AnyColumn patternAs(ScalarType type, AnyColumn pattern)
 {
     const IntegerKind kind = kindOf(type);
-    if (isRealColumn(pattern) || isFloating(type) || kind.isUnsigned)
+    if (isRealColumn(pattern) || isFloating(type))
         return pattern;
-    // With a negative operand, the bits above the type's are all ones.
-    const auto read = [bits = kind.bits](Signed value) {
-        return bits < 64 && (value >> bits == 0 || value >> bits == -1) ? signExtended(value, bits) : value;
+    if (kind.bits == 64 && kind.isUnsigned)
+        return convert<Unsigned>(std::move(pattern));
+    // With a negative operand, or after `~`, the bits above the type's are all ones.
+    const auto read = [kind](Signed value) {
+        if (kind.bits == 64 || (value >> kind.bits != 0 && value >> kind.bits != -1))
+            return value;
+        return kind.isUnsigned ? static_cast<Signed>(lowBits(value, kind.bits)) : signExtended(value, kind.bits);
     };
     return map(read, convert<Signed>(std::move(pattern)));
 }

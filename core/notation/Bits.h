@@ -42,7 +42,7 @@ private:
 bool isBitFunction(std::string_view name);
 AnyColumn callBitFunction(const std::string &name, std::vector<AnyColumn> arguments, IntegerKind first);
 
-/// Reads the bits of a pattern as a signed `type` does. What has more bits stays as it is, and so does not fit.
+/// Reads the bits of a pattern as `type` does. What has more bits stays as it is, and so does not fit.
 AnyColumn patternAs(ScalarType type, AnyColumn pattern);
 
 } // namespace kernelpad::notation

@@ -25,6 +25,8 @@ TEST_F(CommandLine, CountsTheBitsOfAnIntAsAKernelDoes)
     }
     run(copying, "-D VALUE=n -D ALL=0xffffffff --arg x=0 --arg 'out=[1]' --arg n=ALL --arg wide=0 --global 1 --expect "
                  "out=0xffffffff");
+    run("kernel void k(global uint *a, global ulong *b) { *a = ~0xffu; *b = ~0xff; }",
+        "--arg 'a=[1]' --arg 'b=[1]' --expect 'a=[1] ~0xffu' --expect 'b=[1] ~0xff'");
     for (const char *tooLarge : {"4294967295", "0x100000000"})
         EXPECT_THAT(failure(copying, format("-D VALUE=n --arg n={}", tooLarge), "bad-input", 2),
                     HasSubstr("does not fit in int"));
