@@ -296,6 +296,7 @@ void TextTable::dropRowNames(const TableHints &hints)
         }
         m_notes.push_back(count == 1 ? "left out the first column, which names the rows"
                                      : format("left out the first {} columns, which name the rows", count));
+        m_notes.back() += hasCorner ? "" : "; give a shape to keep it";
         return;
     }
 }

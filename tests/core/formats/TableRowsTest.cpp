@@ -65,6 +65,7 @@ TEST(TableRows, LoseTheirNames)
     EXPECT_THAT(read("id,a\n1,5.5\n2,6\n"), StartsWith("2 × 2: 1 5.5 2 6"));
     for (const char *text : {"id,a\n,mm\n1,5.5\n2,6\n", ",size\nid,a\n1,5.5\n2,6\n"})
         EXPECT_THAT(read(text), StartsWith("2 × 2: 1 5.5 2 6")) << text;
+    EXPECT_THAT(read("Two points\n1 5 7\n2 6 8\n"), HasSubstr("names the rows; give a shape to keep it"));
     EXPECT_THAT(read("Two points\n1 5 7\n2 6 8\n", "float", {2, 3}), StartsWith("2 × 3: 1 5 7 2 6 8"));
     EXPECT_THAT(read("Results\n1;5\n2;6\n"), StartsWith("2 × 2: 1 5 2 6"));
     EXPECT_THAT(read(",a,b\n0,1,2\n1,,\n"), HasSubstr("row 3"));
