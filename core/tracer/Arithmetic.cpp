@@ -39,6 +39,37 @@ bool takesSigned(const llvm::CallInst &call, const std::string &builtIn)
     return types.empty() || !llvm::StringRef("htjm").contains(types.front());
 }
 
+/// Whether a vector is computed from one that a built-in function gives as unsigned.
+bool comesFromUnsignedCall(const llvm::Value &value)
+{
+    const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
+    if (!instruction || !value.getType()->isVectorTy() || llvm::isa<llvm::LoadInst>(value))
+        return false;
+    if (const auto *call = llvm::dyn_cast<llvm::CallInst>(instruction)) {
+        const llvm::StringRef name = call->getCalledOperand()->getName();
+        if (name.contains("vload"))
+            return name.endswith("j") || name.endswith("m");
+        if (name.contains("abs") || name.contains("upsample") || name.contains("read_imageui"))
+            return true;
+    }
+    return std::ranges::any_of(instruction->operand_values(),
+                               [](const llvm::Value *operand) { return comesFromUnsignedCall(*operand); });
+}
+
+/// Clang marks no operation on vectors as signed, and `as_uint4` leaves no trace in the code. So a vector is known to
+/// be signed only if the source has no name for an unsigned one like it.
+bool isSignedVector(const llvm::Instruction &instruction, std::string_view source)
+{
+    const unsigned bits = instruction.getType()->getScalarSizeInBits();
+    if (!instruction.getType()->isVectorTy() || bits < 32)
+        return false;
+    for (const char *lanes : {"2", "3", "4", "8", "16"}) {
+        if (contains(source, format("{}{}", bits == 32 ? "uint" : "ulong", lanes)))
+            return false;
+    }
+    return !contains(source, "##") && !contains(source, "_vector_type") && !comesFromUnsignedCall(instruction);
+}
+
 /// These hand on a NaN that is there already, or make one on purpose.
 bool onlyMovesValues(const std::string &builtIn)
 {
@@ -63,7 +94,7 @@ std::string_view symbolOf(unsigned opcode)
 
 } // namespace
 
-Arithmetic::Arithmetic(const llvm::Instruction &instruction, const std::string &builtIn)
+Arithmetic::Arithmetic(const llvm::Instruction &instruction, const std::string &builtIn, std::string_view source)
     : m_instruction(&instruction)
     , m_builtIn(builtIn)
     , m_operandCount(instruction.getNumOperands() - (builtIn.empty() ? 0 : 1))
@@ -75,7 +106,8 @@ Arithmetic::Arithmetic(const llvm::Instruction &instruction, const std::string &
         m_takesSigned = takesSigned(llvm::cast<llvm::CallInst>(instruction), builtIn);
 
     if (opcode == Opcode::SDiv || opcode == Opcode::SRem
-        || ((opcode == Opcode::Add || opcode == Opcode::Sub || opcode == Opcode::Mul) && instruction.hasNoSignedWrap()))
+        || ((opcode == Opcode::Add || opcode == Opcode::Sub || opcode == Opcode::Mul)
+            && (instruction.hasNoSignedWrap() || isSignedVector(instruction, source))))
         m_cause = Cause::Overflow;
     else if (isOneOf(builtIn, "mul24 mad24"))
         m_cause = Cause::Beyond24Bits;

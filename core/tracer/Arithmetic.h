@@ -11,7 +11,7 @@ class Arithmetic
 public:
     Arithmetic() = default;
     /// `builtIn` is the name of the built-in function that it calls, if any.
-    Arithmetic(const llvm::Instruction &instruction, const std::string &builtIn);
+    Arithmetic(const llvm::Instruction &instruction, const std::string &builtIn, std::string_view source);
 
     bool canFail() const { return m_cause != Incident::Cause::Reported; }
     /// The first component in which it has gone wrong.

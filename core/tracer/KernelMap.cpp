@@ -248,7 +248,7 @@ void KernelMap::addSite(const llvm::Instruction &instruction, const oclgrind::Pr
     site.role = roleOf(instruction, site.builtIn);
     site.flops = flopsOf(instruction, site.builtIn);
     site.bounds = boundsOf(instruction, site.builtIn);
-    site.arithmetic = {instruction, site.builtIn};
+    site.arithmetic = {instruction, site.builtIn, program.getSource()};
     site.storedOperand = storedOperandOf(site);
     const auto *variable = llvm::dyn_cast_or_null<llvm::AllocaInst>(llvm::getLoadStorePointerOperand(&instruction));
     site.isPlainVariable =

@@ -123,10 +123,18 @@ TEST_F(CommandLineFindings, ASampleHasTheGroupBeforeTheLast)
           "--arg x=[1000] --global 1000 --local 1 --groups 3", "findings", 1);
 }
 
+TEST_F(CommandLineFindings, AVectorThatWrapsRoundAsUnsignedGetsNoWarning)
+{
+    const json result = check("kernel void k(global int4 *n) { n[0] = as_int4(as_uint4(n[0]) * 4u); }",
+                              "--global 1 --arg 'n=[1] 1000000000'");
+    EXPECT_THAT(result.at("warnings"), IsEmpty());
+}
+
 TEST_F(CommandLineFindings, ArithmeticWarnsAndLeavesTheStatusAlone)
 {
     const std::vector<std::array<std::string, 3>> lines{
         {"n[1] = n[0] * 3;", "1000000000 * 3, which overflows the type int", "long"},
+        {"n[1] = (vload2(0, n) * (int2)(4, 0)).x;", "1000000000 * 4, which overflows the type int", "long"},
         {"n[2] = mul24(n[0], 2);", "mul24(1000000000, 2)", "*"},
         {"n[3] = mad24((uint)n[0], 2u, 1u);", "24 bits", "*"},
         {"n[4] = (uchar)(x[0] * -100);", "converts 400 to uchar", "convert_uchar_sat,"},
@@ -140,7 +148,7 @@ TEST_F(CommandLineFindings, ArithmeticWarnsAndLeavesTheStatusAlone)
     // None of these is one, and a NaN that is only handed on is not made.
     source +=
         "n[7] = (uint)n[0] * 7u + mul24(-8388608, 1) + mul24(16777215u, 1u) + convert_uchar_sat(x[0]) + (char)n[0]"
-        " + convert_uint(-n[0]) + (uint)(x[0] / 8);\nx[3] = x[1] * 2 + nan(0u);\n}";
+        " + convert_uint(-n[0]) + (uint)(x[0] / 8) + (abs((int2)n[0]) * 4u).x;\nx[3] = x[1] * 2 + nan(0u);\n}";
     const std::string flags = "--global 1 --arg 'n=[8] 1000000000' --arg 'x=[4] -4'";
     for (const json &result : {check(source, flags), run(source, flags)}) {
         EXPECT_THAT(result.at("findings"), IsEmpty());
@@ -155,7 +163,7 @@ TEST_F(CommandLineFindings, ArithmeticWarnsAndLeavesTheStatusAlone)
     }
     EXPECT_THAT(
         text("run k.cl --device pocl " + flags),
-        AllOf(HasSubstr("k.cl:2: arithmetic warning: "), HasSubstr("no faults in the one group, with 8 warnings")));
+        AllOf(HasSubstr("k.cl:2: arithmetic warning: "), HasSubstr("no faults in the one group, with 9 warnings")));
 }
 
 TEST_F(CommandLineFindings, AScriptsWarningNamesItsStep)
