@@ -23,6 +23,7 @@ endfunction()
 
 add_executable(core-tests
     app/ArgumentsTest.cpp
+    app/BarrierBranchesTest.cpp
     app/BenchTest.cpp
     app/BuiltInsTest.cpp
     app/CheckTest.cpp
@@ -75,7 +76,7 @@ kernelpad_test(core $<TARGET_FILE:core-tests> --gtest_filter=-SimulatedBuiltIns.
 kernelpad_test(engine $<TARGET_FILE:core-tests> --gtest_filter=EngineTest.*)
 kernelpad_test(command-line $<TARGET_FILE:core-tests> --gtest_filter=CommandLine.*:CommandLineVerdicts.*:Limits.*)
 kernelpad_test(measuring $<TARGET_FILE:core-tests> --gtest_filter=Bench.*:Tune.*)
-kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*:RunChecks.*:CommandLineFindings.*)
+kernelpad_test(checking $<TARGET_FILE:core-tests> --gtest_filter=Checking.*:RunChecks.*:CommandLineFindings.*:CommandLineBranches.*)
 kernelpad_test(inference $<TARGET_FILE:core-tests> --gtest_filter=Inferring.*)
 kernelpad_test(built-ins $<TARGET_FILE:core-tests> --gtest_filter=SimulatedBuiltIns.*)
 kernelpad_test(scripts $<TARGET_FILE:core-tests> --gtest_filter=Scripts.*)

@@ -1,6 +1,7 @@
 #include "core/device/Program.h"
 
 #include "core/device/DeviceImage.h"
+#include "core/source/BarrierBranches.h"
 
 #include <algorithm>
 
@@ -21,6 +22,15 @@ Program compile(const Device &device, const std::string &source, const std::stri
         program.log.clear(); // Some drivers keep no log of a build that they refused to start.
     }
     return program;
+}
+
+Program compileForPocl3(const Device &device, const std::string &source, const std::string &options)
+{
+    if (const std::string joined = withJoinedBranches(source); joined != source) {
+        if (Program program = compile(device, joined, options); program.error.empty())
+            return program;
+    }
+    return compile(device, source, options); // Errors are told for the text as it was written.
 }
 
 std::vector<cl::Kernel> kernelsOf(Program &program)
@@ -137,7 +147,7 @@ Program Program::build(const Device &device, const std::string &source, const st
     // Oclgrind 21.10 also miscomputes what its optimiser makes of comparisons of vectors.
     const bool isSimulated = device.info().type == DeviceType::Simulator;
     const std::string optionsWithNames = (isSimulated ? optionsForTracing(options) : options) + " -cl-kernel-arg-info";
-    Program program = compile(device, source, optionsWithNames);
+    Program program = (device.info().isPocl3() ? compileForPocl3 : compile)(device, source, optionsWithNames);
     Program named = program;
 
     // NVIDIA 580 generates broken code for a kernel without arguments when asked for the arguments' names. What runs is

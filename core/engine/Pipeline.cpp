@@ -1,6 +1,7 @@
 #include "core/engine/Pipeline.h"
 
 #include "core/engine/Launcher.h"
+#include "core/engine/Miscompilation.h"
 #include "core/engine/Studies.h"
 
 namespace kernelpad {
@@ -116,6 +117,9 @@ void Pipeline::runSteps(JobRequest request, bool isLive, const JobContext &job)
         if (planned->script && step == 1)
             Launcher(*worker, request.limits.run, job).leaveOutCompiling(*planned, outputs.ran);
         if (m_lastRun) {
+            m_lastRun->lineAtRisk = lineAtRisk(request, built.result->program);
+            if (m_lastRun->lineAtRisk != 0)
+                m_lastRun->outputs = outputs.ran.outputs;
             m_lastRun->scriptSteps = result->scriptSteps;
             m_lastRun->seconds = double(outputs.ran.samples.front().kernel) / 1e9;
         }

@@ -1,5 +1,6 @@
 #include "core/engine/QuickChecker.h"
 
+#include "core/engine/Miscompilation.h"
 #include "core/engine/StepChecker.h"
 
 namespace kernelpad {
@@ -123,6 +124,7 @@ InspectionPtr QuickChecker::simulate(const LaunchedRun &run, const JobContext &j
     const StudyContext context{m_stages, m_deviceWorkers, run.request, limited};
     InspectionPtr inspection = run.plan->script ? checkScript(context, budget, {run.plan, run.scriptSteps, run.seconds})
                                                 : checkLaunchOf(context, run.plan, budget);
+    inspection = withMiscompilation(context, run, inspection);
     // In the window, each of the earlier steps was a run with a check of its own.
     if (run.request.steps > 1 && (run.status == Status::Ok || run.status == Status::Mismatch))
         inspection = checkOtherSteps(context, inspection, run.plan->step, budget);

@@ -14,6 +14,8 @@ struct LaunchedRun
     std::uint64_t scriptSteps = 0;
     double seconds = 0; ///< By the device's clock.
     bool isLive = false;
+    std::uint32_t lineAtRisk = 0;  ///< See Miscompilation.h. 0 unless the run has ended.
+    std::vector<BytesPtr> outputs; ///< Kept only with such a line.
 };
 
 /// The check that goes with a run. The simulator builds while the device does, is paused while the device is timed,

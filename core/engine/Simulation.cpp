@@ -137,6 +137,14 @@ TraceRound Simulation::run(TraceOrder order)
     return round;
 }
 
+std::vector<BytesPtr> Simulation::outputs()
+{
+    return m_worker
+        ->runTraced({.launch = m_plan->toLaunch(), .instructionLimit = UINT64_MAX}, m_request.limits.run,
+                    m_job.silenced(), [](const protocol::Traced &) {})
+        .outputs;
+}
+
 /// A source that builds for the chosen device has no error in it, but something that the simulator lacks.
 Stages::Built Simulation::build(const StudyContext &context) const
 {

@@ -17,6 +17,8 @@ public:
     const std::vector<Diagnostic> &buildMessages() const { return m_buildMessages; }
     /// An order without a time has the request's limit.
     TraceRound run(TraceOrder order);
+    /// Runs the whole launch from its inputs. No run() can follow.
+    std::vector<BytesPtr> outputs();
 
 private:
     Stages::Built build(const StudyContext &context) const;

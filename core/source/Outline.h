@@ -30,7 +30,6 @@ public:
 private:
     void addLine(std::string_view line);
     void addMacro(std::string_view name, TokenSpan body);
-    void findFunctions();
 
     std::vector<std::string_view> m_code;
     std::vector<std::string_view> m_conditions;

@@ -15,6 +15,7 @@
 #include "core/project/SetupText.h"
 #include "core/project/SimProject.h"
 #include "core/protocol/Messages.h"
+#include "core/source/BarrierBranches.h"
 #include "core/source/BuildLog.h"
 #include "core/source/Expansion.h"
 #include "core/source/Outline.h"
@@ -175,6 +176,7 @@ void fuzzSource(std::string_view input)
     const Expansion expansion = expand(file.text, "/nowhere/k.cl", {});
     const Outline outline(expansion.program.text);
     outline.namesInConditions();
+    require(withJoinedBranches(expansion.program.text).size() >= expansion.program.text.size());
     parseBuildLog(file.text, expansion.lines);
     BuildOptions::parse(file.text, {});
 }

@@ -1,0 +1,79 @@
+#include "core/source/BarrierBranches.h"
+
+#include "tests/support/CommandLine.h"
+
+namespace kernelpad::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// PoCL 3.1 gives each of these kernels a wrong count, or never ends it, if it gets the text as it is.
+class CommandLineBranches : public CommandLine
+{
+protected:
+    /// Two of the three rounds have x[i] > 0.
+    json count(const std::string &body, const std::string &status = "ok", int exitCode = 0)
+    {
+        return run(format("#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)\n"
+                          "#define FIRST_ADDS(to) if (get_local_id(0) == 0) atomic_inc(to)\n"
+                          "void addIf(int c, global int *to) {{ if (!c) return; SYNC(); FIRST_ADDS(to); }}\n"
+                          "kernel void k(global const int *x, global int *count, int n) {{\n"
+                          "    int id = get_local_id(0);\n"
+                          "    for (int i = 0; i < n; ++i) {{ {} }}\n"
+                          "}}\n",
+                          body),
+                   "--global 8 --local 8 --arg x=1,0,1 --arg n=3 --arg count=0 --print count", status, exitCode);
+    }
+};
+
+TEST_F(CommandLineBranches, ATestOfTheIdBehindABarrierInABranchHolds)
+{
+    for (const char *body : {
+             "if (x[i] > 0) { barrier(CLK_LOCAL_MEM_FENCE); if (id == 0) atomic_inc(count); }",
+             "if (x[i] <= 0) continue; SYNC(); FIRST_ADDS(count);",
+             "if (x[i] > 0) { SYNC(); for (int j = id; j < 1; j += n) atomic_inc(count); }",
+             "if (x[i] > 0) { SYNC(); if (id == 0) atomic_inc(count); continue; } atomic_add(count, 0);",
+             "switch (x[i]) { case 1: SYNC(); if (id == 0) atomic_inc(count); break; default: break; }",
+             "addIf(x[i], count);",
+         })
+        EXPECT_EQ(count(body).at("buffers").at("count").at("values"), json({2})) << body;
+}
+
+TEST_F(CommandLineBranches, AJumpThatTheDriverGetsWrongIsNoPass)
+{
+    const json result = count("if (x[i] > 0) { SYNC(); if (id > 0) continue; atomic_inc(count); }", "findings", 1);
+    EXPECT_EQ(result.at("findings").at(0).at("line"), 6);
+    EXPECT_THAT(result.at("findings").at(0).at("message"), HasSubstr("'count' differs from the simulator's"));
+}
+
+TEST_F(CommandLineBranches, AnErrorKeepsItsColumn)
+{
+    const std::string body = "if (x[i] > 0) { SYNC(); if (id == 0) count[0] = 1; } unknown = 1;";
+    const json error = count(body, "build-failed", 3).at("diagnostics").at(0);
+    EXPECT_EQ(error.at("line"), 6);
+    EXPECT_EQ(error.at("column"), std::string("    for (int i = 0; i < n; ++i) { " + body).find("unknown") + 1);
+}
+
+TEST(BarrierBranches, UsualKernelsStayAsTheyAre)
+{
+    for (const std::string source : {
+             "kernel void k() { for (;;) { a(); barrier(1); if (id < s) b(); barrier(1); } if (id == 0) c(); }",
+             "kernel void k() { if (N >= 64) { if (id < 32) a(); barrier(1); } if (id == 0) c(); }",
+             "kernel void k() { if (id > n) return; if (id == 0) { c(); } }",
+         }) {
+        EXPECT_EQ(withJoinedBranches(source), source);
+        EXPECT_EQ(lineOfJumpFromBarrierBranch(source), 0);
+    }
+}
+
+TEST(BarrierBranches, NoBracesGoAroundWhatAMacroOrADirectiveCouldSplit)
+{
+    for (const std::string source : {
+             "#define TWO() a(); b()\nkernel void k() { if (c) { barrier(1); } else TWO(); }",
+             "kernel void k() { if (c) { barrier(1); } else x =\n#if A\n1;\n#else\n2;\n#endif\n}",
+         })
+        EXPECT_EQ(withJoinedBranches(source), source);
+}
+
+} // namespace
+} // namespace kernelpad::test
