@@ -43,6 +43,7 @@ public:
             // What is given in terms of inferred values, such as `[2 * n]`, can only now be worked out.
             if (settleAwaited(answer))
                 answer = m_context.extras.infer(question = ask());
+            followExpectations(answer);
         });
         throwIfStopped(m_context.stop);
         if (!outcome.ok())
@@ -63,6 +64,12 @@ private:
                                                    : "";
     }
 
+    void addSettled(Resolver &resolver) const
+    {
+        for (const auto &[name, value] : m_settled)
+            resolver.setDefault(name, value.text);
+    }
+
     LaunchQuestion ask()
     {
         const DeviceInfo &device = m_context.device;
@@ -76,8 +83,7 @@ private:
                                 .constantMemory = std::min(device.constantMemory, portableConstantMemory),
                                 .seed = static_cast<std::uint64_t>(m_setup.seed)};
         Resolver resolver(m_context);
-        for (const auto &[name, value] : m_settled)
-            resolver.setDefault(name, value.text);
+        addSettled(resolver);
         const std::string local = m_settledLocal                ? m_settledLocal->text
                                   : question.driverChoosesLocal ? ""
                                                                 : m_setup.launch.local;
@@ -179,6 +185,59 @@ private:
                 m_awaited.push_back(m_settledLocal.emplace(answer.local).text);
         }
         return m_awaited.size() > awaited;
+    }
+
+    /// Empty if the expectation has no size of its own. Throws if that follows inferred values.
+    Shape shapeExpectedOf(const ArgumentInfo &argument) const
+    {
+        const Expectation *expectation = m_setup.expectations.find(argument.name);
+        if (!expectation || ReferenceValue::parse(expectation->value))
+            return {};
+        const BufferValue value = BufferValue::parse(expectation->value);
+        Resolver resolver(m_context);
+        addSettled(resolver);
+        if (!value.shape.empty())
+            return resolver.sizes(value.shape, 1);
+        resolver.setDefault(argument.name, expectation->value);
+        const Buffer &data = resolver.use(argument).argument.data;
+        return data.count() > 1 ? data.shape : Shape(); // One value is more likely meant for each element.
+    }
+
+    /// Gives each inferred buffer the size of its expectation, unless that is at odds with what is given.
+    void followExpectations(InferredLaunch &answer)
+    {
+        Resolver inferred(m_context);
+        for (std::size_t index = 0; index < m_arguments.size(); ++index)
+            inferred.setDefault(m_arguments[index].name, answer.arguments[index].value.text);
+        addSettled(inferred);
+        inferred.setLocalSize(m_settledLocal.value_or(answer.local).text);
+
+        const auto settledBefore = m_settled;
+        for (std::size_t index = 0; index < m_arguments.size(); ++index) {
+            const ArgumentInfo &argument = m_arguments[index];
+            if (!argument.holdsData() || !textOf(argument).empty())
+                continue;
+            attempt([&] {
+                const Shape shape = shapeExpectedOf(argument);
+                BufferValue value = BufferValue::parse(answer.arguments[index].value.text);
+                if (shape.empty() || productOf(shape) == productOf(inferred.sizes(value.shape, 1)))
+                    return;
+                value.shape = textsOf(shape);
+                m_settled[argument.name] = {value.text(), {0, "its expectation has that size"}};
+            });
+        }
+        if (m_settled.size() == settledBefore.size())
+            return;
+        InferredLaunch followed = m_context.extras.infer(ask());
+        const auto isAtOdds = [](const InferredValue &value) {
+            return value.doubt == Doubt::TooShort || value.doubt == Doubt::PartlyUsed;
+        };
+        if (isAtOdds(followed.global) || std::ranges::any_of(followed.arguments, [&](const InferredArgument &each) {
+                return !each.conflict.text.empty() || isAtOdds(each.value);
+            }))
+            m_settled = settledBefore;
+        else
+            answer = std::move(followed);
     }
 
     /// One work-item for each element of the longest buffer that is given.

@@ -139,6 +139,21 @@ TEST_F(Inferring, GivenSizesAreSolvedAround)
     EXPECT_EQ(valuesOf(dot, "--arg a=1,2,3 --arg 'b=[n] n'", "result"), json({18}));
 }
 
+TEST_F(Inferring, AnExpectationGivesItsSizeUnlessOtherValuesDo)
+{
+    const std::string source = "kernel void k(global const int *x, global int *y, int n)\n"
+                               "{ int i = get_global_id(0); if (i < n) y[i] = i + 0 * x[i]; }";
+    scratch.write("y.csv", "0\n1\n2\n3\n4\n");
+    for (const auto &[expected, count] : {std::pair("'[300] i + 0 * x[i]'", 300U), {"0,1,2", 3U}, {"@y.csv", 5U}}) {
+        const json result = run(source, format("--expect y={} --print x", expected));
+        EXPECT_EQ(result.at("buffers").at("x").at("values").size(), count) << expected;
+    }
+    for (const char *given : {"--arg n=8", "--arg n=2", "--arg x=[8]", "--arg x=[2]"})
+        EXPECT_THAT(failure(source, format("--expect y=0,1,2 {}", given), "bad-input", 2),
+                    HasSubstr("it has 3 elements"))
+            << given;
+}
+
 TEST_F(Inferring, AnyShapesOfAProductAreComputedInFull)
 {
     std::mt19937 random(3);
