@@ -32,6 +32,21 @@ PlanPtr withExpectedOf(const Plan &like, Plan plan)
     return std::make_shared<const Plan>(std::move(plan));
 }
 
+/// The request with what `like` has inferred in the place of what `own` has. Nothing if the two agree on all of that.
+std::optional<JobRequest> withInferredValuesOf(const Plan &like, const Plan &own, JobRequest request)
+{
+    bool differs = false;
+    for (const PlannedArgument &argument : own.arguments) {
+        const PlannedArgument *other = like.find(argument.info.name);
+        if (other && argument.isDefault && other->isDefault && argument.binding != Binding::Local
+            && argument.info.isSameKind(other->info)) {
+            request.project.setup.arguments[argument.info.name].value = other->text;
+            differs = differs || argument.text != other->text;
+        }
+    }
+    return differs ? std::optional(std::move(request)) : std::nullopt;
+}
+
 } // namespace
 
 Contender::Contender(Stages &stages, WorkerPool &workers, JobRequest request, const JobContext &job)
@@ -56,7 +71,16 @@ void Contender::makePlan(bool isShown, const Plan *like)
     m_build = built.result;
     m_source = built.source;
     job.report(Stage::Filling);
-    const PlanPtr planned = m_stages.plan(m_request, m_build->program, job);
+    PlanPtr planned = m_stages.plan(m_request, m_build->program, job);
+    // Inferred sizes follow the kernel's cost, but outputs and times can be compared only on the same problem.
+    if (const auto alike = like ? withInferredValuesOf(*like, *planned, m_request) : std::nullopt) {
+        attempt([&] {
+            const PlanPtr same = m_stages.plan(*alike, m_build->program, m_silent);
+            if (std::ranges::count(same->arguments, Doubt::TooShort, &PlannedArgument::doubt) == 0)
+                planned = same;
+        });
+        throwIfStopped(job.stop);
+    }
     if (!planned->workProblem.ok())
         throw Error(planned->workProblem);
     if (like && !planned->references.empty() && differingInput(*planned, *like, true).empty())

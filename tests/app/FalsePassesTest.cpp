@@ -94,6 +94,19 @@ TEST_F(CommandLineVerdicts, TuneEveryOutputAtItsOwnScale)
     }
 }
 
+TEST_F(CommandLineVerdicts, TuneGivesEveryConfigurationTheSameInferredProblem)
+{
+    // Left to itself, the cheaper one would get a larger size.
+    const auto *source = "kernel void k(global const float *x, global float *a, global float *b) {\n"
+                         "    int i = get_global_id(0);\n"
+                         "    a[i] = x[i];\n"
+                         "    for (int k = 0; k < ROUNDS; ++k) b[i] += sin(x[i] + k);\n}";
+    for (const std::string flags : {"", " --expect 'a=[1024] x[i]'"})
+        EXPECT_THAT(statuses(tune(source, "k.cl -D ROUNDS=300 --sweep ROUNDS=300,1" + flags)),
+                    ElementsAre("ok", "mismatch"))
+            << flags;
+}
+
 TEST_F(CommandLineVerdicts, TunePassesAMoreExactSum)
 {
     const auto *source =
