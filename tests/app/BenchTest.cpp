@@ -223,8 +223,8 @@ TEST_P(CommandLineOn, TellsAKernelsFactsAndItsCodeWhereItCan)
     scratch.write("k.cl", "kernel void mix_up(global float *x) { local float tile[256]; tile[get_local_id(0)] = x[0];\n"
                           "barrier(CLK_LOCAL_MEM_FENCE); x[get_global_id(0)] = tile[1] * tile[2]; }");
     const json result = answer(format("facts k.cl --device {} --arg x=[32] --local 32", device));
-    // Rusticl counts it twice, and NVIDIA adds a word.
-    EXPECT_EQ(result.at("facts").at("local_memory"), device == "rusticl" ? 2048 : device == "gpu" ? 1028 : 1024);
+    // NVIDIA adds a word. Rusticl counts it twice, which must not show.
+    EXPECT_EQ(result.at("facts").at("local_memory"), device == "gpu" ? 1028 : 1024);
     EXPECT_GE(result.at("facts").at("max_group_size"), 256);
     EXPECT_GE(result.at("facts").at("preferred_multiple"), 1);
     const json &code = result.at("code");
