@@ -122,7 +122,7 @@ private slots:
         user.openSource("kernel void k(global float *x)\n{\n    x[0] = sqrt(x[0]);\n}",
                         "global = [1]\n[args]\nx = '-1'");
         user.run();
-        QCOMPARE(user.badge(), "1 warning, no faults in the one group");
+        QCOMPARE(user.badge(), "Output has NaNs · 1 warning, no faults in the one group");
         user.check();
         QVERIFY(user.window.workbench().outcome().ok());
         QVERIFY(std::ranges::any_of(user.window.findChildren<QLabel *>("findingTitle"), [](const QLabel *title) {
