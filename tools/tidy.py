@@ -1,7 +1,8 @@
 """Runs clang-tidy on every source of a build, and passes over those that were clean and have not changed.
 
 Nearly all of clang-tidy's time goes into the libraries' headers, so sources with the same flags are checked as one
-file. If that shows anything, be it only a clash of two private names, they are checked again in smaller groups.
+file. If that shows anything, be it only a clash of two private names, the sources that it names are checked again one
+by one, and the rest together.
 
 Usage: tidy.py BUILD_FOLDER
 """
@@ -59,8 +60,12 @@ def unclean_among(sources: list[Path], flags: Flags) -> list[Path]:
     if len(sources) == 1:
         print(result.stdout + result.stderr, flush=True)
         return sources
+    named = [source for source in sources if f"{source}:" in result.stdout]
     half = len(sources) // 2
-    return unclean_among(sources[:half], flags) + unclean_among(sources[half:], flags)
+    parts = [[source] for source in named] + [[source for source in sources if source not in named]]
+    if not named:
+        parts = [sources[:half], sources[half:]]
+    return [source for part in parts if part for source in unclean_among(part, flags)]
 
 
 def main() -> int:
