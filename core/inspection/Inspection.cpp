@@ -171,7 +171,7 @@ std::string Inspection::stepsText() const
 {
     if (!plan || !plan->feedsItself())
         return {};
-    const std::string own = " of step " + formatCount(plan->step);
+    std::string own = " of step " + formatCount(plan->step);
     if (coverage.steps == 1 || !findings.empty())
         return own;
     return coverage.stepsInPart == 0 && isWhole()

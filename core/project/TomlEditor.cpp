@@ -83,7 +83,8 @@ void TomlEditor::scanKeys(std::size_t &at, Item &item) const
         const std::string key = m_text.substr(begin, at - begin);
         item.path.push_back(isQuoted ? toml::parse("key = " + key)["key"].value_or(key) : key);
         item.firstKey = isFirst ? Span{begin, at} : item.firstKey;
-        if (m_text.at(at = afterSpaces(m_text, at)) != '.')
+        at = afterSpaces(m_text, at);
+        if (m_text.at(at) != '.')
             return;
     }
 }

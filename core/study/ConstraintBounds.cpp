@@ -202,6 +202,7 @@ public:
         if (expression.kind == Kind::Name && expression.member.empty())
             return addName(expression.text, depth);
         std::vector<std::size_t> in;
+        in.reserve(expression.operands.size());
         for (const Expression &operand : expression.operands)
             in.push_back(expression.text == "sum" ? append({}) : add(operand, depth + 1));
         if (expression.kind == Kind::Conditional)
