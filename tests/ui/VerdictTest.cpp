@@ -1,5 +1,6 @@
 #include "tests/support/WindowDriver.h"
 
+#include <QLabel>
 #include <QToolButton>
 
 using namespace kernelpad;
