@@ -126,7 +126,7 @@ private slots:
         QCOMPARE(user.badge(), "Output has NaNs · 1 warning, no faults in the one group");
         user.check();
         QVERIFY(user.window.workbench().outcome().ok());
-        QVERIFY(std::ranges::any_of(user.window.findChildren<QLabel *>("findingTitle"), [](const QLabel *title) {
+        QTRY_VERIFY(std::ranges::any_of(user.window.findChildren<QLabel *>("findingTitle"), [](const QLabel *title) {
             return title->isVisible() && title->text().startsWith("Arithmetic warning on line 3");
         }));
     }
