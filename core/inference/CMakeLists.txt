@@ -10,3 +10,7 @@ kernelpad_library(inference
         Spelling.cpp Strides.cpp SymbolicValues.cpp Task.cpp Trial.cpp TrialMemory.cpp Values.cpp
     PUBLIC kernelpad_inference_compiler
     PRIVATE kernelpad_notation)
+if(KERNELPAD_SANITIZE)
+    # These run for every instruction of a trial, and without this a long loop outlasts the analyzer's time limit.
+    set_source_files_properties(MathFunctions.cpp Trial.cpp TrialMemory.cpp PROPERTIES COMPILE_OPTIONS -O2)
+endif()
