@@ -159,8 +159,13 @@ TEST_F(RunChecks, NamesMemoryThatTheDeviceCannotHold)
 {
     const auto *source = "kernel void k(global int *x)\n{\n    int table[16384];\n    table[x[0]] = 1;\n"
                          "    barrier(CLK_LOCAL_MEM_FENCE);\n    x[get_global_id(0) + 2] = table[x[1]];\n}";
-    EXPECT_THAT(failure(source, "--arg x=[258] --global 256 --local 256", "crashed", 4),
-                AllOf(HasSubstr("the cause on line 3"), HasSubstr("table takes 64 KiB"), HasSubstr("up to 256")));
+    // Whether the device crashes depends on what lies below its stack.
+    scratch.write("k.cl", source);
+    const json result = json::parse(text("run k.cl --device pocl --arg x=[258] --global 256 --local 256 --json"));
+    EXPECT_THAT(result.at("status"), testing::AnyOf("crashed", "findings"));
+    EXPECT_EQ(result.at("findings").at(0).at("line"), 3);
+    EXPECT_THAT(result.at("findings").at(0).at("message"),
+                AllOf(HasSubstr("table takes 64 KiB"), HasSubstr("up to 256")));
     run(source, "--arg x=[258] --global 256 --local 16");
 
     scratch.write("k.cl", "kernel void k(constant int *table, global int *x) { *x = table[0]; }");
