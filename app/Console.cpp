@@ -1,7 +1,7 @@
 #include "app/Console.h"
 
 #include "app/Report.h"
-#include "core/data/DeviceChoice.h"
+#include "core/model/DeviceChoice.h"
 
 #include <QEventLoop>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/Jobs.h"
-#include "core/lab/Lab.h"
+#include "core/features/labs/Lab.h"
 #include "core/project/OutputGuard.h"
 #include "core/project/ProjectFile.h"
 
@@ -45,7 +45,7 @@ struct Flags
     std::optional<std::string> budget;
     std::optional<std::string> csv;
     std::optional<std::string> trace;
-    std::vector<std::string> rivals;
+    std::vector<std::string> targets;
     std::vector<std::string> sweeps;
     std::vector<std::string> constraints;
     std::optional<int> pin;

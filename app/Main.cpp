@@ -1,4 +1,4 @@
-#include "app/Commands.h"
+#include "app/commands/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
 
@@ -187,7 +187,7 @@ void addSamplingFlags(CLI::App &command, Flags &flags)
 void addBenchFlags(CLI::App &command, Flags &flags)
 {
     addSamplingFlags(command, flags);
-    addList(command, "--against", flags.rivals, "RIVAL",
+    addList(command, "--against", flags.targets, "RIVAL",
             "Compare with kernel:NAME, device:NAME, baseline, version:N or a file");
     addValue(command, "--vary", flags.vary, "NAME=VALUES",
              "Measure for each value, as in n=1024..65536; '' takes the project's");

@@ -3,10 +3,10 @@
 
 #include "benchmarks/Measuring.h"
 #include "benchmarks/VectorSum.h"
-#include "ui/document/PauseBuilder.h"
-#include "ui/editor/CodeEditor.h"
-#include "ui/editor/FindBar.h"
-#include "ui/editor/Reviewer.h"
+#include "ui/state/PauseBuilder.h"
+#include "ui/panels/editor/CodeEditor.h"
+#include "ui/panels/editor/FindBar.h"
+#include "ui/panels/editor/LiveDiagnostics.h"
 
 #include <QApplication>
 #include <QLineEdit>
@@ -30,11 +30,11 @@ void processWhile(const std::function<bool()> &condition)
 void mistypeAndPaint(const VectorSum &sum, int round)
 {
     auto *editor = sum.window.findChild<CodeEditor *>(QStringLiteral("source"));
-    auto *reviewer = sum.window.findChild<Reviewer *>();
+    auto *liveDiagnostics = sum.window.findChild<LiveDiagnostics *>();
     const QString name = QStringLiteral("missing%1").arg(round);
     sum.write(name);
-    reviewer->review();
-    processWhile([reviewer] { return !reviewer->isCurrent(); });
+    liveDiagnostics->review();
+    processWhile([liveDiagnostics] { return !liveDiagnostics->isCurrent(); });
     editor->viewport()->repaint();
     if (!editor->annotation(4).contains(name))
         fail(Status::Mismatch, "the editor does not show the error");

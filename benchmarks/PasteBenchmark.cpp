@@ -2,9 +2,9 @@
 
 #include "benchmarks/Measuring.h"
 #include "core/base/Files.h"
-#include "ui/common/Strings.h"
-#include "ui/document/PauseBuilder.h"
-#include "ui/editor/CodeEditor.h"
+#include "ui/widgets/Strings.h"
+#include "ui/state/PauseBuilder.h"
+#include "ui/panels/editor/CodeEditor.h"
 
 #include <QApplication>
 #include <QTest>

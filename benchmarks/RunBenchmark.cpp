@@ -2,7 +2,7 @@
 
 #include "benchmarks/Measuring.h"
 #include "benchmarks/VectorSum.h"
-#include "ui/charts/TimeChart.h"
+#include "ui/panels/measure/TimeChart.h"
 
 #include <QApplication>
 #include <malloc.h>

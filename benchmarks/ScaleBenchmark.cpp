@@ -1,9 +1,9 @@
 // Large files and fills in the real window, beside NumPy.
 
 #include "benchmarks/Measuring.h"
-#include "ui/buffers/BufferTable.h"
-#include "ui/buffers/BufferViews.h"
-#include "ui/common/Strings.h"
+#include "ui/panels/buffers/BufferTable.h"
+#include "ui/panels/buffers/BufferViews.h"
+#include "ui/widgets/Strings.h"
 
 #include <QElapsedTimer>
 #include <QTemporaryDir>

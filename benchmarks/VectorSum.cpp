@@ -1,9 +1,9 @@
 #include "benchmarks/VectorSum.h"
 
 #include "benchmarks/Measuring.h"
-#include "ui/buffers/BufferTable.h"
-#include "ui/common/Strings.h"
-#include "ui/editor/CodeEditor.h"
+#include "ui/panels/buffers/BufferTable.h"
+#include "ui/widgets/Strings.h"
+#include "ui/panels/editor/CodeEditor.h"
 
 #include <QApplication>
 #include <QTest>

@@ -29,10 +29,26 @@ if(KERNELPAD_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# kernelpad_library(NAME [QT] SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the static library kernelpad_NAME.
+# kernelpad_sources(TARGET FOLDER...) gives a target the sources of those folders, without their subfolders.
+#
+# Most of a source's compile time goes into the libraries' headers, so each folder is compiled as one file. A name that
+# is private to a source must therefore be unique in its folder.
+function(kernelpad_sources target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    foreach(folder ${ARGN})
+        file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp")
+        list(FILTER sources EXCLUDE REGEX "/Main\\.cpp$")
+        string(MAKE_C_IDENTIFIER "${folder}" group)
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+        target_sources(${target} PRIVATE ${sources})
+    endforeach()
+endfunction()
+
+# kernelpad_library(NAME [QT] FOLDERS ... [PUBLIC ...] [PRIVATE ...]) makes the static library kernelpad_NAME.
 function(kernelpad_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "QT" "" "SOURCES;PUBLIC;PRIVATE")
-    add_library(kernelpad_${name} STATIC ${arg_SOURCES})
+    cmake_parse_arguments(PARSE_ARGV 1 arg "QT" "" "FOLDERS;PUBLIC;PRIVATE")
+    add_library(kernelpad_${name} STATIC)
+    kernelpad_sources(kernelpad_${name} ${arg_FOLDERS})
     target_link_libraries(kernelpad_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     if(arg_QT)
         set_target_properties(kernelpad_${name} PROPERTIES AUTOMOC ON)

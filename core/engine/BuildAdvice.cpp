@@ -1,6 +1,6 @@
 #include "core/engine/BuildAdvice.h"
 
-#include "core/source/MissingFeatures.h"
+#include "core/languages/opencl/MissingFeatures.h"
 
 #include <algorithm>
 #include <ranges>

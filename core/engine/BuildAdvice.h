@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/Results.h"
-#include "core/protocol/Messages.h"
+#include "core/ipc/Messages.h"
 
 // Puts the cause and the fix in front of a driver's messages.
 namespace kernelpad {

@@ -1,10 +1,10 @@
 #include "core/engine/CodeAnalyzer.h"
 
 #include "core/engine/BuildAdvice.h"
-#include "core/engine/JobLane.h"
-#include "core/protocol/WorkerProcess.h"
-#include "core/source/Outline.h"
-#include "core/source/Preprocessing.h"
+#include "core/base/JobLane.h"
+#include "core/ipc/WorkerProcess.h"
+#include "core/languages/Outline.h"
+#include "core/languages/Preprocessing.h"
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/CodeFacts.h"
+#include "core/model/CodeFacts.h"
 #include "core/engine/Results.h"
 
 #include <QObject>

@@ -1,6 +1,6 @@
 #include "core/engine/DeviceWorker.h"
 
-#include "core/data/CrashAdvice.h"
+#include "core/model/CrashAdvice.h"
 
 #include <csignal>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/engine/Jobs.h"
-#include "core/protocol/WorkerProcess.h"
-#include "core/source/Expansion.h"
+#include "core/ipc/WorkerProcess.h"
+#include "core/languages/Expansion.h"
 
 namespace kernelpad {
 

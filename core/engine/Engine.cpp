@@ -1,7 +1,7 @@
 #include "core/engine/Engine.h"
 
-#include "core/engine/JobLane.h"
-#include "core/engine/Pipeline.h"
+#include "core/base/JobLane.h"
+#include "core/engine/JobRunner.h"
 #include "core/formats/DataFile.h"
 
 namespace kernelpad {
@@ -16,8 +16,8 @@ std::filesystem::path workerProgram()
 
 Engine::Engine(Spare spare, QObject *parent)
     : QObject(parent)
-    , m_pipeline(std::make_unique<Pipeline>(workerProgram(), spare == Spare::KeptWarm))
-    , m_replayPipeline(std::make_unique<Pipeline>(workerProgram(), false))
+    , m_pipeline(std::make_unique<JobRunner>(workerProgram(), spare == Spare::KeptWarm))
+    , m_replayPipeline(std::make_unique<JobRunner>(workerProgram(), false))
     // A spare that cannot be started is no loss yet: the next job reports the cause.
     , m_deviceLane(std::make_unique<JobLane>([this] { attempt([this] { m_pipeline->tidy(); }); }))
     , m_replayLane(std::make_unique<JobLane>([this] { attempt([this] { m_replayPipeline->tidy(); }); }))

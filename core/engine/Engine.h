@@ -7,7 +7,7 @@
 namespace kernelpad {
 
 class JobLane;
-class Pipeline;
+class JobRunner;
 
 using JobId = quint64;
 
@@ -72,8 +72,8 @@ private:
     void announce(JobId job, const JobEvent &event);
 
     JobId m_lastJob = 0;
-    std::unique_ptr<Pipeline> m_pipeline;
-    std::unique_ptr<Pipeline> m_replayPipeline;
+    std::unique_ptr<JobRunner> m_pipeline;
+    std::unique_ptr<JobRunner> m_replayPipeline;
     std::unique_ptr<JobLane> m_deviceLane;
     std::unique_ptr<JobLane> m_replayLane;
     std::unique_ptr<JobLane> m_planLane;

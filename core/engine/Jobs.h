@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/engine/Results.h"
-#include "core/export/Export.h"
-#include "core/inspection/RunCheck.h"
-#include "core/lab/Grade.h"
-#include "core/study/Rivals.h"
+#include "core/features/export/Export.h"
+#include "core/features/check/RunCheck.h"
+#include "core/features/labs/Grade.h"
+#include "core/features/measure/ComparisonTarget.h"
 
 namespace kernelpad {
 
@@ -24,7 +24,7 @@ struct JobRequest
     Feedback feedback;                    ///< From the last result, to go on from there.
     std::uint64_t steps = 1;              ///< How often a single run launches, each time fed by the last.
     std::optional<ProgramSource> program; ///< Is built in place of the project's source.
-    std::vector<Rival> rivals;            ///< For a profile or a scaling.
+    std::vector<ComparisonTarget> targets;            ///< For a profile or a scaling.
     bool isFresh = false;                 ///< Neither resumes a sweep nor recalls ceilings.
     CheckOptions check;
     std::uint64_t stepLimit = Script::noLimit; ///< A run ends its script after so many steps.

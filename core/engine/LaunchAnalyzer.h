@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/protocol/WorkerProcess.h"
+#include "core/ipc/WorkerProcess.h"
 
 #include <mutex>
 

@@ -41,7 +41,7 @@ private:
     Stopwatch m_since;
 };
 
-/// In each round the contenders take their turns in a new order, so that no place in it favours one of them.
+/// In each round the launches take their turns in a new order, so that no place in it favours one of them.
 template<typename T>
 std::vector<T> shuffled(std::vector<T> items)
 {

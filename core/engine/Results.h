@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/data/Statistics.h"
-#include "core/data/Timeline.h"
+#include "core/model/Statistics.h"
+#include "core/model/Timeline.h"
 #include "core/project/Plan.h"
-#include "core/source/Expansion.h"
+#include "core/languages/Expansion.h"
 
 // What jobs produce. Once made, none of it changes, so any thread may read it.
 namespace kernelpad {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/Stages.h"
+#include "core/engine/LaunchPreparer.h"
 
 // The jobs that measure. Each reports snapshots while it works, and a last one when it ends well.
 namespace kernelpad {
@@ -8,16 +8,16 @@ namespace kernelpad {
 /// All of it outlives the job.
 struct StudyContext
 {
-    Stages &stages;
+    LaunchPreparer &preparer;
     WorkerPool &workers;
     const JobRequest &request;
     const JobContext &job;
 };
 
-/// Times the kernel, and then compares it with each rival. It ends as a mismatch if the output is wrong.
+/// Times the kernel, and then compares it with each target. It ends as a mismatch if the output is wrong.
 void profile(const StudyContext &context);
 
-/// Times the kernel and each rival for every value of the name that the project varies.
+/// Times the kernel and each target for every value of the name that the project varies.
 void scale(const StudyContext &context);
 
 void tune(const StudyContext &context);

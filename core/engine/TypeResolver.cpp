@@ -1,6 +1,6 @@
 #include "core/engine/TypeResolver.h"
 
-#include "core/source/Outline.h"
+#include "core/languages/Outline.h"
 
 #include <algorithm>
 

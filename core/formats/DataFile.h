@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Work.h"
-#include "core/data/Buffer.h"
+#include "core/model/Buffer.h"
 
 #include <functional>
 #include <stop_token>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/Scalar.h"
+#include "core/model/Scalar.h"
 
 // Numbers as files and spreadsheets spell them, which is not C: `010` is ten, and the decimal mark may be a comma.
 namespace kernelpad {

@@ -2,7 +2,7 @@
 
 #include "core/base/Files.h"
 #include "core/base/Work.h"
-#include "core/data/Buffer.h"
+#include "core/model/Buffer.h"
 
 // Values as binary files hold them: one after the other, without the padding that a device needs.
 namespace kernelpad {

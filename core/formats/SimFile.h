@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/Buffer.h"
-#include "core/data/KernelInfo.h"
+#include "core/model/Buffer.h"
+#include "core/model/KernelInfo.h"
 
 #include <array>
 

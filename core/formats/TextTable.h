@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Work.h"
-#include "core/data/ElementType.h"
+#include "core/model/ElementType.h"
 
 #include <functional>
 #include <stop_token>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/Scalar.h"
+#include "core/model/Scalar.h"
 
 #include <functional>
 #include <vector>

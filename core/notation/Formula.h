@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/ElementType.h"
+#include "core/model/ElementType.h"
 #include "core/notation/Expression.h"
 
 namespace kernelpad {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/data/Buffer.h"
-#include "core/data/DeviceInfo.h"
-#include "core/data/KernelInfo.h"
+#include "core/model/Buffer.h"
+#include "core/model/DeviceInfo.h"
+#include "core/model/KernelInfo.h"
 #include "core/notation/Value.h"
 
 // Which type an argument's values have, from its signature and from what the user picks.

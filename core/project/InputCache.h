@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/Buffer.h"
+#include "core/model/Buffer.h"
 
 #include <functional>
 #include <map>

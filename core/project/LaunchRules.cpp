@@ -1,6 +1,6 @@
 #include "core/project/LaunchRules.h"
 
-#include "core/data/RangeRules.h"
+#include "core/model/RangeRules.h"
 #include "core/notation/Expression.h"
 
 namespace kernelpad {

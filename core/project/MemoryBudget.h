@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/DeviceInfo.h"
-#include "core/data/KernelInfo.h"
+#include "core/model/DeviceInfo.h"
+#include "core/model/KernelInfo.h"
 
 #include <map>
 

@@ -25,8 +25,8 @@ void OutputGuard::protect(const fs::path &file, std::string role)
 void OutputGuard::protect(const Project &project)
 {
     protectFilesOf(project, "the kernel's");
-    for (const std::string_view rival : split(project.setup.bench.against, ';'))
-        protectRival(project.folder() / trimmed(rival), project);
+    for (const std::string_view target : split(project.setup.bench.against, ';'))
+        protectRival(project.folder() / trimmed(target), project);
 }
 
 void OutputGuard::protectRival(const fs::path &file, const Project &project)
@@ -35,12 +35,12 @@ void OutputGuard::protectRival(const fs::path &file, const Project &project)
         return;
     protect(file, "what the kernel is compared with");
     attempt([&] {
-        Project rival = openProject(file).project;
-        protectFilesOf(rival, "the compared kernel's");
+        Project target = openProject(file).project;
+        protectFilesOf(target, "the compared kernel's");
         if (!isProjectPath(file)) { // It is built with the project's macros and include folders.
-            rival.path = project.path.empty() ? project.sourcePath : project.path;
-            rival.setup = project.setup;
-            protectFilesOf(rival, "the compared kernel's");
+            target.path = project.path.empty() ? project.sourcePath : project.path;
+            target.setup = project.setup;
+            protectFilesOf(target, "the compared kernel's");
         }
     });
 }

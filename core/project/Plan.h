@@ -2,12 +2,12 @@
 
 #include "core/base/Outcome.h"
 #include "core/base/Work.h"
-#include "core/data/DeviceInfo.h"
-#include "core/data/Inference.h"
-#include "core/data/Launch.h"
+#include "core/model/DeviceInfo.h"
+#include "core/model/Inference.h"
+#include "core/model/Launch.h"
 #include "core/project/InputCache.h"
 #include "core/project/Project.h"
-#include "core/source/LineMap.h"
+#include "core/languages/LineMap.h"
 
 namespace kernelpad {
 

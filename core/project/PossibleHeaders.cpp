@@ -1,7 +1,7 @@
 #include "core/project/PossibleHeaders.h"
 
-#include "core/source/Comments.h"
-#include "core/source/Preprocessing.h"
+#include "core/languages/Comments.h"
+#include "core/languages/Preprocessing.h"
 
 #include <set>
 

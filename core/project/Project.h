@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/base/TextFile.h"
-#include "core/data/Comparison.h"
+#include "core/model/Comparison.h"
 #include "core/project/NamedList.h"
-#include "core/source/BuildOptions.h"
+#include "core/languages/BuildOptions.h"
 
 #include <memory>
 

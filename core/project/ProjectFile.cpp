@@ -4,7 +4,7 @@
 #include "core/notation/Value.h"
 #include "core/project/SetupText.h"
 #include "core/project/SimProject.h"
-#include "core/source/Expansion.h"
+#include "core/languages/Expansion.h"
 
 namespace fs = std::filesystem;
 
@@ -47,14 +47,14 @@ void changePaths(Setup &setup, const PathChange &change)
         argument.value = withPathChanged(std::move(argument.value), change);
     for (auto &[name, expectation] : setup.expectations)
         expectation.value = withPathChanged(std::move(expectation.value), change);
-    std::vector<std::string> rivals;
+    std::vector<std::string> targets;
     for (const std::string_view part : split(setup.bench.against, ';')) {
-        const std::string_view rival = trimmed(part);
-        std::string &text = rivals.emplace_back(part);
-        if (fs::path(rival).has_extension() && !contains(rival, ":"))
-            text.replace(text.find(rival), rival.size(), change(rival));
+        const std::string_view target = trimmed(part);
+        std::string &text = targets.emplace_back(part);
+        if (fs::path(target).has_extension() && !contains(target, ":"))
+            text.replace(text.find(target), target.size(), change(target));
     }
-    setup.bench.against = join(rivals, ";");
+    setup.bench.against = join(targets, ";");
     for (std::string &folder : setup.includeFolders)
         folder = change(folder);
 }

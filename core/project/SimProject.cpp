@@ -2,7 +2,7 @@
 
 #include "core/base/Outcome.h"
 #include "core/formats/SimFile.h"
-#include "core/source/Expansion.h"
+#include "core/languages/Expansion.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/KernelInfo.h"
+#include "core/model/KernelInfo.h"
 #include "core/project/Project.h"
 
 namespace kernelpad {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/DataScale.h"
+#include "core/model/DataScale.h"
 #include "core/project/Resolver.h"
 
 namespace kernelpad {

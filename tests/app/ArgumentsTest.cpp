@@ -1,4 +1,4 @@
-#include "core/data/ImageFormat.h"
+#include "core/model/ImageFormat.h"
 #include "tests/support/CommandLine.h"
 
 // Every kind of argument, on real devices.

@@ -1,4 +1,4 @@
-#include "core/source/BarrierBranches.h"
+#include "core/languages/opencl/BarrierBranches.h"
 
 #include "tests/support/CommandLine.h"
 

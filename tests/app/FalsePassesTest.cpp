@@ -1,4 +1,4 @@
-#include "core/engine/Launcher.h"
+#include "core/engine/PlanExecutor.h"
 #include "tests/support/CommandLine.h"
 
 // Nothing wrong or unverified passes, and no figure is false.

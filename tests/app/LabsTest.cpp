@@ -1,4 +1,4 @@
-#include "core/lab/Lab.h"
+#include "core/features/labs/Lab.h"
 #include "tests/support/CommandLine.h"
 #include "tests/support/SampleLab.h"
 

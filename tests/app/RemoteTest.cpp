@@ -1,4 +1,4 @@
-#include "core/protocol/Messages.h"
+#include "core/ipc/Messages.h"
 #include "tests/support/CommandLine.h"
 #include "tests/support/SampleLab.h"
 #include "tests/support/SshServer.h"

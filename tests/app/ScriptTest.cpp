@@ -1,4 +1,4 @@
-#include "core/data/DeviceChoice.h"
+#include "core/model/DeviceChoice.h"
 #include "core/engine/Engine.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/Scripts.h"

@@ -7,20 +7,20 @@
 #include "core/formats/NpyReader.h"
 #include "core/formats/SimFile.h"
 #include "core/formats/TableFile.h"
-#include "core/lab/LabWriter.h"
+#include "core/features/labs/LabWriter.h"
 #include "core/notation/Formula.h"
 #include "core/notation/Value.h"
 #include "core/project/Draft.h"
 #include "core/project/Plan.h"
 #include "core/project/SetupText.h"
 #include "core/project/SimProject.h"
-#include "core/protocol/Messages.h"
-#include "core/source/BarrierBranches.h"
-#include "core/source/BuildLog.h"
-#include "core/source/Expansion.h"
-#include "core/source/Outline.h"
-#include "core/study/HistoryFile.h"
-#include "core/study/Tables.h"
+#include "core/ipc/Messages.h"
+#include "core/languages/opencl/BarrierBranches.h"
+#include "core/languages/opencl/BuildLog.h"
+#include "core/languages/Expansion.h"
+#include "core/languages/Outline.h"
+#include "core/features/measure/HistoryFile.h"
+#include "core/features/measure/Tables.h"
 
 #include <cstdlib>
 #include <fstream>
@@ -212,8 +212,8 @@ void fuzzHistory(std::string_view input)
     csvOf(history);
     for (const Version &version : history.versions()) {
         formatTimeInterval(version.timing.time);
-        if (version.contest)
-            version.contest->text();
+        if (version.timeComparison)
+            version.timeComparison->text();
     }
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "tests/support/WindowDriver.h"
-#include "ui/document/PauseBuilder.h"
-#include "ui/editor/CodeText.h"
-#include "ui/editor/EditorPane.h"
-#include "ui/editor/Reviewer.h"
+#include "ui/state/PauseBuilder.h"
+#include "ui/panels/editor/CodeText.h"
+#include "ui/panels/editor/EditorPane.h"
+#include "ui/panels/editor/LiveDiagnostics.h"
 
 #include <QTreeWidget>
 
@@ -22,7 +22,7 @@ struct Coder : WindowDriver
     }
 
     EditorPane &pane() { return find<EditorPane>(); }
-    Reviewer &reviewer() { return find<Reviewer>(); }
+    LiveDiagnostics &liveDiagnostics() { return find<LiveDiagnostics>(); }
     QString messageAt(int line) { return source().annotation(line - 1).simplified(); }
     QString tip() { return find("codeTip").isVisible() ? label("codeTip") : QString(); }
     CodePlace cursor() { return placeAt(pane().current(), caretIn(pane().current()), pane().currentFile().value()); }
@@ -39,7 +39,7 @@ struct Coder : WindowDriver
 
     void settle()
     {
-        waitUntil([this] { return reviewer().isCurrent() && !find<PauseBuilder>().isPending(); });
+        waitUntil([this] { return liveDiagnostics().isCurrent() && !find<PauseBuilder>().isPending(); });
     }
 
     QStringList offers()

@@ -2,7 +2,7 @@
 // Starts the worker, and passes its replies on with one field falsified. FOLDER/lie holds the number of the message and
 // that of the lie, and is read for each reply. What was falsified is written to FOLDER/told.
 
-#include "core/protocol/Channel.h"
+#include "core/ipc/Channel.h"
 
 #include <nlohmann/json.hpp>
 #include <unistd.h>

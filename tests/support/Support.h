@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Outcome.h"
-#include "core/data/Buffer.h"
+#include "core/model/Buffer.h"
 
 namespace kernelpad::test {
 

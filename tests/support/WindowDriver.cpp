@@ -1,7 +1,7 @@
 #include "tests/support/WindowDriver.h"
 
-#include "ui/arguments/ArgumentModel.h"
-#include "ui/common/Banner.h"
+#include "ui/panels/arguments/ArgumentModel.h"
+#include "ui/widgets/Banner.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
@@ -203,7 +203,7 @@ void WindowDriver::waitUntilIdle()
     const Workbench &workbench = window.workbench();
     waitUntil([&] {
         return workbench.activity() == Workbench::Activity::Idle && !workbench.isPlanning()
-               && !workbench.runChecker().isBusy() && !window.notebook().isHistoryBusy();
+               && !workbench.runChecker().isBusy() && !window.measurements().isHistoryBusy();
     });
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "tests/support/Support.h"
-#include "ui/buffers/BufferTable.h"
-#include "ui/common/Strings.h"
-#include "ui/editor/CodeEditor.h"
+#include "ui/panels/buffers/BufferTable.h"
+#include "ui/widgets/Strings.h"
+#include "ui/panels/editor/CodeEditor.h"
 #include "ui/window/MainWindow.h"
 
 #include <QTest>

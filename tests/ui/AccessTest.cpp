@@ -1,8 +1,8 @@
 #include "tests/support/WindowDriver.h"
-#include "ui/arguments/ArgumentModel.h"
-#include "ui/common/Fields.h"
-#include "ui/common/Widgets.h"
-#include "ui/editor/EditorPane.h"
+#include "ui/panels/arguments/ArgumentModel.h"
+#include "ui/widgets/Fields.h"
+#include "ui/widgets/Widgets.h"
+#include "ui/panels/editor/EditorPane.h"
 
 #include <QAbstractButton>
 #include <QAccessible>

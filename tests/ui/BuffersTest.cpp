@@ -1,5 +1,5 @@
 #include "tests/support/WindowDriver.h"
-#include "ui/arguments/ArgumentModel.h"
+#include "ui/panels/arguments/ArgumentModel.h"
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>

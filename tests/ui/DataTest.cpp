@@ -1,6 +1,6 @@
 #include "tests/support/WindowDriver.h"
-#include "ui/arguments/ArgumentModel.h"
-#include "ui/buffers/DataFiles.h"
+#include "ui/panels/arguments/ArgumentModel.h"
+#include "ui/panels/buffers/DataFiles.h"
 
 #include <QLineEdit>
 #include <QMimeData>

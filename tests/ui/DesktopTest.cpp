@@ -1,5 +1,5 @@
 #include "tests/support/WindowDriver.h"
-#include "ui/common/Translations.h"
+#include "ui/widgets/Translations.h"
 #include "ui/window/ProjectorMode.h"
 
 #include <QAbstractButton>

@@ -1,7 +1,7 @@
 #include "tests/support/WindowDriver.h"
-#include "ui/common/Theme.h"
-#include "ui/editor/EditorPane.h"
-#include "ui/editor/OpenClLexer.h"
+#include "ui/widgets/Theme.h"
+#include "ui/panels/editor/EditorPane.h"
+#include "ui/panels/editor/OpenClLexer.h"
 
 #include <QLineEdit>
 

@@ -1,10 +1,10 @@
 #include "core/base/TextFile.h"
 #include "tests/support/WindowDriver.h"
-#include "ui/arguments/ArgumentModel.h"
-#include "ui/common/RowTable.h"
-#include "ui/inspector/IndexGrid.h"
-#include "ui/inspector/LaneDiagram.h"
-#include "ui/views/PictureView.h"
+#include "ui/panels/arguments/ArgumentModel.h"
+#include "ui/widgets/RowTable.h"
+#include "ui/panels/check/IndexGrid.h"
+#include "ui/panels/check/LaneDiagram.h"
+#include "ui/panels/buffers/views/PictureView.h"
 
 #include <QComboBox>
 #include <QProgressBar>
@@ -333,7 +333,7 @@ private slots:
         user.chooseFromMenu("Cost in the Margin");
         QVERIFY(user.costsAt(line).isEmpty());
 
-        if (!user.window.notebook().ceilings()) { // Another test may have left them in the cache.
+        if (!user.window.measurements().ceilings()) { // Another test may have left them in the cache.
             user.chooseFromMenu("Measure the Ceilings");
             user.settle();
             user.chooseFromMenu("Inspector");
@@ -341,16 +341,16 @@ private slots:
         user.click("Show on the Roofline");
         user.settle();
         QVERIFY(user.find("share").isVisible());
-        QCOMPARE(user.window.notebook().profile()->work.flops, 524288);
-        QCOMPARE(user.window.notebook().history().versions().back().work.flops, 524288);
+        QCOMPARE(user.window.measurements().profile()->work.flops, 524288);
+        QCOMPARE(user.window.measurements().history().versions().back().work.flops, 524288);
 
         // Counts of another size are not used, and a later check reaches an earlier profile.
         user.setArgument(3, "32");
         user.command(Qt::Key_F9);
-        QCOMPARE(user.window.notebook().profile()->work.flops, 0);
+        QCOMPARE(user.window.measurements().profile()->work.flops, 0);
         user.click("Count");
         user.settle();
-        QCOMPARE(user.window.notebook().profile()->work.flops, 65536);
+        QCOMPARE(user.window.measurements().profile()->work.flops, 65536);
         QVERIFY(user.find("share").isVisible());
     }
 
@@ -379,7 +379,7 @@ private slots:
         user.openSource("kernel void k(global int *x) { for (int i = 0; i < 500; ++i) x[get_global_id(0)] += i; }",
                         "local = [8]\n[args]\nx = '[4000000]'");
         user.chooseFromMenu("Check Every Group");
-        User::waitUntil([&] { return user.window.notebook().inspection() != nullptr; });
+        User::waitUntil([&] { return user.window.measurements().inspection() != nullptr; });
         QVERIFY(user.find<QProgressBar>("progress").isVisible());
         User::waitUntil([&] { return user.label("status").endsWith(" s · Stop (Shift+F5) ends it"); });
         QVERIFY(user.label("status").startsWith("Checking: "));

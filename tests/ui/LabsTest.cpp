@@ -1,11 +1,11 @@
 #include "tests/support/SampleLab.h"
 #include "tests/support/WindowDriver.h"
-#include "ui/arguments/ArgumentModel.h"
-#include "ui/buffers/BufferPanel.h"
-#include "ui/common/MarkdownView.h"
-#include "ui/common/Strings.h"
-#include "ui/inspector/InspectorPanel.h"
-#include "ui/labs/InstructorDialog.h"
+#include "ui/panels/arguments/ArgumentModel.h"
+#include "ui/panels/buffers/BufferPanel.h"
+#include "ui/widgets/MarkdownView.h"
+#include "ui/widgets/Strings.h"
+#include "ui/panels/check/InspectorPanel.h"
+#include "ui/panels/labs/InstructorDialog.h"
 #include "ui/window/LabCommands.h"
 
 #include <QLabel>
@@ -53,8 +53,8 @@ struct LabWindow : WindowDriver
         clickCell(find<QTableView>("cases"), row, 1);
         click("Open This Case");
         waitUntil([&] {
-            return find<InspectorPanel>().isVisible() && window.notebook().inspection()
-                   && !window.notebook().isStale(Study::Check);
+            return find<InspectorPanel>().isVisible() && window.measurements().inspection()
+                   && !window.measurements().isStale(Study::Check);
         });
         waitUntilIdle();
     }
@@ -176,7 +176,7 @@ private slots:
         QCOMPARE(driver.column("cases", 1), "✓ passed, ✗ out of bounds, ✗ out of bounds, ✗ over budget");
         driver.openCase(2);
         QCOMPARE(driver.find<InspectorPanel>().page(), InspectorPanel::Page::Findings);
-        QVERIFY(!driver.window.notebook().inspection()->findings.empty());
+        QVERIFY(!driver.window.measurements().inspection()->findings.empty());
         driver.openCase(3);
         QCOMPARE(driver.find<InspectorPanel>().page(), InspectorPanel::Page::Cost);
         driver.pasteSource(qString(sampleKernel(sampleAnswer)));

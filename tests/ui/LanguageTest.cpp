@@ -1,6 +1,6 @@
 #include "tests/support/Coder.h"
-#include "ui/document/Gallery.h"
-#include "ui/editor/Vocabulary.h"
+#include "ui/state/Gallery.h"
+#include "ui/panels/editor/Vocabulary.h"
 
 #include <QHelpEvent>
 #include <QMenu>
@@ -50,10 +50,10 @@ private slots:
         Coder user;
         user.write("|");
         user.source().setText("void f() { early; }");
-        user.reviewer().review();
+        user.liveDiagnostics().review();
         user.source().setText("void f() { later; }");
         QStringList seen;
-        connect(&user.reviewer(), &Reviewer::reviewed, this, [&] { seen += user.messageAt(1); });
+        connect(&user.liveDiagnostics(), &LiveDiagnostics::reviewed, this, [&] { seen += user.messageAt(1); });
         user.settle();
         QVERIFY(!seen.isEmpty());
         QCOMPARE(seen.filter("later"), seen);
@@ -84,8 +84,8 @@ private slots:
         QVERIFY(user.messageAt(1).contains("_cl_sqrt"));
         user.click("Build");
         user.waitUntilIdle();
-        user.reviewer().review();
-        QVERIFY(QSignalSpy(&user.reviewer(), &Reviewer::reviewed).wait(120000));
+        user.liveDiagnostics().review();
+        QVERIFY(QSignalSpy(&user.liveDiagnostics(), &LiveDiagnostics::reviewed).wait(120000));
         QVERIFY(!user.source().hasMessages());
     }
 
@@ -95,7 +95,7 @@ private slots:
         user.write("kernel void k(global int *x) { x[0] = 7;| }");
         user.signalAnalyzers(SIGSTOP);
         user.type(" ");
-        user.reviewer().review();
+        user.liveDiagnostics().review();
         user.run();
         QCOMPARE(user.cells(1), "7");
         user.signalAnalyzers(SIGKILL);
@@ -193,7 +193,7 @@ private slots:
 
         user.write("kernel void k(global float *x) { half h = x[0]; }|");
         QVERIFY(user.banner("hintBanner").contains("vload_half"));
-        QVERIFY(!user.reviewer().hasFix());
+        QVERIFY(!user.liveDiagnostics().hasFix());
     }
 
     void completesVariablesFieldsSwizzlesAndBuiltIns()

@@ -1,6 +1,6 @@
-#include "core/protocol/Messages.h"
+#include "core/ipc/Messages.h"
 #include "tests/support/WindowDriver.h"
-#include "ui/buffers/BufferPanel.h"
+#include "ui/panels/buffers/BufferPanel.h"
 
 #include <QTabWidget>
 

@@ -1,8 +1,8 @@
 #include "core/base/Files.h"
 #include "tests/support/WindowDriver.h"
-#include "ui/arguments/ArgumentModel.h"
-#include "ui/charts/TimeChart.h"
-#include "ui/common/RowTable.h"
+#include "ui/panels/arguments/ArgumentModel.h"
+#include "ui/panels/measure/TimeChart.h"
+#include "ui/widgets/RowTable.h"
 
 #include <QHeaderView>
 #include <QJsonArray>
@@ -81,7 +81,7 @@ struct User : WindowDriver
         QVERIFY(contains(saved("CSV Table", name + ".csv"), inTable));
     }
 
-    Notebook &notebook() { return window.notebook(); }
+    MeasurementStore &measurements() { return window.measurements(); }
 };
 
 } // namespace
@@ -110,21 +110,21 @@ private slots:
         QVERIFY(user.label("method").contains("cold caches: stopped · first launch"));
         user.chooseFromMenu("Look for Devices");
         user.waitUntilIdle();
-        QVERIFY(user.notebook().history().versions().empty());
+        QVERIFY(user.measurements().history().versions().empty());
 
         user.typeInField("seconds", "0.2");
         user.command(Qt::Key_F9);
         QVERIFY(user.label("spread").contains("% interval"));
         QVERIFY(user.label("transfers").contains(QRegularExpression("^[0-9.]+ .?FLOP/s")));
         QCOMPARE(user.cells(3), "2 4 6");
-        const Profile::Point sample = user.notebook().profile()->samples.front();
-        QVERIFY(chart.tipAt(chart.positionOf(sample.at, user.notebook().profile()->timing.time.median))
+        const Profile::Point sample = user.measurements().profile()->samples.front();
+        QVERIFY(chart.tipAt(chart.positionOf(sample.at, user.measurements().profile()->timing.time.median))
                     .startsWith("Sample "));
         user.checkSaving("samples", "sample,at_ns,time_ns\n1,0,");
 
         user.show("Timeline");
         auto &timeline = user.find<ChartView>("timelineChart");
-        const Command &kernel = user.notebook().profile()->steadyRun.at(2);
+        const Command &kernel = user.measurements().profile()->steadyRun.at(2);
         QVERIFY(timeline.tipAt(timeline.positionOf(double(kernel.start), 2))
                     .contains(QRegularExpression(
                         "kernel scale: .*\nQueued at .*\nSubmitted at .*\nStarted at .*\nEnded at")));
@@ -189,7 +189,7 @@ private slots:
         QVERIFY(user.column("versions", 0).isEmpty());
         user.open(user.scratch.path("copy.kpad"));
         QCOMPARE(user.column("versions", 0), QStringList({"4", "3", "2", "1"}));
-        QCOMPARE(user.notebook().history().baseline, 1);
+        QCOMPARE(user.measurements().history().baseline, 1);
     }
 
     void theStepsOfALadderShareAHistory()
@@ -200,12 +200,12 @@ private slots:
             user.waitUntilIdle();
             user.press(Qt::Key_F9);
             user.waitUntilIdle();
-            if (!user.window.notebook().history().baseline)
+            if (!user.window.measurements().history().baseline)
                 user.chooseFromMenu("Pin or Unpin");
         }
         QVERIFY(user.label("verdict0").contains("version 1; the outputs agree"));
         user.chooseFromMenu("Transpose 1");
-        QVERIFY(user.window.notebook().history().versions().empty());
+        QVERIFY(user.window.measurements().history().versions().empty());
     }
 
     void theRooflinePlacesTheKernel()
@@ -216,22 +216,22 @@ private slots:
         user.command(Qt::Key_F9);
         QVERIFY(user.label("share").contains(QRegularExpression("^scale reaches [0-9.]+ % of the \\w+ ceiling")));
         auto &chart = user.find<ChartView>("rooflineChart");
-        QVERIFY(chart.tipAt(chart.positionOf(0.25, 1024e9 / user.notebook().profile()->timing.time.median))
+        QVERIFY(chart.tipAt(chart.positionOf(0.25, 1024e9 / user.measurements().profile()->timing.time.median))
                     .startsWith("scale: "));
         user.checkSaving("roofline", "\nkernel scale,");
-        QCOMPARE(WindowDriver().window.notebook().ceilings()->bandwidth, user.notebook().ceilings()->bandwidth);
+        QCOMPARE(WindowDriver().window.measurements().ceilings()->bandwidth, user.measurements().ceilings()->bandwidth);
     }
 
     void scalingHasALineForEachDevice()
     {
         User user(sourceWith("1"));
         user.press(Qt::ALT | Qt::Key_8);
-        QMenu *rivals = user.find("against").parentWidget()->findChild<QMenu *>();
-        emit rivals->aboutToShow();
-        rivals->actions().last()->trigger();
+        QMenu *targets = user.find("against").parentWidget()->findChild<QMenu *>();
+        emit targets->aboutToShow();
+        targets->actions().last()->trigger();
         user.show("Scaling");
         user.typeInField("vary", "n = 16..64");
-        const ScalingPtr scaling = user.notebook().scaling();
+        const ScalingPtr scaling = user.measurements().scaling();
         QCOMPARE(scaling->lines.size(), 2U);
         auto &chart = user.find<ChartView>("scalingChart");
         QTest::qWait(50);
@@ -299,7 +299,7 @@ private slots:
         user.typeInField("seconds", "600");
         user.chooseFromMenu("Tune Afresh");
         const auto isAny = [&](auto test) {
-            return user.notebook().tuning() && std::ranges::any_of(user.notebook().tuning()->trials, test);
+            return user.measurements().tuning() && std::ranges::any_of(user.measurements().tuning()->trials, test);
         };
         user.waitUntil([&] { return isAny([](const Trial &trial) { return trial.ratio.median > 0; }); });
         user.click("Stop");

@@ -1,7 +1,7 @@
 #include "core/base/Files.h"
 #include "tests/support/WindowDriver.h"
-#include "ui/arguments/ArgumentModel.h"
-#include "ui/document/PauseBuilder.h"
+#include "ui/panels/arguments/ArgumentModel.h"
+#include "ui/state/PauseBuilder.h"
 
 #include <QLabel>
 #include <QTableView>

@@ -1,5 +1,5 @@
 #include "tests/support/Coder.h"
-#include "ui/arguments/ArgumentModel.h"
+#include "ui/panels/arguments/ArgumentModel.h"
 
 #include <QLineEdit>
 #include <QSignalSpy>
@@ -180,10 +180,10 @@ private slots:
         user.run();
         user.press(Qt::CTRL | Qt::Key_K);
         user.waitUntilIdle();
-        QVERIFY(!workbench.isResultStale() && !user.window.notebook().isStale(Study::Check));
+        QVERIFY(!workbench.isResultStale() && !user.window.measurements().isStale(Study::Check));
         folder.write("h.h", "#define VALUE 2\n");
         Coder::waitUntil([&] { return workbench.isResultStale(); });
-        QVERIFY(workbench.isBuildStale() && user.window.notebook().isStale(Study::Check));
+        QVERIFY(workbench.isBuildStale() && user.window.measurements().isStale(Study::Check));
         user.click("Build");
         user.waitUntilIdle();
         QVERIFY(!workbench.isBuildStale() && workbench.isResultStale());

@@ -1,7 +1,7 @@
 #include "tests/support/WindowDriver.h"
-#include "ui/arguments/ArgumentModel.h"
-#include "ui/charts/TimelineChart.h"
-#include "ui/editor/EditorPane.h"
+#include "ui/panels/arguments/ArgumentModel.h"
+#include "ui/panels/measure/TimelineChart.h"
+#include "ui/panels/editor/EditorPane.h"
 
 #include <QComboBox>
 #include <QProcess>
@@ -232,11 +232,11 @@ private slots:
             "[params]\nby = 1\n[expect]\nx = '[4] i + 6'\n[sweep]\nby = '1, 4, 6'\n[bench]\nseconds = 0.2\n");
         user.click("Profile");
         user.waitUntilIdle();
-        QVERIFY(user.window.notebook().profile()->timing.samples > 0);
+        QVERIFY(user.window.measurements().profile()->timing.samples > 0);
         QVERIFY(user.label("verdict0").contains("whole script"));
         user.click("Tune");
         user.waitUntilIdle();
-        QCOMPARE(user.window.notebook().tuning()->trials.size(), 3);
+        QCOMPARE(user.window.measurements().tuning()->trials.size(), 3);
         user.chooseFromMenu("Apply the Best Configuration");
         QVERIFY(*user.window.workbench().document().setup().parameters.find("by") != "4"); // It adds too little.
     }

@@ -1,8 +1,8 @@
 #include "core/base/Files.h"
 #include "core/project/ProjectFile.h"
-#include "core/study/HistoryFile.h"
+#include "core/features/measure/HistoryFile.h"
 #include "tests/support/WindowDriver.h"
-#include "ui/editor/EditorPane.h"
+#include "ui/panels/editor/EditorPane.h"
 
 namespace fs = std::filesystem;
 
@@ -185,12 +185,12 @@ private slots:
             }
         });
         WindowDriver user;
-        Notebook &notebook = user.window.notebook();
+        MeasurementStore &measurements = user.window.measurements();
         user.window.workbench().document().replace(openProject(m_project).project);
-        QVERIFY(notebook.isHistoryBusy() && notebook.history().versions().empty());
-        notebook.start(Study::Profile);
-        user.waitUntil([&] { return notebook.history().versions().size() == 22; });
-        QCOMPARE(notebook.history().at(22).contest->version, 1);
+        QVERIFY(measurements.isHistoryBusy() && measurements.history().versions().empty());
+        measurements.start(Study::Profile);
+        user.waitUntil([&] { return measurements.history().versions().size() == 22; });
+        QCOMPARE(measurements.history().at(22).timeComparison->version, 1);
         QCOMPARE(loadHistory(m_folder->path("k.history")).versions().size(), 22U);
         QCOMPARE(user.banner("fileBanner"), "");
     }

@@ -1,7 +1,7 @@
 #include "tests/support/WindowDriver.h"
-#include "ui/arguments/ArgumentModel.h"
-#include "ui/charts/TimeChart.h"
-#include "ui/document/Gallery.h"
+#include "ui/panels/arguments/ArgumentModel.h"
+#include "ui/panels/measure/TimeChart.h"
+#include "ui/state/Gallery.h"
 
 #include <QComboBox>
 #include <QPlainTextEdit>

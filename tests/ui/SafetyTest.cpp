@@ -2,8 +2,8 @@
 #include "core/project/Draft.h"
 #include "tests/support/SshServer.h"
 #include "tests/support/WindowDriver.h"
-#include "ui/common/Strings.h"
-#include "ui/editor/EditorPane.h"
+#include "ui/widgets/Strings.h"
+#include "ui/panels/editor/EditorPane.h"
 #include "ui/window/FileCommands.h"
 
 #include <QComboBox>

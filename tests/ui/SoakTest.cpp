@@ -1,5 +1,5 @@
 #include "tests/support/WindowDriver.h"
-#include "ui/common/Strings.h"
+#include "ui/widgets/Strings.h"
 
 #include <QAbstractItemModelTester>
 #include <malloc.h>

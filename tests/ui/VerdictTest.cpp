@@ -27,7 +27,7 @@ struct User : WindowDriver
     }
 
     QString badge() { return find<QToolButton>("verdict").text(); }
-    const InspectionPtr &inspection() { return window.notebook().inspection(); }
+    const InspectionPtr &inspection() { return window.measurements().inspection(); }
 };
 
 } // namespace
@@ -202,7 +202,7 @@ private slots:
 
         const std::size_t groups = user.inspection()->coverage.groups.size();
         User::waitUntil([&] { return user.inspection()->coverage.groups.size() > groups; });
-        QVERIFY(user.window.notebook().isRunning(Study::Check));
+        QVERIFY(user.window.measurements().isRunning(Study::Check));
         QCOMPARE(user.source().stepLine(), 3);
     }
 
@@ -217,7 +217,7 @@ private slots:
         User::waitUntil([&] { return user.inspection() && !user.inspection()->findings.empty(); });
         user.click("Replay work-item 1");
         User::waitUntil([&] { return user.source().stepLine() == 3; });
-        QVERIFY(user.window.notebook().isRunning(Study::Check));
+        QVERIFY(user.window.measurements().isRunning(Study::Check));
     }
 };
 

@@ -1,8 +1,8 @@
 #include "tests/support/WindowDriver.h"
-#include "ui/buffers/BufferViews.h"
-#include "ui/views/HistogramView.h"
-#include "ui/views/LayoutView.h"
-#include "ui/views/PlotView.h"
+#include "ui/panels/buffers/BufferViews.h"
+#include "ui/panels/buffers/views/HistogramView.h"
+#include "ui/panels/buffers/views/LayoutView.h"
+#include "ui/panels/buffers/views/PlotView.h"
 
 #include <QComboBox>
 #include <QSlider>

@@ -1,22 +1,22 @@
 #include "ui/window/Actions.h"
 
-#include "ui/buffers/BufferPanel.h"
-#include "ui/charts/ChartTabs.h"
-#include "ui/charts/HistoryPanel.h"
-#include "ui/charts/TuningPanel.h"
-#include "ui/common/Fields.h"
-#include "ui/common/Icons.h"
-#include "ui/common/Strings.h"
-#include "ui/common/Widgets.h"
-#include "ui/devices/DevicePicker.h"
-#include "ui/devices/Remotes.h"
-#include "ui/devices/RemotesDialog.h"
-#include "ui/document/Gallery.h"
-#include "ui/document/Workbench.h"
-#include "ui/editor/CodeEditor.h"
-#include "ui/editor/EditorPane.h"
-#include "ui/editor/FindBar.h"
-#include "ui/output/BuildLogPanel.h"
+#include "ui/panels/buffers/BufferPanel.h"
+#include "ui/window/ChartTabs.h"
+#include "ui/panels/measure/HistoryPanel.h"
+#include "ui/panels/tune/TuningPanel.h"
+#include "ui/widgets/Fields.h"
+#include "ui/widgets/Icons.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
+#include "ui/panels/devices/DevicePicker.h"
+#include "ui/panels/devices/Remotes.h"
+#include "ui/panels/devices/RemotesDialog.h"
+#include "ui/state/Gallery.h"
+#include "ui/state/Workbench.h"
+#include "ui/panels/editor/CodeEditor.h"
+#include "ui/panels/editor/EditorPane.h"
+#include "ui/panels/editor/FindBar.h"
+#include "ui/panels/output/BuildLogPanel.h"
 #include "ui/window/CodeCommands.h"
 #include "ui/window/Dialogs.h"
 #include "ui/window/FileCommands.h"
@@ -232,14 +232,14 @@ void Actions::makeRunMenu()
 
 void Actions::makeMeasureMenu()
 {
-    Notebook *notebook = &m_targets.notebook;
+    MeasurementStore *measurements = &m_targets.measurements;
     auto *history = m_targets.charts.findChild<HistoryPanel *>();
     auto *tuning = m_targets.charts.findChild<TuningPanel *>();
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Measure"));
     const auto addStudy = [&](const QString &text, const QList<QKeySequence> &keys, Study study, bool isFresh = false) {
         return add(menu, text, keys, [=] {
             commitTyping();
-            notebook->start(study, isFresh);
+            measurements->start(study, isFresh);
         });
     };
     QAction *profile = addStudy(tr("&Profile"), {Qt::Key_F9}, Study::Profile);
@@ -254,9 +254,9 @@ void Actions::makeMeasureMenu()
     addStudy(tr("Tune &Afresh"), {}, Study::Tuning, true);
     QAction *apply = add(menu, tr("Apply the &Best Configuration"), {}, [tuning] { tuning->applyBest(); });
     connect(menu, &QMenu::aboutToShow, this, [=] {
-        pin->setEnabled(!notebook->history().versions().empty());
+        pin->setEnabled(!measurements->history().versions().empty());
         restore->setEnabled(pin->isEnabled());
-        apply->setEnabled(notebook->tuning() && !notebook->tuning()->best().empty());
+        apply->setEnabled(measurements->tuning() && !measurements->tuning()->best().empty());
     });
 
     profile->setIcon(iconOf(Glyph::Profile));

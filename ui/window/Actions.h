@@ -18,7 +18,7 @@ class FileCommands;
 class HostCommands;
 class InspectorLinks;
 class LabCommands;
-class Notebook;
+class MeasurementStore;
 class Remotes;
 class Workbench;
 
@@ -36,7 +36,7 @@ public:
         EditorPane &editor;
         BufferPanel &buffers;
         BuildLogPanel &buildLog;
-        Notebook &notebook;
+        MeasurementStore &measurements;
         ChartTabs &charts;
         InspectorLinks &inspector;
         LabCommands &labs;

@@ -1,11 +1,11 @@
 #include "ui/window/CaseOpener.h"
 
-#include "core/lab/Authoring.h"
-#include "ui/buffers/BufferPanel.h"
-#include "ui/common/Strings.h"
-#include "ui/document/Course.h"
-#include "ui/document/Workbench.h"
-#include "ui/editor/EditorPane.h"
+#include "core/features/labs/Authoring.h"
+#include "ui/panels/buffers/BufferPanel.h"
+#include "ui/widgets/Strings.h"
+#include "ui/state/Course.h"
+#include "ui/state/Workbench.h"
+#include "ui/panels/editor/EditorPane.h"
 #include "ui/window/InspectorLinks.h"
 
 namespace kernelpad {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/Grade.h"
+#include "core/features/labs/Grade.h"
 
 #include <QObject>
 

@@ -1,18 +1,18 @@
 #include "ui/window/CodeCommands.h"
 
-#include "ui/common/Strings.h"
-#include "ui/common/Widgets.h"
-#include "ui/document/PauseBuilder.h"
-#include "ui/document/Workbench.h"
-#include "ui/editor/CodeEditor.h"
-#include "ui/editor/CodeTips.h"
-#include "ui/editor/Completer.h"
-#include "ui/editor/EditorPane.h"
-#include "ui/editor/HeaderTabs.h"
-#include "ui/editor/Navigator.h"
-#include "ui/editor/OutsideChanges.h"
-#include "ui/editor/Reviewer.h"
-#include "ui/editor/Vocabulary.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
+#include "ui/state/PauseBuilder.h"
+#include "ui/state/Workbench.h"
+#include "ui/panels/editor/CodeEditor.h"
+#include "ui/panels/editor/CodeTips.h"
+#include "ui/panels/editor/Completer.h"
+#include "ui/panels/editor/EditorPane.h"
+#include "ui/panels/editor/HeaderTabs.h"
+#include "ui/panels/editor/Navigator.h"
+#include "ui/panels/editor/OutsideChanges.h"
+#include "ui/panels/editor/LiveDiagnostics.h"
+#include "ui/panels/editor/Vocabulary.h"
 
 #include <QMenu>
 #include <QSettings>
@@ -25,10 +25,10 @@ CodeCommands::CodeCommands(Workbench &workbench, EditorPane &pane, const LabRunn
     , m_pane(pane)
     , m_menu(new QMenu(tr("&Code"), &window))
 {
-    auto *reviewer = new Reviewer(workbench, pane, this);
-    auto *tips = new CodeTips(pane, *reviewer, window, this);
-    auto *completer = new Completer(pane, *reviewer, window, this);
-    auto *navigator = new Navigator(workbench.document(), pane, *reviewer, this);
+    auto *liveDiagnostics = new LiveDiagnostics(workbench, pane, this);
+    auto *tips = new CodeTips(pane, *liveDiagnostics, window, this);
+    auto *completer = new Completer(pane, *liveDiagnostics, window, this);
+    auto *navigator = new Navigator(workbench.document(), pane, *liveDiagnostics, this);
     auto *builder = new PauseBuilder(workbench, labs, this);
     new OutsideChanges(workbench, pane, window, this);
     connect(navigator, &Navigator::refused, tips, &CodeTips::say);
@@ -44,7 +44,7 @@ CodeCommands::CodeCommands(Workbench &workbench, EditorPane &pane, const LabRunn
     add(tr("Show the &Signature"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Space}, [tips] { tips->showSignature(); });
     add(tr("&Explain the Word"), {Qt::CTRL | Qt::Key_I}, [tips] { tips->explainAtCursor(); });
     QAction *fix = addCommand(*m_menu, this, tr("Apply the Hint's &Fix"), {Qt::ALT | Qt::Key_Return},
-                              [reviewer] { reviewer->applyFix(); });
+                              [liveDiagnostics] { liveDiagnostics->applyFix(); });
     addSnippets();
     m_menu->addSeparator();
     add(tr("Go to the &Definition"), {Qt::Key_F12}, [navigator] { navigator->goToDefinition(); });
@@ -64,12 +64,12 @@ CodeCommands::CodeCommands(Workbench &workbench, EditorPane &pane, const LabRunn
     const auto refresh = [=, this] {
         for (QAction *action : forOpenCl)
             action->setEnabled(m_pane.currentFile().has_value());
-        fix->setEnabled(reviewer->hasFix());
+        fix->setEnabled(liveDiagnostics->hasFix());
         back->setEnabled(navigator->canGoBack());
         runs->setEnabled(builds->isChecked());
     };
     connect(&pane, &EditorPane::currentChanged, this, refresh);
-    connect(reviewer, &Reviewer::hintChanged, this, refresh);
+    connect(liveDiagnostics, &LiveDiagnostics::hintChanged, this, refresh);
     connect(navigator, &Navigator::moved, this, refresh);
     connect(builds, &QAction::toggled, this, refresh);
     refresh();

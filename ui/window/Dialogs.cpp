@@ -1,9 +1,9 @@
 #include "ui/window/Dialogs.h"
 
-#include "ui/common/MarkdownView.h"
-#include "ui/common/Strings.h"
-#include "ui/common/Widgets.h"
-#include "ui/document/Workbench.h"
+#include "ui/widgets/MarkdownView.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
+#include "ui/state/Workbench.h"
 
 #include <QApplication>
 #include <QDialog>

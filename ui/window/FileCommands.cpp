@@ -1,13 +1,13 @@
 #include "ui/window/FileCommands.h"
 
-#include "core/lab/Lab.h"
+#include "core/features/labs/Lab.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/SimProject.h"
-#include "ui/common/Banner.h"
-#include "ui/common/Fields.h"
-#include "ui/common/Strings.h"
-#include "ui/document/Gallery.h"
-#include "ui/document/Workbench.h"
+#include "ui/widgets/Banner.h"
+#include "ui/widgets/Fields.h"
+#include "ui/widgets/Strings.h"
+#include "ui/state/Gallery.h"
+#include "ui/state/Workbench.h"
 
 #include <QFileDialog>
 #include <QMenu>

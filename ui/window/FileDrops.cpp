@@ -1,6 +1,6 @@
 #include "ui/window/FileDrops.h"
 
-#include "ui/common/Strings.h"
+#include "ui/widgets/Strings.h"
 
 #include <QDropEvent>
 #include <QMimeData>

@@ -1,12 +1,12 @@
 #include "ui/window/HostCommands.h"
 
 #include "core/project/Scripts.h"
-#include "ui/common/Banner.h"
-#include "ui/common/Fields.h"
-#include "ui/common/FolderField.h"
-#include "ui/common/Strings.h"
-#include "ui/common/Widgets.h"
-#include "ui/document/Workbench.h"
+#include "ui/widgets/Banner.h"
+#include "ui/widgets/Fields.h"
+#include "ui/widgets/FolderField.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
+#include "ui/state/Workbench.h"
 
 #include <QCheckBox>
 #include <QComboBox>

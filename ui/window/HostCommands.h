@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/export/Export.h"
+#include "core/features/export/Export.h"
 
 #include <QObject>
 

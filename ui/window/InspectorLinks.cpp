@@ -1,10 +1,10 @@
 #include "ui/window/InspectorLinks.h"
 
-#include "ui/buffers/BufferPanel.h"
-#include "ui/common/Fields.h"
-#include "ui/editor/CodeEditor.h"
-#include "ui/editor/EditorPane.h"
-#include "ui/inspector/InspectorPanel.h"
+#include "ui/panels/buffers/BufferPanel.h"
+#include "ui/widgets/Fields.h"
+#include "ui/panels/editor/CodeEditor.h"
+#include "ui/panels/editor/EditorPane.h"
+#include "ui/panels/check/InspectorPanel.h"
 
 namespace kernelpad {
 
@@ -39,9 +39,9 @@ InspectorLinks::InspectorLinks(Inspector &inspector, InspectorPanel &panel, Edit
     connect(&buffers, &BufferPanel::cellChosen, this, [this] {
         const auto cell = m_buffers.selectedCell();
         // A replay would end a run that is under way.
-        const Notebook &notebook = m_inspector.notebook();
+        const MeasurementStore &measurements = m_inspector.measurements();
         const bool isFree =
-            notebook.workbench().activity() == Workbench::Activity::Idle || notebook.isRunning(Study::Replay);
+            measurements.workbench().activity() == Workbench::Activity::Idle || measurements.isRunning(Study::Replay);
         if (cell && isFree && isLooking() && showsWhatIsChecked(m_buffers.shown()) && m_panel.page() == Page::Items
             && m_inspector.isWritten(cell->first))
             m_inspector.ask(cell->first, cell->second);
@@ -77,7 +77,7 @@ void InspectorLinks::findWriter()
         return;
     }
     if (!showsWhatIsChecked(m_buffers.shown())) {
-        const RunResultPtr &result = m_inspector.notebook().workbench().result();
+        const RunResultPtr &result = m_inspector.measurements().workbench().result();
         const bool isPaused = result && result->pausedAfter;
         emit refused(isPaused ? tr("This is the middle of the script. Run (F5) it to its end first")
                               : tr("This output is from before the buffer was changed. Run (F5) first"));
@@ -117,7 +117,7 @@ bool InspectorLinks::isLooking() const
 
 bool InspectorLinks::showsWhatIsChecked(const Buffer &shown) const
 {
-    const Workbench &workbench = m_inspector.notebook().workbench();
+    const Workbench &workbench = m_inspector.measurements().workbench();
     if (workbench.result() && workbench.result()->pausedAfter)
         return false; // The buffers may have other names by the script's end.
     const PlannedArgument *planned = workbench.plan() ? workbench.plan()->find(m_buffers.chosenName()) : nullptr;
@@ -173,7 +173,7 @@ void InspectorLinks::showStep()
                                : nullptr;
     const SourceLine line = replay ? replay->launch.sourceOf(replay->lineAt(m_inspector.step())) : SourceLine();
     // The news of a check under way must not scroll the editor back to the step.
-    if (std::exchange(m_shownStep, line) == line && m_inspector.notebook().isRunning(Study::Check))
+    if (std::exchange(m_shownStep, line) == line && m_inspector.measurements().isRunning(Study::Check))
         return;
     m_editor.showStep({replay && line.file == replay->launch.sourcePath ? "" : line.file, line.line});
 }

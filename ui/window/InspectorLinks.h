@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/document/Inspector.h"
-#include "ui/inspector/InspectorPanel.h"
+#include "ui/state/Inspector.h"
+#include "ui/panels/check/InspectorPanel.h"
 
 namespace kernelpad {
 

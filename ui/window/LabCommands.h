@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/Course.h"
+#include "ui/state/Course.h"
 #include "ui/window/CaseOpener.h"
 
 class QAction;

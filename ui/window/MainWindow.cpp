@@ -1,26 +1,26 @@
 #include "ui/window/MainWindow.h"
 
-#include "core/data/DeviceChoice.h"
+#include "core/model/DeviceChoice.h"
 #include "core/formats/DataFile.h"
-#include "ui/arguments/ArgumentsPage.h"
-#include "ui/arguments/OptionsPage.h"
-#include "ui/arguments/StudyPages.h"
-#include "ui/buffers/BufferPanel.h"
-#include "ui/charts/ChartTabs.h"
-#include "ui/charts/RooflinePanel.h"
-#include "ui/common/Banner.h"
-#include "ui/common/Icons.h"
-#include "ui/common/Strings.h"
-#include "ui/common/Verdict.h"
-#include "ui/common/Widgets.h"
-#include "ui/devices/DevicePage.h"
-#include "ui/document/Gallery.h"
-#include "ui/editor/CodeEditor.h"
-#include "ui/editor/EditorPane.h"
-#include "ui/inspector/InspectorPanel.h"
-#include "ui/output/BuildLogPanel.h"
-#include "ui/output/KernelPanel.h"
-#include "ui/output/PrintfPanel.h"
+#include "ui/panels/arguments/ArgumentsPage.h"
+#include "ui/panels/arguments/OptionsPage.h"
+#include "ui/panels/arguments/StudyPages.h"
+#include "ui/panels/buffers/BufferPanel.h"
+#include "ui/window/ChartTabs.h"
+#include "ui/panels/measure/RooflinePanel.h"
+#include "ui/widgets/Banner.h"
+#include "ui/widgets/Icons.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Verdict.h"
+#include "ui/widgets/Widgets.h"
+#include "ui/panels/devices/DevicePage.h"
+#include "ui/state/Gallery.h"
+#include "ui/panels/editor/CodeEditor.h"
+#include "ui/panels/editor/EditorPane.h"
+#include "ui/panels/check/InspectorPanel.h"
+#include "ui/panels/output/BuildLogPanel.h"
+#include "ui/panels/measure/KernelPanel.h"
+#include "ui/panels/output/PrintfPanel.h"
 #include "ui/window/Actions.h"
 #include "ui/window/Dialogs.h"
 #include "ui/window/Dividers.h"
@@ -68,14 +68,14 @@ MainWindow::MainWindow(QWidget *parent)
     , m_printf(new PrintfPanel(m_workbench))
     , m_inputTabs(makeTabs(QStringLiteral("inputTabs")))
     , m_outputTabs(makeTabs(QStringLiteral("outputTabs")))
-    , m_chartTabs(new ChartTabs(m_notebook))
+    , m_chartTabs(new ChartTabs(m_measurements))
     , m_inspectorPanel(new InspectorPanel(m_inspector))
     , m_links(new InspectorLinks(m_inspector, *m_inspectorPanel, *m_editor, *m_buffers))
     , m_files(new FileCommands(m_workbench, *m_fileBanner, this))
     , m_labs(
           new LabCommands({m_workbench, *m_files, *m_fileBanner, *m_editor, *m_buffers, *m_links, *m_chartTabs}, this))
     , m_actions(new Actions(*this, {m_workbench, *m_files, *new HostCommands(m_workbench, *m_fileBanner, this),
-                                    *m_editor, *m_buffers, *m_buildLog, m_notebook, *m_chartTabs, *m_links, *m_labs,
+                                    *m_editor, *m_buffers, *m_buildLog, m_measurements, *m_chartTabs, *m_links, *m_labs,
                                     m_remotes, *m_fileBanner}))
 {
     setWindowIcon(iconOf(Glyph::Application));
@@ -152,7 +152,7 @@ void MainWindow::arrangePanels()
     addToMenu(m_inputTabs, m_inputTabs->addTab(new SweepPage(m_workbench), tr("Sweep")), tr("Sweep"));
     addToMenu(m_inputTabs, m_inputTabs->addTab(m_inspectorPanel, tr("Inspector")), tr("Inspector"));
     m_inputTabs->addTab(m_labs->panel(), tr("Labs"));
-    addToMenu(m_outputTabs, m_outputTabs->addTab(new KernelPanel(m_notebook), tr("Kernel")), tr("Kernel Facts"));
+    addToMenu(m_outputTabs, m_outputTabs->addTab(new KernelPanel(m_measurements), tr("Kernel")), tr("Kernel Facts"));
     for (int index = 0; index < m_chartTabs->count(); ++index)
         addToMenu(m_chartTabs, index, m_chartTabs->tabText(index));
 }
@@ -175,9 +175,9 @@ void MainWindow::connectCharts()
 
     // Queued, since opening a project first clears the banner.
     connect(
-        &m_notebook, &Notebook::warned, this,
+        &m_measurements, &MeasurementStore::warned, this,
         [this](const QString &message) { m_fileBanner->say(Severity::Warning, message); }, Qt::QueuedConnection);
-    connect(&m_notebook, &Notebook::started, this, [this](Study study) {
+    connect(&m_measurements, &MeasurementStore::started, this, [this](Study study) {
         m_runBanner->hide();
         if (study == Study::CompiledCode)
             m_outputTabs->setCurrentWidget(m_outputTabs->findChild<KernelPanel *>());
@@ -204,8 +204,8 @@ void MainWindow::connectInspector()
     connect(m_inspectorPanel, &InspectorPanel::rooflineWanted, this, [this, roofline] {
         makeRoomForCharts();
         m_chartTabs->setCurrentWidget(roofline);
-        if (!m_notebook.profile() || m_notebook.isStale(Study::Profile))
-            m_notebook.start(Study::Profile);
+        if (!m_measurements.profile() || m_measurements.isStale(Study::Profile))
+            m_measurements.start(Study::Profile);
     });
     const auto bringForward = [this](QWidget *panel) {
         return [this, panel] {
@@ -229,7 +229,7 @@ void MainWindow::connectInspector()
 
 void MainWindow::connectPanels()
 {
-    auto *status = new StatusLine(m_notebook);
+    auto *status = new StatusLine(m_measurements);
     setStatusBar(status);
     connect(status, &StatusLine::findingsWanted, m_links, &InspectorLinks::showFindingsPage);
     for (const CodeEditor *editor : {&m_editor->source(), &m_editor->script()})

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ui/common/TabOrder.h"
-#include "ui/devices/Remotes.h"
-#include "ui/document/Autosave.h"
-#include "ui/document/Inspector.h"
+#include "ui/widgets/TabOrder.h"
+#include "ui/panels/devices/Remotes.h"
+#include "ui/state/Autosave.h"
+#include "ui/state/Inspector.h"
 
 #include <QMainWindow>
 
@@ -40,7 +40,7 @@ public:
     /// For a start without a file.
     void welcome();
     Workbench &workbench() { return m_workbench; }
-    Notebook &notebook() { return m_notebook; }
+    MeasurementStore &measurements() { return m_measurements; }
     Remotes &remotes() { return m_remotes; }
 
 protected:
@@ -60,8 +60,8 @@ private:
     void showOutcome(const Outcome &outcome);
 
     Workbench m_workbench;
-    Notebook m_notebook{m_workbench};
-    Inspector m_inspector{m_notebook};
+    MeasurementStore m_measurements{m_workbench};
+    Inspector m_inspector{m_measurements};
     Remotes m_remotes{m_workbench};
     Autosave m_autosave{m_workbench.document()};
     Banner *m_fileBanner;

@@ -1,10 +1,10 @@
 #include "ui/window/ProjectorMode.h"
 
-#include "ui/common/Banner.h"
-#include "ui/common/Strings.h"
-#include "ui/devices/Remotes.h"
-#include "ui/document/Document.h"
-#include "ui/document/Gallery.h"
+#include "ui/widgets/Banner.h"
+#include "ui/widgets/Strings.h"
+#include "ui/panels/devices/Remotes.h"
+#include "ui/state/Document.h"
+#include "ui/state/Gallery.h"
 
 #include <QMainWindow>
 #include <QMenu>

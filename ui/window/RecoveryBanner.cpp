@@ -1,9 +1,9 @@
 #include "ui/window/RecoveryBanner.h"
 
-#include "ui/common/Strings.h"
-#include "ui/document/Autosave.h"
-#include "ui/document/Workbench.h"
-#include "ui/editor/EditorPane.h"
+#include "ui/widgets/Strings.h"
+#include "ui/state/Autosave.h"
+#include "ui/state/Workbench.h"
+#include "ui/panels/editor/EditorPane.h"
 #include "ui/window/FileCommands.h"
 
 namespace kernelpad {

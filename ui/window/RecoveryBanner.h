@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/Banner.h"
+#include "ui/widgets/Banner.h"
 
 namespace kernelpad {
 

@@ -1,19 +1,19 @@
 #include "ui/window/StatusLine.h"
 
-#include "ui/common/Strings.h"
-#include "ui/common/Verdict.h"
-#include "ui/common/Widgets.h"
-#include "ui/document/Notebook.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Verdict.h"
+#include "ui/widgets/Widgets.h"
+#include "ui/state/MeasurementStore.h"
 #include "ui/window/VerdictBadge.h"
 
 #include <QProgressBar>
 
 namespace kernelpad {
 
-StatusLine::StatusLine(Notebook &notebook, QWidget *parent)
+StatusLine::StatusLine(MeasurementStore &measurements, QWidget *parent)
     : QStatusBar(parent)
-    , m_notebook(notebook)
-    , m_workbench(notebook.workbench())
+    , m_measurements(measurements)
+    , m_workbench(measurements.workbench())
     , m_status(new LineLabel(QStringLiteral("status")))
     , m_progress(new QProgressBar)
     , m_cursor(new LineLabel(QStringLiteral("cursor")))
@@ -26,7 +26,7 @@ StatusLine::StatusLine(Notebook &notebook, QWidget *parent)
     m_progress->setFixedSize(fontMetrics().averageCharWidth() * 28, fontMetrics().height());
     addPermanentWidget(m_progress);
     m_progress->hide();
-    auto *badge = new VerdictBadge(notebook);
+    auto *badge = new VerdictBadge(measurements);
     connect(badge, &QToolButton::clicked, this, &StatusLine::findingsWanted);
     addPermanentWidget(badge);
     addPermanentWidget(m_cursor);
@@ -126,7 +126,7 @@ void StatusLine::showEnd()
         m_status->say({});
         return;
     }
-    if (const QString summary = study && !m_notebook.isStale(*study) ? m_notebook.summaryOf(*study) : QString();
+    if (const QString summary = study && !m_measurements.isStale(*study) ? m_measurements.summaryOf(*study) : QString();
         !summary.isEmpty()) {
         m_status->say(summary, outcome.ok()                        ? Tone::Normal
                                : outcome.status == Status::Partial ? Tone::Warning

@@ -9,7 +9,7 @@ class QProgressBar;
 namespace kernelpad {
 
 class LineLabel;
-class Notebook;
+class MeasurementStore;
 class Workbench;
 
 /// What is going on, or else how the last command ended.
@@ -18,7 +18,7 @@ class StatusLine : public QStatusBar
     Q_OBJECT
 
 public:
-    explicit StatusLine(Notebook &notebook, QWidget *parent = nullptr);
+    explicit StatusLine(MeasurementStore &measurements, QWidget *parent = nullptr);
 
     void showCursor(int line, int column);
 
@@ -29,7 +29,7 @@ private:
     void refresh();
     void showEnd();
 
-    const Notebook &m_notebook;
+    const MeasurementStore &m_measurements;
     Workbench &m_workbench;
     LineLabel *m_status;
     QProgressBar *m_progress;

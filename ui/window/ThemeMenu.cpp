@@ -1,6 +1,6 @@
 #include "ui/window/ThemeMenu.h"
 
-#include "ui/common/Widgets.h"
+#include "ui/widgets/Widgets.h"
 
 #include <QActionGroup>
 #include <QDBusConnection>

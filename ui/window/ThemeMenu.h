@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/Theme.h"
+#include "ui/widgets/Theme.h"
 
 #include <QDBusVariant>
 #include <QMenu>

@@ -1,9 +1,9 @@
 #include "ui/window/VerdictBadge.h"
 
-#include "ui/common/Icons.h"
-#include "ui/common/Strings.h"
-#include "ui/common/Verdict.h"
-#include "ui/document/Notebook.h"
+#include "ui/widgets/Icons.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Verdict.h"
+#include "ui/state/MeasurementStore.h"
 
 namespace kernelpad {
 namespace {
@@ -70,19 +70,19 @@ Part inspectionPart(const Inspection &inspection)
             explanation};
 }
 
-Part faultsPart(const Notebook &notebook)
+Part faultsPart(const MeasurementStore &measurements)
 {
-    const Workbench &workbench = notebook.workbench();
+    const Workbench &workbench = measurements.workbench();
     const RunChecker &checker = workbench.runChecker();
     if (checker.isBusy() && hasFailedOnDevice(workbench))
         return {
             Standing::Unknown,
             VerdictBadge::tr("looking for the cause… %1 %").arg(qRound(100 * checker.progress().fraction.value_or(0))),
             VerdictBadge::tr("Check is looking for the line. Stop (Shift+F5) ends it.")};
-    if (checker.isBusy() || (notebook.isRunning(Study::Check) && !notebook.inspection()))
+    if (checker.isBusy() || (measurements.isRunning(Study::Check) && !measurements.inspection()))
         return {Standing::Unknown, VerdictBadge::tr("checking…"), VerdictBadge::tr("Check is looking for faults.")};
-    if (notebook.inspection() && !notebook.isStale(Study::Check))
-        return inspectionPart(*notebook.inspection());
+    if (measurements.inspection() && !measurements.isStale(Study::Check))
+        return inspectionPart(*measurements.inspection());
     const bool hasObstacle = checker.result() && !checker.result()->inspection;
     return {Standing::Unknown, VerdictBadge::tr("not checked"),
             hasObstacle           ? sentence(checker.result()->obstacle)
@@ -92,9 +92,9 @@ Part faultsPart(const Notebook &notebook)
 
 } // namespace
 
-VerdictBadge::VerdictBadge(Notebook &notebook, QWidget *parent)
+VerdictBadge::VerdictBadge(MeasurementStore &measurements, QWidget *parent)
     : QToolButton(parent)
-    , m_notebook(notebook)
+    , m_measurements(measurements)
 {
     setObjectName(QStringLiteral("verdict"));
     setAutoRaise(true);
@@ -103,15 +103,15 @@ VerdictBadge::VerdictBadge(Notebook &notebook, QWidget *parent)
     // A long text must not widen the window.
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     setMinimumWidth(1);
-    connect(&notebook, &Notebook::changed, this, &VerdictBadge::refresh);
-    connect(&notebook.workbench(), &Workbench::statusChanged, this, &VerdictBadge::refresh);
+    connect(&measurements, &MeasurementStore::changed, this, &VerdictBadge::refresh);
+    connect(&measurements.workbench(), &Workbench::statusChanged, this, &VerdictBadge::refresh);
     refresh();
 }
 
 void VerdictBadge::refresh()
 {
-    const Part output = outputPart(m_notebook.workbench());
-    const Part faults = faultsPart(m_notebook);
+    const Part output = outputPart(m_measurements.workbench());
+    const Part faults = faultsPart(m_measurements);
     QString words = output.text.isEmpty() ? faults.text : output.text + QStringLiteral(" · ") + faults.text;
     words[0] = words[0].toUpper();
     if (words != text()) {

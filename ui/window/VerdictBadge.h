@@ -4,7 +4,7 @@
 
 namespace kernelpad {
 
-class Notebook;
+class MeasurementStore;
 
 /// Says in a few words how much is known of the kernel as it is now: whether its output matches, whether it has
 /// faults, and in how much of the launch they were looked for.
@@ -13,12 +13,12 @@ class VerdictBadge : public QToolButton
     Q_OBJECT
 
 public:
-    explicit VerdictBadge(Notebook &notebook, QWidget *parent = nullptr);
+    explicit VerdictBadge(MeasurementStore &measurements, QWidget *parent = nullptr);
 
 private:
     void refresh();
 
-    const Notebook &m_notebook;
+    const MeasurementStore &m_measurements;
 };
 
 } // namespace kernelpad

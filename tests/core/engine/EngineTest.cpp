@@ -1,7 +1,7 @@
 #include "core/engine/Engine.h"
-#include "core/data/DeviceChoice.h"
-#include "core/protocol/WorkerProcess.h"
-#include "core/tracer/Tracer.h"
+#include "core/model/DeviceChoice.h"
+#include "core/ipc/WorkerProcess.h"
+#include "core/model/Tracer.h"
 #include "tests/support/Support.h"
 
 #include <QCoreApplication>

@@ -1,5 +1,5 @@
 #include "core/formats/DataFile.h"
-#include "core/data/Comparison.h"
+#include "core/model/Comparison.h"
 #include "core/formats/NpyReader.h"
 #include "tests/support/Support.h"
 

@@ -1,4 +1,4 @@
-#include "core/data/ImageFormat.h"
+#include "core/model/ImageFormat.h"
 #include "core/formats/DataFile.h"
 #include "tests/support/Support.h"
 

@@ -1,5 +1,5 @@
 #include "core/project/Plan.h"
-#include "core/project/Carryover.h"
+#include "core/project/ArgumentMigration.h"
 #include "core/project/MemoryBudget.h"
 #include "tests/support/Support.h"
 
@@ -215,18 +215,18 @@ protected:
         example.expectations["c"] = {"[n] a[i]"};
         setup = example;
         setup.arguments["c"] = {"1, 2"};
-        carryover.remember(setup, {{add, {"other"}}, "void add() { body; }"});
+        migration.remember(setup, {{add, {"other"}}, "void add() { body; }"});
     }
 
     kernelpad::Setup after(const KernelInfo &kernel, const std::string &body = "body")
     {
-        return carryover.follow(setup, example, {{kernel}, format("void {}() {{ {}; }}", kernel.name, body)});
+        return migration.follow(setup, example, {{kernel}, format("void {}() {{ {}; }}", kernel.name, body)});
     }
 
     const KernelInfo add{"add", {input("a"), input("b"), output("c"), {"n", "int"}}};
     kernelpad::Setup example{.title = "Add", .kernel = "add", .launch = {"round_up(n, 64)", "64"}};
     kernelpad::Setup setup;
-    Carryover carryover;
+    ArgumentMigration migration;
 };
 
 TEST_F(CarryingOver, ARenameKeepsEverything)
@@ -250,7 +250,7 @@ TEST_F(CarryingOver, TheUsersOwnValuesStay)
 
 TEST_F(CarryingOver, APasteStartsAfreshAndUndoingItBringsAllBack)
 {
-    carryover.follow(setup, example, {}); // Built while the editor was empty.
+    migration.follow(setup, example, {}); // Built while the editor was empty.
     setup = after({"matmul", add.arguments}, "other");
     EXPECT_THAT(setup.arguments.names(), ElementsAre("c"));
     EXPECT_TRUE(setup.expectations.empty());

@@ -1,0 +1,78 @@
+#include "app/commands/Commands.h"
+#include "app/Console.h"
+#include "app/commands/LabJobs.h"
+#include "app/Report.h"
+#include "core/features/labs/Authoring.h"
+#include "core/features/labs/Gradebook.h"
+
+namespace kernelpad {
+namespace {
+
+std::pair<Project, LabCase> projectAsCase(const Flags &flags, Console &console, Report &report)
+{
+    LabCase labCase = flags.labCase();
+    const auto [request, build] = openAndBuild(flags, true, console, report);
+    PlanPtr plan;
+    const QObject scope;
+    QObject::connect(&console.engine(), &Engine::planned, &scope, [&](JobId, const PlanPtr &made) { plan = made; });
+    console.await(console.engine().plan(request, build));
+    flags.checkNames(plan->kernel);
+    labCase.setup = setupForCase(request.project.setup, *plan);
+    return {request.project, labCase};
+}
+
+} // namespace
+
+void makeLabCommand(const Flags &flags, Console &console, Report &report)
+{
+    auto [project, labCase] = projectAsCase(flags, console, report);
+    labCase.setup.title = flags.title.value_or(labCase.setup.title);
+    for (const std::string &note : makeLab(flags.folder, project, labCase))
+        report.addDiagnostics({{.severity = Severity::Note, .message = note}});
+    report.outcome.message = format("made the lab {}; kernelpad lab validate tries it", flags.folder);
+}
+
+void addCaseCommand(const Flags &flags, Console &console, Report &report)
+{
+    const LabPtr lab = readLab(flags.lab);
+    const auto [project, labCase] = projectAsCase(flags, console, report);
+    addCase(*lab, labCase, project.folder());
+    report.outcome.message = format("the lab has {} now", formatCount(lab->cases.size() + 1, "case"));
+}
+
+void validateLabCommand(const Flags &flags, Console &console, Report &report)
+{
+    report.keys["answers"] = Json::array();
+    const LabPtr lab = openLab(flags.lab);
+    const GradebookPtr gradebook = examine({LabRequest::Task::Validate, lab}, flags, console, report);
+    for (const GradePtr &grade : gradebook->students) {
+        report.keys["answers"].push_back(jsonOf(*grade, *lab));
+        if (grade->submission.name != solutionName)
+            continue;
+        std::vector<std::vector<std::string>> rows{{"the solution's counts"}};
+        for (const CountWords &count : countWords)
+            rows.push_back({std::string(count.name)});
+        for (std::size_t index = 0; index < grade->cases.size(); ++index) {
+            const std::optional<Counts> &counts = grade->cases[index].counts;
+            rows[0].push_back(format("case {}", index + 1));
+            for (std::size_t count = 0; count < countWords.size(); ++count)
+                rows[count + 1].push_back(counts ? formatCount(counts->at(count)) : "");
+        }
+        for (auto &row : rows)
+            row.emplace_back();
+        report.text += alignedTable(rows) + "\n";
+    }
+    report.text += textOfScores(*gradebook);
+    if (report.outcome.ok())
+        report.outcome.message = format("the lab is sound: {} for {} points", formatCount(lab->cases.size(), "case"),
+                                        formatPoints(lab->points()));
+}
+
+void handoutCommand(const Flags &flags, Console &console, Report &report)
+{
+    examine({.task = LabRequest::Task::Handout, .lab = openLab(flags.lab), .out = flags.folder}, flags, console,
+            report);
+    report.outcome.message = format("wrote {}, without the solution and the hidden cases", flags.folder);
+}
+
+} // namespace kernelpad

@@ -1,0 +1,41 @@
+#include "app/commands/Commands.h"
+#include "app/commands/LabJobs.h"
+#include "app/Report.h"
+#include "core/features/labs/Gradebook.h"
+
+namespace kernelpad {
+
+void gradeCommand(const Flags &flags, Console &console, Report &report)
+{
+    report.keys = {{"students", Json::array()}, {"out", nullptr}};
+    if (flags.jobs && *flags.jobs < 1)
+        fail(Status::BadInput, "--jobs must be at least 1, not {}", *flags.jobs);
+    const LabRequest request{LabRequest::Task::Grade,
+                             openLab(flags.lab),
+                             {},
+                             {},
+                             flags.submissions,
+                             flags.folder,
+                             !flags.skipsSandbox,
+                             flags.jobs ? static_cast<std::size_t>(*flags.jobs) : SIZE_MAX};
+    GradebookPtr gradebook;
+    try {
+        gradebook = examine(request, flags, console, report);
+    } catch (const Error &error) {
+        if (error.status() != Status::Refused || flags.skipsSandbox)
+            throw;
+        fail(Status::Refused,
+             "{}. On a CPU a kernel is native code; --no-sandbox runs submissions with your rights all the same",
+             error.what());
+    }
+    for (const GradePtr &grade : gradebook->students)
+        report.keys["students"].push_back(jsonOf(*grade, *request.lab));
+    report.text = textOfScores(*gradebook);
+    if (report.outcome.ok()) {
+        report.keys["out"] = gradebook->folder.string();
+        report.outcome.message = format("graded {}; the gradebook and the feedback are in {}",
+                                        formatCount(gradebook->total, "submission"), gradebook->folder.string());
+    }
+}
+
+} // namespace kernelpad

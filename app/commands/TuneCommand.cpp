@@ -1,0 +1,95 @@
+#include "app/commands/Commands.h"
+#include "app/Console.h"
+#include "app/Report.h"
+#include "core/features/measure/Json.h"
+#include "core/features/measure/Tables.h"
+
+namespace kernelpad {
+namespace {
+
+std::string textOf(const Tuning &tuning)
+{
+    std::vector<Trial> trials = tuning.trials;
+    std::ranges::stable_sort(trials, {}, &Trial::rank);
+    std::vector<std::vector<std::string>> rows(1);
+    for (const Axis &axis : tuning.space.axes)
+        rows[0].push_back(axis.name);
+    rows[0].insert(rows[0].end(), {"result", "median", "", "to best", ""});
+    for (const Trial &trial : trials) {
+        const Interval &time = trial.timing.time;
+        std::vector<std::string> &row = rows.emplace_back(trial.values);
+        row.insert(row.end(), {std::string(trial.summary()), trial.isTimed() ? formatDuration(time.median) : "",
+                               time.confidence >= wantedConfidence ? formatSpread(time) : "",
+                               trial.ratio.median > 0 ? format("{:.2f}×", trial.ratio.median) : "",
+                               trial.isTimed() ? formatRates(trial.work, time.median) : trial.outcome.message});
+    }
+    return alignedTable(rows);
+}
+
+void apply(const Flags &flags, const Setup &measured, const Tuning &tuning, Report &report)
+{
+    if (tuning.isUntunedFaster()) {
+        report.addDiagnostics(
+            {{.severity = Severity::Warning, .message = "nothing is applied, since the project is faster as it is"}});
+        return;
+    }
+    // The winner won with the flags that say how the kernel is built and launched. Those for its inputs are left out.
+    Project project = openProject(flags.file).project;
+    Setup &setup = project.setup;
+    std::tie(setup.kernel, setup.launch, setup.defines, setup.options) =
+        std::tie(measured.kernel, measured.launch, measured.defines, measured.options);
+    for (const auto &[name, value] : measured.parameters) {
+        if (!setup.parameters.find(name))
+            setup.parameters[name] = value;
+    }
+    setup = tuning.applied(*tuning.best().front(), setup);
+    saveProject(project, false, false);
+    report.text += format("applied to {}\n", flags.file);
+}
+
+} // namespace
+
+void tuneCommand(const Flags &flags, Console &console, Report &report)
+{
+    report.keys = {{"configurations", Json::array()}, {"best", Json::array()}};
+    if (flags.applies && !isProjectPath(flags.file))
+        fail(Status::BadInput, "--apply needs a .kpad file, since a source has no place for the values");
+
+    // The source may not build without the defines that are swept, and then only the flags' names cannot be checked.
+    const JobRequest request = openRequest(flags, true, console, report);
+    std::optional<TuningPtr> measured;
+    std::optional<Outcome> misnamed;
+    const QObject scope;
+    QObject::connect(&console.engine(), &Engine::measured, &scope, [&](JobId, const Measurement &measurement) {
+        if (const auto &kernel = std::get<TuningPtr>(measurement)->kernel; kernel && !misnamed) {
+            misnamed = attempt([&] { flags.checkNames(*kernel); });
+            if (!misnamed->ok())
+                console.engine().stop();
+        }
+    });
+    const Outcome outcome = attempt([&] { console.study(request, Study::Tuning, measured, report); });
+    if (misnamed && !misnamed->ok())
+        throw Error(*misnamed);
+    report.endWith(outcome);
+    if (!measured)
+        return;
+
+    const Tuning &tuning = **measured;
+    report.keys.update(jsonOf(tuning));
+    report.text += textOf(tuning);
+    for (const std::string &note : tuning.notes)
+        report.addDiagnostics({{.severity = Severity::Warning, .message = note}});
+    if (const auto resumed = std::ranges::count_if(tuning.trials, &Trial::isResumed); resumed > 0)
+        report.text +=
+            format("{} came from a stopped sweep; --fresh starts anew\n", formatCount(resumed, "configuration"));
+    if (outcome.status == Status::Cancelled)
+        report.outcome.message += "; the same command resumes the sweep";
+    writeIfAsked(flags.csv, csvOf(tuning));
+    if (!outcome.ok())
+        return;
+    report.outcome.message = tuning.text();
+    if (flags.applies)
+        apply(flags, request.project.setup, tuning, report);
+}
+
+} // namespace kernelpad

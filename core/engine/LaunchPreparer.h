@@ -1,0 +1,96 @@
+#pragma once
+
+#include "core/base/JobLane.h"
+#include "core/engine/LaunchAnalyzer.h"
+#include "core/engine/TypeResolver.h"
+#include "core/engine/WorkerPool.h"
+
+#include <deque>
+#include <mutex>
+
+namespace kernelpad {
+
+/// The stages before a launch, and the caches that let them be skipped. Each call waits, reports what it produces, and
+/// throws if it fails. Threads may share it, each with workers of its own.
+class LaunchPreparer
+{
+public:
+    struct Built
+    {
+        DeviceWorker &worker;
+        BuildResultPtr result;
+        ProgramSource source;
+        std::string identity;
+        LineMap lines;
+    };
+
+    explicit LaunchPreparer(const protocol::HelperCommand &worker);
+
+    const protocol::HelperCommand &workerCommand() const { return m_worker; }
+
+    void listDevices(const JobContext &job, const std::string &launcher = {});
+
+    /// As `--device` chooses, on the machine of `own` first. Throws if that is `own`.
+    DeviceInfo otherDevice(std::string_view name, const DeviceInfo &own, const JobContext &job);
+
+    /// Oclgrind with the tracer in it, and with limits that no launch of another device is above. Throws if it is
+    /// missing.
+    /// If this machine has none, it is looked for on that of `own`.
+    DeviceInfo tracedSimulator(const JobContext &job, const DeviceInfo &own = {});
+    /// For that, beside the chosen device's. They belong to the thread of the jobs.
+    WorkerPool &simulatorWorkers() { return m_simulatorWorkers; }
+
+    /// With `imitated`, the compiler sees those macros in place of its own.
+    Built build(const JobRequest &request, WorkerPool &workers, const JobContext &job,
+                const DeviceMacros &imitated = {});
+    /// What the device makes of the names in the source's `#if` lines, as far as that is the device's to say.
+    DeviceMacros macrosTested(const JobRequest &request, WorkerPool &workers, const JobContext &job);
+    /// Reports the kernels as the analyzer alone sees them, which is enough to plan with.
+    void describe(const JobRequest &request, const JobContext &job);
+    PlanPtr plan(const JobRequest &request, const Signatures &program, const JobContext &job);
+
+    /// The plan with the outputs of its references as expected values.
+    PlanPtr withReferences(const PlanPtr &plan, const JobRequest &request, const Built &built, const JobContext &job);
+
+    /// A thread for work beside the job's own. These last, since a helper process ends with the thread that started it.
+    JobLane &sideLane(std::size_t index);
+
+    /// For between jobs.
+    void tidy();
+
+private:
+    /// Without workers, the device is taken to have no macros of its own.
+    Expansion expandSource(const JobRequest &request, WorkerPool *workers, const JobContext &job,
+                           const DeviceMacros &imitated = {});
+    /// Has the analyzer explain what went wrong, or may go wrong.
+    void advise(BuildResult &result, const JobRequest &request, const JobContext &job);
+    const std::vector<PlatformInfo> &platformsAt(const std::string &launcher, const JobContext &job);
+    std::vector<BytesPtr> runReference(const Reference &reference, JobRequest request, const Built &built,
+                                       const JobContext &job);
+
+    protocol::HelperCommand m_worker;
+    std::deque<JobLane> m_sideLanes;
+
+    WorkerPool m_simulatorWorkers;
+
+    std::mutex m_typesMutex;
+    TypeResolver m_types;
+    LaunchAnalyzer m_launches;
+
+    std::recursive_mutex m_referencesMutex;                       ///< For the next three.
+    WorkerPool m_referenceWorkers;                                ///< For another device.
+    std::map<std::string, std::vector<PlatformInfo>> m_platforms; ///< By launcher.
+    std::map<std::string, std::vector<BytesPtr>>
+        m_references; ///< The outputs for the latest plan, by all that they depend on.
+
+    std::mutex m_inputsMutex;
+    InputCache m_inputs;
+};
+
+/// The same plan for another build, whose macros or author may have made another kernel of it. Throws unless that takes
+/// the same arguments, and the launch suits the device.
+Plan planMovedTo(Plan plan, const Signatures &program, const DeviceInfo &device);
+/// Whether a plan for the one can be moved to the other.
+bool takesSameArguments(const KernelInfo &a, const KernelInfo &b);
+
+} // namespace kernelpad

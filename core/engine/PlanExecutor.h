@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/engine/DeviceWorker.h"
+
+namespace kernelpad {
+
+/// The nanoseconds that may have gone into compiling, which some drivers do at a kernel's first launch.
+std::uint64_t timeSpentCompiling(const Timeline &timeline);
+
+/// Runs plans on a worker that has built their program. Each call waits, and throws if the kernel fails.
+class PlanExecutor
+{
+public:
+    struct Outputs
+    {
+        protocol::Ran ran;
+        std::map<std::string, CellCount> unwritten; ///< By the name of a `noinit` buffer.
+    };
+
+    /// `seconds` is the limit of one run.
+    PlanExecutor(DeviceWorker &worker, double seconds, const JobContext &job);
+
+    /// With a `slot`, the launch is kept there. The plan must then last until that is released.
+    Outputs once(const Plan &plan, bool quiet, std::uint64_t slot = 0) const;
+    /// Runs a script up to a step.
+    protocol::Ran record(const Plan &plan, std::uint64_t stepLimit, bool listsSteps) const;
+    /// If much of a script's run went into compiling, gives it the times of a second run.
+    void leaveOutCompiling(const Plan &plan, protocol::Ran &ran) const;
+    /// Goes on from a first run until it is stopped. It reports the times, and any result that differs from the last.
+    [[noreturn]] void repeat(const PlanPtr &plan, Outputs shown, const std::string &identity) const;
+
+private:
+    std::map<std::string, CellCount> findUnwritten(const Plan &plan, const std::vector<BytesPtr> &outputs) const;
+
+    DeviceWorker &m_worker;
+    double m_seconds;
+    const JobContext &m_job;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,145 @@
+#pragma once
+
+#include "core/features/check/Findings.h"
+#include "core/features/check/Provenance.h"
+#include "core/features/check/Replay.h"
+#include "core/project/Plan.h"
+
+namespace kernelpad {
+
+struct CheckOptions
+{
+    static constexpr std::uint64_t everyGroup = UINT64_MAX;
+    static constexpr std::uint64_t usualMemoryCap = std::uint64_t{512} << 20;
+
+    MemoryModel model;
+    std::uint64_t groups = 0; ///< How many to simulate; 0 for as many as fit in the time limit.
+    std::uint64_t memoryCap = usualMemoryCap;
+    std::uint64_t item = 0;           ///< For a replay.
+    std::shared_ptr<const Plan> plan; ///< Likewise: the launch that was checked, with its inputs.
+    bool isSample = false;            ///< Without `groups`, it takes a few seconds' worth, which is enough for counts.
+    std::uint64_t steps = 0; ///< Of a kernel that feeds itself; 0 for as many of the first as a sample has room for.
+};
+
+/// How much of a launch was simulated.
+struct Coverage
+{
+    enum class End { Running, Whole, Sampled, OutOfTime, MemoryCap, Stopped, Halted };
+    /// What the check set out to see. Only one that aims at everything can end as partial.
+    enum class Aim { Everything, Sample, BesideRun };
+
+    End end = End::Running;
+    std::vector<std::uint64_t> groups; ///< In order.
+    Halt halt; ///< Unless the end is Halted, it tells where a quick check left a group that was too long for it.
+    Aim aim = Aim::Everything;
+    ReachableCode code;
+    /// Of a kernel that feeds itself: how many steps were checked, how many of those only in part, and how many more
+    /// were asked for.
+    std::uint64_t steps = 1;
+    std::uint64_t stepsInPart = 0;
+    std::uint64_t stepsLeft = 0;
+
+    bool has(std::uint64_t group) const { return std::ranges::binary_search(groups, group); }
+};
+
+/// Who wrote one cell.
+struct Authorship
+{
+    std::vector<Written> writers; ///< As Provenance gives them.
+    std::string text;
+    std::optional<std::uint64_t> groupToTry; ///< One that was not simulated, and whose replay would likely tell.
+};
+
+struct Inspection;
+
+/// A script's launches are checked one by one, each on the inputs that the chosen device has left for it.
+struct ScriptCheck
+{
+    struct Launch
+    {
+        std::uint64_t step = 0; ///< Of the script, from 1.
+        std::string name;       ///< "step 3: jacobi, on line 4"
+        std::shared_ptr<const Inspection> inspection;
+        std::map<std::string, std::uint32_t> objects; ///< The argument for each buffer, by its name in the end.
+    };
+
+    std::vector<Launch> launches; ///< In order: those that were checked, as far as there is room to keep them.
+    std::uint64_t launchCount = 0;
+    std::uint64_t checkedCount = 0;
+    std::uint64_t wholeCount = 0; ///< With every group.
+    Outcome failure;              ///< Of the script on the chosen device, or of the simulator at a launch.
+};
+
+/// What a check has found. Unless every group was simulated, the tally is scaled up to the whole launch, and the
+/// findings are not.
+struct Inspection
+{
+    TracedLaunch launch;
+    Coverage coverage;
+    std::vector<Finding> findings;
+    Tally tally;
+    Provenance provenance; ///< Empty while it runs.
+    std::vector<std::string> notes;
+    std::shared_ptr<const Plan> plan;
+    std::vector<Diagnostic> buildMessages; ///< The simulator's.
+    /// If there is one, the findings and the tally are those of all its launches, and the rest is in each of them.
+    std::shared_ptr<const ScriptCheck> script;
+    std::vector<Finding> warnings; ///< They leave the outcome alone.
+
+    /// The findings, and then the warnings.
+    std::vector<Finding> findingsAndWarnings() const;
+    const TracedLaunch &launchOf(const Finding &finding) const
+    {
+        return script ? script->launches.at(finding.launch).inspection->launch : launch;
+    }
+    /// With the script's step, if there is one.
+    std::string messageOf(const Finding &finding) const;
+
+    bool isWhole() const { return coverage.end == Coverage::End::Whole; }
+    /// Whether there is a tally, and nothing says that the groups that it lacks are unlike the others.
+    bool hasCounts() const { return (script || !coverage.groups.empty()) && coverage.end != Coverage::End::Halted; }
+    LineTally total() const;
+    /// Of the kernel and the functions that it can reach, those that no simulated work-item came to. Empty without
+    /// counts.
+    std::vector<SourceLine> linesNotRun() const;
+    /// Whether the kernel has a store to an output, and none ran. Its faults may then be in what was skipped.
+    bool missesEveryStore() const;
+    /// Of all patterns: the sectors of global memory, and the passes of local memory.
+    std::pair<double, double> memoryCost() const;
+    /// Fills in the counts that the user has not given.
+    Workload counted(Workload work) const;
+
+    /// `replay` may be null. It is asked if the simulated groups have no writer of the cell.
+    Authorship authorshipOf(std::uint32_t object, std::uint64_t value, const Replay *replay) const;
+
+    /// Ok only if it found nothing, no group was beyond the simulator, and it saw all that it aimed at.
+    Outcome outcome() const;
+    /// "all 8 groups", or "3 of 40 launches"
+    std::string extentText() const;
+    /// " of step 3" or " of 40 steps", to follow that. Empty unless the kernel feeds itself.
+    std::string stepsText() const;
+    /// "2 findings in 48 of 4,096 groups"
+    std::string headline() const;
+    /// What was simulated and what was not.
+    std::string coverageText() const;
+    /// "lines 5 and 7 to 9 never ran"; empty if all did.
+    std::string linesNotRunText() const;
+    /// "524,288 global loads, 4,096 global stores and 524,288 floating-point operations"
+    std::string countsText() const;
+    /// "1,024 sectors and 256 passes: about 2,304 cycles"
+    std::string memoryText() const;
+    /// For one request: "32 sectors, where 4 would do" or "32-way bank conflict"
+    std::string verdictOf(const AccessPattern &pattern) const;
+    /// "reads tile"
+    std::string nameOf(const AccessPattern &pattern) const;
+    bool isLocal(const AccessPattern &pattern) const
+    {
+        return launch.objects[pattern.object].space == AddressSpace::Local;
+    }
+};
+
+/// What all `groups` would add up to if those that were not simulated were like the `typical` ones.
+Tally scaledUp(const Tally &simulated, const Tally &typical, std::uint64_t groups);
+Tally scaledBy(Tally tally, double factor);
+
+} // namespace kernelpad

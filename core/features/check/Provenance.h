@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/features/check/TracedLaunch.h"
+
+#include <map>
+
+namespace kernelpad {
+
+/// Who wrote which cell of global memory, as far as it was simulated. Cells are given as CellMarks gives them.
+class Provenance
+{
+public:
+    Provenance() = default;
+    /// With `isWhole`, every group was simulated, so a cell without a writer has none.
+    Provenance(std::vector<Written> writes, const TracedLaunch &launch, bool isWhole);
+
+    /// Each once, and within a group the last one last. Of a group's writers, two are known.
+    std::vector<Written> writersOf(const TracedLaunch &launch, std::uint32_t object, std::uint64_t value) const;
+    /// The group that writes the cell if groups follow the pattern of the first one and its neighbours.
+    std::optional<std::uint64_t> likelyGroup(const TracedLaunch &launch, std::uint32_t object,
+                                             std::uint64_t value) const;
+    /// The cells that nobody wrote or several did. An object that was not written at all has none.
+    CellMarks marksOf(std::uint32_t object) const
+    {
+        return m_marks.contains(object) ? m_marks.at(object) : CellMarks();
+    }
+    bool isWritten(std::uint32_t object) const { return m_marks.contains(object); }
+
+private:
+    std::span<const Written> writesTo(std::uint32_t object) const;
+    void mark(const TracedLaunch &launch, std::uint32_t object, bool isWhole);
+
+    std::vector<Written> m_writes; ///< By object and offset.
+    std::map<std::uint32_t, CellMarks> m_marks;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/features/check/TracedLaunch.h"
+
+namespace kernelpad {
+
+/// One work-item's run, to be stepped through. Its group ran alone, from the launch's inputs. A step is one line, and
+/// its state is that after the line.
+struct Replay
+{
+    /// The contents of a variable or of a local array.
+    struct Contents
+    {
+        std::uint32_t object = 0;
+        std::vector<std::byte> bytes;
+        std::vector<std::byte> isSet; ///< By byte.
+        bool isChanged = false;       ///< By this step.
+    };
+
+    TracedLaunch launch;
+    std::uint64_t item = 0;
+    Recording recording;
+    Halt halt;
+
+    std::uint64_t group() const { return item / launch.space.groupSize(); }
+    std::uint32_t lineAt(std::size_t step) const { return recording.steps.at(step).line; }
+    const std::string &functionAt(std::size_t step) const
+    {
+        return recording.scopes[recording.steps.at(step).scope].function;
+    }
+
+    /// Those that are declared by then, and in scope.
+    std::vector<Contents> variablesAt(std::size_t step) const;
+    /// What the step reads and writes outside private memory, and what it does wrong in it.
+    std::vector<TraceEvent> accessesAt(std::size_t step) const;
+    /// The same for all steps.
+    std::vector<TraceEvent> accesses() const;
+    /// The latest that the work-item has left by the end of the step, or null.
+    const Recording::Barrier *barrierAt(std::size_t step) const;
+    std::vector<Contents> localMemoryAt(const Recording::Barrier &barrier) const;
+
+    std::string cellOf(const TraceEvent &event) const
+    {
+        return launch.cellName(event.object, event.offset, event.size);
+    }
+    /// What was read or written, or what is wrong with it.
+    std::string valueOf(const TraceEvent &event) const;
+    std::string valueOf(const Contents &contents) const
+    {
+        return launch.textOf(contents.object, 0, contents.bytes, contents.isSet);
+    }
+    /// "barrier(CLK_LOCAL_MEM_FENCE)", and who is missing from it.
+    std::string describe(const Recording::Barrier &barrier) const;
+    /// Why it may not tell the whole story; empty if it does.
+    std::string caveat() const;
+
+    /// The first step on the line that touches that byte; or else the first on the line, or else the last of all.
+    std::size_t stepOf(std::uint32_t line, std::uint32_t object = noObject, std::int64_t offset = 0) const;
+    /// The group's writes to a range of bytes, in order. With `before`, only those up to that read of the work-item's.
+    std::vector<TraceEvent> writesTo(std::uint32_t object, std::uint64_t offset, std::uint64_t size,
+                                     const TraceEvent *before = nullptr) const;
+    /// Marks what so many of the group's work-items, from `first` on, read and wrote of an object.
+    void mark(CellMarks &marks, std::uint32_t object, std::uint64_t first, std::uint64_t count) const;
+    /// Marks what one step did.
+    void markStep(CellMarks &marks, std::uint32_t object, std::size_t step) const;
+};
+
+} // namespace kernelpad

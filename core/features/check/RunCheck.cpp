@@ -1,0 +1,65 @@
+#include "core/features/check/RunCheck.h"
+
+#include "core/model/CrashAdvice.h"
+
+namespace kernelpad {
+
+namespace {
+
+std::string withoutAdvice(std::string message)
+{
+    for (const std::string_view advice : crash_advice::all) {
+        if (const std::size_t start = message.find(advice); start != std::string::npos)
+            message.erase(start, advice.size());
+    }
+    return message;
+}
+
+} // namespace
+
+std::string RunCheck::headline() const
+{
+    if (!inspection)
+        return obstacle;
+    return inspection->script ? inspection->headline() : inspection->outcome().message;
+}
+
+const Finding *RunCheck::likelyCause() const
+{
+    if (!inspection || inspection->findings.empty())
+        return nullptr;
+    // A stray write does more harm than a stray read, and of a script's launches it is the last that crashed.
+    return &*std::ranges::max_element(inspection->findings, {}, [](const Finding &finding) {
+        return std::tuple(finding.canCrash(), finding.launch, finding.example.first.use != Use::Read);
+    });
+}
+
+Outcome RunCheck::verdictOn(Outcome run) const
+{
+    const Finding *cause = likelyCause();
+    if (run.ok() && cause)
+        return {Status::Findings, "the kernel ran, but its outputs cannot be trusted: " + headline(), run.diagnostics};
+    if (!inspection || (run.status != Status::Crashed && run.status != Status::Timeout))
+        return run;
+
+    const Halt &halt = inspection->coverage.halt;
+    if (cause) {
+        if (cause->canCrash())
+            run.message = withoutAdvice(std::move(run.message));
+        // An endless loop is no finding, so a kernel that has one may still hang for that reason.
+        const bool isCertain = cause->canCrash() && run.status == Status::Crashed;
+        run.message += format(". Check finds {} on {}: {}", isCertain ? "the cause" : "a possible cause",
+                              inspection->launch.lineName(cause->example.first.line), inspection->messageOf(*cause));
+    } else if (run.status == Status::Timeout && halt.isInLoop) {
+        run.message += ". When a quick check ended, " + inspection->launch.placeOf(halt);
+    } else if (run.status == Status::Crashed && inspection->hasCounts()) {
+        const bool isCleared = inspection->isWhole();
+        run.message = (isCleared ? withoutAdvice(std::move(run.message)) : run.message) + ". Check finds " + headline();
+        if (isCleared)
+            run.message += ", so the driver may have compiled the kernel wrongly. Try the build option "
+                           "-cl-opt-disable, or another device";
+    }
+    return run;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,540 @@
+#include "core/features/export/HostProgram.h"
+
+namespace kernelpad {
+namespace {
+
+constexpr std::string_view cppHead = R"(//
+//     cmake -B build && cmake --build build && build/main [part of a device's name]
+
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_ENABLE_EXCEPTIONS
+#include <CL/opencl.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <set>
+#include <utility>
+)";
+
+constexpr std::string_view cppBasics = R"(
+// A file beside this source, as elements of T.
+template<typename T>
+std::vector<T> load(const char *name)
+{
+    const auto path = std::filesystem::path(__FILE__).parent_path() / name;
+    std::vector<T> data(std::filesystem::file_size(path) / sizeof(T));
+    if (!std::ifstream(path, std::ios::binary).read(reinterpret_cast<char *>(data.data()), data.size() * sizeof(T)))
+        throw std::runtime_error("cannot read " + path.string());
+    return data;
+}
+
+// Of the devices with `wanted` in their name, the first GPU, or else the first of any kind.
+cl::Device choose_device(const std::string &wanted)
+{
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    for (const cl_device_type type : {cl_device_type(CL_DEVICE_TYPE_GPU), cl_device_type(CL_DEVICE_TYPE_ALL)}) {
+        for (const cl::Platform &platform : platforms) {
+            std::vector<cl::Device> devices;
+            platform.getDevices(type, &devices);
+            for (const cl::Device &device : devices) {
+                if (device.getInfo<CL_DEVICE_NAME>().find(wanted) != std::string::npos)
+                    return device;
+            }
+        }
+    }
+    throw std::runtime_error("no such OpenCL device");
+}
+
+// PoCL puts "_cl_" before the name of a kernel that is named like a built-in function.
+cl::Kernel make_kernel(const cl::Program &program, const std::string &name)
+{
+    const std::string names = ";" + program.getInfo<CL_PROGRAM_KERNEL_NAMES>() + ";";
+    const bool renamed = names.find(";_cl_" + name + ";") != std::string::npos;
+    return cl::Kernel(program, (renamed ? "_cl_" + name : name).c_str());
+}
+
+// Makes a buffer in the device's memory, with a copy of the data.
+template<typename T>
+cl::Buffer upload(const cl::Context &context, std::vector<T> data)
+{
+    return cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, data.size() * sizeof(T), data.data());
+}
+
+// Waits for all earlier commands, since the queue runs them in order.
+template<typename T>
+std::vector<T> download(const cl::CommandQueue &queue, const cl::Buffer &buffer)
+{
+    std::vector<T> data(buffer.getInfo<CL_MEM_SIZE>() / sizeof(T));
+    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, data.size() * sizeof(T), data.data());
+    return data;
+}
+
+struct Range
+{
+    cl::NDRange global;
+    cl::NDRange local = cl::NullRange; // The driver chooses.
+    cl::NDRange offset = cl::NullRange;
+};
+
+// Queues the kernel, and does not wait for it.
+template<typename... Arguments>
+void launch(const cl::CommandQueue &queue, cl::Kernel &kernel, const Range &range, const Arguments &...arguments)
+{
+    [[maybe_unused]] cl_uint index = 0;
+    (kernel.setArg(index++, arguments), ...);
+    queue.enqueueNDRangeKernel(kernel, range.offset, range.global, range.local);
+}
+)";
+
+constexpr std::string_view cppImages = R"(
+template<typename T>
+std::vector<T> download(const cl::CommandQueue &queue, const cl::Image &image, std::array<std::size_t, 3> size)
+{
+    std::vector<T> pixels(size[0] * size[1] * size[2]);
+    queue.enqueueReadImage(image, CL_TRUE, {0, 0, 0}, size, 0, 0, pixels.data());
+    return pixels;
+}
+)";
+
+constexpr std::string_view cppFill = R"(
+template<typename T>
+void fill(const cl::CommandQueue &queue, const cl::Buffer &buffer, T value, std::size_t first, std::size_t count)
+{
+    const std::vector<T> data(count, value);
+    queue.enqueueWriteBuffer(buffer, CL_TRUE, first * sizeof(T), count * sizeof(T), data.data());
+}
+)";
+
+constexpr std::string_view cppResize = R"(
+// OpenCL cannot resize a buffer, so this makes another, with the first `kept` elements and then zeros.
+template<typename T>
+void resize(const cl::CommandQueue &queue, cl::Buffer &buffer, std::size_t count, std::size_t kept)
+{
+    const cl::Buffer other = upload(queue.getInfo<CL_QUEUE_CONTEXT>(), std::vector<T>(std::max<std::size_t>(count, 1)));
+    if (kept > 0)
+        queue.enqueueCopyBuffer(buffer, other, 0, 0, kept * sizeof(T));
+    buffer = other;
+}
+)";
+
+constexpr std::string_view cppHalf = R"(
+// C++17 has no such type.
+struct Half
+{
+    cl_half bits;
+
+    operator double() const
+    {
+        const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+        const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                                           : std::ldexp(fraction + (exponent ? 1024 : 0), std::max(exponent, 1) - 25);
+        return bits >> 15 ? -size : size;
+    }
+};
+)";
+
+constexpr std::string_view cppUnwritten = R"(
+// An output that must be written in full starts as filler, in the place of the byte `blank`.
+template<typename T>
+std::vector<T> with_filler(std::vector<T> data, int blank, int filler)
+{
+    const auto bytes = reinterpret_cast<unsigned char *>(data.data());
+    std::replace(bytes, bytes + data.size() * sizeof(T), blank, filler);
+    return data;
+}
+
+// By output, the element and the component of each number that has held the filler after every run.
+using Unwritten = std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>>;
+
+// Looks at `count` numbers of `size` bytes in each element, from `offset` on. Returns whether it finds any.
+template<typename T>
+bool find_unwritten(Unwritten &unwritten, const char *name, const std::vector<T> &got, int filler, std::size_t size,
+                    std::size_t offset, std::size_t count)
+{
+    const bool is_first = unwritten.count(name) == 0;
+    const auto earlier = std::exchange(unwritten[name], {});
+    for (std::size_t i = 0; i < got.size(); ++i) {
+        for (std::size_t k = 0; k < count; ++k) {
+            const auto bytes = reinterpret_cast<const unsigned char *>(&got[i]) + offset + k * size;
+            if (std::size_t(std::count(bytes, bytes + size, filler)) == size && (is_first || earlier.count({i, k})))
+                unwritten[name].insert({i, k});
+        }
+    }
+    return !unwritten[name].empty();
+}
+
+bool check_written(const Unwritten &unwritten)
+{
+    bool ok = true;
+    for (const auto &[name, cells] : unwritten) {
+        if (!cells.empty())
+            std::cout << name << " is not written at " << cells.begin()->first << '\n';
+        ok &= cells.empty();
+    }
+    return ok;
+}
+)";
+
+constexpr std::string_view cppTolerance = R"(
+struct Tolerance
+{
+    double relative = 0, absolute = 0, ulps = 0;
+    // Or a file with the error that each number may have, by the scale of the data. A minus means that 0 is wrong.
+    const char *file = nullptr;
+};
+)";
+
+constexpr std::string_view cppRank = R"(
+// A float's place among all floats of its size, so that neighbours differ by 1.
+template<typename Number>
+std::uint64_t rank(Number number)
+{
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &number, sizeof number);
+    const std::uint64_t sign = std::uint64_t(1) << (8 * sizeof number - 1);
+    return bits & sign ? sign - (bits - sign) : sign + bits;
+}
+)";
+
+constexpr std::string_view cppMatches = R"(
+template<typename Number>
+bool matches(Number got, Number expected, const Tolerance &tolerance, double allowed)
+{
+    const double a = got, b = expected;
+    if (std::is_integral_v<Number> || !std::isfinite(a) || !std::isfinite(b))
+        return got == expected || (std::isnan(a) && std::isnan(b));
+    if (tolerance.file)
+        return std::abs(a - b) <= (a == 0 ? allowed : std::abs(allowed));
+    return std::abs(a - b) <= tolerance.absolute + tolerance.relative * std::abs(b))";
+
+constexpr std::string_view cppUlps = R"(
+           || std::max(rank(got), rank(expected)) - std::min(rank(got), rank(expected)) <= tolerance.ulps)";
+
+constexpr std::string_view cppCheck = R"(;
+}
+
+// Compares with a file: in each element, `count` numbers from `offset` bytes on. Padding is never compared.
+template<typename Number, typename T>
+bool check(const char *name, const std::vector<T> &got, const char *file, const Tolerance &tolerance,
+           std::size_t offset = 0, std::size_t count = 1)
+{
+    const std::vector<T> expected = load<T>(file);
+    if (got.size() != expected.size()) {
+        std::cout << name << " has " << got.size() << " elements, expected " << expected.size() << '\n';
+        return false;
+    }
+    const auto allowed = tolerance.file ? load<double>(tolerance.file) : std::vector<double>(got.size() * count);
+    bool ok = true;
+    double largest = 0, relative = 0;
+    for (std::size_t i = 0; i < got.size(); ++i) {
+        for (std::size_t k = 0; k < count; ++k) {
+            Number a, b;
+            std::memcpy(&a, reinterpret_cast<const char *>(&got[i]) + offset + k * sizeof a, sizeof a);
+            std::memcpy(&b, reinterpret_cast<const char *>(&expected[i]) + offset + k * sizeof b, sizeof b);
+            const double error = std::abs(double(a) - double(b));
+            largest = std::fmax(largest, error);
+            relative = std::fmax(relative, double(b) == 0 ? 0 : error / std::abs(double(b)));
+            if (ok && !matches(a, b, tolerance, allowed.at(i * count + k))) {
+                std::cout << name << " differs at " << i << ": " << +a << ", expected " << +b << '\n';
+                ok = false;
+            }
+        }
+    }
+    if (ok)
+        std::cout << name << " matches\n";
+    if (largest > 0)
+        std::cout << "  largest error " << largest << ", relative " << relative << '\n';
+    return ok;
+}
+)";
+
+constexpr std::string_view cppStart = R"(
+int main(int argc, char **argv)
+try {
+    const cl::Device device = choose_device(argc > 1 ? argv[1] : "");
+    const cl::Context context(device);
+    const cl::CommandQueue queue(context, device);
+    std::cout << "running on " << device.getInfo<CL_DEVICE_NAME>() << '\n';
+
+    // The driver compiles the kernel while the program runs.
+    const std::vector<char> source = load<char>("kernel.cl");
+    const cl::Program program(context, std::string(source.begin(), source.end()));
+)";
+
+constexpr std::string_view cppEnd = R"(} catch (const cl::BuildError &error) {
+    for (const auto &[device, log] : error.getBuildLog())
+        std::cerr << log << '\n';
+    return 2;
+} catch (const cl::Error &error) {
+    std::cerr << error.what() << " failed with the code " << error.err() << '\n';
+    return 2;
+} catch (const std::exception &error) {
+    std::cerr << error.what() << '\n';
+    return 2;
+}
+)";
+
+class CppWriter
+{
+public:
+    explicit CppWriter(const HostProgram &program)
+        : m_program(program)
+    {}
+
+    std::string text() const
+    {
+        std::string text;
+        for (const std::string &line : m_program.introduction)
+            text += format("// {}\n", line);
+        text += cppHead;
+        for (const auto &[key, type] : m_program.types)
+            text += type.id.empty() ? "" : declarationOf(type);
+        text += cppBasics;
+        text += m_program.hasImages() ? cppImages : "";
+        text += m_program.has(ScriptStep::Kind::Fill) || m_program.has(ScriptStep::Kind::Write) ? cppFill : "";
+        text += m_program.has(ScriptStep::Kind::Resize) ? cppResize : "";
+        text += m_program.checksHalves() ? cppHalf : "";
+        text += m_program.hasNoInit() ? cppUnwritten : "";
+        if (const bool hasUlps = m_program.checksUlps(); m_program.checksAny())
+            text += format("{}{}{}{}{}", cppTolerance, hasUlps ? cppRank : "", cppMatches, hasUlps ? cppUlps : "",
+                           cppCheck);
+        return text.append(cppStart).append(body()).append(cppEnd);
+    }
+
+private:
+    static std::string nameOf(const HostProgram::Type &type)
+    {
+        return !type.id.empty() ? type.id
+                                : format("cl_{}{}", kernelpad::nameOf(type.fields[0].type),
+                                         type.fields[0].count > 1 ? std::to_string(type.fields[0].count) : "");
+    }
+
+    static std::string memberOf(const HostProgram::Type &type, const HostProgram::Field &field)
+    {
+        return field.id == type.id ? field.id + "_" : field.id;
+    }
+
+    static std::string declarationOf(const HostProgram::Type &type)
+    {
+        std::string text = format(
+            "\n// As the device lays it out, with its padding spelled out.\n#pragma pack(push, 1)\nstruct {}\n{{\n",
+            type.id);
+        std::size_t end = 0;
+        const auto padTo = [&](std::size_t offset) {
+            if (offset > end)
+                text += format("    char padding_at_{}_[{}];\n", end, offset - end);
+        };
+        for (const HostProgram::Field &field : type.fields) {
+            padTo(field.offset);
+            text += format("    cl_{} {}{};\n", kernelpad::nameOf(field.type), memberOf(type, field),
+                           field.count > 1 ? format("[{}]", field.count) : "");
+            end = field.offset + field.count * sizeOf(field.type);
+        }
+        padTo(type.element.size);
+        return text + format("}};\n#pragma pack(pop)\nstatic_assert(sizeof({}) == {});\n", type.id, type.element.size);
+    }
+
+    static std::string valueOf(const HostProgram::Value &value)
+    {
+        if (!value.id.empty())
+            return value.id;
+        const std::string_view suffix = value.type->fields[0].type == ScalarType::Float ? "f" : "";
+        const std::string numbers = join(value.numbers, format("{}, ", suffix)).append(suffix);
+        return value.numbers.size() > 1 ? format("{}{{{{{}}}}}", nameOf(*value.type), numbers)
+                                        : format("{}({})", nameOf(*value.type), numbers);
+    }
+
+    static std::string definitionOf(const HostProgram::Value &value)
+    {
+        const HostProgram::Type &type = *value.type;
+        if (!value.file.empty())
+            return format("    const auto {} = load<{}>(\"data/{}\").at(0);\n", value.id, nameOf(type), value.file);
+        std::string text = format("    {} {}{{}};\n", type.id, value.id);
+        for (auto number = value.numbers.begin(); const HostProgram::Field &field : type.fields) {
+            for (std::size_t index = 0; index < field.count; ++index)
+                text += format("    {}.{}{} = {}{};\n", value.id, memberOf(type, field),
+                               field.count > 1 ? format("[{}]", index) : "", *number++,
+                               field.type == ScalarType::Float ? "f" : "");
+        }
+        return text;
+    }
+
+    std::string argumentOf(const ScriptStep::Argument &argument, const HostProgram::Value &value) const
+    {
+        const Sampler &sampler = argument.sampler;
+        switch (argument.binding) {
+        case Binding::Value: return valueOf(value);
+        case Binding::Local: return format("cl::Local({})", argument.number);
+        case Binding::Null: return "cl::Buffer()";
+        case Binding::Sampler:
+            return format("cl::Sampler(context, {}, CL_ADDRESS_{}, CL_FILTER_{})",
+                          sampler.isNormalized ? "CL_TRUE" : "CL_FALSE", addressingOf(sampler),
+                          sampler.isLinear ? "LINEAR" : "NEAREST");
+        default: return m_program.memories.at(argument.number).id;
+        }
+    }
+
+    std::string lineOf(const HostProgram::Step &step) const
+    {
+        const ScriptStep &command = step.command;
+        if (command.kind == ScriptStep::Kind::Launch) {
+            const auto sizesOf = [](const std::vector<std::uint64_t> &sizes) {
+                return sizes.empty() ? "cl::NullRange" : format("cl::NDRange({})", join(textsOf(sizes), ", "));
+            };
+            const Range &range = command.range;
+            const std::string start =
+                format("launch(queue, {}, {{{}{}{}}}", step.kernel, sizesOf(range.global),
+                       range.local.empty() && range.offset.empty() ? "" : ", " + sizesOf(range.local),
+                       range.offset.empty() ? "" : ", " + sizesOf(range.offset));
+            std::vector<std::string> arguments;
+            std::ranges::transform(command.arguments, step.values, std::back_inserter(arguments),
+                                   std::bind_front(&CppWriter::argumentOf, this));
+            return wrapped(start, arguments, std::string_view("launch(").size()) + ");";
+        }
+        const HostProgram::Memory &memory = m_program.memories.at(command.buffer);
+        if (command.kind == ScriptStep::Kind::Copy)
+            return format("queue.enqueueCopyBuffer({}, {}, 0, 0, {} * sizeof({}));",
+                          m_program.memories.at(command.number).id, memory.id, step.count, nameOf(*memory.type));
+        if (command.kind == ScriptStep::Kind::Resize)
+            return format("resize<{}>(queue, {}, {}, {});", nameOf(*memory.type), memory.id, command.number,
+                          step.count);
+        return format("fill(queue, {}, {}, {}, {});", memory.id, valueOf(step.values[0]),
+                      command.kind == ScriptStep::Kind::Write ? command.number : 0, step.count);
+    }
+
+    static std::string creationOf(const HostProgram::Memory &memory)
+    {
+        const std::string type = nameOf(*memory.type);
+        std::string data = memory.file.empty() ? format("std::vector<{}>({})", type, memory.argument->data.count())
+                                               : format("load<{}>(\"data/{}\")", type, memory.file);
+        if (memory.argument->noInit)
+            data = format("with_filler({}, {}, filler)", data, memory.file.empty() ? "0" : "0xCD");
+        const ImageDescription &image = memory.image;
+        if (image.shape.empty())
+            return format("    cl::Buffer {} = upload(context, {});\n", memory.id, data);
+        const auto [order, channels] = constantsOf(image.format);
+        const std::string start =
+            format("{}(context, CL_MEM_{}{}, cl::ImageFormat({}{}, CL_{}),\n        {}", memory.id,
+                   !image.isWritten ? "READ_ONLY"
+                   : image.isRead   ? "READ_WRITE"
+                                    : "WRITE_ONLY",
+                   image.isFromBuffer ? "" : " | CL_MEM_COPY_HOST_PTR", isDigit(order[0]) ? "" : "CL_", order, channels,
+                   join(textsOf({image.shape.rbegin(), image.shape.rend()}), ", "));
+        if (image.isFromBuffer)
+            return format("    const cl::Image1DBuffer {}, upload(context, {}));\n", start, data);
+        return format("    const cl::Image{}D {}, {}{}.data());\n", image.shape.size(), start,
+                      image.shape.size() == 3   ? "0, 0, "
+                      : image.shape.size() == 2 ? "0, "
+                                                : "",
+                      data);
+    }
+
+    static std::string downloadOf(const HostProgram::Output &output)
+    {
+        const HostProgram::Memory &memory = *output.memory;
+        Shape size(memory.image.shape.rbegin(), memory.image.shape.rend());
+        size.resize(3, 1);
+        std::string text =
+            format("    const auto {} = download<{}>(queue, {}{});\n", output.id, nameOf(*memory.type), memory.id,
+                   memory.image.shape.empty() ? "" : format(", {{{}}}", join(textsOf(size), ", ")));
+        for (const HostProgram::Field &field : memory.type->fields) {
+            if (output.mustBeWritten)
+                text +=
+                    format("    has_filler |= find_unwritten(unwritten, {}, {}, filler, {}, {}, {});\n",
+                           literalOf(output.nameOf(field)), output.id, sizeOf(field.type), field.offset, field.count);
+        }
+        return text;
+    }
+
+    static std::string checkOf(const HostProgram::Output &output)
+    {
+        if (output.file.empty())
+            return format("    std::cout << {} << {}.size() << \" elements\\n\";\n", literalOf(output.name + " has "),
+                          output.id);
+        std::string text;
+        const Tolerance &tolerance = output.tolerance;
+        for (std::size_t index = 0; const HostProgram::Field &field : output.memory->type->fields) {
+            const std::string &file = output.allowanceFiles.at(index++);
+            text += format("    ok &= check<{}>({}, {}, \"data/{}\", {{{}}}{});\n",
+                           field.type == ScalarType::Half ? "Half" : format("cl_{}", kernelpad::nameOf(field.type)),
+                           literalOf(output.nameOf(field)), output.id, output.file,
+                           !file.empty() ? format("0, 0, 0, \"data/{}\"", file)
+                           : isFloating(field.type)
+                               ? format("{}, {}{}", tolerance.relative.value_or(0), tolerance.absolute.value_or(0),
+                                        tolerance.ulps > 0 ? format(", {}", *tolerance.ulps) : "")
+                               : "",
+                           field.offset > 0 || field.count > 1 ? format(", {}, {}", field.offset, field.count) : "");
+        }
+        return text;
+    }
+
+    std::string body() const
+    {
+        std::string text =
+            format("    program.build({});\n", m_program.options.empty() ? "" : literalOf(m_program.options));
+        for (const auto &[name, id] : m_program.kernels)
+            text += format("    cl::Kernel {} = make_kernel(program, {});\n", id, literalOf(name));
+        if (!m_program.hasNoInit())
+            return text + '\n' + run();
+        return text
+               + "\n    // A kernel may write the filler's value by chance, so then it runs again with another.\n"
+                 "    Unwritten unwritten;\n    for (const int filler : {0xCD, 0x5A}) {\n"
+               + indented(run()) + "    }\n";
+    }
+
+    std::string run() const
+    {
+        const bool hasNoInit = m_program.hasNoInit();
+        std::string text;
+        for (const auto &[number, memory] : m_program.memories)
+            text += creationOf(memory);
+        for (const HostProgram::Value &value : m_program.variables)
+            text += definitionOf(value);
+        text += "\n    // A launch has its global size, its local size if one is chosen, and the kernel's arguments.\n";
+        for (const auto &[rounds, lines] : m_program.loops(std::bind_front(&CppWriter::lineOf, this))) {
+            text += rounds > 1 ? format("    for (int round = 0; round < {}; ++round) {{\n", rounds) : "";
+            const std::string steps = join(lines, "\n");
+            for (const std::string_view line : splitLines(steps))
+                text += format("{:{}}{}\n", "", rounds > 1 ? 8 : 4, line);
+            text += rounds > 1 ? "    }\n" : "";
+        }
+        text += format("    queue.finish();\n\n{}", hasNoInit ? "    bool has_filler = false;\n" : "");
+        for (const HostProgram::Output &output : m_program.outputs)
+            text += downloadOf(output);
+        text +=
+            hasNoInit
+                ? "    if (has_filler && filler == 0xCD)\n        continue;\n    bool ok = check_written(unwritten);\n"
+                : "    bool ok = true;\n";
+        for (const HostProgram::Output &output : m_program.outputs)
+            text += checkOf(output);
+        return text + "    return ok ? 0 : 1;\n";
+    }
+
+    const HostProgram &m_program;
+};
+
+} // namespace
+
+std::string cppOf(const HostProgram &program)
+{
+    return CppWriter(program).text();
+}
+
+std::string cmakeListsOf(const HostProgram &program)
+{
+    return format(
+        "cmake_minimum_required(VERSION 3.16)\nproject({}_host LANGUAGES CXX)\n\n"
+        "# On Debian: sudo apt install ocl-icd-opencl-dev opencl-clhpp-headers\nfind_package(OpenCL REQUIRED)\n\n"
+        "add_executable(main main.cpp)\nset_target_properties(main PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)\n"
+        "target_link_libraries(main PRIVATE OpenCL::OpenCL)\n",
+        program.id);
+}
+
+} // namespace kernelpad

@@ -1,0 +1,58 @@
+#include "core/features/export/Export.h"
+
+#include "core/base/Files.h"
+#include "core/features/export/HostProgram.h"
+#include "core/project/OutputGuard.h"
+
+#include <list>
+
+namespace kernelpad {
+namespace fs = std::filesystem;
+
+std::vector<std::string> ExportOptions::programFiles() const
+{
+    return language == Language::Cpp ? std::vector<std::string>{"kernel.cl", "main.cpp", "CMakeLists.txt"}
+                                     : std::vector<std::string>{"kernel.cl", "main.py"};
+}
+
+std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource &source, const ScriptLog &log,
+                                          const ExportOptions &options, const OutputGuard &guard)
+{
+    const HostProgram program(plan, source.options, log);
+    const bool isCpp = options.language == ExportOptions::Language::Cpp;
+    // Not two lists in a conditional: if an element throws, GCC 12 destroys the earlier ones after their scope.
+    std::vector texts{source.text};
+    texts.push_back(isCpp ? cppOf(program) : pythonOf(program));
+    if (isCpp)
+        texts.push_back(cmakeListsOf(program));
+    std::map<fs::path, std::string_view> files;
+    for (std::size_t index = 0; index < texts.size(); ++index)
+        files[options.folder / options.programFiles().at(index)] = texts[index];
+    for (const auto &[name, bytes] : program.files)
+        files[options.folder / "data" / name] = {reinterpret_cast<const char *>(bytes->data()), bytes->size()};
+
+    std::error_code error;
+    std::erase_if(files, [&](const auto &file) {
+        const auto &[path, contents] = file;
+        return fs::file_size(path, error) == contents.size() && readFile(path, contents.size()) == contents;
+    });
+    for (const auto &[path, contents] : files)
+        guard.check(path);
+    for (const auto &[path, contents] : files) {
+        if (!options.replaces && fs::exists(path, error))
+            fail(Status::IoError,
+                 "{} is there already, with other contents; choose another folder, or let it be replaced "
+                 "(--force, on the command line)",
+                 path.string());
+    }
+    if (fs::create_directories(options.folder / "data", error); error)
+        fail(Status::IoError, "the folder {} cannot be made: {}", options.folder.string(), error.message());
+    std::list<StagedFile> staged;
+    for (const auto &[path, contents] : files)
+        staged.emplace_back(path, contents);
+    for (StagedFile &file : staged)
+        file.commit();
+    return program.notes;
+}
+
+} // namespace kernelpad

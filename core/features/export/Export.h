@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/project/Plan.h"
+#include "core/languages/Expansion.h"
+
+namespace kernelpad {
+
+class OutputGuard;
+
+struct ExportOptions
+{
+    enum class Language { Cpp, Python };
+
+    Language language = Language::Cpp;
+    std::filesystem::path folder;
+    bool replaces = false; ///< Files that are there with other contents.
+
+    /// Those that it would write, apart from the data.
+    std::vector<std::string> programFiles() const;
+};
+
+/// Writes the kernel, the data and a program that needs nothing of Kernelpad's. `log` has the steps of the plan's
+/// script, if it has one. Returns what the program does otherwise than the project.
+std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource &source, const ScriptLog &log,
+                                          const ExportOptions &options, const OutputGuard &guard);
+
+} // namespace kernelpad

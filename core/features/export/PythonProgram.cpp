@@ -1,0 +1,396 @@
+#include "core/features/export/HostProgram.h"
+
+namespace kernelpad {
+namespace {
+
+constexpr std::string_view pythonHead = R"(
+    python3 main.py [part of a device's name]
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pyopencl as cl
+
+FOLDER = Path(__file__).resolve().parent
+)";
+
+constexpr std::string_view pythonBasics = R"(
+
+def load(name, dtype):
+    return np.fromfile(FOLDER / name, dtype)
+
+
+def choose_device(wanted):
+    """Of the devices with `wanted` in their name, the first GPU, or else the first of any kind."""
+    devices = [device for platform in cl.get_platforms() for device in platform.get_devices() if wanted in device.name]
+    if not devices:
+        sys.exit("no such OpenCL device")
+    return next((device for device in devices if device.type & cl.device_type.GPU), devices[0])
+
+
+def make_kernel(program, name):
+    """PoCL puts "_cl_" before the name of a kernel that is named like a built-in function."""
+    names = program.get_info(cl.program_info.KERNEL_NAMES).split(";")
+    return cl.Kernel(program, "_cl_" + name if "_cl_" + name in names else name)
+
+
+def upload(context, data):
+    """Makes a buffer in the device's memory, with a copy of the data."""
+    return cl.Buffer(context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
+
+
+def download(queue, buffer, dtype):
+    """Waits for all earlier commands, since the queue runs them in order."""
+    data = np.empty(buffer.size // np.dtype(dtype).itemsize, dtype)
+    cl.enqueue_copy(queue, data, buffer)
+    return data
+)";
+
+constexpr std::string_view pythonImages = R"(
+
+def download_image(queue, image, dtype, size):
+    pixels = np.empty(np.prod(size), dtype)
+    cl.enqueue_copy(queue, pixels, image, origin=(0,) * len(size), region=size)
+    return pixels
+)";
+
+constexpr std::string_view pythonFill = R"(
+
+def fill(queue, buffer, value, first, count):
+    cl.enqueue_copy(queue, buffer, value.tobytes() * count, dst_offset=first * value.nbytes)
+)";
+
+constexpr std::string_view pythonResize = R"(
+
+def resized(queue, buffer, dtype, count, kept):
+    """OpenCL cannot resize a buffer, so this makes another, with the first `kept` elements and then zeros."""
+    other = upload(queue.context, np.zeros(max(count, 1), dtype))
+    if kept > 0:
+        cl.enqueue_copy(queue, other, buffer, byte_count=kept * np.dtype(dtype).itemsize)
+    return other
+)";
+
+constexpr std::string_view pythonUnwritten = R"(
+
+def with_filler(data, blank, filler):
+    """An output that must be written in full starts as filler, in the place of the byte `blank`."""
+    raw = data.reshape(-1).view(np.uint8)
+    raw[raw == blank] = filler
+    return data
+
+
+def find_unwritten(unwritten, name, got, filler):
+    """Notes the numbers that have held the filler after every run."""
+    raw = np.ascontiguousarray(got).view(np.uint8).reshape(len(got), -1, got.itemsize)
+    unwritten[name] = (raw == filler).all(axis=2) & unwritten.get(name, True)
+
+
+def check_written(unwritten):
+    for name, cells in unwritten.items():
+        if cells.any():
+            print(name, "is not written at", np.argwhere(cells)[0][0])
+    return not any(cells.any() for cells in unwritten.values())
+)";
+
+constexpr std::string_view pythonRank = R"(
+
+def rank(numbers):
+    """Each float's place among all floats of its size, so that neighbours differ by 1."""
+    bits = np.ascontiguousarray(numbers).view(f"u{numbers.itemsize}").astype(np.uint64)
+    sign = np.uint64(1 << (8 * numbers.itemsize - 1))
+    return np.where(bits & sign, sign - (bits - sign), sign + bits)
+)";
+
+constexpr std::string_view pythonCheck = R"(
+
+def check(name, got, expected, rtol=0.0, atol=0.0{}, allowed=None):
+    """`allowed` is a file with the error that each number may have, by the scale of the data. A minus means that 0 is
+    wrong."""
+    if len(got) != len(expected):
+        print(name, "has", len(got), "elements, expected", len(expected))
+        return False
+    right = got == expected
+    a, b = got.astype(np.float64), expected.astype(np.float64)
+    finite = np.isfinite(a) & np.isfinite(b)
+    error = np.abs(np.where(finite, a, 0) - np.where(finite, b, 0))
+    if got.dtype.kind == "f":
+        right = np.isclose(a, b, rtol, atol, equal_nan=True)
+        if allowed:
+            limit = load(allowed, np.float64).reshape(a.shape)
+            right |= finite & (error <= np.where(a == 0, limit, np.abs(limit)))
+)";
+
+constexpr std::string_view pythonUlps =
+    R"(        apart = np.maximum(rank(got), rank(expected)) - np.minimum(rank(got), rank(expected))
+        right |= finite & (apart <= ulps)
+)";
+
+constexpr std::string_view pythonVerdict = R"(    if right.all():
+        print(name, "matches")
+    else:
+        first = tuple(np.argwhere(~right)[0])
+        print(f"{name} differs at {first[0]}: {got[first]}, expected {expected[first]}")
+    if error.any():
+        relative = error / np.where(finite & (b != 0), np.abs(b), np.inf)
+        print(f"  largest error {error.max():.3g}, relative {relative.max():.3g}")
+    return right.all()
+)";
+
+constexpr std::string_view pythonStart = R"(
+
+def main():
+    device = choose_device(sys.argv[1] if len(sys.argv) > 1 else "")
+    context = cl.Context([device])
+    queue = cl.CommandQueue(context)
+    print("running on", device.name)
+
+    # The driver compiles the kernel while the program runs.
+    source = (FOLDER / "kernel.cl").read_text(encoding="utf-8")
+)";
+
+constexpr std::string_view pythonEnd = R"(
+
+if __name__ == "__main__":
+    sys.exit(main())
+)";
+
+class PythonWriter
+{
+public:
+    explicit PythonWriter(const HostProgram &program)
+        : m_program(program)
+    {}
+
+    std::string text() const
+    {
+        std::string text = format("\"\"\"{}\n{}", join(m_program.introduction, "\n"), pythonHead);
+        for (const auto &[key, type] : m_program.types)
+            text += type.id.empty() ? "" : declarationOf(type);
+        text += pythonBasics;
+        text += m_program.hasImages() ? pythonImages : "";
+        text += m_program.has(ScriptStep::Kind::Fill) || m_program.has(ScriptStep::Kind::Write) ? pythonFill : "";
+        text += m_program.has(ScriptStep::Kind::Resize) ? pythonResize : "";
+        text += m_program.hasNoInit() ? pythonUnwritten : "";
+        if (const bool hasUlps = m_program.checksUlps(); m_program.checksAny())
+            text += format("{}{}{}{}", hasUlps ? pythonRank : "", format(pythonCheck, hasUlps ? ", ulps=0" : ""),
+                           hasUlps ? pythonUlps : "", pythonVerdict);
+        return text.append(pythonStart).append(body()).append(pythonEnd);
+    }
+
+private:
+    static std::string scalarOf(ScalarType type)
+    {
+        return format("np.{}{}",
+                      isFloating(type)                    ? "float"
+                      : kernelpad::nameOf(type)[0] == 'u' ? "uint"
+                                                          : "int",
+                      8 * sizeOf(type));
+    }
+
+    static std::string numbersOf(ScalarType type, std::size_t count)
+    {
+        return count > 1 ? format("({}, {})", scalarOf(type), count) : scalarOf(type);
+    }
+    static std::string nameOf(const HostProgram::Type &type)
+    {
+        return !type.id.empty() ? type.id : numbersOf(type.fields[0].type, type.width());
+    }
+    static std::string tupleOf(const std::vector<std::uint64_t> &sizes)
+    {
+        return sizes.empty() ? "None" : format("({}{})", join(textsOf(sizes), ", "), sizes.size() == 1 ? "," : "");
+    }
+
+    static std::string declarationOf(const HostProgram::Type &type)
+    {
+        std::array<std::vector<std::string>, 3> lists;
+        for (const HostProgram::Field &field : type.fields) {
+            lists[0].push_back(literalOf(field.id));
+            lists[1].push_back(numbersOf(field.type, field.count));
+            lists[2].push_back(std::to_string(field.offset));
+        }
+        return format("\n# As the device lays it out. What lies between the fields is padding.\n{} = np.dtype({{\n    "
+                      "\"names\": [{}],\n    \"formats\": [{}],\n    \"offsets\": [{}],\n    \"itemsize\": {},\n}})\n",
+                      type.id, join(lists[0], ", "), join(lists[1], ", "), join(lists[2], ", "), type.element.size);
+    }
+
+    static std::string valueOf(const HostProgram::Value &value)
+    {
+        if (!value.id.empty())
+            return value.id;
+        std::vector<std::string> numbers = value.numbers;
+        numbers.resize(value.type->width(), "0");
+        const std::string scalar = scalarOf(value.type->fields[0].type);
+        return numbers.size() > 1 ? format("np.array([{}], {})", join(numbers, ", "), scalar)
+                                  : format("{}({})", scalar, numbers[0]);
+    }
+
+    static std::string definitionOf(const HostProgram::Value &value)
+    {
+        if (!value.file.empty())
+            return format("    {} = load(\"data/{}\", {})\n", value.id, value.file, nameOf(*value.type));
+        std::string text = format("    {} = np.zeros(1, {})\n", value.id, value.type->id);
+        for (auto number = value.numbers.begin(); const HostProgram::Field &field : value.type->fields) {
+            const auto first = std::exchange(number, number + std::ptrdiff_t(field.count));
+            text += format("    {}[{}] = {}\n", value.id, literalOf(field.id), join(std::vector(first, number), ", "));
+        }
+        return text;
+    }
+
+    std::string argumentOf(const ScriptStep::Argument &argument, const HostProgram::Value &value) const
+    {
+        const Sampler &sampler = argument.sampler;
+        switch (argument.binding) {
+        case Binding::Value: return valueOf(value);
+        case Binding::Local: return format("cl.LocalMemory({})", argument.number);
+        case Binding::Null: return "None";
+        case Binding::Sampler:
+            return format("cl.Sampler(context, {}, cl.addressing_mode.{}, cl.filter_mode.{})",
+                          sampler.isNormalized ? "True" : "False", addressingOf(sampler),
+                          sampler.isLinear ? "LINEAR" : "NEAREST");
+        default: return m_program.memories.at(argument.number).id;
+        }
+    }
+
+    std::string lineOf(const HostProgram::Step &step) const
+    {
+        const ScriptStep &command = step.command;
+        if (command.kind == ScriptStep::Kind::Launch) {
+            std::vector<std::string> arguments;
+            std::ranges::transform(command.arguments, step.values, std::back_inserter(arguments),
+                                   std::bind_front(&PythonWriter::argumentOf, this));
+            if (!command.range.offset.empty())
+                arguments.push_back("global_offset=" + tupleOf(command.range.offset));
+            const std::string start =
+                format("{}(queue, {}, {}", step.kernel, tupleOf(command.range.global), tupleOf(command.range.local));
+            return wrapped(start, arguments, step.kernel.size() + 1) + ")";
+        }
+        const HostProgram::Memory &memory = m_program.memories.at(command.buffer);
+        if (command.kind == ScriptStep::Kind::Copy)
+            return format("cl.enqueue_copy(queue, {}, {}, byte_count={} * {})", memory.id,
+                          m_program.memories.at(command.number).id, step.count, memory.type->element.size);
+        if (command.kind == ScriptStep::Kind::Resize)
+            return format("{0} = resized(queue, {0}, {1}, {2}, {3})", memory.id, nameOf(*memory.type), command.number,
+                          step.count);
+        return format("fill(queue, {}, {}, {}, {})", memory.id, valueOf(step.values[0]),
+                      command.kind == ScriptStep::Kind::Write ? command.number : 0, step.count);
+    }
+
+    static std::string creationOf(const HostProgram::Memory &memory)
+    {
+        const std::string type = nameOf(*memory.type);
+        std::string data = memory.file.empty() ? format("np.zeros({}, {})", memory.argument->data.count(), type)
+                                               : format("load(\"data/{}\", {})", memory.file, type);
+        if (memory.argument->noInit)
+            data = format("with_filler({}, {}, filler)", data, memory.file.empty() ? "0" : "0xCD");
+        const ImageDescription &image = memory.image;
+        if (image.shape.empty())
+            return format("    {} = upload(context, {})\n", memory.id, data);
+        const auto [order, channels] = constantsOf(image.format);
+        return format("    {} = cl.Image(\n        context, cl.mem_flags.{}{},\n        cl.ImageFormat({}{}, "
+                      "cl.channel_type.{}),\n        shape={}, {})\n",
+                      memory.id,
+                      !image.isWritten ? "READ_ONLY"
+                      : image.isRead   ? "READ_WRITE"
+                                       : "WRITE_ONLY",
+                      image.isFromBuffer ? "" : " | cl.mem_flags.COPY_HOST_PTR",
+                      isDigit(order[0]) ? "" : "cl.channel_order.", order, channels,
+                      tupleOf({image.shape.rbegin(), image.shape.rend()}),
+                      image.isFromBuffer ? format("buffer=upload(context, {})", data) : "hostbuf=" + data);
+    }
+
+    /// What follows an array to leave only the field.
+    static std::string partOf(const HostProgram::Type &type, const HostProgram::Field &field)
+    {
+        return !type.id.empty()             ? format("[{}]", literalOf(field.id))
+               : field.count < type.width() ? format("[:, :{}]", field.count)
+                                            : "";
+    }
+
+    static std::string downloadOf(const HostProgram::Output &output)
+    {
+        const HostProgram::Memory &memory = *output.memory;
+        const Shape &shape = memory.image.shape;
+        std::string text =
+            format("    {} = download{}(queue, {}, {}{})\n", output.id, shape.empty() ? "" : "_image", memory.id,
+                   nameOf(*memory.type), shape.empty() ? "" : ", " + tupleOf({shape.rbegin(), shape.rend()}));
+        for (const HostProgram::Field &field : memory.type->fields) {
+            if (output.mustBeWritten)
+                text += format("    find_unwritten(unwritten, {}, {}{}, filler)\n", literalOf(output.nameOf(field)),
+                               output.id, partOf(*memory.type, field));
+        }
+        return text;
+    }
+
+    static std::string checkOf(const HostProgram::Output &output)
+    {
+        if (output.file.empty())
+            return format("    print({}, {})\n", literalOf(output.name + " ="), output.id);
+        const HostProgram::Type &type = *output.memory->type;
+        const Tolerance &tolerance = output.tolerance;
+        std::string text = format("    expected = load(\"data/{}\", {})\n", output.file, nameOf(type));
+        for (std::size_t index = 0; const HostProgram::Field &field : type.fields) {
+            const std::string &file = output.allowanceFiles.at(index++);
+            text += format("    ok &= check({0}, {1}{2}, expected{2}{3})\n", literalOf(output.nameOf(field)), output.id,
+                           partOf(type, field),
+                           !file.empty()            ? format(", allowed=\"data/{}\"", file)
+                           : isFloating(field.type) ? format(
+                                 ", rtol={}, atol={}{}", tolerance.relative.value_or(0), tolerance.absolute.value_or(0),
+                                 tolerance.ulps > 0 ? format(", ulps={}", *tolerance.ulps) : "")
+                                                    : "");
+        }
+        return text;
+    }
+
+    std::string body() const
+    {
+        std::string text = format("    program = cl.Program(context, source).build({})\n",
+                                  m_program.options.empty() ? "" : format("[{}]", literalOf(m_program.options)));
+        for (const auto &[name, id] : m_program.kernels)
+            text += format("    {} = make_kernel(program, {})\n", id, literalOf(name));
+        if (!m_program.hasNoInit())
+            return text + '\n' + run();
+        return text
+               + "\n    # A kernel may write the filler's value by chance, so then it runs again with another.\n"
+                 "    unwritten = {}\n    for filler in (0xCD, 0x5A):\n"
+               + indented(run());
+    }
+
+    std::string run() const
+    {
+        std::string text;
+        for (const auto &[number, memory] : m_program.memories)
+            text += creationOf(memory);
+        for (const HostProgram::Value &value : m_program.variables)
+            text += definitionOf(value);
+        text +=
+            "\n    # Calling a kernel queues it, with its global size, its local size or None, and its arguments.\n";
+        for (const auto &[rounds, lines] : m_program.loops(std::bind_front(&PythonWriter::lineOf, this))) {
+            text += rounds > 1 ? format("    for _ in range({}):\n", rounds) : "";
+            const std::string steps = join(lines, "\n");
+            for (const std::string_view line : splitLines(steps))
+                text += format("{:{}}{}\n", "", rounds > 1 ? 8 : 4, line);
+        }
+        text += "    queue.finish()\n\n";
+        for (const HostProgram::Output &output : m_program.outputs)
+            text += downloadOf(output);
+        text += m_program.hasNoInit() ? "    if filler == 0xCD and any(cells.any() for cells in unwritten.values()):\n"
+                                        "        continue\n    ok = check_written(unwritten)\n"
+                                      : "    ok = True\n";
+        for (const HostProgram::Output &output : m_program.outputs)
+            text += checkOf(output);
+        return text + "    return 0 if ok else 1\n";
+    }
+
+    const HostProgram &m_program;
+};
+
+} // namespace
+
+std::string pythonOf(const HostProgram &program)
+{
+    return PythonWriter(program).text();
+}
+
+} // namespace kernelpad

@@ -1,0 +1,101 @@
+#include "core/features/labs/Coursework.h"
+
+#include "core/base/Files.h"
+#include "core/features/labs/Authoring.h"
+#include "core/project/SetupText.h"
+
+#include <nlohmann/json.hpp>
+
+namespace fs = std::filesystem;
+
+namespace kernelpad {
+namespace {
+
+constexpr int recordFormat = 1;
+constexpr std::uint64_t maxRecordBytes = 1 << 16;
+
+} // namespace
+
+void Coursework::save() const
+{
+    const nlohmann::ordered_json record{{"format", recordFormat},
+                                        {"lab", labFolder.string()},
+                                        {"title", title},
+                                        {"project", projectName},
+                                        {"score", score ? nlohmann::ordered_json(*score) : nullptr},
+                                        {"max_score", points},
+                                        {"hints", hintsShown}};
+    writeFile(folder / progressFileName, record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+}
+
+fs::path Coursework::usualHome()
+{
+    return fs::path(environmentVariable("HOME")) / "kernelpad-labs";
+}
+
+std::optional<Coursework> Coursework::in(const fs::path &folder)
+{
+    std::optional<Coursework> work;
+    attempt([&] {
+        const auto record = nlohmann::json::parse(readFile(folder / progressFileName, maxRecordBytes));
+        const auto &score = record.at("score");
+        const auto &hints = record.at("hints");
+        work = Coursework{folder,
+                          record.at("lab").get<std::string>(),
+                          record.at("title"),
+                          fs::path(record.at("project").get<std::string>()).filename(),
+                          score.is_null() ? std::nullopt : std::optional(score.get<double>()),
+                          record.at("max_score"),
+                          hints.is_number_unsigned() ? hints.get<std::size_t>() : 0};
+    });
+    return work;
+}
+
+std::vector<Coursework> Coursework::allIn(const fs::path &home)
+{
+    std::vector<Coursework> all;
+    std::error_code error;
+    for (const auto &entry : fs::directory_iterator(home, error)) {
+        if (auto work = in(entry))
+            all.push_back(std::move(*work));
+    }
+    std::ranges::sort(all, {}, &Coursework::folder);
+    return all;
+}
+
+Coursework Coursework::start(const Lab &lab, const fs::path &home)
+{
+    // A folder without a record is taken over, so that work whose record was lost is found again.
+    fs::path folder = home / lab.id();
+    const auto isTaken = [&] { return in(folder) ? !in(folder)->isFor(lab) : fs::exists(folder / labFileName); };
+    for (int number = 2; isTaken(); ++number)
+        folder = home / format("{}-{}", lab.id(), number);
+    if (isInside(folder, lab.folder) || isInside(folder, courseFolder()))
+        fail(Status::BadInput, "the work cannot be kept in {}, which belongs to a lab", home.string());
+
+    const Setup setup = withoutSolution(lab.firstVisibleCase().setup, nullptr, {}, {});
+    const std::string stem = setup.hasScript()      ? fs::path(setup.host).stem().string()
+                             : isName(setup.kernel) ? setup.kernel
+                                                    : "work";
+    Coursework work = in(folder).value_or(
+        Coursework{.folder = folder, .title = lab.setup.title, .projectName = stem + ".kpad", .points = lab.points()});
+    work.labFolder = lab.folder;
+    copyPublicFiles(lab, folder);
+    if (!fs::exists(folder / (stem + ".cl")))
+        writeFile(folder / (stem + ".cl"), lab.starter.mainText());
+    if (!fs::exists(work.projectPath()))
+        writeFile(work.projectPath(), writeSetup(setup, stem + ".cl"));
+    work.save();
+    return work;
+}
+
+LabPtr Coursework::readItsLab() const
+{
+    std::error_code error;
+    if (const fs::path installed = courseFolder() / labFolder.filename();
+        !fs::exists(labFolder, error) && fs::exists(installed, error))
+        return readLab(installed);
+    return readLab(labFolder);
+}
+
+} // namespace kernelpad

@@ -1,0 +1,56 @@
+#include "core/features/labs/Grade.h"
+
+#include <numeric>
+
+namespace kernelpad {
+
+std::string CaseGrade::textOf(const CaseBudget &budget) const
+{
+    const std::string_view title = countWords.at(budget.count).title;
+    return counts ? format("{} {}, of a budget of {}", formatCount(counts->at(budget.count)), title,
+                           formatCount(budget.limit))
+                  : format("a budget of {} {}", formatCount(budget.limit), title);
+}
+
+std::string CaseGrade::details() const
+{
+    std::vector<std::string> lines{message};
+    for (const Diagnostic &diagnostic : diagnostics) {
+        if (!contains(message, diagnostic.message))
+            lines.push_back(
+                format("{}{}{}", diagnostic.position(), diagnostic.file.empty() ? "" : ": ", diagnostic.message));
+    }
+    for (const CaseBudget &budget : budgets) {
+        if ((verdict == Verdict::Passed || verdict == Verdict::OverBudget) && !contains(message, textOf(budget)))
+            lines.push_back(textOf(budget));
+    }
+    if (!printed.empty())
+        lines.push_back("printf:\n" + printed);
+    return std::string(trimmed(join(lines, "\n")));
+}
+
+double Grade::score() const
+{
+    return std::accumulate(cases.begin(), cases.end(), 0.0,
+                           [](double sum, const CaseGrade &each) { return sum + each.score(); });
+}
+
+const CaseGrade *Grade::firstFailure() const
+{
+    const auto first = std::ranges::min_element(cases, {}, [](const CaseGrade &each) {
+        return std::pair(each.verdict == Verdict::Passed, each.labCase->isHidden);
+    });
+    return first == cases.end() || first->verdict == Verdict::Passed ? nullptr : &*first;
+}
+
+std::string formatPoints(double points)
+{
+    return format("{:.12g}", points); // Sums such as 0.1 + 0.2 lose their last bits.
+}
+
+std::string formatScore(double score, double points)
+{
+    return format("{} of {}", formatPoints(score), formatPoints(points));
+}
+
+} // namespace kernelpad

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/features/labs/Lab.h"
+#include "core/project/Plan.h"
+
+namespace kernelpad {
+
+/// By the order of countWords.
+using Counts = std::array<std::uint64_t, countWords.size()>;
+
+struct CaseBudget
+{
+    std::size_t count = 0; ///< Among countWords.
+    std::uint64_t limit = 0;
+};
+
+/// Of a hidden case, only the verdict is kept. All text is printable.
+struct CaseGrade
+{
+    const LabCase *labCase = nullptr; ///< The gradebook keeps its lab.
+    Verdict verdict = Verdict::Passed;
+    std::string message;
+    std::vector<Diagnostic> diagnostics; ///< The build's errors, or the faults.
+    std::string printed;
+    std::optional<Counts> counts;
+    std::vector<CaseBudget> budgets;
+    std::shared_ptr<const Plan> plan; ///< With the expected values.
+    std::vector<std::uint64_t> local; ///< If the lab leaves it to the driver, and the case fails with the simulator's.
+
+    double score() const { return verdict == Verdict::Passed ? labCase->points : 0; }
+    /// "1,024 global loads, of a budget of 512"
+    std::string textOf(const CaseBudget &budget) const;
+    /// The message, with the diagnostics, the budgets and what was printed.
+    std::string details() const;
+};
+
+struct Grade
+{
+    Submission submission;
+    std::vector<CaseGrade> cases; ///< In the lab's order.
+
+    double score() const;
+    /// Null if all have passed. One that is not hidden comes first.
+    const CaseGrade *firstFailure() const;
+    Verdict verdict() const { return firstFailure() ? firstFailure()->verdict : Verdict::Passed; }
+};
+
+using GradePtr = std::shared_ptr<const Grade>;
+
+/// Any number of submissions, marked on one lab and one device. A job reports a new one whenever it has more.
+struct Gradebook
+{
+    LabPtr lab;
+    DeviceInfo device;
+    std::vector<GradePtr> students; ///< Those that are marked so far, in the roster's order.
+    std::size_t total = 0;
+    std::vector<Diagnostic> remarks; ///< On the class or the lab. An error makes a validation fail.
+    std::filesystem::path folder;    ///< Of the files, once they are written.
+};
+
+using GradebookPtr = std::shared_ptr<const Gradebook>;
+
+/// "7.5"
+std::string formatPoints(double points);
+/// "7.5 of 10"
+std::string formatScore(double score, double points);
+
+} // namespace kernelpad

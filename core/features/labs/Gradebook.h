@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/features/labs/Grade.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace kernelpad {
+
+/// An entry of `students` under `--json`.
+nlohmann::ordered_json jsonOf(const Grade &grade, const Lab &lab);
+/// A row for each student, with a column for each case.
+std::string csvOf(const Gradebook &gradebook);
+
+/// "class-grades" beside "class".
+std::filesystem::path usualGradesFolder(const std::filesystem::path &submissions);
+std::filesystem::path gradebookPathIn(const std::filesystem::path &folder);
+std::filesystem::path feedbackPathIn(const std::filesystem::path &folder, const Grade &grade);
+/// The names of those who have feedback in that folder, but are not in the gradebook.
+std::vector<std::string> formerStudentsIn(const std::filesystem::path &folder, const Gradebook &gradebook);
+/// Throws if that class's grades would replace a file that grading did not write.
+void checkRoomForGrades(const Roster &roster, const std::filesystem::path &folder);
+/// The CSV file, and each student's feedback and Gradescope's results.json. That of a class of one is also put at the
+/// top, where Gradescope looks for it.
+void writeGrades(const Gradebook &gradebook, const std::filesystem::path &folder);
+
+} // namespace kernelpad

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/base/Outcome.h"
+#include "core/features/labs/Submission.h"
+#include "core/project/Project.h"
+
+namespace kernelpad {
+
+constexpr int labFormat = 1;
+constexpr std::string_view labFileName = "lab.toml";
+constexpr std::string_view instructionsName = "instructions.md";
+constexpr std::string_view starterName = "starter.cl";
+constexpr std::string_view solutionName = "solution.cl";
+/// The expectation that stands for what the solution computes.
+constexpr std::string_view solutionsOutput = "solution";
+
+struct LabCase
+{
+    std::string name;
+    double points = 1;
+    bool isHidden = false;
+    bool needsCleanCheck = true;
+    NamedList<std::string> budgets; ///< Expressions, by the names of countWords.
+    Setup setup;                    ///< The lab's, with what the case sets anew.
+
+    bool isCounted() const { return needsCleanCheck || !budgets.empty(); }
+};
+
+/// A typical mistake, and what must be said of it.
+struct WrongAnswer
+{
+    std::string file;
+    Verdict verdict = Verdict::Mismatch;
+    std::string says;
+};
+
+struct LabLimits
+{
+    double seconds = 10;
+    std::uint64_t instructions = 20'000'000;
+    std::uint64_t mebibytes = 2048;
+};
+
+/// A lab's folder, as it was read. Reading one runs nothing.
+struct Lab
+{
+    std::filesystem::path folder;
+    Setup setup; ///< What the cases start from. It has the title and the description.
+    std::vector<LabCase> cases;
+    std::vector<std::string> hints;
+    std::vector<WrongAnswer> wrongAnswers;
+    LabLimits limits;
+    std::string instructions;
+    Sources starter;                 ///< Its headers are there for every submission too.
+    std::optional<Sources> solution; ///< A handout has none.
+
+    std::string id() const { return folder.filename(); }
+    double points() const;
+    const LabCase &firstVisibleCase() const;
+    /// The sources on a case, with includes that cannot leave them.
+    Project projectOf(const Sources &sources, const LabCase &labCase) const;
+    /// Where submissions' includes are looked for, beside the folder of the including file.
+    std::vector<std::filesystem::path> includeFolders() const;
+    /// Those that the instructions show, as they name them.
+    std::vector<std::string> pictures() const;
+};
+
+using LabPtr = std::shared_ptr<const Lab>;
+
+/// `path` is the folder or its `lab.toml`. Throws, with the line of the fault.
+LabPtr readLab(const std::filesystem::path &path);
+/// The same for the text that the `lab.toml` of that folder would have.
+LabPtr readLab(const std::filesystem::path &folder, std::string_view text);
+
+/// Where the labs that come with Kernelpad are installed.
+std::filesystem::path courseFolder();
+/// Their folders, in teaching order.
+std::vector<std::filesystem::path> courseLabs();
+
+/// Whether the expected values come from a run of the solution.
+bool needsSolution(const Expectation &expectation);
+
+} // namespace kernelpad

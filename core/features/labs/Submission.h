@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/features/labs/Verdict.h"
+#include "core/languages/BuildOptions.h"
+
+namespace kernelpad {
+
+struct Lab;
+struct Project;
+
+constexpr std::string_view submittedEnding = ".kpsub";
+
+/// A source with the headers that it includes, in UTF-8 and by their relative paths.
+struct Sources
+{
+    std::filesystem::path main;
+    std::map<std::filesystem::path, std::string> files;
+
+    std::string mainText() const { return files.contains(main) ? files.at(main) : ""; }
+    std::map<std::filesystem::path, std::string> headers() const;
+    bool operator==(const Sources &) const = default;
+};
+
+/// Reads what lies in the folder, and follows no link that leads out of it.
+SourceReader readerOf(const std::filesystem::path &folder);
+/// Throws if `main` is missing or is not text, or if all is too large.
+Sources gatherSources(const std::filesystem::path &main, const SourceReader &reader,
+                      const std::vector<std::filesystem::path> &includeFolders);
+
+/// What a student has handed in. Nothing but sources is taken from it.
+struct Submission
+{
+    std::string name;
+    Sources sources;
+    std::optional<Verdict> rejection; ///< If it cannot be built at all.
+    std::string note;                 ///< Why, or what else the student should know.
+};
+
+/// One entry of a folder of submissions.
+struct Enrolment
+{
+    std::string name; ///< Unique in the class, and fit to name a folder.
+    std::filesystem::path path;
+};
+
+struct Roster
+{
+    std::vector<Enrolment> students; ///< By name, whatever its case.
+    std::vector<std::string> notes;
+};
+
+/// Takes NAME.cl, NAME.kpsub and NAME/, apart from what holds one of the `excluded` paths. Throws if there is none.
+Roster listSubmissions(const std::filesystem::path &folder, const std::vector<std::filesystem::path> &excluded);
+/// Never throws: whatever is wrong with it is in the result.
+Submission readSubmission(const Enrolment &student, const Lab &lab);
+/// The same for the student's own work as it is in the editor. Its headers lie in its source's folder.
+Submission submissionOf(const Project &project, const Lab &lab);
+/// Says so if the work is still the starter, or does not so much as name the lab's kernel; otherwise empty.
+std::string doubtAbout(const Submission &work, const Lab &lab);
+/// The one file that a student hands in. Throws if the work could not be graded.
+void writeSubmitted(const std::filesystem::path &path, const Submission &work, const Lab &lab);
+
+} // namespace kernelpad

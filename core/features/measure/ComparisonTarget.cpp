@@ -1,0 +1,82 @@
+#include "core/features/measure/ComparisonTarget.h"
+
+#include "core/notation/Value.h"
+#include "core/project/ProjectFile.h"
+#include "core/languages/Preprocessing.h"
+
+namespace kernelpad {
+namespace {
+
+ComparisonTarget otherRun(const ReferenceValue &value, const Project &project)
+{
+    ComparisonTarget target{value.device.empty() ? "kernel " + value.kernel : "device " + value.device, project, value.device};
+    Setup &setup = target.project.setup;
+    if (!value.kernel.empty() && setup.hasScript())
+        fail(Status::BadInput, "a script is compared with another project, version or device, not with one kernel");
+    if (!value.kernel.empty())
+        setup.kernel = value.kernel;
+    if (!value.global.empty())
+        setup.launch = {join(value.global, ", "), join(value.local, ", ")};
+
+    // It may be the very reference that these name.
+    for (const auto &[name, expectation] : project.setup.expectations) {
+        if (ReferenceValue::parse(expectation.value))
+            setup.expectations.erase(name);
+    }
+    return target;
+}
+
+} // namespace
+
+ComparisonTarget ComparisonTarget::of(const Version &version, const Project &project)
+{
+    ComparisonTarget target{
+        format("version {}", version.number), version.restoredIn(project), {}, version.program(), version.number};
+    // One that was kept and never built lacks the headers of its computed includes.
+    if (leavesIncludesOpen(*target.program) && !version.hasOtherHeadersIn(project))
+        target.program.reset();
+    return target;
+}
+
+ComparisonTarget ComparisonTarget::parse(std::string_view text, const Project &project, const History &history)
+{
+    text = trimmed(text);
+    if (const auto value = ReferenceValue::parse(text))
+        return otherRun(*value, project);
+    if (text == "baseline") {
+        if (!history.baseline)
+            fail(Status::BadInput, "no version is pinned as the baseline");
+        return of(history.at(history.baseline), project);
+    }
+    if (constexpr std::string_view prefix = "version:"; text.starts_with(prefix)) {
+        const auto number = integerIn(text.substr(prefix.size()));
+        if (!number || !std::in_range<int>(*number))
+            fail(Status::BadInput, "a version's number must follow, as in version:1");
+        return of(history.at(static_cast<int>(*number)), project);
+    }
+    const std::filesystem::path path = project.folder() / text;
+    if (std::error_code error; !path.has_extension() && !std::filesystem::exists(path, error))
+        fail(Status::BadInput,
+             "a kernel is compared with kernel:NAME, device:NAME, baseline, version:N or a file, not '{}'",
+             shortened(text));
+    ComparisonTarget target{path.filename(), openProject(path).project};
+    if (!isProjectPath(path)) {
+        target.project.path = project.path.empty() ? project.sourcePath : project.path; // The values' paths start there.
+        target.project.setup = project.setup;
+        if (!mentions(target.project.source.text, project.setup.kernel))
+            target.project.setup.kernel.clear();
+    }
+    return target;
+}
+
+std::vector<ComparisonTarget> ComparisonTarget::listedIn(const Project &project, const History &history)
+{
+    std::vector<ComparisonTarget> targets;
+    for (const std::string_view text : split(project.setup.bench.against, ';')) {
+        if (!trimmed(text).empty())
+            targets.push_back(within("what to compare with", [&] { return parse(text, project, history); }));
+    }
+    return targets;
+}
+
+} // namespace kernelpad

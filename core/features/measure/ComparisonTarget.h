@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/features/measure/History.h"
+
+namespace kernelpad {
+
+/// What a kernel is compared with.
+struct ComparisonTarget
+{
+    std::string label;
+    Project project;
+    std::string device;                   ///< As for `--device`; empty for the same one.
+    std::optional<ProgramSource> program; ///< Is built in place of the project's source.
+    int version = 0;
+
+    static ComparisonTarget of(const Version &version, const Project &project);
+
+    /// `kernel:NAME [GLOBAL] [LOCAL]`, `device:NAME`, `baseline`, `version:N`, or a `.cl` or `.kpad` file, which starts
+    /// from the project's folder. A `.cl` file runs with the project's values.
+    static ComparisonTarget parse(std::string_view text, const Project &project, const History &history);
+
+    /// Those of the project's own list.
+    static std::vector<ComparisonTarget> listedIn(const Project &project, const History &history);
+};
+
+} // namespace kernelpad

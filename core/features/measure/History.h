@@ -1,0 +1,90 @@
+#pragma once
+
+#include "core/features/measure/Measurements.h"
+#include "core/features/measure/SharedText.h"
+
+#include <unordered_set>
+
+namespace kernelpad {
+
+/// A project as it was when it was profiled.
+struct Version
+{
+    int number = 0;   ///< From 1.
+    std::string time; ///< In UTC, as ISO 8601.
+    std::string device;
+    std::string kernel;
+    Timing timing; ///< It has no samples if the version was only kept.
+    Workload work;
+    bool isCold = false;
+    Correctness correctness;
+    std::optional<TimeComparison> timeComparison; ///< With the baseline of that time.
+
+    /// The setup without its script, its values and their edits, any of which may be megabytes long.
+    Setup outline;
+    /// Those, the source and the program, under names such as "source" and "value x". Empty ones are left out.
+    std::map<std::string, SharedText> texts;
+
+    const std::string &source() const;
+    Setup setup() const;
+    /// With the headers of that time.
+    ProgramSource program() const;
+    void setContents(std::string source, Setup setup, ProgramSource program);
+
+    /// "source, TILE=8"; its title or its kernel if there is no `earlier` one.
+    std::string changesSince(const Version *earlier) const;
+
+    /// `project` with this version's source and values. How it is measured and tuned stays.
+    Project restoredIn(Project project) const;
+
+    /// Whether `project`, once restored, would build from other headers than this version did.
+    bool hasOtherHeadersIn(const Project &project) const;
+};
+
+/// A project's versions, none of which is ever dropped. Those with the same source or input share it.
+class History
+{
+public:
+    int baseline = 0; ///< 0 if none is pinned.
+
+    /// By rising number.
+    const std::vector<Version> &versions() const { return m_versions; }
+    /// Of all distinct texts.
+    std::uint64_t textBytes() const;
+
+    const Version *find(int number) const;
+
+    /// Of one of these versions, since the one before it.
+    std::string changesIn(const Version &version) const
+    {
+        return version.changesSince(&version == m_versions.data() ? nullptr : &version - 1);
+    }
+
+    /// Throws if there is no such version.
+    const Version &at(int number) const;
+
+    /// Adds a version, or renews the times of one with the same code, values and device. The baseline, and a version
+    /// that another was compared with, are never renewed. Returns the number.
+    int record(const Profile &profile);
+
+    /// Adds the project without times, so that restoring another version loses nothing. Returns its number, or 0 if
+    /// a version has that code and those values already.
+    int keep(const Project &project);
+
+    /// Those of `other` get new numbers, unless there are none here yet.
+    void append(const History &other);
+
+    /// Makes relative paths lead to the same files once `project` is saved as `path`.
+    void moveWith(const Project &project, const std::filesystem::path &path);
+
+    /// Under its own number if that is above all others, and else under the next. Returns the number.
+    int add(Version version);
+
+private:
+    void shareTextsOf(Version &version);
+
+    std::vector<Version> m_versions;
+    std::unordered_set<SharedText, SharedText::Hash> m_texts;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/features/measure/History.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+// Measurements as `--json` prints them and as files hold them.
+namespace kernelpad {
+
+using Json = nlohmann::ordered_json;
+
+Json jsonOf(const Timing &timing);
+Json jsonOf(const Workload &work, double nanoseconds);
+Json jsonOf(const Correctness &check);
+Json jsonOf(const TimeComparison &timeComparison);
+Json jsonOf(const Ceilings &ceilings);
+Json jsonOf(const KernelInfo &kernel, const ResourceUse &resources);
+Json jsonOfTotals(const Timeline &timeline);
+Json jsonOf(const Profile &profile);
+Json jsonOf(const Scaling &scaling);
+Json jsonOf(const Tuning &tuning);
+Json jsonOf(const Version &version);
+
+/// The ways back. They throw the library's errors.
+Timing timingFrom(const Json &object);
+Workload workloadFrom(const Json &object);
+Correctness correctnessFrom(const Json &object);
+TimeComparison timeComparisonFrom(const Json &object);
+
+std::string fileTextOf(const Json &object);
+std::string jsonTextOf(const Tuning &tuning);
+
+/// In the Trace Event format, which Perfetto and Chrome open. Each run, by its name, is a process there.
+std::string chromeTraceOf(const std::vector<std::pair<std::string, Timeline>> &runs);
+
+} // namespace kernelpad

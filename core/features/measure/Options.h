@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/model/KernelInfo.h"
+#include "core/project/Project.h"
+
+// The texts that say how to measure, read and checked. Each reader throws with the cause.
+namespace kernelpad {
+
+struct BenchOptions
+{
+    bool isCold = false;
+    double seconds = 2;      ///< Of sampling, for each median or comparison.
+    double precision = 0.01; ///< Sampling ends once each arm of the interval is within this fraction of the median.
+    Tolerance tolerance;     ///< For outputs that are compared with those of another run.
+
+    static BenchOptions parse(const BenchText &text);
+};
+
+/// A name, and the values that it takes in turn.
+struct Axis
+{
+    std::string name;
+    std::vector<std::string> values;
+
+    /// `values` is a comma-separated list, in which `16..256` doubles, `1..81 * 3` multiplies and `0..30 + 10` adds.
+    /// Those of the name `local` are sizes, such as `16x8`, or `auto`.
+    static Axis parse(std::string_view name, std::string_view values);
+
+    /// "NAME = VALUES"
+    static Axis parse(std::string_view text);
+
+    bool isLocal() const { return name == "local"; }
+
+    /// Gives the name a value in `setup`: as the local size, else a parameter, else a scalar argument of `kernel`,
+    /// which may be null, else a define.
+    void apply(const std::string &value, Setup &setup, const KernelInfo *kernel) const;
+
+    /// Whether the source or a value mentions the name. A misspelt one would become a define that changes nothing.
+    bool isUsedIn(const Project &project) const;
+
+    /// Throws if the name is to be a define, and a `#define` in the source would override each value.
+    void checkOverridable(const Project &project, const KernelInfo *kernel) const;
+};
+
+/// What ends a random search. With neither, the search is exhaustive.
+struct Budget
+{
+    std::uint64_t configurations = 0;
+    double seconds = 0;
+
+    static Budget parse(std::string_view text);
+
+    bool isSet() const { return configurations > 0 || seconds > 0; }
+};
+
+/// A whole text as a decimal number.
+std::optional<double> numberIn(std::string_view text);
+std::optional<std::int64_t> integerIn(std::string_view text);
+
+} // namespace kernelpad

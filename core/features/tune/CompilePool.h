@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/engine/Studies.h"
+
+#include <deque>
+
+namespace kernelpad {
+
+/// Workers that compile side by side, each served by a thread. The first is the job's own.
+class CompilePool
+{
+public:
+    /// Starts at most `wanted` workers, and no more than there are cores, or else machines. They load their compilers
+    /// at once.
+    CompilePool(const StudyContext &context, std::uint64_t wanted);
+
+    std::size_t size() const { return m_pools.size() + 1; }
+    void shrinkTo(std::size_t count);
+
+    /// Calls `work` for every worker at the same time, and `meanwhile` on this thread a few times a second. When it
+    /// returns, no worker is busy. `work` must not throw.
+    void runAll(const std::function<void(WorkerPool &)> &work, const std::function<void()> &meanwhile);
+
+private:
+    const StudyContext &m_context;
+    std::deque<WorkerPool> m_pools;
+};
+
+} // namespace kernelpad

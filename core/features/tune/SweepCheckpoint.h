@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/features/measure/Measurements.h"
+
+namespace kernelpad {
+
+/// The trials of a sweep that has not finished, in the cache folder.
+class SweepCheckpoint
+{
+public:
+    /// Another source, header, value, data file, limit, device or driver has another checkpoint.
+    SweepCheckpoint(const Project &project, const DeviceInfo &device, std::string_view limits);
+
+    std::vector<Trial> read() const;
+    void write(const std::vector<Trial> &trials) const;
+    void forget() const;
+
+private:
+    std::string m_key;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/ipc/Messages.h"
+
+namespace kernelpad {
+
+// These keep the last few sources compiled. They throw if clang does not accept the source.
+SourceDescription describeSource(const protocol::Analyze &program);
+InferredLaunch inferLaunch(const protocol::Infer &request);
+
+} // namespace kernelpad

@@ -1,0 +1,13 @@
+#include "core/helpers/analyzer/AnalyzerServer.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+int main(int argc, char **)
+{
+    if (argc == 1 && !::isatty(STDIN_FILENO))
+        return kernelpad::serveAnalyses();
+    std::fputs("kernelpad-analyzer is started by kernelpad, to find a source's types, symbols and mistakes.\n", stderr);
+    return 2;
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/helpers/analyzer/inference/LaunchDraft.h"
+
+namespace kernelpad::inference {
+
+/// Completes a draft whose scalars and launch are set. The two depend on each other: an index must suit the buffer that
+/// it points into, and a buffer that only indexes reach is as long as they need.
+void addFillsAndExtents(const Task &task, const Choices &choices, LaunchDraft &draft);
+
+} // namespace kernelpad::inference

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/model/Inference.h"
+#include "core/helpers/analyzer/lowering/CompiledSource.h"
+
+namespace kernelpad::inference {
+
+/// Works out what the question leaves open. `text` is what was compiled. Throws if the kernel is not the one that the
+/// question describes, or is too long.
+InferredLaunch inferLaunch(CompiledSource &source, std::string_view text, const LaunchQuestion &question);
+
+} // namespace kernelpad::inference

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/helpers/analyzer/lowering/ScalarCode.h"
+
+#include <map>
+#include <memory>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace kernelpad::inference {
+
+/// An OpenCL C source as clang compiles it.
+class CompiledSource
+{
+public:
+    /// `prelude` goes in front, and takes no line numbers. `standard` is a flag such as "-cl-std=CL1.2". Throws with
+    /// the first error.
+    CompiledSource(const std::string &prelude, const std::string &source, const std::string &standard);
+    CompiledSource(const CompiledSource &) = delete;
+    CompiledSource &operator=(const CompiledSource &) = delete;
+    ~CompiledSource();
+
+    /// In the order of the source, without what only a device can tell.
+    const std::vector<KernelInfo> &kernels() const { return m_kernels; }
+    /// The macros without parameters that the source itself defines, as they stand at its end.
+    const std::map<std::string, std::string> &defines() const { return m_defines; }
+    /// As in SourceDescription.
+    std::map<std::string, std::map<std::string, PixelFamily>> pixelFamilies();
+    /// Throws if there is no such kernel, or it is too long.
+    const ScalarCode &codeOf(const std::string &kernel);
+
+private:
+    std::unique_ptr<llvm::LLVMContext> m_context;
+    std::unique_ptr<llvm::Module> m_module;
+    std::vector<KernelInfo> m_kernels;
+    std::map<std::string, std::string> m_defines;
+    std::map<std::string, ScalarCode> m_code;
+};
+
+} // namespace kernelpad::inference

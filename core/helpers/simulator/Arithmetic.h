@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/model/Trace.h"
+#include "core/helpers/simulator/Oclgrind.h"
+
+namespace kernelpad::tracer {
+
+/// What can go wrong with an instruction's numbers.
+class Arithmetic
+{
+public:
+    Arithmetic() = default;
+    /// `builtIn` is the name of the built-in function that it calls, if any.
+    Arithmetic(const llvm::Instruction &instruction, const std::string &builtIn, std::string_view source);
+
+    bool canFail() const { return m_cause != Incident::Cause::Reported; }
+    /// The first component in which it has gone wrong.
+    std::optional<unsigned> failingLane(const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result) const;
+    /// Without a party and a text.
+    Incident incident() const;
+    /// The operation with the operands of that component: "3 * 827370449" or "sqrt(-1)".
+    std::string textOf(const oclgrind::WorkItem &workItem, unsigned lane) const;
+
+private:
+    enum class Rounding : std::uint8_t { Zero, Even, Up, Down };
+
+    void learnConversion(std::string_view name);
+    oclgrind::TypedValue operand(const oclgrind::WorkItem &workItem, unsigned index) const
+    {
+        return workItem.getOperand(m_instruction->getOperand(index));
+    }
+    bool overflows(const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result, unsigned lane) const;
+    bool exceeds24Bits(const oclgrind::TypedValue &value, unsigned lane) const;
+    bool fits(const oclgrind::TypedValue &value, unsigned lane) const;
+    bool isGivenNan(const oclgrind::WorkItem &workItem, unsigned lane) const;
+
+    const llvm::Instruction *m_instruction = nullptr;
+    std::string m_builtIn;
+    unsigned m_operandCount = 0;
+    Incident::Cause m_cause = Incident::Cause::Reported;
+    ScalarType m_type = ScalarType::Int; ///< Of the result.
+    Rounding m_rounding = Rounding::Zero;
+    bool m_takesSigned = true;
+    bool m_mixesLanes = false;
+};
+
+} // namespace kernelpad::tracer

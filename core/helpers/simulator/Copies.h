@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/helpers/simulator/KernelMap.h"
+
+namespace kernelpad::tracer {
+
+/// One group's asynchronous copies. The simulator makes each at its wait, but a device may do so at any time from its
+/// start on.
+class Copies
+{
+public:
+    /// The cells at one end of a copy.
+    struct End
+    {
+        Place first;
+        std::uint64_t stride = 1; ///< In elements.
+    };
+    struct Copy
+    {
+        const Site *site = nullptr;
+        End target;
+        End source;
+        std::uint64_t count = 0;
+        std::uint64_t event = 0;
+    };
+
+    Copies(std::uint64_t groupSize, std::uint64_t firstItem, std::vector<Incident> &incidents);
+
+    /// Each work-item makes the call, and the first to do so starts the copy.
+    void start(const Copy &copy, std::uint16_t item);
+    /// The work-item has come to a call of wait_group_events.
+    void arrive(const Site &site, const oclgrind::WorkItem &workItem);
+    /// The group leaves that call.
+    void passWait();
+    /// The group has ended.
+    void finish();
+
+    /// Those that have begun, and that nobody has waited for yet.
+    const std::vector<Copy> &underWay() const { return m_underWay; }
+    /// Of the latest one that uses the object, or else of the latest of all. Null if there was none.
+    const Site *siteFor(std::uint32_t object) const { return m_sites.contains(object) ? m_sites.at(object) : m_latest; }
+
+private:
+    Party partyOf(const Copy &copy, Use use) const { return {m_firstItem, copy.site->line, use, true}; }
+    void compare(const Copy &writer, const Copy &other, const End &end, Use use);
+
+    std::uint64_t m_firstItem;
+    std::vector<Incident> &m_incidents;
+    std::vector<std::uint32_t> m_calls; ///< By work-item.
+    std::uint32_t m_started = 0;
+    std::vector<Copy> m_underWay;
+    std::vector<std::uint64_t> m_awaited;
+    std::map<std::uint32_t, const Site *> m_sites; ///< By object.
+    const Site *m_latest = nullptr;
+};
+
+} // namespace kernelpad::tracer

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "core/helpers/simulator/KernelMap.h"
+#include "core/helpers/simulator/Shadow.h"
+
+namespace kernelpad::tracer {
+
+/// Follows what is read from memory that nothing has written, through one group's values and its private and local
+/// memory. Such a read is a fault only once it shows: in global memory, in a branch or in an address. It is then told
+/// where it was read.
+class Definedness
+{
+public:
+    Definedness(const KernelMap &map, const Launch &launch, std::uint64_t groupSize, std::uint64_t firstItem,
+                std::vector<Incident> &incidents);
+
+    /// All that follows is about this work-item.
+    void turnTo(std::uint16_t item);
+
+    /// Private memory that holds nothing yet, unless `isSet`.
+    void allocate(std::uint32_t slot, std::uint32_t object, std::uint32_t size, bool isSet);
+    /// The callee's copy of a struct that is passed by value.
+    void duplicate(Place from, std::uint32_t to, std::uint32_t size);
+    /// Gives a name to such a copy.
+    void name(std::uint32_t slot, std::uint32_t object);
+    std::uint32_t privateObject(std::uint32_t slot) const
+    {
+        return slot < m_item->memory.size() ? m_item->memory[slot].object : noObject;
+    }
+
+    /// Whether all that matters of it has been written, with anything at all.
+    bool read(const Site &site, const Place &place);
+    void write(const Site &site, const Place &place);
+    /// Of the colour, only the components that the format stores matter.
+    void writePixel(const Site &site, const ImageFormat &format);
+    /// Does for read() or write() of all of a private variable, if no unset value is involved.
+    bool passesQuickly(std::uint32_t slot, Use use)
+    {
+        Block *block = slot < m_item->memory.size() ? &m_item->memory[slot] : nullptr;
+        if (block && use == Use::Write && m_item->values.empty() && block->marks.empty())
+            block->all = 0;
+        return block && block->isSet() && (use == Use::Read || m_item->values.empty());
+    }
+    /// Comes after the instruction's reads and writes.
+    void executed(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result)
+    {
+        if (m_loaded.origin != 0 || !m_item->values.empty())
+            propagate(site, workItem, result);
+    }
+
+    bool isWritten(std::uint32_t localObject, std::uint64_t offset) const;
+    std::uint64_t bytesHeld() const;
+
+private:
+    /// Which bytes of a value descend from such a read, and which read that is.
+    struct Taint
+    {
+        std::uint32_t origin = 0; ///< 0 for none; otherwise one more than its index.
+        std::vector<bool> bytes;
+    };
+    /// For each byte: 0 if it is set, `unwritten`, or the origin of what was written to it.
+    struct Block
+    {
+        static constexpr std::uint32_t unwritten = UINT32_MAX;
+
+        std::uint32_t object = noObject;
+        std::uint32_t size = 0;
+        std::uint32_t all = 0; ///< The mark of every byte, while `marks` is empty.
+        std::vector<std::uint32_t> marks;
+
+        bool isSet() const { return all == 0 && marks.empty(); }
+        std::uint32_t at(std::uint64_t offset) const { return marks.empty() ? all : marks[offset]; }
+    };
+    struct Item
+    {
+        std::vector<Block> memory; ///< By slot.
+        llvm::DenseMap<const llvm::Value *, Taint> values;
+    };
+    struct Origin
+    {
+        std::uint64_t offset = 0;
+        std::uint32_t object = 0;
+        std::uint32_t line = 0;
+        std::uint16_t item = 0;
+        bool isReported = false;
+    };
+
+    Block *blockAt(const Place &place);
+    bool isUnsetBuffer(const Place &place) const;
+    Taint stored(const Site &site, std::uint32_t size) const;
+    void report(std::uint32_t origin, const Site &site, Incident::Effect effect);
+
+    void propagate(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result);
+    void passAlong(const Site &site, const oclgrind::WorkItem &workItem);
+    std::uint32_t originOfLane(const Site &site, const oclgrind::WorkItem &workItem, std::uint32_t lane) const;
+    /// Masks and shifts drop some of their operands' bytes.
+    Taint bitwise(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result) const;
+    Taint taintOf(const llvm::Value *value) const { return m_item->values.lookup(value); }
+    /// Of one component, or else of any.
+    std::uint32_t originIn(const llvm::Value *value, std::optional<std::uint64_t> lane = {}) const;
+    void set(const llvm::Value *value, Taint taint);
+
+    const Launch &m_launch;
+    std::uint64_t m_firstItem;
+    std::vector<Incident> &m_incidents;
+    std::vector<Item> m_items;
+    Item *m_item;
+    std::map<std::uint32_t, Block> m_local; ///< By object.
+    Shadow<char> m_global;                  ///< 1 where this group has written to a `noinit` buffer.
+    std::vector<Origin> m_origins;
+    Taint m_loaded; ///< By the instruction under way.
+    std::uint64_t m_markCount = 0;
+};
+
+} // namespace kernelpad::tracer

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "core/helpers/simulator/Barriers.h"
+#include "core/helpers/simulator/Copies.h"
+#include "core/helpers/simulator/Lineage.h"
+#include "core/helpers/simulator/Patterns.h"
+#include "core/helpers/simulator/Races.h"
+#include "core/helpers/simulator/Recorder.h"
+#include "core/helpers/simulator/SpinLocks.h"
+
+#include <atomic>
+#include <chrono>
+
+namespace kernelpad::tracer {
+
+/// What the groups of one round share. Only `firstHalted` changes while they run.
+struct Round
+{
+    const KernelMap &map;
+    const Launch &launch;
+    const IndexSpace &space;
+    const TraceOptions &options;
+    const TraceOrder &order;
+    std::chrono::steady_clock::time_point deadline;
+    std::uint64_t groupMemory = 0;                   ///< The cap on one group's trace.
+    std::uint64_t groupInstructions = 0;             ///< The most that the simulator has room for.
+    std::atomic<std::size_t> firstHalted = SIZE_MAX; ///< By position in the order. Those after it are of no use.
+};
+
+/// What is left of a group.
+struct GroupResult
+{
+    Tally tally; ///< It counts one group if that ran to its end.
+    std::vector<Incident> incidents;
+    std::vector<PlacedFootprint> footprints;
+    Halt halt;
+    Recording recording;
+};
+
+/// Watches one group, on the thread that simulates it. To halt the group, a call throws Oclgrind's own error.
+class GroupTrace
+{
+public:
+    GroupTrace(Round &round, std::size_t position, const oclgrind::WorkGroup &group, GroupResult &result);
+
+    /// `workItem` is null for an asynchronous copy, and `data` unless it is a plain write.
+    void access(const oclgrind::Memory &memory, const oclgrind::WorkItem *workItem, Use use, std::uint64_t address,
+                std::uint64_t size, const std::uint8_t *data);
+    void executed(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction,
+                  const oclgrind::TypedValue &result);
+    void passBarrier();
+    /// Takes one of the simulator's own messages. Returns whether it ends the group.
+    bool take(std::string_view message, const oclgrind::WorkItem *workItem);
+    void finish();
+
+private:
+    void turnTo(const oclgrind::WorkItem &workItem);
+    void enter(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction);
+    Place placeOf(AddressSpace space, std::uint64_t address, std::uint64_t size) const;
+    Party partyAt(const Site &site, Use use = Use::Read) const { return {m_firstItem + m_item, site.line, use}; }
+    void report(const Incident &incident) { addTo(m_result.incidents, incident); }
+
+    void checkBounds(const Site &site, const Place &place, const Party &party);
+    /// `data` is what a plain write stores, or what an atomic finds.
+    void accessShared(const Site &site, Place place, const Party &party, const std::uint8_t *data,
+                      std::uint32_t lineage);
+    /// A buffer that the kernel may not write has no race among its readers, who are most of all accesses.
+    bool canRace(const Place &place, Use use) const;
+    void count(const Site &site, const Place &place, Use use);
+    void record(const Site &site, const Place &place, Use use, TraceEvent::Kind kind, const void *data);
+
+    void playRole(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result);
+    void declare(const Site &site, const oclgrind::WorkItem &workItem);
+    void call(const Site &site, const oclgrind::WorkItem &workItem);
+    void checkPixel(const Site &site, const oclgrind::WorkItem &workItem);
+    void checkArithmetic(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result);
+    void startCopy(const Site &site, const oclgrind::WorkItem &workItem, std::uint64_t event);
+    void meetCopy(const Copies::Copy &copy, const Copies::End &end, Use use);
+    void checkLimits();
+    void noteHalt(Halt::Cause cause);
+    [[noreturn]] void halt(Halt::Cause cause);
+
+    Round &m_round;
+    const KernelMap &m_map;
+    std::size_t m_position;
+    const oclgrind::WorkGroup &m_group;
+    GroupResult &m_result;
+    std::uint64_t m_firstItem;
+
+    GroupRaces m_races;
+    Definedness m_definedness;
+    Patterns m_patterns;
+    Barriers m_barriers;
+    Lineage m_lineage;
+    Copies m_copies;
+    SpinLocks m_locks;
+    std::optional<Recorder> m_recorder;
+
+    std::vector<std::uint32_t> m_localObjects; ///< By slot.
+
+    const oclgrind::WorkItem *m_workItem = nullptr;
+    std::uint16_t m_item = 0;
+    const Site *m_site = nullptr;
+    bool m_hasMissed = false; ///< The instruction under way has read outside its object.
+
+    std::uint32_t m_divergences = 0;
+    std::vector<bool> m_hasWarned; ///< By site.
+
+    std::uint64_t m_instructions = 0;
+    std::vector<std::uint64_t> m_counts;                       ///< By site.
+    std::array<std::vector<std::uint64_t>, 2> m_earlierCounts; ///< At the last two looks at the limits.
+    std::vector<LineTally> m_lines;
+};
+
+} // namespace kernelpad::tracer

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/model/Launch.h"
+#include "core/helpers/simulator/KernelMap.h"
+
+namespace kernelpad::tracer {
+
+/// What OpenCL leaves undefined about this call of read_image or write_image on that argument. The incident has no
+/// party. The simulator itself reads a border colour for any pixel outside, and writes one into the next row.
+std::optional<Incident> faultOfImageAccess(const Site &site, const oclgrind::WorkItem &workItem, const Launch &launch,
+                                           std::uint32_t object);
+
+} // namespace kernelpad::tracer

@@ -1,0 +1,161 @@
+#pragma once
+
+#include "core/model/Trace.h"
+#include "core/helpers/simulator/Arithmetic.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace kernelpad::tracer {
+
+/// What can be known of an instruction before it runs.
+struct Site
+{
+    enum class Role : std::uint8_t {
+        Plain,
+        Allocate,
+        Declare,
+        Call,
+        Barrier,
+        Divide,
+        Component,
+        Image,
+        Print,
+        Copy,
+        Spin
+    };
+    /// An index into an array of a known length, on the way to the instruction's address.
+    struct Bound
+    {
+        const llvm::Value *index = nullptr;
+        std::uint64_t length = 0;
+        std::optional<Use> use; ///< Tells the two addresses of a struct's copy apart.
+    };
+
+    const llvm::Instruction *instruction = nullptr;
+    std::uint32_t index = 0;
+    std::uint32_t line = 1; ///< If it has none of its own, that of the instruction before it.
+    std::uint32_t lineIndex = 0;
+    std::uint32_t scope = 0;
+    std::uint32_t flops = 0;
+    std::uint32_t object = noObject; ///< That it allocates or declares.
+    std::uint32_t loopFromOne = 0;   ///< Among KernelMap::loops(), if it is the head of one.
+    Role role = Role::Plain;
+    bool isStatement = false; ///< It stands for something that is written on its line.
+    bool closesLoop = false;
+    bool isPlainVariable = false; ///< It loads or stores the whole of a private scalar, which cannot be out of bounds.
+    bool feedsExchange =
+        false;                ///< A volatile read beside a compare-and-exchange, as in the usual atomic add of floats.
+    bool isParameter = false; ///< It declares one.
+    std::string builtIn;      ///< The name of the built-in function that it calls.
+    std::vector<Bound> bounds;
+    Arithmetic arithmetic;
+
+    /// The numbers of its operands: one more than the index of an instruction, a higher one for a parameter, and 0 for
+    /// a constant.
+    std::vector<std::uint32_t> inputs;
+    std::uint32_t firstParameter = 0; ///< The number of that of the function that it calls.
+    std::uint32_t storedOperand = 0;  ///< The position of the one that it writes to memory, if it does.
+
+    // An unoptimised build loads a whole vector to use one component, and Oclgrind stores a vector in pieces. These
+    // give the access that the source asks for: it starts `shift` bytes later and, unless that is 0, has `width` bytes.
+    std::int32_t shift = 0;
+    std::uint32_t width = 0;
+    bool isPiece = false; ///< A later store stands for this one too.
+    std::vector<bool>
+        meaningful; ///< By byte of what it reads: false for padding and unused components. Empty: all are.
+};
+
+/// Where an access goes.
+struct Place
+{
+    AddressSpace space = AddressSpace::Private; ///< Constant memory is global here.
+    std::uint32_t object = noObject;
+    std::uint32_t slot = 0; ///< Oclgrind's number of the allocation.
+    std::int64_t offset = 0;
+    std::uint32_t size = 0;
+    bool isInside = false;
+
+    /// Without the object. An address just before an allocation belongs to it, not to the far end of the one before.
+    static Place of(AddressSpace space, std::uint64_t address, std::uint32_t size);
+};
+
+/// The instructions and the objects of a kernel that was built without optimisation. It never changes, so every thread
+/// may read it.
+class KernelMap
+{
+public:
+    /// By the indexes of its sites. An unoptimised loop is in one piece.
+    struct Loop
+    {
+        std::uint32_t first = 0;
+        std::uint32_t last = 0;
+    };
+
+    KernelMap(const oclgrind::Kernel &kernel, const Launch &launch);
+
+    const std::vector<Site> &sites() const { return m_sites; }
+    /// `previous` is a hint, and may be null.
+    const Site &siteOf(const llvm::Instruction *instruction, const Site *previous) const
+    {
+        const Site *next = previous ? previous + 1 : nullptr;
+        if (previous && previous->instruction == instruction)
+            return *previous;
+        return next && next != m_sites.data() + m_sites.size() && next->instruction == instruction
+                   ? *next
+                   : m_sites[m_siteIndexes.lookup(instruction)];
+    }
+    /// Those that have instructions, by Site::lineIndex.
+    const std::vector<std::uint32_t> &lines() const { return m_lines; }
+    /// Those that may have a barrier in them.
+    const std::vector<Loop> &loops() const { return m_loops; }
+    /// Of the numbers in Site::inputs.
+    std::uint32_t valueCount() const { return m_valueCount; }
+    std::uint32_t kernelLine() const { return m_kernelLine; }
+    std::uint32_t kernelScope() const { return m_kernelScope; }
+    const std::vector<Recording::Scope> &scopes() const { return m_scopes; }
+
+    const std::vector<TracedObject> &objects() const { return m_objects; }
+    std::uint32_t globalObject(std::uint32_t slot) const
+    {
+        return slot < m_globals.size() ? m_globals[slot] : noObject;
+    }
+    /// Each with the value that a group knows its address by.
+    const std::vector<std::pair<const llvm::Value *, std::uint32_t>> &localObjects() const { return m_locals; }
+    /// What a variable that is a pointer points into.
+    AddressSpace targetOf(std::uint32_t object) const { return m_targets.at(object); }
+
+private:
+    void addArguments(const oclgrind::Kernel &kernel, const Launch &launch);
+    void addGlobals(const oclgrind::Kernel &kernel);
+    void bindGlobal(std::uint64_t address, std::uint32_t object);
+    void addVariables(const llvm::Function &function);
+    void addSite(const llvm::Instruction &instruction, const oclgrind::Program &program);
+    void findLoops();
+    void numberValues(const llvm::Module &module);
+    std::uint32_t scopeOf(const llvm::DILocalScope *scope);
+
+    std::vector<Site> m_sites;
+    std::vector<Loop> m_loops;
+    std::uint32_t m_valueCount = 0;
+    llvm::DenseMap<const llvm::Instruction *, std::uint32_t> m_siteIndexes;
+    std::vector<std::uint32_t> m_lines;
+    std::map<std::uint32_t, std::uint32_t> m_lineIndexes;
+    std::uint32_t m_kernelLine = 1;
+    std::uint32_t m_kernelScope = 0;
+    std::vector<Recording::Scope> m_scopes{1};
+    std::map<const llvm::DILocalScope *, std::uint32_t> m_scopeIndexes;
+
+    std::vector<TracedObject> m_objects;
+    std::vector<std::uint32_t> m_globals; ///< By slot.
+    std::vector<std::pair<const llvm::Value *, std::uint32_t>> m_locals;
+    std::map<const llvm::Value *, std::uint32_t> m_variables; ///< By the value that is their address.
+    std::multimap<const llvm::DIScope *, std::uint32_t> m_declared;
+    std::map<std::uint32_t, AddressSpace> m_targets;
+};
+
+/// Of one of LLVM's numbers. Constant memory is global, as it is in the simulator.
+AddressSpace spaceOf(unsigned number);
+
+bool isClosingBrace(const oclgrind::Program &program, std::uint32_t line, std::uint32_t column);
+
+} // namespace kernelpad::tracer

@@ -1,0 +1,122 @@
+#pragma once
+
+#include "core/helpers/simulator/Barriers.h"
+#include "core/helpers/simulator/Shadow.h"
+
+// Two work-items race if they touch the same byte, not both to read and not both atomically, and no barrier that
+// fences that memory stands between them. Writing the same value twice is let pass, since any order gives one result,
+// unless the two have it from different cells of the input.
+namespace kernelpad::tracer {
+
+/// Stands for a work-item where the whole group copies.
+constexpr std::uint16_t copyingGroup = UINT16_MAX;
+
+/// A Use, or else a look that is safe beside atomics: a compare-and-exchange that fails, or the read that feeds one.
+enum class Touch : std::uint8_t { Read, Write, Atomic, Peek };
+constexpr std::size_t touchCount = 4;
+
+/// An access that is remembered.
+struct Witness
+{
+    std::uint32_t line : 24 = 0; ///< 0 if there was none.
+    std::uint32_t lap : 8 = 0;   ///< A Barriers::Lap.
+    std::uint16_t item = 0;      ///< Within the group.
+    std::uint16_t phase = 0;     ///< How many barriers came before it.
+};
+
+/// What a group did to a word, or to a byte of it.
+struct Footprint
+{
+    std::array<Witness, touchCount> latest;
+    std::array<Witness, 2> writers;      ///< The last two work-items that changed it in any way, the latest first.
+    std::array<std::uint8_t, 4> value{}; ///< That was last written.
+    std::uint32_t lineage = 0;           ///< Of that value.
+    bool hasVaried = false;              ///< Other values were written before.
+};
+
+struct PlacedFootprint
+{
+    Footprint footprint;
+    std::uint64_t offset = 0;
+    std::uint32_t object = 0;
+    std::uint32_t size = 0;
+};
+
+/// Finds the races within one group.
+class GroupRaces
+{
+public:
+    struct Access
+    {
+        Touch use = Touch::Read;
+        std::uint16_t item = 0;
+        std::uint32_t line = 0;
+        Barriers::Lap lap = 0;
+        const std::uint8_t *data = nullptr; ///< What a plain write stores.
+        std::uint32_t lineage = 0;          ///< Of that.
+    };
+
+    GroupRaces(const KernelMap &map, std::uint64_t firstItem, std::vector<Incident> &incidents);
+
+    /// Returns whether it races with a work-item that is a round or a call ahead.
+    bool access(const Place &place, const Access &access);
+    /// A copy that is under way may have touched the place at any time since the last barrier.
+    void meetCopy(const Place &place, Touch use, std::uint32_t line);
+    void passBarrier(std::uint32_t fences, std::uint32_t line);
+    /// In global memory.
+    std::vector<PlacedFootprint> footprints() const;
+    std::uint64_t bytesHeld() const { return m_local.words.bytesHeld() + m_global.words.bytesHeld(); }
+
+private:
+    struct Word
+    {
+        Footprint ever;
+        /// By Touch, since the last fence: two work-items, so that one of them is not the next to come.
+        std::array<std::array<Witness, 2>, touchCount> recent;
+        std::uint32_t epoch = 0;
+        bool hasVariedRecently = false;
+    };
+    struct Memory
+    {
+        Shadow<Word> words;
+        std::uint32_t epoch = 0; ///< How many fences it has had.
+    };
+
+    static const Witness *opponentOf(const Word &word, Touch use, std::uint16_t item, bool changesValue,
+                                     Touch &otherUse);
+    Incident raceBetween(const Witness &self, Touch use, const Witness &other, Touch otherUse,
+                         const Place &place) const;
+
+    const KernelMap &m_map;
+    std::uint64_t m_firstItem;
+    std::vector<Incident> &m_incidents;
+    Memory m_local;
+    Memory m_global;
+    std::uint16_t m_phase = 0;
+    std::uint32_t m_barrierLine = 0;
+};
+
+/// Finds the races between groups, which nothing can order.
+class LaunchRaces
+{
+public:
+    /// Also tells who wrote what.
+    void addGroup(const std::vector<PlacedFootprint> &footprints, std::uint64_t firstItem, TraceRound &round);
+    std::uint64_t bytesHeld() const { return m_words.bytesHeld(); }
+
+private:
+    /// The first access of each Touch.
+    struct Word
+    {
+        std::array<std::uint64_t, touchCount> items{};
+        std::array<std::uint32_t, touchCount> lines{};
+        std::array<std::uint8_t, 4> value{};
+        std::uint32_t lineage = 0;
+        std::array<bool, touchCount> areCopies{};
+        bool hasVaried = false;
+    };
+
+    Shadow<Word> m_words;
+};
+
+} // namespace kernelpad::tracer

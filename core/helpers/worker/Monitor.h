@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/ipc/Channel.h"
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+namespace kernelpad {
+
+/// A thread beside the worker's main one, for what must go on while that is inside the driver. It forwards what kernels
+/// print, explains memory faults, and ends the process when the engine has gone. A process has one, for all its life.
+class Monitor
+{
+public:
+    using FaultExplainer = std::function<std::optional<std::string>(const void *address, std::string_view verb)>;
+
+    /// Takes over the standard output.
+    explicit Monitor(protocol::Channel &channel);
+
+    /// Safe from any thread.
+    void send(protocol::Message message);
+    /// Until endRun(), memory faults go to `explainer`, and output is forwarded unless `quiet`.
+    void beginRun(FaultExplainer explainer, bool quiet);
+    /// Forwards the last of the output.
+    void endRun();
+    /// From now on it sends pulses, whenever it has been told that a request is being served.
+    void startPulses();
+    void setServing(bool isServing) { m_isServing = isServing; }
+
+private:
+    [[noreturn]] void watch();
+    [[noreturn]] void reportFault();
+    void readOutput();
+    void forwardOutput();
+
+    protocol::Channel &m_channel;
+    Pipe m_output = Pipe::open();
+    Pipe m_faults = Pipe::open();
+    std::atomic<bool> m_isServing = false;
+    std::recursive_mutex m_mutex; ///< For the channel's sending end and all that follows.
+    FaultExplainer m_explainer;
+    bool m_forwarding = false;
+    std::size_t m_room = 0;
+    protocol::Printed m_unsent;
+    bool m_hasNews = false;
+};
+
+} // namespace kernelpad

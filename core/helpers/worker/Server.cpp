@@ -1,0 +1,256 @@
+#include "core/helpers/worker/Server.h"
+
+#include "core/runtimes/opencl/Drivers.h"
+#include "core/runtimes/opencl/KernelExecution.h"
+#include "core/runtimes/opencl/MachineCode.h"
+#include "core/runtimes/opencl/Macros.h"
+#include "core/runtimes/opencl/Program.h"
+#include "core/runtimes/opencl/ThreadPins.h"
+#include "core/ipc/Spawn.h"
+#include "core/helpers/worker/script/Interpreter.h"
+#include "core/helpers/worker/script/ScriptExecution.h"
+#include "core/helpers/worker/Listing.h"
+#include "core/helpers/worker/Monitor.h"
+#include "core/helpers/worker/Relay.h"
+#include "core/helpers/worker/WholeTrace.h"
+
+#include <unistd.h>
+
+namespace kernelpad {
+namespace {
+
+using namespace protocol;
+
+/// Bounds a reply, however short the kernel is.
+constexpr std::size_t maxSamplesPerBatch = 10000;
+
+class Server
+{
+public:
+    explicit Server(Channel channel)
+        : m_channel(std::move(channel))
+    {}
+
+    [[noreturn]] void run()
+    {
+        const Outcome outcome = attempt([&] {
+            while (m_channel.read()) {
+                while (auto request = m_channel.next())
+                    m_monitor.send(answer(*request));
+            }
+        });
+        if (!outcome.ok())
+            m_monitor.send(Failed{outcome.status, outcome.message});
+        ::_exit(outcome.ok() ? 0 : 1); // Drivers' exit handlers can hang or crash.
+    }
+
+private:
+    Message answer(Message &request)
+    {
+        Message reply;
+        m_monitor.setServing(true);
+        const Outcome outcome = attempt([&] {
+            try {
+                reply = std::visit([&](auto &message) -> Message { return this->serve(message); }, request);
+            } catch (const cl::Error &error) {
+                throw toError(error);
+            }
+        });
+        m_monitor.endRun();
+        m_monitor.setServing(false);
+        return outcome.ok() ? reply : Failed{outcome.status, outcome.message, outcome.diagnostics};
+    }
+
+    /// Any message that has no overload below converts to this.
+    static Done serve(const Message &) { fail(Status::Crashed, "the worker was sent a reply instead of a request"); }
+
+    static Platforms serve(const ListPlatforms &request)
+    {
+        if (request.driver.empty())
+            return {listAllPlatforms(request.seconds)};
+        useOnlyDriver(request.driver);
+        return {listPlatforms(request.driver)};
+    }
+
+    Done serve(const Confine &request) { relayToConfined(request, m_channel); }
+
+    Done serve(const OpenDevice &request)
+    {
+        m_channel.setSharesMemory(request.shareMemory);
+        useOnlyDriver(request.address.driver);
+        m_device = std::make_unique<Device>(request.address);
+        if (!request.kind.empty() && m_device->info().kind() != request.kind)
+            fail(Status::NoDevice,
+                 "the launcher has now led to {}, not to {}. Make it ask for one kind of device, or look for devices "
+                 "again",
+                 m_device->info().kind(), request.kind);
+        if (m_device->info().type == DeviceType::Cpu)
+            m_pins.adopt(m_device->info().computeUnits);
+        if (request.pulses)
+            m_monitor.startPulses();
+        return {};
+    }
+
+    Done serve(const WarmUp &)
+    {
+        warmUpCompiler(device());
+        return {};
+    }
+
+    Built serve(const Build &request)
+    {
+        m_executions.erase(0);
+        const std::uint64_t start = hostNanoseconds();
+        m_program = Program::build(device(), request.source, request.options);
+        return {m_program.error, m_program.log, m_program.kernels, hostNanoseconds() - start};
+    }
+
+    static ScriptParsed serve(const ParseScript &request) { return {script::parse(request.path, request.text)}; }
+
+    Macros serve(const ProbeMacros &request)
+    {
+        const auto defined = definedMacros(device(), request.names, request.options);
+        return defined ? Macros{*defined} : Macros{.hasFailed = true};
+    }
+
+    Inspected serve(const Inspect &request)
+    {
+        const MachineCode code = machineCodeOf(device(), m_program, request.kernel);
+        return {code.text,
+                code.library.empty() ? nullptr : std::make_shared<Bytes>(std::as_bytes(std::span(code.library))),
+                code.log};
+    }
+
+    Ran serve(const Run &request)
+    {
+        m_pins.setPinned(false);
+        m_executions.erase(0);
+        if (request.launch.script.exists())
+            m_executions[request.slot] =
+                std::make_unique<ScriptExecution>(device(), m_program, request.launch, m_shared);
+        else
+            m_executions[request.slot] =
+                std::make_unique<KernelExecution>(device(), m_program, request.launch, m_shared);
+        if (request.instructionLimit > 0)
+            kept(request.slot).setLaunchHook(wholeTrace(tracer(), request.instructionLimit, [this](Traced traced) {
+                m_monitor.send(std::move(traced));
+            }));
+        Ran reply = sample(kept(request.slot), 0, request.quiet, true);
+        if (request.slot != 0)
+            kept(request.slot).learnChanges(reply.outputs);
+        if (!request.keep)
+            m_executions.erase(request.slot);
+        return reply;
+    }
+
+    Ran serve(const Repeat &request)
+    {
+        m_pins.setPinned(true);
+        return sample(kept(request.slot), request.nanoseconds, true, request.wantOutputs);
+    }
+
+    Times serve(const Time &request)
+    {
+        if (request.isCold && !m_flusher)
+            m_flusher = std::make_unique<CacheFlusher>(device());
+        m_pins.setPinned(true);
+        Execution &execution = kept(request.slot);
+        Times reply;
+        bool isTimed = !request.warmsUp;
+        repeat(execution, request.nanoseconds, true, [&] {
+            if (!std::exchange(isTimed, true))
+                execution.time(nullptr);
+            reply.launches.push_back(execution.time(request.isCold ? m_flusher.get() : nullptr));
+        });
+        return reply;
+    }
+
+    Done serve(const BeginTrace &request)
+    {
+        m_executions.erase(0);
+        tracer().begin(request.launch, request.options);
+        m_executions[0] = std::make_unique<KernelExecution>(device(), m_program, request.launch, m_shared);
+        kept(0).upload();
+        return {};
+    }
+
+    TraceRound serve(const ContinueTrace &request)
+    {
+        tracer().order(request.order);
+        repeat(kept(0), 0, true, [&] { kept(0).launch(); });
+        return tracer().collect();
+    }
+
+    Done serve(const Release &request)
+    {
+        m_executions.erase(request.slot);
+        std::erase_if(m_shared, [](const auto &entry) { return entry.second.expired(); });
+        if (m_executions.empty())
+            m_flusher.reset();
+        return {};
+    }
+
+    Ran sample(Execution &execution, std::uint64_t nanoseconds, bool quiet, bool wantOutputs)
+    {
+        Ran reply{.clock = execution.clock()};
+        repeat(execution, nanoseconds, quiet, [&] { reply.samples.push_back(execution.run()); });
+        reply.timeline = execution.timeline();
+        reply.log = execution.scriptLog();
+        if (wantOutputs)
+            reply.outputs = execution.takeOutputs();
+        return reply;
+    }
+
+    /// Launches under the monitor's watch until the time is up, and at least once.
+    void repeat(Execution &execution, std::uint64_t nanoseconds, bool quiet, const std::function<void()> &launch)
+    {
+        m_monitor.beginRun(std::bind_front(&Execution::explainFault, &execution), quiet);
+        const std::uint64_t end = hostNanoseconds() + nanoseconds;
+        std::size_t count = 0;
+        do
+            launch();
+        while (hostNanoseconds() < end && ++count < maxSamplesPerBatch);
+        m_monitor.endRun();
+        execution.checkGuards();
+    }
+
+    Execution &kept(std::uint64_t slot) const
+    {
+        const auto found = m_executions.find(slot);
+        if (found == m_executions.end() || !found->second)
+            fail(Status::Crashed, "the worker has no launch to repeat");
+        return *found->second;
+    }
+
+    Tracer &tracer() const
+    {
+        if (!device().tracer())
+            fail(Status::NoDevice, "the worker's device is not traced");
+        return *device().tracer();
+    }
+
+    const Device &device() const
+    {
+        if (!m_device)
+            fail(Status::NoDevice, "the worker has no open device");
+        return *m_device;
+    }
+
+    Channel m_channel;
+    Monitor m_monitor{m_channel};
+    ThreadPins m_pins;
+    std::unique_ptr<Device> m_device;
+    Program m_program;
+    SharedMemories m_shared;
+    std::map<std::uint64_t, std::unique_ptr<Execution>> m_executions; ///< By slot.
+    std::unique_ptr<CacheFlusher> m_flusher;
+};
+
+} // namespace
+
+void serveRequests()
+{
+    Server(becomeHelper()).run();
+}
+
+} // namespace kernelpad

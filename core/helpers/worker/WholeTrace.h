@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/runtimes/opencl/Launching.h"
+#include "core/ipc/Messages.h"
+#include "core/model/Tracer.h"
+
+namespace kernelpad {
+
+/// Traces every group of each launch, and passes the sum to `send`. It throws after a launch that has halted, or that
+/// has taken the run beyond `instructionLimit`.
+LaunchHook wholeTrace(Tracer &tracer, std::uint64_t instructionLimit, std::function<void(protocol::Traced)> send);
+
+} // namespace kernelpad

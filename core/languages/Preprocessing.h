@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/base/Outcome.h"
+#include "core/languages/Expansion.h"
+
+namespace kernelpad {
+
+/// Runs a real preprocessor, with a device's macros, over a text of directives that includes no file, and returns its
+/// messages.
+using Preprocessor = std::function<std::vector<Diagnostic>(const ProgramSource &)>;
+
+/// As expand(), but asks `preprocessor` about the includes that the text alone does not decide: those whose name a
+/// macro computes, and those of a file by itself. For most sources it is never called.
+Expansion expand(std::string_view source, const std::filesystem::path &path, const BuildOptions &options,
+                 const Preprocessor &preprocessor);
+
+/// Whether it has such an include, so that a build may read headers that are not in this text.
+bool leavesIncludesOpen(const ProgramSource &program);
+
+} // namespace kernelpad

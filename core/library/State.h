@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/runtimes/opencl/Device.h"
+#include "core/runtimes/opencl/Program.h"
+
+// After the core's own settings for OpenCL's headers.
+#include <kernelpad/Core.h>
+
+#include <mutex>
+#include <span>
+
+namespace kernelpad::compute::detail {
+
+struct DeviceState
+{
+    explicit DeviceState(const cl::CommandQueue &queue)
+        : device(queue)
+    {}
+
+    kernelpad::Device device;
+    std::mutex mutex;
+    std::map<const void *, cl::Buffer> shared; ///< By their memory, which is mapped except during a call.
+};
+
+/// An argument's type, or that of what it points to. A struct has a size and no lanes, and an unknown type has size 0.
+struct KernelType : ElementType
+{
+    std::vector<unsigned char> sample; ///< A value with `sampleNumber` in each field. Empty if that is not known.
+};
+
+/// What the typedefs and structs among a program's arguments stand for.
+using NamedTypes = std::map<std::string, KernelType>;
+
+/// Empty if the program has no source, or the compiler cannot tell.
+NamedTypes findNamedTypes(const kernelpad::Device &device, const cl::Program &program,
+                          std::span<const KernelInfo> kernels);
+KernelType elementOf(const ArgumentInfo &argument, const NamedTypes &types);
+
+struct ProgramState // NOLINT(bugprone-exception-escape): as for Program
+{
+    Device device;
+    kernelpad::Program program;
+    NamedTypes types;
+    std::map<std::string, std::shared_ptr<KernelState>> kernels; ///< Those that were asked for.
+};
+
+struct KernelState // NOLINT(bugprone-exception-escape): as for Program
+{
+    Device device;
+    KernelInfo info;
+    std::vector<KernelType> elements; ///< By argument.
+    cl::Kernel native;
+    std::vector<bool> isWritable; ///< By argument; too slow to parse for each call.
+    kernelpad::Range range;       ///< The last that was found legal.
+    std::size_t localBytes = 0;
+};
+
+/// Lets only the library's own errors out.
+template<typename Work>
+auto guarded(Work &&work)
+{
+    try {
+        return work();
+    } catch (const cl::Error &error) {
+        throw Error(toError(error).what());
+    } catch (const kernelpad::Error &error) {
+        throw Error(error.what());
+    }
+}
+
+} // namespace kernelpad::compute::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/model/Buffer.h"
+
+#include <stop_token>
+
+namespace kernelpad {
+
+class DataScale;
+
+/// How far a float may be from its expected value. Integers are always compared exactly.
+/// With nothing set, it follows the data's scale; once anything is set, what is left out counts as zero.
+struct Tolerance
+{
+    std::optional<double> relative;
+    std::optional<double> absolute;
+    std::optional<double> ulps;
+    std::shared_ptr<const DataScale> scale; ///< A comparison adds it to the default, for its expected values.
+
+    bool operator==(const Tolerance &) const = default;
+};
+
+/// Some of a buffer's cells: how many, and the first.
+struct CellCount
+{
+    std::uint64_t count = 0;
+    Cell first;
+
+    void add(Cell cell);
+};
+
+struct Comparison
+{
+    CellCount mismatches;
+    Cell worst;                      ///< The mismatch with the largest absolute error. A NaN is worse than any number.
+    std::uint64_t expectedNans = 0;  ///< Cells that match only because both sides are NaN.
+    bool zerosWouldMatch = false;    ///< Though not all that is expected is zero: the tolerance hides every value.
+    bool looksLikeRounding = false;  ///< There are mismatches, and all are in the last few digits of floats.
+    double largestError = 0;         ///< Of all cells. Infinite if a NaN or an infinity is wrong.
+    double largestRelativeError = 0; ///< Of the cells that are not expected to be zero.
+    Tolerance tolerance;             ///< As it was applied.
+};
+
+// In all of these, both buffers have one type and one count.
+
+/// With the `tolerance` of their comparison.
+bool matches(const Buffer &got, const Buffer &expected, Cell cell, const Tolerance &tolerance);
+/// The `inputs` that led to them tell the default tolerance how exact a sum can be.
+Comparison compare(const Buffer &got, const Buffer &expected, const Tolerance &tolerance,
+                   const std::stop_token &stop = {}, const std::vector<Buffer> &inputs = {});
+CellCount nanCells(const Buffer &buffer, const std::stop_token &stop = {});
+/// The cells whose bits differ.
+CellCount changedCells(const Buffer &before, const Buffer &after, const std::stop_token &stop = {});
+
+/// The cells in which every byte has the given value, in each of the two buffers.
+CellCount cellsFilledWith(const Buffer &first, std::byte inFirst, const Buffer &second, std::byte inSecond);
+
+} // namespace kernelpad

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/model/DeviceInfo.h"
+
+namespace kernelpad {
+
+/// Takes "PLATFORM:DEVICE" indexes, "cpu", "gpu", "sim" or part of a name. With nothing, it is the first GPU, else the
+/// first CPU, else any device. Throws, saying what there is or what to install, if none matches.
+const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::string_view wanted);
+
+/// Names a device from one start to the next, which its index does not.
+std::string deviceKey(const DeviceInfo &device);
+/// As chooseDevice(), which also takes a deviceKey().
+const DeviceInfo &deviceIn(const std::vector<PlatformInfo> &platforms, const std::string &wanted);
+
+/// A device of the same kind on each other remote machine that has one.
+std::vector<DeviceInfo> peersOf(const DeviceInfo &device, const std::vector<PlatformInfo> &platforms);
+
+/// Gives each its id, by its place in the list.
+void numberDevices(std::vector<PlatformInfo> &platforms);
+
+} // namespace kernelpad

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/model/ImageFormat.h"
+#include "core/model/TypeLayout.h"
+
+namespace kernelpad {
+
+enum class AddressSpace { Private, Global, Constant, Local };
+
+std::string_view nameOf(AddressSpace space);
+
+/// What a kernel may do with an image or a pipe.
+enum class Access { None, Read, Write, ReadWrite };
+
+/// One argument of a kernel, as the driver reports it.
+struct ArgumentInfo
+{
+    std::string name;
+    std::string typeName; ///< As written, without qualifiers: "float*", "real*", "uint4".
+    AddressSpace space = AddressSpace::Private;
+    bool isConst = false;
+    Access access = Access::None;
+    std::vector<ImageFormat> imageFormats; ///< Those that the device lists for an image of this kind and access.
+
+    /// From the analyzer, for a named type: that of the value, or of what it points to. Otherwise, why there is none.
+    std::optional<TypeLayout> layout;
+    std::string layoutProblem;
+
+    bool isPointer() const { return typeName.ends_with('*'); }
+    bool isBuffer() const { return isPointer() && space != AddressSpace::Local; }
+    /// 1 to 3 for an image that can be bound, and otherwise 0.
+    std::size_t imageDimensions() const;
+    bool isImage() const { return imageDimensions() > 0; }
+    bool isBufferImage() const { return plainName() == "image1d_buffer_t"; }
+    bool isSampler() const { return plainName() == "sampler_t"; }
+    bool isValue() const { return !isPointer() && !isImage() && !isSampler(); }
+    /// Whether a value for the one could be meant for the other.
+    bool isSameKind(const ArgumentInfo &other) const;
+    /// Whether it has contents that can be filled, viewed and saved.
+    bool holdsData() const { return isBuffer() || isImage(); }
+    bool isWritable() const;
+    /// "pipes" or "image arrays" for a kind of argument that cannot be bound; otherwise empty.
+    std::string_view unsupportedKind() const;
+
+    /// Whether only the source can tell what the type is.
+    bool hasNamedType() const;
+    /// The type of the value, or of what it points to, if that is built in.
+    std::optional<ElementType> builtInElement() const;
+    /// The same, or else a named type, if its layout is known and holds numbers.
+    std::optional<ElementType> element() const;
+    /// "global const float*"
+    std::string declaration() const;
+    bool operator==(const ArgumentInfo &) const = default;
+
+private:
+    /// Behind any typedef, for an opaque type.
+    const std::string &plainName() const;
+};
+
+struct KernelInfo
+{
+    std::string name;
+    std::vector<ArgumentInfo> arguments;
+    std::uint64_t maxGroupSize = 0;               ///< For this kernel; may be less than the device's.
+    std::uint64_t localMemory = 0;                ///< Bytes declared in the kernel, without `local` arguments.
+    std::vector<std::uint64_t> requiredGroupSize; ///< From `reqd_work_group_size`: three sizes, or none.
+    std::uint64_t statedGroupSize = 0;            ///< The driver's word for `maxGroupSize`, which some understate.
+    std::uint64_t preferredMultiple = 0;          ///< Of the group's size.
+    std::uint64_t privateMemory = 0;              ///< Bytes for each work-item.
+    bool tellsPrivateMemory = true;
+    std::string obstacle; ///< Why the device cannot run it, though it has built it. Only the name is then known.
+
+    const ArgumentInfo *find(std::string_view argument) const;
+    std::vector<std::string> argumentNames() const;
+    bool operator==(const KernelInfo &) const = default;
+};
+
+} // namespace kernelpad

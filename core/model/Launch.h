@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/model/Bytes.h"
+#include "core/model/ImageFormat.h"
+#include "core/model/KernelInfo.h"
+#include "core/model/Script.h"
+#include "core/model/Timeline.h"
+
+#include <string>
+
+namespace kernelpad {
+
+struct ImageDescription
+{
+    ImageFormat format;
+    std::vector<std::uint64_t> shape; ///< Slowest dimension first; empty for what is no image.
+    bool isFromBuffer = false;
+    bool isRead = false;
+    bool isWritten = false;
+};
+
+/// An argument as the device needs it.
+struct LaunchArgument
+{
+    std::string name;
+    Binding binding = Binding::Value;
+    BytesPtr bytes;                ///< For a value or a buffer.
+    std::uint64_t elementSize = 1; ///< For a buffer, to name the element of a fault.
+    bool download = false;         ///< For a buffer that the kernel may write.
+    std::uint64_t localBytes = 0;
+    std::uint32_t aliasOf = 0; ///< The position of the argument that owns the buffer.
+    ImageDescription image;
+    Sampler sampler;
+    bool isNoInit = false; ///< Its contents do not matter, so they need no restoring between samples.
+    /// Kept launches whose arguments have the same one share a buffer, since its place in memory sways their times.
+    std::string identity;
+    Access access = Access::None; ///< If the kernel may only read it, or only write it.
+    MemoryMode memory = MemoryMode::Device;
+    ElementType type; ///< Of a script's buffer.
+};
+
+struct Launch
+{
+    std::string kernel;
+    Range range;
+    std::vector<LaunchArgument> arguments;
+    Script script; ///< If there is one, it takes the place of the kernel and the range.
+};
+
+} // namespace kernelpad

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/model/DeviceInfo.h"
+#include "core/model/KernelInfo.h"
+#include "core/model/Range.h"
+
+namespace kernelpad {
+
+struct RangeFacts
+{
+    const KernelInfo &kernel;
+    const Range &range;
+    const DeviceInfo &device;
+    std::vector<std::pair<std::string, double>> localArguments; ///< With their bytes.
+    /// How the sizes were written, if not as numbers.
+    std::vector<std::string> globalTexts;
+    std::vector<std::string> localTexts;
+};
+
+struct RangeProblem
+{
+    struct Fix
+    {
+        enum class Field { Global, Local, Offset };
+
+        Field field = Field::Global;
+        std::string label;
+        std::string text;
+    };
+
+    std::string message; ///< Empty if there is none.
+    std::vector<Fix> fixes;
+};
+
+/// The first of OpenCL's rules that a launch breaks, with the numbers and the ways out. Drivers answer all of these
+/// with a bare error code.
+RangeProblem checkRange(const RangeFacts &facts);
+
+} // namespace kernelpad

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/model/KernelInfo.h"
+#include "core/model/Range.h"
+
+// A host script, and what it does. Its buffers are the arguments of its Launch, and are numbered as those are. A script
+// may give a name to another of them, so a number stands for the buffer that had the name at the start.
+namespace kernelpad {
+
+struct Script
+{
+    static constexpr std::uint64_t noLimit = UINT64_MAX;
+    static constexpr std::uint64_t mostRecorded = 100000;
+
+    struct Kernel
+    {
+        KernelInfo info;
+        std::vector<ElementType> elements; ///< By argument; of size 0 where the type is not known.
+    };
+
+    struct Parameter
+    {
+        std::string name;
+        std::string text;
+        bool isNumber = false;
+    };
+
+    std::string path; ///< For messages. Empty if there is no script.
+    std::string text;
+    std::vector<Parameter> parameters;
+    std::vector<Kernel> kernels;
+    std::int64_t seed = 0;
+    double seconds = 0;                ///< After which it ends itself, to name the line.
+    std::uint64_t stepLimit = noLimit; ///< It ends before the step after so many.
+    bool records = false;
+
+    bool exists() const { return !path.empty(); }
+};
+
+/// A command that changes a buffer. Reading one is no step.
+struct ScriptStep
+{
+    enum class Kind { None, Launch, Fill, Copy, Resize, Write };
+
+    struct Argument
+    {
+        Binding binding = Binding::Value;
+        std::uint64_t number = 0;     ///< Of the buffer, or the bytes of local memory.
+        std::vector<std::byte> bytes; ///< Of a value.
+        Sampler sampler;
+
+        bool operator==(const Argument &) const = default;
+    };
+
+    Kind kind = Kind::None;
+    int line = 0;
+    std::uint32_t kernel = 0; ///< Among the script's.
+    Range range;
+    std::vector<Argument> arguments;
+    std::uint32_t buffer = 0;
+    std::uint64_t number = 0;     ///< The buffer that is copied from, the new count, or the index that is written.
+    std::vector<std::byte> bytes; ///< The element that is written, or filled with.
+};
+
+struct ScriptLog
+{
+    std::uint64_t stepCount = 0;
+    std::vector<ScriptStep> steps;      ///< The first of them, if it records.
+    ScriptStep last;                    ///< If that has reached the limit.
+    ScriptStep next;                    ///< That the limit has kept it from, if any.
+    std::vector<std::uint32_t> buffers; ///< For each name, the buffer that has it in the end.
+};
+
+} // namespace kernelpad

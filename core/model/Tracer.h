@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/model/Trace.h"
+
+namespace kernelpad {
+
+/// The worker's end of the plugin. A trace is any number of launches of one kernel on the same buffers, each of which
+/// simulates only the groups that it was told to. All calls come between launches, from one thread.
+class Tracer
+{
+public:
+    virtual ~Tracer() = default;
+
+    /// Whether Oclgrind has taken the plugin. If it cannot, it runs on without.
+    virtual bool isAttached() const = 0;
+    /// Forgets any earlier trace.
+    virtual void begin(const Launch &launch, const TraceOptions &options) = 0;
+    /// For the next launch.
+    virtual void order(const TraceOrder &order) = 0;
+    /// Of the last launch.
+    virtual TraceRound collect() = 0;
+};
+
+/// The library, which lies beside the worker, and its function that returns its one Tracer.
+constexpr auto tracerLibrary = "libkernelpad-tracer.so";
+constexpr auto tracerEntry = "kernelpadTracer";
+
+} // namespace kernelpad

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/model/Timeline.h"
+#include "core/runtimes/opencl/Device.h"
+
+#include <deque>
+
+namespace kernelpad {
+
+/// Makes the timeline of a run. It waits for a command only if the device's clock is false, or many are unfinished.
+class CommandLog
+{
+public:
+    /// Later ones are added up by their labels.
+    static constexpr std::size_t mostListed = 20000;
+
+    explicit CommandLog(const Device &device);
+
+    void record(Command command, const std::function<void(cl::Event &)> &enqueue);
+    /// Waits for all so far, and returns how long the last one took.
+    std::uint64_t settle();
+    Timeline take();
+
+private:
+    void finishOldest();
+
+    const Device &m_device;
+    std::deque<std::pair<Command, cl::Event>> m_pending;
+    Timeline m_timeline;
+    std::uint64_t m_lastDuration = 0;
+};
+
+} // namespace kernelpad

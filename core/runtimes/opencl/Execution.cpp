@@ -1,0 +1,162 @@
+#include "core/runtimes/opencl/Execution.h"
+
+#include <algorithm>
+
+namespace kernelpad {
+
+Execution::Execution(const Device &device, Launch launch, SharedMemories &shared)
+    : m_device(device)
+    , m_launch(std::move(launch))
+    , m_inputs(m_launch.arguments.size())
+    , m_outputs(m_launch.arguments.size())
+{
+    forEachArgument([&](cl_uint index, const LaunchArgument &argument) {
+        if (argument.binding != Binding::Buffer)
+            return;
+        std::shared_ptr<DeviceMemory> &memory = m_inputs[index] = shared[argument.identity].lock();
+        if (!memory)
+            memory = std::make_shared<DeviceMemory>(device, argument, index);
+        if (!argument.identity.empty())
+            shared[argument.identity] = memory;
+        m_bytes += argument.bytes->size();
+    });
+    m_memories = m_inputs;
+}
+
+void Execution::forEachArgument(const std::function<void(cl_uint, const LaunchArgument &)> &work) const
+{
+    for (cl_uint index = 0; index < m_launch.arguments.size(); ++index) {
+        try {
+            work(index, m_launch.arguments[index]);
+        } catch (const cl::Error &error) {
+            throw toError(error).within(format("argument '{}'", m_launch.arguments[index].name));
+        }
+    }
+}
+
+void Execution::allocateOutputs()
+{
+    for (std::size_t index = 0; index < m_outputs.size(); ++index) {
+        std::shared_ptr<Bytes> &output = m_outputs[index];
+        if (m_launch.arguments[index].download && (!output || output->size() != m_memories[index]->size()))
+            output = std::make_shared<Bytes>(m_memories[index]->size(), Bytes::Start::Shared);
+    }
+}
+
+std::uint64_t Execution::uploadAll(CommandLog &log)
+{
+    for (const auto &memory : m_memories) {
+        if (memory)
+            memory->stage();
+    }
+    std::uint64_t time = 0;
+    for (std::size_t index = 0; index < m_memories.size(); ++index) {
+        if (const auto &memory = m_memories[index]) {
+            log.record({.kind = Command::Kind::Upload,
+                        .name = m_launch.arguments[index].name,
+                        .bytes = memory->size(),
+                        .memory = memory->mode()},
+                       [&](cl::Event &event) { memory->enqueueUpload(event); });
+            time += log.settle();
+        }
+    }
+    return time;
+}
+
+std::uint64_t Execution::downloadAll(CommandLog &log)
+{
+    std::uint64_t time = 0;
+    for (std::size_t index = 0; index < m_outputs.size(); ++index) {
+        if (const auto &output = m_outputs[index]) {
+            DeviceMemory &memory = *m_memories[index];
+            log.record({.kind = Command::Kind::Download,
+                        .name = m_launch.arguments[index].name,
+                        .bytes = memory.size(),
+                        .memory = memory.mode()},
+                       [&](cl::Event &event) { memory.enqueueDownload(output->data(), event); });
+            time += log.settle();
+        }
+    }
+    for (std::size_t index = 0; index < m_outputs.size(); ++index) {
+        if (m_outputs[index])
+            m_memories[index]->collect(m_outputs[index]->data());
+    }
+    return time;
+}
+
+Sample Execution::run()
+{
+    m_memories = m_inputs;
+    allocateOutputs(); // Now, to leave no gap in the timeline.
+    CommandLog log(m_device);
+    Sample sample{uploadAll(log)};
+    const LaunchTime performance = perform(&log);
+    sample.kernel = clock() == Clock::Device ? performance.device : performance.host;
+    allocateOutputs();
+    sample.download = downloadAll(log);
+    m_timeline = log.take();
+    return sample;
+}
+
+LaunchTime Execution::time(const CacheFlusher *flusher)
+{
+    m_memories = m_inputs;
+    for (std::size_t index = 0; index < m_memories.size(); ++index) {
+        if (m_memories[index] && !m_launch.arguments[index].isNoInit)
+            m_memories[index]->restore(m_bytes < m_device.info().globalMemory / 4);
+    }
+    if (flusher)
+        flusher->enqueue();
+    m_device.queue().finish();
+    return perform(nullptr);
+}
+
+void Execution::upload()
+{
+    m_memories = m_inputs;
+    CommandLog log(m_device);
+    uploadAll(log);
+}
+
+void Execution::checkGuards()
+{
+    if (const auto fault = m_device.simulatorLog() ? m_device.simulatorLog()->firstFault() : std::nullopt) {
+        for (const auto &memory : m_memories) {
+            const GuardedBuffer *buffer = memory && fault->address ? memory->buffer() : nullptr;
+            if (const auto offset =
+                    buffer ? SimulatorLog::offsetIn(m_device, buffer->handle(), *fault->address) : std::nullopt)
+                fail(Status::Crashed, "{}", buffer->describe(*offset, fault->verb));
+        }
+        fail(Status::Crashed, "the simulator caught a fault in the kernel: {}", fault->message);
+    }
+    for (const auto &memory : m_memories) {
+        if (const auto damage = memory && memory->buffer() ? memory->buffer()->findDamage() : std::nullopt)
+            fail(Status::Crashed, "{}", *damage);
+    }
+}
+
+std::vector<BytesPtr> Execution::takeOutputs()
+{
+    std::vector<BytesPtr> outputs(m_outputs.size());
+    for (std::size_t index = 0; index < outputs.size(); ++index)
+        outputs[index] =
+            m_memories[index] && !m_outputs[index] ? m_memories[index]->readIfChanged() : std::move(m_outputs[index]);
+    return outputs;
+}
+
+std::optional<std::string> Execution::explainFault(const void *address, std::string_view verb) const
+{
+    for (const auto &memory : m_memories) {
+        if (auto explanation =
+                memory && memory->buffer() ? memory->buffer()->explainFault(address, verb) : std::nullopt)
+            return explanation;
+    }
+    constexpr std::uintptr_t nearNull = 1 << 20;
+    for (const LaunchArgument &argument : m_launch.arguments) {
+        if (argument.binding == Binding::Null && reinterpret_cast<std::uintptr_t>(address) < nearNull)
+            return format("the kernel {} through a null pointer, and '{}' is null", verb, argument.name);
+    }
+    return {};
+}
+
+} // namespace kernelpad

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/runtimes/opencl/CacheFlusher.h"
+#include "core/runtimes/opencl/CommandLog.h"
+#include "core/runtimes/opencl/DeviceMemory.h"
+#include "core/runtimes/opencl/Launching.h"
+
+namespace kernelpad {
+
+/// A kernel or a script whose buffers are on the device, and which can run any number of times from the same inputs.
+class Execution
+{
+public:
+    Execution(const Execution &) = delete;
+    Execution &operator=(const Execution &) = delete;
+    virtual ~Execution() = default;
+
+    void setLaunchHook(LaunchHook hook) { m_hook = std::move(hook); }
+    /// Uploads, performs, downloads and waits.
+    Sample run();
+    /// Of the last run().
+    const Timeline &timeline() const { return m_timeline; }
+    virtual ScriptLog scriptLog() const { return {}; }
+    /// That times what is performed.
+    virtual Clock clock() const { return m_device.clock(); }
+    /// Restores the inputs, empties the caches if there is a `flusher`, and then times the performance alone.
+    LaunchTime time(const CacheFlusher *flusher);
+    /// For a trace: these two wait, and leave the buffers on the device.
+    void upload();
+    void launch() { perform(nullptr); }
+
+    /// Throws if a run has written just outside a buffer, or the simulator has caught a fault.
+    virtual void checkGuards();
+    /// By argument: what the last run downloaded, and any other buffer that it changed, as by casting `const` away.
+    std::vector<BytesPtr> takeOutputs();
+    virtual void learnChanges(const std::vector<BytesPtr> &) {}
+    /// Calls no driver, so another thread may use it while a launch is stuck in a fault.
+    std::optional<std::string> explainFault(const void *address, std::string_view verb) const;
+
+protected:
+    Execution(const Device &device, Launch launch, SharedMemories &shared);
+
+    /// Waits for the end. `log` may be null.
+    virtual LaunchTime perform(CommandLog *log) = 0;
+    /// Names the argument in any error of the driver's.
+    void forEachArgument(const std::function<void(cl_uint, const LaunchArgument &)> &work) const;
+    const Device &device() const { return m_device; }
+    const Launch &request() const { return m_launch; }
+    const LaunchHook &launchHook() const { return m_hook; }
+    /// By argument; null for what has none. What a performance puts in their place lasts until the next.
+    std::vector<std::shared_ptr<DeviceMemory>> &memories() { return m_memories; }
+
+private:
+    std::uint64_t uploadAll(CommandLog &log);
+    std::uint64_t downloadAll(CommandLog &log);
+    void allocateOutputs();
+
+    const Device &m_device;
+    Launch m_launch;
+    LaunchHook m_hook;
+    std::vector<std::shared_ptr<DeviceMemory>> m_inputs;
+    std::vector<std::shared_ptr<DeviceMemory>> m_memories;
+    std::vector<std::shared_ptr<Bytes>> m_outputs;
+    std::uint64_t m_bytes = 0;
+    Timeline m_timeline;
+};
+
+} // namespace kernelpad

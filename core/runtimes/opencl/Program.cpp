@@ -1,0 +1,189 @@
+#include "core/runtimes/opencl/Program.h"
+
+#include "core/runtimes/opencl/DeviceImage.h"
+#include "core/languages/opencl/BarrierBranches.h"
+
+#include <algorithm>
+
+namespace kernelpad {
+namespace {
+
+Program compile(const Device &device, const std::string &source, const std::string &options)
+{
+    // A length of zero would tell the driver to look for a terminator instead.
+    Program program{cl::Program(device.context(), source.empty() ? "\n" : source)};
+    cl_device_id id = device.handle()();
+    const cl_int status = ::clBuildProgram(program.handle(), 1, &id, options.c_str(), nullptr, nullptr);
+    if (status != CL_SUCCESS)
+        program.error = explainOpenClError(status);
+    try {
+        program.log = cleaned(program.handle.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle()));
+    } catch (const cl::Error &) {
+        program.log.clear(); // Some drivers keep no log of a build that they refused to start.
+    }
+    return program;
+}
+
+Program compileForPocl3(const Device &device, const std::string &source, const std::string &options)
+{
+    if (const std::string joined = withJoinedBranches(source); joined != source) {
+        if (Program program = compile(device, joined, options); program.error.empty())
+            return program;
+    }
+    return compile(device, source, options); // Errors are told for the text as it was written.
+}
+
+std::vector<cl::Kernel> kernelsOf(Program &program)
+{
+    std::vector<cl::Kernel> kernels;
+    if (program.error.empty() && program.handle.getInfo<CL_PROGRAM_NUM_KERNELS>() > 0)
+        program.handle.createKernels(&kernels);
+    return kernels;
+}
+
+/// PoCL 3.1 renames the built-in functions with macros, which also hit a kernel named `dot` or an argument named
+/// `length`.
+std::string asWritten(const std::string &name)
+{
+    return cleaned(name.starts_with("_cl_") ? name.substr(4) : name);
+}
+
+std::string driversNameOf(const cl::Kernel &kernel)
+{
+    return cleaned(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>());
+}
+
+ArgumentInfo describeArgument(const Device &device, const cl::Kernel &kernel, cl_uint index)
+{
+    ArgumentInfo argument{asWritten(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
+                          cleaned(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index))};
+    switch (kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index)) {
+    case CL_KERNEL_ARG_ADDRESS_GLOBAL: argument.space = AddressSpace::Global; break;
+    case CL_KERNEL_ARG_ADDRESS_CONSTANT: argument.space = AddressSpace::Constant; break;
+    case CL_KERNEL_ARG_ADDRESS_LOCAL: argument.space = AddressSpace::Local; break;
+    default: break;
+    }
+    argument.isConst = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST;
+    switch (argument.isPointer() ? CL_KERNEL_ARG_ACCESS_NONE
+                                 : kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index)) {
+    case CL_KERNEL_ARG_ACCESS_READ_ONLY: argument.access = Access::Read; break;
+    case CL_KERNEL_ARG_ACCESS_WRITE_ONLY: argument.access = Access::Write; break;
+    case CL_KERNEL_ARG_ACCESS_READ_WRITE: argument.access = Access::ReadWrite; break;
+    default: break;
+    }
+    if (argument.access != Access::None)
+        argument.imageFormats = imageFormatsFor(device, argument);
+    if (const auto element = argument.builtInElement())
+        argument.typeName = element->name + (argument.isPointer() ? "*" : "");
+    return argument;
+}
+
+/// `named` is the same kernel in a build that tells its arguments.
+KernelInfo describe(const Device &device, const cl::Kernel &kernel, const cl::Kernel &named)
+{
+    KernelInfo info{asWritten(driversNameOf(kernel))};
+    for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index)
+        info.arguments.push_back(describeArgument(device, named, index));
+    addLimits(device, kernel, info);
+    return info;
+}
+
+std::vector<KernelInfo> describeSimulated(const Device &device, const cl::Program &program)
+{
+    std::vector<KernelInfo> kernels;
+    if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0)
+        return kernels;
+    const std::string names = cleaned(program.getInfo<CL_PROGRAM_KERNEL_NAMES>());
+    for (const std::string_view name : split(names, ';')) {
+        KernelInfo info{std::string(name)};
+        cl::Kernel kernel;
+        info.obstacle = attempt([&] { kernel = createSimulatedKernel(program, info.name); }).message;
+        kernels.push_back(info.obstacle.empty() ? describe(device, kernel, kernel) : info);
+    }
+    return kernels;
+}
+
+} // namespace
+
+void addLimits(const Device &device, const cl::Kernel &kernel, KernelInfo &info)
+{
+    info.statedGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle());
+    info.maxGroupSize = info.statedGroupSize;
+    info.preferredMultiple = kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device.handle());
+    info.privateMemory = kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle());
+    info.localMemory = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle());
+    // These two state a small limit whatever the kernel (256 on NVIDIA 580, 32 on Rusticl 22.3), and run larger groups.
+    const DeviceInfo &facts = device.info();
+    if (facts.platform == "NVIDIA CUDA" || facts.platform == "rusticl")
+        info.maxGroupSize = facts.maxGroupSize;
+    // PoCL 3.1 says 1,024 bytes and Oclgrind 21.10 none, whatever the kernel.
+    info.tellsPrivateMemory = !facts.isPocl3() && facts.type != DeviceType::Simulator;
+    // NVIDIA 580 counts one byte more, padded to the arrays' alignment, even where there is no array.
+    if (facts.platform == "NVIDIA CUDA")
+        info.localMemory -= info.localMemory % 256;
+    // Rusticl 22.3 counts the kernel's own arrays twice.
+    if (facts.platform == "rusticl" && facts.driverVersion.starts_with("22."))
+        info.localMemory /= 2;
+    const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device.handle());
+    if (required[0] != 0)
+        info.requiredGroupSize.assign(required.begin(), required.end());
+}
+
+KernelInfo describeKernel(const Device &device, const cl::Kernel &kernel)
+{
+    return describe(device, kernel, kernel);
+}
+
+Program Program::adopt(const Device &device, const cl::Program &built)
+{
+    Program program{built};
+    for (const cl::Kernel &kernel : kernelsOf(program))
+        program.driversNames[program.kernels.emplace_back(describeKernel(device, kernel)).name] = driversNameOf(kernel);
+    return program;
+}
+
+Program Program::build(const Device &device, const std::string &source, const std::string &options)
+{
+    // Oclgrind 21.10 also miscomputes what its optimiser makes of comparisons of vectors.
+    const bool isSimulated = device.info().type == DeviceType::Simulator;
+    const std::string optionsWithNames = (isSimulated ? optionsForTracing(options) : options) + " -cl-kernel-arg-info";
+    Program program = (device.info().isPocl3() ? compileForPocl3 : compile)(device, source, optionsWithNames);
+    Program named = program;
+
+    // NVIDIA 580 generates broken code for a kernel without arguments when asked for the arguments' names. What runs is
+    // then built without names, and they come from a second build in which every kernel has an argument.
+    if (!program.error.empty() && contains(program.log, "ptxas") && contains(program.log, "syntax error")) {
+        program = compile(device, source, options);
+        std::string padding;
+        for (const cl::Kernel &kernel : kernelsOf(program)) {
+            if (kernel.getInfo<CL_KERNEL_NUM_ARGS>() == 0)
+                padding += format("#define {0}(x) {0}(int kernelpad_unused)\n", driversNameOf(kernel));
+        }
+        named = program.error.empty() ? compile(device, padding + source, optionsWithNames) : program;
+        program.error = named.error;
+    }
+
+    if (isSimulated && program.error.empty()) {
+        program.kernels = describeSimulated(device, program.handle);
+        return program;
+    }
+    for (const cl::Kernel &kernel : kernelsOf(program)) {
+        const std::string name = driversNameOf(kernel);
+        program.kernels.push_back(describe(device, kernel, cl::Kernel(named.handle, name.c_str())));
+        program.driversNames[program.kernels.back().name] = name;
+    }
+    return program;
+}
+
+cl::Kernel Program::createKernel(const std::string &name) const
+{
+    return {handle, (driversNames.contains(name) ? driversNames.at(name) : name).c_str()};
+}
+
+void warmUpCompiler(const Device &device)
+{
+    // A source that builds would come from the driver's cache next time, and load nothing. This one fails when linked.
+    compile(device, "float missing(float); kernel void warm_up(global float *x) { *x = missing(sin(*x)); }", "");
+}
+
+} // namespace kernelpad

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "ui/panels/buffers/BufferSides.h"
+#include "ui/panels/buffers/ViewBar.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QMenu;
+class QStackedWidget;
+class QToolButton;
+
+namespace kernelpad {
+
+class Banner;
+class BufferSaver;
+class BufferViews;
+class ExpectationRow;
+class FillMenu;
+class LineLabel;
+class SaveButton;
+class Segments;
+class Workbench;
+
+/// One buffer at a time: its input, its output, what was expected of it, and their differences.
+class BufferPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit BufferPanel(Workbench &workbench, QWidget *parent = nullptr);
+
+    /// Has no effect unless that argument is a buffer, an image or a struct.
+    void choose(const std::string &name);
+    void setMode(ViewMode mode);
+    void goToIndex();
+    /// Selects the first or the worst wrong cell, of this buffer if it has one and otherwise of the first that does.
+    void showFault(bool worst);
+    /// Asks for a file, and writes the buffer that is on show to it.
+    void saveAs();
+    /// The same for the image or chart, as it is drawn.
+    void savePictureAs();
+    /// The file becomes the chosen buffer's input or, if it is dropped on the Expect row, its expectation.
+    void takeFile(const std::filesystem::path &path, const QWidget *droppedOn);
+
+    /// A cell as CellMarks counts it, in the buffer of that name.
+    using NamedCell = std::pair<std::string, std::uint64_t>;
+    std::optional<NamedCell> selectedCell() const;
+    /// Shows the buffer and selects the cell, with no cellChosen().
+    void pointOut(const NamedCell &cell);
+    /// `marksOf` is asked for the chosen buffer, and may be empty.
+    void setMarks(std::function<CellMarks(const Buffer &)> marksOf);
+    std::string chosenName() const;
+    const Buffer &shown() const;
+
+    QMenu *fillMenu() const;
+    QMenu *expectMenu() const;
+    /// The buffer's type, state and Save button, for the place beside the tabs.
+    QWidget *corner() const { return m_corner; }
+
+signals:
+    void pictureShown();
+    void cellChosen();
+
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
+private:
+    using Side = BufferSides::Side;
+    using enum BufferSides::Side;
+
+    QLayout *makeTopRow();
+    void connectEdits();
+    BufferSides sides() const { return {m_workbench, chosenName()}; }
+    /// What the user chose for this buffer, or else what suits it.
+    ViewMode mode() const;
+
+    void setSide(Side side);
+    void editCells(const CellValues &values);
+
+    void showPlan();
+    void showResult();
+    void showView();
+    void showState();
+
+    Workbench &m_workbench;
+    QComboBox *m_names;
+    Segments *m_sides;
+    Segments *m_modes;
+    FillMenu *m_fillMenu;
+    QToolButton *m_fillButton;
+    QWidget *m_corner;
+    LineLabel *m_summary;
+    SaveButton *m_save;
+    Banner *m_banner;
+    QStackedWidget *m_stack;
+    BufferViews *m_views;
+    BufferSaver *m_saver;
+    QLabel *m_placeholder;
+    ExpectationRow *m_expectation;
+    std::map<std::string, ViewMode> m_chosenModes;
+    std::optional<ViewMode> m_lastMode; ///< Chosen for any buffer of this project.
+    std::function<CellMarks(const Buffer &)> m_marksOf;
+    std::optional<NamedCell> m_lastCell;
+    bool m_isShowing = false; ///< The selection may move without the user.
+    std::string m_plotted;    ///< The buffer and the project's hint that the plot's axes follow.
+    bool m_awaitsRun = false; ///< A run has started whose first result has not come yet.
+};
+
+} // namespace kernelpad

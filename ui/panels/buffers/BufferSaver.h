@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/model/Buffer.h"
+
+#include <QObject>
+
+namespace kernelpad {
+
+class Banner;
+class BufferViews;
+class SaveButton;
+class Workbench;
+
+/// Writes what the views show to a file: through a dialog, or for a drag of the button.
+class BufferSaver : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// What cannot be saved is told on `banner`.
+    BufferSaver(Workbench &workbench, BufferViews &views, Banner &banner, SaveButton &button);
+
+    /// Of the buffer on show, which files are named after.
+    void setName(std::string name) { m_name = std::move(name); }
+    /// `side` is for the dialog's title, such as "After".
+    void saveAs(const QString &side);
+    void savePictureAs();
+
+private:
+    const Buffer *bufferToSave();
+    std::string fileNameToSave() const;
+    void dragOut();
+
+    Workbench &m_workbench;
+    BufferViews &m_views;
+    Banner &m_banner;
+    SaveButton &m_button;
+    std::string m_name;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/model/Buffer.h"
+
+#include <QString>
+
+// Between a table's cells and the text that people type and spreadsheets exchange. What goes into a project is always
+// in the value notation, whatever the desktop's locale.
+namespace kernelpad {
+
+/// The value of a typed cell: a number as a spreadsheet spells it, or a constant expression. Throws if it is neither.
+std::string typedValue(const QString &text, ScalarType type);
+/// A cell's value as a spreadsheet on this desktop reads it.
+QString spreadsheetValue(std::string_view text);
+/// The cell at a typed index, such as "1200", "3, 4" or "7.mass". Throws if there is none.
+Cell typedCell(const QString &text, const Buffer &buffer);
+
+/// A rectangle of numbers from the clipboard.
+class PastedTable
+{
+public:
+    /// Throws if the text holds no numbers.
+    explicit PastedTable(const QString &text);
+
+    std::uint64_t rows() const { return m_rows; }
+    std::uint64_t columns() const { return m_columns; }
+    std::uint64_t count() const { return m_rows * m_columns; }
+    /// Row by row, given the type for each position. Throws, with the row and the column, if one does not fit.
+    std::vector<std::string> values(const std::function<ScalarType(std::uint64_t index)> &typeAt) const;
+    /// The notation for a buffer of just these values, in the table's shape unless one is given.
+    std::string asBuffer(const ElementType &type, const Shape &shape = {}) const;
+
+private:
+    std::string m_text;
+    std::uint64_t m_rows = 0;
+    std::uint64_t m_columns = 0;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/model/CellMarks.h"
+
+#include <QColor>
+#include <QRectF>
+
+#include <memory>
+
+class QPainter;
+
+namespace kernelpad {
+
+using CellMarksPtr = std::shared_ptr<const CellMarks>;
+
+QColor colorOf(CellMarks::Kind kind);
+/// "read" or "written by several"
+QString nameOf(CellMarks::Kind kind);
+/// Each kind has a shape of its own, and leaves the middle of the cell readable.
+void paintMark(QPainter &painter, const QRectF &cell, CellMarks::Kind kind);
+
+} // namespace kernelpad

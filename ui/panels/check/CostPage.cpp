@@ -1,0 +1,60 @@
+#include "ui/panels/check/CostPage.h"
+
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+
+namespace kernelpad {
+
+CostPage::CostPage(Inspector &inspector, QWidget *parent)
+    : InspectorPage(inspector, parent)
+    , m_totals(makeParagraph(QStringLiteral("totals")))
+    , m_roofline(new QPushButton(tr("Show on the Roofline")))
+    , m_table(new RowTable(QStringLiteral("costs")))
+{
+    m_table->setAccessibleName(tr("Cost by line"));
+    QBoxLayout *row = makeRow();
+    row->addWidget(m_totals, 1);
+    row->addWidget(m_roofline, 0, Qt::AlignTop);
+    QLabel *method =
+        makeParagraph({}, tr("These count the source as it is written, before any optimisation. A vector is one load "
+                             "or store. A multiply-add is two operations, and a function such as sqrt is one."));
+    method->setForegroundRole(QPalette::PlaceholderText);
+    method->setContentsMargins(8, 4, 8, 4);
+    QBoxLayout *column = makeColumn(this);
+    column->addLayout(row);
+    column->addWidget(m_table, 1);
+    column->addWidget(method);
+
+    connect(m_roofline, &QPushButton::clicked, this, &CostPage::rooflineWanted);
+    connect(m_table, &RowTable::choiceChanged, this, [this] {
+        if (const int chosen = m_table->chosenRow(); chosen >= 0 && this->inspector().summary())
+            pointOut(summary().launch.sourceOf(summary().tally.lines.at(chosen).line));
+    });
+}
+
+void CostPage::refresh()
+{
+    const LineTally total = summary().total();
+    const bool hasCounts = summary().hasCounts();
+    std::string text =
+        format("{}. That is {} of global memory", summary().countsText(), formatBytes(double(total.globalBytes)));
+    if (total.flops > 0 && total.globalBytes > 0)
+        text += format(", and {:.3g} operations for each byte", double(total.flops) / double(total.globalBytes));
+    m_totals->setText(hasCounts ? sentence(text)
+                                : tr("There are no counts, since the simulator did not come to the end."));
+    m_roofline->setEnabled(hasCounts && inspector().obstacle().isEmpty());
+
+    std::vector<RowModel::Row> rows;
+    for (const LineTally &line : hasCounts ? summary().tally.lines : std::vector<LineTally>())
+        rows.push_back({lineItem(summary().launch, line.line), countItem(line.executions), countItem(line.globalLoads),
+                        countItem(line.globalStores), countItem(line.localLoads), countItem(line.localStores),
+                        countItem(line.flops)});
+    m_table->setRows({tr("Line"), tr("Runs"), tr("Global\nloads"), tr("Global\nstores"), tr("Local\nloads"),
+                      tr("Local\nstores"), tr("Flops")},
+                     std::move(rows), 0, Qt::AscendingOrder);
+}
+
+} // namespace kernelpad

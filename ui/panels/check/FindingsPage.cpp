@@ -1,0 +1,173 @@
+#include "ui/panels/check/FindingsPage.h"
+
+#include "ui/widgets/Icons.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+#include <QScrollArea>
+
+namespace kernelpad {
+namespace {
+
+constexpr std::size_t mostCards = 40;
+
+/// With a layout that has the title in it.
+QFrame *makeCardFrame(const QString &title, const QIcon &icon)
+{
+    auto *card = new QFrame;
+    card->setFrameShape(QFrame::StyledPanel);
+    card->setBackgroundRole(QPalette::Base);
+    card->setAutoFillBackground(true);
+    auto *mark = new QLabel;
+    mark->setPixmap(icon.pixmap({16, 16}, card->devicePixelRatio()));
+    QLabel *heading = makeParagraph(QStringLiteral("findingTitle"), title);
+    QFont bold = heading->font();
+    bold.setBold(true);
+    heading->setFont(bold);
+    auto *row = new QHBoxLayout;
+    row->addWidget(mark);
+    row->addWidget(heading, 1);
+    (new QVBoxLayout(card))->addLayout(row);
+    return card;
+}
+
+QLabel *makeAside(const QString &name, const QString &text)
+{
+    QLabel *label = makeParagraph(name, text);
+    label->setForegroundRole(QPalette::PlaceholderText);
+    return label;
+}
+
+} // namespace
+
+FindingsPage::FindingsPage(Inspector &inspector, QWidget *parent)
+    : InspectorPage(inspector, parent)
+    , m_coverage(makeAside(QStringLiteral("coverage"), {}))
+    , m_everyGroup(new QPushButton(tr("Check Every Group")))
+    , m_raiseCap(new QPushButton)
+    , m_cards(new QVBoxLayout)
+{
+    auto *buttons = new QHBoxLayout;
+    buttons->addWidget(m_everyGroup);
+    buttons->addWidget(m_raiseCap);
+    buttons->addStretch(1);
+    auto *contents = new QWidget;
+    auto *column = new QVBoxLayout(contents);
+    column->setContentsMargins(8, 4, 8, 8);
+    column->addWidget(m_coverage);
+    column->addLayout(buttons);
+    column->addLayout(m_cards);
+    column->addStretch(1);
+    auto *scroll = new QScrollArea;
+    scroll->setAccessibleName(tr("Findings"));
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setWidgetResizable(true);
+    scroll->setWidget(contents);
+    makeColumn(this)->addWidget(scroll);
+
+    connect(m_everyGroup, &QPushButton::clicked, this, [&inspector] { inspector.check(true); });
+    connect(m_raiseCap, &QPushButton::clicked, this,
+            [&inspector] { inspector.setMemoryCap(2 * inspector.memoryCap()); });
+}
+
+void FindingsPage::showCoverage()
+{
+    using End = Coverage::End;
+    const Coverage &coverage = summary().coverage;
+    QStringList sentences{sentence(summary().coverageText())};
+    if (const std::string lines = summary().linesNotRunText(); !lines.empty() && coverage.end != End::Running)
+        sentences += sentence(lines);
+    for (const std::string &note : summary().notes)
+        sentences += sentence(note);
+    m_coverage->setText(sentences.join(u' '));
+    m_everyGroup->setVisible(coverage.end == End::Sampled || coverage.end == End::OutOfTime
+                             || coverage.end == End::Stopped);
+    m_everyGroup->setText(summary().script ? tr("Check Every Launch in Full") : tr("Check Every Group"));
+    m_raiseCap->setVisible(coverage.end == End::MemoryCap || coverage.halt.cause == Halt::Cause::Memory);
+    m_raiseCap->setText(tr("Raise the Cap to %1").arg(qString(formatBytes(2 * double(inspector().memoryCap())))));
+}
+
+QWidget *FindingsPage::makeCard(const Finding &finding)
+{
+    const TracedLaunch &launch = summary().launchOf(finding);
+    const Incident &example = finding.example;
+    QFrame *card =
+        makeCardFrame(QStringLiteral("%1 · %2").arg(
+                          sentence(format("{} on {}", finding.title(), launch.lineName(example.first.line))).chopped(1),
+                          qString(formatCount(example.count, "time"))),
+                      iconOf(finding.isWarning() ? Glyph::Warning : Glyph::Error));
+    auto *column = static_cast<QBoxLayout *>(card->layout());
+    column->addWidget(makeParagraph(QStringLiteral("findingExample"), sentence(summary().messageOf(finding))));
+    column->addWidget(makeAside(QStringLiteral("findingFix"), sentence(finding.fix)));
+
+    // The launch's index would change as a check under way adds others.
+    const std::uint64_t step = summary().script ? summary().script->launches.at(finding.launch).step : 0;
+    auto *buttons = new QHBoxLayout;
+    auto *line = new QPushButton(tr("Go to the line"));
+    connect(line, &QPushButton::clicked, this, [this, where = finding.where] { emit lineWanted(where); });
+    buttons->addWidget(line);
+    for (const Party &party :
+         finding.hasTwoItems() ? std::vector{example.first, example.second} : std::vector{example.first}) {
+        if (buttons->count() == 2) { // Three do not fit in a narrow panel.
+            buttons->addStretch(1);
+            column->addLayout(std::exchange(buttons, new QHBoxLayout));
+        }
+        auto *replay = new QPushButton(tr("Replay %1").arg(qString(launch.space.nameOf(party.item))));
+        replay->setEnabled(inspector().obstacle().isEmpty() && finding.step == 0);
+        connect(replay, &QPushButton::clicked, this,
+                [this, party, name = finding.argument, offset = example.offset, step] {
+                    if (const auto &script = summary().script)
+                        inspector().setLaunch(std::ranges::find(script->launches, step, &ScriptCheck::Launch::step)
+                                              - script->launches.begin());
+                    inspector().pick(party.item, {party.line == 0 ? UINT32_MAX : party.line, name,
+                                                  offset}); // Without a line, it has ended.
+                    emit stepsWanted();
+                });
+        buttons->addWidget(replay);
+    }
+    buttons->addStretch(1);
+    column->addLayout(buttons);
+    return card;
+}
+
+QWidget *FindingsPage::makeCleanCard() const
+{
+    QFrame *card = summary().missesEveryStore()
+                       ? makeCardFrame(tr("No faults, but no store to an output ran"), iconOf(Glyph::Warning))
+                   : summary().isWhole()
+                       ? makeCardFrame(tr("No faults"), iconOf(Glyph::Good))
+                       : makeCardFrame(tr("No faults in the groups that were simulated"), iconOf(Glyph::Note));
+    card->layout()->addWidget(makeParagraph(
+        {}, tr("Check looks for accesses out of bounds, data races, uninitialised reads and barrier divergence.")));
+    card->layout()->addWidget(
+        makeAside({}, tr("A kernel may keep all these rules and still be wrong. Choose a cell in a buffer and press F4 "
+                         "to see which work-item wrote it, and from what.")));
+    return card;
+}
+
+void FindingsPage::refresh()
+{
+    showCoverage();
+    // New cards would lose a click or a selection, so those of a check under way keep their first counts.
+    const bool isRunning = summary().coverage.end == Coverage::End::Running;
+    const std::vector<Finding> findings = summary().findingsAndWarnings();
+    const std::size_t count = isRunning ? findings.size() : SIZE_MAX;
+    const bool couldReplay = std::exchange(m_canReplay, inspector().obstacle().isEmpty());
+    if (std::exchange(m_runningCount, count) == count && isRunning && couldReplay == m_canReplay)
+        return;
+    while (const std::unique_ptr<QLayoutItem> item{m_cards->takeAt(0)}) {
+        // Later, since a click in it may be what led here.
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+    for (std::size_t index = 0; index < std::min(findings.size(), mostCards); ++index)
+        m_cards->addWidget(makeCard(findings[index]));
+    if (findings.size() > mostCards)
+        m_cards->addWidget(makeAside({}, tr("The editor marks %1 more.").arg(findings.size() - mostCards)));
+    if (summary().findings.empty() && summary().hasCounts())
+        m_cards->addWidget(makeCleanCard());
+}
+
+} // namespace kernelpad

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/panels/check/InspectorPage.h"
+
+class QLabel;
+
+namespace kernelpad {
+
+class Field;
+class IndexGrid;
+class LineLabel;
+class Segments;
+
+/// The index space to pick a work-item in, its ids, the cell that led to it, and all that it reads and writes.
+class ItemsPage : public InspectorPage
+{
+    Q_OBJECT
+
+public:
+    explicit ItemsPage(Inspector &inspector, QWidget *parent = nullptr);
+
+private:
+    void connectPicks();
+    /// That of the chosen work-item, or else of the first finding.
+    std::uint64_t shownGroup() const;
+    void refresh() override;
+    void showGrids();
+    void showIds();
+    void showAccesses();
+
+    Field *m_id;
+    Segments *m_scopes;
+    IndexGrid *m_groups;
+    IndexGrid *m_items;
+    QLabel *m_ids;
+    QLabel *m_answer;
+    LineLabel *m_note;
+    RowTable *m_table;
+    std::vector<TraceEvent> m_accesses; ///< The table's rows.
+};
+
+} // namespace kernelpad

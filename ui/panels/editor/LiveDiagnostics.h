@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/engine/CodeAnalyzer.h"
+
+#include <QTimer>
+
+namespace kernelpad {
+
+class Banner;
+class EditorPane;
+class Workbench;
+
+/// Has the analyzer read the source after each short pause in typing, and shows its messages and hints.
+class LiveDiagnostics : public QObject
+{
+    Q_OBJECT
+
+public:
+    LiveDiagnostics(Workbench &workbench, EditorPane &pane, QObject *parent);
+
+    /// About the document as it is now.
+    void ask(const CodeQuestion &question, CodeAnalyzer::Listener listener);
+    /// Without waiting for the pause.
+    void review();
+    /// While held, new messages wait, since they move the lines below them.
+    void hold(bool isHeld);
+    /// Whether the document as it is now has been reviewed, or the analyzer has failed on it.
+    bool isCurrent() const { return m_reviewed == m_revision; }
+    /// Changes with every edit.
+    std::uint64_t revision() const { return m_revision; }
+    /// From the last review, which edits may have overtaken.
+    const std::vector<CodeSymbol> &outline() const { return m_answer.symbols; }
+    /// Why that is empty, if the analyzer has failed.
+    const Outcome &outcome() const { return m_outcome; }
+    bool hasFix() const;
+    void applyFix();
+
+signals:
+    void reviewed();
+    void hintChanged();
+
+private:
+    void onChanged();
+    void show();
+    /// The gravest that the driver does not contradict, nearest to the cursor; or null.
+    const CodeHint *chosenHint() const;
+    void showHint();
+    void apply(const CodeHint &hint);
+
+    Workbench &m_workbench;
+    EditorPane &m_pane;
+    Banner *m_banner;
+    CodeAnalyzer m_analyzer;
+    QTimer m_pause;
+    std::uint64_t m_revision = 1;
+    std::uint64_t m_reviewed = 0;
+    CodeAnswer m_answer;
+    Outcome m_outcome;
+    std::optional<CodeHint> m_shownHint;
+    bool m_isHeld = false;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/panels/editor/Lexer.h"
+
+#include <Qsci/qscilexerlua.h>
+
+namespace kernelpad {
+
+/// Knows the names that a host script has, and not those that its sandbox lacks.
+class LuaLexer : public QsciLexerLua, public Lexer
+{
+public:
+    using QsciLexerLua::QsciLexerLua;
+
+    const char *keywords(int set) const override;
+    QsciLexer &styles() override { return *this; }
+    const char *commentMark() const override { return "--"; }
+
+private:
+    void colourWords() override;
+};
+
+} // namespace kernelpad

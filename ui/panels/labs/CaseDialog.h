@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/features/labs/Lab.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QDoubleSpinBox;
+class QLineEdit;
+
+namespace kernelpad {
+
+class Banner;
+class FolderField;
+class Workbench;
+
+/// Turns the open project's values into a case: the first of a new lab, or one more of a lab that is there.
+class CaseDialog : public QDialog
+{
+    Q_OBJECT
+
+public:
+    /// Without `lab`, it makes a new one.
+    CaseDialog(Workbench &workbench, const std::optional<std::filesystem::path> &lab, QWidget *parent);
+
+    /// Stays open if the files cannot be written, and says why.
+    void accept() override;
+
+signals:
+    void written(const std::filesystem::path &lab, const QString &message);
+
+private:
+    LabCase labCase() const;
+
+    Workbench &m_workbench;
+    bool m_makesLab;
+    Banner *m_banner;
+    FolderField *m_folder;
+    QLineEdit *m_title;
+    QLineEdit *m_name;
+    QDoubleSpinBox *m_points;
+    QCheckBox *m_isHidden;
+    QCheckBox *m_needsCheck;
+    std::vector<QLineEdit *> m_budgets; ///< By countWords.
+};
+
+} // namespace kernelpad

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/widgets/TabOrder.h"
+#include "ui/state/LabRunner.h"
+
+#include <QDialog>
+
+class QProgressBar;
+class QPushButton;
+
+namespace kernelpad {
+
+class Banner;
+class FolderField;
+class GradeView;
+class LineLabel;
+class RowTable;
+class Workbench;
+
+/// Validates a lab, writes its handout, and grades a class. It is not modal, and a job goes on while it is closed, and
+/// opens it again at its end.
+class InstructorDialog : public QDialog
+{
+    Q_OBJECT
+
+public:
+    InstructorDialog(const Workbench &workbench, QWidget *parent);
+
+    std::filesystem::path lab() const;
+    void setLab(const std::filesystem::path &folder);
+    void start(LabRequest::Task task, bool isSandboxed = true);
+
+protected:
+    bool focusNextPrevChild(bool isNext) override { return focusNeighbour(*this, isNext); }
+
+private:
+    QLayout *makeForm();
+    void refresh();
+    void showChosen();
+    void onEnded(const Outcome &outcome);
+    const Grade *chosen() const;
+
+    const Workbench &m_workbench;
+    LabRunner m_runner;
+    LabRequest m_request;
+    FolderField *m_lab;
+    FolderField *m_handout;
+    FolderField *m_submissions;
+    FolderField *m_grades;
+    std::vector<QPushButton *> m_starters;
+    QPushButton *m_stop;
+    QPushButton *m_feedback;
+    QProgressBar *m_progress;
+    LineLabel *m_state;
+    Banner *m_banner;
+    RowTable *m_students;
+    GradeView *m_grade;
+    GradebookPtr m_shown;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,115 @@
+#include "ui/state/Course.h"
+
+#include "ui/widgets/Strings.h"
+#include "ui/state/Workbench.h"
+
+#include <QSettings>
+
+namespace kernelpad {
+namespace {
+
+constexpr auto homeKey = "labs/home";
+
+} // namespace
+
+Course::Course(Workbench &workbench, QObject *parent)
+    : QObject(parent)
+    , m_workbench(workbench)
+{
+    connect(&workbench.document(), &Document::replaced, this, [this] { m_folder = "?"; });
+    connect(&workbench.document(), &Document::changed, this, &Course::followDocument);
+    connect(&m_runner, &LabRunner::ended, this, &Course::onEnded);
+}
+
+std::filesystem::path Course::home()
+{
+    return toPath(QSettings().value(homeKey, qPath(Coursework::usualHome())).toString());
+}
+
+void Course::setHome(const std::filesystem::path &folder)
+{
+    QSettings().setValue(homeKey, qPath(folder));
+}
+
+void Course::followDocument()
+{
+    const std::filesystem::path folder = m_workbench.document().path().parent_path();
+    if (std::exchange(m_folder, folder) == folder)
+        return;
+    const std::optional<Coursework> work = folder.empty() ? std::nullopt : Coursework::in(folder);
+    if (!work && !m_lab)
+        return;
+    m_lab = nullptr;
+    m_work = work.value_or(Coursework());
+    if (const Outcome outcome = attempt([&] { m_lab = work ? work->readItsLab() : nullptr; }); !outcome.ok())
+        emit warned(tr("This is work for the lab “%1”, which cannot be read. %2")
+                        .arg(qString(m_work.title), sentence(outcome.message)));
+    m_nextLab.clear();
+    const std::vector<std::filesystem::path> labs = courseLabs();
+    for (std::size_t index = 0; m_lab && index + 1 < labs.size(); ++index) {
+        if (std::error_code error; std::filesystem::equivalent(labs[index], m_lab->folder, error))
+            m_nextLab = labs[index + 1];
+    }
+    m_runner.forget();
+    emit labChanged();
+}
+
+Submission Course::submission() const
+{
+    Submission work = submissionOf(m_workbench.document().project(), *m_lab);
+    work.name = qEnvironmentVariable("USER", QStringLiteral("student")).toStdString();
+    return work;
+}
+
+void Course::check()
+{
+    const Outcome outcome = attempt([&] {
+        if (!m_workbench.device())
+            fail(Status::NoDevice, "there is no device yet");
+
+        m_lab = m_work.readItsLab();
+        m_runner.start({.lab = m_lab, .device = *m_workbench.device(), .work = submission()});
+    });
+    if (!outcome.ok())
+        onEnded(outcome);
+}
+
+const Grade *Course::grade() const
+{
+    const GradebookPtr &gradebook = m_runner.gradebook();
+    return gradebook && !gradebook->students.empty() ? gradebook->students[0].get() : nullptr;
+}
+
+bool Course::isStale() const
+{
+    return grade()
+           && (grade()->submission.sources.mainText() != m_workbench.document().project().source.text
+               || m_runner.gradebook()->device != m_workbench.device());
+}
+
+void Course::onEnded(const Outcome &outcome)
+{
+    if (grade() && (outcome.ok() || outcome.status == Status::Mismatch)) {
+        m_work.score = grade()->score();
+        m_work.points = m_lab->points();
+        saveProgress();
+        emit checked();
+    } else if (outcome.status != Status::Cancelled) {
+        emit warned(tr("Your work was not checked. %1").arg(sentence(outcome.message)));
+    }
+}
+
+void Course::showNextHint()
+{
+    m_work.hintsShown = std::min(m_work.hintsShown + 1, m_lab->hints.size());
+    saveProgress();
+    emit hintShown();
+}
+
+void Course::saveProgress()
+{
+    if (const Outcome outcome = attempt([&] { m_work.save(); }); !outcome.ok())
+        emit warned(tr("Your progress was not saved. %1").arg(sentence(outcome.message)));
+}
+
+} // namespace kernelpad

@@ -1,0 +1,282 @@
+#include "ui/state/MeasurementStore.h"
+
+#include "core/features/check/Replay.h"
+#include "core/project/ProjectFile.h"
+#include "ui/widgets/Strings.h"
+#include "ui/state/Gallery.h"
+
+namespace kernelpad {
+
+MeasurementStore::MeasurementStore(Workbench &workbench, QObject *parent)
+    : QObject(parent)
+    , m_workbench(workbench)
+{
+    connect(&workbench, &Workbench::measured, this, &MeasurementStore::take);
+    connect(&workbench.runChecker(), &RunChecker::checked, this, &MeasurementStore::takeRunCheck);
+    connect(&workbench, &Workbench::replayFailed, this, [this](const Outcome &outcome) {
+        emit warned(tr("The replay failed. %1").arg(sentence(outcome.message)));
+    });
+    connect(&workbench, &Workbench::commandEnded, this, &MeasurementStore::onEnded);
+    connect(&workbench, &Workbench::planChanged, this, [this] {
+        // A check does not wait for the plan that is made beside it.
+        const Plan *plan = m_workbench.currentPlan();
+        if (const auto check = m_subjects.find(Study::Check);
+            plan && check != m_subjects.end() && check->second.files.empty() && !isStale(Study::Check))
+            check->second.files = plan->files;
+    });
+    connect(&workbench, &Workbench::devicesChanged, this, &MeasurementStore::recallCeilings);
+    connect(&workbench.document(), &Document::replaced, this, &MeasurementStore::onReplaced);
+    connect(&workbench.document(), &Document::changed, this, &MeasurementStore::followSave);
+    connect(&m_versions, &HistoryStore::changed, this, &MeasurementStore::onHistoryChanged);
+    connect(&m_versions, &HistoryStore::failed, this, &MeasurementStore::warned);
+}
+
+void MeasurementStore::start(Study study, bool isFresh)
+{
+    if (isHistoryBusy() && (study == Study::Profile || study == Study::Scaling)) {
+        m_waitingStudy = study;
+        emit warned(tr("The measurement starts as soon as the history has been read."));
+        return;
+    }
+    stopWaiting();
+    m_workbench.study(study, [=, this](JobRequest &request) {
+        request.isFresh = isFresh;
+        prepare(study, request);
+    });
+    emit started(study);
+}
+
+void MeasurementStore::inspect(Study study, const CheckOptions &options)
+{
+    m_replay = nullptr; // The next may be of the same work-item in another launch.
+    if (study == Study::Replay && isRunning(Study::Check)) {
+        m_workbench.replayBesideCheck(options);
+        return;
+    }
+    m_workbench.study(study, [=, this](JobRequest &request) {
+        request.check = options;
+        request.project.setup.expectations = {}; // Working them out may take longer than the check.
+        prepare(study, request);
+    });
+    emit started(study);
+}
+
+bool MeasurementStore::isRunning(Study study) const
+{
+    return m_workbench.runningStudy() == study || (study == Study::Replay && m_workbench.isReplayingBesideCheck());
+}
+
+void MeasurementStore::prepare(Study study, JobRequest &request)
+{
+    if (study == Study::Profile || study == Study::Scaling)
+        request.targets = ComparisonTarget::listedIn(request.project, history());
+    if (study == Study::Profile && history().baseline
+        && std::ranges::count(request.targets, history().baseline, &ComparisonTarget::version) == 0)
+        request.targets.insert(request.targets.begin(), ComparisonTarget::of(history().at(history().baseline), request.project));
+
+    m_subjects[study] = {request.project.source.text, m_workbench.document().setup(), request.device,
+                         request.project.headers, m_workbench.headersOnDisk()};
+    m_profile = study == Study::Profile ? nullptr : m_profile;
+    m_scaling = study == Study::Scaling ? nullptr : m_scaling;
+    m_tuning = study == Study::Tuning ? nullptr : m_tuning;
+    m_code = study == Study::CompiledCode ? nullptr : m_code;
+    m_inspection = study == Study::Check ? nullptr : m_inspection;
+    m_replay = study == Study::Check ? nullptr : m_replay;
+    emit changed(study);
+}
+
+void MeasurementStore::take(const Measurement &measurement)
+{
+    if (const auto *profile = std::get_if<ProfilePtr>(&measurement))
+        m_profile = *profile;
+    else if (const auto *scaling = std::get_if<ScalingPtr>(&measurement))
+        m_scaling = *scaling;
+    else if (const auto *tuning = std::get_if<TuningPtr>(&measurement))
+        m_tuning = *tuning;
+    else if (const auto *code = std::get_if<CompiledCodePtr>(&measurement))
+        m_code = *code;
+    else if (const auto *ceilings = std::get_if<Ceilings>(&measurement))
+        m_ceilings = *ceilings;
+    else if (const auto *inspection = std::get_if<InspectionPtr>(&measurement))
+        m_inspection = *inspection;
+    else
+        m_replay = std::get<ReplayPtr>(measurement);
+    const Study study = std::holds_alternative<InspectionPtr>(measurement) ? Study::Check
+                        : std::holds_alternative<ReplayPtr>(measurement)   ? Study::Replay
+                                                                           : *m_workbench.runningStudy();
+    if (const Plan *plan = m_workbench.currentPlan(); plan && m_subjects[study].files.empty() && study != Study::Check)
+        m_subjects[study].files = plan->files;
+    if (study == Study::Profile || study == Study::Check)
+        applyCounts();
+    emit changed(study);
+    if (study == Study::Check && m_profile)
+        emit changed(Study::Profile);
+}
+
+void MeasurementStore::takeRunCheck(const RunCheck &check)
+{
+    // It may have ended just as a Check began, and that one's subject must stay.
+    if (!check.inspection || isRunning(Study::Check))
+        return;
+    const Inspection &quick = *check.inspection;
+    const auto seen = [](const Inspection &of) {
+        return of.script ? of.script->wholeCount : of.coverage.groups.size();
+    };
+    if (m_inspection && !isStale(Study::Check) && m_inspection->coverage.aim != Coverage::Aim::BesideRun
+        && m_inspection->plan->step == quick.plan->step && m_inspection->findings.size() >= quick.findings.size()
+        && seen(*m_inspection) >= seen(quick))
+        return;
+
+    const Project &project = m_workbench.runChecker().project();
+    m_subjects[Study::Check] = {project.source.text,         project.setup,    m_workbench.device(), project.headers,
+                                m_workbench.headersOnDisk(), quick.plan->files};
+    if (m_inspection != check.inspection) {
+        m_inspection = nullptr;
+        m_replay = nullptr;
+        emit changed(Study::Check); // What was picked in the last one is forgotten.
+        m_inspection = check.inspection;
+    }
+    emit changed(Study::Check);
+}
+
+void MeasurementStore::applyCounts()
+{
+    // A profile's rates must not depend on whether a run came before it.
+    if (!m_profile || !m_inspection || m_inspection->coverage.end == Coverage::End::Running
+        || m_inspection->coverage.aim == Coverage::Aim::BesideRun || isStale(Study::Profile) || isStale(Study::Check))
+        return;
+    Profile profile = *m_profile;
+    profile.work = m_inspection->counted(profile.work);
+    m_profile = std::make_shared<const Profile>(std::move(profile));
+}
+
+void MeasurementStore::onEnded(const Outcome &outcome)
+{
+    const std::optional<Study> study = m_workbench.lastStudy();
+    if (study == Study::Profile && m_profile && (outcome.ok() || outcome.status == Status::Mismatch))
+        m_versions.change([profile = m_profile](History &history) { history.record(*profile); });
+    if (study)
+        emit changed(*study);
+}
+
+bool MeasurementStore::isStale(Study study) const
+{
+    const auto found = m_subjects.find(study);
+    if (found == m_subjects.end())
+        return false;
+    const Subject &then = found->second;
+    const Project &now = m_workbench.document().project();
+    const Plan *plan = m_workbench.currentPlan();
+    const bool isSimulated = study == Study::Check || study == Study::Replay;
+    if (then.source != now.source.text || then.headers != now.headers
+        || then.headersOnDisk != m_workbench.headersOnDisk() || (then.device != m_workbench.device() && !isSimulated)
+        || (plan && !then.files.empty() && plan->files != then.files))
+        return true;
+    const auto relevant = [&](const Setup &whole) {
+        Setup setup = whole.forRunning();
+        if (study != Study::CompiledCode && !isSimulated)
+            setup.bench = {whole.bench.bytes, whole.bench.flops, whole.bench.cache};
+        const bool isSwept = study == Study::Tuning && m_tuning && !m_tuning->trials.empty();
+        return isSwept ? m_tuning->applied(m_tuning->trials[0], setup) : setup; // Applying a row changes nothing.
+    };
+    return then.setup != now.setup && relevant(then.setup) != relevant(now.setup);
+}
+
+QString MeasurementStore::summaryOf(Study study) const
+{
+    if (study == Study::Check && m_inspection)
+        return tr("Check: %1").arg(qString(m_inspection->headline()));
+    if (study == Study::Replay && m_replay)
+        return tr("Replayed %1 · F10 steps forward, and Shift+F10 back")
+            .arg(qString(m_replay->launch.space.nameOf(m_replay->item)));
+    if (study == Study::Tuning && m_tuning)
+        return qString(m_tuning->text());
+    if (study == Study::Scaling && m_scaling)
+        return sentence(m_scaling->text());
+    if (study == Study::Ceilings && m_ceilings)
+        return tr("The ceilings are %1 and %2")
+            .arg(qString(formatRate(m_ceilings->bandwidth, "B/s")),
+                 qString(formatRate(m_ceilings->singleFlops, "FLOP/s")));
+    if (study != Study::Profile || !m_profile)
+        return {};
+    const Interval &time = m_profile->timing.time;
+    const Correctness check = m_profile->correctness();
+    return tr("Median %1 %2").arg(qString(formatDuration(time.median)), qString(formatSpread(time)))
+           + QStringLiteral(" · ")
+           + (check.result == Correctness::Result::Unchecked ? tr("the output is not checked") : qString(check.message));
+}
+
+void MeasurementStore::apply(const Trial &trial)
+{
+    const TuningPtr tuning = m_tuning;
+    m_workbench.document().edit(tr("the tuned values"), [&](Setup &setup) { setup = tuning->applied(trial, setup); });
+}
+
+void MeasurementStore::pin(int version)
+{
+    m_versions.change([=](History &history) { history.baseline = history.find(version) ? version : 0; });
+}
+
+void MeasurementStore::restore(int version)
+{
+    const Version *found = history().find(version);
+    if (!found)
+        return;
+    const Project current = m_workbench.document().project();
+    const Project restored = found->restoredIn(current);
+    const bool hasOtherHeaders = found->hasOtherHeadersIn(current);
+    m_versions.change([current](History &history) { history.keep(current); });
+    m_workbench.restore(restored);
+    if (hasOtherHeaders)
+        emit warned(
+            tr("Version %1 is restored, but a header has changed since then, and is left as it is.").arg(version));
+}
+
+void MeasurementStore::onHistoryChanged()
+{
+    emit historyChanged();
+    if (m_waitingStudy && !isHistoryBusy())
+        start(*m_waitingStudy);
+}
+
+void MeasurementStore::stopWaiting()
+{
+    if (std::exchange(m_waitingStudy, {}))
+        emit warned({});
+}
+
+void MeasurementStore::onReplaced()
+{
+    const Project &project = m_workbench.document().project();
+    stopWaiting();
+    m_subjects.clear();
+    m_profile = nullptr;
+    m_scaling = nullptr;
+    m_tuning = nullptr;
+    m_code = nullptr;
+    m_inspection = nullptr;
+    m_replay = nullptr;
+    for (const Study study : {Study::Profile, Study::Scaling, Study::Tuning, Study::CompiledCode, Study::Check})
+        emit changed(study);
+
+    // The steps of a ladder are versions of one kernel.
+    const std::string ladder = historyPathOf(project).empty() ? ladderOf(project) : "";
+    if (std::exchange(m_ladder, ladder) != ladder || ladder.empty() || !m_versions.path().empty())
+        m_versions.open(project);
+    else
+        emit historyChanged();
+}
+
+void MeasurementStore::followSave()
+{
+    if (const Project &project = m_workbench.document().project(); historyPathOf(project) != m_versions.path())
+        m_versions.moveTo(project);
+}
+
+void MeasurementStore::recallCeilings()
+{
+    m_ceilings = m_workbench.device() ? Ceilings::recall(*m_workbench.device()) : std::nullopt;
+    emit changed(Study::Ceilings);
+}
+
+} // namespace kernelpad

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "ui/state/HistoryStore.h"
+#include "ui/state/Workbench.h"
+
+namespace kernelpad {
+
+/// Starts the jobs that measure, and keeps what they find: the latest result of each, and the project's versions.
+class MeasurementStore : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit MeasurementStore(Workbench &workbench, QObject *parent = nullptr);
+
+    Workbench &workbench() const { return m_workbench; }
+
+    /// `isFresh` neither resumes a sweep nor recalls ceilings.
+    void start(Study study, bool isFresh = false);
+    /// The same for a check or a replay.
+    void inspect(Study study, const CheckOptions &options);
+    bool isRunning(Study study) const;
+
+    /// Each may be null or unset.
+    const ProfilePtr &profile() const { return m_profile; }
+    const ScalingPtr &scaling() const { return m_scaling; }
+    const TuningPtr &tuning() const { return m_tuning; }
+    const CompiledCodePtr &code() const { return m_code; }
+    const InspectionPtr &inspection() const { return m_inspection; }
+    const ReplayPtr &replay() const { return m_replay; }
+    const std::optional<Ceilings> &ceilings() const { return m_ceilings; }
+
+    /// Whether the source, the values or the device have changed since that result.
+    bool isStale(Study study) const;
+
+    /// For the status line, once that study has ended.
+    QString summaryOf(Study study) const;
+
+    void apply(const Trial &trial);
+
+    const History &history() const { return m_versions.history(); }
+    /// Whether a large history is still being read or written.
+    bool isHistoryBusy() const { return m_versions.isBusy(); }
+
+    /// 0 for none.
+    void pin(int version);
+    void restore(int version);
+
+signals:
+    void started(kernelpad::Study study);
+    void changed(kernelpad::Study study);
+    void historyChanged();
+    void warned(const QString &message);
+
+private:
+    struct Subject
+    {
+        std::string source;
+        Setup setup;
+        std::optional<DeviceInfo> device;
+        std::map<std::filesystem::path, std::string> headers;
+        HeaderStamps headersOnDisk;
+        std::string files;
+    };
+
+    void prepare(Study study, JobRequest &request);
+    void take(const Measurement &measurement);
+    /// The quick check becomes the inspection, unless a Check of the same launch has seen more.
+    void takeRunCheck(const RunCheck &check);
+    /// Gives the profile the counts of a check of the same launch.
+    void applyCounts();
+    void onEnded(const Outcome &outcome);
+    void onReplaced();
+    void followSave();
+    void recallCeilings();
+    void onHistoryChanged();
+    void stopWaiting();
+
+    Workbench &m_workbench;
+    std::map<Study, Subject> m_subjects;
+    ProfilePtr m_profile;
+    ScalingPtr m_scaling;
+    TuningPtr m_tuning;
+    CompiledCodePtr m_code;
+    InspectionPtr m_inspection;
+    ReplayPtr m_replay;
+    std::optional<Ceilings> m_ceilings;
+
+    HistoryStore m_versions;
+    std::optional<Study> m_waitingStudy; ///< For the history, which has what it is compared with.
+    std::string m_ladder;                ///< That the open example is a step of.
+};
+
+} // namespace kernelpad
