@@ -7,7 +7,7 @@
 namespace kernelpad {
 namespace {
 
-bool matches(const DeviceInfo &device, const std::string &wanted)
+bool answersTo(const DeviceInfo &device, const std::string &wanted)
 {
     if (isOneOf(wanted, "cpu gpu sim accelerator"))
         return nameOf(device.type) == wanted;
@@ -38,7 +38,7 @@ const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::
     for (const std::string &candidate :
          choice.empty() ? std::vector<std::string>{"gpu", "cpu", ""} : std::vector{choice}) {
         const auto found =
-            std::ranges::find_if(devices, [&](const DeviceInfo *device) { return matches(*device, candidate); });
+            std::ranges::find_if(devices, [&](const DeviceInfo *device) { return answersTo(*device, candidate); });
         if (found != devices.end())
             return **found;
     }

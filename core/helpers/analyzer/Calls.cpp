@@ -20,7 +20,7 @@ std::vector<CXCursor> cursorsBelow(CXCursor parent, CXChildVisitResult how)
     return std::move(state.first);
 }
 
-std::optional<ScalarType> scalarOf(CXType type)
+std::optional<ScalarType> operandScalarOf(CXType type)
 {
     switch (type.kind) {
     case CXType_Char_S:
@@ -51,7 +51,7 @@ CallArgument argumentOf(CXCursor cursor)
         argument.width = static_cast<int>(clang_getNumElements(type));
         type = clang_getCanonicalType(clang_getElementType(type));
     }
-    argument.scalar = scalarOf(type);
+    argument.scalar = operandScalarOf(type);
     return argument;
 }
 

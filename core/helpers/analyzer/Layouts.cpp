@@ -29,7 +29,7 @@ std::string nameOf(CXType type)
     return builtIn ? builtIn->name : name;
 }
 
-std::optional<ScalarType> scalarOf(CXType type)
+std::optional<ScalarType> storedScalarOf(CXType type)
 {
     switch (type.kind) {
     case CXType_Char_S:
@@ -49,8 +49,8 @@ std::optional<ScalarType> scalarOf(CXType type)
     case CXType_Double: return ScalarType::Double;
     case CXType_Pointer: return clang_Type_getSizeOf(type) == 4 ? ScalarType::UInt : ScalarType::ULong;
     case CXType_Enum:
-        return scalarOf(clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type))));
-    case CXType_Atomic: return scalarOf(clang_getCanonicalType(clang_Type_getValueType(type)));
+        return storedScalarOf(clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type))));
+    case CXType_Atomic: return storedScalarOf(clang_getCanonicalType(clang_Type_getValueType(type)));
     default: return {};
     }
 }
@@ -58,7 +58,7 @@ std::optional<ScalarType> scalarOf(CXType type)
 std::optional<ElementType> builtInOf(CXType type)
 {
     const bool isVector = type.kind == CXType_ExtVector || type.kind == CXType_Vector;
-    const auto scalar = scalarOf(isVector ? clang_getCanonicalType(clang_getElementType(type)) : type);
+    const auto scalar = storedScalarOf(isVector ? clang_getCanonicalType(clang_getElementType(type)) : type);
     if (!scalar)
         return {};
     return ElementType::builtIn(

@@ -7,7 +7,7 @@ using Integer = BuiltInCall::Integer;
 
 /// Oclgrind's own function still serves reals.
 template<typename Compute>
-void replaceByLane(std::string_view name, Compute compute)
+void replaceForIntegers(std::string_view name, Compute compute)
 {
     replaceBuiltIns(name, [=](const BuiltInCall &call) {
         if (call.isOfReals())
@@ -33,13 +33,13 @@ void selectBits(const BuiltInCall &call)
 void mendIntegerFunctions()
 {
     // Oclgrind reads past a scalar that goes with a vector.
-    replaceByLane("min", [](auto in) { return std::min(in(0), in(1)); });
-    replaceByLane("max", [](auto in) { return std::max(in(0), in(1)); });
-    replaceByLane("clamp", [](auto in) { return std::min(std::max(in(0), in(1)), in(2)); });
+    replaceForIntegers("min", [](auto in) { return std::min(in(0), in(1)); });
+    replaceForIntegers("max", [](auto in) { return std::max(in(0), in(1)); });
+    replaceForIntegers("clamp", [](auto in) { return std::min(std::max(in(0), in(1)), in(2)); });
     // It saturates a long wrongly.
-    replaceByLane("add_sat", [](auto in) { return in(0) + in(1); });
-    replaceByLane("sub_sat", [](auto in) { return in(0) - in(1); });
-    replaceByLane("mad_sat", [](auto in) {
+    replaceForIntegers("add_sat", [](auto in) { return in(0) + in(1); });
+    replaceForIntegers("sub_sat", [](auto in) { return in(0) - in(1); });
+    replaceForIntegers("mad_sat", [](auto in) {
         Integer result = 0;
         const bool overflows =
             __builtin_mul_overflow(in(0), in(1), &result) || __builtin_add_overflow(result, in(2), &result);

@@ -7,7 +7,7 @@ namespace kernelpad::tracer {
 namespace {
 
 template<typename Compute>
-void replaceByLane(std::string_view name, Compute compute)
+void replaceForReals(std::string_view name, Compute compute)
 {
     replaceBuiltIns(name, [=](const BuiltInCall &call) {
         for (unsigned lane = 0; lane < call.result.num; ++lane)
@@ -68,21 +68,22 @@ double remainderWithQuotient(const BuiltInCall &call, unsigned lane)
 
 void mendRealFunctions()
 {
-    replaceByLane("ldexp", [](const BuiltInCall &call, unsigned lane) {
+    replaceForReals("ldexp", [](const BuiltInCall &call, unsigned lane) {
         return std::ldexp(call.real(0, lane), static_cast<int>(call.integer(1, lane, true)));
     });
-    replaceByLane("sign", [](const BuiltInCall &call, unsigned lane) {
+    replaceForReals("sign", [](const BuiltInCall &call, unsigned lane) {
         const double x = call.real(0, lane);
         return std::isnan(x) ? 0 : x == 0 ? x : std::copysign(1.0, x);
     });
-    replaceByLane("sinpi", [](const BuiltInCall &call, unsigned lane) { return sineOfHalfTurns(call.real(0, lane)); });
-    replaceByLane("cospi",
-                  [](const BuiltInCall &call, unsigned lane) { return cosineOfHalfTurns(call.real(0, lane)); });
-    replaceByLane("tanpi", [](const BuiltInCall &call, unsigned lane) {
+    replaceForReals("sinpi",
+                    [](const BuiltInCall &call, unsigned lane) { return sineOfHalfTurns(call.real(0, lane)); });
+    replaceForReals("cospi",
+                    [](const BuiltInCall &call, unsigned lane) { return cosineOfHalfTurns(call.real(0, lane)); });
+    replaceForReals("tanpi", [](const BuiltInCall &call, unsigned lane) {
         return sineOfHalfTurns(call.real(0, lane)) / cosineOfHalfTurns(call.real(0, lane));
     });
-    replaceByLane("remquo", remainderWithQuotient);
-    replaceByLane("lgamma_r", [](const BuiltInCall &call, unsigned lane) {
+    replaceForReals("remquo", remainderWithQuotient);
+    replaceForReals("lgamma_r", [](const BuiltInCall &call, unsigned lane) {
         int sign = 0;
         const double value = ::lgamma_r(call.real(0, lane), &sign);
         storeInt(call, lane, sign);

@@ -8,10 +8,10 @@ namespace {
 constexpr std::size_t mebibyte = 1 << 20;
 constexpr std::size_t bytesPerItem = 32;
 
-constexpr auto source = "kernel void kernelpad_flush(global uint *data) {\n"
-                        "    global uint *mine = data + 8 * get_global_id(0);\n"
-                        "    if (*mine == 0) *mine = 1;\n"
-                        "}\n";
+constexpr auto flushSource = "kernel void kernelpad_flush(global uint *data) {\n"
+                             "    global uint *mine = data + 8 * get_global_id(0);\n"
+                             "    if (*mine == 0) *mine = 1;\n"
+                             "}\n";
 
 std::size_t bytesToRead(const Device &device)
 {
@@ -32,7 +32,7 @@ CacheFlusher::CacheFlusher(const Device &device)
     , m_bytes(bytesToRead(device))
     , m_buffer(device.context(), CL_MEM_READ_WRITE, m_bytes)
 {
-    const cl::Program program(device.context(), source);
+    const cl::Program program(device.context(), flushSource);
     program.build();
     m_kernel = cl::Kernel(program, "kernelpad_flush");
     m_kernel.setArg(0, m_buffer);

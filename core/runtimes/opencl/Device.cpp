@@ -29,7 +29,7 @@ DeviceType typeOf(const cl::Device &device, const std::string &platformName)
                                        : DeviceType::Accelerator;
 }
 
-DeviceInfo describe(const cl::Platform &platform, const cl::Device &device, const DeviceAddress &address)
+DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device, const DeviceAddress &address)
 {
     DeviceInfo info{address};
     info.platform = cleaned(platform.getInfo<CL_PLATFORM_NAME>());
@@ -109,7 +109,7 @@ std::vector<PlatformInfo> listPlatforms(const std::string &driver)
         try {
             DeviceAddress address{driver, static_cast<std::uint32_t>(result.size())};
             for (const cl::Device &device : devicesOf(platform)) {
-                info.devices.push_back(describe(platform, device, address));
+                info.devices.push_back(describeDevice(platform, device, address));
                 ++address.device;
             }
         } catch (const cl::Error &error) {
@@ -139,14 +139,14 @@ Device::Device(const cl::CommandQueue &queue)
     : m_device(queue.getInfo<CL_QUEUE_DEVICE>())
     , m_context(queue.getInfo<CL_QUEUE_CONTEXT>())
     , m_queue(queue)
-    , m_info(describe(cl::Platform(m_device.getInfo<CL_DEVICE_PLATFORM>()), m_device, {}))
+    , m_info(describeDevice(cl::Platform(m_device.getInfo<CL_DEVICE_PLATFORM>()), m_device, {}))
     , m_clock(trustedClock(m_context, m_queue))
 {}
 
 Device::Device(const DeviceAddress &address)
     : m_tracer(address.isTraced ? &loadTracer() : nullptr)
     , m_device(deviceAt(address))
-    , m_info(describe(cl::Platform(m_device.getInfo<CL_DEVICE_PLATFORM>()), m_device, address))
+    , m_info(describeDevice(cl::Platform(m_device.getInfo<CL_DEVICE_PLATFORM>()), m_device, address))
 {
     if (m_info.type == DeviceType::Simulator)
         mendSimulator();

@@ -1,7 +1,7 @@
 #include "core/runtimes/opencl/Program.h"
 
-#include "core/runtimes/opencl/DeviceImage.h"
 #include "core/languages/opencl/BarrierBranches.h"
+#include "core/runtimes/opencl/DeviceImage.h"
 
 #include <algorithm>
 
@@ -53,7 +53,7 @@ std::string driversNameOf(const cl::Kernel &kernel)
     return cleaned(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>());
 }
 
-ArgumentInfo describeArgument(const Device &device, const cl::Kernel &kernel, cl_uint index)
+ArgumentInfo queryArgument(const Device &device, const cl::Kernel &kernel, cl_uint index)
 {
     ArgumentInfo argument{asWritten(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
                           cleaned(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index))};
@@ -79,11 +79,11 @@ ArgumentInfo describeArgument(const Device &device, const cl::Kernel &kernel, cl
 }
 
 /// `named` is the same kernel in a build that tells its arguments.
-KernelInfo describe(const Device &device, const cl::Kernel &kernel, const cl::Kernel &named)
+KernelInfo queryKernel(const Device &device, const cl::Kernel &kernel, const cl::Kernel &named)
 {
     KernelInfo info{asWritten(driversNameOf(kernel))};
     for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index)
-        info.arguments.push_back(describeArgument(device, named, index));
+        info.arguments.push_back(queryArgument(device, named, index));
     addLimits(device, kernel, info);
     return info;
 }
@@ -98,7 +98,7 @@ std::vector<KernelInfo> describeSimulated(const Device &device, const cl::Progra
         KernelInfo info{std::string(name)};
         cl::Kernel kernel;
         info.obstacle = attempt([&] { kernel = createSimulatedKernel(program, info.name); }).message;
-        kernels.push_back(info.obstacle.empty() ? describe(device, kernel, kernel) : info);
+        kernels.push_back(info.obstacle.empty() ? queryKernel(device, kernel, kernel) : info);
     }
     return kernels;
 }
@@ -131,7 +131,7 @@ void addLimits(const Device &device, const cl::Kernel &kernel, KernelInfo &info)
 
 KernelInfo describeKernel(const Device &device, const cl::Kernel &kernel)
 {
-    return describe(device, kernel, kernel);
+    return queryKernel(device, kernel, kernel);
 }
 
 Program Program::adopt(const Device &device, const cl::Program &built)
@@ -169,7 +169,7 @@ Program Program::build(const Device &device, const std::string &source, const st
     }
     for (const cl::Kernel &kernel : kernelsOf(program)) {
         const std::string name = driversNameOf(kernel);
-        program.kernels.push_back(describe(device, kernel, cl::Kernel(named.handle, name.c_str())));
+        program.kernels.push_back(queryKernel(device, kernel, cl::Kernel(named.handle, name.c_str())));
         program.driversNames[program.kernels.back().name] = name;
     }
     return program;
