@@ -23,7 +23,7 @@ kernelpad_library(labs FOLDERS features/labs PUBLIC kernelpad_tune PRIVATE ${jso
 kernelpad_library(export FOLDERS features/export PUBLIC kernelpad_labs)
 add_library(kernelpad_features ALIAS kernelpad_export) # The last one brings the others.
 
-kernelpad_library(runtimes FOLDERS runtimes runtimes/opencl
+kernelpad_library(runtimes FOLDERS runtimes runtimes/opencl runtimes/opencl/script
     PUBLIC kernelpad_languages OpenCL::OpenCL PRIVATE ${CMAKE_DL_LIBS})
 
 foreach(target kernelpad_display kernelpad_notation)

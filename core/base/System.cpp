@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <fstream>
 #include <limits>
 #include <optional>
@@ -76,6 +77,11 @@ Mapping::~Mapping()
 {
     if (m_data)
         ::munmap(m_data, m_size);
+}
+
+std::uint64_t hostNanoseconds()
+{
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 std::string systemError()

@@ -65,6 +65,9 @@ private:
     std::size_t m_size = 0;
 };
 
+/// The time on the host's monotonic clock.
+std::uint64_t hostNanoseconds();
+
 /// The text for the current `errno`.
 std::string systemError();
 /// Empty if it is not set.

@@ -2,6 +2,7 @@
 
 #include "core/library/State.h"
 #include "core/model/RangeRules.h"
+#include "core/runtimes/ArgumentChecks.h"
 #include "core/runtimes/opencl/Launching.h"
 
 #include <algorithm>

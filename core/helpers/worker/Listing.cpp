@@ -1,8 +1,8 @@
 #include "core/helpers/worker/Listing.h"
 
-#include "core/model/DeviceChoice.h"
-#include "core/runtimes/opencl/Drivers.h"
 #include "core/ipc/WorkerProcess.h"
+#include "core/model/DeviceChoice.h"
+#include "core/runtimes/Runtime.h"
 
 #include <algorithm>
 #include <future>
@@ -45,7 +45,7 @@ int rank(const PlatformInfo &platform)
 std::vector<PlatformInfo> listAllPlatforms(double seconds)
 {
     std::vector<std::future<std::vector<PlatformInfo>>> answers;
-    for (const std::string &driver : findDrivers())
+    for (const std::string &driver : findAllDrivers())
         answers.push_back(std::async(std::launch::async, ask, driver, seconds));
 
     std::vector<PlatformInfo> platforms;

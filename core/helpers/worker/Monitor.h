@@ -13,7 +13,7 @@ namespace kernelpad {
 class Monitor
 {
 public:
-    using FaultExplainer = std::function<std::optional<std::string>(const void *address, std::string_view verb)>;
+    using FaultExplainer = std::function<std::optional<Outcome>(const void *address, std::string_view verb)>;
 
     /// Takes over the standard output.
     explicit Monitor(protocol::Channel &channel);

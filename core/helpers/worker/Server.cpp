@@ -1,18 +1,13 @@
 #include "core/helpers/worker/Server.h"
 
-#include "core/runtimes/opencl/Drivers.h"
-#include "core/runtimes/opencl/KernelExecution.h"
-#include "core/runtimes/opencl/MachineCode.h"
-#include "core/runtimes/opencl/Macros.h"
-#include "core/runtimes/opencl/Program.h"
-#include "core/runtimes/opencl/ThreadPins.h"
-#include "core/ipc/Spawn.h"
-#include "core/helpers/worker/script/Interpreter.h"
-#include "core/helpers/worker/script/ScriptExecution.h"
 #include "core/helpers/worker/Listing.h"
 #include "core/helpers/worker/Monitor.h"
 #include "core/helpers/worker/Relay.h"
+#include "core/helpers/worker/ThreadPins.h"
 #include "core/helpers/worker/WholeTrace.h"
+#include "core/helpers/worker/script/Interpreter.h"
+#include "core/ipc/Spawn.h"
+#include "core/runtimes/Runtime.h"
 
 #include <unistd.h>
 
@@ -49,13 +44,8 @@ private:
     {
         Message reply;
         m_monitor.setServing(true);
-        const Outcome outcome = attempt([&] {
-            try {
-                reply = std::visit([&](auto &message) -> Message { return this->serve(message); }, request);
-            } catch (const cl::Error &error) {
-                throw toError(error);
-            }
-        });
+        const Outcome outcome = attempt(
+            [&] { reply = std::visit([&](auto &message) -> Message { return this->serve(message); }, request); });
         m_monitor.endRun();
         m_monitor.setServing(false);
         return outcome.ok() ? reply : Failed{outcome.status, outcome.message, outcome.diagnostics};
@@ -68,8 +58,7 @@ private:
     {
         if (request.driver.empty())
             return {listAllPlatforms(request.seconds)};
-        useOnlyDriver(request.driver);
-        return {listPlatforms(request.driver)};
+        return {runtimeFor(request.driver).listPlatforms(request.driver)};
     }
 
     Done serve(const Confine &request) { relayToConfined(request, m_channel); }
@@ -77,8 +66,7 @@ private:
     Done serve(const OpenDevice &request)
     {
         m_channel.setSharesMemory(request.shareMemory);
-        useOnlyDriver(request.address.driver);
-        m_device = std::make_unique<Device>(request.address);
+        m_device = runtimeFor(request.address.driver).open(request.address);
         if (!request.kind.empty() && m_device->info().kind() != request.kind)
             fail(Status::NoDevice,
                  "the launcher has now led to {}, not to {}. Make it ask for one kind of device, or look for devices "
@@ -93,29 +81,29 @@ private:
 
     Done serve(const WarmUp &)
     {
-        warmUpCompiler(device());
+        device().warmUp();
         return {};
     }
 
     Built serve(const Build &request)
     {
-        m_executions.erase(0);
+        m_launches.erase(0);
         const std::uint64_t start = hostNanoseconds();
-        m_program = Program::build(device(), request.source, request.options);
-        return {m_program.error, m_program.log, m_program.kernels, hostNanoseconds() - start};
+        const CompilerOutput output = device().build(request.source, request.options);
+        return {output.error, output.log, output.kernels, hostNanoseconds() - start};
     }
 
     static ScriptParsed serve(const ParseScript &request) { return {script::parse(request.path, request.text)}; }
 
     Macros serve(const ProbeMacros &request)
     {
-        const auto defined = definedMacros(device(), request.names, request.options);
+        const auto defined = device().definedMacros(request.names, request.options);
         return defined ? Macros{*defined} : Macros{.hasFailed = true};
     }
 
     Inspected serve(const Inspect &request)
     {
-        const MachineCode code = machineCodeOf(device(), m_program, request.kernel);
+        const MachineCode code = device().machineCode(request.kernel);
         return {code.text,
                 code.library.empty() ? nullptr : std::make_shared<Bytes>(std::as_bytes(std::span(code.library))),
                 code.log};
@@ -124,13 +112,10 @@ private:
     Ran serve(const Run &request)
     {
         m_pins.setPinned(false);
-        m_executions.erase(0);
-        if (request.launch.script.exists())
-            m_executions[request.slot] =
-                std::make_unique<ScriptExecution>(device(), m_program, request.launch, m_shared);
-        else
-            m_executions[request.slot] =
-                std::make_unique<KernelExecution>(device(), m_program, request.launch, m_shared);
+        m_launches.erase(0);
+        m_launches[request.slot] = request.launch.script.exists()
+                                       ? device().loadScript(request.launch, script::interpret)
+                                       : device().loadKernel(request.launch);
         if (request.instructionLimit > 0)
             kept(request.slot).setLaunchHook(wholeTrace(tracer(), request.instructionLimit, [this](Traced traced) {
                 m_monitor.send(std::move(traced));
@@ -139,7 +124,7 @@ private:
         if (request.slot != 0)
             kept(request.slot).learnChanges(reply.outputs);
         if (!request.keep)
-            m_executions.erase(request.slot);
+            m_launches.erase(request.slot);
         return reply;
     }
 
@@ -151,25 +136,24 @@ private:
 
     Times serve(const Time &request)
     {
-        if (request.isCold && !m_flusher)
-            m_flusher = std::make_unique<CacheFlusher>(device());
+        LoadedLaunch &loaded = kept(request.slot);
+        loaded.setCold(request.isCold);
         m_pins.setPinned(true);
-        Execution &execution = kept(request.slot);
         Times reply;
         bool isTimed = !request.warmsUp;
-        repeat(execution, request.nanoseconds, true, [&] {
+        repeat(loaded, request.nanoseconds, true, [&] {
             if (!std::exchange(isTimed, true))
-                execution.time(nullptr);
-            reply.launches.push_back(execution.time(request.isCold ? m_flusher.get() : nullptr));
+                loaded.warmUp();
+            reply.launches.push_back(loaded.time());
         });
         return reply;
     }
 
     Done serve(const BeginTrace &request)
     {
-        m_executions.erase(0);
+        m_launches.erase(0);
         tracer().begin(request.launch, request.options);
-        m_executions[0] = std::make_unique<KernelExecution>(device(), m_program, request.launch, m_shared);
+        m_launches[0] = device().loadKernel(request.launch);
         kept(0).upload();
         return {};
     }
@@ -183,41 +167,38 @@ private:
 
     Done serve(const Release &request)
     {
-        m_executions.erase(request.slot);
-        std::erase_if(m_shared, [](const auto &entry) { return entry.second.expired(); });
-        if (m_executions.empty())
-            m_flusher.reset();
+        m_launches.erase(request.slot);
         return {};
     }
 
-    Ran sample(Execution &execution, std::uint64_t nanoseconds, bool quiet, bool wantOutputs)
+    Ran sample(LoadedLaunch &loaded, std::uint64_t nanoseconds, bool quiet, bool wantOutputs)
     {
-        Ran reply{.clock = execution.clock()};
-        repeat(execution, nanoseconds, quiet, [&] { reply.samples.push_back(execution.run()); });
-        reply.timeline = execution.timeline();
-        reply.log = execution.scriptLog();
+        Ran reply{.clock = loaded.clock()};
+        repeat(loaded, nanoseconds, quiet, [&] { reply.samples.push_back(loaded.run()); });
+        reply.timeline = loaded.timeline();
+        reply.log = loaded.scriptLog();
         if (wantOutputs)
-            reply.outputs = execution.takeOutputs();
+            reply.outputs = loaded.takeOutputs();
         return reply;
     }
 
     /// Launches under the monitor's watch until the time is up, and at least once.
-    void repeat(Execution &execution, std::uint64_t nanoseconds, bool quiet, const std::function<void()> &launch)
+    void repeat(LoadedLaunch &loaded, std::uint64_t nanoseconds, bool quiet, const std::function<void()> &launch)
     {
-        m_monitor.beginRun(std::bind_front(&Execution::explainFault, &execution), quiet);
+        m_monitor.beginRun(std::bind_front(&LoadedLaunch::explainFault, &loaded), quiet);
         const std::uint64_t end = hostNanoseconds() + nanoseconds;
         std::size_t count = 0;
         do
             launch();
         while (hostNanoseconds() < end && ++count < maxSamplesPerBatch);
         m_monitor.endRun();
-        execution.checkGuards();
+        loaded.checkGuards();
     }
 
-    Execution &kept(std::uint64_t slot) const
+    LoadedLaunch &kept(std::uint64_t slot) const
     {
-        const auto found = m_executions.find(slot);
-        if (found == m_executions.end() || !found->second)
+        const auto found = m_launches.find(slot);
+        if (found == m_launches.end() || !found->second)
             fail(Status::Crashed, "the worker has no launch to repeat");
         return *found->second;
     }
@@ -229,7 +210,7 @@ private:
         return *device().tracer();
     }
 
-    const Device &device() const
+    DeviceSession &device() const
     {
         if (!m_device)
             fail(Status::NoDevice, "the worker has no open device");
@@ -239,11 +220,8 @@ private:
     Channel m_channel;
     Monitor m_monitor{m_channel};
     ThreadPins m_pins;
-    std::unique_ptr<Device> m_device;
-    Program m_program;
-    SharedMemories m_shared;
-    std::map<std::uint64_t, std::unique_ptr<Execution>> m_executions; ///< By slot.
-    std::unique_ptr<CacheFlusher> m_flusher;
+    std::unique_ptr<DeviceSession> m_device;
+    std::map<std::uint64_t, std::unique_ptr<LoadedLaunch>> m_launches; ///< By slot.
 };
 
 } // namespace

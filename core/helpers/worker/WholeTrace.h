@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/runtimes/opencl/Launching.h"
 #include "core/ipc/Messages.h"
 #include "core/model/Tracer.h"
+#include "core/runtimes/LoadedLaunch.h"
 
 namespace kernelpad {
 

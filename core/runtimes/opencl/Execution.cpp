@@ -125,13 +125,13 @@ void Execution::checkGuards()
             const GuardedBuffer *buffer = memory && fault->address ? memory->buffer() : nullptr;
             if (const auto offset =
                     buffer ? SimulatorLog::offsetIn(m_device, buffer->handle(), *fault->address) : std::nullopt)
-                fail(Status::Crashed, "{}", buffer->describe(*offset, fault->verb));
+                throw Error(buffer->describe(*offset, fault->verb));
         }
         fail(Status::Crashed, "the simulator caught a fault in the kernel: {}", fault->message);
     }
     for (const auto &memory : m_memories) {
         if (const auto damage = memory && memory->buffer() ? memory->buffer()->findDamage() : std::nullopt)
-            fail(Status::Crashed, "{}", *damage);
+            throw Error(*damage);
     }
 }
 
@@ -144,7 +144,7 @@ std::vector<BytesPtr> Execution::takeOutputs()
     return outputs;
 }
 
-std::optional<std::string> Execution::explainFault(const void *address, std::string_view verb) const
+std::optional<Outcome> Execution::explainFault(const void *address, std::string_view verb) const
 {
     for (const auto &memory : m_memories) {
         if (auto explanation =
@@ -154,7 +154,8 @@ std::optional<std::string> Execution::explainFault(const void *address, std::str
     constexpr std::uintptr_t nearNull = 1 << 20;
     for (const LaunchArgument &argument : m_launch.arguments) {
         if (argument.binding == Binding::Null && reinterpret_cast<std::uintptr_t>(address) < nearNull)
-            return format("the kernel {} through a null pointer, and '{}' is null", verb, argument.name);
+            return Outcome{Status::Crashed,
+                           format("the kernel {} through a null pointer, and '{}' is null", verb, argument.name)};
     }
     return {};
 }

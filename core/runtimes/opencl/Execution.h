@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/runtimes/LoadedLaunch.h"
 #include "core/runtimes/opencl/CacheFlusher.h"
 #include "core/runtimes/opencl/CommandLog.h"
 #include "core/runtimes/opencl/DeviceMemory.h"
-#include "core/runtimes/opencl/Launching.h"
 
 namespace kernelpad {
 
@@ -35,7 +35,7 @@ public:
     std::vector<BytesPtr> takeOutputs();
     virtual void learnChanges(const std::vector<BytesPtr> &) {}
     /// Calls no driver, so another thread may use it while a launch is stuck in a fault.
-    std::optional<std::string> explainFault(const void *address, std::string_view verb) const;
+    std::optional<Outcome> explainFault(const void *address, std::string_view verb) const;
 
 protected:
     Execution(const Device &device, Launch launch, SharedMemories &shared);

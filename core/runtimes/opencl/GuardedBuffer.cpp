@@ -103,7 +103,7 @@ std::vector<std::byte> GuardedBuffer::readZone(std::ptrdiff_t offset, std::size_
     return bytes;
 }
 
-std::optional<std::string> GuardedBuffer::findDamage() const
+std::optional<Outcome> GuardedBuffer::findDamage() const
 {
     const auto end = static_cast<std::ptrdiff_t>(m_size);
     const std::vector<std::byte> back = readZone(end, m_backZone);
@@ -119,7 +119,7 @@ std::optional<std::string> GuardedBuffer::findDamage() const
     return {};
 }
 
-std::optional<std::string> GuardedBuffer::explainFault(const void *address, std::string_view verb) const
+std::optional<Outcome> GuardedBuffer::explainFault(const void *address, std::string_view verb) const
 {
     const auto at = reinterpret_cast<std::uintptr_t>(address);
     if (at - reinterpret_cast<std::uintptr_t>(m_region.data()) >= m_region.size())
@@ -130,15 +130,15 @@ std::optional<std::string> GuardedBuffer::explainFault(const void *address, std:
                   : describe(static_cast<std::ptrdiff_t>(at - reinterpret_cast<std::uintptr_t>(m_hostData)), verb);
 }
 
-std::string GuardedBuffer::describe(std::ptrdiff_t offset, std::string_view verb) const
+Outcome GuardedBuffer::describe(std::ptrdiff_t offset, std::string_view verb) const
 {
     const auto size = static_cast<std::ptrdiff_t>(m_elementSize);
-    if (offset < 0) {
-        return format("the kernel {} outside a buffer: {}[{}] is before its first element{}", verb, m_name,
-                      (offset - size + 1) / size, crash_advice::beforeBuffer);
-    }
-    return format("the kernel {} outside a buffer: {}[{}] is past its {}{}", verb, m_name, offset / size,
-                  formatCount(m_size / m_elementSize, "element"), crash_advice::pastBuffer);
+    const std::string place =
+        offset < 0
+            ? format("{}[{}] is before its first element", m_name, (offset - size + 1) / size)
+            : format("{}[{}] is past its {}", m_name, offset / size, formatCount(m_size / m_elementSize, "element"));
+    return {Status::Crashed, format("the kernel {} outside a buffer: {}{}", verb, place,
+                                    offset < 0 ? crash_advice::beforeBuffer : crash_advice::pastBuffer)};
 }
 
 } // namespace kernelpad

@@ -18,13 +18,13 @@ public:
 
     const cl::Buffer &handle() const { return m_buffer; }
     /// Says which element outside the buffer was written, if any.
-    std::optional<std::string> findDamage() const;
+    std::optional<Outcome> findDamage() const;
     void renewGuards() const;
     /// Says which element a faulting address would be, if it is near this buffer.
-    std::optional<std::string> explainFault(const void *address, std::string_view verb) const;
+    std::optional<Outcome> explainFault(const void *address, std::string_view verb) const;
 
     /// Says which element lies so many bytes from the start.
-    std::string describe(std::ptrdiff_t offset, std::string_view verb) const;
+    Outcome describe(std::ptrdiff_t offset, std::string_view verb) const;
 
 private:
     void placeInHostMemory(std::size_t alignment);

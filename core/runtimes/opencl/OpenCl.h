@@ -5,10 +5,9 @@
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include "core/base/Outcome.h"
+#include "core/base/System.h"
 
 #include <CL/opencl.hpp>
-
-#include <chrono>
 
 namespace kernelpad {
 
@@ -24,10 +23,15 @@ void checkStatus(const cl::Event &event);
 /// A driver's text, without the padding that some put around it.
 std::string cleaned(const std::string &text);
 
-/// The host's monotonic clock.
-inline std::uint64_t hostNanoseconds()
+/// Runs `work`, and throws an Error in place of OpenCL's own exception.
+template<typename Work>
+auto translatingErrors(Work &&work)
 {
-    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+    try {
+        return work();
+    } catch (const cl::Error &error) {
+        throw toError(error);
+    }
 }
 
 } // namespace kernelpad

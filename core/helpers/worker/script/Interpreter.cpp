@@ -1,9 +1,9 @@
 #include "core/helpers/worker/script/Interpreter.h"
 
-#include "core/model/Buffer.h"
-#include "core/runtimes/opencl/Launching.h"
 #include "core/helpers/worker/script/LuaValues.h"
 #include "core/helpers/worker/script/Sandbox.h"
+#include "core/model/Buffer.h"
+#include "core/runtimes/ArgumentChecks.h"
 
 #include <lua.hpp>
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/helpers/worker/script/ScriptQueue.h"
+#include "core/base/Outcome.h"
+#include "core/runtimes/ScriptQueue.h"
 
 namespace kernelpad::script {
 

@@ -1,7 +1,5 @@
 #include "core/helpers/worker/script/Sandbox.h"
 
-#include "core/runtimes/opencl/OpenCl.h"
-
 #include <lua.hpp>
 
 #include <charconv>
@@ -110,8 +108,6 @@ int Sandbox::call(lua_State *state)
         return sandbox.m_functions[lua_tointeger(state, lua_upvalueindex(1))](state);
     } catch (const Error &error) {
         outcome = error.outcome();
-    } catch (const cl::Error &error) {
-        outcome = toError(error).outcome();
     } catch (const std::bad_alloc &) {
         outcome = {Status::Refused, "there is not enough memory"};
     }

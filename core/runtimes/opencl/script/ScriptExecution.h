@@ -2,7 +2,7 @@
 
 #include "core/runtimes/opencl/Execution.h"
 #include "core/runtimes/opencl/Program.h"
-#include "core/helpers/worker/script/ScriptQueue.h"
+#include "core/runtimes/opencl/script/OpenClScriptQueue.h"
 
 namespace kernelpad {
 
@@ -10,7 +10,8 @@ namespace kernelpad {
 class ScriptExecution : public Execution
 {
 public:
-    ScriptExecution(const Device &device, const Program &program, Launch launch, SharedMemories &shared);
+    ScriptExecution(const Device &device, const Program &program, Launch launch, SharedMemories &shared,
+                    ScriptInterpreter interpreter);
 
     ScriptLog scriptLog() const override { return m_log; }
     Clock clock() const override { return Clock::Host; }
@@ -21,7 +22,8 @@ private:
     /// Runs the script again, and throws at the launch that damages a guard zone.
     void blameLaunch();
 
-    std::vector<script::BoundKernel> m_kernels;
+    ScriptInterpreter m_interpreter;
+    std::vector<BoundKernel> m_kernels;
     ScriptLog m_log;
     bool m_checksEachLaunch;
 };

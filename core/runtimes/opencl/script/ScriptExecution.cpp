@@ -1,13 +1,13 @@
-#include "core/helpers/worker/script/ScriptExecution.h"
-
-#include "core/helpers/worker/script/Interpreter.h"
+#include "core/runtimes/opencl/script/ScriptExecution.h"
 
 #include <malloc.h>
 
 namespace kernelpad {
 
-ScriptExecution::ScriptExecution(const Device &device, const Program &program, Launch launch, SharedMemories &shared)
+ScriptExecution::ScriptExecution(const Device &device, const Program &program, Launch launch, SharedMemories &shared,
+                                 ScriptInterpreter interpreter)
     : Execution(device, std::move(launch), shared)
+    , m_interpreter(std::move(interpreter))
     , m_checksEachLaunch(device.info().type == DeviceType::Simulator) // Its log cannot be emptied for a second run.
 {
 #ifdef M_MXFAST
@@ -26,10 +26,10 @@ LaunchTime ScriptExecution::perform(CommandLog *log)
         if (damage = attempt([this] { Execution::checkGuards(); }); !damage.ok())
             throw Error(damage);
     };
-    script::ScriptQueue queue(
+    OpenClScriptQueue queue(
         {device(), request(), m_kernels, memories(), log, checkZones, m_checksEachLaunch, launchHook()});
     try {
-        m_log = script::interpret(request(), queue);
+        m_log = m_interpreter(request(), queue);
     } catch (const Error &) {
         if (!damage.ok() && !m_checksEachLaunch) // A resize has found it.
             blameLaunch();

@@ -1,4 +1,4 @@
-#include "core/runtimes/opencl/ThreadPins.h"
+#include "core/helpers/worker/ThreadPins.h"
 
 #include <sched.h>
 

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "core/runtimes/LoadedLaunch.h"
+#include "core/runtimes/ScriptQueue.h"
 #include "core/runtimes/opencl/CommandLog.h"
 #include "core/runtimes/opencl/DeviceMemory.h"
-#include "core/runtimes/opencl/Launching.h"
 
 #include <set>
 
-namespace kernelpad::script {
+namespace kernelpad {
 
 /// A kernel as a script last launched it, so that what is unchanged is neither set nor checked again.
 struct BoundKernel // NOLINT(bugprone-exception-escape): moving a cl::Kernel releases the old one, which can throw
@@ -19,7 +20,7 @@ struct BoundKernel // NOLINT(bugprone-exception-escape): moving a cl::Kernel rel
 
 /// Carries out a script's steps on the device. It waits only to read a value, to free a buffer, or when the device is
 /// thousands of commands behind.
-class ScriptQueue
+class OpenClScriptQueue : public ScriptQueue
 {
 public:
     /// All of it outlives the queue.
@@ -35,12 +36,11 @@ public:
         LaunchHook hook;
     };
 
-    explicit ScriptQueue(Context context);
+    explicit OpenClScriptQueue(Context context);
 
-    std::uint64_t countOf(std::uint32_t buffer) const { return m_counts[buffer]; }
-    void perform(const ScriptStep &step);
-    /// Lasts until the next call.
-    std::span<const std::byte> read(std::uint32_t buffer, std::uint64_t index, int line);
+    std::uint64_t countOf(std::uint32_t buffer) const override { return m_counts[buffer]; }
+    void perform(const ScriptStep &step) override;
+    std::span<const std::byte> read(std::uint32_t buffer, std::uint64_t index, int line) override;
     void finish();
 
 private:
@@ -56,6 +56,7 @@ private:
     void submit(Command::Kind kind, const std::string &name, std::uint64_t bytes, int line, Enqueue enqueue);
     const cl::Buffer &handleOf(std::uint64_t buffer) const { return m_context.memories[buffer]->buffer()->handle(); }
     const LaunchArgument &originOf(std::uint64_t buffer) const { return m_context.launch.arguments[buffer]; }
+    void enqueueStep(const ScriptStep &step);
     void launch(const ScriptStep &step);
     /// For the hook. Its buffers have their sizes, but not their contents.
     Launch standingAlone(const ScriptStep &step);
@@ -71,4 +72,4 @@ private:
     cl::Event m_milestone;
 };
 
-} // namespace kernelpad::script
+} // namespace kernelpad

@@ -1,4 +1,4 @@
-#include "core/helpers/worker/script/ScriptQueue.h"
+#include "core/runtimes/opencl/script/OpenClScriptQueue.h"
 
 #include "core/model/Buffer.h"
 #include "core/model/RangeRules.h"
@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace kernelpad::script {
+namespace kernelpad {
 namespace {
 
 constexpr std::uint64_t stepsPerMilestone = 8192;
@@ -16,7 +16,7 @@ constexpr std::size_t longestPattern = 128;
 
 } // namespace
 
-ScriptQueue::ScriptQueue(Context context)
+OpenClScriptQueue::OpenClScriptQueue(Context context)
     : m_context(std::move(context))
     , m_pages(m_context.memories.size())
 {
@@ -29,7 +29,8 @@ ScriptQueue::ScriptQueue(Context context)
 }
 
 template<typename Enqueue>
-void ScriptQueue::submit(Command::Kind kind, const std::string &name, std::uint64_t bytes, int line, Enqueue enqueue)
+void OpenClScriptQueue::submit(Command::Kind kind, const std::string &name, std::uint64_t bytes, int line,
+                               Enqueue enqueue)
 {
     if (m_context.log) {
         m_context.log->record({.kind = kind, .name = name, .bytes = bytes, .line = line},
@@ -43,7 +44,12 @@ void ScriptQueue::submit(Command::Kind kind, const std::string &name, std::uint6
     }
 }
 
-void ScriptQueue::perform(const ScriptStep &step)
+void OpenClScriptQueue::perform(const ScriptStep &step)
+{
+    translatingErrors([&] { enqueueStep(step); });
+}
+
+void OpenClScriptQueue::enqueueStep(const ScriptStep &step)
 {
     ++m_steps;
     if (m_context.hook && step.kind != ScriptStep::Kind::Launch)
@@ -65,7 +71,7 @@ void ScriptQueue::perform(const ScriptStep &step)
     }
 }
 
-void ScriptQueue::setArgument(BoundKernel &kernel, cl_uint index, const ScriptStep::Argument &argument) const
+void OpenClScriptQueue::setArgument(BoundKernel &kernel, cl_uint index, const ScriptStep::Argument &argument) const
 {
     switch (argument.binding) {
     case Binding::Value: kernel.handle.setArg(index, argument.bytes.size(), argument.bytes.data()); break;
@@ -79,7 +85,7 @@ void ScriptQueue::setArgument(BoundKernel &kernel, cl_uint index, const ScriptSt
     }
 }
 
-void ScriptQueue::launch(const ScriptStep &step)
+void OpenClScriptQueue::launch(const ScriptStep &step)
 {
     const Device &device = m_context.device;
     const KernelInfo &info = m_context.launch.script.kernels[step.kernel].info;
@@ -120,7 +126,7 @@ void ScriptQueue::launch(const ScriptStep &step)
     }
 }
 
-Launch ScriptQueue::standingAlone(const ScriptStep &step)
+Launch OpenClScriptQueue::standingAlone(const ScriptStep &step)
 {
     const KernelInfo &info = m_context.launch.script.kernels[step.kernel].info;
     Launch launch{info.name, step.range};
@@ -143,7 +149,7 @@ Launch ScriptQueue::standingAlone(const ScriptStep &step)
     return launch;
 }
 
-void ScriptQueue::fill(const ScriptStep &step, std::uint64_t first, std::uint64_t count)
+void OpenClScriptQueue::fill(const ScriptStep &step, std::uint64_t first, std::uint64_t count)
 {
     const cl::CommandQueue &queue = m_context.device.queue();
     const std::size_t size = step.bytes.size();
@@ -170,7 +176,7 @@ void ScriptQueue::fill(const ScriptStep &step, std::uint64_t first, std::uint64_
            });
 }
 
-void ScriptQueue::resize(const ScriptStep &step)
+void OpenClScriptQueue::resize(const ScriptStep &step)
 {
     const Device &device = m_context.device;
     LaunchArgument argument = originOf(step.buffer);
@@ -198,7 +204,7 @@ void ScriptQueue::resize(const ScriptStep &step)
         kernel.arguments.clear();
 }
 
-std::span<const std::byte> ScriptQueue::read(std::uint32_t buffer, std::uint64_t index, int line)
+std::span<const std::byte> OpenClScriptQueue::read(std::uint32_t buffer, std::uint64_t index, int line)
 {
     // A loop over the elements would otherwise wait for the device once for each.
     const std::uint64_t size = originOf(buffer).elementSize;
@@ -208,17 +214,19 @@ std::span<const std::byte> ScriptQueue::read(std::uint32_t buffer, std::uint64_t
         page.first = index / length * length;
         page.step = m_steps;
         page.bytes.resize(std::min(length, m_counts[buffer] - page.first) * size);
-        submit(Command::Kind::Read, originOf(buffer).name, page.bytes.size(), line, [&](cl::Event *event) {
-            m_context.device.queue().enqueueReadBuffer(handleOf(buffer), CL_TRUE, page.first * size, page.bytes.size(),
-                                                       page.bytes.data(), nullptr, event);
+        translatingErrors([&] {
+            submit(Command::Kind::Read, originOf(buffer).name, page.bytes.size(), line, [&](cl::Event *event) {
+                m_context.device.queue().enqueueReadBuffer(handleOf(buffer), CL_TRUE, page.first * size,
+                                                           page.bytes.size(), page.bytes.data(), nullptr, event);
+            });
         });
     }
     return std::span(page.bytes).subspan((index - page.first) * size, size);
 }
 
-void ScriptQueue::finish()
+void OpenClScriptQueue::finish()
 {
     m_context.device.queue().finish();
 }
 
-} // namespace kernelpad::script
+} // namespace kernelpad

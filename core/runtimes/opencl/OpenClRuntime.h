@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/runtimes/Runtime.h"
+
+namespace kernelpad {
+
+const Runtime &openClRuntime();
+
+} // namespace kernelpad
