@@ -64,10 +64,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageDescription, format, shape, isFromBuffer
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampler, isNormalized, addressing, isLinear)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TypeLayout, kind, typeName, plainName, size, alignment, members, name, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAddress, driver, platform, device, isTraced)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DriverQuirks, miscompilesBarrierBranches, keepsGroupOnStack, misreadsHalfImages,
+                                   missesOpaqueTypedefs, misreadsPackedValues, understatesGroupSize, hidesPrivateMemory,
+                                   padsLocalMemory, doublesLocalMemory, hidesArgumentTypes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, address, id, platform, name, vendor, version, languageVersion,
                                    driverVersion, type, computeUnits, clockMegahertz, addressBits, globalMemory,
                                    maxAllocation, localMemory, constantMemory, maxGroupSize, maxItemSizes,
-                                   sharesHostMemory, hasImages, extensions, maxImage2d, maxImage3d, maxBufferImage)
+                                   sharesHostMemory, hasImages, extensions, maxImage2d, maxImage3d, maxBufferImage,
+                                   computesWithHalves, compilesToPtx, quirks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlatformInfo, name, version, driver, problem, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentInfo, name, typeName, space, isConst, access, imageFormats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, arguments, maxGroupSize, localMemory, requiredGroupSize,

@@ -261,7 +261,7 @@ using Message =
                  Describe, SourceDescription, Infer, InferredLaunch>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 10;
+constexpr std::uint32_t version = 11;
 
 /// Everything but the blocks of bytes, which travel beside it.
 std::vector<std::uint8_t> encode(const Message &message);

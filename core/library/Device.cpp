@@ -2,6 +2,7 @@
 
 #include "core/library/State.h"
 #include "core/model/DeviceChoice.h"
+#include "core/runtimes/opencl/KnownDrivers.h"
 
 #include <bit>
 
@@ -18,7 +19,7 @@ cl::Device deviceNamed(const std::string &wanted)
     for (PlatformInfo &platform : platforms) {
         for (DeviceInfo &device : platform.devices) {
             device.id = format("{}:{}", device.address.platform, device.address.device);
-            device.address.driver = platform.name == "Portable Computing Language" ? "pocl" : platform.name;
+            device.address.driver = shortNameOf(platform);
         }
     }
     return deviceAt(chooseDevice(platforms, wanted).address);

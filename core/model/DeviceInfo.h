@@ -24,6 +24,23 @@ struct DeviceAddress
     bool operator==(const DeviceAddress &) const = default;
 };
 
+/// The ways in which a driver is known to go wrong. The runtime sets them, and no other code tests a driver's name.
+struct DriverQuirks
+{
+    bool miscompilesBarrierBranches = false; ///< A branch that holds a barrier may send work-items the wrong way.
+    bool keepsGroupOnStack = false;          ///< The private arrays of a whole group share one thread's stack.
+    bool misreadsHalfImages = false;         ///< It lists images of `half`, but reads only those with four channels.
+    bool missesOpaqueTypedefs = false;       ///< It does not recognise an image or a sampler behind a typedef.
+    bool misreadsPackedValues = false;       ///< It misreads a packed struct that is passed by value.
+    bool understatesGroupSize = false;       ///< A kernel runs in larger groups than the driver says it can.
+    bool hidesPrivateMemory = false;         ///< It reports the same private memory for every kernel.
+    bool padsLocalMemory = false;            ///< It reports a few more bytes of local memory than a kernel has.
+    bool doublesLocalMemory = false;         ///< It counts a kernel's local arrays twice.
+    bool hidesArgumentTypes = false;         ///< It does not report the types of a kernel's arguments.
+
+    bool operator==(const DriverQuirks &) const = default;
+};
+
 /// Memory sizes are in bytes.
 struct DeviceInfo
 {
@@ -53,6 +70,9 @@ struct DeviceInfo
     std::vector<std::uint64_t> maxImage2d;
     std::vector<std::uint64_t> maxImage3d;
     std::uint64_t maxBufferImage = 0;
+    bool computesWithHalves = false; ///< It builds arithmetic on `half`, whether or not it lists the extension.
+    bool compilesToPtx = false;
+    DriverQuirks quirks;
 
     bool has(std::string_view extension) const;
     bool isPocl3() const { return platform == "Portable Computing Language" && driverVersion.starts_with("3."); }

@@ -96,12 +96,10 @@ void checkSupported(const ArgumentInfo &argument, const DeviceInfo &device)
     if (argument.hasNamedType() && !argument.layout && argument.access != Access::None)
         fail(Status::BadInput, "{} is an image or a pipe, and cannot be looked up: {}", argument.typeName,
              argument.layoutProblem);
-    // PoCL 3.1 goes by the name: it reads nonsense from such an image, and aborts on such a sampler.
-    if (device.isPocl3() && argument.layout && argument.layout->kind == TypeLayout::Kind::Opaque)
+    if (device.quirks.missesOpaqueTypedefs && argument.layout && argument.layout->kind == TypeLayout::Kind::Opaque)
         fail(Status::Refused, "PoCL 3 does not recognise {0} behind a typedef: write {0} in place of {1}",
              argument.layout->plainName, argument.typeName);
-    // Rusticl 22.3 rounds the address of such a member down.
-    if (device.platform == "rusticl" && device.driverVersion.starts_with("22.") && argument.isValue() && argument.layout
+    if (device.quirks.misreadsPackedValues && argument.isValue() && argument.layout
         && hasMisalignedMember(*argument.layout, 0))
         fail(Status::Refused, "Rusticl 22 misreads a packed struct that is passed by value: pass {} in a buffer",
              argument.typeName);

@@ -32,12 +32,12 @@ std::vector<PlatformInfo> ask(const std::string &driver, double seconds)
     return platforms;
 }
 
-/// Clover 22.3 does not tell the types of arguments, so it comes after the others of its kind.
+/// A driver that does not report the types of arguments comes after the others of its kind.
 int rank(const PlatformInfo &platform)
 {
     const auto best = std::ranges::min_element(platform.devices, {}, &DeviceInfo::type);
     return best == platform.devices.end() ? std::numeric_limits<int>::max()
-                                          : 2 * static_cast<int>(best->type) + (platform.name == "Clover");
+                                          : 2 * static_cast<int>(best->type) + best->quirks.hidesArgumentTypes;
 }
 
 } // namespace

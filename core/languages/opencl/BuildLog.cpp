@@ -76,17 +76,6 @@ bool takePosition(std::string_view &text, Entry &entry)
     return false;
 }
 
-/// Older AMD drivers: `"FILE", line 2:`
-bool takeQuotedPosition(std::string_view &text, Entry &entry)
-{
-    const std::size_t end = text.find("\", line ");
-    if (!text.starts_with('"') || end == std::string_view::npos)
-        return false;
-    entry.file = text.substr(1, end - 1);
-    text.remove_prefix(end + 8);
-    return takeNumber(text, entry.line) && take(text, ":");
-}
-
 std::optional<Entry> parseLine(std::string_view line)
 {
     Entry entry;
@@ -107,8 +96,7 @@ std::optional<Entry> parseLine(std::string_view line)
             return {};
     } else if (restart() && rest.starts_with("Cannot find symbol ")) {
         // PoCL's linker gives no severity.
-    } else if (!(restart() && takeQuotedPosition(rest, entry) && takeSeverity(rest, entry))
-               && !(restart() && takePosition(rest, entry) && takeSeverity(rest, entry))) {
+    } else if (!(restart() && takePosition(rest, entry) && takeSeverity(rest, entry))) {
         return {};
     }
     entry.message = rest;
@@ -123,16 +111,9 @@ bool isDriversOwn(std::string_view file)
 std::vector<Entry> parseEntries(std::string_view log)
 {
     std::vector<Entry> entries;
-    bool mayWrap = false;
     for (const std::string_view line : splitLines(log)) {
-        if (auto entry = parseLine(line)) {
-            mayWrap = line.starts_with('"');
+        if (auto entry = parseLine(line))
             entries.push_back(std::move(*entry));
-        } else if (mayWrap && line.starts_with("          ") && line.size() > 10 && !isSpace(line[10])) {
-            entries.back().message += format("{}{}", entries.back().message.empty() ? "" : " ", trimmed(line));
-        } else {
-            mayWrap = false;
-        }
     }
     return entries;
 }

@@ -1,5 +1,7 @@
 #include "core/runtimes/opencl/Device.h"
 
+#include "core/runtimes/opencl/KnownDrivers.h"
+
 #include <thread>
 
 namespace kernelpad {
@@ -19,10 +21,8 @@ std::vector<cl::Device> devicesOf(const cl::Platform &platform)
     return devices;
 }
 
-DeviceType typeOf(const cl::Device &device, const std::string &platformName)
+DeviceType typeOf(const cl::Device &device)
 {
-    if (platformName == "Oclgrind") // It claims every type at once.
-        return DeviceType::Simulator;
     const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
     return type & CL_DEVICE_TYPE_GPU   ? DeviceType::Gpu
            : type & CL_DEVICE_TYPE_CPU ? DeviceType::Cpu
@@ -38,7 +38,7 @@ DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device
     info.version = cleaned(device.getInfo<CL_DEVICE_VERSION>());
     info.languageVersion = cleaned(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>());
     info.driverVersion = cleaned(device.getInfo<CL_DRIVER_VERSION>());
-    info.type = typeOf(device, info.platform);
+    info.type = typeOf(device);
     info.computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
     info.clockMegahertz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
     info.addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>();
@@ -62,6 +62,7 @@ DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device
                           nullptr);
     }
     info.extensions = splitWords(cleaned(device.getInfo<CL_DEVICE_EXTENSIONS>()));
+    addDriverKnowledge(info);
     return info;
 }
 
@@ -117,8 +118,8 @@ std::vector<PlatformInfo> listPlatforms(const std::string &driver)
         }
         if (info.devices.empty() && info.problem.empty()) {
             info.problem = "the driver found no device that it can use";
-            if (info.name == "rusticl")
-                info.problem += "; RUSTICL_ENABLE=llvmpipe LP_CL=1 turns on its CPU device";
+            if (const std::string_view advice = howToEnableDevices(info); !advice.empty())
+                info.problem += format("; {}", advice);
         }
         result.push_back(std::move(info));
     }

@@ -38,8 +38,7 @@ std::vector<ImageFormat> imageFormatsFor(const Device &device, const ArgumentInf
     std::vector<ImageFormat> formats;
     formats.reserve(listed.size());
     for (const cl::ImageFormat &format : listed) {
-        // PoCL 3.1 lists these, and reads every pixel of them as 234.
-        if (!device.info().isPocl3() || format.image_channel_data_type != CL_HALF_FLOAT
+        if (!device.info().quirks.misreadsHalfImages || format.image_channel_data_type != CL_HALF_FLOAT
             || format.image_channel_order == CL_RGBA)
             formats.push_back({format.image_channel_order, format.image_channel_data_type});
     }

@@ -38,7 +38,7 @@ std::string libraryWith(const std::string &symbol)
 MachineCode machineCodeOf(const Device &device, const Program &program, const std::string &kernel)
 {
     MachineCode code;
-    if (device.info().platform == "NVIDIA CUDA") {
+    if (device.info().compilesToPtx) {
         const auto binaries = program.handle.getInfo<CL_PROGRAM_BINARIES>();
         code.text = cleaned({binaries.at(0).begin(), binaries.at(0).end()});
         // NVIDIA 580 has no log of a build that it finds in its cache. One more kernel makes the code new to it.

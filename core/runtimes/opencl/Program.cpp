@@ -24,7 +24,7 @@ Program compile(const Device &device, const std::string &source, const std::stri
     return program;
 }
 
-Program compileForPocl3(const Device &device, const std::string &source, const std::string &options)
+Program compileWithJoinedBranches(const Device &device, const std::string &source, const std::string &options)
 {
     if (const std::string joined = withJoinedBranches(source); joined != source) {
         if (Program program = compile(device, joined, options); program.error.empty())
@@ -112,17 +112,13 @@ void addLimits(const Device &device, const cl::Kernel &kernel, KernelInfo &info)
     info.preferredMultiple = kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device.handle());
     info.privateMemory = kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle());
     info.localMemory = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle());
-    // These two state a small limit whatever the kernel (256 on NVIDIA 580, 32 on Rusticl 22.3), and run larger groups.
-    const DeviceInfo &facts = device.info();
-    if (facts.platform == "NVIDIA CUDA" || facts.platform == "rusticl")
-        info.maxGroupSize = facts.maxGroupSize;
-    // PoCL 3.1 says 1,024 bytes and Oclgrind 21.10 none, whatever the kernel.
-    info.tellsPrivateMemory = !facts.isPocl3() && facts.type != DeviceType::Simulator;
-    // NVIDIA 580 counts one byte more, padded to the arrays' alignment, even where there is no array.
-    if (facts.platform == "NVIDIA CUDA")
+    const DriverQuirks &quirks = device.info().quirks;
+    if (quirks.understatesGroupSize)
+        info.maxGroupSize = device.info().maxGroupSize;
+    info.tellsPrivateMemory = !quirks.hidesPrivateMemory;
+    if (quirks.padsLocalMemory)
         info.localMemory -= info.localMemory % 256;
-    // Rusticl 22.3 counts the kernel's own arrays twice.
-    if (facts.platform == "rusticl" && facts.driverVersion.starts_with("22."))
+    if (quirks.doublesLocalMemory)
         info.localMemory /= 2;
     const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device.handle());
     if (required[0] != 0)
@@ -147,7 +143,8 @@ Program Program::build(const Device &device, const std::string &source, const st
     // Oclgrind 21.10 also miscomputes what its optimiser makes of comparisons of vectors.
     const bool isSimulated = device.info().type == DeviceType::Simulator;
     const std::string optionsWithNames = (isSimulated ? optionsForTracing(options) : options) + " -cl-kernel-arg-info";
-    Program program = (device.info().isPocl3() ? compileForPocl3 : compile)(device, source, optionsWithNames);
+    Program program = (device.info().quirks.miscompilesBarrierBranches ? compileWithJoinedBranches
+                                                                       : compile)(device, source, optionsWithNames);
     Program named = program;
 
     // NVIDIA 580 generates broken code for a kernel without arguments when asked for the arguments' names. What runs is

@@ -1,6 +1,6 @@
-#include "core/languages/opencl/BuildLog.h"
 #include "core/languages/Comments.h"
 #include "core/languages/Expansion.h"
+#include "core/languages/opencl/BuildLog.h"
 #include "tests/support/Support.h"
 
 #include <gmock/gmock.h>
@@ -129,14 +129,6 @@ TEST(BuildLogs, OfEveryDriverGiveTheUsersLine)
                     ElementsAre(Diagnostic{"main.cl", 40, 8, Severity::Error, "undeclared 'a:1:2: b'"}))
             << start;
     }
-}
-
-TEST(BuildLogs, OfOlderAmdDriversWrap)
-{
-    const auto *log = "\"C:\\Temp\\OCL1A2B.tmp.cl\", line 2: error: identifier \"nope\"\n          is undefined\n    x "
-                      "= nope;\n        ^\n";
-    EXPECT_THAT(parseBuildLog(log, headerThenMain()),
-                ElementsAre(Diagnostic{"main.cl", 40, 0, Severity::Error, "identifier \"nope\" is undefined"}));
 }
 
 TEST(BuildLogs, FollowTheSourceAndLeaveOtherFilesUnplaced)
