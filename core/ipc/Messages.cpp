@@ -1,270 +1,279 @@
 #include "core/ipc/Messages.h"
 
-#include <nlohmann/json.hpp>
+#include "core/ipc/Wire.h"
 
-using nlohmann::json;
+namespace kernelpad::protocol::wire {
 
-/// Only the place of a block is encoded.
-template<>
-struct nlohmann::adl_serializer<kernelpad::BytesPtr>
+/// A block of bytes travels beside the message, which only keeps its place.
+void transfer(Node, BytesPtr &) {}
+
+// A trace's long lists, which are too slow to send field by field.
+
+void transfer(Node node, std::vector<std::byte> &records)
 {
-    // NOLINTBEGIN(readability-identifier-naming): the library's names
-    static void to_json(json &, const kernelpad::BytesPtr &) {}
-    static void from_json(const json &, kernelpad::BytesPtr &) {}
-    // NOLINTEND(readability-identifier-naming)
-};
+    transferAsBytes(node, records);
+}
 
-namespace kernelpad {
-template<typename T>
-constexpr bool isTraceRecord =
-    std::has_unique_object_representations_v<
-        T> && (std::is_same_v<T, std::byte> || std::is_same_v<T, LaneAccess> || std::is_same_v<T, Written> || std::is_same_v<T, TraceEvent> || std::is_same_v<T, Recording::Step> || std::is_same_v<T, Recording::Barrier>);
-} // namespace kernelpad
-
-/// Long lists of plain numbers travel as they lie in memory.
-template<typename Record>
-requires kernelpad::isTraceRecord<Record>
-struct nlohmann::adl_serializer<std::vector<Record>>
+void transfer(Node node, std::vector<LaneAccess> &records)
 {
-    // NOLINTBEGIN(readability-identifier-naming): the library's names
-    static void to_json(json &value, const std::vector<Record> &records)
-    {
-        const auto *bytes = reinterpret_cast<const std::uint8_t *>(records.data());
-        value = json::binary({bytes, bytes + records.size() * sizeof(Record)});
+    transferAsBytes(node, records);
+}
+
+void transfer(Node node, std::vector<Written> &records)
+{
+    transferAsBytes(node, records);
+}
+
+void transfer(Node node, std::vector<TraceEvent> &records)
+{
+    transferAsBytes(node, records);
+}
+
+void transfer(Node node, std::vector<Recording::Step> &records)
+{
+    transferAsBytes(node, records);
+}
+
+void transfer(Node node, std::vector<Recording::Barrier> &records)
+{
+    transferAsBytes(node, records);
+}
+
+// The enums that the receiver uses without validating them.
+
+void transfer(Node node, DeviceType &value)
+{
+    transferOneOf(node, value, {DeviceType::Gpu, DeviceType::Accelerator, DeviceType::Cpu, DeviceType::Simulator});
+}
+
+void transfer(Node node, AddressSpace &value)
+{
+    transferOneOf(node, value,
+                  {AddressSpace::Private, AddressSpace::Global, AddressSpace::Constant, AddressSpace::Local});
+}
+
+void transfer(Node node, Status &value)
+{
+    transferOneOf(
+        node, value,
+        {Status::Crashed, Status::Refused, Status::NoDevice, Status::BadInput, Status::Timeout, Status::Mismatch});
+}
+
+void transfer(Node node, Access &value)
+{
+    transferOneOf(node, value, {Access::None, Access::Read, Access::Write, Access::ReadWrite});
+}
+
+void transfer(Node node, MemoryMode &value)
+{
+    transferOneOf(node, value, {MemoryMode::Device, MemoryMode::Pinned, MemoryMode::Shared});
+}
+
+void transfer(Node node, Clock &value)
+{
+    transferOneOf(node, value, {Clock::Host, Clock::Device});
+}
+
+void transfer(Node node, Command::Kind &value)
+{
+    transferOneOf(node, value,
+                  {Command::Kind::Upload, Command::Kind::Kernel, Command::Kind::Download, Command::Kind::Fill,
+                   Command::Kind::Copy, Command::Kind::Read, Command::Kind::Write});
+}
+
+void transfer(Node node, Severity &value)
+{
+    transferOneOf(node, value, {Severity::Error, Severity::Warning, Severity::Note});
+}
+
+void transfer(Node node, SymbolKind &value)
+{
+    transferOneOf(
+        node, value,
+        {SymbolKind::Variable, SymbolKind::Function, SymbolKind::Kernel, SymbolKind::Type, SymbolKind::Macro});
+}
+
+void transfer(Node node, CodeQuestion::Kind &value)
+{
+    transferOneOf(node, value,
+                  {CodeQuestion::Kind::Review, CodeQuestion::Kind::Complete, CodeQuestion::Kind::Describe});
+}
+
+void transfer(Node node, PixelFamily &value)
+{
+    transferOneOf(node, value, {PixelFamily::Float, PixelFamily::Signed, PixelFamily::Unsigned});
+}
+
+void transfer(Node node, Doubt &value)
+{
+    transferOneOf(node, value, {Doubt::None, Doubt::TooShort, Doubt::PartlyUsed, Doubt::Lengthened});
+}
+
+// FIELDS(Type, a, b) defines transfer() and typeName() for a struct. A field that is not listed does not travel. A
+// macro cannot call itself, so EACH_FIELD leaves the next call for RESCAN to expand, which allows for 40 fields.
+#define PARENTHESES ()
+#define EACH_FIELD(name, ...)                                                                                          \
+    transfer(node.member(#name), value.name);                                                                          \
+    __VA_OPT__(NEXT_FIELD PARENTHESES(__VA_ARGS__))
+#define NEXT_FIELD() EACH_FIELD
+#define RESCAN(...) RESCAN_13(RESCAN_13(RESCAN_13(__VA_ARGS__)))
+#define RESCAN_13(...) RESCAN_4(RESCAN_4(RESCAN_4(__VA_ARGS__)))
+#define RESCAN_4(...) RESCAN_1(RESCAN_1(RESCAN_1(__VA_ARGS__)))
+#define RESCAN_1(...) __VA_ARGS__
+#define FIELDS(Type, ...)                                                                                              \
+    constexpr std::string_view typeName(const Type &)                                                                  \
+    {                                                                                                                  \
+        return #Type;                                                                                                  \
+    }                                                                                                                  \
+    void transfer([[maybe_unused]] Node node, [[maybe_unused]] Type &value)                                            \
+    {                                                                                                                  \
+        __VA_OPT__(RESCAN(EACH_FIELD(__VA_ARGS__)))                                                                    \
     }
-    static void from_json(const json &value, std::vector<Record> &records)
-    {
-        const json::binary_t &bytes = value.get_binary();
-        records.resize(bytes.size() / sizeof(Record));
-        std::copy_n(bytes.begin(), records.size() * sizeof(Record), reinterpret_cast<std::uint8_t *>(records.data()));
-    }
-    // NOLINTEND(readability-identifier-naming)
-};
 
-namespace kernelpad {
+FIELDS(ImageFormat, order, channelType)
+FIELDS(ImageDescription, format, shape, isFromBuffer, isRead, isWritten)
+FIELDS(Sampler, isNormalized, addressing, isLinear)
+FIELDS(TypeLayout, kind, typeName, plainName, size, alignment, members, name, offset)
+FIELDS(DeviceAddress, driver, platform, device, isTraced)
+FIELDS(DriverQuirks, miscompilesBarrierBranches, keepsGroupOnStack, misreadsHalfImages, missesOpaqueTypedefs,
+       misreadsPackedValues, understatesGroupSize, hidesPrivateMemory, padsLocalMemory, doublesLocalMemory,
+       hidesArgumentTypes)
+FIELDS(DeviceInfo, address, id, platform, name, vendor, version, languageVersion, driverVersion, type, computeUnits,
+       clockMegahertz, addressBits, globalMemory, maxAllocation, localMemory, constantMemory, maxGroupSize,
+       maxItemSizes, sharesHostMemory, hasImages, extensions, maxImage2d, maxImage3d, maxBufferImage,
+       computesWithHalves, compilesToPtx, quirks)
+FIELDS(PlatformInfo, name, version, driver, problem, devices)
+FIELDS(ArgumentInfo, name, typeName, space, isConst, access, imageFormats)
+FIELDS(KernelInfo, name, arguments, maxGroupSize, localMemory, requiredGroupSize, statedGroupSize, preferredMultiple,
+       privateMemory, tellsPrivateMemory, obstacle)
+FIELDS(Range, global, local, offset)
+FIELDS(Diagnostic, file, line, column, severity, message)
+FIELDS(CodePlace, line, column)
+FIELDS(CodeEdit, place, length, text)
+FIELDS(CodeHint, place, severity, message, fix, edits)
+FIELDS(CodeSymbol, kind, name, declaration, place)
+FIELDS(CodeQuestion, kind, place)
+FIELDS(CodeAnswer, diagnostics, hints, symbols)
+FIELDS(Lane, name, type, offset)
+FIELDS(ElementType, name, size, lanes, isRecord)
+FIELDS(SourceDescription, kernels, defines, pixelFamilies)
+FIELDS(KnownArgument, name, type, isGiven, shape, shapeTexts, countText)
+FIELDS(LaunchQuestion, kernel, arguments, range, globalTexts, driverChoosesLocal, maxItemSizes, maxGroupSize,
+       localMemory, constantMemory, seed)
+FIELDS(Remark, line, text)
+FIELDS(InferredValue, text, reason, doubt, warning)
+FIELDS(InferredArgument, value, sizes, conflict)
+FIELDS(InferredLaunch, arguments, global, local, premises)
+FIELDS(Script::Kernel, info, elements)
+FIELDS(Script::Parameter, name, text, isNumber)
+FIELDS(Script, path, text, parameters, kernels, seed, seconds, stepLimit, records)
+FIELDS(ScriptStep::Argument, binding, number, bytes, sampler)
+FIELDS(ScriptStep, kind, line, kernel, range, arguments, buffer, number, bytes)
+FIELDS(ScriptLog, stepCount, steps, last, next, buffers)
+FIELDS(LaunchArgument, name, binding, elementSize, download, localBytes, aliasOf, image, sampler, isNoInit, identity,
+       access, memory, type)
+FIELDS(Launch, kernel, range, arguments, script)
+FIELDS(Sample, upload, kernel, download)
+FIELDS(Command, kind, name, bytes, queued, submitted, start, end, memory, line, count, busy)
+FIELDS(LaunchTime, at, device, host)
+FIELDS(MemoryModel, lanes, sectorBytes, banks)
+FIELDS(MemoryModel::Cost, used, least)
+FIELDS(TracedObject, name, space, size, type, shape, isArgument, isPointer)
+FIELDS(Party, item, line, use, isCopy, isAhead)
+FIELDS(Incident, cause, first, second, object, offset, size, value, limit, text, count, loopLine, isLucky)
+FIELDS(LineTally, line, executions, globalLoads, globalStores, localLoads, localStores, globalBytes, flops)
+FIELDS(AccessPattern, line, object, use, size, requests, cost, example, exampleItem, exampleCost)
+FIELDS(Tally, groups, instructions, lines, patterns)
+FIELDS(Recording::Scope, function, variables)
+FIELDS(Recording, steps, scopes, barriers, events, touches, data, areStepsCut, areTouchesCut)
+FIELDS(TraceOptions, model, memoryCap, itemsOnStack, stackBytes)
+FIELDS(TraceOrder, groups, seconds, records, item, groupInstructions)
+FIELDS(Halt, cause, item, line, isInLoop, text)
+FIELDS(ReachableCode, lines, hasOutputStore)
+FIELDS(TraceRound, objects, tally, incidents, writes, memoryHeld, halt, recording, code)
+FIELDS(ListPlatforms, driver, seconds)
+FIELDS(OpenDevice, address, shareMemory, kind, pulses)
+FIELDS(Confine, variables, memoryLimit, sandboxedFor)
+FIELDS(Build, source, options)
+FIELDS(Run, launch, keep, quiet, slot, instructionLimit)
+FIELDS(Repeat, nanoseconds, wantOutputs, slot)
+FIELDS(Release, slot)
+FIELDS(Time, slot, nanoseconds, isCold, warmsUp)
+FIELDS(Times, launches)
+FIELDS(Inspect, kernel)
+FIELDS(BeginTrace, launch, options)
+FIELDS(ContinueTrace, order)
+FIELDS(Inspected, text, log)
+FIELDS(Platforms, platforms)
+FIELDS(Built, error, log, kernels, nanoseconds)
+FIELDS(Ran, samples, clock, outputs, timeline, log)
+FIELDS(ParseScript, path, text)
+FIELDS(ScriptParsed, diagnostics)
+FIELDS(Printed, text, droppedBytes)
+FIELDS(Traced, kernel, line, range, round)
+FIELDS(Failed, status, message, diagnostics)
+FIELDS(ProbeMacros, names, options)
+FIELDS(Macros, defined, hasFailed)
+FIELDS(Macro, name, isDefined, value)
+FIELDS(Analyze, source, options, addressBits, kernels, macros)
+FIELDS(AskAboutCode, program, hasDoubles, hasHalves, question)
+FIELDS(Describe, program)
+FIELDS(Infer, program, question)
+FIELDS(AnalyzedArgument, layout, problem)
+FIELDS(Analysis, kernels)
+FIELDS(Done)
+FIELDS(WarmUp)
+FIELDS(Pulse)
 
-// A number that is out of range becomes the first value, so no enum that arrives is invalid.
-NLOHMANN_JSON_SERIALIZE_ENUM(
-    DeviceType, {{DeviceType::Gpu, 0}, {DeviceType::Accelerator, 1}, {DeviceType::Cpu, 2}, {DeviceType::Simulator, 3}})
-NLOHMANN_JSON_SERIALIZE_ENUM(AddressSpace, {{AddressSpace::Private, 0},
-                                            {AddressSpace::Global, 1},
-                                            {AddressSpace::Constant, 2},
-                                            {AddressSpace::Local, 3}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::Crashed, 0},
-                                      {Status::Refused, 1},
-                                      {Status::NoDevice, 2},
-                                      {Status::BadInput, 3},
-                                      {Status::Timeout, 4},
-                                      {Status::Mismatch, 5}})
+#undef FIELDS
+#undef RESCAN_1
+#undef RESCAN_4
+#undef RESCAN_13
+#undef RESCAN
+#undef NEXT_FIELD
+#undef EACH_FIELD
+#undef PARENTHESES
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Access, {{Access::None, 0}, {Access::Read, 1}, {Access::Write, 2}, {Access::ReadWrite, 3}})
+template<std::size_t... Indexes>
+Message blankMessage(std::size_t index, std::index_sequence<Indexes...>)
+{
+    constexpr std::array makers{+[] { return Message(std::in_place_index<Indexes>); }...};
+    if (index >= makers.size())
+        fail(Status::Crashed, "a message has the unknown number {}", index);
+    return makers[index]();
+}
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageFormat, order, channelType)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageDescription, format, shape, isFromBuffer, isRead, isWritten)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampler, isNormalized, addressing, isLinear)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TypeLayout, kind, typeName, plainName, size, alignment, members, name, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAddress, driver, platform, device, isTraced)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DriverQuirks, miscompilesBarrierBranches, keepsGroupOnStack, misreadsHalfImages,
-                                   missesOpaqueTypedefs, misreadsPackedValues, understatesGroupSize, hidesPrivateMemory,
-                                   padsLocalMemory, doublesLocalMemory, hidesArgumentTypes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, address, id, platform, name, vendor, version, languageVersion,
-                                   driverVersion, type, computeUnits, clockMegahertz, addressBits, globalMemory,
-                                   maxAllocation, localMemory, constantMemory, maxGroupSize, maxItemSizes,
-                                   sharesHostMemory, hasImages, extensions, maxImage2d, maxImage3d, maxBufferImage,
-                                   computesWithHalves, compilesToPtx, quirks)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlatformInfo, name, version, driver, problem, devices)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentInfo, name, typeName, space, isConst, access, imageFormats)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, arguments, maxGroupSize, localMemory, requiredGroupSize,
-                                   statedGroupSize, preferredMultiple, privateMemory, tellsPrivateMemory, obstacle)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local, offset)
-NLOHMANN_JSON_SERIALIZE_ENUM(MemoryMode, {{MemoryMode::Device, 0}, {MemoryMode::Pinned, 1}, {MemoryMode::Shared, 2}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Clock, {{Clock::Host, 1}, {Clock::Device, 0}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Command::Kind, {{Command::Kind::Upload, 0},
-                                             {Command::Kind::Kernel, 1},
-                                             {Command::Kind::Download, 2},
-                                             {Command::Kind::Fill, 3},
-                                             {Command::Kind::Copy, 4},
-                                             {Command::Kind::Read, 5},
-                                             {Command::Kind::Write, 6}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Severity, {{Severity::Error, 0}, {Severity::Warning, 1}, {Severity::Note, 2}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, file, line, column, severity, message)
-NLOHMANN_JSON_SERIALIZE_ENUM(SymbolKind, {{SymbolKind::Variable, 0},
-                                          {SymbolKind::Function, 1},
-                                          {SymbolKind::Kernel, 2},
-                                          {SymbolKind::Type, 3},
-                                          {SymbolKind::Macro, 4}})
-NLOHMANN_JSON_SERIALIZE_ENUM(CodeQuestion::Kind, {{CodeQuestion::Kind::Review, 0},
-                                                  {CodeQuestion::Kind::Complete, 1},
-                                                  {CodeQuestion::Kind::Describe, 2}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodePlace, line, column)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeEdit, place, length, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeHint, place, severity, message, fix, edits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeSymbol, kind, name, declaration, place)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeQuestion, kind, place)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeAnswer, diagnostics, hints, symbols)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lane, name, type, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, name, size, lanes, isRecord)
-NLOHMANN_JSON_SERIALIZE_ENUM(PixelFamily,
-                             {{PixelFamily::Float, 0}, {PixelFamily::Signed, 1}, {PixelFamily::Unsigned, 2}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Doubt,
-                             {{Doubt::None, 0}, {Doubt::TooShort, 1}, {Doubt::PartlyUsed, 2}, {Doubt::Lengthened, 3}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceDescription, kernels, defines, pixelFamilies)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownArgument, name, type, isGiven, shape, shapeTexts, countText)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchQuestion, kernel, arguments, range, globalTexts, driverChoosesLocal,
-                                   maxItemSizes, maxGroupSize, localMemory, constantMemory, seed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Remark, line, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InferredValue, text, reason, doubt, warning)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InferredArgument, value, sizes, conflict)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InferredLaunch, arguments, global, local, premises)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Script::Kernel, info, elements)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Script::Parameter, name, text, isNumber)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Script, path, text, parameters, kernels, seed, seconds, stepLimit, records)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScriptStep::Argument, binding, number, bytes, sampler)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScriptStep, kind, line, kernel, range, arguments, buffer, number, bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScriptLog, stepCount, steps, last, next, buffers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchArgument, name, binding, elementSize, download, localBytes, aliasOf, image,
-                                   sampler, isNoInit, identity, access, memory, type)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, range, arguments, script)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, upload, kernel, download)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, kind, name, bytes, queued, submitted, start, end, memory, line, count, busy)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchTime, at, device, host)
+/// A message is a list of its number and its fields.
+void transferMessage(Node node, Message &message)
+{
+    node.list(2);
+    std::size_t index = message.index();
+    transfer(node.item(0), index);
+    if (node.isReading())
+        message = blankMessage(index, std::make_index_sequence<std::variant_size_v<Message>>());
+    std::visit([&](auto &fields) { transfer(node.item(1), fields); }, message);
+}
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryModel, lanes, sectorBytes, banks)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryModel::Cost, used, least)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TracedObject, name, space, size, type, shape, isArgument, isPointer)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Party, item, line, use, isCopy, isAhead)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Incident, cause, first, second, object, offset, size, value, limit, text, count,
-                                   loopLine, isLucky)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTally, line, executions, globalLoads, globalStores, localLoads, localStores,
-                                   globalBytes, flops)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessPattern, line, object, use, size, requests, cost, example, exampleItem,
-                                   exampleCost)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, groups, instructions, lines, patterns)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording::Scope, function, variables)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, steps, scopes, barriers, events, touches, data, areStepsCut,
-                                   areTouchesCut)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOptions, model, memoryCap, itemsOnStack, stackBytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceOrder, groups, seconds, records, item, groupInstructions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Halt, cause, item, line, isInLoop, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReachableCode, lines, hasOutputStore)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRound, objects, tally, incidents, writes, memoryHeld, halt, recording, code)
-
-} // namespace kernelpad
+} // namespace kernelpad::protocol::wire
 
 namespace kernelpad::protocol {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListPlatforms, driver, seconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDevice, address, shareMemory, kind, pulses)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Confine, variables, memoryLimit, sandboxedFor)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, source, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, launch, keep, quiet, slot, instructionLimit)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeat, nanoseconds, wantOutputs, slot)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Release, slot)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Time, slot, nanoseconds, isCold, warmsUp)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Times, launches)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspect, kernel)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BeginTrace, launch, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ContinueTrace, order)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspected, text, log)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Platforms, platforms)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Built, error, log, kernels, nanoseconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ran, samples, clock, outputs, timeline, log)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ParseScript, path, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScriptParsed, diagnostics)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Printed, text, droppedBytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traced, kernel, line, range, round)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failed, status, message, diagnostics)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeMacros, names, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Macros, defined, hasFailed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Macro, name, isDefined, value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Analyze, source, options, addressBits, kernels, macros)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AskAboutCode, program, hasDoubles, hasHalves, question)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Describe, program)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Infer, program, question)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalyzedArgument, layout, problem)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Analysis, kernels)
-
-namespace {
-
-/// The library parses by recursion, so a message that nests without end would overrun the stack.
-class ShallowParser : public nlohmann::detail::json_sax_dom_parser<json>
+std::string_view messageName(const Message &message)
 {
-public:
-    using json_sax_dom_parser::json_sax_dom_parser;
-
-    // NOLINTBEGIN(readability-identifier-naming): the library's names
-    bool start_object(std::size_t size) { return descend() && json_sax_dom_parser::start_object(size); }
-    bool start_array(std::size_t size) { return descend() && json_sax_dom_parser::start_array(size); }
-    bool end_object() { return --m_depth >= 0 && json_sax_dom_parser::end_object(); }
-    bool end_array() { return --m_depth >= 0 && json_sax_dom_parser::end_array(); }
-    // NOLINTEND(readability-identifier-naming)
-
-private:
-    static constexpr int deepest = 200; ///< Two for each level of a struct.
-
-    bool descend()
-    {
-        if (++m_depth > deepest)
-            fail(Status::Crashed, "a message is malformed: it nests more than {} deep", deepest);
-        return true;
-    }
-
-    int m_depth = 0;
-};
-
-/// The library would cast a real to an integer field unchecked.
-void rejectStrayReals(const json &value)
-{
-    if (value.is_number_float())
-        fail(Status::Crashed, "a message is malformed: a whole number is wanted");
-    for (auto item = value.begin(); value.is_structured() && item != value.end(); ++item) {
-        if (!value.is_object() || item.key() != "seconds")
-            rejectStrayReals(*item);
-    }
+    return std::visit([](const auto &fields) { return wire::typeName(fields); }, message);
 }
-
-template<std::size_t Index = 0>
-Message decodeAs(std::size_t index, const json &fields)
-{
-    if constexpr (Index == std::variant_size_v<Message>) {
-        fail(Status::Crashed, "a message has the unknown number {}", index);
-    } else {
-        using Type = std::variant_alternative_t<Index, Message>;
-        if (index != Index)
-            return decodeAs<Index + 1>(index, fields);
-        if constexpr (std::is_empty_v<Type>)
-            return Type();
-        else
-            return fields.get<Type>();
-    }
-}
-
-} // namespace
 
 std::vector<std::uint8_t> encode(const Message &message)
 {
-    json fields;
-    std::visit(
-        [&]<typename Type>(const Type &alternative) {
-            if constexpr (!std::is_empty_v<Type>)
-                fields = alternative;
-        },
-        message);
-    // Not CBOR, whose tags and strings in pieces can nest without the parser being told.
-    return json::to_msgpack(json::array({message.index(), std::move(fields)}));
+    // Writing changes nothing in the message.
+    return wire::write([&](wire::Node node) { wire::transferMessage(node, const_cast<Message &>(message)); });
 }
 
 Message decode(std::span<const std::uint8_t> encoded)
 {
-    try {
-        json message;
-        ShallowParser parser(message);
-        json::sax_parse(encoded.begin(), encoded.end(), &parser, json::input_format_t::msgpack);
-        rejectStrayReals(message);
-        return decodeAs(message.at(0).get<std::size_t>(), message.at(1));
-    } catch (const json::exception &error) {
-        fail(Status::Crashed, "a message is malformed: {}", error.what());
-    }
+    Message message;
+    wire::read(encoded, [&](wire::Node node) { wire::transferMessage(node, message); });
+    return message;
 }
 
 std::vector<BytesPtr *> blocksOf(Message &message)

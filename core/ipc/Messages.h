@@ -263,6 +263,8 @@ using Message =
 /// Changes with any change to a message or to the framing.
 constexpr std::uint32_t version = 11;
 
+/// The name of the message's type, such as "Build".
+std::string_view messageName(const Message &message);
 /// Everything but the blocks of bytes, which travel beside it.
 std::vector<std::uint8_t> encode(const Message &message);
 /// Throws unless the message is well formed.

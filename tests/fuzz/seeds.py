@@ -60,7 +60,7 @@ SEEDS = {
     # MessagePack of a Printed, a Macros and a ParseScript message.
     "message": [
         b"\x92\x0c\x82\xa4text\xa1a\xacdroppedBytes\x01",
-        b"\x92\x0e\x82\xa7defined\x81\xa1a\xa1b\xa9hasFailed\xc2",
+        b"\x92\x0e\x82\xa7defined\x92\xa1a\xa1b\xa9hasFailed\xc2",
         b"\x92\x18\x82\xa4path\xa1a\xa4text\xa1b",
     ],
 }

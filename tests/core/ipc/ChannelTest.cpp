@@ -52,6 +52,26 @@ TEST(Messages, ThatNestWithoutEndAreMalformed)
     EXPECT_EQ(errorOf([&] { protocol::decode(encoded); }), "a message is malformed: it nests more than 200 deep");
 }
 
+TEST(Messages, KeepMapsNegativeNumbersAndRecords)
+{
+    const Macros macros{{{"A", "1"}, {"B", ""}}};
+    EXPECT_EQ(std::get<Macros>(decode(encode(macros))).defined, macros.defined);
+
+    TraceRound round;
+    round.incidents.push_back({.cause = Incident::Cause::Race, .offset = -8});
+    round.writes.push_back({.offset = 12, .item = 3});
+    const auto carried = std::get<TraceRound>(decode(encode(round)));
+    EXPECT_EQ(carried.incidents.at(0).cause, Incident::Cause::Race);
+    EXPECT_EQ(carried.incidents.at(0).offset, -8);
+    EXPECT_EQ(carried.writes.at(0).item, 3U);
+}
+
+TEST(Messages, KeepADevicesCapabilitiesAndQuirks)
+{
+    const DeviceInfo device{.name = "a", .compilesToPtx = true, .quirks = {.hidesArgumentTypes = true}};
+    EXPECT_TRUE(std::get<Confine>(decode(encode(Confine{.sandboxedFor = {device}}))).sandboxedFor.at(0) == device);
+}
+
 TEST(Channels, KeepARememberedBlockUntilTheSenderLetsGo)
 {
     Link link(false);
