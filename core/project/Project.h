@@ -1,9 +1,10 @@
 #pragma once
 
 #include "core/base/TextFile.h"
+#include "core/languages/BuildOptions.h"
+#include "core/languages/Language.h"
 #include "core/model/Comparison.h"
 #include "core/project/NamedList.h"
-#include "core/languages/BuildOptions.h"
 
 #include <memory>
 
@@ -148,6 +149,7 @@ struct Project
     /// Where relative paths start.
     std::filesystem::path folder() const { return (path.empty() ? sourcePath : path).parent_path(); }
     std::filesystem::path scriptPath() const { return folder() / setup.host; }
+    const Language &language() const { return languageOf(sourcePath); }
     BuildOptions buildOptions() const;
 };
 

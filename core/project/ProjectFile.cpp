@@ -1,10 +1,10 @@
 #include "core/project/ProjectFile.h"
 
 #include "core/base/Files.h"
+#include "core/languages/Expansion.h"
 #include "core/notation/Value.h"
 #include "core/project/SetupText.h"
 #include "core/project/SimProject.h"
-#include "core/languages/Expansion.h"
 
 namespace fs = std::filesystem;
 
@@ -155,7 +155,7 @@ fs::path sourcePathAt(const Project &project, const fs::path &path)
     if (!isProjectPath(path))
         return path;
     const bool keepsSource = path == project.path || fs::path(project.sourcePath).replace_extension(".kpad") == path;
-    return keepsSource ? project.sourcePath : fs::path(path).replace_extension(".cl");
+    return keepsSource ? project.sourcePath : fs::path(path).replace_extension(project.language().sourceEnding());
 }
 
 Project movedTo(Project project, const fs::path &path)

@@ -1,5 +1,6 @@
 #include "core/languages/Comments.h"
 #include "core/languages/Expansion.h"
+#include "core/languages/Language.h"
 #include "core/languages/opencl/BuildLog.h"
 #include "tests/support/Support.h"
 
@@ -107,6 +108,14 @@ LineMap headerThenMain()
     for (int line = 40; line < 50; ++line)
         lines.append("main.cl", line);
     return lines;
+}
+
+TEST(Languages, AreChosenByTheEndingOfTheSource)
+{
+    EXPECT_TRUE(isSourcePath("kernels/saxpy.cl"));
+    EXPECT_FALSE(isSourcePath("saxpy.kpad"));
+    EXPECT_EQ(languageOf("saxpy.cl").sourceEnding(), ".cl");
+    EXPECT_EQ(&languageOf("saxpy.txt"), &defaultLanguage());
 }
 
 TEST(BuildLogs, OfEveryDriverGiveTheUsersLine)
