@@ -1,7 +1,6 @@
 #include "core/languages/Outline.h"
 
 #include "core/base/Text.h"
-#include "core/languages/SourceTokens.h"
 
 #include <algorithm>
 #include <set>
@@ -10,27 +9,15 @@ namespace kernelpad {
 
 Outline::Outline(std::string_view text)
 {
-    for (const std::string_view line : logicalLines(text))
-        addLine(line);
+    SourceTokens source = SourceTokens::of(text);
+    m_code = std::move(source.code);
+    m_conditions = std::move(source.conditions);
+    for (const auto &[name, body] : source.macros) {
+        m_macros.try_emplace(name, body);
+        std::ranges::copy(body, std::back_inserter(m_allDefinitions[name]));
+    }
     for (const auto &[name, body] : functionsIn(m_code))
         m_functions.try_emplace(name, body);
-}
-
-void Outline::addLine(std::string_view line)
-{
-    const auto tokens = tokenise(line);
-    if (tokens.empty() || tokens[0] != "#")
-        m_code.insert(m_code.end(), tokens.begin(), tokens.end());
-    else if (tokens.size() > 3 && tokens[1] == "define")
-        addMacro(tokens[2], TokenSpan(tokens).subspan(3));
-    else if (tokens.size() > 2 && isOneOf(tokens[1], "if ifdef ifndef elif"))
-        m_conditions.insert(m_conditions.end(), tokens.begin() + 2, tokens.end());
-}
-
-void Outline::addMacro(std::string_view name, TokenSpan body)
-{
-    m_macros.try_emplace(name, body.begin(), body.end());
-    std::ranges::copy(body, std::back_inserter(m_allDefinitions[name]));
 }
 
 TokenSpan Outline::body(std::string_view function) const

@@ -1,14 +1,13 @@
 #pragma once
 
+#include "core/languages/SourceTokens.h"
+
 #include <map>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace kernelpad {
-
-using TokenSpan = std::span<const std::string_view>;
 
 /// The functions and macros of an expanded source, found by matching brackets, without a preprocessor. It is good
 /// enough for ordering kernels and telling them apart, and must decide nothing about a launch. It points into the text.
@@ -28,9 +27,6 @@ public:
     std::size_t position(std::string_view function) const;
 
 private:
-    void addLine(std::string_view line);
-    void addMacro(std::string_view name, TokenSpan body);
-
     std::vector<std::string_view> m_code;
     std::vector<std::string_view> m_conditions;
     std::map<std::string_view, std::vector<std::string_view>> m_macros; ///< The first definition of each.

@@ -8,6 +8,9 @@
 
 namespace kernelpad {
 
+namespace {
+
+/// A line that ends in a backslash is joined with the next.
 std::vector<std::string_view> logicalLines(std::string_view text)
 {
     std::vector<std::string_view> lines;
@@ -20,6 +23,8 @@ std::vector<std::string_view> logicalLines(std::string_view text)
     }
     return lines;
 }
+
+} // namespace
 
 std::vector<std::string_view> tokenise(std::string_view text)
 {
@@ -37,6 +42,21 @@ std::vector<std::string_view> tokenise(std::string_view text)
         text.remove_prefix(length);
     }
     return tokens;
+}
+
+SourceTokens SourceTokens::of(std::string_view text)
+{
+    SourceTokens source;
+    for (const std::string_view line : logicalLines(text)) {
+        const std::vector<std::string_view> tokens = tokenise(line);
+        if (tokens.empty() || tokens[0] != "#")
+            source.code.insert(source.code.end(), tokens.begin(), tokens.end());
+        else if (tokens.size() > 3 && tokens[1] == "define")
+            source.macros.push_back({tokens[2], std::vector(tokens.begin() + 3, tokens.end())});
+        else if (tokens.size() > 2 && isOneOf(tokens[1], "if ifdef ifndef elif"))
+            source.conditions.insert(source.conditions.end(), tokens.begin() + 2, tokens.end());
+    }
+    return source;
 }
 
 std::size_t closingBracket(TokenSpan tokens, std::size_t open)

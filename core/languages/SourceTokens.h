@@ -1,12 +1,30 @@
 #pragma once
 
-#include "core/languages/Outline.h"
+#include <span>
+#include <string_view>
+#include <vector>
 
 // Reads a source that has no comments, without a preprocessor. What these return points into the text.
 namespace kernelpad {
 
-/// A line that ends in a backslash is joined with the next.
-std::vector<std::string_view> logicalLines(std::string_view text);
+using TokenSpan = std::span<const std::string_view>;
+
+/// A source's tokens, sorted by the kind of line that they are on. Other directives are left out.
+struct SourceTokens
+{
+    struct Macro
+    {
+        std::string_view name;
+        std::vector<std::string_view> body; ///< It starts with the parameters, if there are any.
+    };
+
+    std::vector<std::string_view> code;       ///< All that is outside directives.
+    std::vector<Macro> macros;                ///< Each `#define` that has a body, in the order of the source.
+    std::vector<std::string_view> conditions; ///< What follows `#if`, `#ifdef`, `#ifndef` and `#elif`.
+
+    static SourceTokens of(std::string_view text);
+};
+
 std::vector<std::string_view> tokenise(std::string_view text);
 /// The position of the bracket that closes the one at `open`, or the end.
 std::size_t closingBracket(TokenSpan tokens, std::size_t open);

@@ -56,18 +56,13 @@ bool comesFromUnsignedCall(const llvm::Value &value)
                                [](const llvm::Value *operand) { return comesFromUnsignedCall(*operand); });
 }
 
-/// Clang marks no operation on vectors as signed, and `as_uint4` leaves no trace in the code. So a vector is known to
-/// be signed only if the source has no name for an unsigned one like it.
-bool isSignedVector(const llvm::Instruction &instruction, std::string_view source)
+bool isSignedVector(const llvm::Instruction &instruction, UnsignedVectorUse unsignedVectors)
 {
     const unsigned bits = instruction.getType()->getScalarSizeInBits();
     if (!instruction.getType()->isVectorTy() || bits < 32)
         return false;
-    for (const char *lanes : {"2", "3", "4", "8", "16"}) {
-        if (contains(source, format("{}{}", bits == 32 ? "uint" : "ulong", lanes)))
-            return false;
-    }
-    return !contains(source, "##") && !contains(source, "_vector_type") && !comesFromUnsignedCall(instruction);
+    return !(bits == 32 ? unsignedVectors.mayHaveUint : unsignedVectors.mayHaveUlong)
+           && !comesFromUnsignedCall(instruction);
 }
 
 /// These hand on a NaN that is there already, or make one on purpose.
@@ -94,7 +89,19 @@ std::string_view symbolOf(unsigned opcode)
 
 } // namespace
 
-Arithmetic::Arithmetic(const llvm::Instruction &instruction, const std::string &builtIn, std::string_view source)
+UnsignedVectorUse UnsignedVectorUse::of(std::string_view source)
+{
+    const bool mayHideNames = contains(source, "##") || contains(source, "_vector_type");
+    const auto mayHave = [&](std::string_view scalar) {
+        return mayHideNames || std::ranges::any_of(std::array{2, 3, 4, 8, 16}, [&](int lanes) {
+                   return contains(source, format("{}{}", scalar, lanes));
+               });
+    };
+    return {mayHave("uint"), mayHave("ulong")};
+}
+
+Arithmetic::Arithmetic(const llvm::Instruction &instruction, const std::string &builtIn,
+                       UnsignedVectorUse unsignedVectors)
     : m_instruction(&instruction)
     , m_builtIn(builtIn)
     , m_operandCount(instruction.getNumOperands() - (builtIn.empty() ? 0 : 1))
@@ -107,7 +114,7 @@ Arithmetic::Arithmetic(const llvm::Instruction &instruction, const std::string &
 
     if (opcode == Opcode::SDiv || opcode == Opcode::SRem
         || ((opcode == Opcode::Add || opcode == Opcode::Sub || opcode == Opcode::Mul)
-            && (instruction.hasNoSignedWrap() || isSignedVector(instruction, source))))
+            && (instruction.hasNoSignedWrap() || isSignedVector(instruction, unsignedVectors))))
         m_cause = Cause::Overflow;
     else if (isOneOf(builtIn, "mul24 mad24"))
         m_cause = Cause::Beyond24Bits;

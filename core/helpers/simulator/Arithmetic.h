@@ -1,9 +1,19 @@
 #pragma once
 
-#include "core/model/Trace.h"
 #include "core/helpers/simulator/Oclgrind.h"
+#include "core/model/Trace.h"
 
 namespace kernelpad::tracer {
+
+/// Clang marks no operation on vectors as signed, and `as_uint4` leaves no trace in the code. So a vector is known to
+/// be signed only if the source has no name for an unsigned one like it.
+struct UnsignedVectorUse
+{
+    bool mayHaveUint = true;
+    bool mayHaveUlong = true;
+
+    static UnsignedVectorUse of(std::string_view source);
+};
 
 /// What can go wrong with an instruction's numbers.
 class Arithmetic
@@ -11,7 +21,7 @@ class Arithmetic
 public:
     Arithmetic() = default;
     /// `builtIn` is the name of the built-in function that it calls, if any.
-    Arithmetic(const llvm::Instruction &instruction, const std::string &builtIn, std::string_view source);
+    Arithmetic(const llvm::Instruction &instruction, const std::string &builtIn, UnsignedVectorUse unsignedVectors);
 
     bool canFail() const { return m_cause != Incident::Cause::Reported; }
     /// The first component in which it has gone wrong.

@@ -127,6 +127,7 @@ bool isClosingBrace(const oclgrind::Program &program, std::uint32_t line, std::u
 }
 
 KernelMap::KernelMap(const oclgrind::Kernel &kernel, const Launch &launch)
+    : m_unsignedVectors(UnsignedVectorUse::of(kernel.getProgram()->getSource()))
 {
     addArguments(kernel, launch);
     addGlobals(kernel);
@@ -248,7 +249,7 @@ void KernelMap::addSite(const llvm::Instruction &instruction, const oclgrind::Pr
     site.role = roleOf(instruction, site.builtIn);
     site.flops = flopsOf(instruction, site.builtIn);
     site.bounds = boundsOf(instruction, site.builtIn);
-    site.arithmetic = {instruction, site.builtIn, program.getSource()};
+    site.arithmetic = {instruction, site.builtIn, m_unsignedVectors};
     site.storedOperand = storedOperandOf(site);
     const auto *variable = llvm::dyn_cast_or_null<llvm::AllocaInst>(llvm::getLoadStorePointerOperand(&instruction));
     site.isPlainVariable =

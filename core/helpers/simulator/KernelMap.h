@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/Trace.h"
 #include "core/helpers/simulator/Arithmetic.h"
+#include "core/model/Trace.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -134,6 +134,7 @@ private:
     void numberValues(const llvm::Module &module);
     std::uint32_t scopeOf(const llvm::DILocalScope *scope);
 
+    UnsignedVectorUse m_unsignedVectors;
     std::vector<Site> m_sites;
     std::vector<Loop> m_loops;
     std::uint32_t m_valueCount = 0;

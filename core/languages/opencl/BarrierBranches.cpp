@@ -33,13 +33,10 @@ public:
     {
         if (std::ranges::none_of(m_barrierNames, std::bind_front(mentions, source)))
             return;
-        for (const std::string_view line : logicalLines(source)) {
-            const Tokens tokens = tokenise(line);
-            if (tokens.empty() || tokens[0] != "#")
-                m_code.insert(m_code.end(), tokens.begin(), tokens.end());
-            else if (tokens.size() > 3 && tokens[1] == "define")
-                m_macros.emplace(tokens[2], Tokens(tokens.begin() + 3, tokens.end()));
-        }
+        SourceTokens tokens = SourceTokens::of(source);
+        m_code = std::move(tokens.code);
+        for (auto &[name, body] : tokens.macros)
+            m_macros.emplace(name, std::move(body));
         findBarrierNames();
         visit(m_code, 0);
         for (const auto &[name, body] : m_macros)
