@@ -63,6 +63,13 @@ Error Error::within(std::string_view context) const
     return error;
 }
 
+Error Error::aboutArgument(const std::string &name) const
+{
+    Error error = within(format("argument '{}'", name));
+    error.m_outcome.argument = name;
+    return error;
+}
+
 void throwIfStopped(const std::stop_token &stop)
 {
     if (stop.stop_requested())

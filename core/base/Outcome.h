@@ -46,12 +46,23 @@ struct Diagnostic
     bool operator==(const Diagnostic &) const = default;
 };
 
+/// The failures that some caller must tell apart from others of the same status. No code may test a message's wording.
+enum class FailureKind {
+    Other,
+    OutsideBuffer,        ///< A kernel read or wrote outside the buffer that `argument` names.
+    DiffersFromReference, ///< A tuned configuration's output differs from that of the reference configuration.
+};
+
 /// How something ended, with the cause if it failed.
 struct Outcome
 {
     Status status = Status::Ok;
     std::string message;
     std::vector<Diagnostic> diagnostics;
+    FailureKind kind = FailureKind::Other;
+    std::string argument; ///< The name of the kernel's argument that the failure is about, if there is one.
+    /// The part of the message that guesses at the cause. It is taken out once the cause is known.
+    std::string guess;
 
     bool ok() const { return status == Status::Ok; }
 };
@@ -68,6 +79,8 @@ public:
 
     /// The same failure, as "context: message". A cancellation stays as it is.
     Error within(std::string_view context) const;
+    /// The same failure, as "argument 'x': message", and with the name in `argument`.
+    Error aboutArgument(const std::string &name) const;
 
 private:
     Outcome m_outcome;

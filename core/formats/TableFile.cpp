@@ -70,9 +70,7 @@ LoadedData readTable(std::string_view contents, const DataRequest &request)
     const std::string loss = table.readInto(ordered.value_or(type), bytes->data(), request.stop, request.progress);
 
     LoadedData loaded{{type, shapeForTable(table.rows(), table.columns(), type, request.shape), bytes}};
-    loaded.notes = table.notes();
-    if (ordered)
-        std::erase_if(loaded.notes, [](const std::string &note) { return note.starts_with("passed over 1 row"); });
+    loaded.notes = table.notes(ordered.has_value());
     if (!ordered && type.isRecord && !table.header().empty())
         loaded.notes.push_back(
             format("the columns were taken in order, since the header does not name the fields of {}", type.name));

@@ -337,6 +337,14 @@ void TextTable::judgeEmptyRows(const std::vector<std::string_view> &lines, const
         m_notes.push_back(format("passed over {} of empty cells", formatCount(passed, "row")));
 }
 
+std::vector<std::string> TextTable::notes(bool isHeaderUsed) const
+{
+    std::vector<std::string> notes = m_notes;
+    if (isHeaderUsed && m_headerNote)
+        notes.erase(notes.begin() + static_cast<std::ptrdiff_t>(*m_headerNote));
+    return notes;
+}
+
 void TextTable::dropHeader()
 {
     const std::size_t dataColumns = cellsOf(m_rows.back().text).size();
@@ -351,6 +359,8 @@ void TextTable::dropHeader()
         if (isMissing || (!allWords && !(startsWithWord && cells.size() != dataColumns)))
             break;
     }
+    if (skipped == 1)
+        m_headerNote = m_notes.size();
     if (skipped > 0) {
         m_notes.push_back(format("passed over {} of text above the numbers", formatCount(skipped, "row")));
         m_header = cellsOf(m_rows[skipped - 1].text);

@@ -33,8 +33,8 @@ public:
     std::uint64_t columns() const { return m_columns; }
     /// The cells of the last row of text above the numbers, if there is one.
     const std::vector<std::string_view> &header() const { return m_header; }
-    /// The choices that the user should know of.
-    const std::vector<std::string> &notes() const { return m_notes; }
+    /// The choices that the user should know of. A header that the caller has used does not count as passed over.
+    std::vector<std::string> notes(bool isHeaderUsed) const;
 
     /// Throws at the first ragged row or bad cell, naming its row in the text and its column.
     void read(const Destination &destination, const std::stop_token &stop = {}) const;
@@ -68,7 +68,8 @@ private:
     std::vector<Row> m_rows;
     std::vector<std::string_view> m_header;
     std::vector<std::string> m_notes;
-    std::size_t m_headerRow = 0; ///< The number of the last row of text above the numbers.
+    std::optional<std::size_t> m_headerNote; ///< The index of the note that is about nothing but the header.
+    std::size_t m_headerRow = 0;             ///< The number of the last row of text above the numbers.
     std::uint64_t m_columns = 0;
     char m_separator = 0; ///< A space stands for any run of blanks.
     char m_decimalMark = '.';

@@ -59,6 +59,17 @@ void transfer(Node node, Status &value)
         {Status::Crashed, Status::Refused, Status::NoDevice, Status::BadInput, Status::Timeout, Status::Mismatch});
 }
 
+void transfer(Node node, FailureKind &value)
+{
+    transferOneOf(node, value, {FailureKind::Other, FailureKind::OutsideBuffer});
+}
+
+void transfer(Node node, CodeHint::Kind &value)
+{
+    transferOneOf(node, value,
+                  {CodeHint::Kind::Other, CodeHint::Kind::PrintfFormat, CodeHint::Kind::UndefinedFunction});
+}
+
 void transfer(Node node, Access &value)
 {
     transferOneOf(node, value, {Access::None, Access::Read, Access::Write, Access::ReadWrite});
@@ -150,7 +161,7 @@ FIELDS(Range, global, local, offset)
 FIELDS(Diagnostic, file, line, column, severity, message)
 FIELDS(CodePlace, line, column)
 FIELDS(CodeEdit, place, length, text)
-FIELDS(CodeHint, place, severity, message, fix, edits)
+FIELDS(CodeHint, place, severity, message, fix, edits, kind, name)
 FIELDS(CodeSymbol, kind, name, declaration, place)
 FIELDS(CodeQuestion, kind, place)
 FIELDS(CodeAnswer, diagnostics, hints, symbols)
@@ -211,7 +222,7 @@ FIELDS(ParseScript, path, text)
 FIELDS(ScriptParsed, diagnostics)
 FIELDS(Printed, text, droppedBytes)
 FIELDS(Traced, kernel, line, range, round)
-FIELDS(Failed, status, message, diagnostics)
+FIELDS(Failed, status, message, diagnostics, kind, argument, guess)
 FIELDS(ProbeMacros, names, options)
 FIELDS(Macros, defined, hasFailed)
 FIELDS(Macro, name, isDefined, value)

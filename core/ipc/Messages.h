@@ -251,6 +251,15 @@ struct Failed
     Status status = Status::Crashed;
     std::string message;
     std::vector<Diagnostic> diagnostics;
+    FailureKind kind = FailureKind::Other;
+    std::string argument;
+    std::string guess;
+
+    static Failed of(const Outcome &outcome)
+    {
+        return {outcome.status, outcome.message, outcome.diagnostics, outcome.kind, outcome.argument, outcome.guess};
+    }
+    Outcome outcome() const { return {status, message, diagnostics, kind, argument, guess}; }
 };
 
 /// A message's position here is its number on the wire.

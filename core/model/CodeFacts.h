@@ -26,11 +26,16 @@ struct CodeEdit
 /// A classic mistake, explained.
 struct CodeHint
 {
+    /// The mistakes that the engine treats specially.
+    enum class Kind { Other, PrintfFormat, UndefinedFunction };
+
     CodePlace place;
     Severity severity = Severity::Error;
     std::string message;
     std::string fix;             ///< What the edits do, in a few words.
     std::vector<CodeEdit> edits; ///< In the order of the source. None if only the author can mend it.
+    Kind kind = Kind::Other;
+    std::string name; ///< The name of the undefined function.
 };
 
 enum class SymbolKind { Variable, Function, Kernel, Type, Macro };

@@ -93,7 +93,7 @@ private:
         if (argument.problem.ok())
             return;
         const std::string name = argument.info.name;
-        Problem problem{Error(argument.problem).within(format("argument '{}'", name)).outcome()};
+        Problem problem{Error(argument.problem).aboutArgument(name).outcome()};
         if (const ArgumentValue *given = m_setup.arguments.find(name); given && !given->edits.empty())
             problem.fixes.push_back(
                 {"Drop the cell edits", [=](Setup &setup) { setup.arguments[name].edits.clear(); }});
@@ -112,7 +112,7 @@ private:
     void noteConflict(const std::string &name, const Remark &conflict)
     {
         if (!conflict.text.empty())
-            note({{Status::BadInput, format("argument '{}': {}", name, textOf(conflict))},
+            note({Error({Status::BadInput, textOf(conflict)}).aboutArgument(name).outcome(),
                   {{format("Infer {}", name), [=](Setup &setup) { setup.arguments.erase(name); }}}});
     }
 

@@ -63,7 +63,7 @@ Plan planOtherKernel(const ReferenceValue &value, const Plan &plan, const Setup 
 
         PlannedArgument &argument = other.arguments.emplace_back(same ? *same : resolver.resolve(info).argument);
         if (!argument.problem.ok())
-            throw Error(argument.problem).within(format("argument '{}'", info.name));
+            throw Error(argument.problem).aboutArgument(info.name);
         argument.info = info;
         other.identity += same ? "" : argument.recipe + "\n";
     }

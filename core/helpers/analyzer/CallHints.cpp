@@ -216,7 +216,8 @@ void addPrintfHints(const Call &call, std::vector<CodeHint> &hints)
                                  format("printf cannot print {0} {1} with {2}{3}; write {2}{4}",
                                         argument.scalar == Int ? "an" : "a", argument.typeName(), lead, written, right),
                                  format("Change it to {}{}", lead, right),
-                                 {{place, static_cast<int>(written.size()), right}}});
+                                 {{place, static_cast<int>(written.size()), right}},
+                                 CodeHint::Kind::PrintfFormat});
         }
     }
 }
@@ -232,9 +233,12 @@ std::vector<CodeHint> hintsForCalls(const ParsedSource &source, const CodeTokens
                    && (contains(error.message, "is ambiguous") || contains(error.message, "no matching function"));
         };
         if (call.lacksBody) {
-            hints.push_back({call.place, Severity::Error,
-                             format("{} is declared but never defined; write its body, or include the file that has it",
-                                    call.name)});
+            hints.push_back(
+                {.place = call.place,
+                 .message = format("{} is declared but never defined; write its body, or include the file that has it",
+                                   call.name),
+                 .kind = CodeHint::Kind::UndefinedFunction,
+                 .name = call.name});
         } else if (call.isResolved && call.name == "printf" && call.isWrittenOut) {
             addPrintfHints(call, hints);
         } else if (!call.isResolved && std::ranges::any_of(source.diagnostics(), isRefusal)) {

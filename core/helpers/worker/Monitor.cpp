@@ -123,7 +123,7 @@ void Monitor::reportFault()
     const bool known = ::read(m_faults.readEnd.get(), &fault, sizeof fault) == sizeof fault;
     forwardOutput();
     if (const auto explanation = known && m_explainer ? m_explainer(fault.address, fault.verb) : std::nullopt) {
-        send(protocol::Failed{explanation->status, explanation->message});
+        send(protocol::Failed::of(*explanation));
         ::_exit(1);
     }
     std::signal(fault.signal, SIG_DFL);

@@ -35,7 +35,7 @@ public:
             }
         });
         if (!outcome.ok())
-            m_monitor.send(Failed{outcome.status, outcome.message});
+            m_monitor.send(Failed::of(outcome));
         ::_exit(outcome.ok() ? 0 : 1); // Drivers' exit handlers can hang or crash.
     }
 
@@ -48,7 +48,7 @@ private:
             [&] { reply = std::visit([&](auto &message) -> Message { return this->serve(message); }, request); });
         m_monitor.endRun();
         m_monitor.setServing(false);
-        return outcome.ok() ? reply : Failed{outcome.status, outcome.message, outcome.diagnostics};
+        return outcome.ok() ? reply : Failed::of(outcome);
     }
 
     /// Any message that has no overload below converts to this.

@@ -11,6 +11,7 @@ struct Feature
     std::string_view names;     ///< One that ends in '*' stands for all that start so.
     std::string_view extension; ///< Empty for a part of OpenCL C 2.0.
     std::string_view instead;
+    std::string_view replacement; ///< A name that can take its place with no other change.
 };
 
 constexpr std::string_view throughLocalMemory = "let the work-items share values through local memory and barrier()";
@@ -39,10 +40,10 @@ constexpr std::array<Feature, 27> features{{
     {"bit_reverse bitfield_insert bitfield_extract_*", "cl_khr_extended_bit_ops", byHand},
     {"clock_read_*", "cl_khr_kernel_clock", "time the kernel with Profile"},
     {"get_image_num_mip_levels", "cl_khr_mipmap_image", "pass each level as an image of its own"},
-    {"work_group_barrier", "", "use barrier"},
+    {"work_group_barrier", "", "use barrier", "barrier"},
     {"work_group_reduce_* work_group_scan_* work_group_broadcast work_group_all work_group_any", "",
      throughLocalMemory},
-    {"get_enqueued_local_size", "", "use get_local_size"},
+    {"get_enqueued_local_size", "", "use get_local_size", "get_local_size"},
     {"get_global_linear_id", "", "compute it from get_global_id and get_global_size"},
     {"get_local_linear_id", "", "compute it from get_local_id and get_local_size"},
     {"atomic_int atomic_uint atomic_long atomic_ulong atomic_float atomic_double atomic_flag* atomic_fetch_* "
@@ -106,10 +107,9 @@ std::optional<CodeHint> explainMissingFeature(const Diagnostic &error, const Dev
     } else {
         return {};
     }
-    if (const std::string_view other = feature->instead.substr(4);
-        feature->instead.starts_with("use ") && isName(other) && other != "mem_fence" && error.column > 0) {
-        hint.fix = format("Change it to {}", other);
-        hint.edits = {{hint.place, static_cast<int>(name.size()), std::string(other)}};
+    if (!feature->replacement.empty() && error.column > 0) {
+        hint.fix = format("Change it to {}", feature->replacement);
+        hint.edits = {{hint.place, static_cast<int>(name.size()), std::string(feature->replacement)}};
     }
     return hint;
 }

@@ -29,7 +29,7 @@ void Execution::forEachArgument(const std::function<void(cl_uint, const LaunchAr
         try {
             work(index, m_launch.arguments[index]);
         } catch (const cl::Error &error) {
-            throw toError(error).within(format("argument '{}'", m_launch.arguments[index].name));
+            throw toError(error).aboutArgument(m_launch.arguments[index].name);
         }
     }
 }

@@ -1,7 +1,5 @@
 #include "core/runtimes/opencl/GuardedBuffer.h"
 
-#include "core/model/CrashAdvice.h"
-
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -137,8 +135,13 @@ Outcome GuardedBuffer::describe(std::ptrdiff_t offset, std::string_view verb) co
         offset < 0
             ? format("{}[{}] is before its first element", m_name, (offset - size + 1) / size)
             : format("{}[{}] is past its {}", m_name, offset / size, formatCount(m_size / m_elementSize, "element"));
-    return {Status::Crashed, format("the kernel {} outside a buffer: {}{}", verb, place,
-                                    offset < 0 ? crash_advice::beforeBuffer : crash_advice::pastBuffer)};
+    const std::string guess = offset < 0 ? ". Look for an index that becomes negative"
+                                         : ". Add a bounds check, or make the buffer larger or the launch smaller";
+    return {.status = Status::Crashed,
+            .message = format("the kernel {} outside a buffer: {}{}", verb, place, guess),
+            .kind = FailureKind::OutsideBuffer,
+            .argument = m_name,
+            .guess = guess};
 }
 
 } // namespace kernelpad

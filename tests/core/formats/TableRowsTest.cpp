@@ -1,3 +1,4 @@
+#include "core/formats/TextTable.h"
 #include "tests/support/Support.h"
 
 #include <gmock/gmock.h>
@@ -23,6 +24,12 @@ TEST(TableRows, AreNeverDroppedForBeingEmpty)
     EXPECT_EQ(read("\n1 2\n\n3 4\n\n"), "2 × 2: 1 2 3 4");
     EXPECT_EQ(read("1\r\r\n2\r\r\n3\r\r\n"), "3: 1 2 3");
     EXPECT_EQ(read("1\n\n2\n3\n", "float", {3}), "3: 1 2 3");
+}
+
+TEST(TableRows, ThatServeAsAHeaderAreNotNotedAsPassedOver)
+{
+    EXPECT_EQ(TextTable("y,x\n1.5,2\n").notes(false).size(), 1U);
+    EXPECT_EQ(TextTable("y,x\n1.5,2\n").notes(true).size(), 0U);
 }
 
 TEST(TableRows, MayBeEmptyWhereNoValueMoves)

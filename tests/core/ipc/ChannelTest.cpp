@@ -72,6 +72,15 @@ TEST(Messages, KeepADevicesCapabilitiesAndQuirks)
     EXPECT_TRUE(std::get<Confine>(decode(encode(Confine{.sandboxedFor = {device}}))).sandboxedFor.at(0) == device);
 }
 
+TEST(Messages, KeepAFailuresKindAndFields)
+{
+    const Failed sent{.kind = FailureKind::OutsideBuffer, .argument = "x", .guess = ". Why"};
+    const Outcome outcome = std::get<Failed>(decode(encode(sent))).outcome();
+    EXPECT_EQ(outcome.kind, FailureKind::OutsideBuffer);
+    EXPECT_EQ(outcome.argument, "x");
+    EXPECT_EQ(outcome.guess, ". Why");
+}
+
 TEST(Channels, KeepARememberedBlockUntilTheSenderLetsGo)
 {
     Link link(false);

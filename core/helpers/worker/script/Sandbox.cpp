@@ -113,7 +113,7 @@ int Sandbox::call(lua_State *state)
     }
     // A script may catch its own mistakes, but not the device's.
     if (outcome.status != Status::BadInput)
-        sandbox.end(state, sandbox.placed(outcome.status, outcome.message, lineOf(state)));
+        sandbox.end(state, sandbox.placed(outcome, lineOf(state)));
     lua_pushlstring(state, outcome.message.data(), outcome.message.size());
     return lua_error(state);
 }
@@ -123,10 +123,10 @@ void Sandbox::checkLimits(lua_State *state)
     if (m_end)
         end(state, *m_end);
     if (std::chrono::duration<double>(std::chrono::steady_clock::now() - m_start).count() > m_seconds)
-        end(state, placed(Status::Timeout,
-                          format("the script was here at the time limit of {:.3g} s, and was stopped. Look for a loop "
-                                 "that never ends, or raise the limit",
-                                 m_seconds),
+        end(state, placed({Status::Timeout,
+                           format("the script was here at the time limit of {:.3g} s, and was stopped. Look for a loop "
+                                  "that never ends, or raise the limit",
+                                  m_seconds)},
                           lineOf(state)));
 }
 
@@ -170,21 +170,21 @@ int Sandbox::noteLine(lua_State *state)
     return 1;
 }
 
-Outcome Sandbox::placed(Status status, std::string message, int line) const
+Outcome Sandbox::placed(Outcome outcome, int line) const
 {
     const std::string name = std::filesystem::path(m_path).filename();
-    Outcome outcome{status, line > 0 ? format("{}:{}: {}", name, line, message) : format("{}: {}", name, message)};
-    outcome.diagnostics.push_back({m_path, line, 0, Severity::Error, std::move(message)});
+    outcome.diagnostics = {{m_path, line, 0, Severity::Error, outcome.message}};
+    outcome.message.insert(0, line > 0 ? format("{}:{}: ", name, line) : format("{}: ", name));
     return outcome;
 }
 
 void Sandbox::failWithError(int code, Status status)
 {
     if (code == LUA_ERRMEM)
-        throw Error(placed(
-            Status::Refused,
-            format("the script's own values need more than {}; keep large data in buffers", formatBytes(mostBytes)),
-            0));
+        throw Error(
+            placed({Status::Refused, format("the script's own values need more than {}; keep large data in buffers",
+                                            formatBytes(mostBytes))},
+                   0));
     std::string_view message =
         lua_isstring(m_state, -1) ? lua_tostring(m_state, -1) : "it raised an error that is no text";
     if (message.starts_with(linePrefix)) {
@@ -198,7 +198,7 @@ void Sandbox::failWithError(int code, Status status)
         text += contains(message, format("nil value (global '{}')", name))
                     ? "; a script has no files, processes or modules"
                     : "";
-    throw Error(placed(status, text, m_errorLine));
+    throw Error(placed({status, text}, m_errorLine));
 }
 
 void Sandbox::compile(const std::string &text)

@@ -42,7 +42,7 @@ private:
     static int checkAssertion(lua_State *state);
     static int noteLine(lua_State *state);
     void checkLimits(lua_State *state);
-    Outcome placed(Status status, std::string message, int line) const;
+    Outcome placed(Outcome outcome, int line) const;
     [[noreturn]] void failWithError(int code, Status status);
 
     std::string m_path;
