@@ -84,20 +84,23 @@ std::vector<PlatformInfo> Console::platforms()
         await(m_engine.listDevices(launcher));
     }
     numberDevices(result);
+    m_platforms = result;
     return result;
 }
 
-void Console::study(const JobRequest &request, Study study, const std::function<void(const Measurement &)> &take,
-                    Report &report)
+std::vector<DeviceInfo> Console::peersOf(const DeviceInfo &device) const
+{
+    return kernelpad::peersOf(device, m_platforms);
+}
+
+void Console::execute(FeatureJob job, Report &report)
 {
     const QObject scope;
-    QObject::connect(&m_engine, &Engine::measured, &scope,
-                     [&](JobId, const Measurement &measurement) { take(measurement); });
     QObject::connect(&m_engine, &Engine::noted, &scope, [&](JobId, const std::vector<std::string> &notes) {
         for (const std::string &note : notes)
             report.addDiagnostics({{.severity = Severity::Warning, .message = note}});
     });
-    await(m_engine.study(request, study));
+    await(m_engine.start(std::move(job)));
 }
 
 } // namespace kernelpad

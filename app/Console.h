@@ -21,18 +21,22 @@ public:
     void await(JobId job);
     std::vector<PlatformInfo> platforms();
 
-    /// Throws as await() does, and leaves the last of what was measured in `result` even then.
-    template<typename Result>
-    void study(const JobRequest &request, Study kind, std::optional<Result> &result, Report &report)
+    /// The devices like this one on the other machines that platforms() has listed.
+    std::vector<DeviceInfo> peersOf(const DeviceInfo &device) const;
+
+    /// Runs a feature's job. It throws as await() does, and leaves the last published result in `result` even then.
+    template<typename Request>
+    void execute(const Request &request, std::optional<typename Request::Result> &result, Report &report)
     {
-        study(
-            request, kind, [&](const Measurement &measurement) { result = std::get<Result>(measurement); }, report);
+        const QObject scope;
+        m_engine.onPublished<typename Request::Result>(&scope, [&](JobId, const auto &value) { result = value; });
+        execute(request, report);
     }
 
 private:
-    void study(const JobRequest &request, Study study, const std::function<void(const Measurement &)> &take,
-               Report &report);
+    void execute(FeatureJob job, Report &report);
 
+    std::vector<PlatformInfo> m_platforms;
     std::vector<std::string> m_remotes;
     Pipe m_interrupts = Pipe::open();
     QSocketNotifier m_notifier{m_interrupts.readEnd.get(), QSocketNotifier::Read};

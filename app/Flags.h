@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/Jobs.h"
+#include "core/features/check/CheckRequest.h"
 #include "core/features/labs/Lab.h"
 #include "core/project/OutputGuard.h"
 #include "core/project/ProjectFile.h"

@@ -3,10 +3,10 @@
 
 #include "benchmarks/Measuring.h"
 #include "benchmarks/VectorSum.h"
-#include "ui/state/PauseBuilder.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/FindBar.h"
 #include "ui/panels/editor/LiveDiagnostics.h"
+#include "ui/state/PauseBuilder.h"
 
 #include <QApplication>
 #include <QLineEdit>
@@ -53,7 +53,7 @@ void measureLongSource(VectorSum &sum)
     constexpr int lines = 50000;
     constexpr double targetNanoseconds = 5e8;
     auto *editor = sum.window.findChild<CodeEditor *>(QStringLiteral("source"));
-    const std::string &source = sum.window.workbench().document().project().source.text;
+    const std::string &source = sum.window.state().document().project().source.text;
     editor->setText(QStringLiteral("    total += weight[i] * weight[i + 1];\n").repeated(lines));
     editor->setFocus();
     const auto measure = [&](const char *what, const std::function<void()> &edit) {
@@ -90,7 +90,7 @@ void measureLongSource(VectorSum &sum)
 void measureEditor(const std::string &wantedDevice)
 {
     VectorSum sum(wantedDevice);
-    const Workbench &workbench = sum.window.workbench();
+    const AppState &state = sum.window.state();
 
     Distribution builds;
     Distribution messages;
@@ -101,9 +101,9 @@ void measureEditor(const std::string &wantedDevice)
         messages.add(std::llround(nanosecondsOf([&] { mistypeAndPaint(sum, round); })));
         sum.write(QString::number(round));
         processWhile([&] { return sum.window.findChild<PauseBuilder *>()->isPending(); });
-        if (!workbench.isNewestBuildCurrent())
+        if (!state.results().isNewestBuildCurrent())
             fail(Status::Mismatch, "nothing was built in the pause");
-        builds.add(workbench.newestBuild()->nanoseconds);
+        builds.add(state.results().newestBuild()->nanoseconds);
         runs.add(std::llround(nanosecondsOf([&] { sum.runAndPaint(round); })));
     }
     std::puts(format("{}, medians of {} interleaved rounds", sum.device.name, editorRounds).c_str());

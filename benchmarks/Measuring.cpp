@@ -14,19 +14,19 @@ double nanosecondsOf(const std::function<void()> &work)
     return double(timer.nsecsElapsed());
 }
 
-void waitUntilIdle(Workbench &workbench)
+void waitUntilIdle(AppState &state)
 {
-    while (workbench.activity() != Workbench::Activity::Idle || workbench.isPlanning())
+    while (state.jobs().activity() != JobController::Activity::Idle || state.jobs().isPlanning())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    if (!workbench.outcome().ok())
-        throw Error(workbench.outcome());
+    if (!state.jobs().outcome().ok())
+        throw Error(state.jobs().outcome());
 }
 
-void waitForRunCheck(Workbench &workbench)
+void waitForRunCheck(AppState &state)
 {
-    while (workbench.runChecker().isBusy())
+    while (state.jobs().runChecker().isBusy())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    const std::optional<RunCheck> &check = workbench.runChecker().result();
+    const std::optional<RunCheck> &check = state.jobs().runChecker().result();
     if (!check || !check->inspection || !check->inspection->isWhole())
         fail(Status::Partial, "the run was not checked in full: {}", check ? check->headline() : "it had no check");
 }
@@ -37,7 +37,7 @@ void openWindow(MainWindow &window, const std::string &device)
     window.resize(1366, 768);
     window.show();
     window.start({}, device);
-    waitUntilIdle(window.workbench());
+    waitUntilIdle(window.state());
 }
 
 std::string runPython(const QString &script, const QStringList &arguments)

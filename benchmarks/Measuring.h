@@ -6,9 +6,9 @@ namespace kernelpad {
 
 double nanosecondsOf(const std::function<void()> &work);
 /// Throws if the last command did not end well.
-void waitUntilIdle(Workbench &workbench);
+void waitUntilIdle(AppState &state);
 /// Throws unless the last run gets a check that sees all of it.
-void waitForRunCheck(Workbench &workbench);
+void waitForRunCheck(AppState &state);
 /// Returns once the window has run its first example on that device.
 void openWindow(MainWindow &window, const std::string &device);
 /// Runs a script from this folder, and returns what it prints.

@@ -2,9 +2,9 @@
 
 #include "benchmarks/Measuring.h"
 #include "core/base/Files.h"
-#include "ui/widgets/Strings.h"
-#include "ui/state/PauseBuilder.h"
 #include "ui/panels/editor/CodeEditor.h"
+#include "ui/state/PauseBuilder.h"
+#include "ui/widgets/Strings.h"
 
 #include <QApplication>
 #include <QTest>
@@ -15,7 +15,7 @@ void measurePastes(const std::string &device)
 {
     MainWindow window;
     openWindow(window, device);
-    Workbench &workbench = window.workbench();
+    AppState &state = window.state();
     window.findChild<PauseBuilder *>()->setEnabled(false);
     QTest::qWait(3000); // For the workers to warm up.
 
@@ -28,26 +28,28 @@ void measurePastes(const std::string &device)
         if (entry.path().extension() != ".cl")
             continue;
         const std::string source = readFile(entry.path(), maxSourceBytes);
-        workbench.document().edit({}, [](Setup &setup) { setup = {}; });
-        const double table = nanosecondsOf([&, before = workbench.plan()] {
+        state.document().edit({}, [](Setup &setup) { setup = {}; });
+        const double table = nanosecondsOf([&, before = state.results().plan()] {
             window.findChild<CodeEditor *>(QStringLiteral("source"))->setText(qString(source));
-            while (workbench.isPlanning())
+            while (state.jobs().isPlanning())
                 QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
             window.repaint();
-            if (workbench.plan() == before || !workbench.plan() || !workbench.plan()->problem.outcome.ok())
+            if (state.results().plan() == before || !state.results().plan()
+                || !state.results().plan()->problem.outcome.ok())
                 fail(Status::Mismatch, "the table does not follow a paste of {}", entry.path().string());
         });
-        workbench.build();
-        waitUntilIdle(workbench);
+        state.jobs().build();
+        waitUntilIdle(state);
         tables.add(std::llround(table));
-        builds.add(workbench.lastBuild()->nanoseconds);
-        ratios.push_back(table / double(workbench.lastBuild()->nanoseconds));
+        builds.add(state.results().lastBuild()->nanoseconds);
+        ratios.push_back(table / double(state.results().lastBuild()->nanoseconds));
         QTest::qWait(200);
     }
     if (ratios.empty())
         fail(Status::BadInput, "there is no .cl file in {}", folder.toStdString());
     std::ranges::sort(ratios);
-    std::puts(format("{}, medians of {}", workbench.device()->name, formatCount(ratios.size(), "kernel")).c_str());
+    std::puts(
+        format("{}, medians of {}", state.devices().current()->name, formatCount(ratios.size(), "kernel")).c_str());
     reportBaseline("The driver's build, on a warm worker", formatDuration(builds.median()));
     report("Paste, inferred table painted", formatDuration(tables.median()), ratios[ratios.size() / 2], 0.3);
     reportBaseline("  the slowest of those", formatDuration(tables.quantile(1)));

@@ -23,22 +23,22 @@ void reportTime(std::string_view what, double time, double baseline, double targ
 /// Each side goes first in every other round.
 void measureCostOfCheck(VectorSum &sum)
 {
-    Workbench &workbench = sum.window.workbench();
+    AppState &state = sum.window.state();
     Distribution alone;
     Distribution beside;
     Distribution verdict;
     for (int run = 0; run < 2 * checkRounds; ++run) {
         const bool checks = run % 2 != run / 2 % 2;
-        workbench.runChecker().setEnabled(checks);
+        state.jobs().runChecker().setEnabled(checks);
         const double result = nanosecondsOf([&] {
             sum.write(QString::number(2000 + run));
             sum.runAndPaint(2000 + run);
         });
         (checks ? beside : alone).add(std::llround(result));
         if (checks)
-            verdict.add(std::llround(result + nanosecondsOf([&] { waitForRunCheck(workbench); })));
+            verdict.add(std::llround(result + nanosecondsOf([&] { waitForRunCheck(state); })));
     }
-    workbench.runChecker().setEnabled(true);
+    state.jobs().runChecker().setEnabled(true);
     reportBaseline("Edit to result, without the quick check", formatDuration(alone.median()));
     reportTime("Edit to result, with the check beside it", beside.median(), alone.median(), 1.15);
     reportBaseline("Edit to the check's verdict", formatDuration(verdict.median()));
@@ -62,9 +62,9 @@ void measureRuns(const std::string &wantedDevice)
             sum.write(QString::number(round));
             sum.runAndPaint(round);
         });
-        waitForRunCheck(sum.window.workbench());
+        waitForRunCheck(sum.window.state());
         add(unchanged, [&] { sum.runAndPaint(round); });
-        if (!sum.window.workbench().lastBuild()->reused)
+        if (!sum.window.state().results().lastBuild()->reused)
             fail(Status::Mismatch, "an unchanged kernel was built again");
     }
     std::puts(format("{}, medians of {} interleaved rounds", sum.device.name, rounds).c_str());

@@ -65,7 +65,7 @@ public:
                     QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
                 table().viewport()->repaint();
             })));
-            waitUntilIdle(m_window.workbench());
+            waitUntilIdle(m_window.state());
             whole.add(std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count());
             settle();
             scrolls[1].add(timeToScroll());
@@ -122,21 +122,21 @@ private:
 
     void useKernelOf(const std::string &type)
     {
-        m_window.workbench().document().replace(
+        m_window.state().document().replace(
             {.sourcePath = "scale.cl",
              .source = {format("kernel void k(global {} *x) {{ x[get_global_id(0)] += 1; }}", type)}});
-        waitUntilIdle(m_window.workbench());
+        waitUntilIdle(m_window.state());
     }
 
     void setValue(const std::string &value)
     {
-        m_window.workbench().document().edit({}, [&](Setup &setup) { setup.arguments["x"] = {value}; });
+        m_window.state().document().edit({}, [&](Setup &setup) { setup.arguments["x"] = {value}; });
     }
 
     void run()
     {
-        m_window.workbench().run();
-        waitUntilIdle(m_window.workbench());
+        m_window.state().jobs().run();
+        waitUntilIdle(m_window.state());
     }
 
     /// Lets the statistics finish, which would take a core from the next measurement.
@@ -158,8 +158,8 @@ private:
                          [&] { time = time ? time : timer.nsecsElapsed(); });
         timer.start();
         setValue(value);
-        waitUntilIdle(m_window.workbench());
-        if (const Outcome &problem = m_window.workbench().plan()->problem.outcome; !problem.ok())
+        waitUntilIdle(m_window.state());
+        if (const Outcome &problem = m_window.state().results().plan()->problem.outcome; !problem.ok())
             throw Error(problem);
         settle();
         return time;

@@ -2,8 +2,8 @@
 
 #include "benchmarks/Measuring.h"
 #include "ui/panels/buffers/BufferTable.h"
-#include "ui/widgets/Strings.h"
 #include "ui/panels/editor/CodeEditor.h"
+#include "ui/widgets/Strings.h"
 
 #include <QApplication>
 #include <QTest>
@@ -24,12 +24,12 @@ QString sourceAdding(const QString &term)
 VectorSum::VectorSum(const std::string &wantedDevice)
 {
     openWindow(window, wantedDevice);
-    window.workbench().document().edit({}, [](Setup &setup) {
+    window.state().document().edit({}, [](Setup &setup) {
         setup = {};
         setup.arguments["a"] = {"[1024] i"};
         setup.arguments["b"] = {"[1024] i"};
     });
-    device = window.workbench().device().value();
+    device = window.state().devices().current().value();
     runScript(0);
     QTest::qWait(3000);
 }
@@ -42,7 +42,7 @@ void VectorSum::write(const QString &term) const
 void VectorSum::runAndPaint(int term)
 {
     QTest::keyClick(&window, Qt::Key_F5);
-    waitUntilIdle(window.workbench());
+    waitUntilIdle(window.state());
     QCoreApplication::processEvents(); // The chart's queued drawing.
     window.repaint();
     if (window.findChild<BufferTable *>(QStringLiteral("cells"))->cells().index(0, 1).data().toInt() != term + 2)

@@ -1,7 +1,7 @@
-#include "app/commands/Commands.h"
 #include "app/Console.h"
-#include "app/commands/LabJobs.h"
 #include "app/Report.h"
+#include "app/commands/Commands.h"
+#include "app/commands/LabJobs.h"
 #include "core/features/labs/Authoring.h"
 #include "core/features/labs/Gradebook.h"
 
@@ -44,7 +44,7 @@ void validateLabCommand(const Flags &flags, Console &console, Report &report)
 {
     report.keys["answers"] = Json::array();
     const LabPtr lab = openLab(flags.lab);
-    const GradebookPtr gradebook = examine({LabRequest::Task::Validate, lab}, flags, console, report);
+    const GradebookPtr gradebook = runLabJob({LabRequest::Task::Validate, lab}, flags, console, report);
     for (const GradePtr &grade : gradebook->students) {
         report.keys["answers"].push_back(jsonOf(*grade, *lab));
         if (grade->submission.name != solutionName)
@@ -70,8 +70,8 @@ void validateLabCommand(const Flags &flags, Console &console, Report &report)
 
 void handoutCommand(const Flags &flags, Console &console, Report &report)
 {
-    examine({.task = LabRequest::Task::Handout, .lab = openLab(flags.lab), .out = flags.folder}, flags, console,
-            report);
+    runLabJob({.task = LabRequest::Task::Handout, .lab = openLab(flags.lab), .out = flags.folder}, flags, console,
+              report);
     report.outcome.message = format("wrote {}, without the solution and the hidden cases", flags.folder);
 }
 

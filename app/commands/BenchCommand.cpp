@@ -1,8 +1,9 @@
-#include "app/commands/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
+#include "app/commands/Commands.h"
 #include "core/features/measure/HistoryFile.h"
 #include "core/features/measure/Json.h"
+#include "core/features/measure/MeasureRequests.h"
 #include "core/features/measure/Tables.h"
 
 namespace kernelpad {
@@ -69,10 +70,10 @@ std::string textOf(const Scaling &scaling)
     return text;
 }
 
-void reportRoofline(const JobRequest &request, const Profile *profile, Console &console, Report &report)
+void reportRoofline(const CeilingsRequest &request, const Profile *profile, Console &console, Report &report)
 {
     std::optional<Ceilings> ceilings;
-    console.study(request, Study::Ceilings, ceilings, report);
+    console.execute(request, ceilings, report);
     report.keys["roofline"] = jsonOf(*ceilings);
     report.text += format(
         "ceilings      {} · {}{}\n", formatRate(ceilings->bandwidth, "B/s"),
@@ -89,11 +90,11 @@ void reportRoofline(const JobRequest &request, const Profile *profile, Console &
 }
 
 /// Has the simulator count what the user has not.
-Profile withCounts(Profile profile, JobRequest request, Console &console, Report &report)
+Profile withCounts(Profile profile, const LaunchRequest &launch, Console &console, Report &report)
 {
-    request.check.isSample = true;
+    const auto request = CheckRequest::of(launch, {.isSample = true});
     std::optional<InspectionPtr> inspection;
-    const Outcome outcome = attempt([&] { console.study(request, Study::Check, inspection, report); });
+    const Outcome outcome = attempt([&] { console.execute(request, inspection, report); });
     if (outcome.status == Status::Cancelled)
         throw Error(outcome);
     if (inspection)
@@ -104,12 +105,12 @@ Profile withCounts(Profile profile, JobRequest request, Console &console, Report
     return profile;
 }
 
-void benchScaling(const Flags &flags, const JobRequest &request, Console &console, Report &report)
+void benchScaling(const Flags &flags, const ScalingRequest &request, Console &console, Report &report)
 {
     if (flags.records || flags.trace)
         fail(Status::BadInput, "--record and --trace are for one measurement, and --vary makes many");
     std::optional<ScalingPtr> measured;
-    report.endWith(attempt([&] { console.study(request, Study::Scaling, measured, report); }));
+    report.endWith(attempt([&] { console.execute(request, measured, report); }));
     if (!measured)
         return;
     const Scaling &scaling = **measured;
@@ -126,7 +127,7 @@ void benchScaling(const Flags &flags, const JobRequest &request, Console &consol
                  wrong->outcome.message);
     }
     if (flags.roofline)
-        reportRoofline(request, nullptr, console, report);
+        reportRoofline({request, flags.isFresh}, nullptr, console, report);
     report.outcome.message = format("{} on {}", scaling.text(), request.device.name);
 }
 
@@ -144,24 +145,24 @@ void benchCommand(const Flags &flags, Console &console, Report &report)
 {
     report.keys = {{"timing", nullptr}};
     const auto built = openAndBuild(flags, true, console, report);
-    JobRequest request = built.first;
+    ProfileRequest request{built.first};
     flags.checkNames(built.second->program.subjectOf(request.project.setup));
     const std::string wanted = join(flags.targets, ";") + request.project.setup.bench.against;
     const bool needsHistory = flags.records || contains(wanted, "baseline") || contains(wanted, "version:");
     const History history = needsHistory ? loadHistory(flags.historyPath()) : History();
     request.targets = targetsOf(flags, request.project, history);
     if (flags.vary) {
-        benchScaling(flags, request, console, report);
+        benchScaling(flags, {request, request.targets}, console, report);
         return;
     }
-    if (flags.records && history.baseline && std::ranges::count(request.targets, history.baseline, &ComparisonTarget::version) == 0)
-        request.targets.push_back(ComparisonTarget::of(history.at(history.baseline), request.project));
+    if (flags.records)
+        request.targets = withBaseline(std::move(request.targets), request.project, history);
 
     std::optional<ProfilePtr> measured;
     const QObject scope;
     QObject::connect(&console.engine(), &Engine::planned, &scope,
                      [&](JobId, const PlanPtr &plan) { reportPlan(*plan, request.project.setup, report); });
-    report.endWith(attempt([&] { console.study(request, Study::Profile, measured, report); }));
+    report.endWith(attempt([&] { console.execute(request, measured, report); }));
     if (!measured)
         return;
     const BenchText &given = request.project.setup.bench;
@@ -179,7 +180,7 @@ void benchCommand(const Flags &flags, Console &console, Report &report)
     if (flags.records)
         record(profile, flags.historyPath(), report);
     if (flags.roofline)
-        reportRoofline(request, &profile, console, report);
+        reportRoofline({request, flags.isFresh}, &profile, console, report);
     for (const TimeComparison &timeComparison : profile.timeComparisons) {
         if (!timeComparison.problem.ok() && report.outcome.ok())
             throw Error(timeComparison.problem).within("against " + timeComparison.target);

@@ -1,6 +1,6 @@
-#include "app/commands/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
+#include "app/commands/Commands.h"
 #include "core/model/DeviceChoice.h"
 
 namespace kernelpad {
@@ -52,44 +52,40 @@ std::string textOf(const TypeLayout &layout)
 
 } // namespace
 
-JobRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report)
+LaunchRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report)
 {
     const TimeLimits limits = flags.limits(launches);
     OpenedProject opened = flags.open();
     report.addDiagnostics(opened.warnings);
     const std::vector<PlatformInfo> platforms = console.platforms();
-    JobRequest request{std::move(opened.project),
-                       chooseDevice(platforms, flags.device),
-                       limits,
-                       {},
-                       static_cast<std::uint64_t>(flags.steps.value_or(1))};
+    LaunchRequest request{std::move(opened.project), chooseDevice(platforms, flags.device), limits};
     report.keys["device"] = {
         {"id", request.device.id}, {"platform", request.device.platform}, {"name", request.device.name}};
     if (request.device.isRemote())
         report.keys["device"]["remote"] = request.device.address.launcher;
-    request.peers = peersOf(request.device, platforms);
-
-    request.isFresh = flags.isFresh;
     return request;
 }
 
-std::pair<JobRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool launches, Console &console, Report &report)
+std::pair<LaunchRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool launches, Console &console,
+                                                      Report &report)
 {
-    const JobRequest request = openRequest(flags, launches, console, report);
-    return {request, buildRequest(request, console, report)};
-}
-
-BuildResultPtr buildRequest(const JobRequest &request, Console &console, Report &report)
-{
+    const LaunchRequest request = openRequest(flags, launches, console, report);
     BuildResultPtr build;
     const QObject scope;
-    QObject::connect(&console.engine(), &Engine::built, &scope, [&](JobId, const BuildResultPtr &result) {
-        build = result;
-        report.addDiagnostics(result->diagnostics);
-        report.keys["build_log"] = result->log;
-    });
-    console.await(console.engine().build(request));
-    return build;
+    QObject::connect(&console.engine(), &Engine::built, &scope,
+                     [&](JobId, const BuildResultPtr &result) { build = result; });
+    const Outcome outcome = attempt([&] { console.await(console.engine().build({request})); });
+    if (build)
+        reportBuild(*build, report);
+    if (!outcome.ok())
+        throw Error(outcome);
+    return {request, build};
+}
+
+void reportBuild(const BuildResult &build, Report &report)
+{
+    report.addDiagnostics(build.diagnostics);
+    report.keys["build_log"] = build.log;
 }
 
 void buildCommand(const Flags &flags, Console &console, Report &report)

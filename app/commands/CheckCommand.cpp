@@ -1,6 +1,6 @@
-#include "app/commands/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
+#include "app/commands/Commands.h"
 #include "core/features/check/InspectionJson.h"
 
 #include <nlohmann/json.hpp>
@@ -62,11 +62,12 @@ std::string textOfSteps(const Replay &replay)
                                        : "");
 }
 
-ReplayPtr replayOf(JobRequest request, std::uint64_t item, Console &console, Report &report)
+ReplayPtr replayOf(const CheckRequest &checked, std::uint64_t item, Console &console, Report &report)
 {
+    ReplayRequest request{checked};
     request.check.item = item;
     std::optional<ReplayPtr> replay;
-    console.study(request, Study::Replay, replay, report);
+    console.execute(request, replay, report);
     return *replay;
 }
 
@@ -112,7 +113,7 @@ std::pair<std::uint32_t, std::uint64_t> cellNamed(std::string_view text, const P
 
 /// Returns the last writer, if there is one.
 std::optional<std::uint64_t> reportCell(const Inspection &inspection, const std::string &text,
-                                        const JobRequest &request, Console &console, Report &report)
+                                        const CheckRequest &request, Console &console, Report &report)
 {
     const TracedLaunch &launch = inspection.launch;
     const auto [object, value] = cellNamed(trimmed(text), *inspection.plan);
@@ -150,15 +151,13 @@ void checkCommand(const Flags &flags, Console &console, Report &report)
     report.keys = {
         {"findings", Json::array()}, {"warnings", Json::array()}, {"counts", nullptr}, {"coverage", nullptr}};
     const CheckOptions options = flags.checkOptions();
-    JobRequest request = openRequest(flags, true, console, report);
-    request.check = options;
-    request.project.setup.expectations = {}; // Working them out may take longer than the check.
+    CheckRequest request = CheckRequest::of(openRequest(flags, true, console, report), options);
 
     std::optional<InspectionPtr> measured;
     const QObject scope;
     QObject::connect(&console.engine(), &Engine::built, &scope,
                      [&](JobId, const BuildResultPtr &build) { report.addDiagnostics(build->diagnostics); });
-    const Outcome outcome = attempt([&] { console.study(request, Study::Check, measured, report); });
+    const Outcome outcome = attempt([&] { console.execute(request, measured, report); });
     if (!measured)
         throw Error(outcome);
 

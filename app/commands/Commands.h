@@ -33,12 +33,12 @@ void handoutCommand(const Flags &flags, Console &console, Report &report);
 constexpr std::string_view subcommandNames = "devices build run bench tune check export facts history grade lab";
 
 /// The steps that a subcommand with a FILE starts with: open it, and choose the device.
-JobRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report);
+LaunchRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report);
 
 /// The same, and then build.
-std::pair<JobRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool launches, Console &console, Report &report);
-/// The build alone.
-BuildResultPtr buildRequest(const JobRequest &request, Console &console, Report &report);
+std::pair<LaunchRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool launches, Console &console,
+                                                      Report &report);
+void reportBuild(const BuildResult &build, Report &report);
 
 /// Says which values are defaults, and what looks wrong.
 void reportPlan(const Plan &plan, const Setup &setup, Report &report);

@@ -1,6 +1,7 @@
-#include "app/commands/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
+#include "app/commands/Commands.h"
+#include "core/features/export/ExportRequest.h"
 
 namespace kernelpad {
 
@@ -8,21 +9,20 @@ void exportCommand(const Flags &flags, Console &console, Report &report)
 {
     if (flags.folder.empty())
         fail(Status::BadInput, "--out needs the name of a folder");
-    auto [request, build] = openAndBuild(flags, true, console, report);
-    flags.checkNames(build->program.subjectOf(request.project.setup));
+    const auto [launch, build] = openAndBuild(flags, true, console, report);
+    flags.checkNames(build->program.subjectOf(launch.project.setup));
     const bool isCpp = flags.language == "cpp";
-    request.exporting = {isCpp ? ExportOptions::Language::Cpp : ExportOptions::Language::Python, flags.folder,
-                         flags.replaces};
+    const ExportRequest request{
+        launch, {isCpp ? ExportOptions::Language::Cpp : ExportOptions::Language::Python, flags.folder, flags.replaces}};
 
     const QObject scope;
     QObject::connect(&console.engine(), &Engine::noted, &scope, [&](JobId, const std::vector<std::string> &notes) {
         for (const std::string &note : notes)
             report.addDiagnostics({{.severity = Severity::Note, .message = "the program: " + note}});
     });
-    QObject::connect(
-        &console.engine(), &Engine::planned, &scope,
-        [&, &setup = request.project.setup](JobId, const PlanPtr &plan) { reportPlan(*plan, setup, report); });
-    console.await(console.engine().study(request, Study::Export));
+    QObject::connect(&console.engine(), &Engine::planned, &scope,
+                     [&](JobId, const PlanPtr &plan) { reportPlan(*plan, request.project.setup, report); });
+    console.await(console.engine().start(request));
     report.keys["files"] = request.exporting.programFiles();
     report.outcome.message = format("wrote {}; in that folder, {} runs it", flags.folder,
                                     isCpp ? "cmake -B build && cmake --build build && build/main" : "python3 main.py");

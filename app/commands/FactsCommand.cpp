@@ -1,7 +1,8 @@
-#include "app/commands/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
+#include "app/commands/Commands.h"
 #include "core/features/measure/Json.h"
+#include "core/features/measure/MeasureRequests.h"
 
 namespace kernelpad {
 
@@ -11,7 +12,7 @@ void factsCommand(const Flags &flags, Console &console, Report &report)
     const auto [request, build] = openAndBuild(flags, true, console, report);
     flags.checkNames(build->program.subjectOf(request.project.setup));
     std::optional<CompiledCodePtr> measured;
-    console.study(request, Study::CompiledCode, measured, report);
+    console.execute(CompiledCodeRequest{request}, measured, report);
 
     const CompiledCode &code = **measured;
     report.keys["kernel"] = code.kernel.name;

@@ -1,6 +1,6 @@
+#include "app/Report.h"
 #include "app/commands/Commands.h"
 #include "app/commands/LabJobs.h"
-#include "app/Report.h"
 #include "core/features/labs/Gradebook.h"
 
 namespace kernelpad {
@@ -20,7 +20,7 @@ void gradeCommand(const Flags &flags, Console &console, Report &report)
                              flags.jobs ? static_cast<std::size_t>(*flags.jobs) : SIZE_MAX};
     GradebookPtr gradebook;
     try {
-        gradebook = examine(request, flags, console, report);
+        gradebook = runLabJob(request, flags, console, report);
     } catch (const Error &error) {
         if (error.status() != Status::Refused || flags.skipsSandbox)
             throw;

@@ -16,16 +16,15 @@ LabPtr openLab(const std::string &name)
     return readLab(name);
 }
 
-GradebookPtr examine(LabRequest request, const Flags &flags, Console &console, Report &report)
+GradebookPtr runLabJob(LabRequest request, const Flags &flags, Console &console, Report &report)
 {
     const std::vector<PlatformInfo> platforms = console.platforms();
     request.device = chooseDevice(platforms, flags.device);
     request.peers = peersOf(request.device, platforms);
     GradebookPtr last;
     const QObject scope;
-    QObject::connect(&console.engine(), &Engine::graded, &scope,
-                     [&](JobId, const GradebookPtr &gradebook) { last = gradebook; });
-    const Outcome outcome = attempt([&] { console.await(console.engine().examine(std::move(request))); });
+    console.engine().onPublished<GradebookPtr>(&scope, [&](JobId, const GradebookPtr &gradebook) { last = gradebook; });
+    const Outcome outcome = attempt([&] { console.await(console.engine().start(std::move(request))); });
     if (!last && !outcome.ok())
         throw Error(outcome);
     report.addDiagnostics(last ? last->remarks : std::vector<Diagnostic>());

@@ -1,9 +1,10 @@
-#include "app/commands/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
+#include "app/commands/Commands.h"
 #include "core/features/check/InspectionJson.h"
-#include "core/project/SimProject.h"
+#include "core/features/check/QuickChecker.h"
 #include "core/features/measure/Json.h"
+#include "core/project/SimProject.h"
 
 #include <charconv>
 
@@ -116,14 +117,31 @@ void reportResult(const RunResult &result, const Flags &flags, Report &report)
     }
 }
 
-/// Nothing if the run never came to its launch.
-std::optional<RunCheck> checkLastRun(Console &console)
+/// Runs the launch. The flags' names are checked between the build and the launch, and `flags` gets the buffers that
+/// a `.sim` file prints. It throws if the run does not get that far, and otherwise returns how it ended.
+Outcome runWithCheckedNames(const RunRequest &request, Flags &flags, Console &console, Report &report)
 {
-    std::optional<RunCheck> check;
+    std::optional<Outcome> naming;
     const QObject scope;
-    QObject::connect(&console.engine(), &Engine::checked, &scope, [&](JobId, const RunCheck &found) { check = found; });
-    console.await(console.engine().checkLastRun());
-    return check;
+    QObject::connect(&console.engine(), &Engine::built, &scope, [&](JobId, const BuildResultPtr &build) {
+        if (naming)
+            return;
+        reportBuild(*build, report);
+        if (!build->succeeded)
+            return;
+        naming = attempt([&] {
+            const KernelInfo kernel = build->program.subjectOf(request.launch.project.setup);
+            if (flags.prints.empty())
+                flags.prints = dumpedArguments(request.launch.project, kernel);
+            flags.checkNames(kernel);
+        });
+        if (!naming->ok())
+            console.engine().stop();
+    });
+    Outcome outcome = attempt([&] { console.await(console.engine().run(request)); });
+    if (!naming || !naming->ok())
+        throw Error(naming.value_or(outcome));
+    return outcome;
 }
 
 void reportCheck(const RunCheck &check, Report &report)
@@ -223,14 +241,10 @@ void runCommand(const Flags &given, Console &console, Report &report)
     report.keys = {{"buffers", Json::object()}, {"printf", ""},       {"time_ns", nullptr}, {"findings", Json::array()},
                    {"warnings", Json::array()}, {"coverage", nullptr}};
     Flags flags = given;
-    JobRequest request = openRequest(flags, true, console, report);
-    request.checksRun = !flags.skipsCheck;
-    const BuildResultPtr build = buildRequest(request, console, report);
+    LaunchRequest request = openRequest(flags, true, console, report);
+    request.steps = static_cast<std::uint64_t>(flags.steps.value_or(1));
     request.stepLimit = flags.scriptStep ? std::uint64_t(*flags.scriptStep) : Script::noLimit;
-    const KernelInfo kernel = build->program.subjectOf(request.project.setup);
-    if (flags.prints.empty())
-        flags.prints = dumpedArguments(request.project, kernel);
-    flags.checkNames(kernel);
+    const auto checker = flags.skipsCheck ? nullptr : std::make_shared<QuickChecker>();
 
     PrintedText printed;
     SampleBatch times;
@@ -248,7 +262,7 @@ void runCommand(const Flags &given, Console &console, Report &report)
     });
     QObject::connect(&engine, &Engine::sampled, &scope, [&](JobId, const SampleBatch &batch) { times = batch; });
     QObject::connect(&engine, &Engine::ran, &scope, [&](JobId, const RunResultPtr &ran) { result = ran; });
-    report.endWith(attempt([&] { console.await(engine.run(request)); }));
+    report.endWith(runWithCheckedNames({request, Repetition::Once, checker}, flags, console, report));
 
     if (lastPlan)
         reportPlan(*lastPlan, request.project.setup, report);
@@ -274,8 +288,9 @@ void runCommand(const Flags &given, Console &console, Report &report)
         }
         saveBuffers(*result, flags, console);
     }
-    const std::optional<RunCheck> check =
-        request.checksRun && (hasResult || hasFailedOnDevice) ? checkLastRun(console) : std::nullopt;
+    std::optional<RunCheck> check;
+    if (checker && (hasResult || hasFailedOnDevice))
+        console.execute(QuickCheckRequest{checker}, check, report);
     if (check)
         reportCheck(*check, report);
     if (hasFailedOnDevice && !(check && check->likelyCause()))

@@ -1,6 +1,6 @@
+#include "app/Report.h"
 #include "app/commands/Commands.h"
 #include "app/commands/LabJobs.h"
-#include "app/Report.h"
 #include "core/features/labs/Coursework.h"
 #include "core/features/labs/Gradebook.h"
 #include "core/features/labs/LabGuard.h"
@@ -54,7 +54,7 @@ void checkLabCommand(const Flags &flags, Console &console, Report &report)
 {
     const LabPtr lab = openLab(flags.lab);
     const GradebookPtr gradebook =
-        examine({.lab = lab, .work = workOf(flags.file, *lab, flags.page.value_or(""))}, flags, console, report);
+        runLabJob({.lab = lab, .work = workOf(flags.file, *lab, flags.page.value_or(""))}, flags, console, report);
     for (const GradePtr &grade : gradebook->students) {
         report.keys["work"] = jsonOf(*grade, *lab);
         for (const CaseGrade &each : grade->cases) {

@@ -1,8 +1,8 @@
-#include "app/commands/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
-#include "core/features/measure/Json.h"
-#include "core/features/measure/Tables.h"
+#include "app/commands/Commands.h"
+#include "core/features/tune/TuneRequest.h"
+#include "core/features/tune/TuningReport.h"
 
 namespace kernelpad {
 namespace {
@@ -56,18 +56,19 @@ void tuneCommand(const Flags &flags, Console &console, Report &report)
         fail(Status::BadInput, "--apply needs a .kpad file, since a source has no place for the values");
 
     // The source may not build without the defines that are swept, and then only the flags' names cannot be checked.
-    const JobRequest request = openRequest(flags, true, console, report);
+    const LaunchRequest launch = openRequest(flags, true, console, report);
+    const TuneRequest request{launch, console.peersOf(launch.device), flags.isFresh};
     std::optional<TuningPtr> measured;
     std::optional<Outcome> misnamed;
     const QObject scope;
-    QObject::connect(&console.engine(), &Engine::measured, &scope, [&](JobId, const Measurement &measurement) {
-        if (const auto &kernel = std::get<TuningPtr>(measurement)->kernel; kernel && !misnamed) {
+    console.engine().onPublished<TuningPtr>(&scope, [&](JobId, const TuningPtr &snapshot) {
+        if (const auto &kernel = snapshot->kernel; kernel && !misnamed) {
             misnamed = attempt([&] { flags.checkNames(*kernel); });
             if (!misnamed->ok())
                 console.engine().stop();
         }
     });
-    const Outcome outcome = attempt([&] { console.study(request, Study::Tuning, measured, report); });
+    const Outcome outcome = attempt([&] { console.execute(request, measured, report); });
     if (misnamed && !misnamed->ok())
         throw Error(*misnamed);
     report.endWith(outcome);

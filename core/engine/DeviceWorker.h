@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/engine/Jobs.h"
+#include "core/engine/JobContext.h"
+#include "core/engine/LaunchRequest.h"
 #include "core/ipc/WorkerProcess.h"
 #include "core/languages/Expansion.h"
 

@@ -16,11 +16,11 @@ std::filesystem::path workerProgram()
 
 Engine::Engine(Spare spare, QObject *parent)
     : QObject(parent)
-    , m_pipeline(std::make_unique<JobRunner>(workerProgram(), spare == Spare::KeptWarm))
-    , m_replayPipeline(std::make_unique<JobRunner>(workerProgram(), false))
+    , m_runner(std::make_unique<JobRunner>(workerProgram(), spare == Spare::KeptWarm))
+    , m_sideRunner(std::make_unique<JobRunner>(workerProgram(), false))
     // A spare that cannot be started is no loss yet: the next job reports the cause.
-    , m_deviceLane(std::make_unique<JobLane>([this] { attempt([this] { m_pipeline->tidy(); }); }))
-    , m_replayLane(std::make_unique<JobLane>([this] { attempt([this] { m_replayPipeline->tidy(); }); }))
+    , m_deviceLane(std::make_unique<JobLane>([this] { attempt([this] { m_runner->tidy(); }); }))
+    , m_sideLane(std::make_unique<JobLane>([this] { attempt([this] { m_sideRunner->tidy(); }); }))
     , m_planLane(std::make_unique<JobLane>())
     , m_saveLane(std::make_unique<JobLane>())
 {}
@@ -32,59 +32,56 @@ Engine::~Engine()
 
 JobId Engine::listDevices(const std::string &launcher)
 {
-    return submit(*m_deviceLane, [this, launcher](const JobContext &job) { m_pipeline->listDevices(job, launcher); });
+    return submit(*m_deviceLane,
+                  [this, launcher](const JobContext &job) { m_runner->preparer().listDevices(job, launcher); });
 }
 
-JobId Engine::build(JobRequest request)
+JobId Engine::build(BuildRequest request)
 {
     return submit(*m_deviceLane,
-                  [this, request = std::move(request)](const JobContext &job) { m_pipeline->build(request, job); });
+                  [this, request = std::move(request)](const JobContext &job) { m_runner->build(request, job); });
 }
 
-JobId Engine::describe(JobRequest request)
+JobId Engine::describe(LaunchRequest request)
 {
-    return submit(*m_planLane,
-                  [this, request = std::move(request)](const JobContext &job) { m_pipeline->describe(request, job); });
+    return submit(*m_planLane, [this, request = std::move(request)](const JobContext &job) {
+        m_runner->preparer().describe(request, job);
+    });
 }
 
-JobId Engine::plan(JobRequest request, BuildResultPtr build)
+JobId Engine::plan(LaunchRequest request, BuildResultPtr build)
 {
     return submit(*m_planLane, [this, request = std::move(request), build = std::move(build)](const JobContext &job) {
-        m_pipeline->plan(request, build->program, job);
+        m_runner->preparer().plan(request, build->program, job);
     });
 }
 
-JobId Engine::run(JobRequest request, Repetition repetition)
+JobId Engine::run(RunRequest request)
 {
-    m_planLane->cancel(); // A run makes its own plan, and would wait for the inputs that this one holds.
-    return submit(*m_deviceLane, [this, request = std::move(request), repetition](const JobContext &job) mutable {
-        m_pipeline->run(std::move(request), repetition, job);
+    const auto revision = std::make_shared<std::optional<LaunchRequest>>();
+    m_revision = revision;
+    return submit(*m_deviceLane, [this, request = std::move(request), revision](const JobContext &job) mutable {
+        m_runner->run(std::move(request), *revision, job);
     });
 }
 
-JobId Engine::checkLastRun()
+void Engine::reviseRun(LaunchRequest launch)
 {
-    return submit(*m_deviceLane, [this](const JobContext &job) { m_pipeline->checkLastRun(job); });
+    m_planLane->cancel(); // The run makes its own plan, and would wait for the inputs that this one holds.
+    if (const auto revision = m_revision.lock())
+        *revision = std::move(launch);
 }
 
-JobId Engine::replayBesideCheck(JobRequest request)
-{
-    return submit(*m_replayLane, [this, request = std::move(request)](const JobContext &job) mutable {
-        m_replayPipeline->study(std::move(request), Study::Replay, job);
-    });
-}
-
-JobId Engine::study(JobRequest request, Study study)
-{
-    return submit(*m_deviceLane, [this, request = std::move(request), study](const JobContext &job) mutable {
-        m_pipeline->study(std::move(request), study, job);
-    });
-}
-
-JobId Engine::examine(LabRequest request)
+JobId Engine::start(FeatureJob job)
 {
     return submit(*m_deviceLane,
-                  [this, request = std::move(request)](const JobContext &job) { m_pipeline->examine(request, job); });
+                  [this, job = std::move(job)](const JobContext &context) { m_runner->execute(job, context); });
+}
+
+JobId Engine::startBeside(FeatureJob job)
+{
+    return submit(*m_sideLane,
+                  [this, job = std::move(job)](const JobContext &context) { m_sideRunner->execute(job, context); });
 }
 
 JobId Engine::save(Buffer buffer, std::filesystem::path path)
@@ -98,7 +95,7 @@ JobId Engine::save(Buffer buffer, std::filesystem::path path)
 void Engine::stop()
 {
     m_deviceLane->cancel();
-    m_replayLane->cancel();
+    m_sideLane->cancel();
     m_planLane->cancel();
 }
 
@@ -110,7 +107,7 @@ void Engine::stopSaving()
 JobId Engine::submit(JobLane &lane, std::function<void(const JobContext &)> work)
 {
     if (&lane == m_deviceLane.get())
-        m_replayLane->cancel(); // It would share the processor with what that job measures.
+        m_sideLane->cancel(); // It would share the processor with what that job measures.
     const JobId id = ++m_lastJob;
     lane.submit([this, id, work = std::move(work)](const std::stop_token &stop) {
         const auto report = [&](JobEvent event) {
@@ -155,12 +152,8 @@ void Engine::announce(JobId job, const JobEvent &event)
         emit previewed(job, *preview);
     else if (const auto *notes = std::get_if<JobNotes>(&event))
         emit noted(job, notes->notes);
-    else if (const auto *measurement = std::get_if<Measurement>(&event))
-        emit measured(job, *measurement);
-    else if (const auto *gradebook = std::get_if<GradebookPtr>(&event))
-        emit graded(job, *gradebook);
-    else if (const auto *check = std::get_if<RunCheck>(&event))
-        emit checked(job, *check);
+    else if (const auto *result = std::get_if<FeatureResult>(&event))
+        emit published(job, *result);
     else
         emit ran(job, std::get<RunResultPtr>(event));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/Jobs.h"
+#include "core/engine/RunRequest.h"
 
 #include <QObject>
 
@@ -29,27 +29,34 @@ public:
 
     /// Of this machine, or of the one that a launcher such as "ssh gpu-box" reaches.
     JobId listDevices(const std::string &launcher = {});
-    JobId build(JobRequest request);
+    JobId build(BuildRequest request);
     /// Reports the kernels through built(), without asking a driver. It counts as a plan.
-    JobId describe(JobRequest request);
+    JobId describe(LaunchRequest request);
     /// Works out the inputs and checks the launch, for a program that was built before.
-    JobId plan(JobRequest request, BuildResultPtr build);
-    JobId run(JobRequest request, Repetition repetition = Repetition::Once);
-    /// The quick check of the run that was the last job, if its request had `checksRun`. It reports through checked(),
-    /// unless that run never came to its launch. What it finds does not fail it.
-    JobId checkLastRun();
-    /// Reports through measured(), also when it is stopped or fails half way.
-    JobId study(JobRequest request, Study study);
-    /// As Study::Replay, on a simulator of its own, so that a check goes on meanwhile. Any later job with a worker ends
-    /// it.
-    JobId replayBesideCheck(JobRequest request);
-
-    /// Reports through graded().
-    JobId examine(LabRequest request);
+    JobId plan(LaunchRequest request, BuildResultPtr build);
+    /// Builds, plans and launches.
+    JobId run(RunRequest request);
+    /// Gives the latest run other values for the same build, and ends any plan job. The run waits for this until the
+    /// slots of its stageStarted(Stage::Filling) have returned.
+    void reviseRun(LaunchRequest launch);
+    /// Its results come through published(), also when it is stopped or fails half way.
+    JobId start(FeatureJob job);
+    /// The same on workers of its own, so that the job under way goes on. Any later job with a worker ends it.
+    JobId startBeside(FeatureJob job);
     /// Writes a buffer to a file. Only a later save or stopSaving() ends it; stop() does not.
     JobId save(Buffer buffer, std::filesystem::path path);
     void stop();
     void stopSaving();
+
+    /// Calls `listener(job, result)` for each published result of this type, as long as `context` lives.
+    template<typename Result, typename Listener>
+    void onPublished(const QObject *context, Listener listener) const
+    {
+        connect(this, &Engine::published, context, [listener](JobId job, const FeatureResult &result) {
+            if (const auto *value = result.as<Result>())
+                listener(job, *value);
+        });
+    }
 
 signals:
     void stageStarted(kernelpad::JobId job, kernelpad::Stage stage);
@@ -62,9 +69,7 @@ signals:
     void progressed(kernelpad::JobId job, const kernelpad::WorkProgress &progress);
     void previewed(kernelpad::JobId job, const kernelpad::InputPreview &preview);
     void noted(kernelpad::JobId job, const std::vector<std::string> &notes);
-    void measured(kernelpad::JobId job, const kernelpad::Measurement &measurement);
-    void checked(kernelpad::JobId job, const kernelpad::RunCheck &check);
-    void graded(kernelpad::JobId job, const kernelpad::GradebookPtr &gradebook);
+    void published(kernelpad::JobId job, const kernelpad::FeatureResult &result);
     void finished(kernelpad::JobId job, const kernelpad::Outcome &outcome);
 
 private:
@@ -72,10 +77,11 @@ private:
     void announce(JobId job, const JobEvent &event);
 
     JobId m_lastJob = 0;
-    std::unique_ptr<JobRunner> m_pipeline;
-    std::unique_ptr<JobRunner> m_replayPipeline;
+    std::weak_ptr<std::optional<LaunchRequest>> m_revision; ///< The latest run reads it.
+    std::unique_ptr<JobRunner> m_runner;
+    std::unique_ptr<JobRunner> m_sideRunner;
     std::unique_ptr<JobLane> m_deviceLane;
-    std::unique_ptr<JobLane> m_replayLane;
+    std::unique_ptr<JobLane> m_sideLane;
     std::unique_ptr<JobLane> m_planLane;
     std::unique_ptr<JobLane> m_saveLane;
 };

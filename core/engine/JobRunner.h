@@ -1,42 +1,34 @@
 #pragma once
 
-#include "core/features/labs/Grading.h"
-#include "core/features/check/QuickChecker.h"
+#include "core/engine/LaunchPreparer.h"
+#include "core/engine/RunRequest.h"
 
 namespace kernelpad {
 
-/// The jobs, each from a project to its results. A call waits, reports what it produces, and throws if it fails. All
-/// but describe() and plan() belong to one thread.
+/// Does the work of the engine's jobs, with the workers and the caches that last from one job to the next. A call
+/// blocks, reports what it produces, and throws if it fails. All calls but preparer() belong to one thread.
 class JobRunner
 {
 public:
     JobRunner(const std::filesystem::path &workerProgram, bool keepsSpare);
 
-    void listDevices(const JobContext &job, const std::string &launcher = {}) { m_preparer.listDevices(job, launcher); }
-    void build(const JobRequest &request, const JobContext &job) { buildOnDevice(request, job); }
-    void describe(const JobRequest &request, const JobContext &job) { m_preparer.describe(request, job); }
-    PlanPtr plan(const JobRequest &request, const Signatures &program, const JobContext &job)
-    {
-        return m_preparer.plan(request, program, job);
-    }
-    void run(JobRequest request, Repetition repetition, const JobContext &job);
-    void checkLastRun(const JobContext &job);
-    void study(JobRequest request, Study study, const JobContext &job);
+    LaunchPreparer &preparer() { return m_preparer; }
 
-    void examine(const LabRequest &request, const JobContext &job) { kernelpad::examine(m_preparer, request, job); }
+    void build(const BuildRequest &request, const JobContext &job);
+    /// `revised` is read once the listener has seen the build. If it is set by then, it is launched in place of the
+    /// request's own launch.
+    void run(RunRequest request, std::optional<LaunchRequest> &revised, const JobContext &job);
+    void execute(const FeatureJob &featureJob, const JobContext &job);
     /// For between jobs.
     void tidy();
 
 private:
-    LaunchPreparer::Built buildOnDevice(const JobRequest &request, const JobContext &job);
-    void runSteps(JobRequest request, bool isLive, const JobContext &job);
-    /// Returns the device's worker, which a script's check may have replaced.
-    DeviceWorker &checkLiveRun(const JobContext &job);
+    /// `last` holds each launch from its start until the next is planned.
+    void runSteps(RunRequest &run, const LaunchPreparer::Built &built, std::optional<LaunchedRun> &last,
+                  const JobContext &job);
 
     WorkerPool m_workers;
     LaunchPreparer m_preparer;
-    QuickChecker m_checker{m_preparer, m_workers};
-    std::optional<LaunchedRun> m_lastRun; ///< From its launch until its check, or until the next build.
 };
 
 } // namespace kernelpad

@@ -1,14 +1,14 @@
 #include "core/engine/LaunchPreparer.h"
 
-#include "core/model/DeviceChoice.h"
 #include "core/engine/BuildAdvice.h"
 #include "core/engine/PlanExecutor.h"
+#include "core/languages/Outline.h"
+#include "core/languages/Preprocessing.h"
+#include "core/languages/opencl/BuildLog.h"
+#include "core/model/DeviceChoice.h"
 #include "core/project/LaunchRules.h"
 #include "core/project/Scripts.h"
 #include "core/project/SimProject.h"
-#include "core/languages/opencl/BuildLog.h"
-#include "core/languages/Outline.h"
-#include "core/languages/Preprocessing.h"
 
 #include <algorithm>
 
@@ -47,7 +47,7 @@ ProgramSource withMacros(ProgramSource source, const DeviceMacros &macros)
 
 /// With the macros of the device's extensions, which it lists.
 Signatures withoutKernels(const Expansion &expansion, const ProgramSource &source, const Outline &outline,
-                          const JobRequest &request)
+                          const LaunchRequest &request)
 {
     Signatures program{{}, source.text, source.options, expansion.lines, request.project.sourcePath};
     for (const std::string &name : outline.namesInConditions()) {
@@ -164,8 +164,8 @@ void LaunchPreparer::tidy()
     m_simulatorWorkers.release(0);
 }
 
-Expansion LaunchPreparer::expandSource(const JobRequest &request, WorkerPool *workers, const JobContext &job,
-                               const DeviceMacros &imitated)
+Expansion LaunchPreparer::expandSource(const LaunchRequest &request, WorkerPool *workers, const JobContext &job,
+                                       const DeviceMacros &imitated)
 {
     const Project &project = request.project;
     const BuildOptions options = project.buildOptions();
@@ -189,7 +189,7 @@ Expansion LaunchPreparer::expandSource(const JobRequest &request, WorkerPool *wo
     return expand(project.source.text, project.sourcePath, options, project.sourceReader ? Preprocessor() : preprocess);
 }
 
-void LaunchPreparer::advise(BuildResult &result, const JobRequest &request, const JobContext &job)
+void LaunchPreparer::advise(BuildResult &result, const LaunchRequest &request, const JobContext &job)
 {
     const Signatures &program = result.program;
     const bool isTraced = request.device.address.isTraced;
@@ -206,9 +206,10 @@ void LaunchPreparer::advise(BuildResult &result, const JobRequest &request, cons
     explainBuild(result, review, request.device);
 }
 
-LaunchPreparer::Built LaunchPreparer::build(const JobRequest &request, WorkerPool &workers, const JobContext &job,
-                            const DeviceMacros &imitated)
+LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, WorkerPool &workers, const JobContext &job,
+                                            const BuildExtras &extras)
 {
+    const DeviceMacros &imitated = extras.imitated;
     // Expanded each time, since a header may have changed on disk.
     const Project &project = request.project;
     const Expansion expansion = request.program ? expand(request.program->text, "the expanded source", {})
@@ -247,7 +248,7 @@ LaunchPreparer::Built LaunchPreparer::build(const JobRequest &request, WorkerPoo
         m_types.resolve(result->program.kernels, source, outline, &worker, request.limits.build, job);
         const bool isForPlans =
             result->succeeded && !project.sourceReader && testsCompilerMacros(outline, project.setup);
-        if (request.wantsMacros || isForPlans) {
+        if (extras.wantsMacros || isForPlans) {
             for (const protocol::Macro &macro : m_types.macrosFor(source, outline, worker, request.limits.build, job))
                 result->macros[macro.name] = macro.isDefined ? std::optional(macro.value) : std::nullopt;
         }
@@ -266,7 +267,7 @@ LaunchPreparer::Built LaunchPreparer::build(const JobRequest &request, WorkerPoo
             expansion.lines};
 }
 
-DeviceMacros LaunchPreparer::macrosTested(const JobRequest &request, WorkerPool &workers, const JobContext &job)
+DeviceMacros LaunchPreparer::macrosTested(const LaunchRequest &request, WorkerPool &workers, const JobContext &job)
 {
     const Project &project = request.project;
     const Expansion expansion = expandSource(request, &workers, job);
@@ -285,7 +286,7 @@ DeviceMacros LaunchPreparer::macrosTested(const JobRequest &request, WorkerPool 
     return macros;
 }
 
-void LaunchPreparer::describe(const JobRequest &request, const JobContext &job)
+void LaunchPreparer::describe(const LaunchRequest &request, const JobContext &job)
 {
     const Project &project = request.project;
     const Expansion expansion = expandSource(request, nullptr, job);
@@ -308,7 +309,7 @@ void LaunchPreparer::describe(const JobRequest &request, const JobContext &job)
     job.report(std::make_shared<const BuildResult>(std::move(result)));
 }
 
-PlanPtr LaunchPreparer::plan(const JobRequest &request, const Signatures &program, const JobContext &job)
+PlanPtr LaunchPreparer::plan(const LaunchRequest &request, const Signatures &program, const JobContext &job)
 {
     const std::scoped_lock lock(m_inputsMutex);
     const TimedStop limit(job.stop, protocol::deadlineIn(request.limits.build));
@@ -344,8 +345,8 @@ PlanPtr LaunchPreparer::plan(const JobRequest &request, const Signatures &progra
     return plan;
 }
 
-PlanPtr LaunchPreparer::withReferences(const PlanPtr &plan, const JobRequest &request, const Built &built,
-                               const JobContext &job)
+PlanPtr LaunchPreparer::withReferences(const PlanPtr &plan, const LaunchRequest &request, const Built &built,
+                                       const JobContext &job)
 {
     const std::scoped_lock lock(m_referencesMutex);
     const auto keyOf = [&](const Reference &reference) {
@@ -375,8 +376,8 @@ PlanPtr LaunchPreparer::withReferences(const PlanPtr &plan, const JobRequest &re
     return std::make_shared<const Plan>(std::move(completed));
 }
 
-std::vector<BytesPtr> LaunchPreparer::runReference(const Reference &reference, JobRequest request, const Built &built,
-                                           const JobContext &job)
+std::vector<BytesPtr> LaunchPreparer::runReference(const Reference &reference, LaunchRequest request,
+                                                   const Built &built, const JobContext &job)
 {
     const JobContext silent = job.silenced();
     job.report(WorkProgress{"running the reference"});

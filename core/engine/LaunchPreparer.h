@@ -10,6 +10,13 @@
 
 namespace kernelpad {
 
+/// What some builds need beyond their request.
+struct BuildExtras
+{
+    DeviceMacros imitated;    ///< The compiler sees these macros in place of its own.
+    bool wantsMacros = false; ///< The result holds the device's macros that the source tests.
+};
+
 /// The stages before a launch, and the caches that let them be skipped. Each call waits, reports what it produces, and
 /// throws if it fails. Threads may share it, each with workers of its own.
 class LaunchPreparer
@@ -40,17 +47,17 @@ public:
     /// For that, beside the chosen device's. They belong to the thread of the jobs.
     WorkerPool &simulatorWorkers() { return m_simulatorWorkers; }
 
-    /// With `imitated`, the compiler sees those macros in place of its own.
-    Built build(const JobRequest &request, WorkerPool &workers, const JobContext &job,
-                const DeviceMacros &imitated = {});
+    Built build(const LaunchRequest &request, WorkerPool &workers, const JobContext &job,
+                const BuildExtras &extras = {});
     /// What the device makes of the names in the source's `#if` lines, as far as that is the device's to say.
-    DeviceMacros macrosTested(const JobRequest &request, WorkerPool &workers, const JobContext &job);
+    DeviceMacros macrosTested(const LaunchRequest &request, WorkerPool &workers, const JobContext &job);
     /// Reports the kernels as the analyzer alone sees them, which is enough to plan with.
-    void describe(const JobRequest &request, const JobContext &job);
-    PlanPtr plan(const JobRequest &request, const Signatures &program, const JobContext &job);
+    void describe(const LaunchRequest &request, const JobContext &job);
+    PlanPtr plan(const LaunchRequest &request, const Signatures &program, const JobContext &job);
 
     /// The plan with the outputs of its references as expected values.
-    PlanPtr withReferences(const PlanPtr &plan, const JobRequest &request, const Built &built, const JobContext &job);
+    PlanPtr withReferences(const PlanPtr &plan, const LaunchRequest &request, const Built &built,
+                           const JobContext &job);
 
     /// A thread for work beside the job's own. These last, since a helper process ends with the thread that started it.
     JobLane &sideLane(std::size_t index);
@@ -60,12 +67,12 @@ public:
 
 private:
     /// Without workers, the device is taken to have no macros of its own.
-    Expansion expandSource(const JobRequest &request, WorkerPool *workers, const JobContext &job,
+    Expansion expandSource(const LaunchRequest &request, WorkerPool *workers, const JobContext &job,
                            const DeviceMacros &imitated = {});
     /// Has the analyzer explain what went wrong, or may go wrong.
-    void advise(BuildResult &result, const JobRequest &request, const JobContext &job);
+    void advise(BuildResult &result, const LaunchRequest &request, const JobContext &job);
     const std::vector<PlatformInfo> &platformsAt(const std::string &launcher, const JobContext &job);
-    std::vector<BytesPtr> runReference(const Reference &reference, JobRequest request, const Built &built,
+    std::vector<BytesPtr> runReference(const Reference &reference, LaunchRequest request, const Built &built,
                                        const JobContext &job);
 
     protocol::HelperCommand m_worker;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/Jobs.h"
+#include "core/engine/JobContext.h"
 
 #include <random>
 
@@ -26,9 +26,9 @@ public:
 
     bool isDue() const { return m_since.seconds() > 0.15; }
 
-    void show(Measurement measurement, WorkProgress progress)
+    void show(std::any snapshot, WorkProgress progress)
     {
-        m_job.report(std::move(measurement));
+        m_job.publish(std::move(snapshot));
         m_job.report(std::move(progress));
         m_job.awaitListener();
         m_job.awaitListener(); // For the drawing that the first has queued.

@@ -1,5 +1,5 @@
-#include "core/model/DeviceChoice.h"
 #include "core/engine/Engine.h"
+#include "core/model/DeviceChoice.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/Scripts.h"
 #include "tests/support/CommandLine.h"
@@ -118,7 +118,7 @@ protected:
     {
         Engine engine(Engine::Spare::None);
         QEventLoop loop;
-        JobRequest request;
+        LaunchRequest request;
         request.project = project;
         PlanPtr plan;
         QObject::connect(&engine, &Engine::devicesListed, &loop,
@@ -127,7 +127,7 @@ protected:
         QObject::connect(&engine, &Engine::finished, &loop, &QEventLoop::quit);
         engine.listDevices();
         loop.exec();
-        engine.run(request);
+        engine.run({request});
         loop.exec();
         EXPECT_TRUE(plan);
         return plan;

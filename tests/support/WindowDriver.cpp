@@ -167,7 +167,7 @@ void WindowDriver::setArgument(int row, const QString &value)
     if (argument(row, ArgumentModel::Value) != value && !value.isEmpty())
         fail(Status::BadInput, "the value is '{}' after '{}' was typed",
              argument(row, ArgumentModel::Value).toStdString(), value.toStdString());
-    if (!window.workbench().isLive())
+    if (!window.state().jobs().isLive())
         waitUntilIdle();
 }
 
@@ -182,7 +182,7 @@ void WindowDriver::paste(const QString &text)
 {
     QApplication::clipboard()->setText(text);
     press(QKeySequence::Paste);
-    if (!window.workbench().isLive())
+    if (!window.state().jobs().isLive())
         waitUntilIdle();
 }
 
@@ -200,10 +200,10 @@ void WindowDriver::waitUntil(const std::function<bool()> &condition)
 
 void WindowDriver::waitUntilIdle()
 {
-    const Workbench &workbench = window.workbench();
+    const AppState &state = window.state();
     waitUntil([&] {
-        return workbench.activity() == Workbench::Activity::Idle && !workbench.isPlanning()
-               && !workbench.runChecker().isBusy() && !window.measurements().isHistoryBusy();
+        return state.jobs().activity() == JobController::Activity::Idle && !state.jobs().isPlanning()
+               && !state.jobs().runChecker().isBusy() && !window.measurements().isHistoryBusy();
     });
 }
 

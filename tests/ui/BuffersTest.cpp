@@ -90,7 +90,7 @@ private slots:
         user.click("Before");
         user.clickCell(user.table(), 0, 1);
         user.source().append("constant int changed = 1;");
-        user.window.workbench().run();
+        user.window.state().jobs().run();
         user.type("777");
         user.waitUntilIdle();
         user.type("\n");
@@ -106,7 +106,7 @@ private slots:
         user.click("Before");
         user.click("Stop");
         QCOMPARE(user.cells(1), "");
-        QVERIFY(!user.window.workbench().currentPlan());
+        QVERIFY(!user.window.state().results().currentPlan());
     }
 
     void blocksGoToAndFromASpreadsheet()

@@ -82,7 +82,7 @@ private slots:
         user.setArgument(0, "1, 2, 3");
         user.run();
         user.chooseFromMenu("Pin This Run's Output");
-        user.waitUntil([&] { return !user.window.workbench().document().setup().expectations.empty(); });
+        user.waitUntil([&] { return !user.window.state().document().setup().expectations.empty(); });
         user.run();
         QCOMPARE(user.label("verdict"), "✓ matches");
 
@@ -136,7 +136,7 @@ private slots:
         user.run();
         QCOMPARE(user.cells(2), "32768 0");
         user.answering({qPath(user.scratch.path("out.bmp"))}, [&] { user.chooseFromMenu("Save Buffer As"); });
-        user.waitUntil([&] { return !user.window.workbench().isSaving(); });
+        user.waitUntil([&] { return !user.window.state().saves().isBusy(); });
         QCOMPARE(user.banner("fileBanner"), "out.bmp is saved, but not exactly: 1 value rounded to 256 levels.");
         user.answering({qPath(user.scratch.path("p.kpad"))}, [&] { user.chooseFromMenu("Save As"); });
         QVERIFY(contains(user.scratch.read("p.kpad"), "out = { value = \"[1, 2]\", format = \"r unorm_int16\" }"));
@@ -147,14 +147,14 @@ private slots:
         WindowDriver user;
         build(user, "kernel void k(global int *x) {}");
         user.setArgument(0, "[20000000] i");
-        Workbench &workbench = user.window.workbench();
+        AppState &state = user.window.state();
         for (const auto *name : {"large.npy", "second.bin"}) // The second waits for the first.
-            workbench.saveBuffer(user.table().cells().view().shown, user.scratch.path(name));
-        workbench.setLive(false);
-        user.waitUntil([&] { return !workbench.isSaving(); });
+            state.saves().add(user.table().cells().view().shown, user.scratch.path(name));
+        state.jobs().setLive(false);
+        user.waitUntil([&] { return !state.saves().isBusy(); });
         user.setArgument(0, "0");
         QString previewed;
-        connect(&user.window.workbench(), &Workbench::previewChanged, this, [&] {
+        connect(&user.window.state().results(), &ResultStore::previewChanged, this, [&] {
             user.table().setFocus();
             QTest::keyClick(&user.table(), Qt::Key_End, Qt::ControlModifier);
             previewed =
@@ -170,7 +170,7 @@ private slots:
     {
         WindowDriver user;
         build(user, "kernel void k(global int *x) {}");
-        user.window.workbench().document().edit(
+        user.window.state().document().edit(
             {}, [](Setup &setup) { setup.arguments["x"] = {"[1000000] sum(k, 0, 2000, k % 3)"}; });
         auto &bar = user.find<QProgressBar>("progress");
         user.waitUntil([&] { return bar.isVisible() && bar.value() > 0; });

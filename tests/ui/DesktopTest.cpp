@@ -157,18 +157,18 @@ private slots:
         Remotes &remotes = user.window.remotes();
         remotes.start({"env A=1"}, "pocl");
         remotes.add("env B=2");
-        QCOMPARE(restartArguments(user.window.workbench().document(), remotes),
+        QCOMPARE(restartArguments(user.window.state().document(), remotes),
                  QStringList({qPath(file), "--remote", "env A=1"}));
     }
 
     void aRestartKeepsTheExampleOnce()
     {
         WindowDriver user;
-        const std::string first = user.window.workbench().document().setup().title;
+        const std::string first = user.window.state().document().setup().title;
         for (const QString title : {"Histogram", "Triad 3: Vector loads", "A lost update"}) {
             user.chooseFromMenu(title);
             user.waitUntilIdle();
-            rememberExample(user.window.workbench().document());
+            rememberExample(user.window.state().document());
             QCOMPARE(qString(takeStartingExample().setup.title), title);
             QCOMPARE(takeStartingExample().setup.title, first);
         }

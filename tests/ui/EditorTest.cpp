@@ -1,7 +1,7 @@
 #include "tests/support/WindowDriver.h"
-#include "ui/widgets/Theme.h"
 #include "ui/panels/editor/EditorPane.h"
 #include "ui/panels/editor/OpenClLexer.h"
+#include "ui/widgets/Theme.h"
 
 #include <QLineEdit>
 
@@ -84,7 +84,7 @@ private slots:
     void editsEveryLineOfALongSourceAsOneChange()
     {
         WindowDriver user;
-        const Document &document = user.window.workbench().document();
+        const Document &document = user.window.state().document();
         for (const int lines : {3, 900, 5000}) {
             const auto all = [&](const char *line) { return QString::fromUtf8(line).repeated(lines); };
             user.source().setText(all("  é = old;\n\n"));
@@ -122,7 +122,7 @@ private slots:
                                        "source = 'k.cl'\n[sweep]\nA = '1..1000+1'\nB = '1..1000+1'\nC = '1..1000+1'\n"
                                        "[tune]\nconstraints = 'sum(k, 0, 1e18, A) > 0'\n"));
         QCOMPARE(user.label("sweepStatus"), "1,000,000,000 combinations");
-        user.window.workbench().document().edit({}, [](Setup &setup) { setup.tune.constraints = "A + B + C <= 7"; });
+        user.window.state().document().edit({}, [](Setup &setup) { setup.tune.constraints = "A + B + C <= 7"; });
         QTRY_COMPARE(user.label("sweepStatus"), "1,000,000,000 combinations, of which Tune (Ctrl+T) tries 35");
     }
 

@@ -92,7 +92,7 @@ private slots:
         user.click("Open the project");
         user.run();
         QVERIFY(user.banner("runBanner").endsWith("did you mean 'add'?"));
-        QVERIFY(!user.window.workbench().result());
+        QVERIFY(!user.window.state().results().result());
     }
 
     void aHeaderThatBreaksMakesTheResultStale()

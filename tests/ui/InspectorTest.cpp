@@ -1,10 +1,10 @@
 #include "core/base/TextFile.h"
 #include "tests/support/WindowDriver.h"
 #include "ui/panels/arguments/ArgumentModel.h"
-#include "ui/widgets/RowTable.h"
+#include "ui/panels/buffers/views/PictureView.h"
 #include "ui/panels/check/IndexGrid.h"
 #include "ui/panels/check/LaneDiagram.h"
-#include "ui/panels/buffers/views/PictureView.h"
+#include "ui/widgets/RowTable.h"
 
 #include <QComboBox>
 #include <QProgressBar>
@@ -242,7 +242,7 @@ private slots:
         user.showBuffer("out");
         user.press(Qt::Key_F6);
         User::clickCell(user.table(), 2, 2);
-        QVERIFY(user.window.workbench().isLive());
+        QVERIFY(user.window.state().jobs().isLive());
         user.command(Qt::Key_F6);
 
         // The output on show still has rows of 24.
@@ -404,7 +404,7 @@ private slots:
         user.click("Show the findings");
         QCOMPARE(user.label("findingTitle"), "Out of bounds on line 3 · 1 time");
 
-        user.window.workbench().setLimits({60, 1});
+        user.window.state().jobs().setLimits({60, 1});
         user.pasteSource("kernel void k(global volatile int *x)\n{\n    while (x[0] == 0) {}\n}");
         user.run();
         user.click("Find the line with Check");

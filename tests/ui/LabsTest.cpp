@@ -2,10 +2,10 @@
 #include "tests/support/WindowDriver.h"
 #include "ui/panels/arguments/ArgumentModel.h"
 #include "ui/panels/buffers/BufferPanel.h"
-#include "ui/widgets/MarkdownView.h"
-#include "ui/widgets/Strings.h"
 #include "ui/panels/check/InspectorPanel.h"
 #include "ui/panels/labs/InstructorDialog.h"
+#include "ui/widgets/MarkdownView.h"
+#include "ui/widgets/Strings.h"
 #include "ui/window/LabCommands.h"
 
 #include <QLabel>
@@ -81,7 +81,7 @@ private slots:
         driver.click("Start This Lab");
         driver.waitUntilIdle();
         QCOMPARE(driver.source().text(), starter);
-        QVERIFY(!driver.window.workbench().result());
+        QVERIFY(!driver.window.state().results().result());
         const auto &page = driver.find<MarkdownView>("instructions");
         QVERIFY(page.isVisible() && driver.source().isVisible());
         QVERIFY(page.toPlainText().contains("Work-items"));

@@ -1,6 +1,6 @@
 #include "tests/support/Coder.h"
-#include "ui/state/Gallery.h"
 #include "ui/panels/editor/Vocabulary.h"
+#include "ui/state/Gallery.h"
 
 #include <QHelpEvent>
 #include <QMenu>
@@ -22,7 +22,7 @@ private slots:
         QVERIFY(user.source().isUnderlined(3, 12));
         QVERIFY(user.messageAt(3).contains("undeclared identifier 'nope'"));
         QVERIFY(user.messageAt(4).contains("comparison result unused"));
-        QVERIFY(user.window.workbench().isBuildStale());
+        QVERIFY(user.window.state().results().isBuildStale());
         for (int count = 0; count < 4; ++count)
             user.press(Qt::Key_Backspace);
         user.type("1");
@@ -37,7 +37,7 @@ private slots:
         for (const std::vector<Project> &projects : {galleryProjects(), ladderProjects()}) {
             for (const Project &project : projects) {
                 std::optional<CodeAnswer> found;
-                analyzer.ask({project, *user.window.workbench().device()}, {},
+                analyzer.ask({project, *user.window.state().devices().current()}, {},
                              [&](const Outcome &, const CodeAnswer &answer) { found = answer; });
                 Coder::waitUntil([&] { return found.has_value(); });
                 QVERIFY2(found->diagnostics.empty() && !found->symbols.empty(), project.setup.title.c_str());
@@ -177,7 +177,7 @@ private slots:
         QCOMPARE(user.banner("hintBanner"), "");
         user.click("Build");
         user.waitUntilIdle();
-        QVERIFY(user.window.workbench().outcome().ok());
+        QVERIFY(user.window.state().jobs().outcome().ok());
         user.press(QKeySequence::Undo);
         QCOMPARE(user.source().text(), before);
     }
@@ -281,7 +281,7 @@ private slots:
             QVERIFY(user.source().hasSelectedText());
             user.click("Build");
             user.waitUntilIdle();
-            QVERIFY2(user.window.workbench().lastBuild()->succeeded, qPrintable(snippet.title));
+            QVERIFY2(user.window.state().results().lastBuild()->succeeded, qPrintable(snippet.title));
         }
         user.write("void f()\n{\n    |\n}");
         user.type("forg\tcount");

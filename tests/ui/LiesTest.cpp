@@ -25,7 +25,7 @@ struct Dupe : WindowDriver
         window.start(project, {},
                      {format("env 'OCL_ICD_VENDORS={0}/drivers' 'PATH={1}:/usr/bin' lying-launcher '{0}'",
                              scratch.path().string(), BINARY_FOLDER)});
-        waitUntil([this] { return window.workbench().device()->isRemote(); });
+        waitUntil([this] { return window.state().devices().current()->isRemote(); });
         waitUntilIdle();
     }
 
@@ -34,9 +34,9 @@ struct Dupe : WindowDriver
         window.remotes().listAgain();
         waitUntil([this] { return window.remotes().all().front().outcome.has_value(); });
         waitUntilIdle();
-        for (const PlatformInfo &platform : window.workbench().platforms()) {
+        for (const PlatformInfo &platform : window.state().devices().platforms()) {
             if (!platform.launcher.empty() && !platform.devices.empty())
-                window.workbench().setDevice(platform.devices[0]);
+                window.state().devices().choose(platform.devices[0]);
         }
         waitUntilIdle();
     }
@@ -65,7 +65,7 @@ struct Dupe : WindowDriver
         scratch.write("lie", "");
         run();
         window.findChild<BufferPanel *>()->choose("x");
-        return window.workbench().device()->isRemote() && cells(3) == "0 2 4";
+        return window.state().devices().current()->isRemote() && cells(3) == "0 2 4";
     }
 };
 
@@ -112,7 +112,7 @@ private slots:
         Dupe user;
         user.chooseFromMenu("Turn into a Script");
         user.waitUntilIdle();
-        QVERIFY(user.window.workbench().document().setup().hasScript());
+        QVERIFY(user.window.state().document().setup().hasScript());
         QVERIFY(user.hearLiesIn(protocol::Ran(), [&] { user.run(); }) > 40);
         QVERIFY(user.runsRight());
     }

@@ -27,10 +27,10 @@ private slots:
     {
         WindowDriver driver;
         driver.find<PauseBuilder>().setEnabled(false);
-        const BuildResultPtr before = driver.window.workbench().lastBuild();
+        const BuildResultPtr before = driver.window.state().results().lastBuild();
         driver.pasteSource(typical("graph"));
         driver.waitUntilIdle();
-        QCOMPARE(driver.window.workbench().lastBuild(), before);
+        QCOMPARE(driver.window.state().results().lastBuild(), before);
         QCOMPARE(driver.argument(0, ArgumentModel::Value), "[n] {.first = 4 * i, .degree = randint(0, 5)}");
         QCOMPARE(driver.find<QLabel>("inferenceReason").text(), "The global size is inferred: line 6 tests i >= n.");
 
@@ -78,11 +78,11 @@ private slots:
         QFETCH(QString, wrong);
         QFETCH(int, line);
         WindowDriver driver;
-        const RunChecker &checker = driver.window.workbench().runChecker();
+        const RunChecker &checker = driver.window.state().jobs().runChecker();
         QString source = typical(name.toStdString());
         driver.pasteSource(source);
         driver.run();
-        QVERIFY(driver.window.workbench().outcome().ok());
+        QVERIFY(driver.window.state().jobs().outcome().ok());
         QVERIFY(checker.result()->inspection->findings.empty());
         QVERIFY(checker.result()->inspection->hasCounts());
 
@@ -125,8 +125,7 @@ private slots:
         const auto file = driver.scratch.write("x.csv", "1,2,3\n4,5,6\n");
         driver.pasteSource(typical("softmax"));
         driver.waitUntilIdle();
-        driver.window.workbench().document().edit({},
-                                                  [&](Setup &setup) { setup.arguments["x"] = {"@" + file.string()}; });
+        driver.window.state().document().edit({}, [&](Setup &setup) { setup.arguments["x"] = {"@" + file.string()}; });
         driver.run();
         driver.answering({qPath(driver.scratch.path("p.kpad"))}, [&] { driver.press(QKeySequence::Save); });
         QVERIFY(contains(driver.scratch.read("p.kpad"), "rows(x)"));
@@ -134,8 +133,8 @@ private slots:
         driver.scratch.write("x.csv", "1,2\n3,4\n5,6\n");
         WindowDriver reopened(driver.scratch.path("p.kpad"));
         reopened.run();
-        QCOMPARE(reopened.window.workbench().result()->buffers.at("y").after.shape, Shape({3, 2}));
-        QCOMPARE(reopened.window.workbench().result()->buffers.at("y").changed.count, 6U);
+        QCOMPARE(reopened.window.state().results().result()->buffers.at("y").after.shape, Shape({3, 2}));
+        QCOMPARE(reopened.window.state().results().result()->buffers.at("y").changed.count, 6U);
     }
 };
 

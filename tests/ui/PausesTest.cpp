@@ -45,9 +45,9 @@ private slots:
     {
         Coder user;
         user.chooseFromMenu("Build in Pauses");
-        Workbench &workbench = user.window.workbench();
-        const Setup setup = workbench.document().setup();
-        const RunResultPtr result = workbench.result();
+        AppState &state = user.window.state();
+        const Setup setup = state.document().setup();
+        const RunResultPtr result = state.results().result();
         user.source().setText("kernel void other(global int *x) { x[0] = nope; }");
         user.clickCell(user.find<QTableView>("arguments"), 0, ArgumentModel::Value);
         user.press(Qt::Key_F2);
@@ -62,13 +62,13 @@ private slots:
         user.settle();
         QVERIFY(user.label("buildSummary").startsWith("Built in"));
         QVERIFY(field && field->hasFocus() && field->text() == "1 +");
-        QVERIFY(workbench.document().setup() == setup && workbench.result() == result);
+        QVERIFY(state.document().setup() == setup && state.results().result() == result);
 
-        const std::uint64_t compileTime = workbench.newestBuild()->nanoseconds;
+        const std::uint64_t compileTime = state.results().newestBuild()->nanoseconds;
         user.press(Qt::Key_Escape);
         user.run();
         QCOMPARE(user.cells(1), "42");
-        QCOMPARE(workbench.lastBuild()->nanoseconds, compileTime);
+        QCOMPARE(state.results().lastBuild()->nanoseconds, compileTime);
         QVERIFY(user.label("status").startsWith("Built in"));
     }
 
@@ -82,20 +82,20 @@ private slots:
         user.source().setText("kernel void k(global int *x, int n) { x[0] = n; }");
         user.settle();
         QTRY_COMPARE(arguments.rowCount(), 2);
-        QVERIFY(!user.window.workbench().result());
+        QVERIFY(!user.window.state().results().result());
     }
 
     void nothingIsBuiltUnderLiveUntilItEnds()
     {
         Coder user;
         user.chooseFromMenu("Build in Pauses");
-        Workbench &workbench = user.window.workbench();
-        const QSignalSpy builds(&workbench.ahead(), &AheadBuild::built);
+        AppState &state = user.window.state();
+        const QSignalSpy builds(&state.jobs().ahead(), &AheadBuild::built);
         user.press(Qt::Key_F6);
-        Coder::waitUntil([&] { return workbench.activity() == Workbench::Activity::Live; });
+        Coder::waitUntil([&] { return state.jobs().activity() == JobController::Activity::Live; });
         user.write("kernel void k() { nope; }|");
         QVERIFY(user.messageAt(1).contains("nope"));
-        QVERIFY(workbench.isLive() && builds.isEmpty());
+        QVERIFY(state.jobs().isLive() && builds.isEmpty());
         user.press(Qt::Key_F6);
         user.settle();
         QCOMPARE(builds.size(), 1);
@@ -104,8 +104,8 @@ private slots:
     void runsAfterAGoodBuildOnlyIfAskedAndNeverOnOpening()
     {
         Coder user;
-        Workbench &workbench = user.window.workbench();
-        const QSignalSpy launches(&workbench, &Workbench::launched);
+        AppState &state = user.window.state();
+        const QSignalSpy launches(&state.jobs(), &JobController::launched);
         user.chooseFromMenu("Build in Pauses");
         user.chooseFromMenu("Run After Each Good Build");
         const QString path = qPath(user.scratch.write("k.cl", "kernel void k(global int *x) { x[0] = 1; }"));
@@ -133,13 +133,13 @@ private slots:
         user.type("2");
         user.click("Edit it");
         user.type("2");
-        QVERIFY(user.window.isWindowModified() && user.window.workbench().isResultStale());
+        QVERIFY(user.window.isWindowModified() && user.window.state().results().isResultStale());
         user.run();
         QCOMPARE(user.cells(1), "12");
         QCOMPARE(folder.read("h.h"), "#define VALUE 1\r\n");
         user.press(QKeySequence::Save);
         QCOMPARE(folder.read("h.h"), "#define VALUE 12\r\n");
-        QVERIFY(!user.window.isWindowModified() && !user.window.workbench().isResultStale());
+        QVERIFY(!user.window.isWindowModified() && !user.window.state().results().isResultStale());
 
         user.type("\nnope x;");
         user.settle();
@@ -167,7 +167,7 @@ private slots:
         });
         QCOMPARE(header.text(), "#define VALUE 2\n");
         QCOMPARE(user.pane().script().text(), "-- second\n");
-        QVERIFY(!user.window.isWindowModified() && user.window.workbench().isBuildStale());
+        QVERIFY(!user.window.isWindowModified() && user.window.state().results().isBuildStale());
         QCOMPARE(user.banner("outsideBanner"), "");
     }
 
@@ -176,19 +176,19 @@ private slots:
         const Scratch folder;
         folder.write("h.h", "#define VALUE 1\n");
         Coder user(folder.write("k.cl", usesHeader));
-        const Workbench &workbench = user.window.workbench();
+        const AppState &state = user.window.state();
         user.run();
         user.press(Qt::CTRL | Qt::Key_K);
         user.waitUntilIdle();
-        QVERIFY(!workbench.isResultStale() && !user.window.measurements().isStale(Study::Check));
+        QVERIFY(!state.results().isResultStale() && !user.window.measurements().isStale(Study::Check));
         folder.write("h.h", "#define VALUE 2\n");
-        Coder::waitUntil([&] { return workbench.isResultStale(); });
-        QVERIFY(workbench.isBuildStale() && user.window.measurements().isStale(Study::Check));
+        Coder::waitUntil([&] { return state.results().isResultStale(); });
+        QVERIFY(state.results().isBuildStale() && user.window.measurements().isStale(Study::Check));
         user.click("Build");
         user.waitUntilIdle();
-        QVERIFY(!workbench.isBuildStale() && workbench.isResultStale());
+        QVERIFY(!state.results().isBuildStale() && state.results().isResultStale());
         user.run();
-        QVERIFY(!workbench.isResultStale());
+        QVERIFY(!state.results().isResultStale());
         QCOMPARE(user.cells(1), "2");
 
         // In a tab, it shows what a build would read, though the user is at work in the window.

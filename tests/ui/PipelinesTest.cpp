@@ -1,7 +1,7 @@
 #include "tests/support/WindowDriver.h"
 #include "ui/panels/arguments/ArgumentModel.h"
-#include "ui/panels/measure/TimelineChart.h"
 #include "ui/panels/editor/EditorPane.h"
+#include "ui/panels/measure/TimelineChart.h"
 
 #include <QComboBox>
 #include <QProcess>
@@ -83,10 +83,10 @@ private slots:
         QCOMPARE(user.cells(4), "10 11 12 13");
 
         user.script().append("buffers.x[0] = 7\n");
-        QVERIFY(user.window.workbench().isResultStale());
-        user.window.workbench().document().undoStack().undo();
+        QVERIFY(user.window.state().results().isResultStale());
+        user.window.state().document().undoStack().undo();
         QVERIFY(!user.showsScript());
-        user.window.workbench().document().undoStack().redo();
+        user.window.state().document().undoStack().redo();
         QVERIFY(user.script().text().endsWith("buffers.x[0] = 7\n"));
 
         user.answering({qPath(user.scratch.path("mine.kpad"))}, [&] { user.chooseFromMenu("Save As…"); });
@@ -120,7 +120,7 @@ private slots:
         user.typeInArguments(0, ArgumentModel::Value, "[4] 5");
         QCOMPARE(user.argument(0, ArgumentModel::Value), "int[4] 5");
         user.rewrite("kernels.add(4, nil, buffers.x, 2)\n");
-        user.window.workbench().document().undoStack().undo();
+        user.window.state().document().undoStack().undo();
         user.run();
         QCOMPARE(user.cells(4), "2 3 4 5");
     }
@@ -157,13 +157,13 @@ private slots:
 
         user.rewrite("while true do end");
         user.press(Qt::Key_F5);
-        user.waitUntil([&] { return user.window.workbench().activity() == Workbench::Activity::Running; });
+        user.waitUntil([&] { return user.window.state().jobs().activity() == JobController::Activity::Running; });
         user.click("Stop");
         QCOMPARE(user.label("status"), "Stopped");
         user.press(Qt::CTRL | Qt::Key_Slash);
         QCOMPARE(user.script().text(), "-- while true do end");
         user.run();
-        QVERIFY(user.window.workbench().outcome().ok());
+        QVERIFY(user.window.state().jobs().outcome().ok());
     }
 
     void buffersAreAddedRenamedAndRemovedInTheTable()
@@ -179,7 +179,7 @@ private slots:
         QCOMPARE(user.argument(0, ArgumentModel::State), "✓ matches");
         QCOMPARE(user.argument(1, ArgumentModel::Type), "int");
 
-        const Setup &setup = user.window.workbench().document().setup();
+        const Setup &setup = user.window.state().document().setup();
         user.typeInArguments(0, ArgumentModel::Name, "z");
         QVERIFY(setup.expectations.find("z") && !setup.expectations.find("x"));
         user.typeInArguments(0, ArgumentModel::Name, "");
@@ -215,7 +215,7 @@ private slots:
         QCOMPARE(user.argument(0, ArgumentModel::Type), "int (pinned)");
         user.chooseFromMenu("Timeline");
         QVERIFY(user.label("timelineSummary").endsWith("launches: 5"));
-        const Timeline &timeline = user.window.workbench().timeline();
+        const Timeline &timeline = user.window.state().results().timeline();
         auto &chart = user.find<TimelineChart>();
         const auto tipOf = [&](const Command &command, int row) {
             return chart.tipAt(chart.positionOf(double(command.start + command.end) / 2, row));
@@ -238,7 +238,7 @@ private slots:
         user.waitUntilIdle();
         QCOMPARE(user.window.measurements().tuning()->trials.size(), 3);
         user.chooseFromMenu("Apply the Best Configuration");
-        QVERIFY(*user.window.workbench().document().setup().parameters.find("by") != "4"); // It adds too little.
+        QVERIFY(*user.window.state().document().setup().parameters.find("by") != "4"); // It adds too little.
     }
 
     void checkLeadsIntoTheLaunchThatIsAtFault()

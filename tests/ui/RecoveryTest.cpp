@@ -1,6 +1,6 @@
 #include "core/base/Files.h"
-#include "core/project/ProjectFile.h"
 #include "core/features/measure/HistoryFile.h"
+#include "core/project/ProjectFile.h"
 #include "tests/support/WindowDriver.h"
 #include "ui/panels/editor/EditorPane.h"
 
@@ -20,7 +20,7 @@ void crashAfter(const fs::path &file, const std::function<void(WindowDriver &)> 
     {
         WindowDriver user(file);
         work(user);
-        const Document &document = user.window.workbench().document();
+        const Document &document = user.window.state().document();
         const std::string wanted = draftText(document.project(), document.fileStates());
         user.waitUntil([&] {
             for (const QFileInfo &info : QDir(qPath(Autosave::folder())).entryInfoList({"*.draft"}))
@@ -143,7 +143,7 @@ private slots:
             user.find<EditorPane>().openToEdit(header);
             for (const char *name : {"lib", "k.cl", "k.kpad"})
                 fs::remove_all(m_folder->path(name));
-            user.waitUntil([&] { return user.window.workbench().document().missingFiles().size() == 3; });
+            user.waitUntil([&] { return user.window.state().document().missingFiles().size() == 3; });
         });
         WindowDriver user;
         user.click("Restore them");
@@ -160,7 +160,7 @@ private slots:
         WindowDriver user(m_project);
         user.setArgument(3, "2");
         // QTest types only ASCII, and the folder's name has more.
-        user.window.workbench().document().edit(
+        user.window.state().document().edit(
             "a file", [&](kernelpad::Setup &setup) { setup.arguments["a"].value = "@" + input.string(); });
         user.waitUntilIdle();
         user.run();
@@ -186,7 +186,7 @@ private slots:
         });
         WindowDriver user;
         MeasurementStore &measurements = user.window.measurements();
-        user.window.workbench().document().replace(openProject(m_project).project);
+        user.window.state().document().replace(openProject(m_project).project);
         QVERIFY(measurements.isHistoryBusy() && measurements.history().versions().empty());
         measurements.start(Study::Profile);
         user.waitUntil([&] { return measurements.history().versions().size() == 22; });

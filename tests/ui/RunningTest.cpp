@@ -60,7 +60,7 @@ private slots:
         user.answering({qPath(user.scratch.path("twice.kpad"))}, [&] { user.press(QKeySequence::Save); });
         user.press(QKeySequence::New);
         user.answering({qPath(user.scratch.path("twice.kpad"))}, [&] { user.press(QKeySequence::Open); });
-        QVERIFY(!user.window.workbench().result());
+        QVERIFY(!user.window.state().results().result());
         user.run();
         QCOMPARE(user.cells(4), "2 4 42 8");
     }
@@ -86,7 +86,7 @@ private slots:
         user.run();
         QVERIFY(user.banner("runBanner").contains("time limit of 0.5 s"));
 
-        user.window.workbench().setLimits({});
+        user.window.state().jobs().setLimits({});
         user.pasteSource("kernel void k(global int *out) { out[get_global_id(0)] = get_global_id(0) * 3; }");
         user.run();
         QCOMPARE(user.banner("runBanner"), "");
@@ -103,7 +103,7 @@ private slots:
             user.waitUntilIdle();
             QCOMPARE(user.find<QComboBox>("kernel").currentText(),
                      example.setup.hasScript() ? "by the script" : qString(example.setup.kernel));
-            QVERIFY(user.window.workbench().result()->verdict.ok());
+            QVERIFY(user.window.state().results().result()->verdict.ok());
             QCOMPARE(user.label("verdict"), example.setup.expectations.empty() ? "" : "✓ matches");
         }
         QVERIFY(user.window.minimumSizeHint().width() < 1000);
@@ -171,7 +171,7 @@ private slots:
         user.press(Qt::Key_F6);
         user.setArgument(1, "[n] 100");
         user.waitUntil([&] { return user.cells(2) == "100 101"; });
-        QVERIFY(user.window.workbench().isLive());
+        QVERIFY(user.window.state().jobs().isLive());
         user.setArgument(3, "nonsense");
         user.waitUntilIdle();
         QVERIFY(user.banner("problemBanner").contains("unknown name 'nonsense'"));

@@ -2,8 +2,8 @@
 #include "core/project/Draft.h"
 #include "tests/support/SshServer.h"
 #include "tests/support/WindowDriver.h"
-#include "ui/widgets/Strings.h"
 #include "ui/panels/editor/EditorPane.h"
+#include "ui/widgets/Strings.h"
 #include "ui/window/FileCommands.h"
 
 #include <QComboBox>
@@ -83,7 +83,7 @@ private slots:
         driver.waitUntilIdle();
         QCOMPARE(driver.banner("recoveryBanner"), "");
         QCOMPARE(driver.source().text(), typedSource);
-        QVERIFY(driver.window.isWindowModified() && !driver.window.workbench().result());
+        QVERIFY(driver.window.isWindowModified() && !driver.window.state().results().result());
         QVERIFY(driver.find<CodeEditor>("script").text().contains("kernels.k("));
         QCOMPARE(drafts().size(), 1);
         driver.run();
@@ -201,7 +201,7 @@ private slots:
     {
         const SshServer server;
         WindowDriver driver;
-        Workbench &workbench = driver.window.workbench();
+        AppState &state = driver.window.state();
         const int localCount = driver.find<QComboBox>("platform").count();
         driver.chooseFromMenu("Remote Devices");
         driver.find<QLineEdit>("launcher").setText("no-such-launcher");
@@ -210,26 +210,26 @@ private slots:
         driver.click("Remove");
         driver.find<QLineEdit>("launcher").setText(qString(server.launcher()));
         driver.click("Add");
-        driver.waitUntil([&] { return workbench.device()->isRemote(); });
+        driver.waitUntil([&] { return state.devices().current()->isRemote(); });
         driver.click("Close");
         QCOMPARE(driver.find<QComboBox>("platform").count(), 2 * localCount);
         QCOMPARE(QSettings().value("remotes").toStringList(), QStringList{qString(server.launcher())});
 
         driver.pasteSource(kernels::endless);
         driver.press(Qt::Key_F5);
-        driver.waitUntil([&] { return workbench.activity() == Workbench::Activity::Running; });
+        driver.waitUntil([&] { return state.jobs().activity() == JobController::Activity::Running; });
         server.dropConnections();
         driver.waitUntilIdle();
         QVERIFY2(driver.banner("runBanner").contains("was lost"), qPrintable(driver.banner("runBanner")));
         QCOMPARE(driver.source().text(), kernels::endless);
         driver.pasteSource(kernels::add);
         driver.run();
-        QVERIFY(workbench.outcome().ok() && workbench.device()->isRemote());
+        QVERIFY(state.jobs().outcome().ok() && state.devices().current()->isRemote());
 
         driver.chooseFromMenu("Remote Devices");
         driver.click("Remove");
         driver.waitUntilIdle();
-        QVERIFY(!workbench.device()->isRemote());
+        QVERIFY(!state.devices().current()->isRemote());
         QCOMPARE(driver.find<QComboBox>("platform").count(), localCount);
     }
 
@@ -238,7 +238,7 @@ private slots:
         WindowDriver driver;
         driver.window.start({}, "pocl", {format("env 'PATH={}:/usr/bin'", BINARY_FOLDER), "no-such-launcher"});
         driver.waitUntil([&] { return driver.banner("fileBanner").contains("Cannot start no-such-launcher"); });
-        driver.waitUntil([&] { return driver.window.workbench().device()->isRemote(); });
+        driver.waitUntil([&] { return driver.window.state().devices().current()->isRemote(); });
     }
 
     void theLayoutIsRememberedAndCanBeReset()

@@ -64,17 +64,17 @@ private slots:
         WindowDriver driver(
             files.write("k.kpad", "source = 'k.cl'\nglobal = [64]\n[args]\nout = '[100000]'\nmood = 0"));
         qDeleteAll(driver.window.findChildren<QAbstractItemModelTester *>()); // They would take most of the time.
-        Workbench &workbench = driver.window.workbench();
+        AppState &state = driver.window.state();
         const auto command = [&](unsigned mood) {
-            workbench.document().edit(
+            state.document().edit(
                 {}, [&](Setup &setup) { setup.arguments["mood"].value = std::to_string(mood); }, 1);
             driver.press(Qt::Key_F5);
             if (mood == 2) {
-                driver.waitUntil([&] { return workbench.activity() == Workbench::Activity::Running; });
+                driver.waitUntil([&] { return state.jobs().activity() == JobController::Activity::Running; });
                 driver.press(Qt::SHIFT | Qt::Key_F5);
             }
             driver.waitUntilIdle();
-            return workbench.outcome().status
+            return state.jobs().outcome().status
                        == (mood == 1   ? Status::Crashed
                            : mood == 2 ? Status::Cancelled
                                        : Status::Ok)
@@ -91,7 +91,7 @@ private slots:
         std::minstd_rand random(5);
         const int count = qEnvironmentVariable("KERNELPAD_SOAK", "60").toInt();
         for (int done = 0; done < count; ++done)
-            QVERIFY2(command(random() % 10), workbench.outcome().message.c_str());
+            QVERIFY2(command(random() % 10), state.jobs().outcome().message.c_str());
         const Holdings after = settled();
         qInfo("%d commands: %lld to %lld KiB resident, %zu to %zu KiB of heap", count, before.residentKibibytes,
               after.residentKibibytes, before.heapKibibytes, after.heapKibibytes);

@@ -79,9 +79,9 @@ private slots:
         QCOMPARE(user.badge(), "Not checked");
 
         QString atTheResult;
-        const Workbench &workbench = user.window.workbench();
+        const AppState &state = user.window.state();
         const QObject scope;
-        connect(&workbench, &Workbench::commandEnded, &scope, [&] { atTheResult = user.badge(); });
+        connect(&state.jobs(), &JobController::commandEnded, &scope, [&] { atTheResult = user.badge(); });
         user.run();
         QVERIFY2(atTheResult.endsWith("checking…", Qt::CaseInsensitive), qPrintable(atTheResult));
         QVERIFY2(user.badge().endsWith("1 finding in all 8 groups"), qPrintable(user.badge()));
@@ -125,7 +125,7 @@ private slots:
         user.run();
         QCOMPARE(user.badge(), "Output has NaNs · 1 warning, no faults in the one group");
         user.check();
-        QVERIFY(user.window.workbench().outcome().ok());
+        QVERIFY(user.window.state().jobs().outcome().ok());
         QTRY_VERIFY(std::ranges::any_of(user.window.findChildren<QLabel *>("findingTitle"), [](const QLabel *title) {
             return title->isVisible() && title->text().startsWith("Arithmetic warning on line 3");
         }));
@@ -163,7 +163,7 @@ private slots:
         QCOMPARE(user.badge(), "No store ran in the one group");
         QVERIFY(user.source().isDimmed(4) && !user.source().isDimmed(3));
         user.check();
-        QCOMPARE(user.window.workbench().outcome().status, Status::Partial);
+        QCOMPARE(user.window.state().jobs().outcome().status, Status::Partial);
         QCOMPARE(user.banner("runBanner"), "");
         QCOMPARE(user.label("status"), "Check: no faults in the one group, but no store to an output ran");
         QVERIFY(user.label("coverage").contains("Line 4 never ran."));
@@ -182,14 +182,14 @@ private slots:
         user.setArgument(1, "3");
         User::waitUntil([&] { return user.badge().contains("finding"); });
         QVERIFY(user.source().isUnderlined(4, 12));
-        User::waitUntil([&] { return user.window.workbench().history().kernel().count() > 1; });
-        QVERIFY(user.window.workbench().isLive());
+        User::waitUntil([&] { return user.window.state().results().samples().kernel().count() > 1; });
+        QVERIFY(user.window.state().jobs().isLive());
     }
 
     void aFindingIsReplayedWhileTheCheckGoesOn()
     {
         User user;
-        user.window.workbench().setLimits({60, 3600});
+        user.window.state().jobs().setLimits({60, 3600});
         user.openSource("kernel void k(global int *x)\n{\n    for (int i = 0; i < 500; ++i)\n"
                         "        x[get_global_id(0) + 1] += i;\n}",
                         "global = [4000000]\nlocal = [8]\n[args]\nx = '[4000000]'");
@@ -209,7 +209,7 @@ private slots:
     void aScriptsFindingIsReplayedWhileItsCheckGoesOn()
     {
         User user;
-        user.window.workbench().setLimits({60, 3600});
+        user.window.state().jobs().setLimits({60, 3600});
         user.scratch.write("host.lua", "for t = 1, 50000 do kernels.k(2, nil, buffers.x) end\n");
         user.openSource("kernel void k(global int *x)\n{\n    x[0] += 1 + get_global_id(0);\n}",
                         "host = 'host.lua'\n[buffers]\nx = 'int[1]'");

@@ -234,7 +234,7 @@ private slots:
         user.press(Qt::Key_F6);
         auto &slider = user.find<QSlider>("slider");
         slider.setSliderDown(true);
-        const auto shownZoom = [&] { return user.window.workbench().result()->plan->find("zoom")->text; };
+        const auto shownZoom = [&] { return user.window.state().results().result()->plan->find("zoom")->text; };
         for (const int position : {100, 110, 120, 500}) {
             slider.setValue(position);
             user.waitUntil([&] { return position != 100 || shownZoom() == "1.2"; });
@@ -242,7 +242,7 @@ private slots:
         user.waitUntil([&] { return shownZoom() == "6.0"; });
         slider.setSliderDown(false);
         QVERIFY(picture.grab().toImage() != whole);
-        user.window.workbench().document().undoStack().undo();
+        user.window.state().document().undoStack().undo();
         user.waitUntil([&] { return shownZoom() == "0.0"; });
         QCOMPARE(slider.value(), 0);
         QCOMPARE(picture.grab().toImage(), whole);
@@ -269,7 +269,7 @@ private slots:
         user.press(Qt::Key_F6);
         user.waitUntil([&] { return user.cells(1).toInt() >= 57; });
         user.press(Qt::Key_F6);
-        QCOMPARE(user.cells(1).toULongLong(), 10 * user.window.workbench().result()->plan->step - 13);
+        QCOMPARE(user.cells(1).toULongLong(), 10 * user.window.state().results().result()->plan->step - 13);
         user.chooseFromMenu("Restart from the Inputs");
         user.waitUntilIdle();
         QCOMPARE(user.cells(1), "15");
@@ -286,7 +286,7 @@ private slots:
         QCOMPARE(colourOf(user.find<PictureView>(), 3 * 80 + 11).red(), 255);
         openExample(user, "N-Body");
         QCOMPARE(user.find<QComboBox>("against").currentText(), "by position.x");
-        const Buffer &bodies = user.window.workbench().result()->buffers.at("next").after;
+        const Buffer &bodies = user.window.state().results().result()->buffers.at("next").after;
         clickChart(user.find<PlotView>(), toDouble(bodies.at({599, 0})), toDouble(bodies.at({599, 1})));
         QVERIFY(selected(user).startsWith("[599].position.y"));
     }

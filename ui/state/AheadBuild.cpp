@@ -3,7 +3,7 @@
 namespace kernelpad {
 namespace {
 
-bool hasSameMacros(const JobRequest &request, const DeviceInfo &device, const Setup &setup)
+bool hasSameMacros(const LaunchRequest &request, const DeviceInfo &device, const Setup &setup)
 {
     const Setup &own = request.project.setup;
     return request.device == device && own.options == setup.options && own.defines == setup.defines;
@@ -23,12 +23,11 @@ AheadBuild::AheadBuild(Engine &engine)
     });
 }
 
-void AheadBuild::start(JobRequest request, bool isNews)
+void AheadBuild::start(LaunchRequest request, bool isNews)
 {
     m_asked = std::move(request);
-    m_asked.wantsMacros = true;
     m_isUnclaimed = m_isUnclaimed || isNews;
-    m_job = m_engine.build(m_asked);
+    m_job = m_engine.build({.launch = m_asked, .wantsMacros = true});
 }
 
 void AheadBuild::stop()

@@ -14,7 +14,7 @@ public:
     explicit AheadBuild(Engine &engine);
 
     /// `isNews` unless the last command has built the same.
-    void start(JobRequest request, bool isNews);
+    void start(LaunchRequest request, bool isNews);
     /// Ends the engine's plan too.
     void stop();
     void forget();
@@ -23,7 +23,7 @@ public:
     /// Null unless it is newer than the last command's build.
     const BuildResultPtr &result() const { return m_result; }
     /// The one behind that result.
-    const JobRequest &request() const { return m_built; }
+    const LaunchRequest &request() const { return m_built; }
     /// All that these builds have learned of the device's macros under those options.
     DeviceMacros macrosFor(const DeviceInfo &device, const Setup &setup) const;
 
@@ -39,8 +39,8 @@ private:
 
     Engine &m_engine;
     JobId m_job = 0;
-    JobRequest m_asked;
-    JobRequest m_built;
+    LaunchRequest m_asked;
+    LaunchRequest m_built;
     BuildResultPtr m_result;
     DeviceMacros m_macros; ///< For the device and the options of m_built.
     bool m_isUnclaimed = false;

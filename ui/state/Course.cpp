@@ -1,7 +1,7 @@
 #include "ui/state/Course.h"
 
+#include "ui/state/AppState.h"
 #include "ui/widgets/Strings.h"
-#include "ui/state/Workbench.h"
 
 #include <QSettings>
 
@@ -12,12 +12,12 @@ constexpr auto homeKey = "labs/home";
 
 } // namespace
 
-Course::Course(Workbench &workbench, QObject *parent)
+Course::Course(AppState &state, QObject *parent)
     : QObject(parent)
-    , m_workbench(workbench)
+    , m_state(state)
 {
-    connect(&workbench.document(), &Document::replaced, this, [this] { m_folder = "?"; });
-    connect(&workbench.document(), &Document::changed, this, &Course::followDocument);
+    connect(&state.document(), &Document::replaced, this, [this] { m_folder = "?"; });
+    connect(&state.document(), &Document::changed, this, &Course::followDocument);
     connect(&m_runner, &LabRunner::ended, this, &Course::onEnded);
 }
 
@@ -33,7 +33,7 @@ void Course::setHome(const std::filesystem::path &folder)
 
 void Course::followDocument()
 {
-    const std::filesystem::path folder = m_workbench.document().path().parent_path();
+    const std::filesystem::path folder = m_state.document().path().parent_path();
     if (std::exchange(m_folder, folder) == folder)
         return;
     const std::optional<Coursework> work = folder.empty() ? std::nullopt : Coursework::in(folder);
@@ -56,7 +56,7 @@ void Course::followDocument()
 
 Submission Course::submission() const
 {
-    Submission work = submissionOf(m_workbench.document().project(), *m_lab);
+    Submission work = submissionOf(m_state.document().project(), *m_lab);
     work.name = qEnvironmentVariable("USER", QStringLiteral("student")).toStdString();
     return work;
 }
@@ -64,11 +64,11 @@ Submission Course::submission() const
 void Course::check()
 {
     const Outcome outcome = attempt([&] {
-        if (!m_workbench.device())
+        if (!m_state.devices().current())
             fail(Status::NoDevice, "there is no device yet");
 
         m_lab = m_work.readItsLab();
-        m_runner.start({.lab = m_lab, .device = *m_workbench.device(), .work = submission()});
+        m_runner.start({.lab = m_lab, .device = *m_state.devices().current(), .work = submission()});
     });
     if (!outcome.ok())
         onEnded(outcome);
@@ -83,8 +83,8 @@ const Grade *Course::grade() const
 bool Course::isStale() const
 {
     return grade()
-           && (grade()->submission.sources.mainText() != m_workbench.document().project().source.text
-               || m_runner.gradebook()->device != m_workbench.device());
+           && (grade()->submission.sources.mainText() != m_state.document().project().source.text
+               || m_runner.gradebook()->device != m_state.devices().current());
 }
 
 void Course::onEnded(const Outcome &outcome)

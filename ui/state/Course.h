@@ -5,7 +5,7 @@
 
 namespace kernelpad {
 
-class Workbench;
+class AppState;
 
 /// The lab that the open project is work for, if any, and the verdicts on that work.
 class Course : public QObject
@@ -13,13 +13,13 @@ class Course : public QObject
     Q_OBJECT
 
 public:
-    explicit Course(Workbench &workbench, QObject *parent = nullptr);
+    explicit Course(AppState &state, QObject *parent = nullptr);
 
     /// The student's folder for all labs. It is remembered.
     static std::filesystem::path home();
     static void setHome(const std::filesystem::path &folder);
 
-    Workbench &workbench() const { return m_workbench; }
+    AppState &state() const { return m_state; }
     /// Null unless the project lies in a folder of work. work() is then of no use either.
     const LabPtr &lab() const { return m_lab; }
     const Coursework &work() const { return m_work; }
@@ -51,7 +51,7 @@ private:
     void onEnded(const Outcome &outcome);
     void saveProgress();
 
-    Workbench &m_workbench;
+    AppState &m_state;
     std::filesystem::path m_folder; ///< Of the project, when it was last looked at.
     LabPtr m_lab;
     std::filesystem::path m_nextLab;

@@ -20,13 +20,14 @@ Inspector::Inspector(MeasurementStore &measurements, QObject *parent)
                              settings.value(banksKey).toUInt()};
     if (attempt([&] { stored.validate(); }).ok())
         m_options.model = stored;
-    measurements.workbench().runChecker().setModel(m_options.model);
+    measurements.state().jobs().runChecker().setModel(m_options.model);
 
     connect(&measurements, &MeasurementStore::changed, this, &Inspector::onMeasured);
-    connect(&measurements.workbench(), &Workbench::statusChanged, this, &Inspector::refresh);
+    connect(&measurements.state(), &AppState::statusChanged, this, &Inspector::refresh);
     // Queued, since it may start the next command while others are still being told of the last.
-    connect(&measurements.workbench(), &Workbench::commandEnded, this, &Inspector::onEnded, Qt::QueuedConnection);
-    connect(&measurements.workbench().document(), &Document::replaced, this, [this] { m_question.reset(); });
+    connect(&measurements.state().jobs(), &JobController::commandEnded, this, &Inspector::onEnded,
+            Qt::QueuedConnection);
+    connect(&measurements.state().document(), &Document::replaced, this, [this] { m_question.reset(); });
 }
 
 const ScriptCheck::Launch *Inspector::scriptLaunch() const
@@ -109,7 +110,7 @@ void Inspector::goToWriterOf(const std::string &buffer, std::uint64_t value)
 
 QString Inspector::obstacle() const
 {
-    const std::optional<Study> running = m_measurements.workbench().runningStudy();
+    const std::optional<Study> running = m_measurements.state().jobs().runningStudy();
     const bool isUnderWay = summary() && summary()->coverage.end == Coverage::End::Running;
     if (isUnderWay ? running != Study::Check : running && running != Study::Replay)
         return tr("Wait for the end of what is running, or stop it (Shift+F5).");
@@ -149,7 +150,7 @@ void Inspector::setModel(const MemoryModel &model)
     settings.setValue(sectorKey, model.sectorBytes);
     settings.setValue(banksKey, model.banks);
     m_options.model = model;
-    m_measurements.workbench().runChecker().setModel(model);
+    m_measurements.state().jobs().runChecker().setModel(model);
     checkSample();
 }
 
@@ -272,7 +273,7 @@ void Inspector::answer()
     else
         m_authorship = inspection()->authorshipOf(*object, question->second, m_replay.get());
 
-    if (const RunResultPtr &result = m_measurements.workbench().result(); result && result->plan->step > 1) {
+    if (const RunResultPtr &result = m_measurements.state().results().result(); result && result->plan->step > 1) {
         const std::uint64_t step = inspection()->plan->step;
         m_authorship->text += step == 1 ? ", in the first step" : format(", in step {}", formatCount(step));
     }
@@ -358,12 +359,12 @@ void Inspector::onMeasured(Study study)
 
 void Inspector::onEnded()
 {
-    const Workbench &workbench = m_measurements.workbench();
-    if (workbench.runningStudy())
+    const AppState &state = m_measurements.state();
+    if (state.jobs().runningStudy())
         return;
     const bool hasNews =
-        workbench.outcome().status != Status::Cancelled
-        && (workbench.lastStudy() == Study::Check || (workbench.lastStudy() == Study::Replay && replay()));
+        state.jobs().outcome().status != Status::Cancelled
+        && (state.jobs().lastStudy() == Study::Check || (state.jobs().lastStudy() == Study::Replay && replay()));
     if (hasNews)
         answer();
     else

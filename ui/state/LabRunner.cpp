@@ -8,7 +8,7 @@ void LabRunner::start(LabRequest request)
         makeEngine();
     m_gradebook = nullptr;
     m_progress = {};
-    m_job = m_engine->examine(std::move(request));
+    m_job = m_engine->start(std::move(request));
     emit changed();
 }
 
@@ -28,8 +28,8 @@ void LabRunner::forget()
 
 void LabRunner::makeEngine()
 {
-    const Engine *engine = &m_engine.emplace(Engine::Spare::None);
-    connect(engine, &Engine::graded, this, [this](JobId job, const GradebookPtr &gradebook) {
+    Engine *engine = &m_engine.emplace(Engine::Spare::None);
+    engine->onPublished<GradebookPtr>(this, [this](JobId job, const GradebookPtr &gradebook) {
         if (job == m_job) {
             m_gradebook = gradebook;
             emit changed();

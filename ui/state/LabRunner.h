@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/Engine.h"
+#include "core/features/labs/Grading.h"
 
 namespace kernelpad {
 

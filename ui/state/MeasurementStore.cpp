@@ -1,32 +1,35 @@
 #include "ui/state/MeasurementStore.h"
 
-#include "core/features/check/Replay.h"
+#include "core/features/check/CheckRequest.h"
+#include "core/features/measure/MeasureRequests.h"
+#include "core/features/tune/TuneRequest.h"
+#include "core/model/DeviceChoice.h"
 #include "core/project/ProjectFile.h"
-#include "ui/widgets/Strings.h"
 #include "ui/state/Gallery.h"
+#include "ui/widgets/Strings.h"
 
 namespace kernelpad {
 
-MeasurementStore::MeasurementStore(Workbench &workbench, QObject *parent)
+MeasurementStore::MeasurementStore(AppState &state, QObject *parent)
     : QObject(parent)
-    , m_workbench(workbench)
+    , m_state(state)
 {
-    connect(&workbench, &Workbench::measured, this, &MeasurementStore::take);
-    connect(&workbench.runChecker(), &RunChecker::checked, this, &MeasurementStore::takeRunCheck);
-    connect(&workbench, &Workbench::replayFailed, this, [this](const Outcome &outcome) {
+    connect(&state.jobs(), &JobController::measured, this, &MeasurementStore::take);
+    connect(&state.jobs().runChecker(), &RunChecker::checked, this, &MeasurementStore::takeRunCheck);
+    connect(&state.jobs(), &JobController::replayFailed, this, [this](const Outcome &outcome) {
         emit warned(tr("The replay failed. %1").arg(sentence(outcome.message)));
     });
-    connect(&workbench, &Workbench::commandEnded, this, &MeasurementStore::onEnded);
-    connect(&workbench, &Workbench::planChanged, this, [this] {
+    connect(&state.jobs(), &JobController::commandEnded, this, &MeasurementStore::onEnded);
+    connect(&state.results(), &ResultStore::planChanged, this, [this] {
         // A check does not wait for the plan that is made beside it.
-        const Plan *plan = m_workbench.currentPlan();
+        const Plan *plan = m_state.results().currentPlan();
         if (const auto check = m_subjects.find(Study::Check);
             plan && check != m_subjects.end() && check->second.files.empty() && !isStale(Study::Check))
             check->second.files = plan->files;
     });
-    connect(&workbench, &Workbench::devicesChanged, this, &MeasurementStore::recallCeilings);
-    connect(&workbench.document(), &Document::replaced, this, &MeasurementStore::onReplaced);
-    connect(&workbench.document(), &Document::changed, this, &MeasurementStore::followSave);
+    connect(&state.devices(), &DeviceList::changed, this, &MeasurementStore::recallCeilings);
+    connect(&state.document(), &Document::replaced, this, &MeasurementStore::onReplaced);
+    connect(&state.document(), &Document::changed, this, &MeasurementStore::followSave);
     connect(&m_versions, &HistoryStore::changed, this, &MeasurementStore::onHistoryChanged);
     connect(&m_versions, &HistoryStore::failed, this, &MeasurementStore::warned);
 }
@@ -39,43 +42,54 @@ void MeasurementStore::start(Study study, bool isFresh)
         return;
     }
     stopWaiting();
-    m_workbench.study(study, [=, this](JobRequest &request) {
-        request.isFresh = isFresh;
-        prepare(study, request);
+    m_state.jobs().study(study, [=, this](const LaunchRequest &launch) {
+        FeatureJob job = measuringJob(study, launch, isFresh);
+        prepare(study, launch);
+        return job;
     });
     emit started(study);
+}
+
+FeatureJob MeasurementStore::measuringJob(Study study, const LaunchRequest &launch, bool isFresh) const
+{
+    const auto listedTargets = [&] { return ComparisonTarget::listedIn(launch.project, history()); };
+    switch (study) {
+    case Study::Profile: return ProfileRequest{launch, withBaseline(listedTargets(), launch.project, history())};
+    case Study::Scaling: return ScalingRequest{launch, listedTargets()};
+    case Study::Tuning: return TuneRequest{launch, peersOf(launch.device, m_state.devices().platforms()), isFresh};
+    case Study::Ceilings: return CeilingsRequest{launch, isFresh};
+    default: return CompiledCodeRequest{launch};
+    }
 }
 
 void MeasurementStore::inspect(Study study, const CheckOptions &options)
 {
     m_replay = nullptr; // The next may be of the same work-item in another launch.
+    const auto jobFor = [=](const LaunchRequest &launch) {
+        const CheckRequest request = CheckRequest::of(launch, options);
+        return study == Study::Replay ? FeatureJob(ReplayRequest{request}) : FeatureJob(request);
+    };
     if (study == Study::Replay && isRunning(Study::Check)) {
-        m_workbench.replayBesideCheck(options);
+        m_state.jobs().replayBesideCheck(jobFor);
         return;
     }
-    m_workbench.study(study, [=, this](JobRequest &request) {
-        request.check = options;
-        request.project.setup.expectations = {}; // Working them out may take longer than the check.
-        prepare(study, request);
+    m_state.jobs().study(study, [=, this](const LaunchRequest &launch) {
+        prepare(study, launch);
+        return jobFor(launch);
     });
     emit started(study);
 }
 
 bool MeasurementStore::isRunning(Study study) const
 {
-    return m_workbench.runningStudy() == study || (study == Study::Replay && m_workbench.isReplayingBesideCheck());
+    return m_state.jobs().runningStudy() == study
+           || (study == Study::Replay && m_state.jobs().isReplayingBesideCheck());
 }
 
-void MeasurementStore::prepare(Study study, JobRequest &request)
+void MeasurementStore::prepare(Study study, const LaunchRequest &request)
 {
-    if (study == Study::Profile || study == Study::Scaling)
-        request.targets = ComparisonTarget::listedIn(request.project, history());
-    if (study == Study::Profile && history().baseline
-        && std::ranges::count(request.targets, history().baseline, &ComparisonTarget::version) == 0)
-        request.targets.insert(request.targets.begin(), ComparisonTarget::of(history().at(history().baseline), request.project));
-
-    m_subjects[study] = {request.project.source.text, m_workbench.document().setup(), request.device,
-                         request.project.headers, m_workbench.headersOnDisk()};
+    m_subjects[study] = {request.project.source.text, m_state.document().setup(), request.device,
+                         request.project.headers, m_state.results().headersOnDisk()};
     m_profile = study == Study::Profile ? nullptr : m_profile;
     m_scaling = study == Study::Scaling ? nullptr : m_scaling;
     m_tuning = study == Study::Tuning ? nullptr : m_tuning;
@@ -85,26 +99,35 @@ void MeasurementStore::prepare(Study study, JobRequest &request)
     emit changed(study);
 }
 
-void MeasurementStore::take(const Measurement &measurement)
+std::optional<Study> MeasurementStore::keep(const FeatureResult &result)
 {
-    if (const auto *profile = std::get_if<ProfilePtr>(&measurement))
-        m_profile = *profile;
-    else if (const auto *scaling = std::get_if<ScalingPtr>(&measurement))
-        m_scaling = *scaling;
-    else if (const auto *tuning = std::get_if<TuningPtr>(&measurement))
-        m_tuning = *tuning;
-    else if (const auto *code = std::get_if<CompiledCodePtr>(&measurement))
-        m_code = *code;
-    else if (const auto *ceilings = std::get_if<Ceilings>(&measurement))
+    if (result.copyTo(m_profile))
+        return Study::Profile;
+    if (result.copyTo(m_scaling))
+        return Study::Scaling;
+    if (result.copyTo(m_tuning))
+        return Study::Tuning;
+    if (result.copyTo(m_code))
+        return Study::CompiledCode;
+    if (result.copyTo(m_inspection))
+        return Study::Check;
+    if (result.copyTo(m_replay))
+        return Study::Replay;
+    if (const auto *ceilings = result.as<Ceilings>()) {
         m_ceilings = *ceilings;
-    else if (const auto *inspection = std::get_if<InspectionPtr>(&measurement))
-        m_inspection = *inspection;
-    else
-        m_replay = std::get<ReplayPtr>(measurement);
-    const Study study = std::holds_alternative<InspectionPtr>(measurement) ? Study::Check
-                        : std::holds_alternative<ReplayPtr>(measurement)   ? Study::Replay
-                                                                           : *m_workbench.runningStudy();
-    if (const Plan *plan = m_workbench.currentPlan(); plan && m_subjects[study].files.empty() && study != Study::Check)
+        return Study::Ceilings;
+    }
+    return {};
+}
+
+void MeasurementStore::take(const FeatureResult &result)
+{
+    const std::optional<Study> kind = keep(result);
+    if (!kind)
+        return;
+    const Study study = *kind;
+    if (const Plan *plan = m_state.results().currentPlan();
+        plan && m_subjects[study].files.empty() && study != Study::Check)
         m_subjects[study].files = plan->files;
     if (study == Study::Profile || study == Study::Check)
         applyCounts();
@@ -127,9 +150,13 @@ void MeasurementStore::takeRunCheck(const RunCheck &check)
         && seen(*m_inspection) >= seen(quick))
         return;
 
-    const Project &project = m_workbench.runChecker().project();
-    m_subjects[Study::Check] = {project.source.text,         project.setup,    m_workbench.device(), project.headers,
-                                m_workbench.headersOnDisk(), quick.plan->files};
+    const Project &project = m_state.jobs().runChecker().project();
+    m_subjects[Study::Check] = {project.source.text,
+                                project.setup,
+                                m_state.devices().current(),
+                                project.headers,
+                                m_state.results().headersOnDisk(),
+                                quick.plan->files};
     if (m_inspection != check.inspection) {
         m_inspection = nullptr;
         m_replay = nullptr;
@@ -152,7 +179,7 @@ void MeasurementStore::applyCounts()
 
 void MeasurementStore::onEnded(const Outcome &outcome)
 {
-    const std::optional<Study> study = m_workbench.lastStudy();
+    const std::optional<Study> study = m_state.jobs().lastStudy();
     if (study == Study::Profile && m_profile && (outcome.ok() || outcome.status == Status::Mismatch))
         m_versions.change([profile = m_profile](History &history) { history.record(*profile); });
     if (study)
@@ -165,11 +192,12 @@ bool MeasurementStore::isStale(Study study) const
     if (found == m_subjects.end())
         return false;
     const Subject &then = found->second;
-    const Project &now = m_workbench.document().project();
-    const Plan *plan = m_workbench.currentPlan();
+    const Project &now = m_state.document().project();
+    const Plan *plan = m_state.results().currentPlan();
     const bool isSimulated = study == Study::Check || study == Study::Replay;
     if (then.source != now.source.text || then.headers != now.headers
-        || then.headersOnDisk != m_workbench.headersOnDisk() || (then.device != m_workbench.device() && !isSimulated)
+        || then.headersOnDisk != m_state.results().headersOnDisk()
+        || (then.device != m_state.devices().current() && !isSimulated)
         || (plan && !then.files.empty() && plan->files != then.files))
         return true;
     const auto relevant = [&](const Setup &whole) {
@@ -203,13 +231,14 @@ QString MeasurementStore::summaryOf(Study study) const
     const Correctness check = m_profile->correctness();
     return tr("Median %1 %2").arg(qString(formatDuration(time.median)), qString(formatSpread(time)))
            + QStringLiteral(" · ")
-           + (check.result == Correctness::Result::Unchecked ? tr("the output is not checked") : qString(check.message));
+           + (check.result == Correctness::Result::Unchecked ? tr("the output is not checked")
+                                                             : qString(check.message));
 }
 
 void MeasurementStore::apply(const Trial &trial)
 {
     const TuningPtr tuning = m_tuning;
-    m_workbench.document().edit(tr("the tuned values"), [&](Setup &setup) { setup = tuning->applied(trial, setup); });
+    m_state.document().edit(tr("the tuned values"), [&](Setup &setup) { setup = tuning->applied(trial, setup); });
 }
 
 void MeasurementStore::pin(int version)
@@ -222,11 +251,11 @@ void MeasurementStore::restore(int version)
     const Version *found = history().find(version);
     if (!found)
         return;
-    const Project current = m_workbench.document().project();
+    const Project current = m_state.document().project();
     const Project restored = found->restoredIn(current);
     const bool hasOtherHeaders = found->hasOtherHeadersIn(current);
     m_versions.change([current](History &history) { history.keep(current); });
-    m_workbench.restore(restored);
+    m_state.jobs().restore(restored);
     if (hasOtherHeaders)
         emit warned(
             tr("Version %1 is restored, but a header has changed since then, and is left as it is.").arg(version));
@@ -247,7 +276,7 @@ void MeasurementStore::stopWaiting()
 
 void MeasurementStore::onReplaced()
 {
-    const Project &project = m_workbench.document().project();
+    const Project &project = m_state.document().project();
     stopWaiting();
     m_subjects.clear();
     m_profile = nullptr;
@@ -269,13 +298,13 @@ void MeasurementStore::onReplaced()
 
 void MeasurementStore::followSave()
 {
-    if (const Project &project = m_workbench.document().project(); historyPathOf(project) != m_versions.path())
+    if (const Project &project = m_state.document().project(); historyPathOf(project) != m_versions.path())
         m_versions.moveTo(project);
 }
 
 void MeasurementStore::recallCeilings()
 {
-    m_ceilings = m_workbench.device() ? Ceilings::recall(*m_workbench.device()) : std::nullopt;
+    m_ceilings = m_state.devices().current() ? Ceilings::recall(*m_state.devices().current()) : std::nullopt;
     emit changed(Study::Ceilings);
 }
 

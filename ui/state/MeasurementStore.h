@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/features/check/Replay.h"
+#include "core/features/tune/Tuning.h"
+#include "ui/state/AppState.h"
 #include "ui/state/HistoryStore.h"
-#include "ui/state/Workbench.h"
 
 namespace kernelpad {
 
@@ -11,9 +13,9 @@ class MeasurementStore : public QObject
     Q_OBJECT
 
 public:
-    explicit MeasurementStore(Workbench &workbench, QObject *parent = nullptr);
+    explicit MeasurementStore(AppState &state, QObject *parent = nullptr);
 
-    Workbench &workbench() const { return m_workbench; }
+    AppState &state() const { return m_state; }
 
     /// `isFresh` neither resumes a sweep nor recalls ceilings.
     void start(Study study, bool isFresh = false);
@@ -63,8 +65,12 @@ private:
         std::string files;
     };
 
-    void prepare(Study study, JobRequest &request);
-    void take(const Measurement &measurement);
+    FeatureJob measuringJob(Study study, const LaunchRequest &launch, bool isFresh) const;
+    /// Forgets the study's last result, and takes note of what the next is about.
+    void prepare(Study study, const LaunchRequest &request);
+    /// Returns the study that it is the result of, if it is one of these.
+    std::optional<Study> keep(const FeatureResult &result);
+    void take(const FeatureResult &result);
     /// The quick check becomes the inspection, unless a Check of the same launch has seen more.
     void takeRunCheck(const RunCheck &check);
     /// Gives the profile the counts of a check of the same launch.
@@ -76,7 +82,7 @@ private:
     void onHistoryChanged();
     void stopWaiting();
 
-    Workbench &m_workbench;
+    AppState &m_state;
     std::map<Study, Subject> m_subjects;
     ProfilePtr m_profile;
     ScalingPtr m_scaling;

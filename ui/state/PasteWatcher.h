@@ -15,7 +15,7 @@ class PasteWatcher : public QObject
 public:
     PasteWatcher(const Document &document, Engine &engine);
 
-    void describe(JobRequest request) { m_job = m_engine.describe(std::move(request)); }
+    void describe(LaunchRequest request) { m_job = m_engine.describe(std::move(request)); }
     bool isBusy() const { return m_job != 0; }
 
 signals:

@@ -7,7 +7,7 @@
 namespace kernelpad {
 
 class LabRunner;
-class Workbench;
+class AppState;
 
 /// Decides when to build ahead: in a pause after an edit of the code, while nothing else is going on.
 class PauseBuilder : public QObject
@@ -15,7 +15,7 @@ class PauseBuilder : public QObject
     Q_OBJECT
 
 public:
-    PauseBuilder(Workbench &workbench, const LabRunner &labs, QObject *parent);
+    PauseBuilder(AppState &state, const LabRunner &labs, QObject *parent);
 
     void setEnabled(bool isEnabled);
     /// After each of these builds that succeeds.
@@ -32,7 +32,7 @@ private:
     void build();
     void onEnded(bool succeeded);
 
-    Workbench &m_workbench;
+    AppState &m_state;
     const LabRunner &m_labs;
     QTimer m_pause;
     Code m_tried; ///< As it was opened, or last given to the driver. What has failed or was stopped is not tried again.

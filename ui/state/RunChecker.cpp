@@ -19,7 +19,7 @@ RunChecker::RunChecker(Engine &engine)
             emit changed();
         }
     });
-    connect(&engine, &Engine::checked, this, [this](JobId job, const RunCheck &check) {
+    engine.onPublished<RunCheck>(this, [this](JobId job, const RunCheck &check) {
         if (job == m_job) {
             m_job = 0;
             m_result = check;
@@ -42,28 +42,27 @@ void RunChecker::setEnabled(bool isEnabled)
     emit changed();
 }
 
-void RunChecker::prepare(JobRequest &request) const
+std::shared_ptr<RunObserver> RunChecker::prepare(bool canBeChecked)
 {
-    request.checksRun = m_isEnabled && request.stepLimit == Script::noLimit;
-    request.check.model = m_model;
+    m_checker = m_isEnabled && canBeChecked ? std::make_shared<QuickChecker>(m_model, m_cache) : nullptr;
+    return m_checker;
 }
 
-void RunChecker::follow(const JobRequest &request, const Setup &setup, JobId live)
+void RunChecker::follow(const Project &project, const Setup &setup, JobId live)
 {
     forget();
-    m_isWanted = request.checksRun;
-    m_project = request.project;
+    m_project = project;
     m_project.setup = setup;
-    m_job = m_isWanted ? live : 0;
+    m_job = m_checker ? live : 0;
 }
 
 void RunChecker::start()
 {
-    if (!std::exchange(m_isWanted, false))
+    if (!m_checker)
         return;
     m_progress = {};
     m_result.reset();
-    m_job = m_engine.checkLastRun();
+    m_job = m_engine.start(QuickCheckRequest{std::exchange(m_checker, {})});
 }
 
 void RunChecker::stop()

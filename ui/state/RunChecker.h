@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/Engine.h"
+#include "core/features/check/QuickChecker.h"
 
 namespace kernelpad {
 
@@ -17,10 +18,10 @@ public:
     void setEnabled(bool isEnabled);
     void setModel(const MemoryModel &model) { m_model = model; }
 
-    /// For the build and the launch of a run. A script that is only run up to a step is not checked.
-    void prepare(JobRequest &request) const;
+    /// For each command. Returns the observer to give its run, or null if it is not to be checked.
+    std::shared_ptr<RunObserver> prepare(bool canBeChecked);
     /// Takes note of a launch, with the setup as the document has it. `live` is its job if that checks by itself.
-    void follow(const JobRequest &request, const Setup &setup, JobId live);
+    void follow(const Project &project, const Setup &setup, JobId live);
     /// Once that launch has ended.
     void start();
     void stop();
@@ -41,7 +42,8 @@ private:
     Engine &m_engine;
     bool m_isEnabled;
     MemoryModel m_model;
-    bool m_isWanted = false; ///< For the last launch.
+    std::shared_ptr<QuickCheckCache> m_cache = std::make_shared<QuickCheckCache>();
+    std::shared_ptr<QuickChecker> m_checker; ///< That of the last run, until its check starts.
     Project m_project;
     JobId m_job = 0;
     WorkProgress m_progress;

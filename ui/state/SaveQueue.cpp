@@ -1,9 +1,13 @@
 #include "ui/state/SaveQueue.h"
 
+#include "core/project/OutputGuard.h"
+#include "ui/state/Document.h"
+
 namespace kernelpad {
 
-SaveQueue::SaveQueue(Engine &engine)
-    : m_engine(engine)
+SaveQueue::SaveQueue(const Document &document, Engine &engine)
+    : m_document(document)
+    , m_engine(engine)
 {
     connect(&engine, &Engine::progressed, this, [this](JobId job, const WorkProgress &progress) {
         if (job == m_job)
@@ -18,8 +22,13 @@ SaveQueue::SaveQueue(Engine &engine)
 
 void SaveQueue::add(const Buffer &buffer, const std::filesystem::path &path)
 {
+    if (const Outcome outcome = attempt([&] { OutputGuard(m_document.project()).check(path); }); !outcome.ok()) {
+        emit saved(path, outcome);
+        return;
+    }
     m_saves.emplace_back(path, buffer);
     startNext();
+    emit queued();
 }
 
 void SaveQueue::stop()

@@ -1,22 +1,22 @@
 #include "ui/window/Actions.h"
 
 #include "ui/panels/buffers/BufferPanel.h"
-#include "ui/window/ChartTabs.h"
+#include "ui/panels/devices/DevicePicker.h"
+#include "ui/panels/devices/Remotes.h"
+#include "ui/panels/devices/RemotesDialog.h"
+#include "ui/panels/editor/CodeEditor.h"
+#include "ui/panels/editor/EditorPane.h"
+#include "ui/panels/editor/FindBar.h"
 #include "ui/panels/measure/HistoryPanel.h"
+#include "ui/panels/output/BuildLogPanel.h"
 #include "ui/panels/tune/TuningPanel.h"
+#include "ui/state/AppState.h"
+#include "ui/state/Gallery.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/panels/devices/DevicePicker.h"
-#include "ui/panels/devices/Remotes.h"
-#include "ui/panels/devices/RemotesDialog.h"
-#include "ui/state/Gallery.h"
-#include "ui/state/Workbench.h"
-#include "ui/panels/editor/CodeEditor.h"
-#include "ui/panels/editor/EditorPane.h"
-#include "ui/panels/editor/FindBar.h"
-#include "ui/panels/output/BuildLogPanel.h"
+#include "ui/window/ChartTabs.h"
 #include "ui/window/CodeCommands.h"
 #include "ui/window/Dialogs.h"
 #include "ui/window/FileCommands.h"
@@ -51,8 +51,7 @@ Actions::Actions(QMainWindow &window, Targets targets)
 {
     makeFileMenu();
     makeEditMenu();
-    const auto *code =
-        new CodeCommands(targets.workbench, targets.editor, targets.labs.course().runner(), window, this);
+    const auto *code = new CodeCommands(targets.state, targets.editor, targets.labs.course().runner(), window, this);
     window.menuBar()->addMenu(code->menu());
     makeViewMenu();
     makeRunMenu();
@@ -64,8 +63,8 @@ Actions::Actions(QMainWindow &window, Targets targets)
     add(help, tr("&Values and Expressions"), {Qt::Key_F1}, [this] { showNotationHelp(&m_window); });
     add(help, tr("&About Kernelpad"), {}, [this] { showAbout(&m_window); });
 
-    connect(&targets.workbench, &Workbench::statusChanged, this, &Actions::refresh);
-    connect(&targets.workbench.document().undoStack(), &QUndoStack::indexChanged, this, &Actions::refresh);
+    connect(&targets.state, &AppState::statusChanged, this, &Actions::refresh);
+    connect(&targets.state.document().undoStack(), &QUndoStack::indexChanged, this, &Actions::refresh);
     connect(&targets.labs.course().runner(), &LabRunner::changed, this, &Actions::refresh);
     connect(qApp, &QApplication::focusChanged, this, &Actions::refresh);
     refresh();
@@ -99,7 +98,7 @@ void Actions::makeFileMenu()
 void Actions::makeEditMenu()
 {
     EditorPane *editor = &m_targets.editor;
-    QUndoStack *stack = &m_targets.workbench.document().undoStack();
+    QUndoStack *stack = &m_targets.state.document().undoStack();
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Edit"));
     m_undo = add(menu, {}, {QKeySequence::Undo},
                  [=, this] { isEditingSource() ? editor->current().undo() : stack->undo(); });
@@ -120,7 +119,7 @@ void Actions::makeEditMenu()
     menu->addSeparator();
     menu->addMenu(m_targets.buffers.fillMenu());
     menu->addMenu(m_targets.buffers.expectMenu());
-    m_reset = add(menu, tr("Reset Values to &Defaults"), {}, [this] { m_targets.workbench.document().resetValues(); });
+    m_reset = add(menu, tr("Reset Values to &Defaults"), {}, [this] { m_targets.state.document().resetValues(); });
 }
 
 void Actions::makeViewMenu()
@@ -133,7 +132,7 @@ void Actions::makeViewMenu()
     add(m_viewMenu, tr("&Reset Zoom"), {Qt::CTRL | Qt::Key_0}, [editor] { editor->current().zoomTo(0); });
 
     m_viewMenu->addMenu(new ThemeMenu(&m_window));
-    addProjectorMode(*m_viewMenu, m_window, m_targets.workbench.document(), m_targets.remotes, m_targets.banner);
+    addProjectorMode(*m_viewMenu, m_window, m_targets.state.document(), m_targets.remotes, m_targets.banner);
     add(m_viewMenu, tr("Reset the &Layout"), {}, [this] { emit usualLayoutWanted(); });
     m_viewMenu->addSeparator();
     addBufferViews();
@@ -182,7 +181,7 @@ void Actions::addPanel(const QString &title, const std::function<void()> &show)
 
 void Actions::makeRunMenu()
 {
-    Workbench *workbench = &m_targets.workbench;
+    AppState *state = &m_targets.state;
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Run"));
     QToolBar *bar = m_toolBar = m_window.addToolBar(tr("Run"));
     bar->setObjectName(QStringLiteral("toolbar"));
@@ -190,7 +189,7 @@ void Actions::makeRunMenu()
     bar->toggleViewAction()->setVisible(false);
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     bar->setIconSize({16, 16});
-    bar->addWidget(new DevicePicker(*workbench));
+    bar->addWidget(new DevicePicker(*state));
     bar->addSeparator();
 
     const auto addTool = [&](const QString &text, Glyph glyph, const QList<QKeySequence> &keys,
@@ -206,25 +205,25 @@ void Actions::makeRunMenu()
             command();
         };
     };
-    addTool(tr("&Build"), Glyph::Build, {Qt::CTRL | Qt::Key_B}, afterTyping([workbench] { workbench->build(); }));
+    addTool(tr("&Build"), Glyph::Build, {Qt::CTRL | Qt::Key_B}, afterTyping([state] { state->jobs().build(); }));
     addTool(tr("&Run"), Glyph::Run, {Qt::Key_F5, Qt::CTRL | Qt::Key_R, Qt::CTRL | Qt::Key_Return},
-            afterTyping([workbench] { workbench->run(); }));
+            afterTyping([state] { state->jobs().run(); }));
     m_live = addTool(tr("&Live"), Glyph::Live, {Qt::Key_F6},
-                     afterTyping([workbench] { workbench->setLive(!workbench->isLive()); }));
+                     afterTyping([state] { state->jobs().setLive(!state->jobs().isLive()); }));
     m_live->setCheckable(true);
     m_stop = addTool(tr("&Stop"), Glyph::Stop, {Qt::SHIFT | Qt::Key_F5}, [this] {
-        m_targets.workbench.stop();
+        m_targets.state.jobs().stop();
         m_targets.labs.course().runner().stop();
     });
     m_restart = add(menu, tr("Restart from the &Inputs"), {Qt::CTRL | Qt::SHIFT | Qt::Key_R},
-                    afterTyping([workbench] { workbench->restart(); }));
+                    afterTyping([state] { state->jobs().restart(); }));
     menu->addSeparator();
     m_turnIntoScript = add(menu, tr("Turn into a S&cript"), {}, [this] { m_targets.host.turnIntoScript(); });
     m_dropScript = add(menu, tr("Back to a Si&ngle Launch"), {}, [this] { m_targets.host.dropScript(); });
     menu->addSeparator();
-    add(menu, tr("&Time Limits…"), {}, [this] { showTimeLimitsDialog(m_targets.workbench, &m_window); });
+    add(menu, tr("&Time Limits…"), {}, [this] { showTimeLimitsDialog(m_targets.state, &m_window); });
     add(menu, tr("Look for &Devices Again"), {}, [this] {
-        m_targets.workbench.listDevices();
+        m_targets.state.jobs().listDevices();
         m_targets.remotes.listAgain();
     });
     add(menu, tr("Re&mote Devices…"), {}, [this] { showRemotesDialog(m_targets.remotes, &m_window); });
@@ -271,7 +270,7 @@ void Actions::makeInspectMenu()
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Inspect"));
     QAction *check = add(menu, tr("&Check"), {Qt::CTRL | Qt::Key_K}, [inspector] { inspector->check(); });
     add(menu, tr("Check &Every Group"), {}, [inspector] { inspector->check(true); });
-    RunChecker *runChecker = &m_targets.workbench.runChecker();
+    RunChecker *runChecker = &m_targets.state.jobs().runChecker();
     QAction *eachRun = add(menu, tr("&Quick Check with Each Run"), {}, [] {});
     eachRun->setCheckable(true);
     eachRun->setChecked(runChecker->isEnabled());
@@ -328,23 +327,23 @@ bool Actions::isEditingSource() const
 
 void Actions::refresh()
 {
-    Workbench &workbench = m_targets.workbench;
-    const QUndoStack &stack = workbench.document().undoStack();
+    AppState &state = m_targets.state;
+    const QUndoStack &stack = state.document().undoStack();
     const bool inSource = isEditingSource();
     m_undo->setEnabled(inSource || stack.canUndo());
     m_redo->setEnabled(inSource || stack.canRedo());
     m_undo->setText(inSource || !stack.canUndo() ? tr("&Undo") : tr("&Undo %1").arg(asLabel(stack.undoText())));
     m_redo->setText(inSource || !stack.canRedo() ? tr("&Redo") : tr("&Redo %1").arg(asLabel(stack.redoText())));
     for (QAction *action : {m_reset, m_turnIntoScript})
-        action->setDisabled(workbench.document().setup().hasScript());
-    m_dropScript->setEnabled(workbench.document().setup().hasScript());
-    m_live->setChecked(workbench.isLive());
-    m_stop->setEnabled(workbench.activity() != Workbench::Activity::Idle || workbench.isPlanning()
-                       || workbench.isSaving() || workbench.runChecker().isBusy()
+        action->setDisabled(state.document().setup().hasScript());
+    m_dropScript->setEnabled(state.document().setup().hasScript());
+    m_live->setChecked(state.jobs().isLive());
+    m_stop->setEnabled(state.jobs().activity() != JobController::Activity::Idle || state.jobs().isPlanning()
+                       || state.saves().isBusy() || state.jobs().runChecker().isBusy()
                        || m_targets.labs.course().runner().isBusy());
-    m_restart->setEnabled(workbench.plan() && workbench.plan()->feedsItself());
+    m_restart->setEnabled(state.results().plan() && state.results().plan()->feedsItself());
     for (QAction *action : m_faults)
-        action->setEnabled(workbench.result() && !workbench.result()->verdict.ok());
+        action->setEnabled(state.results().result() && !state.results().result()->verdict.ok());
 }
 
 } // namespace kernelpad

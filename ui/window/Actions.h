@@ -20,7 +20,7 @@ class InspectorLinks;
 class LabCommands;
 class MeasurementStore;
 class Remotes;
-class Workbench;
+class AppState;
 
 /// Every command of the window: its menus, its toolbar, its shortcuts, and when each can be used.
 class Actions : public QObject
@@ -30,7 +30,7 @@ class Actions : public QObject
 public:
     struct Targets
     {
-        Workbench &workbench;
+        AppState &state;
         FileCommands &files;
         HostCommands &host;
         EditorPane &editor;

@@ -2,10 +2,10 @@
 
 #include "core/features/labs/Authoring.h"
 #include "ui/panels/buffers/BufferPanel.h"
-#include "ui/widgets/Strings.h"
-#include "ui/state/Course.h"
-#include "ui/state/Workbench.h"
 #include "ui/panels/editor/EditorPane.h"
+#include "ui/state/AppState.h"
+#include "ui/state/Course.h"
+#include "ui/widgets/Strings.h"
 #include "ui/window/InspectorLinks.h"
 
 namespace kernelpad {
@@ -17,7 +17,7 @@ CaseOpener::CaseOpener(Course &course, EditorPane &editor, BufferPanel &buffers,
     , m_inspector(inspector)
 {
     // Queued, since it starts a command of its own while others are still being told of this one.
-    connect(&course.workbench(), &Workbench::commandEnded, this, [this](const Outcome &outcome) {
+    connect(&course.state().jobs(), &JobController::commandEnded, this, [this](const Outcome &outcome) {
         if (std::exchange(m_awaitsRun, false))
             QMetaObject::invokeMethod(
                 this, [this, outcome] { afterRun(outcome); }, Qt::QueuedConnection);
@@ -26,7 +26,7 @@ CaseOpener::CaseOpener(Course &course, EditorPane &editor, BufferPanel &buffers,
 
 void CaseOpener::open(const CaseGrade &grade)
 {
-    Workbench &workbench = m_course.workbench();
+    AppState &state = m_course.state();
     const Lab &lab = *m_course.runner().gradebook()->lab;
     const std::filesystem::path &folder = m_course.work().folder;
     copyPublicFiles(lab, folder);
@@ -34,8 +34,8 @@ void CaseOpener::open(const CaseGrade &grade)
                                    format("expected/case-{}", grade.labCase - lab.cases.data() + 1));
     if (!grade.local.empty())
         values.launch.local = join(textsOf(grade.local), ", ");
-    workbench.setLive(false);
-    workbench.document().edit(tr("the values of “%1”").arg(qString(grade.labCase->name)), [&](Setup &setup) {
+    state.jobs().setLive(false);
+    state.document().edit(tr("the values of “%1”").arg(qString(grade.labCase->name)), [&](Setup &setup) {
         std::tie(values.bench, values.tune, values.sweep) = std::tie(setup.bench, setup.tune, setup.sweep);
         values.script = values.host == setup.host ? setup.script : values.script;
         setup = values;
@@ -47,26 +47,26 @@ void CaseOpener::open(const CaseGrade &grade)
                && isOneOf(countWords.at(budget.count).name, "sectors local_passes bank_conflicts");
     });
     if (m_verdict == Verdict::Timeout || m_verdict >= Verdict::BuildFailed) { // A run would tell no more.
-        workbench.build();
-        if (!grade.diagnostics.empty()
-            && grade.diagnostics[0].file == workbench.document().project().sourcePath.filename())
+        state.jobs().build();
+        if (!grade.diagnostics.empty() && grade.diagnostics[0].file == state.document().project().sourcePath.filename())
             m_editor.goTo({{}, grade.diagnostics[0].line, grade.diagnostics[0].column});
     } else if (m_verdict == Verdict::OutOfBounds
                || m_verdict == Verdict::BarrierDivergence) { // It would crash or hang.
         inspect();
     } else {
-        workbench.run();
+        state.jobs().run();
         m_awaitsRun = true;
     }
 }
 
 void CaseOpener::afterRun(const Outcome &outcome)
 {
-    const Workbench &workbench = m_course.workbench();
-    if (!workbench.result() || workbench.lastStudy() || workbench.activity() != Workbench::Activity::Idle
+    const AppState &state = m_course.state();
+    if (!state.results().result() || state.jobs().lastStudy()
+        || state.jobs().activity() != JobController::Activity::Idle
         || (!outcome.ok() && outcome.status != Status::Mismatch))
         return;
-    const RunResult &result = *workbench.result();
+    const RunResult &result = *state.results().result();
     const auto wrong = std::ranges::find_if(result.plan->arguments, [&](const PlannedArgument &argument) {
         return argument.hasContents() && result.buffers.at(argument.info.name).isWrong();
     });

@@ -94,7 +94,7 @@ void ChartTabs::fillSaveMenu()
 void ChartTabs::save(const QString &ending)
 {
     const auto *panel = static_cast<ChartPanel *>(currentWidget());
-    const Project &project = m_measurements.workbench().document().project();
+    const Project &project = m_measurements.state().document().project();
     const std::string name =
         format("{}-{}.{}", project.sourcePath.stem().string(), panel->contents().name, ending.toStdString());
     QFileDialog dialog(this, tr("Save the chart"), qPath(project.folder() / name),
@@ -105,11 +105,11 @@ void ChartTabs::save(const QString &ending)
         return;
     const std::filesystem::path path = toPath(dialog.selectedFiles().value(0));
     const ChartPanel::Contents contents = panel->contents(); // A job may have gone on meanwhile.
-    const Workbench &workbench = m_measurements.workbench();
+    const AppState &state = m_measurements.state();
     const QString subject =
         tr("%1 on %2")
-            .arg(workbench.kernel() ? qString(workbench.kernel()->name) : workbench.document().displayName(),
-                 workbench.device() ? qString(workbench.device()->name) : QString());
+            .arg(state.results().kernel() ? qString(state.results().kernel()->name) : state.document().displayName(),
+                 state.devices().current() ? qString(state.devices().current()->name) : QString());
     const Outcome outcome = attempt([&] {
         if (!contents.chart)
             fail(Status::BadInput, "the chart is empty");

@@ -1,36 +1,35 @@
 #include "ui/window/CodeCommands.h"
 
-#include "ui/widgets/Strings.h"
-#include "ui/widgets/Widgets.h"
-#include "ui/state/PauseBuilder.h"
-#include "ui/state/Workbench.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/CodeTips.h"
 #include "ui/panels/editor/Completer.h"
 #include "ui/panels/editor/EditorPane.h"
 #include "ui/panels/editor/HeaderTabs.h"
+#include "ui/panels/editor/LiveDiagnostics.h"
 #include "ui/panels/editor/Navigator.h"
 #include "ui/panels/editor/OutsideChanges.h"
-#include "ui/panels/editor/LiveDiagnostics.h"
 #include "ui/panels/editor/Vocabulary.h"
+#include "ui/state/AppState.h"
+#include "ui/state/PauseBuilder.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
 
 #include <QMenu>
 #include <QSettings>
 
 namespace kernelpad {
 
-CodeCommands::CodeCommands(Workbench &workbench, EditorPane &pane, const LabRunner &labs, QWidget &window,
-                           QObject *parent)
+CodeCommands::CodeCommands(AppState &state, EditorPane &pane, const LabRunner &labs, QWidget &window, QObject *parent)
     : QObject(parent)
     , m_pane(pane)
     , m_menu(new QMenu(tr("&Code"), &window))
 {
-    auto *liveDiagnostics = new LiveDiagnostics(workbench, pane, this);
+    auto *liveDiagnostics = new LiveDiagnostics(state, pane, this);
     auto *tips = new CodeTips(pane, *liveDiagnostics, window, this);
     auto *completer = new Completer(pane, *liveDiagnostics, window, this);
-    auto *navigator = new Navigator(workbench.document(), pane, *liveDiagnostics, this);
-    auto *builder = new PauseBuilder(workbench, labs, this);
-    new OutsideChanges(workbench, pane, window, this);
+    auto *navigator = new Navigator(state.document(), pane, *liveDiagnostics, this);
+    auto *builder = new PauseBuilder(state, labs, this);
+    new OutsideChanges(state, pane, window, this);
     connect(navigator, &Navigator::refused, tips, &CodeTips::say);
 
     QList<QAction *> forOpenCl;

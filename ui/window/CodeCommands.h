@@ -8,7 +8,7 @@ namespace kernelpad {
 
 class EditorPane;
 class LabRunner;
-class Workbench;
+class AppState;
 
 /// The Code menu, and the editor's language features behind it.
 class CodeCommands : public QObject
@@ -16,7 +16,7 @@ class CodeCommands : public QObject
     Q_OBJECT
 
 public:
-    CodeCommands(Workbench &workbench, EditorPane &pane, const LabRunner &labs, QWidget &window, QObject *parent);
+    CodeCommands(AppState &state, EditorPane &pane, const LabRunner &labs, QWidget &window, QObject *parent);
 
     QMenu *menu() const { return m_menu; }
 

@@ -1,9 +1,9 @@
 #include "ui/window/Dialogs.h"
 
+#include "ui/state/AppState.h"
 #include "ui/widgets/MarkdownView.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 
 #include <QApplication>
 #include <QDialog>
@@ -28,16 +28,16 @@ struct Texts
 
 } // namespace
 
-void restoreTimeLimits(Workbench &workbench)
+void restoreTimeLimits(AppState &state)
 {
     const auto read = [](const char *key, double fallback) {
         const double seconds = QSettings().value(key).toDouble();
         return seconds >= shortestLimit ? seconds : fallback;
     };
-    workbench.setLimits({read(buildLimitKey, TimeLimits().build), read(runLimitKey, TimeLimits().run)});
+    state.jobs().setLimits({read(buildLimitKey, TimeLimits().build), read(runLimitKey, TimeLimits().run)});
 }
 
-void showTimeLimitsDialog(Workbench &workbench, QWidget *parent)
+void showTimeLimitsDialog(AppState &state, QWidget *parent)
 {
     QDialog *dialog = makeDialog(Texts::tr("Time Limits"), parent);
     auto *form = new QFormLayout(dialog);
@@ -51,13 +51,13 @@ void showTimeLimitsDialog(Workbench &workbench, QWidget *parent)
         form->addRow(label, box);
         return box;
     };
-    QDoubleSpinBox *run = addLimit(Texts::tr("One &run"), workbench.limits().run);
-    QDoubleSpinBox *build = addLimit(Texts::tr("One &build, or filling the buffers"), workbench.limits().build);
+    QDoubleSpinBox *run = addLimit(Texts::tr("One &run"), state.jobs().limits().run);
+    QDoubleSpinBox *build = addLimit(Texts::tr("One &build, or filling the buffers"), state.jobs().limits().build);
     addOkAndCancel(*dialog, *form);
-    QObject::connect(dialog, &QDialog::accepted, &workbench, [&workbench, run, build] {
+    QObject::connect(dialog, &QDialog::accepted, &state, [&state, run, build] {
         QSettings().setValue(runLimitKey, run->value());
         QSettings().setValue(buildLimitKey, build->value());
-        workbench.setLimits({build->value(), run->value()});
+        state.jobs().setLimits({build->value(), run->value()});
     });
     run->setFocus();
     run->selectAll();

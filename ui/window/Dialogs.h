@@ -4,11 +4,11 @@ class QWidget;
 
 namespace kernelpad {
 
-class Workbench;
+class AppState;
 
 /// Takes the time limits from the user's settings.
-void restoreTimeLimits(Workbench &workbench);
-void showTimeLimitsDialog(Workbench &workbench, QWidget *parent);
+void restoreTimeLimits(AppState &state);
+void showTimeLimitsDialog(AppState &state, QWidget *parent);
 void showNotationHelp(QWidget *parent);
 void showAbout(QWidget *parent);
 

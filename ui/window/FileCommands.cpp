@@ -3,11 +3,11 @@
 #include "core/features/labs/Lab.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/SimProject.h"
+#include "ui/state/AppState.h"
+#include "ui/state/Gallery.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Strings.h"
-#include "ui/state/Gallery.h"
-#include "ui/state/Workbench.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -51,16 +51,16 @@ int ask(QWidget *window, const QString &question, QMessageBox::StandardButtons b
 
 } // namespace
 
-FileCommands::FileCommands(Workbench &workbench, Banner &banner, QWidget *window)
+FileCommands::FileCommands(AppState &state, Banner &banner, QWidget *window)
     : QObject(window)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_banner(banner)
     , m_window(window)
 {}
 
 QString FileCommands::startFolder() const
 {
-    if (const fs::path path = m_workbench.document().path(); !path.empty())
+    if (const fs::path path = m_state.document().path(); !path.empty())
         return qPath(path.parent_path());
     return recentFiles().isEmpty() ? QDir::currentPath() : QFileInfo(recentFiles().first()).path();
 }
@@ -68,7 +68,7 @@ QString FileCommands::startFolder() const
 void FileCommands::createNew()
 {
     if (confirmDiscard())
-        m_workbench.document().replace(blankProject());
+        m_state.document().replace(blankProject());
 }
 
 void FileCommands::open()
@@ -99,7 +99,7 @@ bool FileCommands::openPath(const fs::path &path)
         m_banner.say(Severity::Error, tr("The file was not opened. %1").arg(sentence(outcome.message)));
         return false;
     }
-    m_workbench.document().replace(std::move(opened.project));
+    m_state.document().replace(std::move(opened.project));
     remember(fs::absolute(path));
     QStringList warnings;
     for (const Diagnostic &warning : opened.warnings)
@@ -119,14 +119,14 @@ void FileCommands::openExample(const Project &example)
 {
     if (!confirmDiscard())
         return;
-    m_workbench.document().replace(example, true);
-    m_workbench.run();
+    m_state.document().replace(example, true);
+    m_state.jobs().run();
 }
 
 bool FileCommands::save()
 {
     commitTyping();
-    const Document &document = m_workbench.document();
+    const Document &document = m_state.document();
     const fs::path path = document.path();
     if (path.empty())
         return saveAs();
@@ -140,11 +140,11 @@ bool FileCommands::save()
 bool FileCommands::saveAs()
 {
     commitTyping();
-    const Document &document = m_workbench.document();
+    const Document &document = m_state.document();
     fs::path name = document.path().stem();
     if (name.empty())
-        name = m_workbench.kernel() && !document.setup().hasScript() ? fs::path(m_workbench.kernel()->name)
-                                                                     : document.project().sourcePath.stem();
+        name = m_state.results().kernel() && !document.setup().hasScript() ? fs::path(m_state.results().kernel()->name)
+                                                                           : document.project().sourcePath.stem();
     const QString sourceFilter = tr("Kernel source alone (*.cl)");
     QFileDialog dialog(m_window, tr("Save As"), QDir(startFolder()).filePath(qPath(name += ".kpad")));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
@@ -162,7 +162,7 @@ bool FileCommands::saveAs()
 /// The file dialog has asked about the project file, but knows nothing of the source and the script beside it.
 bool FileCommands::confirmOverwrite(const fs::path &path)
 {
-    const Project &project = m_workbench.document().project();
+    const Project &project = m_state.document().project();
     const auto mayWrite = [&](const QString &what, const fs::path &file, const fs::path &own) {
         return file == path || file == own || !isThere(file)
                || ask(m_window,
@@ -178,7 +178,7 @@ bool FileCommands::confirmOverwrite(const fs::path &path)
 
 bool FileCommands::saveTo(const fs::path &path)
 {
-    Document &document = m_workbench.document();
+    Document &document = m_state.document();
     document.lookForMissingFiles();
     if (const QStringList changed = document.outsideChangesAt(path); !changed.isEmpty()) {
         const QString question =
@@ -186,7 +186,7 @@ bool FileCommands::saveTo(const fs::path &path)
         if (ask(m_window, question, QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes)
             return false;
     }
-    const Outcome outcome = attempt([&] { document.save(path, m_workbench.currentPlan()); });
+    const Outcome outcome = attempt([&] { document.save(path, m_state.results().currentPlan()); });
     m_banner.say(Severity::Error,
                  outcome.ok() ? QString() : tr("Nothing was saved. %1").arg(sentence(outcome.message)));
     if (!outcome.ok())
@@ -203,7 +203,7 @@ bool FileCommands::saveTo(const fs::path &path)
 bool FileCommands::confirmDiscard()
 {
     commitTyping();
-    Document &document = m_workbench.document();
+    Document &document = m_state.document();
     document.lookForMissingFiles(); // Some file systems tell of no changes.
     if (!document.isModified())
         return true;

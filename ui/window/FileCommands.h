@@ -9,7 +9,7 @@ class QMenu;
 namespace kernelpad {
 
 class Banner;
-class Workbench;
+class AppState;
 
 /// New, open, save and the recent files, with the questions that keep work from being lost.
 class FileCommands : public QObject
@@ -18,7 +18,7 @@ class FileCommands : public QObject
 
 public:
     /// Failures are told on `banner`.
-    FileCommands(Workbench &workbench, Banner &banner, QWidget *window);
+    FileCommands(AppState &state, Banner &banner, QWidget *window);
 
     void createNew();
     void open();
@@ -41,7 +41,7 @@ private:
     bool confirmOverwrite(const std::filesystem::path &path);
     QString startFolder() const;
 
-    Workbench &m_workbench;
+    AppState &m_state;
     Banner &m_banner;
     QWidget *m_window;
 };

@@ -1,12 +1,12 @@
 #include "ui/window/HostCommands.h"
 
 #include "core/project/Scripts.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/FolderField.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -29,22 +29,22 @@ std::string freeScriptName(const Project &project)
 
 } // namespace
 
-HostCommands::HostCommands(Workbench &workbench, Banner &banner, QWidget *window)
+HostCommands::HostCommands(AppState &state, Banner &banner, QWidget *window)
     : QObject(window)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_banner(banner)
     , m_window(window)
 {
-    connect(&workbench, &Workbench::commandEnded, this, &HostCommands::onEnded);
+    connect(&state.jobs(), &JobController::commandEnded, this, &HostCommands::onEnded);
     // Queued, since it changes the setup that others are still being told about.
     connect(
-        &workbench, &Workbench::planChanged, this,
+        &state.results(), &ResultStore::planChanged, this,
         [this] {
-            if (m_awaitsPlan && m_workbench.currentPlan())
+            if (m_awaitsPlan && m_state.results().currentPlan())
                 writeScript();
         },
         Qt::QueuedConnection);
-    connect(&workbench.document(), &Document::replaced, this, [this] {
+    connect(&state.document(), &Document::replaced, this, [this] {
         m_awaitsPlan = false;
         m_export.folder.clear();
     });
@@ -53,15 +53,15 @@ HostCommands::HostCommands(Workbench &workbench, Banner &banner, QWidget *window
 void HostCommands::turnIntoScript()
 {
     commitTyping();
-    m_awaitsPlan = !m_workbench.currentPlan();
-    m_awaitsPlan ? m_workbench.build() : writeScript();
+    m_awaitsPlan = !m_state.results().currentPlan();
+    m_awaitsPlan ? m_state.jobs().build() : writeScript();
 }
 
 void HostCommands::writeScript()
 {
     m_awaitsPlan = false;
-    Document &document = m_workbench.document();
-    const Plan &plan = *m_workbench.currentPlan();
+    Document &document = m_state.document();
+    const Plan &plan = *m_state.results().currentPlan();
     ScriptedSetup scripted;
     const Outcome outcome = !plan.problem.outcome.ok() ? plan.problem.outcome : attempt([&] {
         scripted = turnedIntoScript(document.setup(), plan, freeScriptName(document.project()));
@@ -77,9 +77,9 @@ void HostCommands::writeScript()
 void HostCommands::dropScript()
 {
     commitTyping();
-    Document &document = m_workbench.document();
+    Document &document = m_state.document();
     const KernelInfo *kernel =
-        m_workbench.program() ? m_workbench.program()->findOrFirst(document.setup().kernel) : nullptr;
+        m_state.results().program() ? m_state.results().program()->findOrFirst(document.setup().kernel) : nullptr;
     document.edit(tr("the return to a single launch"), [&](Setup &setup) {
         setup.host = setup.script = {};
         for (const auto &[name, buffer] : document.setup().arguments) {
@@ -95,7 +95,7 @@ void HostCommands::dropScript()
 void HostCommands::askToExport()
 {
     commitTyping();
-    const Project &project = m_workbench.document().project();
+    const Project &project = m_state.document().project();
     const std::filesystem::path beside = project.folder().empty() ? toPath(QDir::homePath()) : project.folder();
     auto *language = new QComboBox;
     language->addItems({tr("C++, with OpenCL-CLHPP and CMake"), tr("Python, with PyOpenCL")});
@@ -124,7 +124,9 @@ void HostCommands::askToExport()
         m_export = {static_cast<ExportOptions::Language>(language->currentIndex()), beside / folder->folder(),
                     replaces->isChecked()};
         m_banner.hide();
-        m_workbench.study(Study::Export, [options = m_export](JobRequest &request) { request.exporting = options; });
+        m_state.jobs().study(Study::Export, [options = m_export](const LaunchRequest &launch) {
+            return ExportRequest{launch, options};
+        });
     });
     folder->setFocus();
     folder->line().selectAll();
@@ -133,8 +135,8 @@ void HostCommands::askToExport()
 
 void HostCommands::onEnded(const Outcome &outcome)
 {
-    m_awaitsPlan = m_awaitsPlan && outcome.ok() && m_workbench.kernel();
-    if (m_workbench.lastStudy() != Study::Export || !outcome.ok())
+    m_awaitsPlan = m_awaitsPlan && outcome.ok() && m_state.results().kernel();
+    if (m_state.jobs().lastStudy() != Study::Export || !outcome.ok())
         return;
     const QString folder = qPath(m_export.folder);
     QString message = tr("The program is in %1. There, “%2” runs it.")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/export/Export.h"
+#include "core/features/export/ExportRequest.h"
 
 #include <QObject>
 
@@ -8,7 +8,7 @@ namespace kernelpad {
 
 class Banner;
 struct Outcome;
-class Workbench;
+class AppState;
 
 /// The two ways from a launch to host code: a script, and an exported program.
 class HostCommands : public QObject
@@ -17,7 +17,7 @@ class HostCommands : public QObject
 
 public:
     /// How they have ended is told on `banner`.
-    HostCommands(Workbench &workbench, Banner &banner, QWidget *window);
+    HostCommands(AppState &state, Banner &banner, QWidget *window);
 
     /// Builds first, if the source has changed.
     void turnIntoScript();
@@ -29,7 +29,7 @@ private:
     void writeScript();
     void onEnded(const Outcome &outcome);
 
-    Workbench &m_workbench;
+    AppState &m_state;
     Banner &m_banner;
     QWidget *m_window;
     bool m_awaitsPlan = false;

@@ -1,10 +1,10 @@
 #include "ui/window/InspectorLinks.h"
 
 #include "ui/panels/buffers/BufferPanel.h"
-#include "ui/widgets/Fields.h"
+#include "ui/panels/check/InspectorPanel.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/EditorPane.h"
-#include "ui/panels/check/InspectorPanel.h"
+#include "ui/widgets/Fields.h"
 
 namespace kernelpad {
 
@@ -40,8 +40,8 @@ InspectorLinks::InspectorLinks(Inspector &inspector, InspectorPanel &panel, Edit
         const auto cell = m_buffers.selectedCell();
         // A replay would end a run that is under way.
         const MeasurementStore &measurements = m_inspector.measurements();
-        const bool isFree =
-            measurements.workbench().activity() == Workbench::Activity::Idle || measurements.isRunning(Study::Replay);
+        const bool isFree = measurements.state().jobs().activity() == JobController::Activity::Idle
+                            || measurements.isRunning(Study::Replay);
         if (cell && isFree && isLooking() && showsWhatIsChecked(m_buffers.shown()) && m_panel.page() == Page::Items
             && m_inspector.isWritten(cell->first))
             m_inspector.ask(cell->first, cell->second);
@@ -77,7 +77,7 @@ void InspectorLinks::findWriter()
         return;
     }
     if (!showsWhatIsChecked(m_buffers.shown())) {
-        const RunResultPtr &result = m_inspector.measurements().workbench().result();
+        const RunResultPtr &result = m_inspector.measurements().state().results().result();
         const bool isPaused = result && result->pausedAfter;
         emit refused(isPaused ? tr("This is the middle of the script. Run (F5) it to its end first")
                               : tr("This output is from before the buffer was changed. Run (F5) first"));
@@ -117,11 +117,12 @@ bool InspectorLinks::isLooking() const
 
 bool InspectorLinks::showsWhatIsChecked(const Buffer &shown) const
 {
-    const Workbench &workbench = m_inspector.measurements().workbench();
-    if (workbench.result() && workbench.result()->pausedAfter)
+    const AppState &state = m_inspector.measurements().state();
+    if (state.results().result() && state.results().result()->pausedAfter)
         return false; // The buffers may have other names by the script's end.
-    const PlannedArgument *planned = workbench.plan() ? workbench.plan()->find(m_buffers.chosenName()) : nullptr;
-    return !workbench.isResultStale()
+    const PlannedArgument *planned =
+        state.results().plan() ? state.results().plan()->find(m_buffers.chosenName()) : nullptr;
+    return !state.results().isResultStale()
            || (planned && planned->data.shape == shown.shape && planned->data.type == shown.type);
 }
 

@@ -3,18 +3,18 @@
 #include "core/base/Files.h"
 #include "core/features/labs/LabGuard.h"
 #include "core/features/labs/ReportPage.h"
-#include "ui/window/ChartTabs.h"
-#include "ui/widgets/Banner.h"
-#include "ui/widgets/Fields.h"
-#include "ui/widgets/Icons.h"
-#include "ui/widgets/Strings.h"
-#include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 #include "ui/panels/editor/EditorPane.h"
 #include "ui/panels/labs/CaseDialog.h"
 #include "ui/panels/labs/CoursePage.h"
 #include "ui/panels/labs/InstructorDialog.h"
 #include "ui/panels/labs/LabPage.h"
+#include "ui/state/AppState.h"
+#include "ui/widgets/Banner.h"
+#include "ui/widgets/Fields.h"
+#include "ui/widgets/Icons.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
+#include "ui/window/ChartTabs.h"
 #include "ui/window/FileCommands.h"
 
 #include <QFileDialog>
@@ -30,7 +30,7 @@ LabCommands::LabCommands(const Targets &targets, QWidget *window)
     : QObject(window)
     , m_targets(targets)
     , m_window(window)
-    , m_course(targets.workbench)
+    , m_course(targets.state)
     , m_opener(m_course, targets.editor, targets.buffers, targets.inspector)
     , m_menu(new QMenu(tr("&Labs"), window))
     , m_panel(new QStackedWidget)
@@ -51,10 +51,10 @@ LabCommands::LabCommands(const Targets &targets, QWidget *window)
     connect(
         &m_course, &Course::warned, this,
         [this](const QString &message) { m_targets.banner.say(Severity::Warning, message); }, Qt::QueuedConnection);
-    connect(&targets.workbench, &Workbench::commandEnded, this, [this](const Outcome &outcome) {
+    connect(&targets.state.jobs(), &JobController::commandEnded, this, [this](const Outcome &outcome) {
         const bool isGraded = m_course.grade() && !m_course.isStale();
         const bool isClean = outcome.ok() || outcome.status == Status::Partial;
-        if (m_course.lab() && !isGraded && isClean && m_targets.workbench.lastStudy() == Study::Check)
+        if (m_course.lab() && !isGraded && isClean && m_targets.state.jobs().lastStudy() == Study::Check)
             m_targets.banner.say(Severity::Note, tr("Check looks for faults, not at the answer, and gives no points."),
                                  {{tr("Check my work"), [this] { m_check->trigger(); }}});
     });
@@ -181,7 +181,7 @@ void LabCommands::check()
 {
     // So that the progress is that of the work in the folder. The check goes ahead even if this fails.
     commitTyping();
-    if (m_targets.workbench.document().isModified())
+    if (m_targets.state.document().isModified())
         m_targets.files.save();
     if (m_course.lab()) {
         showLab();
@@ -192,13 +192,13 @@ void LabCommands::check()
 /// Marks and wrong cells from an earlier version would contradict the verdicts beside them.
 void LabCommands::catchUp()
 {
-    Workbench &workbench = m_targets.workbench;
-    if (workbench.activity() != Workbench::Activity::Idle || m_course.isStale())
+    AppState &state = m_targets.state;
+    if (state.jobs().activity() != JobController::Activity::Idle || m_course.isStale())
         return;
-    if (workbench.isResultStale() && !m_course.grade()->firstFailure())
-        workbench.run();
-    else if (workbench.isBuildStale())
-        workbench.build();
+    if (state.results().isResultStale() && !m_course.grade()->firstFailure())
+        state.jobs().run();
+    else if (state.results().isBuildStale())
+        state.jobs().build();
 }
 
 fs::path LabCommands::askForFile(const QString &title, const std::string &name, const QString &kind,
@@ -211,7 +211,7 @@ fs::path LabCommands::askForFile(const QString &title, const std::string &name, 
     if (dialog.exec() != QDialog::Accepted)
         return {};
     const fs::path path = toPath(dialog.selectedFiles().value(0));
-    const auto check = [&] { guardOf(*m_course.lab(), m_targets.workbench.document().project()).check(path); };
+    const auto check = [&] { guardOf(*m_course.lab(), m_targets.state.document().project()).check(path); };
     return tryTo(tr("Nothing was written."), check) ? path : fs::path();
 }
 
@@ -264,18 +264,17 @@ void LabCommands::submit()
 
 void LabCommands::startOver()
 {
-    m_targets.workbench.document().replaceSource(m_course.lab()->starter.mainText());
-    m_targets.workbench.build();
+    m_targets.state.document().replaceSource(m_course.lab()->starter.mainText());
+    m_targets.state.jobs().build();
     emit noted(tr("This is the starter again. Undo (Ctrl+Z) in the editor brings your source back"));
 }
 
 void LabCommands::askForCase(bool makesLab)
 {
     commitTyping();
-    if (!m_targets.workbench.currentPlan())
-        m_targets.workbench.build();
-    auto *dialog =
-        new CaseDialog(m_targets.workbench, makesLab ? std::nullopt : std::optional(m_authoredLab), m_window);
+    if (!m_targets.state.results().currentPlan())
+        m_targets.state.jobs().build();
+    auto *dialog = new CaseDialog(m_targets.state, makesLab ? std::nullopt : std::optional(m_authoredLab), m_window);
     connect(dialog, &CaseDialog::written, this, [this](const fs::path &lab, const QString &message) {
         m_authoredLab = lab;
         const auto validate = [this, lab] {
@@ -290,7 +289,7 @@ void LabCommands::askForCase(bool makesLab)
 InstructorDialog &LabCommands::showInstructorDialog()
 {
     if (!m_instructor)
-        m_instructor = new InstructorDialog(m_targets.workbench, m_window);
+        m_instructor = new InstructorDialog(m_targets.state, m_window);
     if (m_instructor->lab().empty())
         m_instructor->setLab(m_authoredLab.empty() && m_course.lab() ? m_course.lab()->folder : m_authoredLab);
     m_instructor->show();

@@ -24,7 +24,7 @@ class LabCommands : public QObject
 public:
     struct Targets
     {
-        Workbench &workbench;
+        AppState &state;
         FileCommands &files;
         Banner &banner;
         EditorPane &editor;

@@ -1,27 +1,27 @@
 #include "ui/window/MainWindow.h"
 
-#include "core/model/DeviceChoice.h"
 #include "core/formats/DataFile.h"
+#include "core/model/DeviceChoice.h"
 #include "ui/panels/arguments/ArgumentsPage.h"
 #include "ui/panels/arguments/OptionsPage.h"
 #include "ui/panels/arguments/StudyPages.h"
 #include "ui/panels/buffers/BufferPanel.h"
-#include "ui/window/ChartTabs.h"
+#include "ui/panels/check/InspectorPanel.h"
+#include "ui/panels/devices/DevicePage.h"
+#include "ui/panels/editor/CodeEditor.h"
+#include "ui/panels/editor/EditorPane.h"
+#include "ui/panels/measure/KernelPanel.h"
 #include "ui/panels/measure/RooflinePanel.h"
+#include "ui/panels/output/BuildLogPanel.h"
+#include "ui/panels/output/PrintfPanel.h"
+#include "ui/state/Gallery.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Verdict.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/panels/devices/DevicePage.h"
-#include "ui/state/Gallery.h"
-#include "ui/panels/editor/CodeEditor.h"
-#include "ui/panels/editor/EditorPane.h"
-#include "ui/panels/check/InspectorPanel.h"
-#include "ui/panels/output/BuildLogPanel.h"
-#include "ui/panels/measure/KernelPanel.h"
-#include "ui/panels/output/PrintfPanel.h"
 #include "ui/window/Actions.h"
+#include "ui/window/ChartTabs.h"
 #include "ui/window/Dialogs.h"
 #include "ui/window/Dividers.h"
 #include "ui/window/FileCommands.h"
@@ -61,22 +61,21 @@ MainWindow::MainWindow(QWidget *parent)
     : QMainWindow(parent)
     , m_fileBanner(new Banner(QStringLiteral("fileBanner")))
     , m_runBanner(new Banner(QStringLiteral("runBanner")))
-    , m_editor(new EditorPane(m_workbench))
-    , m_arguments(new ArgumentsPage(m_workbench))
-    , m_buffers(new BufferPanel(m_workbench))
-    , m_buildLog(new BuildLogPanel(m_workbench))
-    , m_printf(new PrintfPanel(m_workbench))
+    , m_editor(new EditorPane(m_state))
+    , m_arguments(new ArgumentsPage(m_state))
+    , m_buffers(new BufferPanel(m_state))
+    , m_buildLog(new BuildLogPanel(m_state))
+    , m_printf(new PrintfPanel(m_state))
     , m_inputTabs(makeTabs(QStringLiteral("inputTabs")))
     , m_outputTabs(makeTabs(QStringLiteral("outputTabs")))
     , m_chartTabs(new ChartTabs(m_measurements))
     , m_inspectorPanel(new InspectorPanel(m_inspector))
     , m_links(new InspectorLinks(m_inspector, *m_inspectorPanel, *m_editor, *m_buffers))
-    , m_files(new FileCommands(m_workbench, *m_fileBanner, this))
-    , m_labs(
-          new LabCommands({m_workbench, *m_files, *m_fileBanner, *m_editor, *m_buffers, *m_links, *m_chartTabs}, this))
-    , m_actions(new Actions(*this, {m_workbench, *m_files, *new HostCommands(m_workbench, *m_fileBanner, this),
-                                    *m_editor, *m_buffers, *m_buildLog, m_measurements, *m_chartTabs, *m_links, *m_labs,
-                                    m_remotes, *m_fileBanner}))
+    , m_files(new FileCommands(m_state, *m_fileBanner, this))
+    , m_labs(new LabCommands({m_state, *m_files, *m_fileBanner, *m_editor, *m_buffers, *m_links, *m_chartTabs}, this))
+    , m_actions(
+          new Actions(*this, {m_state, *m_files, *new HostCommands(m_state, *m_fileBanner, this), *m_editor, *m_buffers,
+                              *m_buildLog, m_measurements, *m_chartTabs, *m_links, *m_labs, m_remotes, *m_fileBanner}))
 {
     setWindowIcon(iconOf(Glyph::Application));
     arrangePanels();
@@ -84,7 +83,7 @@ MainWindow::MainWindow(QWidget *parent)
     connectBuffers();
     connectCharts();
     connectInspector();
-    restoreTimeLimits(m_workbench);
+    restoreTimeLimits(m_state);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
         const QSize wanted(1600, 1000);
         resize(wanted.boundedTo(screen()->availableSize() * 0.9));
@@ -98,7 +97,7 @@ MainWindow::~MainWindow()
     // A panel that goes makes its tabs signal, and what answers here may use a part that has gone before.
     for (const QObject *child : findChildren<QObject *>())
         child->disconnect(this);
-    // These refer to the workbench, which as a member would go before the children do.
+    // These refer to the application's state, which as a member would go before the children do.
     delete m_actions;
     delete m_labs;
     delete m_links;
@@ -108,15 +107,15 @@ MainWindow::~MainWindow()
 void MainWindow::arrangePanels()
 {
     m_inputTabs->addTab(m_arguments, tr("Arguments"));
-    m_inputTabs->addTab(new OptionsPage(m_workbench.document()), tr("Options"));
-    m_inputTabs->addTab(new DevicePage(m_workbench), tr("Device"));
+    m_inputTabs->addTab(new OptionsPage(m_state.document()), tr("Options"));
+    m_inputTabs->addTab(new DevicePage(m_state), tr("Device"));
     m_outputTabs->addTab(m_buffers, tr("Buffers"));
     m_outputTabs->addTab(m_buildLog, tr("Build log"));
     m_outputTabs->addTab(m_printf, QStringLiteral("printf"));
 
     auto *central = new QWidget;
     QBoxLayout *column = makeColumn(central);
-    column->addWidget(new RecoveryBanner(m_autosave, *m_files, m_workbench, *m_editor));
+    column->addWidget(new RecoveryBanner(m_autosave, *m_files, m_state, *m_editor));
     column->addWidget(m_fileBanner);
     column->addWidget(m_runBanner);
     auto *dividers = new Dividers(this);
@@ -148,8 +147,8 @@ void MainWindow::arrangePanels()
         for (int index = 0; index < tabs->count(); ++index)
             addToMenu(tabs, index, tabs->tabText(index));
     }
-    addToMenu(m_inputTabs, m_inputTabs->addTab(new MeasurePage(m_workbench), tr("Measure")), tr("Measure Settings"));
-    addToMenu(m_inputTabs, m_inputTabs->addTab(new SweepPage(m_workbench), tr("Sweep")), tr("Sweep"));
+    addToMenu(m_inputTabs, m_inputTabs->addTab(new MeasurePage(m_state), tr("Measure")), tr("Measure Settings"));
+    addToMenu(m_inputTabs, m_inputTabs->addTab(new SweepPage(m_state), tr("Sweep")), tr("Sweep"));
     addToMenu(m_inputTabs, m_inputTabs->addTab(m_inspectorPanel, tr("Inspector")), tr("Inspector"));
     m_inputTabs->addTab(m_labs->panel(), tr("Labs"));
     addToMenu(m_outputTabs, m_outputTabs->addTab(new KernelPanel(m_measurements), tr("Kernel")), tr("Kernel Facts"));
@@ -218,10 +217,10 @@ void MainWindow::connectInspector()
     connect(m_links, &InspectorLinks::buffersWanted, m_actions, &Actions::buffersWanted);
     connect(m_links, &InspectorLinks::refused, this,
             [this](const QString &reason) { statusBar()->showMessage(reason, 5000); });
-    connect(&m_workbench.document(), &Document::replaced, this, &MainWindow::makeRoomForCharts);
-    connect(&m_workbench.runChecker(), &RunChecker::checked, this, [this](const RunCheck &check) {
-        const Outcome &outcome = m_workbench.outcome();
-        if (m_workbench.activity() == Workbench::Activity::Idle
+    connect(&m_state.document(), &Document::replaced, this, &MainWindow::makeRoomForCharts);
+    connect(&m_state.jobs().runChecker(), &RunChecker::checked, this, [this](const RunCheck &check) {
+        const Outcome &outcome = m_state.jobs().outcome();
+        if (m_state.jobs().activity() == JobController::Activity::Idle
             && (outcome.status == Status::Crashed || outcome.status == Status::Timeout))
             showOutcome(check.verdictOn(outcome));
     });
@@ -237,7 +236,7 @@ void MainWindow::connectPanels()
     const auto mention = [status](const QString &message) { status->showMessage(message, 5000); };
     connect(m_files, &FileCommands::saved, status, mention);
     connect(m_labs, &LabCommands::noted, status, mention);
-    connect(&m_workbench, &Workbench::bufferSaved, this, [this, status](const auto &path, const Outcome &outcome) {
+    connect(&m_state.saves(), &SaveQueue::saved, this, [this, status](const auto &path, const Outcome &outcome) {
         const QString name = qPath(path.filename());
         QStringList notes;
         for (const Diagnostic &note : outcome.diagnostics)
@@ -260,26 +259,26 @@ void MainWindow::connectPanels()
     connect(m_printf, &PrintfPanel::lineCountChanged, this,
             [=, this](int lines) { showCount(m_printf, QStringLiteral("printf"), lines); });
     const auto countMessages = [=, this] {
-        const BuildResultPtr &build = m_workbench.newestBuild();
+        const BuildResultPtr &build = m_state.results().newestBuild();
         showCount(m_buildLog, tr("Build log"), build ? build->diagnostics.size() : 0);
     };
-    connect(&m_workbench, &Workbench::buildChanged, this, countMessages);
-    connect(&m_workbench.ahead(), &AheadBuild::built, this, countMessages);
-    connect(&m_workbench, &Workbench::launched, m_runBanner, &QWidget::hide);
-    connect(&m_workbench, &Workbench::resultChanged, this, [this] {
-        const RunResultPtr &result = m_workbench.result();
+    connect(&m_state.results(), &ResultStore::buildChanged, this, countMessages);
+    connect(&m_state.jobs().ahead(), &AheadBuild::built, this, countMessages);
+    connect(&m_state.jobs(), &JobController::launched, m_runBanner, &QWidget::hide);
+    connect(&m_state.results(), &ResultStore::resultChanged, this, [this] {
+        const RunResultPtr &result = m_state.results().result();
         if (result && result->buffers.empty())
             m_outputTabs->setCurrentWidget(m_printf);
         else if (!result || m_outputTabs->currentWidget() == m_buildLog)
             m_outputTabs->setCurrentWidget(m_buffers);
     });
-    connect(&m_workbench, &Workbench::commandEnded, this, &MainWindow::showOutcome);
+    connect(&m_state.jobs(), &JobController::commandEnded, this, &MainWindow::showOutcome);
 
     const auto warn = [this](const QString &message) { m_fileBanner->say(Severity::Warning, message); };
     connect(&m_remotes, &Remotes::failed, this, warn);
     connect(&m_autosave, &Autosave::failed, this, warn);
 
-    Document *document = &m_workbench.document();
+    Document *document = &m_state.document();
     connect(document, &Document::replaced, m_fileBanner, &QWidget::hide);
     connect(document, &Document::changed, this, [this, document] {
         setWindowTitle(tr("%1[*] — Kernelpad").arg(document->displayName()));
@@ -303,7 +302,7 @@ void MainWindow::connectBuffers()
     const auto showOutputs = [enlargeSource] { enlargeSource->setChecked(false); };
     connect(enlargeSource, &QAction::toggled, m_outputTabs, &QWidget::setHidden);
     connect(m_actions, &Actions::buffersWanted, this, showOutputs);
-    connect(&m_workbench, &Workbench::launched, this, showOutputs);
+    connect(&m_state.jobs(), &JobController::launched, this, showOutputs);
     connect(m_outputTabs, &QTabWidget::currentChanged, this, showOutputs);
 
     connect(m_actions->enlargeAction(), &QAction::toggled, this, [this](bool isEnlarged) {
@@ -335,8 +334,8 @@ void MainWindow::takeDrop(const std::filesystem::path &path, QPoint position)
 
 void MainWindow::showOutcome(const Outcome &outcome)
 {
-    const PlanPtr &plan = m_workbench.plan();
-    const BuildResultPtr &build = m_workbench.lastBuild();
+    const PlanPtr &plan = m_state.results().plan();
+    const BuildResultPtr &build = m_state.results().lastBuild();
     const bool isShownAtLaunch = !outcome.ok() && plan && plan->problem.outcome.message == outcome.message;
     const bool isShownInSource = outcome.status == Status::BuildFailed
                                      ? std::ranges::any_of(build->diagnostics, &Diagnostic::line)
@@ -349,27 +348,27 @@ void MainWindow::showOutcome(const Outcome &outcome)
         m_outputTabs->setCurrentWidget(m_buildLog);
 
     std::vector<Banner::Choice> choices;
-    const std::optional<Study> study = m_workbench.lastStudy();
+    const std::optional<Study> study = m_state.jobs().lastStudy();
     const bool isOfCheck = study == Study::Check || study == Study::Replay;
     if ((outcome.status == Status::Crashed || outcome.status == Status::Timeout) && !isOfCheck && study != Study::Tuning
-        && m_workbench.currentPlan()) {
-        if (const auto &check = m_workbench.runChecker().result(); !study && check && check->likelyCause())
+        && m_state.results().currentPlan()) {
+        if (const auto &check = m_state.jobs().runChecker().result(); !study && check && check->likelyCause())
             choices.push_back({tr("Show the findings"), [this] { m_links->showFindingsPage(); }});
         else
             choices.push_back({tr("Find the line with Check"), [this] { m_links->check(); }});
     }
     if (outcome.status == Status::Timeout)
-        choices.push_back({tr("Time limits…"), [this] { showTimeLimitsDialog(m_workbench, this); }});
-    if (outcome.status == Status::Crashed && study != Study::Tuning && !m_workbench.document().setup().arguments.empty()
-        && !m_workbench.document().setup().hasScript())
+        choices.push_back({tr("Time limits…"), [this] { showTimeLimitsDialog(m_state, this); }});
+    if (outcome.status == Status::Crashed && study != Study::Tuning && !m_state.document().setup().arguments.empty()
+        && !m_state.document().setup().hasScript())
         choices.push_back({tr("Try default values"), [this] {
-                               m_workbench.document().resetValues();
-                               m_workbench.run();
+                               m_state.document().resetValues();
+                               m_state.jobs().run();
                            }});
     if (outcome.status == Status::NoDevice)
         choices.push_back({tr("Look again"), [this] {
                                m_runBanner->hide();
-                               m_workbench.listDevices();
+                               m_state.jobs().listDevices();
                                m_remotes.listAgain();
                            }});
     const bool needsNoWords =
@@ -386,21 +385,21 @@ void MainWindow::start(const std::filesystem::path &file, const std::string &dev
 {
     const std::string wanted =
         device.empty() && remotes.empty() ? QSettings().value(chosenDeviceKey).toString().toStdString() : device;
-    m_workbench.listDevices(wanted);
+    m_state.jobs().listDevices(wanted);
     m_remotes.start(remotes, wanted);
     if (!device.empty() && remotes.empty()) {
         const auto sayIfMissing = [this, device] {
-            const Outcome outcome = attempt([&] { chooseDevice(m_workbench.platforms(), device); });
-            if (!outcome.ok() && m_workbench.device())
+            const Outcome outcome = attempt([&] { chooseDevice(m_state.devices().platforms(), device); });
+            if (!outcome.ok() && m_state.devices().current())
                 m_fileBanner->say(Severity::Warning,
                                   tr("The default device is in use. %1").arg(sentence(outcome.message)));
         };
-        connect(&m_workbench, &Workbench::devicesChanged, this, sayIfMissing, Qt::SingleShotConnection);
+        connect(&m_state.devices(), &DeviceList::changed, this, sayIfMissing, Qt::SingleShotConnection);
     }
     if (file.empty()) {
         m_files->openExample(takeStartingExample());
     } else {
-        m_workbench.document().replace(blankProject());
+        m_state.document().replace(blankProject());
         m_files->openPath(file);
     }
     m_editor->setFocus();
@@ -418,7 +417,7 @@ void MainWindow::closeEvent(QCloseEvent *event)
         return;
     QSettings settings;
     settings.setValue(geometryKey, saveGeometry());
-    if (const auto &device = m_workbench.device())
+    if (const auto &device = m_state.devices().current())
         settings.setValue(chosenDeviceKey, qString(deviceKey(*device)));
 }
 

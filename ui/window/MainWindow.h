@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ui/widgets/TabOrder.h"
 #include "ui/panels/devices/Remotes.h"
 #include "ui/state/Autosave.h"
 #include "ui/state/Inspector.h"
+#include "ui/widgets/TabOrder.h"
 
 #include <QMainWindow>
 
@@ -39,7 +39,7 @@ public:
                const std::vector<std::string> &remotes = {});
     /// For a start without a file.
     void welcome();
-    Workbench &workbench() { return m_workbench; }
+    AppState &state() { return m_state; }
     MeasurementStore &measurements() { return m_measurements; }
     Remotes &remotes() { return m_remotes; }
 
@@ -59,11 +59,11 @@ private:
     void takeDrop(const std::filesystem::path &path, QPoint position);
     void showOutcome(const Outcome &outcome);
 
-    Workbench m_workbench;
-    MeasurementStore m_measurements{m_workbench};
+    AppState m_state;
+    MeasurementStore m_measurements{m_state};
     Inspector m_inspector{m_measurements};
-    Remotes m_remotes{m_workbench};
-    Autosave m_autosave{m_workbench.document()};
+    Remotes m_remotes{m_state};
+    Autosave m_autosave{m_state.document()};
     Banner *m_fileBanner;
     Banner *m_runBanner;
     EditorPane *m_editor;

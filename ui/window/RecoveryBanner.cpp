@@ -1,19 +1,19 @@
 #include "ui/window/RecoveryBanner.h"
 
-#include "ui/widgets/Strings.h"
-#include "ui/state/Autosave.h"
-#include "ui/state/Workbench.h"
 #include "ui/panels/editor/EditorPane.h"
+#include "ui/state/AppState.h"
+#include "ui/state/Autosave.h"
+#include "ui/widgets/Strings.h"
 #include "ui/window/FileCommands.h"
 
 namespace kernelpad {
 
-RecoveryBanner::RecoveryBanner(Autosave &autosave, FileCommands &files, Workbench &workbench, EditorPane &editor,
+RecoveryBanner::RecoveryBanner(Autosave &autosave, FileCommands &files, AppState &state, EditorPane &editor,
                                QWidget *parent)
     : Banner(QStringLiteral("recoveryBanner"), parent)
     , m_autosave(autosave)
     , m_files(files)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_editor(editor)
 {
     QMetaObject::invokeMethod(this, &RecoveryBanner::offerNext, Qt::QueuedConnection); // Once it is in the window.
@@ -39,7 +39,7 @@ void RecoveryBanner::offerNext()
         if (m_files.confirmDiscard()) {
             for (const std::filesystem::path &header : m_autosave.restoreFirst())
                 m_editor.openToEdit(header);
-            m_workbench.restore(Project(m_workbench.document().project()));
+            m_state.jobs().restore(Project(m_state.document().project()));
         }
         offerNext();
     };

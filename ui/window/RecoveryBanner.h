@@ -7,7 +7,7 @@ namespace kernelpad {
 class Autosave;
 class EditorPane;
 class FileCommands;
-class Workbench;
+class AppState;
 
 /// Offers back the work of windows that did not close, one draft after another. One that is passed over is offered
 /// again at the next start.
@@ -16,7 +16,7 @@ class RecoveryBanner : public Banner
     Q_OBJECT
 
 public:
-    RecoveryBanner(Autosave &autosave, FileCommands &files, Workbench &workbench, EditorPane &editor,
+    RecoveryBanner(Autosave &autosave, FileCommands &files, AppState &state, EditorPane &editor,
                    QWidget *parent = nullptr);
 
 private:
@@ -24,7 +24,7 @@ private:
 
     Autosave &m_autosave;
     FileCommands &m_files;
-    Workbench &m_workbench;
+    AppState &m_state;
     EditorPane &m_editor;
 };
 

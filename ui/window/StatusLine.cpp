@@ -1,9 +1,9 @@
 #include "ui/window/StatusLine.h"
 
+#include "ui/state/MeasurementStore.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Verdict.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/MeasurementStore.h"
 #include "ui/window/VerdictBadge.h"
 
 #include <QProgressBar>
@@ -13,7 +13,7 @@ namespace kernelpad {
 StatusLine::StatusLine(MeasurementStore &measurements, QWidget *parent)
     : QStatusBar(parent)
     , m_measurements(measurements)
-    , m_workbench(measurements.workbench())
+    , m_state(measurements.state())
     , m_status(new LineLabel(QStringLiteral("status")))
     , m_progress(new QProgressBar)
     , m_cursor(new LineLabel(QStringLiteral("cursor")))
@@ -32,8 +32,8 @@ StatusLine::StatusLine(MeasurementStore &measurements, QWidget *parent)
     addPermanentWidget(m_cursor);
     m_tick.setInterval(500);
     connect(&m_tick, &QTimer::timeout, this, &StatusLine::refresh);
-    connect(&m_workbench, &Workbench::statusChanged, this, &StatusLine::refresh);
-    connect(&m_workbench, &Workbench::commandEnded, this, [this](const Outcome &outcome) {
+    connect(&m_state, &AppState::statusChanged, this, &StatusLine::refresh);
+    connect(&m_state.jobs(), &JobController::commandEnded, this, [this](const Outcome &outcome) {
         if (std::exchange(m_isLongRun, false) && outcome.status == Status::Cancelled)
             showMessage(tr("Stopped. If the kernel never ends, Check (Ctrl+K) finds the loop"), 8000);
         else
@@ -49,13 +49,13 @@ void StatusLine::showCursor(int line, int column)
 
 void StatusLine::refresh()
 {
-    using Activity = Workbench::Activity;
-    const Activity activity = m_workbench.activity();
-    const WorkProgress &progress = m_workbench.progress();
+    using Activity = JobController::Activity;
+    const Activity activity = m_state.jobs().activity();
+    const WorkProgress &progress = m_state.jobs().progress();
     m_progress->setVisible(progress.fraction.has_value());
     m_progress->setValue(qRound(100 * progress.fraction.value_or(0)));
     const bool showsProgress = !progress.what.empty() && (activity != Activity::Live || progress.fraction);
-    if (!showsProgress && activity == Activity::Idle && !m_workbench.isPlanning()) {
+    if (!showsProgress && activity == Activity::Idle && !m_state.jobs().isPlanning()) {
         m_tick.stop();
         showEnd();
         return;
@@ -74,12 +74,12 @@ void StatusLine::refresh()
                       Tone::Normal);
         return;
     }
-    m_isLongRun = activity == Activity::Running && seconds >= 2 && !m_workbench.runningStudy();
+    m_isLongRun = activity == Activity::Running && seconds >= 2 && !m_state.jobs().runningStudy();
     if (activity == Activity::Live) {
-        const RunResultPtr &result = m_workbench.result();
-        if (m_workbench.isBuildStale())
+        const RunResultPtr &result = m_state.results().result();
+        if (m_state.results().isBuildStale())
             m_status->say(tr("Live, on the source as it was built · Run (F5) takes up the changes"), Tone::Warning);
-        else if (result && !m_workbench.isResultStale() && !result->verdict.ok())
+        else if (result && !m_state.results().isResultStale() && !result->verdict.ok())
             m_status->say(tr("Live · %1").arg(qString(result->verdict.message)), Tone::Error);
         else if (result && result->plan->feedsItself())
             m_status->say(tr("Live · step %1 · Restart (Ctrl+Shift+R) goes back to the inputs")
@@ -99,12 +99,12 @@ void StatusLine::refresh()
 
 void StatusLine::showEnd()
 {
-    const Outcome &outcome = m_workbench.outcome();
-    const BuildResultPtr &build = m_workbench.lastBuild();
-    const RunResultPtr &result = m_workbench.result();
-    const std::optional<Study> study = m_workbench.lastStudy();
-    const bool isMended =
-        outcome.status == Status::BuildFailed && m_workbench.ahead().result() && m_workbench.newestBuild()->succeeded;
+    const Outcome &outcome = m_state.jobs().outcome();
+    const BuildResultPtr &build = m_state.results().lastBuild();
+    const RunResultPtr &result = m_state.results().result();
+    const std::optional<Study> study = m_state.jobs().lastStudy();
+    const bool isMended = outcome.status == Status::BuildFailed && m_state.jobs().ahead().result()
+                          && m_state.results().newestBuild()->succeeded;
     if (!outcome.ok() && !isMended && (outcome.status != Status::Mismatch || isFailedAssertion(outcome))
         && outcome.status != Status::Findings && outcome.status != Status::Partial) {
         // The whole message is beside its cause.
@@ -116,9 +116,8 @@ void StatusLine::showEnd()
         m_status->say(endings.contains(outcome.status) ? endings.at(outcome.status)
                       : study == Study::Check          ? tr("Not checked")
                       : study == Study::Export         ? tr("Not exported")
-                      : m_workbench.document().setup().hasScript() && !outcome.diagnostics.empty()
-                          ? tr("The script failed")
-                          : tr("Not run"),
+                      : m_state.document().setup().hasScript() && !outcome.diagnostics.empty() ? tr("The script failed")
+                                                                                               : tr("Not run"),
                       outcome.status == Status::Cancelled ? Tone::Normal : Tone::Error);
         return;
     }
@@ -136,13 +135,13 @@ void StatusLine::showEnd()
     QStringList parts{build->reused ? tr("No rebuild needed")
                                     : tr("Built in %1").arg(qString(formatDuration(double(build->nanoseconds))))};
     Tone tone = Tone::Normal;
-    if (m_workbench.isResultStale() || m_workbench.isBuildStale()) {
-        parts = QStringList{m_workbench.isBuildStale() ? tr("The source has changed") : parts[0],
+    if (m_state.results().isResultStale() || m_state.results().isBuildStale()) {
+        parts = QStringList{m_state.results().isBuildStale() ? tr("The source has changed") : parts[0],
                             tr("Run (F5) updates the results")};
     } else if (result && result->pausedAfter) {
         parts = QStringList{tr("The buffers are shown after step %1").arg(qString(formatCount(result->scriptSteps))),
                             tr("Run (F5) goes to the end")};
-    } else if (const auto &sample = m_workbench.lastSample(); result && sample) {
+    } else if (const auto &sample = m_state.results().lastSample(); result && sample) {
         parts += tr("ran in %1").arg(qString(formatDuration(double(sample->kernel))));
         tone = result->verdict.ok() ? tone : Tone::Error;
         if (!result->verdict.ok())

@@ -10,7 +10,7 @@ namespace kernelpad {
 
 class LineLabel;
 class MeasurementStore;
-class Workbench;
+class AppState;
 
 /// What is going on, or else how the last command ended.
 class StatusLine : public QStatusBar
@@ -30,7 +30,7 @@ private:
     void showEnd();
 
     const MeasurementStore &m_measurements;
-    Workbench &m_workbench;
+    AppState &m_state;
     LineLabel *m_status;
     QProgressBar *m_progress;
     LineLabel *m_cursor;

@@ -1,9 +1,9 @@
 #include "ui/window/VerdictBadge.h"
 
+#include "ui/state/MeasurementStore.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Verdict.h"
-#include "ui/state/MeasurementStore.h"
 
 namespace kernelpad {
 namespace {
@@ -18,24 +18,24 @@ struct Part
     QString explanation;
 };
 
-bool hasFailedOnDevice(const Workbench &workbench)
+bool hasFailedOnDevice(const AppState &state)
 {
-    const Status status = workbench.outcome().status;
-    return (status == Status::Crashed || status == Status::Timeout) && !workbench.lastStudy()
-           && workbench.activity() == Workbench::Activity::Idle && workbench.currentPlan();
+    const Status status = state.jobs().outcome().status;
+    return (status == Status::Crashed || status == Status::Timeout) && !state.jobs().lastStudy()
+           && state.jobs().activity() == JobController::Activity::Idle && state.results().currentPlan();
 }
 
-Part outputPart(const Workbench &workbench)
+Part outputPart(const AppState &state)
 {
-    const RunResultPtr &result = workbench.result();
-    if (hasFailedOnDevice(workbench))
+    const RunResultPtr &result = state.results().result();
+    if (hasFailedOnDevice(state))
         return {Standing::Bad,
-                workbench.outcome().status == Status::Crashed ? VerdictBadge::tr("crashed")
-                                                              : VerdictBadge::tr("timed out"),
+                state.jobs().outcome().status == Status::Crashed ? VerdictBadge::tr("crashed")
+                                                                 : VerdictBadge::tr("timed out"),
                 VerdictBadge::tr("The last run did not come to its end.")};
-    if (!result && isFailedAssertion(workbench.outcome()) && !workbench.lastStudy())
-        return {Standing::Bad, VerdictBadge::tr("assertion failed"), sentence(workbench.outcome().message)};
-    if (!result || workbench.isResultStale() || result->pausedAfter)
+    if (!result && isFailedAssertion(state.jobs().outcome()) && !state.jobs().lastStudy())
+        return {Standing::Bad, VerdictBadge::tr("assertion failed"), sentence(state.jobs().outcome().message)};
+    if (!result || state.results().isResultStale() || result->pausedAfter)
         return {Standing::Good, {}, VerdictBadge::tr("Run (F5) gives the output.")};
     if (!result->verdict.ok())
         return {Standing::Bad, VerdictBadge::tr("wrong output"), sentence(result->verdict.message)};
@@ -72,9 +72,9 @@ Part inspectionPart(const Inspection &inspection)
 
 Part faultsPart(const MeasurementStore &measurements)
 {
-    const Workbench &workbench = measurements.workbench();
-    const RunChecker &checker = workbench.runChecker();
-    if (checker.isBusy() && hasFailedOnDevice(workbench))
+    const AppState &state = measurements.state();
+    const RunChecker &checker = state.jobs().runChecker();
+    if (checker.isBusy() && hasFailedOnDevice(state))
         return {
             Standing::Unknown,
             VerdictBadge::tr("looking for the cause… %1 %").arg(qRound(100 * checker.progress().fraction.value_or(0))),
@@ -104,13 +104,13 @@ VerdictBadge::VerdictBadge(MeasurementStore &measurements, QWidget *parent)
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     setMinimumWidth(1);
     connect(&measurements, &MeasurementStore::changed, this, &VerdictBadge::refresh);
-    connect(&measurements.workbench(), &Workbench::statusChanged, this, &VerdictBadge::refresh);
+    connect(&measurements.state(), &AppState::statusChanged, this, &VerdictBadge::refresh);
     refresh();
 }
 
 void VerdictBadge::refresh()
 {
-    const Part output = outputPart(m_measurements.workbench());
+    const Part output = outputPart(m_measurements.state());
     const Part faults = faultsPart(m_measurements);
     QString words = output.text.isEmpty() ? faults.text : output.text + QStringLiteral(" · ") + faults.text;
     words[0] = words[0].toUpper();

@@ -8,7 +8,7 @@ constexpr double sampledInstructions = 50'000'000;
 
 } // namespace
 
-CheckBudget CheckBudget::of(const JobRequest &request)
+CheckBudget CheckBudget::of(const CheckRequest &request)
 {
     const CheckOptions &options = request.check;
     if (options.groups == CheckOptions::everyGroup)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/Jobs.h"
+#include "core/features/check/CheckRequest.h"
 
 #include <limits>
 
@@ -21,7 +21,7 @@ struct CheckBudget
     bool seeksCrash = false; ///< The instructions limit it only once it has a finding that can crash a device.
 
     /// For the Check command.
-    static CheckBudget of(const JobRequest &request);
+    static CheckBudget of(const CheckRequest &request);
 
     /// Any other check lets a group that it has begun run to its end, or to the request's time limit.
     bool cutsGroupsShort() const { return aim == Coverage::Aim::BesideRun; }

@@ -1,8 +1,9 @@
+#include "core/engine/LaunchPreparer.h"
 #include "core/engine/Pacing.h"
-#include "core/features/check/StepChecker.h"
-#include "core/engine/Studies.h"
+#include "core/features/check/CheckRequest.h"
 #include "core/features/check/GroupSampler.h"
 #include "core/features/check/Replay.h"
+#include "core/features/check/StepChecker.h"
 
 #include <thread>
 
@@ -20,7 +21,7 @@ constexpr double snapshotSeconds = 1;
 class Checker
 {
 public:
-    Checker(const StudyContext &context, const PlanPtr &given, const CheckBudget &budget)
+    Checker(const CheckScope &context, const PlanPtr &given, const CheckBudget &budget)
         : m_job(context.job)
         , m_options(context.request.check)
         , m_budget(budget)
@@ -63,7 +64,7 @@ private:
     {
         if (m_all.groups > 0
             && (m_incidents.size() != m_incidentsReported || m_sinceSnapshot.seconds() > snapshotSeconds)) {
-            m_job.report(Measurement(std::make_shared<const Inspection>(snapshot())));
+            m_job.publish(std::make_shared<const Inspection>(snapshot()));
             m_incidentsReported = m_incidents.size();
             m_sinceSnapshot = {};
         }
@@ -215,7 +216,7 @@ private:
     std::vector<Written> m_writes;
 };
 
-InspectionPtr checkKernel(const StudyContext &context, CheckBudget budget)
+InspectionPtr checkKernel(const CheckScope &context, CheckBudget budget)
 {
     const CheckOptions &options = context.request.check;
     CheckBudget ofFirst = budget;
@@ -231,7 +232,7 @@ InspectionPtr checkKernel(const StudyContext &context, CheckBudget budget)
 
 } // namespace
 
-InspectionPtr checkLaunchOf(const StudyContext &context, const PlanPtr &launch, const CheckBudget &budget)
+InspectionPtr checkLaunchOf(const CheckScope &context, const PlanPtr &launch, const CheckBudget &budget)
 {
     const JobContext progressOnly{context.job.stop, [&](const JobEvent &event) {
                                       if (std::holds_alternative<WorkProgress>(event))
@@ -240,21 +241,22 @@ InspectionPtr checkLaunchOf(const StudyContext &context, const PlanPtr &launch, 
     return Checker({context.preparer, context.workers, context.request, progressOnly}, launch, budget).run();
 }
 
-void check(const StudyContext &context)
+void execute(const CheckScope &context)
 {
     context.job.report(WorkProgress{"building for the simulator"});
     const CheckBudget budget = CheckBudget::of(context.request);
     const InspectionPtr inspection =
         context.request.project.setup.hasScript() ? checkScript(context, budget) : checkKernel(context, budget);
-    context.job.report(Measurement(inspection));
+    context.job.publish(inspection);
     throwIfStopped(context.job.stop);
     if (const Outcome outcome = inspection->outcome(); !outcome.ok())
         throw Error(outcome);
 }
 
-void replay(const StudyContext &context)
+void execute(const JobScope<ReplayRequest> &context)
 {
-    Simulation simulation(context, context.request.check.plan);
+    Simulation simulation({context.preparer, context.workers, context.request, context.job},
+                          context.request.check.plan);
     const IndexSpace space = simulation.launch().space;
     const std::uint64_t item = context.request.check.item;
     if (item >= space.itemCount())
@@ -263,8 +265,8 @@ void replay(const StudyContext &context)
     TraceRound round = simulation.run({.groups = {item / space.groupSize()}, .records = true, .item = item});
     if (round.recording.steps.empty())
         fail(Status::Refused, "{}", simulation.launch().explain(round.halt));
-    context.job.report(Measurement(
-        std::make_shared<const Replay>(Replay{simulation.launch(), item, std::move(round.recording), round.halt})));
+    context.job.publish(
+        std::make_shared<const Replay>(Replay{simulation.launch(), item, std::move(round.recording), round.halt}));
 }
 
 } // namespace kernelpad

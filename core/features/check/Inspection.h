@@ -7,20 +7,6 @@
 
 namespace kernelpad {
 
-struct CheckOptions
-{
-    static constexpr std::uint64_t everyGroup = UINT64_MAX;
-    static constexpr std::uint64_t usualMemoryCap = std::uint64_t{512} << 20;
-
-    MemoryModel model;
-    std::uint64_t groups = 0; ///< How many to simulate; 0 for as many as fit in the time limit.
-    std::uint64_t memoryCap = usualMemoryCap;
-    std::uint64_t item = 0;           ///< For a replay.
-    std::shared_ptr<const Plan> plan; ///< Likewise: the launch that was checked, with its inputs.
-    bool isSample = false;            ///< Without `groups`, it takes a few seconds' worth, which is enough for counts.
-    std::uint64_t steps = 0; ///< Of a kernel that feeds itself; 0 for as many of the first as a sample has room for.
-};
-
 /// How much of a launch was simulated.
 struct Coverage
 {
@@ -141,5 +127,7 @@ struct Inspection
 /// What all `groups` would add up to if those that were not simulated were like the `typical` ones.
 Tally scaledUp(const Tally &simulated, const Tally &typical, std::uint64_t groups);
 Tally scaledBy(Tally tally, double factor);
+
+using InspectionPtr = std::shared_ptr<const Inspection>;
 
 } // namespace kernelpad

@@ -1,8 +1,8 @@
 #include "core/features/check/Miscompilation.h"
 
 #include "core/features/check/Simulation.h"
-#include "core/languages/opencl/BarrierBranches.h"
 #include "core/languages/SourceTokens.h"
+#include "core/languages/opencl/BarrierBranches.h"
 
 namespace kernelpad {
 namespace {
@@ -19,19 +19,23 @@ bool dependsOnOrder(std::string_view source)
            != tokens.end();
 }
 
-} // namespace
-
-std::uint32_t lineAtRisk(const JobRequest &request, const Signatures &program)
+/// The line of the expanded source, or 0 if there is none.
+std::uint32_t lineAtRisk(const LaunchRequest &request, const Signatures &program)
 {
     const int line = request.device.isPocl3() ? lineOfJumpFromBarrierBranch(program.expandedSource) : 0;
     return line == 0 || dependsOnOrder(program.expandedSource) ? 0 : static_cast<std::uint32_t>(line);
 }
 
-InspectionPtr withMiscompilation(const StudyContext &context, const LaunchedRun &run, InspectionPtr inspection)
+} // namespace
+
+InspectionPtr withMiscompilation(const CheckScope &context, const LaunchedRun &run, InspectionPtr inspection)
 {
     const Plan &plan = *run.plan;
-    const std::uint32_t line = run.lineAtRisk;
-    if (line == 0 || plan.script || plan.range.local.empty() || !inspection->isWhole() || !inspection->findings.empty())
+    if (run.outputs.empty() || plan.script || plan.range.local.empty() || !inspection->isWhole()
+        || !inspection->findings.empty())
+        return inspection;
+    const std::uint32_t line = lineAtRisk(run.request, run.build->program);
+    if (line == 0)
         return inspection;
 
     const std::vector<BytesPtr> simulated = Simulation(context, run.plan).outputs();

@@ -19,6 +19,8 @@ constexpr double setUpSeconds = 4;
 constexpr std::uint64_t mostBytes = std::uint64_t{256} << 20;
 /// A check that is superseded leaves its worker paused, with that copy. A larger one is not kept beside the next run's.
 constexpr std::uint64_t mostBytesKept = std::uint64_t{64} << 20;
+/// While a slider is dragged, the next value comes within this time, and no check is begun in vain.
+constexpr std::chrono::milliseconds pauseBeforeLiveCheck(100);
 
 CheckBudget budgetFor(const LaunchedRun &run)
 {
@@ -28,16 +30,16 @@ CheckBudget budgetFor(const LaunchedRun &run)
     return {Coverage::Aim::BesideRun, quickInstructions * (run.isLive ? liveShare : 1), quickSeconds};
 }
 
-std::string keyOf(const LaunchedRun &run)
+std::string keyOf(const LaunchedRun &run, const MemoryModel &model)
 {
     const Plan &plan = *run.plan;
     const Project &project = run.request.project;
-    std::vector<std::string> parts{run.program,
+    std::vector<std::string> parts{run.buildIdentity,
                                    project.sourcePath.string(),
                                    project.source.text,
                                    plan.identity,
                                    plan.files,
-                                   run.request.check.model.text(),
+                                   model.text(),
                                    format("{} {} {} {} {}", plan.step, plan.stepSerial, run.status == Status::Crashed,
                                           run.status == Status::Timeout, run.isLive)};
     for (const PlannedArgument &argument : plan.arguments)
@@ -64,54 +66,75 @@ void requireQuick(const LaunchedRun &run)
              formatBytes(double(bytes)), formatBytes(double(mostBytes)));
 }
 
-} // namespace
-
-QuickChecker::QuickChecker(LaunchPreparer &preparer, WorkerPool &deviceWorkers)
-    : m_preparer(preparer)
-    , m_deviceWorkers(deviceWorkers)
-{}
-
 /// Always this machine's. Another's would cost a second connection for each run, and on a cluster a second job.
-DeviceInfo QuickChecker::simulator(const JobContext &job)
+DeviceInfo localSimulator(const RunObserver::Scope &scope)
 {
-    return within("not checked", [&] { return m_preparer.tracedSimulator(job.silenced()); });
+    return within("not checked", [&] { return scope.preparer.tracedSimulator(scope.job.silenced()); });
 }
 
-void QuickChecker::buildAhead(const JobRequest &request, const JobContext &job)
+} // namespace
+
+QuickChecker::QuickChecker(const MemoryModel &model, std::shared_ptr<QuickCheckCache> cache)
+    : m_model(model)
+    , m_cache(std::move(cache))
+{}
+
+void QuickChecker::beforeBuild(const Scope &scope)
 {
-    const Project &project = request.project;
+    const Project &project = scope.request.project;
     attempt([&] {
-        const DeviceInfo device = simulator(job);
-        m_preparer.simulatorWorkers().buildAhead(
+        const DeviceInfo device = localSimulator(scope);
+        scope.preparer.simulatorWorkers().buildAhead(
             device, expand(project.source.text, project.sourcePath, project.buildOptions()).program);
     });
 }
 
-RunCheck QuickChecker::check(const LaunchedRun &run, const JobContext &job)
+void QuickChecker::beforeRepeats(const Scope &scope, const LaunchedRun &run)
 {
-    m_preparer.simulatorWorkers().endBuildAhead();
-    if (const Outcome lookup = attempt([&] { simulator(job); }); !lookup.ok()) {
-        throwIfStopped(job.stop);
-        return {.obstacle = lookup.message};
-    }
-    std::string key = keyOf(run);
-    if (key == m_lastKey)
-        return {m_last.inspection, m_last.obstacle, true};
-
-    m_lastKey.clear();
-    m_last = {};
-    const Outcome outcome = attempt([&] { m_last.inspection = simulate(run, job); });
-    if (job.stop.stop_requested() && bytesOf(*run.plan) > mostBytesKept)
-        m_preparer.simulatorWorkers().endWorker();
-    throwIfStopped(job.stop);
-    m_last.obstacle =
-        outcome.status == Status::Cancelled ? "not checked: the simulator took too long to get ready" : outcome.message;
-    m_lastKey = std::move(key);
-    return m_last;
+    sleepUntil(std::chrono::steady_clock::now() + pauseBeforeLiveCheck, scope.job.stop);
+    throwIfStopped(scope.job.stop);
+    LaunchedRun live = run;
+    live.isLive = true;
+    scope.job.publish(check(scope, live));
+    scope.job.awaitListener();
 }
 
-InspectionPtr QuickChecker::simulate(const LaunchedRun &run, const JobContext &job)
+void QuickChecker::checkEndedRun(LaunchPreparer &preparer, WorkerPool &workers, const JobContext &job)
 {
+    const std::optional<LaunchedRun> run = std::exchange(m_run, {});
+    if (!run)
+        return;
+    job.awaitListener(); // The result is drawn first, with the processor to itself.
+    job.publish(check({preparer, workers, run->request, job}, *run));
+}
+
+RunCheck QuickChecker::check(const Scope &scope, const LaunchedRun &run)
+{
+    const std::stop_token &stop = scope.job.stop;
+    scope.preparer.simulatorWorkers().endBuildAhead();
+    if (const Outcome lookup = attempt([&] { localSimulator(scope); }); !lookup.ok()) {
+        throwIfStopped(stop);
+        return {.obstacle = lookup.message};
+    }
+    std::string key = keyOf(run, m_model);
+    if (key == m_cache->key)
+        return {m_cache->check.inspection, m_cache->check.obstacle, true};
+
+    *m_cache = {};
+    RunCheck result;
+    const Outcome outcome = attempt([&] { result.inspection = simulate(scope, run); });
+    if (stop.stop_requested() && bytesOf(*run.plan) > mostBytesKept)
+        scope.preparer.simulatorWorkers().endWorker();
+    throwIfStopped(stop);
+    result.obstacle =
+        outcome.status == Status::Cancelled ? "not checked: the simulator took too long to get ready" : outcome.message;
+    *m_cache = {std::move(key), result};
+    return result;
+}
+
+InspectionPtr QuickChecker::simulate(const Scope &scope, const LaunchedRun &run) const
+{
+    const JobContext &job = scope.job;
     requireQuick(run);
     const CheckBudget budget = budgetFor(run);
     // To find the step at which a script crashes, the device runs it many times, each within the request's limit.
@@ -121,7 +144,8 @@ InspectionPtr QuickChecker::simulate(const LaunchedRun &run, const JobContext &j
                                  if (std::holds_alternative<WorkProgress>(event) && !run.isLive)
                                      job.report(event);
                              }};
-    const StudyContext context{m_preparer, m_deviceWorkers, run.request, limited};
+    const CheckRequest request{run.request, {.model = m_model}};
+    const CheckScope context{scope.preparer, scope.workers, request, limited};
     InspectionPtr inspection = run.plan->script ? checkScript(context, budget, {run.plan, run.scriptSteps, run.seconds})
                                                 : checkLaunchOf(context, run.plan, budget);
     inspection = withMiscompilation(context, run, inspection);
@@ -129,10 +153,15 @@ InspectionPtr QuickChecker::simulate(const LaunchedRun &run, const JobContext &j
     if (run.request.steps > 1 && (run.status == Status::Ok || run.status == Status::Mismatch))
         inspection = checkOtherSteps(context, inspection, run.plan->step, budget);
     // Live goes on in the same job, and should not share the memory with the simulator's copy of the buffers.
-    m_preparer.simulatorWorkers().release(0);
+    scope.preparer.simulatorWorkers().release(0);
     if (run.isLive)
-        attempt([&] { m_preparer.simulatorWorkers().awaitIdle(limited); });
+        attempt([&] { scope.preparer.simulatorWorkers().awaitIdle(limited); });
     return inspection;
+}
+
+void execute(const JobScope<QuickCheckRequest> &context)
+{
+    context.request.checker->checkEndedRun(context.preparer, context.workers, context.job);
 }
 
 } // namespace kernelpad

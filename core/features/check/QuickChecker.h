@@ -1,43 +1,52 @@
 #pragma once
 
-#include "core/engine/LaunchPreparer.h"
+#include "core/engine/RunRequest.h"
+#include "core/features/check/RunCheck.h"
 
 namespace kernelpad {
 
-/// A launch on the chosen device, and how it went.
-struct LaunchedRun
+/// The last quick check, which is reused if the next run is the same. It belongs to the thread of the jobs.
+struct QuickCheckCache
 {
-    JobRequest request;
-    PlanPtr plan;
-    std::string program; ///< Equal for equal builds on the same device.
-    Status status = Status::Ok;
-    std::uint64_t scriptSteps = 0;
-    double seconds = 0; ///< By the device's clock.
-    bool isLive = false;
-    std::uint32_t lineAtRisk = 0;  ///< See Miscompilation.h. 0 unless the run has ended.
-    std::vector<BytesPtr> outputs; ///< Kept only with such a line.
+    std::string key; ///< All that the check depends on.
+    RunCheck check;
 };
 
-/// The check that goes with a run. The simulator builds while the device does, is paused while the device is timed,
-/// and then takes the run's own plan. It belongs to the thread of the jobs.
-class QuickChecker
+/// The check that goes with one run. The simulator builds while the device does, is paused while the device is timed,
+/// and then takes the run's own plan. Live publishes a RunCheck after its first result. Any other run is checked by
+/// a QuickCheckRequest that follows it.
+class QuickChecker : public RunObserver
 {
 public:
-    QuickChecker(LaunchPreparer &preparer, WorkerPool &deviceWorkers);
+    explicit QuickChecker(const MemoryModel &model = {},
+                          std::shared_ptr<QuickCheckCache> cache = std::make_shared<QuickCheckCache>());
 
-    /// Starts the simulator's build. It neither waits nor fails: check() says what is wrong.
-    void buildAhead(const JobRequest &request, const JobContext &job);
-    /// Throws only if the job is stopped. For a script it uses the device's worker, and may replace it.
-    RunCheck check(const LaunchedRun &run, const JobContext &job);
+    /// Starts the simulator's build. It neither waits nor fails, since the check says what is wrong.
+    void beforeBuild(const Scope &scope) override;
+    void beforeRepeats(const Scope &scope, const LaunchedRun &run) override;
+    void afterRun(LaunchedRun run) override { m_run = std::move(run); }
+
+    /// Publishes the check, unless the run never came to its launch. It throws only if the job is stopped.
+    void checkEndedRun(LaunchPreparer &preparer, WorkerPool &workers, const JobContext &job);
 
 private:
-    DeviceInfo simulator(const JobContext &job);
-    InspectionPtr simulate(const LaunchedRun &run, const JobContext &job);
+    /// For a script it uses the device's worker, and may replace it.
+    RunCheck check(const Scope &scope, const LaunchedRun &run);
+    InspectionPtr simulate(const Scope &scope, const LaunchedRun &run) const;
 
-    LaunchPreparer &m_preparer;
-    WorkerPool &m_deviceWorkers;
-    std::string m_lastKey; ///< All that the last check depends on.
-    RunCheck m_last;
+    MemoryModel m_model;
+    std::shared_ptr<QuickCheckCache> m_cache;
+    std::optional<LaunchedRun> m_run;
 };
+
+/// What the check finds does not fail this job.
+struct QuickCheckRequest
+{
+    using Result = RunCheck;
+
+    std::shared_ptr<QuickChecker> checker; ///< The observer of a run that has ended.
+};
+
+void execute(const JobScope<QuickCheckRequest> &context);
 
 } // namespace kernelpad

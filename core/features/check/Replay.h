@@ -65,4 +65,6 @@ struct Replay
     void markStep(CellMarks &marks, std::uint32_t object, std::size_t step) const;
 };
 
+using ReplayPtr = std::shared_ptr<const Replay>;
+
 } // namespace kernelpad

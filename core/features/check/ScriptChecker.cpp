@@ -1,7 +1,7 @@
-#include "core/engine/PlanExecutor.h"
 #include "core/engine/Pacing.h"
-#include "core/features/check/Simulation.h"
+#include "core/engine/PlanExecutor.h"
 #include "core/features/check/GroupSampler.h"
+#include "core/features/check/Simulation.h"
 #include "core/project/Scripts.h"
 
 #include <numeric>
@@ -28,7 +28,7 @@ constexpr double snapshotSeconds = 1;
 class ScriptChecker
 {
 public:
-    ScriptChecker(const StudyContext &context, const CheckBudget &budget, ScriptRun run)
+    ScriptChecker(const CheckScope &context, const CheckBudget &budget, ScriptRun run)
         : m_context(context)
         , m_job(context.job)
         , m_silent(m_job.silenced())
@@ -38,9 +38,9 @@ public:
     {
         within("not checked", [&] { context.preparer.tracedSimulator(m_silent, context.request.device); });
         if (!m_plan)
-            m_plan = context.preparer.plan(context.request,
-                                         context.preparer.build(context.request, context.workers, m_job).result->program,
-                                         m_silent);
+            m_plan = context.preparer.plan(
+                context.request, context.preparer.build(context.request, context.workers, m_job).result->program,
+                m_silent);
     }
 
     InspectionPtr run()
@@ -102,7 +102,7 @@ private:
     {
         const bool isDue = m_findings.size() != m_findingsReported || m_sinceSnapshot.seconds() > snapshotSeconds;
         if (isDue && !m_check.launches.empty() && m_budget.aim != Coverage::Aim::BesideRun) {
-            m_job.report(Measurement(summarise(Coverage::End::Running)));
+            m_job.publish(summarise(Coverage::End::Running));
             m_job.awaitListener();
             m_findingsReported = m_findings.size();
             m_sinceSnapshot = {};
@@ -347,7 +347,7 @@ private:
         return std::make_shared<const Inspection>(std::move(summary));
     }
 
-    const StudyContext &m_context;
+    const CheckScope &m_context;
     const JobContext &m_job;
     const JobContext m_silent;
     CheckBudget m_budget;
@@ -373,7 +373,7 @@ private:
 
 } // namespace
 
-InspectionPtr checkScript(const StudyContext &context, const CheckBudget &budget, const ScriptRun &run)
+InspectionPtr checkScript(const CheckScope &context, const CheckBudget &budget, const ScriptRun &run)
 {
     return ScriptChecker(context, budget, run).run();
 }

@@ -59,7 +59,7 @@ TraceOptions traceOptionsFor(const CheckOptions &options, const Range &range, co
 }
 
 /// Those of the chosen device that the source tests and that the simulator has otherwise.
-DeviceMacros macrosToImitate(const StudyContext &context, const JobRequest &simulated)
+DeviceMacros macrosToImitate(const CheckScope &context, const LaunchRequest &simulated)
 {
     if (context.request.device.type == DeviceType::Simulator)
         return {};
@@ -77,7 +77,7 @@ DeviceMacros macrosToImitate(const StudyContext &context, const JobRequest &simu
 
 } // namespace
 
-Simulation::Simulation(const StudyContext &context, const PlanPtr &given)
+Simulation::Simulation(const CheckScope &context, const PlanPtr &given)
     : m_request(context.request)
     , m_job(context.job)
     , m_plan(given)
@@ -146,18 +146,18 @@ std::vector<BytesPtr> Simulation::outputs()
 }
 
 /// A source that builds for the chosen device has no error in it, but something that the simulator lacks.
-LaunchPreparer::Built Simulation::build(const StudyContext &context) const
+LaunchPreparer::Built Simulation::build(const CheckScope &context) const
 {
     BuildResultPtr result;
     try {
         return context.preparer.build(m_request, context.preparer.simulatorWorkers(),
-                                    {m_job.stop,
-                                     [&](const JobEvent &event) {
-                                         result = std::holds_alternative<BuildResultPtr>(event)
-                                                      ? std::get<BuildResultPtr>(event)
-                                                      : result;
-                                     }},
-                                    macrosToImitate(context, m_request));
+                                      {m_job.stop,
+                                       [&](const JobEvent &event) {
+                                           result = std::holds_alternative<BuildResultPtr>(event)
+                                                        ? std::get<BuildResultPtr>(event)
+                                                        : result;
+                                       }},
+                                      {macrosToImitate(context, m_request)});
     } catch (const Error &error) {
         if (error.status() == Status::NoDevice)
             throw error.within("not checked");

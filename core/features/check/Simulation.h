@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/engine/LaunchPreparer.h"
 #include "core/features/check/CheckBudget.h"
-#include "core/engine/Studies.h"
+#include "core/features/check/CheckRequest.h"
 
 namespace kernelpad {
 
@@ -10,7 +11,7 @@ class Simulation
 {
 public:
     /// Without `given`, the launch is the project's.
-    Simulation(const StudyContext &context, const PlanPtr &given);
+    Simulation(const CheckScope &context, const PlanPtr &given);
 
     const TracedLaunch &launch() const { return m_launch; }
     const PlanPtr &plan() const { return m_plan; }
@@ -21,9 +22,9 @@ public:
     std::vector<BytesPtr> outputs();
 
 private:
-    LaunchPreparer::Built build(const StudyContext &context) const;
+    LaunchPreparer::Built build(const CheckScope &context) const;
 
-    JobRequest m_request;
+    CheckRequest m_request;
     const JobContext &m_job;
     DeviceWorker *m_worker = nullptr;
     PlanPtr m_plan;
@@ -33,7 +34,7 @@ private:
 
 /// Checks that launch, and reports only its progress. Once it has simulated anything, a Stop only shows in the
 /// coverage. Throws if nothing of it can be simulated.
-InspectionPtr checkLaunchOf(const StudyContext &context, const PlanPtr &launch, const CheckBudget &budget);
+InspectionPtr checkLaunchOf(const CheckScope &context, const PlanPtr &launch, const CheckBudget &budget);
 
 /// What a run has told of its script.
 struct ScriptRun
@@ -44,6 +45,6 @@ struct ScriptRun
 };
 
 /// The same for a script's launches. It also reports what it has found so far, unless it is beside a run.
-InspectionPtr checkScript(const StudyContext &context, const CheckBudget &budget, const ScriptRun &run = {});
+InspectionPtr checkScript(const CheckScope &context, const CheckBudget &budget, const ScriptRun &run = {});
 
 } // namespace kernelpad

@@ -1,7 +1,7 @@
 #include "core/features/check/StepChecker.h"
 
-#include "core/engine/PlanExecutor.h"
 #include "core/engine/Pacing.h"
+#include "core/engine/PlanExecutor.h"
 
 namespace kernelpad {
 namespace {
@@ -25,7 +25,7 @@ bool hasSameInputs(const Plan &a, const Plan &b)
 class StepChecker
 {
 public:
-    StepChecker(const StudyContext &context, const Inspection &known, std::uint64_t steps, const CheckBudget &budget)
+    StepChecker(const CheckScope &context, const Inspection &known, std::uint64_t steps, const CheckBudget &budget)
         : m_context(context)
         , m_silent(context.job.silenced())
         , m_request(context.request)
@@ -82,7 +82,8 @@ private:
                 PlanExecutor(built.worker, m_request.limits.run, m_silent).once(*m_plan, true);
             m_request.feedback = judge(m_plan, outputs.ran.outputs, {}, m_silent.stop)->feedback;
         }
-        const PlanPtr before = std::exchange(m_plan, m_context.preparer.plan(m_request, built.result->program, m_silent));
+        const PlanPtr before =
+            std::exchange(m_plan, m_context.preparer.plan(m_request, built.result->program, m_silent));
         m_hasSettled = before && hasSameInputs(*before, *m_plan);
         return !m_hasSettled;
     }
@@ -119,9 +120,9 @@ private:
         }
     }
 
-    const StudyContext &m_context;
+    const CheckScope &m_context;
     const JobContext m_silent;
-    JobRequest m_request;
+    CheckRequest m_request;
     CheckBudget m_budget;
     bool m_isAsked;
     std::uint64_t m_last;
@@ -135,7 +136,7 @@ private:
 
 } // namespace
 
-InspectionPtr checkOtherSteps(const StudyContext &context, const InspectionPtr &known, std::uint64_t steps,
+InspectionPtr checkOtherSteps(const CheckScope &context, const InspectionPtr &known, std::uint64_t steps,
                               const CheckBudget &budget)
 {
     const bool endsHere = known->plan->step == 1 && (!known->findings.empty() || !known->hasCounts());

@@ -9,7 +9,7 @@ namespace kernelpad {
 ///
 /// Returns the check of the earliest step that has findings, or else `known` with all steps' warnings and coverage. A
 /// Stop, or a step that cannot be run, only shows in that.
-InspectionPtr checkOtherSteps(const StudyContext &context, const InspectionPtr &known, std::uint64_t steps,
+InspectionPtr checkOtherSteps(const CheckScope &context, const InspectionPtr &known, std::uint64_t steps,
                               const CheckBudget &budget);
 
 } // namespace kernelpad

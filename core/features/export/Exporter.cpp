@@ -1,7 +1,8 @@
+#include "core/engine/LaunchPreparer.h"
 #include "core/engine/PlanExecutor.h"
-#include "core/engine/Studies.h"
-#include "core/project/OutputGuard.h"
+#include "core/features/export/ExportRequest.h"
 #include "core/languages/Comments.h"
+#include "core/project/OutputGuard.h"
 
 namespace kernelpad {
 namespace {
@@ -19,13 +20,13 @@ ProgramSource forReading(ProgramSource built, const std::string &written)
 
 } // namespace
 
-void exportProgram(const StudyContext &context)
+void execute(const JobScope<ExportRequest> &context)
 {
-    const JobRequest &request = context.request;
+    const ExportRequest &request = context.request;
     const JobContext &job = context.job;
     const LaunchPreparer::Built built = context.preparer.build(request, context.workers, job);
-    const PlanPtr plan =
-        context.preparer.withReferences(context.preparer.plan(request, built.result->program, job), request, built, job);
+    const PlanPtr plan = context.preparer.withReferences(context.preparer.plan(request, built.result->program, job),
+                                                         request, built, job);
     ScriptLog log;
     if (plan->script) {
         job.report(WorkProgress{"recording the script's commands"});

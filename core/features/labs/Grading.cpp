@@ -1,9 +1,9 @@
 #include "core/features/labs/Grading.h"
 
 #include "core/base/Files.h"
-#include "core/features/labs/PreparedLab.h"
 #include "core/features/labs/Authoring.h"
 #include "core/features/labs/Gradebook.h"
+#include "core/features/labs/PreparedLab.h"
 #include "core/features/labs/Validation.h"
 
 namespace fs = std::filesystem;
@@ -140,8 +140,8 @@ private:
         };
         report();
         Pieces::singly(count, m_request.jobs).run(m_job.stop, {}, [&](std::uint64_t index, std::uint64_t, std::size_t) {
-            auto grade = std::make_shared<const Grade>(
-                mark(preparedOn(index % (1 + m_request.peers.size()), prepared), submissionAt(index), showsHidden, m_job));
+            auto grade = std::make_shared<const Grade>(mark(preparedOn(index % (1 + m_request.peers.size()), prepared),
+                                                            submissionAt(index), showsHidden, m_job));
             const std::scoped_lock lock(mutex);
             grades[index] = std::move(grade);
             report();
@@ -152,7 +152,7 @@ private:
     {
         m_gradebook.remarks.push_back({.severity = Severity::Warning, .message = message});
     }
-    void publish() const { m_job.report(std::make_shared<const Gradebook>(m_gradebook)); }
+    void publish() const { m_job.publish(std::make_shared<const Gradebook>(m_gradebook)); }
 
     LaunchPreparer &m_preparer;
     const LabRequest &m_request;
@@ -163,10 +163,15 @@ private:
 
 } // namespace
 
-void examine(LaunchPreparer &preparer, const LabRequest &request, const JobContext &job)
+void execute(const JobScope<LabRequest> &context)
 {
-    constexpr std::array tasks{&Grading::check, &Grading::validate, &Grading::handOut, &Grading::grade};
-    std::invoke(tasks.at(static_cast<std::size_t>(request.task)), Grading(preparer, request, job));
+    Grading grading(context.preparer, context.request, context.job);
+    switch (context.request.task) {
+    case LabRequest::Task::Check: return grading.check();
+    case LabRequest::Task::Validate: return grading.validate();
+    case LabRequest::Task::Handout: return grading.handOut();
+    case LabRequest::Task::Grade: return grading.grade();
+    }
 }
 
 } // namespace kernelpad

@@ -6,10 +6,10 @@
 namespace kernelpad {
 namespace {
 
-class Examiner
+class CasePlanner
 {
 public:
-    Examiner(const PreparedLab &prepared, const JobContext &job)
+    CasePlanner(const PreparedLab &prepared, const JobContext &job)
         : m_prepared(prepared)
         , m_lab(*prepared.lab)
         , m_job(job)
@@ -25,7 +25,7 @@ public:
 
         // The simulator builds several times faster than most drivers.
         const bool isSimulated = m_prepared.simulator.address.isTraced && !runsSolution;
-        JobRequest request = m_prepared.requestFor(m_lab.solution.value_or(m_lab.starter), labCase, isSimulated);
+        LaunchRequest request = m_prepared.requestFor(m_lab.solution.value_or(m_lab.starter), labCase, isSimulated);
         const LaunchPreparer::Built built =
             m_preparer.build(request, isSimulated ? m_preparer.simulatorWorkers() : m_workers, m_job);
         request.project.path = m_lab.folder / labFileName; // Where the data files are.
@@ -77,13 +77,13 @@ private:
 
 } // namespace
 
-JobRequest PreparedLab::requestFor(const Sources &sources, const LabCase &labCase, bool isSimulated) const
+LaunchRequest PreparedLab::requestFor(const Sources &sources, const LabCase &labCase, bool isSimulated) const
 {
     return {lab->projectOf(sources, labCase), isSimulated ? simulator : device, {.run = lab->limits.seconds}};
 }
 
 PreparedLab prepareLab(LaunchPreparer &preparer, LabPtr lab, const DeviceInfo &device,
-                 const std::optional<std::vector<std::filesystem::path>> &secrets, const JobContext &job)
+                       const std::optional<std::vector<std::filesystem::path>> &secrets, const JobContext &job)
 {
     const JobContext silent = job.silenced();
     PreparedLab prepared{std::move(lab), device, {}, preparer.workerCommand()};
@@ -104,9 +104,9 @@ PreparedLab prepareLab(LaunchPreparer &preparer, LabPtr lab, const DeviceInfo &d
             fail(Status::Refused, "there is no sandbox: {}", outcome.message);
     }
 
-    Examiner examiner(prepared, silent);
+    CasePlanner planner(prepared, silent);
     for (const LabCase &labCase : prepared.lab->cases) {
-        const Outcome outcome = attempt([&] { prepared.plans.push_back(examiner.planOf(labCase)); });
+        const Outcome outcome = attempt([&] { prepared.plans.push_back(planner.planOf(labCase)); });
         throwIfStopped(job.stop);
         if (!outcome.ok())
             fail(outcome.status == Status::NoDevice ? outcome.status : Status::BadInput,

@@ -16,13 +16,13 @@ struct PreparedLab
     std::vector<PlanPtr> plans; ///< By case.
 
     /// The sources on a case, for the simulator or the device.
-    JobRequest requestFor(const Sources &sources, const LabCase &labCase, bool isSimulated) const;
+    LaunchRequest requestFor(const Sources &sources, const LabCase &labCase, bool isSimulated) const;
 };
 
 /// With `secrets`, every helper runs in the sandbox, which shows none of those folders. Throws if the lab is at fault,
 /// or the sandbox is missing.
 PreparedLab prepareLab(LaunchPreparer &preparer, LabPtr lab, const DeviceInfo &device,
-                 const std::optional<std::vector<std::filesystem::path>> &secrets, const JobContext &job);
+                       const std::optional<std::vector<std::filesystem::path>> &secrets, const JobContext &job);
 
 /// Marks one submission, with helpers of its own that end with the call. Throws only if it is stopped.
 Grade mark(const PreparedLab &prepared, Submission submission, bool showsHidden, const JobContext &job);

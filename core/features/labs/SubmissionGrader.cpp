@@ -1,6 +1,6 @@
+#include "core/engine/PlanExecutor.h"
 #include "core/features/labs/CountedRun.h"
 #include "core/features/labs/PreparedLab.h"
-#include "core/engine/PlanExecutor.h"
 
 namespace kernelpad {
 namespace {
@@ -115,14 +115,15 @@ private:
     /// A source that fails is not tried again, since a compiler that hangs would cost each case the whole time limit.
     LaunchPreparer::Built build(bool isSimulated)
     {
-        const JobRequest request = m_prepared.requestFor(m_sources, *m_grade.labCase, isSimulated);
+        const LaunchRequest request = m_prepared.requestFor(m_sources, *m_grade.labCase, isSimulated);
         const BuildOptions options = request.project.buildOptions();
         Outcome &outcome = m_builds[{isSimulated, options.flags, options.defines}];
         std::optional<LaunchPreparer::Built> built;
         m_lastBuild = nullptr;
         if (outcome.ok())
             outcome = attempt([&] {
-                built.emplace(m_preparer.build(request, isSimulated ? m_preparer.simulatorWorkers() : m_workers, m_job));
+                built.emplace(
+                    m_preparer.build(request, isSimulated ? m_preparer.simulatorWorkers() : m_workers, m_job));
             });
         if (built)
             return std::move(*built);

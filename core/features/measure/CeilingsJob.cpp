@@ -1,6 +1,6 @@
-#include "core/features/measure/TimedLaunch.h"
 #include "core/engine/Pacing.h"
-#include "core/engine/Studies.h"
+#include "core/features/measure/MeasureRequests.h"
+#include "core/features/measure/TimedLaunch.h"
 
 #include <bit>
 
@@ -53,10 +53,10 @@ kernel void chains(global const S *in, global S *sink, int rounds) {
 constexpr int rounds = 128;
 constexpr double operationsPerLane = 2.0 * 12 * 16 * rounds;
 
-class Roofline
+class CeilingsMeter
 {
 public:
-    explicit Roofline(const StudyContext &context)
+    explicit CeilingsMeter(const JobScope<CeilingsRequest> &context)
         : m_context(context)
         , m_device(context.request.device)
         , m_isCpu(m_device.type == DeviceType::Cpu)
@@ -127,7 +127,7 @@ private:
         return double(items) * width * operationsPerLane / secondsOf(arithmeticSource, setup, items, 300ms);
     }
 
-    const StudyContext &m_context;
+    const JobScope<CeilingsRequest> &m_context;
     const DeviceInfo &m_device;
     bool m_isCpu;
     std::uint64_t m_group;
@@ -136,17 +136,17 @@ private:
 
 } // namespace
 
-void measureCeilings(const StudyContext &context)
+void execute(const JobScope<CeilingsRequest> &context)
 {
     const DeviceInfo &device = context.request.device;
     if (device.type == DeviceType::Simulator)
         fail(Status::Refused, "the simulator's speed says nothing of a real device, so it has no roofline");
     if (const auto known = context.request.isFresh ? std::nullopt : Ceilings::recall(device)) {
-        context.job.report(Measurement(*known));
+        context.job.publish(*known);
         return;
     }
-    const Ceilings ceilings = within("measuring the ceilings", [&] { return Roofline(context).measure(); });
-    context.job.report(Measurement(ceilings));
+    const Ceilings ceilings = within("measuring the ceilings", [&] { return CeilingsMeter(context).measure(); });
+    context.job.publish(ceilings);
     if (const Outcome outcome = attempt([&] { ceilings.remember(device); }); !outcome.ok())
         context.job.report(JobNotes{{"the ceilings cannot be remembered: " + outcome.message}});
 }

@@ -1,15 +1,16 @@
 #include "core/features/measure/ComparisonTarget.h"
 
+#include "core/languages/Preprocessing.h"
 #include "core/notation/Value.h"
 #include "core/project/ProjectFile.h"
-#include "core/languages/Preprocessing.h"
 
 namespace kernelpad {
 namespace {
 
 ComparisonTarget otherRun(const ReferenceValue &value, const Project &project)
 {
-    ComparisonTarget target{value.device.empty() ? "kernel " + value.kernel : "device " + value.device, project, value.device};
+    ComparisonTarget target{value.device.empty() ? "kernel " + value.kernel : "device " + value.device, project,
+                            value.device};
     Setup &setup = target.project.setup;
     if (!value.kernel.empty() && setup.hasScript())
         fail(Status::BadInput, "a script is compared with another project, version or device, not with one kernel");
@@ -61,7 +62,8 @@ ComparisonTarget ComparisonTarget::parse(std::string_view text, const Project &p
              shortened(text));
     ComparisonTarget target{path.filename(), openProject(path).project};
     if (!isProjectPath(path)) {
-        target.project.path = project.path.empty() ? project.sourcePath : project.path; // The values' paths start there.
+        target.project.path =
+            project.path.empty() ? project.sourcePath : project.path; // The values' paths start there.
         target.project.setup = project.setup;
         if (!mentions(target.project.source.text, project.setup.kernel))
             target.project.setup.kernel.clear();
@@ -76,6 +78,14 @@ std::vector<ComparisonTarget> ComparisonTarget::listedIn(const Project &project,
         if (!trimmed(text).empty())
             targets.push_back(within("what to compare with", [&] { return parse(text, project, history); }));
     }
+    return targets;
+}
+
+std::vector<ComparisonTarget> withBaseline(std::vector<ComparisonTarget> targets, const Project &project,
+                                           const History &history)
+{
+    if (history.baseline && std::ranges::count(targets, history.baseline, &ComparisonTarget::version) == 0)
+        targets.push_back(ComparisonTarget::of(history.at(history.baseline), project));
     return targets;
 }
 

@@ -23,4 +23,8 @@ struct ComparisonTarget
     static std::vector<ComparisonTarget> listedIn(const Project &project, const History &history);
 };
 
+/// Adds the history's baseline, if one is pinned and is not among the targets yet.
+std::vector<ComparisonTarget> withBaseline(std::vector<ComparisonTarget> targets, const Project &project,
+                                           const History &history);
+
 } // namespace kernelpad

@@ -1,5 +1,6 @@
+#include "core/engine/LaunchPreparer.h"
 #include "core/engine/PlanExecutor.h"
-#include "core/engine/Studies.h"
+#include "core/features/measure/MeasureRequests.h"
 
 #include <QProcess>
 #include <QTemporaryFile>
@@ -49,9 +50,9 @@ std::string disassembled(const Bytes &library, double seconds, const std::stop_t
 
 } // namespace
 
-void showCompiledCode(const StudyContext &context)
+void execute(const JobScope<CompiledCodeRequest> &context)
 {
-    const JobRequest &request = context.request;
+    const LaunchRequest &request = context.request;
     const JobContext silent = context.job.silenced();
     context.job.report(WorkProgress{"asking the driver for the compiled code"});
 
@@ -77,7 +78,7 @@ void showCompiledCode(const StudyContext &context)
     throwIfStopped(context.job.stop);
     if (!outcome.ok())
         code.note = "there is no code to show: " + outcome.message;
-    context.job.report(Measurement(std::make_shared<const CompiledCode>(std::move(code))));
+    context.job.publish(std::make_shared<const CompiledCode>(std::move(code)));
 }
 
 } // namespace kernelpad

@@ -18,11 +18,6 @@ Enum named(const Json &name, Enum last, Namer namer)
     fail(Status::BadInput, "'{}' is not known", shortened(name.get<std::string>()));
 }
 
-Json jsonOf(const Interval &ratio)
-{
-    return {{"ratio", ratio.median}, {"low", ratio.low}, {"high", ratio.high}, {"confidence", ratio.confidence}};
-}
-
 Json jsonOf(const Timeline &timeline)
 {
     Json commands = Json::array();
@@ -44,45 +39,28 @@ Json jsonOf(const Timeline &timeline)
     return commands;
 }
 
-/// A number where that reads back as the same text.
+} // namespace
+
+Json jsonOf(const Interval &ratio)
+{
+    return {{"ratio", ratio.median}, {"low", ratio.low}, {"high", ratio.high}, {"confidence", ratio.confidence}};
+}
+
 Json valueOf(const Axis &axis, const std::string &text)
 {
     const auto integer = integerIn(text);
     return integer && !axis.isLocal() && std::to_string(*integer) == text ? Json(*integer) : Json(text);
 }
 
-Json valuesOf(const Space &space, const Configuration &configuration)
-{
-    Json values = Json::object();
-    for (std::size_t index = 0; index < configuration.size(); ++index)
-        values[space.axes[index].name] = valueOf(space.axes[index], configuration[index]);
-    return values;
-}
-
 Json entryOf(const Outcome &outcome, const Timing &timing, const Workload &work)
 {
     Json object{{"status", statusName(outcome.status)}, {"message", outcome.message}, {"median_ns", nullptr}};
     if (timing.samples > 0) {
-        object.update(kernelpad::jsonOf(timing));
-        object.update(kernelpad::jsonOf(work, timing.time.median));
+        object.update(jsonOf(timing));
+        object.update(jsonOf(work, timing.time.median));
     }
     return object;
 }
-
-Json jsonOf(const Space &space, const Trial &trial)
-{
-    Json object{{"values", valuesOf(space, trial.values)}};
-    object.update(entryOf(trial.outcome, trial.timing, trial.work));
-    object["standing"] = trial.standingName();
-    object["resumed"] = trial.isResumed;
-    if (trial.isTimed())
-        object["own_median_ns"] = std::llround(trial.ownMedian);
-    if (trial.ratio.median > 0)
-        object["to_best"] = trial.ratio.confidence > 0 ? jsonOf(trial.ratio) : Json{{"ratio", trial.ratio.median}};
-    return object;
-}
-
-} // namespace
 
 Json jsonOf(const Timing &timing)
 {
@@ -137,7 +115,8 @@ Json jsonOf(const Correctness &check)
 
 Correctness correctnessFrom(const Json &object)
 {
-    return {named(object.at("result"), Correctness::Result::Wrong, [](Correctness::Result result) { return Correctness{result}.name(); }),
+    return {named(object.at("result"), Correctness::Result::Wrong,
+                  [](Correctness::Result result) { return Correctness{result}.name(); }),
             object.at("message")};
 }
 
@@ -161,8 +140,8 @@ Json jsonOf(const TimeComparison &timeComparison)
 TimeComparison timeComparisonFrom(const Json &object)
 {
     TimeComparison timeComparison{object.at("against"),
-                    object.at("version").is_number_integer() ? object.at("version").get<int>() : 0,
-                    {named(object.at("status"), Status::Cancelled, statusName), object.at("message")}};
+                                  object.at("version").is_number_integer() ? object.at("version").get<int>() : 0,
+                                  {named(object.at("status"), Status::Cancelled, statusName), object.at("message")}};
     if (timeComparison.problem.ok()) {
         timeComparison.own = timingFrom(object.at("own"));
         timeComparison.other = timingFrom(object.at("other"));
@@ -239,30 +218,9 @@ Json jsonOf(const Scaling &scaling)
     return {{"name", scaling.axis.name}, {"lines", lines}};
 }
 
-Json jsonOf(const Tuning &tuning)
-{
-    Json object{{"configurations", Json::array()},
-                {"best", Json::array()},
-                {"untuned", tuning.untuned ? jsonOf(tuning.space, *tuning.untuned) : Json()},
-                {"combinations", tuning.space.combinations()},
-                {"planned", tuning.planned},
-                {"resumed", std::ranges::count_if(tuning.trials, &Trial::isResumed)},
-                {"finished", tuning.isFinished}};
-    for (const Trial &trial : tuning.trials)
-        object["configurations"].push_back(jsonOf(tuning.space, trial));
-    for (const Trial *trial : tuning.best())
-        object["best"].push_back(valuesOf(tuning.space, trial->values));
-    return object;
-}
-
 std::string fileTextOf(const Json &object)
 {
     return object.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-std::string jsonTextOf(const Tuning &tuning)
-{
-    return fileTextOf(jsonOf(tuning));
 }
 
 std::string chromeTraceOf(const std::vector<std::pair<std::string, Timeline>> &runs)

@@ -9,6 +9,11 @@ namespace kernelpad {
 
 using Json = nlohmann::ordered_json;
 
+Json jsonOf(const Interval &ratio);
+/// An axis's value as a number, if that reads back as the same text.
+Json valueOf(const Axis &axis, const std::string &text);
+/// One point of a scaling or a sweep.
+Json entryOf(const Outcome &outcome, const Timing &timing, const Workload &work);
 Json jsonOf(const Timing &timing);
 Json jsonOf(const Workload &work, double nanoseconds);
 Json jsonOf(const Correctness &check);
@@ -18,7 +23,6 @@ Json jsonOf(const KernelInfo &kernel, const ResourceUse &resources);
 Json jsonOfTotals(const Timeline &timeline);
 Json jsonOf(const Profile &profile);
 Json jsonOf(const Scaling &scaling);
-Json jsonOf(const Tuning &tuning);
 Json jsonOf(const Version &version);
 
 /// The ways back. They throw the library's errors.
@@ -28,7 +32,6 @@ Correctness correctnessFrom(const Json &object);
 TimeComparison timeComparisonFrom(const Json &object);
 
 std::string fileTextOf(const Json &object);
-std::string jsonTextOf(const Tuning &tuning);
 
 /// In the Trace Event format, which Perfetto and Chrome open. Each run, by its name, is a process there.
 std::string chromeTraceOf(const std::vector<std::pair<std::string, Timeline>> &runs);

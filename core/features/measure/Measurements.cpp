@@ -81,7 +81,8 @@ Correctness Profile::correctness() const
     Correctness check = expectation;
     for (const TimeComparison &timeComparison : timeComparisons) {
         if (expectation.result == Correctness::Result::Unchecked && timeComparison.outputs.result > check.result)
-            check = {timeComparison.outputs.result, format("against {}, {}", timeComparison.target, timeComparison.outputs.message)};
+            check = {timeComparison.outputs.result,
+                     format("against {}, {}", timeComparison.target, timeComparison.outputs.message)};
     }
     return check;
 }
@@ -102,58 +103,6 @@ std::string Scaling::text() const
             ++(point.timing.samples > 0 ? timed : failed);
     }
     return format("measured {}{}", formatCount(timed, "point"), failed > 0 ? format(" ({} more failed)", failed) : "");
-}
-
-std::string_view Trial::standingName() const
-{
-    constexpr std::array names{"failed", "verified", "dropped", "contending", "slower", "tied", "best"};
-    return names.at(static_cast<std::size_t>(standing));
-}
-
-std::string_view Trial::summary() const
-{
-    switch (outcome.status) {
-    case Status::Ok: return standingName();
-    case Status::Mismatch: return "wrong";
-    case Status::BuildFailed: return "no build";
-    case Status::Timeout: return "hung";
-    case Status::BadInput: return "bad input";
-    default: return statusName(outcome.status);
-    }
-}
-
-std::vector<const Trial *> Tuning::best() const
-{
-    std::vector<const Trial *> winners;
-    for (const Trial &trial : trials) {
-        if (trial.standing >= Trial::Standing::Tied)
-            winners.push_back(&trial);
-    }
-    std::ranges::stable_sort(winners, {}, &Trial::rank);
-    return winners;
-}
-
-std::string Tuning::headline() const
-{
-    const std::vector<const Trial *> winners = best();
-    if (winners.empty())
-        return isFinished ? "No configuration works" : "A sweep of " + formatCount(planned, "configuration");
-    return format("{} is best at {}{}", space.describe(winners[0]->values),
-                  formatDuration(winners[0]->timing.time.median),
-                  winners.size() > 1 ? ", tied with " + formatCount(winners.size() - 1, "other") : "");
-}
-
-std::string Tuning::details() const
-{
-    std::string result;
-    if (untuned && untuned->ratio.confidence > 0) {
-        const Interval &ratio = untuned->ratio;
-        const Interval gain{1 / ratio.median, 1 / ratio.high, 1 / ratio.low, ratio.confidence};
-        result = paceOf(gain) == Pace::Indistinguishable ? "indistinguishable from untuned; "
-                                                         : format("{} than untuned; ", formatPace(gain));
-    }
-    const auto failed = std::ranges::count(trials, Trial::Standing::Failed, &Trial::standing);
-    return result + format("{} tried{}", trials.size(), failed > 0 ? format(", {} failed", failed) : "");
 }
 
 std::vector<std::pair<std::string, std::string>> factsOf(const KernelInfo &kernel, const ResourceUse &resources)

@@ -1,14 +1,12 @@
 #pragma once
 
-#include "core/model/Interval.h"
+#include "core/features/measure/Ceilings.h"
+#include "core/features/measure/Options.h"
 #include "core/languages/Expansion.h"
 #include "core/languages/opencl/ResourceUse.h"
-#include "core/features/measure/Ceilings.h"
-#include "core/features/tune/Space.h"
+#include "core/model/Interval.h"
 
-#include <variant>
-
-// What measuring and tuning produce. A job reports a new snapshot whenever it has more. Times are in nanoseconds.
+// What measuring produces. A job reports a new snapshot whenever it has more. Times are in nanoseconds.
 namespace kernelpad {
 
 enum class StopReason { Sampling, Tight, TimeUp, SampleLimit, Decided };
@@ -57,8 +55,8 @@ struct TimeComparison
     Outcome problem; ///< If this is not ok, what follows is unset.
     Timing own;
     Timing other;
-    Interval ratio; ///< Of its own time to the target's.
-    Correctness outputs;  ///< Its own against the target's.
+    Interval ratio;      ///< Of its own time to the target's.
+    Correctness outputs; ///< Its own against the target's.
     bool hasSameInputs = true;
 
     /// "1.52× faster (1.48 to 1.57) than version 1; same output"
@@ -122,75 +120,6 @@ struct Scaling
     std::string text() const;
 };
 
-/// One configuration of a sweep.
-struct Trial
-{
-    enum class Standing {
-        Failed,
-        Verified, ///< Right, and not yet timed.
-        Dropped,  ///< Clearly slower in its first few samples.
-        Contending,
-        Slower, ///< Than another finalist.
-        Tied,
-        Best,
-    };
-
-    Configuration values; ///< Empty for the project as it is.
-    Outcome outcome;
-    Standing standing = Standing::Verified;
-    Timing timing;
-    Workload work;
-    Interval ratio; ///< Of its time to the best one's. Only a finalist's has a confidence.
-    bool isResumed = false;
-    double ownMedian =
-        0; ///< Of its own samples. `timing` is scaled to agree with `ratio`, as the machine's speed drifts.
-
-    bool isTimed() const { return standing > Standing::Verified; }
-    std::string_view standingName() const;
-
-    /// Sorts the best first, and failures last.
-    std::tuple<int, double> rank() const
-    {
-        return {standing >= Standing::Tied       ? int(standing == Standing::Tied)
-                : isTimed()                      ? 2
-                : standing == Standing::Verified ? 3
-                                                 : 4,
-                ratio.median > 0 ? ratio.median : timing.time.median};
-    }
-
-    /// For a table: "best", "tied", "slower", "wrong", "crashed" …
-    std::string_view summary() const;
-};
-
-struct Tuning
-{
-    Space space;
-    std::optional<KernelInfo> kernel; ///< Of the project as it is, if that builds.
-    std::uint64_t planned = 0;        ///< How many configurations are to be tried.
-    std::vector<Trial> trials;        ///< Those tried so far, in the order of the search.
-    std::optional<Trial> untuned;
-    std::vector<std::string> notes;
-    bool isFinished = false;
-
-    /// The fastest first, then those that tie with it. None before the end.
-    std::vector<const Trial *> best() const;
-
-    /// Whether the project as it is beats every configuration.
-    bool isUntunedFaster() const { return untuned && untuned->standing == Trial::Standing::Best; }
-
-    Setup applied(const Trial &trial, Setup setup) const
-    {
-        return space.applied(trial.values, std::move(setup), kernel ? &*kernel : nullptr);
-    }
-
-    /// "TILE=16 is best at 412 µs, tied with 2 others"
-    std::string headline() const;
-
-    /// "1.31× faster (1.29 to 1.33) than untuned; 36 tried, 4 failed"
-    std::string details() const;
-    std::string text() const { return headline() + "; " + details(); }
-};
-
 struct CompiledCode
 {
     KernelInfo kernel;
@@ -203,16 +132,8 @@ struct CompiledCode
 /// Labels and values, in the order to show them.
 std::vector<std::pair<std::string, std::string>> factsOf(const KernelInfo &kernel, const ResourceUse &resources);
 
-struct Inspection;
-struct Replay;
-
-using InspectionPtr = std::shared_ptr<const Inspection>;
-using ReplayPtr = std::shared_ptr<const Replay>;
 using ProfilePtr = std::shared_ptr<const Profile>;
 using ScalingPtr = std::shared_ptr<const Scaling>;
-using TuningPtr = std::shared_ptr<const Tuning>;
 using CompiledCodePtr = std::shared_ptr<const CompiledCode>;
-using Measurement =
-    std::variant<ProfilePtr, ScalingPtr, TuningPtr, Ceilings, CompiledCodePtr, InspectionPtr, ReplayPtr>;
 
 } // namespace kernelpad

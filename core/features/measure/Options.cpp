@@ -1,9 +1,9 @@
 #include "core/features/measure/Options.h"
 
 #include "core/base/Outcome.h"
+#include "core/languages/Expansion.h"
 #include "core/notation/Expression.h"
 #include "core/project/SetupText.h"
-#include "core/languages/Expansion.h"
 
 #include <algorithm>
 #include <charconv>
@@ -196,20 +196,6 @@ void Axis::checkOverridable(const Project &project, const KernelInfo *kernel) co
                  "the source's own #define {0} would override every value; put it between #ifndef {0} and #endif",
                  name);
     }
-}
-
-Budget Budget::parse(std::string_view text)
-{
-    text = trimmed(text);
-    if (text.empty() || text == "all")
-        return {};
-    if (const auto count = integerIn(text); count > 0)
-        return {static_cast<std::uint64_t>(*count)};
-    if (const auto seconds = text.ends_with('s') ? numberIn(text.substr(0, text.size() - 1)) : std::nullopt;
-        seconds > 0)
-        return {0, *seconds};
-    fail(Status::BadInput, "a budget is a number of configurations, such as 20, or a time, such as 60s, not '{}'",
-         shortened(text));
 }
 
 } // namespace kernelpad

@@ -42,17 +42,6 @@ struct Axis
     void checkOverridable(const Project &project, const KernelInfo *kernel) const;
 };
 
-/// What ends a random search. With neither, the search is exhaustive.
-struct Budget
-{
-    std::uint64_t configurations = 0;
-    double seconds = 0;
-
-    static Budget parse(std::string_view text);
-
-    bool isSet() const { return configurations > 0 || seconds > 0; }
-};
-
 /// A whole text as a decimal number.
 std::optional<double> numberIn(std::string_view text);
 std::optional<std::int64_t> integerIn(std::string_view text);

@@ -1,7 +1,7 @@
-#include "core/features/measure/Agreement.h"
-#include "core/features/measure/TimedLaunch.h"
 #include "core/engine/Pacing.h"
-#include "core/engine/Studies.h"
+#include "core/features/measure/Agreement.h"
+#include "core/features/measure/MeasureRequests.h"
+#include "core/features/measure/TimedLaunch.h"
 
 namespace kernelpad {
 namespace {
@@ -20,9 +20,11 @@ constexpr double pointShare = 0.25;
 class Profiler
 {
 public:
-    explicit Profiler(const StudyContext &context)
-        : m_context(context)
+    template<typename Request>
+    explicit Profiler(const JobScope<Request> &context)
+        : m_context{context.preparer, context.workers, context.request, context.job}
         , m_request(context.request)
+        , m_targets(context.request.targets)
         , m_options(BenchOptions::parse(m_request.project.setup.bench))
         , m_pacer(context.job)
     {}
@@ -35,12 +37,13 @@ public:
                      own.plan()->work,  m_options.isCold, own.firstRun(),   own.runAgain()};
         m_profile.expectation = correctnessOf(*result);
         sample(own);
-        for (const ComparisonTarget &target : m_request.targets) {
-            TimeComparison &timeComparison = m_profile.timeComparisons.emplace_back(TimeComparison{target.label, target.version});
+        for (const ComparisonTarget &target : m_targets) {
+            TimeComparison &timeComparison =
+                m_profile.timeComparisons.emplace_back(TimeComparison{target.label, target.version});
             timeComparison.problem = attempt([&] { compare(own, *result, target, timeComparison); });
             throwIfStopped(m_context.job.stop);
         }
-        m_context.job.report(Measurement(std::make_shared<const Profile>(m_profile)));
+        m_context.job.publish(std::make_shared<const Profile>(m_profile));
         if (const Correctness check = m_profile.correctness(); check.isWrong())
             fail(Status::Mismatch, "{}", check.message);
     }
@@ -54,7 +57,7 @@ public:
 
         std::vector<ComparisonTarget> lines{
             {(m_request.project.setup.hasScript() ? "" : "kernel ") + kernel.name, m_request.project}};
-        lines.insert(lines.end(), m_request.targets.begin(), m_request.targets.end());
+        lines.insert(lines.end(), m_targets.begin(), m_targets.end());
         if (std::ranges::any_of(lines, [](const ComparisonTarget &line) { return !line.device.empty(); }))
             lines.front().label = format("{} on {}", kernel.name, m_request.device.name);
         for (const ComparisonTarget &line : lines)
@@ -65,7 +68,7 @@ public:
                          {format("measuring {} = {}", m_scaling.axis.name, value), done});
             measurePoints(lines, value, kernel);
         }
-        m_context.job.report(Measurement(std::make_shared<const Scaling>(m_scaling)));
+        m_context.job.publish(std::make_shared<const Scaling>(m_scaling));
         const auto &points = m_scaling.lines.front().points;
         if (std::ranges::none_of(points, [](const Scaling::Point &point) { return point.timing.samples > 0; }))
             throw Error(points.front().outcome).within(format("no value of {} could be measured", m_scaling.axis.name));
@@ -105,9 +108,9 @@ private:
         }
     }
 
-    std::unique_ptr<TimedLaunch> contenderFor(const ComparisonTarget &target, bool isOwn = false)
+    std::unique_ptr<TimedLaunch> launchFor(const ComparisonTarget &target, bool isOwn = false)
     {
-        JobRequest request{target.project, m_request.device, m_request.limits};
+        LaunchRequest request{target.project, m_request.device, m_request.limits};
         request.program = target.program;
         request.project.setup.bench.cache = m_request.project.setup.bench.cache;
         WorkerPool *workers = &m_context.workers;
@@ -124,7 +127,7 @@ private:
     }
 
     /// A target from the same source may name its outputs otherwise than the kernel whose expectations it was given.
-    void dropSiblingsExpectations(JobRequest &request, WorkerPool &workers)
+    void dropSiblingsExpectations(LaunchRequest &request, WorkerPool &workers)
     {
         const BuildResultPtr build = m_context.preparer.build(request, workers, m_context.job.silenced()).result;
         Setup &setup = request.project.setup;
@@ -137,11 +140,12 @@ private:
         }
     }
 
-    void compare(TimedLaunch &own, const RunResult &result, const ComparisonTarget &target, TimeComparison &timeComparison)
+    void compare(TimedLaunch &own, const RunResult &result, const ComparisonTarget &target,
+                 TimeComparison &timeComparison)
     {
         const std::string what = "comparing with " + target.label;
         m_context.job.report(WorkProgress{what});
-        const std::unique_ptr<TimedLaunch> other = contenderFor(target);
+        const std::unique_ptr<TimedLaunch> other = launchFor(target);
         const RunResultPtr theirs = other->prepare(false, own.plan().get());
         const std::string differing = differingInput(*own.plan(), *other->plan(), true);
         timeComparison.hasSameInputs = differing.empty();
@@ -149,7 +153,7 @@ private:
             differing.empty()
                 ? compareOutputs(result, *theirs, m_options.tolerance, m_context.job.stop)
                 : Correctness{Correctness::Result::Unchecked,
-                        format("'{}' is not the same for both, so they may do different work", differing)};
+                              format("'{}' is not the same for both, so they may do different work", differing)};
 
         own.forgetSamples();
         StopReason reason = StopReason::Sampling;
@@ -161,8 +165,8 @@ private:
             TimedLaunch::shareClock({&own, other.get()});
             timeComparison.ratio = ratioInterval(own.times(), other->times());
             if (own.sampleCount() >= fewestSamples)
-                reason = reasonToStop(timeComparison.ratio.isWithin(m_options.precision), own.sampleCount(), watch.seconds(),
-                                      m_options.seconds);
+                reason = reasonToStop(timeComparison.ratio.isWithin(m_options.precision), own.sampleCount(),
+                                      watch.seconds(), m_options.seconds);
             timeComparison.own = own.timing(reason);
             timeComparison.other = other->timing(reason);
             if (m_pacer.isDue())
@@ -205,7 +209,7 @@ private:
                 m_scaling.axis.apply(value, setup, &kernel);
                 if (varied.program && setup.defines != line.project.setup.defines)
                     varied.program.reset(); // It has its defines built in.
-                const RunResultPtr result = (field[index] = contenderFor(varied, index == 0))->prepare();
+                const RunResultPtr result = (field[index] = launchFor(varied, index == 0))->prepare();
                 Correctness check = correctnessOf(*result);
                 if (first && check.result == Correctness::Result::Unchecked
                     && differingInput(*result->plan, *first->plan, true).empty())
@@ -232,8 +236,9 @@ private:
             m_scaling.lines[index].points.push_back(points[index]);
     }
 
-    const StudyContext &m_context;
-    const JobRequest &m_request;
+    JobScope<LaunchRequest> m_context;
+    const LaunchRequest &m_request;
+    const std::vector<ComparisonTarget> &m_targets;
     BenchOptions m_options;
     Pacer m_pacer;
     std::shared_ptr<void> m_quiet = m_context.workers.quiet();
@@ -244,12 +249,12 @@ private:
 
 } // namespace
 
-void profile(const StudyContext &context)
+void execute(const JobScope<ProfileRequest> &context)
 {
     Profiler(context).profile();
 }
 
-void scale(const StudyContext &context)
+void execute(const JobScope<ScalingRequest> &context)
 {
     Profiler(context).scale();
 }

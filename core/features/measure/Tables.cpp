@@ -3,16 +3,6 @@
 namespace kernelpad {
 namespace {
 
-using Row = std::vector<std::string>;
-
-const Row timingColumns{"median_ns", "low_ns", "high_ns", "samples", "clock", "gb_per_s", "gflop_per_s"};
-
-Row operator+(Row row, const Row &more)
-{
-    row.insert(row.end(), more.begin(), more.end());
-    return row;
-}
-
 std::string whole(double number)
 {
     return format("{:.0f}", number);
@@ -22,21 +12,6 @@ std::string whole(double number)
 std::string real(double number)
 {
     return number > 0 ? format("{:.6g}", number) : "";
-}
-
-Row cellsOf(const Timing &timing, const Workload &work)
-{
-    if (timing.samples == 0)
-        return Row(timingColumns.size());
-    const double time = std::max(timing.time.median, 1.0);
-    return {
-        whole(time),          whole(timing.time.low),         whole(timing.time.high), std::to_string(timing.samples),
-        nameOf(timing.clock), real(work.movedBytes() / time), real(work.flops / time)};
-}
-
-Row cellsOf(const Interval &ratio)
-{
-    return {real(ratio.median), real(ratio.low), real(ratio.high)};
 }
 
 std::string field(std::string text)
@@ -53,10 +28,36 @@ std::string field(std::string text)
 
 } // namespace
 
-std::string csvOf(const std::vector<Row> &rows)
+CsvRow timingColumns()
+{
+    return {"median_ns", "low_ns", "high_ns", "samples", "clock", "gb_per_s", "gflop_per_s"};
+}
+
+CsvRow operator+(CsvRow row, const CsvRow &more)
+{
+    row.insert(row.end(), more.begin(), more.end());
+    return row;
+}
+
+CsvRow cellsOf(const Timing &timing, const Workload &work)
+{
+    if (timing.samples == 0)
+        return CsvRow(timingColumns().size());
+    const double time = std::max(timing.time.median, 1.0);
+    return {
+        whole(time),          whole(timing.time.low),         whole(timing.time.high), std::to_string(timing.samples),
+        nameOf(timing.clock), real(work.movedBytes() / time), real(work.flops / time)};
+}
+
+CsvRow cellsOf(const Interval &ratio)
+{
+    return {real(ratio.median), real(ratio.low), real(ratio.high)};
+}
+
+std::string csvOf(const std::vector<CsvRow> &rows)
 {
     std::string text;
-    for (Row row : rows) {
+    for (CsvRow row : rows) {
         std::ranges::transform(row, row.begin(), field);
         text += join(row, ",") + "\n";
     }
@@ -65,7 +66,7 @@ std::string csvOf(const std::vector<Row> &rows)
 
 std::string csvOf(const Profile &profile)
 {
-    std::vector<Row> rows{{"sample", "at_ns", "time_ns"}};
+    std::vector<CsvRow> rows{{"sample", "at_ns", "time_ns"}};
     for (const Profile::Point &point : profile.samples)
         rows.push_back({std::to_string(rows.size()), whole(point.at), whole(point.time)});
     return csvOf(rows);
@@ -73,7 +74,7 @@ std::string csvOf(const Profile &profile)
 
 std::string csvOf(const SampleHistory &history)
 {
-    std::vector<Row> rows{{"last_run", "lower_quartile_ns", "median_ns", "upper_quartile_ns"}};
+    std::vector<CsvRow> rows{{"last_run", "lower_quartile_ns", "median_ns", "upper_quartile_ns"}};
     for (const SampleHistory::Point &point : history.trace())
         rows.push_back({std::to_string(point.lastRun), whole(point.low), whole(point.median), whole(point.high)});
     return csvOf(rows);
@@ -81,11 +82,11 @@ std::string csvOf(const SampleHistory &history)
 
 std::string csvOf(const std::vector<std::pair<std::string, Timeline>> &runs)
 {
-    std::vector<Row> rows{
+    std::vector<CsvRow> rows{
         {"run", "kind", "name", "bytes", "queued_ns", "submitted_ns", "start_ns", "end_ns", "count", "busy_ns"}};
     for (const auto &[name, timeline] : runs) {
         for (const Command &command : timeline)
-            rows.push_back(Row{name, command.kindName(), command.name}
+            rows.push_back(CsvRow{name, command.kindName(), command.name}
                            + textsOf({command.bytes, command.queued, command.submitted, command.start, command.end,
                                       command.count, command.duration()}));
     }
@@ -94,52 +95,37 @@ std::string csvOf(const std::vector<std::pair<std::string, Timeline>> &runs)
 
 std::string csvOf(const Scaling &scaling)
 {
-    std::vector<Row> rows{Row{"line", scaling.axis.name, "status"} + timingColumns + Row{"message"}};
+    std::vector<CsvRow> rows{CsvRow{"line", scaling.axis.name, "status"} + timingColumns() + CsvRow{"message"}};
     for (const Scaling::Line &line : scaling.lines) {
         for (const Scaling::Point &point : line.points)
-            rows.push_back(Row{line.label, point.value, std::string(statusName(point.outcome.status))}
-                           + cellsOf(point.timing, point.work) + Row{point.outcome.message});
-    }
-    return csvOf(rows);
-}
-
-std::string csvOf(const Tuning &tuning)
-{
-    Row names;
-    for (const Axis &axis : tuning.space.axes)
-        names.push_back(axis.name);
-    std::vector<Row> rows{names + Row{"status", "standing"} + timingColumns
-                          + Row{"to_best", "to_best_low", "to_best_high", "message"}};
-    for (const Trial &trial : tuning.trials) {
-        rows.push_back(trial.values
-                       + Row{std::string(statusName(trial.outcome.status)), std::string(trial.standingName())}
-                       + cellsOf(trial.timing, trial.work) + cellsOf(trial.ratio) + Row{trial.outcome.message});
+            rows.push_back(CsvRow{line.label, point.value, std::string(statusName(point.outcome.status))}
+                           + cellsOf(point.timing, point.work) + CsvRow{point.outcome.message});
     }
     return csvOf(rows);
 }
 
 std::string csvOf(const History &history)
 {
-    std::vector<Row> rows{Row{"version", "time", "device", "kernel"} + timingColumns
-                          + Row{"output", "against", "verdict", "ratio", "ratio_low", "ratio_high"}};
+    std::vector<CsvRow> rows{CsvRow{"version", "time", "device", "kernel"} + timingColumns()
+                             + CsvRow{"output", "against", "verdict", "ratio", "ratio_low", "ratio_high"}};
     for (const Version &version : history.versions()) {
         const auto &timeComparison = version.timeComparison;
-        rows.push_back(
-            Row{std::to_string(version.number), version.time, version.device, version.kernel}
-            + cellsOf(version.timing, version.work) + Row{std::string(version.correctness.name())}
-            + (timeComparison && timeComparison->problem.ok()
-                   ? Row{timeComparison->target, std::string(nameOf(paceOf(timeComparison->ratio)))} + cellsOf(timeComparison->ratio)
-                   : Row(5)));
+        rows.push_back(CsvRow{std::to_string(version.number), version.time, version.device, version.kernel}
+                       + cellsOf(version.timing, version.work) + CsvRow{std::string(version.correctness.name())}
+                       + (timeComparison && timeComparison->problem.ok()
+                              ? CsvRow{timeComparison->target, std::string(nameOf(paceOf(timeComparison->ratio)))}
+                                    + cellsOf(timeComparison->ratio)
+                              : CsvRow(5)));
     }
     return csvOf(rows);
 }
 
 std::string csvOf(const Ceilings &ceilings, const Profile *profile)
 {
-    std::vector<Row> rows{{"what", "gb_per_s", "gflop_per_s", "flop_per_byte", "share"},
-                          {"memory ceiling", real(ceilings.bandwidth / 1e9), "", "", ""},
-                          {"single ceiling", "", real(ceilings.singleFlops / 1e9), "", ""},
-                          {"double ceiling", "", real(ceilings.doubleFlops / 1e9), "", ""}};
+    std::vector<CsvRow> rows{{"what", "gb_per_s", "gflop_per_s", "flop_per_byte", "share"},
+                             {"memory ceiling", real(ceilings.bandwidth / 1e9), "", "", ""},
+                             {"single ceiling", "", real(ceilings.singleFlops / 1e9), "", ""},
+                             {"double ceiling", "", real(ceilings.doubleFlops / 1e9), "", ""}};
     if (profile) {
         const Workload &work = profile->work;
         const double time = std::max(profile->timing.time.median, 1.0);

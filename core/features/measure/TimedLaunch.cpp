@@ -1,7 +1,7 @@
 #include "core/features/measure/TimedLaunch.h"
 
-#include "core/features/measure/Agreement.h"
 #include "core/engine/PlanExecutor.h"
+#include "core/features/measure/Agreement.h"
 
 #include <atomic>
 
@@ -33,7 +33,7 @@ PlanPtr withExpectedOf(const Plan &like, Plan plan)
 }
 
 /// The request with what `like` has inferred in the place of what `own` has. Nothing if the two agree on all of that.
-std::optional<JobRequest> withInferredValuesOf(const Plan &like, const Plan &own, JobRequest request)
+std::optional<LaunchRequest> withInferredValuesOf(const Plan &like, const Plan &own, LaunchRequest request)
 {
     bool differs = false;
     for (const PlannedArgument &argument : own.arguments) {
@@ -49,7 +49,7 @@ std::optional<JobRequest> withInferredValuesOf(const Plan &like, const Plan &own
 
 } // namespace
 
-TimedLaunch::TimedLaunch(LaunchPreparer &preparer, WorkerPool &workers, JobRequest request, const JobContext &job)
+TimedLaunch::TimedLaunch(LaunchPreparer &preparer, WorkerPool &workers, LaunchRequest request, const JobContext &job)
     : m_preparer(preparer)
     , m_workers(&workers)
     , m_request(std::move(request))
@@ -114,7 +114,8 @@ RunResultPtr TimedLaunch::prepare(bool isShown, const Plan *like)
         makePlan(isShown, like);
     const JobContext &job = isShown ? m_job : m_silent;
     job.report(Stage::Running);
-    PlanExecutor::Outputs outputs = PlanExecutor(builtWorker(), m_request.limits.run, job).once(*m_plan, !isShown, m_slot);
+    PlanExecutor::Outputs outputs =
+        PlanExecutor(builtWorker(), m_request.limits.run, job).once(*m_plan, !isShown, m_slot);
     m_firstRun = std::move(outputs.ran.timeline);
     m_clock = outputs.ran.clock;
     m_latestTime = outputs.ran.samples.front().kernel;

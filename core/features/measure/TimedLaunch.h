@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/LaunchPreparer.h"
+#include "core/features/measure/Measurements.h"
 
 namespace kernelpad {
 
@@ -10,7 +11,7 @@ class TimedLaunch
 {
 public:
     /// `workers` outlives it.
-    TimedLaunch(LaunchPreparer &preparer, WorkerPool &workers, JobRequest request, const JobContext &job);
+    TimedLaunch(LaunchPreparer &preparer, WorkerPool &workers, LaunchRequest request, const JobContext &job);
     TimedLaunch(const TimedLaunch &) = delete;
     TimedLaunch &operator=(const TimedLaunch &) = delete;
     ~TimedLaunch();
@@ -58,7 +59,7 @@ private:
 
     LaunchPreparer &m_preparer;
     WorkerPool *m_workers;
-    JobRequest m_request;
+    LaunchRequest m_request;
     const JobContext &m_job;
     const JobContext m_silent;
     bool m_isCold;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/features/measure/TimedLaunch.h"
+#include "core/features/tune/Tuning.h"
 
 namespace kernelpad {
 

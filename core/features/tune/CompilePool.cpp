@@ -8,7 +8,7 @@ constexpr std::uint64_t largestCrew = 8;
 
 } // namespace
 
-CompilePool::CompilePool(const StudyContext &context, std::uint64_t wanted)
+CompilePool::CompilePool(const TuneScope &context, std::uint64_t wanted)
     : m_context(context)
 {
     const std::vector<DeviceInfo> &peers = context.request.peers;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/engine/Studies.h"
+#include "core/engine/LaunchPreparer.h"
+#include "core/features/tune/TuneRequest.h"
 
 #include <deque>
 
@@ -12,7 +13,7 @@ class CompilePool
 public:
     /// Starts at most `wanted` workers, and no more than there are cores, or else machines. They load their compilers
     /// at once.
-    CompilePool(const StudyContext &context, std::uint64_t wanted);
+    CompilePool(const TuneScope &context, std::uint64_t wanted);
 
     std::size_t size() const { return m_pools.size() + 1; }
     void shrinkTo(std::size_t count);
@@ -22,7 +23,7 @@ public:
     void runAll(const std::function<void(WorkerPool &)> &work, const std::function<void()> &meanwhile);
 
 private:
-    const StudyContext &m_context;
+    const TuneScope &m_context;
     std::deque<WorkerPool> m_pools;
 };
 

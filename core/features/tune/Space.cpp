@@ -1,7 +1,7 @@
 #include "core/features/tune/Space.h"
 
-#include "core/notation/Expression.h"
 #include "core/features/tune/SpaceSearch.h"
+#include "core/notation/Expression.h"
 
 #include <algorithm>
 
@@ -121,6 +121,20 @@ std::string Space::describe(const Configuration &configuration) const
     for (std::size_t index = 0; index < axes.size(); ++index)
         parts.push_back(format("{}={}", axes[index].name, configuration.at(index)));
     return join(parts, " ");
+}
+
+Budget Budget::parse(std::string_view text)
+{
+    text = trimmed(text);
+    if (text.empty() || text == "all")
+        return {};
+    if (const auto count = integerIn(text); count > 0)
+        return {static_cast<std::uint64_t>(*count)};
+    if (const auto seconds = text.ends_with('s') ? numberIn(text.substr(0, text.size() - 1)) : std::nullopt;
+        seconds > 0)
+        return {0, *seconds};
+    fail(Status::BadInput, "a budget is a number of configurations, such as 20, or a time, such as 60s, not '{}'",
+         shortened(text));
 }
 
 } // namespace kernelpad

@@ -1,12 +1,23 @@
 #pragma once
 
-#include "core/project/Plan.h"
 #include "core/features/measure/Options.h"
+#include "core/project/Plan.h"
 
 namespace kernelpad {
 
 /// A value for each axis of a space.
 using Configuration = std::vector<std::string>;
+
+/// What ends a random search. With neither, the search is exhaustive.
+struct Budget
+{
+    std::uint64_t configurations = 0;
+    double seconds = 0;
+
+    static Budget parse(std::string_view text);
+
+    bool isSet() const { return configurations > 0 || seconds > 0; }
+};
 
 /// The configurations that tuning chooses from.
 struct Space

@@ -1,9 +1,9 @@
-#include "core/features/tune/CompilePool.h"
 #include "core/engine/Pacing.h"
 #include "core/features/tune/CandidateRanking.h"
+#include "core/features/tune/CompilePool.h"
 #include "core/features/tune/OutputValidator.h"
-#include "core/features/tune/SweepCheckpoint.h"
 #include "core/features/tune/SpaceSearch.h"
+#include "core/features/tune/SweepCheckpoint.h"
 
 namespace kernelpad {
 namespace {
@@ -20,20 +20,21 @@ constexpr std::size_t largestWave = 64;
 constexpr double shortLimitSeconds = 10;
 
 /// So many configurations are compared with each other when the untuned kernel does not work.
-constexpr std::size_t mostWitnesses = 7;
+constexpr std::size_t mostCompared = 7;
 
 /// Compiles and verifies in parallel, then times with nothing else running, wave after wave.
 class Tuner
 {
 public:
-    explicit Tuner(const StudyContext &context)
+    explicit Tuner(const TuneScope &context)
         : m_context(context)
         , m_request(context.request)
         , m_job(context.job)
         , m_options(BenchOptions::parse(setup().bench))
         , m_budget(Budget::parse(setup().tune.budget))
         , m_tuning{Space::of(setup())}
-        , m_checkpoint(m_request.project, m_request.device, format("{} {}", m_request.limits.build, m_request.limits.run))
+        , m_checkpoint(m_request.project, m_request.device,
+                       format("{} {}", m_request.limits.build, m_request.limits.run))
         , m_compilePool(context, m_tuning.space.axes.empty() ? UINT64_MAX : m_tuning.space.combinations())
         , m_ranking(m_options, m_job, [this] { showIfDue("timing"); })
     {}
@@ -44,15 +45,15 @@ public:
         SpaceChoice choice = searchSpace(m_tuning.space, setup(), kernel(), m_request.limits.build, m_job.stop);
         std::ranges::move(choice.notes, std::back_inserter(m_tuning.notes));
         for (Configuration &values : choice.configurations)
-            m_queue.push_back(&m_entrants.emplace_back(Candidate{{std::move(values)}}));
-        m_tuning.planned = m_entrants.size();
+            m_queue.push_back(&m_candidates.emplace_back(Candidate{{std::move(values)}}));
+        m_tuning.planned = m_candidates.size();
         if (!m_request.isFresh)
             resume();
 
         const Outcome outcome = attempt([&] { search(); });
         m_tuning.isFinished = outcome.ok();
         const TuningPtr last = snapshot();
-        m_job.report(Measurement(last));
+        m_job.publish(last);
         if (outcome.ok() || !m_validator.dispute().ok())
             m_checkpoint.forget();
         else
@@ -79,8 +80,7 @@ private:
         throwIfStopped(m_job.stop);
         if (timed.build() && setup().hasScript())
             m_tuning.kernel = timed.build()->program.subjectOf(setup());
-        else if (const KernelInfo *found =
-                     timed.build() ? timed.build()->program.findOrFirst(setup().kernel) : nullptr)
+        else if (const KernelInfo *found = timed.build() ? timed.build()->program.findOrFirst(setup().kernel) : nullptr)
             m_tuning.kernel = *found;
         if (m_tuning.space.axes.empty() && !timed.plan())
             throw Error(outcome);
@@ -131,15 +131,15 @@ private:
     void findReference()
     {
         std::vector<OutputValidator::ConfigurationRun> witnesses;
-        const std::size_t stride = m_entrants.size() / mostWitnesses | 1; // Odd, so as to vary the last axis too.
+        const std::size_t stride = m_candidates.size() / mostCompared | 1; // Odd, so as to vary the last axis too.
         const auto needsMore = [&] {
-            return !m_validator.isReady() && witnesses.size() < mostWitnesses
+            return !m_validator.isReady() && witnesses.size() < mostCompared
                    && (witnesses.empty() || !OutputValidator::speaksForItself(*witnesses.front().result));
         };
         for (std::size_t start = 0; start < stride; ++start) {
-            for (std::size_t index = start; index < m_entrants.size() && needsMore(); index += stride) {
-                if (const RunResultPtr result = runAlone(m_entrants[index]))
-                    witnesses.push_back({m_tuning.space.describe(m_entrants[index].trial.values), result});
+            for (std::size_t index = start; index < m_candidates.size() && needsMore(); index += stride) {
+                if (const RunResultPtr result = runAlone(m_candidates[index]))
+                    witnesses.push_back({m_tuning.space.describe(m_candidates[index].trial.values), result});
             }
         }
         if (!m_validator.isReady() && !witnesses.empty())
@@ -154,7 +154,7 @@ private:
             return nullptr;
         RunResultPtr result;
         const Outcome outcome =
-            attempt([&] { result = contenderFor(candidate, m_context.workers)->prepare(false, m_like.get()); });
+            attempt([&] { result = launchFor(candidate, m_context.workers)->prepare(false, m_like.get()); });
         throwIfStopped(m_job.stop);
         if (result)
             m_validator.takeExpectationsOf(*result->plan);
@@ -216,13 +216,14 @@ private:
     {
         std::deque<Candidate *> winners;
         std::deque<Candidate *> losers;
-        for (Candidate &candidate : m_entrants) {
+        for (Candidate &candidate : m_candidates) {
             if (candidate.trial.standing >= Standing::Tied)
                 winners.push_back(&candidate);
             else if (candidate.trial.isTimed() && !m_revived.contains(&candidate))
                 losers.push_back(&candidate);
         }
-        std::erase_if(losers, [&](const Candidate *loser) { return !winners.empty() && loser->trial.ratio.median >= 1; });
+        std::erase_if(losers,
+                      [&](const Candidate *loser) { return !winners.empty() && loser->trial.ratio.median >= 1; });
         if (losers.empty())
             return false;
         std::ranges::sort(losers, {}, [](const Candidate *loser) { return loser->trial.rank(); });
@@ -282,9 +283,9 @@ private:
         return wave;
     }
 
-    std::unique_ptr<TimedLaunch> contenderFor(const Candidate &candidate, WorkerPool &workers) const
+    std::unique_ptr<TimedLaunch> launchFor(const Candidate &candidate, WorkerPool &workers) const
     {
-        JobRequest request = m_request;
+        LaunchRequest request = m_request;
         if (&candidate != &m_untuned)
             request.project.setup = m_tuning.space.applied(candidate.trial.values, setup(), kernel());
         return std::make_unique<TimedLaunch>(m_context.preparer, workers, std::move(request), m_job);
@@ -293,7 +294,7 @@ private:
     /// On any thread.
     std::unique_ptr<TimedLaunch> verified(const Candidate &candidate, WorkerPool &workers)
     {
-        std::unique_ptr<TimedLaunch> timed = contenderFor(candidate, workers);
+        std::unique_ptr<TimedLaunch> timed = launchFor(candidate, workers);
         const std::string name =
             &candidate == &m_untuned ? "the untuned kernel" : m_tuning.space.describe(candidate.trial.values);
         m_validator.check({name, timed->prepare(false, m_like.get())}, m_job.stop);
@@ -353,7 +354,7 @@ private:
         const std::scoped_lock lock(m_mutex);
         auto tuning = std::make_shared<Tuning>(m_tuning);
         std::ranges::copy(m_validator.doubts(), std::back_inserter(tuning->notes));
-        for (const Candidate &candidate : m_entrants) {
+        for (const Candidate &candidate : m_candidates) {
             if (candidate.timed || candidate.trial.standing != Standing::Verified)
                 tuning->trials.push_back(m_ranking.steadied(candidate.trial));
         }
@@ -389,8 +390,8 @@ private:
             m_tuning.notes.push_back("a stopped sweep cannot be resumed: " + outcome.message);
     }
 
-    const StudyContext &m_context;
-    const JobRequest &m_request;
+    const TuneScope &m_context;
+    const TuneRequest &m_request;
     const JobContext &m_job;
     BenchOptions m_options;
     Budget m_budget;
@@ -409,7 +410,7 @@ private:
 
     std::mutex m_mutex; ///< During a wave, for what follows.
     Candidate m_untuned;
-    std::deque<Candidate> m_entrants;
+    std::deque<Candidate> m_candidates;
     std::deque<Candidate *> m_queue;
     bool m_hasBegun = false;
     CandidateRanking m_ranking;
@@ -417,7 +418,7 @@ private:
 
 } // namespace
 
-void tune(const StudyContext &context)
+void execute(const TuneScope &context)
 {
     Tuner(context).run();
 }

@@ -1,6 +1,8 @@
 #include "core/engine/Engine.h"
-#include "core/model/DeviceChoice.h"
+#include "core/features/check/QuickChecker.h"
+#include "core/features/tune/TuneRequest.h"
 #include "core/ipc/WorkerProcess.h"
+#include "core/model/DeviceChoice.h"
 #include "core/model/Tracer.h"
 #include "tests/support/Support.h"
 
@@ -53,7 +55,7 @@ protected:
     Outcome run(const std::string &source)
     {
         request.project.source.text = source;
-        return await(engine->run(request));
+        return await(engine->run({request, Repetition::Once, checker}));
     }
 
     void expectNextRunWorks()
@@ -67,8 +69,9 @@ protected:
     }
 
     Scratch scratch;
+    std::shared_ptr<QuickChecker> checker;
     std::unique_ptr<Engine> engine = std::make_unique<Engine>(Engine::Spare::KeptWarm);
-    JobRequest request;
+    LaunchRequest request;
     std::vector<PlatformInfo> platforms;
     Stage stage = Stage::Building;
     BuildResultPtr build;
@@ -135,7 +138,7 @@ TEST_F(EngineTest, AnEndlessFillEndsAtTheLimitOrWithTheNextRun)
     expectNextRunWorks();
     request.project.setup.arguments["a"] = {"[2] sum(k, 0, 1 << 60, 1)"};
     request.limits.build = 0.3;
-    EXPECT_EQ(await(engine->run(request)).status, Status::Timeout);
+    EXPECT_EQ(await(engine->run({request})).status, Status::Timeout);
     request.limits.build = 1000;
     const JobId plan = engine->plan(request, build);
     expectNextRunWorks();
@@ -157,7 +160,7 @@ TEST_F(EngineTest, StopEndsTheJobAndItsWorker)
 {
     request.project.source.text = kernels::endless;
     request.limits.run = 1000;
-    const JobId job = engine->run(request);
+    const JobId job = engine->run({request});
     waitUntil([&] { return stage == Stage::Running; });
     const int worker = childrenOf(::getpid()).at(0);
     QThread::msleep(100);
@@ -172,7 +175,7 @@ TEST_F(EngineTest, EndsEveryJobOnceAndLeavesNoWorker)
     std::vector<JobId> jobs;
     for (int round = 0; round < 30; ++round) {
         request.project.source.text = round % 3 == 1 ? kernels::endless : kernels::add;
-        jobs.push_back(round % 2 ? engine->run(request) : engine->run(request, Repetition::Live));
+        jobs.push_back(round % 2 ? engine->run({request}) : engine->run({request, Repetition::Live}));
         QThread::msleep(round % 5 * 20);
     }
     EXPECT_TRUE(await(jobs.back()).ok());
@@ -188,7 +191,7 @@ TEST_F(EngineTest, LiveStartsEachRunFromTheSameInputs)
 {
     request.project.source.text = "kernel void k(global int *x) { if (x[0]++ != 5) x[1 << 20] = 1; }";
     request.project.setup.arguments["x"] = {"5"};
-    const JobId job = engine->run(request, Repetition::Live);
+    const JobId job = engine->run({request, Repetition::Live});
     waitUntil([&] { return batches.size() > 15 || ends.contains(job); });
     engine->stop();
     EXPECT_EQ(await(job).message, "stopped");
@@ -199,17 +202,33 @@ TEST_F(EngineTest, LiveStartsEachRunFromTheSameInputs)
     EXPECT_GT(batches.back().samples.back().download, 0U);
 }
 
+TEST_F(EngineTest, ARunBuildsOnceAndLaunchesWithTheValuesThatFollowItsBuild)
+{
+    int builds = 0;
+    QObject::connect(engine.get(), &Engine::built, [&] { ++builds; });
+    QObject::connect(engine.get(), &Engine::stageStarted, [&](JobId, Stage started) {
+        LaunchRequest revised = request;
+        revised.project.setup.arguments["x"] = {"20, 30"};
+        if (started == Stage::Filling)
+            engine->reviseRun(revised);
+    });
+    request.project.setup.arguments["x"] = {"1"};
+    ASSERT_EQ(run("kernel void k(global int *x) { x[get_global_id(0)] += 1; }").message, "");
+    EXPECT_EQ(cellsOf(result->buffers.at("x").after), "21 31");
+    EXPECT_EQ(builds, 1);
+}
+
 TEST_F(EngineTest, AQuickCheckTakesTheRunsOwnPlanAndIsSkippedWhenNothingHasChanged)
 {
     RunCheck last;
-    QObject::connect(engine.get(), &Engine::checked, [&](JobId, const RunCheck &check) { last = check; });
+    engine->onPublished<RunCheck>(engine.get(), [&](JobId, const RunCheck &check) { last = check; });
     const auto runAndCheck = [&](const std::string &source) {
         last = {};
         EXPECT_EQ(run(source).message, "");
-        EXPECT_EQ(await(engine->checkLastRun()).message, "");
+        EXPECT_EQ(await(engine->start(QuickCheckRequest{checker})).message, "");
         return last;
     };
-    request.checksRun = true;
+    checker = std::make_shared<QuickChecker>();
     request.project.setup.launch.global = "1";
     request.project.setup.arguments["x"] = {"0, 0"};
     const std::string source = "kernel void k(global int *x) { x[1] = 0 * x[x[0]]; }";
@@ -239,11 +258,11 @@ TEST_F(EngineTest, TheSimulatorStandsStillWhileTheDeviceIsTimed)
         return '?';
     };
     std::optional<std::size_t> batchesAtCheck;
-    QObject::connect(engine.get(), &Engine::checked, [&] { batchesAtCheck = batches.size(); });
-    request.checksRun = true;
+    engine->onPublished<RunCheck>(engine.get(), [&](JobId, const RunCheck &) { batchesAtCheck = batches.size(); });
+    checker = std::make_shared<QuickChecker>();
     request.project.source.text = "kernel void k(global int *x) { x[get_global_id(0)] += 1; }";
     request.project.setup.arguments["x"] = {"[1000000]"};
-    const JobId live = engine->run(request, Repetition::Live);
+    const JobId live = engine->run({request, Repetition::Live, checker});
     waitUntil([&] { return batches.size() > 3 || ends.contains(live); });
     EXPECT_EQ(batchesAtCheck, 1U); // After the first result, and before any repeat.
     EXPECT_EQ(simulatorState(), 'T');
@@ -251,7 +270,7 @@ TEST_F(EngineTest, TheSimulatorStandsStillWhileTheDeviceIsTimed)
     stage = Stage::Building;
     request.project.source.text = kernels::endless;
     request.project.setup = {};
-    engine->run(request);
+    engine->run({request, Repetition::Once, checker});
     waitUntil([&] { return ends.contains(live) && stage == Stage::Running && simulatorState() == 'T'; });
 }
 
@@ -297,7 +316,7 @@ TEST_F(EngineTest, ASweepCompilesSideBySideButNeverWhileItTimes)
     request.project.setup.bench.seconds = "0.3";
     const std::uint32_t salt = std::random_device()() / 4; // New to the driver's cache.
     request.project.setup.sweep["SALT"] = format("{}..{}+1", salt, salt + 15);
-    ASSERT_TRUE(await(engine->study(request, Study::Tuning)).ok());
+    ASSERT_TRUE(await(engine->start(TuneRequest{request})).ok());
     EXPECT_GE(mostBusy.at("compiling"), std::min<int>(2, QThread::idealThreadCount()));
     EXPECT_EQ(mostBusy.at("timing"), 0);
 }

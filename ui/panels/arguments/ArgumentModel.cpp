@@ -2,8 +2,8 @@
 
 #include "core/project/ArgumentTypes.h"
 #include "ui/panels/arguments/ScriptBuffers.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Verdict.h"
-#include "ui/state/Workbench.h"
 
 namespace kernelpad {
 namespace {
@@ -31,23 +31,24 @@ QString summaryOf(const PlannedArgument &argument)
 
 } // namespace
 
-ArgumentModel::ArgumentModel(Workbench &workbench, QObject *parent)
+ArgumentModel::ArgumentModel(AppState &state, QObject *parent)
     : QAbstractTableModel(parent)
-    , m_workbench(workbench)
+    , m_state(state)
 {
-    for (const auto signal : {&Workbench::buildChanged, &Workbench::planChanged, &Workbench::statusChanged})
-        connect(&workbench, signal, this, &ArgumentModel::refresh);
+    connect(&state.results(), &ResultStore::buildChanged, this, &ArgumentModel::refresh);
+    connect(&state.results(), &ResultStore::planChanged, this, &ArgumentModel::refresh);
+    connect(&state, &AppState::statusChanged, this, &ArgumentModel::refresh);
 }
 
 bool ArgumentModel::hasScript() const
 {
-    return m_workbench.document().setup().hasScript();
+    return m_state.document().setup().hasScript();
 }
 
 ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resultIsCurrent) const
 {
-    const ArgumentValue *given = m_workbench.document().setup().arguments.find(argument.name);
-    const PlannedArgument *planned = m_workbench.plan() ? m_workbench.plan()->find(argument.name) : nullptr;
+    const ArgumentValue *given = m_state.document().setup().arguments.find(argument.name);
+    const PlannedArgument *planned = m_state.results().plan() ? m_state.results().plan()->find(argument.name) : nullptr;
     Row row{{qString(argument.name), qString(argument.declaration())}};
     row.isDefault = !given || !given->hasValue();
     row.texts[Value] = qString(!row.isDefault ? given->value : planned && planned->isDefault ? planned->text : "");
@@ -59,45 +60,46 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
         return row;
     row.reason = sentence(planned->reason);
 
-    const auto state = [&](const QString &text, Tone tone, std::string_view detail) {
+    const auto describe = [&](const QString &text, Tone tone, std::string_view detail) {
         row.texts[State] = text;
         row.tone = tone;
         row.detail = sentence(detail);
         return row;
     };
     if (!planned->problem.ok())
-        return state(tr("✗ problem"), Tone::Error, planned->problem.message);
+        return describe(tr("✗ problem"), Tone::Error, planned->problem.message);
     if (!planned->expectationProblem.ok())
-        return state(tr("✗ bad expectation"), Tone::Error, planned->expectationProblem.message);
+        return describe(tr("✗ bad expectation"), Tone::Error, planned->expectationProblem.message);
     if (planned->doubt != Doubt::None) {
         const QStringList labels{
             {}, tr("⚠ wrong type?"), tr("⚠ too short?"), tr("⚠ partly used"), tr("⚠ longer"), tr("⚠ placeholder")};
-        return state(labels.value(static_cast<int>(planned->doubt)), Tone::Warning, planned->warning);
+        return describe(labels.value(static_cast<int>(planned->doubt)), Tone::Warning, planned->warning);
     }
-    if (resultIsCurrent && m_workbench.result()->buffers.contains(argument.name)) {
-        const BufferResult &result = m_workbench.result()->buffers.at(argument.name);
+    if (resultIsCurrent && m_state.results().result()->buffers.contains(argument.name)) {
+        const BufferResult &result = m_state.results().result()->buffers.at(argument.name);
         if (const QString verdict = verdictOf(result); !verdict.isEmpty()) {
-            return state(verdict, toneOf(result),
-                         result.isWrong() ? explainMismatch(*m_workbench.result()->plan->find(argument.name), result)
-                                          : explainPass(argument.name, result));
+            return describe(verdict, toneOf(result),
+                            result.isWrong()
+                                ? explainMismatch(*m_state.results().result()->plan->find(argument.name), result)
+                                : explainPass(argument.name, result));
         }
         if (result.changed.count > 0)
-            return state(tr("%1 changed").arg(qString(formatCount(result.changed.count))), Tone::Normal, "");
+            return describe(tr("%1 changed").arg(qString(formatCount(result.changed.count))), Tone::Normal, "");
     }
     QString summary = summaryOf(*planned);
     if (!planned->feed.empty())
         summary = tr("fed by %1").arg(qString(planned->feed));
     if (given && !given->edits.empty())
         summary += QStringLiteral(", ") + qString(formatCount(given->edits.size(), "edit"));
-    return state(planned->notes.empty() ? summary : tr("%1, see note").arg(summary), Tone::Muted,
-                 join(planned->notes, "; "));
+    return describe(planned->notes.empty() ? summary : tr("%1, see note").arg(summary), Tone::Muted,
+                    join(planned->notes, "; "));
 }
 
 void ArgumentModel::refresh()
 {
     std::vector<Row> rows;
-    if (const KernelInfo *kernel = m_workbench.kernel()) {
-        const bool resultIsCurrent = m_workbench.result() && !m_workbench.isResultStale();
+    if (const KernelInfo *kernel = m_state.results().kernel()) {
+        const bool resultIsCurrent = m_state.results().result() && !m_state.results().isResultStale();
         for (const ArgumentInfo &argument : kernel->arguments)
             rows.push_back(rowFor(argument, resultIsCurrent));
         if (hasScript())
@@ -189,7 +191,7 @@ bool ArgumentModel::setData(const QModelIndex &index, const QVariant &value, int
     const QString name = m_rows.at(index.row()).texts[Name];
     const std::string text = value.toString().trimmed().toStdString();
     if (index.column() == Name) {
-        const Outcome outcome = attempt([&] { renameScriptBuffer(m_workbench.document(), name.toStdString(), text); });
+        const Outcome outcome = attempt([&] { renameScriptBuffer(m_state.document(), name.toStdString(), text); });
         outcome.ok() ? emit named(index.row()) : emit rejected(sentence(outcome.message));
         return outcome.ok();
     }
@@ -197,7 +199,7 @@ bool ArgumentModel::setData(const QModelIndex &index, const QVariant &value, int
         emit rejected(tr("A script's buffer has no default. To remove it, clear its name."));
         return false;
     }
-    m_workbench.document().edit(tr("the value of %1").arg(name), [&](Setup &setup) {
+    m_state.document().edit(tr("the value of %1").arg(name), [&](Setup &setup) {
         ArgumentValue &argument = setup.arguments[name.toStdString()];
         if (argument.value != text)
             argument.assign(hasScript() ? withTypeOf(argument.value, text) : text);

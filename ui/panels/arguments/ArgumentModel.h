@@ -7,7 +7,7 @@
 namespace kernelpad {
 
 struct ArgumentInfo;
-class Workbench;
+class AppState;
 
 /// The chosen kernel's arguments, with their values and what became of them. For a script they are its buffers: the
 /// last row adds one, and clearing a name removes it.
@@ -18,7 +18,7 @@ class ArgumentModel : public QAbstractTableModel
 public:
     enum Column { Name, Type, Value, State, ColumnCount };
 
-    explicit ArgumentModel(Workbench &workbench, QObject *parent = nullptr);
+    explicit ArgumentModel(AppState &state, QObject *parent = nullptr);
 
     int rowCount(const QModelIndex &parent = {}) const override;
     int columnCount(const QModelIndex &parent = {}) const override;
@@ -48,7 +48,7 @@ private:
     bool hasScript() const;
     Row rowFor(const ArgumentInfo &argument, bool resultIsCurrent) const;
 
-    Workbench &m_workbench;
+    AppState &m_state;
     std::vector<Row> m_rows;
 };
 

@@ -2,11 +2,11 @@
 
 #include "ui/panels/arguments/ArgumentModel.h"
 #include "ui/panels/arguments/ScalarSlider.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -31,15 +31,15 @@ QString describe(const Range &range)
 
 } // namespace
 
-ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
+ArgumentsPage::ArgumentsPage(AppState &state, QWidget *parent)
     : QWidget(parent)
-    , m_workbench(workbench)
-    , m_model(new ArgumentModel(workbench, this))
+    , m_state(state)
+    , m_model(new ArgumentModel(state, this))
     , m_table(new QTableView)
     , m_placeholder(makePlaceholder())
     , m_stack(new QStackedWidget)
     , m_reason(makeParagraph(QStringLiteral("inferenceReason")))
-    , m_slider(new ScalarSlider(workbench, this))
+    , m_slider(new ScalarSlider(state, this))
     , m_problem(new Banner(QStringLiteral("problemBanner")))
     , m_launchFields(new QWidget)
     , m_global(new Field(QStringLiteral("global"), tr("Global size")))
@@ -83,12 +83,12 @@ ArgumentsPage::ArgumentsPage(Workbench &workbench, QWidget *parent)
     connect(m_model, &ArgumentModel::dataChanged, this, &ArgumentsPage::showArguments);
     connect(m_model, &ArgumentModel::rowsRemoved, this, &ArgumentsPage::showArguments);
     connect(m_model, &ArgumentModel::modelReset, this, &ArgumentsPage::showArguments);
-    connect(&workbench, &Workbench::buildChanged, this, &ArgumentsPage::showArguments);
-    connect(&workbench, &Workbench::planChanged, this, &ArgumentsPage::showProblem);
-    connect(&workbench, &Workbench::planChanged, this, &ArgumentsPage::showLaunch);
-    connect(&workbench, &Workbench::planChanged, this, &ArgumentsPage::showReason);
+    connect(&state.results(), &ResultStore::buildChanged, this, &ArgumentsPage::showArguments);
+    connect(&state.results(), &ResultStore::planChanged, this, &ArgumentsPage::showProblem);
+    connect(&state.results(), &ResultStore::planChanged, this, &ArgumentsPage::showLaunch);
+    connect(&state.results(), &ResultStore::planChanged, this, &ArgumentsPage::showReason);
     connect(this, &ArgumentsPage::argumentChosen, this, &ArgumentsPage::showReason);
-    connect(&workbench.document(), &Document::changed, this, &ArgumentsPage::showLaunch);
+    connect(&state.document(), &Document::changed, this, &ArgumentsPage::showLaunch);
     showArguments();
     showReason();
 }
@@ -120,8 +120,8 @@ QLayout *ArgumentsPage::makeLaunchRows()
         row->addWidget(label);
         row->addWidget(field, stretch);
         connect(field, &Field::committed, this, [this, field, member](const std::string &text) {
-            m_workbench.document().edit(tr("the %1").arg(field->accessibleName().toLower()),
-                                        [&](Setup &setup) { setup.launch.*member = text; });
+            m_state.document().edit(tr("the %1").arg(field->accessibleName().toLower()),
+                                    [&](Setup &setup) { setup.launch.*member = text; });
         });
     };
     add(m_global, tr("&Global"), &LaunchText::global, 9,
@@ -141,12 +141,12 @@ QLayout *ArgumentsPage::makeLaunchRows()
 void ArgumentsPage::showArguments()
 {
     m_stack->setCurrentIndex(m_model->rowCount() > 0 ? 0 : 1);
-    if (m_workbench.kernel())
+    if (m_state.results().kernel())
         m_placeholder->setText(tr("This kernel has no arguments."));
-    else if (m_workbench.program() && !m_workbench.program()->kernels.empty())
+    else if (m_state.results().program() && !m_state.results().program()->kernels.empty())
         m_placeholder->setText(tr("The source has no kernel “%1”. Pick another in the toolbar.")
-                                   .arg(qString(m_workbench.document().setup().kernel)));
-    else if (m_workbench.program())
+                                   .arg(qString(m_state.document().setup().kernel)));
+    else if (m_state.results().program())
         m_placeholder->setText(tr("The source has no kernel. A kernel is a function that starts with “kernel void”."));
     else
         m_placeholder->setText(tr("The kernel's arguments appear here once the source builds."));
@@ -162,7 +162,7 @@ void ArgumentsPage::showArguments()
 
 void ArgumentsPage::showLaunch()
 {
-    const Setup &setup = m_workbench.document().setup();
+    const Setup &setup = m_state.document().setup();
     m_launchFields->setHidden(setup.hasScript());
     m_summary->setContentsMargins(8, setup.hasScript() ? 5 : 0, 8, 5);
     if (setup.hasScript()) {
@@ -177,7 +177,7 @@ void ArgumentsPage::showLaunch()
     m_global->showValue(launch.global);
     m_local->showValue(launch.local);
     m_offset->showValue(launch.offset);
-    const PlanPtr &plan = m_workbench.plan();
+    const PlanPtr &plan = m_state.results().plan();
     m_global->setPlaceholderText(plan && launch.global.empty() ? qString(plan->launch.global) : QString());
     m_local->setPlaceholderText(plan && launch.local.empty() && !plan->launch.local.empty()
                                     ? qString(plan->launch.local)
@@ -196,7 +196,7 @@ void ArgumentsPage::showLaunch()
 /// Of the chosen argument, or else of the launch.
 void ArgumentsPage::showReason()
 {
-    const PlanPtr &plan = m_workbench.plan();
+    const PlanPtr &plan = m_state.results().plan();
     const QString name = m_table->currentIndex().siblingAtColumn(ArgumentModel::Name).data().toString();
     const PlannedArgument *argument = plan ? plan->find(name.toStdString()) : nullptr;
     QStringList reasons;
@@ -223,7 +223,7 @@ void ArgumentsPage::showDoubt(const Plan &plan)
         return;
     }
     const auto infer = [this, names = argument->sizeArguments] {
-        m_workbench.document().edit(tr("the fix"), [&](Setup &setup) {
+        m_state.document().edit(tr("the fix"), [&](Setup &setup) {
             for (const std::string &name : names)
                 setup.arguments.erase(name);
         });
@@ -237,13 +237,13 @@ void ArgumentsPage::showDoubt(const Plan &plan)
 
 void ArgumentsPage::showProblem()
 {
-    const Problem problem = m_workbench.plan() ? m_workbench.plan()->problem : Problem();
+    const Problem problem = m_state.results().plan() ? m_state.results().plan()->problem : Problem();
     std::vector<Banner::Choice> choices;
     choices.reserve(problem.fixes.size());
     for (const Fix &fix : problem.fixes)
-        choices.push_back({qString(fix.label), [this, fix] { m_workbench.document().edit(tr("the fix"), fix.apply); }});
-    if (problem.outcome.ok() && m_workbench.plan())
-        showDoubt(*m_workbench.plan());
+        choices.push_back({qString(fix.label), [this, fix] { m_state.document().edit(tr("the fix"), fix.apply); }});
+    if (problem.outcome.ok() && m_state.results().plan())
+        showDoubt(*m_state.results().plan());
     else
         m_problem->say(Severity::Error, sentence(problem.outcome.message), choices);
 }

@@ -15,7 +15,7 @@ class Banner;
 class Field;
 class LineLabel;
 class ScalarSlider;
-class Workbench;
+class AppState;
 struct Plan;
 
 /// The argument table and the launch, with whatever stands in the way of a run.
@@ -24,7 +24,7 @@ class ArgumentsPage : public QWidget
     Q_OBJECT
 
 public:
-    explicit ArgumentsPage(Workbench &workbench, QWidget *parent = nullptr);
+    explicit ArgumentsPage(AppState &state, QWidget *parent = nullptr);
 
     /// Selects the argument at a position on the screen, if there is one.
     void chooseAt(QPoint position);
@@ -41,7 +41,7 @@ private:
     void showDoubt(const Plan &plan);
     void showProblem();
 
-    Workbench &m_workbench;
+    AppState &m_state;
     ArgumentModel *m_model;
     QTableView *m_table;
     QLabel *m_placeholder;

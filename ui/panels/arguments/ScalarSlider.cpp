@@ -1,10 +1,10 @@
 #include "ui/panels/arguments/ScalarSlider.h"
 
 #include "ui/panels/buffers/CellText.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 
 #include <QBoxLayout>
 #include <QSlider>
@@ -35,9 +35,9 @@ std::pair<double, double> endsAround(double value, ScalarType type)
 
 } // namespace
 
-ScalarSlider::ScalarSlider(Workbench &workbench, QWidget *parent)
+ScalarSlider::ScalarSlider(AppState &state, QWidget *parent)
     : QWidget(parent)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_label(new QLabel)
     , m_lowField(new Field(QStringLiteral("sliderLow"), tr("The slider's lower end")))
     , m_slider(new QSlider(Qt::Horizontal))
@@ -66,10 +66,11 @@ ScalarSlider::ScalarSlider(Workbench &workbench, QWidget *parent)
         m_waiting = valueAt(position);
         apply();
     });
-    // Queued, since an edit from inside the workbench's own signal would start a job in the middle of ending one.
-    connect(&workbench, &Workbench::statusChanged, this, &ScalarSlider::apply, Qt::QueuedConnection);
-    connect(&workbench, &Workbench::planChanged, this, &ScalarSlider::refresh);
-    connect(&workbench.document(), &Document::replaced, this, [this] {
+    // Queued, since an edit from inside the application's state's own signal would start a job in the middle of ending
+    // one.
+    connect(&state, &AppState::statusChanged, this, &ScalarSlider::apply, Qt::QueuedConnection);
+    connect(&state.results(), &ResultStore::planChanged, this, &ScalarSlider::refresh);
+    connect(&state.document(), &Document::replaced, this, [this] {
         m_chosen.clear();
         m_name.clear();
         m_waiting.reset();
@@ -79,7 +80,7 @@ ScalarSlider::ScalarSlider(Workbench &workbench, QWidget *parent)
 
 const PlannedArgument *ScalarSlider::scalar(const std::string &name) const
 {
-    const PlannedArgument *argument = m_workbench.plan() ? m_workbench.plan()->find(name) : nullptr;
+    const PlannedArgument *argument = m_state.results().plan() ? m_state.results().plan()->find(name) : nullptr;
     const auto type = argument && argument->info.isValue() ? argument->info.element() : std::nullopt;
     return type && type->lanes.size() == 1 && !type->isRecord ? argument : nullptr;
 }
@@ -94,7 +95,7 @@ void ScalarSlider::choose(const std::string &name)
 
 void ScalarSlider::refresh()
 {
-    const Setup &setup = m_workbench.document().setup();
+    const Setup &setup = m_state.document().setup();
     const PlannedArgument *argument = scalar(m_chosen);
     for (const auto &[name, given] : setup.arguments)
         argument = argument || given.range.empty() ? argument : scalar(name);
@@ -140,10 +141,10 @@ std::string ScalarSlider::valueAt(int position) const
 /// A run that is superseded shows nothing, so a fast drag would otherwise show nothing until it ends.
 void ScalarSlider::apply()
 {
-    if (!m_waiting || m_workbench.awaitsLiveResult())
+    if (!m_waiting || m_state.jobs().awaitsLiveResult())
         return;
     const std::string value = *std::exchange(m_waiting, {});
-    m_workbench.document().edit(
+    m_state.document().edit(
         tr("the value of %1").arg(qString(m_name)), [&](Setup &setup) { setup.arguments[m_name].assign(value); },
         m_gesture);
 }
@@ -151,7 +152,7 @@ void ScalarSlider::apply()
 void ScalarSlider::setEnds()
 {
     if (const auto ends = endsIn(m_lowField->text(), m_highField->text())) {
-        m_workbench.document().edit(tr("the slider of %1").arg(qString(m_name)), [&](Setup &setup) {
+        m_state.document().edit(tr("the slider of %1").arg(qString(m_name)), [&](Setup &setup) {
             setup.arguments[m_name].range = format("{}, {}", ends->first, ends->second);
         });
         return;

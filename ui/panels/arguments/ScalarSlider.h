@@ -11,7 +11,7 @@ namespace kernelpad {
 
 struct PlannedArgument;
 class Field;
-class Workbench;
+class AppState;
 
 /// Drags the value of a scalar argument between two ends. One drag is one step of Undo.
 class ScalarSlider : public QWidget
@@ -19,7 +19,7 @@ class ScalarSlider : public QWidget
     Q_OBJECT
 
 public:
-    explicit ScalarSlider(Workbench &workbench, QWidget *parent = nullptr);
+    explicit ScalarSlider(AppState &state, QWidget *parent = nullptr);
 
     /// Has no effect unless that argument is a scalar. Until then it is the first that has a range, or none.
     void choose(const std::string &name);
@@ -31,7 +31,7 @@ private:
     void apply();
     void setEnds();
 
-    Workbench &m_workbench;
+    AppState &m_state;
     QLabel *m_label;
     Field *m_lowField;
     QSlider *m_slider;

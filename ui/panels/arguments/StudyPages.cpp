@@ -2,13 +2,13 @@
 
 #include "core/features/tune/SpaceSearch.h"
 #include "ui/panels/arguments/NamedValueModel.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Background.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Segments.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 
 #include <QFormLayout>
 #include <QMenu>
@@ -63,25 +63,26 @@ void addRow(QFormLayout &form, const std::vector<QWidget *> &widgets)
     form.addRow(widgets.front()->accessibleName(), row);
 }
 
-void fillTargetMenu(QMenu &menu, Workbench &workbench)
+void fillTargetMenu(QMenu &menu, AppState &state)
 {
     const auto add = [&](const QString &title, const std::string &text) {
-        menu.addAction(asLabel(title), [&workbench, text] {
-            workbench.document().edit(MeasurePage::tr("what to compare with"), [&](Setup &setup) {
+        menu.addAction(asLabel(title), [&state, text] {
+            state.document().edit(MeasurePage::tr("what to compare with"), [&](Setup &setup) {
                 setup.bench.against += (trimmed(setup.bench.against).empty() ? "" : "; ") + text;
             });
         });
     };
     menu.clear();
-    for (const std::string &name : workbench.kernel() ? workbench.program()->names() : std::vector<std::string>()) {
-        if (name != workbench.kernel()->name && !workbench.document().setup().hasScript())
+    for (const std::string &name :
+         state.results().kernel() ? state.results().program()->names() : std::vector<std::string>()) {
+        if (name != state.results().kernel()->name && !state.document().setup().hasScript())
             add(MeasurePage::tr("The kernel %1").arg(qString(name)), "kernel:" + name);
     }
-    for (const PlatformInfo &platform : workbench.platforms()) {
+    for (const PlatformInfo &platform : state.devices().platforms()) {
         for (const DeviceInfo &device : platform.devices) {
             const bool isAmbiguous =
                 std::ranges::count(platform.devices, device.name, &DeviceInfo::name) > 1 || contains(device.name, ";");
-            if (device != workbench.device())
+            if (device != state.devices().current())
                 add(MeasurePage::tr("The device %1").arg(qString(device.name)),
                     "device:" + (isAmbiguous ? device.id : device.name));
         }
@@ -92,10 +93,10 @@ void fillTargetMenu(QMenu &menu, Workbench &workbench)
 
 } // namespace
 
-MeasurePage::MeasurePage(Workbench &workbench, QWidget *parent)
+MeasurePage::MeasurePage(AppState &state, QWidget *parent)
     : QWidget(parent)
 {
-    Document &document = workbench.document();
+    Document &document = state.document();
     const auto field = [&](std::string BenchText::*text, const char *name, const QString &title,
                            const QString &placeholder, const QString &help) {
         return makeField(document, &Setup::bench, text, name, title, placeholder, help);
@@ -134,13 +135,13 @@ MeasurePage::MeasurePage(Workbench &workbench, QWidget *parent)
     setFocusProxy(bytes);
     setMinimumWidth(fontMetrics().averageCharWidth() * 55);
 
-    connect(targets, &QMenu::aboutToShow, this, [targets, &workbench] { fillTargetMenu(*targets, workbench); });
+    connect(targets, &QMenu::aboutToShow, this, [targets, &state] { fillTargetMenu(*targets, state); });
     connect(caches, &Segments::clicked, this, [&document](int index) {
         document.edit(tr("the choice of caches"), [&](Setup &setup) { setup.bench.cache = index == 1 ? "cold" : ""; });
     });
-    const auto refresh = [=, &workbench] {
-        const BenchText &text = workbench.document().setup().bench;
-        const PlanPtr &plan = workbench.plan();
+    const auto refresh = [=, &state] {
+        const BenchText &text = state.document().setup().bench;
+        const PlanPtr &plan = state.results().plan();
         caches->setCurrent(trimmed(text.cache) == "cold" ? 1 : 0);
         const Outcome problem =
             plan && !plan->workProblem.ok() ? plan->workProblem : attempt([&] { BenchOptions::parse(text); });
@@ -154,13 +155,13 @@ MeasurePage::MeasurePage(Workbench &workbench, QWidget *parent)
                              work.flops > 0 ? tr(" and %1").arg(qString(formatRate(work.flops, "FLOP"))) : QString()));
     };
     onSetup(document, this, refresh);
-    connect(&workbench, &Workbench::planChanged, this, refresh);
+    connect(&state.results(), &ResultStore::planChanged, this, refresh);
 }
 
-SweepPage::SweepPage(Workbench &workbench, QWidget *parent)
+SweepPage::SweepPage(AppState &state, QWidget *parent)
     : QWidget(parent)
 {
-    Document &document = workbench.document();
+    Document &document = state.document();
     auto *banner = new Banner(QStringLiteral("sweepBanner"));
     auto *status = new LineLabel(QStringLiteral("sweepStatus"));
     status->setContentsMargins(8, 0, 8, 4);
@@ -187,8 +188,8 @@ SweepPage::SweepPage(Workbench &workbench, QWidget *parent)
 
     auto *counter = new Background;
     counter->setParent(this);
-    onSetup(document, this, [=, &workbench] {
-        const Setup &setup = workbench.document().setup();
+    onSetup(document, this, [=, &state] {
+        const Setup &setup = state.document().setup();
         banner->hide();
         counter->cancel();
         const Outcome outcome = attempt([&] {
@@ -202,7 +203,7 @@ SweepPage::SweepPage(Workbench &workbench, QWidget *parent)
             const QString all = qString(formatCount(space.combinations(), "combination"));
             const QString ending = isRandom ? tr(" at most, chosen at random") : QString();
             status->say(all + ending, Tone::Muted);
-            const auto kernel = workbench.kernel() ? std::optional(*workbench.kernel()) : std::nullopt;
+            const auto kernel = state.results().kernel() ? std::optional(*state.results().kernel()) : std::nullopt;
             // A constraint may take any time, however few the combinations are.
             counter->run(UINT64_MAX, [=](const std::stop_token &stop) -> std::function<void()> {
                 SpaceChoice choice;

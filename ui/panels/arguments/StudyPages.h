@@ -4,7 +4,7 @@
 
 namespace kernelpad {
 
-class Workbench;
+class AppState;
 
 /// How Profile and Tune measure, and what the kernel is compared with.
 class MeasurePage : public QWidget
@@ -12,7 +12,7 @@ class MeasurePage : public QWidget
     Q_OBJECT
 
 public:
-    explicit MeasurePage(Workbench &workbench, QWidget *parent = nullptr);
+    explicit MeasurePage(AppState &state, QWidget *parent = nullptr);
 };
 
 /// The space that Tune searches.
@@ -21,7 +21,7 @@ class SweepPage : public QWidget
     Q_OBJECT
 
 public:
-    explicit SweepPage(Workbench &workbench, QWidget *parent = nullptr);
+    explicit SweepPage(AppState &state, QWidget *parent = nullptr);
 };
 
 } // namespace kernelpad

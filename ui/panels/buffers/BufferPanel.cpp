@@ -8,11 +8,11 @@
 #include "ui/panels/buffers/ExpectationRow.h"
 #include "ui/panels/buffers/FillMenu.h"
 #include "ui/panels/buffers/StepBar.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Segments.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -45,9 +45,9 @@ std::vector<std::string_view> hintFor(const Setup &setup, const std::string &arg
 
 } // namespace
 
-BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
+BufferPanel::BufferPanel(AppState &state, QWidget *parent)
     : QWidget(parent)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_names(new QComboBox)
     , m_sides(new Segments({{tr("Before"), tr("The input")},
                             {tr("After"), tr("The output")},
@@ -59,7 +59,7 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
                             {tr("Plot"), tr("A line over the index (Ctrl+3)")},
                             {tr("Histogram"), tr("How often each value occurs (Ctrl+4)")},
                             {tr("Layout"), tr("The offsets and the padding of an element (Ctrl+5)")}}))
-    , m_fillMenu(new FillMenu(workbench, this))
+    , m_fillMenu(new FillMenu(state, this))
     , m_fillButton(makeMenuButton(tr("Fill"), m_fillMenu))
     , m_corner(new QWidget(this))
     , m_summary(new LineLabel(QStringLiteral("bufferSummary")))
@@ -67,15 +67,15 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
     , m_banner(new Banner(QStringLiteral("bufferBanner")))
     , m_stack(new QStackedWidget)
     , m_views(new BufferViews)
-    , m_saver(new BufferSaver(workbench, *m_views, *m_banner, *m_save))
+    , m_saver(new BufferSaver(state, *m_views, *m_banner, *m_save))
     , m_placeholder(makePlaceholder())
-    , m_expectation(new ExpectationRow(workbench))
+    , m_expectation(new ExpectationRow(state))
 {
     m_stack->addWidget(m_views);
     m_stack->addWidget(m_placeholder);
     QBoxLayout *column = makeColumn(this);
     column->addLayout(makeTopRow());
-    column->addWidget(new StepBar(workbench));
+    column->addWidget(new StepBar(state));
     column->addWidget(m_banner);
     column->addWidget(m_stack, 1);
     column->addWidget(m_expectation);
@@ -97,13 +97,13 @@ BufferPanel::BufferPanel(Workbench &workbench, QWidget *parent)
             emit cellChosen();
     });
     connect(m_expectation, &ExpectationRow::faultWanted, this, &BufferPanel::showFault);
-    connect(&workbench, &Workbench::planChanged, this, &BufferPanel::showPlan);
-    connect(&workbench, &Workbench::previewChanged, this, &BufferPanel::showPlan);
-    connect(&workbench, &Workbench::launched, this, [this] { m_awaitsRun = true; });
-    connect(&workbench, &Workbench::resultChanged, this, &BufferPanel::showResult);
-    connect(&workbench, &Workbench::statusChanged, this, &BufferPanel::showState);
-    connect(&workbench.document(), &Document::setupChanged, m_banner, &QWidget::hide);
-    connect(&workbench.document(), &Document::replaced, this, [this] {
+    connect(&state.results(), &ResultStore::planChanged, this, &BufferPanel::showPlan);
+    connect(&state.results(), &ResultStore::previewChanged, this, &BufferPanel::showPlan);
+    connect(&state.jobs(), &JobController::launched, this, [this] { m_awaitsRun = true; });
+    connect(&state.results(), &ResultStore::resultChanged, this, &BufferPanel::showResult);
+    connect(&state, &AppState::statusChanged, this, &BufferPanel::showState);
+    connect(&state.document(), &Document::setupChanged, m_banner, &QWidget::hide);
+    connect(&state.document(), &Document::replaced, this, [this] {
         m_banner->hide();
         m_chosenModes.clear();
         m_lastMode.reset();
@@ -180,7 +180,7 @@ ViewMode BufferPanel::mode() const
     if (const auto chosen = m_chosenModes.find(chosenName()); chosen != m_chosenModes.end())
         return chosen->second;
     constexpr std::array<std::string_view, 5> names{"table", "image", "plot", "histogram", "layout"};
-    if (const auto *hinted = std::ranges::find(names, hintFor(m_workbench.document().setup(), chosenName()).front());
+    if (const auto *hinted = std::ranges::find(names, hintFor(m_state.document().setup(), chosenName()).front());
         hinted != names.end())
         return static_cast<ViewMode>(hinted - names.begin());
     return m_lastMode.value_or(sides().input() && sides().input()->info.imageDimensions() > 1 ? ViewMode::Image
@@ -263,7 +263,7 @@ void BufferPanel::setMarks(std::function<CellMarks(const Buffer &)> marksOf)
 
 void BufferPanel::takeFile(const std::filesystem::path &path, const QWidget *droppedOn)
 {
-    const std::string value = fileValue(path, m_workbench.document().project());
+    const std::string value = fileValue(path, m_state.document().project());
     if (!sides().input() || !sides().input()->info.holdsData())
         m_banner->say(Severity::Note, tr("There is no buffer here to take %1.").arg(qPath(path.filename())));
     else if (m_expectation->isAncestorOf(droppedOn))
@@ -277,7 +277,7 @@ void BufferPanel::editCells(const CellValues &values)
     const PlannedArgument *argument = sides().owner();
     if (!argument)
         return;
-    m_workbench.document().edit(tr("the cells of %1").arg(qString(argument->info.name)), [&](Setup &setup) {
+    m_state.document().edit(tr("the cells of %1").arg(qString(argument->info.name)), [&](Setup &setup) {
         ArgumentValue &given = setup.arguments[argument->info.name];
         if (given.value.empty())
             given.value = argument->text;
@@ -299,9 +299,9 @@ void BufferPanel::savePictureAs()
 
 void BufferPanel::showPlan()
 {
-    const KernelInfo *kernel = m_workbench.preview() ? m_workbench.kernel()
-                               : m_workbench.plan()  ? &m_workbench.plan()->kernel
-                                                     : nullptr;
+    const KernelInfo *kernel = m_state.results().preview() ? m_state.results().kernel()
+                               : m_state.results().plan()  ? &m_state.results().plan()->kernel
+                                                           : nullptr;
     QStringList names;
     for (std::size_t index = 0; kernel && index < kernel->arguments.size(); ++index) {
         if (canBeShown(kernel->arguments[index]))
@@ -316,21 +316,22 @@ void BufferPanel::showPlan()
         m_names->addItems(names);
         m_names->setCurrentText(chosen);
     }
-    if (m_workbench.preview() && !m_workbench.plan())
-        m_names->setCurrentText(qString(m_workbench.preview()->argument));
+    if (m_state.results().preview() && !m_state.results().plan())
+        m_names->setCurrentText(qString(m_state.results().preview()->argument));
     showView();
 }
 
 void BufferPanel::showResult()
 {
-    const RunResultPtr &result = m_workbench.result();
+    const RunResultPtr &result = m_state.results().result();
     // What is being typed belongs to the buffer on show. In Live, each edit starts a run, and the next may follow.
     const bool isBeingEdited = m_views->table().isEditing() || m_expectation->isBeingEdited()
                                || QApplication::activeModalWidget()
-                               || (m_workbench.isLive() && m_views->table().hasFocus());
+                               || (m_state.jobs().isLive() && m_views->table().hasFocus());
     if (result && std::exchange(m_awaitsRun, false) && !isBeingEdited) {
         for (const auto &[name, buffer] : result->buffers) {
-            if (!sides().output() || (!m_workbench.showsStep() && interestOf(buffer) > interestOf(*sides().output())))
+            if (!sides().output()
+                || (!m_state.jobs().showsStep() && interestOf(buffer) > interestOf(*sides().output())))
                 m_names->setCurrentText(qString(name));
         }
         if (m_sides->current() == Before || m_sides->current() == Expected)
@@ -342,7 +343,7 @@ void BufferPanel::showResult()
 void BufferPanel::showView()
 {
     const QScopedValueRollback showing(m_isShowing, true);
-    const bool hasExpectation = m_workbench.document().setup().expectations.find(chosenName());
+    const bool hasExpectation = m_state.document().setup().expectations.find(chosenName());
     const std::array canShow{true, sides().output() != nullptr, sides().baseOfDiff() != nullptr,
                              sides().expected() != nullptr, sides().canBeCompared()};
     for (int side = Before; side <= Deviation; ++side) {
@@ -364,7 +365,7 @@ void BufferPanel::showView()
         m_placeholder->setText(sides().input()->problem.ok() ? tr("This argument is a null pointer.")
                                                              : sentence(sides().input()->problem.message));
     else
-        m_placeholder->setText(m_workbench.plan()
+        m_placeholder->setText(m_state.results().plan()
                                    ? tr("This kernel has no buffers.")
                                    : tr("Build (Ctrl+B) fills the kernel's buffers and shows them here."));
     m_stack->setCurrentIndex(view.hasCells() ? 0 : 1);
@@ -372,7 +373,7 @@ void BufferPanel::showView()
     m_views->show(std::move(view), shownMode);
     m_saver->setName(chosenName());
 
-    const auto hint = hintFor(m_workbench.document().setup(), chosenName());
+    const auto hint = hintFor(m_state.document().setup(), chosenName());
     if (hasCells && hint.size() == 4 && std::exchange(m_plotted, chosenName()) != chosenName())
         m_views->plotAgainst(std::string(hint[3]), std::string(hint[1]));
     if (hasCells && (shownMode == ViewMode::Image || shownMode == ViewMode::Plot))
@@ -387,7 +388,7 @@ void BufferPanel::showState()
 {
     const BufferView &view = m_views->view();
     const BufferResult *result = sides().output();
-    const bool stale = m_workbench.isResultStale();
+    const bool stale = m_state.results().isResultStale();
     const bool showsOutput = result && m_sides->current() != Before && m_sides->current() != Expected;
 
     const std::string type = sides().input() && sides().input()->imageFormat

@@ -21,7 +21,7 @@ class FillMenu;
 class LineLabel;
 class SaveButton;
 class Segments;
-class Workbench;
+class AppState;
 
 /// One buffer at a time: its input, its output, what was expected of it, and their differences.
 class BufferPanel : public QWidget
@@ -29,7 +29,7 @@ class BufferPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit BufferPanel(Workbench &workbench, QWidget *parent = nullptr);
+    explicit BufferPanel(AppState &state, QWidget *parent = nullptr);
 
     /// Has no effect unless that argument is a buffer, an image or a struct.
     void choose(const std::string &name);
@@ -72,7 +72,7 @@ private:
 
     QLayout *makeTopRow();
     void connectEdits();
-    BufferSides sides() const { return {m_workbench, chosenName()}; }
+    BufferSides sides() const { return {m_state, chosenName()}; }
     /// What the user chose for this buffer, or else what suits it.
     ViewMode mode() const;
 
@@ -84,7 +84,7 @@ private:
     void showView();
     void showState();
 
-    Workbench &m_workbench;
+    AppState &m_state;
     QComboBox *m_names;
     Segments *m_sides;
     Segments *m_modes;

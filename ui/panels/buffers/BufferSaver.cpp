@@ -4,9 +4,9 @@
 #include "core/project/OutputGuard.h"
 #include "ui/panels/buffers/BufferViews.h"
 #include "ui/panels/buffers/DataFiles.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Strings.h"
-#include "ui/state/Workbench.h"
 
 #include <QBuffer>
 #include <QDrag>
@@ -15,9 +15,9 @@
 
 namespace kernelpad {
 
-BufferSaver::BufferSaver(Workbench &workbench, BufferViews &views, Banner &banner, SaveButton &button)
+BufferSaver::BufferSaver(AppState &state, BufferViews &views, Banner &banner, SaveButton &button)
     : QObject(&views)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_views(views)
     , m_banner(banner)
     , m_button(button)
@@ -51,9 +51,9 @@ void BufferSaver::saveAs(const QString &side)
         return;
     const Buffer buffer = *bufferToSave(); // Live may replace it while the dialog is open.
     const QString title = tr("Save %1 (%2)").arg(qString(m_name), side);
-    if (const auto path = askWhereToSave(title, m_workbench.document().project().folder() / fileNameToSave(), &m_views);
+    if (const auto path = askWhereToSave(title, m_state.document().project().folder() / fileNameToSave(), &m_views);
         !path.empty())
-        m_workbench.saveBuffer(buffer, path);
+        m_state.saves().add(buffer, path);
 }
 
 void BufferSaver::savePictureAs()
@@ -64,7 +64,7 @@ void BufferSaver::savePictureAs()
         return;
     }
     QFileDialog dialog(&m_views, tr("Save the view"),
-                       qPath(m_workbench.document().project().folder() / (m_name + "-view.png")),
+                       qPath(m_state.document().project().folder() / (m_name + "-view.png")),
                        tr("PNG picture (*.png)"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(QStringLiteral("png"));
@@ -73,7 +73,7 @@ void BufferSaver::savePictureAs()
         return;
     const Outcome outcome = attempt([&] {
         const std::filesystem::path path = toPath(dialog.selectedFiles().value(0));
-        OutputGuard(m_workbench.document().project()).check(path);
+        OutputGuard(m_state.document().project()).check(path);
         StagedFile(path, file.data().toStdString()).commit();
     });
     m_banner.say(Severity::Error, sentence(outcome.message));

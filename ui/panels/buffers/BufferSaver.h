@@ -9,7 +9,7 @@ namespace kernelpad {
 class Banner;
 class BufferViews;
 class SaveButton;
-class Workbench;
+class AppState;
 
 /// Writes what the views show to a file: through a dialog, or for a drag of the button.
 class BufferSaver : public QObject
@@ -18,7 +18,7 @@ class BufferSaver : public QObject
 
 public:
     /// What cannot be saved is told on `banner`.
-    BufferSaver(Workbench &workbench, BufferViews &views, Banner &banner, SaveButton &button);
+    BufferSaver(AppState &state, BufferViews &views, Banner &banner, SaveButton &button);
 
     /// Of the buffer on show, which files are named after.
     void setName(std::string name) { m_name = std::move(name); }
@@ -31,7 +31,7 @@ private:
     std::string fileNameToSave() const;
     void dragOut();
 
-    Workbench &m_workbench;
+    AppState &m_state;
     BufferViews &m_views;
     Banner &m_banner;
     SaveButton &m_button;

@@ -1,16 +1,16 @@
 #include "ui/panels/buffers/BufferSides.h"
 
-#include "ui/state/Workbench.h"
+#include "ui/state/AppState.h"
 
 namespace kernelpad {
 
 /// Where outputs are fed back, a later plan is already that of the next step.
 const Plan *BufferSides::plan() const
 {
-    const RunResultPtr &result = m_workbench.result();
-    const bool isAhead =
-        result && m_workbench.plan() && m_workbench.plan()->step > result->plan->step && !m_workbench.isResultStale();
-    return isAhead ? result->plan.get() : m_workbench.plan().get();
+    const RunResultPtr &result = m_state.results().result();
+    const bool isAhead = result && m_state.results().plan() && m_state.results().plan()->step > result->plan->step
+                         && !m_state.results().isResultStale();
+    return isAhead ? result->plan.get() : m_state.results().plan().get();
 }
 
 const PlannedArgument *BufferSides::input() const
@@ -25,13 +25,13 @@ const PlannedArgument *BufferSides::owner() const
 
 const BufferResult *BufferSides::output() const
 {
-    const RunResultPtr &result = m_workbench.result();
+    const RunResultPtr &result = m_state.results().result();
     return result && result->buffers.contains(m_name) ? &result->buffers.at(m_name) : nullptr;
 }
 
 const PlannedArgument *BufferSides::ran() const
 {
-    return output() ? m_workbench.result()->plan->find(m_name) : nullptr;
+    return output() ? m_state.results().result()->plan->find(m_name) : nullptr;
 }
 
 /// A reference's values are there only after a run.
@@ -39,7 +39,7 @@ const Buffer *BufferSides::expected() const
 {
     if (input() && input()->expected)
         return &*input()->expected;
-    return ran() && ran()->expected && !m_workbench.isResultStale() ? &*ran()->expected : nullptr;
+    return ran() && ran()->expected && !m_state.results().isResultStale() ? &*ran()->expected : nullptr;
 }
 
 /// A `noinit` buffer has no values before the run. If it feeds an input, that is what it has become.
@@ -49,7 +49,7 @@ const Buffer *BufferSides::baseOfDiff() const
         return nullptr; // A script has resized it.
     if (!ran() || !ran()->noInit)
         return ran() ? &ran()->data : nullptr;
-    const auto &arguments = m_workbench.result()->plan->arguments;
+    const auto &arguments = m_state.results().result()->plan->arguments;
     const auto fed = std::ranges::find(arguments, m_name, &PlannedArgument::feed);
     return fed == arguments.end() || fed->noInit ? nullptr : &fed->data;
 }
@@ -63,7 +63,8 @@ BufferView BufferSides::viewOf(Side side) const
 {
     BufferView view;
     const PlannedArgument *argument = side == Before || side == Expected ? input() : ran();
-    if (const InputPreview *preview = m_workbench.preview(); preview && preview->argument == m_name && side == Before) {
+    if (const InputPreview *preview = m_state.results().preview();
+        preview && preview->argument == m_name && side == Before) {
         view = {.shown = {preview->cells.type, preview->cells.shape}, .preview = preview->cells.at};
     } else if (side == Expected) {
         const Buffer &given = (input() && input()->expected ? input() : ran())->data;
@@ -87,7 +88,7 @@ BufferView BufferSides::viewOf(Side side) const
     } else if (owner()) {
         view = {.shown = owner()->data, .isEditable = true};
         view.poison = owner()->noInit ? std::optional(firstPoison) : std::nullopt;
-        if (const ArgumentValue *given = m_workbench.document().setup().arguments.find(owner()->info.name);
+        if (const ArgumentValue *given = m_state.document().setup().arguments.find(owner()->info.name);
             given && plan()->step == 1) {
             for (const auto &[target, value] : given->edits)
                 view.edited.insert(view.edited.end(), target);
@@ -99,9 +100,9 @@ BufferView BufferSides::viewOf(Side side) const
         view.layout = argument->layout;
         view.isImage = argument->info.isImage();
     }
-    if (const PlanPtr &plan = m_workbench.plan(); plan && plan->range.global.size() > 1)
+    if (const PlanPtr &plan = m_state.results().plan(); plan && plan->range.global.size() > 1)
         view.launchWidth = plan->range.global[0];
-    view.isLive = m_workbench.isLive();
+    view.isLive = m_state.jobs().isLive();
     return view;
 }
 

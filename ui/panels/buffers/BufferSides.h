@@ -5,16 +5,16 @@
 
 namespace kernelpad {
 
-class Workbench;
+class AppState;
 
-/// What the workbench has of one buffer. What it lacks is null.
+/// What the application's state has of one buffer. What it lacks is null.
 class BufferSides
 {
 public:
     enum Side { Before, After, Diff, Expected, Deviation };
 
-    BufferSides(const Workbench &workbench, std::string name)
-        : m_workbench(workbench)
+    BufferSides(const AppState &state, std::string name)
+        : m_state(state)
         , m_name(std::move(name))
     {}
 
@@ -34,7 +34,7 @@ public:
 private:
     const Plan *plan() const;
 
-    const Workbench &m_workbench;
+    const AppState &m_state;
     std::string m_name;
 };
 

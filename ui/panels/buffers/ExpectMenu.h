@@ -7,7 +7,7 @@
 
 namespace kernelpad {
 
-class Workbench;
+class AppState;
 
 /// The expectations that come from elsewhere: this run's output, a file, another kernel or another device.
 class ExpectMenu : public QMenu
@@ -15,7 +15,7 @@ class ExpectMenu : public QMenu
     Q_OBJECT
 
 public:
-    ExpectMenu(Workbench &workbench, QWidget *parent);
+    ExpectMenu(AppState &state, QWidget *parent);
 
     void setArgument(const std::string &name);
     /// Empty for none.
@@ -26,7 +26,7 @@ private:
     void listKernels();
     void listDevices();
 
-    Workbench &m_workbench;
+    AppState &m_state;
     std::string m_name;
     QAction *m_pin;
     QMenu *m_kernels;

@@ -3,10 +3,10 @@
 #include "core/model/DataScale.h"
 #include "ui/panels/buffers/CellText.h"
 #include "ui/panels/buffers/ExpectMenu.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Verdict.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 
 #include <QDialog>
 #include <QFormLayout>
@@ -29,11 +29,11 @@ std::optional<double> boundIn(const QLineEdit &field)
 
 } // namespace
 
-ExpectationRow::ExpectationRow(Workbench &workbench, QWidget *parent)
+ExpectationRow::ExpectationRow(AppState &state, QWidget *parent)
     : QWidget(parent)
-    , m_document(workbench.document())
+    , m_document(state.document())
     , m_value(new Field(QStringLiteral("expectation"), tr("Expected values")))
-    , m_menu(new ExpectMenu(workbench, this))
+    , m_menu(new ExpectMenu(state, this))
     , m_tolerance(new QToolButton)
     , m_verdict(new LineLabel(QStringLiteral("verdict")))
     , m_firstFault(new QToolButton)

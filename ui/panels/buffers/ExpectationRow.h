@@ -12,7 +12,7 @@ class Document;
 class ExpectMenu;
 class Field;
 class LineLabel;
-class Workbench;
+class AppState;
 
 /// What one buffer should hold and how closely, and whether it does.
 class ExpectationRow : public QWidget
@@ -20,7 +20,7 @@ class ExpectationRow : public QWidget
     Q_OBJECT
 
 public:
-    explicit ExpectationRow(Workbench &workbench, QWidget *parent = nullptr);
+    explicit ExpectationRow(AppState &state, QWidget *parent = nullptr);
 
     /// `result` is null unless there is one that is current.
     void showBuffer(const std::string &name, const BufferResult *result);

@@ -3,8 +3,8 @@
 #include "core/project/ArgumentTypes.h"
 #include "ui/panels/buffers/DataFiles.h"
 #include "ui/panels/buffers/FillDialog.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Strings.h"
-#include "ui/state/Workbench.h"
 
 namespace kernelpad {
 namespace {
@@ -24,9 +24,9 @@ std::string typeInFront(std::string_view value)
 
 } // namespace
 
-FillMenu::FillMenu(Workbench &workbench, QWidget *parent)
+FillMenu::FillMenu(AppState &state, QWidget *parent)
     : QMenu(tr("F&ill Buffer"), parent)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_feeds(new QMenu(tr("From the &Last Run's"), this))
     , m_types(new QMenu(tr("&Type"), this))
     , m_formats(new QMenu(tr("&Image Format"), this))
@@ -46,7 +46,7 @@ FillMenu::FillMenu(Workbench &workbench, QWidget *parent)
     }
     addAction(tr("From a &File…"), this, [this] {
         if (const std::string value =
-                askForDataFile(tr("Fill from a file"), m_workbench.document().project(), parentWidget());
+                askForDataFile(tr("Fill from a file"), m_state.document().project(), parentWidget());
             !value.empty())
             setValue(value);
     });
@@ -63,7 +63,7 @@ FillMenu::FillMenu(Workbench &workbench, QWidget *parent)
 
 const PlannedArgument *FillMenu::argument() const
 {
-    return m_workbench.plan() ? m_workbench.plan()->find(m_name) : nullptr;
+    return m_state.results().plan() ? m_state.results().plan()->find(m_name) : nullptr;
 }
 
 void FillMenu::setArgument(const std::string &name)
@@ -83,7 +83,7 @@ void FillMenu::change(const QString &label, const std::function<void(ArgumentVal
 {
     if (!argument())
         return;
-    m_workbench.document().edit(label.arg(qString(m_name)), [&](Setup &setup) {
+    m_state.document().edit(label.arg(qString(m_name)), [&](Setup &setup) {
         ArgumentValue &given = setup.arguments[m_name];
         edit(given);
         if (given == ArgumentValue())
@@ -108,7 +108,7 @@ void FillMenu::listFeeds()
                   [this, output] { change(tr("the feed of %1"), [&](ArgumentValue &given) { given.feed = output; }); });
     };
     add(tr("Nothing: every run starts afresh"), "");
-    for (const PlannedArgument &output : m_workbench.plan()->arguments) {
+    for (const PlannedArgument &output : m_state.results().plan()->arguments) {
         if (output.hasContents() && output.info.isWritable() && output.data.isLike(input->data))
             add(tr("Output %1").arg(qString(output.info.name)), output.info.name);
     }
@@ -133,7 +133,7 @@ void FillMenu::listFormats()
     m_formats->clear();
     if (!argument())
         return;
-    const ArgumentValue *chosen = m_workbench.document().setup().arguments.find(m_name);
+    const ArgumentValue *chosen = m_state.document().setup().arguments.find(m_name);
     const auto choose = [this](const std::string &text) {
         return [this, text] { change(tr("the format of %1"), [&](ArgumentValue &given) { given.format = text; }); };
     };

@@ -6,7 +6,7 @@
 
 namespace kernelpad {
 
-class Workbench;
+class AppState;
 
 /// All the ways to say what a buffer starts with: a fill, a file, the last run's output, its type and its image format.
 /// And which memory it is in.
@@ -15,7 +15,7 @@ class FillMenu : public QMenu
     Q_OBJECT
 
 public:
-    FillMenu(Workbench &workbench, QWidget *parent);
+    FillMenu(AppState &state, QWidget *parent);
 
     /// The argument that it acts on; for `&other`, that is the other one.
     void setArgument(const std::string &name);
@@ -34,7 +34,7 @@ private:
     void listFormats();
     void listMemoryModes();
 
-    Workbench &m_workbench;
+    AppState &m_state;
     std::string m_name;
     QList<QAction *> m_fills;
     QMenu *m_feeds;

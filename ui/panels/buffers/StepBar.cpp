@@ -1,8 +1,8 @@
 #include "ui/panels/buffers/StepBar.h"
 
+#include "ui/state/AppState.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 
 #include <QBoxLayout>
 #include <QSlider>
@@ -10,9 +10,9 @@
 
 namespace kernelpad {
 
-StepBar::StepBar(Workbench &workbench, QWidget *parent)
+StepBar::StepBar(AppState &state, QWidget *parent)
     : QWidget(parent)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_number(new QSpinBox)
     , m_slider(new QSlider(Qt::Horizontal))
     , m_step(new LineLabel(QStringLiteral("scriptStep")))
@@ -33,23 +33,23 @@ StepBar::StepBar(Workbench &workbench, QWidget *parent)
     m_step->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     connect(m_slider, &QSlider::valueChanged, m_number, &QSpinBox::setValue);
-    connect(m_number, &QSpinBox::valueChanged, this, [&workbench](int step) { workbench.runToStep(step); });
-    connect(&workbench, &Workbench::resultChanged, this, &StepBar::refresh);
-    connect(&workbench, &Workbench::statusChanged, this, &StepBar::refresh);
+    connect(m_number, &QSpinBox::valueChanged, this, [&state](int step) { state.jobs().runToStep(step); });
+    connect(&state.results(), &ResultStore::resultChanged, this, &StepBar::refresh);
+    connect(&state, &AppState::statusChanged, this, &StepBar::refresh);
     refresh();
 }
 
 void StepBar::refresh()
 {
-    const RunResultPtr &result = m_workbench.result();
-    const bool isIdle = m_workbench.activity() == Workbench::Activity::Idle;
-    if (!isIdle && m_workbench.document().setup().hasScript() && !m_workbench.isLive())
+    const RunResultPtr &result = m_state.results().result();
+    const bool isIdle = m_state.jobs().activity() == JobController::Activity::Idle;
+    if (!isIdle && m_state.document().setup().hasScript() && !m_state.jobs().isLive())
         return; // It stays where the user has put it.
-    setVisible(result && result->plan->script && m_workbench.scriptSteps() > 0);
+    setVisible(result && result->plan->script && m_state.results().scriptSteps() > 0);
     if (isHidden())
         return;
-    setEnabled(!m_workbench.isResultStale());
-    const auto last = static_cast<int>(std::min<std::uint64_t>(m_workbench.scriptSteps(), INT_MAX));
+    setEnabled(!m_state.results().isResultStale());
+    const auto last = static_cast<int>(std::min<std::uint64_t>(m_state.results().scriptSteps(), INT_MAX));
     const int step = result->pausedAfter ? static_cast<int>(result->scriptSteps) : last;
     const QSignalBlocker quietNumber(m_number);
     const QSignalBlocker quietSlider(m_slider);

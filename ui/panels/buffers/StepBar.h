@@ -8,7 +8,7 @@ class QSpinBox;
 namespace kernelpad {
 
 class LineLabel;
-class Workbench;
+class AppState;
 
 /// Chooses the step of a script after which the buffers are shown. Hidden while there is no run of a script.
 class StepBar : public QWidget
@@ -16,12 +16,12 @@ class StepBar : public QWidget
     Q_OBJECT
 
 public:
-    explicit StepBar(Workbench &workbench, QWidget *parent = nullptr);
+    explicit StepBar(AppState &state, QWidget *parent = nullptr);
 
 private:
     void refresh();
 
-    Workbench &m_workbench;
+    AppState &m_state;
     QSpinBox *m_number;
     QSlider *m_slider;
     LineLabel *m_step;

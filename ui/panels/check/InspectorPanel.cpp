@@ -1,14 +1,14 @@
 #include "ui/panels/check/InspectorPanel.h"
 
-#include "ui/widgets/Fields.h"
-#include "ui/widgets/Segments.h"
-#include "ui/widgets/Strings.h"
-#include "ui/widgets/Widgets.h"
 #include "ui/panels/check/CostPage.h"
 #include "ui/panels/check/FindingsPage.h"
 #include "ui/panels/check/ItemsPage.h"
 #include "ui/panels/check/MemoryPage.h"
 #include "ui/panels/check/StepsPage.h"
+#include "ui/widgets/Fields.h"
+#include "ui/widgets/Segments.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -67,7 +67,7 @@ InspectorPanel::InspectorPanel(Inspector &inspector, QWidget *parent)
     connect(m_launches, &QComboBox::activated, this, [&inspector](int launch) { inspector.setLaunch(launch); });
     column->addWidget(m_stack, 1);
 
-    Workbench *workbench = &inspector.measurements().workbench();
+    AppState *state = &inspector.measurements().state();
     connect(cost, &CostPage::rooflineWanted, this, &InspectorPanel::rooflineWanted);
     connect(m_pages, &Segments::clicked, this, [this](int page) { open(static_cast<Page>(page)); });
     connect(m_check, &QPushButton::clicked, this, [&inspector] {
@@ -75,8 +75,8 @@ InspectorPanel::InspectorPanel(Inspector &inspector, QWidget *parent)
         inspector.check();
     });
     connect(&inspector, &Inspector::changed, this, &InspectorPanel::refresh);
-    connect(workbench, &Workbench::commandEnded, this, [this, workbench](const Outcome &outcome) {
-        m_failure = workbench->lastStudy() == Study::Check && outcome.status != Status::Cancelled
+    connect(&state->jobs(), &JobController::commandEnded, this, [this, state](const Outcome &outcome) {
+        m_failure = state->jobs().lastStudy() == Study::Check && outcome.status != Status::Cancelled
                         ? sentence(outcome.message)
                         : QString();
         refresh();

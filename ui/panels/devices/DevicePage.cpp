@@ -1,9 +1,9 @@
 #include "ui/panels/devices/DevicePage.h"
 
 #include "core/model/DeviceChoice.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Theme.h"
-#include "ui/state/Workbench.h"
 
 #include <QEvent>
 
@@ -81,16 +81,16 @@ QString extensionsOf(const DeviceInfo &device)
 
 } // namespace
 
-DevicePage::DevicePage(Workbench &workbench, QWidget *parent)
+DevicePage::DevicePage(AppState &state, QWidget *parent)
     : QTextBrowser(parent)
-    , m_workbench(workbench)
+    , m_state(state)
 {
     setObjectName(QStringLiteral("devicePage"));
     setAccessibleName(tr("Device"));
     setFrameShape(QFrame::NoFrame);
     setPlaceholderText(tr("Looking for devices…"));
     document()->setDocumentMargin(10);
-    connect(&workbench, &Workbench::devicesChanged, this, &DevicePage::refresh);
+    connect(&state.devices(), &DeviceList::changed, this, &DevicePage::refresh);
 }
 
 void DevicePage::changeEvent(QEvent *event)
@@ -103,7 +103,7 @@ void DevicePage::changeEvent(QEvent *event)
 void DevicePage::refresh()
 {
     QString page;
-    if (const auto &device = m_workbench.device()) {
+    if (const auto &device = m_state.devices().current()) {
         const QStringList kinds{tr("A graphics processor"), tr("An accelerator"), tr("This computer's processor"),
                                 tr("A simulator, slow but strict,")};
         page += QStringLiteral("<h3>%1</h3>").arg(html(device->name));
@@ -112,11 +112,11 @@ void DevicePage::refresh()
                          html(device->driverVersion), html(device->languageVersion));
         page += limitsOf(*device) + heading(tr("Extensions")) + extensionsOf(*device);
     } else {
-        const Outcome advice = attempt([&] { chooseDevice(m_workbench.platforms(), {}); });
+        const Outcome advice = attempt([&] { chooseDevice(m_state.devices().platforms(), {}); });
         page += QStringLiteral("<p>%1</p>").arg(sentence(advice.message).toHtmlEscaped());
     }
     QStringList empty;
-    for (const PlatformInfo &platform : m_workbench.platforms()) {
+    for (const PlatformInfo &platform : m_state.devices().platforms()) {
         if (!platform.problem.empty())
             empty += row(html(platform.name), {}, sentence(platform.problem).toHtmlEscaped());
     }

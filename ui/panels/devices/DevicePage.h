@@ -4,7 +4,7 @@
 
 namespace kernelpad {
 
-class Workbench;
+class AppState;
 
 /// The chosen device's limits and extensions in plain words, and the platforms that have no device.
 class DevicePage : public QTextBrowser
@@ -12,7 +12,7 @@ class DevicePage : public QTextBrowser
     Q_OBJECT
 
 public:
-    explicit DevicePage(Workbench &workbench, QWidget *parent = nullptr);
+    explicit DevicePage(AppState &state, QWidget *parent = nullptr);
 
 protected:
     void changeEvent(QEvent *event) override;
@@ -20,7 +20,7 @@ protected:
 private:
     void refresh();
 
-    Workbench &m_workbench;
+    AppState &m_state;
 };
 
 } // namespace kernelpad

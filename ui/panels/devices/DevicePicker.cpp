@@ -1,7 +1,7 @@
 #include "ui/panels/devices/DevicePicker.h"
 
+#include "ui/state/AppState.h"
 #include "ui/widgets/Strings.h"
-#include "ui/state/Workbench.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -47,9 +47,9 @@ QComboBox *addPicker(QBoxLayout *row, const QString &name, const QString &title,
 
 } // namespace
 
-DevicePicker::DevicePicker(Workbench &workbench, QWidget *parent)
+DevicePicker::DevicePicker(AppState &state, QWidget *parent)
     : QWidget(parent)
-    , m_workbench(workbench)
+    , m_state(state)
 {
     auto *row = new QHBoxLayout(this);
     row->setContentsMargins(6, 0, 0, 0);
@@ -59,30 +59,29 @@ DevicePicker::DevicePicker(Workbench &workbench, QWidget *parent)
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
 
     const auto choose = [this](int device) {
-        const auto &devices = m_workbench.platforms().at(m_platforms->currentIndex()).devices;
+        const auto &devices = m_state.devices().platforms().at(m_platforms->currentIndex()).devices;
         if (std::cmp_less(device, devices.size()))
-            m_workbench.setDevice(devices[device]);
+            m_state.devices().choose(devices[device]);
     };
     connect(m_platforms, &QComboBox::activated, this, [choose] { choose(0); });
     connect(m_devices, &QComboBox::activated, this, choose);
     connect(m_kernels, &QComboBox::textActivated, this, [this](const QString &name) {
-        m_workbench.document().edit(tr("the choice of kernel"),
-                                    [&](Setup &setup) { setup.kernel = name.toStdString(); });
+        m_state.document().edit(tr("the choice of kernel"), [&](Setup &setup) { setup.kernel = name.toStdString(); });
     });
-    connect(&workbench, &Workbench::devicesChanged, this, &DevicePicker::showDevices);
-    connect(&workbench, &Workbench::buildChanged, this, &DevicePicker::showKernels);
-    connect(&workbench, &Workbench::planChanged, this, [this] {
-        if (m_workbench.isBuildStale()) // After a paste, the kernels are known before they are built.
+    connect(&state.devices(), &DeviceList::changed, this, &DevicePicker::showDevices);
+    connect(&state.results(), &ResultStore::buildChanged, this, &DevicePicker::showKernels);
+    connect(&state.results(), &ResultStore::planChanged, this, [this] {
+        if (m_state.results().isBuildStale()) // After a paste, the kernels are known before they are built.
             showKernels();
     });
-    connect(&workbench.document(), &Document::setupChanged, this, &DevicePicker::showKernels);
+    connect(&state.document(), &Document::setupChanged, this, &DevicePicker::showKernels);
 }
 
 void DevicePicker::showDevices()
 {
     m_platforms->clear();
     m_devices->clear();
-    for (const PlatformInfo &platform : m_workbench.platforms()) {
+    for (const PlatformInfo &platform : m_state.devices().platforms()) {
         const int row = m_platforms->count();
         const QString name =
             qString(platform.launcher.empty() ? platform.name
@@ -92,7 +91,7 @@ void DevicePicker::showDevices()
         item->setEnabled(!platform.devices.empty());
         item->setToolTip(asToolTip(platform.problem.empty() ? qString(platform.launcher) : sentence(platform.problem)));
 
-        const auto chosen = std::ranges::find(platform.devices, m_workbench.device());
+        const auto chosen = std::ranges::find(platform.devices, m_state.devices().current());
         if (chosen == platform.devices.end())
             continue;
         for (const DeviceInfo &device : platform.devices)
@@ -107,7 +106,7 @@ void DevicePicker::showDevices()
 void DevicePicker::showKernels()
 {
     m_kernels->clear();
-    const Setup &setup = m_workbench.document().setup();
+    const Setup &setup = m_state.document().setup();
     m_kernels->setEnabled(!setup.hasScript());
     m_kernels->setToolTip(setup.hasScript() ? tr("The script chooses the kernels") : QString());
     if (setup.hasScript()) {
@@ -115,9 +114,11 @@ void DevicePicker::showKernels()
         m_kernels->setCurrentIndex(0);
         return;
     }
-    for (const std::string &name : m_workbench.program() ? m_workbench.program()->names() : std::vector<std::string>())
+    for (const std::string &name :
+         m_state.results().program() ? m_state.results().program()->names() : std::vector<std::string>())
         m_kernels->addItem(qString(name));
-    m_kernels->setCurrentIndex(m_workbench.kernel() ? m_kernels->findText(qString(m_workbench.kernel()->name)) : -1);
+    m_kernels->setCurrentIndex(
+        m_state.results().kernel() ? m_kernels->findText(qString(m_state.results().kernel()->name)) : -1);
 }
 
 } // namespace kernelpad

@@ -6,7 +6,7 @@ class QComboBox;
 
 namespace kernelpad {
 
-class Workbench;
+class AppState;
 
 /// The platform, the device and the kernel.
 class DevicePicker : public QWidget
@@ -14,13 +14,13 @@ class DevicePicker : public QWidget
     Q_OBJECT
 
 public:
-    explicit DevicePicker(Workbench &workbench, QWidget *parent = nullptr);
+    explicit DevicePicker(AppState &state, QWidget *parent = nullptr);
 
 private:
     void showDevices();
     void showKernels();
 
-    Workbench &m_workbench;
+    AppState &m_state;
     QComboBox *m_platforms;
     QComboBox *m_devices;
     QComboBox *m_kernels;

@@ -1,8 +1,8 @@
 #include "ui/panels/devices/Remotes.h"
 
 #include "core/model/DeviceChoice.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Strings.h"
-#include "ui/state/Workbench.h"
 
 #include <QSettings>
 
@@ -13,9 +13,9 @@ constexpr auto remotesKey = "remotes";
 
 } // namespace
 
-Remotes::Remotes(Workbench &workbench, QObject *parent)
+Remotes::Remotes(AppState &state, QObject *parent)
     : QObject(parent)
-    , m_workbench(workbench)
+    , m_state(state)
 {}
 
 void Remotes::start(const std::vector<std::string> &given, const std::string &wanted)
@@ -51,7 +51,7 @@ void Remotes::add(const std::string &launcher)
 
 void Remotes::remove(const std::string &launcher)
 {
-    m_workbench.setRemotePlatforms(launcher, {});
+    m_state.devices().setRemotePlatforms(launcher, {});
     std::erase_if(m_remotes, [removed = launcher](const Remote &remote) { return remote.launcher == removed; });
     remember();
     emit changed();
@@ -89,13 +89,13 @@ void Remotes::take(Remote &remote, const std::vector<PlatformInfo> &platforms)
     remote.deviceCount = 0;
     for (const PlatformInfo &platform : platforms)
         remote.deviceCount += platform.devices.size();
-    m_workbench.setRemotePlatforms(remote.launcher, platforms);
+    m_state.devices().setRemotePlatforms(remote.launcher, platforms);
     if (remote.launcher != m_awaited)
         return;
     m_awaited.clear();
-    std::vector<PlatformInfo> numbered = m_workbench.platforms();
+    std::vector<PlatformInfo> numbered = m_state.devices().platforms();
     std::erase_if(numbered, [&](const PlatformInfo &platform) { return platform.launcher != remote.launcher; });
-    if (const Outcome outcome = attempt([&] { m_workbench.setDevice(deviceIn(numbered, m_wantedDevice)); });
+    if (const Outcome outcome = attempt([&] { m_state.devices().choose(deviceIn(numbered, m_wantedDevice)); });
         !outcome.ok())
         emit failed(tr("A remote cannot be used. %1").arg(sentence(outcome.message)));
 }

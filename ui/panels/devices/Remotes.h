@@ -6,7 +6,7 @@
 
 namespace kernelpad {
 
-class Workbench;
+class AppState;
 
 /// The other machines whose devices are offered. Each is listed on its own, so one that is slow holds nothing up.
 /// Launchers come from the user's settings and flags alone.
@@ -24,7 +24,7 @@ public:
         std::unique_ptr<Engine> engine;
     };
 
-    explicit Remotes(Workbench &workbench, QObject *parent = nullptr);
+    explicit Remotes(AppState &state, QObject *parent = nullptr);
 
     /// Lists the remembered ones, and `given` for this time only. The first of those is then switched to, at the device
     /// that `wanted` names.
@@ -46,7 +46,7 @@ private:
     void take(Remote &remote, const std::vector<PlatformInfo> &platforms);
     void remember() const;
 
-    Workbench &m_workbench;
+    AppState &m_state;
     std::list<Remote> m_remotes;
     std::string m_awaited;      ///< The launcher to switch to.
     std::string m_wantedDevice; ///< As for `--device`, or a key.

@@ -1,12 +1,12 @@
 #include "ui/panels/editor/EditorPane.h"
 
-#include "ui/widgets/Banner.h"
-#include "ui/widgets/Strings.h"
-#include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/FindBar.h"
 #include "ui/panels/editor/HeaderTabs.h"
+#include "ui/state/AppState.h"
+#include "ui/widgets/Banner.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>
 #include <QScopedValueRollback>
@@ -14,13 +14,13 @@
 
 namespace kernelpad {
 
-EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
+EditorPane::EditorPane(AppState &state, QWidget *parent)
     : QWidget(parent)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_tabs(new QTabWidget)
     , m_source(new CodeEditor)
     , m_script(new CodeEditor(CodeEditor::Language::Lua))
-    , m_headers(new HeaderTabs(workbench.document(), *m_tabs))
+    , m_headers(new HeaderTabs(state.document(), *m_tabs))
     , m_findBar(new FindBar)
 {
     m_source->setObjectName(QStringLiteral("source"));
@@ -32,7 +32,7 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
     column->addWidget(m_findBar);
     setFocusProxy(m_source);
 
-    Document *document = &workbench.document();
+    Document *document = &state.document();
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
         if (m_tabs->currentIndex() < 0)
             return;
@@ -57,15 +57,15 @@ EditorPane::EditorPane(Workbench &workbench, QWidget *parent)
         m_findings.clear();
         m_review.reset();
     });
-    connect(&workbench, &Workbench::buildChanged, this, [this] {
-        if (!m_workbench.lastBuild())
+    connect(&state.results(), &ResultStore::buildChanged, this, [this] {
+        if (!m_state.results().lastBuild())
             m_review.reset();
         showDiagnostics();
         m_headers->closeLocked();
     });
-    connect(&workbench.ahead(), &AheadBuild::built, this, [this] {
-        if (m_workbench.isNewestBuildCurrent() && m_workbench.document().setup().hasScript())
-            m_script->showDiagnostics(diagnosticsIn(keyOf(m_workbench.document().project().scriptPath())));
+    connect(&state.jobs().ahead(), &AheadBuild::built, this, [this] {
+        if (m_state.results().isNewestBuildCurrent() && m_state.document().setup().hasScript())
+            m_script->showDiagnostics(diagnosticsIn(keyOf(m_state.document().project().scriptPath())));
     });
     connectScript();
     connectHeaders();
@@ -87,7 +87,7 @@ void EditorPane::connectHeaders()
                     {{tr("Edit it"), [this, file] { openToEdit(file); }}});
     });
     connect(this, &EditorPane::currentChanged, banner, &QWidget::hide);
-    connect(&m_workbench.document(), &Document::sourceChanged, banner, &QWidget::hide);
+    connect(&m_state.document(), &Document::sourceChanged, banner, &QWidget::hide);
 }
 
 Banner *EditorPane::addBanner(const QString &name)
@@ -107,7 +107,7 @@ void EditorPane::connectScript()
     m_script->setObjectName(QStringLiteral("script"));
     m_tabs->setTabVisible(m_tabs->addTab(m_script, {}), false);
     showScript();
-    Document *document = &m_workbench.document();
+    Document *document = &m_state.document();
     connect(m_script, &QsciScintilla::textChanged, this, [this, document] {
         if (!m_loading)
             document->setScriptText(m_script->text().toStdString());
@@ -120,11 +120,11 @@ void EditorPane::connectScript()
     });
     connect(document, &Document::setupChanged, this, &EditorPane::showScript);
     connect(document, &Document::scriptReplaced, this, &EditorPane::showScript);
-    connect(&m_workbench, &Workbench::buildChanged, this, [this] {
-        const BuildResultPtr &build = m_workbench.lastBuild();
+    connect(&m_state.results(), &ResultStore::buildChanged, this, [this] {
+        const BuildResultPtr &build = m_state.results().lastBuild();
         showScriptErrors(build ? build->diagnostics : std::vector<Diagnostic>());
     });
-    connect(&m_workbench, &Workbench::commandEnded, this, [this](const Outcome &outcome) {
+    connect(&m_state.jobs(), &JobController::commandEnded, this, [this](const Outcome &outcome) {
         if (outcome.status != Status::BuildFailed)
             showScriptErrors(outcome.diagnostics);
     });
@@ -132,7 +132,7 @@ void EditorPane::connectScript()
 
 void EditorPane::showScript()
 {
-    const Setup &setup = m_workbench.document().setup();
+    const Setup &setup = m_state.document().setup();
     const int index = m_tabs->indexOf(m_script);
     const bool isNew = setup.hasScript() && !m_tabs->isTabVisible(index);
     const QScopedValueRollback loading(m_loading, true);
@@ -149,20 +149,20 @@ void EditorPane::showScript()
 
 bool EditorPane::isScript(const std::string &file) const
 {
-    const Setup &setup = m_workbench.document().setup();
+    const Setup &setup = m_state.document().setup();
     return setup.hasScript() && std::filesystem::path(file).filename() == std::filesystem::path(setup.host).filename();
 }
 
 void EditorPane::showScriptErrors(const std::vector<Diagnostic> &diagnostics)
 {
     std::vector<Diagnostic> own;
-    if (!m_workbench.isBuildStale())
+    if (!m_state.results().isBuildStale())
         std::ranges::copy_if(diagnostics, std::back_inserter(own),
                              [this](const Diagnostic &d) { return isScript(d.file); });
     m_script->showDiagnostics(own);
     const auto first = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
-    if (first != diagnostics.end() && first->line > 0 && m_workbench.document().setup().hasScript()
-        && !m_workbench.isBuildStale())
+    if (first != diagnostics.end() && first->line > 0 && m_state.document().setup().hasScript()
+        && !m_state.results().isBuildStale())
         m_tabs->setCurrentWidget(isScript(first->file) ? m_script : m_source);
 }
 
@@ -243,7 +243,7 @@ std::optional<std::string> EditorPane::currentFile() const
 
 std::string EditorPane::keyOf(const std::string &file) const
 {
-    for (const BuildResultPtr &build : {m_workbench.lastBuild(), m_workbench.newestBuild()}) {
+    for (const BuildResultPtr &build : {m_state.results().lastBuild(), m_state.results().newestBuild()}) {
         if (build && file == build->sourcePath)
             return {};
     }
@@ -258,13 +258,13 @@ std::vector<Diagnostic> EditorPane::diagnosticsIn(const std::string &key) const
         return diagnostic.line > 0 && keyOf(diagnostic.file) == key;
     };
     // If the user has typed on since the build, its positions hold only in a header that was left alone.
-    const BuildResultPtr &build = m_workbench.newestBuild();
-    const bool isUntouched = !key.empty() && !m_workbench.document().project().headers.contains(key);
-    if (m_workbench.isNewestBuildCurrent() || (build && isUntouched && !m_review))
+    const BuildResultPtr &build = m_state.results().newestBuild();
+    const bool isUntouched = !key.empty() && !m_state.document().project().headers.contains(key);
+    if (m_state.results().isNewestBuildCurrent() || (build && isUntouched && !m_review))
         std::ranges::copy_if(build->diagnostics, std::back_inserter(found), isThere);
     else if (m_review)
         std::ranges::copy_if(*m_review, std::back_inserter(found), isThere);
-    if (!m_workbench.isBuildStale())
+    if (!m_state.results().isBuildStale())
         std::ranges::copy_if(m_findings, std::back_inserter(found), isThere);
     return found;
 }

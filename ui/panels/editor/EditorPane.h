@@ -16,7 +16,7 @@ class Banner;
 class CodeEditor;
 class FindBar;
 class HeaderTabs;
-class Workbench;
+class AppState;
 
 /// The project's source, its script if it has one, and the headers that a message, a step or a definition has led to.
 class EditorPane : public QWidget
@@ -24,7 +24,7 @@ class EditorPane : public QWidget
     Q_OBJECT
 
 public:
-    explicit EditorPane(Workbench &workbench, QWidget *parent = nullptr);
+    explicit EditorPane(AppState &state, QWidget *parent = nullptr);
 
     CodeEditor &source() const { return *m_source; }
     CodeEditor &current() const;
@@ -69,7 +69,7 @@ private:
     /// Brings forward the tab that has the first error.
     void showScriptErrors(const std::vector<Diagnostic> &diagnostics);
 
-    Workbench &m_workbench;
+    AppState &m_state;
     QTabWidget *m_tabs;
     CodeEditor *m_source;
     CodeEditor *m_script;

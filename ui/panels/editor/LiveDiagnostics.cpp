@@ -1,11 +1,11 @@
 #include "ui/panels/editor/LiveDiagnostics.h"
 
-#include "ui/widgets/Banner.h"
-#include "ui/widgets/Strings.h"
-#include "ui/state/Workbench.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/CodeText.h"
 #include "ui/panels/editor/EditorPane.h"
+#include "ui/state/AppState.h"
+#include "ui/widgets/Banner.h"
+#include "ui/widgets/Strings.h"
 
 namespace kernelpad {
 namespace {
@@ -14,9 +14,9 @@ constexpr std::chrono::milliseconds reviewPause(350);
 
 } // namespace
 
-LiveDiagnostics::LiveDiagnostics(Workbench &workbench, EditorPane &pane, QObject *parent)
+LiveDiagnostics::LiveDiagnostics(AppState &state, EditorPane &pane, QObject *parent)
     : QObject(parent)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_pane(pane)
     , m_banner(pane.addBanner(QStringLiteral("hintBanner")))
 {
@@ -24,19 +24,20 @@ LiveDiagnostics::LiveDiagnostics(Workbench &workbench, EditorPane &pane, QObject
     m_pause.setInterval(reviewPause);
     connect(&m_pause, &QTimer::timeout, this, [this] {
         if (!isCurrent()
-            || m_workbench.activity() == Workbench::Activity::Idle) // Only an edit is worth disturbing a measurement.
+            || m_state.jobs().activity()
+                   == JobController::Activity::Idle) // Only an edit is worth disturbing a measurement.
             review();
     });
-    connect(&workbench.document(), &Document::changed, this, &LiveDiagnostics::onChanged);
-    connect(&workbench, &Workbench::devicesChanged, this, &LiveDiagnostics::onChanged);
-    connect(&workbench.document(), &Document::replaced, this, [this] {
+    connect(&state.document(), &Document::changed, this, &LiveDiagnostics::onChanged);
+    connect(&state.devices(), &DeviceList::changed, this, &LiveDiagnostics::onChanged);
+    connect(&state.document(), &Document::replaced, this, [this] {
         m_analyzer.forget();
         m_answer = {};
         showHint();
     });
     // A build may have found a header changed on the disk, or have learned the device's macros.
-    connect(&workbench, &Workbench::commandEnded, &m_pause, qOverload<>(&QTimer::start));
-    connect(&workbench.ahead(), &AheadBuild::built, this, [this] {
+    connect(&state.jobs(), &JobController::commandEnded, &m_pause, qOverload<>(&QTimer::start));
+    connect(&state.jobs().ahead(), &AheadBuild::built, this, [this] {
         show();
         m_pause.start();
     });
@@ -50,9 +51,9 @@ void LiveDiagnostics::onChanged()
 
 void LiveDiagnostics::ask(const CodeQuestion &question, CodeAnalyzer::Listener listener)
 {
-    const Project &project = m_workbench.document().project();
-    const DeviceInfo device = m_workbench.device().value_or(DeviceInfo());
-    m_analyzer.ask({project, device, m_workbench.ahead().macrosFor(device, project.setup)}, question,
+    const Project &project = m_state.document().project();
+    const DeviceInfo device = m_state.devices().current().value_or(DeviceInfo());
+    m_analyzer.ask({project, device, m_state.jobs().ahead().macrosFor(device, project.setup)}, question,
                    std::move(listener));
 }
 
@@ -78,7 +79,7 @@ void LiveDiagnostics::hold(bool isHeld)
 
 void LiveDiagnostics::show()
 {
-    if (m_isHeld || !(isCurrent() || m_workbench.isNewestBuildCurrent()))
+    if (m_isHeld || !(isCurrent() || m_state.results().isNewestBuildCurrent()))
         return;
     m_pane.showReview(isCurrent() ? m_answer.diagnostics : std::vector<Diagnostic>());
     showHint();
@@ -86,7 +87,7 @@ void LiveDiagnostics::show()
 
 const CodeHint *LiveDiagnostics::chosenHint() const
 {
-    const bool isAccepted = m_workbench.isNewestBuildCurrent() && m_workbench.newestBuild()->succeeded;
+    const bool isAccepted = m_state.results().isNewestBuildCurrent() && m_state.results().newestBuild()->succeeded;
     const CodeEditor &editor = m_pane.current();
     const CodePlace caret = placeAt(editor, caretIn(editor), m_pane.currentFile().value_or(""));
     const auto rank = [&](const CodeHint &hint) {

@@ -8,7 +8,7 @@ namespace kernelpad {
 
 class Banner;
 class EditorPane;
-class Workbench;
+class AppState;
 
 /// Has the analyzer read the source after each short pause in typing, and shows its messages and hints.
 class LiveDiagnostics : public QObject
@@ -16,7 +16,7 @@ class LiveDiagnostics : public QObject
     Q_OBJECT
 
 public:
-    LiveDiagnostics(Workbench &workbench, EditorPane &pane, QObject *parent);
+    LiveDiagnostics(AppState &state, EditorPane &pane, QObject *parent);
 
     /// About the document as it is now.
     void ask(const CodeQuestion &question, CodeAnalyzer::Listener listener);
@@ -47,7 +47,7 @@ private:
     void showHint();
     void apply(const CodeHint &hint);
 
-    Workbench &m_workbench;
+    AppState &m_state;
     EditorPane &m_pane;
     Banner *m_banner;
     CodeAnalyzer m_analyzer;

@@ -1,10 +1,10 @@
 #include "ui/panels/editor/OutsideChanges.h"
 
 #include "core/base/Files.h"
+#include "ui/panels/editor/EditorPane.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Strings.h"
-#include "ui/state/Workbench.h"
-#include "ui/panels/editor/EditorPane.h"
 
 #include <QApplication>
 
@@ -29,10 +29,10 @@ void keepAsEdit(Document &document, const std::filesystem::path &file)
 
 } // namespace
 
-OutsideChanges::OutsideChanges(Workbench &workbench, EditorPane &pane, QWidget &window, QObject *parent)
+OutsideChanges::OutsideChanges(AppState &state, EditorPane &pane, QWidget &window, QObject *parent)
     : QObject(parent)
-    , m_workbench(workbench)
-    , m_document(workbench.document())
+    , m_state(state)
+    , m_document(state.document())
     , m_banner(pane.addBanner(QStringLiteral("outsideBanner")))
     , m_missingBanner(pane.addBanner(QStringLiteral("missingBanner")))
 {
@@ -51,7 +51,7 @@ OutsideChanges::OutsideChanges(Workbench &workbench, EditorPane &pane, QWidget &
     const auto follow = [this] {
         if (followedFiles() != m_watched) {
             watch();
-            m_workbench.lookAtHeaders(); // One may have changed during the build.
+            m_state.results().lookAtHeaders(); // One may have changed during the build.
         }
         if (!m_askedAbout.empty() && !m_document.hasChangedOutside(m_askedAbout)) {
             m_askedAbout.clear();
@@ -61,7 +61,7 @@ OutsideChanges::OutsideChanges(Workbench &workbench, EditorPane &pane, QWidget &
     connect(&m_document, &Document::changed, this, follow);
     connect(&m_document, &Document::changed, this, &OutsideChanges::showMissingFiles);
     connect(&m_document, &Document::recovered, &m_settling, qOverload<>(&QTimer::start));
-    connect(&workbench, &Workbench::buildChanged, this, follow);
+    connect(&state.results(), &ResultStore::buildChanged, this, follow);
     connect(&pane, &EditorPane::currentChanged, this, follow);
     window.installEventFilter(this);
 }
@@ -78,7 +78,7 @@ std::vector<std::filesystem::path> OutsideChanges::followedFiles() const
     std::vector<std::filesystem::path> files = m_document.textFiles();
     if (!m_document.project().path.empty())
         files.push_back(m_document.project().path);
-    for (const auto &[header, stamp] : m_workbench.headersOnDisk())
+    for (const auto &[header, stamp] : m_state.results().headersOnDisk())
         files.push_back(header);
     return files;
 }
@@ -118,7 +118,7 @@ void OutsideChanges::showMissingFiles()
 void OutsideChanges::look(bool mayReload)
 {
     m_document.lookForMissingFiles();
-    m_workbench.lookAtHeaders();
+    m_state.results().lookAtHeaders();
     // A question that is open is about the document as it is.
     if (QApplication::activeModalWidget())
         return;

@@ -11,7 +11,7 @@ namespace kernelpad {
 class Banner;
 class Document;
 class EditorPane;
-class Workbench;
+class AppState;
 
 /// Follows what other programs do to the source, the script and the headers. It asks if the file has changes here too,
 /// or if the user is at work in this window; otherwise it reloads. A header without changes is always reloaded, since
@@ -21,7 +21,7 @@ class OutsideChanges : public QObject
     Q_OBJECT
 
 public:
-    OutsideChanges(Workbench &workbench, EditorPane &pane, QWidget &window, QObject *parent);
+    OutsideChanges(AppState &state, EditorPane &pane, QWidget &window, QObject *parent);
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
@@ -33,7 +33,7 @@ private:
     void look(bool mayReload);
     void reload(const std::filesystem::path &file);
 
-    Workbench &m_workbench;
+    AppState &m_state;
     Document &m_document;
     Banner *m_banner;
     Banner *m_missingBanner;

@@ -1,11 +1,11 @@
 #include "ui/panels/labs/CaseDialog.h"
 
 #include "core/features/labs/Authoring.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/FolderField.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 
 #include <QCheckBox>
 #include <QDir>
@@ -26,14 +26,14 @@ std::filesystem::path folderForLab(const Project &project)
 
 } // namespace
 
-CaseDialog::CaseDialog(Workbench &workbench, const std::optional<std::filesystem::path> &lab, QWidget *parent)
+CaseDialog::CaseDialog(AppState &state, const std::optional<std::filesystem::path> &lab, QWidget *parent)
     : QDialog(parent)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_makesLab(!lab)
     , m_banner(new Banner(QStringLiteral("caseBanner")))
     , m_folder(new FolderField(QStringLiteral("labFolder"), tr("The lab's folder"),
-                               lab.value_or(folderForLab(workbench.document().project()))))
-    , m_title(new QLineEdit(qString(workbench.document().setup().title)))
+                               lab.value_or(folderForLab(state.document().project()))))
+    , m_title(new QLineEdit(qString(state.document().setup().title)))
     , m_name(new QLineEdit(m_makesLab ? tr("First case") : QString()))
     , m_points(new QDoubleSpinBox)
     , m_isHidden(new QCheckBox(tr("&Hidden from the students")))
@@ -80,7 +80,7 @@ CaseDialog::CaseDialog(Workbench &workbench, const std::optional<std::filesystem
 
 LabCase CaseDialog::labCase() const
 {
-    const Plan *plan = m_workbench.currentPlan();
+    const Plan *plan = m_state.results().currentPlan();
     if (!plan)
         fail(Status::BadInput, "the project must build first");
     LabCase made{m_name->text().trimmed().toStdString(),
@@ -88,7 +88,7 @@ LabCase CaseDialog::labCase() const
                  m_isHidden->isChecked(),
                  m_needsCheck->isChecked(),
                  {},
-                 setupForCase(m_workbench.document().setup(), *plan)};
+                 setupForCase(m_state.document().setup(), *plan)};
     if (made.name.empty())
         fail(Status::BadInput, "the case needs a name");
     for (std::size_t index = 0; index < countWords.size(); ++index) {
@@ -101,7 +101,7 @@ LabCase CaseDialog::labCase() const
 
 void CaseDialog::accept()
 {
-    const Project &project = m_workbench.document().project();
+    const Project &project = m_state.document().project();
     const std::filesystem::path folder = m_folder->folder();
     QString message = tr("The case is added to %1.").arg(qPath(folder));
     const Outcome outcome = attempt([&] {

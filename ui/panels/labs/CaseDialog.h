@@ -12,7 +12,7 @@ namespace kernelpad {
 
 class Banner;
 class FolderField;
-class Workbench;
+class AppState;
 
 /// Turns the open project's values into a case: the first of a new lab, or one more of a lab that is there.
 class CaseDialog : public QDialog
@@ -21,7 +21,7 @@ class CaseDialog : public QDialog
 
 public:
     /// Without `lab`, it makes a new one.
-    CaseDialog(Workbench &workbench, const std::optional<std::filesystem::path> &lab, QWidget *parent);
+    CaseDialog(AppState &state, const std::optional<std::filesystem::path> &lab, QWidget *parent);
 
     /// Stays open if the files cannot be written, and says why.
     void accept() override;
@@ -32,7 +32,7 @@ signals:
 private:
     LabCase labCase() const;
 
-    Workbench &m_workbench;
+    AppState &m_state;
     bool m_makesLab;
     Banner *m_banner;
     FolderField *m_folder;

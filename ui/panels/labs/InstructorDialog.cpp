@@ -1,14 +1,14 @@
 #include "ui/panels/labs/InstructorDialog.h"
 
-#include "core/model/DeviceChoice.h"
 #include "core/features/labs/Gradebook.h"
+#include "core/model/DeviceChoice.h"
+#include "ui/panels/labs/GradeView.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/FolderField.h"
 #include "ui/widgets/RowTable.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
-#include "ui/panels/labs/GradeView.h"
 
 #include <QGridLayout>
 #include <QLineEdit>
@@ -26,9 +26,9 @@ constexpr std::size_t mostRemarks = 5;
 
 } // namespace
 
-InstructorDialog::InstructorDialog(const Workbench &workbench, QWidget *parent)
+InstructorDialog::InstructorDialog(const AppState &state, QWidget *parent)
     : QDialog(parent)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_lab(new FolderField(QStringLiteral("gradedLab"), tr("The lab's folder"), {}))
     , m_handout(new FolderField(QStringLiteral("handout"), tr("Folder for the handout"), {}))
     , m_submissions(new FolderField(QStringLiteral("submissions"), tr("Folder of submissions"), {}))
@@ -36,7 +36,7 @@ InstructorDialog::InstructorDialog(const Workbench &workbench, QWidget *parent)
     , m_stop(new QPushButton(tr("Stop")))
     , m_feedback(new QPushButton(tr("Open the Feedback")))
     , m_progress(new QProgressBar)
-    , m_state(new LineLabel(QStringLiteral("gradingState")))
+    , m_status(new LineLabel(QStringLiteral("gradingState")))
     , m_banner(new Banner(QStringLiteral("gradingBanner")))
     , m_students(new RowTable(QStringLiteral("students")))
     , m_grade(new GradeView(QStringLiteral("studentCases")))
@@ -51,7 +51,7 @@ InstructorDialog::InstructorDialog(const Workbench &workbench, QWidget *parent)
     results->setSizes({5000, 5000});
     auto *close = new QPushButton(tr("Close"));
     QBoxLayout *bottom = makeRow();
-    bottom->addWidget(m_state, 1);
+    bottom->addWidget(m_status, 1);
     for (QWidget *widget : std::initializer_list<QWidget *>{m_progress, m_stop, m_feedback, close})
         bottom->addWidget(widget);
     QBoxLayout *column = makeColumn(this);
@@ -115,12 +115,12 @@ void InstructorDialog::setLab(const std::filesystem::path &folder)
 void InstructorDialog::start(Task task, bool isSandboxed)
 {
     const Outcome outcome = attempt([&] {
-        if (!m_workbench.device())
+        if (!m_state.devices().current())
             fail(Status::NoDevice, "there is no device");
-        m_request = {task,       readLab(lab()),          *m_workbench.device(),
+        m_request = {task,       readLab(lab()),          *m_state.devices().current(),
                      {},         m_submissions->folder(), (task == Task::Handout ? m_handout : m_grades)->folder(),
                      isSandboxed};
-        m_request.peers = peersOf(m_request.device, m_workbench.platforms());
+        m_request.peers = peersOf(m_request.device, m_state.devices().platforms());
         m_runner.start(m_request);
     });
     m_banner->say(Severity::Error, sentence(outcome.message));
@@ -136,10 +136,10 @@ void InstructorDialog::refresh()
     m_stop->setVisible(isBusy);
     m_progress->setVisible(isBusy);
     m_progress->setValue(qRound(100 * progress.fraction.value_or(0)));
-    m_state->say(isBusy ? sentence(progress.what).chopped(progress.what.empty() ? 0 : 1) + u'…'
-                 : m_runner.gradebook()
-                     ? tr("“%1” on %2").arg(qString(m_request.lab->setup.title), qString(m_request.device.name))
-                     : tr("Validate lists the lab's own answers here, and Grade the students."));
+    m_status->say(isBusy ? sentence(progress.what).chopped(progress.what.empty() ? 0 : 1) + u'…'
+                  : m_runner.gradebook()
+                      ? tr("“%1” on %2").arg(qString(m_request.lab->setup.title), qString(m_request.device.name))
+                      : tr("Validate lists the lab's own answers here, and Grade the students."));
 
     const GradebookPtr old = m_shown;                                       // Keeps what was chosen.
     const Grade *wanted = m_students->chosenRow() > 0 ? chosen() : nullptr; // The first may not have been graded first.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/widgets/TabOrder.h"
 #include "ui/state/LabRunner.h"
+#include "ui/widgets/TabOrder.h"
 
 #include <QDialog>
 
@@ -15,7 +15,7 @@ class FolderField;
 class GradeView;
 class LineLabel;
 class RowTable;
-class Workbench;
+class AppState;
 
 /// Validates a lab, writes its handout, and grades a class. It is not modal, and a job goes on while it is closed, and
 /// opens it again at its end.
@@ -24,7 +24,7 @@ class InstructorDialog : public QDialog
     Q_OBJECT
 
 public:
-    InstructorDialog(const Workbench &workbench, QWidget *parent);
+    InstructorDialog(const AppState &state, QWidget *parent);
 
     std::filesystem::path lab() const;
     void setLab(const std::filesystem::path &folder);
@@ -40,7 +40,7 @@ private:
     void onEnded(const Outcome &outcome);
     const Grade *chosen() const;
 
-    const Workbench &m_workbench;
+    const AppState &m_state;
     LabRunner m_runner;
     LabRequest m_request;
     FolderField *m_lab;
@@ -51,7 +51,7 @@ private:
     QPushButton *m_stop;
     QPushButton *m_feedback;
     QProgressBar *m_progress;
-    LineLabel *m_state;
+    LineLabel *m_status;
     Banner *m_banner;
     RowTable *m_students;
     GradeView *m_grade;

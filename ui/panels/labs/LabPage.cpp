@@ -1,11 +1,11 @@
 #include "ui/panels/labs/LabPage.h"
 
+#include "ui/panels/labs/GradeView.h"
+#include "ui/state/AppState.h"
+#include "ui/state/Course.h"
 #include "ui/widgets/MarkdownView.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Course.h"
-#include "ui/state/Workbench.h"
-#include "ui/panels/labs/GradeView.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -19,7 +19,7 @@ LabPage::LabPage(Course &course, const LabActions &actions, QWidget *parent)
     : QWidget(parent)
     , m_course(course)
     , m_title(new LineLabel(QStringLiteral("labTitle")))
-    , m_state(new LineLabel(QStringLiteral("labState")))
+    , m_status(new LineLabel(QStringLiteral("labState")))
     , m_instructions(new MarkdownView(QStringLiteral("instructions")))
     , m_grade(new GradeView(QStringLiteral("cases")))
     , m_open(new QPushButton(tr("Open This Case")))
@@ -66,7 +66,7 @@ LabPage::LabPage(Course &course, const LabActions &actions, QWidget *parent)
         m_instructions->moveCursor(QTextCursor::End);
     });
     connect(&course.runner(), &LabRunner::changed, this, &LabPage::showState);
-    connect(&course.workbench(), &Workbench::statusChanged, this, &LabPage::showState);
+    connect(&course.state(), &AppState::statusChanged, this, &LabPage::showState);
     showState();
 }
 
@@ -74,7 +74,7 @@ QWidget *LabPage::makeResults()
 {
     auto *results = new QWidget;
     QBoxLayout *row = makeRow();
-    row->addWidget(m_state, 1);
+    row->addWidget(m_status, 1);
     row->addWidget(m_open);
     row->addWidget(m_next);
     QBoxLayout *column = makeColumn(results);
@@ -112,7 +112,7 @@ void LabPage::showState()
     m_next->setVisible(isDone && !m_course.nextLab().empty());
     m_open->setVisible(m_next->isHidden());
     if (runner.isBusy()) {
-        m_state->say(tr("Checking… Stop (Shift+F5) ends it"), Tone::Normal);
+        m_status->say(tr("Checking… Stop (Shift+F5) ends it"), Tone::Normal);
         m_open->setEnabled(false);
         return;
     }
@@ -120,16 +120,16 @@ void LabPage::showState()
     if (!grade)
         return;
     const QString score = tr("%1 points").arg(qString(formatScore(grade->score(), runner.gradebook()->lab->points())));
-    const Setup &setup = m_course.workbench().document().setup();
+    const Setup &setup = m_course.state().document().setup();
     if (m_course.isStale())
-        m_state->say(tr("%1 before your changes · check again").arg(score), Tone::Warning);
+        m_status->say(tr("%1 before your changes · check again").arg(score), Tone::Warning);
     else if (setup.script != runner.gradebook()->lab->setup.script)
-        m_state->say(tr("%1, with the lab's own script").arg(score), Tone::Warning);
+        m_status->say(tr("%1, with the lab's own script").arg(score), Tone::Warning);
     else if (isDone && !runner.gradebook()->lab->solution) // A handout lacks the hidden cases.
-        m_state->say(tr("✓ %1 · grading may add hidden cases").arg(score), Tone::Good);
+        m_status->say(tr("✓ %1 · grading may add hidden cases").arg(score), Tone::Good);
     else
-        m_state->say(grade->firstFailure() ? score : tr("✓ %1 · the lab is done").arg(score),
-                     grade->firstFailure() ? Tone::Normal : Tone::Good);
+        m_status->say(grade->firstFailure() ? score : tr("✓ %1 · the lab is done").arg(score),
+                      grade->firstFailure() ? Tone::Normal : Tone::Good);
 }
 
 void LabPage::openChosen()

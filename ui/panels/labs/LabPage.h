@@ -44,7 +44,7 @@ private:
 
     Course &m_course;
     LineLabel *m_title;
-    LineLabel *m_state;
+    LineLabel *m_status;
     MarkdownView *m_instructions;
     GradeView *m_grade;
     QPushButton *m_open;

@@ -13,7 +13,7 @@ void ChartPanel::follow(const std::vector<Study> &studies, const std::function<v
 
 void ChartPanel::followStatus(const std::function<void()> &show)
 {
-    connect(&workbench(), &Workbench::statusChanged, this, show);
+    connect(&state(), &AppState::statusChanged, this, show);
     connect(&m_measurements, &MeasurementStore::changed, this, show);
     show();
 }

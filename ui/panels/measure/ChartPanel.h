@@ -33,7 +33,7 @@ public:
 
 protected:
     MeasurementStore &measurements() const { return m_measurements; }
-    Workbench &workbench() const { return m_measurements.workbench(); }
+    AppState &state() const { return m_measurements.state(); }
 
     /// Calls `show` now, and whenever one of these results changes.
     void follow(const std::vector<Study> &studies, const std::function<void()> &show);

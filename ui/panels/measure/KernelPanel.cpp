@@ -1,8 +1,8 @@
 #include "ui/panels/measure/KernelPanel.h"
 
+#include "ui/state/MeasurementStore.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/MeasurementStore.h"
 
 #include <QBoxLayout>
 #include <QPlainTextEdit>
@@ -47,7 +47,7 @@ KernelPanel::KernelPanel(MeasurementStore &measurements, QWidget *parent)
     sides->addWidget(right, 1);
 
     connect(m_fetch, &QPushButton::clicked, this, [&measurements] { measurements.start(Study::CompiledCode); });
-    connect(&measurements.workbench(), &Workbench::statusChanged, this, &KernelPanel::refresh);
+    connect(&measurements.state(), &AppState::statusChanged, this, &KernelPanel::refresh);
     connect(&measurements, &MeasurementStore::changed, this, [this](Study study) {
         if (study != Study::CompiledCode)
             return;
@@ -61,15 +61,15 @@ KernelPanel::KernelPanel(MeasurementStore &measurements, QWidget *parent)
 
 void KernelPanel::refresh()
 {
-    const KernelInfo *kernel = m_measurements.workbench().kernel();
+    const KernelInfo *kernel = m_measurements.state().results().kernel();
     const CompiledCodePtr &code = m_measurements.code();
     const bool isStale = code && m_measurements.isStale(Study::CompiledCode);
     QString rows;
     auto facts =
         kernel ? factsOf(*kernel, code && !isStale ? code->resources : ResourceUse()) : decltype(factsOf({}, {}))();
-    if (kernel && m_measurements.workbench().document().setup().hasScript()) {
+    if (kernel && m_measurements.state().document().setup().hasScript()) {
         facts.clear();
-        for (const KernelInfo &each : m_measurements.workbench().program()->kernels)
+        for (const KernelInfo &each : m_measurements.state().results().program()->kernels)
             facts.emplace_back(each.name,
                                format("groups of up to {}; declares {} of local memory", formatCount(each.maxGroupSize),
                                       formatBytes(double(each.localMemory))));

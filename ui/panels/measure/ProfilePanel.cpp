@@ -2,10 +2,10 @@
 
 #include "core/features/measure/Tables.h"
 #include "ui/panels/measure/TimeChart.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Verdict.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 
 #include <QBoxLayout>
 #include <QStackedWidget>
@@ -54,21 +54,21 @@ ProfilePanel::ProfilePanel(MeasurementStore &measurements, QWidget *parent)
     m_stack->addWidget(filled);
     makeColumn(this)->addWidget(m_stack);
 
-    connect(&workbench(), &Workbench::historyChanged, this, &ProfilePanel::showChart);
+    connect(&state().results(), &ResultStore::samplesChanged, this, &ProfilePanel::showChart);
     follow({Study::Profile}, [this] { showChart(); });
     followStatus([this] { showNumbers(); });
 }
 
 const Profile *ProfilePanel::shownProfile() const
 {
-    return workbench().history().kernel().count() == 0 ? measurements().profile().get() : nullptr;
+    return state().results().samples().kernel().count() == 0 ? measurements().profile().get() : nullptr;
 }
 
 ChartPanel::Contents ProfilePanel::contents() const
 {
     return {"samples",
             m_chart->pointCount() > 0 ? m_chart : nullptr,
-            [this] { return shownProfile() ? csvOf(*shownProfile()) : csvOf(workbench().history()); },
+            [this] { return shownProfile() ? csvOf(*shownProfile()) : csvOf(state().results().samples()); },
             {},
             {QStringLiteral("%1 · %2").arg(m_median->text(), m_spread->text()), m_transfers->text(),
              shownProfile() ? tr("The dashed line is the median, and the grey band its interval")
@@ -80,7 +80,7 @@ void ProfilePanel::showChart()
     if (shownProfile())
         m_chart->setProfile(measurements().profile());
     else
-        m_chart->setHistory(workbench().history());
+        m_chart->setHistory(state().results().samples());
     showNumbers();
 }
 
@@ -105,7 +105,7 @@ void ProfilePanel::showProfile(const Profile &profile)
         stale ? Tone::Warning : Tone::Normal);
     QString rates = qString(formatRates(profile.work, timing.time.median));
     if (const auto &ceilings = measurements().ceilings();
-        ceilings && !rates.isEmpty() && profile.device == workbench().device())
+        ceilings && !rates.isEmpty() && profile.device == state().devices().current())
         rates += QStringLiteral(" · ") + qString(ceilings->shareOf(profile.work, timing.time.median).text());
     m_transfers->say(rates, stale ? Tone::Muted : Tone::Normal);
 
@@ -117,7 +117,7 @@ void ProfilePanel::showProfile(const Profile &profile)
                            timing.clock == Clock::Device ? tr("device clock") : tr("host clock")));
 
     std::vector<std::pair<QString, Tone>> lines;
-    if (workbench().document().setup().hasScript())
+    if (state().document().setup().hasScript())
         lines.emplace_back(tr("These are times of the whole script, without the first uploads and the last downloads"),
                            Tone::Muted);
     else if (timing.clock == Clock::Host)
@@ -145,13 +145,13 @@ void ProfilePanel::showVerdicts(const std::vector<std::pair<QString, Tone>> &lin
 
 void ProfilePanel::showRuns()
 {
-    const SampleHistory &history = workbench().history();
+    const SampleHistory &history = state().results().samples();
     const Distribution &times = history.kernel();
     showVerdicts({});
-    const bool stale = workbench().isResultStale();
+    const bool stale = state().results().isResultStale();
     m_median->say(durationText(times.median()), stale ? Tone::Muted : Tone::Normal);
 
-    const bool hasScript = workbench().document().setup().hasScript();
+    const bool hasScript = state().document().setup().hasScript();
     QString spread = times.count() == 1
                          ? (hasScript ? tr("Script time of one run, which may be cold. Profile (F9) measures many")
                                       : tr("Kernel time of one run, which may be cold. Profile (F9) measures many"))
@@ -163,7 +163,7 @@ void ProfilePanel::showRuns()
     m_spread->say(stale ? tr("Stale: these times are from before the last change") : spread,
                   stale ? Tone::Warning : Tone::Normal);
 
-    const bool onDevice = workbench().clock() == Clock::Device;
+    const bool onDevice = state().results().clock() == Clock::Device;
     m_transfers->say(tr("Upload %1 · download %2 · %3")
                          .arg(durationText(history.upload().median()), durationText(history.download().median()),
                               onDevice    ? tr("from OpenCL events")

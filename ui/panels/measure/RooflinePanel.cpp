@@ -29,13 +29,13 @@ RooflineChart::RooflineChart(const MeasurementStore &measurements, QWidget *pare
 const Profile *RooflineChart::profile() const
 {
     const ProfilePtr &latest = m_measurements.profile();
-    return latest && latest->device == m_measurements.workbench().device() ? latest.get() : nullptr;
+    return latest && latest->device == m_measurements.state().devices().current() ? latest.get() : nullptr;
 }
 
 std::vector<RooflineChart::Mark> RooflineChart::marks() const
 {
     std::vector<Mark> all;
-    const auto &device = m_measurements.workbench().device();
+    const auto &device = m_measurements.state().devices().current();
     for (const Version &version : m_measurements.history().versions()) {
         const bool isLatest =
             profile() && std::llround(version.timing.time.median) == std::llround(profile()->timing.time.median);

@@ -148,7 +148,7 @@ ScalingPanel::ScalingPanel(MeasurementStore &measurements, QWidget *parent)
     column->addWidget(m_stack, 1);
 
     connect(m_vary, &Field::committed, this, [this](const std::string &text) {
-        workbench().document().edit(tr("what to vary"), [&](Setup &setup) { setup.bench.vary = text; });
+        state().document().edit(tr("what to vary"), [&](Setup &setup) { setup.bench.vary = text; });
     });
     connect(m_vary, &QLineEdit::returnPressed, go, &QPushButton::click);
     connect(go, &QPushButton::clicked, this, [&measurements] {
@@ -168,13 +168,14 @@ ScalingPanel::ScalingPanel(MeasurementStore &measurements, QWidget *parent)
 
 ChartPanel::Contents ScalingPanel::contents() const
 {
-    return {"scaling", measurements().scaling() ? m_chart : nullptr, [this] { return csvOf(*measurements().scaling()); }};
+    return {"scaling", measurements().scaling() ? m_chart : nullptr,
+            [this] { return csvOf(*measurements().scaling()); }};
 }
 
 void ScalingPanel::refresh()
 {
     const ScalingPtr &scaling = measurements().scaling();
-    m_vary->showValue(workbench().document().setup().bench.vary);
+    m_vary->showValue(state().document().setup().bench.vary);
     m_stack->setCurrentIndex(scaling ? 1 : 0);
     QStringList faults;
     Workload work;

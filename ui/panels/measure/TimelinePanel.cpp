@@ -35,19 +35,19 @@ TimelinePanel::TimelinePanel(MeasurementStore &measurements, QWidget *parent)
     const auto showChart = [this] {
         const auto all = runs();
         m_chart->setTimeline(all.empty() ? Timeline() : all.at(all.size() > 1 ? m_which->current() : 0).second,
-                             !workbench().isLive());
+                             !state().jobs().isLive());
         refresh();
     };
     connect(m_which, &Segments::clicked, this, showChart);
-    connect(&workbench(), &Workbench::historyChanged, this, showChart);
+    connect(&state().results(), &ResultStore::samplesChanged, this, showChart);
     follow({Study::Profile}, showChart);
     followStatus([this] { refresh(); });
 }
 
 std::vector<std::pair<std::string, Timeline>> TimelinePanel::runs() const
 {
-    if (workbench().lastSample())
-        return {{"run", workbench().timeline()}};
+    if (state().results().lastSample())
+        return {{"run", state().results().timeline()}};
     return measurements().profile() ? measurements().profile()->runs() : decltype(runs())();
 }
 
@@ -70,9 +70,9 @@ void TimelinePanel::refresh()
         return;
     const Timeline &timeline = all.at(isProfile ? m_which->current() : 0).second;
     const auto kernel = std::ranges::find(timeline, Command::Kind::Kernel, &Command::kind);
-    if (isProfile ? measurements().isStale(Study::Profile) : workbench().isResultStale()) {
+    if (isProfile ? measurements().isStale(Study::Profile) : state().results().isResultStale()) {
         m_summary->say(tr("Stale: this is from before the last change"), Tone::Warning);
-    } else if (workbench().document().setup().hasScript()) {
+    } else if (state().document().setup().hasScript()) {
         Command kernels{.count = 0};
         double whole = 1;
         for (const Command &command : timeline) {
@@ -86,7 +86,8 @@ void TimelinePanel::refresh()
                        Tone::Normal);
     } else if (kernel != timeline.end()) {
         const double whole = std::max(1.0, double(timeline.back().end));
-        const bool byHost = (isProfile ? measurements().profile()->timing.clock : workbench().clock()) == Clock::Host;
+        const bool byHost =
+            (isProfile ? measurements().profile()->timing.clock : state().results().clock()) == Clock::Host;
         m_summary->say(tr("The kernel is %1 % of the run's %2")
                                .arg(100 * double(kernel->duration()) / whole, 0, 'f', 0)
                                .arg(durationText(whole))

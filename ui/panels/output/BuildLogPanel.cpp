@@ -1,9 +1,9 @@
 #include "ui/panels/output/BuildLogPanel.h"
 
+#include "ui/panels/output/DiagnosticModel.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
-#include "ui/panels/output/DiagnosticModel.h"
 
 #include <QBoxLayout>
 #include <QPlainTextEdit>
@@ -17,9 +17,9 @@ constexpr std::size_t maxShownBytes = std::size_t{256} * 1024;
 
 } // namespace
 
-BuildLogPanel::BuildLogPanel(Workbench &workbench, QWidget *parent)
+BuildLogPanel::BuildLogPanel(AppState &state, QWidget *parent)
     : QWidget(parent)
-    , m_workbench(workbench)
+    , m_state(state)
     , m_model(new DiagnosticModel(this))
     , m_summary(new LineLabel(QStringLiteral("buildSummary")))
     , m_list(new QTreeView)
@@ -49,9 +49,9 @@ BuildLogPanel::BuildLogPanel(Workbench &workbench, QWidget *parent)
     const auto open = [this](const QModelIndex &index) { emit opened(m_model->at(index.row())); };
     connect(m_list, &QTreeView::clicked, this, open);
     connect(m_list, &QTreeView::activated, this, open);
-    connect(&workbench, &Workbench::buildChanged, this, &BuildLogPanel::showBuild);
-    connect(&workbench.ahead(), &AheadBuild::built, this, &BuildLogPanel::showBuild);
-    connect(&workbench, &Workbench::statusChanged, this, &BuildLogPanel::showSummary);
+    connect(&state.results(), &ResultStore::buildChanged, this, &BuildLogPanel::showBuild);
+    connect(&state.jobs().ahead(), &AheadBuild::built, this, &BuildLogPanel::showBuild);
+    connect(&state, &AppState::statusChanged, this, &BuildLogPanel::showSummary);
     showBuild();
 }
 
@@ -66,7 +66,7 @@ void BuildLogPanel::openNext()
 
 void BuildLogPanel::showBuild()
 {
-    const BuildResultPtr &build = m_workbench.newestBuild();
+    const BuildResultPtr &build = m_state.results().newestBuild();
     m_model->setDiagnostics(build ? build->diagnostics : std::vector<Diagnostic>());
     m_list->resizeColumnToContents(DiagnosticModel::Position);
     m_list->setColumnWidth(DiagnosticModel::Position, m_list->columnWidth(DiagnosticModel::Position) + 12);
@@ -77,7 +77,7 @@ void BuildLogPanel::showBuild()
 
 void BuildLogPanel::showSummary()
 {
-    const BuildResultPtr &build = m_workbench.newestBuild();
+    const BuildResultPtr &build = m_state.results().newestBuild();
     if (!build) {
         m_summary->say(tr("Build (Ctrl+B) compiles the source for the chosen device."));
         return;
@@ -88,7 +88,8 @@ void BuildLogPanel::showSummary()
         if (const auto count = std::ranges::count(build->diagnostics, severity, &Diagnostic::severity))
             parts += qString(formatCount(count, severityName(severity)));
     }
-    const bool stale = m_workbench.ahead().result() ? !m_workbench.isNewestBuildCurrent() : m_workbench.isBuildStale();
+    const bool stale =
+        m_state.jobs().ahead().result() ? !m_state.results().isNewestBuildCurrent() : m_state.results().isBuildStale();
     if (stale)
         parts += tr("stale: the source has changed since");
     m_summary->say(parts.join(QStringLiteral(" · ")), stale              ? Tone::Warning

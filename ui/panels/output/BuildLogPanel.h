@@ -11,7 +11,7 @@ namespace kernelpad {
 
 class DiagnosticModel;
 class LineLabel;
-class Workbench;
+class AppState;
 
 /// The last build's messages as a list to click, and the driver's own text.
 class BuildLogPanel : public QWidget
@@ -19,7 +19,7 @@ class BuildLogPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit BuildLogPanel(Workbench &workbench, QWidget *parent = nullptr);
+    explicit BuildLogPanel(AppState &state, QWidget *parent = nullptr);
 
     /// Opens the message after the current one, or the first.
     void openNext();
@@ -31,7 +31,7 @@ private:
     void showBuild();
     void showSummary();
 
-    Workbench &m_workbench;
+    AppState &m_state;
     DiagnosticModel *m_model;
     LineLabel *m_summary;
     QTreeView *m_list;

@@ -1,9 +1,9 @@
 #include "ui/panels/output/PrintfPanel.h"
 
+#include "ui/state/AppState.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Workbench.h"
 
 #include <QBoxLayout>
 #include <QPlainTextEdit>
@@ -16,7 +16,7 @@ constexpr int maxLineLength = 1000;
 
 } // namespace
 
-PrintfPanel::PrintfPanel(Workbench &workbench, QWidget *parent)
+PrintfPanel::PrintfPanel(AppState &state, QWidget *parent)
     : QWidget(parent)
     , m_view(makeLogView(QStringLiteral("printf")))
     , m_cut(new Banner(QStringLiteral("printfBanner")))
@@ -26,9 +26,9 @@ PrintfPanel::PrintfPanel(Workbench &workbench, QWidget *parent)
     QBoxLayout *column = makeColumn(this);
     column->addWidget(m_cut);
     column->addWidget(m_view, 1);
-    connect(&workbench, &Workbench::launched, this, &PrintfPanel::clear);
-    connect(&workbench.document(), &Document::replaced, this, &PrintfPanel::clear);
-    connect(&workbench, &Workbench::printed, this, &PrintfPanel::append);
+    connect(&state.jobs(), &JobController::launched, this, &PrintfPanel::clear);
+    connect(&state.document(), &Document::replaced, this, &PrintfPanel::clear);
+    connect(&state.jobs(), &JobController::printed, this, &PrintfPanel::append);
 }
 
 void PrintfPanel::clear()

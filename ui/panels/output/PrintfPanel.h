@@ -10,7 +10,7 @@ class QPlainTextEdit;
 namespace kernelpad {
 
 class Banner;
-class Workbench;
+class AppState;
 
 /// What the kernel printed in the latest run.
 class PrintfPanel : public QWidget
@@ -18,7 +18,7 @@ class PrintfPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit PrintfPanel(Workbench &workbench, QWidget *parent = nullptr);
+    explicit PrintfPanel(AppState &state, QWidget *parent = nullptr);
 
 signals:
     void lineCountChanged(int lines);

@@ -2,6 +2,7 @@
 
 #include "core/features/measure/Json.h"
 #include "core/features/measure/Tables.h"
+#include "core/features/tune/TuningReport.h"
 #include "ui/panels/tune/HeatMap.h"
 #include "ui/widgets/RowTable.h"
 #include "ui/widgets/Segments.h"
@@ -137,7 +138,8 @@ const Trial *TuningPanel::chosen() const
 
 void TuningPanel::applyBest()
 {
-    if (const TuningPtr tuning = measurements().tuning(); tuning && !tuning->best().empty() && !tuning->isUntunedFaster())
+    if (const TuningPtr tuning = measurements().tuning();
+        tuning && !tuning->best().empty() && !tuning->isUntunedFaster())
         measurements().apply(*tuning->best().front());
 }
 
@@ -189,7 +191,7 @@ void TuningPanel::refresh()
     m_applyChosen->setEnabled(!isRunning && chosen() && chosen()->outcome.ok());
 
     const std::vector<const Trial *> best = tuning ? tuning->best() : std::vector<const Trial *>();
-    const Setup &setup = workbench().document().setup();
+    const Setup &setup = state().document().setup();
     const bool isApplied = !best.empty() && tuning->applied(*best.front(), setup) == setup;
     const bool isOutdone = tuning && tuning->isUntunedFaster();
     m_applyBest->setEnabled(!best.empty() && !isApplied && !isOutdone);

@@ -1,4 +1,4 @@
-#include "core/engine/Jobs.h"
+#include "core/engine/JobContext.h"
 
 namespace kernelpad {
 

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/engine/JobContext.h"
+#include "core/engine/LaunchRequest.h"
+
+namespace kernelpad {
+
+class LaunchPreparer;
+class WorkerPool;
+
+/// What a job works with while it runs. All of it outlives the job.
+template<typename Request>
+struct JobScope
+{
+    LaunchPreparer &preparer;
+    WorkerPool &workers; ///< For the chosen device.
+    const Request &request;
+    const JobContext &job;
+};
+
+/// A feature's request, in the form that the engine takes.
+///
+/// A feature defines a type for the request, and the function `void execute(const JobScope<Request> &)`. That function
+/// blocks, publishes a `Request::Result` whenever it has one, and throws if the job fails.
+class FeatureJob
+{
+public:
+    template<typename Request>
+    requires requires { typename Request::Result; }
+    FeatureJob(Request request)
+        : m_work([request = std::move(request)](LaunchPreparer &preparer, WorkerPool &workers, const JobContext &job) {
+            execute(JobScope<Request>{preparer, workers, request, job});
+        })
+    {}
+
+    void operator()(LaunchPreparer &preparer, WorkerPool &workers, const JobContext &job) const
+    {
+        m_work(preparer, workers, job);
+    }
+
+private:
+    std::function<void(LaunchPreparer &, WorkerPool &, const JobContext &)> m_work;
+};
+
+} // namespace kernelpad

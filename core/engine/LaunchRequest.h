@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/languages/Expansion.h"
+#include "core/model/DeviceInfo.h"
+#include "core/project/Plan.h"
+
+namespace kernelpad {
+
+/// In seconds.
+struct TimeLimits
+{
+    double build = 60; ///< Also for working out the inputs.
+    double run = 30;
+};
+
+/// What it takes to build a project and to plan its launch. A job has its own copy, so the user can go on editing.
+/// A feature's request extends it with that feature's options.
+struct LaunchRequest
+{
+    Project project;
+    DeviceInfo device;
+    TimeLimits limits;
+    Feedback feedback;                         ///< The last result's outputs that become inputs.
+    std::uint64_t steps = 1;                   ///< How often a single run launches, each time fed by the last.
+    std::uint64_t stepLimit = Script::noLimit; ///< A script ends after so many of its steps.
+    std::optional<ProgramSource> program;      ///< It is built in place of the project's source.
+    NamedList<std::string> counts;             ///< More expressions for the plan to work out.
+};
+
+} // namespace kernelpad

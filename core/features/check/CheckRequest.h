@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/engine/FeatureJob.h"
+#include "core/features/check/Inspection.h"
+
+namespace kernelpad {
+
+struct CheckOptions
+{
+    static constexpr std::uint64_t everyGroup = UINT64_MAX;
+    static constexpr std::uint64_t usualMemoryCap = std::uint64_t{512} << 20;
+
+    MemoryModel model;
+    std::uint64_t groups = 0; ///< How many to simulate; 0 for as many as fit in the time limit.
+    std::uint64_t memoryCap = usualMemoryCap;
+    std::uint64_t item = 0;           ///< For a replay.
+    std::shared_ptr<const Plan> plan; ///< Likewise: the launch that was checked, with its inputs.
+    bool isSample = false;            ///< Without `groups`, it takes a few seconds' worth, which is enough for counts.
+    std::uint64_t steps = 0; ///< Of a kernel that feeds itself; 0 for as many of the first as a sample has room for.
+};
+
+/// Simulates the launch, or as many of its groups as the options allow. The job ends as findings if there are any, and
+/// as partial if it saw less than it aimed at. It also publishes when it is stopped.
+struct CheckRequest : LaunchRequest
+{
+    using Result = InspectionPtr;
+
+    CheckOptions check;
+
+    /// Leaves out the expectations, since working them out may take longer than the check.
+    static CheckRequest of(LaunchRequest launch, const CheckOptions &options)
+    {
+        launch.project.setup.expectations = {};
+        return {std::move(launch), options};
+    }
+};
+
+/// Records every step of the work-item that the options name.
+struct ReplayRequest : CheckRequest
+{
+    using Result = ReplayPtr;
+};
+
+using CheckScope = JobScope<CheckRequest>;
+
+void execute(const CheckScope &context);
+void execute(const JobScope<ReplayRequest> &context);
+
+} // namespace kernelpad

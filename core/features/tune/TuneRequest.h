@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/engine/FeatureJob.h"
+#include "core/features/tune/Tuning.h"
+
+namespace kernelpad {
+
+/// Tries the configurations of the project's sweep, and ranks those that are right.
+struct TuneRequest : LaunchRequest
+{
+    using Result = TuningPtr;
+
+    std::vector<DeviceInfo> peers; ///< Devices of the same kind on other machines, which share the work.
+    bool isFresh = false;          ///< Do not resume a stopped sweep.
+};
+
+using TuneScope = JobScope<TuneRequest>;
+
+void execute(const TuneScope &context);
+
+} // namespace kernelpad

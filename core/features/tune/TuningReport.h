@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/features/measure/Json.h"
+#include "core/features/tune/Tuning.h"
+
+namespace kernelpad {
+
+Json jsonOf(const Tuning &tuning);
+/// The same as the text of a file.
+std::string jsonTextOf(const Tuning &tuning);
+std::string csvOf(const Tuning &tuning);
+
+} // namespace kernelpad
