@@ -1,5 +1,7 @@
 #include "core/ipc/Channel.h"
 
+#include "core/base/Log.h"
+
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -42,6 +44,16 @@ struct ControlBuffer
     alignas(cmsghdr) std::array<char, CMSG_SPACE(maxDescriptors * sizeof(int))> bytes{};
 };
 
+void logMessage(std::string_view verb, Message &message, std::size_t encodedSize)
+{
+    if (!isLogging())
+        return;
+    std::uint64_t blockBytes = 0;
+    for (const BytesPtr *block : blocksOf(message))
+        blockBytes += *block ? (*block)->size() : 0;
+    logEvent("message", "{} {}, {} bytes and {} in blocks", verb, messageName(message), encodedSize, blockBytes);
+}
+
 void require(bool condition)
 {
     if (!condition)
@@ -58,6 +70,7 @@ Channel::Channel(Descriptor input, Descriptor output)
 bool Channel::send(Message message)
 {
     const std::vector<std::uint8_t> encoded = encode(message);
+    logMessage("sent", message, encoded.size());
     Header header{magic, version, 0, static_cast<std::uint32_t>(encoded.size()), 0};
     std::vector<BlockHeader> blocks;
     std::vector<int> descriptors;
@@ -196,6 +209,7 @@ std::optional<Message> Channel::next()
         }
     }
     require(place == places.end());
+    logMessage("received", message, header.messageSize);
     m_received.erase(m_received.begin(),
                      m_received.begin() + static_cast<std::ptrdiff_t>(inlineStart + header.inlineSize));
     return message;

@@ -1,5 +1,7 @@
 #include "core/ipc/Spawn.h"
 
+#include "core/base/Log.h"
+
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/prctl.h>
@@ -26,8 +28,12 @@ std::vector<std::string> environmentOf(const HelperCommand &command)
     std::vector<std::string> variables = isRemote ? std::vector<std::string>() : command.variables;
     // Slurm would otherwise hold a reply back until a line feed came.
     variables.push_back(isRemote ? "SLURM_UNBUFFEREDIO=1" : format("{}=1", directVariable));
-    for (char **variable = environ; *variable && command.inheritsVariables; ++variable)
-        variables.emplace_back(*variable);
+    // The log is for helpers that are on this machine and are trusted.
+    const bool sharesLog = isLogging() && !isRemote && command.memoryLimit == 0;
+    for (char **variable = environ; *variable && command.inheritsVariables; ++variable) {
+        if (sharesLog || split(*variable, '=').front() != logVariable)
+            variables.emplace_back(*variable);
+    }
     if (!command.inheritsVariables || !std::getenv("GLIBC_TUNABLES"))
         variables.emplace_back(
             "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000:glibc.malloc.tcache_count=4096");
@@ -80,6 +86,8 @@ int spawn(const HelperCommand &command, int stream, int errors)
     ::posix_spawn_file_actions_destroy(&actions);
     if (!cause.empty())
         fail(Status::NoDevice, "cannot start {}: {}", words[0], cause);
+    logEvent("helper", "started {} as {}{}", command.program.filename().string(), id,
+             command.wrapper.empty() ? "" : ", through " + command.wrapper[0]);
     return id;
 }
 

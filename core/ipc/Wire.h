@@ -13,8 +13,8 @@
 #include <vector>
 
 // Converts between C++ values and MessagePack. One overload of transfer() serves both directions for each type, so that
-// a struct's fields are listed once. The JSON library is used only behind Node, because its own conversions take about
-// half a second to compile for each type.
+// a struct's fields are listed once. The JSON library is used only behind Node, because its own conversions are
+// slow to compile for each type.
 
 namespace kernelpad::protocol::wire {
 

@@ -1,5 +1,6 @@
 #include "core/ipc/WorkerProcess.h"
 
+#include "core/base/Log.h"
 #include "core/ipc/Spawn.h"
 
 #include <fcntl.h>
@@ -174,6 +175,8 @@ Death WorkerProcess::collect()
         ::kill(-id, SIGKILL);
         while (::waitpid(id, &status, 0) < 0 && errno == EINTR) {
         }
+        logEvent("helper", "ended {} with {} {}", id, WIFSIGNALED(status) ? "signal" : "exit code",
+                 WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
     }
     Death death;
     death.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;

@@ -86,6 +86,7 @@ TEST_F(Planning, ReportsTheRootOfAFault)
     set("n", "2");
     set("a", "int[n]");
     EXPECT_EQ(problem(), "argument 'a': the kernel takes float here, not int");
+    EXPECT_EQ(plan().problem.outcome.argument, "a");
     set("a", "[2, 2] 1, 2, 3");
     EXPECT_THAT(problem(), HasSubstr("3 values given, but the shape 2 × 2 of float takes 4"));
 }
