@@ -38,7 +38,7 @@ std::string readFile(const std::filesystem::path &path, std::uint64_t limit);
 bool isInside(const std::filesystem::path &path, const std::filesystem::path &folder);
 /// Makes the folders on the way, and replaces the file only once all of it is on disk.
 void writeFile(const std::filesystem::path &path, std::string_view contents);
-/// With its parents. Throws if that fails.
+/// Makes the folder and any missing parents. Throws if that fails.
 void makeFolder(const std::filesystem::path &path);
 
 /// Changes whenever the file does, so it can stand for the file in a cache key.

@@ -66,7 +66,7 @@ bool mentions(std::string_view text, std::string_view name);
 bool isOneOf(std::string_view word, std::string_view words);
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
-/// With U+FFFD for each byte that is not UTF-8, and for control characters other than tabs and line feeds.
+/// Replaces invalid UTF-8, and control characters other than tabs and line feeds, with U+FFFD.
 std::string printable(std::string_view text);
 /// Cuts text that is too long to quote in a message, at a character boundary.
 std::string shortened(std::string_view text, std::size_t limit = 60);

@@ -10,18 +10,18 @@
 
 namespace kernelpad {
 
-/// Told the fraction that is done, from 0 to 1, on the thread that began the work. It may be empty.
+/// Receives the fraction that is done, from 0 to 1, on the thread that began the work. The function may be empty.
 using Progress = std::function<void(double)>;
 
 /// A range of indexes, cut into pieces that can be worked on in any order.
 class Pieces
 {
 public:
-    /// `thread` is below threads(), and no two calls that overlap in time have the same.
+    /// Works on one piece. `thread` is less than threads(), and differs between calls that run at the same time.
     using Work = std::function<void(std::uint64_t first, std::uint64_t count, std::size_t thread)>;
 
     Pieces(std::uint64_t total, std::uint64_t pieceSize);
-    /// For long pieces of one index each, of which every one is worth a core.
+    /// Makes each index a piece of its own, for work in which one index is enough to keep a core busy.
     static Pieces singly(std::uint64_t total, std::size_t mostThreads);
 
     std::size_t threads() const { return m_threads; }
@@ -38,7 +38,7 @@ private:
 /// Returns early if it is stopped.
 void sleepUntil(std::chrono::steady_clock::time_point end, const std::stop_token &stop);
 
-/// A stop request that comes with another, or when the time is up.
+/// Requests a stop when another token is stopped, or when the time is up.
 class TimedStop
 {
 public:

@@ -12,11 +12,11 @@ struct DataRequest
 {
     ElementType type;
     Shape shape; ///< Empty: the file's own.
-    /// Told the size in bytes before anything is allocated; throws to refuse it.
+    /// Receives the size in bytes before anything is allocated, and throws to refuse it.
     std::function<void(std::uint64_t)> admit;
     std::stop_token stop;
     Progress progress;
-    /// Given a way to see the cells of a large binary file, before it is read.
+    /// Receives a preview of a large binary file before the file is read.
     std::function<void(BufferPreview)> preview;
     bool isImage = false; ///< An element is a whole pixel, even if it has one lane.
 };
@@ -26,7 +26,7 @@ struct LoadedData
     Buffer buffer;
     std::vector<std::string> notes; ///< What the user should know about how the file was read.
 
-    /// Unless it is empty.
+    /// Ignores an empty note.
     void addNote(std::string note)
     {
         if (!note.empty())
@@ -54,7 +54,8 @@ Shape shapeForValues(std::uint64_t values, const ElementType &type, const Shape 
 /// The same for a table, which gives two dimensions if its rows hold several elements.
 Shape shapeForTable(std::uint64_t rows, std::uint64_t columns, const ElementType &type, const Shape &shape);
 
-/// What to say if rows of so many values cut through the elements, as three columns do through `float4`; else nothing.
+/// Returns a warning if rows of this many values split the elements, as three columns split a `float4`. Otherwise it is
+/// empty.
 std::string noteOnRows(std::uint64_t columns, const ElementType &type);
 
 } // namespace kernelpad

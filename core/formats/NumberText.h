@@ -24,8 +24,8 @@ void readNumberText(std::string_view text, char decimalMark, ScalarType type, st
 /// characters it has. For anything else, and for one that does not fit, it returns 0 and leaves it to readNumberText().
 std::size_t readPlainNumber(std::string_view text, char decimalMark, ScalarType type, std::byte *out);
 
-/// Whether a number has digits that the value read from it, which is at `stored`, does not bear out. A float cannot be
-/// exactly 0.1, but it is that to one digit; 0.123456789012 loses precision.
+/// Whether the value at `stored` has lost some of the digits that the text gave. A float cannot be exactly 0.1, but it
+/// agrees to the one digit given. 0.123456789012 does lose digits.
 bool losesDigits(std::string_view text, char decimalMark, ScalarType type, const std::byte *stored);
 
 } // namespace kernelpad

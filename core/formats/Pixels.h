@@ -18,7 +18,7 @@ struct Pixels
 
     /// Floats get 0 to 1, normalized integers their whole range, and other integers the levels themselves.
     LoadedData toBuffer(const DataRequest &request) const;
-    /// The reverse. Adds a note for whatever would not read back the same.
+    /// Turns a buffer into a picture. Adds a note for whatever would not read back the same.
     static Pixels of(const Buffer &whole, unsigned largestWhite, std::vector<std::string> &notes,
                      const std::stop_token &stop);
 };

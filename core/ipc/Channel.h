@@ -16,10 +16,11 @@ public:
 
     int input() const { return m_input.get(); }
     void setSharesMemory(bool shares) { m_sharesMemory = shares; }
-    /// For a sender that is not trusted: a larger message is an error, and so is shared memory. 0 is no limit.
+    /// Limits a sender that is not trusted. A larger message is then an error, and so is shared memory. 0 means no
+    /// limit.
     void setLimit(std::uint64_t bytes) { m_limit = bytes; }
 
-    /// The other end then keeps each large block for as long as this one does, and is sent it once.
+    /// Sends each large block only once. The other end keeps its copy for as long as the block exists at this end.
     void setRemembersBlocks() { m_remembers = true; }
 
     /// False if the other end has gone.
@@ -38,7 +39,8 @@ private:
     std::uint64_t m_limit = 0;
     bool m_remembers = false;
     std::uint64_t m_lastNumber = 0;
-    std::map<std::weak_ptr<const Bytes>, std::uint64_t, std::owner_less<>> m_sent; ///< With their numbers.
+    /// The blocks that the other end keeps, with their numbers.
+    std::map<std::weak_ptr<const Bytes>, std::uint64_t, std::owner_less<>> m_sent;
     std::map<std::uint64_t, BytesPtr> m_kept;
     std::vector<std::uint8_t> m_received;
     std::deque<Descriptor> m_descriptors;

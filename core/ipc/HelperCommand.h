@@ -15,7 +15,7 @@ struct HelperCommand
         : program(std::move(path))
     {}
 
-    /// The same for another program of that folder.
+    /// The same command for another program in the same folder.
     HelperCommand sibling(const std::string &name) const
     {
         HelperCommand other = *this;
@@ -23,17 +23,17 @@ struct HelperCommand
         return other;
     }
 
-    /// The same through a launcher, such as "ssh gpu-box". Throws if that has no words, or an open quote.
+    /// The same command behind a launcher, such as "ssh gpu-box". Throws if the launcher is blank or has an open quote.
     HelperCommand through(const std::string &words) const;
 
     std::filesystem::path program;
     std::vector<std::string> wrapper;   ///< The words in front of the program.
     std::vector<std::string> variables; ///< Each NAME=VALUE.
     bool inheritsVariables = true;
-    std::string launcher; ///< If it runs on another machine.
+    std::string launcher; ///< The command that reaches another machine; empty for this one.
 
-    /// In bytes, for it and its children together. With one, it is not trusted: it shares no memory with this process,
-    /// and no reply may be larger.
+    /// The bytes of memory that the helper and its children may take together, or 0 for no limit. A helper with a limit
+    /// is not trusted: it shares no memory with this process, and its replies may not exceed the limit.
     std::uint64_t memoryLimit = 0;
 };
 

@@ -18,7 +18,7 @@ namespace kernelpad::protocol {
 /// Answered with Platforms.
 struct ListPlatforms
 {
-    std::string driver; ///< Empty: every driver, each in a process of its own.
+    std::string driver; ///< If empty, every driver is asked, each in a process of its own.
     double seconds = 0; ///< How long a driver may take.
 };
 
@@ -27,12 +27,14 @@ struct OpenDevice
 {
     DeviceAddress address;
     bool shareMemory = false; ///< Both ends are on one machine.
-    std::string kind;         ///< If given, the device must be of it. A launcher may lead to another machine each time.
+    /// The DeviceInfo::kind() that the device must have, if not empty. A launcher may lead to another machine each
+    /// time.
+    std::string kind;
     bool pulses = false;
 };
 
-/// Comes first, if at all. The worker then passes all further messages to and from another that it has started with
-/// these settings. Answered with Done.
+/// Makes the worker start a second worker with these settings, and relay all further messages to and from it. If it is
+/// sent, it must be the first request. Answered with Done.
 struct Confine
 {
     std::vector<std::string> variables;
@@ -56,11 +58,12 @@ struct Build
 struct Run
 {
     Launch launch;
-    bool keep = false;      ///< Keeps the buffers for Repeat.
-    bool quiet = false;     ///< Drops what the kernel prints.
-    std::uint64_t slot = 0; ///< Where it is kept. Slot 0 is emptied by the next Build or Run, others only by Release.
-    /// For a traced simulator. Unless it is 0, every group of every launch is traced, up to so many instructions in
-    /// all, and a Traced comes for each launch. One that halts fails the run.
+    bool keep = false;  ///< Keeps the buffers for Repeat.
+    bool quiet = false; ///< Drops what the kernel prints.
+    /// The slot that keeps the launch. The next Build or Run empties slot 0, and only Release empties the others.
+    std::uint64_t slot = 0;
+    /// If this is not 0, a traced simulator traces every group of every launch, and sends a Traced for each launch. The
+    /// run fails if a launch halts, or if the launches together execute more instructions than this.
     std::uint64_t instructionLimit = 0;
 };
 
@@ -129,19 +132,19 @@ struct Macro
     bool operator==(const Macro &) const = default;
 };
 
-/// For the analyzer. Answered with Analysis.
+/// Asks the analyzer for the layouts of the kernels' arguments. Answered with Analysis.
 struct Analyze
 {
     std::string source;
     std::string options;
     std::uint32_t addressBits = 64;
     std::vector<std::string> kernels;
-    std::vector<Macro> macros; ///< Those that the source tests, as the device has them.
+    std::vector<Macro> macros; ///< The device's values of the macros that the source tests.
 
     bool operator==(const Analyze &) const = default;
 };
 
-/// For the analyzer too. Answered with a CodeAnswer.
+/// Asks the analyzer one of the editor's questions. Answered with a CodeAnswer.
 struct AskAboutCode
 {
     Analyze program;
@@ -150,13 +153,13 @@ struct AskAboutCode
     CodeQuestion question;
 };
 
-/// For the analyzer too, which keeps the source compiled. Answered with a SourceDescription.
+/// Asks the analyzer to describe a source, which it then keeps compiled. Answered with a SourceDescription.
 struct Describe
 {
     Analyze program;
 };
 
-/// Likewise. Answered with an InferredLaunch.
+/// Asks the analyzer for the values that a project leaves out. Answered with an InferredLaunch.
 struct Infer
 {
     Analyze program;
@@ -167,7 +170,8 @@ struct Done
 {
 };
 
-/// A remote worker sends these while it serves a request, so that a silent link is told from a kernel that never ends.
+/// A remote worker sends these while it serves a request. They let the engine tell a dead connection from a kernel that
+/// never ends.
 struct Pulse
 {
 };
@@ -179,7 +183,7 @@ struct Platforms
 
 struct Built
 {
-    std::string error; ///< The OpenCL error, explained; empty on success.
+    std::string error; ///< Why the build failed; empty on success.
     std::string log;
     std::vector<KernelInfo> kernels;
     std::uint64_t nanoseconds = 0;
@@ -189,11 +193,14 @@ struct Ran
 {
     std::vector<Sample> samples;
     Clock clock = Clock::Device;
-    std::vector<BytesPtr> outputs; ///< By argument, null where the input still holds; or none at all.
-    Timeline timeline;             ///< Of the last sample.
-    ScriptLog log;                 ///< Likewise, if it is a script's. Its `outputs` arrive by buffer, not by name.
-    std::vector<BytesPtr>
-        buffers; ///< Where the engine keeps those, once it has put `outputs` in the order of the names.
+    /// The buffers' contents by argument, with null for one that is unchanged. The list is empty if none were wanted.
+    std::vector<BytesPtr> outputs;
+    Timeline timeline; ///< Of the last sample.
+    /// What a script did in the last sample. A script's `outputs` arrive in the order of its buffers, not of their
+    /// names.
+    ScriptLog log;
+    /// The engine sorts a script's `outputs` by name, and keeps the order that they arrived in here.
+    std::vector<BytesPtr> buffers;
 };
 
 struct ScriptParsed
@@ -220,7 +227,7 @@ struct Printed
     std::uint64_t droppedBytes = 0; ///< All that this run has printed beyond the cap.
 };
 
-/// The sum of a launch's rounds, without who wrote what.
+/// The trace of one whole launch. It does not record which work-item wrote which cell.
 struct Traced
 {
     std::string kernel;
@@ -274,7 +281,7 @@ constexpr std::uint32_t version = 11;
 
 /// The name of the message's type, such as "Build".
 std::string_view messageName(const Message &message);
-/// Everything but the blocks of bytes, which travel beside it.
+/// Encodes everything but the blocks of bytes, which travel beside the message.
 std::vector<std::uint8_t> encode(const Message &message);
 /// Throws unless the message is well formed.
 Message decode(std::span<const std::uint8_t> encoded);

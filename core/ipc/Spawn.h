@@ -6,10 +6,11 @@
 // How a helper process starts, from both of its sides.
 namespace kernelpad::protocol {
 
-/// A wrapper tells of a signal as a shell does, by this plus its number.
+/// A wrapper reports a signal as a shell does: it exits with this number plus the signal's.
 constexpr int signalBase = 128;
 
-/// Gives it `stream` as its standard input and output, and returns its id, which is also its group's. Throws.
+/// Starts the helper with `stream` as its standard input and output. Returns the process id, which is also the id of
+/// its process group. Throws if it cannot start.
 int spawn(const HelperCommand &command, int stream, int errors);
 
 /// Ties this process to its parent, and takes the standard streams for the protocol.

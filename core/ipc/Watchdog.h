@@ -12,10 +12,10 @@ namespace kernelpad::protocol {
 class Watchdog
 {
 public:
-    /// It must be stopped before that process is collected, after which its id may be another's.
+    /// The watchdog must be stopped before the leader is waited for, because another process may then get the same id.
     Watchdog(int leader, std::uint64_t memoryLimit);
 
-    /// Returns why it has killed them, if it has.
+    /// Returns the reason if it has killed the processes, and otherwise an empty text.
     std::string stop();
 
 private:

@@ -12,13 +12,13 @@ using Deadline = std::chrono::steady_clock::time_point;
 
 Deadline deadlineIn(double seconds);
 
-/// The end of a worker that nobody asked for.
+/// How a worker ended when nobody had asked it to.
 struct Death
 {
     int signal = 0;        ///< 0 if it exited.
     std::string how;       ///< "a segmentation fault"
     std::string lastWords; ///< The end of its standard error.
-    /// If it is the launcher that has ended, not the worker behind it: the whole explanation.
+    /// The whole explanation if the launcher ended, and not the worker behind it. Otherwise it is empty.
     std::string lostLink;
 
     /// "a segmentation fault; its last words: …"
@@ -38,9 +38,9 @@ public:
     WorkerProcess &operator=(const WorkerProcess &) = delete;
     ~WorkerProcess();
 
-    /// A worker that has gone shows in receive().
+    /// Sending to a worker that has ended is no error. The next receive() reports the death.
     void send(Message message);
-    /// Throws a timeout or a cancellation, after which the wait can be taken up again.
+    /// Throws on a timeout or a cancellation. It may be called again afterwards, to go on waiting.
     std::variant<Message, Death> receive(Deadline deadline, const std::stop_token &stop = {});
     /// What the driver has written to standard error since the last call, cut in the middle if it is long.
     std::string takeErrorOutput();

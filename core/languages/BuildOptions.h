@@ -9,9 +9,8 @@
 
 namespace kernelpad {
 
-/// Stands in for the disk, for a source that may include only its own files. It is asked for a relative path that has
-/// no
-/// ".." in it, and gives the text, or nothing if there is no such file. It may throw.
+/// Reads headers in place of the disk, for a source that may include only its own files. It is given a relative path
+/// without "..", and returns the text, or nothing if there is no such file. It may throw.
 using SourceReader = std::function<std::optional<std::string>(const std::filesystem::path &)>;
 
 /// A line of compiler options, with what Kernelpad handles itself taken out.
@@ -20,7 +19,7 @@ struct BuildOptions
     std::vector<std::string> flags;
     std::map<std::string, std::string> defines;
     std::vector<std::filesystem::path> includeFolders;
-    SourceReader reader; ///< Empty for the disk.
+    SourceReader reader; ///< If empty, headers are read from the disk.
     /// By canonical path, the text that takes the place of a header's on the disk.
     std::map<std::filesystem::path, std::string> editedHeaders;
 

@@ -16,7 +16,7 @@ struct ResourceUse
     std::optional<std::uint64_t> stack;
     std::optional<std::uint64_t> spillStores;
     std::optional<std::uint64_t> spillLoads;
-    std::optional<std::uint64_t> localMemory; ///< Of a group.
+    std::optional<std::uint64_t> localMemory; ///< For the whole group.
 };
 
 /// What the planner and the engine need to know about a language that kernels are written in.

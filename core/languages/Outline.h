@@ -18,7 +18,8 @@ public:
     Outline(const Outline &) = delete;
     Outline &operator=(const Outline &) = delete;
 
-    /// If the function is not found, the body of a macro that makes kernels, or else the whole source.
+    /// The function's body. If it is not found, this is the body of a macro that makes kernels, or else the whole
+    /// source.
     TokenSpan body(std::string_view function) const;
     /// The names that `#if` and its like test, also through the source's own macros.
     std::vector<std::string> namesInConditions() const;

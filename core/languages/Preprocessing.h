@@ -9,8 +9,8 @@ namespace kernelpad {
 /// messages.
 using Preprocessor = std::function<std::vector<Diagnostic>(const ProgramSource &)>;
 
-/// As expand(), but asks `preprocessor` about the includes that the text alone does not decide: those whose name a
-/// macro computes, and those of a file by itself. For most sources it is never called.
+/// As expand(), but asks `preprocessor` about the includes that the text alone does not decide. Those are an include
+/// whose name a macro computes, and a file that includes itself. Most sources have neither.
 Expansion expand(std::string_view source, const std::filesystem::path &path, const BuildOptions &options,
                  const Preprocessor &preprocessor);
 

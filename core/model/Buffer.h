@@ -40,7 +40,8 @@ struct Buffer
     std::string text(Cell cell) const { return formatNumber(at(cell), type.lanes[cell.lane].type); }
     /// Whether the cell has the same bits in `other`, which has the same type.
     bool sameAt(Cell cell, const Buffer &other) const;
-    /// Whether the bytes of the one can stand for those of the other: as many elements, laid out alike.
+    /// Whether both buffers have the same number of elements and the same layout, so that their bytes are
+    /// interchangeable.
     bool isLike(const Buffer &other) const;
     /// "[3]" or "[3].y"
     std::string subscript(Cell cell) const;
@@ -55,8 +56,8 @@ struct BufferPreview
     std::function<std::optional<Number>(Cell)> at;
 };
 
-/// A buffer of scalars shaped [height, width, 3 or 4], as NumPy holds pictures, as [height, width] of pixels that
-/// share its bytes. Any other buffer is returned as it is.
+/// NumPy holds a picture as scalars shaped [height, width, 3 or 4]. This returns such a buffer as [height, width]
+/// pixels that share its bytes, and any other buffer as it is.
 Buffer withChannelsAsLanes(const Buffer &buffer);
 
 } // namespace kernelpad

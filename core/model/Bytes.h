@@ -14,7 +14,8 @@ namespace kernelpad {
 class Bytes
 {
 public:
-    /// Private memory has huge pages, and fills several times faster. Shared memory saves a move if it will be sent.
+    /// Private memory has huge pages, and fills several times faster. Starting with shared memory saves moving a block
+    /// that will be sent to another process.
     enum class Start { Private, Shared };
 
     explicit Bytes(std::size_t size, Start start = Start::Private);

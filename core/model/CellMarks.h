@@ -6,8 +6,8 @@
 
 namespace kernelpad {
 
-/// Cells of one buffer that the inspector points out. They are given as values, which count the lanes of one element
-/// after another, so they hold however the buffer is cut into elements.
+/// The cells of one buffer that the inspector highlights. A cell is numbered by counting the lanes of all earlier
+/// elements, so the numbers stay valid when the buffer is viewed as another vector width.
 class CellMarks
 {
 public:
@@ -21,9 +21,9 @@ public:
         std::uint64_t end = 0;
     };
 
-    /// In any order.
+    /// The runs may be given in any order.
     void set(Kind kind, std::vector<Run> runs);
-    /// In order, and apart.
+    /// The runs are sorted, and do not overlap.
     const std::vector<Run> &runs(Kind kind) const { return m_runs.at(kind); }
     bool has(Kind kind, std::uint64_t value) const;
     std::uint64_t count(Kind kind) const;

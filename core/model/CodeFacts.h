@@ -5,7 +5,8 @@
 // What the editor asks about a source, and what it is told.
 namespace kernelpad {
 
-/// Between the engine and the analyzer there is no file, and lines are those of the expanded source.
+/// A position in a source. In messages to and from the analyzer, `file` is empty and lines are those of the expanded
+/// source.
 struct CodePlace
 {
     std::string file;
@@ -15,7 +16,7 @@ struct CodePlace
     bool operator==(const CodePlace &) const = default;
 };
 
-/// Within one line. The analyzer's line 0 is the top of the main file.
+/// A replacement within one line. The analyzer uses line 0 for the top of the main file.
 struct CodeEdit
 {
     CodePlace place;

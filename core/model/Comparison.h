@@ -15,7 +15,8 @@ struct Tolerance
     std::optional<double> relative;
     std::optional<double> absolute;
     std::optional<double> ulps;
-    std::shared_ptr<const DataScale> scale; ///< A comparison adds it to the default, for its expected values.
+    /// A comparison sets this for the default tolerance, from its expected values.
+    std::shared_ptr<const DataScale> scale;
 
     bool operator==(const Tolerance &) const = default;
 };
@@ -32,9 +33,10 @@ struct CellCount
 struct Comparison
 {
     CellCount mismatches;
-    Cell worst;                      ///< The mismatch with the largest absolute error. A NaN is worse than any number.
-    std::uint64_t expectedNans = 0;  ///< Cells that match only because both sides are NaN.
-    bool zerosWouldMatch = false;    ///< Though not all that is expected is zero: the tolerance hides every value.
+    Cell worst;                     ///< The mismatch with the largest absolute error. A NaN is worse than any number.
+    std::uint64_t expectedNans = 0; ///< Cells that match only because both sides are NaN.
+    /// The tolerance is so wide that zeros would match, although some expected values are not zero.
+    bool zerosWouldMatch = false;
     bool looksLikeRounding = false;  ///< There are mismatches, and all are in the last few digits of floats.
     double largestError = 0;         ///< Of all cells. Infinite if a NaN or an infinity is wrong.
     double largestRelativeError = 0; ///< Of the cells that are not expected to be zero.
@@ -43,9 +45,9 @@ struct Comparison
 
 // In all of these, both buffers have one type and one count.
 
-/// With the `tolerance` of their comparison.
+/// Whether one cell matches. Pass the tolerance that Comparison reports.
 bool matches(const Buffer &got, const Buffer &expected, Cell cell, const Tolerance &tolerance);
-/// The `inputs` that led to them tell the default tolerance how exact a sum can be.
+/// `inputs` are the buffers that the kernel read. The default tolerance uses them to judge how exact a sum can be.
 Comparison compare(const Buffer &got, const Buffer &expected, const Tolerance &tolerance,
                    const std::stop_token &stop = {}, const std::vector<Buffer> &inputs = {});
 CellCount nanCells(const Buffer &buffer, const std::stop_token &stop = {});

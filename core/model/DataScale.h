@@ -14,9 +14,10 @@ double defaultRelativeTolerance(ScalarType type);
 struct Allowance
 {
     double error = 0;
-    bool admitsZero = false; ///< Zero is what a kernel gives that does nothing, so it needs a reason of its own.
+    /// Whether a result of zero may pass. A kernel that does nothing gives zero, so that is allowed separately.
+    bool admitsZero = false;
 
-    /// Takes in another reason for an error around `expected`.
+    /// Widens the allowance to cover another source of error around `expected`.
     void widen(double other, bool alsoForZero, double expected);
 };
 
@@ -47,8 +48,9 @@ private:
     mutable std::vector<std::atomic<double>> m_floors;
 };
 
-/// If `expected` holds the sums of an input, or of the products of two, how far another order of adding may move each.
-/// Otherwise empty. Only the terms can tell that of a sum that is long, or that cancels.
+/// If `expected` holds sums of one input, or of the products of two, returns how far each sum may move when it is added
+/// up in another order. Otherwise it returns nothing. The error of a long or cancelling sum can only be told from its
+/// terms.
 std::vector<Allowance> allowancesOfSums(const Buffer &expected, const std::vector<Buffer> &inputs,
                                         const std::stop_token &stop = {});
 

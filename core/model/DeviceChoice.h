@@ -8,7 +8,7 @@ namespace kernelpad {
 /// first CPU, else any device. Throws, saying what there is or what to install, if none matches.
 const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::string_view wanted);
 
-/// Names a device from one start to the next, which its index does not.
+/// A name for the device that stays the same between starts of the program, as its index may not.
 std::string deviceKey(const DeviceInfo &device);
 /// As chooseDevice(), which also takes a deviceKey().
 const DeviceInfo &deviceIn(const std::vector<PlatformInfo> &platforms, const std::string &wanted);
@@ -16,7 +16,7 @@ const DeviceInfo &deviceIn(const std::vector<PlatformInfo> &platforms, const std
 /// A device of the same kind on each other remote machine that has one.
 std::vector<DeviceInfo> peersOf(const DeviceInfo &device, const std::vector<PlatformInfo> &platforms);
 
-/// Gives each its id, by its place in the list.
+/// Gives each device its id, by its place in the list.
 void numberDevices(std::vector<PlatformInfo> &platforms);
 
 } // namespace kernelpad

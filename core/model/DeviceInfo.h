@@ -76,7 +76,7 @@ struct DeviceInfo
 
     bool has(std::string_view extension) const;
     bool isPocl3() const { return platform == "Portable Computing Language" && driverVersion.starts_with("3."); }
-    /// Equal for devices whose times can stand for each other.
+    /// A description that is equal for devices whose times are comparable.
     std::string kind() const;
     bool isRemote() const { return !address.launcher.empty(); }
     bool operator==(const DeviceInfo &) const = default;
@@ -89,7 +89,7 @@ struct PlatformInfo
     std::string driver;
     std::string problem; ///< Why there are no devices, if there are none.
     std::vector<DeviceInfo> devices;
-    std::string launcher; ///< As in its devices' addresses.
+    std::string launcher; ///< The same launcher as in its devices' addresses.
 };
 
 } // namespace kernelpad

@@ -26,15 +26,15 @@ struct KnownArgument
     bool isGiven = false;
     Shape shape;                         ///< Of a given buffer, image or local pointer. Empty if it is not known.
     std::vector<std::string> shapeTexts; ///< How an expression names each of those sizes, such as "rows(x)".
-    std::string countText;               ///< The same for their product.
-    BytesPtr bytes;                      ///< Of a given value, and of a given buffer unless that is very large.
+    std::string countText;               ///< How an expression names the product of those sizes.
+    BytesPtr bytes; ///< The contents of a given value, or of a given buffer that is not very large.
 };
 
 struct LaunchQuestion
 {
     std::string kernel;
     std::vector<KnownArgument> arguments;
-    Range range; ///< As far as it is given.
+    Range range; ///< The parts of the range that the project gives.
     std::vector<std::string> globalTexts;
     bool driverChoosesLocal = false;
     std::vector<std::uint64_t> maxItemSizes;
@@ -44,7 +44,8 @@ struct LaunchQuestion
     std::uint64_t seed = 0;
 };
 
-/// A clause about the source. With a line, it goes on from that line's name: "line 7" "reads starts[r + 1]".
+/// A clause about the source. If it has a line, the text continues a sentence that starts with that line: "reads
+/// starts[r + 1]" is shown as "line 7 reads starts[r + 1]".
 struct Remark
 {
     std::uint32_t line = 0; ///< Of the expanded source; 0 for none.
@@ -66,7 +67,7 @@ struct InferredArgument
 {
     InferredValue value;
     std::vector<std::uint32_t> sizes; ///< The given arguments whose values make its size doubtful.
-    Remark conflict;                  ///< Why the given values do not settle the launch, if that shows here.
+    Remark conflict; ///< Why the given values do not determine the launch, if this argument is the cause.
 };
 
 struct InferredLaunch

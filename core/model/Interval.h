@@ -6,12 +6,12 @@
 #include <span>
 #include <string_view>
 
-// What samples allow one to say. Nothing here assumes a shape for their distribution.
+// Confidence intervals for measured times. Nothing here assumes a shape for the samples' distribution.
 namespace kernelpad {
 
 constexpr double wantedConfidence = 0.99;
 
-/// With fewer samples, not even their whole range has the wanted confidence.
+/// With fewer samples than this, even the range from the smallest to the largest lacks the wanted confidence.
 constexpr std::size_t fewestSamples = 8;
 
 /// Where code and data happen to lie in memory makes differences of this size, which no number of samples removes.
@@ -25,18 +25,19 @@ struct Interval
     double high = 0;
     double confidence = 0;
 
-    /// The longer arm, as a fraction of the median.
+    /// The distance from the median to the farther end of the interval, as a fraction of the median.
     double spread() const;
     bool isWithin(double fraction) const { return confidence >= wantedConfidence && spread() <= fraction; }
 };
 
 double medianOf(std::span<const double> values);
 
-/// `values` are in the order of their measuring. A machine has slow and fast spells, so neighbours are alike, and the
-/// interval is widened to cover that of the medians of consecutive blocks.
+/// `values` must be in the order in which they were measured. A machine has slow and fast spells, so neighbouring
+/// samples are alike. The interval is therefore widened to cover the one for the medians of consecutive blocks of
+/// samples.
 Interval medianInterval(std::span<const double> values);
 
-/// Of `a[i] / b[i]`, over the pairs that both have.
+/// The interval of the ratios `a[i] / b[i]`, up to the length of the shorter list.
 Interval ratioInterval(std::span<const double> a, std::span<const double> b);
 
 enum class Pace { Indistinguishable, Faster, Slower };
@@ -46,7 +47,8 @@ std::string_view nameOf(Pace pace);
 /// For a ratio of times.
 Pace paceOf(const Interval &ratio);
 
-/// The device's clock, if it was trusted so far and these launches agree with the host's.
+/// Returns the device's clock if it was trusted so far and agrees with the host's on these launches, and otherwise the
+/// host's.
 Clock soundClock(Clock trusted, std::span<const LaunchTime> launches);
 
 } // namespace kernelpad

@@ -22,7 +22,8 @@ struct ArgumentInfo
     Access access = Access::None;
     std::vector<ImageFormat> imageFormats; ///< Those that the device lists for an image of this kind and access.
 
-    /// From the analyzer, for a named type: that of the value, or of what it points to. Otherwise, why there is none.
+    /// For a named type, the analyzer gives the layout of the value or of what it points to. If it cannot,
+    /// `layoutProblem` says why.
     std::optional<TypeLayout> layout;
     std::string layoutProblem;
 
@@ -34,7 +35,7 @@ struct ArgumentInfo
     bool isBufferImage() const { return plainName() == "image1d_buffer_t"; }
     bool isSampler() const { return plainName() == "sampler_t"; }
     bool isValue() const { return !isPointer() && !isImage() && !isSampler(); }
-    /// Whether a value for the one could be meant for the other.
+    /// Whether a value that was given for this argument could also suit the other.
     bool isSameKind(const ArgumentInfo &other) const;
     /// Whether it has contents that can be filled, viewed and saved.
     bool holdsData() const { return isBuffer() || isImage(); }
@@ -46,14 +47,14 @@ struct ArgumentInfo
     bool hasNamedType() const;
     /// The type of the value, or of what it points to, if that is built in.
     std::optional<ElementType> builtInElement() const;
-    /// The same, or else a named type, if its layout is known and holds numbers.
+    /// As builtInElement(), but also a named type whose layout is known and holds numbers.
     std::optional<ElementType> element() const;
     /// "global const float*"
     std::string declaration() const;
     bool operator==(const ArgumentInfo &) const = default;
 
 private:
-    /// Behind any typedef, for an opaque type.
+    /// The name of an opaque type, with any typedef resolved.
     const std::string &plainName() const;
 };
 
@@ -64,9 +65,10 @@ struct KernelInfo
     std::uint64_t maxGroupSize = 0;               ///< For this kernel; may be less than the device's.
     std::uint64_t localMemory = 0;                ///< Bytes declared in the kernel, without `local` arguments.
     std::vector<std::uint64_t> requiredGroupSize; ///< From `reqd_work_group_size`: three sizes, or none.
-    std::uint64_t statedGroupSize = 0;            ///< The driver's word for `maxGroupSize`, which some understate.
-    std::uint64_t preferredMultiple = 0;          ///< Of the group's size.
-    std::uint64_t privateMemory = 0;              ///< Bytes for each work-item.
+    /// The limit that the driver reports, which may be less than `maxGroupSize`.
+    std::uint64_t statedGroupSize = 0;
+    std::uint64_t preferredMultiple = 0; ///< The driver prefers group sizes that are multiples of this.
+    std::uint64_t privateMemory = 0;     ///< Bytes for each work-item.
     bool tellsPrivateMemory = true;
     std::string obstacle; ///< Why the device cannot run it, though it has built it. Only the name is then known.
 

@@ -32,11 +32,12 @@ struct LaunchArgument
     ImageDescription image;
     Sampler sampler;
     bool isNoInit = false; ///< Its contents do not matter, so they need no restoring between samples.
-    /// Kept launches whose arguments have the same one share a buffer, since its place in memory sways their times.
+    /// Kept launches share one buffer if their arguments have the same identity. A buffer's place in memory affects the
+    /// time, so sharing it makes their times comparable.
     std::string identity;
     Access access = Access::None; ///< If the kernel may only read it, or only write it.
     MemoryMode memory = MemoryMode::Device;
-    ElementType type; ///< Of a script's buffer.
+    ElementType type; ///< The element type, for a script's buffer.
 };
 
 struct Launch
@@ -44,7 +45,7 @@ struct Launch
     std::string kernel;
     Range range;
     std::vector<LaunchArgument> arguments;
-    Script script; ///< If there is one, it takes the place of the kernel and the range.
+    Script script; ///< A script, if it exists, takes the place of the kernel and the range.
 };
 
 } // namespace kernelpad

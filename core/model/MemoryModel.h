@@ -14,14 +14,14 @@ struct LaneAccess
     std::uint64_t offset = 0; ///< In bytes. Every object is taken to start a sector, and to start in bank 0.
 };
 
-/// How a GPU serves a request. It is a model: no cache, and nothing of it is measured.
+/// A model of how a GPU serves a request. It has no cache, and nothing in it is measured.
 struct MemoryModel
 {
-    /// In sectors or in passes.
+    /// A cost is counted in sectors for global memory, and in passes for local memory.
     struct Cost
     {
         std::uint64_t used = 0;
-        std::uint64_t least = 0; ///< That the same amount of data would need at best.
+        std::uint64_t least = 0; ///< The cost of the best possible access to the same amount of data.
 
         double ratio() const { return least == 0 ? 1 : double(used) / double(least); }
     };
@@ -39,7 +39,7 @@ struct MemoryModel
     /// "32 lanes, 32-byte sectors, 32 banks"
     std::string text() const;
 
-    /// In both, each lane takes `size` bytes, and the lanes are in order.
+    /// In this function and the next, each lane accesses `size` bytes, and the lanes are in order.
     Cost sectorsOf(std::span<const LaneAccess> request, std::uint32_t size) const;
     /// A bank serves one word in a pass, to any number of lanes unless they are atomic. Wide accesses are served for
     /// part of the lanes at a time.

@@ -11,7 +11,7 @@ struct RangeFacts
     const KernelInfo &kernel;
     const Range &range;
     const DeviceInfo &device;
-    std::vector<std::pair<std::string, double>> localArguments; ///< With their bytes.
+    std::vector<std::pair<std::string, double>> localArguments; ///< Each name with its size in bytes.
     /// How the sizes were written, if not as numbers.
     std::vector<std::string> globalTexts;
     std::vector<std::string> localTexts;
@@ -32,8 +32,8 @@ struct RangeProblem
     std::vector<Fix> fixes;
 };
 
-/// The first of OpenCL's rules that a launch breaks, with the numbers and the ways out. Drivers answer all of these
-/// with a bare error code.
+/// Finds the first of OpenCL's rules that a launch breaks, and says how to mend it. A driver would give only an error
+/// code.
 RangeProblem checkRange(const RangeFacts &facts);
 
 } // namespace kernelpad

@@ -3,8 +3,8 @@
 #include "core/model/KernelInfo.h"
 #include "core/model/Range.h"
 
-// A host script, and what it does. Its buffers are the arguments of its Launch, and are numbered as those are. A script
-// may give a name to another of them, so a number stands for the buffer that had the name at the start.
+// A host script, and what it does. Its buffers are the arguments of its Launch, and have the same numbers. A script may
+// swap the names of two buffers, so a number always means the buffer that had that name at the start.
 namespace kernelpad {
 
 struct Script
@@ -30,8 +30,8 @@ struct Script
     std::vector<Parameter> parameters;
     std::vector<Kernel> kernels;
     std::int64_t seed = 0;
-    double seconds = 0;                ///< After which it ends itself, to name the line.
-    std::uint64_t stepLimit = noLimit; ///< It ends before the step after so many.
+    double seconds = 0;                ///< The script ends itself after this time, so that it can name the line.
+    std::uint64_t stepLimit = noLimit; ///< The script ends once it has taken this many steps.
     bool records = false;
 
     bool exists() const { return !path.empty(); }
@@ -45,7 +45,7 @@ struct ScriptStep
     struct Argument
     {
         Binding binding = Binding::Value;
-        std::uint64_t number = 0;     ///< Of the buffer, or the bytes of local memory.
+        std::uint64_t number = 0;     ///< The buffer's number, or the bytes of local memory.
         std::vector<std::byte> bytes; ///< Of a value.
         Sampler sampler;
 
@@ -54,7 +54,7 @@ struct ScriptStep
 
     Kind kind = Kind::None;
     int line = 0;
-    std::uint32_t kernel = 0; ///< Among the script's.
+    std::uint32_t kernel = 0; ///< The index among the script's kernels.
     Range range;
     std::vector<Argument> arguments;
     std::uint32_t buffer = 0;
@@ -65,9 +65,9 @@ struct ScriptStep
 struct ScriptLog
 {
     std::uint64_t stepCount = 0;
-    std::vector<ScriptStep> steps;      ///< The first of them, if it records.
-    ScriptStep last;                    ///< If that has reached the limit.
-    ScriptStep next;                    ///< That the limit has kept it from, if any.
+    std::vector<ScriptStep> steps;      ///< The first steps, if Script::records is set.
+    ScriptStep last;                    ///< The last step taken, if the script reached its step limit.
+    ScriptStep next;                    ///< The step that the limit prevented, if there is one.
     std::vector<std::uint32_t> buffers; ///< For each name, the buffer that has it in the end.
 };
 

@@ -51,7 +51,7 @@ private:
     std::uint64_t m_count = 0;
 };
 
-/// The runs of one unchanged launch: distributions of them all, and a trace of the latest.
+/// The times of one unchanged launch. It keeps the distributions of all runs, and a series of the latest ones.
 class SampleHistory
 {
 public:

@@ -30,8 +30,9 @@ struct Command
     std::uint64_t end = 0;
 
     MemoryMode memory = MemoryMode::Device;
-    int line = 0; ///< Of the script, if that queued it.
-    /// Above 1, it stands for so many that were too many to list. They took `busy` in all.
+    int line = 0; ///< The script's line, if a script queued the command.
+    /// If this is above 1, the entry sums up that many commands, which were too many to list. `busy` is their total
+    /// time.
     std::uint64_t count = 1;
     std::uint64_t busy = 0;
 
@@ -43,9 +44,9 @@ struct Command
 
 using Timeline = std::vector<Command>;
 
-/// One command for each label, in the order of their first ones.
+/// Adds up the commands that have the same label. The totals are in the order in which their labels first appear.
 Timeline totalsOf(const Timeline &timeline);
-/// Makes `total` stand for `more` too, which comes later.
+/// Adds a later command to a total.
 void addUp(Command &total, const Command &more);
 
 /// One launch by both clocks, in nanoseconds.

@@ -31,7 +31,7 @@ struct TracedObject
 
 constexpr std::uint32_t noObject = UINT32_MAX;
 
-/// A pointer's value, in the room of a pointer.
+/// A pointer as an object and an offset. It takes as many bytes as a real pointer.
 struct TracedPointer
 {
     std::int64_t offset : 48;
@@ -46,24 +46,26 @@ struct Party
     std::uint64_t item = 0;
     std::uint32_t line = 0;
     Use use = Use::Read;
-    bool isCopy = false;  ///< It is an asynchronous copy by that work-item's group.
-    bool isAhead = false; ///< In a race, it has gone on to the next round of a loop, or to the next call.
+    bool isCopy = false; ///< It is an asynchronous copy by that work-item's group.
+    /// In a race, this work-item is already in the loop's next round, or in the next call.
+    bool isAhead = false;
 };
 
 /// One example of a fault, and how often the same happened on its line.
 struct Incident
 {
     enum class Cause : std::uint8_t {
-        Outside,   ///< Of the object, or of any.
+        Outside,   ///< An access outside the object, or outside every object.
         Index,     ///< `value` is outside an array of `limit` elements.
         Pixel,     ///< The coordinate `value` in dimension `offset` is outside an image of `limit` pixels. A coordinate
                    ///< that is no integer is in `text`.
-        GroupRace, ///< Between two groups.
-        Race,      ///< Within a group.
-        Unfenced,  ///< The same across a barrier, on line `value`, that does not fence this memory.
-        Unset,     ///< `first` read it, and at the line of `second` it had the Effect `value`.
-        Divergence, ///< `value` work-items, `first` among them, wait. `second` waits at its line, or ended if that is
-                    ///< 0.
+        GroupRace, ///< A race between two groups.
+        Race,      ///< A race within a group.
+        Unfenced,  ///< A race across a barrier, on line `value`, that does not fence this memory.
+        Unset,     ///< `first` read an unset value, which had the Effect `value` at the line of `second`.
+        /// `value` work-items wait at a barrier, `first` among them. `second` waits at another line, or has ended if
+        /// its line is 0.
+        Divergence,
         ReadOnly,
         WriteOnly,
         Misaligned,
@@ -71,15 +73,15 @@ struct Incident
         Recursion,
         HugeArray,
         ImageUse, ///< `value` is the ImageFault. `text` names the function, the format or the image's other argument.
-        NoWait,   ///< For the asynchronous copy that `first` starts into the object.
-        SpinLock, ///< `first` and `second` take the same one, and may run in lock-step.
+        NoWait,   ///< Nothing waits for the asynchronous copy that `first` starts into the object.
+        SpinLock, ///< `first` and `second` take the same spin lock, and may run in lock-step.
         Locked,   ///< No fault: the line touches the object while it holds a spin lock.
         // These four are warnings. `text` is the operation with its operands, and `value` the ScalarType of the result.
         Overflow,
         Beyond24Bits,
         Conversion,
         NotANumber,
-        Reported, ///< By the simulator itself, in `text`.
+        Reported, ///< The simulator itself reported the fault, in `text`.
     };
     enum class Effect { Output, Branch, Address };
     enum class ImageFault {
@@ -103,7 +105,7 @@ struct Incident
     std::uint64_t limit = 0;
     std::string text;
     std::uint64_t count = 1;
-    std::uint32_t loopLine = 0; ///< Of the loop in which a party is ahead; 0 if it is ahead by a call.
+    std::uint32_t loopLine = 0; ///< The line of the loop in which a party is ahead; 0 if it is ahead by a call.
     bool isLucky = false;       ///< Two writers store the same value, which they have from different inputs.
 
     bool isWarning() const { return cause >= Cause::Overflow && cause <= Cause::NotANumber; }
@@ -125,7 +127,7 @@ struct Incident
 struct LineTally
 {
     std::uint32_t line = 0;
-    std::uint64_t executions = 0; ///< Of its most executed instruction.
+    std::uint64_t executions = 0; ///< The count of the line's most executed instruction.
     std::uint64_t globalLoads = 0;
     std::uint64_t globalStores = 0;
     std::uint64_t localLoads = 0;
@@ -147,12 +149,12 @@ struct AccessPattern
     std::uint32_t line = 0;
     std::uint32_t object = 0;
     Use use = Use::Read;
-    std::uint32_t size = 0; ///< For each lane.
+    std::uint32_t size = 0; ///< The bytes that each lane accesses.
     std::uint64_t requests = 0;
-    MemoryModel::Cost cost; ///< Of all of them: sectors in global memory, and passes in local memory.
+    MemoryModel::Cost cost; ///< The total cost: sectors in global memory, and passes in local memory.
 
-    std::vector<LaneAccess> example; ///< The first of the dearest requests.
-    std::uint64_t exampleItem = 0;   ///< That is lane 0.
+    std::vector<LaneAccess> example; ///< The first request that had the highest cost.
+    std::uint64_t exampleItem = 0;   ///< The work-item in the example's lane 0.
     MemoryModel::Cost exampleCost;
 
     auto key() const { return std::tuple(line, use, object, size); }
@@ -181,8 +183,8 @@ struct Tally
     void add(const Tally &other);
 };
 
-/// A work-item wrote up to four bytes of global memory. Of a group's writers of a place, the last two are told, in
-/// order.
+/// A write of up to four bytes of global memory. If several work-items of a group write the same place, only the last
+/// two are reported, in order.
 struct Written
 {
     std::uint64_t offset = 0;
@@ -200,11 +202,11 @@ struct TraceEvent
     static constexpr std::uint32_t noData = UINT32_MAX;
 
     std::int64_t offset = 0;
-    std::uint32_t size = 0; ///< Of a declaration: 0 for a parameter, which has its value already.
+    std::uint32_t size = 0; ///< In a declaration, 0 marks a parameter, which already has its value.
     std::uint32_t object = 0;
     std::uint32_t line = 0;
     std::uint32_t step = 0;
-    std::uint32_t data = noData; ///< Where the bytes that were read or written are.
+    std::uint32_t data = noData; ///< The offset in Recording::data of the bytes that were read or written.
     std::uint16_t item = 0;      ///< Within the group.
     Use use = Use::Read;
     Kind kind = Kind::Access;
@@ -230,17 +232,19 @@ struct Recording
         std::uint32_t step = 0;
         std::uint32_t fences = 0; ///< 1 for local memory, 2 for global; or `forCopies`, if it is a wait for them.
         std::uint32_t arrived = 0;
-        /// Where each local object's bytes are, in order, each followed by as many that are 1 if it has been written.
+        /// The offset in `data` of a snapshot of the local objects, in order. Each object's bytes are followed by as
+        /// many flags, which are 1 for a byte that has been written.
         std::uint32_t data = TraceEvent::noData;
     };
 
     std::vector<Step> steps;
     std::vector<Scope> scopes;
     std::vector<Barrier> barriers;
-    std::vector<TraceEvent> events;  ///< Of that work-item, in order.
-    std::vector<TraceEvent> touches; ///< Of the whole group, outside private memory, without steps and data.
+    std::vector<TraceEvent> events; ///< The recorded work-item's events, in order.
+    /// The whole group's accesses outside private memory. They have no steps or data.
+    std::vector<TraceEvent> touches;
     std::vector<std::byte> data;
-    bool areStepsCut = false; ///< By the cap on memory.
+    bool areStepsCut = false; ///< The cap on memory has ended the list early.
     bool areTouchesCut = false;
 };
 
@@ -248,7 +252,8 @@ struct TraceOptions
 {
     MemoryModel model;
     std::uint64_t memoryCap = 0;
-    /// On a CPU, the private arrays of so many work-items share a thread's stack of so many bytes. Otherwise 0.
+    /// On some CPU drivers, the private arrays of this many work-items share one stack of `stackBytes`. Elsewhere both
+    /// are 0.
     std::uint64_t itemsOnStack = 0;
     std::uint64_t stackBytes = 0;
 };
@@ -258,9 +263,9 @@ struct TraceOrder
 {
     std::vector<std::uint64_t> groups;
     double seconds = 0;
-    bool records = false; ///< There is then one group.
+    bool records = false; ///< Whether to make a Recording, which allows only one group.
     std::uint64_t item = 0;
-    std::uint64_t groupInstructions = UINT64_MAX; ///< A group halts soon after so many.
+    std::uint64_t groupInstructions = UINT64_MAX; ///< A group halts soon after this many instructions.
 };
 
 /// Why a group was not simulated to its end.
@@ -270,8 +275,8 @@ struct Halt
         None,
         Time,
         Length, ///< The simulator keeps every value that a group computes, and had no room for more.
-        Memory, ///< The trace's cap.
-        Fault,  ///< An incident tells.
+        Memory, ///< The trace has reached its cap on memory.
+        Fault,  ///< One of the incidents gives the cause.
         Unsupported,
     };
 
@@ -285,8 +290,8 @@ struct Halt
 /// What a kernel and the functions that it can reach could do, whether they ran or not.
 struct ReachableCode
 {
-    std::vector<std::uint32_t> lines; ///< Those with a statement, in order.
-    bool hasOutputStore = false;      ///< To global memory or to an image.
+    std::vector<std::uint32_t> lines; ///< The lines that have a statement, in order.
+    bool hasOutputStore = false;      ///< It may write to global memory or to an image.
 
     void add(const ReachableCode &other);
 };
@@ -295,15 +300,15 @@ struct ReachableCode
 struct TraceRound
 {
     std::vector<TracedObject> objects;
-    Tally tally; ///< Of the order's first groups, up to one that halted.
+    Tally tally; ///< The sum of the order's groups, up to any that halted.
     std::vector<Incident> incidents;
     std::vector<Written> writes;
-    std::uint64_t memoryHeld = 0; ///< By the tracer, from one round to the next.
+    std::uint64_t memoryHeld = 0; ///< The bytes that the tracer holds from one round to the next.
     Halt halt;
     Recording recording;
     ReachableCode code;
 
-    /// Throws unless every number in it leads somewhere. A kernel may have damaged the process that it comes from.
+    /// Throws unless every index in the round is in range. A kernel may have damaged the process that sent it.
     void validate(const IndexSpace &space) const;
 };
 

@@ -15,9 +15,9 @@ public:
     virtual bool isAttached() const = 0;
     /// Forgets any earlier trace.
     virtual void begin(const Launch &launch, const TraceOptions &options) = 0;
-    /// For the next launch.
+    /// Sets the groups that the next launch simulates.
     virtual void order(const TraceOrder &order) = 0;
-    /// Of the last launch.
+    /// Returns what the last launch did.
     virtual TraceRound collect() = 0;
 };
 

@@ -24,7 +24,7 @@ public:
         , m_target(target)
     {}
 
-    /// Of a sum() around the expressions.
+    /// Declares the counter of a sum() that encloses the expressions.
     void addCounter(const std::string &name) { m_counters.push_back(name); }
     IntegerKind of(const Expression &expression);
 
@@ -42,7 +42,8 @@ private:
 bool isBitFunction(std::string_view name);
 AnyColumn callBitFunction(const std::string &name, std::vector<AnyColumn> arguments, IntegerKind first);
 
-/// Reads the bits of a pattern as `type` does. What has more bits stays as it is, and so does not fit.
+/// Reinterprets a bit pattern as `type`. A pattern with too many bits is left as it is, and is later refused as out of
+/// range.
 AnyColumn patternAs(ScalarType type, AnyColumn pattern);
 
 } // namespace kernelpad::notation

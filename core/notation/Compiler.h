@@ -11,9 +11,10 @@ namespace kernelpad::notation {
 /// What an expression is computed for.
 struct Target
 {
-    Shape shape; ///< Of the fill. Without one, `i`, `row`, `col` and `slice` are no names of the expression's own.
+    /// The shape of the fill. Without a shape, `i`, `row`, `col` and `slice` have no special meaning.
+    Shape shape;
     std::size_t lane = 0;
-    bool hasLanes = false; ///< Whether `lane` is a name of the expression's own, even without a shape.
+    bool hasLanes = false; ///< Whether `lane` has its special meaning even without a shape.
     ScalarType type = ScalarType::Double;
     Unsigned randomStream = 0;
     std::stop_token stop;

@@ -36,8 +36,8 @@ struct BufferValue
     std::optional<ElementType> type;
     std::vector<std::string> shape;
     std::string body;                 ///< The list, the expression, the path or the other argument's name.
-    std::string record;               ///< In place of `type`, as in TypePick.
-    std::vector<std::string> members; ///< Likewise.
+    std::string record;               ///< A struct or union in place of `type`, as in TypePick.
+    std::vector<std::string> members; ///< The picked members of unions, as in TypePick.
 
     static BufferValue parse(std::string_view text);
 

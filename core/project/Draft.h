@@ -17,11 +17,11 @@ using FileStates = std::map<std::filesystem::path, FileState>;
 struct UnsavedWork
 {
     Project project;  ///< With the paths that it had, whether or not those files exist.
-    FileStates files; ///< A draft need not know them.
+    FileStates files; ///< This is empty if the draft does not record them.
 };
 
 std::string draftText(const Project &project, const FileStates &files = {});
-/// Throws.
+/// Throws if the file cannot be read or is no draft.
 UnsavedWork readDraft(const std::filesystem::path &file);
 
 } // namespace kernelpad

@@ -2,12 +2,12 @@
 
 #include "core/base/Outcome.h"
 #include "core/base/Work.h"
+#include "core/languages/LineMap.h"
 #include "core/model/DeviceInfo.h"
 #include "core/model/Inference.h"
 #include "core/model/Launch.h"
 #include "core/project/InputCache.h"
 #include "core/project/Project.h"
-#include "core/languages/LineMap.h"
 
 namespace kernelpad {
 
@@ -28,8 +28,9 @@ struct PlannedArgument
     bool noInit = false;
     std::vector<std::string> notes;
     Doubt doubt = Doubt::None;
-    std::string warning;                    ///< It explains the doubt.
-    std::vector<std::string> sizeArguments; ///< Those that could follow this buffer, and so end the doubt.
+    std::string warning; ///< It explains the doubt.
+    /// The arguments that could be derived from this buffer's size, which would end the doubt.
+    std::vector<std::string> sizeArguments;
 
     std::optional<Buffer> expected;
     Tolerance tolerance;
@@ -76,11 +77,11 @@ struct Feedback
     struct Input
     {
         BytesPtr bytes;
-        std::string recipe; ///< What they descend from. If that changes, the steps start again.
+        std::string recipe; ///< The recipe of the first input. If it changes, the steps start again.
     };
 
     std::map<std::string, Input> inputs;
-    std::uint64_t steps = 0;  ///< That led to them.
+    std::uint64_t steps = 0;  ///< The number of runs that led to these contents.
     std::uint64_t serial = 0; ///< Stands for these contents in cache keys.
 };
 
@@ -88,11 +89,12 @@ struct Feedback
 struct Workload
 {
     double bytes = 0;
-    double flops = 0;             ///< 0 if they are not known.
-    bool isEstimate = true;       ///< The bytes are only the sizes of the buffers, or scaled up from a sample.
-    bool isDouble = false;        ///< A buffer holds doubles.
-    bool isCounted = false;       ///< The simulator counted the operations.
-    bool areBytesCounted = false; ///< And the bytes, as all that the kernel loads and stores in global memory.
+    double flops = 0;       ///< 0 if they are not known.
+    bool isEstimate = true; ///< The bytes are only the sizes of the buffers, or scaled up from a sample.
+    bool isDouble = false;  ///< A buffer holds doubles.
+    bool isCounted = false; ///< The simulator counted the operations.
+    /// The simulator also counted the bytes, as all that the kernel loads and stores in global memory.
+    bool areBytesCounted = false;
 
     /// 0 unless they are given or counted, since a kernel may touch any part of its buffers.
     double movedBytes() const { return !isEstimate || areBytesCounted ? bytes : 0; }
@@ -111,15 +113,15 @@ struct Plan
 
     std::vector<Reference> references; ///< Their buffers get `expected` once they have run.
     std::uint64_t step = 1;            ///< Above 1 if the inputs were fed back.
-    std::uint64_t stepSerial = 0;      ///< Of that feedback.
+    std::uint64_t stepSerial = 0;      ///< The serial of the feedback that gave the inputs.
     Workload work;
     std::map<std::string, double> counts;
-    Outcome workProblem;      ///< It stands in the way of measuring, not of running.
+    Outcome workProblem;      ///< A problem that prevents measuring, but not running.
     std::string globalReason; ///< These two are empty for a size that is given.
     std::string localReason;
     std::string launchWarning;
     std::map<std::uint32_t, std::vector<std::uint32_t>> premises; ///< As in InferredLaunch.
-    /// If there is one, the kernel only stands for it: it has the script's name, and its buffers as arguments.
+    /// With a script, `kernel` is only a stand-in: it has the script's name, and the script's buffers as its arguments.
     std::shared_ptr<const Script> script;
 
     bool feedsItself() const;

@@ -75,14 +75,15 @@ std::map<std::string, std::string> localSizeNames(const LaunchText &launch);
 /// How the kernel is measured. What is empty gets a default.
 struct BenchText
 {
-    std::string bytes; ///< That one launch moves.
+    std::string bytes; ///< The bytes that one launch moves.
     std::string flops;
     std::string cache; ///< "warm" or "cold".
     std::string seconds;
     std::string precision; ///< In per cent.
     std::string vary;      ///< "n = 1024..65536"
     std::string against;   ///< Separated by semicolons.
-    std::string rtol;      ///< With the next two, for outputs that are compared with those of another run.
+    /// This and the next two are the tolerance for comparing outputs with those of another run.
+    std::string rtol;
     std::string atol;
     std::string ulp;
 
@@ -120,7 +121,7 @@ struct Setup
 
     bool hasScript() const { return !host.empty(); }
 
-    /// Without what only measuring and tuning read.
+    /// A copy without the settings that only measuring and tuning read.
     Setup forRunning() const;
 
     /// False if the argument is left to its default.

@@ -16,7 +16,7 @@ struct Recipe
     std::filesystem::path file;
     std::map<EditTarget, std::string> edits;
     bool isImage = false;
-    /// Told the size in bytes before anything is allocated; throws to refuse it.
+    /// Receives the size in bytes before anything is allocated, and throws to refuse it.
     std::function<void(std::uint64_t)> admit;
     std::function<void(BufferPreview)> preview;
 

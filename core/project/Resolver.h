@@ -19,7 +19,7 @@ public:
         bool failedThroughOther = false;
     };
 
-    /// All of it outlives the resolver.
+    /// Everything that this refers to must outlive the resolver.
     struct Context
     {
         const Project &project;
@@ -35,23 +35,23 @@ public:
 
     /// Gives a text to an argument that the project leaves out.
     void setDefault(const std::string &name, const std::string &text);
-    /// Makes it what `local_x` and its like stand for.
+    /// Sets the text that `local_x`, `local_y` and `local_z` stand for.
     void setLocalSize(const std::string &text);
     /// Never throws for a fault in the value: that is in the result.
     const Resolved &resolve(const ArgumentInfo &argument);
-    /// The same, but throws.
+    /// As resolve(), but throws for a fault in the value.
     const Resolved &use(const ArgumentInfo &argument);
     ChosenType typeOf(const ArgumentInfo &argument, const BufferValue &value) const;
     /// Checks the buffers' sizes against the limits, before any is filled.
     void admitBuffers();
     /// From now on, expressions see these contents under the argument's name.
     void replace(const PlannedArgument &argument, const std::string &key);
-    /// Also through parameters and defines.
+    /// Whether the value reads any of these arguments, directly or through parameters and defines.
     bool readsAny(const std::string &value, const std::set<std::string> &arguments) const;
     InputCache::Input expected(const PlannedArgument &argument, const std::string &text);
     std::vector<std::uint64_t> sizes(const std::vector<std::string> &expressions, std::uint64_t minimum);
 
-    /// Of the data files read so far.
+    /// The stamps of the data files that have been read so far.
     const std::string &fileStamps() const { return m_fileStamps; }
 
     std::optional<Symbol> find(const std::string &name) override;

@@ -17,7 +17,7 @@ constexpr std::string_view knownKeys =
 constexpr std::string_view knownArgumentKeys = "value edits format feed range view access memory";
 constexpr std::string_view knownExpectationKeys = "value rtol atol ulp";
 
-/// A release without these tables let a file hold anything under their names, so what does not fit them is kept.
+/// Older releases allowed anything under these names, so keys that do not fit these tables are kept.
 constexpr std::string_view studyTables = "bench tune sweep";
 
 template<typename Text>

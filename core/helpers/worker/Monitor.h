@@ -8,8 +8,9 @@
 
 namespace kernelpad {
 
-/// A thread beside the worker's main one, for what must go on while that is inside the driver. It forwards what kernels
-/// print, explains memory faults, and ends the process when the engine has gone. A process has one, for all its life.
+/// A second thread of the worker, which keeps working while the main thread is inside the driver. It forwards what
+/// kernels print, explains memory faults, and ends the process when the engine has gone. A process has one monitor for
+/// all its life.
 class Monitor
 {
 public:
@@ -24,7 +25,7 @@ public:
     void beginRun(FaultExplainer explainer, bool quiet);
     /// Forwards the last of the output.
     void endRun();
-    /// From now on it sends pulses, whenever it has been told that a request is being served.
+    /// From now on, sends pulses while setServing() says that a request is being served.
     void startPulses();
     void setServing(bool isServing) { m_isServing = isServing; }
 

@@ -9,13 +9,14 @@ namespace kernelpad {
 class ThreadPins
 {
 public:
-    /// Made before the driver is loaded, to tell its threads from the others.
+    /// Construct this before the driver is loaded, so that it can tell the driver's threads from the others.
     ThreadPins();
 
-    /// Takes the threads that have appeared since, if they are `count` and as many as there are cores.
+    /// Takes charge of the threads that have started since, if there are exactly `count` of them and as many cores.
     void adopt(std::size_t count);
 
-    /// PoCL compiles on those threads too, and workers that compile side by side need them free.
+    /// Pin the threads only for timing. PoCL also compiles on them, and workers that compile side by side need them
+    /// unpinned.
     void setPinned(bool isPinned);
 
 private:

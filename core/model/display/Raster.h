@@ -21,8 +21,8 @@ struct RasterRequest
     std::uint64_t step = 1;
 };
 
-/// A pixel shows the mean of its elements or, of a difference, the largest. One odd cell among them is enough to mark
-/// it, so that none hides in a large buffer.
+/// A pixel shows the mean of its elements, or the largest if they are differences. A single NaN, wrong or unwritten
+/// cell marks the whole pixel, so that it cannot hide in a large buffer.
 struct Raster
 {
     /// From the least to the most important.

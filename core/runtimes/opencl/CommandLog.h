@@ -11,7 +11,7 @@ namespace kernelpad {
 class CommandLog
 {
 public:
-    /// Later ones are added up by their labels.
+    /// Commands beyond this many are added up by their labels.
     static constexpr std::size_t mostListed = 20000;
 
     explicit CommandLog(const Device &device);

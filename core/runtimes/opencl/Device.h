@@ -9,7 +9,7 @@ namespace kernelpad {
 
 /// The platforms that the ICD loader has loaded, with `driver` as their devices' address.
 std::vector<PlatformInfo> listPlatforms(const std::string &driver);
-/// One of those. Throws if it is gone.
+/// Finds a device of those platforms. Throws if it is gone.
 cl::Device deviceAt(const DeviceAddress &address);
 
 /// An open device, with one in-order queue that keeps times.
@@ -24,9 +24,9 @@ public:
     const cl::Device &handle() const { return m_device; }
     const cl::Context &context() const { return m_context; }
     const cl::CommandQueue &queue() const { return m_queue; }
-    /// The device's, if its timestamps keep pace with the host's clock.
+    /// The device's clock if its timestamps keep pace with the host's, and otherwise the host's.
     Clock clock() const { return m_clock; }
-    /// Null unless it is the simulator, which has the one if it is traced and otherwise the other.
+    /// A traced simulator has a tracer, and an untraced one has a log. Both are null for other devices.
     Tracer *tracer() const { return m_tracer; }
     const SimulatorLog *simulatorLog() const { return m_log ? &*m_log : nullptr; }
 

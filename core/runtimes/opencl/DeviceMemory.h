@@ -36,11 +36,11 @@ public:
 
     void markChanged() { m_isChanged = true; }
 
-    /// Queues the way back to the input, if a kernel has changed it. With `hasRoom`, a device that has its own memory
-    /// keeps a copy there, which is a hundred times faster than another upload.
+    /// Queues a copy of the input if a kernel has changed the contents. With `hasRoom`, a device that has its own
+    /// memory keeps a spare copy there, which is a hundred times faster than another upload.
     void restore(bool hasRoom);
 
-    /// The contents, unless they are the input or those of an image.
+    /// The contents of a buffer that differs from its input. It is null otherwise, and for an image.
     BytesPtr readIfChanged() const;
 
 private:
@@ -48,7 +48,7 @@ private:
     BytesPtr m_input;
     MemoryMode m_mode;
     cl::Buffer m_pinned;
-    void *m_mapped = nullptr; ///< That buffer, for all its life; or shared memory, while the host has it.
+    void *m_mapped = nullptr; ///< The host's view of `m_pinned`, or of shared memory while that is mapped.
     std::unique_ptr<GuardedBuffer> m_buffer;
     std::unique_ptr<DeviceImage> m_image;
     cl::Buffer m_pristine;

@@ -7,7 +7,7 @@
 
 namespace kernelpad {
 
-/// A kernel or a script whose buffers are on the device, and which can run any number of times from the same inputs.
+/// The OpenCL side of a LoadedLaunch, which describes these functions. They may throw cl::Error.
 class Execution
 {
 public:
@@ -21,7 +21,7 @@ public:
     /// Of the last run().
     const Timeline &timeline() const { return m_timeline; }
     virtual ScriptLog scriptLog() const { return {}; }
-    /// That times what is performed.
+    /// The clock that times perform().
     virtual Clock clock() const { return m_device.clock(); }
     /// Restores the inputs, empties the caches if there is a `flusher`, and then times the performance alone.
     LaunchTime time(const CacheFlusher *flusher);
@@ -40,14 +40,15 @@ public:
 protected:
     Execution(const Device &device, Launch launch, SharedMemories &shared);
 
-    /// Waits for the end. `log` may be null.
+    /// Runs the kernel or the script, and waits for it. `log` may be null.
     virtual LaunchTime perform(CommandLog *log) = 0;
     /// Names the argument in any error of the driver's.
     void forEachArgument(const std::function<void(cl_uint, const LaunchArgument &)> &work) const;
     const Device &device() const { return m_device; }
     const Launch &request() const { return m_launch; }
     const LaunchHook &launchHook() const { return m_hook; }
-    /// By argument; null for what has none. What a performance puts in their place lasts until the next.
+    /// The memory of each argument, or null if it has none. If perform() replaces one, the next run puts the original
+    /// back.
     std::vector<std::shared_ptr<DeviceMemory>> &memories() { return m_memories; }
 
 private:

@@ -15,7 +15,7 @@ struct Program // NOLINT(bugprone-exception-escape): moving a cl::Program releas
     std::string log;
     std::vector<KernelInfo> kernels;
 
-    std::map<std::string, std::string> driversNames; ///< By the names in `kernels`.
+    std::map<std::string, std::string> driversNames; ///< The driver's name for each of the names in `kernels`.
 
     cl::Kernel createKernel(const std::string &name) const;
     static Program build(const Device &device, const std::string &source, const std::string &options);
@@ -24,7 +24,7 @@ struct Program // NOLINT(bugprone-exception-escape): moving a cl::Program releas
 };
 
 KernelInfo describeKernel(const Device &device, const cl::Kernel &kernel);
-/// All but its name and its arguments.
+/// Fills in everything but the kernel's name and arguments.
 void addLimits(const Device &device, const cl::Kernel &kernel, KernelInfo &info);
 
 /// Makes the driver load its compiler and its library of built-in functions.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/System.h"
-#include "core/runtimes/opencl/OpenCl.h"
 #include "core/model/Tracer.h"
+#include "core/runtimes/opencl/OpenCl.h"
 
 // What Oclgrind needs beyond OpenCL. It takes its settings from the environment when a context is made.
 namespace kernelpad {
@@ -13,15 +13,16 @@ class Device;
 void mendSimulator();
 /// Loads the tracer, and has the next context take it. Throws if it is missing.
 Tracer &loadTracer();
-/// Comes after that context is made, and before its first build. Throws unless the tracer is in it.
+/// Call this after that context is made, and before its first build. Throws unless the context has the tracer.
 void beginTracing(const Tracer &tracer);
 /// The build options that keep lines and variables as the source has them.
 std::string optionsForTracing(const std::string &options);
-/// Throws, with the cause, if the kernel uses something that the simulator lacks. Asked for all of a program's kernels
-/// at once, Oclgrind 21.10 would crash on such a one.
+/// Throws, with the cause, if the kernel uses something that the simulator lacks. Oclgrind 21.10 would crash on such a
+/// kernel if it were asked for all of a program's kernels at once.
 cl::Kernel createSimulatedKernel(const cl::Program &program, const std::string &name);
 
-/// Where the next context reports faults. Its calls all succeed, whatever a kernel does.
+/// Collects the faults that the next context reports. The simulator's OpenCL calls succeed whatever a kernel does, so
+/// this is the only way to learn of them.
 class SimulatorLog
 {
 public:
