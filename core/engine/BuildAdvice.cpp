@@ -11,12 +11,6 @@ namespace {
 /// A fix of more lines is left to the editor.
 constexpr std::size_t mostNotes = 5;
 
-/// NVIDIA 580 and Oclgrind 21.10 build arithmetic on half, though neither lists the extension.
-bool computesWithHalves(const DeviceInfo &device)
-{
-    return device.has("cl_khr_fp16") || device.platform == "NVIDIA CUDA" || device.type == DeviceType::Simulator;
-}
-
 class Explainer
 {
 public:
@@ -166,7 +160,7 @@ protocol::AskAboutCode reviewOf(protocol::Analyze program, const DeviceInfo &dev
 {
     program.addressBits = device.addressBits;
     return {std::move(program), device.has("cl_khr_fp64") || device.name.empty(),
-            computesWithHalves(device) || device.name.empty()};
+            device.computesWithHalves || device.name.empty()};
 }
 
 protocol::AskAboutCode preprocessingOf(const ProgramSource &directives, std::vector<protocol::Macro> macros,

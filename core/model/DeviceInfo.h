@@ -75,7 +75,6 @@ struct DeviceInfo
     DriverQuirks quirks;
 
     bool has(std::string_view extension) const;
-    bool isPocl3() const { return platform == "Portable Computing Language" && driverVersion.starts_with("3."); }
     /// A description that is equal for devices whose times are comparable.
     std::string kind() const;
     bool isRemote() const { return !address.launcher.empty(); }

@@ -46,7 +46,7 @@ void requireConstantsFit(const Plan &plan, const DeviceInfo &device)
 TraceOptions traceOptionsFor(const CheckOptions &options, const Range &range, const DeviceInfo &device)
 {
     TraceOptions trace{options.model, options.memoryCap};
-    if (device.isPocl3() && device.type == DeviceType::Cpu) {
+    if (device.quirks.keepsGroupOnStack) {
         constexpr std::uint64_t usualStack = 8 << 20;
         rlimit limit{};
         const bool isKnown =
