@@ -5,6 +5,7 @@
 #include "core/features/measure/Json.h"
 #include "core/features/measure/MeasureRequests.h"
 #include "core/features/measure/Tables.h"
+#include "core/languages/Language.h"
 
 namespace kernelpad {
 namespace {
@@ -17,8 +18,7 @@ std::vector<ComparisonTarget> targetsOf(const Flags &flags, const Project &proje
     std::vector<ComparisonTarget> targets;
     for (const std::string &text : flags.targets) {
         std::error_code error;
-        const bool isFile =
-            std::filesystem::is_regular_file(text, error) || isProjectPath(text) || text.ends_with(".cl");
+        const bool isFile = std::filesystem::is_regular_file(text, error) || isProjectPath(text) || isSourcePath(text);
         ComparisonTarget &target = targets.emplace_back(within("--against", [&] {
             return ComparisonTarget::parse(isFile ? std::filesystem::absolute(text).string() : text, project, history);
         }));

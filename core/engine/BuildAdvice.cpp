@@ -1,7 +1,5 @@
 #include "core/engine/BuildAdvice.h"
 
-#include "core/languages/opencl/MissingFeatures.h"
-
 #include <algorithm>
 #include <ranges>
 
@@ -14,9 +12,10 @@ constexpr std::size_t mostNotes = 5;
 class Explainer
 {
 public:
-    Explainer(BuildResult &result, const CodeAnswer &review, const DeviceInfo &device)
+    Explainer(BuildResult &result, const CodeAnswer &review, const Language &language, const DeviceInfo &device)
         : m_result(result)
         , m_review(review)
+        , m_language(language)
         , m_device(device)
         , m_lines(splitLines(result.program.expandedSource))
     {}
@@ -46,7 +45,7 @@ private:
             std::ranges::any_of(kernels, [](const KernelInfo &kernel) { return kernel.obstacle.empty(); });
         for (KernelInfo &kernel : kernels) {
             Diagnostic obstacle{.message = kernel.obstacle};
-            const auto feature = explainMissingFeature(obstacle, m_device, m_result.program.options);
+            const auto feature = m_language.explainMissingFeature(obstacle, m_device, m_result.program.options);
             if (!feature && !hintForSymbol(obstacle))
                 continue;
             if (feature && canRunSome) {
@@ -107,7 +106,8 @@ private:
                                                                       : hintAt(diagnostic);
         if (hint) {
             add(*hint, diagnostic.line == 0 ? "" : diagnostic.message);
-        } else if (const auto feature = explainMissingFeature(diagnostic, m_device, m_result.program.options)) {
+        } else if (const auto feature =
+                       m_language.explainMissingFeature(diagnostic, m_device, m_result.program.options)) {
             m_explained.emplace_back(diagnostic).message = format("{} [{}]", feature->message, diagnostic.message);
         } else {
             m_explained.push_back(diagnostic);
@@ -148,6 +148,7 @@ private:
 
     BuildResult &m_result;
     const CodeAnswer &m_review;
+    const Language &m_language;
     const DeviceInfo &m_device;
     std::vector<std::string_view> m_lines;
     std::vector<Diagnostic> m_explained;
@@ -173,11 +174,12 @@ protocol::AskAboutCode preprocessingOf(const ProgramSource &directives, std::vec
     return reviewOf({.source = directives.text, .options = defines, .macros = std::move(macros)}, device);
 }
 
-void addFeatureHints(CodeAnswer &review, const ProgramSource &source, const DeviceInfo &device)
+void addFeatureHints(CodeAnswer &review, const ProgramSource &source, const Language &language,
+                     const DeviceInfo &device)
 {
     const std::vector<std::string_view> lines = splitLines(source.text);
     for (const Diagnostic &diagnostic : review.diagnostics) {
-        auto hint = explainMissingFeature(diagnostic, device, source.options);
+        auto hint = language.explainMissingFeature(diagnostic, device, source.options);
         if (!hint)
             continue;
         // The name may come from a macro, which is what stands at the place then.
@@ -193,9 +195,9 @@ void addFeatureHints(CodeAnswer &review, const ProgramSource &source, const Devi
     }
 }
 
-void explainBuild(BuildResult &result, const CodeAnswer &review, const DeviceInfo &device)
+void explainBuild(BuildResult &result, const CodeAnswer &review, const Language &language, const DeviceInfo &device)
 {
-    Explainer(result, review, device).run();
+    Explainer(result, review, language, device).run();
 }
 
 } // namespace kernelpad

@@ -2,6 +2,7 @@
 
 #include "core/engine/Results.h"
 #include "core/ipc/Messages.h"
+#include "core/languages/Language.h"
 
 // Puts the cause and the fix in front of a driver's messages.
 namespace kernelpad {
@@ -13,10 +14,11 @@ protocol::AskAboutCode preprocessingOf(const ProgramSource &directives, std::vec
                                        const DeviceInfo &device);
 
 /// Adds hints for the errors that a missing feature explains, in the place of any guess at a misspelling.
-void addFeatureHints(CodeAnswer &review, const ProgramSource &source, const DeviceInfo &device);
+void addFeatureHints(CodeAnswer &review, const ProgramSource &source, const Language &language,
+                     const DeviceInfo &device);
 
 /// Rewrites the diagnostics that `review` explains, and adds the warnings that drivers do not give. A build fails if
 /// the simulator has accepted a call of a function that is never defined, or if it lacks a feature for every kernel.
-void explainBuild(BuildResult &result, const CodeAnswer &review, const DeviceInfo &device);
+void explainBuild(BuildResult &result, const CodeAnswer &review, const Language &language, const DeviceInfo &device);
 
 } // namespace kernelpad

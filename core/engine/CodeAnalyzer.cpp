@@ -1,7 +1,7 @@
 #include "core/engine/CodeAnalyzer.h"
 
-#include "core/engine/BuildAdvice.h"
 #include "core/base/JobLane.h"
+#include "core/engine/BuildAdvice.h"
 #include "core/ipc/WorkerProcess.h"
 #include "core/languages/Outline.h"
 #include "core/languages/Preprocessing.h"
@@ -159,7 +159,7 @@ private:
                 return {};
         }
         CodeAnswer answer = exchange(request);
-        addFeatureHints(answer, source, subject.device);
+        addFeatureHints(answer, source, project.language(), subject.device);
         places.moveToFiles(answer);
         return answer;
     }

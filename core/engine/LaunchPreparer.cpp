@@ -4,7 +4,6 @@
 #include "core/engine/PlanExecutor.h"
 #include "core/languages/Outline.h"
 #include "core/languages/Preprocessing.h"
-#include "core/languages/opencl/BuildLog.h"
 #include "core/model/DeviceChoice.h"
 #include "core/project/LaunchRules.h"
 #include "core/project/Scripts.h"
@@ -202,8 +201,8 @@ void LaunchPreparer::advise(BuildResult &result, const LaunchRequest &request, c
     CodeAnswer review;
     attempt([&] { review = m_launches.review(reviewOf(analysisOf(program), request.device), job.stop); });
     throwIfStopped(job.stop);
-    addFeatureHints(review, {program.expandedSource, program.options}, request.device);
-    explainBuild(result, review, request.device);
+    addFeatureHints(review, {program.expandedSource, program.options}, request.project.language(), request.device);
+    explainBuild(result, review, request.project.language(), request.device);
 }
 
 LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, WorkerPool &workers, const JobContext &job,
@@ -234,7 +233,7 @@ LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, Worker
     result->sourcePath = project.sourcePath;
     result->log = built.log;
     result->headers = expansion.headers;
-    result->diagnostics = parseBuildLog(built.log, expansion.lines);
+    result->diagnostics = request.project.language().parseBuildLog(built.log, expansion.lines);
     if (project.setup.hasScript()) {
         const std::vector<Diagnostic> errors = worker.parseScript({project.scriptPath(), project.setup.script}, job);
         result->diagnostics.insert(result->diagnostics.end(), errors.begin(), errors.end());

@@ -2,7 +2,6 @@
 
 #include "core/features/check/Simulation.h"
 #include "core/languages/SourceTokens.h"
-#include "core/languages/opencl/BarrierBranches.h"
 
 namespace kernelpad {
 namespace {
@@ -22,8 +21,9 @@ bool dependsOnOrder(std::string_view source)
 /// The line of the expanded source, or 0 if there is none.
 std::uint32_t lineAtRisk(const LaunchRequest &request, const Signatures &program)
 {
-    const int line =
-        request.device.quirks.miscompilesBarrierBranches ? lineOfJumpFromBarrierBranch(program.expandedSource) : 0;
+    const int line = request.device.quirks.miscompilesBarrierBranches
+                         ? request.project.language().lineOfJumpFromBarrierBranch(program.expandedSource)
+                         : 0;
     return line == 0 || dependsOnOrder(program.expandedSource) ? 0 : static_cast<std::uint32_t>(line);
 }
 

@@ -68,7 +68,7 @@ void execute(const JobScope<CompiledCodeRequest> &context)
             groups = plan->range.local.empty() ? "the driver's local size" : "local " + formatShape(plan->range.local);
         }
         const protocol::Inspected told = built.worker.inspect(code.kernel.name, request.limits.build, silent);
-        code.resources = parseResourceUse(told.log, code.kernel.name);
+        code.resources = request.project.language().parseResourceUse(told.log, code.kernel.name);
         code.text = told.library ? disassembled(*told.library, request.limits.build, silent.stop) : told.text;
         code.language = code.text.empty() ? "" : told.library ? "assembly" : "PTX";
         code.note = code.text.empty() ? "this driver does not give its code in a form that can be read"

@@ -3,7 +3,7 @@
 #include "core/features/measure/Ceilings.h"
 #include "core/features/measure/Options.h"
 #include "core/languages/Expansion.h"
-#include "core/languages/opencl/ResourceUse.h"
+#include "core/languages/Language.h"
 #include "core/model/Interval.h"
 
 // What measuring produces. A job reports a new snapshot whenever it has more. Times are in nanoseconds.
