@@ -33,7 +33,7 @@ public:
     }
 
 private:
-    static bool isAboutPrintf(const CodeHint &hint) { return hint.message.starts_with("printf cannot"); }
+    static bool isAboutPrintf(const CodeHint &hint) { return hint.kind == CodeHint::Kind::PrintfFormat; }
 
     SourceLine originOf(const CodePlace &place) const { return m_result.program.lines.origin(place.line); }
 
@@ -72,8 +72,8 @@ private:
     const CodeHint *hintForSymbol(const Diagnostic &error) const
     {
         const auto found = std::ranges::find_if(m_review.hints, [&](const CodeHint &hint) {
-            const std::string_view name = leadingName(hint.message);
-            return contains(hint.message, "never defined")
+            const std::string &name = hint.name;
+            return hint.kind == CodeHint::Kind::UndefinedFunction && !name.empty()
                    && (mentions(error.message, name) || contains(error.message, format("_Z{}{}", name.size(), name)));
         });
         return found == m_review.hints.end() ? nullptr : &*found;

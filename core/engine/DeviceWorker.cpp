@@ -1,7 +1,5 @@
 #include "core/engine/DeviceWorker.h"
 
-#include "core/model/CrashAdvice.h"
-
 #include <csignal>
 
 namespace kernelpad {
@@ -109,9 +107,12 @@ Message DeviceWorker::await(double seconds, const JobContext &job)
                 m_takeTrace(std::move(*traced));
                 continue;
             }
-            if (const auto *failed = std::get_if<Failed>(&message))
-                throw Error(
-                    {task == Task::Open ? Status::NoDevice : failed->status, failed->message, failed->diagnostics});
+            if (const auto *failed = std::get_if<Failed>(&message)) {
+                Outcome outcome = failed->outcome();
+                if (task == Task::Open)
+                    outcome.status = Status::NoDevice;
+                throw Error(outcome);
+            }
             m_unanswered.pop_front();
             if (task == Task::Build && std::ranges::count(m_unanswered, Task::Build) == 0) // Not an earlier source's.
                 m_built = withKnownFormats(as<Built>(message));
@@ -305,12 +306,14 @@ Error DeviceWorker::explainDeath(Task task, const Death &death)
             {Status::NoDevice,
              format("the driver crashed {} ({})",
                     task == Task::Open ? "while it opened the device" : "between two launches", death.text())});
-    std::string message = format("the kernel crashed ({})", death.text());
+    std::string guess;
     if (death.signal == SIGSEGV || death.signal == SIGBUS)
-        message += crash_advice::memoryFault;
+        guess = ". The usual causes are an index far outside a buffer or array, a huge private array, and recursion";
     else if (death.signal == SIGABRT)
-        message += crash_advice::aborted;
-    return Error({Status::Crashed, message});
+        guess = ". The usual cause is a write outside a local or private array";
+    return Error({.status = Status::Crashed,
+                  .message = format("the kernel crashed ({}){}", death.text(), guess),
+                  .guess = guess});
 }
 
 } // namespace kernelpad

@@ -17,10 +17,9 @@ constexpr auto pauseBeforeRepeats = 40ms;
 Error withInferredSizes(const Error &error, const Plan &plan)
 {
     Outcome outcome = error.outcome();
-    for (const PlannedArgument &argument : plan.arguments) {
-        if (argument.isDefault && contains(outcome.message, format(": {}[", argument.info.name)))
-            outcome.message.insert(0, plan.premiseOf(argument.info.name, 0, false));
-    }
+    const PlannedArgument *argument = plan.find(outcome.argument);
+    if (outcome.kind == FailureKind::OutsideBuffer && argument && argument->isDefault)
+        outcome.message.insert(0, plan.premiseOf(outcome.argument, 0, false));
     return Error(outcome);
 }
 
@@ -94,7 +93,8 @@ void PlanExecutor::leaveOutCompiling(const Plan &plan, protocol::Ran &ran) const
 }
 
 /// A kernel may write the poison's value by chance, so cells that hold it are tried again with another poison.
-std::map<std::string, CellCount> PlanExecutor::findUnwritten(const Plan &plan, const std::vector<BytesPtr> &outputs) const
+std::map<std::string, CellCount> PlanExecutor::findUnwritten(const Plan &plan,
+                                                             const std::vector<BytesPtr> &outputs) const
 {
     Launch again = plan.toLaunch();
     std::vector<std::size_t> suspects;

@@ -117,8 +117,7 @@ TEST_F(CommandLine, EndsAHugeSumAtTheTimeLimit)
         HasSubstr("huge sum()"));
 }
 
-/// The source with the first fix that the analyzer offers.
-std::string mended(const std::string &source)
+std::vector<CodeHint> hintsAbout(const std::string &source)
 {
     CodeAnalyzer analyzer;
     CodeAnalyzer::Subject subject;
@@ -131,10 +130,26 @@ std::string mended(const std::string &source)
         loop.quit();
     });
     loop.exec();
+    return hints;
+}
+
+/// The source with the first fix that the analyzer offers.
+std::string mended(const std::string &source)
+{
+    const std::vector<CodeHint> hints = hintsAbout(source);
     std::string text = source;
     for (const CodeEdit &edit : hints.at(0).edits | std::views::reverse)
         text.replace(edit.place.column - 1, edit.length, edit.text);
     return text;
+}
+
+TEST(Hints, HaveAKind)
+{
+    EXPECT_EQ(hintsAbout(R"(kernel void k() { printf("%f", (float2)(1, 2)); })").at(0).kind,
+              CodeHint::Kind::PrintfFormat);
+    const CodeHint hint = hintsAbout("int twice(int x); kernel void k(global int *p) { *p = twice(*p); }").at(0);
+    EXPECT_EQ(hint.kind, CodeHint::Kind::UndefinedFunction);
+    EXPECT_EQ(hint.name, "twice");
 }
 
 TEST_F(CommandLine, ExplainsACallThatFitsNoOverloadWithAFixThatWorks)

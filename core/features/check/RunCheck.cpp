@@ -1,18 +1,14 @@
 #include "core/features/check/RunCheck.h"
 
-#include "core/model/CrashAdvice.h"
-
 namespace kernelpad {
 
 namespace {
 
-std::string withoutAdvice(std::string message)
+void withdrawGuess(Outcome &outcome)
 {
-    for (const std::string_view advice : crash_advice::all) {
-        if (const std::size_t start = message.find(advice); start != std::string::npos)
-            message.erase(start, advice.size());
-    }
-    return message;
+    if (const std::size_t start = outcome.message.rfind(outcome.guess); start != std::string::npos)
+        outcome.message.erase(start, outcome.guess.size());
+    outcome.guess.clear();
 }
 
 } // namespace
@@ -45,7 +41,7 @@ Outcome RunCheck::verdictOn(Outcome run) const
     const Halt &halt = inspection->coverage.halt;
     if (cause) {
         if (cause->canCrash())
-            run.message = withoutAdvice(std::move(run.message));
+            withdrawGuess(run);
         // An endless loop is no finding, so a kernel that has one may still hang for that reason.
         const bool isCertain = cause->canCrash() && run.status == Status::Crashed;
         run.message += format(". Check finds {} on {}: {}", isCertain ? "the cause" : "a possible cause",
@@ -54,7 +50,9 @@ Outcome RunCheck::verdictOn(Outcome run) const
         run.message += ". When a quick check ended, " + inspection->launch.placeOf(halt);
     } else if (run.status == Status::Crashed && inspection->hasCounts()) {
         const bool isCleared = inspection->isWhole();
-        run.message = (isCleared ? withoutAdvice(std::move(run.message)) : run.message) + ". Check finds " + headline();
+        if (isCleared)
+            withdrawGuess(run);
+        run.message += ". Check finds " + headline();
         if (isCleared)
             run.message += ", so the driver may have compiled the kernel wrongly. Try the build option "
                            "-cl-opt-disable, or another device";

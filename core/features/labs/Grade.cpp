@@ -16,12 +16,14 @@ std::string CaseGrade::details() const
 {
     std::vector<std::string> lines{message};
     for (const Diagnostic &diagnostic : diagnostics) {
-        if (!contains(message, diagnostic.message))
+        if (diagnostic.message != diagnostics.front().message)
             lines.push_back(
                 format("{}{}{}", diagnostic.position(), diagnostic.file.empty() ? "" : ": ", diagnostic.message));
     }
     for (const CaseBudget &budget : budgets) {
-        if ((verdict == Verdict::Passed || verdict == Verdict::OverBudget) && !contains(message, textOf(budget)))
+        // The message already names the budgets that are exceeded.
+        const bool isExceeded = counts && counts->at(budget.count) > budget.limit;
+        if (verdict == Verdict::Passed || (verdict == Verdict::OverBudget && !isExceeded))
             lines.push_back(textOf(budget));
     }
     if (!printed.empty())

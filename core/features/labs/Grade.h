@@ -20,7 +20,7 @@ struct CaseGrade
     const LabCase *labCase = nullptr; ///< The gradebook keeps its lab.
     Verdict verdict = Verdict::Passed;
     std::string message;
-    std::vector<Diagnostic> diagnostics; ///< The build's errors, or the faults.
+    std::vector<Diagnostic> diagnostics; ///< The build's errors, or the faults. The message quotes the first.
     std::string printed;
     std::optional<Counts> counts;
     std::vector<CaseBudget> budgets;

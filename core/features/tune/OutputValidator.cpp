@@ -139,7 +139,10 @@ Outcome OutputValidator::compareWithReference(const RunResult &result, bool &onl
                                             m_reference->buffers.at(name).after, comparison.tolerance);
         onlyLeavesOut = onlyLeavesOut && isLeftOut;
         if (outcome.ok())
-            outcome = {Status::Mismatch, format("against {}, {}", m_referenceName, check.message)};
+            outcome = {.status = Status::Mismatch,
+                       .message = format("against {}, {}", m_referenceName, check.message),
+                       .kind = FailureKind::DiffersFromReference,
+                       .argument = name};
     }
     return outcome;
 }

@@ -1,10 +1,10 @@
 #include "core/features/tune/SweepCheckpoint.h"
 
+#include "core/features/measure/DiskCache.h"
+#include "core/features/measure/Json.h"
+#include "core/languages/Preprocessing.h"
 #include "core/notation/Value.h"
 #include "core/project/SetupText.h"
-#include "core/languages/Preprocessing.h"
-#include "core/features/measure/Json.h"
-#include "core/features/measure/DiskCache.h"
 
 namespace kernelpad {
 namespace {
@@ -49,14 +49,15 @@ std::vector<Trial> SweepCheckpoint::read() const
             const auto status = std::clamp(entry.at("status").get<Status>(), Status::Ok, Status::Timeout);
             const auto standing = std::clamp(entry.at("standing").get<Trial::Standing>(), Trial::Standing::Failed,
                                              Trial::Standing::Contending);
-            trials.push_back({entry.at("values"),
-                              {status, entry.at("message")},
-                              standing,
-                              timingFrom(entry.at("timing")),
-                              workloadFrom(entry.at("work")),
-                              {entry.at("ratio")},
-                              true,
-                              entry.at("own")});
+            trials.push_back(
+                {entry.at("values"),
+                 {.status = status, .message = entry.at("message"), .kind = entry.at("kind").get<FailureKind>()},
+                 standing,
+                 timingFrom(entry.at("timing")),
+                 workloadFrom(entry.at("work")),
+                 {entry.at("ratio")},
+                 true,
+                 entry.at("own")});
         }
         whole = std::move(trials);
     });
@@ -71,6 +72,7 @@ void SweepCheckpoint::write(const std::vector<Trial> &trials) const
             entries.push_back({{"values", trial.values},
                                {"status", trial.outcome.status},
                                {"message", trial.outcome.message},
+                               {"kind", trial.outcome.kind},
                                {"standing", trial.standing},
                                {"timing", jsonOf(trial.timing)},
                                {"work", jsonOf(trial.work, 1)},

@@ -330,7 +330,9 @@ private:
 
     static void giveUp(Candidate &candidate, const Outcome &outcome)
     {
-        candidate = {{candidate.trial.values, {outcome.status, outcome.message}, Standing::Failed}};
+        candidate = {{candidate.trial.values,
+                      {.status = outcome.status, .message = outcome.message, .kind = outcome.kind},
+                      Standing::Failed}};
     }
 
     std::uint64_t room() const { return std::min(availableMemory(), m_request.device.globalMemory); }
@@ -360,7 +362,7 @@ private:
         }
         if (!m_validator.dispute().ok()) {
             for (Trial &trial : tuning->trials) {
-                if (trial.outcome.ok() || trial.outcome.message.starts_with("against "))
+                if (trial.outcome.ok() || trial.outcome.kind == FailureKind::DiffersFromReference)
                     trial = {trial.values,
                              {Status::BadInput, "nothing tells whether its output is right"},
                              Standing::Failed};

@@ -133,6 +133,15 @@ TEST_F(EngineTest, SurvivesEveryKindOfFault)
     }
 }
 
+TEST_F(EngineTest, NamesTheBufferThatAKernelWritesOutside)
+{
+    const Outcome outcome = run("kernel void k(global int *o) { o[get_global_id(0) - 8] = 1; }");
+    EXPECT_EQ(outcome.kind, FailureKind::OutsideBuffer);
+    EXPECT_EQ(outcome.argument, "o");
+    EXPECT_NE(outcome.guess, "");
+    EXPECT_THAT(outcome.message, HasSubstr(outcome.guess));
+}
+
 TEST_F(EngineTest, AnEndlessFillEndsAtTheLimitOrWithTheNextRun)
 {
     expectNextRunWorks();

@@ -1,6 +1,7 @@
 #include "core/base/Files.h"
 #include "core/features/labs/Authoring.h"
 #include "core/features/labs/Coursework.h"
+#include "core/features/labs/Grade.h"
 #include "core/features/labs/LabWriter.h"
 #include "tests/support/SampleLab.h"
 
@@ -12,6 +13,17 @@ namespace kernelpad::test {
 namespace {
 
 using testing::HasSubstr;
+
+TEST(CaseGrades, DetailOnlyWhatTheMessageLeavesOut)
+{
+    const CaseGrade faulty{.verdict = Verdict::OutOfBounds,
+                           .message = "summary",
+                           .diagnostics = {{.message = "first"}, {.message = "second"}}};
+    EXPECT_EQ(faulty.details(), "summary\nsecond");
+    const CaseGrade wasteful{
+        .verdict = Verdict::OverBudget, .message = "summary", .counts = Counts{9, 1}, .budgets = {{0, 5}, {1, 5}}};
+    EXPECT_EQ(wasteful.details(), "summary\n" + wasteful.textOf(wasteful.budgets[1]));
+}
 
 TEST(LabFiles, NameTheLineOfAFault)
 {
