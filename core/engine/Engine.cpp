@@ -1,6 +1,7 @@
 #include "core/engine/Engine.h"
 
 #include "core/base/JobLane.h"
+#include "core/base/Log.h"
 #include "core/engine/JobRunner.h"
 #include "core/formats/DataFile.h"
 
@@ -32,35 +33,36 @@ Engine::~Engine()
 
 JobId Engine::listDevices(const std::string &launcher)
 {
-    return submit(*m_deviceLane,
+    return submit("list-devices", *m_deviceLane,
                   [this, launcher](const JobContext &job) { m_runner->preparer().listDevices(job, launcher); });
 }
 
 JobId Engine::build(BuildRequest request)
 {
-    return submit(*m_deviceLane,
+    return submit("build", *m_deviceLane,
                   [this, request = std::move(request)](const JobContext &job) { m_runner->build(request, job); });
 }
 
 JobId Engine::describe(LaunchRequest request)
 {
-    return submit(*m_planLane, [this, request = std::move(request)](const JobContext &job) {
+    return submit("describe", *m_planLane, [this, request = std::move(request)](const JobContext &job) {
         m_runner->preparer().describe(request, job);
     });
 }
 
 JobId Engine::plan(LaunchRequest request, BuildResultPtr build)
 {
-    return submit(*m_planLane, [this, request = std::move(request), build = std::move(build)](const JobContext &job) {
-        m_runner->preparer().plan(request, build->program, job);
-    });
+    return submit("plan", *m_planLane,
+                  [this, request = std::move(request), build = std::move(build)](const JobContext &job) {
+                      m_runner->preparer().plan(request, build->program, job);
+                  });
 }
 
 JobId Engine::run(RunRequest request)
 {
     const auto revision = std::make_shared<std::optional<LaunchRequest>>();
     m_revision = revision;
-    return submit(*m_deviceLane, [this, request = std::move(request), revision](const JobContext &job) mutable {
+    return submit("run", *m_deviceLane, [this, request = std::move(request), revision](const JobContext &job) mutable {
         m_runner->run(std::move(request), *revision, job);
     });
 }
@@ -74,19 +76,19 @@ void Engine::reviseRun(LaunchRequest launch)
 
 JobId Engine::start(FeatureJob job)
 {
-    return submit(*m_deviceLane,
+    return submit("feature", *m_deviceLane,
                   [this, job = std::move(job)](const JobContext &context) { m_runner->execute(job, context); });
 }
 
 JobId Engine::startBeside(FeatureJob job)
 {
-    return submit(*m_sideLane,
+    return submit("side-feature", *m_sideLane,
                   [this, job = std::move(job)](const JobContext &context) { m_sideRunner->execute(job, context); });
 }
 
 JobId Engine::save(Buffer buffer, std::filesystem::path path)
 {
-    return submit(*m_saveLane, [buffer = std::move(buffer), path = std::move(path)](const JobContext &job) {
+    return submit("save", *m_saveLane, [buffer = std::move(buffer), path = std::move(path)](const JobContext &job) {
         job.report(
             JobNotes{writeDataFile(path, buffer, job.stop, job.progressOf("writing " + path.filename().string()))});
     });
@@ -104,12 +106,13 @@ void Engine::stopSaving()
     m_saveLane->cancel();
 }
 
-JobId Engine::submit(JobLane &lane, std::function<void(const JobContext &)> work)
+JobId Engine::submit(const char *name, JobLane &lane, std::function<void(const JobContext &)> work)
 {
     if (&lane == m_deviceLane.get())
         m_sideLane->cancel(); // It would share the processor with what that job measures.
     const JobId id = ++m_lastJob;
-    lane.submit([this, id, work = std::move(work)](const std::stop_token &stop) {
+    lane.submit([this, id, name, work = std::move(work)](const std::stop_token &stop) {
+        logEvent("job", "started {} {}", name, id);
         const auto report = [&](JobEvent event) {
             QMetaObject::invokeMethod(
                 this, [this, id, event = std::move(event)] { announce(id, event); }, Qt::QueuedConnection);
@@ -126,6 +129,7 @@ JobId Engine::submit(JobLane &lane, std::function<void(const JobContext &)> work
             throwIfStopped(stop);
             work({stop, report, awaitListener});
         });
+        logEvent("job", "ended {} {}: {}", name, id, statusName(outcome.status));
         QMetaObject::invokeMethod(
             this, [this, id, outcome] { emit finished(id, outcome); }, Qt::QueuedConnection);
     });

@@ -73,7 +73,7 @@ signals:
     void finished(kernelpad::JobId job, const kernelpad::Outcome &outcome);
 
 private:
-    JobId submit(JobLane &lane, std::function<void(const JobContext &)> work);
+    JobId submit(const char *name, JobLane &lane, std::function<void(const JobContext &)> work);
     void announce(JobId job, const JobEvent &event);
 
     JobId m_lastJob = 0;
