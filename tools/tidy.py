@@ -61,10 +61,10 @@ def unclean_among(sources: list[Path], flags: Flags) -> list[Path]:
         print(result.stdout + result.stderr, flush=True)
         return sources
     named = [source for source in sources if f"{source}:" in result.stdout]
-    half = len(sources) // 2
-    parts = [[source] for source in named] + [[source for source in sources if source not in named]]
-    if not named:
-        parts = [sources[:half], sources[half:]]
+    if named:
+        parts = [[source] for source in named] + [[source for source in sources if source not in named]]
+    else:
+        parts = [sources[:len(sources) // 2], sources[len(sources) // 2:]]
     return [source for part in parts if part for source in unclean_among(part, flags)]
 
 
