@@ -1,5 +1,6 @@
-add_executable(window-benchmark EditorBenchmark.cpp Main.cpp Measuring.cpp PasteBenchmark.cpp RunBenchmark.cpp ScaleBenchmark.cpp
-    VectorSum.cpp)
+add_executable(window-benchmark EditorBenchmark.cpp Main.cpp Measuring.cpp PasteBenchmark.cpp RunBenchmark.cpp
+    ScaleBenchmark.cpp VectorSum.cpp)
+set_target_properties(window-benchmark PROPERTIES UNITY_BUILD ON)
 target_link_libraries(window-benchmark PRIVATE kernelpad_ui Qt6::Test)
 target_compile_definitions(window-benchmark PRIVATE BENCHMARK_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 add_dependencies(window-benchmark kernelpad-worker)

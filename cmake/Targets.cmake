@@ -29,14 +29,22 @@ if(KERNELPAD_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# kernelpad_sources(TARGET FOLDER...) gives a target the sources of those folders, without their subfolders.
+# kernelpad_sources(TARGET [TOGETHER] FOLDER...) gives a target the sources of those folders, apart from Main.cpp. With
+# TOGETHER, each folder's subfolders count as part of it.
 #
 # Most of a source's compile time goes into the libraries' headers, so each folder is compiled as one file. A name that
 # is private to a source must therefore be unique in its folder.
 function(kernelpad_sources target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "TOGETHER" "" "")
+    set(search GLOB)
+    if(arg_TOGETHER)
+        set(search GLOB_RECURSE)
+    endif()
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-    foreach(folder ${ARGN})
-        file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp")
+    foreach(folder ${arg_UNPARSED_ARGUMENTS})
+        cmake_path(ABSOLUTE_PATH folder NORMALIZE OUTPUT_VARIABLE path)
+        cmake_path(APPEND path "*.cpp")
+        file(${search} sources CONFIGURE_DEPENDS "${path}")
         list(FILTER sources EXCLUDE REGEX "/Main\\.cpp$")
         string(MAKE_C_IDENTIFIER "${folder}" group)
         set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})

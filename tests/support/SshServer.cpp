@@ -4,7 +4,9 @@
 #include "core/base/System.h"
 
 #include <netinet/in.h>
+#include <pwd.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <fstream>
@@ -34,9 +36,9 @@ SshServer::SshServer(bool hasWorker)
     m_scratch.write(
         "server",
         format("ListenAddress 127.0.0.1:{}\nHostKey \"{}\"\nAuthorizedKeysFile \"{}\"\nPidFile none\nStrictModes no\n"
-               "PasswordAuthentication no\nKbdInteractiveAuthentication no\nSetEnv \"PATH={}/usr/bin:/bin\" "
+               "PasswordAuthentication no\nKbdInteractiveAuthentication no\nSetEnv \"PATH={}\" "
                "\"XDG_CACHE_HOME={}\" \"ASAN_OPTIONS={}\"\n",
-               port, path("host"), path("user.pub"), hasWorker ? BINARY_FOLDER ":" : "",
+               port, path("host"), path("user.pub"), hasWorker ? BINARY_FOLDER ":/usr/bin:/bin" : path("nothing"),
                cacheFolder().parent_path().string(), environmentVariable("ASAN_OPTIONS")));
     m_scratch.write("known", "server " + m_scratch.read("host.pub"));
     m_scratch.write("client", format("HostName 127.0.0.1\nPort {}\nHostKeyAlias server\nUserKnownHostsFile "
@@ -45,7 +47,16 @@ SshServer::SshServer(bool hasWorker)
 
     std::error_code error;
     std::filesystem::create_directories("/run/sshd", error); // Only root's server needs it.
-    m_process.start("/usr/sbin/sshd",
+    // It needs a user of its own too, whom only the installed package would add.
+    const passwd *me = ::getpwuid(::getuid());
+    m_scratch.write("passwd", format("{}:*:{}:{}::{}:/bin/sh\nsshd:*:65533:65533::/run/sshd:/bin/false\n", me->pw_name,
+                                     me->pw_uid, me->pw_gid, me->pw_dir));
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    variables.insert("LD_PRELOAD", "libnss_wrapper.so");
+    variables.insert("NSS_WRAPPER_PASSWD", QString::fromStdString(path("passwd")));
+    variables.insert("NSS_WRAPPER_GROUP", "/etc/group");
+    m_process.setProcessEnvironment(variables);
+    m_process.start(SOURCE_ROOT "/build/sshd/usr/sbin/sshd",
                     {"-D", "-f", QString::fromStdString(path("server")), "-E", QString::fromStdString(path("log"))});
     const auto log = [this] { return std::filesystem::exists(m_scratch.path("log")) ? m_scratch.read("log") : ""; };
     while (!contains(log(), "Server listening")) {

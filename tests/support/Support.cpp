@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <map>
 #include <random>
 
 namespace fs = std::filesystem;
@@ -36,6 +37,25 @@ fs::path Scratch::write(const std::string &name, std::string_view contents) cons
 std::string Scratch::read(const std::string &name) const
 {
     return readFile(path(name), UINT32_MAX);
+}
+
+IsolatedHome::IsolatedHome()
+{
+    constexpr auto mark = "KERNELPAD_TEST_HOME";
+    if (std::getenv(mark))
+        return;
+    const Scratch &folder = m_folder.emplace();
+    for (const char *name : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "RUSTICL_ENABLE"})
+        ::unsetenv(name);
+    const std::map<std::string, std::string> variables{{mark, folder.path()},
+                                                       {"XDG_DATA_HOME", folder.path("data")},
+                                                       {"XDG_CONFIG_HOME", folder.path("config")},
+                                                       {"XDG_CACHE_HOME", CACHE_FOLDER},
+                                                       {"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
+                                                       {"QT_QPA_PLATFORM", "offscreen"},
+                                                       {"QTEST_DISABLE_STACK_DUMP", "1"}};
+    for (const auto &[name, value] : variables)
+        ::setenv(name.c_str(), value.c_str(), 1);
 }
 
 ScopedVariable::ScopedVariable(std::string name, const std::string &value)

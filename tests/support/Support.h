@@ -3,6 +3,8 @@
 #include "core/base/Outcome.h"
 #include "core/model/Buffer.h"
 
+#include <optional>
+
 namespace kernelpad::test {
 
 /// A folder that goes with the object. Its name has a space and an accent, as users' folders do.
@@ -20,6 +22,17 @@ public:
 
 private:
     std::filesystem::path m_path;
+};
+
+/// Keeps this process, and those that it starts, away from the user's settings, data, desktop and choice of drivers.
+/// The caches are shared with the other tests of the build. A process that a test starts keeps that test's home.
+class IsolatedHome
+{
+public:
+    IsolatedHome();
+
+private:
+    std::optional<Scratch> m_folder;
 };
 
 /// Sets an environment variable that was not set, for as long as the object lives.
