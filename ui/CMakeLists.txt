@@ -8,8 +8,10 @@ target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <qcustomplot.h> <file
 file(GLOB_RECURSE gallery CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/gallery/*" "${PROJECT_SOURCE_DIR}/kernels/ladder/*"
     "${PROJECT_SOURCE_DIR}/kernels/broken/*")
 qt_add_resources(kernelpad_ui gallery PREFIX / BASE "${PROJECT_SOURCE_DIR}/kernels" FILES ${gallery})
-file(GLOB texts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/*")
+file(GLOB_RECURSE texts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/*")
 qt_add_resources(kernelpad_ui texts PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"
     FILES ${texts})
+qt_add_resources(kernelpad_ui icon PREFIX /icons BASE "${PROJECT_SOURCE_DIR}/packaging"
+    FILES "${PROJECT_SOURCE_DIR}/packaging/kernelpad.svg")
 qt_add_resources(kernelpad_ui manual PREFIX / BASE "${PROJECT_SOURCE_DIR}" FILES "${PROJECT_SOURCE_DIR}/docs/values.md"
     "${PROJECT_SOURCE_DIR}/docs/arguments.md" "${PROJECT_SOURCE_DIR}/docs/data-files.md")

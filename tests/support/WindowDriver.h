@@ -1,9 +1,10 @@
 #pragma once
 
 #include "tests/support/Support.h"
+#include "tests/support/WindowSuite.h"
 #include "ui/panels/buffers/BufferTable.h"
-#include "ui/widgets/Strings.h"
 #include "ui/panels/editor/CodeEditor.h"
+#include "ui/widgets/Strings.h"
 #include "ui/window/MainWindow.h"
 
 #include <QTest>

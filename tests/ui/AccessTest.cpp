@@ -1,8 +1,9 @@
 #include "tests/support/WindowDriver.h"
 #include "ui/panels/arguments/ArgumentModel.h"
+#include "ui/panels/editor/EditorPane.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/panels/editor/EditorPane.h"
+#include "ui/window/Workspaces.h"
 
 #include <QAbstractButton>
 #include <QAccessible>
@@ -142,7 +143,7 @@ private slots:
         for (const char *name : {"inputTabs", "outputTabs", "chartTabs"}) {
             auto &tabs = user.find<QTabWidget>(name);
             for (int index = tabs.count() - 1; index >= 0; --index) {
-                tabs.setCurrentIndex(index);
+                user.find<Workspaces>().reveal(tabs.widget(index));
                 QCoreApplication::processEvents();
                 missed += missedByTabIn(user.window);
             }
@@ -216,5 +217,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(AccessTest)
+const WindowSuite<AccessTest> accessSuite;
 #include "AccessTest.moc"

@@ -205,5 +205,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(BuffersTest)
+const WindowSuite<BuffersTest> buffersSuite;
 #include "BuffersTest.moc"

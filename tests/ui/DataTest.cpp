@@ -182,5 +182,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(DataTest)
+const WindowSuite<DataTest> dataSuite;
 #include "DataTest.moc"

@@ -179,5 +179,5 @@ private:
     QProcess m_bus;
 };
 
-QTEST_MAIN(DesktopTest)
+const WindowSuite<DesktopTest> desktopSuite;
 #include "DesktopTest.moc"

@@ -154,5 +154,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(EditorTest)
+const WindowSuite<EditorTest> editorSuite;
 #include "EditorTest.moc"

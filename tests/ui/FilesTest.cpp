@@ -117,5 +117,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(FilesTest)
+const WindowSuite<FilesTest> filesSuite;
 #include "FilesTest.moc"

@@ -16,7 +16,7 @@ using namespace kernelpad::test;
 
 namespace {
 
-struct User : WindowDriver
+struct InspectingUser : WindowDriver
 {
     void openExample(const QString &title)
     {
@@ -117,7 +117,7 @@ class InspectorTest : public QObject
 private slots:
     void goesFromAWrongCellToTheFaultyLine()
     {
-        User user;
+        InspectingUser user;
         user.openExample("A wrong index");
         user.press(Qt::Key_F7);
         user.command(Qt::Key_F4);
@@ -146,7 +146,7 @@ private slots:
 
     void marksFindingsUntilTheyAreMended()
     {
-        User user;
+        InspectingUser user;
         user.openExample("A missing barrier");
         user.click("Check");
         user.settle();
@@ -162,7 +162,7 @@ private slots:
         user.click("Replay work-item 1");
         user.settle();
         QCOMPARE(user.rows("stepAccesses"), {"reads|tile[0]|0|work-item 0 on line 10"});
-        User::clickCell(user.find<RowTable>("stepAccesses"), 0, 3);
+        InspectingUser::clickCell(user.find<RowTable>("stepAccesses"), 0, 3);
         user.command(Qt::Key_Return);
         QVERIFY(user.label("step").startsWith("Work-item 0 ") && user.source().stepLine() == 10);
 
@@ -178,7 +178,7 @@ private slots:
 
     void picksWorkItemsInThreeDimensions()
     {
-        User user;
+        InspectingUser user;
         user.openSource(
             "kernel void k(global const int *x, global int *y)\n{\n"
             "    int i = ((get_global_id(2) - 30) * 8 + get_global_id(1) - 20) * 16 + get_global_id(0) - 10;\n    y[i] "
@@ -221,7 +221,7 @@ private slots:
 
     void outlastsHastyPicksAndLeavesRunsAlone()
     {
-        User user;
+        InspectingUser user;
         user.openExample("A wrong index");
         user.command(Qt::Key_F4);
         user.find("itemGrid").setFocus();
@@ -241,7 +241,7 @@ private slots:
         user.click("Work-items");
         user.showBuffer("out");
         user.press(Qt::Key_F6);
-        User::clickCell(user.table(), 2, 2);
+        InspectingUser::clickCell(user.table(), 2, 2);
         QVERIFY(user.window.state().jobs().isLive());
         user.command(Qt::Key_F6);
 
@@ -259,7 +259,7 @@ private slots:
 
     void cellsOfNobodyAndOfSeveralStandOut()
     {
-        User user;
+        InspectingUser user;
         user.openSource("kernel void k(global int *x) { x[get_global_id(0) / 2 * 2] = 1; }",
                         "global = [5]\n[args]\nx = '[6]'");
         user.run();
@@ -269,14 +269,14 @@ private slots:
         user.click("Work-items");
         user.click("3 written by nobody");
         QCOMPARE(user.label("authorship"), "no work-item wrote x[1]");
-        User::clickCell(user.table(), 0, 2);
+        InspectingUser::clickCell(user.table(), 0, 2);
         user.settle();
         QVERIFY(user.label("authorship").startsWith("x[2] was written by several work-items"));
     }
 
     void showsLocalMemoryAtEachBarrier()
     {
-        User user;
+        InspectingUser user;
         user.openSource(TextFile::read(SOURCE_ROOT "/kernels/gallery/05-reduction/reduction.cl", 1 << 20).text,
                         "global = [4]\nlocal = [4]\n[args]\nx = '[4] i + 1'\nsums = '[1]'\nterms = '[5]'\nn = 4");
         user.check();
@@ -305,7 +305,7 @@ private slots:
 
     void stepsIntoAHeader()
     {
-        User user;
+        InspectingUser user;
         user.scratch.write("util.h", "int at(global int *x, int i)\n{\n    return x[i];\n}\n");
         user.openSource("#include \"util.h\"\nkernel void k(global int *x)\n{\n    x[0] = at(x, 4);\n}",
                         "global = [1]\n[args]\nx = '[4]'");
@@ -322,7 +322,7 @@ private slots:
 
     void costsFillTheMarginAndTheRoofline()
     {
-        User user;
+        InspectingUser user;
         user.openExample("Matrix multiply, naive");
         user.setArgument(3, "64");
         user.check();
@@ -356,7 +356,7 @@ private slots:
 
     void drawsLanesAgainstAddresses()
     {
-        User user;
+        InspectingUser user;
         user.openExample("Transpose 2");
         user.setArgument(2, "64");
         user.check();
@@ -364,7 +364,7 @@ private slots:
         QCOMPARE(user.rows("patterns").at(2), "15|reads tile|local|128|32-way bank conflict");
         const std::vector<LaneDiagram::Box> &boxes = user.find<LaneDiagram>().boxes();
         QCOMPARE(std::ranges::count(boxes, 0, &LaneDiagram::Box::column), 32);
-        User::clickCell(user.find<RowTable>("patterns"), 0, 1);
+        InspectingUser::clickCell(user.find<RowTable>("patterns"), 0, 1);
         QCOMPARE(boxes.size(), 4U);
         QCOMPARE(user.cursorLine(), 12);
 
@@ -375,16 +375,16 @@ private slots:
 
     void aLongCheckShowsProgressAndCanBeStopped()
     {
-        User user;
+        InspectingUser user;
         user.openSource("kernel void k(global int *x) { for (int i = 0; i < 500; ++i) x[get_global_id(0)] += i; }",
                         "local = [8]\n[args]\nx = '[4000000]'");
         user.chooseFromMenu("Check Every Group");
-        User::waitUntil([&] { return user.window.measurements().inspection() != nullptr; });
+        InspectingUser::waitUntil([&] { return user.window.measurements().inspection() != nullptr; });
         QVERIFY(user.find<QProgressBar>("progress").isVisible());
-        User::waitUntil([&] { return user.label("status").endsWith(" s · Stop (Shift+F5) ends it"); });
+        InspectingUser::waitUntil([&] { return user.label("status").endsWith(" s · Stop (Shift+F5) ends it"); });
         QVERIFY(user.label("status").startsWith("Checking: "));
         user.click("Stop");
-        User::waitUntil([&] { return user.label("coverage").startsWith("It was stopped after"); });
+        InspectingUser::waitUntil([&] { return user.label("coverage").startsWith("It was stopped after"); });
         QVERIFY(user.label("checkHeadline").endsWith("of 500,000 groups; the others are not checked"));
 
         user.table().select({1234567});
@@ -394,7 +394,7 @@ private slots:
 
     void explainsACrashAndAHang()
     {
-        User user;
+        InspectingUser user;
         user.openSource("kernel void k(global int *x)\n{\n    x[get_global_id(0) + 1] = 1;\n}",
                         "global = [1001]\n[args]\nx = '[1001]'");
         user.run();
@@ -415,7 +415,7 @@ private slots:
 
     void opensASimFileAsAProject()
     {
-        User user;
+        InspectingUser user;
         std::filesystem::copy(SOURCE_ROOT "/tests/data/sim", user.scratch.path());
         user.open(user.scratch.path("scale.sim"));
         QCOMPARE(user.argument(0, ArgumentModel::Value), "[12] i");
@@ -431,5 +431,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(InspectorTest)
+const WindowSuite<InspectorTest> inspectorSuite;
 #include "InspectorTest.moc"

@@ -288,5 +288,5 @@ private slots:
 
 } // namespace kernelpad::test
 
-QTEST_MAIN(kernelpad::test::LabsTest)
+const kernelpad::test::WindowSuite<kernelpad::test::LabsTest> labsSuite;
 #include "LabsTest.moc"

@@ -330,5 +330,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(LanguageTest)
+const WindowSuite<LanguageTest> languageSuite;
 #include "LanguageTest.moc"

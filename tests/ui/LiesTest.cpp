@@ -125,5 +125,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(LiesTest)
+const WindowSuite<LiesTest> liesSuite;
 #include "LiesTest.moc"

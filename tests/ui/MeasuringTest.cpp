@@ -27,9 +27,9 @@ QString sourceWith(const QString &rounds, const QString &factor = "2")
         .arg(rounds, factor);
 }
 
-struct User : WindowDriver
+struct MeasuringUser : WindowDriver
 {
-    explicit User(const QString &text, const std::string &more = "")
+    explicit MeasuringUser(const QString &text, const std::string &more = "")
     {
         scratch.write("k.cl", text.toStdString());
         open(scratch.write(
@@ -93,7 +93,7 @@ class MeasuringTest : public QObject
 private slots:
     void aProfileFillsItsChartsWhileItRuns()
     {
-        User user(sourceWith("10"));
+        MeasuringUser user(sourceWith("10"));
         user.press(Qt::ALT | Qt::Key_8);
         user.typeInField("flops", "2 * m");
         QVERIFY(user.label("measureStatus").contains("unknown name 'm'"));
@@ -143,7 +143,7 @@ private slots:
 
     void theWheelZoomsAndADoubleClickFits()
     {
-        User user(sourceWith("10"));
+        MeasuringUser user(sourceWith("10"));
         user.command(Qt::Key_F9);
         auto &chart = user.find<TimeChart>();
         QWidget *plot = chart.findChild<QWidget *>();
@@ -160,7 +160,7 @@ private slots:
 
     void versionsAreComparedRestoredAndKept()
     {
-        User user(sourceWith("9000"));
+        MeasuringUser user(sourceWith("9000"));
         user.command(Qt::Key_F9);
         user.show("History");
         user.click("Pin as Baseline");
@@ -210,7 +210,7 @@ private slots:
 
     void theRooflinePlacesTheKernel()
     {
-        User user(sourceWith("10"), "flops = '2 * n'\nbytes = '8 * n'\n");
+        MeasuringUser user(sourceWith("10"), "flops = '2 * n'\nbytes = '8 * n'\n");
         user.chooseFromMenu("Measure the Ceilings");
         user.waitUntilIdle();
         user.command(Qt::Key_F9);
@@ -224,7 +224,7 @@ private slots:
 
     void scalingHasALineForEachDevice()
     {
-        User user(sourceWith("1"));
+        MeasuringUser user(sourceWith("1"));
         user.press(Qt::ALT | Qt::Key_8);
         QMenu *targets = user.find("against").parentWidget()->findChild<QMenu *>();
         emit targets->aboutToShow();
@@ -243,7 +243,7 @@ private slots:
 
     void oneClickTunesTheLocalSize()
     {
-        User user(sourceWith("10"));
+        MeasuringUser user(sourceWith("10"));
         user.click("Tune");
         user.waitUntilIdle();
         QCOMPARE(user.column("configurations", 0).size(), 8);
@@ -259,7 +259,7 @@ private slots:
 
     void aSweepIsTypedSortedMappedAndSaved()
     {
-        User user(sourceWith("ROUNDS", "FACTOR"), "[defines]\nROUNDS = 9000\nFACTOR = 2\n");
+        MeasuringUser user(sourceWith("ROUNDS", "FACTOR"), "[defines]\nROUNDS = 9000\nFACTOR = 2\n");
         user.press(Qt::ALT | Qt::Key_9);
         for (const int row : {0, 1}) {
             user.clickCell(user.find<QTableView>("sweep"), row, 0);
@@ -293,7 +293,7 @@ private slots:
 
     void aStoppedSweepGoesOn()
     {
-        User user(sourceWith("9 + 0 * SAME"), "[defines]\nSAME = 1\n[sweep]\nSAME = '1..40+1'\n");
+        MeasuringUser user(sourceWith("9 + 0 * SAME"), "[defines]\nSAME = 1\n[sweep]\nSAME = '1..40+1'\n");
         user.press(Qt::ALT | Qt::Key_8);
         user.typeInField("precision", "0");
         user.typeInField("seconds", "600");
@@ -313,7 +313,7 @@ private slots:
 
     void theKernelPageShowsFactsAndCode()
     {
-        User user(sourceWith("1"));
+        MeasuringUser user(sourceWith("1"));
         QVERIFY(user.label("facts").contains("Preferred group"));
         user.chooseFromMenu("Show Compiled Code");
         user.waitUntilIdle();
@@ -324,5 +324,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(MeasuringTest)
+const WindowSuite<MeasuringTest> measuringSuite;
 #include "MeasuringTest.moc"

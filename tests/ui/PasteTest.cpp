@@ -138,5 +138,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(PasteTest)
+const WindowSuite<PasteTest> pasteSuite;
 #include "PasteTest.moc"

@@ -219,5 +219,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(PausesTest)
+const WindowSuite<PausesTest> pausesSuite;
 #include "PausesTest.moc"

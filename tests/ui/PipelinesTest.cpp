@@ -278,5 +278,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(PipelinesTest)
+const WindowSuite<PipelinesTest> pipelinesSuite;
 #include "PipelinesTest.moc"

@@ -92,14 +92,17 @@ private slots:
         QCOMPARE(m_folder->read("k.cl"), "// mine");
     }
 
-    void aKeptTextIsUnsavedWorkThoughItWasNeverEdited()
+    void aKeptTextIsUnsavedWorkThoughItsEditsWereUndone()
     {
         m_folder->write("k.lua", "-- mine\n");
         WindowDriver user(m_folder->write("k.kpad", "source = 'k.cl'\nhost = 'k.lua'\n"));
         for (const std::string name : {"k.cl", "k.lua"}) {
+            CodeEditor &editor = user.find<CodeEditor>(name == "k.cl" ? "source" : "script");
             const std::string mine = m_folder->read(name);
+            editor.insert("\n");
             m_folder->write(name, "\n");
             user.waitUntil([&] { return user.banner("outsideBanner").contains(qString(name)); });
+            editor.undo();
             user.click("Keep mine");
             QVERIFY(user.window.isWindowModified());
             user.press(QKeySequence::Save);
@@ -200,5 +203,5 @@ private:
     fs::path m_project;
 };
 
-QTEST_MAIN(RecoveryTest)
+const WindowSuite<RecoveryTest> recoverySuite;
 #include "RecoveryTest.moc"

@@ -243,5 +243,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(RunningTest)
+const WindowSuite<RunningTest> runningSuite;
 #include "RunningTest.moc"

@@ -40,7 +40,7 @@ bool killWhileEditing(const std::filesystem::path &file)
 {
     QProcess victim;
     victim.setEnvironment(QProcess::systemEnvironment() << QString("%1=+%2").arg(victimVariable, qPath(file)));
-    victim.start(QCoreApplication::applicationFilePath(), QStringList());
+    victim.start(QCoreApplication::applicationFilePath(), {"SafetyTest"});
     return victim.waitForFinished(120000) && victim.exitStatus() == QProcess::CrashExit && victim.exitCode() == SIGKILL;
 }
 
@@ -263,5 +263,5 @@ private:
     std::optional<Scratch> m_data;
 };
 
-QTEST_MAIN(SafetyTest)
+const WindowSuite<SafetyTest> safetySuite;
 #include "SafetyTest.moc"

@@ -104,5 +104,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(SoakTest)
+const WindowSuite<SoakTest> soakSuite;
 #include "SoakTest.moc"

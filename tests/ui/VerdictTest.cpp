@@ -11,7 +11,7 @@ namespace {
 constexpr auto guarded = "kernel void k(global int *x, int n)\n{\n    if (get_global_id(0) < n)\n"
                          "        x[get_global_id(0)] = 1 + 0 * x[get_global_id(0) - (n == 3)];\n}";
 
-struct User : WindowDriver
+struct JudgingUser : WindowDriver
 {
     void openSource(const std::string &source, const std::string &project)
     {
@@ -39,7 +39,7 @@ class VerdictTest : public QObject
 private slots:
     void errorsNansAndAnotherKernelsExpectationAreShown()
     {
-        User user;
+        JudgingUser user;
         user.openSource("kernel void other(global float *out) {}\n"
                         "kernel void k(global float *y) { y[get_global_id(0)] = sqrt(y[get_global_id(0)]); }",
                         "kernel = 'k'\nglobal = 2\n[args]\ny = '4, 16'\n[expect]\nout = '2, 4 + 0x1p-18'\n");
@@ -61,7 +61,7 @@ private slots:
 
     void aFailedAssertionIsAWrongResult()
     {
-        User user;
+        JudgingUser user;
         user.scratch.write("s.lua", "assert(buffers.x[0] == 1, 'x is not 1')");
         user.openSource(guarded, "host = 's.lua'\nbuffers.x = 'int[4]'\n");
         user.waitUntilIdle();
@@ -72,7 +72,7 @@ private slots:
 
     void aRunShowsItsResultAndThenItsFindings()
     {
-        User user;
+        JudgingUser user;
         user.chooseFromMenu("A missing barrier");
         user.waitUntilIdle();
         user.source().append("\n");
@@ -102,7 +102,7 @@ private slots:
 
     void theBadgeSaysHowMuchIsKnown()
     {
-        User user;
+        JudgingUser user;
         user.openSource(guarded, "global = [4194304]\nlocal = [64]\n[args]\nx = '[4194304]'\nn = 4194304");
         user.run();
         QVERIFY2(user.badge().startsWith("No faults in ") && user.badge().endsWith(" of 65,536 groups"),
@@ -119,7 +119,7 @@ private slots:
 
     void aWarningIsShownButIsNoFault()
     {
-        User user;
+        JudgingUser user;
         user.openSource("kernel void k(global float *x)\n{\n    x[0] = sqrt(x[0]);\n}",
                         "global = [1]\n[args]\nx = '-1'");
         user.run();
@@ -133,7 +133,7 @@ private slots:
 
     void theSimulatorTellsItsMacrosAfterAnotherProjectsTrace()
     {
-        User user;
+        JudgingUser user;
         user.chooseFromMenu("A missing barrier");
         user.waitUntilIdle();
         user.check();
@@ -146,7 +146,7 @@ private slots:
 
     void aRunKeepsACheckThatSawMore()
     {
-        User user;
+        JudgingUser user;
         user.openSource(guarded, "global = [262144]\nlocal = [64]\n[args]\nx = '[262144]'\nn = 262144");
         user.run();
         QVERIFY(!user.inspection()->isWhole());
@@ -157,7 +157,7 @@ private slots:
 
     void linesThatNeverRanAreDimmed()
     {
-        User user;
+        JudgingUser user;
         user.openSource(guarded, "global = [4]\n[args]\nx = '[4]'\nn = 0");
         user.run();
         QCOMPARE(user.badge(), "No store ran in the one group");
@@ -175,51 +175,51 @@ private slots:
 
     void liveChecksEachChange()
     {
-        User user;
+        JudgingUser user;
         user.openSource(guarded, "global = [4]\n[args]\nx = '[4]'\nn = 4");
         user.press(Qt::Key_F6);
-        User::waitUntil([&] { return user.badge() == "No faults in the one group"; });
+        JudgingUser::waitUntil([&] { return user.badge() == "No faults in the one group"; });
         user.setArgument(1, "3");
-        User::waitUntil([&] { return user.badge().contains("finding"); });
+        JudgingUser::waitUntil([&] { return user.badge().contains("finding"); });
         QVERIFY(user.source().isUnderlined(4, 12));
-        User::waitUntil([&] { return user.window.state().results().samples().kernel().count() > 1; });
+        JudgingUser::waitUntil([&] { return user.window.state().results().samples().kernel().count() > 1; });
         QVERIFY(user.window.state().jobs().isLive());
     }
 
     void aFindingIsReplayedWhileTheCheckGoesOn()
     {
-        User user;
+        JudgingUser user;
         user.window.state().jobs().setLimits({60, 3600});
         user.openSource("kernel void k(global int *x)\n{\n    for (int i = 0; i < 500; ++i)\n"
                         "        x[get_global_id(0) + 1] += i;\n}",
                         "global = [4000000]\nlocal = [8]\n[args]\nx = '[4000000]'");
         user.press(Qt::CTRL | Qt::Key_K);
-        User::waitUntil([&] { return user.inspection() && !user.inspection()->findings.empty(); });
+        JudgingUser::waitUntil([&] { return user.inspection() && !user.inspection()->findings.empty(); });
         user.click("Replay work-item 3999999");
-        User::waitUntil([&] { return user.source().stepLine() == 4; });
+        JudgingUser::waitUntil([&] { return user.source().stepLine() == 4; });
         user.press(Qt::Key_F10);
         QCOMPARE(user.source().stepLine(), 3);
 
         const std::size_t groups = user.inspection()->coverage.groups.size();
-        User::waitUntil([&] { return user.inspection()->coverage.groups.size() > groups; });
+        JudgingUser::waitUntil([&] { return user.inspection()->coverage.groups.size() > groups; });
         QVERIFY(user.window.measurements().isRunning(Study::Check));
         QCOMPARE(user.source().stepLine(), 3);
     }
 
     void aScriptsFindingIsReplayedWhileItsCheckGoesOn()
     {
-        User user;
+        JudgingUser user;
         user.window.state().jobs().setLimits({60, 3600});
         user.scratch.write("host.lua", "for t = 1, 50000 do kernels.k(2, nil, buffers.x) end\n");
         user.openSource("kernel void k(global int *x)\n{\n    x[0] += 1 + get_global_id(0);\n}",
                         "host = 'host.lua'\n[buffers]\nx = 'int[1]'");
         user.press(Qt::CTRL | Qt::Key_K);
-        User::waitUntil([&] { return user.inspection() && !user.inspection()->findings.empty(); });
+        JudgingUser::waitUntil([&] { return user.inspection() && !user.inspection()->findings.empty(); });
         user.click("Replay work-item 1");
-        User::waitUntil([&] { return user.source().stepLine() == 3; });
+        JudgingUser::waitUntil([&] { return user.source().stepLine() == 3; });
         QVERIFY(user.window.measurements().isRunning(Study::Check));
     }
 };
 
-QTEST_MAIN(VerdictTest)
+const WindowSuite<VerdictTest> verdictSuite;
 #include "VerdictTest.moc"

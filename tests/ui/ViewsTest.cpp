@@ -292,5 +292,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(ViewsTest)
+const WindowSuite<ViewsTest> viewsSuite;
 #include "ViewsTest.moc"

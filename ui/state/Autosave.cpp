@@ -1,8 +1,8 @@
 #include "ui/state/Autosave.h"
 
 #include "core/base/Files.h"
-#include "ui/widgets/Strings.h"
 #include "ui/state/Document.h"
+#include "ui/widgets/Strings.h"
 
 #include <QDir>
 #include <QStandardPaths>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/Outcome.h"
 #include "core/base/JobLane.h"
+#include "core/base/Outcome.h"
 #include "core/project/Draft.h"
 
 #include <QDateTime>

@@ -1,16 +1,10 @@
 #include "ui/state/Course.h"
 
 #include "ui/state/AppState.h"
+#include "ui/widgets/Settings.h"
 #include "ui/widgets/Strings.h"
 
-#include <QSettings>
-
 namespace kernelpad {
-namespace {
-
-constexpr auto homeKey = "labs/home";
-
-} // namespace
 
 Course::Course(AppState &state, QObject *parent)
     : QObject(parent)
@@ -23,12 +17,13 @@ Course::Course(AppState &state, QObject *parent)
 
 std::filesystem::path Course::home()
 {
-    return toPath(QSettings().value(homeKey, qPath(Coursework::usualHome())).toString());
+    const QString chosen = settings::labsHome.get();
+    return chosen.isEmpty() ? Coursework::usualHome() : toPath(chosen);
 }
 
 void Course::setHome(const std::filesystem::path &folder)
 {
-    QSettings().setValue(homeKey, qPath(folder));
+    settings::labsHome.set(qPath(folder));
 }
 
 void Course::followDocument()

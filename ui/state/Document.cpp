@@ -270,6 +270,8 @@ void Document::save(const std::filesystem::path &path, const Plan *plan)
     const auto oldStamps = m_stamps;
 
     const bool pathsChanged = moved.setup != setup();
+    if (pathsChanged)
+        emit aboutToMove(moved.setup);
     m_project = std::move(moved);
     m_savedSource = m_project.source.text;
     m_savedSetup = m_project.path.empty() ? Setup() : setup();

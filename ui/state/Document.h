@@ -83,6 +83,8 @@ signals:
     void scriptReplaced();
     void headerReplaced(const std::filesystem::path &header);
     void setupChanged();
+    /// A save elsewhere is about to replace the setup with this one, which means the same but has other paths.
+    void aboutToMove(const kernelpad::Setup &setup);
     /// Follows each of the others, and a save.
     void changed();
 

@@ -5,8 +5,8 @@
 #include "core/project/OutputGuard.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/SetupText.h"
-#include "ui/widgets/Strings.h"
 #include "ui/state/Document.h"
+#include "ui/widgets/Strings.h"
 
 #include <QDateTime>
 #include <QFileInfo>

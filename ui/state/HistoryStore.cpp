@@ -1,7 +1,7 @@
 #include "ui/state/HistoryStore.h"
 
-#include "core/project/ProjectFile.h"
 #include "core/features/measure/HistoryFile.h"
+#include "core/project/ProjectFile.h"
 #include "ui/widgets/Strings.h"
 
 #include <QFileInfo>

@@ -1,23 +1,14 @@
 #include "ui/state/Inspector.h"
 
-#include <QSettings>
+#include "ui/widgets/Settings.h"
 
 namespace kernelpad {
-namespace {
-
-constexpr auto lanesKey = "check/lanes";
-constexpr auto sectorKey = "check/sectorBytes";
-constexpr auto banksKey = "check/banks";
-
-} // namespace
 
 Inspector::Inspector(MeasurementStore &measurements, QObject *parent)
     : QObject(parent)
     , m_measurements(measurements)
 {
-    const QSettings settings;
-    const MemoryModel stored{settings.value(lanesKey).toUInt(), settings.value(sectorKey).toUInt(),
-                             settings.value(banksKey).toUInt()};
+    const MemoryModel stored{settings::lanes.get(), settings::sectorBytes.get(), settings::banks.get()};
     if (attempt([&] { stored.validate(); }).ok())
         m_options.model = stored;
     measurements.state().jobs().runChecker().setModel(m_options.model);
@@ -145,10 +136,9 @@ void Inspector::startCheck(std::uint64_t groups, bool isSample)
 
 void Inspector::setModel(const MemoryModel &model)
 {
-    QSettings settings;
-    settings.setValue(lanesKey, model.lanes);
-    settings.setValue(sectorKey, model.sectorBytes);
-    settings.setValue(banksKey, model.banks);
+    settings::lanes.set(model.lanes);
+    settings::sectorBytes.set(model.sectorBytes);
+    settings::banks.set(model.banks);
     m_options.model = model;
     m_measurements.state().jobs().runChecker().setModel(model);
     checkSample();

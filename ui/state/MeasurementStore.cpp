@@ -1,6 +1,5 @@
 #include "ui/state/MeasurementStore.h"
 
-#include "core/features/check/CheckRequest.h"
 #include "core/features/measure/MeasureRequests.h"
 #include "core/features/tune/TuneRequest.h"
 #include "core/model/DeviceChoice.h"
@@ -21,11 +20,20 @@ MeasurementStore::MeasurementStore(AppState &state, QObject *parent)
     });
     connect(&state.jobs(), &JobController::commandEnded, this, &MeasurementStore::onEnded);
     connect(&state.results(), &ResultStore::planChanged, this, [this] {
-        // A check does not wait for the plan that is made beside it.
+        // A check does not wait for the plan that is made beside it, and a save elsewhere may move the data files.
         const Plan *plan = m_state.results().currentPlan();
-        if (const auto check = m_subjects.find(Study::Check);
-            plan && check != m_subjects.end() && check->second.files.empty() && !isStale(Study::Check))
-            check->second.files = plan->files;
+        for (auto &[study, subject] : m_subjects) {
+            if (plan && subject.files.empty() && !isStale(study))
+                subject.files = plan->files;
+        }
+    });
+    connect(&state.document(), &Document::aboutToMove, this, [this](const Setup &setup) {
+        for (auto &[study, subject] : m_subjects) {
+            if (!isStale(study)) {
+                subject.setup = setup;
+                subject.files.clear();
+            }
+        }
     });
     connect(&state.devices(), &DeviceList::changed, this, &MeasurementStore::recallCeilings);
     connect(&state.document(), &Document::replaced, this, &MeasurementStore::onReplaced);

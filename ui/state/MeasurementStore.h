@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/features/check/CheckRequest.h"
 #include "core/features/check/Replay.h"
 #include "core/features/tune/Tuning.h"
 #include "ui/state/AppState.h"

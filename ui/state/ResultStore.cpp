@@ -25,7 +25,14 @@ bool buildsAlike(const Setup &a, const Setup &b)
 ResultStore::ResultStore(const Document &document, const DeviceList &devices)
     : m_document(document)
     , m_devices(devices)
-{}
+{
+    connect(&document, &Document::aboutToMove, this, [this](const Setup &setup) {
+        if (m_result && !isResultStale()) {
+            m_ran->project.setup = setup;
+            m_ranFiles.reset();
+        }
+    });
+}
 
 bool ResultStore::isNewestBuildCurrent() const
 {
@@ -50,7 +57,7 @@ void ResultStore::lookAtHeaders()
 {
     HeaderStamps now = m_headersOnDisk;
     for (auto &[header, stamp] : now)
-        stamp = fileStamp(header);
+        stamp = m_document.project().headers.contains(header) ? "" : fileStamp(header);
     if (std::exchange(m_headersOnDisk, now) != now)
         emit stalenessChanged();
 }
@@ -58,8 +65,7 @@ void ResultStore::lookAtHeaders()
 bool ResultStore::isBuildStale() const
 {
     return lastBuild()
-           && (lastBuild()->headers != m_headersOnDisk
-               || !buildsAlike(m_lastBuild.request.project, m_document.project()));
+           && (m_builtHeaders != m_headersOnDisk || !buildsAlike(m_lastBuild.request.project, m_document.project()));
 }
 
 bool ResultStore::isResultStale() const
@@ -69,7 +75,7 @@ bool ResultStore::isResultStale() const
     const Project &now = m_document.project();
     // A data file that changed on disk shows only in a later plan.
     const bool filesChanged = lastBuild() != m_goodBuild || m_ranHeaders != m_headersOnDisk
-                              || (m_plan && m_plan->files != m_result->plan->files);
+                              || (m_plan && m_ranFiles && m_plan->files != m_ranFiles);
     return m_devices.current() != m_ran->device || now.source.text != m_ran->project.source.text
            || (now.setup != m_ran->project.setup && now.setup.forRunning() != m_ran->project.setup.forRunning())
            || now.headers != m_ran->project.headers || filesChanged;
@@ -78,7 +84,12 @@ bool ResultStore::isResultStale() const
 void ResultStore::setBuild(const LaunchRequest &request, const BuildResultPtr &result)
 {
     m_lastBuild = {request, result};
-    m_headersOnDisk = result->headers;
+    m_builtHeaders = result->headers;
+    for (auto &[header, stamp] : m_builtHeaders) {
+        if (request.project.headers.contains(header))
+            stamp.clear();
+    }
+    m_headersOnDisk = m_builtHeaders;
     if (result->succeeded) {
         m_planIsCurrent = m_planIsCurrent && result->reused && m_goodBuild;
         m_goodBuild = result;
@@ -111,6 +122,8 @@ void ResultStore::updateStandIn()
 void ResultStore::setPlan(const PlanPtr &plan)
 {
     m_plan = plan;
+    if (!m_ranFiles)
+        m_ranFiles = plan->files;
     m_planIsCurrent = true;
     m_preview.reset();
     emit planChanged();
@@ -136,7 +149,8 @@ void ResultStore::setResult(LaunchRequest request, const RunResultPtr &result)
 {
     m_result = result;
     m_ran = std::move(request);
-    m_ranHeaders = lastBuild() ? lastBuild()->headers : HeaderStamps();
+    m_ranHeaders = m_builtHeaders;
+    m_ranFiles = result->plan->files;
     if (!result->pausedAfter)
         m_scriptSteps = result->scriptSteps;
     emit resultChanged();
@@ -179,6 +193,7 @@ void ResultStore::clear()
     m_lastBuild = {};
     m_aheadBuild = {};
     m_goodBuild.reset();
+    m_builtHeaders.clear();
     m_headersOnDisk.clear();
     m_preview.reset();
     m_plan.reset();

@@ -95,6 +95,8 @@ private:
     Build m_aheadBuild; ///< Empty unless it is newer.
     BuildResultPtr m_goodBuild;
     KernelInfo m_standIn;
+    /// A header that is edited in the window has no stamp in these, since its text counts and not its file.
+    HeaderStamps m_builtHeaders;
     HeaderStamps m_headersOnDisk;
 
     PlanPtr m_plan;
@@ -104,6 +106,7 @@ private:
     RunResultPtr m_result;
     std::optional<LaunchRequest> m_ran; ///< The request behind the result, unless a later run has failed.
     HeaderStamps m_ranHeaders;
+    std::optional<std::string> m_ranFiles; ///< Unset from a save that moves the data files until the next plan.
     std::uint64_t m_scriptSteps = 0;
 
     SampleHistory m_samples;

@@ -1,17 +1,12 @@
 #include "ui/state/RunChecker.h"
 
-#include <QSettings>
+#include "ui/widgets/Settings.h"
 
 namespace kernelpad {
-namespace {
-
-constexpr auto enabledKey = "check/eachRun";
-
-} // namespace
 
 RunChecker::RunChecker(Engine &engine)
     : m_engine(engine)
-    , m_isEnabled(QSettings().value(enabledKey, true).toBool())
+    , m_isEnabled(settings::checksEachRun.get())
 {
     connect(&engine, &Engine::progressed, this, [this](JobId job, const WorkProgress &progress) {
         if (job == m_job) {
@@ -38,7 +33,7 @@ RunChecker::RunChecker(Engine &engine)
 void RunChecker::setEnabled(bool isEnabled)
 {
     m_isEnabled = isEnabled;
-    QSettings().setValue(enabledKey, isEnabled);
+    settings::checksEachRun.set(isEnabled);
     emit changed();
 }
 

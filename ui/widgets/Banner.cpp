@@ -33,7 +33,7 @@ Banner::Banner(const QString &name, QWidget *parent)
     setObjectName(name);
 
     auto *close = new QToolButton;
-    close->setIcon(iconOf(Glyph::Close));
+    close->setIcon(iconNamed("close"));
     close->setAutoRaise(true);
     close->setAccessibleName(tr("Dismiss"));
     connect(close, &QToolButton::clicked, this, &QWidget::hide);

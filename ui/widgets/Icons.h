@@ -6,10 +6,9 @@
 
 namespace kernelpad {
 
-enum class Glyph { Application, Build, Run, Live, Stop, Profile, Check, Tune, Close, Good, Error, Warning, Note };
-
-/// Drawn when it is shown, so it is sharp at any scale and follows the theme.
-QIcon iconOf(Glyph glyph);
+/// The icon of that name in `resources/icons/`. It is drawn when it is shown, so it is sharp at any scale and follows
+/// the theme.
+QIcon iconNamed(const char *name);
 QIcon iconOf(Severity severity);
 
 } // namespace kernelpad

@@ -55,8 +55,8 @@ inline Tone toneOf(const TimeComparison &timeComparison)
         return Tone::Error;
     const Pace pace = paceOf(timeComparison.ratio);
     return pace == Pace::Slower || !timeComparison.hasSameInputs ? Tone::Warning
-           : pace == Pace::Faster                         ? Tone::Good
-                                                          : Tone::Normal;
+           : pace == Pace::Faster                                ? Tone::Good
+                                                                 : Tone::Normal;
 }
 
 } // namespace kernelpad

@@ -166,10 +166,27 @@ void Actions::addBufferViews()
     m_faults = {
         addView(m_viewMenu, tr("&First Wrong Cell"), Qt::Key_F7, [buffers] { buffers->showFault(false); }),
         addView(m_viewMenu, tr("&Worst Cell"), Qt::SHIFT | Qt::Key_F7, [buffers] { buffers->showFault(true); })};
-    m_enlarge = addView(m_viewMenu, tr("&Enlarge"), Qt::CTRL | Qt::Key_E, [] {});
-    m_enlarge->setText(tr("&Enlarge the Buffers"));
+    m_enlarge = add(m_viewMenu, tr("&Enlarge the Buffers"), {Qt::CTRL | Qt::Key_E}, [] {});
     m_enlarge->setIconText(tr("Enlarge"));
     m_enlarge->setCheckable(true);
+}
+
+void Actions::addWorkspaces(const QList<QAction *> &switches)
+{
+    auto *menu = new QMenu(tr("Go to a Wor&kspace"), m_viewMenu);
+    menu->addActions(switches);
+    m_viewMenu->insertMenu(m_panelMenu->menuAction(), menu);
+
+    auto *bar = new QToolBar(tr("Workspaces"));
+    bar->setObjectName(QStringLiteral("workspaces"));
+    bar->setMovable(false);
+    bar->toggleViewAction()->setVisible(false);
+    bar->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+    bar->setIconSize({22, 22});
+    bar->addActions(switches);
+    for (QAction *action : switches)
+        bar->widgetForAction(action)->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    m_window.addToolBar(Qt::LeftToolBarArea, bar);
 }
 
 void Actions::addPanel(const QString &title, const std::function<void()> &show)
@@ -192,10 +209,10 @@ void Actions::makeRunMenu()
     bar->addWidget(new DevicePicker(*state));
     bar->addSeparator();
 
-    const auto addTool = [&](const QString &text, Glyph glyph, const QList<QKeySequence> &keys,
+    const auto addTool = [&](const QString &text, const char *icon, const QList<QKeySequence> &keys,
                              const std::function<void()> &command) {
         QAction *action = add(menu, text, keys, command);
-        action->setIcon(iconOf(glyph));
+        action->setIcon(iconNamed(icon));
         bar->addAction(action);
         return action;
     };
@@ -205,13 +222,13 @@ void Actions::makeRunMenu()
             command();
         };
     };
-    addTool(tr("&Build"), Glyph::Build, {Qt::CTRL | Qt::Key_B}, afterTyping([state] { state->jobs().build(); }));
-    addTool(tr("&Run"), Glyph::Run, {Qt::Key_F5, Qt::CTRL | Qt::Key_R, Qt::CTRL | Qt::Key_Return},
+    addTool(tr("&Build"), "build", {Qt::CTRL | Qt::Key_B}, afterTyping([state] { state->jobs().build(); }));
+    addTool(tr("&Run"), "run", {Qt::Key_F5, Qt::CTRL | Qt::Key_R, Qt::CTRL | Qt::Key_Return},
             afterTyping([state] { state->jobs().run(); }));
-    m_live = addTool(tr("&Live"), Glyph::Live, {Qt::Key_F6},
+    m_live = addTool(tr("&Live"), "live", {Qt::Key_F6},
                      afterTyping([state] { state->jobs().setLive(!state->jobs().isLive()); }));
     m_live->setCheckable(true);
-    m_stop = addTool(tr("&Stop"), Glyph::Stop, {Qt::SHIFT | Qt::Key_F5}, [this] {
+    m_stop = addTool(tr("&Stop"), "stop", {Qt::SHIFT | Qt::Key_F5}, [this] {
         m_targets.state.jobs().stop();
         m_targets.labs.course().runner().stop();
     });
@@ -258,8 +275,8 @@ void Actions::makeMeasureMenu()
         apply->setEnabled(measurements->tuning() && !measurements->tuning()->best().empty());
     });
 
-    profile->setIcon(iconOf(Glyph::Profile));
-    tune->setIcon(iconOf(Glyph::Tune));
+    profile->setIcon(iconNamed("profile"));
+    tune->setIcon(iconNamed("tune"));
     m_toolBar->addSeparator();
     m_toolBar->addActions({profile, tune});
 }
@@ -289,7 +306,7 @@ void Actions::makeInspectMenu()
     costs->setChecked(true);
     connect(costs, &QAction::toggled, inspector, &InspectorLinks::setShowsCosts);
 
-    check->setIcon(iconOf(Glyph::Check));
+    check->setIcon(iconNamed("check"));
     m_toolBar->insertAction(m_toolBar->actions().constLast(), check);
 }
 

@@ -49,6 +49,8 @@ public:
     QAction *enlargeAction() const { return m_enlarge; }
     QAction *enlargeChartsAction() const { return m_enlargeCharts; }
     QAction *enlargeSourceAction() const { return m_enlargeSource; }
+    /// Puts the switches in the View menu, and in a bar at the window's edge.
+    void addWorkspaces(const QList<QAction *> &switches);
     /// Adds an entry to the View menu, with the next Alt+digit as its shortcut while there is one.
     void addPanel(const QString &title, const std::function<void()> &show);
 

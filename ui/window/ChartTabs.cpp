@@ -3,6 +3,7 @@
 #include "core/base/Files.h"
 #include "core/project/OutputGuard.h"
 #include "ui/panels/measure/HistoryPanel.h"
+#include "ui/panels/measure/KernelPanel.h"
 #include "ui/panels/measure/ProfilePanel.h"
 #include "ui/panels/measure/RooflinePanel.h"
 #include "ui/panels/measure/ScalingPanel.h"
@@ -32,6 +33,7 @@ ChartTabs::ChartTabs(MeasurementStore &measurements, QWidget *parent)
     const int scaling = addTab(new ScalingPanel(measurements), tr("Scaling"));
     addTab(new HistoryPanel(measurements), tr("History"));
     const int tuning = addTab(new TuningPanel(measurements), tr("Tuning"));
+    const int kernel = addTab(new KernelPanel(measurements), tr("Kernel"));
 
     auto *corner = new QWidget;
     auto *row = new QHBoxLayout(corner);
@@ -45,11 +47,13 @@ ChartTabs::ChartTabs(MeasurementStore &measurements, QWidget *parent)
     connect(m_saveMenu, &QMenu::aboutToShow, this, &ChartTabs::fillSaveMenu);
     connect(&measurements, &MeasurementStore::started, this, [=, this](Study study) {
         // A profile fills most pages, so it leaves the one that is open.
-        const std::map<Study, int> pages{
-            {Study::Scaling, scaling}, {Study::Tuning, tuning}, {Study::Ceilings, roofline}};
+        const std::map<Study, int> pages{{Study::Scaling, scaling},
+                                         {Study::Tuning, tuning},
+                                         {Study::Ceilings, roofline},
+                                         {Study::CompiledCode, kernel}};
         if (pages.contains(study))
             setCurrentIndex(pages.at(study));
-        else if (study == Study::Profile && (currentIndex() == scaling || currentIndex() == tuning))
+        else if (study == Study::Profile && QList{scaling, tuning, kernel}.contains(currentIndex()))
             setCurrentIndex(profile);
     });
 }
@@ -79,7 +83,8 @@ ChartTabs::Pictures ChartTabs::currentPictures() const
 
 void ChartTabs::fillSaveMenu()
 {
-    const ChartPanel::Contents contents = static_cast<ChartPanel *>(currentWidget())->contents();
+    const auto *panel = dynamic_cast<const ChartPanel *>(currentWidget());
+    const ChartPanel::Contents contents = panel ? panel->contents() : ChartPanel::Contents();
     const auto add = [&](const QString &title, const char *ending) {
         m_saveMenu->addAction(title, this, [this, ending] { save(QLatin1String(ending)); })->setEnabled(contents.chart);
     };

@@ -8,7 +8,7 @@ namespace kernelpad {
 
 class MeasurementStore;
 
-/// The chart panels, and the saving of what the current one shows.
+/// The results of the Optimise workspace, and the saving of the current chart.
 class ChartTabs : public QTabWidget
 {
     Q_OBJECT

@@ -15,7 +15,6 @@
 #include "ui/widgets/Widgets.h"
 
 #include <QMenu>
-#include <QSettings>
 
 namespace kernelpad {
 
@@ -53,11 +52,11 @@ CodeCommands::CodeCommands(AppState &state, EditorPane &pane, const LabRunner &l
     m_menu->addSeparator();
     addHeaderCommands();
     m_menu->addSeparator();
-    addOption(tr("Complete &While Typing"), "editor/completes", true,
+    addOption(tr("Complete &While Typing"), settings::completesWhileTyping,
               [completer](bool isOn) { completer->setAutomatic(isOn); });
-    const QAction *builds = addOption(tr("Build in &Pauses"), "editor/buildsInPauses", true,
+    const QAction *builds = addOption(tr("Build in &Pauses"), settings::buildsInPauses,
                                       [builder](bool isOn) { builder->setEnabled(isOn); });
-    QAction *runs = addOption(tr("&Run After Each Good Build"), "editor/runsAfterBuilds", false,
+    QAction *runs = addOption(tr("&Run After Each Good Build"), settings::runsAfterBuilds,
                               [builder](bool isOn) { builder->setRuns(isOn); });
 
     const auto refresh = [=, this] {
@@ -104,14 +103,15 @@ void CodeCommands::addHeaderCommands()
     refresh();
 }
 
-QAction *CodeCommands::addOption(const QString &text, const char *key, bool isOn, const std::function<void(bool)> &set)
+QAction *CodeCommands::addOption(const QString &text, const Setting<bool> &setting,
+                                 const std::function<void(bool)> &set)
 {
     QAction *action = m_menu->addAction(text);
     action->setCheckable(true);
-    action->setChecked(QSettings().value(key, isOn).toBool());
+    action->setChecked(setting.get());
     set(action->isChecked());
-    connect(action, &QAction::toggled, this, [key, set](bool isChecked) {
-        QSettings().setValue(key, isChecked);
+    connect(action, &QAction::toggled, this, [&setting, set](bool isChecked) {
+        setting.set(isChecked);
         set(isChecked);
     });
     return action;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/widgets/Settings.h"
+
 #include <QObject>
 
 class QMenu;
@@ -24,7 +26,7 @@ private:
     void addSnippets();
     void addHeaderCommands();
     /// It is kept in the settings under `key`.
-    QAction *addOption(const QString &text, const char *key, bool isOn, const std::function<void(bool)> &set);
+    QAction *addOption(const QString &text, const Setting<bool> &setting, const std::function<void(bool)> &set);
 
     EditorPane &m_pane;
     QMenu *m_menu;

@@ -2,6 +2,7 @@
 
 #include "ui/state/AppState.h"
 #include "ui/widgets/MarkdownView.h"
+#include "ui/widgets/Settings.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
 
@@ -10,7 +11,6 @@
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QMessageBox>
-#include <QSettings>
 #include <QTextFrame>
 
 namespace kernelpad {
@@ -18,8 +18,6 @@ namespace {
 
 constexpr double shortestLimit = 0.1;
 constexpr double longestLimit = 86400;
-constexpr auto buildLimitKey = "limits/buildSeconds";
-constexpr auto runLimitKey = "limits/runSeconds";
 
 struct Texts
 {
@@ -30,11 +28,12 @@ struct Texts
 
 void restoreTimeLimits(AppState &state)
 {
-    const auto read = [](const char *key, double fallback) {
-        const double seconds = QSettings().value(key).toDouble();
+    const auto read = [](const Setting<double> &setting, double fallback) {
+        const double seconds = setting.get();
         return seconds >= shortestLimit ? seconds : fallback;
     };
-    state.jobs().setLimits({read(buildLimitKey, TimeLimits().build), read(runLimitKey, TimeLimits().run)});
+    state.jobs().setLimits(
+        {read(settings::buildSeconds, TimeLimits().build), read(settings::runSeconds, TimeLimits().run)});
 }
 
 void showTimeLimitsDialog(AppState &state, QWidget *parent)
@@ -55,8 +54,8 @@ void showTimeLimitsDialog(AppState &state, QWidget *parent)
     QDoubleSpinBox *build = addLimit(Texts::tr("One &build, or filling the buffers"), state.jobs().limits().build);
     addOkAndCancel(*dialog, *form);
     QObject::connect(dialog, &QDialog::accepted, &state, [&state, run, build] {
-        QSettings().setValue(runLimitKey, run->value());
-        QSettings().setValue(buildLimitKey, build->value());
+        settings::runSeconds.set(run->value());
+        settings::buildSeconds.set(build->value());
         state.jobs().setLimits({build->value(), run->value()});
     });
     run->setFocus();

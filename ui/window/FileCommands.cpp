@@ -7,24 +7,23 @@
 #include "ui/state/Gallery.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Fields.h"
+#include "ui/widgets/Settings.h"
 #include "ui/widgets/Strings.h"
 
 #include <QFileDialog>
 #include <QMenu>
 #include <QMessageBox>
-#include <QSettings>
 
 namespace fs = std::filesystem;
 
 namespace kernelpad {
 namespace {
 
-constexpr auto recentKey = "recentFiles";
 constexpr qsizetype maxRecent = 10;
 
 QStringList recentFiles()
 {
-    return QSettings().value(recentKey).toStringList();
+    return settings::recentFiles.get();
 }
 
 void remember(const fs::path &path)
@@ -32,7 +31,7 @@ void remember(const fs::path &path)
     QStringList files = recentFiles();
     files.removeAll(qPath(path));
     files.prepend(qPath(path));
-    QSettings().setValue(recentKey, files.mid(0, maxRecent));
+    settings::recentFiles.set(files.mid(0, maxRecent));
 }
 
 bool isThere(const fs::path &path)

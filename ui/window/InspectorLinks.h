@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/state/Inspector.h"
 #include "ui/panels/check/InspectorPanel.h"
+#include "ui/state/Inspector.h"
 
 namespace kernelpad {
 

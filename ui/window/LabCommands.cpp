@@ -12,6 +12,7 @@
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Icons.h"
+#include "ui/widgets/Settings.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
 #include "ui/window/ChartTabs.h"
@@ -19,7 +20,6 @@
 
 #include <QFileDialog>
 #include <QMenu>
-#include <QSettings>
 #include <QStackedWidget>
 
 namespace fs = std::filesystem;
@@ -84,7 +84,7 @@ void LabCommands::makeMenu()
         m_reportPath.clear();
         check();
     });
-    m_check->setIcon(iconOf(Glyph::Good));
+    m_check->setIcon(iconNamed("good"));
     m_hint = addCommand(*m_menu, this, tr("Show a &Hint"), {}, [this] {
         showLab();
         m_course.showNextHint();
@@ -135,10 +135,9 @@ bool LabCommands::tryTo(const QString &failure, const std::function<void()> &wor
 
 void LabCommands::welcome()
 {
-    constexpr auto welcomedKey = "labs/welcomed";
-    if (QSettings().value(welcomedKey).toBool() || courseLabs().empty())
+    if (settings::wasWelcomed.get() || courseLabs().empty())
         return;
-    QSettings().setValue(welcomedKey, true);
+    settings::wasWelcomed.set(true);
     m_targets.banner.say(Severity::Note,
                          tr("This is an example: change it, and Run (F5). The Gallery has more. If OpenCL is new to "
                             "you, the labs teach it step by step."),

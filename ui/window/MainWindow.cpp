@@ -10,20 +10,19 @@
 #include "ui/panels/devices/DevicePage.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/EditorPane.h"
-#include "ui/panels/measure/KernelPanel.h"
 #include "ui/panels/measure/RooflinePanel.h"
 #include "ui/panels/output/BuildLogPanel.h"
 #include "ui/panels/output/PrintfPanel.h"
 #include "ui/state/Gallery.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Icons.h"
+#include "ui/widgets/Settings.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Verdict.h"
 #include "ui/widgets/Widgets.h"
 #include "ui/window/Actions.h"
 #include "ui/window/ChartTabs.h"
 #include "ui/window/Dialogs.h"
-#include "ui/window/Dividers.h"
 #include "ui/window/FileCommands.h"
 #include "ui/window/FileDrops.h"
 #include "ui/window/HostCommands.h"
@@ -32,43 +31,28 @@
 #include "ui/window/ProjectorMode.h"
 #include "ui/window/RecoveryBanner.h"
 #include "ui/window/StatusLine.h"
+#include "ui/window/Workspaces.h"
 
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QScreen>
-#include <QSettings>
-#include <QSplitter>
 #include <QTabWidget>
 #include <QToolButton>
 
 namespace kernelpad {
-namespace {
-
-constexpr auto geometryKey = "window/geometry";
-constexpr auto chosenDeviceKey = "device";
-
-QTabWidget *makeTabs(const QString &name)
-{
-    auto *tabs = new QTabWidget;
-    tabs->setObjectName(name);
-    tabs->setDocumentMode(true);
-    return tabs;
-}
-
-} // namespace
 
 MainWindow::MainWindow(QWidget *parent)
     : QMainWindow(parent)
-    , m_fileBanner(new Banner(QStringLiteral("fileBanner")))
-    , m_runBanner(new Banner(QStringLiteral("runBanner")))
     , m_editor(new EditorPane(m_state))
+    , m_fileBanner(m_editor->addBanner(QStringLiteral("fileBanner")))
+    , m_runBanner(m_editor->addBanner(QStringLiteral("runBanner")))
     , m_arguments(new ArgumentsPage(m_state))
     , m_buffers(new BufferPanel(m_state))
     , m_buildLog(new BuildLogPanel(m_state))
     , m_printf(new PrintfPanel(m_state))
-    , m_inputTabs(makeTabs(QStringLiteral("inputTabs")))
-    , m_outputTabs(makeTabs(QStringLiteral("outputTabs")))
+    , m_outputTabs(new QTabWidget)
     , m_chartTabs(new ChartTabs(m_measurements))
+    , m_workspaces(new Workspaces(m_outputTabs, m_chartTabs))
     , m_inspectorPanel(new InspectorPanel(m_inspector))
     , m_links(new InspectorLinks(m_inspector, *m_inspectorPanel, *m_editor, *m_buffers))
     , m_files(new FileCommands(m_state, *m_fileBanner, this))
@@ -77,14 +61,15 @@ MainWindow::MainWindow(QWidget *parent)
           new Actions(*this, {m_state, *m_files, *new HostCommands(m_state, *m_fileBanner, this), *m_editor, *m_buffers,
                               *m_buildLog, m_measurements, *m_chartTabs, *m_links, *m_labs, m_remotes, *m_fileBanner}))
 {
-    setWindowIcon(iconOf(Glyph::Application));
+    setWindowIcon(iconNamed("kernelpad"));
     arrangePanels();
+    connectEnlarging();
     connectPanels();
     connectBuffers();
     connectCharts();
     connectInspector();
     restoreTimeLimits(m_state);
-    if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
+    if (!restoreGeometry(settings::windowGeometry.get())) {
         const QSize wanted(1600, 1000);
         resize(wanted.boundedTo(screen()->availableSize() * 0.9));
         if (size() != wanted)
@@ -97,7 +82,7 @@ MainWindow::~MainWindow()
     // A panel that goes makes its tabs signal, and what answers here may use a part that has gone before.
     for (const QObject *child : findChildren<QObject *>())
         child->disconnect(this);
-    // These refer to the application's state, which as a member would go before the children do.
+    // These refer to m_state, which as a member would go before the children do.
     delete m_actions;
     delete m_labs;
     delete m_links;
@@ -106,67 +91,80 @@ MainWindow::~MainWindow()
 
 void MainWindow::arrangePanels()
 {
-    m_inputTabs->addTab(m_arguments, tr("Arguments"));
-    m_inputTabs->addTab(new OptionsPage(m_state.document()), tr("Options"));
-    m_inputTabs->addTab(new DevicePage(m_state), tr("Device"));
+    using enum Workspace;
+    auto *options = new OptionsPage(m_state.document());
+    auto *device = new DevicePage(m_state);
+    auto *measure = new MeasurePage(m_state);
+    auto *sweep = new SweepPage(m_state);
+    m_workspaces->addTool(m_inspectorPanel, tr("Inspector"), {Debug});
+    m_workspaces->addTool(m_labs->panel(), tr("Labs"), {Lab});
+    m_workspaces->addTool(m_arguments, tr("Arguments"), {Write, Debug, Optimise, Lab});
+    m_workspaces->addTool(options, tr("Options"), {Write, Optimise});
+    m_workspaces->addTool(device, tr("Device"), {Write});
+    m_workspaces->addTool(measure, tr("Measure"), {Optimise});
+    m_workspaces->addTool(sweep, tr("Sweep"), {Optimise});
+    m_outputTabs->setObjectName(QStringLiteral("outputTabs"));
+    m_outputTabs->setDocumentMode(true);
     m_outputTabs->addTab(m_buffers, tr("Buffers"));
     m_outputTabs->addTab(m_buildLog, tr("Build log"));
     m_outputTabs->addTab(m_printf, QStringLiteral("printf"));
+    m_editor->addBanner(new RecoveryBanner(m_autosave, *m_files, m_state, *m_editor));
 
-    auto *central = new QWidget;
-    QBoxLayout *column = makeColumn(central);
-    column->addWidget(new RecoveryBanner(m_autosave, *m_files, m_state, *m_editor));
-    column->addWidget(m_fileBanner);
-    column->addWidget(m_runBanner);
-    auto *dividers = new Dividers(this);
-    m_sourceAndBuffers = dividers->split("left", Qt::Vertical, {m_editor, m_outputTabs}, 52);
-    QSplitter *right = dividers->split("right", Qt::Vertical, {m_inputTabs, m_chartTabs}, 42);
-    column->addWidget(dividers->split("middle", Qt::Horizontal, {m_sourceAndBuffers, right}, 56), 1);
-    m_hasMadeRoom = Dividers::wasMoved("left");
-    connect(m_actions, &Actions::usualLayoutWanted, dividers, [this, dividers] {
-        m_actions->enlargeAction()->setChecked(false);
-        m_actions->enlargeChartsAction()->setChecked(false);
-        m_actions->enlargeSourceAction()->setChecked(false);
-        dividers->reset();
+    auto *middle = new Divider("middle", Qt::Horizontal, m_editor, m_workspaces);
+    middle->follow(settings::editorShare);
+    setCentralWidget(middle);
+    connect(m_actions, &Actions::usualLayoutWanted, this, [this, middle] {
+        for (QAction *action :
+             {m_actions->enlargeAction(), m_actions->enlargeChartsAction(), m_actions->enlargeSourceAction()})
+            action->setChecked(false);
+        settings::editorShare.reset();
+        middle->follow(settings::editorShare);
+        m_workspaces->resetDividers();
     });
-    setCentralWidget(central);
+    m_actions->addWorkspaces(m_workspaces->switches());
 
     m_actions->addPanel(tr("Source"), [this] { m_editor->current().setFocus(); });
-    const auto addToMenu = [this](QTabWidget *tabs, int index, const QString &title) {
-        m_actions->addPanel(title, [this, tabs, index] {
-            if (tabs == m_chartTabs)
-                makeRoomForCharts();
-            else
-                (tabs == m_inputTabs ? m_actions->enlargeChartsAction() : m_actions->enlargeSourceAction())
-                    ->setChecked(false);
-            tabs->setCurrentIndex(index);
-            tabs->currentWidget()->setFocus();
+    std::vector<std::pair<QString, QWidget *>> panels{
+        {tr("Arguments"), m_arguments},    {tr("Options"), options},      {tr("Device"), device},
+        {tr("Buffers"), m_buffers},        {tr("Build log"), m_buildLog}, {QStringLiteral("printf"), m_printf},
+        {tr("Measure Settings"), measure}, {tr("Sweep"), sweep},          {tr("Inspector"), m_inspectorPanel}};
+    for (int index = 0; index < m_chartTabs->count(); ++index)
+        panels.emplace_back(m_chartTabs->tabText(index), m_chartTabs->widget(index));
+    for (const auto &[title, panel] : panels) {
+        m_actions->addPanel(title, [this, shown = panel] {
+            m_workspaces->reveal(shown);
+            shown->setFocus();
+        });
+    }
+}
+
+void MainWindow::connectEnlarging()
+{
+    QAction *source = m_actions->enlargeSourceAction();
+    const auto showWorkspace = [source] { source->setChecked(false); };
+    connect(source, &QAction::toggled, m_workspaces, &QWidget::setHidden);
+    connect(m_workspaces, &Workspaces::wanted, this, showWorkspace);
+    connect(&m_state.jobs(), &JobController::launched, this, showWorkspace);
+    connect(m_outputTabs, &QTabWidget::currentChanged, this, showWorkspace);
+
+    const auto enlargeWith = [this](QAction *action, const std::function<QWidget *()> &panel) {
+        connect(m_workspaces, &Workspaces::toolsWanted, action, [action] { action->setChecked(false); });
+        connect(action, &QAction::toggled, this, [this, action, panel](bool isEnlarged) {
+            if (isEnlarged) {
+                const QSignalBlocker blocker(action); // A change of workspace unchecks it.
+                m_workspaces->reveal(panel());
+                action->setChecked(true);
+            }
+            m_workspaces->setResultsEnlarged(isEnlarged);
         });
     };
-    for (QTabWidget *tabs : {m_inputTabs, m_outputTabs}) {
-        for (int index = 0; index < tabs->count(); ++index)
-            addToMenu(tabs, index, tabs->tabText(index));
-    }
-    addToMenu(m_inputTabs, m_inputTabs->addTab(new MeasurePage(m_state), tr("Measure")), tr("Measure Settings"));
-    addToMenu(m_inputTabs, m_inputTabs->addTab(new SweepPage(m_state), tr("Sweep")), tr("Sweep"));
-    addToMenu(m_inputTabs, m_inputTabs->addTab(m_inspectorPanel, tr("Inspector")), tr("Inspector"));
-    m_inputTabs->addTab(m_labs->panel(), tr("Labs"));
-    addToMenu(m_outputTabs, m_outputTabs->addTab(new KernelPanel(m_measurements), tr("Kernel")), tr("Kernel Facts"));
-    for (int index = 0; index < m_chartTabs->count(); ++index)
-        addToMenu(m_chartTabs, index, m_chartTabs->tabText(index));
+    enlargeWith(m_actions->enlargeAction(), [this] { return m_buffers; });
+    enlargeWith(m_actions->enlargeChartsAction(), [this] { return m_chartTabs->currentWidget(); });
 }
 
 void MainWindow::connectCharts()
 {
     m_chartTabs->addEnlargeAction(m_actions->enlargeChartsAction());
-    connect(m_actions->enlargeChartsAction(), &QAction::toggled, this, [this](bool isEnlarged) {
-        m_inputTabs->setHidden(isEnlarged);
-        m_chartTabs->setVisible(isEnlarged || !coversCharts());
-    });
-    connect(m_inputTabs, &QTabWidget::currentChanged, this, [this] {
-        m_actions->enlargeChartsAction()->setChecked(false);
-        m_chartTabs->setHidden(coversCharts());
-    });
     connect(m_chartTabs, &ChartTabs::saved, this,
             [this](const QString &name) { statusBar()->showMessage(tr("Saved %1").arg(name), 5000); });
     connect(m_chartTabs, &ChartTabs::failed, this,
@@ -178,22 +176,9 @@ void MainWindow::connectCharts()
         [this](const QString &message) { m_fileBanner->say(Severity::Warning, message); }, Qt::QueuedConnection);
     connect(&m_measurements, &MeasurementStore::started, this, [this](Study study) {
         m_runBanner->hide();
-        if (study == Study::CompiledCode)
-            m_outputTabs->setCurrentWidget(m_outputTabs->findChild<KernelPanel *>());
-        else if (study != Study::Check && study != Study::Replay)
-            makeRoomForCharts();
+        if (study != Study::Check && study != Study::Replay)
+            m_workspaces->setCurrent(Workspace::Optimise);
     });
-}
-
-bool MainWindow::coversCharts() const
-{
-    return m_inputTabs->currentWidget() == m_inspectorPanel || m_inputTabs->currentWidget() == m_labs->panel();
-}
-
-void MainWindow::makeRoomForCharts()
-{
-    if (m_chartTabs->isHidden())
-        m_inputTabs->setCurrentWidget(m_arguments);
 }
 
 void MainWindow::connectInspector()
@@ -201,23 +186,19 @@ void MainWindow::connectInspector()
     auto *roofline = m_chartTabs->findChild<RooflinePanel *>();
     connect(roofline, &RooflinePanel::countsWanted, this, [this] { m_inspector.checkSample(); });
     connect(m_inspectorPanel, &InspectorPanel::rooflineWanted, this, [this, roofline] {
-        makeRoomForCharts();
-        m_chartTabs->setCurrentWidget(roofline);
+        m_workspaces->reveal(roofline);
         if (!m_measurements.profile() || m_measurements.isStale(Study::Profile))
             m_measurements.start(Study::Profile);
     });
-    const auto bringForward = [this](QWidget *panel) {
-        return [this, panel] {
-            m_actions->enlargeChartsAction()->setChecked(false);
-            m_inputTabs->setCurrentWidget(panel);
-        };
-    };
-    connect(m_inspectorPanel, &InspectorPanel::wanted, this, bringForward(m_inspectorPanel));
-    connect(m_labs, &LabCommands::panelWanted, this, bringForward(m_labs->panel()));
+    connect(m_inspectorPanel, &InspectorPanel::wanted, this, [this] { m_workspaces->reveal(m_inspectorPanel); });
+    connect(m_labs, &LabCommands::panelWanted, this, [this] { m_workspaces->reveal(m_labs->panel()); });
     connect(m_links, &InspectorLinks::buffersWanted, m_actions, &Actions::buffersWanted);
     connect(m_links, &InspectorLinks::refused, this,
             [this](const QString &reason) { statusBar()->showMessage(reason, 5000); });
-    connect(&m_state.document(), &Document::replaced, this, &MainWindow::makeRoomForCharts);
+    connect(&m_state.document(), &Document::replaced, this, [this] {
+        if (m_workspaces->current() != Workspace::Optimise) // There, the steps of a ladder are opened in turn.
+            m_workspaces->setCurrent(Workspace::Write);
+    });
     connect(&m_state.jobs().runChecker(), &RunChecker::checked, this, [this](const RunCheck &check) {
         const Outcome &outcome = m_state.jobs().outcome();
         if (m_state.jobs().activity() == JobController::Activity::Idle
@@ -296,24 +277,7 @@ void MainWindow::connectBuffers()
     m_outputTabs->setCornerWidget(corner);
     connect(m_outputTabs, &QTabWidget::currentChanged, corner,
             [=, this] { corner->setVisible(m_outputTabs->currentWidget() == m_buffers); });
-    connect(m_actions, &Actions::buffersWanted, this, [this] { m_outputTabs->setCurrentWidget(m_buffers); });
-
-    QAction *enlargeSource = m_actions->enlargeSourceAction();
-    const auto showOutputs = [enlargeSource] { enlargeSource->setChecked(false); };
-    connect(enlargeSource, &QAction::toggled, m_outputTabs, &QWidget::setHidden);
-    connect(m_actions, &Actions::buffersWanted, this, showOutputs);
-    connect(&m_state.jobs(), &JobController::launched, this, showOutputs);
-    connect(m_outputTabs, &QTabWidget::currentChanged, this, showOutputs);
-
-    connect(m_actions->enlargeAction(), &QAction::toggled, this, [this](bool isEnlarged) {
-        m_usualHeights = isEnlarged ? m_sourceAndBuffers->sizes() : m_usualHeights;
-        m_sourceAndBuffers->setSizes(isEnlarged ? QList<int>{1, height()} : m_usualHeights);
-    });
-    connect(m_sourceAndBuffers, &QSplitter::splitterMoved, this, [this] { m_hasMadeRoom = true; });
-    connect(m_buffers, &BufferPanel::pictureShown, this, [this] {
-        if (!std::exchange(m_hasMadeRoom, true) && !m_actions->enlargeAction()->isChecked())
-            m_sourceAndBuffers->setSizes({3600, 6400});
-    });
+    connect(m_actions, &Actions::buffersWanted, this, [this] { m_workspaces->reveal(m_buffers); });
     connect(new FileDrops(this), &FileDrops::dropped, this, &MainWindow::takeDrop);
 }
 
@@ -328,7 +292,7 @@ void MainWindow::takeDrop(const std::filesystem::path &path, QPoint position)
         return;
     }
     m_arguments->chooseAt(position);
-    m_outputTabs->setCurrentWidget(m_buffers);
+    m_workspaces->reveal(m_buffers);
     m_buffers->takeFile(path, target);
 }
 
@@ -340,10 +304,8 @@ void MainWindow::showOutcome(const Outcome &outcome)
     const bool isShownInSource = outcome.status == Status::BuildFailed
                                      ? std::ranges::any_of(build->diagnostics, &Diagnostic::line)
                                      : outcome.status == Status::BadInput && m_editor->script().hasMessages();
-    if (isShownAtLaunch) {
-        m_actions->enlargeChartsAction()->setChecked(false);
-        m_inputTabs->setCurrentWidget(m_arguments);
-    }
+    if (isShownAtLaunch)
+        m_workspaces->reveal(m_arguments);
     if (outcome.status == Status::BuildFailed)
         m_outputTabs->setCurrentWidget(m_buildLog);
 
@@ -383,8 +345,7 @@ void MainWindow::showOutcome(const Outcome &outcome)
 void MainWindow::start(const std::filesystem::path &file, const std::string &device,
                        const std::vector<std::string> &remotes)
 {
-    const std::string wanted =
-        device.empty() && remotes.empty() ? QSettings().value(chosenDeviceKey).toString().toStdString() : device;
+    const std::string wanted = device.empty() && remotes.empty() ? settings::device.get().toStdString() : device;
     m_state.jobs().listDevices(wanted);
     m_remotes.start(remotes, wanted);
     if (!device.empty() && remotes.empty()) {
@@ -415,10 +376,9 @@ void MainWindow::closeEvent(QCloseEvent *event)
     event->setAccepted(m_files->confirmDiscard());
     if (!event->isAccepted())
         return;
-    QSettings settings;
-    settings.setValue(geometryKey, saveGeometry());
+    settings::windowGeometry.set(saveGeometry());
     if (const auto &device = m_state.devices().current())
-        settings.setValue(chosenDeviceKey, qString(deviceKey(*device)));
+        settings::device.set(qString(deviceKey(*device)));
 }
 
 } // namespace kernelpad

@@ -7,7 +7,6 @@
 
 #include <QMainWindow>
 
-class QSplitter;
 class QTabWidget;
 
 namespace kernelpad {
@@ -24,8 +23,9 @@ class InspectorLinks;
 class InspectorPanel;
 class LabCommands;
 class PrintfPanel;
+class Workspaces;
 
-/// Arranges the panels, and brings forward the one that has news.
+/// Arranges the editor and the workspaces, and brings forward the one that has news.
 class MainWindow : public QMainWindow
 {
     Q_OBJECT
@@ -49,13 +49,11 @@ protected:
 
 private:
     void arrangePanels();
+    void connectEnlarging();
     void connectPanels();
     void connectBuffers();
     void connectCharts();
     void connectInspector();
-    /// The inspector and the labs take their place.
-    bool coversCharts() const;
-    void makeRoomForCharts();
     void takeDrop(const std::filesystem::path &path, QPoint position);
     void showOutcome(const Outcome &outcome);
 
@@ -64,24 +62,21 @@ private:
     Inspector m_inspector{m_measurements};
     Remotes m_remotes{m_state};
     Autosave m_autosave{m_state.document()};
+    EditorPane *m_editor;
     Banner *m_fileBanner;
     Banner *m_runBanner;
-    EditorPane *m_editor;
     ArgumentsPage *m_arguments;
     BufferPanel *m_buffers;
     BuildLogPanel *m_buildLog;
     PrintfPanel *m_printf;
-    QTabWidget *m_inputTabs;
     QTabWidget *m_outputTabs;
     ChartTabs *m_chartTabs;
+    Workspaces *m_workspaces;
     InspectorPanel *m_inspectorPanel;
     InspectorLinks *m_links;
     FileCommands *m_files;
     LabCommands *m_labs;
     Actions *m_actions;
-    QSplitter *m_sourceAndBuffers = nullptr;
-    QList<int> m_usualHeights;  ///< Of those two, while the buffers are enlarged.
-    bool m_hasMadeRoom = false; ///< For a picture, which happens once.
 };
 
 } // namespace kernelpad

@@ -1,21 +1,19 @@
 #include "ui/window/ProjectorMode.h"
 
-#include "ui/widgets/Banner.h"
-#include "ui/widgets/Strings.h"
 #include "ui/panels/devices/Remotes.h"
 #include "ui/state/Document.h"
 #include "ui/state/Gallery.h"
+#include "ui/widgets/Banner.h"
+#include "ui/widgets/Settings.h"
+#include "ui/widgets/Strings.h"
 
 #include <QMainWindow>
 #include <QMenu>
 #include <QProcess>
-#include <QSettings>
 
 namespace kernelpad {
 namespace {
 
-constexpr auto projectorKey = "window/projector";
-constexpr auto exampleKey = "window/exampleAtRestart";
 constexpr auto scaleVariable = "QT_SCALE_FACTOR";
 /// A screen of 1920 × 1080 then has the room of 1366 × 768, which every panel fits in.
 constexpr double projectorScale = 1.4;
@@ -31,7 +29,7 @@ double usualScale()
 
 void applyProjectorMode()
 {
-    if (const double usual = usualScale(); QSettings().value(projectorKey).toBool())
+    if (const double usual = usualScale(); settings::hasLargeText.get())
         qputenv(scaleVariable, QByteArray::number(usual * projectorScale));
 }
 
@@ -50,13 +48,13 @@ QStringList restartArguments(const Document &document, const Remotes &remotes)
 void rememberExample(const Document &document)
 {
     if (document.path().empty())
-        QSettings().setValue(exampleKey, qString(document.example().title));
+        settings::exampleAtRestart.set(qString(document.example().title));
 }
 
 Project takeStartingExample()
 {
-    const std::string title = QSettings().value(exampleKey).toString().toStdString();
-    QSettings().remove(exampleKey);
+    const std::string title = settings::exampleAtRestart.get().toStdString();
+    settings::exampleAtRestart.reset();
     for (const auto projects : {galleryProjects, ladderProjects, brokenProjects}) {
         for (Project &project : projects()) {
             if (title.empty() || project.setup.title == title)
@@ -71,7 +69,7 @@ void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document
 {
     QAction *action = menu.addAction(Banner::tr("Large Text, for a Pro&jector"));
     action->setCheckable(true);
-    action->setChecked(QSettings().value(projectorKey).toBool());
+    action->setChecked(settings::hasLargeText.get());
     const auto restart = [&window, &document, &remotes] {
         if (!window.close())
             return;
@@ -81,7 +79,7 @@ void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document
         QProcess::startDetached(QCoreApplication::applicationFilePath(), restartArguments(document, remotes));
     };
     QObject::connect(action, &QAction::toggled, &banner, [&banner, restart](bool isOn) {
-        QSettings().setValue(projectorKey, isOn);
+        settings::hasLargeText.set(isOn);
         banner.say(Severity::Note, Banner::tr("The size changes when Kernelpad next starts."),
                    {{Banner::tr("Start it again now"), restart}});
     });

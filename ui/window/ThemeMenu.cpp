@@ -1,17 +1,15 @@
 #include "ui/window/ThemeMenu.h"
 
+#include "ui/widgets/Settings.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QActionGroup>
 #include <QDBusConnection>
 #include <QDBusMessage>
 #include <QDBusPendingCallWatcher>
-#include <QSettings>
 
 namespace kernelpad {
 namespace {
-
-constexpr auto themeKey = "theme";
 
 constexpr QLatin1String portalService("org.freedesktop.portal.Desktop");
 constexpr QLatin1String portalPath("/org/freedesktop/portal/desktop");
@@ -37,13 +35,13 @@ ThemeMenu::ThemeMenu(QWidget *parent)
     for (const QString &title : {tr("&System"), tr("&Light"), tr("&Dark")}) {
         const auto mode = static_cast<int>(group->actions().size());
         QAction *action = group->addAction(addCommand(*this, this, title, {}, [this, mode] {
-            QSettings().setValue(themeKey, mode);
+            settings::theme.set(mode);
             m_chosen = static_cast<Theme::Mode>(mode);
             apply();
         }));
         action->setCheckable(true);
     }
-    group->actions().value(QSettings().value(themeKey).toInt(), group->actions().first())->trigger();
+    group->actions().value(settings::theme.get(), group->actions().first())->trigger();
 
     qRegisterMetaType<QDBusVariant>(); // The slot is looked up by name.
     QDBusConnection bus = QDBusConnection::sessionBus();

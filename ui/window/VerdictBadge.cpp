@@ -115,8 +115,8 @@ void VerdictBadge::refresh()
     QString words = output.text.isEmpty() ? faults.text : output.text + QStringLiteral(" · ") + faults.text;
     words[0] = words[0].toUpper();
     if (words != text()) {
-        constexpr std::array glyphs{Glyph::Good, Glyph::Note, Glyph::Warning, Glyph::Error};
-        setIcon(iconOf(glyphs.at(static_cast<std::size_t>(std::max(output.standing, faults.standing)))));
+        constexpr std::array icons{"good", "note", "warning", "error"};
+        setIcon(iconNamed(icons.at(static_cast<std::size_t>(std::max(output.standing, faults.standing)))));
         setText(words);
     }
     const QString explanation = output.explanation + u'\n' + faults.explanation;

@@ -1,10 +1,10 @@
 #include "ui/panels/arguments/NamedValueModel.h"
 
+#include "ui/state/Document.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Theme.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Document.h"
 
 #include <QHeaderView>
 #include <QTableView>

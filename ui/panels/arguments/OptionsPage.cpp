@@ -1,11 +1,11 @@
 #include "ui/panels/arguments/OptionsPage.h"
 
 #include "ui/panels/arguments/NamedValueModel.h"
+#include "ui/state/Document.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Document.h"
 
 #include <QBoxLayout>
 #include <QFormLayout>

@@ -1,8 +1,8 @@
 #include "ui/panels/arguments/ScriptBuffers.h"
 
 #include "core/base/Text.h"
-#include "ui/widgets/Strings.h"
 #include "ui/state/Document.h"
+#include "ui/widgets/Strings.h"
 
 namespace kernelpad {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/model/TypeLayout.h"
-#include "core/project/Project.h"
 #include "core/model/display/Series.h"
+#include "core/project/Project.h"
 #include "ui/panels/buffers/views/MarkStyle.h"
 
 #include <QAbstractTableModel>

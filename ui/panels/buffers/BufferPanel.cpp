@@ -75,9 +75,9 @@ BufferPanel::BufferPanel(AppState &state, QWidget *parent)
     m_stack->addWidget(m_placeholder);
     QBoxLayout *column = makeColumn(this);
     column->addLayout(makeTopRow());
-    column->addWidget(new StepBar(state));
-    column->addWidget(m_banner);
     column->addWidget(m_stack, 1);
+    column->addWidget(m_banner); // What comes and goes is below the cells, so that they stay in place.
+    column->addWidget(new StepBar(state));
     column->addWidget(m_expectation);
     setFocusProxy(m_views);
 
@@ -376,8 +376,6 @@ void BufferPanel::showView()
     const auto hint = hintFor(m_state.document().setup(), chosenName());
     if (hasCells && hint.size() == 4 && std::exchange(m_plotted, chosenName()) != chosenName())
         m_views->plotAgainst(std::string(hint[3]), std::string(hint[1]));
-    if (hasCells && (shownMode == ViewMode::Image || shownMode == ViewMode::Plot))
-        emit pictureShown();
     const PlannedArgument *filled = sides().owner() ? sides().owner() : sides().input();
     m_fillMenu->setArgument(filled && filled->info.holdsData() ? filled->info.name : "");
     m_fillButton->setEnabled(m_fillMenu->menuAction()->isEnabled());

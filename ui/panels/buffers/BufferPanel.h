@@ -60,7 +60,6 @@ public:
     QWidget *corner() const { return m_corner; }
 
 signals:
-    void pictureShown();
     void cellChosen();
 
 protected:

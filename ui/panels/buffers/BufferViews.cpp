@@ -3,11 +3,11 @@
 #include "ui/panels/buffers/BufferTable.h"
 #include "ui/panels/buffers/CellText.h"
 #include "ui/panels/buffers/MarkLegend.h"
-#include "ui/widgets/Strings.h"
-#include "ui/widgets/Widgets.h"
 #include "ui/panels/buffers/views/HistogramView.h"
 #include "ui/panels/buffers/views/LayoutView.h"
 #include "ui/panels/buffers/views/PlotView.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>
 #include <QStackedWidget>

@@ -97,7 +97,7 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
         makeCardFrame(QStringLiteral("%1 · %2").arg(
                           sentence(format("{} on {}", finding.title(), launch.lineName(example.first.line))).chopped(1),
                           qString(formatCount(example.count, "time"))),
-                      iconOf(finding.isWarning() ? Glyph::Warning : Glyph::Error));
+                      iconOf(finding.isWarning() ? Severity::Warning : Severity::Error));
     auto *column = static_cast<QBoxLayout *>(card->layout());
     column->addWidget(makeParagraph(QStringLiteral("findingExample"), sentence(summary().messageOf(finding))));
     column->addWidget(makeAside(QStringLiteral("findingFix"), sentence(finding.fix)));
@@ -135,10 +135,10 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
 QWidget *FindingsPage::makeCleanCard() const
 {
     QFrame *card = summary().missesEveryStore()
-                       ? makeCardFrame(tr("No faults, but no store to an output ran"), iconOf(Glyph::Warning))
+                       ? makeCardFrame(tr("No faults, but no store to an output ran"), iconNamed("warning"))
                    : summary().isWhole()
-                       ? makeCardFrame(tr("No faults"), iconOf(Glyph::Good))
-                       : makeCardFrame(tr("No faults in the groups that were simulated"), iconOf(Glyph::Note));
+                       ? makeCardFrame(tr("No faults"), iconNamed("good"))
+                       : makeCardFrame(tr("No faults in the groups that were simulated"), iconNamed("note"));
     card->layout()->addWidget(makeParagraph(
         {}, tr("Check looks for accesses out of bounds, data races, uninitialised reads and barrier divergence.")));
     card->layout()->addWidget(

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/IndexSpace.h"
 #include "core/model/CellMarks.h"
+#include "core/model/IndexSpace.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/widgets/RowTable.h"
 #include "ui/state/Inspector.h"
+#include "ui/widgets/RowTable.h"
 
 #include <QWidget>
 

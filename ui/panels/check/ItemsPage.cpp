@@ -1,10 +1,10 @@
 #include "ui/panels/check/ItemsPage.h"
 
+#include "ui/panels/check/IndexGrid.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Segments.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/panels/check/IndexGrid.h"
 
 #include <QBoxLayout>
 

@@ -1,8 +1,8 @@
 #include "ui/panels/check/MemoryPage.h"
 
+#include "ui/panels/check/LaneDiagram.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/panels/check/LaneDiagram.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,8 +1,8 @@
 #include "ui/panels/check/StepsPage.h"
 
+#include "ui/panels/check/LocalMemoryView.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/panels/check/LocalMemoryView.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

@@ -2,16 +2,10 @@
 
 #include "core/model/DeviceChoice.h"
 #include "ui/state/AppState.h"
+#include "ui/widgets/Settings.h"
 #include "ui/widgets/Strings.h"
 
-#include <QSettings>
-
 namespace kernelpad {
-namespace {
-
-constexpr auto remotesKey = "remotes";
-
-} // namespace
 
 Remotes::Remotes(AppState &state, QObject *parent)
     : QObject(parent)
@@ -21,7 +15,7 @@ Remotes::Remotes(AppState &state, QObject *parent)
 void Remotes::start(const std::vector<std::string> &given, const std::string &wanted)
 {
     m_wantedDevice = wanted;
-    for (const QString &launcher : QSettings().value(remotesKey).toStringList()) {
+    for (const QString &launcher : settings::remotes.get()) {
         Remote &remote = entryFor(launcher.toStdString());
         remote.isRemembered = true;
         if (wanted.ends_with("|" + remote.launcher))
@@ -107,7 +101,7 @@ void Remotes::remember() const
         if (remote.isRemembered)
             launchers += qString(remote.launcher);
     }
-    QSettings().setValue(remotesKey, launchers);
+    settings::remotes.set(launchers);
 }
 
 } // namespace kernelpad

@@ -1,9 +1,9 @@
 #include "ui/panels/devices/RemotesDialog.h"
 
+#include "ui/panels/devices/Remotes.h"
 #include "ui/widgets/RowTable.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/panels/devices/Remotes.h"
 
 #include <QBoxLayout>
 #include <QDialog>

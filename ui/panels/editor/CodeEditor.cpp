@@ -1,11 +1,11 @@
 #include "ui/panels/editor/CodeEditor.h"
 
-#include "ui/widgets/Icons.h"
-#include "ui/widgets/Strings.h"
-#include "ui/widgets/Theme.h"
 #include "ui/panels/editor/BulkEdits.h"
 #include "ui/panels/editor/LuaLexer.h"
 #include "ui/panels/editor/OpenClLexer.h"
+#include "ui/widgets/Icons.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Theme.h"
 
 #include <QKeyEvent>
 #include <QStyle>

@@ -1,9 +1,9 @@
 #include "ui/panels/editor/CodeText.h"
 
-#include "ui/widgets/Strings.h"
 #include "ui/panels/editor/BulkEdits.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/OpenClLexer.h"
+#include "ui/widgets/Strings.h"
 
 namespace kernelpad {
 namespace {

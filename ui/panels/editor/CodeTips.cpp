@@ -1,11 +1,11 @@
 #include "ui/panels/editor/CodeTips.h"
 
-#include "ui/widgets/Strings.h"
-#include "ui/widgets/Theme.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/EditorPane.h"
 #include "ui/panels/editor/LiveDiagnostics.h"
 #include "ui/panels/editor/Vocabulary.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Theme.h"
 
 #include <QHelpEvent>
 #include <QLabel>
@@ -149,14 +149,14 @@ void CodeTips::explain(const CodeWord &word, const std::function<void(const QStr
         return;
     }
     m_diagnostics.ask({CodeQuestion::Kind::Describe, placeAt(*m_editor, word.start, m_pane.currentFile().value_or(""))},
-                   [=, this](const Outcome &, const CodeAnswer &answer) {
-                       if (gesture != m_gesture || !m_editor)
-                           return;
-                       if (answer.symbols.empty() || qString(answer.symbols[0].name) != word.text)
-                           show(builtIn ? tipHtml(*builtIn) : QString());
-                       else
-                           show(tipHtml({{qString(answer.symbols[0].declaration)}}));
-                   });
+                      [=, this](const Outcome &, const CodeAnswer &answer) {
+                          if (gesture != m_gesture || !m_editor)
+                              return;
+                          if (answer.symbols.empty() || qString(answer.symbols[0].name) != word.text)
+                              show(builtIn ? tipHtml(*builtIn) : QString());
+                          else
+                              show(tipHtml({{qString(answer.symbols[0].declaration)}}));
+                      });
 }
 
 void CodeTips::hover(QPoint point)

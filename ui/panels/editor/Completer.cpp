@@ -1,12 +1,12 @@
 #include "ui/panels/editor/Completer.h"
 
-#include "ui/widgets/Strings.h"
-#include "ui/widgets/Theme.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/CodeText.h"
 #include "ui/panels/editor/EditorPane.h"
 #include "ui/panels/editor/LiveDiagnostics.h"
 #include "ui/panels/editor/Vocabulary.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Theme.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -114,10 +114,10 @@ void Completer::start()
     m_shown.clear();
     refresh();
     m_diagnostics.ask({CodeQuestion::Kind::Complete, placeAt(*m_editor, m_start, m_pane.currentFile().value_or(""))},
-                   [this, isMember, start = m_start](const Outcome &, const CodeAnswer &answer) {
-                       if (start == m_start)
-                           addSymbols(answer.symbols, isMember);
-                   });
+                      [this, isMember, start = m_start](const Outcome &, const CodeAnswer &answer) {
+                          if (start == m_start)
+                              addSymbols(answer.symbols, isMember);
+                      });
 }
 
 void Completer::addSymbols(const std::vector<CodeSymbol> &symbols, bool areMembers)

@@ -92,9 +92,16 @@ void EditorPane::connectHeaders()
 
 Banner *EditorPane::addBanner(const QString &name)
 {
-    auto *banner = new Banner(name, this);
-    static_cast<QBoxLayout *>(layout())->insertWidget(1, banner);
+    auto *banner = new Banner(name);
+    addBanner(banner);
     return banner;
+}
+
+void EditorPane::addBanner(Banner *banner)
+{
+    // Below the text, and with no width of its own, so that nothing moves when it appears.
+    banner->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    static_cast<QBoxLayout *>(layout())->insertWidget(1, banner);
 }
 
 void EditorPane::setCorner(QWidget *widget)

@@ -33,6 +33,7 @@ public:
     HeaderTabs &headers() const { return *m_headers; }
     /// Under the editor, where it does not move the text as it comes and goes.
     Banner *addBanner(const QString &name);
+    void addBanner(Banner *banner);
     void setCorner(QWidget *widget);
 
     // In all of these, an empty name of a file stands for the source.

@@ -1,8 +1,8 @@
 #include "ui/panels/editor/FindBar.h"
 
+#include "ui/panels/editor/BulkEdits.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/panels/editor/BulkEdits.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -53,7 +53,7 @@ FindBar::FindBar(QWidget *parent)
     findRow->addWidget(m_wholeWords);
     findRow->addWidget(m_count, 1);
     QToolButton *close = addButton(findRow, tr("Close"), [this] { hide(); });
-    close->setIcon(iconOf(Glyph::Close));
+    close->setIcon(iconNamed("close"));
     close->setAutoRaise(true);
 
     QBoxLayout *replaceRow = makeRow();

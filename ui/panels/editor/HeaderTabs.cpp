@@ -1,9 +1,9 @@
 #include "ui/panels/editor/HeaderTabs.h"
 
+#include "ui/panels/editor/CodeEditor.h"
+#include "ui/state/Document.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Strings.h"
-#include "ui/state/Document.h"
-#include "ui/panels/editor/CodeEditor.h"
 
 #include <QMessageBox>
 #include <QScopedValueRollback>
@@ -46,7 +46,7 @@ CodeEditor &HeaderTabs::open(const std::string &file)
         });
 
         auto *button = new QToolButton;
-        button->setIcon(iconOf(Glyph::Close));
+        button->setIcon(iconNamed("close"));
         button->setAutoRaise(true);
         button->setFixedSize(18, 18);
         button->setAccessibleName(tr("Close the header"));

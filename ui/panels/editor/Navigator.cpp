@@ -1,14 +1,14 @@
 #include "ui/panels/editor/Navigator.h"
 
 #include "core/languages/Expansion.h"
-#include "ui/widgets/Strings.h"
-#include "ui/widgets/Widgets.h"
-#include "ui/state/Document.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/CodeText.h"
 #include "ui/panels/editor/EditorPane.h"
 #include "ui/panels/editor/LiveDiagnostics.h"
 #include "ui/panels/editor/Vocabulary.h"
+#include "ui/state/Document.h"
+#include "ui/widgets/Strings.h"
+#include "ui/widgets/Widgets.h"
 
 #include <QMenu>
 #include <QMouseEvent>

@@ -1,7 +1,7 @@
 #include "ui/panels/editor/OpenClLexer.h"
 
-#include "ui/widgets/Theme.h"
 #include "ui/panels/editor/Vocabulary.h"
+#include "ui/widgets/Theme.h"
 
 namespace kernelpad {
 

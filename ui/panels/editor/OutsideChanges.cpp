@@ -38,9 +38,9 @@ OutsideChanges::OutsideChanges(AppState &state, EditorPane &pane, QWidget &windo
 {
     m_settling.setSingleShot(true);
     m_settling.setInterval(settlingTime);
-    connect(&m_settling, &QTimer::timeout, this, [this, &window] {
+    connect(&m_settling, &QTimer::timeout, this, [this] {
         watch(); // A file that is replaced is no longer watched.
-        look(!window.isActiveWindow());
+        look();
     });
     for (const auto signal : {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged}) {
         connect(&m_watcher, signal, this, [this] {
@@ -69,7 +69,7 @@ OutsideChanges::OutsideChanges(AppState &state, EditorPane &pane, QWidget &windo
 bool OutsideChanges::eventFilter(QObject *, QEvent *event)
 {
     if (event->type() == QEvent::WindowActivate) // Some file systems tell of no changes.
-        look(true);
+        look();
     return false;
 }
 
@@ -115,7 +115,7 @@ void OutsideChanges::showMissingFiles()
                                                .arg(names.join(tr(" and "))));
 }
 
-void OutsideChanges::look(bool mayReload)
+void OutsideChanges::look()
 {
     m_document.lookForMissingFiles();
     m_state.results().lookAtHeaders();
@@ -125,26 +125,24 @@ void OutsideChanges::look(bool mayReload)
     for (const std::filesystem::path &file : m_document.textFiles()) {
         if (!m_document.hasChangedOutside(file) || m_declined[file] == fileStamp(file))
             continue;
-        const bool isModified = m_document.isModified(file);
         const bool isHeader = file != m_document.project().sourcePath && file != m_document.project().scriptPath();
-        if ((mayReload || isHeader) && !isModified) {
+        if (!m_document.isModified(file)) {
             reload(file);
             continue;
         }
         m_askedAbout = file;
-        const QString question =
-            isModified ? tr("Another program has changed %1, and so have you.") : tr("Another program has changed %1.");
-        m_banner->say(Severity::Warning, question.arg(qPath(file.filename())),
+        m_banner->say(Severity::Warning,
+                      tr("Another program has changed %1, and so have you.").arg(qPath(file.filename())),
                       {{tr("Reload it"),
                         [this, file] {
                             reload(file);
-                            look(false);
+                            look();
                         }},
                        {tr("Keep mine"), [this, file, isHeader] {
                             m_declined[file] = fileStamp(file);
                             if (m_document.hasChangedOutside(file) && !m_document.isModified(file) && !isHeader)
                                 keepAsEdit(m_document, file);
-                            look(false);
+                            look();
                         }}});
     }
 }

@@ -30,7 +30,7 @@ private:
     std::vector<std::filesystem::path> followedFiles() const;
     void watch();
     void showMissingFiles();
-    void look(bool mayReload);
+    void look();
     void reload(const std::filesystem::path &file);
 
     AppState &m_state;

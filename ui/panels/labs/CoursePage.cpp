@@ -1,9 +1,9 @@
 #include "ui/panels/labs/CoursePage.h"
 
+#include "ui/state/Course.h"
 #include "ui/widgets/RowTable.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
-#include "ui/state/Course.h"
 
 #include <QBoxLayout>
 #include <QFileDialog>

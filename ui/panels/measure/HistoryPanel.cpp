@@ -1,7 +1,7 @@
 #include "ui/panels/measure/HistoryPanel.h"
 
-#include "core/project/SetupText.h"
 #include "core/features/measure/Tables.h"
+#include "core/project/SetupText.h"
 #include "ui/widgets/ChartStyle.h"
 #include "ui/widgets/RowTable.h"
 #include "ui/widgets/Segments.h"
@@ -30,10 +30,11 @@ QString detailsOf(const Version &version)
     if (version.timing.samples == 0)
         return HistoryPanel::tr("Version %1 was kept when another was restored, and is not timed").arg(version.number);
     const Interval &time = version.timing.time;
-    return qString(trimmed(format("Version {}: {} on {}\n{}, {}, {} caches\n{}\n{}\n{}", version.number, version.kernel,
-                                  version.device, formatDuration(time.median), formatTimeInterval(time),
-                                  version.isCold ? "cold" : "warm", formatRates(version.work, time.median),
-                                  version.correctness.message, version.timeComparison ? version.timeComparison->text() : "")));
+    return qString(
+        trimmed(format("Version {}: {} on {}\n{}, {}, {} caches\n{}\n{}\n{}", version.number, version.kernel,
+                       version.device, formatDuration(time.median), formatTimeInterval(time),
+                       version.isCold ? "cold" : "warm", formatRates(version.work, time.median),
+                       version.correctness.message, version.timeComparison ? version.timeComparison->text() : "")));
 }
 
 RowModel::Item comparisonOf(const Version &version, int baseline)
@@ -67,12 +68,12 @@ RowModel::Row rowOf(const Version &version, const History &history)
                       comparisonOf(version, history.baseline),
                       {result == Correctness::Result::Right   ? HistoryPanel::tr("✓ right")
                        : result == Correctness::Result::Wrong ? HistoryPanel::tr("✗ wrong")
-                                                        : HistoryPanel::tr("unchecked"),
+                                                              : HistoryPanel::tr("unchecked"),
                        {},
                        false,
                        result == Correctness::Result::Right   ? Tone::Good
                        : result == Correctness::Result::Wrong ? Tone::Error
-                                                        : Tone::Muted},
+                                                              : Tone::Muted},
                       {when.toString(when.date() == QDate::currentDate() ? u"HH:mm" : u"yyyy-MM-dd"),
                        double(when.toSecsSinceEpoch()), false, Tone::Muted},
                       {qString(history.changesIn(version))}};
@@ -218,9 +219,9 @@ void HistoryPanel::showChoice()
     m_pin->setText(version && version->number == history.baseline ? tr("Unpin") : tr("Pin as Baseline"));
     m_pin->setEnabled(version);
     m_restore->setEnabled(version);
-    m_note->say(version                      ? tr("Version %1").arg(version->number)
+    m_note->say(version                          ? tr("Version %1").arg(version->number)
                 : measurements().isHistoryBusy() ? tr("Reading the history…")
-                                             : QString());
+                                                 : QString());
     m_note->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     // Laying out a long source takes a while, so it is whole only while it is on show.
     const std::size_t limit = m_stack->currentWidget() == m_source ? maxSourceBytes : mostBytesOfValues;

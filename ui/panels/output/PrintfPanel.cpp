@@ -24,8 +24,8 @@ PrintfPanel::PrintfPanel(AppState &state, QWidget *parent)
     m_view->setAccessibleName(tr("Kernel output"));
     m_view->setPlaceholderText(tr("What the kernel prints with printf() appears here. Live shows its first run only."));
     QBoxLayout *column = makeColumn(this);
-    column->addWidget(m_cut);
     column->addWidget(m_view, 1);
+    column->addWidget(m_cut);
     connect(&state.jobs(), &JobController::launched, this, &PrintfPanel::clear);
     connect(&state.document(), &Document::replaced, this, &PrintfPanel::clear);
     connect(&state.jobs(), &JobController::printed, this, &PrintfPanel::append);

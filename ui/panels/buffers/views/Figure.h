@@ -2,8 +2,8 @@
 
 #include "core/model/Comparison.h"
 #include "core/model/display/Summary.h"
-#include "ui/widgets/Background.h"
 #include "ui/panels/buffers/views/MarkStyle.h"
+#include "ui/widgets/Background.h"
 
 #include <QWidget>
 
