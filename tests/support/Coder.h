@@ -1,10 +1,10 @@
 #pragma once
 
 #include "tests/support/WindowDriver.h"
-#include "ui/state/PauseBuilder.h"
 #include "ui/panels/editor/CodeText.h"
 #include "ui/panels/editor/EditorPane.h"
 #include "ui/panels/editor/LiveDiagnostics.h"
+#include "ui/state/PauseBuilder.h"
 
 #include <QTreeWidget>
 
