@@ -1,7 +1,7 @@
 set(json nlohmann_json::nlohmann_json)
 set(toml tomlplusplus::tomlplusplus)
 
-kernelpad_library(base FOLDERS base PUBLIC Threads::Threads)
+kernelpad_library(base FOLDERS base PUBLIC Threads::Threads PRIVATE ${json})
 # Only fmt's headers: Text.cpp holds its one compiled copy, so the worker needs no libfmt beside it.
 target_include_directories(kernelpad_base SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(base/Text.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY)

@@ -3,6 +3,7 @@
 #include "core/base/Outcome.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
@@ -120,25 +121,26 @@ std::string lowercase(std::string_view text)
     return result;
 }
 
-std::string printable(std::string_view text)
+std::string validUtf8(std::string_view text)
 {
+    using nlohmann::json;
+    return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace)).get<std::string>();
+}
+
+std::string printable(std::string_view bytes)
+{
+    const std::string text = validUtf8(bytes);
     std::string result;
-    for (std::size_t at = 0; at < text.size();) {
-        const auto byteAt = [&](std::size_t offset) {
-            return at + offset < text.size() ? static_cast<unsigned char>(text[at + offset]) : 0U;
-        };
-        const unsigned lead = byteAt(0);
-        const std::size_t length = lead < 0xC2 || lead > 0xF4 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-        // The second byte rules out C1 controls, overlong forms, surrogates and what lies beyond Unicode.
-        const unsigned least = lead == 0xC2 || lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-        const unsigned most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-        bool isGood = length == 1 ? (lead >= ' ' && lead < 0x7F) || lead == '\t' || lead == '\n'
-                                  : byteAt(1) >= least && byteAt(1) <= most;
-        for (std::size_t offset = 2; offset < length; ++offset)
-            isGood = isGood && (byteAt(offset) & 0xC0) == 0x80;
-        if (lead != '\r' || byteAt(1) != '\n')
-            result += isGood ? text.substr(at, length) : "\uFFFD";
-        at += isGood ? length : 1;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto byte = static_cast<unsigned char>(text[at]);
+        const bool isC1Control = byte == 0xC2 && static_cast<unsigned char>(text[at + 1]) < 0xA0;
+        if (byte == '\r' && text[at + 1] == '\n')
+            continue;
+        if (isC1Control || byte == 0x7F || (byte < ' ' && byte != '\t' && byte != '\n'))
+            result += "\uFFFD";
+        else
+            result += text[at];
+        at += isC1Control ? 1 : 0;
     }
     return result;
 }

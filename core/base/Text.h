@@ -66,8 +66,10 @@ bool mentions(std::string_view text, std::string_view name);
 bool isOneOf(std::string_view word, std::string_view words);
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
-/// Replaces invalid UTF-8, and control characters other than tabs and line feeds, with U+FFFD.
-std::string printable(std::string_view text);
+/// Replaces what is not UTF-8 with U+FFFD.
+std::string validUtf8(std::string_view text);
+/// Does the same with control characters too, other than tabs and line ends.
+std::string printable(std::string_view bytes);
 /// Cuts text that is too long to quote in a message, at a character boundary.
 std::string shortened(std::string_view text, std::size_t limit = 60);
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -32,7 +32,8 @@ bool isGrouped(std::string_view text, char separator)
 std::string plainSpelling(std::string_view original, char decimalMark)
 {
     std::string text = lowercase(original);
-    for (const auto &[fancy, plain] : {std::pair{"\u2212", "-"}, {"\u00A0", " "}, {"\u202F", " "}, {"\u2019", "'"}}) {
+    for (const auto &[fancy, plain] :
+         {std::pair{"\u2212", "-"}, {"\u00A0", " "}, {"\u202F", " "}, {"\u2019", "'"}, {"\xA0", " "}}) {
         for (std::size_t at = 0; (at = text.find(fancy)) != std::string::npos;)
             text.replace(at, std::strlen(fancy), plain);
     }

@@ -1,8 +1,8 @@
 #include "core/formats/TableFile.h"
 
 #include "core/base/Outcome.h"
-#include "core/base/TextFile.h"
 #include "core/formats/NumberText.h"
+#include "core/formats/TextFile.h"
 #include "core/formats/TextTable.h"
 
 #include <algorithm>

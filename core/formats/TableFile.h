@@ -7,7 +7,7 @@
 
 namespace kernelpad {
 
-/// `contents` may be in any encoding of TextFile. A header that names each of the type's lanes decides their order.
+/// `contents` are decoded as a TextFile is. A header that names each of the type's lanes decides their order.
 LoadedData readTable(std::string_view contents, const DataRequest &request);
 
 /// A line for each row, or in one dimension for each element. Returns what would not read back the same.

@@ -2,6 +2,8 @@
 
 #include "core/ipc/Wire.h"
 
+#include <array>
+
 namespace kernelpad::protocol::wire {
 
 /// A block of bytes travels beside the message, which only keeps its place.

@@ -20,6 +20,8 @@ struct BuildOptions
     std::map<std::string, std::string> defines;
     std::vector<std::filesystem::path> includeFolders;
     SourceReader reader; ///< If empty, headers are read from the disk.
+    /// Turns the bytes of a header on the disk into text. If it is empty, they are taken as they are.
+    std::function<std::string(std::string)> decode;
     /// By canonical path, the text that takes the place of a header's on the disk.
     std::map<std::filesystem::path, std::string> editedHeaders;
 

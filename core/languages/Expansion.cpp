@@ -2,7 +2,6 @@
 
 #include "core/base/Files.h"
 #include "core/base/Outcome.h"
-#include "core/base/TextFile.h"
 #include "core/languages/Comments.h"
 #include "core/languages/PositionMacros.h"
 #include "core/languages/Preprocessing.h"
@@ -358,7 +357,10 @@ private:
             return edited->second;
         if (!m_result.headers.contains(identity))
             m_result.headers[identity] = fileStamp(path); // First, so that a change during the reading shows later.
-        return TextFile::read(path, maxSourceBytes).text;
+        std::string bytes = readFile(path, maxSourceBytes);
+        if (!m_options.decode)
+            return bytes;
+        return within("cannot read " + path.string(), [&] { return m_options.decode(std::move(bytes)); });
     }
 
     void include(const Line &line, const fs::path &from)

@@ -28,6 +28,7 @@ BuildOptions Project::buildOptions() const
 {
     BuildOptions options = BuildOptions::parse(setup.options, folder());
     options.reader = sourceReader;
+    options.decode = [](std::string bytes) { return TextFile::decode(std::move(bytes)).text; };
     options.editedHeaders = headers;
     for (const auto &[name, value] : setup.defines)
         options.define(name, value);

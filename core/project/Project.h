@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/TextFile.h"
+#include "core/formats/TextFile.h"
 #include "core/languages/BuildOptions.h"
 #include "core/languages/Language.h"
 #include "core/model/Comparison.h"
@@ -142,8 +142,8 @@ struct Project
     std::string fileText; ///< The project file as it was read, for the comments and keys that Setup does not hold.
 
     std::shared_ptr<const SimFile> sim; ///< The file that it was opened from, until its arguments are in the setup.
-    Encoding scriptEncoding = Encoding::Utf8;
-    SourceReader sourceReader; ///< Empty unless includes are confined.
+    std::string scriptEncoding;         ///< As in TextFile.
+    SourceReader sourceReader;          ///< Empty unless includes are confined.
     /// By canonical path, the text of each header that has been edited in the window.
     std::map<std::filesystem::path, std::string> headers;
 

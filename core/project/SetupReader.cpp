@@ -243,7 +243,7 @@ ParsedSetup readSetupTable(const toml::table &table, const std::string &path, st
 ParsedSetup readSetup(std::string_view text, const std::string &path)
 {
     try {
-        return Reader(path).run(toml::parse(text));
+        return Reader(path).run(toml::parse(validUtf8(text)));
     } catch (const toml::parse_error &error) {
         failAt(path, error.source(), std::string(error.description()));
     }

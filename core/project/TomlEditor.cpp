@@ -81,7 +81,7 @@ void TomlEditor::scanKeys(std::size_t &at, Item &item) const
         const bool isQuoted = m_text.at(at) == '"' || m_text[at] == '\'';
         at = isQuoted ? afterString(m_text, at) : m_text.find_first_of(" \t.=]", at);
         const std::string key = m_text.substr(begin, at - begin);
-        item.path.push_back(isQuoted ? toml::parse("key = " + key)["key"].value_or(key) : key);
+        item.path.push_back(isQuoted ? toml::parse("key = " + validUtf8(key))["key"].value_or(key) : key);
         item.firstKey = isFirst ? Span{begin, at} : item.firstKey;
         at = afterSpaces(m_text, at);
         if (m_text.at(at) != '.')

@@ -1,4 +1,4 @@
-#include "core/base/TextFile.h"
+#include "core/formats/TextFile.h"
 #include "tests/support/CommandLine.h"
 
 #include <csignal>

@@ -1,6 +1,5 @@
 #include "tests/support/CommandLine.h"
 #include "core/base/Files.h"
-#include "core/base/TextFile.h"
 
 #include <QThread>
 
@@ -105,12 +104,13 @@ TEST_F(CommandLine, BuildsSourcesInEveryEncodingOnAGermanDesktop)
 {
     const ScopedVariable locale("LC_ALL", "de_DE.UTF-8");
     scratch.write("größe 1/x.csv", "1,5;2,25\r\n");
-    for (const Encoding encoding :
-         {Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big, Encoding::Latin1}) {
-        scratch.write("größe 1/h.h", TextFile{"// Maß\r\ntypedef float real;\r\n", encoding}.encode());
+    for (const std::string encoding : {"UTF-8", "UTF-16LE", "UTF-16BE", "ISO-8859-1"}) {
+        const auto encoded = [&](const QString &text) {
+            return QByteArray(QStringEncoder(encoding.c_str(), QStringEncoder::Flag::WriteBom)(text)).toStdString();
+        };
+        scratch.write("größe 1/h.h", encoded("// Maß\r\ntypedef float real;\r\n"));
         scratch.write("größe 1/k.cl",
-                      TextFile{"#include \"h.h\"\r\nkernel void k(global real *x) { x[0] *= 0.5f; } // ½\r\n", encoding}
-                          .encode());
+                      encoded("#include \"h.h\"\r\nkernel void k(global real *x) { x[0] *= 0.5f; } // ½\r\n"));
         answer("run 'größe 1/k.cl' --device pocl --global 1 --arg 'x=@größe 1/x.csv' --save x=out.csv");
         EXPECT_EQ(scratch.read("out.csv"), "0.75\n2.25\n");
     }

@@ -1,26 +1,27 @@
 // Gives any bytes to one of Kernelpad's parsers, which KERNELPAD_FUZZ names. A parser may refuse them, with an Error,
 // and may do nothing else: no other exception, no crash, no hang and no huge allocation.
 
-#include "core/base/TextFile.h"
+#include "core/features/labs/LabWriter.h"
+#include "core/features/measure/HistoryFile.h"
+#include "core/features/measure/Tables.h"
+#include "core/features/tune/Space.h"
 #include "core/formats/Netpbm.h"
 #include "core/formats/NpyHeader.h"
 #include "core/formats/NpyReader.h"
 #include "core/formats/SimFile.h"
 #include "core/formats/TableFile.h"
-#include "core/features/labs/LabWriter.h"
+#include "core/formats/TextFile.h"
+#include "core/ipc/Messages.h"
+#include "core/languages/Expansion.h"
+#include "core/languages/Outline.h"
+#include "core/languages/opencl/BarrierBranches.h"
+#include "core/languages/opencl/BuildLog.h"
 #include "core/notation/Formula.h"
 #include "core/notation/Value.h"
 #include "core/project/Draft.h"
 #include "core/project/Plan.h"
 #include "core/project/SetupText.h"
 #include "core/project/SimProject.h"
-#include "core/ipc/Messages.h"
-#include "core/languages/opencl/BarrierBranches.h"
-#include "core/languages/opencl/BuildLog.h"
-#include "core/languages/Expansion.h"
-#include "core/languages/Outline.h"
-#include "core/features/measure/HistoryFile.h"
-#include "core/features/measure/Tables.h"
 
 #include <cstdlib>
 #include <fstream>

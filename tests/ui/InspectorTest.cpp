@@ -1,4 +1,4 @@
-#include "core/base/TextFile.h"
+#include "core/formats/TextFile.h"
 #include "tests/support/WindowDriver.h"
 #include "ui/panels/arguments/ArgumentModel.h"
 #include "ui/panels/buffers/views/PictureView.h"

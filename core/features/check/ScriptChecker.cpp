@@ -14,14 +14,14 @@ namespace {
 constexpr std::uint64_t launchInstructions = 500'000;
 /// Beyond these, a launch is kept for the inspector only if it is the first from its line or has a new finding.
 constexpr std::size_t mostKept = 200;
-constexpr std::uint64_t mostBytesKept = std::uint64_t{256} << 20;
+constexpr std::uint64_t mostLaunchBytesKept = std::uint64_t{256} << 20;
 /// How far, and how patiently, the step is looked for at which a script fails.
 constexpr std::uint64_t farthestCrash = 1 << 16;
 constexpr std::uint64_t farthestHang = 64;
 constexpr double probeSeconds = 3;
 /// A quick check runs the script again on the device only as far as it comes in this share of the check's time.
 constexpr double rerunShare = 0.1;
-constexpr double snapshotSeconds = 1;
+constexpr double scriptSnapshotSeconds = 1;
 
 /// The chosen device runs the script up to a launch, and the simulator checks that launch from there. So a sample of
 /// its groups spoils no later launch's inputs.
@@ -100,7 +100,7 @@ private:
 
     void report(std::size_t done, std::size_t total)
     {
-        const bool isDue = m_findings.size() != m_findingsReported || m_sinceSnapshot.seconds() > snapshotSeconds;
+        const bool isDue = m_findings.size() != m_findingsReported || m_sinceSnapshot.seconds() > scriptSnapshotSeconds;
         if (isDue && !m_check.launches.empty() && m_budget.aim != Coverage::Aim::BesideRun) {
             m_job.publish(summarise(Coverage::End::Running));
             m_job.awaitListener();
@@ -260,7 +260,7 @@ private:
         }
         addTally(step, inspection);
         const bool hasNews = addFindings(launch);
-        if (isNeeded || hasNews || (m_check.launches.size() < mostKept && m_bytesKept < mostBytesKept)) {
+        if (isNeeded || hasNews || (m_check.launches.size() < mostKept && m_bytesKept < mostLaunchBytesKept)) {
             for (const auto &[buffer, object] : objects)
                 m_bytesKept += 7 * before.buffers[buffer]->size(); // With who wrote each word.
             m_check.launches.push_back(std::move(launch));

@@ -1,8 +1,8 @@
 #include "core/base/Files.h"
 #include "core/features/labs/Lab.h"
+#include "core/languages/Expansion.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/Toml.h"
-#include "core/languages/Expansion.h"
 
 #include <cmath>
 
@@ -247,7 +247,7 @@ LabPtr readLab(const fs::path &path)
 LabPtr readLab(const fs::path &folder, std::string_view text)
 {
     try {
-        return std::make_shared<const Lab>(LabReader(folder).run(toml::parse(text)));
+        return std::make_shared<const Lab>(LabReader(folder).run(toml::parse(validUtf8(text))));
     } catch (const toml::parse_error &error) {
         failAt(folder / labFileName, error.source(), std::string(error.description()));
     }

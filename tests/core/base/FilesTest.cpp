@@ -1,5 +1,5 @@
 #include "core/base/Files.h"
-#include "core/base/TextFile.h"
+#include "core/formats/TextFile.h"
 #include "tests/support/Support.h"
 
 #include <gmock/gmock.h>
@@ -33,21 +33,6 @@ TEST(Text, SplitsLinesAndWords)
     EXPECT_THAT(splitLines("a\r\nb\rc\n\nd\n"), ElementsAre("a", "b", "c", "", "d"));
     EXPECT_THAT(splitWords(R"(-I "my dir" a\ b '' -DX="\"y\"")"), ElementsAre("-I", "my dir", "a b", "", "-DX=\"y\""));
     EXPECT_THAT(errorOf([] { splitWords("-I 'open"); }), HasSubstr("never closed"));
-}
-
-TEST(TextFiles, AreSavedAsTheyCame)
-{
-    for (const std::string &bytes :
-         {"é\r\n"s, "\xEF\xBB\xBFé\r\n"s, "\xE9\r\n"s, "\xFF\xFE\xE9\0\r\0\n\0"s, "\xFE\xFF\0\xE9\0\r\0\n"s}) {
-        const TextFile file = TextFile::decode(bytes);
-        EXPECT_EQ(file.text, "é\r\n");
-        EXPECT_EQ(file.encode(), bytes);
-    }
-}
-
-TEST(TextFiles, KeepCharactersThatLatin1Lacks)
-{
-    EXPECT_EQ((TextFile{"π", Encoding::Latin1}.encode()), "π");
 }
 
 TEST(Files, NameWhyTheyCannotBeRead)

@@ -42,6 +42,10 @@ TEST(TextTables, GiveTheSameNumbersHoweverTheyWereSaved)
          }) {
         EXPECT_EQ(loaded(text), "2 × 3: 1.5 2 -3 4 0.25 1000") << text;
     }
+    EXPECT_EQ(loaded("Gr\xF6\xDF"
+                     "e;\xB5s\n1\xA0"
+                     "234,5;2\n"),
+              loaded("Größe;µs\n1\u00A0234,5;2\n"));
     EXPECT_EQ(loaded("\xFF\xFE"s + "1\0\t\0002\0"s), "2: 1 2");
     EXPECT_EQ(loaded("nan\n-Inf\nInfinity\n"), "3: nan -inf inf");
     EXPECT_EQ(loaded("18446744073709551615\n9007199254740993.0\n", "ulong"),

@@ -259,11 +259,25 @@ void CodeEditor::keyPressEvent(QKeyEvent *event)
     endUndoAction();
 }
 
+std::string CodeEditor::contents() const
+{
+    return {static_cast<const char *>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER)),
+            static_cast<std::size_t>(length())};
+}
+
+void CodeEditor::setBytes(std::string_view source)
+{
+    const bool wasReadOnly = isReadOnly();
+    setReadOnly(false);
+    SendScintilla(SCI_SETTEXT, std::string(source).c_str());
+    setReadOnly(wasReadOnly);
+}
+
 void CodeEditor::load(std::string_view source)
 {
     showDiagnostics({});
     setEolMode(kernelpad::contains(source, "\r\n") ? EolWindows : kernelpad::contains(source, "\r") ? EolMac : EolUnix);
-    setText(qString(source));
+    setBytes(source);
     setScrollWidth(1);
     setCursorPosition(0, 0);
     SendScintilla(SCI_EMPTYUNDOBUFFER);
@@ -275,11 +289,7 @@ void CodeEditor::replaceText(std::string_view source)
     int index = 0;
     getCursorPosition(&line, &index);
     const int top = firstVisibleLine();
-    const bool wasReadOnly = isReadOnly();
-    setReadOnly(false);
-    selectAll();
-    replaceSelectedText(qString(source));
-    setReadOnly(wasReadOnly);
+    setBytes(source);
     setCursorPosition(std::min(line, lines() - 1), 0);
     setFirstVisibleLine(top);
 }

@@ -22,6 +22,8 @@ public:
     {}
     explicit CodeEditor(Language language, QWidget *parent = nullptr);
 
+    /// The text, with any bytes that are not UTF-8 as they came.
+    std::string contents() const;
     /// Starts a new history of edits. New lines end as the text's own do.
     void load(std::string_view source);
     /// As one step of Undo. The cursor stays in its line.
@@ -53,6 +55,7 @@ protected:
     void resizeEvent(QResizeEvent *event) override;
 
 private:
+    void setBytes(std::string_view source);
     void releaseMenuKeys();
     void applyTheme();
     void fitMargin();

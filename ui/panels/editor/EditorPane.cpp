@@ -41,7 +41,7 @@ EditorPane::EditorPane(AppState &state, QWidget *parent)
     });
     connect(m_source, &QsciScintilla::textChanged, this, [this, document] {
         if (!m_loading)
-            document->setSourceText(m_source->text().toStdString());
+            document->setSourceText(m_source->contents());
     });
     connect(document, &Document::replaced, this, [this, document] {
         const QScopedValueRollback loading(m_loading, true);
@@ -117,7 +117,7 @@ void EditorPane::connectScript()
     Document *document = &m_state.document();
     connect(m_script, &QsciScintilla::textChanged, this, [this, document] {
         if (!m_loading)
-            document->setScriptText(m_script->text().toStdString());
+            document->setScriptText(m_script->contents());
     });
     connect(document, &Document::replaced, this, [this, document] {
         const QScopedValueRollback loading(m_loading, true);
@@ -145,7 +145,7 @@ void EditorPane::showScript()
     const QScopedValueRollback loading(m_loading, true);
     if (isNew)
         m_script->load(setup.script);
-    else if (setup.hasScript() && m_script->text().toStdString() != setup.script)
+    else if (setup.hasScript() && m_script->contents() != setup.script)
         m_script->replaceText(setup.script);
     m_tabs->setTabText(index, asLabel(qPath(std::filesystem::path(setup.host).filename())));
     m_tabs->setTabVisible(index, setup.hasScript());

@@ -42,7 +42,7 @@ CodeEditor &HeaderTabs::open(const std::string &file)
         connect(editor, &QsciScintilla::modificationAttempted, this, [this, file] { emit editRefused(file); });
         connect(editor, &QsciScintilla::textChanged, this, [this, editor, file] {
             if (!m_loading)
-                m_document.setHeaderText(file, editor->text().toStdString());
+                m_document.setHeaderText(file, editor->contents());
         });
 
         auto *button = new QToolButton;

@@ -5,6 +5,7 @@
 #include "core/features/labs/LabWriter.h"
 #include "tests/support/SampleLab.h"
 
+#include <QByteArrayView>
 #include <gmock/gmock.h>
 
 #include <random>
@@ -129,13 +130,13 @@ TEST(WorkFolders, OfTwoLabsWithOneFolderNameStayApart)
 TEST(PrintableText, IsAlwaysUtf8WithoutControls)
 {
     EXPECT_EQ(printable("Zoë\t✓ 𝄞\r\n"), "Zoë\t✓ 𝄞\n");
-    EXPECT_EQ(printable("a\x1b\xc2\x9b\xed\xa0\x80\xe2\x9c"), "a��������");
+    EXPECT_EQ(printable("a\x1b\xc2\x9b\xed\xa0\x80\xe2\x9c"), "a������");
     std::minstd_rand random(7);
     for (int round = 0; round < 2000; ++round) {
         std::string bytes(random() % 12, ' ');
         std::ranges::generate(bytes,
                               [&] { return static_cast<char>(random() % 4 == 0 ? random() : 0x80 + random() % 0x78); });
-        EXPECT_EQ(TextFile::decode("x" + printable(bytes)).encoding, Encoding::Utf8);
+        EXPECT_TRUE(QByteArrayView(printable(bytes)).isValidUtf8());
     }
 }
 
