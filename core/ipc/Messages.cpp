@@ -63,7 +63,7 @@ void transfer(Node node, Status &value)
 
 void transfer(Node node, FailureKind &value)
 {
-    transferOneOf(node, value, {FailureKind::Other, FailureKind::OutsideBuffer});
+    transferOneOf(node, value, {FailureKind::Other, FailureKind::OutsideBuffer, FailureKind::MissingBuffer});
 }
 
 void transfer(Node node, CodeHint::Kind &value)
