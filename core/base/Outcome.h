@@ -50,6 +50,7 @@ struct Diagnostic
 enum class FailureKind {
     Other,
     OutsideBuffer,        ///< A kernel read or wrote outside the buffer that `argument` names.
+    MissingBuffer,        ///< A script asked for the buffer that `argument` names, and the project has none.
     DiffersFromReference, ///< A tuned configuration's output differs from that of the reference configuration.
 };
 

@@ -310,6 +310,9 @@ private:
                                  setup.expectations[other] = moved;
                              }});
         }
+        if (m_plan.script && !m_plan.find(name) && isName(name))
+            fixes.push_back({format("Create the buffer {}", name),
+                             [=](Setup &setup) { setup.arguments[name].value = newScriptBuffer; }});
         fixes.push_back({"Remove the expectation", [=](Setup &setup) { setup.expectations.erase(name); }});
         return fixes;
     }

@@ -4,6 +4,9 @@
 
 namespace kernelpad {
 
+/// The value that a script's buffer starts with.
+constexpr auto newScriptBuffer = "float[1024] 0";
+
 class Resolver;
 
 /// A kernel with the script's name, which takes the setup's buffers, so that they are filled, shown and judged as any

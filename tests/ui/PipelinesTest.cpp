@@ -69,6 +69,19 @@ class PipelinesTest : public QObject
     Q_OBJECT
 
 private slots:
+    void anErrorAboutAMissingBufferOffersToCreateIt()
+    {
+        Scripter user;
+        user.openPipeline("local spare = buffers.spare\n");
+        user.run();
+        QCOMPARE(user.window.state().jobs().outcome().kind, FailureKind::MissingBuffer);
+        user.click("Create the buffer spare");
+        user.waitUntilIdle();
+        QCOMPARE(user.argument(1, ArgumentModel::Name), "spare");
+        user.run();
+        QCOMPARE(user.window.state().jobs().outcome().message, "");
+    }
+
     void aLaunchTurnsIntoAScriptThatIsSavedAndUndone()
     {
         Scripter user;

@@ -4,6 +4,7 @@
 #include "core/model/DeviceChoice.h"
 #include "ui/panels/arguments/ArgumentsPage.h"
 #include "ui/panels/arguments/OptionsPage.h"
+#include "ui/panels/arguments/ScriptBuffers.h"
 #include "ui/panels/arguments/StudyPages.h"
 #include "ui/panels/buffers/BufferPanel.h"
 #include "ui/panels/check/InspectorPanel.h"
@@ -333,12 +334,20 @@ void MainWindow::showOutcome(const Outcome &outcome)
                                m_state.jobs().listDevices();
                                m_remotes.listAgain();
                            }});
+    const bool lacksBuffer = outcome.kind == FailureKind::MissingBuffer && isName(outcome.argument);
+    if (lacksBuffer)
+        choices.push_back(
+            {tr("Create the buffer %1").arg(qString(outcome.argument)), [this, name = outcome.argument] {
+                 attempt([&] { renameScriptBuffer(m_state.document(), {}, name); }); // It may be there by now.
+                 m_workspaces->reveal(m_arguments);
+             }});
     const bool needsNoWords =
         outcome.ok() || (outcome.status == Status::Mismatch && !isFailedAssertion(outcome) && study != Study::Tuning)
         || outcome.status == Status::Findings || outcome.status == Status::Partial
         || outcome.status == Status::Cancelled;
     m_runBanner->say(Severity::Error,
-                     needsNoWords || isShownAtLaunch || isShownInSource ? QString() : sentence(outcome.message),
+                     needsNoWords || isShownAtLaunch || (isShownInSource && !lacksBuffer) ? QString()
+                                                                                          : sentence(outcome.message),
                      choices);
 }
 

@@ -1,6 +1,7 @@
 #include "ui/panels/arguments/ScriptBuffers.h"
 
 #include "core/base/Text.h"
+#include "core/project/Scripts.h"
 #include "ui/state/Document.h"
 #include "ui/widgets/Strings.h"
 
@@ -32,7 +33,7 @@ void renameScriptBuffer(Document &document, const std::string &name, const std::
                                             : Document::tr("the name of %1").arg(qString(name));
     document.edit(label, [&](Setup &setup) {
         if (name.empty()) {
-            setup.arguments[newName].value = "float[1024] 0";
+            setup.arguments[newName].value = newScriptBuffer;
             return;
         }
         renameEntry(setup.arguments, name, newName);

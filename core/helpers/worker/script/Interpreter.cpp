@@ -189,7 +189,10 @@ private:
             return found - m_launch.arguments.begin();
         std::vector<std::string> names;
         std::ranges::transform(m_launch.arguments, std::back_inserter(names), &LaunchArgument::name);
-        fail(Status::BadInput, "the project has no buffer '{}'{}", shortened(name), suggestion(name, names));
+        throw Error({.status = Status::BadInput,
+                     .message = format("the project has no buffer '{}'{}", shortened(name), suggestion(name, names)),
+                     .kind = FailureKind::MissingBuffer,
+                     .argument = shortened(name)});
     }
 
     int getBuffer(lua_State *state)

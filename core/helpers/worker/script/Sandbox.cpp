@@ -115,6 +115,7 @@ int Sandbox::call(lua_State *state)
     if (outcome.status != Status::BadInput)
         sandbox.end(state, sandbox.placed(outcome, lineOf(state)));
     lua_pushlstring(state, outcome.message.data(), outcome.message.size());
+    sandbox.m_lastMistake = outcome;
     return lua_error(state);
 }
 
@@ -198,7 +199,8 @@ void Sandbox::failWithError(int code, Status status)
         text += contains(message, format("nil value (global '{}')", name))
                     ? "; a script has no files, processes or modules"
                     : "";
-    throw Error(placed({status, text}, m_errorLine));
+    const bool isUncaught = !m_lastMistake.ok() && status == m_lastMistake.status && message == m_lastMistake.message;
+    throw Error(placed(isUncaught ? m_lastMistake : Outcome{status, text}, m_errorLine));
 }
 
 void Sandbox::compile(const std::string &text)

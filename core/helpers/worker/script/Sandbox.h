@@ -52,6 +52,7 @@ private:
     SpareBlocks m_spares;
     std::vector<Function> m_functions;
     std::optional<Outcome> m_end;
+    Outcome m_lastMistake; ///< The last error that a Function handed to the script, which may have caught it.
     int m_errorLine = 0;
     lua_State *m_state;
 };
