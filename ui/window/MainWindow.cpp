@@ -1,6 +1,7 @@
 #include "ui/window/MainWindow.h"
 
 #include "core/formats/DataFile.h"
+#include "core/languages/Language.h"
 #include "core/model/DeviceChoice.h"
 #include "ui/panels/arguments/ArgumentsPage.h"
 #include "ui/panels/arguments/OptionsPage.h"
@@ -288,7 +289,7 @@ void MainWindow::takeDrop(const std::filesystem::path &path, QPoint position)
     const QWidget *target = childAt(mapFromGlobal(position));
     const std::string ending = lowercase(path.extension().string());
     const bool isOnData = m_buffers->isAncestorOf(target) || m_arguments->isAncestorOf(target);
-    if (isOneOf(ending, ".cl .kpad .sim .toml") || !(isOnData || isOneOf(ending, dataEndings))) {
+    if (isSourcePath(path) || isOneOf(ending, ".kpad .sim .toml") || !(isOnData || isOneOf(ending, dataEndings))) {
         m_files->openPath(path);
         return;
     }

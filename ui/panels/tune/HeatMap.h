@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/measure/Measurements.h"
+#include "core/features/tune/Tuning.h"
 #include "ui/widgets/ChartView.h"
 
 namespace kernelpad {
