@@ -5,6 +5,8 @@
 
 #include <csignal>
 
+#include <QStringConverter>
+
 namespace kernelpad::test {
 namespace {
 

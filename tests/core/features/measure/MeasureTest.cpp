@@ -171,7 +171,7 @@ TEST(Measurements, ReadAsSentences)
 
 TEST(Tables, KeepTextFromBecomingAFormula)
 {
-    EXPECT_EQ(csvOf({{"=1+1", "-2.5", "-x", "@a", "a,\"b\"", "two\nlines"}}),
+    EXPECT_EQ(csvOf(std::vector<CsvRow>{{"=1+1", "-2.5", "-x", "@a", "a,\"b\"", "two\nlines"}}),
               "'=1+1,-2.5,'-x,'@a,\"a,\"\"b\"\"\",\"two\nlines\"\n");
 }
 
