@@ -31,7 +31,9 @@ OpenedProject Flags::open() const
         fail(Status::BadInput, "{} gives each launch its sizes, so --global, --local and --offset have no effect",
              setup.host);
     if (scriptStep && (*scriptStep < 0 || !setup.hasScript()))
-        fail(Status::BadInput, "a step is a number from 0, for a project with a host script");
+        fail(Status::BadInput, "{}",
+             setup.hasScript() ? "a step number must be at least 0"
+                               : "the project has no host script, so it has no step to choose");
     setup.launch = {global.value_or(setup.launch.global), local.value_or(setup.launch.local),
                     offset.value_or(setup.launch.offset)};
     setup.options = options.value_or(setup.options);

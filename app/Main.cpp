@@ -1,6 +1,6 @@
-#include "app/commands/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
+#include "app/commands/Commands.h"
 
 #include <CLI/CLI.hpp>
 #include <QCoreApplication>
@@ -102,7 +102,7 @@ constexpr auto labExamples = R"(LAB is a lab's folder, or the name of a lab of t
 Examples:
   kernelpad lab list
   kernelpad lab check 01-vector-add mine.cl --report mine.html
-  kernelpad lab make saxpy.kpad --out my-lab --points 4
+  kernelpad lab make saxpy.kpad --out my-lab --points 4 --arg n=1024
   kernelpad lab add-case my-lab saxpy.kpad --name 'Odd size' --arg n=1001 --hidden --budget 'global_loads=2 * n'
   kernelpad lab validate my-lab
   kernelpad lab handout my-lab --out for-students)";
@@ -167,8 +167,8 @@ CLI::App &addProjectFlags(CLI::App &command, Flags &flags)
 void addRunFlags(CLI::App &command, Flags &flags)
 {
     addList(command, "--feed", flags.feeds, "INPUT=OUTPUT", "Make an output the next step's input");
-    addValue(command, "--steps", flags.steps, "N", "Run that many steps, each fed by the last");
-    addValue(command, "--after", flags.scriptStep, "STEP", "End a host script after so many of its steps");
+    addValue(command, "--steps", flags.steps, "N", "Run N steps, feeding each one's output to the next");
+    addValue(command, "--after", flags.scriptStep, "STEP", "Stop a host script after this step");
     addList(command, "--print", flags.prints, "NAME", "Print a buffer after the run");
     addList(command, "--save", flags.saves, "NAME=FILE",
             "Write a buffer to a .csv, .tsv, .txt, .npy, .bin or picture file");
@@ -176,11 +176,12 @@ void addRunFlags(CLI::App &command, Flags &flags)
 
 void addSamplingFlags(CLI::App &command, Flags &flags)
 {
-    addValue(command, "--bytes", flags.bytes, "EXPR", "The bytes that a launch moves; by default, the buffers' sizes");
+    addValue(command, "--bytes", flags.bytes, "EXPR", "The bytes that a launch moves; without it, no GB/s is given");
     addValue(command, "--flops", flags.flops, "EXPR", "The floating-point operations of a launch");
     addValue(command, "--cache", flags.cache, "warm|cold", "Cold empties the caches before each sample");
     addValue(command, "--seconds", flags.seconds, "X", "The longest time to sample for (2)");
-    addValue(command, "--precision", flags.precision, "PERCENT", "Stop once the interval is this tight (1)");
+    addValue(command, "--precision", flags.precision, "PERCENT",
+             "Stop once the confidence interval is this narrow (1)");
     addValue(command, "--csv", flags.csv, "FILE", "Write the table of results");
 }
 
@@ -192,7 +193,8 @@ void addBenchFlags(CLI::App &command, Flags &flags)
     addValue(command, "--vary", flags.vary, "NAME=VALUES",
              "Measure for each value, as in n=1024..65536; '' takes the project's");
     addValue(command, "--trace", flags.trace, "FILE", "Write the timeline as Chrome trace JSON, for Perfetto");
-    command.add_flag("--roofline", flags.roofline, "Give the share of the device's ceilings, which are measured once");
+    command.add_flag("--roofline", flags.roofline,
+                     "Compare the speed with the device's ceilings, which are measured once");
     command.add_flag("--fresh", flags.isFresh, "Measure the ceilings again");
     command.add_flag("--record", flags.records, "Add this version to the project's history");
 }
@@ -201,7 +203,8 @@ void addTuneFlags(CLI::App &command, Flags &flags)
 {
     addList(command, "--sweep", flags.sweeps, "NAME=VALUES", "Values of a define or a parameter, or local=16x16,32x8");
     addList(command, "--constraint", flags.constraints, "EXPR", "Try only configurations for which this holds");
-    addValue(command, "--budget", flags.budget, "N|Ns", "Search at random: so many configurations, or seconds");
+    addValue(command, "--budget", flags.budget, "N|Ns",
+             "Search at random, for a number of configurations or of seconds");
     addSamplingFlags(command, flags);
     command.add_flag("--fresh", flags.isFresh, "Do not resume a stopped sweep");
     command.add_flag("--apply", flags.applies, "Write the best values into the project file");
@@ -210,9 +213,11 @@ void addTuneFlags(CLI::App &command, Flags &flags)
 void addCheckFlags(CLI::App &command, Flags &flags)
 {
     command.add_flag("--all", flags.checksAll, "Simulate every group, however long it takes");
-    addValue(command, "--groups", flags.groups, "N", "Simulate a sample of so many groups, which is never partial");
+    addValue(command, "--groups", flags.groups, "N",
+             "Simulate only this many groups; the check does not count as partial");
     addList(command, "--feed", flags.feeds, "INPUT=OUTPUT", "Make an output the next step's input");
-    addValue(command, "--steps", flags.steps, "N", "Check that many steps of a kernel that feeds itself (up to 100)");
+    addValue(command, "--steps", flags.steps, "N",
+             "The steps to check when an output is fed back (default: at most 100)");
     command.add_flag("--costs", flags.showsCosts, "Print the counts and the memory patterns of each line");
     addValue(command, "--item", flags.item, "ID", "Print the steps of the work-item with this global id, such as 5,2");
     addValue(command, "--cell", flags.cell, "NAME[INDEX]", "Say which work-item wrote this cell, and print its steps");
@@ -229,7 +234,7 @@ void addExportFlags(CLI::App &command, Flags &flags)
         ->required()
         ->check(CLI::IsMember({"cpp", "python"}));
     command.add_option("--out", flags.folder, "The folder to write to")->required()->type_name("DIR");
-    command.add_flag("--force", flags.replaces, "Replace files that are there with other contents");
+    command.add_flag("--force", flags.replaces, "Overwrite existing files whose contents differ");
 }
 
 void addHistoryFlags(CLI::App &command, Flags &flags)
@@ -306,7 +311,7 @@ CLI::App &addCaseFlags(CLI::App &command, Flags &flags)
         counts += format("{}{}", counts.empty() ? "" : ", ", count.name);
     command.add_option("--name", flags.caseName, "The case's name")->type_name("TEXT");
     command.add_option("--points", flags.points, "Its points (1)")->type_name("X");
-    command.add_flag("--no-check", flags.skipsCheck, "Let it pass without a clean Check");
+    command.add_flag("--no-check", flags.skipsCheck, "Do not require a clean Check for this case");
     addList(command, "--budget", flags.budgets, "COUNT=EXPR", "The most that it may take of " + counts);
     return command;
 }
@@ -382,8 +387,8 @@ int start(int argc, char **argv)
         return report.print(flags.json);
     } catch (const CLI::ParseError &error) {
         const bool lacksSubcommand = program.get_subcommands().empty() && argc > 2 && isName(argv[1]);
-        report.endWith({Status::BadInput, lacksSubcommand ? format("'{}' is no subcommand: there are {}", argv[1],
-                                                                   join(splitWords(subcommandNames), ", "))
+        report.endWith({Status::BadInput, lacksSubcommand ? format("'{}' is not a subcommand; the subcommands are {}",
+                                                                   argv[1], join(splitWords(subcommandNames), ", "))
                                                           : format("{}; see kernelpad --help", error.what())});
         return report.print(flags.json);
     }

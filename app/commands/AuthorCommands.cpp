@@ -29,7 +29,7 @@ void makeLabCommand(const Flags &flags, Console &console, Report &report)
     labCase.setup.title = flags.title.value_or(labCase.setup.title);
     for (const std::string &note : makeLab(flags.folder, project, labCase))
         report.addDiagnostics({{.severity = Severity::Note, .message = note}});
-    report.outcome.message = format("made the lab {}; kernelpad lab validate tries it", flags.folder);
+    report.outcome.message = format("made the lab {}; test it with kernelpad lab validate", flags.folder);
 }
 
 void addCaseCommand(const Flags &flags, Console &console, Report &report)

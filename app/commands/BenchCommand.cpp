@@ -108,7 +108,7 @@ Profile withCounts(Profile profile, const LaunchRequest &launch, Console &consol
 void benchScaling(const Flags &flags, const ScalingRequest &request, Console &console, Report &report)
 {
     if (flags.records || flags.trace)
-        fail(Status::BadInput, "--record and --trace are for one measurement, and --vary makes many");
+        fail(Status::BadInput, "--record and --trace need a single measurement, so they cannot be used with --vary");
     std::optional<ScalingPtr> measured;
     report.endWith(attempt([&] { console.execute(request, measured, report); }));
     if (!measured)

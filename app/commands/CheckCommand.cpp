@@ -57,7 +57,7 @@ std::string textOfSteps(const Replay &replay)
             format("  {}{}{}\n", launch.lineName(replay.lineAt(step)), parts.empty() ? "" : ": ", join(parts, "; "));
     }
     return text
-           + (count > mostStepsPrinted ? format("  and {} more; the window steps through all\n",
+           + (count > mostStepsPrinted ? format("  and {} more; open the window to step through all of them\n",
                                                 formatCount(count - mostStepsPrinted, "step"))
                                        : "");
 }

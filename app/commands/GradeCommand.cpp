@@ -25,7 +25,7 @@ void gradeCommand(const Flags &flags, Console &console, Report &report)
         if (error.status() != Status::Refused || flags.skipsSandbox)
             throw;
         fail(Status::Refused,
-             "{}. On a CPU a kernel is native code; --no-sandbox runs submissions with your rights all the same",
+             "{}. On a CPU a kernel is native code; --no-sandbox runs submissions anyway, with your user's rights",
              error.what());
     }
     for (const GradePtr &grade : gradebook->students)

@@ -1,5 +1,5 @@
-#include "app/commands/Commands.h"
 #include "app/Report.h"
+#include "app/commands/Commands.h"
 #include "core/features/measure/HistoryFile.h"
 #include "core/features/measure/Json.h"
 #include "core/features/measure/Tables.h"
@@ -17,7 +17,7 @@ void restore(const Flags &flags, History &history, Report &report)
     if (current.path.empty() && version.setup().forRunning() != Setup{.kernel = version.kernel})
         report.addDiagnostics(
             {{.severity = Severity::Warning,
-              .message = "a source has no place for that version's values; only its code is restored"}});
+              .message = "a source file cannot store that version's values, so only its code is restored"}});
     // A script that the project has stopped using is in no version, so replacing it would lose it.
     const Project restored = version.restoredIn(current);
     if (!current.path.empty() && !current.setup.hasScript() && restored.setup.hasScript()
@@ -28,7 +28,7 @@ void restore(const Flags &flags, History &history, Report &report)
     int kept = 0;
     history = changeHistory(flags.historyPath(), [&](History &stored) { kept = stored.keep(current); });
     if (kept != 0)
-        report.text += format("what the files held is kept as version {}\n", kept);
+        report.text += format("the files' previous contents are kept as version {}\n", kept);
     saveProject(restored);
     report.outcome.message = format("restored version {}", version.number);
 }
@@ -60,7 +60,7 @@ void historyCommand(const Flags &flags, Console &, Report &report)
                         version.timing.samples ? formatDuration(version.timing.time.median) : "",
                         std::string(version.correctness.name()),
                         version.number == history.baseline ? "the baseline"
-                        : version.timeComparison                  ? version.timeComparison->text()
+                        : version.timeComparison           ? version.timeComparison->text()
                                                            : ""});
     }
     if (history.baseline)

@@ -53,7 +53,7 @@ void tuneCommand(const Flags &flags, Console &console, Report &report)
 {
     report.keys = {{"configurations", Json::array()}, {"best", Json::array()}};
     if (flags.applies && !isProjectPath(flags.file))
-        fail(Status::BadInput, "--apply needs a .kpad file, since a source has no place for the values");
+        fail(Status::BadInput, "--apply needs a .kpad file, since a source file cannot store the tuned values");
 
     // The source may not build without the defines that are swept, and then only the flags' names cannot be checked.
     const LaunchRequest launch = openRequest(flags, true, console, report);

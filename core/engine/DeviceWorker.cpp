@@ -296,10 +296,9 @@ Error DeviceWorker::explainDeath(Task task, const Death &death)
     if (!death.lostLink.empty())
         return Error({Status::NoDevice, death.lostLink});
     if (task == Task::Build) {
-        return Error({Status::Crashed,
-                      format("the driver's compiler crashed ({}). Try another device, or take out the last change "
-                             "to find what it cannot handle",
-                             death.text())});
+        return Error({Status::Crashed, format("the driver's compiler crashed ({}). Try another device, or undo your "
+                                              "last change to find the code that crashes it",
+                                              death.text())});
     }
     if (task != Task::Run)
         return Error(

@@ -83,7 +83,7 @@ Plan planMovedTo(Plan plan, const Signatures &program, const DeviceInfo &device)
     }
     const KernelInfo &kernel = program.choose(plan.kernel.name);
     if (!takesSameArguments(kernel, plan.kernel))
-        fail(Status::Refused, "the kernel's arguments have other types there");
+        fail(Status::Refused, "the kernel's arguments have different types on that device");
     plan.kernel = kernel;
     for (std::size_t index = 0; index < kernel.arguments.size(); ++index)
         plan.arguments[index].info = kernel.arguments[index];
@@ -129,7 +129,7 @@ DeviceInfo LaunchPreparer::otherDevice(std::string_view name, const DeviceInfo &
         std::ranges::copy(platformsAt({}, job), std::back_inserter(platforms));
     DeviceInfo other = chooseDevice(platforms, name);
     if (other.address == own.address)
-        fail(Status::BadInput, "that is {}, on which the kernel runs anyway; choose another", own.name);
+        fail(Status::BadInput, "the kernel already runs on {}; choose a different device", own.name);
     return other;
 }
 
@@ -333,9 +333,8 @@ PlanPtr LaunchPreparer::plan(const LaunchRequest &request, const Signatures &pro
         if (error.status() != Status::Cancelled || job.stop.stop_requested())
             throw;
         fail(Status::Timeout,
-             "the values were not worked out within the time limit of {:.3g} s. Look for a huge sum() or file, or "
-             "raise the "
-             "limit for builds",
+             "the values were not worked out within the time limit of {:.3g} s. Look in the values for a huge sum() or "
+             "a huge file, or raise the limit for builds",
              request.limits.build);
     }
     job.report(plan);

@@ -48,7 +48,7 @@ void TypeResolver::resolve(std::vector<KernelInfo> &kernels, const ProgramSource
             analysis = analyze(request, seconds, job.stop);
         });
         throwIfStopped(job.stop);
-        problem = outcome.ok() ? "clang sees another signature than the driver does" : outcome.message;
+        problem = outcome.ok() ? "clang and the driver disagree about the kernel's signature" : outcome.message;
     }
     for (KernelInfo &kernel : kernels) {
         const std::vector<AnalyzedArgument> &found = analysis.kernels[kernel.name];

@@ -18,7 +18,7 @@ LoadedData readAs(const std::string &ending, const ByteSource &file, const DataR
     if (isOneOf(ending, ".bin .raw"))
         return readRaw(file, request);
     if (file.size > availableMemory() / 3)
-        fail(Status::Refused, "its {} are too many to read into this computer's memory; .npy needs less",
+        fail(Status::Refused, "its {} are too many to read into this computer's memory; a .npy file needs less memory",
              formatBytes(double(file.size)));
     Bytes bytes(file.size);
     Pieces(file.size, 1 << 23).run(request.stop, {}, [&](std::uint64_t first, std::uint64_t count, std::size_t) {

@@ -135,7 +135,7 @@ private:
         } else if (const auto type = scalarTypeNamed(word); type && !argument.type) {
             argument.type = type;
         } else {
-            reject(format("'{}' is unknown here, or says again what the header has said. A header has size=, a type, "
+            reject(format("'{}' is unknown here, or repeats a setting of the header. A header has size=, a type, "
                           "fill=, range=, noinit, null, dump, hex, ro and wo",
                           shortened(word)));
         }
@@ -163,7 +163,7 @@ Number SimFile::Argument::valueAt(std::size_t index, ScalarType as) const
             fail(Status::BadInput, "'{}' is no {} in hex", shortened(text), nameOf(as));
         std::memcpy(stored.data(), &*bits, stored.size());
     } else if (contains(text, ",")) {
-        fail(Status::BadInput, "'{}' is no number: values are separated by spaces, and have a decimal point",
+        fail(Status::BadInput, "'{}' is not a number: values are separated by spaces, and have a decimal point",
              shortened(text));
     } else {
         readNumberText(text, '.', as, stored.data());
@@ -174,7 +174,7 @@ Number SimFile::Argument::valueAt(std::size_t index, ScalarType as) const
 void SimFile::Argument::checkCount(ScalarType as) const
 {
     if (size % sizeOf(as) != 0)
-        fail(Status::BadInput, "size={} is no whole number of {}s", size, nameOf(as));
+        fail(Status::BadInput, "size={} is not a whole number of {}s", size, nameOf(as));
     auto count = double(values.size());
     if (form == Form::Range)
         count = (toDouble(valueAt(2, as)) - toDouble(valueAt(0, as))) / toDouble(valueAt(1, as)) + 1;

@@ -75,7 +75,8 @@ LoadedData readTable(std::string_view contents, const DataRequest &request)
         loaded.notes.push_back(
             format("the columns were taken in order, since the header does not name the fields of {}", type.name));
     if (request.isImage && request.shape.empty() && lanes > 1)
-        loaded.notes.push_back(format("read as {} values for each pixel; for one, put float in front", lanes));
+        loaded.notes.push_back(
+            format("read as {} values for each pixel; for one value per pixel, put float in front", lanes));
     loaded.addNote(noteOnRows(table.columns(), type));
     loaded.addNote(loss);
     return loaded;

@@ -362,7 +362,7 @@ void TextTable::dropHeader()
     if (skipped == 1)
         m_headerNote = m_notes.size();
     if (skipped > 0) {
-        m_notes.push_back(format("passed over {} of text above the numbers", formatCount(skipped, "row")));
+        m_notes.push_back(format("skipped {} of text above the numbers", formatCount(skipped, "row")));
         m_header = cellsOf(m_rows[skipped - 1].text);
         m_headerRow = m_rows[skipped - 1].number;
     }

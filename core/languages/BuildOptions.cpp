@@ -23,7 +23,8 @@ BuildOptions BuildOptions::parse(std::string_view options, const std::filesystem
             const auto [name, value] = splitDefine(operand());
             result.define(name, value);
         } else if (!word.starts_with('-') || std::ranges::any_of(word, isSpace)) {
-            fail(Status::BadInput, "build options: '{}' is no option; one starts with '-' and has no spaces", word);
+            fail(Status::BadInput, "build options: '{}' is not an option; an option starts with '-' and has no spaces",
+                 word);
         } else {
             result.flags.push_back(word);
         }

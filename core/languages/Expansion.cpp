@@ -135,7 +135,7 @@ void refuseHiddenIncludes(const Expansion &expansion)
             std::min({whole.find('#'), whole.find("%:"), whole.find("?\?="), whole.find("*/"), whole.size()});
         for (const char *name : {"include", "include_next", "import", "embed"}) {
             if (const SourceLine where = expansion.lines.origin(number); mentions(whole.substr(start), name))
-                fail(Status::BadInput, "{}, line {}: '{}' may stand only in a plain #include \"file\"", where.file,
+                fail(Status::BadInput, "{}, line {}: '{}' is allowed only in a plain #include \"file\"", where.file,
                      where.line, name);
         }
     }
@@ -503,7 +503,7 @@ Expansion expand(std::string_view source, const fs::path &path, const BuildOptio
         std::size_t number = 0;
         const char *end = std::from_chars(answer.data(), answer.data() + answer.size(), number).ptr;
         if (!answers.emplace(number, trimmed(end)).second || answers.size() > maxAnswers)
-            fail(Status::BadInput, "more than {} includes are computed, or are of a file by itself", maxAnswers);
+            fail(Status::BadInput, "more than {} includes are computed, or make a file include itself", maxAnswers);
     }
 }
 

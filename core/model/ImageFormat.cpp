@@ -99,8 +99,9 @@ ImageFormat ImageFormat::parse(std::string_view text)
     const ImageFormat parsed{firstOrder + positionIn(orders, words[0], "channel order"),
                              firstChannelType + positionIn(channelTypes, words[1], "channel type")};
     if (!parsed.isKnown())
-        fail(Status::BadInput, "OpenCL has no format {} {}: rgb and rgbx go with the packed types, and only they do",
-             words[0], words[1]);
+        fail(Status::BadInput,
+             "OpenCL has no format {} {}: rgb and rgbx need a packed type, and packed types need rgb or rgbx", words[0],
+             words[1]);
     return parsed;
 }
 
@@ -164,11 +165,10 @@ Sampler Sampler::parse(std::string_view text)
             sampler.isLinear = word == "linear";
             setting = 2;
         } else {
-            fail(
-                Status::BadInput,
-                "'{}' is no setting of a sampler. It is normalized or unnormalized; none, clamp_to_edge, clamp, repeat "
-                "or mirrored_repeat; and nearest or linear",
-                shortened(word));
+            fail(Status::BadInput,
+                 "'{}' is not a sampler setting. A sampler is normalized or unnormalized; none, clamp_to_edge, clamp, "
+                 "repeat or mirrored_repeat; and nearest or linear",
+                 shortened(word));
         }
         if (!given.at(setting).empty() && given.at(setting) != word)
             fail(Status::BadInput, "a sampler cannot be both {} and {}", given.at(setting), word);

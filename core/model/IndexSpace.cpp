@@ -75,7 +75,7 @@ std::uint64_t IndexSpace::itemNamed(std::string_view globalId) const
         exists = error == std::errc() && end == part.data() + part.size() && position[d] < global[d];
     }
     if (!exists) {
-        fail(Status::BadInput, "'{}' is no work-item: the global ids go from {} to {}", shortened(globalId),
+        fail(Status::BadInput, "'{}' is not a work-item: the global ids go from {} to {}", shortened(globalId),
              text(offset), text(idsOf(itemCount() - 1).global));
     }
     return itemAt(position);

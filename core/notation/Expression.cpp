@@ -56,7 +56,7 @@ public:
     {
         Expression result = conditional(0);
         if (m_tokens.text() == ",")
-            fail(Status::BadInput, "one value is wanted here, not a list; the decimal mark is a point");
+            fail(Status::BadInput, "one value is expected here, not a list; the decimal mark is a point");
         if (m_tokens.kind() != Tokens::Kind::End)
             m_tokens.unexpected("an operator or a comma");
         return result;

@@ -229,17 +229,18 @@ private:
             fail(Status::BadInput, "the kernel has no such argument{}",
                  suggestion(name, m_plan.kernel.argumentNames()));
         if (input.binding != Binding::Buffer || !output->hasContents() || !output->info.isWritable())
-            fail(Status::BadInput,
-                 "a feed goes from a buffer that the kernel may write to one with a value of its own");
+            fail(Status::BadInput, "the output must be a buffer that the kernel may write, and the input a buffer with "
+                                   "a value of its own");
         if (!output->data.isLike(input.data))
-            fail(Status::BadInput, "the one is {}[{}] and the other {}[{}]", output->data.type.name,
-                 formatShape(output->data.shape), input.data.type.name, formatShape(input.data.shape));
+            fail(Status::BadInput, "the output is {}[{}], but the input is {}[{}]; they must match",
+                 output->data.type.name, formatShape(output->data.shape), input.data.type.name,
+                 formatShape(input.data.shape));
     }
 
     void resolveExpectation(PlannedArgument &argument, const Expectation &expectation)
     {
         if (!argument.hasContents())
-            fail(Status::BadInput, "only a global or constant buffer, or an image, can have one");
+            fail(Status::BadInput, "only a global or constant buffer, or an image, can have an expectation");
         argument.tolerance = expectation.tolerance;
         if (const auto reference = ReferenceValue::parse(expectation.value)) {
             if (m_plan.problem.outcome.ok())
@@ -254,8 +255,8 @@ private:
             for (const std::string &note : expected.notes)
                 argument.notes.push_back("in its expectation, " + note);
         } else if (m_plan.step > m_checkedStep) {
-            argument.notes.push_back(
-                format("its expectation reads no input that is fed, so it was checked only in step {}", m_checkedStep));
+            argument.notes.push_back(format(
+                "its expectation does not depend on a fed input, so it was checked only in step {}", m_checkedStep));
         }
     }
 

@@ -197,7 +197,7 @@ void Resolver::bindMemory(Resolved &resolved)
     const BufferValue value = BufferValue::parse(argument.text);
     if (m_setup.hasScript() && !info.isImage()
         && (value.pick().text().empty() || value.form == Form::Null || value.form == Form::Alias))
-        fail(Status::BadInput, "a script's buffer has a type in front and values of its own, as in float[n] rand()");
+        fail(Status::BadInput, "a script's buffer needs a type in front and values of its own, as in float[n] rand()");
     if (info.space == AddressSpace::Local) {
         if (value.form != Form::Zeros)
             fail(Status::BadInput, "local memory takes only a size in brackets, such as [256]; the kernel fills it");

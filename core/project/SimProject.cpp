@@ -83,7 +83,7 @@ std::string valueFor(const SimFile::Argument &given, const ArgumentInfo &argumen
     const std::uint64_t padding =
         element.name.ends_with('3') && !argument.isPointer() ? sizeOf(element.lanes[0].type) : 0;
     if (count == 0 || (given.size != count * element.size && given.size + padding != element.size))
-        fail(Status::BadInput, "size={} is no whole number of {}, which has {}", given.size, element.name,
+        fail(Status::BadInput, "size={} is not a whole number of {}, which has {}", given.size, element.name,
              formatCount(element.size, "byte"));
 
     const std::string shape = argument.isPointer() ? format("{}[{}] ", front, count) : front + " ";

@@ -199,7 +199,7 @@ TEST_F(CommandLine, NamesWhatIsNotSupported)
     EXPECT_THAT(failure("kernel void k(read_only image2d_array_t a) {}", "", "bad-input", 2),
                 HasSubstr("'a': image arrays are not supported"));
     EXPECT_THAT(failure("struct S; kernel void k(global struct S *s) {}", "", "bad-input", 2),
-                HasSubstr("the source never says what is in struct S"));
+                HasSubstr("the source never defines the fields of struct S"));
     EXPECT_THAT(failure("typedef int T; kernel void k(global T *t) {}", "-D kernelpad_at=1", "bad-input", 2),
                 HasSubstr("asks the device for its macros"));
     device = "sim";

@@ -161,11 +161,11 @@ TEST_F(Bench, NamesWhatIsWrongWithItsFlags)
                                             {"--bytes -1", "at least 0"},
                                             {"--cache hot", "warm or cold"},
                                             {"--vary m=1,2", "no argument, parameter or define 'm'"},
-                                            {"--vary a=1,2", "'a' is no scalar"},
+                                            {"--vary a=1,2", "'a' is not a scalar"},
                                             {"--against add", "kernel:NAME"},
                                             {"--against gone.cl", "gone.cl"},
                                             {"--against baseline", "no version is pinned"},
-                                            {"--against device:pocl", "runs anyway"}})
+                                            {"--against device:pocl", "already runs on"}})
         EXPECT_THAT(bench(kernels::add, flags, "bad-input", 2).at("message"), HasSubstr(cause));
     EXPECT_TRUE(bench(kernels::add, "--csv nowhere/s.csv", "io-error", 2).at("timing").is_null());
 }

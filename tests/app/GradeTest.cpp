@@ -82,7 +82,8 @@ TEST_F(Grades, GivesEachKindOfSolutionItsVerdictAndTheSameMarksEachTime)
     EXPECT_THAT(messageOf("endless"),
                 HasSubstr("300,000 instructions, this lab's limit: work-item 0 was still in the loop on line 4"));
     EXPECT_THAT(messageOf("unbuildable"), HasSubstr("unbuildable.cl:4:12: use of undeclared identifier 'nope'"));
-    EXPECT_EQ(messageOf("wasteful", 3), "the output is right, but it takes 80 global loads, of a budget of 40");
+    EXPECT_EQ(messageOf("wasteful", 3),
+              "the output is right, but the kernel takes 80 global loads, where the budget is 40");
     EXPECT_THAT(messageOf("wrong", 2), HasSubstr("y[5] is 0, expected 12"));
 
     const std::string gradebook = scratch.read("class-grades/gradebook.csv");
@@ -148,7 +149,7 @@ TEST_F(Grades, WarnsOfWorkForAnotherLabAndOfFeedbackThatIsLeftOver)
     grade();
     EXPECT_EQ(result.at("students").at(0).at("name"), "ann");
     EXPECT_EQ(result.at("diagnostics").at(0).at("message"), "'Zoe': it was submitted for the lab 'Another'");
-    EXPECT_THAT(result.at("diagnostics").at(1).at("message"), testing::EndsWith("no submission now: gone"));
+    EXPECT_THAT(result.at("diagnostics").at(1).at("message"), testing::EndsWith("now have no submission: gone"));
     EXPECT_THAT(answer("lab submit lab class/Zoe.kpsub --out again.kpsub").at("message"),
                 HasSubstr("it has no kernel 'twice'"));
 }
@@ -264,7 +265,7 @@ TEST_F(Grades, GradesNobodyByALabThatItsOwnSolutionFails)
 {
     submit("ann.cl", sampleAnswer);
     EXPECT_THAT(answer("grade lab missing", "bad-input", 2).at("message"), HasSubstr("cannot read the folder missing"));
-    EXPECT_THAT(answer("grade class class", "bad-input", 2).at("message"), HasSubstr("class is no lab"));
+    EXPECT_THAT(answer("grade class class", "bad-input", 2).at("message"), HasSubstr("class is not a lab"));
     submit("bob/work.cl", sampleAnswer);
     for (const char *out : {"class", "class/bob", "class/bob/grades"})
         EXPECT_THAT(answer(format("grade lab class --out {}", out), "bad-input", 2).at("message"),

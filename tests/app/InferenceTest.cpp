@@ -186,14 +186,14 @@ TEST_F(Inferring, ContradictionsAndSecondReadingsNameTheValueToSet)
     EXPECT_THAT(warningsOf(run(dot, "--arg a=1,2,3 --arg b=4,5,6 --arg n=2")), HasSubstr("the rest is not used"));
     EXPECT_THAT(warningsOf(run(dot, "--arg a=1,2,3 --arg b=4,5 --arg n=3", "findings", 1)),
                 HasSubstr("'b': line 5 reads b[i], which takes n = 3 elements, but it has 2"));
-    EXPECT_THAT(warningsOf(run(dot, "--arg n=100 --global 64")), HasSubstr("a part is not computed"));
+    EXPECT_THAT(warningsOf(run(dot, "--arg n=100 --global 64")), HasSubstr("part of the result is not computed"));
 }
 
 TEST_F(Inferring, NoFaultIsHiddenByALongerBuffer)
 {
     const json longer = run(differences, "");
     EXPECT_THAT(longer.at("defaults").at("x"), StartsWith("[n + 1]"));
-    EXPECT_THAT(warningsOf(longer), HasSubstr("'x': line 5 reads x[i + 1], so it is made longer than n"));
+    EXPECT_THAT(warningsOf(longer), HasSubstr("'x': line 5 reads x[i + 1], so the buffer is made longer than n"));
     EXPECT_THAT(warningsOf(run(differences, "--arg x=1,2,3")),
                 HasSubstr("reads x[i + 1], so n is only count(x) - 1 = 2"));
 

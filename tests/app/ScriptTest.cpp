@@ -182,11 +182,11 @@ TEST_F(Scripts, HaveErrorsOnTheirLines)
     perform("for", "build", "build-failed", 3);
     EXPECT_THAT(errorAt(3, "local function half()\nreturn params.m // 2 end\nhalf()"), HasSubstr("field 'm'"));
     EXPECT_THAT(errorAt(2, "assert(#x == 5, 'five, please')", "mismatch", 1), HasSubstr("s.lua:2: five, please"));
-    EXPECT_THAT(errorAt(2, "error({})"), HasSubstr("no text"));
+    EXPECT_THAT(errorAt(2, "error({})"), HasSubstr("not a string"));
     EXPECT_THAT(errorAt(2, "print(x[4])"), HasSubstr("x[4] is past its 4 elements"));
     EXPECT_THAT(errorAt(2, "x.fill(0)"), HasSubstr("with a colon"));
     EXPECT_THAT(errorAt(2, "x:copy_from(f)"), HasSubstr("cannot be copied"));
-    EXPECT_THAT(errorAt(2, "buffers.x = f"), HasSubstr("cannot stand for"));
+    EXPECT_THAT(errorAt(2, "buffers.x = f"), HasSubstr("cannot be replaced by"));
     EXPECT_THAT(errorAt(2, "print(buffers.item)"), HasSubstr("'items'"));
     EXPECT_THAT(errorAt(2, "x:resize(1 << 50)", "refused", 4), HasSubstr("no room"));
 }

@@ -46,13 +46,12 @@ TEST_F(CommandLine, ComparesWithAnotherDevice)
     run(source, "-D DIFFER=0 --arg x=1,2,3 --expect x=device:sim");
     EXPECT_THAT(failure(source, "-D DIFFER=1 --global 3 --local 3 --arg x=1,2,3 --expect x=device:sim", "mismatch", 1),
                 HasSubstr("x[2] is 0, expected 6"));
-    EXPECT_THAT(failure(source, "--expect x=device:pocl", "bad-input", 2),
-                HasSubstr("on which the kernel runs anyway"));
+    EXPECT_THAT(failure(source, "--expect x=device:pocl", "bad-input", 2), HasSubstr("the kernel already runs on"));
     EXPECT_THAT(failure(source, "--expect x=device:abacus", "no-device", 5), HasSubstr("no device matches 'abacus'"));
     EXPECT_THAT(failure("#ifdef cl_khr_command_buffer\ntypedef float T;\n#else\ntypedef int T;\n#endif\nkernel void "
                         "k(global T *x) {}",
                         "--expect x=device:sim", "refused", 4),
-                HasSubstr("the kernel's arguments have other types there"));
+                HasSubstr("the kernel's arguments have different types on that device"));
 }
 
 TEST_F(CommandLine, StatesWhatAnExpectedFileLost)
@@ -106,9 +105,9 @@ TEST_F(CommandLine, OutputsFeedTheNextStep)
 
     EXPECT_THAT(failure(source, "-D BAD=0 --steps 2", "bad-input", 2), HasSubstr("no output feeds an input"));
     EXPECT_THAT(failure(source, "-D BAD=0 --arg in=[2] --arg out=[3] --feed in=out", "bad-input", 2),
-                HasSubstr("'out' cannot feed 'in': the one is int[3] and the other int[2]"));
+                HasSubstr("'out' cannot feed 'in': the output is int[3], but the input is int[2]"));
     EXPECT_THAT(failure(source, "-D BAD=0 --feed out=in", "bad-input", 2),
-                HasSubstr("from a buffer that the kernel may write"));
+                HasSubstr("must be a buffer that the kernel may write"));
 }
 
 TEST_F(CommandLine, TheGallerysSimulationsHoldOverManySteps)

@@ -160,7 +160,7 @@ private slots:
         QVERIFY(driver.find<QPlainTextEdit>("casesDetails").toPlainText().contains("y[9] is 0, expected 20"));
         driver.clickCell(driver.find<QTableView>("cases"), 1, 1);
         QCOMPARE(driver.find<QPlainTextEdit>("casesDetails").toPlainText(),
-                 "This case is hidden, and tells only its verdict.");
+                 "This case is hidden, so only its verdict is shown.");
         QVERIFY_THROWS_EXCEPTION(Error, driver.click("Open This Case"));
 
         driver.openCase(2);

@@ -101,7 +101,8 @@ private slots:
                            "(i < n) y[i] = x[i + 1]; }");
         driver.waitUntilIdle();
         QCOMPARE(driver.argument(0, ArgumentModel::State), "⚠ longer");
-        QVERIFY(driver.banner("problemBanner").startsWith("x: line 2 reads x[i + 1], so it is made longer than n"));
+        QVERIFY(
+            driver.banner("problemBanner").startsWith("x: line 2 reads x[i + 1], so the buffer is made longer than n"));
     }
 
     void sizesThatDisagreeWithABufferCanFollowIt()

@@ -204,7 +204,7 @@ private slots:
         Coder user(folder.write("k.cl", kernels::add));
         user.pasteSource("// mine");
         whileAway(user, [&] { folder.write("k.cl", "// theirs"); });
-        QCOMPARE(user.banner("outsideBanner"), "Another program has changed k.cl, and so have you.");
+        QCOMPARE(user.banner("outsideBanner"), "Another program has changed k.cl, and you have unsaved changes to it.");
         user.click("Keep mine");
         whileAway(user, [] {});
         QCOMPARE(user.banner("outsideBanner"), "");

@@ -84,7 +84,7 @@ private slots:
         });
         WindowDriver user;
         user.click("Restore them");
-        user.waitUntil([&] { return user.banner("outsideBanner").contains("k.cl, and so have you"); });
+        user.waitUntil([&] { return user.banner("outsideBanner").contains("k.cl, and you have unsaved changes"); });
         QCOMPARE(user.source().text(), "// mine");
         user.answering({"No"}, [&] { user.press(QKeySequence::Save); });
         QCOMPARE(m_folder->read("k.cl"), "// theirs");

@@ -186,7 +186,7 @@ private slots:
         auto &defines = user.find<QTableView>("defines");
         user.clickCell(defines, 0, 0);
         user.type("2B\n");
-        QVERIFY(user.banner("optionsBanner").contains("is no name"));
+        QVERIFY(user.banner("optionsBanner").contains("is not a valid name"));
         user.type("B=20\n");
         user.run();
         QCOMPARE(user.cells(1), "21");

@@ -194,7 +194,7 @@ private slots:
         m_data->write("kernelpad", "a file in the folder's way");
         WindowDriver driver;
         driver.pasteSource(typedSource);
-        driver.waitUntil([&] { return driver.banner("fileBanner").startsWith("Unsaved work is not being kept safe"); });
+        driver.waitUntil([&] { return driver.banner("fileBanner").startsWith("No draft of your unsaved work"); });
     }
 
     void aRemoteJoinsThePickerAndItsLossCostsNothing()

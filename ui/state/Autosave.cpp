@@ -93,7 +93,8 @@ void Autosave::write()
 void Autosave::tell(const Outcome &outcome)
 {
     if (!std::exchange(m_isFailing, !outcome.ok()) && !outcome.ok())
-        emit failed(tr("Unsaved work is not being kept safe, so save it soon. %1").arg(sentence(outcome.message)));
+        emit failed(
+            tr("No draft of your unsaved work can be kept, so save it soon. %1").arg(sentence(outcome.message)));
 }
 
 std::vector<fs::path> Autosave::restoreFirst()

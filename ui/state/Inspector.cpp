@@ -104,7 +104,7 @@ QString Inspector::obstacle() const
     const std::optional<Study> running = m_measurements.state().jobs().runningStudy();
     const bool isUnderWay = summary() && summary()->coverage.end == Coverage::End::Running;
     if (isUnderWay ? running != Study::Check : running && running != Study::Replay)
-        return tr("Wait for the end of what is running, or stop it (Shift+F5).");
+        return tr("Wait for the running command to finish, or stop it (Shift+F5).");
     if (!inspection())
         return tr("Check (Ctrl+K) comes first.");
     return m_isStale ? tr("The kernel or its values have changed. Check (Ctrl+K) again.") : QString();
@@ -250,7 +250,7 @@ void Inspector::answer()
         if (question && inspection() && !m_isStale) {
             m_authorship = {.text = scriptLaunch()
                                         ? format("no launch that was checked writes '{}'", question->first)
-                                        : format("'{}' is no buffer, so no work-item writes it", question->first)};
+                                        : format("'{}' is not a buffer, so no work-item writes it", question->first)};
             emit pickChanged();
         }
         return;
@@ -269,7 +269,7 @@ void Inspector::answer()
     }
     if (scriptLaunch() && m_authorship->writers.empty() && inspection()->isWhole())
         m_authorship->text =
-            "no launch that is listed wrote this cell; the script itself may have, or it is still the input";
+            "no listed launch wrote this cell; either the script wrote it, or it still holds its input value";
     else if (scriptLaunch())
         m_authorship->text += format(". That is in {}, where '{}' is passed as '{}'{}", scriptLaunch()->name,
                                      question->first, buffer.name,

@@ -40,7 +40,7 @@ void showTimeLimitsDialog(AppState &state, QWidget *parent)
 {
     QDialog *dialog = makeDialog(Texts::tr("Time Limits"), parent);
     auto *form = new QFormLayout(dialog);
-    form->addRow(new QLabel(Texts::tr("What takes longer than this is stopped.")));
+    form->addRow(new QLabel(Texts::tr("Work that takes longer than this is stopped.")));
     const auto addLimit = [&](const QString &label, double seconds) {
         auto *box = new QDoubleSpinBox;
         box->setRange(shortestLimit, longestLimit);

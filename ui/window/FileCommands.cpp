@@ -107,9 +107,10 @@ bool FileCommands::openPath(const fs::path &path)
     m_banner.say(Severity::Warning, warnings.mid(0, 3).join(u'\n'));
     if (const fs::path beside = fs::path(path).replace_extension(".kpad");
         !isProjectPath(path) && !isSimPath(path) && isThere(beside)) {
-        m_banner.say(Severity::Note,
-                     tr("This is the source alone. Values are kept in %1, beside it.").arg(qPath(beside.filename())),
-                     {{tr("Open the project"), [this, beside] { openPath(beside); }}});
+        m_banner.say(
+            Severity::Note,
+            tr("Only the source is open. Its values are in %1, in the same folder.").arg(qPath(beside.filename())),
+            {{tr("Open the project"), [this, beside] { openPath(beside); }}});
     }
     return true;
 }

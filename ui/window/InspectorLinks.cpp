@@ -79,7 +79,7 @@ void InspectorLinks::findWriter()
     if (!showsWhatIsChecked(m_buffers.shown())) {
         const RunResultPtr &result = m_inspector.measurements().state().results().result();
         const bool isPaused = result && result->pausedAfter;
-        emit refused(isPaused ? tr("This is the middle of the script. Run (F5) it to its end first")
+        emit refused(isPaused ? tr("The script stopped part of the way. Run (F5) it to its end first")
                               : tr("This output is from before the buffer was changed. Run (F5) first"));
         return;
     }

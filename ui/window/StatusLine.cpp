@@ -78,7 +78,7 @@ void StatusLine::refresh()
     if (activity == Activity::Live) {
         const RunResultPtr &result = m_state.results().result();
         if (m_state.results().isBuildStale())
-            m_status->say(tr("Live, on the source as it was built · Run (F5) takes up the changes"), Tone::Warning);
+            m_status->say(tr("Live, on the source as it was built · Run (F5) applies your edits"), Tone::Warning);
         else if (result && !m_state.results().isResultStale() && !result->verdict.ok())
             m_status->say(tr("Live · %1").arg(qString(result->verdict.message)), Tone::Error);
         else if (result && result->plan->feedsItself())

@@ -32,7 +32,7 @@ Part outputPart(const AppState &state)
         return {Standing::Bad,
                 state.jobs().outcome().status == Status::Crashed ? VerdictBadge::tr("crashed")
                                                                  : VerdictBadge::tr("timed out"),
-                VerdictBadge::tr("The last run did not come to its end.")};
+                VerdictBadge::tr("The last run did not finish.")};
     if (!result && isFailedAssertion(state.jobs().outcome()) && !state.jobs().lastStudy())
         return {Standing::Bad, VerdictBadge::tr("assertion failed"), sentence(state.jobs().outcome().message)};
     if (!result || state.results().isResultStale() || result->pausedAfter)
@@ -46,7 +46,7 @@ Part outputPart(const AppState &state)
     if (result->wasChecked())
         return {Standing::Good, VerdictBadge::tr("matches"),
                 VerdictBadge::tr("The output matches its expectation %1.").arg(qString(result->closeness()))};
-    return {Standing::Good, {}, VerdictBadge::tr("The output has no expectation, so nothing says that it is right.")};
+    return {Standing::Good, {}, VerdictBadge::tr("The output has no expectation, so it has not been verified.")};
 }
 
 Part inspectionPart(const Inspection &inspection)

@@ -13,7 +13,8 @@ std::string fixOfNan(std::string_view operation)
     for (const std::string_view prefix : {"native_", "half_"})
         name.remove_prefix(name.starts_with(prefix) ? prefix.size() : 0);
     if (isOneOf(name, "pow powr"))
-        return "A negative base has no such power: keep it from going below 0, as with fmax(x, 0.0f), or take fabs(x)";
+        return "A negative base cannot be raised to this power: keep the base from going below 0, as with fmax(x, "
+               "0.0f), or take fabs(x)";
     if (isOneOf(name, "sqrt rsqrt log log2 log10"))
         return "The argument is negative: test it first, or keep it from going below 0, as with fmax(x, 0.0f)";
     if (isOneOf(name, "acos asin acospi asinpi atanh"))

@@ -195,7 +195,8 @@ private:
                 format("the driver chooses the local size, and the simulator took {}", m_space.text(m_space.local)));
         if (plan.step > 1)
             inspection.notes.push_back(
-                format("this is step {}, from what the device left after the one before", formatCount(plan.step)));
+                format("this is step {}, whose inputs are the device's outputs from the previous step",
+                       formatCount(plan.step)));
         return inspection;
     }
 

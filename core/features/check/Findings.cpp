@@ -147,7 +147,7 @@ private:
             : hasCopy                         ? ", with nothing to order them"
             : m_incident.cause == Cause::Race ? ", with no barrier between them"
                                               : ", and the barrier between them has the wrong flags",
-            m_incident.isLucky ? "; their values are equal only by the luck of the input" : "");
+            m_incident.isLucky ? "; their values are equal only because of this particular input" : "");
         const bool mixesAtomics = m_incident.first.use == Use::Atomic || other.use == Use::Atomic;
         std::string fix;
         if (m_incident.first.isCopy && other.isCopy && !isAcrossGroups)
@@ -167,10 +167,11 @@ private:
                              ? format("; if one write should come first, put barrier({}) between them", fence)
                              : "");
         else if (isAcrossGroups)
-            fix = mixesAtomics ? "No barrier reaches across groups: set the first value before the launch, and read "
-                                 "the last one after it. A read that feeds atomic_cmpxchg needs a volatile pointer"
-                               : "No barrier reaches across groups: read from one buffer and write to another, or "
-                                 "split the work into two launches";
+            fix = mixesAtomics
+                      ? "A barrier cannot synchronise different groups: set the first value before the launch, and "
+                        "read the last one after it. A read that feeds atomic_cmpxchg needs a volatile pointer"
+                      : "A barrier cannot synchronise different groups: read from one buffer and write to another, or "
+                        "split the work into two launches";
         else
             fix = format("Put barrier({}) between the two, where every work-item of the group reaches it", fence);
         say(Finding::Kind::Race, message, fix);
@@ -187,8 +188,8 @@ private:
                    m_incident.second.line == m_incident.first.line ? "the same line"
                                                                    : m_launch.lineName(m_incident.second.line)),
             m_object.space == AddressSpace::Local
-                ? "Local memory starts with any values: write every cell that is read, with zeros beyond the data's "
-                  "edge, and then wait at a barrier"
+                ? "Local memory starts with undefined values: write every cell that is read, with zeros beyond the "
+                  "data's edge, and then wait at a barrier"
             : m_object.space == AddressSpace::Global
                 ? "The buffer is noinit: write a cell before reading it, or give the buffer values"
                 : "Give the variable a value where it is declared, on every path that leads here");
@@ -205,12 +206,12 @@ private:
             return;
         }
         say(Finding::Kind::BarrierDivergence,
-            format("only {} of the group's {} {} at this barrier, as {} does; {} {}", m_incident.value,
+            format("only {} of the group's {} {} at this barrier: {} is here, but {} {}", m_incident.value,
                    formatCount(m_incident.limit, "work-item"), m_incident.value == 1 ? "waits" : "wait", who(),
                    nameOf(other),
                    other.line == 0 ? "has ended"
                    : other.line == m_incident.first.line
-                       ? "is in another round of a loop or another call, or gives other flags"
+                       ? "is in another round of a loop or another call, or passes different flags"
                        : "waits at the one on " + m_launch.lineName(other.line)),
             "Every work-item of a group must reach the same barrier equally often: move it out of the condition or "
             "loop, and do not return before it");
@@ -234,7 +235,8 @@ private:
                 "Cast a pointer only where the address is a multiple of the new type's size, or use vload and vstore");
             break;
         case Cause::DivisionByZero:
-            sayOther(format("{} divides an integer by zero, which gives any value", who()), "Test the divisor first");
+            sayOther(format("{} divides an integer by zero, so the result is undefined", who()),
+                     "Test the divisor first");
             break;
         case Cause::Recursion:
             sayOther(format("{} calls {}() from within itself, which OpenCL C does not allow", who(), m_incident.text),
@@ -249,9 +251,10 @@ private:
                          "Choose a smaller local size, make the array smaller, or keep it in a global buffer");
                 break;
             }
-            sayOther(format("every work-item has its own {} of {}, which is more than devices give one", m_object.name,
-                            formatBytes(double(m_incident.limit))),
-                     "Make the array smaller, or keep it in a global buffer");
+            sayOther(
+                format("every work-item has its own {} of {}, which is more than a device allows for one work-item",
+                       m_object.name, formatBytes(double(m_incident.limit))),
+                "Make the array smaller, or keep it in a global buffer");
             break;
         case Cause::NoWait:
             sayOther(
@@ -261,11 +264,10 @@ private:
                 "in event_t copied = async_work_group_copy(…); wait_group_events(1, &copied)");
             break;
         case Cause::SpinLock:
-            sayOther(
-                format("{} spins on the lock {}, which can hang a GPU: of work-items that run in lock-step, the one "
-                       "that gets the lock cannot leave this loop before the others, which wait for the lock",
-                       who(), cell()),
-                "Drop the lock, and make the update itself with an atomic function such as atomic_add");
+            sayOther(format("{} spins on the lock {}, which can hang a GPU: its work-items run in lock-step, so the "
+                            "one that gets the lock cannot leave this loop while the others still wait for it",
+                            who(), cell()),
+                     "Drop the lock, and make the update itself with an atomic function such as atomic_add");
             break;
         default:
             sayOther(format("the simulator says of {}: {}", who(), shortened(m_incident.text, 200)),

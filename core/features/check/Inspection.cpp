@@ -211,9 +211,9 @@ std::string Inspection::coverageText() const
             "left for it. {}{}",
             who, formatCount(script->checkedCount), formatCount(script->launchCount), formatCount(script->wholeCount),
             !script->failure.ok() ? "Then: " + script->failure.message
-            : isWhole()
-                ? "Nothing was left out"
-                : "The first from each line of the script and the last come first, and the counts are scaled up",
+            : isWhole()           ? "Nothing was left out"
+                        : "The first launch from each line of the script and the last launch have priority, and the "
+                          "counts are scaled up",
             stores);
     }
     const std::string count = format("{} of {}", formatCount(done), formatCount(launch.space.groupCount(), "group"));
@@ -230,10 +230,9 @@ std::string Inspection::coverageText() const
                             : coverage.end == End::Running   ? "so far it has simulated"
                             : coverage.end == End::OutOfTime ? format("within its time limit {} simulated", who)
                                                              : who + " simulated";
-    return format("{} {}{}. A fault that only the others have, or a race with one of them, is not seen, and the counts "
-                  "are scaled up{}",
-                  why, count, done < 2 ? "" : ", beginning with the first, the last, their neighbours and the corners",
-                  stores);
+    return format(
+        "{} {}{}. Faults in the other groups, and races with them, are not detected, and the counts are scaled up{}",
+        why, count, done < 2 ? "" : ", beginning with the first, the last, their neighbours and the corners", stores);
 }
 
 std::string Inspection::linesNotRunText() const

@@ -160,8 +160,9 @@ std::string Replay::caveat() const
     if (halt.cause != Halt::Cause::None)
         return "the replay ends early: " + launch.explain(halt);
     if (recording.areTouchesCut)
-        return format("only the group's first {} accesses fit within the trace's cap of {}, so some cells are not lit",
-                      formatCount(recording.touches.size()), formatBytes(double(launch.memoryCap)));
+        return format(
+            "only the group's first {} accesses fit within the trace's cap of {}, so some cells are not highlighted",
+            formatCount(recording.touches.size()), formatBytes(double(launch.memoryCap)));
     if (launch.space.groupCount() > 1 && std::ranges::any_of(recording.touches, isGlobalAtomic))
         return "the group is replayed alone, so its atomics do not see what other groups add";
     return {};

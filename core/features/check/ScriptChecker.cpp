@@ -62,8 +62,9 @@ public:
             }
         });
         if (m_check.launches.empty())
-            throw Error(outcome.ok() ? Outcome{Status::Refused, "not checked: the script took another way each time"}
-                                     : outcome);
+            throw Error(outcome.ok()
+                            ? Outcome{Status::Refused, "not checked: the script took a different path each time"}
+                            : outcome);
         if (!outcome.ok() && outcome.status != Status::Cancelled)
             m_check.failure = outcome;
         return summarise(!m_check.failure.ok()                       ? End::Halted

@@ -132,9 +132,9 @@ std::string TracedLaunch::explain(const Halt &halt) const
         return format("when its group had run as many instructions as the simulator has room for, {}. {}", where,
                       advice);
     case Halt::Cause::Memory:
-        return format("one group touches more than the trace's cap of {} has room for; raise the cap, or make the "
-                      "problem smaller",
-                      formatBytes(double(memoryCap)));
+        return format(
+            "one group accesses too much memory for the trace's cap of {}; raise the cap, or make the problem smaller",
+            formatBytes(double(memoryCap)));
     case Halt::Cause::Fault: return "the simulator cannot go on after that fault";
     case Halt::Cause::Unsupported:
         return halt.line == 0

@@ -1,11 +1,11 @@
 #include "core/features/labs/Authoring.h"
 
 #include "core/base/Files.h"
-#include "core/formats/DataFile.h"
 #include "core/features/labs/LabWriter.h"
+#include "core/formats/DataFile.h"
+#include "core/languages/Comments.h"
 #include "core/notation/Value.h"
 #include "core/project/ProjectFile.h"
-#include "core/languages/Comments.h"
 
 namespace fs = std::filesystem;
 
@@ -102,7 +102,7 @@ Setup setupForCase(const Setup &setup, const Plan &plan)
         }
     }
     if (whole.expectations.empty())
-        fail(Status::BadInput, "the kernel writes no buffer, so there is nothing to mark it by");
+        fail(Status::BadInput, "the kernel writes no buffer, so there is no output to grade");
     return whole;
 }
 
@@ -191,7 +191,7 @@ std::vector<std::string> makeLab(const fs::path &folder, const Project &project,
 void addCase(const Lab &lab, LabCase labCase, const fs::path &valuesFolder)
 {
     if (labCase.setup.hasScript() != lab.setup.hasScript())
-        fail(Status::BadInput, "either both the lab and the project have a host script, or neither");
+        fail(Status::BadInput, "the lab and the project must both have a host script, or both have none");
     const BuildOptions options = Project{.setup = labCase.setup}.buildOptions();
     labCase.setup.options = join(options.flags, " ");
     for (const auto &[name, value] : options.defines)

@@ -7,7 +7,7 @@ namespace kernelpad {
 std::string CaseGrade::textOf(const CaseBudget &budget) const
 {
     const std::string_view title = countWords.at(budget.count).title;
-    return counts ? format("{} {}, of a budget of {}", formatCount(counts->at(budget.count)), title,
+    return counts ? format("{} {}, where the budget is {}", formatCount(counts->at(budget.count)), title,
                            formatCount(budget.limit))
                   : format("a budget of {} {}", formatCount(budget.limit), title);
 }

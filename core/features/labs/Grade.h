@@ -28,7 +28,7 @@ struct CaseGrade
     std::vector<std::uint64_t> local; ///< If the lab leaves it to the driver, and the case fails with the simulator's.
 
     double score() const { return verdict == Verdict::Passed ? labCase->points : 0; }
-    /// "1,024 global loads, of a budget of 512"
+    /// "1,024 global loads, where the budget is 512"
     std::string textOf(const CaseBudget &budget) const;
     /// The message, with the diagnostics, the budgets and what was printed.
     std::string details() const;

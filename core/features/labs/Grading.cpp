@@ -47,7 +47,7 @@ public:
     {
         requireUnusedFolder(m_request.out);
         if (isInside(m_request.out, m_lab.folder))
-            fail(Status::BadInput, "a handout cannot lie in its lab's folder");
+            fail(Status::BadInput, "a handout cannot be written inside its lab's folder");
         const PreparedLab prepared = prepare();
         if (const Grade starter = mark(prepared, {"", m_lab.starter}, false, m_job);
             !starter.firstFailure() || starter.verdict() >= Verdict::BuildFailed)
@@ -65,8 +65,8 @@ public:
         const bool isTaken = !fs::is_empty(out, error) && !error && !fs::exists(gradebookPathIn(out), error);
         if (isInside(out, m_request.submissions)
             && (isTaken || isInside(m_request.submissions, out) || !isInside(m_request.submissions, out / "..")))
-            fail(Status::BadInput,
-                 "the grades need a folder of their own, which is not that of the submissions or inside one");
+            fail(Status::BadInput, "the grades need a folder of their own, which is neither the submissions' folder "
+                                   "nor inside a submission");
         const Roster roster = listSubmissions(m_request.submissions, {out, m_lab.folder});
         checkRoomForGrades(roster, out);
         for (const std::string &note : roster.notes)
@@ -92,7 +92,7 @@ public:
                 warn(format("'{}': {}", grade->submission.name, printable(grade->submission.note)));
         }
         if (const std::vector<std::string> former = formerStudentsIn(out, m_gradebook); !former.empty())
-            warn(format("the folder still has earlier feedback for some who have no submission now: {}",
+            warn(format("the folder still has earlier feedback for students who now have no submission: {}",
                         printable(shortened(join(former, ", "), 1000))));
         writeGrades(m_gradebook, out);
         m_gradebook.folder = out;

@@ -190,7 +190,8 @@ private:
             reject(*given, "'budget' must be a table, as in budget = { global_loads = \"2 * n\" }");
         for (const auto &[name, node] : given ? inFileOrder(*given->as_table()) : std::vector<TomlEntry>()) {
             if (std::ranges::count(countWords, name, &CountWords::name) == 0)
-                reject(*node, format("'{}' is not counted; there are {}", name, join(namesIn(countWords), ", ")));
+                reject(*node, format("'{}' is not counted; the available counts are {}", name,
+                                     join(namesIn(countWords), ", ")));
             budgets[name] = plainText(*node).value_or("");
             if (budgets[name].empty())
                 reject(*node, format("'{}' must be a number or an expression in quotes", name));
@@ -240,7 +241,7 @@ LabPtr readLab(const fs::path &path)
     const fs::path whole = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path), error);
     const fs::path folder = whole.filename() == labFileName || !whole.has_filename() ? whole.parent_path() : whole;
     if (!fs::exists(folder / labFileName, error))
-        fail(Status::BadInput, "{} is no lab: a lab is a folder with a {} in it", path.string(), labFileName);
+        fail(Status::BadInput, "{} is not a lab: a lab is a folder with a {} in it", path.string(), labFileName);
     return readLab(folder, TextFile::read(folder / labFileName, maxLabBytes).text);
 }
 

@@ -42,7 +42,7 @@ public:
             throw Error(plan.workProblem);
         for (const auto &[name, expectation] : expectations) {
             if (!plan.find(name) || !plan.find(name)->hasContents())
-                fail(Status::BadInput, "'{}' has an expectation, but is no buffer of {}", name, plan.kernel.name);
+                fail(Status::BadInput, "'{}' has an expectation, but is not a buffer of {}", name, plan.kernel.name);
         }
         if (!ofSolution.empty())
             expectOutputs(plan, ofSolution, labCase.setup, built.worker);

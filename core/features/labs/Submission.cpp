@@ -68,7 +68,7 @@ void takeSubmitted(Submission &submission, const fs::path &file, const Lab &lab)
         rejectAs(submission, Verdict::Empty, format("{} is empty", file.filename().string()));
     const auto isShallow = [](int depth, auto, const auto &) {
         if (depth > 4)
-            fail(Status::BadInput, "it is no file that Kernelpad has submitted");
+            fail(Status::BadInput, "it is not a submission file made by Kernelpad");
         return true;
     };
     std::string main;
@@ -82,7 +82,8 @@ void takeSubmitted(Submission &submission, const fs::path &file, const Lab &lab)
         if (const std::string title = object.at("lab"); title != lab.setup.title)
             submission.note = format("it was submitted for the lab '{}'", shortened(title));
     } catch (const nlohmann::json::exception &) {
-        fail(Status::BadInput, "{} is damaged, or is no file that Kernelpad has submitted", file.filename().string());
+        fail(Status::BadInput, "{} is damaged, or is not a submission file made by Kernelpad",
+             file.filename().string());
     }
     takeSources(
         submission, main,

@@ -170,7 +170,7 @@ private:
                 excesses.push_back(m_grade.textOf(budget));
         }
         if (!excesses.empty())
-            failAs(Verdict::OverBudget, "the output is right, but it takes " + join(excesses, "; and "));
+            failAs(Verdict::OverBudget, "the output is right, but the kernel takes " + join(excesses, "; and "));
     }
 
     [[noreturn]] void failByFindings(std::vector<Finding> findings)
@@ -238,7 +238,7 @@ Grade mark(const PreparedLab &prepared, Submission submission, bool showsHidden,
                 given.rejection ? CaseGrade{&cases[index], *given.rejection, printable(given.note)}
                                 : marker.mark(index);
             if (isHidden && !showsHidden)
-                each = {each.labCase, each.verdict, "this case is hidden, and tells only its verdict"};
+                each = {each.labCase, each.verdict, "this case is hidden, so only its verdict is shown"};
         }
     }
     return grade;

@@ -59,8 +59,8 @@ private:
             say(Severity::Error, "{} fails '{}': {}", solutionName, name, grade.message);
         if (grade.counts && grade.counts->back() > m_lab.limits.instructions / 2)
             say(Severity::Warning,
-                "in '{}', the solution takes {} of the {} that max_instructions allows, so a slower answer that is "
-                "right may be taken for endless",
+                "in '{}', the solution takes {} of the {} that max_instructions allows, so a correct but slower answer "
+                "may be mistaken for an endless loop",
                 name, formatCount(grade.counts->back()), formatCount(m_lab.limits.instructions));
         if (!grade.plan)
             return;

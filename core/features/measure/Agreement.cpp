@@ -42,7 +42,7 @@ Correctness correctnessOf(const RunResult &result)
 }
 
 Correctness compareOutput(const std::string &name, const RunResult &result, const RunResult &reference,
-                    const Tolerance &tolerance, const std::stop_token &stop, Comparison &comparison)
+                          const Tolerance &tolerance, const std::stop_token &stop, Comparison &comparison)
 {
     const BufferResult &own = result.buffers.at(name);
     const Buffer &expected = reference.buffers.at(name).after;
@@ -60,7 +60,7 @@ Correctness compareOutput(const std::string &name, const RunResult &result, cons
 }
 
 Correctness compareOutputs(const RunResult &result, const RunResult &reference, const Tolerance &tolerance,
-                     const std::stop_token &stop)
+                           const std::stop_token &stop)
 {
     std::vector<Comparison> comparisons;
     std::uint64_t nans = 0;
@@ -76,9 +76,9 @@ Correctness compareOutputs(const RunResult &result, const RunResult &reference, 
         nans += comparisons.back().expectedNans;
     }
     if (comparisons.empty())
-        return {Correctness::Result::Unchecked, "there is no output of one name and type to compare"};
+        return {Correctness::Result::Unchecked, "the two runs have no output with the same name and type to compare"};
     return {Correctness::Result::Right, format("the outputs agree {}{}", closenessOf(comparisons),
-                                         nans > 0 ? ", and both hold " + formatCount(nans, "NaN") : "")};
+                                               nans > 0 ? ", and both hold " + formatCount(nans, "NaN") : "")};
 }
 
 } // namespace kernelpad

@@ -140,7 +140,7 @@ void execute(const JobScope<CeilingsRequest> &context)
 {
     const DeviceInfo &device = context.request.device;
     if (device.type == DeviceType::Simulator)
-        fail(Status::Refused, "the simulator's speed says nothing of a real device, so it has no roofline");
+        fail(Status::Refused, "the simulator's speed does not reflect a real device, so it has no roofline");
     if (const auto known = context.request.isFresh ? std::nullopt : Ceilings::recall(device)) {
         context.job.publish(*known);
         return;

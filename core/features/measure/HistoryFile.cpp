@@ -1,9 +1,9 @@
 #include "core/features/measure/HistoryFile.h"
 
 #include "core/base/Files.h"
-#include "core/project/SetupText.h"
 #include "core/features/measure/Database.h"
 #include "core/features/measure/Json.h"
+#include "core/project/SetupText.h"
 
 #include <fcntl.h>
 #include <nlohmann/json.hpp>
@@ -25,7 +25,7 @@ constexpr std::int64_t applicationId = 0x4B504144;
 int numberFrom(const Json &value)
 {
     if (!value.is_number_unsigned() || value > 1000000000)
-        fail(Status::BadInput, "{} is no number of a version or a format", shortened(value.dump()));
+        fail(Status::BadInput, "{} is not a valid version or format number", shortened(value.dump()));
     return value;
 }
 
@@ -82,7 +82,8 @@ Version resultFrom(const Json &entry)
             workloadFrom(entry.at("throughput")),
             entry.at("cache") == "cold",
             correctnessFrom(entry.at("output")),
-            entry.at("comparison").is_null() ? std::nullopt : std::optional(timeComparisonFrom(entry.at("comparison")))};
+            entry.at("comparison").is_null() ? std::nullopt
+                                             : std::optional(timeComparisonFrom(entry.at("comparison")))};
 }
 
 Setup setupFrom(const std::string &text)

@@ -73,7 +73,7 @@ Json jsonOf(const Timing &timing)
 Timing timingFrom(const Json &object)
 {
     if (!object.at("samples").is_number_unsigned())
-        fail(Status::BadInput, "a count of samples is no whole number");
+        fail(Status::BadInput, "a count of samples is not a whole number");
     const Interval time{object.at("median_ns"), object.at("low_ns"), object.at("high_ns"), object.at("confidence")};
     if (std::max({std::abs(time.median), std::abs(time.low), std::abs(time.high)}) > 1e18)
         fail(Status::BadInput, "a time is out of range");

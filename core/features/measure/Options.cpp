@@ -46,7 +46,7 @@ std::vector<std::string> rangeOf(std::string_view text, std::size_t dots)
     const auto last = integerIn(rest.substr(0, sign));
     const auto step = sign == std::string_view::npos ? 2 : integerIn(rest.substr(sign + 1));
     if (!first || !last || !step)
-        fail(Status::BadInput, "'{}' is no range of whole numbers, such as 16..256, 1..81 * 3 or 0..30 + 10",
+        fail(Status::BadInput, "'{}' is not a range of whole numbers, such as 16..256, 1..81 * 3 or 0..30 + 10",
              shortened(text));
     if (*last < *first || *step < (adds ? 1 : 2) || (!adds && *first < 1))
         fail(Status::BadInput, "the range '{}' never reaches its end", text);
@@ -80,7 +80,7 @@ std::string localSizeOf(std::string text)
     for (const std::string_view part : split(text, 'x')) {
         const auto size = integerIn(part);
         if (!size || *size < 1 || sizes.size() == 3)
-            fail(Status::BadInput, "'{}' is no local size, such as 64, 16x8 or auto", shortened(text));
+            fail(Status::BadInput, "'{}' is not a local size, such as 64, 16x8 or auto", shortened(text));
         sizes.push_back(std::to_string(*size));
     }
     return join(sizes, "x");
@@ -104,7 +104,7 @@ BenchOptions BenchOptions::parse(const BenchText &text)
     BenchOptions options;
     const std::string_view cache = trimmed(text.cache);
     if (!cache.empty() && !isOneOf(cache, "warm cold"))
-        fail(Status::BadInput, "the cache is warm or cold, not '{}'", shortened(cache));
+        fail(Status::BadInput, "the cache must be warm or cold, not '{}'", shortened(cache));
     options.isCold = cache == "cold";
     options.seconds = setting("the sampling time in seconds", text.seconds, "s", false).value_or(options.seconds);
     options.precision =
@@ -118,7 +118,7 @@ Axis Axis::parse(std::string_view name, std::string_view values)
 {
     Axis axis{std::string(trimmed(name))};
     if (!isName(axis.name))
-        fail(Status::BadInput, "'{}' is no name of a define, a parameter or an argument, and is not 'local'",
+        fail(Status::BadInput, "'{}' is not 'local' or the name of a define, a parameter or an argument",
              shortened(name));
     within(format("the values of {}", axis.name), [&] {
         for (const std::string &item : splitList(values)) {

@@ -180,7 +180,7 @@ private:
         const std::string &name = m_scaling.axis.name;
         if (const ArgumentInfo *argument = kernel.find(name);
             argument && !argument->isValue() && !setup.parameters.find(name))
-            fail(Status::BadInput, "'{}' is no scalar; vary the argument or the parameter that its size follows", name);
+            fail(Status::BadInput, "'{}' is not a scalar; vary the argument or the parameter that sets its size", name);
         m_scaling.axis.checkOverridable(m_request.project, &kernel);
         if (!m_scaling.axis.isUsedIn(m_request.project))
             fail(Status::BadInput, "there is no argument, parameter or define '{}' to vary{}", name,

@@ -172,9 +172,10 @@ void OutputValidator::raiseDispute(Status status, const std::string &cause)
 {
     const std::scoped_lock lock(m_mutex);
     if (m_dispute.ok())
-        m_dispute = {status, format("{}. The untuned kernel does not work, so nothing tells what is right. Give each "
-                                    "output an expectation, or give the swept names values with which it works",
-                                    cause)};
+        m_dispute = {status,
+                     format("{}. The untuned kernel does not work, so there is no correct output to compare with. Give "
+                            "each output an expectation, or give the swept names values with which it works",
+                            cause)};
 }
 
 Outcome OutputValidator::dispute() const

@@ -70,7 +70,7 @@ Space Space::of(const Setup &setup)
 Space Space::automatic(const Plan &plan, const Setup &setup, const DeviceInfo &device)
 {
     if (plan.script)
-        fail(Status::BadInput, "a script has no one local size to search: name the parameters or defines to sweep");
+        fail(Status::BadInput, "a script has no single local size to search: name the parameters or defines to sweep");
     const std::uint64_t limit =
         std::clamp<std::uint64_t>(std::min(plan.kernel.maxGroupSize, device.maxGroupSize), 1, 1024);
     const std::vector<std::string> texts = splitList(plan.launch.local);
@@ -90,7 +90,7 @@ Space Space::automatic(const Plan &plan, const Setup &setup, const DeviceInfo &d
         return space;
     if (!plan.kernel.requiredGroupSize.empty())
         fail(Status::BadInput,
-             "the kernel's reqd_work_group_size leaves one local size; name defines to sweep instead");
+             "the kernel's reqd_work_group_size allows only one local size; name defines to sweep instead");
     return {{{"local", localSizesFor(plan, device, limit)}}};
 }
 

@@ -1,8 +1,8 @@
 #include "core/features/tune/SpaceSearch.h"
 
+#include "core/features/tune/ConstraintBounds.h"
 #include "core/notation/Fill.h"
 #include "core/notation/Random.h"
-#include "core/features/tune/ConstraintBounds.h"
 
 #include <algorithm>
 #include <numeric>
@@ -158,7 +158,7 @@ public:
         if (chosen.empty())
             fail(Status::Timeout, "{}, and none of those meets the constraints. {}", effort,
                  mentions(m_setup.tune.constraints, "sum") || std::max(m_listed, m_drawn) == 0
-                     ? "Look for a huge sum()"
+                     ? "A constraint may be slow to compute: look for a huge sum() in it"
                      : "Sweep fewer values, or allow more time");
 
         SpaceChoice choice;

@@ -364,7 +364,8 @@ private:
             for (Trial &trial : tuning->trials) {
                 if (trial.outcome.ok() || trial.outcome.kind == FailureKind::DiffersFromReference)
                     trial = {trial.values,
-                             {Status::BadInput, "nothing tells whether its output is right"},
+                             {Status::BadInput,
+                              "its output cannot be checked, since there is no expectation or trusted reference"},
                              Standing::Failed};
             }
         }

@@ -87,7 +87,7 @@ TypeLayout layoutOf(CXType written, int depth, int &budget)
         return {Kind::Opaque, nameOf(written), type.kind == CXType_Pipe ? "pipe" : nameOf(type)};
     const long long size = clang_Type_getSizeOf(written);
     if (size < 0)
-        fail(Status::BadInput, "the source never says what is in {}", nameOf(written));
+        fail(Status::BadInput, "the source never defines the fields of {}", nameOf(written));
 
     TypeLayout layout{Kind::BuiltIn, nameOf(written), "", std::uint64_t(size),
                       std::uint64_t(clang_Type_getAlignOf(written))};

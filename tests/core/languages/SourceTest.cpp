@@ -96,7 +96,7 @@ TEST_F(Expanding, AnswersWhetherAHeaderIsThere)
 TEST_F(Expanding, RejectsOptionsThatADriverWouldMisread)
 {
     EXPECT_THAT(errorOf([&] { expanded("", "-I"); }), HasSubstr("nothing follows -I"));
-    EXPECT_THAT(errorOf([&] { expanded("", "fast"); }), HasSubstr("'fast' is no option"));
+    EXPECT_THAT(errorOf([&] { expanded("", "fast"); }), HasSubstr("'fast' is not an option"));
     EXPECT_THAT(errorOf([&] { expanded("", "-D 1X=2"); }), HasSubstr("name of a define"));
     EXPECT_THAT(errorOf([&] { expanded("", "-D 'X=1\n2'"); }), HasSubstr("one line"));
 }

@@ -4,7 +4,7 @@
 kernel void equal_by_luck(global const int *x, global int *last)
 {
     int mine = 2 * x[get_global_id(0)];
-    last[0] = mine; // finds race: equal only by the luck of the input
+    last[0] = mine; // finds race: equal only because of this particular input
 }
 
 // check: --global 8 --local 4 --arg 'x=[8] 3' --arg total=[1]
@@ -53,13 +53,13 @@ kernel void the_place_decides_the_value(global const int *x, global int *seen, g
 // check: --global 8 --local 8 --arg 'x=[8] 3' --arg y=[1] --arg table=[4]
 kernel void one_entry_by_luck(global const int *x, global int *y, global const int *table)
 {
-    y[0] = table[x[get_global_id(0)]]; // finds race: equal only by the luck
+    y[0] = table[x[get_global_id(0)]]; // finds race: equal only because of
 }
 
 // check: --global 8 --local 8 --arg 'x=[8] 3' --arg y=[1] --arg n=5
 kernel void one_choice_by_luck(global const int *x, global int *y, int n)
 {
-    y[0] = x[get_global_id(0)] > 0 ? n : -n; // finds race: equal only by the luck
+    y[0] = x[get_global_id(0)] > 0 ? n : -n; // finds race: equal only because of
 }
 
 // check: --global 4 --local 4 --arg 'x=[6] 3' --arg y=[4]

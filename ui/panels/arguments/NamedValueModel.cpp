@@ -92,8 +92,8 @@ bool NamedValueModel::setData(const QModelIndex &index, const QVariant &value, i
         const auto parts = splitDefine(text);
         const std::string newName(trimmed(parts.first));
         if (!newName.empty() && !isName(newName)) {
-            emit rejected(
-                tr("“%1” is no name: use letters, digits and _, and start with a letter.").arg(qString(newName)));
+            emit rejected(tr("“%1” is not a valid name: use letters, digits and _, and start with a letter.")
+                              .arg(qString(newName)));
             return false;
         }
         if (newName != name && (m_document.setup().*m_list).find(newName)) {

@@ -157,7 +157,8 @@ void ScalarSlider::setEnds()
         });
         return;
     }
-    QToolTip::showText(m_slider->mapToGlobal(QPoint()), tr("The ends are two numbers, the lower one first."), m_slider);
+    QToolTip::showText(m_slider->mapToGlobal(QPoint()), tr("Enter the range as two numbers, the lower one first."),
+                       m_slider);
     refresh();
 }
 

@@ -25,7 +25,7 @@ void renameScriptBuffer(Document &document, const std::string &name, const std::
     if (newName == name)
         return;
     if (!newName.empty() && !isName(newName))
-        fail(Status::BadInput, "“{}” is no name: use letters, digits and _, and start with a letter", newName);
+        fail(Status::BadInput, "“{}” is not a valid name: use letters, digits and _, and start with a letter", newName);
     if (document.setup().arguments.find(newName))
         fail(Status::BadInput, "there is a buffer “{}” already", newName);
     const QString label = name.empty()      ? Document::tr("the new buffer %1").arg(qString(newName))

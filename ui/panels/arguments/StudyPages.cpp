@@ -101,7 +101,7 @@ MeasurePage::MeasurePage(AppState &state, QWidget *parent)
                            const QString &placeholder, const QString &help) {
         return makeField(document, &Setup::bench, text, name, title, placeholder, help);
     };
-    auto *caches = new Segments({{tr("Warm"), tr("Each launch finds what the last one left in the caches")},
+    auto *caches = new Segments({{tr("Warm"), tr("The caches keep their data from one launch to the next")},
                                  {tr("Cold"), tr("The caches are emptied before each launch")}});
     caches->setAccessibleName(tr("Caches"));
     auto *targets = new QMenu(this);
@@ -118,14 +118,14 @@ MeasurePage::MeasurePage(AppState &state, QWidget *parent)
            {caches,
             field(&BenchText::seconds, "seconds", tr("Sample for up to"), QStringLiteral("2 s"), tr("In seconds")),
             field(&BenchText::precision, "precision", tr("or until ±"), QStringLiteral("1 %"),
-                  tr("Sampling ends once the median's 99 % interval is this tight"))});
+                  tr("Sampling ends once the median's 99 % interval is this narrow"))});
     addRow(*form, {field(&BenchText::against, "against", tr("Compare with"),
                          QStringLiteral("kernel:NAME; device:NAME; old.cl"),
-                         tr("Each takes turns with this kernel in Profile, and has a line in Scaling.\nA kernel with a "
-                            "launch of its own is kernel:NAME [GLOBAL] [LOCAL].")),
+                         tr("Profile times each of these in turns with this kernel, and Scaling draws a line for "
+                            "each.\nA kernel with a launch of its own is kernel:NAME [GLOBAL] [LOCAL].")),
                    makeMenuButton(tr("Add"), targets)});
     const QString toleranceHelp =
-        tr("For an output without an expectation, when it is compared with that of another version or configuration");
+        tr("The tolerance for comparing an output that has no expectation with another version's or configuration's");
     addRow(*form, {field(&BenchText::rtol, "rtol", tr("Relative tolerance"), tr("by the data"), toleranceHelp),
                    field(&BenchText::atol, "atol", tr("absolute"), tr("by the data"), toleranceHelp)});
     QBoxLayout *column = makeColumn(this);
@@ -172,8 +172,9 @@ SweepPage::SweepPage(AppState &state, QWidget *parent)
                                             banner);
     table->setFrameShape(QFrame::NoFrame);
     QFormLayout *form = makeForm();
-    Field *budget = makeField(document, &Setup::tune, &TuneText::budget, "budget", tr("Budget"), tr("all"),
-                              tr("Searches at random: so many configurations, such as 20, or for a time, such as 60s"));
+    Field *budget =
+        makeField(document, &Setup::tune, &TuneText::budget, "budget", tr("Budget"), tr("all"),
+                  tr("Limits a random search to a number of configurations, such as 20, or to a time, such as 60s"));
     budget->setMaximumWidth(fontMetrics().averageCharWidth() * 11);
     addRow(*form, {makeField(document, &Setup::tune, &TuneText::constraints, "constraints", tr("Constraints"),
                              tr("such as A * B <= 256, local_x >= A"),
@@ -196,7 +197,7 @@ SweepPage::SweepPage(AppState &state, QWidget *parent)
             const Space space = Space::of(setup);
             const bool isRandom = Budget::parse(setup.tune.budget).isSet();
             if (space.axes.empty()) {
-                status->say(tr("With no names, Tune (Ctrl+T) varies the local size, or the names that it is made of"),
+                status->say(tr("With no names, Tune (Ctrl+T) varies the local size, or the names in its expression"),
                             Tone::Muted);
                 return;
             }

@@ -30,8 +30,9 @@ const Buffer *BufferSaver::bufferToSave()
     const BufferView &view = m_views.view();
     if (view.shown.bytes && !view.base)
         return &view.shown;
-    m_banner.say(Severity::Note, view.base ? tr("A difference is only shown. Save After and what it is compared with.")
-                                           : tr("There is no buffer on show to save."));
+    m_banner.say(Severity::Note,
+                 view.base ? tr("A difference cannot be saved. Save After and the values that it is compared with.")
+                           : tr("No buffer is shown, so there is nothing to save."));
     return nullptr;
 }
 

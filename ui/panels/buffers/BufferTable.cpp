@@ -217,7 +217,7 @@ void BufferTable::pasteText(const QString &text)
     const QRect area = selectedArea();
     const std::size_t lanes = buffer.type.lanes.size();
     if (table.count() > maxClipboardCells)
-        fail(Status::BadInput, "at most {} cells can be; save the numbers as a CSV file and fill from that",
+        fail(Status::BadInput, "the limit is {} cells; save the numbers as a CSV file and fill from that",
              formatCount(maxClipboardCells));
     if (table.count() == 1) {
         fillSelection(

@@ -92,8 +92,8 @@ void ExpectationRow::askForTolerance()
     QDialog *dialog = makeDialog(tr("Tolerance for %1").arg(qString(m_name)), this);
     auto *form = new QFormLayout(dialog);
     form->addRow(
-        new QLabel(tr("How far a float may be from its expected value.\nWith all three empty, that follows the "
-                      "data's scale: for float,\n%1 relative, and more where the terms of a sum cancel.")
+        new QLabel(tr("How far a float may be from its expected value.\nIf all three are empty, the tolerance follows "
+                      "the data's scale: for float,\n%1 relative, and more where the terms of a sum cancel.")
                        .arg(defaultRelativeTolerance(ScalarType::Float))));
     const auto addField = [form](const QString &label, const std::optional<double> &bound) {
         auto *field = new QLineEdit(bound ? qString(formatNumber(*bound)) : QString());

@@ -43,8 +43,7 @@ void CostPage::refresh()
         format("{}. That is {} of global memory", summary().countsText(), formatBytes(double(total.globalBytes)));
     if (total.flops > 0 && total.globalBytes > 0)
         text += format(", and {:.3g} operations for each byte", double(total.flops) / double(total.globalBytes));
-    m_totals->setText(hasCounts ? sentence(text)
-                                : tr("There are no counts, since the simulator did not come to the end."));
+    m_totals->setText(hasCounts ? sentence(text) : tr("There are no counts, since the simulation did not finish."));
     m_roofline->setEnabled(hasCounts && inspector().obstacle().isEmpty());
 
     std::vector<RowModel::Row> rows;

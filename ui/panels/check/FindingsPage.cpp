@@ -142,8 +142,8 @@ QWidget *FindingsPage::makeCleanCard() const
     card->layout()->addWidget(makeParagraph(
         {}, tr("Check looks for accesses out of bounds, data races, uninitialised reads and barrier divergence.")));
     card->layout()->addWidget(
-        makeAside({}, tr("A kernel may keep all these rules and still be wrong. Choose a cell in a buffer and press F4 "
-                         "to see which work-item wrote it, and from what.")));
+        makeAside({}, tr("A kernel without these faults can still compute the wrong result. Choose a cell in a buffer "
+                         "and press F4 to see which work-item wrote it, and from what.")));
     return card;
 }
 

@@ -23,9 +23,10 @@ QString sizesOf(const IndexSpace &space, const Triple &sizes)
 ItemsPage::ItemsPage(Inspector &inspector, QWidget *parent)
     : InspectorPage(inspector, parent)
     , m_id(new Field(QStringLiteral("globalId"), tr("The work-item's global id")))
-    , m_scopes(new Segments({{tr("Work-item"), tr("Light up the cells that it reads and writes")},
-                             {tr("Sub-group"), tr("Those of its sub-group, as wide as the lanes of the memory model")},
-                             {tr("Group"), tr("Those of its whole group")}}))
+    , m_scopes(new Segments(
+          {{tr("Work-item"), tr("Highlight the cells that the work-item reads and writes")},
+           {tr("Sub-group"), tr("Highlight the cells of its whole sub-group, whose width the memory model sets")},
+           {tr("Group"), tr("Highlight the cells of its whole group")}}))
     , m_groups(new IndexGrid(QStringLiteral("groupGrid")))
     , m_items(new IndexGrid(QStringLiteral("itemGrid")))
     , m_ids(makeParagraph(QStringLiteral("ids")))
@@ -131,7 +132,7 @@ void ItemsPage::showGrids()
         items.current = *item % size;
     }
     const auto faultOf = [](const std::vector<std::uint64_t> &faulty, std::uint64_t cell) {
-        return std::ranges::count(faulty, cell) > 0 ? tr("\nIt is in the example of a finding") : QString();
+        return std::ranges::count(faulty, cell) > 0 ? tr("\nA finding uses it as its example") : QString();
     };
     groups.describe = [=, faulty = groups.faulty](std::uint64_t cell) {
         return qString(space.nameOfGroup(cell)) + faultOf(faulty, cell);

@@ -112,7 +112,7 @@ void LaneDiagram::paintLabels(QPainter &painter) const
     painter.setPen(theme.muted);
     painter.drawText(text, Qt::AlignTop, tr("Lanes"));
     painter.drawText(text, Qt::AlignBottom,
-                     m_isLocal ? tr("Banks: each serves one of its words in a pass")
+                     m_isLocal ? tr("Banks: each serves one word per pass")
                                : tr("Sectors of %1 bytes: each is fetched whole").arg(m_model.sectorBytes));
     painter.setPen(theme.text);
     painter.drawText(text, Qt::AlignTop | Qt::AlignRight,

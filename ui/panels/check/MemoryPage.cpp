@@ -76,18 +76,18 @@ void MemoryPage::showPattern()
 {
     const AccessPattern *pattern = chosenPattern();
     if (!pattern) {
-        m_caption->setText(tr("Choose a line to see its lanes against their addresses."));
+        m_caption->setText(tr("Choose a line to see which address each lane accesses."));
         m_diagram->clear();
         return;
     }
     const TracedLaunch &launch = inspection().launch;
     const MemoryModel::Cost &cost = pattern->exampleCost;
     m_caption->setText(sentence(
-        format("the dearest request of {}, by the sub-group of {}, takes {}{}", launch.lineName(pattern->line),
+        format("the most expensive request of {}, by the sub-group of {}, takes {}{}", launch.lineName(pattern->line),
                launch.space.nameOf(pattern->exampleItem),
                inspection().isLocal(*pattern) ? format("{} {}", cost.used, cost.used == 1 ? "pass" : "passes")
                                               : formatCount(cost.used, "sector"),
-               cost.used > cost.least ? format(", where {} would do", cost.least) : ", and none could take less")));
+               cost.used > cost.least ? format(", where {} would do", cost.least) : ", which is the minimum")));
     m_diagram->showPattern(launch, *pattern);
 }
 
@@ -97,8 +97,7 @@ void MemoryPage::refresh()
     for (std::size_t index = 0; index < modelParameters.size(); ++index)
         m_parameters.at(index)->setCurrentIndex(
             m_parameters.at(index)->findData(inspection().launch.model.*modelParameters.at(index)));
-    m_total->say(inspection().hasCounts() ? sentence(inspection().memoryText())
-                                          : tr("The simulator did not come to the end."));
+    m_total->say(inspection().hasCounts() ? sentence(inspection().memoryText()) : tr("The simulation did not finish."));
 
     const std::vector<AccessPattern> &patterns = inspection().tally.patterns;
     std::vector<RowModel::Row> rows;

@@ -43,7 +43,7 @@ void showRemotesDialog(Remotes &remotes, QWidget *parent)
     auto *column = new QVBoxLayout(dialog);
     column->addWidget(makeParagraph(
         {}, Remotes::tr("A launcher runs a program on another machine: “ssh gpu-box”, or “srun --gres=gpu:1”.\nIt must "
-                        "need no password to be typed, and that machine needs kernelpad-worker.")));
+                        "not ask for a password, and that machine needs kernelpad-worker.")));
     auto *top = new QHBoxLayout;
     top->addWidget(launcher, 1);
     top->addWidget(add);

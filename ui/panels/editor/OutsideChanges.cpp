@@ -131,19 +131,20 @@ void OutsideChanges::look()
             continue;
         }
         m_askedAbout = file;
-        m_banner->say(Severity::Warning,
-                      tr("Another program has changed %1, and so have you.").arg(qPath(file.filename())),
-                      {{tr("Reload it"),
-                        [this, file] {
-                            reload(file);
-                            look();
-                        }},
-                       {tr("Keep mine"), [this, file, isHeader] {
-                            m_declined[file] = fileStamp(file);
-                            if (m_document.hasChangedOutside(file) && !m_document.isModified(file) && !isHeader)
-                                keepAsEdit(m_document, file);
-                            look();
-                        }}});
+        m_banner->say(
+            Severity::Warning,
+            tr("Another program has changed %1, and you have unsaved changes to it.").arg(qPath(file.filename())),
+            {{tr("Reload it"),
+              [this, file] {
+                  reload(file);
+                  look();
+              }},
+             {tr("Keep mine"), [this, file, isHeader] {
+                  m_declined[file] = fileStamp(file);
+                  if (m_document.hasChangedOutside(file) && !m_document.isModified(file) && !isHeader)
+                      keepAsEdit(m_document, file);
+                  look();
+              }}});
     }
 }
 

@@ -139,7 +139,7 @@ void InstructorDialog::refresh()
     m_status->say(isBusy ? sentence(progress.what).chopped(progress.what.empty() ? 0 : 1) + u'…'
                   : m_runner.gradebook()
                       ? tr("“%1” on %2").arg(qString(m_request.lab->setup.title), qString(m_request.device.name))
-                      : tr("Validate lists the lab's own answers here, and Grade the students."));
+                      : tr("Validate lists the lab's own answers here. Grade lists the students."));
 
     const GradebookPtr old = m_shown;                                       // Keeps what was chosen.
     const Grade *wanted = m_students->chosenRow() > 0 ? chosen() : nullptr; // The first may not have been graded first.

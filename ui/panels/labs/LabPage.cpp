@@ -80,7 +80,7 @@ QWidget *LabPage::makeResults()
     QBoxLayout *column = makeColumn(results);
     column->addLayout(row);
     column->addWidget(m_grade, 1);
-    m_open->setToolTip(tr("Takes the case's values into the tables, and shows where it goes wrong"));
+    m_open->setToolTip(tr("Loads the case's values into the tables, and shows where the kernel goes wrong"));
     connect(m_open, &QPushButton::clicked, this, &LabPage::openChosen);
     connect(m_next, &QPushButton::clicked, this, &LabPage::nextLabWanted);
     connect(m_grade, &GradeView::activated, this, &LabPage::openChosen);

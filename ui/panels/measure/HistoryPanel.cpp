@@ -142,8 +142,8 @@ HistoryPanel::HistoryPanel(MeasurementStore &measurements, QWidget *parent)
     , m_chart(new HistoryChart(measurements))
     , m_source(makeLogView(QStringLiteral("versionSource")))
 {
-    m_pin->setToolTip(tr("Each Profile then takes turns with this version, and says which is faster"));
-    m_restore->setToolTip(tr("Brings its source and values back. What is there now is kept as a version"));
+    m_pin->setToolTip(tr("Each Profile then also times this version, and says which is faster"));
+    m_restore->setToolTip(tr("Restores this version's source and values. The current ones are kept as a new version"));
     m_table->setAccessibleName(tr("Versions"));
     m_source->setAccessibleName(tr("The version's source"));
     QBoxLayout *row = makeRow();

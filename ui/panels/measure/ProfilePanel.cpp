@@ -121,7 +121,7 @@ void ProfilePanel::showProfile(const Profile &profile)
         lines.emplace_back(tr("These are times of the whole script, without the first uploads and the last downloads"),
                            Tone::Muted);
     else if (timing.clock == Clock::Host)
-        lines.emplace_back(tr("This driver's timestamps are false, so these times include the launch's overhead"),
+        lines.emplace_back(tr("This driver's timestamps are wrong, so these times include the launch's overhead"),
                            Tone::Warning);
     if (profile.expectation.isWrong())
         lines.emplace_back(tr("✗ Wrong: %1").arg(qString(profile.expectation.message)), Tone::Error);
@@ -168,7 +168,7 @@ void ProfilePanel::showRuns()
                          .arg(durationText(history.upload().median()), durationText(history.download().median()),
                               onDevice    ? tr("from OpenCL events")
                               : hasScript ? tr("the script by the host clock")
-                                          : tr("host clock: this driver's events are false")));
+                                          : tr("host clock: the driver's times are wrong")));
 }
 
 } // namespace kernelpad

@@ -176,7 +176,7 @@ void RooflinePanel::refresh()
         m_share->say(ceilings ? tr("Profile (F9) puts the kernel under these ceilings")
                               : tr("This device's ceilings are not known yet"),
                      Tone::Normal);
-        m_hint->say(ceilings ? tr("They were measured on this device, with this driver")
+        m_hint->say(ceilings ? tr("The ceilings were measured on this device, with this driver")
                              : tr("Measuring them takes some seconds"));
         return;
     }
@@ -193,20 +193,20 @@ void RooflinePanel::refresh()
     if (measurements().isStale(Study::Profile))
         m_hint->say(tr("Stale: the kernel's place is from before the last change"), Tone::Warning);
     else if (share.fraction > 1 && share.isMemoryBound && work.areBytesCounted)
-        m_hint->say(tr("Every load is counted, and a cache serves many of them"));
+        m_hint->say(tr("Above the ceiling, since a cache serves many counted loads"));
     else if (share.fraction > 1)
         m_hint->say(profile->isCold || !share.isMemoryBound
-                        ? tr("That is too much: check the counts on the Measure tab")
+                        ? tr("Above the ceiling: check the counts on the Measure tab")
                         : tr("A cache helps: choose cold caches on the Measure tab"),
                     Tone::Warning);
     else if (work.isCounted)
         m_hint->say(
             work.flops <= 0
-                ? tr("It has no floating-point operations, so the dashed line shows it")
+                ? tr("The kernel has no FLOPs, so it is drawn as the dashed line")
                 : tr("%1, by the simulator's counts").arg(qString(formatRates(work, profile->timing.time.median))));
     else
-        m_hint->say(work.flops <= 0          ? tr("It is on the dashed line; Count finds its place")
-                    : work.movedBytes() <= 0 ? tr("Its bytes are not known; Count finds its place")
+        m_hint->say(work.flops <= 0          ? tr("The kernel's FLOPs are unknown; press Count to plot it")
+                    : work.movedBytes() <= 0 ? tr("The bytes moved are unknown; press Count to plot the kernel")
                                              : qString(formatRates(work, profile->timing.time.median)));
 }
 

@@ -125,7 +125,7 @@ ScalingPanel::ScalingPanel(MeasurementStore &measurements, QWidget *parent)
     , m_vary(new Field(QStringLiteral("vary"), tr("What to vary")))
     , m_quantity(new Segments({{tr("Time"), tr("The median time")},
                                {tr("B/s"), tr("Bytes a second")},
-                               {tr("FLOP/s"), tr("Operations a second, once Measure has their count")}}))
+                               {tr("FLOP/s"), tr("Operations per second; needs their count on the Measure tab")}}))
     , m_note(new LineLabel(QStringLiteral("scalingNote")))
     , m_chart(new ScalingChart)
 {
@@ -191,9 +191,10 @@ void ScalingPanel::refresh()
     if (scaling && measurements().isStale(Study::Scaling))
         m_note->say(tr("Stale: this is from before the last change"), Tone::Warning);
     else if (!faults.isEmpty())
-        m_note->say((faults.size() > 1 ? tr("%1 points fail; point here for all.\n").arg(faults.size()) : QString())
-                        + faults.join(u'\n'),
-                    Tone::Error);
+        m_note->say(
+            (faults.size() > 1 ? tr("%1 points fail; hover here for the list.\n").arg(faults.size()) : QString())
+                + faults.join(u'\n'),
+            Tone::Error);
     else if (scaling && quantity == ScalingChart::Quantity::Flops && work.flops <= 0)
         m_note->say(tr("Give the kernel's operations on the Measure tab first"), Tone::Warning);
     else if (scaling && quantity == ScalingChart::Quantity::Bytes && work.movedBytes() <= 0)

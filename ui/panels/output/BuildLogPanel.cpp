@@ -33,7 +33,7 @@ BuildLogPanel::BuildLogPanel(AppState &state, QWidget *parent)
     m_list->setUniformRowHeights(true);
     m_list->setFrameShape(QFrame::NoFrame);
     m_rawText->setAccessibleName(tr("The driver's log"));
-    m_rawText->setPlaceholderText(tr("The driver's own log appears here. It has said nothing."));
+    m_rawText->setPlaceholderText(tr("The driver's own log appears here. It is empty for this build."));
     m_rawText->setLineWrapMode(QPlainTextEdit::WidgetWidth);
 
     auto *splitter = new QSplitter(Qt::Vertical);

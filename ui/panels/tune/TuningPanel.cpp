@@ -22,11 +22,12 @@ using Standing = Trial::Standing;
 QString detailsOf(const Trial &trial)
 {
     if (!trial.isTimed())
-        return trial.outcome.ok() ? TuningPanel::tr("Its output is right, and it waits to be timed")
-                                  : sentence(trial.outcome.message);
+        return trial.outcome.ok()
+                   ? TuningPanel::tr("This configuration's output is right, but it has not been timed yet")
+                   : sentence(trial.outcome.message);
     const Timing &timing = trial.timing;
     if (trial.standing == Standing::Dropped)
-        return TuningPanel::tr("Dropped after %1, in which it was slower than the leader")
+        return TuningPanel::tr("Dropped after %1, in which it was slower than the fastest one")
             .arg(qString(formatCount(timing.samples, "sample")));
     const bool isCompared = trial.ratio.confidence > 0 && trial.standing != Standing::Best;
     return qString(format("{}, {}{}", formatCount(timing.samples, "sample"), formatTimeInterval(timing.time),
@@ -62,10 +63,11 @@ RowModel::Row trialRow(const Trial &trial)
     const Workload rate{trial.work.flops > 0 ? 0 : trial.work.movedBytes(), trial.work.flops, false};
     row.push_back({qString(isTimed ? formatRates(rate, median) : trial.outcome.message),
                    isTimed ? std::max(rate.bytes, rate.flops) / std::max(median, 1.0) : 0, false, Tone::Muted});
-    const QString own = isTimed ? TuningPanel::tr("\nIts own samples had a median of %1. The table allows for the "
-                                                  "machine's drift, by the ratio to the best.")
-                                      .arg(durationText(trial.ownMedian))
-                                : QString();
+    const QString own =
+        isTimed ? TuningPanel::tr("\nIts own samples had a median of %1. A machine's speed drifts, so the table shows "
+                                  "the fastest one's time, multiplied by the ratio between the two.")
+                      .arg(durationText(trial.ownMedian))
+                : QString();
     const QString toolTip = detailsOf(trial) + own;
     for (RowModel::Item &item : row)
         item.toolTip = toolTip;
@@ -78,7 +80,7 @@ TuningPanel::TuningPanel(MeasurementStore &measurements, QWidget *parent)
     : ChartPanel(measurements, parent)
     , m_stack(new QStackedWidget)
     , m_mode(new Segments({{tr("List"), tr("Every configuration; a click on a heading sorts them")},
-                           {tr("Heat Map"), tr("The best time for each pair of two values")}}))
+                           {tr("Heat Map"), tr("The best time for each combination of two swept values")}}))
     , m_applyChosen(new QPushButton(tr("Apply Row")))
     , m_applyBest(new QPushButton(tr("Apply Best")))
     , m_summary(new LineLabel(QStringLiteral("tuningSummary")))

@@ -83,10 +83,10 @@ private:
             const auto base = std::ranges::find_if(bases, std::bind_front(&Doubter::isLittleMore, this, size));
             if (base == bases.end())
                 continue;
-            const std::string text = format(
-                "it is made longer than {0}, with {1} {2}. If it should have only {0}, the kernel goes past its end",
-                m_spelling.sizeOf(*base), m_spelling.sizeOf(size),
-                extent.shape.size() > 1 && at == 0 ? "rows" : "elements");
+            const std::string text = format("the buffer is made longer than {0}: it gets {1} {2}. If it should have "
+                                            "only {0}, the kernel goes past its end",
+                                            m_spelling.sizeOf(*base), m_spelling.sizeOf(size),
+                                            extent.shape.size() > 1 && at == 0 ? "rows" : "elements");
             return m_quotes.remarkOn(extent.evidence, ", so " + text, text);
         }
         return {};
@@ -168,14 +168,14 @@ private:
         argument.sizes = givenSizesOf(extent);
         if (unsolved.size() > 1 && !isLocal(object)) {
             argument.conflict = m_quotes.remarkOn(
-                extent.evidence, format(", so it has {} elements, and its {} can be split like that in several ways. "
-                                        "Set {}, or give it a shape",
+                extent.evidence, format(", so it has {} elements, and its {} can be split into those sizes in several "
+                                        "ways. Set {}, or give it a shape",
                                         m_spelling.sizeOf(extent.count()), formatCount(has), nameToSet(unsolved[0])));
         } else if (!solved.empty() && !isLocal(object) && ((isShort && !lacksGuard) || (isLong && isRead))) {
             argument.conflict = m_quotes.remarkOn(
                 extent.evidence,
-                format("{0}. The given sizes disagree, since {1} would be {2}. Set {1}, or change a size", facts,
-                       nameToSet(solved[0]), sizeWithValue(m_choices.solved.at(solved[0]))));
+                format("{0}. The given sizes disagree: another size implies that {1} is {2}. Set {1}, or change a size",
+                       facts, nameToSet(solved[0]), sizeWithValue(m_choices.solved.at(solved[0]))));
         } else if (isShort) {
             setDoubt(argument.value, Doubt::TooShort, m_quotes.remarkOn(extent.evidence, facts));
         } else if (isLong && (!isAllGiven || (isRead && !argument.sizes.empty()))) {
@@ -204,10 +204,9 @@ private:
             if (demand && !demand->isLooped && demand->evidence.kind == Evidence::Kind::Test
                 && m_task.ranges.at(dimension).isGuarded && m_task.ranges.at(dimension).demands.size() == 1
                 && has < m_values.of(wanted) - demand->margin && (m_draft.hasLocal || !demand->isOfGroups))
-                return m_quotes.remarkOn(
-                    demand->evidence,
-                    format(", which takes {} work-items in dimension {}, but there are {}, so a part is not computed",
-                           sizeWithValue(wanted), dimension, formatCount(has)));
+                return m_quotes.remarkOn(demand->evidence, format(", which takes {} work-items in dimension {}, but "
+                                                                  "there are {}, so part of the result is not computed",
+                                                                  sizeWithValue(wanted), dimension, formatCount(has)));
         }
         return {};
     }

@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Atom::Kind;
 
-constexpr auto byTrial = "a trial run went best with it";
+constexpr auto byTrial = "this value worked best in a trial run";
 
 class Explainer
 {
@@ -84,8 +84,9 @@ private:
         if (m_choices.tried.contains(atom) || m_choices.reals.contains(number))
             return {0, byTrial};
         if (!DataFlow::has(m_model.usedInputs, number))
-            return {0, role.role == Role::Size ? "the kernel does not use it, so it is taken for the size of the launch"
-                                               : "the kernel does not use it"};
+            return {0, role.role == Role::Size
+                           ? "the kernel does not use it, so it is assumed to be the size of the launch"
+                           : "the kernel does not use it"};
         return m_quotes.remarkOn(role.evidence,
                                  format(", so {} is {}", isAlone ? "it" : m_spelling.nameOf(atom),
                                         roles.at(static_cast<std::size_t>(role.role))),
@@ -118,11 +119,11 @@ private:
                                       "; its values are the lengths of loops",
                                       "; its values are the ends of loops",
                                       "; its values are indexes",
-                                      "; its values are places to write, so they differ",
+                                      "; its values are indexes to write at, so they all differ",
                                       "; its values are the starts of runs",
                                       "; its values are sorted offsets"};
             const std::string use = m_choices.fills.contains(number)
-                                        ? "; a trial run went best with these values"
+                                        ? "; these values worked best in a trial run"
                                         : uses.at(static_cast<std::size_t>(m_task.data[number].use));
             data = use.empty() ? data : use;
         }
@@ -132,7 +133,7 @@ private:
                               formatCount(extent.needed, own.isPointer ? "element" : "pixel"), data)};
         const bool isUsed = std::ranges::count(m_model.accesses, object, &MemoryAccess::object) > 0;
         return m_quotes.remarkOn(extent.evidence, data,
-                                 isUsed ? "no index bounds it, so it has the size of the launch" + data
+                                 isUsed ? "no index shows its size, so it has the size of the launch" + data
                                         : "the kernel does not use it");
     }
 
@@ -145,9 +146,9 @@ private:
                                                                                 : "");
         }
         if (m_model.queries.empty())
-            return {0, "the kernel asks for no id, so one work-item does it all"};
+            return {0, "the kernel never asks for an id, so one work-item is launched"};
         if (std::ranges::all_of(m_task.ranges, &IdRange::isOneGroup))
-            return {0, "the kernel cannot tell groups apart, so there is one"};
+            return {0, "the kernel cannot tell groups apart, so one group is launched"};
         return {0, "no test limits the ids, so the launch is as large as the buffers"};
     }
 
@@ -169,7 +170,7 @@ private:
         Remark reason{0, !m_draft.hasLocal ? "any local size will do"
                          : m_model.groupSizeByStack() < largestChoiceOfDriver
                              ? "the private arrays of a large group would overrun a CPU thread's stack"
-                             : "the kernel leaves it open, so it is a usual one"};
+                             : "the kernel needs no particular local size, so a common one is used"};
         for (std::size_t dimension = m_task.dimensions; dimension-- > 0 && m_draft.hasLocal;) {
             const IdRange &range = m_task.ranges.at(dimension);
             std::string size = splitList(all).at(dimension);

@@ -47,7 +47,7 @@ InferredLaunch inferLaunch(CompiledSource &source, std::string_view text, const 
     const ScalarCode &code = source.codeOf(question.kernel);
     if (!std::ranges::equal(code.objects | std::views::take(code.argumentCount), question.arguments, {}, &Object::name,
                             &KnownArgument::name))
-        fail(Status::BadInput, "clang sees other arguments than the driver does");
+        fail(Status::BadInput, "clang and the driver disagree about the kernel's arguments");
     const Task task(code, question);
 
     Choices choices;

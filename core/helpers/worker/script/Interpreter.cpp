@@ -208,7 +208,7 @@ private:
         const LaunchArgument &own = originOf(name);
         if (!handle || handle->isScratch || originOf(handle->number).type != own.type
             || originOf(handle->number).image.shape != own.image.shape)
-            fail(Status::BadInput, "'{}' holds {}, and cannot stand for {}", own.name, own.type.name,
+            fail(Status::BadInput, "'{}' holds {}, so it cannot be replaced by {}", own.name, own.type.name,
                  describe(state, 3));
         m_log.buffers[name] = handle->number;
         return 0;

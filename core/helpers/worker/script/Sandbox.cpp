@@ -187,7 +187,7 @@ void Sandbox::failWithError(int code, Status status)
                                             formatBytes(mostBytes))},
                    0));
     std::string_view message =
-        lua_isstring(m_state, -1) ? lua_tostring(m_state, -1) : "it raised an error that is no text";
+        lua_isstring(m_state, -1) ? lua_tostring(m_state, -1) : "the script raised an error that is not a string";
     if (message.starts_with(linePrefix)) {
         message.remove_prefix(linePrefix.size());
         message.remove_prefix(std::from_chars(message.data(), message.data() + message.size(), m_errorLine).ptr

@@ -41,7 +41,8 @@ LaunchTime ScriptExecution::perform(CommandLog *log)
         log->settle();
     for (std::size_t name = 0; name < m_log.buffers.size() && request().script.stepLimit == Script::noLimit; ++name) {
         if (queue.countOf(m_log.buffers[name]) == 0)
-            fail(Status::BadInput, "'{}' has no elements when the script ends, and cannot be shown; leave it one",
+            fail(Status::BadInput,
+                 "'{}' has no elements when the script ends, and cannot be shown; keep at least one element in it",
                  request().arguments[name].name);
     }
     return time;

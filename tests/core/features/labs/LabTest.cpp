@@ -40,7 +40,7 @@ TEST(LabFiles, NameTheLineOfAFault)
              {one + "hidden = 'yes'", "line 4: 'hidden' must be true or false"},
              {one + "points = -1", "line 4: 'points' must be a number from 0"},
              {one + "points = nan", "line 4: 'points' must be a number from 0"},
-             {one + "budget = { loads = 1 }", "'loads' is not counted; there are global_loads"},
+             {one + "budget = { loads = 1 }", "'loads' is not counted; the available counts are global_loads"},
              {one + "[[case]]\nname = 'a'", "line 4: each case needs a 'name' of its own"},
              {one + "args = { x = '@../x.csv' }", "'../x.csv' leads out of the lab's folder"},
              {"host = '/etc/passwd'\n" + one, "'/etc/passwd' leads out of the lab's folder"},

@@ -61,16 +61,16 @@ TEST(Axis, ReadsListsRangesAndLocalSizes)
 TEST(Axis, NamesWhatIsWrong)
 {
     for (const auto &[text, cause] : std::map<std::string, std::string>{{"N", "NAME = VALUES"},
-                                                                        {"2N=1", "is no name"},
+                                                                        {"2N=1", "is not 'local' or the name"},
                                                                         {"N=", "there are none"},
                                                                         {"N=1,,2", "is empty"},
                                                                         {"N=0..8", "never reaches"},
                                                                         {"N=8..1", "never reaches"},
                                                                         {"N=1..8*1", "never reaches"},
-                                                                        {"N=1..n", "no range"},
+                                                                        {"N=1..n", "not a range"},
                                                                         {"N=1..5000+1", "more than 1000"},
-                                                                        {"local=16x0", "no local size"},
-                                                                        {"local=1x2x3x4", "no local size"}})
+                                                                        {"local=16x0", "not a local size"},
+                                                                        {"local=1x2x3x4", "not a local size"}})
         EXPECT_THAT(errorOf([&text = text] { Axis::parse(text); }), HasSubstr(cause));
     EXPECT_THAT(errorOf([] { Budget::parse("-3"); }), HasSubstr("a budget is"));
     EXPECT_THAT(errorOf([] { BenchOptions::parse({.cache = "hot"}); }), HasSubstr("warm or cold"));
