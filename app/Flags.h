@@ -82,7 +82,7 @@ struct Flags
 
     /// Opens the file, and puts the flags over what it says.
     OpenedProject open() const;
-    /// Those flags that describe the problem, and not how one kernel solves it.
+    /// Applies only the flags that describe the problem, and not those that say how one kernel solves it.
     void setValuesIn(Project &project) const;
 
     std::filesystem::path historyPath() const;

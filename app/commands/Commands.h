@@ -35,7 +35,7 @@ constexpr std::string_view subcommandNames = "devices build run bench tune check
 /// The steps that a subcommand with a FILE starts with: open it, and choose the device.
 LaunchRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report);
 
-/// The same, and then build.
+/// Opens the project, and then builds it.
 std::pair<LaunchRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool launches, Console &console,
                                                       Report &report);
 void reportBuild(const BuildResult &build, Report &report);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/CodeFacts.h"
 #include "core/engine/Results.h"
+#include "core/model/CodeFacts.h"
 
 #include <QObject>
 
@@ -26,7 +26,7 @@ public:
     using Listener = std::function<void(const Outcome &, const CodeAnswer &)>;
 
     explicit CodeAnalyzer(QObject *parent = nullptr);
-    /// It has so many seconds for an answer.
+    /// The analyzer must answer within the given number of seconds.
     CodeAnalyzer(const std::filesystem::path &program, double seconds, QObject *parent = nullptr);
     ~CodeAnalyzer() override;
 

@@ -53,14 +53,14 @@ public:
 
 private:
     enum class Task { Open, Chore, Build, Run };
-    /// Of a launch's buffers, by argument. A script may resize them, so for one they are those of the elements.
+    /// The sizes of a launch's buffers, by argument. A script may resize buffers, so it has element sizes here.
     struct Sizes
     {
         std::vector<std::size_t> bytes;
         std::size_t kernelCount = 0; ///< Of a script.
         bool isScript = false;
 
-        /// Whether every number in the reply leads somewhere.
+        /// Whether every index in the reply refers to something that exists.
         bool suit(const protocol::Ran &ran) const;
     };
 
@@ -79,7 +79,7 @@ private:
     bool m_wasSilent = false;
     bool m_hasFlushed = false;
     bool m_floodsOutput = false;
-    bool m_hasScripts = false; ///< They end themselves at the time limit, and need a moment to say where.
+    bool m_hasScripts = false; ///< Scripts stop at the time limit, and need a moment to report their line.
     std::optional<ProgramSource> m_source;
     std::optional<protocol::Built> m_built;
     std::function<void(protocol::Traced)> m_takeTrace;

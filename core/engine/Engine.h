@@ -21,13 +21,13 @@ class Engine : public QObject
     Q_OBJECT
 
 public:
-    /// A spare is worth its cost only to a user who will run more than once.
+    /// A spare worker is worth its cost only to a user who will run more than once.
     enum class Spare { None, KeptWarm };
 
     explicit Engine(Spare spare, QObject *parent = nullptr);
     ~Engine() override;
 
-    /// Of this machine, or of the one that a launcher such as "ssh gpu-box" reaches.
+    /// Lists the devices of this machine, or of the machine that a launcher such as "ssh gpu-box" reaches.
     JobId listDevices(const std::string &launcher = {});
     JobId build(BuildRequest request);
     /// Reports the kernels through built(), without asking a driver. It counts as a plan.
@@ -41,7 +41,8 @@ public:
     void reviseRun(LaunchRequest launch);
     /// Its results come through published(), also when it is stopped or fails half way.
     JobId start(FeatureJob job);
-    /// The same on workers of its own, so that the job under way goes on. Any later job with a worker ends it.
+    /// Starts a feature's job on separate workers, so that the running job goes on. Any later job with a worker ends
+    /// it.
     JobId startBeside(FeatureJob job);
     /// Writes a buffer to a file. Only a later save or stopSaving() ends it; stop() does not.
     JobId save(Buffer buffer, std::filesystem::path path);
@@ -77,7 +78,7 @@ private:
     void announce(JobId job, const JobEvent &event);
 
     JobId m_lastJob = 0;
-    std::weak_ptr<std::optional<LaunchRequest>> m_revision; ///< The latest run reads it.
+    std::weak_ptr<std::optional<LaunchRequest>> m_revision; ///< Where the latest run looks for revised values.
     std::unique_ptr<JobRunner> m_runner;
     std::unique_ptr<JobRunner> m_sideRunner;
     std::unique_ptr<JobLane> m_deviceLane;

@@ -19,7 +19,7 @@ public:
     /// request's own launch.
     void run(RunRequest request, std::optional<LaunchRequest> &revised, const JobContext &job);
     void execute(const FeatureJob &featureJob, const JobContext &job);
-    /// For between jobs.
+    /// Call this only between jobs.
     void tidy();
 
 private:

@@ -44,7 +44,7 @@ public:
     /// missing.
     /// If this machine has none, it is looked for on that of `own`.
     DeviceInfo tracedSimulator(const JobContext &job, const DeviceInfo &own = {});
-    /// For that, beside the chosen device's. They belong to the thread of the jobs.
+    /// The simulator's workers, kept apart from the chosen device's. They belong to the thread of the jobs.
     WorkerPool &simulatorWorkers() { return m_simulatorWorkers; }
 
     Built build(const LaunchRequest &request, WorkerPool &workers, const JobContext &job,
@@ -59,10 +59,11 @@ public:
     PlanPtr withReferences(const PlanPtr &plan, const LaunchRequest &request, const Built &built,
                            const JobContext &job);
 
-    /// A thread for work beside the job's own. These last, since a helper process ends with the thread that started it.
+    /// A thread for work beside the job's own. Such threads are kept, since a helper process ends with the thread that
+    /// started it.
     JobLane &sideLane(std::size_t index);
 
-    /// For between jobs.
+    /// Call this only between jobs.
     void tidy();
 
 private:
@@ -97,7 +98,7 @@ private:
 /// The same plan for another build, whose macros or author may have made another kernel of it. Throws unless that takes
 /// the same arguments, and the launch suits the device.
 Plan planMovedTo(Plan plan, const Signatures &program, const DeviceInfo &device);
-/// Whether a plan for the one can be moved to the other.
+/// Whether a plan for one kernel can be used for the other kernel.
 bool takesSameArguments(const KernelInfo &a, const KernelInfo &b);
 
 } // namespace kernelpad

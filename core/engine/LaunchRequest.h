@@ -22,7 +22,7 @@ struct LaunchRequest
     TimeLimits limits;
     Feedback feedback;                         ///< The last result's outputs that become inputs.
     std::uint64_t steps = 1;                   ///< How often a single run launches, each time fed by the last.
-    std::uint64_t stepLimit = Script::noLimit; ///< A script ends after so many of its steps.
+    std::uint64_t stepLimit = Script::noLimit; ///< A script stops after this many steps.
     std::optional<ProgramSource> program;      ///< It is built in place of the project's source.
     NamedList<std::string> counts;             ///< More expressions for the plan to work out.
 };

@@ -31,7 +31,7 @@ public:
         m_job.publish(std::move(snapshot));
         m_job.report(std::move(progress));
         m_job.awaitListener();
-        m_job.awaitListener(); // For the drawing that the first has queued.
+        m_job.awaitListener(); // Waits for the drawing that the first call has queued.
         sleepUntil(std::chrono::steady_clock::now() + std::chrono::milliseconds(10), m_job.stop);
         m_since = {};
     }
@@ -41,7 +41,7 @@ private:
     Stopwatch m_since;
 };
 
-/// In each round the launches take their turns in a new order, so that no place in it favours one of them.
+/// In each round the launches take their turns in a new order, so that no launch gains from its position.
 template<typename T>
 std::vector<T> shuffled(std::vector<T> items)
 {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/languages/Expansion.h"
 #include "core/model/Statistics.h"
 #include "core/model/Timeline.h"
 #include "core/project/Plan.h"
-#include "core/languages/Expansion.h"
 
 // What jobs produce. Once made, none of it changes, so any thread may read it.
 namespace kernelpad {
@@ -61,7 +61,7 @@ struct SampleBatch
     std::vector<Sample> samples;
     Clock clock = Clock::Device;
     std::string identity; ///< Equal for runs of the same code on the same inputs and device.
-    Timeline timeline;    ///< Of the last one.
+    Timeline timeline;    ///< The timeline of the last run.
 };
 
 /// What the kernel has printed since the last such event.
@@ -83,7 +83,7 @@ std::string explainSizeOfMismatch(const Comparison &comparison);
 /// "'y' holds 3 NaNs; the first is y[2]", or nothing if it holds none.
 std::string explainNans(const std::string &name, const BufferResult &result);
 
-/// Why a match may prove less than it seems to, if it may.
+/// A warning if a match with the expectation proves less than it seems to; otherwise empty.
 std::string explainDoubt(const Comparison &comparison);
 
 /// The contents of an argument's buffer after a run that downloaded `outputs`.

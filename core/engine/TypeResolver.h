@@ -17,7 +17,7 @@ public:
     /// Without a worker to ask, the device is taken to have no macros of its own.
     void resolve(std::vector<KernelInfo> &kernels, const ProgramSource &source, const Outline &outline,
                  DeviceWorker *worker, double seconds, const JobContext &job);
-    /// Those that the source tests. None if the device cannot be asked.
+    /// The device's macros that the source tests. Empty if the device cannot be asked.
     std::vector<protocol::Macro> macrosFor(const ProgramSource &source, const Outline &outline, DeviceWorker &worker,
                                            double seconds, const JobContext &job);
 

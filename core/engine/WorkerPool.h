@@ -10,7 +10,7 @@ class WorkerPool
 public:
     WorkerPool(protocol::HelperCommand command, bool keepsSpare);
 
-    /// Of this machine, or of the one that a launcher reaches.
+    /// Lists the platforms of this machine, or of the machine that `launcher` reaches.
     std::vector<PlatformInfo> listPlatforms(const std::stop_token &stop, const std::string &launcher = {}) const;
     /// From now on, its workers open this device whichever is asked for.
     void standInWith(const DeviceInfo &peer) { m_standIn = peer; }

@@ -41,7 +41,7 @@ struct ProgramState // NOLINT(bugprone-exception-escape): as for Program
     Device device;
     kernelpad::Program program;
     NamedTypes types;
-    std::map<std::string, std::shared_ptr<KernelState>> kernels; ///< Those that were asked for.
+    std::map<std::string, std::shared_ptr<KernelState>> kernels; ///< The kernels requested so far.
 };
 
 struct KernelState // NOLINT(bugprone-exception-escape): as for Program

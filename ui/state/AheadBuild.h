@@ -22,7 +22,7 @@ public:
 
     /// Null unless it is newer than the last command's build.
     const BuildResultPtr &result() const { return m_result; }
-    /// The one behind that result.
+    /// The request that produced result().
     const LaunchRequest &request() const { return m_built; }
     /// All that these builds have learned of the device's macros under those options.
     DeviceMacros macrosFor(const DeviceInfo &device, const Setup &setup) const;

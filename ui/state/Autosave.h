@@ -43,7 +43,7 @@ public:
     const std::string &unreadable() const { return m_unreadable; }
 
 signals:
-    /// Once for each spell of failures.
+    /// Emitted once for each series of consecutive failures.
     void failed(const QString &message);
 
 private:

@@ -31,9 +31,9 @@ public:
     /// Reads the lab again, which its author may have changed.
     void check();
     LabRunner &runner() { return m_runner; }
-    /// Of the last check; or null.
+    /// The grade from the last check, or null.
     const Grade *grade() const;
-    /// Whether the source or the device has changed since.
+    /// Whether the source or the device has changed since the last check.
     bool isStale() const;
 
     void showNextHint();

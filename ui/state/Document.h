@@ -48,14 +48,14 @@ public:
     void closeHeader(const std::filesystem::path &header);
     std::vector<std::filesystem::path> modifiedHeaders() const;
 
-    /// Those of the source, the script and the open headers that are on the disk.
+    /// The paths of the source, the script and the open headers, as far as they are on the disk.
     std::vector<std::filesystem::path> textFiles() const;
     bool isModified(const std::filesystem::path &textFile) const;
     bool hasChangedOutside(const std::filesystem::path &textFile) const;
     /// Takes the text that is on the disk. Throws.
     void reload(const std::filesystem::path &textFile);
 
-    /// Those that the document holds the last copy of, as lookForMissingFiles() last found them.
+    /// The files that lookForMissingFiles() last found missing, so that the document holds their only copy.
     const std::vector<std::filesystem::path> &missingFiles() const { return m_missingFiles; }
     void lookForMissingFiles();
 

@@ -27,9 +27,9 @@ public:
     MeasurementStore &measurements() const { return m_measurements; }
     /// The latest, which may be stale or under way; or null.
     const Inspection *summary() const { return m_measurements.inspection().get(); }
-    /// The same, or for a script that of the chosen launch.
+    /// The check's inspection, or for a script the inspection of the chosen launch.
     const Inspection *inspection() const;
-    /// Among those that a script's check has kept.
+    /// The index of the chosen launch, among the launches that a script's check has kept.
     std::size_t launch() const;
     void setLaunch(std::size_t launch);
     /// The name in the tables of the buffer that the launch takes as this argument.
@@ -42,7 +42,7 @@ public:
 
     /// Takes every group that fits in the time limit, or with `everyGroup` all of them.
     void check(bool everyGroup = false);
-    /// Takes a few seconds' worth, for those who only want counts or writers.
+    /// Checks a sample that takes a few seconds, for callers that need only the counts or a cell's writers.
     void checkSample();
     const MemoryModel &model() const { return m_options.model; }
     std::uint64_t memoryCap() const { return m_options.memoryCap; }
@@ -53,7 +53,7 @@ public:
     void pick(std::uint64_t item, Place place);
     void pick(std::uint64_t item) { pick(item, {}); }
     const std::optional<std::uint64_t> &item() const { return m_item; }
-    /// Of that work-item; null until it is there.
+    /// The replay of the picked work-item, or null until that replay is ready.
     const Replay *replay() const { return m_replay && m_replay->item == m_item ? m_replay.get() : nullptr; }
     Scope scope() const { return m_scope; }
     void setScope(Scope scope);

@@ -40,7 +40,7 @@ public:
     void setLive(bool live) { live ? start({Goal::Live}) : stopCommand(); }
     /// Forgets what earlier runs have fed back, and runs.
     void restart();
-    /// Runs the script for so many steps only, to show its buffers as they are then.
+    /// Runs the script only up to `step`, to show its buffers as they are then.
     void runToStep(std::uint64_t step);
     void study(Study study, JobMaker makeJob);
     /// Replays a work-item of the check that is under way, which goes on. It reports through measured().

@@ -20,7 +20,7 @@ public:
 
     bool isBusy() const { return m_job != 0; }
     const WorkProgress &progress() const { return m_progress; }
-    /// Of the latest job, as far as it has come; or null.
+    /// The latest job's gradebook, which may be incomplete, or null.
     const GradebookPtr &gradebook() const { return m_gradebook; }
 
 signals:

@@ -29,7 +29,7 @@ public:
 
     bool isBusy() const { return m_job != 0; }
     const WorkProgress &progress() const { return m_progress; }
-    /// Of the last launch, once it is there.
+    /// The quick check of the last launch, once that check has ended.
     const std::optional<RunCheck> &result() const { return m_result; }
     const Project &project() const { return m_project; }
 

@@ -33,7 +33,7 @@ private:
     Banner &m_banner;
     QWidget *m_window;
     bool m_awaitsPlan = false;
-    ExportOptions m_export; ///< The last one.
+    ExportOptions m_export; ///< The options of the last export.
 };
 
 } // namespace kernelpad

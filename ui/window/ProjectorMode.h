@@ -19,7 +19,7 @@ void applyProjectorMode();
 QStringList restartArguments(const Document &document, const Remotes &remotes);
 /// Leaves word for the next start of which example is open, if one is.
 void rememberExample(const Document &document);
-/// That example, once; otherwise the gallery's first.
+/// Returns the remembered example and forgets it. Without one, returns the gallery's first example.
 Project takeStartingExample();
 /// The switch, which offers on `banner` to start again.
 void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document, const Remotes &remotes,

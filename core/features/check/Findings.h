@@ -34,7 +34,7 @@ struct Finding
     std::vector<Diagnostic> marks() const;
 };
 
-/// The faults by line, but a barrier divergence first. What only follows from another of them is left to that one.
+/// The faults, sorted by line with any barrier divergence first. A fault that another one causes is left out.
 std::vector<Finding> findingsOf(const std::vector<Incident> &incidents, const TracedLaunch &launch);
 /// By line.
 std::vector<Finding> warningsOf(const std::vector<Incident> &incidents, const TracedLaunch &launch);

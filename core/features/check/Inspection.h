@@ -19,7 +19,7 @@ struct Coverage
     Halt halt; ///< Unless the end is Halted, it tells where a quick check left a group that was too long for it.
     Aim aim = Aim::Everything;
     ReachableCode code;
-    /// Of a kernel that feeds itself: how many steps were checked, how many of those only in part, and how many more
+    /// For a kernel whose output is fed back: how many steps were checked, how many only in part, and how many more
     /// were asked for.
     std::uint64_t steps = 1;
     std::uint64_t stepsInPart = 0;
@@ -68,7 +68,7 @@ struct Inspection
     std::vector<std::string> notes;
     std::shared_ptr<const Plan> plan;
     std::vector<Diagnostic> buildMessages; ///< The simulator's.
-    /// If there is one, the findings and the tally are those of all its launches, and the rest is in each of them.
+    /// For a script, the findings and the tally cover all its launches. Each launch holds its other results.
     std::shared_ptr<const ScriptCheck> script;
     std::vector<Finding> warnings; ///< They leave the outcome alone.
 
@@ -85,12 +85,12 @@ struct Inspection
     /// Whether there is a tally, and nothing says that the groups that it lacks are unlike the others.
     bool hasCounts() const { return (script || !coverage.groups.empty()) && coverage.end != Coverage::End::Halted; }
     LineTally total() const;
-    /// Of the kernel and the functions that it can reach, those that no simulated work-item came to. Empty without
-    /// counts.
+    /// The lines that no simulated work-item ran, in the kernel and the functions that it can reach. Empty if there are
+    /// no counts.
     std::vector<SourceLine> linesNotRun() const;
     /// Whether the kernel has a store to an output, and none ran. Its faults may then be in what was skipped.
     bool missesEveryStore() const;
-    /// Of all patterns: the sectors of global memory, and the passes of local memory.
+    /// The sectors of global memory and the passes of local memory, summed over all access patterns.
     std::pair<double, double> memoryCost() const;
     /// Fills in the counts that the user has not given.
     Workload counted(Workload work) const;

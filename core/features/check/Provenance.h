@@ -14,7 +14,7 @@ public:
     /// With `isWhole`, every group was simulated, so a cell without a writer has none.
     Provenance(std::vector<Written> writes, const TracedLaunch &launch, bool isWhole);
 
-    /// Each once, and within a group the last one last. Of a group's writers, two are known.
+    /// Lists each writer once, with a group's latest writer last. At most two writers are known for each group.
     std::vector<Written> writersOf(const TracedLaunch &launch, std::uint32_t object, std::uint64_t value) const;
     /// The group that writes the cell if groups follow the pattern of the first one and its neighbours.
     std::optional<std::uint64_t> likelyGroup(const TracedLaunch &launch, std::uint32_t object,

@@ -29,7 +29,7 @@ struct Replay
         return recording.scopes[recording.steps.at(step).scope].function;
     }
 
-    /// Those that are declared by then, and in scope.
+    /// The variables that are declared and in scope at `step`.
     std::vector<Contents> variablesAt(std::size_t step) const;
     /// What the step reads and writes outside private memory, and what it does wrong in it.
     std::vector<TraceEvent> accessesAt(std::size_t step) const;
@@ -56,10 +56,11 @@ struct Replay
 
     /// The first step on the line that touches that byte; or else the first on the line, or else the last of all.
     std::size_t stepOf(std::uint32_t line, std::uint32_t object = noObject, std::int64_t offset = 0) const;
-    /// The group's writes to a range of bytes, in order. With `before`, only those up to that read of the work-item's.
+    /// The group's writes to a range of bytes, in order. With `before`, only the writes before that read by the
+    /// work-item.
     std::vector<TraceEvent> writesTo(std::uint32_t object, std::uint64_t offset, std::uint64_t size,
                                      const TraceEvent *before = nullptr) const;
-    /// Marks what so many of the group's work-items, from `first` on, read and wrote of an object.
+    /// Marks the cells of `object` that `count` work-items of the group, starting at `first`, read and wrote.
     void mark(CellMarks &marks, std::uint32_t object, std::uint64_t first, std::uint64_t count) const;
     /// Marks what one step did.
     void markStep(CellMarks &marks, std::uint32_t object, std::size_t step) const;

@@ -44,7 +44,7 @@ struct ScriptRun
     double seconds = 0;
 };
 
-/// The same for a script's launches. It also reports what it has found so far, unless it is beside a run.
+/// Checks a script's launches. It also reports its findings so far, unless it is the quick check of a run.
 InspectionPtr checkScript(const CheckScope &context, const CheckBudget &budget, const ScriptRun &run = {});
 
 } // namespace kernelpad

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/project/Plan.h"
 #include "core/languages/Expansion.h"
+#include "core/project/Plan.h"
 
 namespace kernelpad {
 
@@ -15,7 +15,7 @@ struct ExportOptions
     std::filesystem::path folder;
     bool replaces = false; ///< Files that are there with other contents.
 
-    /// Those that it would write, apart from the data.
+    /// The files that the export would write, apart from the data files.
     std::vector<std::string> programFiles() const;
 };
 

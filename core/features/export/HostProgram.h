@@ -39,7 +39,7 @@ struct HostProgram
         ImageDescription image;
     };
 
-    /// A number or a vector in the text, or else a variable. That is read from a file if its numbers cannot be spelled.
+    /// A number or a vector in the text, or else a variable. A variable is read from a file if it has no literal.
     struct Value
     {
         const Type *type = nullptr;

@@ -14,7 +14,7 @@ struct CaseBudget
     std::uint64_t limit = 0;
 };
 
-/// Of a hidden case, only the verdict is kept. All text is printable.
+/// The result of one case. A hidden case keeps only its verdict. All text is printable.
 struct CaseGrade
 {
     const LabCase *labCase = nullptr; ///< The gradebook keeps its lab.
@@ -47,12 +47,12 @@ struct Grade
 
 using GradePtr = std::shared_ptr<const Grade>;
 
-/// Any number of submissions, marked on one lab and one device. A job reports a new one whenever it has more.
+/// Any number of submissions, graded on one lab and one device. A job publishes a new gradebook as grades come in.
 struct Gradebook
 {
     LabPtr lab;
     DeviceInfo device;
-    std::vector<GradePtr> students; ///< Those that are marked so far, in the roster's order.
+    std::vector<GradePtr> students; ///< The students graded so far, in the roster's order.
     std::size_t total = 0;
     std::vector<Diagnostic> remarks; ///< On the class or the lab. An error makes a validation fail.
     std::filesystem::path folder;    ///< Of the files, once they are written.

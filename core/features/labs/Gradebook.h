@@ -15,7 +15,7 @@ std::string csvOf(const Gradebook &gradebook);
 std::filesystem::path usualGradesFolder(const std::filesystem::path &submissions);
 std::filesystem::path gradebookPathIn(const std::filesystem::path &folder);
 std::filesystem::path feedbackPathIn(const std::filesystem::path &folder, const Grade &grade);
-/// The names of those who have feedback in that folder, but are not in the gradebook.
+/// The names of the students who have feedback in that folder, but are not in the gradebook.
 std::vector<std::string> formerStudentsIn(const std::filesystem::path &folder, const Gradebook &gradebook);
 /// Throws if that class's grades would replace a file that grading did not write.
 void checkRoomForGrades(const Roster &roster, const std::filesystem::path &folder);

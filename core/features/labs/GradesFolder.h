@@ -14,9 +14,9 @@ class GradesFolder
 public:
     explicit GradesFolder(std::filesystem::path folder);
 
-    /// Throws if something else is at that path, which starts from the folder as all here do.
+    /// Throws if a file that grading did not write is at that path. All paths here are relative to the folder.
     void checkFree(const std::filesystem::path &name) const;
-    /// Writes none of them unless all of their places are free.
+    /// Writes no file unless every one of the paths may be written.
     void write(const std::map<std::filesystem::path, std::string> &files);
     void removeIfOwn(const std::filesystem::path &name) const;
 

@@ -5,7 +5,7 @@
 
 namespace kernelpad {
 
-/// The job publishes a gradebook whenever a submission is graded, and a last one when all is done.
+/// The job publishes a gradebook after each submission that it grades, and a final gradebook at the end.
 struct LabRequest
 {
     using Result = GradebookPtr;
@@ -17,8 +17,8 @@ struct LabRequest
     DeviceInfo device;
     Submission work; ///< To check.
     std::filesystem::path submissions;
-    std::filesystem::path out;     ///< For the handout or the grades. Those go beside the submissions if it is empty.
-    bool isSandboxed = true;       ///< Only grading ever is.
+    std::filesystem::path out;     ///< For the handout or the grades. If empty, grades go beside the submissions.
+    bool isSandboxed = true;       ///< Applies to grading only.
     std::size_t jobs = SIZE_MAX;   ///< The most submissions at a time. There is never more than one for each core.
     std::vector<DeviceInfo> peers; ///< Devices of the same kind on other machines, which share the work.
 };

@@ -26,7 +26,7 @@ struct LabCase
     bool isCounted() const { return needsCleanCheck || !budgets.empty(); }
 };
 
-/// A typical mistake, and what must be said of it.
+/// A typical wrong answer, and the verdict that it must get.
 struct WrongAnswer
 {
     std::string file;
@@ -61,7 +61,7 @@ struct Lab
     Project projectOf(const Sources &sources, const LabCase &labCase) const;
     /// Where submissions' includes are looked for, beside the folder of the including file.
     std::vector<std::filesystem::path> includeFolders() const;
-    /// Those that the instructions show, as they name them.
+    /// The pictures that the instructions show, with their paths as written there.
     std::vector<std::string> pictures() const;
 };
 
@@ -69,7 +69,7 @@ using LabPtr = std::shared_ptr<const Lab>;
 
 /// `path` is the folder or its `lab.toml`. Throws, with the line of the fault.
 LabPtr readLab(const std::filesystem::path &path);
-/// The same for the text that the `lab.toml` of that folder would have.
+/// Reads a lab as if `text` were the `lab.toml` in `folder`.
 LabPtr readLab(const std::filesystem::path &folder, std::string_view text);
 
 /// Where the labs that come with Kernelpad are installed.

@@ -7,7 +7,7 @@ namespace kernelpad {
 
 /// Protects the files of a lab, and the student's project and progress.
 OutputGuard guardOf(const Lab &lab, const Project &work);
-/// The same for work that is a folder or a submitted file at `path`.
+/// Protects the files of a lab, and the student's work in the folder or submitted file at `path`.
 OutputGuard guardOf(const Lab &lab, const Submission &work, const std::filesystem::path &path);
 
 } // namespace kernelpad

@@ -5,7 +5,7 @@
 
 namespace kernelpad {
 
-/// A lab, made ready for marking. Inputs, launches, expected values and budgets are worked out once, from the lab's own
+/// A lab, made ready for grading. Inputs, launches, expected values and budgets are worked out once, from the lab's own
 /// source, so nothing in a submission has a say in them. Any number of threads may read it.
 struct PreparedLab
 {
@@ -24,7 +24,7 @@ struct PreparedLab
 PreparedLab prepareLab(LaunchPreparer &preparer, LabPtr lab, const DeviceInfo &device,
                        const std::optional<std::vector<std::filesystem::path>> &secrets, const JobContext &job);
 
-/// Marks one submission, with helpers of its own that end with the call. Throws only if it is stopped.
+/// Grades one submission, with helpers of its own that end with the call. Throws only if it is stopped.
 Grade mark(const PreparedLab &prepared, Submission submission, bool showsHidden, const JobContext &job);
 
 } // namespace kernelpad

@@ -53,11 +53,11 @@ struct Roster
 Roster listSubmissions(const std::filesystem::path &folder, const std::vector<std::filesystem::path> &excluded);
 /// Never throws: whatever is wrong with it is in the result.
 Submission readSubmission(const Enrolment &student, const Lab &lab);
-/// The same for the student's own work as it is in the editor. Its headers lie in its source's folder.
+/// Makes a submission of the student's work as it is in the editor. Headers are read from the source's folder.
 Submission submissionOf(const Project &project, const Lab &lab);
-/// Says so if the work is still the starter, or does not so much as name the lab's kernel; otherwise empty.
+/// A warning if the work is still the starter, or never names the lab's kernel; otherwise empty.
 std::string doubtAbout(const Submission &work, const Lab &lab);
-/// The one file that a student hands in. Throws if the work could not be graded.
+/// Writes the file that a student hands in. Throws if the work could not be graded.
 void writeSubmitted(const std::filesystem::path &path, const Submission &work, const Lab &lab);
 
 } // namespace kernelpad

@@ -23,7 +23,7 @@ enum class Verdict {
     Empty,
     NotText,
     BadSubmission,
-    NotGraded, ///< Through a fault of the machine's.
+    NotGraded, ///< The grading machine failed, not the submission.
 };
 
 struct VerdictWords

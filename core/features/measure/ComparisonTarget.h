@@ -19,7 +19,7 @@ struct ComparisonTarget
     /// from the project's folder. A `.cl` file runs with the project's values.
     static ComparisonTarget parse(std::string_view text, const Project &project, const History &history);
 
-    /// Those of the project's own list.
+    /// The targets that the project itself lists for comparison.
     static std::vector<ComparisonTarget> listedIn(const Project &project, const History &history);
 };
 

@@ -22,7 +22,8 @@ struct Version
 
     /// The setup without its script, its values and their edits, any of which may be megabytes long.
     Setup outline;
-    /// Those, the source and the program, under names such as "source" and "value x". Empty ones are left out.
+    /// The source, the program and the texts that `outline` omits, under names such as "source" and "value x". Empty
+    /// ones are left out.
     std::map<std::string, SharedText> texts;
 
     const std::string &source() const;
@@ -41,7 +42,7 @@ struct Version
     bool hasOtherHeadersIn(const Project &project) const;
 };
 
-/// A project's versions, none of which is ever dropped. Those with the same source or input share it.
+/// A project's versions, none of which is ever dropped. Versions with the same source or input share one copy.
 class History
 {
 public:
@@ -49,12 +50,12 @@ public:
 
     /// By rising number.
     const std::vector<Version> &versions() const { return m_versions; }
-    /// Of all distinct texts.
+    /// The total size of all distinct texts.
     std::uint64_t textBytes() const;
 
     const Version *find(int number) const;
 
-    /// Of one of these versions, since the one before it.
+    /// Describes what changed between `version`, which must be in this history, and the version before it.
     std::string changesIn(const Version &version) const
     {
         return version.changesSince(&version == m_versions.data() ? nullptr : &version - 1);
@@ -71,7 +72,7 @@ public:
     /// a version has that code and those values already.
     int keep(const Project &project);
 
-    /// Those of `other` get new numbers, unless there are none here yet.
+    /// The versions of `other` get new numbers, unless this history is empty.
     void append(const History &other);
 
     /// Makes relative paths lead to the same files once `project` is saved as `path`.

@@ -5,7 +5,7 @@
 // The `.history` file. Format 2 is an SQLite database, and format 1 was JSON.
 namespace kernelpad {
 
-/// Of either format, and empty if there is no file. Throws if it cannot be read.
+/// Reads a history in either file format. The result is empty if there is no file. Throws if it cannot be read.
 History loadHistory(const std::filesystem::path &path, const std::stop_token &stop = {});
 
 /// Changes the history as it is in the file now, in one step that no other process can come between, and returns it.

@@ -23,7 +23,7 @@ struct Axis
     std::vector<std::string> values;
 
     /// `values` is a comma-separated list, in which `16..256` doubles, `1..81 * 3` multiplies and `0..30 + 10` adds.
-    /// Those of the name `local` are sizes, such as `16x8`, or `auto`.
+    /// The values of the name `local` are sizes, such as `16x8`, or `auto`.
     static Axis parse(std::string_view name, std::string_view values);
 
     /// "NAME = VALUES"

@@ -20,7 +20,7 @@ public:
     /// that has the same inputs.
     void makePlan(bool isShown = false, const Plan *like = nullptr);
 
-    /// The same, and then runs once from fresh inputs. A wrong output is no failure: it is in the result.
+    /// Makes the plan, and then runs once from fresh inputs. A wrong output is no failure: it is in the result.
     RunResultPtr prepare(bool isShown = false, const Plan *like = nullptr);
 
     /// Each is null until makePlan() has come that far.

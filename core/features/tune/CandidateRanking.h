@@ -13,38 +13,38 @@ public:
     struct Candidate
     {
         Trial trial;
-        std::unique_ptr<TimedLaunch> timed; ///< While it is in the race.
+        std::unique_ptr<TimedLaunch> timed; ///< Set while the candidate is still being timed.
     };
 
     /// `afterRound` is called between rounds, when the trials are up to date.
     CandidateRanking(const BenchOptions &options, const JobContext &job, std::function<void()> afterRound);
 
-    /// Takes one whose ratio is from an earlier race. The candidates outlive the race, and do not move.
+    /// Adds a candidate whose ratio an earlier sweep measured. Candidates must outlive this object, and must not move.
     void recall(Candidate &candidate);
 
-    /// Times the newcomers beside the leader, and drops those that clearly lose.
+    /// Times new candidates in turns with the fastest one so far, and drops the clearly slower ones.
     void screen(std::vector<Candidate *> newcomers);
 
-    /// Times those that are left on one worker, until each is slower than another or ties with the best. `untuned`
+    /// Times the remaining candidates on one worker, until each is slower than another or ties with the best. `untuned`
     /// runs with them and cannot win; it may be null.
     void decide(WorkerPool &workers, Candidate *untuned);
 
-    /// With its times as they would have been beside the leader's latest, by their ratio. Its own samples may be from
-    /// a faster or a slower spell of the machine.
+    /// Returns the trial with its times scaled to the fastest candidate's latest time, multiplied by their ratio. The
+    /// trial's own samples may have been taken while the machine was faster or slower.
     Trial steadied(Trial trial) const;
 
 private:
     using Field = std::vector<Candidate *>;
 
-    /// One for which `work` fails leaves the field.
+    /// A candidate for which `work` fails is removed from `field`.
     void forEach(Field &field, const std::function<void(TimedLaunch &)> &work);
     void takeRound(Field &field);
     Interval ratioOf(const Candidate *candidate, const Candidate *other);
     Candidate *leaderOf(const Field &field);
 
-    /// Gives every candidate so far its ratio to a new leader, which `field` has raced with.
+    /// Gives every candidate so far its ratio to a new leader, which was timed in turns with `field`.
     void rank(const Field &field, Candidate *leader);
-    /// Without the untuned one.
+    /// The candidates that can still win, which excludes the untuned configuration.
     Field contending() const;
 
     const BenchOptions &m_options;
@@ -52,7 +52,7 @@ private:
     std::function<void()> m_afterRound;
     Field m_all;
     Candidate *m_leader = nullptr;
-    std::map<const Candidate *, std::vector<double>> m_times; ///< By round, of the latest field.
+    std::map<const Candidate *, std::vector<double>> m_times; ///< By round, for the candidates timed last.
 };
 
 } // namespace kernelpad

@@ -21,19 +21,19 @@ public:
         : m_tolerance(tolerance)
     {}
 
-    /// Whether it has something to go by for every buffer that the kernel may write.
+    /// Whether there is an expectation or a reference for every buffer that the kernel may write.
     bool isReady() const { return m_expectsAll || m_reference; }
 
     void takeExpectationsOf(const Plan &plan);
 
-    /// Goes by the project as it is, whose run has met its expectations.
+    /// Takes the untuned project's run, which has met its expectations, as the reference.
     void trust(const RunResultPtr &untuned);
 
     /// Whether a run's expectations cover all that it has changed, so that it needs no other run to confirm it.
     static bool speaksForItself(const RunResult &result);
 
-    /// Without an untuned run, goes by what most of these agree on. The others may differ only by leaving cells out,
-    /// since nothing tells which of two values is right. Otherwise there is a dispute.
+    /// Without an untuned run, the reference is the output that most runs agree on. The others may differ only by
+    /// leaving cells out, since nothing tells which of two values is right. Otherwise there is a dispute.
     void hear(const std::vector<ConfigurationRun> &witnesses, const std::stop_token &stop);
 
     /// Throws unless the output is right. Safe from any thread, as are the next two.
@@ -46,7 +46,8 @@ public:
     std::set<std::string> doubts() const;
 
 private:
-    /// Of the outputs that have no expectation. A mismatch if they differ, and bad input if they cannot be compared.
+    /// Compares the outputs that have no expectation. Returns a mismatch if they differ, and bad input if they cannot
+    /// be compared.
     Outcome compareWithReference(const RunResult &result, bool &onlyLeavesOut, const std::stop_token &stop);
     void takeReference(const RunResultPtr &result, std::string name);
     void addDoubt(std::string doubt);

@@ -24,19 +24,19 @@ struct Space
 {
     std::vector<Axis> axes;
 
-    /// That of the setup's sweep, which may have no axes.
+    /// The space that the setup's sweep describes. It may have no axes.
     static Space of(const Setup &setup);
 
     /// The local sizes that suit a plan, or the values of the names that its local size is made of.
     static Space automatic(const Plan &plan, const Setup &setup, const DeviceInfo &device);
 
-    /// Of all values with each other; the largest number if that overflows.
+    /// The number of combinations of the axes' values, or the largest uint64_t if that overflows.
     std::uint64_t combinations() const;
 
     /// `kernel` may be null.
     Setup applied(const Configuration &configuration, Setup setup, const KernelInfo *kernel) const;
 
-    /// Those that meet the setup's constraints: all of them, or under a budget a random choice that the seed sets.
+    /// The configurations that meet the setup's constraints. Under a budget, the seed picks a random subset of them.
     std::vector<Configuration> choose(const Setup &setup, const KernelInfo *kernel,
                                       const std::stop_token &stop = {}) const;
 

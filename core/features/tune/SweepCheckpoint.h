@@ -8,7 +8,7 @@ namespace kernelpad {
 class SweepCheckpoint
 {
 public:
-    /// Another source, header, value, data file, limit, device or driver has another checkpoint.
+    /// A checkpoint applies only while the source, headers, values, data files, limits, device and driver are the same.
     SweepCheckpoint(const Project &project, const DeviceInfo &device, std::string_view limits);
 
     std::vector<Trial> read() const;

@@ -50,7 +50,7 @@ struct Tuning
     Space space;
     std::optional<KernelInfo> kernel; ///< Of the project as it is, if that builds.
     std::uint64_t planned = 0;        ///< How many configurations are to be tried.
-    std::vector<Trial> trials;        ///< Those tried so far, in the order of the search.
+    std::vector<Trial> trials;        ///< The configurations tried so far, in the order of the search.
     std::optional<Trial> untuned;
     std::vector<std::string> notes;
     bool isFinished = false;

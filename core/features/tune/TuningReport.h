@@ -6,7 +6,7 @@
 namespace kernelpad {
 
 Json jsonOf(const Tuning &tuning);
-/// The same as the text of a file.
+/// The sweep's JSON, as the text of a file.
 std::string jsonTextOf(const Tuning &tuning);
 std::string csvOf(const Tuning &tuning);
 

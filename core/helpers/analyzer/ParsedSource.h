@@ -23,7 +23,7 @@ public:
     const std::vector<Diagnostic> &diagnostics() const { return m_diagnostics; }
     /// The errors for which clang itself knows the remedy.
     const std::vector<CodeHint> &remedies() const { return m_remedies; }
-    /// Without those in dead branches of `#if`.
+    /// Leaves out the tokens in dead branches of `#if`.
     std::vector<CodeToken> tokens() const;
     std::vector<CXCursor> topLevel() const;
     CXCursor cursorAt(const CodePlace &place) const;

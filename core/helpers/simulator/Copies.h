@@ -35,9 +35,9 @@ public:
     /// The group has ended.
     void finish();
 
-    /// Those that have begun, and that nobody has waited for yet.
+    /// The copies that have begun, and that no work-item has waited for yet.
     const std::vector<Copy> &underWay() const { return m_underWay; }
-    /// Of the latest one that uses the object, or else of the latest of all. Null if there was none.
+    /// The site of the latest copy that uses the object, or else of the latest copy of all. Null if there was no copy.
     const Site *siteFor(std::uint32_t object) const { return m_sites.contains(object) ? m_sites.at(object) : m_latest; }
 
 private:

@@ -31,7 +31,7 @@ public:
     /// Whether all that matters of it has been written, with anything at all.
     bool read(const Site &site, const Place &place);
     void write(const Site &site, const Place &place);
-    /// Of the colour, only the components that the format stores matter.
+    /// Only the colour components that the format stores need to be defined.
     void writePixel(const Site &site, const ImageFormat &format);
     /// Does for read() or write() of all of a private variable, if no unset value is involved.
     bool passesQuickly(std::uint32_t slot, Use use)
@@ -96,7 +96,7 @@ private:
     /// Masks and shifts drop some of their operands' bytes.
     Taint bitwise(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result) const;
     Taint taintOf(const llvm::Value *value) const { return m_item->values.lookup(value); }
-    /// Of one component, or else of any.
+    /// The origin for the component `lane`, or for any component if `lane` is not given.
     std::uint32_t originIn(const llvm::Value *value, std::optional<std::uint64_t> lane = {}) const;
     void set(const llvm::Value *value, Taint taint);
 

@@ -104,11 +104,11 @@ public:
                    ? *next
                    : m_sites[m_siteIndexes.lookup(instruction)];
     }
-    /// Those that have instructions, by Site::lineIndex.
+    /// The source lines that have instructions, by Site::lineIndex.
     const std::vector<std::uint32_t> &lines() const { return m_lines; }
-    /// Those that may have a barrier in them.
+    /// The loops that may contain a barrier.
     const std::vector<Loop> &loops() const { return m_loops; }
-    /// Of the numbers in Site::inputs.
+    /// How many values there are, as Site::inputs numbers them.
     std::uint32_t valueCount() const { return m_valueCount; }
     std::uint32_t kernelLine() const { return m_kernelLine; }
     std::uint32_t kernelScope() const { return m_kernelScope; }
@@ -154,7 +154,7 @@ private:
     std::map<std::uint32_t, AddressSpace> m_targets;
 };
 
-/// Of one of LLVM's numbers. Constant memory is global, as it is in the simulator.
+/// Converts LLVM's number for an address space. Constant memory is global, as it is in the simulator.
 AddressSpace spaceOf(unsigned number);
 
 bool isClosingBrace(const oclgrind::Program &program, std::uint32_t line, std::uint32_t column);

@@ -71,7 +71,8 @@ private:
     struct Word
     {
         Footprint ever;
-        /// By Touch, since the last fence: two work-items, so that one of them is not the next to come.
+        /// The accesses since the last fence, by Touch. Two work-items are kept, so that at least one of them differs
+        /// from whichever work-item comes next.
         std::array<std::array<Witness, 2>, touchCount> recent;
         std::uint32_t epoch = 0;
         bool hasVariedRecently = false;

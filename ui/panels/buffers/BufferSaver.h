@@ -20,7 +20,7 @@ public:
     /// What cannot be saved is told on `banner`.
     BufferSaver(AppState &state, BufferViews &views, Banner &banner, SaveButton &button);
 
-    /// Of the buffer on show, which files are named after.
+    /// Sets the name of the shown buffer, which saved files are named after.
     void setName(std::string name) { m_name = std::move(name); }
     /// `side` is for the dialog's title, such as "After".
     void saveAs(const QString &side);

@@ -18,7 +18,7 @@ public:
     {
         QString title;
         Triple sizes{1, 1, 1};
-        std::uint64_t band = 0;                           ///< Runs of so many cells alternate in shade; 0 for none.
+        std::uint64_t band = 0;                           ///< The shade alternates after this many cells; 0 for never.
         std::optional<std::vector<std::uint64_t>> filled; ///< In order. Unset if all are.
         std::vector<std::uint64_t> faulty;
         CellMarks::Run chosen;

@@ -21,7 +21,7 @@ public:
 
 private:
     void connectPicks();
-    /// That of the chosen work-item, or else of the first finding.
+    /// The group of the chosen work-item, or else the group of the first finding.
     std::uint64_t shownGroup() const;
     void refresh() override;
     void showGrids();

@@ -26,8 +26,8 @@ public:
 
     explicit Remotes(AppState &state, QObject *parent = nullptr);
 
-    /// Lists the remembered ones, and `given` for this time only. The first of those is then switched to, at the device
-    /// that `wanted` names.
+    /// Lists the remembered remotes, and `given` for this session only. It then switches to the first given one, at the
+    /// device that `wanted` names.
     void start(const std::vector<std::string> &given, const std::string &wanted);
     const std::list<Remote> &all() const { return m_remotes; }
     /// Remembers it, and switches to it once it is listed.

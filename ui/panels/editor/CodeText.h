@@ -28,7 +28,7 @@ struct OpenCall
 
 long caretIn(const CodeEditor &editor);
 QString textBetween(const CodeEditor &editor, long start, long end);
-/// The one that touches the position. It may be empty.
+/// The word that touches the position. It may be empty.
 CodeWord wordAt(const CodeEditor &editor, long position);
 /// Whether the character there is outside comments, literals and directives.
 bool isCodeAt(const CodeEditor &editor, long position);

@@ -39,7 +39,7 @@ public:
 
     Contents contents() const override;
 
-    /// Of the chosen version. Pinning the baseline unpins it.
+    /// Pins the chosen version as the baseline, or unpins it if it is the baseline already.
     void pinChosen();
     void restoreChosen();
 

@@ -93,7 +93,7 @@ public:
     bool isUniform(const Polynomial &value) const { return uniformPart(value) == value; }
     Polynomial uniformPart(const Polynomial &value) const;
     std::vector<Digit> digitsOf(const Polynomial &value) const;
-    /// Also those in operands, except in the index of what is loaded.
+    /// The atoms in `value` and in their operands, except for those in the index of a load.
     std::set<AtomId> within(const Polynomial &value) const;
     /// For a scalar, or a scalar over a constant: that scalar, and the constant or 1.
     std::optional<std::pair<AtomId, std::int64_t>> scaledScalar(AtomId atom) const;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/Inference.h"
 #include "core/helpers/analyzer/lowering/ScalarCode.h"
+#include "core/model/Inference.h"
 
 #include <bitset>
 
@@ -30,9 +30,9 @@ public:
     static bool has(const InputSet &set, std::size_t input) { return set[input % set.size()]; }
 
     const InputSet &sourcesOf(Register value) const { return m_sources[value]; }
-    /// Those that are not settings.
+    /// The inputs that are not settings.
     const InputSet &buffers() const { return m_buffers; }
-    /// Those whose zeros and negative numbers would reach a divisor, a root or a logarithm.
+    /// The inputs whose zeros and negative numbers would reach a divisor, a root or a logarithm.
     const InputSet &wantedPositive() const { return m_wantedPositive; }
     const std::vector<std::uint32_t> &objectsAt(Register address) const { return m_objects[address]; }
     /// The one input that a load reads, if there is one.

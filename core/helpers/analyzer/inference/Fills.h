@@ -58,7 +58,7 @@ std::vector<DataRole> dataRolesOf(const KernelModel &model);
 
 /// For values that index nothing. They are small whole numbers, whose sums are exact and easy to check by eye.
 Fill plainFill(ScalarType type, DataUse use, bool isPositive);
-/// What to try when those leave part of the kernel idle, or lead to a fault.
+/// The fills to try when the first choices leave part of the kernel idle, or lead to a fault.
 std::vector<Fill> otherFills(ScalarType type);
 
 } // namespace kernelpad::inference

@@ -14,7 +14,8 @@ struct MemoryAccess
     bool writes = false;
     /// It is atomic, or adds to a place that other work-items may choose too.
     bool isTally = false;
-    /// Of the first element; for an image, a coordinate for each dimension. None if the address is beyond the model.
+    /// The index of the first element, or for an image a coordinate for each dimension. Empty if the model cannot
+    /// express the address.
     std::vector<Polynomial> indexes;
     Polynomial count = 1; ///< Of elements.
     /// How far it lies from accesses to the same place in other parts of the buffer, such as `x[i + n]` from `x[i]`.

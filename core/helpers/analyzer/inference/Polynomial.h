@@ -29,7 +29,7 @@ public:
     explicit Polynomial(Term term);
     static Polynomial of(AtomId atom) { return Polynomial(Term{{atom}, 1}); }
 
-    /// Those of the highest degree come first, so the constant is last.
+    /// The terms of the highest degree come first, so the constant is last.
     const std::vector<Term> &terms() const { return m_terms; }
     bool isConstant() const { return m_terms.empty() || m_terms[0].atoms.empty(); }
     std::int64_t constant() const
@@ -64,7 +64,7 @@ private:
     std::vector<Term> m_terms;
 };
 
-/// These stop at 2^60 either way, far beyond any size.
+/// These functions saturate at plus or minus 2^60, far beyond any size.
 std::int64_t saturatedSum(std::int64_t a, std::int64_t b);
 std::int64_t saturatedProduct(std::int64_t a, std::int64_t b);
 

@@ -32,7 +32,7 @@ struct Task
     bool hasShape(std::size_t object) const { return object < arguments.size() && !arguments[object].shape.empty(); }
     Polynomial givenCount(std::size_t object) const { return model.atom(Atom::Kind::GivenSize, object, -1); }
 
-    /// Of the integers in a given buffer; null for any other input.
+    /// Describes the integers in a buffer that the user gave. Null for any other input.
     const GivenNumbers *numbersOf(std::size_t input) const;
 
     LaunchQuestion question;

@@ -38,7 +38,7 @@ public:
         Shadow *shadow = nullptr; ///< Null unless it is watched.
     };
 
-    /// With a `grain`, each so many bytes have a shadow.
+    /// If `grain` is given, each block of `grain` bytes has a shadow.
     TrialMemory(const TrialContents &contents, std::int64_t grain);
 
     /// A scalar that starts there lies within the page.

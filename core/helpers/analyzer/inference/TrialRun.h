@@ -31,7 +31,7 @@ struct TrialResult
     double stepsOfLaunch = 0; ///< Scaled up to all groups.
 };
 
-/// Interprets the first and the last group of a draft, and then others until so many steps are taken.
+/// Interprets the first and the last group of a draft, and then others until it has taken `steps` steps.
 TrialResult runTrial(const Task &task, const Choices &choices, const LaunchDraft &draft, std::uint64_t steps);
 
 } // namespace kernelpad::inference

@@ -17,7 +17,7 @@ public:
 
     /// Nothing if it varies, or an atom in it is not defined.
     std::optional<std::int64_t> tryOf(const Polynomial &value) const;
-    /// The same, or else 0.
+    /// Like tryOf(), but returns 0 if the value is unknown.
     std::int64_t of(const Polynomial &value) const { return tryOf(value).value_or(0); }
 
     /// With its definition in place of each atom, also in operands, except for the atoms that `keeps`.

@@ -47,7 +47,7 @@ public:
         std::size_t m_index;
     };
 
-    /// Of zeros.
+    /// Creates an array of `count` zeros.
     Array(const Device &device, std::size_t count)
         : m_memory(device, bytesOf(count), nullptr)
     {}
@@ -151,7 +151,7 @@ private:
     Device m_device;
 };
 
-/// For a `local` argument: so many elements for each group.
+/// For a `local` argument: the number of elements that each group gets.
 template<typename T>
 struct Local
 {
@@ -246,14 +246,14 @@ public:
 
     /// Copies containers to the device, runs a work-item for each element of the longest buffer that the kernel may
     /// write, and copies back what it may have written. Returns the kernel's time in nanoseconds. Throws if another
-    /// buffer is longer, since the launch could then be meant for that one.
+    /// buffer is longer, since it is then unclear which buffer should set the launch's size.
     template<typename... Arguments>
     std::uint64_t operator()(Arguments &&...arguments) const
     {
         return detail::call(*m_state, nullptr, {detail::argumentOf(arguments)...});
     }
 
-    /// The same over a range.
+    /// Launches the kernel in the same way, but over the given range.
     template<typename... Arguments>
     std::uint64_t run(const Range &range, Arguments &&...arguments) const
     {

@@ -33,7 +33,7 @@ private:
     std::array<QRgb, 256> m_colours{};
     double m_low = 0;
     double m_high = 1;
-    std::vector<Raster::Mark> m_marks; ///< Those that occur.
+    std::vector<Raster::Mark> m_marks; ///< The kinds of mark that occur.
 };
 
 } // namespace kernelpad

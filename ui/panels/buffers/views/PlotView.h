@@ -14,7 +14,7 @@ class PlotView : public Chart
 public:
     /// More lanes than these are drawn only when one is chosen.
     static constexpr std::size_t mostLines = 6;
-    /// Of more elements, every so many are drawn as points.
+    /// With more elements than this, only an evenly spaced subset is drawn as points.
     static constexpr std::uint64_t mostPoints = 20000;
 
     explicit PlotView(QWidget *parent = nullptr);
