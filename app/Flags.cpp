@@ -141,8 +141,8 @@ void Flags::checkOutputs(OutputGuard guard, const Project &project) const
     guard.protect(project);
     guard.protect(historyPath(), "the kernel's history"); // That of a .sim file is not named after the source.
     for (const std::string &target : targets) {
-        guard.protectRival(target, project);
-        guard.protectRival(std::filesystem::path(file).parent_path() / target, project);
+        guard.protectComparedFile(target, project);
+        guard.protectComparedFile(std::filesystem::path(file).parent_path() / target, project);
     }
     const auto claim = [&](std::string_view flag, const std::string &path) {
         within(flag, [&] { guard.check(path); });

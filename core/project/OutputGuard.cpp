@@ -26,10 +26,10 @@ void OutputGuard::protect(const Project &project)
 {
     protectFilesOf(project, "the kernel's");
     for (const std::string_view target : split(project.setup.bench.against, ';'))
-        protectRival(project.folder() / trimmed(target), project);
+        protectComparedFile(project.folder() / trimmed(target), project);
 }
 
-void OutputGuard::protectRival(const fs::path &file, const Project &project)
+void OutputGuard::protectComparedFile(const fs::path &file, const Project &project)
 {
     if (std::error_code error; !fs::is_regular_file(file, error))
         return;

@@ -20,7 +20,7 @@ public:
     /// Its project file, source, headers, script, history and data files, and those of what it is compared with.
     void protect(const Project &project);
     /// A `.cl`, `.kpad` or `.sim` file that the project is compared with, and all of its files.
-    void protectRival(const std::filesystem::path &file, const Project &project);
+    void protectComparedFile(const std::filesystem::path &file, const Project &project);
 
     /// Throws if writing `output` would replace a protected file.
     void check(const std::filesystem::path &output) const;
