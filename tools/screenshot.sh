@@ -31,8 +31,9 @@ shoot() (
 )
 
 images=$(dirname "$file")
-shoot "$file" gallery/05-reduction/reduction.kpad F6 8
+shoot "$file" gallery/05-reduction/reduction.kpad F5 4
 shoot "$images/editor.png" gallery/02-saxpy/saxpy.kpad F5 3 ctrl+End Return '=size_t cell(void) { return get_' 3
 shoot "$images/check.png" broken/2-missing-barrier/differences.kpad ctrl+k 5
 shoot "$images/lab.png" labs/02-guards ctrl+shift+k 8
+KERNELPAD_PICTURES=$images "$root/build/bin/window-tests" TutorialTest
 theme=2 shoot "$images/tuning.png" ladder/2-transpose/transpose_4_batched.kpad F5 3 ctrl+t 30
