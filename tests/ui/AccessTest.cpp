@@ -68,6 +68,7 @@ QStringList missedByTabIn(QWidget &window)
         QTest::keyClick(window.focusWidget(), Qt::Key_Tab);
         waiting.removeAll(window.focusWidget());
     }
+    waiting.removeIf(std::not_fn(&QWidget::isVisible)); // Passing through the arguments has chosen another buffer.
     QStringList paths;
     std::ranges::transform(waiting, std::back_inserter(paths), pathOf);
     return paths;

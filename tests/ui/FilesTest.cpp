@@ -29,7 +29,7 @@ private slots:
         const Scratch folder;
         WindowDriver user(folder.write("k.cl", "// gr\xF6\xDF"
                                                "e\r\nkernel void k() {}\r\n"));
-        QVERIFY(user.source().text().startsWith("// größe"));
+        QVERIFY(user.source().contents().starts_with("// gr\xF6\xDF"));
         user.type("\n");
         user.press(QKeySequence::Save);
         QCOMPARE(folder.read("k.cl"), "\r\n// gr\xF6\xDF"
@@ -72,13 +72,15 @@ private slots:
         const Scratch folder;
         folder.write("k.cl", kernels::add);
         WindowDriver user(folder.write("k.kpad", "source = 'k.cl'\n"));
-        folder.write("k.cl", "// theirs");
         user.setArgument(3, "8");
+        folder.write("k.cl", "// theirs");
         user.press(QKeySequence::Save);
         QVERIFY(!user.window.isWindowModified());
-        user.pasteSource("// mine");
-        user.answering({"No"}, [&] { user.press(QKeySequence::Save); });
         QCOMPARE(folder.read("k.cl"), "// theirs");
+        user.pasteSource("// mine");
+        folder.write("k.cl", "// theirs again");
+        user.answering({"No"}, [&] { user.press(QKeySequence::Save); });
+        QCOMPARE(folder.read("k.cl"), "// theirs again");
         user.answering({"Yes"}, [&] { user.press(QKeySequence::Save); });
         QCOMPARE(folder.read("k.cl"), "// mine");
     }

@@ -216,7 +216,7 @@ private slots:
         const QImage lit = user.find("picture").grab().toImage();
         user.chooseFromMenu("Arguments");
         QVERIFY(user.find("picture").grab().toImage() != lit);
-        QVERIFY(user.find("chartTabs").isVisible());
+        QVERIFY(user.find("arguments").isVisible());
     }
 
     void outlastsHastyPicksAndLeavesRunsAlone()

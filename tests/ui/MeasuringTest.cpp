@@ -1,6 +1,7 @@
 #include "core/base/Files.h"
 #include "tests/support/WindowDriver.h"
 #include "ui/panels/arguments/ArgumentModel.h"
+#include "ui/panels/arguments/StudyPages.h"
 #include "ui/panels/measure/TimeChart.h"
 #include "ui/widgets/RowTable.h"
 
@@ -226,7 +227,7 @@ private slots:
     {
         MeasuringUser user(sourceWith("1"));
         user.press(Qt::ALT | Qt::Key_8);
-        QMenu *targets = user.find("against").parentWidget()->findChild<QMenu *>();
+        QMenu *targets = user.find<MeasurePage>().findChild<QMenu *>();
         emit targets->aboutToShow();
         targets->actions().last()->trigger();
         user.show("Scaling");

@@ -192,6 +192,10 @@ private slots:
         user.window.state().document().replace(openProject(m_project).project);
         QVERIFY(measurements.isHistoryBusy() && measurements.history().versions().empty());
         measurements.start(Study::Profile);
+        QVERIFY(measurements.isWaiting());
+        user.window.state().jobs().stop();
+        QVERIFY(!measurements.isWaiting());
+        measurements.start(Study::Profile);
         user.waitUntil([&] { return measurements.history().versions().size() == 22; });
         QCOMPARE(measurements.history().at(22).timeComparison->version, 1);
         QCOMPARE(loadHistory(m_folder->path("k.history")).versions().size(), 22U);

@@ -38,6 +38,7 @@ MeasurementStore::MeasurementStore(AppState &state, QObject *parent)
     connect(&state.devices(), &DeviceList::changed, this, &MeasurementStore::recallCeilings);
     connect(&state.document(), &Document::replaced, this, &MeasurementStore::onReplaced);
     connect(&state.document(), &Document::changed, this, &MeasurementStore::followSave);
+    connect(&state.jobs(), &JobController::stopWanted, this, &MeasurementStore::stopWaiting);
     connect(&m_versions, &HistoryStore::changed, this, &MeasurementStore::onHistoryChanged);
     connect(&m_versions, &HistoryStore::failed, this, &MeasurementStore::warned);
 }

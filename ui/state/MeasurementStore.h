@@ -45,6 +45,8 @@ public:
     /// Whether a large history is still being read or written.
     bool isHistoryBusy() const { return m_versions.isBusy(); }
 
+    /// Whether a measurement waits for that.
+    bool isWaiting() const { return m_waitingStudy.has_value(); }
     /// 0 for none.
     void pin(int version);
     void restore(int version);

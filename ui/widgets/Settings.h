@@ -26,9 +26,9 @@ inline const Setting<QString> exampleAtRestart{"window/exampleAtRestart"};
 inline const Setting<QStringList> recentFiles{"recentFiles"};
 
 // The share of its splitter that the first panel has.
-inline const Setting<double> editorShare{"window/dividers/middle", 0.5};
+inline const Setting<double> editorShare{"window/dividers/middle", 0.48};
 inline const Setting<double> writeShare{"window/dividers/write", 0.4};
-inline const Setting<double> debugShare{"window/dividers/debug", 0.62};
+inline const Setting<double> debugShare{"window/dividers/debug", 0.65};
 inline const Setting<double> optimiseShare{"window/dividers/optimise", 0.4};
 inline const Setting<double> labShare{"window/dividers/lab", 0.68};
 

@@ -27,6 +27,7 @@
 #include "ui/window/ThemeMenu.h"
 
 #include <QApplication>
+#include <QLayout>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QToolBar>
@@ -66,6 +67,7 @@ Actions::Actions(QMainWindow &window, Targets targets)
     connect(&targets.state, &AppState::statusChanged, this, &Actions::refresh);
     connect(&targets.state.document().undoStack(), &QUndoStack::indexChanged, this, &Actions::refresh);
     connect(&targets.labs.course().runner(), &LabRunner::changed, this, &Actions::refresh);
+    connect(&targets.measurements, &MeasurementStore::warned, this, &Actions::refresh);
     connect(qApp, &QApplication::focusChanged, this, &Actions::refresh);
     refresh();
 }
@@ -184,8 +186,10 @@ void Actions::addWorkspaces(const QList<QAction *> &switches)
     bar->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
     bar->setIconSize({22, 22});
     bar->addActions(switches);
+    bar->layout()->setContentsMargins({});
+    const int width = bar->layout()->sizeHint().width();
     for (QAction *action : switches)
-        bar->widgetForAction(action)->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        bar->widgetForAction(action)->setMinimumWidth(width);
     m_window.addToolBar(Qt::LeftToolBarArea, bar);
 }
 
@@ -357,7 +361,7 @@ void Actions::refresh()
     m_live->setChecked(state.jobs().isLive());
     m_stop->setEnabled(state.jobs().activity() != JobController::Activity::Idle || state.jobs().isPlanning()
                        || state.saves().isBusy() || state.jobs().runChecker().isBusy()
-                       || m_targets.labs.course().runner().isBusy());
+                       || m_targets.labs.course().runner().isBusy() || m_targets.measurements.isWaiting());
     m_restart->setEnabled(state.results().plan() && state.results().plan()->feedsItself());
     for (QAction *action : m_faults)
         action->setEnabled(state.results().result() && !state.results().result()->verdict.ok());

@@ -36,9 +36,10 @@ Workspaces::Workspaces(QTabWidget *outputs, QTabWidget *charts, QWidget *parent)
     m_tools->setDocumentMode(true);
     m_results->addWidget(outputs);
     m_results->addWidget(charts);
-    // Otherwise a panel that grows, even a hidden one, would push the divider.
+    // Otherwise a panel that grows, even a hidden one, would push the dividers.
     for (QWidget *half : std::initializer_list<QWidget *>{m_tools, m_results})
         half->setMinimumHeight(fontMetrics().height() * 10);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 60);
     m_divider->follow(toolsShareIn(m_current));
     makeColumn(this)->addWidget(m_divider);
 

@@ -37,11 +37,11 @@ StepsPage::StepsPage(Inspector &inspector, QWidget *parent)
     m_variables->setAccessibleName(tr("Variables"));
     for (RowTable *table : {m_accessTable, m_variables})
         table->setSortingEnabled(false);
-    auto *splitter = new QSplitter(Qt::Vertical);
+    auto *splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(m_variables);
     splitter->addWidget(m_local);
-    splitter->setSizes({1000, 1000});
+    splitter->setSizes({2000, 3000});
     auto *steps = new QWidget;
     QBoxLayout *column = makeColumn(steps);
     column->addLayout(makeControls());
