@@ -41,8 +41,9 @@ void Report::endWith(const Outcome &end)
 {
     if (end.ok())
         return;
-    outcome.status = end.status;
-    outcome.message = end.message;
+    std::vector<Diagnostic> earlier = std::move(outcome.diagnostics);
+    outcome = end;
+    outcome.diagnostics = std::move(earlier);
     addDiagnostics(end.diagnostics);
 }
 

@@ -62,14 +62,15 @@ JobId Engine::run(RunRequest request)
 {
     const auto revision = std::make_shared<std::optional<LaunchRequest>>();
     m_revision = revision;
-    return submit("run", *m_deviceLane, [this, request = std::move(request), revision](const JobContext &job) mutable {
-        m_runner->run(std::move(request), *revision, job);
-    });
+    m_runJob =
+        submit("run", *m_deviceLane, [this, request = std::move(request), revision](const JobContext &job) mutable {
+            m_runner->run(std::move(request), *revision, job);
+        });
+    return m_runJob;
 }
 
 void Engine::reviseRun(LaunchRequest launch)
 {
-    m_planLane->cancel(); // The run makes its own plan, and would wait for the inputs that this one holds.
     if (const auto revision = m_revision.lock())
         *revision = std::move(launch);
 }
@@ -96,6 +97,7 @@ JobId Engine::save(Buffer buffer, std::filesystem::path path)
 
 void Engine::stop()
 {
+    m_runJob = 0;
     m_deviceLane->cancel();
     m_sideLane->cancel();
     m_planLane->cancel();
@@ -108,8 +110,10 @@ void Engine::stopSaving()
 
 JobId Engine::submit(const char *name, JobLane &lane, std::function<void(const JobContext &)> work)
 {
-    if (&lane == m_deviceLane.get())
+    if (&lane == m_deviceLane.get()) {
+        m_runJob = 0;
         m_sideLane->cancel(); // It would share the processor with what that job measures.
+    }
     const JobId id = ++m_lastJob;
     lane.submit([this, id, name, work = std::move(work)](const std::stop_token &stop) {
         logEvent("job", "started {} {}", name, id);
@@ -138,7 +142,10 @@ JobId Engine::submit(const char *name, JobLane &lane, std::function<void(const J
 
 void Engine::announce(JobId job, const JobEvent &event)
 {
-    if (const auto *stage = std::get_if<Stage>(&event))
+    const auto *stage = std::get_if<Stage>(&event);
+    if (stage && *stage == Stage::Filling && job == m_runJob)
+        m_planLane->cancel(); // The run makes its own plan, and would wait for the inputs that this one holds.
+    if (stage)
         emit stageStarted(job, *stage);
     else if (const auto *platforms = std::get_if<std::vector<PlatformInfo>>(&event))
         emit devicesListed(job, *platforms);

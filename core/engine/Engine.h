@@ -34,9 +34,9 @@ public:
     JobId describe(LaunchRequest request);
     /// Works out the inputs and checks the launch, for a program that was built before.
     JobId plan(LaunchRequest request, BuildResultPtr build);
-    /// Builds, plans and launches.
+    /// Builds, plans and launches. It ends any plan job once it has built.
     JobId run(RunRequest request);
-    /// Gives the latest run other values for the same build, and ends any plan job. The run waits for this until the
+    /// Gives the latest run other values for the same build. The run waits for this until the
     /// slots of its stageStarted(Stage::Filling) have returned.
     void reviseRun(LaunchRequest launch);
     /// Its results come through published(), also when it is stopped or fails half way.
@@ -78,6 +78,7 @@ private:
     void announce(JobId job, const JobEvent &event);
 
     JobId m_lastJob = 0;
+    JobId m_runJob = 0;                                     ///< The latest run, unless it has been superseded.
     std::weak_ptr<std::optional<LaunchRequest>> m_revision; ///< Where the latest run looks for revised values.
     std::unique_ptr<JobRunner> m_runner;
     std::unique_ptr<JobRunner> m_sideRunner;
