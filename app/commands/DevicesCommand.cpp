@@ -1,6 +1,6 @@
-#include "app/commands/Commands.h"
 #include "app/Console.h"
 #include "app/Report.h"
+#include "app/commands/Commands.h"
 #include "core/model/DeviceChoice.h"
 
 namespace kernelpad {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/DeviceInfo.h"
 #include "core/ipc/HelperCommand.h"
+#include "core/model/DeviceInfo.h"
 
 #include <stop_token>
 

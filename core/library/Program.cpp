@@ -1,6 +1,6 @@
-#include "core/library/State.h"
-#include "core/languages/opencl/BuildLog.h"
 #include "core/languages/Expansion.h"
+#include "core/languages/opencl/BuildLog.h"
+#include "core/library/State.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "core/project/ArgumentMigration.h"
 
 #include "core/base/Outcome.h"
+#include "core/languages/Outline.h"
 #include "core/notation/Expression.h"
 #include "core/notation/Value.h"
-#include "core/languages/Outline.h"
 
 namespace kernelpad {
 namespace {

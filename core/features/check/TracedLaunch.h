@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/model/Trace.h"
 #include "core/languages/LineMap.h"
 #include "core/model/CellMarks.h"
+#include "core/model/Trace.h"
 
 namespace kernelpad {
 

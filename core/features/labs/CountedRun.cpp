@@ -114,7 +114,8 @@ std::map<std::string, CellCount> unwrittenIn(const RunResult &result)
 
 } // namespace
 
-CountedRun runCounted(const LaunchPreparer::Built &built, const PlanPtr &plan, const LabLimits &limits, const JobContext &job)
+CountedRun runCounted(const LaunchPreparer::Built &built, const PlanPtr &plan, const LabLimits &limits,
+                      const JobContext &job)
 {
     Counter counter(built, *plan, limits);
     CountedRun &run = counter.run();

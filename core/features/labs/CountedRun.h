@@ -17,6 +17,7 @@ struct CountedRun
 };
 
 /// `built` is on a traced simulator. Throws only if it is stopped.
-CountedRun runCounted(const LaunchPreparer::Built &built, const PlanPtr &plan, const LabLimits &limits, const JobContext &job);
+CountedRun runCounted(const LaunchPreparer::Built &built, const PlanPtr &plan, const LabLimits &limits,
+                      const JobContext &job);
 
 } // namespace kernelpad

@@ -15,11 +15,11 @@ Correctness correctnessOf(const RunResult &result);
 
 /// Compares a buffer that both runs have alike, and gives the details in `comparison`.
 Correctness compareOutput(const std::string &name, const RunResult &result, const RunResult &reference,
-                    const Tolerance &tolerance, const std::stop_token &stop, Comparison &comparison);
+                          const Tolerance &tolerance, const std::stop_token &stop, Comparison &comparison);
 
 /// Compares the buffers that either run has changed, by their names. One with an expectation has its tolerance. The
 /// runs have the same inputs.
 Correctness compareOutputs(const RunResult &result, const RunResult &reference, const Tolerance &tolerance,
-                     const std::stop_token &stop);
+                           const std::stop_token &stop);
 
 } // namespace kernelpad

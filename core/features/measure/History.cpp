@@ -1,10 +1,10 @@
 #include "core/features/measure/History.h"
 
 #include "core/base/Checksum.h"
+#include "core/languages/Preprocessing.h"
 #include "core/project/PossibleHeaders.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/SetupText.h"
-#include "core/languages/Preprocessing.h"
 
 #include <nlohmann/json.hpp>
 

@@ -48,7 +48,7 @@ void CandidateRanking::forEach(Field &field, const std::function<void(TimedLaunc
         throwIfStopped(m_job.stop);
         if (!outcome.ok()) {
             candidate->trial = {candidate->trial.values, Error(outcome).within("after a good first run").outcome(),
-                              Standing::Failed};
+                                Standing::Failed};
             candidate->timed.reset();
             m_times.erase(candidate);
             std::erase(field, candidate);
@@ -107,8 +107,9 @@ void CandidateRanking::rank(const Field &field, Candidate *leader)
 CandidateRanking::Field CandidateRanking::contending() const
 {
     Field field;
-    std::ranges::copy_if(m_all, std::back_inserter(field),
-                         [](const Candidate *candidate) { return candidate->timed && !candidate->trial.values.empty(); });
+    std::ranges::copy_if(m_all, std::back_inserter(field), [](const Candidate *candidate) {
+        return candidate->timed && !candidate->trial.values.empty();
+    });
     std::ranges::stable_sort(field, {}, [](const Candidate *candidate) { return candidate->trial.ratio.median; });
     return field;
 }
@@ -198,8 +199,9 @@ void CandidateRanking::decide(WorkerPool &workers, Candidate *untuned)
                 leave(*candidate, Standing::Slower);
             return loses;
         });
-        const bool isTight = std::ranges::all_of(
-            field, [&](const Candidate *candidate) { return ratioOf(candidate, leader).isWithin(m_options.precision / 2); });
+        const bool isTight = std::ranges::all_of(field, [&](const Candidate *candidate) {
+            return ratioOf(candidate, leader).isWithin(m_options.precision / 2);
+        });
         const bool isDecided = std::ranges::all_of(field, isFirst);
         reason = isDecided ? StopReason::Decided : isTight ? StopReason::Tight : isLate ? StopReason::TimeUp : reason;
     }

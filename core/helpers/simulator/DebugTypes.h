@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/Trace.h"
 #include "core/helpers/simulator/Oclgrind.h"
+#include "core/model/Trace.h"
 
 namespace kernelpad::tracer {
 

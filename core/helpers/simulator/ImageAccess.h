@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/Launch.h"
 #include "core/helpers/simulator/KernelMap.h"
+#include "core/model/Launch.h"
 
 namespace kernelpad::tracer {
 

@@ -1,6 +1,6 @@
 #include "core/formats/DataFile.h"
-#include "core/model/Comparison.h"
 #include "core/formats/NpyReader.h"
+#include "core/model/Comparison.h"
 #include "tests/support/Support.h"
 
 #include <QProcess>

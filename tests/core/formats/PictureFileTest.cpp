@@ -1,5 +1,5 @@
-#include "core/model/ImageFormat.h"
 #include "core/formats/DataFile.h"
+#include "core/model/ImageFormat.h"
 #include "tests/support/Support.h"
 
 #include <QImage>

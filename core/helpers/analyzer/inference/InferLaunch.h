@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/Inference.h"
 #include "core/helpers/analyzer/lowering/CompiledSource.h"
+#include "core/model/Inference.h"
 
 namespace kernelpad::inference {
 

@@ -1,6 +1,6 @@
 #include "core/features/check/Inspection.h"
-#include "core/formats/SimFile.h"
 #include "core/features/check/GroupSampler.h"
+#include "core/formats/SimFile.h"
 #include "tests/support/Support.h"
 
 #include <gmock/gmock.h>
