@@ -49,6 +49,14 @@ def stamp_of(source: Path, flags: Flags, version: bytes) -> Path:
     return CLEAN / digest.hexdigest()
 
 
+def sources_behind(file: Path, build: Path) -> list[Path]:
+    """The build compiles a folder as one generated file that includes its sources. Other generated files have none."""
+    if not file.is_relative_to(build):
+        return [file]
+    included = map(Path, re.findall(r'^#include "(/.+\.cpp)"', file.read_text(encoding="utf-8"), re.MULTILINE))
+    return [source for source in included if not source.is_relative_to(build)]
+
+
 def unclean_among(sources: list[Path], flags: Flags) -> list[Path]:
     with tempfile.NamedTemporaryFile("w", suffix=".cpp", encoding="utf-8") as joined:
         joined.writelines(f'#include "{source}" // NOLINT(bugprone-suspicious-include)\n' for source in sources)
@@ -74,15 +82,18 @@ def main() -> int:
     stamps = {}
     groups: dict[Flags, list[Path]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
-        source, flags = Path(entry["file"]), clang_flags(entry["command"])
-        if not source.is_relative_to(build) and source not in stamps:
+        flags = clang_flags(entry["command"])
+        for source in set(sources_behind(Path(entry["file"]), build)) - stamps.keys():
             stamps[source] = stamp_of(source, flags, version)
             if not stamps[source].exists():
                 groups.setdefault(flags, []).append(source)
+    if unbuilt := {file for top in ("app", "core", "ui") for file in (ROOT / top).rglob("*.cpp")} - stamps.keys():
+        print("clang-tidy: the build does not compile", *sorted(unbuilt))
+        return 1
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         largest_first = sorted(groups, key=lambda flags: -len(groups[flags]))
-        unclean: list[Path] = sum(pool.map(lambda flags: unclean_among(groups[flags], flags), largest_first), [])
+        unclean: list[Path] = sum(pool.map(lambda flags: unclean_among(sorted(groups[flags]), flags), largest_first), [])
     CLEAN.mkdir(parents=True, exist_ok=True)
     for source in stamps.keys() - unclean:
         stamps[source].touch()
