@@ -79,7 +79,7 @@ def unclean_among(sources: list[Path], flags: Flags) -> list[Path]:
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
     version = subprocess.check_output([TIDY, "--version"])
-    stamps = {}
+    stamps: dict[Path, Path] = {}
     groups: dict[Flags, list[Path]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         flags = clang_flags(entry["command"])
@@ -93,7 +93,8 @@ def main() -> int:
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         largest_first = sorted(groups, key=lambda flags: -len(groups[flags]))
-        unclean: list[Path] = sum(pool.map(lambda flags: unclean_among(sorted(groups[flags]), flags), largest_first), [])
+        results = pool.map(lambda flags: unclean_among(sorted(groups[flags]), flags), largest_first)
+        unclean = [source for result in results for source in result]
     CLEAN.mkdir(parents=True, exist_ok=True)
     for source in stamps.keys() - unclean:
         stamps[source].touch()
