@@ -240,6 +240,15 @@ TEST_F(Inferring, TheSourcesDefinesAreNames)
     EXPECT_EQ(valuesOf(source, flags + " -D SIDE=2", "x"), json({315, 315}));
 }
 
+TEST_F(Inferring, ALocalSizeNamesTheDefineThatItComesFromWhereverThatIsGiven)
+{
+    scratch.write("k.cl", "#ifndef SIDE\n#define SIDE 4\n#endif\nkernel void k(global int *x) {\nlocal int t[SIDE];\n"
+                          "int l = get_local_id(0), i = get_group_id(0) * SIDE + l;\n"
+                          "t[l] = x[i]; barrier(CLK_LOCAL_MEM_FENCE); x[i] = t[SIDE - 1 - l]; }");
+    for (const std::string flags : {"", " -D SIDE=16"})
+        EXPECT_THAT(text("run k.cl --device pocl --no-check" + flags), testing::HasSubstr("local = SIDE ")) << flags;
+}
+
 TEST_F(Inferring, AProjectThatLeftTheLocalSizeToTheDriverStillDoes)
 {
     scratch.write("k.cl", "kernel void k(global int *x) { x[get_global_id(0)] = get_local_id(0); }");

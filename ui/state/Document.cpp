@@ -256,7 +256,8 @@ void Document::save(const std::filesystem::path &path, const Plan *plan)
     if (wroteProjectFile)
         gatherPins(moved);
     Project written = moved;
-    if (plan && m_project.fileText.empty())
+    // An inferred value may hold a swept define as a plain number, and must go on following the sweep.
+    if (plan && m_project.fileText.empty() && moved.setup.sweep.empty())
         written.setup = plan->writtenOut(moved.setup);
     const bool wroteSource = needsSourceAt(path);
     const bool wroteScript = needsScriptAt(path);

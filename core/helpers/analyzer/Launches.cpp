@@ -46,7 +46,8 @@ SourceDescription describeSource(const protocol::Analyze &program)
 
 InferredLaunch inferLaunch(const protocol::Infer &request)
 {
-    return inference::inferLaunch(compiled(request.program), request.program.source, request.question);
+    return inference::inferLaunch(compiled(request.program), request.program.source, request.question,
+                                  definesOf(request.program));
 }
 
 } // namespace kernelpad

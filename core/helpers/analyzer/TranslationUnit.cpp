@@ -27,14 +27,22 @@ std::string textOf(CXString string)
     return text;
 }
 
+std::map<std::string, std::string> definesOf(const protocol::Analyze &request)
+{
+    std::map<std::string, std::string> defines;
+    for (const std::string_view option : split(request.options, ' ')) {
+        if (const std::size_t equals = option.find('='); option.starts_with("-D") && equals != std::string_view::npos)
+            defines[std::string(option.substr(2, equals - 2))] = option.substr(equals + 1);
+    }
+    return defines;
+}
+
 std::string macroLinesFor(const protocol::Analyze &request)
 {
     std::string text;
     // Of the options, only the defines matter here. What the others define is among the device's macros.
-    for (const std::string_view option : split(request.options, ' ')) {
-        if (const std::size_t equals = option.find('='); option.starts_with("-D") && equals != std::string_view::npos)
-            text += format("#define {} {}\n", option.substr(2, equals - 2), option.substr(equals + 1));
-    }
+    for (const auto &[name, value] : definesOf(request))
+        text += format("#define {} {}\n", name, value);
     for (const protocol::Macro &macro : request.macros) {
         text += format("#undef {}\n", macro.name);
         if (macro.isDefined)

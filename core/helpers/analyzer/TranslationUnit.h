@@ -11,6 +11,8 @@ namespace kernelpad {
 
 /// Takes the string over.
 std::string textOf(CXString string);
+/// What the options define with `-D`.
+std::map<std::string, std::string> definesOf(const protocol::Analyze &request);
 /// To go before the source. Clang's own macros are those of a device that can do everything, so they give way to this
 /// device's.
 std::string macroLinesFor(const protocol::Analyze &request);

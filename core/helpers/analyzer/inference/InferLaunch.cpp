@@ -42,7 +42,8 @@ std::map<AtomId, std::size_t> degreesIn(const Task &task, const LaunchDraft &dra
 
 } // namespace
 
-InferredLaunch inferLaunch(CompiledSource &source, std::string_view text, const LaunchQuestion &question)
+InferredLaunch inferLaunch(CompiledSource &source, std::string_view text, const LaunchQuestion &question,
+                           std::map<std::string, std::string> defines)
 {
     const ScalarCode &code = source.codeOf(question.kernel);
     if (!std::ranges::equal(code.objects | std::views::take(code.argumentCount), question.arguments, {}, &Object::name,
@@ -59,7 +60,8 @@ InferredLaunch inferLaunch(CompiledSource &source, std::string_view text, const 
 
     Attempt attempt = searchFrom(task, choices);
     measureExtents(task, attempt);
-    InferredLaunch launch = explain(task, attempt, text, source.defines());
+    defines.insert(source.defines().begin(), source.defines().end());
+    InferredLaunch launch = explain(task, attempt, text, defines);
     addDoubts(task, attempt, text, launch);
     return launch;
 }

@@ -5,8 +5,9 @@
 
 namespace kernelpad::inference {
 
-/// Works out what the question leaves open. `text` is what was compiled. Throws if the kernel is not the one that the
-/// question describes, or is too long.
-InferredLaunch inferLaunch(CompiledSource &source, std::string_view text, const LaunchQuestion &question);
+/// Works out what the question leaves open. `text` is what was compiled, with the `defines` of the options. Throws if
+/// the kernel is not the one that the question describes, or is too long.
+InferredLaunch inferLaunch(CompiledSource &source, std::string_view text, const LaunchQuestion &question,
+                           std::map<std::string, std::string> defines);
 
 } // namespace kernelpad::inference
