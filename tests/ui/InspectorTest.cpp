@@ -327,8 +327,9 @@ private slots:
         user.setArgument(3, "64");
         user.check();
         const int line = static_cast<int>(user.source().text().section("sum +=", 0, 0).count(u'\n')) + 1;
-        QCOMPARE(user.costsAt(line), QStringList({"262k", "524k", "·", "524k"}));
+        QVERIFY(user.costsAt(line).isEmpty());
         user.click("Cost");
+        QCOMPARE(user.costsAt(line), QStringList({"262k", "524k", "·", "524k"}));
         QVERIFY(user.rows("costs").contains(QString("%1|262,144|524,288||||524,288").arg(line)));
         user.chooseFromMenu("Cost in the Margin");
         QVERIFY(user.costsAt(line).isEmpty());

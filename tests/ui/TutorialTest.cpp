@@ -85,7 +85,8 @@ private slots:
         user.click("Replay work-item (1, 0)");
         user.waitUntilIdle();
         QVERIFY(measurements.replay());
-        user.press(Qt::Key_F10);
+        QVERIFY(user.find("inspector").isAncestorOf(user.window.focusWidget()));
+        user.press(Qt::SHIFT | Qt::Key_F10);
 
         user.source().setFocus();
         user.source().setCursorPosition(11, 0);
@@ -95,7 +96,7 @@ private slots:
         const QString badge = user.find<QToolButton>("verdict").text();
         QVERIFY2(page.text.contains(u'"' + badge + u'"') && badge.startsWith("Matches"), qPrintable(badge));
 
-        user.click("Write");
+        user.clickTab("Arguments");
         user.setArgument(2, "1024");
         user.command(Qt::Key_F9);
         user.clickTab("Sweep");
@@ -109,6 +110,11 @@ private slots:
         QVERIFY(user.window.state().document().setup().defines.find("TILE"));
         user.command(Qt::Key_F9);
         QCOMPARE(measurements.history().versions().size(), 2U);
+
+        user.answering({qPath(user.scratch.path("transpose.kpad"))}, [&] { user.press(QKeySequence::Save); });
+        user.answering({qPath(user.scratch.path("transpose.kpad"))}, [&] { user.press(QKeySequence::Open); });
+        user.command(Qt::CTRL | Qt::Key_T);
+        QCOMPARE(std::ranges::count_if(measurements.tuning()->trials, &Trial::isTimed), 5);
     }
 
     void itsCommandsSucceed()

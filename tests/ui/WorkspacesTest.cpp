@@ -42,6 +42,7 @@ private slots:
         WindowDriver user;
         const QRect editor = placeOf(user.source());
         QVERIFY(editor.height() / user.source().textHeight(0) >= 32);
+        QVERIFY(user.find("workspaces").width() < editor.width() / 6);
         const QStringList expected{
             "Arguments, Options, Device, Buffers, Build log, printf",
             "Inspector, Arguments, Buffers, Build log, printf",
@@ -93,6 +94,19 @@ private slots:
             user.press(Qt::CTRL | view);
             QCOMPARE(places(), before);
         }
+    }
+
+    void anEditLeavesTheMarginOfCostsItsWidth()
+    {
+        WindowDriver user;
+        user.press(Qt::CTRL | Qt::Key_K);
+        user.waitUntilIdle();
+        user.click("Cost");
+        const int width = user.source().marginWidth(2);
+        QVERIFY(width > 0);
+        user.source().setFocus();
+        user.type(" ");
+        QCOMPARE(user.source().marginWidth(2), width);
     }
 
     void aFileThatAnotherEditorSavesIsReloadedAtOnce()

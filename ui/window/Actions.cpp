@@ -187,7 +187,9 @@ void Actions::addWorkspaces(const QList<QAction *> &switches)
     bar->setIconSize({22, 22});
     bar->addActions(switches);
     bar->layout()->setContentsMargins({});
-    const int width = bar->layout()->sizeHint().width();
+    int width = 0;
+    for (QAction *action : switches)
+        width = std::max(width, bar->widgetForAction(action)->sizeHint().width());
     for (QAction *action : switches)
         bar->widgetForAction(action)->setMinimumWidth(width);
     m_window.addToolBar(Qt::LeftToolBarArea, bar);

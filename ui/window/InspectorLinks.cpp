@@ -157,7 +157,12 @@ void InspectorLinks::showCosts()
 {
     std::map<std::string, LineCosts> costs;
     QString note;
-    if (const Inspection *inspection = m_inspector.summary(); isLooking() && m_showsCosts && inspection->hasCounts()) {
+    // On the other pages, the source needs the room.
+    const bool isWanted =
+        m_showsCosts && m_panel.isVisible() && (m_panel.page() == Page::Cost || m_panel.page() == Page::Memory);
+    if (isWanted)
+        costs[{}][0] = {}; // An empty margin keeps its width, so that the text stays in place after an edit.
+    if (const Inspection *inspection = m_inspector.summary(); isWanted && isLooking() && inspection->hasCounts()) {
         note = inspection->isWhole() ? QString() : tr("scaled up from a sample of the groups");
         for (const LineTally &line : inspection->tally.lines) {
             const SourceLine source = inspection->launch.sourceOf(line.line);

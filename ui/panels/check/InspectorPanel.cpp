@@ -42,7 +42,10 @@ InspectorPanel::InspectorPanel(Inspector &inspector, QWidget *parent)
         m_stack->addWidget(each);
         connect(each, &InspectorPage::lineWanted, this, &InspectorPanel::lineWanted);
         connect(each, &InspectorPage::cellWanted, this, &InspectorPanel::cellWanted);
-        connect(each, &InspectorPage::stepsWanted, this, [this] { open(Page::Steps); });
+        connect(each, &InspectorPage::stepsWanted, this, [this] {
+            m_pages->button(static_cast<int>(Page::Steps)).setFocus(); // The button that had it is about to go.
+            open(Page::Steps);
+        });
     }
     m_stack->addWidget(m_placeholder);
     QSizePolicy policy(QSizePolicy::Maximum, QSizePolicy::Fixed);

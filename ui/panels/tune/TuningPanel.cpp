@@ -115,6 +115,9 @@ TuningPanel::TuningPanel(MeasurementStore &measurements, QWidget *parent)
 
     connect(m_mode, &Segments::clicked, this, &TuningPanel::refresh);
     connect(m_table, &RowTable::choiceChanged, this, &TuningPanel::refresh);
+    // A button is disabled once it has done its work, and would pass the focus on to the choice of platform.
+    for (const QPushButton *button : {m_applyBest, m_applyChosen})
+        connect(button, &QPushButton::clicked, this, [this] { m_stack->currentWidget()->setFocus(); });
     connect(m_applyBest, &QPushButton::clicked, this, &TuningPanel::applyBest);
     connect(m_applyChosen, &QPushButton::clicked, this, [this] { this->measurements().apply(*chosen()); });
     follow({Study::Tuning}, [this] { showTrials(); });
