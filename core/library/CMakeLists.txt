@@ -8,7 +8,7 @@ target_include_directories(kernelpad_compute PUBLIC
 target_compile_features(kernelpad_compute INTERFACE cxx_std_17)
 target_link_options(kernelpad_compute PRIVATE -Wl,-z,defs "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(kernelpad_compute PROPERTIES
-    OUTPUT_NAME KernelpadCompute EXPORT_NAME Compute VERSION ${PROJECT_VERSION} SOVERSION 1
+    OUTPUT_NAME KernelpadCompute EXPORT_NAME Compute VERSION ${PROJECT_VERSION} SOVERSION 2
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 include(CMakePackageConfigHelpers)

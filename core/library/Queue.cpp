@@ -60,6 +60,12 @@ void checkLayout(const KernelState &kernel, cl_uint index, const Argument &given
     const KernelType &wanted = kernel.elements[index];
     if (wanted.size == 0 || given.type.size == 0)
         return;
+    if (given.type.kind == 0 && !given.type.sample && !given.type.isPromised)
+        refuseArgument(
+            kernel.info, index,
+            format("{}, whose fields cannot be compared with the kernel's: use a plain struct of at most {}, "
+                   "or specialise hasKernelLayout for it",
+                   describe(given), formatBytes(largestSample)));
     if ((wanted.isRecord || given.type.kind == 0) && given.type.sample && wanted.sample.size() == given.type.size) {
         const auto *own = static_cast<const unsigned char *>(given.type.sample);
         for (std::size_t at = 0; at < wanted.sample.size(); ++at) {

@@ -6,10 +6,27 @@
 #include <kernelpad/Compute.h>
 
 #include <array>
+#include <complex>
 #include <numeric>
 #include <span>
 
 namespace kernelpad::compute {
+
+template<typename First, typename Second>
+struct Constructed
+{
+    explicit Constructed(int value)
+        : first(static_cast<First>(value))
+        , second(static_cast<Second>(value))
+    {}
+
+    First first;
+    Second second;
+};
+
+template<>
+inline constexpr bool hasKernelLayout<Constructed<float, float>> = true;
+
 namespace {
 
 using testing::AllOf;
@@ -204,6 +221,25 @@ TEST(Library, TakesOnlyWholeVectors)
     std::vector<cl_float3> points(2);
     own["k"](points);
     EXPECT_EQ(points[1].s[2], 1);
+}
+
+TEST(Library, RefusesAClassWhoseFieldsItCannotSeeUnlessTheyArePromised)
+{
+    const Program own(device(), R"(
+        typedef struct { float a, b; } Reals;
+        typedef struct { int a, b; } Integers;
+        kernel void reals(global Reals *all) { all[0].a += all[0].b; }
+        kernel void integers(global Integers *all) { all[0].a += all[0].b; })");
+    std::vector unseen{Constructed<int, float>(2)};
+    EXPECT_THAT([&] { own["reals"](unseen); }, testing::ThrowsMessage<Error>(HasSubstr("hasKernelLayout")));
+    std::vector promised{Constructed<float, float>(2)};
+    own["reals"](promised);
+    EXPECT_EQ(promised[0].first, 4);
+
+    std::vector numbers{std::complex<float>(1, 2)};
+    own["reals"](numbers);
+    EXPECT_EQ(numbers[0].real(), 3);
+    EXPECT_THAT([&] { own["integers"](numbers); }, testing::ThrowsMessage<Error>(HasSubstr("fields differ")));
 }
 
 TEST(Library, ComparesAStructFieldByField)

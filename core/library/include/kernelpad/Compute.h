@@ -195,7 +195,7 @@ Type typeOf()
                                             : 'u',
                 sizeof(T), 1, sizeof(T), sampleOf<T>()};
     } else {
-        return {0, 0, 1, sizeof(T), sampleOf<T>()};
+        return {0, 0, 1, sizeof(T), sampleOf<T>(), hasKernelLayout<std::remove_cv_t<T>>};
     }
 }
 

@@ -59,6 +59,11 @@ struct Range
     std::vector<std::uint64_t> offset = {};
 };
 
+/// The library cannot see the fields of a class with a constructor or of a struct above 4 KiB, and so refuses them.
+/// Specialise this as true to promise that such a type has the same fields as the kernel's.
+template<typename T>
+inline constexpr bool hasKernelLayout = false;
+
 /// Not for use by programs.
 namespace detail {
 
@@ -74,6 +79,7 @@ struct Type
     std::uint8_t width = 1;
     std::uint32_t size = 0;
     const void *sample = nullptr; ///< A value with `sampleNumber` in each field, if C++ can tell the fields.
+    bool isPromised = false;      ///< By `hasKernelLayout`.
 };
 
 /// As no two types hold this in the same bytes, and none of those is 0, a struct that is full of it shows its layout.

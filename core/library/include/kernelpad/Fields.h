@@ -2,6 +2,7 @@
 
 #include "Core.h"
 
+#include <complex>
 #include <type_traits>
 #include <utility>
 
@@ -63,13 +64,23 @@ const void *sampleOf(std::index_sequence<At...>)
 }
 
 template<typename T>
+inline constexpr bool isComplex = false;
+template<typename T>
+inline constexpr bool isComplex<std::complex<T>> = true;
+
+template<typename T>
 const void *sampleOf()
 {
-    if constexpr ((std::is_aggregate_v<T> || std::is_arithmetic_v<T>)&&!std::is_array_v<
-                      T> && sizeof(T) <= largestSample)
+    if constexpr (isComplex<std::remove_cv_t<T>>) {
+        constexpr auto part = static_cast<typename T::value_type>(sampleNumber);
+        static const T sample(part, part);
+        return &sample;
+    } else if constexpr ((std::is_aggregate_v<T> || std::is_arithmetic_v<T>)&&!std::is_array_v<
+                             T> && sizeof(T) <= largestSample) {
         return sampleOf<T>(std::make_index_sequence<numbersIn<T, 0, sizeof(T)>()>());
-    else
+    } else {
         return nullptr;
+    }
 }
 
 #pragma GCC diagnostic pop
