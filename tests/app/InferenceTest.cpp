@@ -209,6 +209,26 @@ TEST_F(Inferring, NoFaultIsHiddenByALongerBuffer)
                 Not(HasSubstr("inferred")));
 }
 
+TEST_F(Inferring, AMarginThatIsTooNarrowIsAFault)
+{
+    const auto write = [&](const std::string &body) {
+        scratch.write("k.cl", format("kernel void k(global const float *in, global float *out, int n, int w)\n"
+                                     "{{ int i = get_global_id(0); {} }}",
+                                     body));
+    };
+    write("if (i < n - 1) out[i] = in[i + 2];");
+    const json checked = answer("check k.cl --arg n=4194305 --global 4194368 --local 64 --groups 8", "findings", 1);
+    EXPECT_EQ(checked.at("findings").at(0).at("index"), 4194305);
+    for (const char *body :
+         {"if (i + 2 >= n) return; out[i] = in[i + 3];",
+          "int r = get_global_id(1); if (r < n - 1 && i < w) out[r * w + i] = in[(r + 2) * w + i];"}) {
+        write(body);
+        EXPECT_EQ(answer("check k.cl", "findings", 1).at("findings").at(0).at("argument"), "in") << body;
+    }
+    write("if (i < n - 2) out[i] = in[i + 2];");
+    EXPECT_THAT(answer("check k.cl").at("findings"), testing::IsEmpty());
+}
+
 TEST_F(Inferring, DataTakeTheBranches)
 {
     scratch.write("k.cl", R"(kernel void k(global const char *seen, global const float *x, global int *out, int mode)

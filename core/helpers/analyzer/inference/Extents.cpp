@@ -235,6 +235,22 @@ private:
                });
     }
 
+    /// Whether a test keeps an id off the last rows, as `i < n - 1` does, and the index still reaches past them.
+    bool overshootsMargin(const MemoryAccess &access, const Polynomial &rows) const
+    {
+        const std::int64_t reach = rows.constant();
+        if (reach <= 0 || reach > largestSlip || rows.isConstant())
+            return false;
+        return std::ranges::any_of(access.guards, [&](const Condition &guard) {
+            return std::ranges::any_of(std::array{0, 1, 2}, [&](int dimension) {
+                // The guard says that id <= size - 1 - margin.
+                const Polynomial margin =
+                    rows - reach - 1 - m_model.atom(Kind::GlobalId, dimension) - plain(guard.value);
+                return margin.isConstant() && margin.constant() > 0;
+            });
+        });
+    }
+
     /// Whether a buffer has one row more than one that is otherwise like it, and a loop ends by `<=` on that length.
     bool isLongerByInclusiveTest(const Extent &extent) const
     {
@@ -257,7 +273,7 @@ private:
             access.indexes.empty() ? std::nullopt : lengthOf(access.indexes[0] + access.count - 1, access.guards);
         const Conditions guards = reached ? withoutSlips(access) : Conditions();
         auto shape = reached ? shapeOf(access, guards) : std::nullopt;
-        if (shape && guardsOnlyOneSide(access, shape->front()))
+        if (shape && (guardsOnlyOneSide(access, shape->front()) || overshootsMargin(access, shape->front())))
             shape->front() = shape->front() - shape->front().constant();
         extent.isComplete = extent.isComplete && shape;
         if (!shape || std::ranges::any_of(*shape, [&](const Polynomial &size) { return m_values.of(size) <= 0; }))
