@@ -109,6 +109,24 @@ private slots:
         QVERIFY(!user.window.state().results().currentPlan());
     }
 
+    void aSumInACellIsWorkedOutAsideAndCanBeStopped()
+    {
+        WindowDriver user;
+        openBuffer(user, "int", "[2]");
+        user.clickCell(user.table(), 0, 1);
+        user.type("sum(k, 0, 30000000, k % 2)\n");
+        user.waitUntilIdle();
+        QCOMPARE(user.cells(2), "0 15000000");
+
+        user.clickCell(user.table(), 0, 0);
+        user.type("sum(k, 0, 1 << 60, 1)\n");
+        user.click("Stop");
+        QVERIFY(!user.window.state().results().currentPlan());
+        user.window.state().document().undoStack().undo();
+        user.waitUntilIdle();
+        QCOMPARE(user.cells(2), "0 15000000");
+    }
+
     void blocksGoToAndFromASpreadsheet()
     {
         WindowDriver user;

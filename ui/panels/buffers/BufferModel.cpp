@@ -245,7 +245,7 @@ bool BufferModel::setData(const QModelIndex &index, const QVariant &value, int r
     if (role != Qt::EditRole || !cell || !m_view.isEditable || value.toString().trimmed().isEmpty())
         return false;
     const ScalarType type = m_view.shown.type.lanes[cell->lane].type;
-    const Outcome outcome = attempt([&, at = *cell] { emit cellsEdited({{at, typedValue(value.toString(), type)}}); });
+    const Outcome outcome = attempt([&, at = *cell] { emit cellsEdited({{at, typedEdit(value.toString(), type)}}); });
     if (!outcome.ok())
         emit rejected(
             tr("Cell %1 is unchanged: %2.").arg(qString(m_view.shown.subscript(*cell)), qString(outcome.message)));

@@ -5,6 +5,7 @@
 #include "core/formats/NumberText.h"
 #include "core/formats/TextTable.h"
 #include "core/notation/Fill.h"
+#include "core/notation/Formula.h"
 #include "ui/widgets/Strings.h"
 
 #include <QLocale>
@@ -22,20 +23,13 @@ public:
     std::vector<std::string> names() const override { return {}; }
 };
 
-/// A typed value is wanted at once, on the window's thread. Only a sum() can take long, so that is cut short.
+/// This runs on the window's thread. Only sum() can take long, and no index, tolerance or slider's end needs it.
 Number constantIn(std::string_view text)
 {
+    if (mentions(text, "sum"))
+        fail(Status::BadInput, "sum() cannot be used here");
     NoNames scope;
-    if (!mentions(text, "sum"))
-        return evaluate(text, {scope});
-    const TimedStop limit({}, std::chrono::steady_clock::now() + std::chrono::milliseconds(100));
-    try {
-        return evaluate(text, {.scope = scope, .stop = limit.token()});
-    } catch (const Error &error) {
-        if (error.status() == Status::Cancelled)
-            fail(Status::BadInput, "this sum() is too long to type here; put it into the argument's value");
-        throw;
-    }
+    return evaluate(text, {scope});
 }
 
 char desktopDecimalMark()
@@ -69,6 +63,15 @@ std::string typedValue(const QString &text, ScalarType type)
         store(type, constantIn(typed), room.data());
     }
     return textOf(room, type);
+}
+
+std::string typedEdit(const QString &text, ScalarType type)
+{
+    const std::string typed = text.trimmed().toStdString();
+    if (!mentions(typed, "sum"))
+        return typedValue(text, type);
+    Formula::parse(typed);
+    return typed;
 }
 
 QString spreadsheetValue(std::string_view text)

@@ -10,6 +10,9 @@ namespace kernelpad {
 
 /// The value of a typed cell: a number as a spreadsheet spells it, or a constant expression. Throws if it is neither.
 std::string typedValue(const QString &text, ScalarType type);
+/// The same for a cell of an input, which may also hold a sum(). That stays an expression, since it can take long: it
+/// is worked out with the other inputs, where it can be stopped.
+std::string typedEdit(const QString &text, ScalarType type);
 /// A cell's value as a spreadsheet on this desktop reads it.
 QString spreadsheetValue(std::string_view text);
 /// The cell at a typed index, such as "1200", "3, 4" or "7.mass". Throws if there is none.
