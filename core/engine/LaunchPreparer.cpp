@@ -232,6 +232,7 @@ LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, Worker
     result->program.kernels = built.kernels;
     result->sourcePath = project.sourcePath;
     result->log = built.log;
+    result->workaround = built.workaround;
     result->headers = expansion.headers;
     result->diagnostics = request.project.language().parseBuildLog(built.log, expansion.lines);
     if (project.setup.hasScript()) {

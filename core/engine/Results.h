@@ -19,6 +19,7 @@ struct BuildResult
     bool reused = false; ///< The worker already had this program.
     DeviceMacros macros; ///< If the request wanted them.
     HeaderStamps headers;
+    Workaround workaround;
 };
 
 struct BufferResult

@@ -187,6 +187,7 @@ struct Built
     std::string log;
     std::vector<KernelInfo> kernels;
     std::uint64_t nanoseconds = 0;
+    Workaround workaround;
 };
 
 struct Ran
@@ -277,7 +278,7 @@ using Message =
                  Describe, SourceDescription, Infer, InferredLaunch>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 11;
+constexpr std::uint32_t version = 12;
 
 /// The name of the message's type, such as "Build".
 std::string_view messageName(const Message &message);

@@ -35,10 +35,6 @@ public:
     /// If the error is about a built-in name that this device or these options lack, says what to use instead.
     virtual std::optional<CodeHint> explainMissingFeature(const Diagnostic &error, const DeviceInfo &device,
                                                           std::string_view options) const = 0;
-
-    /// The line of the first jump, such as `continue`, that may leave a branch after a barrier, or 0 if there is none.
-    /// The source must have no comments.
-    virtual int lineOfJumpFromBarrierBranch(std::string_view source) const = 0;
 };
 
 /// The language of a new project, and of a file whose ending names none.

@@ -19,6 +19,7 @@ struct CompilerOutput
     std::string error; ///< Why the build failed; empty on success.
     std::string log;
     std::vector<KernelInfo> kernels;
+    Workaround workaround;
 };
 
 /// What a driver reveals of a compiled kernel. Each part may be empty.

@@ -123,6 +123,21 @@ TEST_P(Exporting, BuildsAsItSaysAndExitsWith1OnAMismatch)
     EXPECT_THAT(scratch.read(folder + "/" + mainFile()), Not(HasSubstr("ernelpad")));
 }
 
+TEST_P(Exporting, WorksAroundTheDriverAsRunDoes)
+{
+    scratch.write("k.cl", R"(kernel void k(global const int *x, global int *count, int n)
+        {
+            for (int i = 0; i < n; ++i) {
+                if (x[i] > 0) {
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                    if (get_local_id(0) == 0)
+                        atomic_inc(count);
+                }
+            }
+        })");
+    expectMatch("k.cl --global 8 --local 8 --arg x=1,0,1 --arg n=3 --arg count=0 --expect count=2", "count");
+}
+
 TEST_P(Exporting, KeepsAToleranceInUlps)
 {
     scratch.write("k.cl", kernels::add);

@@ -18,15 +18,6 @@ bool dependsOnOrder(std::string_view source)
            != tokens.end();
 }
 
-/// The line of the expanded source, or 0 if there is none.
-std::uint32_t lineAtRisk(const LaunchRequest &request, const Signatures &program)
-{
-    const int line = request.device.quirks.miscompilesBarrierBranches
-                         ? request.project.language().lineOfJumpFromBarrierBranch(program.expandedSource)
-                         : 0;
-    return line == 0 || dependsOnOrder(program.expandedSource) ? 0 : static_cast<std::uint32_t>(line);
-}
-
 } // namespace
 
 InspectionPtr withMiscompilation(const CheckScope &context, const LaunchedRun &run, InspectionPtr inspection)
@@ -35,8 +26,9 @@ InspectionPtr withMiscompilation(const CheckScope &context, const LaunchedRun &r
     if (run.outputs.empty() || plan.script || plan.range.local.empty() || !inspection->isWhole()
         || !inspection->findings.empty())
         return inspection;
-    const std::uint32_t line = lineAtRisk(run.request, run.build->program);
-    if (line == 0)
+    const Workaround &workaround = run.build->workaround;
+    const std::uint32_t line = workaround.doubtfulLine;
+    if (line == 0 || dependsOnOrder(run.build->program.expandedSource))
         return inspection;
 
     const std::vector<BytesPtr> simulated = Simulation(context, run.plan).outputs();
@@ -52,10 +44,9 @@ InspectionPtr withMiscompilation(const CheckScope &context, const LaunchedRun &r
         result.findings.push_back(
             {.where = result.launch.sourceOf(line),
              .argument = argument.info.name,
-             .message = format("PoCL 3.1 can compile a jump wrongly that follows a barrier in a branch, and its '{}' "
-                               "differs from the simulator's in {}",
+             .message = format("{}, and its '{}' differs from the simulator's in {}", workaround.doubt,
                                argument.info.name, formatCount(comparison.mismatches.count, "value")),
-             .fix = "Replace the jump with an 'if' around the code that it skips, or choose another device",
+             .fix = workaround.advice,
              .example = {.first = {.line = line}}});
         return std::make_shared<const Inspection>(std::move(result));
     }

@@ -33,8 +33,16 @@ void execute(const JobScope<ExportRequest> &context)
         log = PlanExecutor(built.worker, request.limits.run, job).record(*plan, Script::noLimit, true).log;
     }
     job.report(WorkProgress{"writing the program"});
-    job.report(JobNotes{writeHostProgram(*plan, forReading(built.source, request.project.source.text), log,
-                                         request.exporting, OutputGuard(request.project))});
+    const std::string &mended = built.result->workaround.source;
+    const ProgramSource source = mended.empty() ? forReading(built.source, request.project.source.text)
+                                                : ProgramSource{mended, built.source.options};
+    std::vector<std::string> notes =
+        writeHostProgram(*plan, source, log, request.exporting, OutputGuard(request.project));
+    if (!mended.empty())
+        notes.push_back(format("the exported kernel has lost its comments, and has the extra statements that Run adds "
+                               "to work around a fault in the compiler of {}",
+                               request.device.name));
+    job.report(JobNotes{std::move(notes)});
 }
 
 } // namespace kernelpad

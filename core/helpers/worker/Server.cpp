@@ -90,7 +90,7 @@ private:
         m_launches.erase(0);
         const std::uint64_t start = hostNanoseconds();
         const CompilerOutput output = device().build(request.source, request.options);
-        return {output.error, output.log, output.kernels, hostNanoseconds() - start};
+        return {output.error, output.log, output.kernels, hostNanoseconds() - start, output.workaround};
     }
 
     static ScriptParsed serve(const ParseScript &request) { return {script::parse(request.path, request.text)}; }

@@ -1,6 +1,5 @@
 #include "core/languages/opencl/OpenClLanguage.h"
 
-#include "core/languages/opencl/BarrierBranches.h"
 #include "core/languages/opencl/BuildLog.h"
 #include "core/languages/opencl/MissingFeatures.h"
 #include "core/languages/opencl/ResourceUse.h"
@@ -28,11 +27,6 @@ public:
                                                   std::string_view options) const override
     {
         return kernelpad::explainMissingFeature(error, device, options);
-    }
-
-    int lineOfJumpFromBarrierBranch(std::string_view source) const override
-    {
-        return kernelpad::lineOfJumpFromBarrierBranch(source);
     }
 };
 

@@ -104,7 +104,7 @@ public:
     CompilerOutput build(const std::string &source, const std::string &options) override
     {
         translatingErrors([&] { m_program = Program::build(m_device, source, options); });
-        return {m_program.error, m_program.log, m_program.kernels};
+        return {m_program.error, m_program.log, m_program.kernels, m_program.workaround};
     }
 
     std::optional<std::map<std::string, std::string>> definedMacros(const std::vector<std::string> &names,

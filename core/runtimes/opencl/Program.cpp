@@ -26,11 +26,19 @@ Program compile(const Device &device, const std::string &source, const std::stri
 
 Program compileWithJoinedBranches(const Device &device, const std::string &source, const std::string &options)
 {
-    if (const std::string joined = withJoinedBranches(source); joined != source) {
-        if (Program program = compile(device, joined, options); program.error.empty())
-            return program;
+    const std::string joined = withJoinedBranches(source);
+    Program program = compile(device, joined, options);
+    if (joined != source && program.error.empty())
+        program.workaround.source = joined;
+    else if (joined != source)
+        program = compile(device, source, options); // Errors are told for the text as it was written.
+    if (const int line = lineOfJumpFromBarrierBranch(source)) {
+        program.workaround.doubtfulLine = static_cast<std::uint32_t>(line);
+        program.workaround.doubt = "PoCL 3.1 can compile a jump wrongly that follows a barrier in a branch";
+        program.workaround.advice =
+            "Replace the jump with an 'if' around the code that it skips, or choose another device";
     }
-    return compile(device, source, options); // Errors are told for the text as it was written.
+    return program;
 }
 
 std::vector<cl::Kernel> kernelsOf(Program &program)

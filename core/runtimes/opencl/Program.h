@@ -14,6 +14,7 @@ struct Program // NOLINT(bugprone-exception-escape): moving a cl::Program releas
     std::string error; ///< The OpenCL error, explained; empty on success.
     std::string log;
     std::vector<KernelInfo> kernels;
+    Workaround workaround;
 
     std::map<std::string, std::string> driversNames; ///< The driver's name for each of the names in `kernels`.
 
