@@ -188,7 +188,7 @@ void addSamplingFlags(CLI::App &command, Flags &flags)
 void addBenchFlags(CLI::App &command, Flags &flags)
 {
     addSamplingFlags(command, flags);
-    addList(command, "--against", flags.targets, "RIVAL",
+    addList(command, "--against", flags.targets, "TARGET",
             "Compare with kernel:NAME, device:NAME, baseline, version:N or a file");
     addValue(command, "--vary", flags.vary, "NAME=VALUES",
              "Measure for each value, as in n=1024..65536; '' takes the project's");

@@ -66,6 +66,7 @@ struct Outcome
     std::string guess;
 
     bool ok() const { return status == Status::Ok; }
+    bool operator==(const Outcome &) const = default;
 };
 
 /// Carries a failure out of a stage. It becomes a value again, through attempt(), before it crosses a thread.

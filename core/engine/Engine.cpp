@@ -77,13 +77,15 @@ void Engine::reviseRun(LaunchRequest launch)
 
 JobId Engine::start(FeatureJob job)
 {
-    return submit("feature", *m_deviceLane,
+    const char *name = job.name();
+    return submit(name, *m_deviceLane,
                   [this, job = std::move(job)](const JobContext &context) { m_runner->execute(job, context); });
 }
 
 JobId Engine::startBeside(FeatureJob job)
 {
-    return submit("side-feature", *m_sideLane,
+    const char *name = job.name();
+    return submit(name, *m_sideLane,
                   [this, job = std::move(job)](const JobContext &context) { m_sideRunner->execute(job, context); });
 }
 

@@ -21,24 +21,28 @@ struct JobScope
 /// A feature's request, in the form that the engine takes.
 ///
 /// A feature defines a type for the request, and the function `void execute(const JobScope<Request> &)`. That function
-/// blocks, publishes a `Request::Result` whenever it has one, and throws if the job fails.
+/// blocks, publishes a `Request::Result` whenever it has one, and throws if the job fails. The log calls the job
+/// by `Request::name`.
 class FeatureJob
 {
 public:
     template<typename Request>
     requires requires { typename Request::Result; }
     FeatureJob(Request request)
-        : m_work([request = std::move(request)](LaunchPreparer &preparer, WorkerPool &workers, const JobContext &job) {
+        : m_name(Request::name)
+        , m_work([request = std::move(request)](LaunchPreparer &preparer, WorkerPool &workers, const JobContext &job) {
             execute(JobScope<Request>{preparer, workers, request, job});
         })
     {}
 
+    const char *name() const { return m_name; }
     void operator()(LaunchPreparer &preparer, WorkerPool &workers, const JobContext &job) const
     {
         m_work(preparer, workers, job);
     }
 
 private:
+    const char *m_name;
     std::function<void(LaunchPreparer &, WorkerPool &, const JobContext &)> m_work;
 };
 

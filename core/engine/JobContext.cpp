@@ -15,4 +15,12 @@ Progress JobContext::progressOf(const std::string &what) const
     };
 }
 
+JobContext JobContext::progressOnly() const
+{
+    return {stop, [this](const JobEvent &event) {
+                if (std::holds_alternative<WorkProgress>(event))
+                    report(event);
+            }};
+}
+
 } // namespace kernelpad

@@ -73,6 +73,8 @@ struct JobContext
     {
         return {stop, [](const JobEvent &) {}};
     }
+    /// A context that stops with this one, and passes on only progress. This one must outlive it.
+    JobContext progressOnly() const;
 };
 
 } // namespace kernelpad

@@ -18,7 +18,6 @@ struct LaunchedRun
     std::string buildIdentity; ///< Equal for equal builds on the same device.
     PlanPtr plan;
     Status status = Status::Ok;
-    bool isLive = false; ///< Live is about to repeat it.
     // These three are set only if the launch came to its end.
     std::uint64_t scriptSteps = 0;
     double seconds = 0; ///< By the device's clock.

@@ -302,7 +302,7 @@ void MainWindow::showOutcome(const Outcome &outcome)
 {
     const PlanPtr &plan = m_state.results().plan();
     const BuildResultPtr &build = m_state.results().lastBuild();
-    const bool isShownAtLaunch = !outcome.ok() && plan && plan->problem.outcome.message == outcome.message;
+    const bool isShownAtLaunch = !outcome.ok() && plan && plan->problem.outcome == outcome;
     const bool isShownInSource = outcome.status == Status::BuildFailed
                                      ? std::ranges::any_of(build->diagnostics, &Diagnostic::line)
                                      : outcome.status == Status::BadInput && m_editor->script().hasMessages();

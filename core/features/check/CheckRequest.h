@@ -24,6 +24,7 @@ struct CheckOptions
 struct CheckRequest : LaunchRequest
 {
     using Result = InspectionPtr;
+    static constexpr auto name = "check";
 
     CheckOptions check;
 
@@ -39,6 +40,7 @@ struct CheckRequest : LaunchRequest
 struct ReplayRequest : CheckRequest
 {
     using Result = ReplayPtr;
+    static constexpr auto name = "replay";
 };
 
 using CheckScope = JobScope<CheckRequest>;

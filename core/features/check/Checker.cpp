@@ -235,10 +235,7 @@ InspectionPtr checkKernel(const CheckScope &context, CheckBudget budget)
 
 InspectionPtr checkLaunchOf(const CheckScope &context, const PlanPtr &launch, const CheckBudget &budget)
 {
-    const JobContext progressOnly{context.job.stop, [&](const JobEvent &event) {
-                                      if (std::holds_alternative<WorkProgress>(event))
-                                          context.job.report(event);
-                                  }};
+    const JobContext progressOnly = context.job.progressOnly();
     return Checker({context.preparer, context.workers, context.request, progressOnly}, launch, budget).run();
 }
 

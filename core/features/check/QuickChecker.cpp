@@ -22,15 +22,15 @@ constexpr std::uint64_t mostBytesKept = std::uint64_t{64} << 20;
 /// While a slider is dragged, the next value comes within this time, and no check is begun in vain.
 constexpr std::chrono::milliseconds pauseBeforeLiveCheck(100);
 
-CheckBudget budgetFor(const LaunchedRun &run)
+CheckBudget budgetFor(const LaunchedRun &run, bool isLive)
 {
     if (run.status == Status::Crashed)
         return {Coverage::Aim::BesideRun, quickInstructions,
                 std::clamp(run.request.limits.run, quickSeconds, crashSeconds), true};
-    return {Coverage::Aim::BesideRun, quickInstructions * (run.isLive ? liveShare : 1), quickSeconds};
+    return {Coverage::Aim::BesideRun, quickInstructions * (isLive ? liveShare : 1), quickSeconds};
 }
 
-std::string keyOf(const LaunchedRun &run, const MemoryModel &model)
+std::string keyOf(const LaunchedRun &run, bool isLive, const MemoryModel &model)
 {
     const Plan &plan = *run.plan;
     const Project &project = run.request.project;
@@ -41,7 +41,7 @@ std::string keyOf(const LaunchedRun &run, const MemoryModel &model)
                                    plan.files,
                                    model.text(),
                                    format("{} {} {} {} {}", plan.step, plan.stepSerial, run.status == Status::Crashed,
-                                          run.status == Status::Timeout, run.isLive)};
+                                          run.status == Status::Timeout, isLive)};
     for (const PlannedArgument &argument : plan.arguments)
         parts.push_back(format("{} {} {} {} {} {}", argument.isDefault, argument.noInit, argument.feed,
                                static_cast<int>(argument.access),
@@ -93,9 +93,7 @@ void QuickChecker::beforeRepeats(const Scope &scope, const LaunchedRun &run)
 {
     sleepUntil(std::chrono::steady_clock::now() + pauseBeforeLiveCheck, scope.job.stop);
     throwIfStopped(scope.job.stop);
-    LaunchedRun live = run;
-    live.isLive = true;
-    scope.job.publish(check(scope, live));
+    scope.job.publish(check(scope, run, true));
     scope.job.awaitListener();
 }
 
@@ -105,10 +103,10 @@ void QuickChecker::checkEndedRun(LaunchPreparer &preparer, WorkerPool &workers, 
     if (!run)
         return;
     job.awaitListener(); // The result is drawn first, with the processor to itself.
-    job.publish(check({preparer, workers, run->request, job}, *run));
+    job.publish(check({preparer, workers, run->request, job}, *run, false));
 }
 
-RunCheck QuickChecker::check(const Scope &scope, const LaunchedRun &run)
+RunCheck QuickChecker::check(const Scope &scope, const LaunchedRun &run, bool isLive)
 {
     const std::stop_token &stop = scope.job.stop;
     scope.preparer.simulatorWorkers().endBuildAhead();
@@ -116,13 +114,13 @@ RunCheck QuickChecker::check(const Scope &scope, const LaunchedRun &run)
         throwIfStopped(stop);
         return {.obstacle = lookup.message};
     }
-    std::string key = keyOf(run, m_model);
+    std::string key = keyOf(run, isLive, m_model);
     if (key == m_cache->key)
         return {m_cache->check.inspection, m_cache->check.obstacle, true};
 
     *m_cache = {};
     RunCheck result;
-    const Outcome outcome = attempt([&] { result.inspection = simulate(scope, run); });
+    const Outcome outcome = attempt([&] { result.inspection = simulate(scope, run, isLive); });
     if (stop.stop_requested() && bytesOf(*run.plan) > mostBytesKept)
         scope.preparer.simulatorWorkers().endWorker();
     throwIfStopped(stop);
@@ -132,18 +130,16 @@ RunCheck QuickChecker::check(const Scope &scope, const LaunchedRun &run)
     return result;
 }
 
-InspectionPtr QuickChecker::simulate(const Scope &scope, const LaunchedRun &run) const
+InspectionPtr QuickChecker::simulate(const Scope &scope, const LaunchedRun &run, bool isLive) const
 {
     const JobContext &job = scope.job;
     requireQuick(run);
-    const CheckBudget budget = budgetFor(run);
+    const CheckBudget budget = budgetFor(run, isLive);
     // To find the step at which a script crashes, the device runs it many times, each within the request's limit.
     const double seconds = budget.seconds + (budget.seeksCrash ? run.request.limits.build : setUpSeconds);
     const TimedStop limit(job.stop, protocol::deadlineIn(seconds));
-    const JobContext limited{limit.token(), [&](const JobEvent &event) {
-                                 if (std::holds_alternative<WorkProgress>(event) && !run.isLive)
-                                     job.report(event);
-                             }};
+    JobContext limited = isLive ? job.silenced() : job.progressOnly();
+    limited.stop = limit.token();
     const CheckRequest request{run.request, {.model = m_model}};
     const CheckScope context{scope.preparer, scope.workers, request, limited};
     InspectionPtr inspection = run.plan->script ? checkScript(context, budget, {run.plan, run.scriptSteps, run.seconds})
@@ -154,7 +150,7 @@ InspectionPtr QuickChecker::simulate(const Scope &scope, const LaunchedRun &run)
         inspection = checkOtherSteps(context, inspection, run.plan->step, budget);
     // Live goes on in the same job, and should not share the memory with the simulator's copy of the buffers.
     scope.preparer.simulatorWorkers().release(0);
-    if (run.isLive)
+    if (isLive)
         attempt([&] { scope.preparer.simulatorWorkers().awaitIdle(limited); });
     return inspection;
 }

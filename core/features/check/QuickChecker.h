@@ -30,9 +30,10 @@ public:
     void checkEndedRun(LaunchPreparer &preparer, WorkerPool &workers, const JobContext &job);
 
 private:
-    /// For a script it uses the device's worker, and may replace it.
-    RunCheck check(const Scope &scope, const LaunchedRun &run);
-    InspectionPtr simulate(const Scope &scope, const LaunchedRun &run) const;
+    /// For a script it uses the device's worker, and may replace it. `isLive` says that Live is about to repeat the
+    /// run.
+    RunCheck check(const Scope &scope, const LaunchedRun &run, bool isLive);
+    InspectionPtr simulate(const Scope &scope, const LaunchedRun &run, bool isLive) const;
 
     MemoryModel m_model;
     std::shared_ptr<QuickCheckCache> m_cache;
@@ -43,6 +44,7 @@ private:
 struct QuickCheckRequest
 {
     using Result = RunCheck;
+    static constexpr auto name = "quick-check";
 
     std::shared_ptr<QuickChecker> checker; ///< The observer of a run that has ended.
 };

@@ -98,12 +98,8 @@ Simulation::Simulation(const CheckScope &context, const PlanPtr &given)
     });
     if (choice.status == Status::Refused || (given && !choice.ok()))
         throw Error(choice).within("not checked");
-    const auto reportProgress = [&](const JobEvent &event) {
-        if (std::holds_alternative<WorkProgress>(event))
-            m_job.report(event);
-    };
     if (!given) {
-        m_plan = context.preparer.plan(m_request, built.result->program, {m_job.stop, reportProgress});
+        m_plan = context.preparer.plan(m_request, built.result->program, m_job.progressOnly());
         requireConstantsFit(*m_plan, context.request.device);
     }
 

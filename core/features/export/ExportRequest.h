@@ -9,6 +9,7 @@ namespace kernelpad {
 struct ExportRequest : LaunchRequest
 {
     using Result = void;
+    static constexpr auto name = "export";
 
     ExportOptions exporting;
 };

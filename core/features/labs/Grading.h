@@ -9,6 +9,7 @@ namespace kernelpad {
 struct LabRequest
 {
     using Result = GradebookPtr;
+    static constexpr auto name = "lab";
     /// A check ends as a mismatch unless every case passes, and a validation if the lab has a fault.
     enum class Task { Check, Validate, Handout, Grade };
 

@@ -9,6 +9,7 @@ namespace kernelpad {
 struct ProfileRequest : LaunchRequest
 {
     using Result = ProfilePtr;
+    static constexpr auto name = "profile";
 
     std::vector<ComparisonTarget> targets;
 };
@@ -17,6 +18,7 @@ struct ProfileRequest : LaunchRequest
 struct ScalingRequest : LaunchRequest
 {
     using Result = ScalingPtr;
+    static constexpr auto name = "scaling";
 
     std::vector<ComparisonTarget> targets;
 };
@@ -25,6 +27,7 @@ struct ScalingRequest : LaunchRequest
 struct CeilingsRequest : LaunchRequest
 {
     using Result = Ceilings;
+    static constexpr auto name = "ceilings";
 
     bool isFresh = false; ///< Measure them even then.
 };
@@ -32,6 +35,7 @@ struct CeilingsRequest : LaunchRequest
 struct CompiledCodeRequest : LaunchRequest
 {
     using Result = CompiledCodePtr;
+    static constexpr auto name = "compiled-code";
 };
 
 void execute(const JobScope<ProfileRequest> &context);

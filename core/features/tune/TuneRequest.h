@@ -9,6 +9,7 @@ namespace kernelpad {
 struct TuneRequest : LaunchRequest
 {
     using Result = TuningPtr;
+    static constexpr auto name = "tune";
 
     std::vector<DeviceInfo> peers; ///< Devices of the same kind on other machines, which share the work.
     bool isFresh = false;          ///< Do not resume a stopped sweep.
