@@ -27,15 +27,15 @@ OpenedProject Flags::open() const
     OutputGuard guard = writes ? OutputGuard(opened.project) : OutputGuard(); // Also what the flags override.
     Setup &setup = opened.project.setup;
     setup.kernel = kernel.value_or(setup.kernel);
-    if (setup.hasScript() && (global || local || offset))
+    if (setup.script() && (global || local || offset))
         fail(Status::BadInput, "{} gives each launch its sizes, so --global, --local and --offset have no effect",
-             setup.host);
-    if (scriptStep && (*scriptStep < 0 || !setup.hasScript()))
+             setup.script()->file);
+    if (scriptStep && (*scriptStep < 0 || !setup.script()))
         fail(Status::BadInput, "{}",
-             setup.hasScript() ? "a step number must be at least 0"
-                               : "the project has no host script, so it has no step to choose");
-    setup.launch = {global.value_or(setup.launch.global), local.value_or(setup.launch.local),
-                    offset.value_or(setup.launch.offset)};
+             setup.script() ? "a step number must be at least 0"
+                            : "the project has no host script, so it has no step to choose");
+    setup.setLaunch({global.value_or(setup.launch().global), local.value_or(setup.launch().local),
+                     offset.value_or(setup.launch().offset)});
     setup.options = options.value_or(setup.options);
     setValuesIn(opened.project);
     setStudiesIn(setup);
@@ -63,18 +63,18 @@ void Flags::setValuesIn(Project &project) const
     const auto fromHere = [&](const std::string &value) { return rebasedValue(value, ".", project.folder()); };
     for (const std::string &text : arguments) {
         const auto [name, value] = assignment("--arg", text);
-        if (setup.hasScript() && !setup.arguments.find(name))
+        if (setup.script() && !setup.arguments.find(name))
             fail(Status::BadInput, "--arg: the project has no buffer '{}'{}", name,
                  setup.parameters.find(name) ? "; --param sets a parameter"
                                              : suggestion(name, setup.arguments.names()));
         ArgumentValue &argument = setup.arguments[name];
-        argument.assign(setup.hasScript() ? withTypeOf(argument.value, fromHere(value)) : fromHere(value));
+        argument.assign(setup.script() ? withTypeOf(argument.value, fromHere(value)) : fromHere(value));
     }
     for (const std::string &text : memories) {
         const auto [name, value] = assignment("--memory", text);
         if (std::ranges::count(memoryModeNames, value) == 0)
             fail(Status::BadInput, "--memory is device, pinned or shared, not '{}'", shortened(value));
-        if (setup.hasScript() && !setup.arguments.find(name))
+        if (setup.script() && !setup.arguments.find(name))
             fail(Status::BadInput, "--memory: the project has no buffer '{}'{}", name,
                  suggestion(name, setup.arguments.names()));
         setup.arguments[name].memory = value;

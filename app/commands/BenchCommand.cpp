@@ -36,12 +36,12 @@ std::string textOf(const Profile &profile)
         format("median        {} {}, {}\nsamples       {} with {} caches; {}\n", formatDuration(timing.time.median),
                formatSpread(timing.time), formatTimeInterval(timing.time), formatCount(timing.samples),
                profile.isCold ? "cold" : "warm", explain(timing.stopReason));
-    text += format("clock         {}\n",
-                   profile.project.setup.hasScript()
-                       ? "the host's, from the script's first line until the device has finished"
-                   : timing.clock == Clock::Device
-                       ? "the device's, checked against the host's"
-                       : "the host's, since this driver's timestamps are false; it includes the launch's overhead");
+    text +=
+        format("clock         {}\n",
+               profile.project.setup.script() ? "the host's, from the script's first line until the device has finished"
+               : timing.clock == Clock::Device
+                   ? "the device's, checked against the host's"
+                   : "the host's, since this driver's timestamps are false; it includes the launch's overhead");
     text += format("first launch  {}{}\n", formatDuration(double(first.duration())),
                    first.start == first.queued
                        ? ""
@@ -52,7 +52,7 @@ std::string textOf(const Profile &profile)
         text += format("output        {}\n", profile.expectation.message);
     for (const TimeComparison &timeComparison : profile.timeComparisons)
         text += format("comparison    {}\n", timeComparison.text());
-    return profile.project.setup.hasScript() ? text + textOfTotals(profile.steadyRun) : text;
+    return profile.project.setup.script() ? text + textOfTotals(profile.steadyRun) : text;
 }
 
 std::string textOf(const Scaling &scaling)

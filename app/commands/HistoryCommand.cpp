@@ -20,9 +20,9 @@ void restore(const Flags &flags, History &history, Report &report)
               .message = "a source file cannot store that version's values, so only its code is restored"}});
     // A script that the project has stopped using is in no version, so replacing it would lose it.
     const Project restored = version.restoredIn(current);
-    if (!current.path.empty() && !current.setup.hasScript() && restored.setup.hasScript()
+    if (!current.path.empty() && !current.setup.script() && restored.setup.script()
         && std::filesystem::exists(restored.scriptPath())
-        && TextFile::read(restored.scriptPath(), maxSourceBytes).text != restored.setup.script)
+        && TextFile::read(restored.scriptPath(), maxSourceBytes).text != restored.setup.scriptText())
         fail(Status::BadInput, "nothing is restored, since that version's script would replace {}; move it away first",
              restored.scriptPath().string());
     int kept = 0;

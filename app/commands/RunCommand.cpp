@@ -221,9 +221,9 @@ void reportPlan(const Plan &plan, const Setup &setup, Report &report)
             report.addDiagnostics(
                 {{.severity = Severity::Note, .message = format("'{}': {}", argument.info.name, note)}});
     }
-    if (setup.launch.global.empty() && !plan.script)
+    if (setup.launch().global.empty() && !plan.script)
         addDefault("global", plan.launch.global, plan.globalReason);
-    if (setup.launch.local.empty() && !plan.launch.local.empty())
+    if (setup.launch().local.empty() && !plan.launch.local.empty())
         addDefault("local", plan.launch.local, plan.localReason);
     // No argument can have either name, since both are keywords.
     for (const auto &[name, reason] : {std::pair("global", plan.globalReason), std::pair("local", plan.localReason)}) {

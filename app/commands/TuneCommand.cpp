@@ -36,8 +36,8 @@ void apply(const Flags &flags, const Setup &measured, const Tuning &tuning, Repo
     // The winner won with the flags that say how the kernel is built and launched. Those for its inputs are left out.
     Project project = openProject(flags.file).project;
     Setup &setup = project.setup;
-    std::tie(setup.kernel, setup.launch, setup.defines, setup.options) =
-        std::tie(measured.kernel, measured.launch, measured.defines, measured.options);
+    std::tie(setup.kernel, setup.host, setup.defines, setup.options) =
+        std::tie(measured.kernel, measured.host, measured.defines, measured.options);
     for (const auto &[name, value] : measured.parameters) {
         if (!setup.parameters.find(name))
             setup.parameters[name] = value;

@@ -235,8 +235,8 @@ LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, Worker
     result->workaround = built.workaround;
     result->headers = expansion.headers;
     result->diagnostics = request.project.language().parseBuildLog(built.log, expansion.lines);
-    if (project.setup.hasScript()) {
-        const std::vector<Diagnostic> errors = worker.parseScript({project.scriptPath(), project.setup.script}, job);
+    if (const HostScript *script = project.setup.script()) {
+        const std::vector<Diagnostic> errors = worker.parseScript({project.scriptPath(), script->text}, job);
         result->diagnostics.insert(result->diagnostics.end(), errors.begin(), errors.end());
         result->succeeded = result->succeeded && errors.empty();
     }

@@ -43,8 +43,8 @@ Setup restored(Setup setup, const Setup &earlier)
 {
     restoreMissing(setup.arguments, earlier.arguments);
     restoreMissing(setup.expectations, earlier.expectations);
-    if (setup.launch == LaunchText())
-        setup.launch = earlier.launch;
+    if (setup.launch() == LaunchText())
+        setup.setLaunch(earlier.launch());
     setup.bench = setup.bench == BenchText() ? earlier.bench : setup.bench;
     setup.tune = setup.tune == TuneText() ? earlier.tune : setup.tune;
     restoreMissing(setup.sweep, earlier.sweep);
@@ -80,8 +80,8 @@ Setup withoutUnsuitable(Setup setup, const Setup &example, const KernelInfo &bef
     };
     dropExampleEntries(setup.arguments, example.arguments, unsuitableEntry);
     dropExampleEntries(setup.expectations, example.expectations, unsuitableEntry);
-    if (setup.launch == example.launch && (unsuitable(setup.launch.global) || unsuitable(setup.launch.local)))
-        setup.launch = {};
+    if (setup.launch() == example.launch() && (unsuitable(setup.launch().global) || unsuitable(setup.launch().local)))
+        setup.setLaunch({});
     if (isAnotherKernel) {
         setup.bench = setup.bench == example.bench ? BenchText() : setup.bench;
         setup.tune = setup.tune == example.tune ? TuneText() : setup.tune;

@@ -18,7 +18,8 @@ std::string draftText(const Project &project, const FileStates &files)
 {
     // The launch is kept as it was typed. A project file takes it apart.
     Setup setup = project.setup;
-    const LaunchText launch = std::exchange(setup.launch, {});
+    const LaunchText launch = setup.launch();
+    setup.setLaunch({});
     std::string text;
     const std::map<std::string, std::string> headers(project.headers.begin(), project.headers.end());
     auto states = nlohmann::json::object();
@@ -28,7 +29,7 @@ std::string draftText(const Project &project, const FileStates &files)
                              {"path", project.path.string()},
                              {"source_path", project.sourcePath.string()},
                              {"source", project.source.text},
-                             {"script", setup.script},
+                             {"script", setup.scriptText()},
                              {"headers", headers},
                              {"files", states},
                              {"project_text", project.fileText},
@@ -49,8 +50,8 @@ UnsavedWork readDraft(const std::filesystem::path &file)
                         {draft.at("source")},
                         readSetup(draft.at("setup").get<std::string>(), file).setup};
         const auto &launch = draft.at("launch");
-        project.setup.launch = {launch.at(0), launch.at(1), launch.at(2)};
-        project.setup.script = draft.at("script");
+        project.setup.setLaunch({launch.at(0), launch.at(1), launch.at(2)});
+        project.setup.setScriptText(draft.at("script"));
         for (const auto &[path, text] : draft.at("headers").items())
             project.headers[path] = text;
         project.fileText = draft.value("project_text", "");

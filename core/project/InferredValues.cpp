@@ -76,7 +76,7 @@ private:
         const std::uint64_t localMemory =
             std::min(device.localMemory, portableLocalMemory + m_context.kernel.localMemory);
         LaunchQuestion question{.kernel = m_context.kernel.name,
-                                .driverChoosesLocal = trimmed(m_setup.launch.local) == "auto",
+                                .driverChoosesLocal = trimmed(m_setup.launch().local) == "auto",
                                 .maxItemSizes = device.maxItemSizes,
                                 .maxGroupSize = std::min(device.maxGroupSize, m_context.kernel.maxGroupSize),
                                 .localMemory = localMemory - std::min(localMemory, m_context.kernel.localMemory),
@@ -86,7 +86,7 @@ private:
         addSettled(resolver);
         const std::string local = m_settledLocal                ? m_settledLocal->text
                                   : question.driverChoosesLocal ? ""
-                                                                : m_setup.launch.local;
+                                                                : m_setup.launch().local;
         resolver.setLocalSize(local);
         m_awaited.clear();
         for (const ArgumentInfo &argument : m_arguments)
@@ -99,12 +99,12 @@ private:
                 m_awaited.push_back(text);
             return numbers;
         };
-        question.range = {sizes(m_setup.launch.global, 1), sizes(local, 1), sizes(m_setup.launch.offset, 0)};
+        question.range = {sizes(m_setup.launch().global, 1), sizes(local, 1), sizes(m_setup.launch().offset, 0)};
         for (std::size_t dimension = 0; dimension < question.range.global.size(); ++dimension) {
             const bool hasOffset = dimension < question.range.offset.size() && question.range.offset[dimension] > 0;
-            const std::string text = splitList(m_setup.launch.global)[dimension];
+            const std::string text = splitList(m_setup.launch().global)[dimension];
             question.globalTexts.push_back(
-                hasOffset ? format("({}) + ({})", text, splitList(m_setup.launch.offset)[dimension]) : text);
+                hasOffset ? format("({}) + ({})", text, splitList(m_setup.launch().offset)[dimension]) : text);
         }
         return question;
     }
@@ -265,13 +265,13 @@ private:
                 argument.isSampler() ? Sampler().text()
                 : argument.isImage()
                     ? format("[{}] 1", join(std::vector<std::string>(argument.imageDimensions(), "64"), ", "))
-                : argument.space == AddressSpace::Local ? elementForEachItem(m_setup.launch.local)
+                : argument.space == AddressSpace::Local ? elementForEachItem(m_setup.launch().local)
                 : argument.isBuffer()                   ? format("[{}] randint(1, 10)", size)
                 : type && type->lanes.size() == 1 && type->size >= 4 && !isFloating(type->lanes[0].type) ? size
                                                                                                          : "1";
             launch.arguments.push_back({textOf(argument).empty() ? placeholder(text) : InferredValue()});
         }
-        if (trimmed(m_setup.launch.global).empty())
+        if (trimmed(m_setup.launch().global).empty())
             launch.global = placeholder(size);
         std::vector<std::uint64_t> local = m_context.kernel.requiredGroupSize;
         const auto isLocal = [](const ArgumentInfo &argument) { return argument.space == AddressSpace::Local; };

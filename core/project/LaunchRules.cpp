@@ -20,7 +20,7 @@ Problem checkLaunch(const Plan &plan, const DeviceInfo &device)
     for (const RangeProblem::Fix &fix : found.fixes) {
         constexpr std::array fields{&LaunchText::global, &LaunchText::local, &LaunchText::offset};
         problem.fixes.push_back({fix.label, [=](Setup &setup) {
-                                     setup.launch.*fields.at(static_cast<std::size_t>(fix.field)) = fix.text;
+                                     setup.setLaunch(fields.at(static_cast<std::size_t>(fix.field)), fix.text);
                                  }});
     }
     return problem;

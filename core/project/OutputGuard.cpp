@@ -54,7 +54,7 @@ void OutputGuard::protectFilesOf(const Project &project, const std::string &whos
             project.path.empty() ? fs::path(project.sourcePath).replace_extension(".kpad") : project.path;
         protect(file, whose + " project file");
         protect(historyPathOf({file}), whose + " history");
-        protect(project.setup.hasScript() ? project.scriptPath() : fs::path(), whose + " host script");
+        protect(project.scriptPath(), whose + " host script");
     }
     protect(project.sim ? project.sim->name : "", whose + " .sim file");
     for (const std::string &file : dataFilesOf(project.setup))

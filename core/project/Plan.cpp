@@ -94,10 +94,10 @@ Setup Plan::writtenOut(Setup setup) const
         if (argument.problem.ok() && !setup.givesValue(argument.info.name))
             setup.arguments[argument.info.name].value = argument.text;
     }
-    if (setup.launch.global.empty())
-        setup.launch.global = launch.global;
-    if (setup.launch.local.empty())
-        setup.launch.local = launch.local;
+    if (setup.launch().global.empty())
+        setup.setLaunch(&LaunchText::global, launch.global);
+    if (setup.launch().local.empty())
+        setup.setLaunch(&LaunchText::local, launch.local);
     return setup;
 }
 
@@ -138,7 +138,7 @@ const KernelInfo &Signatures::choose(const std::string &name) const
 
 KernelInfo Signatures::subjectOf(const Setup &setup) const
 {
-    return setup.hasScript() ? standInFor(setup, *this) : choose(setup.kernel);
+    return setup.script() ? standInFor(setup, *this) : choose(setup.kernel);
 }
 
 } // namespace kernelpad

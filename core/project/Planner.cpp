@@ -25,7 +25,7 @@ public:
         , m_plan{program.subjectOf(m_setup)}
         , m_source(describe(extras))
         , m_context{project, m_plan.kernel, m_source, device, cache, stop, extras}
-        , m_inferred(m_setup.hasScript() ? InferredLaunch() : inferValues(m_context))
+        , m_inferred(m_setup.script() ? InferredLaunch() : inferValues(m_context))
         , m_resolver(m_context)
     {}
 
@@ -35,12 +35,12 @@ public:
         m_inferred.arguments.resize(arguments.size());
         for (std::size_t index = 0; index < arguments.size(); ++index)
             m_resolver.setDefault(arguments[index].name,
-                                  m_setup.hasScript() ? "float[1024]" : m_inferred.arguments[index].value.text);
+                                  m_setup.script() ? "float[1024]" : m_inferred.arguments[index].value.text);
         m_resolver.setLocalSize(m_inferred.local.text);
         m_resolver.admitBuffers();
         for (std::size_t index = 0; index < arguments.size(); ++index)
             addArgument(arguments[index], m_inferred.arguments[index]);
-        const Outcome sizes = attempt([&] { m_setup.hasScript() ? resolveScript() : resolveLaunch(); });
+        const Outcome sizes = attempt([&] { m_setup.script() ? resolveScript() : resolveLaunch(); });
 
         for (const bool throughOthers : {false, true}) {
             for (const ArgumentInfo &argument : arguments) {
@@ -104,7 +104,7 @@ private:
                     {format("Use {}", type), [=](Setup &setup) { setup.arguments[name].assign(text); }});
             }
         }
-        if (m_setup.arguments.find(name) && !m_setup.hasScript())
+        if (m_setup.arguments.find(name) && !m_setup.script())
             problem.fixes.push_back({"Use the default", [=](Setup &setup) { setup.arguments.erase(name); }});
         note(std::move(problem));
     }
@@ -143,7 +143,7 @@ private:
 
     void resolveLaunch()
     {
-        LaunchText &text = m_plan.launch = m_setup.launch;
+        LaunchText &text = m_plan.launch = m_setup.launch();
         const auto sizes = [&](std::string_view what, const std::string &list) {
             return within(what, [&] { return m_resolver.sizes(splitList(list), 0); });
         };

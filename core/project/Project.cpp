@@ -37,6 +37,36 @@ BuildOptions Project::buildOptions() const
     return options;
 }
 
+const std::string &Setup::scriptText() const
+{
+    static const std::string none;
+    return script() ? script()->text : none;
+}
+
+const LaunchText &Setup::launch() const
+{
+    static const LaunchText none;
+    return script() ? none : std::get<LaunchText>(host);
+}
+
+void Setup::setScriptText(std::string text)
+{
+    if (script())
+        script()->text = std::move(text);
+}
+
+void Setup::setLaunch(LaunchText launch)
+{
+    if (!script())
+        host = std::move(launch);
+}
+
+void Setup::setLaunch(std::string LaunchText::*field, std::string sizes)
+{
+    if (auto *launch = std::get_if<LaunchText>(&host))
+        launch->*field = std::move(sizes);
+}
+
 Setup Setup::forRunning() const
 {
     Setup setup = *this;

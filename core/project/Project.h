@@ -7,6 +7,7 @@
 #include "core/project/NamedList.h"
 
 #include <memory>
+#include <variant>
 
 namespace kernelpad {
 
@@ -66,6 +67,15 @@ struct LaunchText
     bool operator==(const LaunchText &) const = default;
 };
 
+/// A Lua program that launches the kernels, in place of a single launch.
+struct HostScript
+{
+    std::string file; ///< Relative to the project's folder.
+    std::string text;
+
+    bool operator==(const HostScript &) const = default;
+};
+
 /// What expressions call the local size's dimensions.
 constexpr std::string_view localNames = "local_x local_y local_z";
 
@@ -103,8 +113,9 @@ struct Setup
 {
     std::string title;
     std::string description;
-    std::string kernel;
-    LaunchText launch;
+    std::string kernel; ///< The one that a single launch runs. Beside a script, it is the one to go back to.
+    /// What takes the place of a host program. With a script, `arguments` are the script's buffers.
+    std::variant<LaunchText, HostScript> host;
     std::string options;
     std::vector<std::string> includeFolders;
     std::int64_t seed = 0;
@@ -115,11 +126,20 @@ struct Setup
     BenchText bench;
     TuneText tune;
     NamedList<std::string> sweep; ///< The values to try for each name.
-    /// The file of the script that takes the place of the launch, if there is one. `arguments` are then its buffers.
-    std::string host;
-    std::string script; ///< That file's text.
 
-    bool hasScript() const { return !host.empty(); }
+    /// Null if the project has a single launch.
+    const HostScript *script() const { return std::get_if<HostScript>(&host); }
+    HostScript *script() { return std::get_if<HostScript>(&host); }
+    /// The script's text, or nothing.
+    const std::string &scriptText() const;
+    /// A script gives each launch its sizes, so all of these are then empty.
+    const LaunchText &launch() const;
+    /// These do nothing if the project is of the other kind.
+    void setScriptText(std::string text);
+    void setLaunch(LaunchText launch);
+    void setLaunch(std::string LaunchText::*field, std::string sizes);
+    /// The heading of `arguments` in a project file.
+    const char *argumentsKey() const { return script() ? "buffers" : "args"; }
 
     /// A copy without the settings that only measuring and tuning read.
     Setup forRunning() const;
@@ -149,7 +169,8 @@ struct Project
 
     /// Where relative paths start.
     std::filesystem::path folder() const { return (path.empty() ? sourcePath : path).parent_path(); }
-    std::filesystem::path scriptPath() const { return folder() / setup.host; }
+    /// Empty if there is no script.
+    std::filesystem::path scriptPath() const { return setup.script() ? folder() / setup.script()->file : ""; }
     const Language &language() const { return languageOf(sourcePath); }
     BuildOptions buildOptions() const;
 };

@@ -141,10 +141,10 @@ OpenedProject openProject(const fs::path &path)
         opened.warnings = std::move(parsed.warnings);
     }
     project.source = TextFile::read(project.sourcePath, maxSourceBytes);
-    if (project.setup.hasScript()) {
+    if (project.setup.script()) {
         TextFile script =
             within("the host script", [&] { return TextFile::read(project.scriptPath(), maxSourceBytes); });
-        project.setup.script = std::move(script.text);
+        project.setup.setScriptText(std::move(script.text));
         project.scriptEncoding = script.encoding;
     }
     return opened;
@@ -165,8 +165,8 @@ Project movedTo(Project project, const fs::path &path)
     const Project old = project;
     project.path = isProjectPath(path) ? path : fs::path();
     project.sourcePath = sourcePathAt(old, path);
-    if (project.setup.hasScript() && (project.sourcePath != old.sourcePath || !old.sourcePath.has_parent_path()))
-        project.setup.host = path.filename().replace_extension(".lua");
+    if (project.setup.script() && (project.sourcePath != old.sourcePath || !old.sourcePath.has_parent_path()))
+        project.setup.script()->file = path.filename().replace_extension(".lua");
     if (absoluteFolder(old.folder()) != absoluteFolder(project.folder()))
         rebaseSetup(old, project);
     const fs::path headers = old.sourcePath.parent_path();
@@ -194,8 +194,8 @@ std::string saveProject(const Project &project, bool withSource, bool withScript
             projectFile.emplace(project.path, file.encode());
     }
     std::optional<StagedFile> script;
-    if (withScript && !project.path.empty() && project.setup.hasScript())
-        script.emplace(project.scriptPath(), TextFile{project.setup.script, project.scriptEncoding}.encode());
+    if (withScript && !project.path.empty() && project.setup.script())
+        script.emplace(project.scriptPath(), TextFile{project.setup.scriptText(), project.scriptEncoding}.encode());
     if (withSource)
         StagedFile(project.sourcePath, project.source.encode()).commit();
     if (script)

@@ -85,7 +85,7 @@ Resolver::Resolver(const Context &context)
     , m_budget(context.device, availableMemory() + context.cache.bytesHeld())
     , m_defines(context.project.buildOptions().defines)
 {
-    setLocalSize(m_setup.launch.local);
+    setLocalSize(m_setup.launch().local);
     for (const auto &[name, text] : context.source.defines) {
         if (!notation::builtInConstant(name) && !isOneOf(name, localNames))
             m_defines.emplace(name, text);
@@ -195,7 +195,7 @@ void Resolver::bindMemory(Resolved &resolved)
     PlannedArgument &argument = resolved.argument;
     const ArgumentInfo &info = argument.info;
     const BufferValue value = BufferValue::parse(argument.text);
-    if (m_setup.hasScript() && !info.isImage()
+    if (m_setup.script() && !info.isImage()
         && (value.pick().text().empty() || value.form == Form::Null || value.form == Form::Alias))
         fail(Status::BadInput, "a script's buffer needs a type in front and values of its own, as in float[n] rand()");
     if (info.space == AddressSpace::Local) {
@@ -345,7 +345,7 @@ InputCache::Input Resolver::expected(const PlannedArgument &argument, const std:
         fail(Status::BadInput, "'{}' gives no values to compare with", text);
     const std::uint64_t count = argument.data.count();
     const auto admit = [&](std::uint64_t bytes) {
-        if (bytes / argument.data.type.size != count && !m_setup.hasScript()) { // A script may resize it.
+        if (bytes / argument.data.type.size != count && !m_setup.script()) { // A script may resize it.
             fail(Status::BadInput, "it has {}, but '{}' has {}{}",
                  formatCount(bytes / argument.data.type.size, "element"), name, formatCount(count),
                  value.form == Form::List && bytes == argument.data.type.size

@@ -40,9 +40,8 @@ public:
     ScriptedSetup run(const std::string &fileName)
     {
         Setup &setup = m_result.setup;
-        setup.host = fileName;
+        setup.host = HostScript{fileName};
         setup.arguments = {};
-        setup.launch = {};
         for (const PlannedArgument &argument : m_plan.arguments)
             adopt(argument);
         for (const auto &[name, text] : localSizeNames(m_plan.launch)) {
@@ -58,7 +57,7 @@ public:
                 m_result.notes.push_back(
                     format("the value of '{}' is dropped, since {} does not take it", name, m_plan.kernel.name));
         }
-        setup.script = text();
+        setup.setScriptText(text());
         renameLanes();
         return std::move(m_result);
     }

@@ -59,7 +59,7 @@ ArgumentInfo imageFor(const std::string &name, const ArgumentValue &value, const
 
 KernelInfo standInFor(const Setup &setup, const Signatures &program)
 {
-    KernelInfo standIn{std::filesystem::path(setup.host).filename()};
+    KernelInfo standIn{std::filesystem::path(setup.script()->file).filename()};
     const TypeLayout any = anyTypeOf(program);
     for (const auto &[name, value] : setup.arguments)
         standIn.arguments.push_back(
@@ -83,7 +83,7 @@ std::vector<Script::Kernel> kernelsForScript(const Signatures &program)
 Script scriptOf(const Project &project, const Signatures &program, Resolver &resolver)
 {
     const Setup &setup = project.setup;
-    Script script{project.scriptPath(), setup.script, {}, kernelsForScript(program), setup.seed};
+    Script script{project.scriptPath(), setup.scriptText(), {}, kernelsForScript(program), setup.seed};
     const auto numberOf = [&](const std::string &name, const std::string &text) {
         const Number number = evaluate(text, resolver.contextFor(name));
         // Lua would round a large decimal to a float, and keeps the bits of a hexadecimal one.

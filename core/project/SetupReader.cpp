@@ -30,7 +30,6 @@ public:
 
     ParsedSetup readTable(const toml::table &root, std::string_view known, bool hasScript)
     {
-        m_result.setup.host = text(root, "host");
         warnOfUnknownKeys(root, format("{}{}", known, hasScript ? " buffers" : ""));
         for (const char *key : {"args", "global", "local", "offset"}) {
             if (hasScript && root.contains(key))
@@ -43,8 +42,12 @@ public:
         setup.description = text(root, "description");
         setup.kernel = text(root, "kernel");
         setup.options = text(root, "options");
-        setup.launch = {join(list(root, "global"), ", "), join(list(root, "local"), ", "),
-                        join(list(root, "offset"), ", ")};
+        if (hasScript) {
+            setup.host = HostScript{text(root, "host")};
+        } else {
+            setup.host = LaunchText{join(list(root, "global"), ", "), join(list(root, "local"), ", "),
+                                    join(list(root, "offset"), ", ")};
+        }
         setup.includeFolders = list(root, "include");
         if (const toml::node *seed = root.get("seed")) {
             if (!seed->is_integer())
@@ -55,7 +58,7 @@ public:
             setup.defines[name] = value(*node, name);
         for (const auto &[name, node] : entries(root, "params"))
             setup.parameters[name] = value(*node, name);
-        for (const auto &[name, node] : entries(root, hasScript ? "buffers" : "args"))
+        for (const auto &[name, node] : entries(root, setup.argumentsKey()))
             setup.arguments[name] = argument(*node, name);
         for (const auto &[name, node] : entries(root, "expect"))
             setup.expectations[name] = expectation(*node, name);

@@ -22,7 +22,7 @@ ParsedSetup readSetup(std::string_view text, const std::string &path);
 std::string writeSetup(const Setup &setup, const std::string &source, std::string_view previousText = {});
 
 /// What is set of the kernel, the launch, the options and the values, a key on each line and with no table's heading.
-std::string writeSetupInline(const Setup &setup, bool hasScript);
+std::string writeSetupInline(const Setup &setup);
 /// A string in quotes.
 std::string tomlString(std::string_view text);
 /// In quotes only if it must be.

@@ -86,15 +86,18 @@ std::string updatedSetupText(std::string_view text, const Setup &setup, const st
 {
     ParsedSetup old = readSetup(text, "the project file");
     TomlEditor editor{std::string(text)};
-    if (old.setup.hasScript() != setup.hasScript()) {
-        const std::string from = setup.hasScript() ? "args" : "buffers";
-        const std::string to = setup.hasScript() ? "buffers" : "args";
-        editor.remove({to});
-        editor.rename(from, to);
-    }
     Entries olds = entriesOf(old.setup, old.source);
-    for (SetupEntry &entry : olds)
-        entry.key = !isOneOf(entry.key, "args buffers") ? entry.key : setup.hasScript() ? "buffers" : "args";
+    if (old.setup.host.index() != setup.host.index()) {
+        editor.remove({setup.argumentsKey()});
+        editor.rename(old.setup.argumentsKey(), setup.argumentsKey());
+        for (SetupEntry &entry : olds)
+            entry.key = entry.key == old.setup.argumentsKey() ? setup.argumentsKey() : entry.key;
+        // Sizes had no effect beside the script, and must not gain one.
+        for (const char *key : {"global", "local", "offset"}) {
+            if (old.setup.script())
+                editor.remove({key});
+        }
+    }
     updateTable(editor, {}, olds, entriesOf(setup, source));
     readSetup(editor.text(), "the changed project file"); // One that would not open again must not be saved.
     return editor.text();

@@ -123,17 +123,17 @@ Entries entriesOf(const Setup &setup, const std::string &source)
                          textEntry("title", setup.title),
                          textEntry("description", setup.description),
                          textEntry("source", source),
-                         textEntry("host", setup.host),
+                         textEntry("host", setup.script() ? setup.script()->file : ""),
                          textEntry("kernel", setup.kernel),
-                         sizesEntry("global", setup.launch.global),
-                         sizesEntry("local", setup.launch.local),
-                         sizesEntry("offset", setup.launch.offset),
+                         sizesEntry("global", setup.launch().global),
+                         sizesEntry("local", setup.launch().local),
+                         sizesEntry("offset", setup.launch().offset),
                          textEntry("options", setup.options),
                          listEntry("include", folders),
                          {"seed", setup.seed ? std::to_string(setup.seed) : ""},
                          section("defines", setup.defines),
                          section("params", setup.parameters),
-                         section(setup.hasScript() ? "buffers" : "args", setup.arguments),
+                         section(setup.argumentsKey(), setup.arguments),
                          section("expect", setup.expectations),
                          section("bench", setup.bench, benchKeys),
                          section("tune", setup.tune, tuneKeys),
@@ -157,12 +157,10 @@ std::string writeSetup(const Setup &setup, const std::string &source, std::strin
     return text;
 }
 
-std::string writeSetupInline(const Setup &setup, bool hasScript)
+std::string writeSetupInline(const Setup &setup)
 {
     std::string text;
     for (SetupEntry &entry : entriesOf(setup, "")) {
-        if (isOneOf(entry.key, "args buffers"))
-            entry.key = hasScript ? "buffers" : "args";
         if (entry.kind == Kind::Section)
             entry.spelling = braced(entry.parts);
         if (isOneOf(entry.key, "kernel global local offset options defines params args buffers expect")

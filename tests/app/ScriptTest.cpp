@@ -111,7 +111,7 @@ protected:
         EXPECT_EQ(after.value("script_steps", 0), 1);
         EXPECT_EQ(after.at("buffers"), before.at("buffers"));
         EXPECT_EQ(after.value("mismatches", json()), before.value("mismatches", json()));
-        return scripted.setup.script;
+        return scripted.setup.scriptText();
     }
 
     static PlanPtr planOnPocl(const Project &project)
@@ -465,7 +465,7 @@ TEST_F(Scripts, WrittenFromAProjectOfTheGalleryComputeTheSame)
         if (entry.path().extension() != ".kpad")
             continue;
         Project project = movedTo(openProject(entry.path()).project, scratch.path(entry.path().filename()));
-        const PlanPtr plan = project.setup.hasScript() ? nullptr : planOnPocl(project);
+        const PlanPtr plan = project.setup.script() ? nullptr : planOnPocl(project);
         if (!plan)
             continue;
         const std::size_t expectations = project.setup.expectations.size();

@@ -117,7 +117,7 @@ void fuzzValues(std::string_view input)
     setup.kernel = "k";
     setup.parameters["p"] = lines[11];
     setup.arguments["n"].value = "2"; // The default sizes follow it, and small buffers are quick.
-    setup.launch = {std::string(lines[9]), std::string(lines[10])};
+    setup.setLaunch({std::string(lines[9]), std::string(lines[10])});
     for (std::size_t index = 0; index < 8; ++index) {
         if (!lines[index].empty())
             setup.arguments[program.kernels[0].arguments[index].name].value = lines[index];
@@ -157,14 +157,14 @@ void fuzzProject(std::string_view input)
     const ParsedSetup parsed = readSetup(text, "p.kpad");
     require(writeSetup(parsed.setup, parsed.source, text) == text);
     Setup changed = parsed.setup;
-    changed.launch.global = "1, 2";
+    changed.setLaunch(&LaunchText::global, "1, 2");
     changed.bench.cache = "cold";
     changed.defines = {};
     changed.arguments["x"] = {.value = "[4]", .view = "plot"};
     require(attempt([&] {
                 const Setup read = readSetup(writeSetup(changed, parsed.source, text), "p.kpad").setup;
-                require(read.launch.global == "1, 2" && read.bench == changed.bench && read.defines.empty()
-                        && *read.arguments.find("x") == changed.arguments["x"]);
+                require(read.launch().global == changed.launch().global && read.bench == changed.bench
+                        && read.defines.empty() && *read.arguments.find("x") == changed.arguments["x"]);
             }).ok());
 }
 

@@ -112,7 +112,7 @@ private slots:
         Dupe user;
         user.chooseFromMenu("Turn into a Script");
         user.waitUntilIdle();
-        QVERIFY(user.window.state().document().setup().hasScript());
+        QVERIFY(user.window.state().document().setup().script());
         QVERIFY(user.hearLiesIn(protocol::Ran(), [&] { user.run(); }) > 40);
         QVERIFY(user.runsRight());
     }

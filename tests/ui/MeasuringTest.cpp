@@ -252,7 +252,7 @@ private slots:
         QCOMPARE(user.column("configurations", 1).first(), "★ best");
         user.click("Apply Best");
         user.waitUntilIdle();
-        QCOMPARE(qString(user.window.state().document().setup().launch.local), best);
+        QCOMPARE(qString(user.window.state().document().setup().launch().local), best);
         QVERIFY(!user.label("tuningDetail").startsWith("Stale"));
         user.pasteSource(sourceWith("11"));
         QVERIFY(user.label("tuningDetail").startsWith("Stale"));

@@ -102,7 +102,7 @@ private slots:
             user.chooseFromMenu(qString(example.setup.title));
             user.waitUntilIdle();
             QCOMPARE(user.find<QComboBox>("kernel").currentText(),
-                     example.setup.hasScript() ? "by the script" : qString(example.setup.kernel));
+                     example.setup.script() ? "by the script" : qString(example.setup.kernel));
             QVERIFY(user.window.state().results().result()->verdict.ok());
             QCOMPARE(user.label("verdict"), example.setup.expectations.empty() ? "" : "✓ matches");
         }

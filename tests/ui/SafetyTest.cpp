@@ -63,7 +63,7 @@ private slots:
         driver.waitUntilIdle();
         driver.setArgument(1, "41");
         driver.chooseFromMenu("Turn into a Script");
-        driver.waitUntil([] { return draftHas([](const Project &draft) { return draft.setup.hasScript(); }); });
+        driver.waitUntil([] { return draftHas([](const Project &draft) { return draft.setup.script() != nullptr; }); });
         std::raise(SIGKILL);
     }
 
@@ -133,7 +133,7 @@ private slots:
             QVERIFY(drafts().isEmpty());
             driver.typeInField("global", "round_up(n");
             driver.waitUntil([] {
-                return draftHas([](const Project &draft) { return draft.setup.launch.global == "round_up(n"; });
+                return draftHas([](const Project &draft) { return draft.setup.launch().global == "round_up(n"; });
             });
             QCOMPARE(WindowDriver().banner("recoveryBanner"), "");
         }

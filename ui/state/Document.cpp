@@ -24,7 +24,7 @@ void checkPlaces(const Project &old, const Project &moved)
 {
     const auto projectFile =
         old.path.empty() ? std::filesystem::path(old.sourcePath).replace_extension(".kpad") : old.path;
-    const auto script = moved.setup.hasScript() && !moved.path.empty() ? moved.scriptPath() : "";
+    const auto script = moved.path.empty() ? "" : moved.scriptPath();
     for (const auto &[place, own] :
          {std::pair{moved.path, projectFile}, {moved.sourcePath, old.sourcePath}, {script, old.scriptPath()}}) {
         if (!place.empty() && !isSameFile(place, own))
@@ -44,7 +44,8 @@ public:
         , m_document(document)
         , m_other(std::move(setup))
         , m_gesture(gesture)
-        , m_keepsScript(m_other.script == document.setup().script)
+        , m_keepsScript(m_other.script() && document.setup().script()
+                        && m_other.scriptText() == document.setup().scriptText())
     {
         for (const auto &[name, argument] : m_other.arguments) {
             const ArgumentValue *current = document.setup().arguments.find(name);
@@ -60,7 +61,7 @@ public:
         Setup &setup = m_document.m_project.setup;
         std::swap(setup, m_other);
         if (m_keepsScript)
-            setup.script = std::exchange(m_other.script, {});
+            setup.setScriptText(m_other.scriptText());
         for (const std::string &name : m_sameValues)
             setup.arguments[name].value = std::exchange(m_other.arguments[name].value, {});
         for (const std::string &name : m_sameEdits)
@@ -124,16 +125,17 @@ bool Document::needsSourceAt(const std::filesystem::path &path) const
 
 bool Document::needsScriptAt(const std::filesystem::path &path) const
 {
-    if (!setup().hasScript() || !isProjectPath(path))
+    if (!setup().script() || !isProjectPath(path))
         return false;
     const auto script = movedTo(m_project, path).scriptPath();
-    return !m_stamps.contains(script) || setup().script != m_savedSetup.script || !QFile::exists(qPath(script));
+    return !m_stamps.contains(script) || setup().scriptText() != m_savedSetup.scriptText()
+           || !QFile::exists(qPath(script));
 }
 
 bool Document::hasEditedValues() const
 {
     Setup values = setup();
-    values.script = m_savedSetup.script;
+    values.setScriptText(m_savedSetup.scriptText());
     return values != m_savedSetup;
 }
 
@@ -157,7 +159,7 @@ QStringList Document::outsideChangesAt(const std::filesystem::path &path) const
     // A new script's name was free when it was chosen.
     if (script == m_project.scriptPath() && !m_stamps.contains(*script) && QFile::exists(qPath(*script))) {
         bool isSame = false;
-        attempt([&] { isSame = TextFile::read(*script, maxProjectBytes).text == setup().script; });
+        attempt([&] { isSame = TextFile::read(*script, maxProjectBytes).text == setup().scriptText(); });
         if (!isSame)
             names += qPath(script->filename());
     }
@@ -173,7 +175,7 @@ void Document::stampFiles()
     m_stamps.clear();
     for (const auto &file : {m_project.path, m_project.sourcePath})
         m_stamps[file] = fileStamp(file);
-    if (setup().hasScript() && !m_project.path.empty())
+    if (setup().script() && !m_project.path.empty())
         m_stamps[m_project.scriptPath()] = fileStamp(m_project.scriptPath());
 }
 
@@ -210,9 +212,9 @@ void Document::replaceSource(std::string text)
 
 void Document::setScriptText(std::string text)
 {
-    if (text == setup().script)
+    if (text == setup().scriptText())
         return;
-    m_project.setup.script = std::move(text);
+    m_project.setup.setScriptText(std::move(text));
     emit changed();
 }
 
@@ -238,13 +240,13 @@ void Document::adoptSim(const KernelInfo &kernel)
 
 void Document::resetValues()
 {
-    if (setup().hasScript())
+    if (setup().script())
         return;
     m_project.sim.reset();
     edit(tr("the reset of the values"), [](Setup &setup) {
         setup.arguments = {};
         setup.expectations = {};
-        setup.launch = {};
+        setup.setLaunch({});
     });
 }
 
@@ -284,7 +286,7 @@ void Document::save(const std::filesystem::path &path, const Plan *plan)
         m_stamps[path] = oldStamps.at(path);
     if (!wroteSource) // What something else did to it is still to be asked about.
         m_stamps[m_project.sourcePath] = oldStamps.at(m_project.sourcePath);
-    if (!wroteScript && setup().hasScript() && oldStamps.contains(m_project.scriptPath()))
+    if (!wroteScript && setup().script() && oldStamps.contains(m_project.scriptPath()))
         m_stamps[m_project.scriptPath()] = oldStamps.at(m_project.scriptPath());
     if (pathsChanged) {
         m_undoStack.clear(); // Its steps hold paths that start from the old folder.

@@ -67,7 +67,7 @@ std::vector<std::filesystem::path> Document::textFiles() const
     std::vector<std::filesystem::path> files;
     if (m_project.sourcePath.has_parent_path())
         files.push_back(m_project.sourcePath);
-    if (setup().hasScript() && m_stamps.contains(m_project.scriptPath()))
+    if (setup().script() && m_stamps.contains(m_project.scriptPath()))
         files.push_back(m_project.scriptPath());
     std::ranges::transform(m_savedHeaders, std::back_inserter(files), [](const auto &header) { return header.first; });
     return files;
@@ -80,7 +80,7 @@ bool Document::isModified(const std::filesystem::path &textFile) const
     if (const auto saved = m_savedHeaders.find(textFile); saved != m_savedHeaders.end())
         return m_project.headers.contains(textFile) && m_project.headers.at(textFile) != saved->second.file.text;
     return textFile == m_project.sourcePath ? m_project.source.text != m_savedSource
-                                            : setup().script != m_savedSetup.script;
+                                            : setup().scriptText() != m_savedSetup.scriptText();
 }
 
 bool Document::hasChangedOutside(const std::filesystem::path &textFile) const
@@ -129,10 +129,12 @@ void Document::reload(const std::filesystem::path &textFile)
             replaceSource(file.text);
     } else {
         m_stamps[textFile] = stamp;
-        m_savedSetup.script = file.text;
+        m_savedSetup.setScriptText(file.text);
         m_project.scriptEncoding = file.encoding;
-        if (std::exchange(m_project.setup.script, file.text) != file.text)
+        if (setup().scriptText() != file.text) {
+            m_project.setup.setScriptText(file.text);
             emit scriptReplaced();
+        }
     }
     emit changed();
 }

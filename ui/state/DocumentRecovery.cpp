@@ -74,9 +74,9 @@ FileStates Document::fileStates() const
         else if (file == m_project.sourcePath)
             add(file, m_project.source.text != m_savedSource, stamp, checksumOf(m_savedSource));
         else
-            add(file, setup().script != m_savedSetup.script, stamp, checksumOf(m_savedSetup.script));
+            add(file, setup().scriptText() != m_savedSetup.scriptText(), stamp, checksumOf(m_savedSetup.scriptText()));
     }
-    if (setup().hasScript())
+    if (setup().script())
         states.try_emplace(m_project.scriptPath(), FileState{true});
     for (const auto &[header, text] : m_project.headers) {
         const SavedHeader &saved = m_savedHeaders.at(header);
@@ -103,20 +103,20 @@ void Document::recover(const UnsavedWork &work, const QDateTime &writtenAt)
         if (!isSameFile(saved.folder() / parsed.source, drafted.sourcePath)) // Saving would point it back.
             recovery.conflicts.push_back(drafted.path);
     }
-    const std::optional<TextFile> script = saved.setup.hasScript() ? Recovery::read(saved.scriptPath()) : std::nullopt;
+    const std::optional<TextFile> script = saved.setup.script() ? Recovery::read(saved.scriptPath()) : std::nullopt;
     if (script) {
-        saved.setup.script = script->text;
+        saved.setup.setScriptText(script->text);
         saved.scriptEncoding = script->encoding;
     }
 
-    const bool needsOwnScript =
-        drafted.setup.hasScript() && recovery.wasEdited(drafted.scriptPath()) && saved.setup.host != drafted.setup.host;
+    const bool isSameScript = saved.scriptPath() == drafted.scriptPath();
+    const bool needsOwnScript = drafted.setup.script() && recovery.wasEdited(drafted.scriptPath()) && !isSameScript;
     const bool takesDrafted = !hasValues || recovery.wasEdited(drafted.path) || needsOwnScript;
     Setup values = takesDrafted ? drafted.setup : saved.setup;
     if (takesDrafted && !drafted.path.empty())
         recovery.noteIfChanged(drafted.path, projectFile);
-    if (values.hasScript() && values.host == drafted.setup.host && values.host == saved.setup.host)
-        values.script = recovery.choose(drafted.scriptPath(), script, drafted.setup.script);
+    if (values.script() && isSameScript)
+        values.setScriptText(recovery.choose(drafted.scriptPath(), script, drafted.setup.scriptText()));
 
     replace(std::move(saved));
     replaceSource(recovery.choose(drafted.sourcePath, source, drafted.source.text));

@@ -17,8 +17,8 @@ std::vector<Project> projectsIn(const QString &resources)
         const QDir folder(entry.filePath());
         for (const QString &name : folder.entryList({QStringLiteral("*.kpad")})) {
             ParsedSetup parsed = readSetup(resourceText(folder.filePath(name)).toStdString(), name.toStdString());
-            if (parsed.setup.hasScript())
-                parsed.setup.script = resourceText(folder.filePath(qString(parsed.setup.host))).toStdString();
+            if (HostScript *script = parsed.setup.script())
+                script->text = resourceText(folder.filePath(qString(script->file))).toStdString();
             projects.push_back({.sourcePath = parsed.source,
                                 .source = {resourceText(folder.filePath(qString(parsed.source))).toStdString()},
                                 .setup = std::move(parsed.setup)});

@@ -26,7 +26,7 @@ JobController::JobController(Document &document, DeviceList &devices, ResultStor
     connect(&m_pastes, &PasteWatcher::described, this, &JobController::onDescribed);
     connect(&m_pastes, &PasteWatcher::pasted, this, [this] {
         const Project &project = m_document.project();
-        if (m_phase == Phase::Idle && m_devices.current() && !project.setup.hasScript() && !project.sim)
+        if (m_phase == Phase::Idle && m_devices.current() && !project.setup.script() && !project.sim)
             m_pastes.describe({project, *m_devices.current(), m_limits});
     });
     connectEngine();
@@ -253,7 +253,7 @@ LaunchRequest JobController::requestFor(const std::string &source) const
 {
     LaunchRequest request{m_document.project(), m_devices.current().value_or(DeviceInfo()), m_limits};
     request.project.source.text = source;
-    if (m_results.kernel() && !m_document.setup().hasScript())
+    if (m_results.kernel() && !m_document.setup().script())
         request.project.setup.kernel = m_results.kernel()->name;
     return request;
 }

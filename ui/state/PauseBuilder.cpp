@@ -49,7 +49,7 @@ bool PauseBuilder::isPending() const
 PauseBuilder::Code PauseBuilder::code() const
 {
     const Project &project = m_state.document().project();
-    return {project.source.text, project.setup.script, project.headers};
+    return {project.source.text, project.setup.scriptText(), project.headers};
 }
 
 bool PauseBuilder::isQuiet() const

@@ -18,8 +18,8 @@ bool buildsAlike(const Project &a, const Project &b)
 
 bool buildsAlike(const Setup &a, const Setup &b)
 {
-    return a.options == b.options && a.defines == b.defines && a.includeFolders == b.includeFolders && a.host == b.host
-           && a.script == b.script;
+    return a.options == b.options && a.defines == b.defines && a.includeFolders == b.includeFolders
+           && (a.host == b.host || (!a.script() && !b.script()));
 }
 
 ResultStore::ResultStore(const Document &document, const DeviceList &devices)
@@ -45,7 +45,7 @@ const KernelInfo *ResultStore::kernel() const
 {
     if (!program())
         return nullptr;
-    return m_document.setup().hasScript() ? &m_standIn : program()->findOrFirst(m_document.setup().kernel);
+    return m_document.setup().script() ? &m_standIn : program()->findOrFirst(m_document.setup().kernel);
 }
 
 const Plan *ResultStore::currentPlan() const
@@ -116,7 +116,7 @@ void ResultStore::followSetup()
 
 void ResultStore::updateStandIn()
 {
-    m_standIn = program() && m_document.setup().hasScript() ? standInFor(m_document.setup(), *program()) : KernelInfo();
+    m_standIn = program() && m_document.setup().script() ? standInFor(m_document.setup(), *program()) : KernelInfo();
 }
 
 void ResultStore::setPlan(const PlanPtr &plan)

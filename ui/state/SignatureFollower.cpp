@@ -13,7 +13,7 @@ void SignatureFollower::reset(const std::string &source)
 void SignatureFollower::follow(const std::string &source, const Signatures &program)
 {
     // A signature that a define has changed needs no migration, which would also cut off Redo.
-    if (m_document.setup().hasScript() || std::exchange(m_source, source) == source) {
+    if (m_document.setup().script() || std::exchange(m_source, source) == source) {
         remember(program);
         return;
     }
@@ -23,7 +23,7 @@ void SignatureFollower::follow(const std::string &source, const Signatures &prog
 
 void SignatureFollower::remember(const Signatures &program)
 {
-    if (!m_document.setup().hasScript())
+    if (!m_document.setup().script())
         m_migration.remember(m_document.setup(), program);
 }
 

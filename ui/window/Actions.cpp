@@ -358,8 +358,8 @@ void Actions::refresh()
     m_undo->setText(inSource || !stack.canUndo() ? tr("&Undo") : tr("&Undo %1").arg(asLabel(stack.undoText())));
     m_redo->setText(inSource || !stack.canRedo() ? tr("&Redo") : tr("&Redo %1").arg(asLabel(stack.redoText())));
     for (QAction *action : {m_reset, m_turnIntoScript})
-        action->setDisabled(state.document().setup().hasScript());
-    m_dropScript->setEnabled(state.document().setup().hasScript());
+        action->setEnabled(!state.document().setup().script());
+    m_dropScript->setDisabled(!state.document().setup().script());
     m_live->setChecked(state.jobs().isLive());
     m_stop->setEnabled(state.jobs().activity() != JobController::Activity::Idle || state.jobs().isPlanning()
                        || state.saves().isBusy() || state.jobs().runChecker().isBusy()

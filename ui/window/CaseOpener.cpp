@@ -33,11 +33,12 @@ void CaseOpener::open(const CaseGrade &grade)
     Setup values = withoutSolution(grade.labCase->setup, grade.plan.get(), folder,
                                    format("expected/case-{}", grade.labCase - lab.cases.data() + 1));
     if (!grade.local.empty())
-        values.launch.local = join(textsOf(grade.local), ", ");
+        values.setLaunch(&LaunchText::local, join(textsOf(grade.local), ", "));
     state.jobs().setLive(false);
     state.document().edit(tr("the values of “%1”").arg(qString(grade.labCase->name)), [&](Setup &setup) {
         std::tie(values.bench, values.tune, values.sweep) = std::tie(setup.bench, setup.tune, setup.sweep);
-        values.script = values.host == setup.host ? setup.script : values.script;
+        if (values.script() && setup.script() && values.script()->file == setup.script()->file)
+            values.host = setup.host;
         setup = values;
     });
 

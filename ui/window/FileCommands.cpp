@@ -143,8 +143,8 @@ bool FileCommands::saveAs()
     const Document &document = m_state.document();
     fs::path name = document.path().stem();
     if (name.empty())
-        name = m_state.results().kernel() && !document.setup().hasScript() ? fs::path(m_state.results().kernel()->name)
-                                                                           : document.project().sourcePath.stem();
+        name = m_state.results().kernel() && !document.setup().script() ? fs::path(m_state.results().kernel()->name)
+                                                                        : document.project().sourcePath.stem();
     const QString sourceFilter = tr("Kernel source alone (*.cl)");
     QFileDialog dialog(m_window, tr("Save As"), QDir(startFolder()).filePath(qPath(name += ".kpad")));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
@@ -172,7 +172,7 @@ bool FileCommands::confirmOverwrite(const fs::path &path)
                       == QMessageBox::Yes;
     };
     return mayWrite(tr("source"), sourcePathAt(project, path), project.sourcePath)
-           && (!project.setup.hasScript() || !isProjectPath(path)
+           && (!project.setup.script() || !isProjectPath(path)
                || mayWrite(tr("script"), movedTo(project, path).scriptPath(), project.scriptPath()));
 }
 
@@ -193,7 +193,7 @@ bool FileCommands::saveTo(const fs::path &path)
         return false;
     remember(path);
     const QString source = qPath(document.project().sourcePath.filename());
-    const QString script = document.setup().hasScript() ? tr(", ") + qString(document.setup().host) : QString();
+    const QString script = document.setup().script() ? tr(", ") + qString(document.setup().script()->file) : QString();
     emit saved(isProjectPath(path)     ? tr("Saved %1 and %2").arg(qPath(path.filename()) + script, source)
                : document.isModified() ? tr("Saved %1. The values need a project file, and are not saved").arg(source)
                                        : tr("Saved %1").arg(source));

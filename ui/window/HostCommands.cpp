@@ -81,7 +81,7 @@ void HostCommands::dropScript()
     const KernelInfo *kernel =
         m_state.results().program() ? m_state.results().program()->findOrFirst(document.setup().kernel) : nullptr;
     document.edit(tr("the return to a single launch"), [&](Setup &setup) {
-        setup.host = setup.script = {};
+        setup.host = LaunchText();
         for (const auto &[name, buffer] : document.setup().arguments) {
             if (const ArgumentInfo *argument = kernel ? kernel->find(name) : nullptr;
                 !argument || !argument->holdsData()) {
@@ -109,7 +109,7 @@ void HostCommands::askToExport()
     QDialog *dialog = makeDialog(tr("Export a Host Program"), m_window);
     auto *form = new QFormLayout(dialog);
     form->addRow(
-        new QLabel(project.setup.hasScript()
+        new QLabel(project.setup.script()
                        ? tr("The program replays the commands of one run of the script, and checks the expectations.")
                        : tr("The program runs the kernel on the same data, and checks the expectations.")));
     form->addRow(tr("&Language"), language);

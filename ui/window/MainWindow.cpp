@@ -324,7 +324,7 @@ void MainWindow::showOutcome(const Outcome &outcome)
     if (outcome.status == Status::Timeout)
         choices.push_back({tr("Time limits…"), [this] { showTimeLimitsDialog(m_state, this); }});
     if (outcome.status == Status::Crashed && study != Study::Tuning && !m_state.document().setup().arguments.empty()
-        && !m_state.document().setup().hasScript())
+        && !m_state.document().setup().script())
         choices.push_back({tr("Try default values"), [this] {
                                m_state.document().resetValues();
                                m_state.jobs().run();

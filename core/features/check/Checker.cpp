@@ -244,7 +244,7 @@ void execute(const CheckScope &context)
     context.job.report(WorkProgress{"building for the simulator"});
     const CheckBudget budget = CheckBudget::of(context.request);
     const InspectionPtr inspection =
-        context.request.project.setup.hasScript() ? checkScript(context, budget) : checkKernel(context, budget);
+        context.request.project.setup.script() ? checkScript(context, budget) : checkKernel(context, budget);
     context.job.publish(inspection);
     throwIfStopped(context.job.stop);
     if (const Outcome outcome = inspection->outcome(); !outcome.ok())

@@ -166,13 +166,14 @@ std::vector<std::string> makeLab(const fs::path &folder, const Project &project,
     setup.bench.against = {};
     for (const auto &[name, value] : options.defines)
         setup.defines[name] = value;
-    setup.host = fs::path(setup.host).filename();
     fillUnusedFolder(folder, [&] {
         adoptDataFiles(setup, project.folder(), folder);
         for (const auto &[name, text] : solution.files)
             writeFile(folder / name, text);
-        if (setup.hasScript())
-            writeFile(folder / setup.host, setup.script);
+        if (HostScript *script = setup.script()) {
+            script->file = fs::path(script->file).filename();
+            writeFile(folder / script->file, script->text);
+        }
         writeFile(folder / starterName, starterFrom(project.source.text));
         writeFile(
             folder / instructionsName,
@@ -190,7 +191,7 @@ std::vector<std::string> makeLab(const fs::path &folder, const Project &project,
 
 void addCase(const Lab &lab, LabCase labCase, const fs::path &valuesFolder)
 {
-    if (labCase.setup.hasScript() != lab.setup.hasScript())
+    if (labCase.setup.host.index() != lab.setup.host.index())
         fail(Status::BadInput, "the lab and the project must both have a host script, or both have none");
     const BuildOptions options = Project{.setup = labCase.setup}.buildOptions();
     labCase.setup.options = join(options.flags, " ");
@@ -225,8 +226,8 @@ void copyPublicFiles(const Lab &lab, const fs::path &folder)
     std::vector<fs::path> names;
     for (const auto &[name, text] : lab.starter.headers())
         names.push_back(name);
-    if (lab.setup.hasScript())
-        names.emplace_back(lab.setup.host);
+    if (const HostScript *script = lab.setup.script())
+        names.emplace_back(script->file);
     for (const LabCase &labCase : lab.cases)
         std::ranges::copy(labCase.isHidden ? std::vector<std::string>() : dataFilesOf(labCase.setup),
                           std::back_inserter(names));

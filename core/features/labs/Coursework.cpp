@@ -74,7 +74,7 @@ Coursework Coursework::start(const Lab &lab, const fs::path &home)
         fail(Status::BadInput, "the work cannot be kept in {}, which belongs to a lab", home.string());
 
     const Setup setup = withoutSolution(lab.firstVisibleCase().setup, nullptr, {}, {});
-    const std::string stem = setup.hasScript()      ? fs::path(setup.host).stem().string()
+    const std::string stem = setup.script()         ? fs::path(setup.script()->file).stem().string()
                              : isName(setup.kernel) ? setup.kernel
                                                     : "work";
     Coursework work = in(folder).value_or(

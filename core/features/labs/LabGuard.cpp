@@ -23,8 +23,8 @@ OutputGuard guardOf(const Lab &lab, const fs::path &workFolder)
         protect(answer.file);
     for (const LabCase &labCase : lab.cases) {
         std::ranges::for_each(dataFilesOf(labCase.setup), protect);
-        if (labCase.setup.hasScript())
-            protect(labCase.setup.host);
+        if (const HostScript *script = labCase.setup.script())
+            protect(script->file);
     }
     guard.protect(workFolder / progressFileName, "the record of your progress");
     return guard;

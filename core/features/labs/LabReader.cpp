@@ -69,8 +69,8 @@ public:
             root, format("{} {} format title description host include hints timeout max_instructions memory case wrong",
                          overridableKeys, studyTables));
         overlay(m_lab.setup.title, m_lab.setup.title.empty() ? m_lab.id() : "");
-        if (m_hasScript)
-            m_lab.setup.script = TextFile::read(own(*root.get("host"), m_lab.setup.host), maxSourceBytes).text;
+        if (HostScript *script = m_lab.setup.script())
+            script->text = TextFile::read(own(*root.get("host"), script->file), maxSourceBytes).text;
 
         LabLimits &limits = m_lab.limits;
         limits.seconds = number(root, "timeout", limits.seconds, 0.01, 3600);
@@ -170,8 +170,10 @@ private:
         Setup &setup = labCase.setup;
         overlay(setup.kernel, over.kernel);
         overlay(setup.options, over.options);
-        for (const auto size : {&LaunchText::global, &LaunchText::local, &LaunchText::offset})
-            overlay(setup.launch.*size, over.launch.*size);
+        if (auto *launch = std::get_if<LaunchText>(&setup.host)) {
+            for (const auto size : {&LaunchText::global, &LaunchText::local, &LaunchText::offset})
+                overlay(launch->*size, over.launch().*size);
+        }
         setup.seed = table.contains("seed") ? over.seed : setup.seed;
         overlay(setup.defines, over.defines);
         overlay(setup.parameters, over.parameters);

@@ -19,8 +19,10 @@ void sift(Setup &setup, const Setup &other, bool keepsSame)
     };
     siftText(setup.kernel, other.kernel);
     siftText(setup.options, other.options);
-    for (const auto size : {&LaunchText::global, &LaunchText::local, &LaunchText::offset})
-        siftText(setup.launch.*size, other.launch.*size);
+    if (auto *launch = std::get_if<LaunchText>(&setup.host)) {
+        for (const auto size : {&LaunchText::global, &LaunchText::local, &LaunchText::offset})
+            siftText(launch->*size, other.launch().*size);
+    }
     siftList(setup.defines, other.defines);
     siftList(setup.parameters, other.parameters);
     siftList(setup.arguments, other.arguments);
@@ -57,9 +59,9 @@ std::string caseText(const LabCase &labCase, const Setup &base)
 
     Setup own = labCase.setup;
     sift(own, base, false);
-    if (labCase.setup.launch.local.empty() && !base.launch.local.empty())
-        own.launch.local = "auto";
-    text += writeSetupInline(own, base.hasScript());
+    if (labCase.setup.launch().local.empty() && !base.launch().local.empty())
+        own.setLaunch(&LaunchText::local, "auto");
+    text += writeSetupInline(own);
 
     std::vector<std::string> budgets;
     budgets.reserve(labCase.budgets.size());

@@ -49,7 +49,7 @@ public:
         plan.references = {};
         if (plan.script) { // Students read its name in messages.
             Script script = *plan.script;
-            script.path = labCase.setup.host;
+            script.path = labCase.setup.script()->file;
             plan.script = std::make_shared<const Script>(std::move(script));
         }
         return std::make_shared<const Plan>(std::move(plan));

@@ -64,7 +64,7 @@ private:
                 name, formatCount(grade.counts->back()), formatCount(m_lab.limits.instructions));
         if (!grade.plan)
             return;
-        if (!grade.plan->script && trimmed(grade.labCase->setup.launch.global).empty())
+        if (!grade.plan->script && trimmed(grade.labCase->setup.launch().global).empty())
             say(Severity::Error, "'{}' has no global size, and a guess from the source may differ in a handout", name);
         for (const PlannedArgument &argument : grade.plan->arguments) {
             if (argument.isDefault)

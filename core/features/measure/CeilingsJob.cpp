@@ -84,7 +84,7 @@ private:
     /// A ceiling is what the device can do, so this is the time of its fastest tenth of launches.
     double secondsOf(const char *source, Setup setup, std::uint64_t items, std::chrono::nanoseconds duration)
     {
-        setup.launch = {std::to_string(items), std::to_string(m_group)};
+        setup.setLaunch({std::to_string(items), std::to_string(m_group)});
         setup.arguments["sink"] = {"[16]"};
         const Project project{.sourcePath = "ceilings.cl", .source = {source}, .setup = std::move(setup)};
         TimedLaunch timed(m_preparer, m_context.workers, {project, m_device}, m_context.job);

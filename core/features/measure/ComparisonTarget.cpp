@@ -12,12 +12,12 @@ ComparisonTarget otherRun(const ReferenceValue &value, const Project &project)
     ComparisonTarget target{value.device.empty() ? "kernel " + value.kernel : "device " + value.device, project,
                             value.device};
     Setup &setup = target.project.setup;
-    if (!value.kernel.empty() && setup.hasScript())
+    if (!value.kernel.empty() && setup.script())
         fail(Status::BadInput, "a script is compared with another project, version or device, not with one kernel");
     if (!value.kernel.empty())
         setup.kernel = value.kernel;
     if (!value.global.empty())
-        setup.launch = {join(value.global, ", "), join(value.local, ", ")};
+        setup.setLaunch({join(value.global, ", "), join(value.local, ", ")});
 
     // It may be the very reference that these name.
     for (const auto &[name, expectation] : project.setup.expectations) {

@@ -105,7 +105,7 @@ const std::string &Version::source() const
 Setup Version::setup() const
 {
     Setup whole = outline;
-    whole.script = textOf(*this, "script").get();
+    whole.setScriptText(textOf(*this, "script").get());
     for (auto &[name, argument] : whole.arguments) {
         argument.value = textOf(*this, "value " + name).get();
         argument.edits = editsFrom(textOf(*this, "edits " + name).get());
@@ -130,7 +130,8 @@ void Version::setContents(std::string source, Setup setup, ProgramSource program
     take("source", source);
     take("program", program.text);
     take("options", program.options);
-    take("script", setup.script);
+    if (HostScript *script = setup.script())
+        take("script", script->text);
     for (auto &[name, argument] : setup.arguments) {
         std::string edits = textOfEdits(std::exchange(argument.edits, {}));
         take("value " + name, argument.value);
@@ -163,8 +164,8 @@ std::string Version::changesSince(const Version *earlier) const
                  || differIn(*this, *earlier, "value " + name) || differIn(*this, *earlier, "edits " + name),
              format("{}={}", name, shortened(textOf(*this, "value " + name).get())));
     }
-    note(outline.launch.local != old.launch.local, "local " + outline.launch.local);
-    note(outline.launch.global != old.launch.global, "global " + outline.launch.global);
+    note(outline.launch().local != old.launch().local, "local " + outline.launch().local);
+    note(outline.launch().global != old.launch().global, "global " + outline.launch().global);
     note(outline.options != old.options, "options");
     note(parts.empty() && !haveSameProgram(*this, *earlier), "a header");
     note(timing.samples > 0 && earlier->timing.samples > 0 && isCold != earlier->isCold,
@@ -177,8 +178,8 @@ Project Version::restoredIn(Project project) const
 {
     const Setup current = std::exchange(project.setup, setup());
     project.source.text = source();
-    if (current.hasScript() && outline.hasScript())
-        project.setup.host = current.host;
+    if (current.script() && outline.script())
+        project.setup.script()->file = current.script()->file;
     project.setup.bench = current.bench;
     project.setup.bench.bytes = outline.bench.bytes;
     project.setup.bench.flops = outline.bench.flops;
@@ -237,7 +238,7 @@ int History::record(const Profile &profile)
                     .correctness = profile.correctness()};
     version.setContents(profile.project.source.text, profile.project.setup, profile.program);
     noteHeaders(version, checksumsOfHeaders(profile.project));
-    if (!version.outline.hasScript())
+    if (!version.outline.script())
         version.outline.kernel = version.kernel;
     if (const auto timeComparison = std::ranges::find(profile.timeComparisons, baseline, &TimeComparison::version);
         baseline && timeComparison != profile.timeComparisons.end())

@@ -103,7 +103,7 @@ History parseJsonHistory(std::string_view text, const std::stop_token &stop)
         for (const auto &[number, entry] : entries) {
             throwIfStopped(stop);
             Setup setup = setupFrom(entry->at("project"));
-            setup.script = entry->value("script", "");
+            setup.setScriptText(entry->value("script", ""));
             Version version = resultFrom(*entry);
             version.setContents(entry->at("source"), std::move(setup),
                                 {entry->at("expanded_source"), entry->at("options")});
@@ -244,8 +244,8 @@ Json jsonOf(const Version &version)
     Json object = resultOf(version);
     object["source"] = version.source();
     object["project"] = writeSetup(setup, "version.cl");
-    if (setup.hasScript())
-        object["script"] = setup.script;
+    if (const HostScript *script = setup.script())
+        object["script"] = script->text;
     return object;
 }
 

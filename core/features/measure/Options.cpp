@@ -153,7 +153,7 @@ void Axis::apply(const std::string &value, Setup &setup, const KernelInfo *kerne
 {
     if (isLocal()) {
         const auto sizes = split(value, 'x');
-        setup.launch.local = join({sizes.begin(), sizes.end()}, ", ");
+        setup.setLaunch(&LaunchText::local, join({sizes.begin(), sizes.end()}, ", "));
     } else if (setup.parameters.find(name)) {
         setup.parameters[name] = value;
     } else if (kernel ? kernel->find(name) != nullptr : setup.arguments.find(name) && !setup.defines.find(name)) {
@@ -167,7 +167,7 @@ bool Axis::isUsedIn(const Project &project) const
 {
     Setup others = project.setup.forRunning();
     others.defines = others.parameters = {};
-    std::string text = ownSourceOf(project) + writeSetup(others, "") + others.script;
+    std::string text = ownSourceOf(project) + writeSetup(others, "") + others.scriptText();
     for (const auto *list : {&project.setup.defines, &project.setup.parameters}) {
         for (const auto &[other, value] : *list)
             text += " " + value;
@@ -177,7 +177,7 @@ bool Axis::isUsedIn(const Project &project) const
 
 void Axis::checkOverridable(const Project &project, const KernelInfo *kernel) const
 {
-    if (isLocal() && project.setup.hasScript())
+    if (isLocal() && project.setup.script())
         fail(Status::BadInput, "the script gives each launch its local size: make that a parameter, and vary it");
     Setup setup = project.setup;
     setup.defines.erase(name);

@@ -56,7 +56,7 @@ public:
         checkVaried(kernel);
 
         std::vector<ComparisonTarget> lines{
-            {(m_request.project.setup.hasScript() ? "" : "kernel ") + kernel.name, m_request.project}};
+            {(m_request.project.setup.script() ? "" : "kernel ") + kernel.name, m_request.project}};
         lines.insert(lines.end(), m_targets.begin(), m_targets.end());
         if (std::ranges::any_of(lines, [](const ComparisonTarget &line) { return !line.device.empty(); }))
             lines.front().label = format("{} on {}", kernel.name, m_request.device.name);
@@ -121,7 +121,7 @@ private:
                                         m_context.preparer.workerCommand(), false)
                            .first->second;
         }
-        if (!isOwn && !request.project.setup.expectations.empty() && !request.project.setup.hasScript())
+        if (!isOwn && !request.project.setup.expectations.empty() && !request.project.setup.script())
             attempt([&] { dropSiblingsExpectations(request, *workers); }); // The launch reports a failed build.
         return std::make_unique<TimedLaunch>(m_context.preparer, *workers, std::move(request), m_context.job);
     }

@@ -23,7 +23,7 @@ class Constants : public Scope
 {
 public:
     Constants(const Setup &setup, std::stop_token stop)
-        : texts(localSizeNames(setup.launch))
+        : texts(localSizeNames(setup.launch()))
         , m_stop(std::move(stop))
     {
         for (const std::string &name : splitWords(localNames))

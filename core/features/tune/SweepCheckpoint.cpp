@@ -30,7 +30,7 @@ SweepCheckpoint::SweepCheckpoint(const Project &project, const DeviceInfo &devic
     setup.tune.budget = setup.title = setup.description = setup.bench.vary = setup.bench.against = {};
     const ProgramSource program = expand(project.source.text, project.sourcePath, project.buildOptions()).program;
     m_key = join({identityOf(device), fileStamp(executablePath()), std::string(limits), writeSetup(setup, ""),
-                  program.options, program.text, setup.script},
+                  program.options, program.text, setup.scriptText()},
                  "\n");
     if (leavesIncludesOpen(program)) // A header that is not in the key may have changed, so nothing is resumed.
         m_key += std::to_string(std::chrono::system_clock::now().time_since_epoch().count());

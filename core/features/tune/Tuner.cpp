@@ -78,7 +78,7 @@ private:
         TimedLaunch &timed = *m_untuned.timed;
         Outcome outcome = attempt([&] { timed.makePlan(); });
         throwIfStopped(m_job.stop);
-        if (timed.build() && setup().hasScript())
+        if (timed.build() && setup().script())
             m_tuning.kernel = timed.build()->program.subjectOf(setup());
         else if (const KernelInfo *found = timed.build() ? timed.build()->program.findOrFirst(setup().kernel) : nullptr)
             m_tuning.kernel = *found;

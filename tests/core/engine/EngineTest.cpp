@@ -238,7 +238,7 @@ TEST_F(EngineTest, AQuickCheckTakesTheRunsOwnPlanAndIsSkippedWhenNothingHasChang
         return last;
     };
     checker = std::make_shared<QuickChecker>();
-    request.project.setup.launch.global = "1";
+    request.project.setup.setLaunch(&LaunchText::global, "1");
     request.project.setup.arguments["x"] = {"0, 0"};
     const std::string source = "kernel void k(global int *x) { x[1] = 0 * x[x[0]]; }";
     const RunCheck first = runAndCheck(source);

@@ -56,7 +56,7 @@ TEST_F(Planning, WrittenOutDefaultsGiveTheSameLaunch)
     const Plan before = plan();
     setup = before.writtenOut(setup);
     EXPECT_FALSE(plan().find("a")->isDefault);
-    EXPECT_EQ(setup.launch.global, "n");
+    EXPECT_EQ(setup.launch().global, "n");
     EXPECT_EQ(plan().identity, before.identity);
 }
 
@@ -160,12 +160,12 @@ TEST_F(Planning, RefusesIllegalLaunchesAndItsFixesWork)
     };
     set("n", "1000");
     for (const auto &[launch, message] : cases) {
-        setup.launch = launch;
+        setup.setLaunch(launch);
         const Problem refusal = plan().problem;
         EXPECT_EQ(refusal.outcome.status, Status::Refused);
         EXPECT_EQ(refusal.outcome.message, message);
         for (const Fix &fix : refusal.fixes) {
-            setup.launch = launch;
+            setup.setLaunch(launch);
             fix.apply(setup);
             EXPECT_EQ(problem(), "") << fix.label;
         }
@@ -175,9 +175,9 @@ TEST_F(Planning, RefusesIllegalLaunchesAndItsFixesWork)
 TEST_F(Planning, HonoursTheKernelsOwnDemands)
 {
     kernel.requiredGroupSize = {32, 1, 1};
-    setup.launch.local = "64";
+    setup.setLaunch(&LaunchText::local, "64");
     EXPECT_EQ(problem(), "the kernel's reqd_work_group_size is 32, not 64: use local 32");
-    setup.launch.local = "32";
+    setup.setLaunch(&LaunchText::local, "32");
     set("tile", "[local_x]");
     kernel.localMemory = 1000;
     kernel.arguments.push_back({"tile", "float*", AddressSpace::Local});
@@ -225,7 +225,7 @@ protected:
     }
 
     const KernelInfo add{"add", {input("a"), input("b"), output("c"), {"n", "int"}}};
-    kernelpad::Setup example{.title = "Add", .kernel = "add", .launch = {"round_up(n, 64)", "64"}};
+    kernelpad::Setup example{.title = "Add", .kernel = "add", .host = LaunchText{"round_up(n, 64)", "64"}};
     kernelpad::Setup setup;
     ArgumentMigration migration;
 };
@@ -255,11 +255,11 @@ TEST_F(CarryingOver, APasteStartsAfreshAndUndoingItBringsAllBack)
     setup = after({"matmul", add.arguments}, "other");
     EXPECT_THAT(setup.arguments.names(), ElementsAre("c"));
     EXPECT_TRUE(setup.expectations.empty());
-    EXPECT_EQ(setup.launch, LaunchText());
+    EXPECT_EQ(setup.launch(), LaunchText());
     setup = after(add);
     EXPECT_THAT(setup.arguments.names(), testing::UnorderedElementsAre("a", "b", "c", "n"));
     EXPECT_EQ(setup.expectations, example.expectations);
-    EXPECT_EQ(setup.launch, example.launch);
+    EXPECT_EQ(setup.launch(), example.launch());
 }
 
 TEST_F(CarryingOver, AKernelThatIsGoneIsNotReplacedByAnOldOne)

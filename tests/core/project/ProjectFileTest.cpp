@@ -15,7 +15,7 @@ using testing::HasSubstr;
 TEST(ProjectFiles, OfFormat1OpenWholeAndSaveUnchanged)
 {
     const OpenedProject opened = openProject(SOURCE_ROOT "/tests/data/format-1/sample.kpad");
-    kernelpad::Setup expected{"Sample",         "Scales a vector.", "scale", {"round_up(n, 4)", "4", "0"},
+    kernelpad::Setup expected{"Sample",         "Scales a vector.", "scale", LaunchText{"round_up(n, 4)", "4", "0"},
                               "-cl-mad-enable", {"headers"},        7};
     expected.defines["TILE"] = "16";
     expected.parameters["size"] = "6";
@@ -35,13 +35,12 @@ TEST(ProjectFiles, KeepAScriptItsBuffersAndTheirMemoryModes)
     const Scratch scratch;
     scratch.write("a.cl", kernels::add);
     Project project = openProject(scratch.write("p.kpad", "source = 'a.cl'\n[args]\nn = 4\n")).project;
-    project.setup.host = "steps.lua";
-    project.setup.script = "-- é\nbuffers.x:fill(1)\n";
+    project.setup.host = HostScript{"steps.lua", "-- é\nbuffers.x:fill(1)\n"};
     project.setup.arguments = {};
     project.setup.arguments["x"] = {.value = "float[4] i", .memory = "pinned"};
     project.setup.arguments["y"] = {.value = "int[2]"};
     saveProject(project);
-    EXPECT_EQ(scratch.read("steps.lua"), project.setup.script);
+    EXPECT_EQ(scratch.read("steps.lua"), project.setup.scriptText());
     EXPECT_THAT(scratch.read("p.kpad"), testing::AllOf(HasSubstr("[buffers]"), testing::Not(HasSubstr("args"))));
     const OpenedProject opened = openProject(project.path);
     EXPECT_EQ(opened.project.setup, project.setup);
@@ -49,8 +48,8 @@ TEST(ProjectFiles, KeepAScriptItsBuffersAndTheirMemoryModes)
 
     std::filesystem::create_directory(scratch.path("copy"));
     saveProject(movedTo(opened.project, scratch.path("copy/q.kpad")));
-    EXPECT_EQ(openProject(scratch.path("copy/q.kpad")).project.setup.script, project.setup.script);
-    EXPECT_EQ(scratch.read("copy/q.lua"), project.setup.script);
+    EXPECT_EQ(openProject(scratch.path("copy/q.kpad")).project.setup.scriptText(), project.setup.scriptText());
+    EXPECT_EQ(scratch.read("copy/q.lua"), project.setup.scriptText());
 
     std::filesystem::remove(scratch.path("steps.lua"));
     EXPECT_THAT(errorOf([&] { openProject(project.path); }), HasSubstr("steps.lua"));

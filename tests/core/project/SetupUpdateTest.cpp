@@ -70,9 +70,9 @@ TEST(ProjectFiles, ChangeOnlyWhereTheSetupDoes)
     expectChange([](auto &) {}, "", "");
     expectChange([](auto &setup) { setup.title = "Size"; }, "Größe", "Size");
     expectChange([](auto &setup) { setup.kernel = "k"; }, "'./k.cl'", "'./k.cl'\nkernel = \"k\"");
-    expectChange([](auto &setup) { setup.launch.global = "16, 8"; }, "1_000 ", "8 ");
-    expectChange([](auto &setup) { setup.launch.global = "16, 1000, 2"; }, "1_000 ", "1_000, 2 ");
-    expectChange([](auto &setup) { setup.launch.global = "16"; }, "1_000 ", " ");
+    expectChange([](auto &setup) { setup.setLaunch(&LaunchText::global, "16, 8"); }, "1_000 ", "8 ");
+    expectChange([](auto &setup) { setup.setLaunch(&LaunchText::global, "16, 1000, 2"); }, "1_000 ", "1_000, 2 ");
+    expectChange([](auto &setup) { setup.setLaunch(&LaunchText::global, "16"); }, "1_000 ", " ");
     expectChange([](auto &setup) { setup.parameters["k"] = "2"; }, "1e3", "1e3\nparams.k = 2");
     expectChange([](auto &setup) { setup.tune.budget = ""; }, "budget='60s',", "");
     expectChange([](auto &setup) { setup.defines["W"] = "4"; }, "+2_000", "4");
@@ -95,10 +95,13 @@ TEST(ProjectFiles, ReadBackAsTheSetupAfterAnyChanges)
     const std::vector<Change> changes{[&](auto &setup) { setup.title = value(); },
                                       [&](auto &setup) { setup.description = value(); },
                                       [&](auto &setup) {
-                                          setup.host = pick({"", "k.lua"});
+                                          if (setup.script())
+                                              setup.host = LaunchText();
+                                          else
+                                              setup.host = HostScript{"k.lua"};
                                       },
                                       [&](auto &setup) {
-                                          setup.launch = {sizes(), sizes()};
+                                          setup.setLaunch({sizes(), sizes()});
                                       },
                                       [&](auto &setup) {
                                           setup.tune = {value(), value()};

@@ -42,7 +42,7 @@ ArgumentModel::ArgumentModel(AppState &state, QObject *parent)
 
 bool ArgumentModel::hasScript() const
 {
-    return m_state.document().setup().hasScript();
+    return m_state.document().setup().script() != nullptr;
 }
 
 ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resultIsCurrent) const

@@ -121,7 +121,7 @@ QLayout *ArgumentsPage::makeLaunchRows()
         row->addWidget(field, stretch);
         connect(field, &Field::committed, this, [this, field, member](const std::string &text) {
             m_state.document().edit(tr("the %1").arg(field->accessibleName().toLower()),
-                                    [&](Setup &setup) { setup.launch.*member = text; });
+                                    [&](Setup &setup) { setup.setLaunch(member, text); });
         });
     };
     add(m_global, tr("&Global"), &LaunchText::global, 9,
@@ -163,9 +163,9 @@ void ArgumentsPage::showArguments()
 void ArgumentsPage::showLaunch()
 {
     const Setup &setup = m_state.document().setup();
-    m_launchFields->setHidden(setup.hasScript());
-    m_summary->setContentsMargins(8, setup.hasScript() ? 5 : 0, 8, 5);
-    if (setup.hasScript()) {
+    m_launchFields->setHidden(setup.script() != nullptr);
+    m_summary->setContentsMargins(8, setup.script() ? 5 : 0, 8, 5);
+    if (setup.script()) {
         QStringList parameters;
         for (const auto &[name, value] : setup.parameters)
             parameters += qString(format("{} = {}", name, value));
@@ -173,7 +173,7 @@ void ArgumentsPage::showLaunch()
                                             : tr("Parameters, under Options: %1").arg(parameters.join(u", ")));
         return;
     }
-    const LaunchText &launch = setup.launch;
+    const LaunchText &launch = setup.launch();
     m_global->showValue(launch.global);
     m_local->showValue(launch.local);
     m_offset->showValue(launch.offset);

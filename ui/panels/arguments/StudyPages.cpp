@@ -75,7 +75,7 @@ void fillTargetMenu(QMenu &menu, AppState &state)
     menu.clear();
     for (const std::string &name :
          state.results().kernel() ? state.results().program()->names() : std::vector<std::string>()) {
-        if (name != state.results().kernel()->name && !state.document().setup().hasScript())
+        if (name != state.results().kernel()->name && !state.document().setup().script())
             add(MeasurePage::tr("The kernel %1").arg(qString(name)), "kernel:" + name);
     }
     for (const PlatformInfo &platform : state.devices().platforms()) {

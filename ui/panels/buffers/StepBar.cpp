@@ -43,7 +43,7 @@ void StepBar::refresh()
 {
     const RunResultPtr &result = m_state.results().result();
     const bool isIdle = m_state.jobs().activity() == JobController::Activity::Idle;
-    if (!isIdle && m_state.document().setup().hasScript() && !m_state.jobs().isLive())
+    if (!isIdle && m_state.document().setup().script() && !m_state.jobs().isLive())
         return; // It stays where the user has put it.
     setVisible(result && result->plan->script && m_state.results().scriptSteps() > 0);
     if (isHidden())

@@ -107,9 +107,9 @@ void DevicePicker::showKernels()
 {
     m_kernels->clear();
     const Setup &setup = m_state.document().setup();
-    m_kernels->setEnabled(!setup.hasScript());
-    m_kernels->setToolTip(setup.hasScript() ? tr("The script chooses the kernels") : QString());
-    if (setup.hasScript()) {
+    m_kernels->setEnabled(!setup.script());
+    m_kernels->setToolTip(setup.script() ? tr("The script chooses the kernels") : QString());
+    if (setup.script()) {
         m_kernels->addItem(tr("by the script"));
         m_kernels->setCurrentIndex(0);
         return;

@@ -64,7 +64,7 @@ EditorPane::EditorPane(AppState &state, QWidget *parent)
         m_headers->closeLocked();
     });
     connect(&state.jobs().ahead(), &AheadBuild::built, this, [this] {
-        if (m_state.results().isNewestBuildCurrent() && m_state.document().setup().hasScript())
+        if (m_state.results().isNewestBuildCurrent() && m_state.document().setup().script())
             m_script->showDiagnostics(diagnosticsIn(keyOf(m_state.document().project().scriptPath())));
     });
     connectScript();
@@ -121,9 +121,9 @@ void EditorPane::connectScript()
     });
     connect(document, &Document::replaced, this, [this, document] {
         const QScopedValueRollback loading(m_loading, true);
-        m_script->load(document->setup().script);
+        m_script->load(document->setup().scriptText());
         showScript();
-        m_tabs->setCurrentWidget(document->setup().hasScript() ? m_script : m_source);
+        m_tabs->setCurrentWidget(document->setup().script() ? m_script : m_source);
     });
     connect(document, &Document::setupChanged, this, &EditorPane::showScript);
     connect(document, &Document::scriptReplaced, this, &EditorPane::showScript);
@@ -139,25 +139,26 @@ void EditorPane::connectScript()
 
 void EditorPane::showScript()
 {
-    const Setup &setup = m_state.document().setup();
+    const Project &project = m_state.document().project();
+    const HostScript *script = project.setup.script();
     const int index = m_tabs->indexOf(m_script);
-    const bool isNew = setup.hasScript() && !m_tabs->isTabVisible(index);
+    const bool isNew = script && !m_tabs->isTabVisible(index);
     const QScopedValueRollback loading(m_loading, true);
     if (isNew)
-        m_script->load(setup.script);
-    else if (setup.hasScript() && m_script->contents() != setup.script)
-        m_script->replaceText(setup.script);
-    m_tabs->setTabText(index, asLabel(qPath(std::filesystem::path(setup.host).filename())));
-    m_tabs->setTabVisible(index, setup.hasScript());
-    m_tabs->setTabEnabled(index, setup.hasScript()); // Ctrl+Tab stops at a tab that is only hidden.
+        m_script->load(script->text);
+    else if (script && m_script->contents() != script->text)
+        m_script->replaceText(script->text);
+    m_tabs->setTabText(index, asLabel(qPath(project.scriptPath().filename())));
+    m_tabs->setTabVisible(index, script != nullptr);
+    m_tabs->setTabEnabled(index, script != nullptr); // Ctrl+Tab stops at a tab that is only hidden.
     if (isNew)
         m_tabs->setCurrentIndex(index);
 }
 
 bool EditorPane::isScript(const std::string &file) const
 {
-    const Setup &setup = m_state.document().setup();
-    return setup.hasScript() && std::filesystem::path(file).filename() == std::filesystem::path(setup.host).filename();
+    const std::filesystem::path script = m_state.document().project().scriptPath();
+    return !script.empty() && std::filesystem::path(file).filename() == script.filename();
 }
 
 void EditorPane::showScriptErrors(const std::vector<Diagnostic> &diagnostics)
@@ -168,7 +169,7 @@ void EditorPane::showScriptErrors(const std::vector<Diagnostic> &diagnostics)
                              [this](const Diagnostic &d) { return isScript(d.file); });
     m_script->showDiagnostics(own);
     const auto first = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
-    if (first != diagnostics.end() && first->line > 0 && m_state.document().setup().hasScript()
+    if (first != diagnostics.end() && first->line > 0 && m_state.document().setup().script()
         && !m_state.results().isBuildStale())
         m_tabs->setCurrentWidget(isScript(first->file) ? m_script : m_source);
 }

@@ -18,13 +18,13 @@ constexpr std::chrono::milliseconds settlingTime(150);
 void keepAsEdit(Document &document, const std::filesystem::path &file)
 {
     const bool isSource = file == document.project().sourcePath;
-    const std::string mine = isSource ? document.project().source.text : document.setup().script;
+    const std::string mine = isSource ? document.project().source.text : document.setup().scriptText();
     if (!attempt([&] { document.reload(file); }).ok())
         return;
     if (isSource)
         document.replaceSource(mine);
     else
-        document.edit(OutsideChanges::tr("the kept script"), [&](Setup &setup) { setup.script = mine; });
+        document.edit(OutsideChanges::tr("the kept script"), [&](Setup &setup) { setup.setScriptText(mine); });
 }
 
 } // namespace

@@ -123,7 +123,7 @@ void LabPage::showState()
     const Setup &setup = m_course.state().document().setup();
     if (m_course.isStale())
         m_status->say(tr("%1 before your changes · check again").arg(score), Tone::Warning);
-    else if (setup.script != runner.gradebook()->lab->setup.script)
+    else if (setup.scriptText() != runner.gradebook()->lab->setup.scriptText())
         m_status->say(tr("%1, with the lab's own script").arg(score), Tone::Warning);
     else if (isDone && !runner.gradebook()->lab->solution) // A handout lacks the hidden cases.
         m_status->say(tr("✓ %1 · grading may add hidden cases").arg(score), Tone::Good);

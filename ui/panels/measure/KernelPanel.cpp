@@ -67,7 +67,7 @@ void KernelPanel::refresh()
     QString rows;
     auto facts =
         kernel ? factsOf(*kernel, code && !isStale ? code->resources : ResourceUse()) : decltype(factsOf({}, {}))();
-    if (kernel && m_measurements.state().document().setup().hasScript()) {
+    if (kernel && m_measurements.state().document().setup().script()) {
         facts.clear();
         for (const KernelInfo &each : m_measurements.state().results().program()->kernels)
             facts.emplace_back(each.name,

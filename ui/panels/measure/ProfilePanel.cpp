@@ -117,7 +117,7 @@ void ProfilePanel::showProfile(const Profile &profile)
                            timing.clock == Clock::Device ? tr("device clock") : tr("host clock")));
 
     std::vector<std::pair<QString, Tone>> lines;
-    if (state().document().setup().hasScript())
+    if (state().document().setup().script())
         lines.emplace_back(tr("These are times of the whole script, without the first uploads and the last downloads"),
                            Tone::Muted);
     else if (timing.clock == Clock::Host)
@@ -151,7 +151,7 @@ void ProfilePanel::showRuns()
     const bool stale = state().results().isResultStale();
     m_median->say(durationText(times.median()), stale ? Tone::Muted : Tone::Normal);
 
-    const bool hasScript = state().document().setup().hasScript();
+    const bool hasScript = state().document().setup().script() != nullptr;
     QString spread = times.count() == 1
                          ? (hasScript ? tr("Script time of one run, which may be cold. Profile (F9) measures many")
                                       : tr("Kernel time of one run, which may be cold. Profile (F9) measures many"))

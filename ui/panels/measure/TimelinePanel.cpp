@@ -72,7 +72,7 @@ void TimelinePanel::refresh()
     const auto kernel = std::ranges::find(timeline, Command::Kind::Kernel, &Command::kind);
     if (isProfile ? measurements().isStale(Study::Profile) : state().results().isResultStale()) {
         m_summary->say(tr("Stale: this is from before the last change"), Tone::Warning);
-    } else if (state().document().setup().hasScript()) {
+    } else if (state().document().setup().script()) {
         Command kernels{.count = 0};
         double whole = 1;
         for (const Command &command : timeline) {

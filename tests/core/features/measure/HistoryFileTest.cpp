@@ -38,7 +38,7 @@ TEST(History, KeepsEveryVersionAndEachTextOnce)
     const Scratch scratch;
     Profile profile = measured(std::string(100000, 's'), 5);
     kernelpad::Setup &setup = profile.project.setup;
-    setup = {.kernel = "k", .launch = {"round_up(n"}, .host = "k.lua", .script = "-- é"};
+    setup = {.kernel = "k", .host = HostScript{"k.lua", "-- é"}};
     setup.arguments["x"] = {.value = std::string(200000, '1'), .edits = {{{3, "y"}, "7"}}, .view = "plot"};
     setup.expectations["x"] = {std::string(200000, '1'), {.absolute = 0.5}};
     for (int batch = 0; batch < 3; ++batch) {

@@ -32,7 +32,7 @@ std::vector<std::string> chosenIn(const std::string &toml)
 std::string automaticFor(const std::string &toml, const Range &range)
 {
     const Setup setup = setupOf(toml);
-    const Plan plan{.kernel = {.maxGroupSize = 256}, .launch = setup.launch, .range = range};
+    const Plan plan{.kernel = {.maxGroupSize = 256}, .launch = setup.launch(), .range = range};
     std::string text;
     for (const Axis &axis :
          Space::automatic(plan, setup, {.maxGroupSize = 1024, .maxItemSizes = {1024, 1024, 64}}).axes)
