@@ -39,7 +39,7 @@ std::string textOfScores(const Gradebook &gradebook)
         const CaseGrade *failure = grade->firstFailure();
         rows.push_back(
             {grade->submission.name, formatScore(grade->score(), gradebook.lab->points()),
-             failure ? format("{}, in '{}'", wordsOf(failure->verdict).title, failure->labCase->name) : "passed"});
+             failure ? format("{}, in '{}'", wordsOf(failure->verdict).title(), failure->labCase->name) : "passed"});
     }
     return printable(alignedTable(rows));
 }

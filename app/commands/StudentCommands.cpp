@@ -60,7 +60,7 @@ void checkLabCommand(const Flags &flags, Console &console, Report &report)
         for (const CaseGrade &each : grade->cases) {
             report.text +=
                 printable(format("{} {}: {}, {}\n", each.verdict == Verdict::Passed ? "✓" : "✗", each.labCase->name,
-                                 wordsOf(each.verdict).title, formatScore(each.score(), each.labCase->points)));
+                                 wordsOf(each.verdict).title(), formatScore(each.score(), each.labCase->points)));
             const std::string details = each.details();
             for (const std::string_view line : splitLines(details))
                 report.text += format("    {}\n", line);

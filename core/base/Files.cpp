@@ -32,7 +32,7 @@ InputFile::InputFile(const std::filesystem::path &path)
         fail(Status::BadInput, "cannot read {}: {}", m_name, systemError());
     if (!S_ISREG(status.st_mode))
         fail(Status::BadInput, "cannot read {}: it is {}", m_name,
-             S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+             S_ISDIR(status.st_mode) ? i18n("a folder") : i18n("not a regular file"));
     m_size = status.st_size;
     m_modified = modificationTime(status);
 }
@@ -43,7 +43,7 @@ void InputFile::read(std::uint64_t offset, std::span<std::byte> out) const
         const ssize_t count = ::pread(m_file.get(), out.data(), out.size(), static_cast<off_t>(offset));
         if (count == 0 || (count < 0 && errno != EINTR))
             fail(Status::BadInput, "cannot read {}: {}", m_name,
-                 count == 0 ? "it became shorter while it was read" : systemError());
+                 count == 0 ? i18n("it became shorter while it was read") : systemError());
         offset += std::max<ssize_t>(count, 0);
         out = out.subspan(std::max<ssize_t>(count, 0));
     }
@@ -96,7 +96,7 @@ std::string fileStamp(const std::filesystem::path &path)
 {
     FileStatus status{};
     if (::stat(path.c_str(), &status) != 0)
-        return "missing";
+        return i18n("missing");
     // File times tick coarsely. Once the tick of the last write is over, any further write changes the stamp.
     constexpr std::chrono::milliseconds tick(20);
     const auto changed = std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);

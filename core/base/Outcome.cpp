@@ -65,7 +65,7 @@ Error Error::within(std::string_view context) const
 
 Error Error::aboutArgument(const std::string &name) const
 {
-    Error error = within(format("argument '{}'", name));
+    Error error = within(i18n("argument '{}'", name));
     error.m_outcome.argument = name;
     return error;
 }
@@ -84,9 +84,9 @@ Outcome attempt(const std::function<void()> &work)
     } catch (const Error &error) {
         return error.outcome();
     } catch (const std::bad_alloc &) {
-        return {Status::Refused, "this computer has run out of memory"};
+        return {Status::Refused, i18n("this computer has run out of memory")};
     } catch (const std::exception &error) {
-        return {Status::Crashed, format("internal error: {}", error.what())};
+        return {Status::Crashed, i18n("internal error: {}", error.what())};
     }
 }
 

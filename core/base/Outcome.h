@@ -91,7 +91,7 @@ private:
 template<typename... Values>
 [[noreturn]] void fail(Status status, fmt::format_string<Values...> pattern, Values &&...values)
 {
-    throw Error({status, formatArguments(pattern, fmt::make_format_args(values...))});
+    throw Error({status, formatTranslated(pattern, fmt::make_format_args(values...))});
 }
 
 /// Runs `work`, and puts `context` before the message of any Error.

@@ -49,7 +49,7 @@ std::string formatCount(std::uint64_t count)
 
 std::string formatCount(std::uint64_t count, std::string_view noun)
 {
-    return format("{} {}{}", formatCount(count), noun, count == 1 ? "" : "s");
+    return format("{} {}", formatCount(count), nounFor(count, noun));
 }
 
 std::string formatDuration(double nanoseconds)
@@ -222,7 +222,7 @@ std::string suggestion(std::string_view name, const std::vector<std::string> &ca
             nearest = &candidate;
         }
     }
-    return nearest ? format("; did you mean '{}'?", *nearest) : std::string();
+    return nearest ? i18n("; did you mean '{}'?", *nearest) : std::string();
 }
 
 bool mentions(std::string_view text, std::string_view name)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Translation.h"
+
 #include <fmt/core.h>
 
 #include <cstdint>
@@ -7,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-// Text helpers. None depends on the locale.
+// Text helpers. Numbers are written in the same way in every locale.
 namespace kernelpad {
 
 std::string formatArguments(fmt::string_view pattern, fmt::format_args arguments);

@@ -136,13 +136,13 @@ private:
         }
         for (const auto &[number, line] : changed) {
             if (const SourceLine at = originOf({"", number}); changed.size() <= mostNotes && at.line > 0)
-                addOnce({at.file, at.line, 0, Severity::Note, format("write this line as: {}", trimmed(line))});
+                addOnce({at.file, at.line, 0, Severity::Note, i18n("write this line as: {}", trimmed(line))});
         }
         if (!hint.edits.empty() && hint.edits[0].place.line == 0) {
             std::vector<std::string> parts;
             for (const std::string_view part : splitLines(trimmed(hint.edits[0].text)))
                 parts.emplace_back(trimmed(part));
-            addOnce({origin.file, origin.line, 0, Severity::Note, "put this at the top: " + join(parts, " ")});
+            addOnce({origin.file, origin.line, 0, Severity::Note, i18n("put this at the top: ") + join(parts, " ")});
         }
     }
 

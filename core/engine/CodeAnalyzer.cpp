@@ -173,7 +173,7 @@ private:
         auto process = m_process && !m_process->hasEnded() ? std::move(m_process)
                                                            : std::make_unique<protocol::WorkerProcess>(m_program);
         process->send(request);
-        auto reply = within("the analyzer",
+        auto reply = within(i18n("the analyzer"),
                             [&] { return process->receive(protocol::deadlineIn(m_seconds), m_quit.get_token()); });
         if (const auto *death = std::get_if<protocol::Death>(&reply))
             fail(Status::Crashed, "the analyzer ended with {}", death->how);
@@ -182,7 +182,7 @@ private:
         if (auto *answer = std::get_if<CodeAnswer>(&message))
             return std::move(*answer);
         const auto *failed = std::get_if<protocol::Failed>(&message);
-        fail(Status::Crashed, "{}", failed ? failed->message : "the analyzer answered out of turn");
+        fail(Status::Crashed, "{}", failed ? failed->message : i18n("the analyzer answered out of turn"));
     }
 
     std::filesystem::path m_program;

@@ -272,23 +272,22 @@ Error DeviceWorker::explainTimeout(Task task, double seconds) const
 {
     const std::string limit = format("{:.3g} s", seconds);
     if (task == Task::Build) {
-        return Error({Status::Timeout,
-                      format("the compiler did not finish within the time limit of {} and was stopped. Look for "
-                             "a huge unrolled loop, array or macro, or raise the limit",
-                             limit)});
+        return Error(
+            {Status::Timeout, i18n("the compiler did not finish within the time limit of {} and was stopped. Look for "
+                                   "a huge unrolled loop, array or macro, or raise the limit",
+                                   limit)});
     }
     if (task == Task::Run) {
         return Error(
             {Status::Timeout,
-             format(
-                 "the kernel did not finish within the time limit of {} and was stopped{}. Look for a loop that never "
-                 "ends or a barrier that only some work-items reach, or raise the limit",
-                 limit, m_floodsOutput ? ", while it flooded printf" : "")});
+             i18n("the kernel did not finish within the time limit of {} and was stopped{}. Look for a loop that never "
+                  "ends or a barrier that only some work-items reach, or raise the limit",
+                  limit, m_floodsOutput ? i18n(", while it flooded printf") : "")});
     }
     return Error(
         {Status::NoDevice, m_device.isRemote()
-                               ? format("no worker answered through '{}' within {}", m_device.address.launcher, limit)
-                               : format("the driver of {} did not answer within {}", m_device.name, limit)});
+                               ? i18n("no worker answered through '{}' within {}", m_device.address.launcher, limit)
+                               : i18n("the driver of {} did not answer within {}", m_device.name, limit)});
 }
 
 Error DeviceWorker::explainDeath(Task task, const Death &death)
@@ -296,23 +295,23 @@ Error DeviceWorker::explainDeath(Task task, const Death &death)
     if (!death.lostLink.empty())
         return Error({Status::NoDevice, death.lostLink});
     if (task == Task::Build) {
-        return Error({Status::Crashed, format("the driver's compiler crashed ({}). Try another device, or undo your "
-                                              "last change to find the code that crashes it",
-                                              death.text())});
+        return Error({Status::Crashed, i18n("the driver's compiler crashed ({}). Try another device, or undo your "
+                                            "last change to find the code that crashes it",
+                                            death.text())});
     }
     if (task != Task::Run)
-        return Error(
-            {Status::NoDevice,
-             format("the driver crashed {} ({})",
-                    task == Task::Open ? "while it opened the device" : "between two launches", death.text())});
+        return Error({Status::NoDevice,
+                      i18n("the driver crashed {} ({})",
+                           task == Task::Open ? i18n("while it opened the device") : i18n("between two launches"),
+                           death.text())});
     std::string guess;
     if (death.signal == SIGSEGV || death.signal == SIGBUS)
-        guess = ". The usual causes are an index far outside a buffer or array, a huge private array, and recursion";
+        guess =
+            i18n(". The usual causes are an index far outside a buffer or array, a huge private array, and recursion");
     else if (death.signal == SIGABRT)
-        guess = ". The usual cause is a write outside a local or private array";
-    return Error({.status = Status::Crashed,
-                  .message = format("the kernel crashed ({}){}", death.text(), guess),
-                  .guess = guess});
+        guess = i18n(". The usual cause is a write outside a local or private array");
+    return Error(
+        {.status = Status::Crashed, .message = i18n("the kernel crashed ({}){}", death.text(), guess), .guess = guess});
 }
 
 } // namespace kernelpad

@@ -2,6 +2,7 @@
 
 #include "core/base/JobLane.h"
 #include "core/base/Log.h"
+#include "core/base/Translation.h"
 #include "core/engine/JobRunner.h"
 #include "core/formats/DataFile.h"
 
@@ -92,8 +93,8 @@ JobId Engine::startBeside(FeatureJob job)
 JobId Engine::save(Buffer buffer, std::filesystem::path path)
 {
     return submit("save", *m_saveLane, [buffer = std::move(buffer), path = std::move(path)](const JobContext &job) {
-        job.report(
-            JobNotes{writeDataFile(path, buffer, job.stop, job.progressOf("writing " + path.filename().string()))});
+        job.report(JobNotes{
+            writeDataFile(path, buffer, job.stop, job.progressOf(i18n("writing ") + path.filename().string()))});
     });
 }
 

@@ -38,8 +38,8 @@ Message LaunchAnalyzer::await(const std::stop_token &stop)
         if (!outcome.ok() || death) {
             m_process.reset();
             fail(Status::Crashed, "{}",
-                 death                               ? "the analyzer ended with " + death->how
-                 : outcome.status == Status::Timeout ? format("the analyzer took more than {} s", longestSeconds)
+                 death                               ? i18n("the analyzer ended with ") + death->how
+                 : outcome.status == Status::Timeout ? i18n("the analyzer took more than {} s", longestSeconds)
                                                      : outcome.message);
         }
         if (--m_unanswered == 0)
@@ -55,7 +55,7 @@ Reply LaunchAnalyzer::ask(Message request, const std::stop_token &stop)
     if (auto *wanted = std::get_if<Reply>(&reply))
         return std::move(*wanted);
     const auto *failed = std::get_if<Failed>(&reply);
-    fail(Status::BadInput, "{}", failed ? failed->message : "the analyzer answered out of turn");
+    fail(Status::BadInput, "{}", failed ? failed->message : i18n("the analyzer answered out of turn"));
 }
 
 void LaunchAnalyzer::prepare(const Analyze &program)

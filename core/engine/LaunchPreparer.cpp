@@ -18,11 +18,11 @@ std::string summariseFailure(const BuildResult &result, const std::string &openC
 {
     const auto errors = std::ranges::count(result.diagnostics, Severity::Error, &Diagnostic::severity);
     if (errors == 0)
-        return format("the build failed with {}{}{}", openClError, result.log.empty() ? "" : ". ",
-                      shortened(result.log, 300));
+        return i18n("the build failed with {}{}{}", openClError, result.log.empty() ? "" : ". ",
+                    shortened(result.log, 300));
     const Diagnostic &first = *std::ranges::find(result.diagnostics, Severity::Error, &Diagnostic::severity);
-    return format("the build failed with {}: {}{}{}", formatCount(errors, "error"), first.position(),
-                  first.file.empty() ? "" : ": ", first.message);
+    return i18n("the build failed with {}: {}{}{}", formatCount(errors, "error"), first.position(),
+                first.file.empty() ? "" : ": ", first.message);
 }
 
 /// Whether the source tests a macro that only the device's compiler can tell about.
@@ -211,7 +211,7 @@ LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, Worker
     const DeviceMacros &imitated = extras.imitated;
     // Expanded each time, since a header may have changed on disk.
     const Project &project = request.project;
-    const Expansion expansion = request.program ? expand(request.program->text, "the expanded source", {})
+    const Expansion expansion = request.program ? expand(request.program->text, i18n("the expanded source"), {})
                                                 : expandSource(request, &workers, job, imitated);
     const ProgramSource &written = request.program ? *request.program : expansion.program;
     const ProgramSource source = withMacros(written, imitated);
@@ -364,9 +364,9 @@ PlanPtr LaunchPreparer::withReferences(const PlanPtr &plan, const LaunchRequest 
         };
         if (!m_references.contains(keyOf(reference))) {
             const std::string name =
-                reference.device.empty() ? "kernel " + other.kernel.name : "device " + reference.device;
+                reference.device.empty() ? i18n("kernel ") + other.kernel.name : i18n("device ") + reference.device;
             auto outputs =
-                within("the reference " + name, [&] { return runReference(reference, request, built, job); });
+                within(i18n("the reference ") + name, [&] { return runReference(reference, request, built, job); });
             m_references[keyOf(reference)] = std::move(outputs);
         }
         completed.arguments[indexIn(*plan)].expected =
@@ -379,7 +379,7 @@ std::vector<BytesPtr> LaunchPreparer::runReference(const Reference &reference, L
                                                    const Built &built, const JobContext &job)
 {
     const JobContext silent = job.silenced();
-    job.report(WorkProgress{"running the reference"});
+    job.report(WorkProgress{i18n("running the reference")});
     DeviceWorker *worker = &built.worker;
     Plan plan = *reference.plan;
     if (!reference.device.empty()) {

@@ -24,9 +24,8 @@ std::string RunResult::closeness() const
 std::string explainErrors(const Comparison &comparison)
 {
     // There is no relative error where zero is expected.
-    return format("largest error {:.3g}{}", comparison.largestError,
-                  comparison.largestRelativeError > 0 ? format(", relative {:.3g}", comparison.largestRelativeError)
-                                                      : "");
+    return i18n("largest error {:.3g}{}", comparison.largestError,
+                comparison.largestRelativeError > 0 ? i18n(", relative {:.3g}", comparison.largestRelativeError) : "");
 }
 
 std::string closenessOf(const std::vector<Comparison> &comparisons)
@@ -36,41 +35,42 @@ std::string closenessOf(const std::vector<Comparison> &comparisons)
         all.largestError = std::max(all.largestError, each.largestError);
         all.largestRelativeError = std::max(all.largestRelativeError, each.largestRelativeError);
     }
-    return all.largestError == 0 ? "exactly" : format("({})", explainErrors(all));
+    return all.largestError == 0 ? i18n("exactly") : format("({})", explainErrors(all));
 }
 
 std::string explainSizeOfMismatch(const Comparison &comparison)
 {
     return format(" ({}){}", explainErrors(comparison),
-                  comparison.looksLikeRounding
-                      ? ". Only the last digits differ, which looks like rounding, as in a long sum of floats: compute "
-                        "more exactly, or set a wider tolerance"
-                      : "");
+                  comparison.looksLikeRounding ? i18n(
+                      ". Only the last digits differ, which looks like rounding, as in a long sum of floats: compute "
+                      "more exactly, or set a wider tolerance")
+                                               : "");
 }
 
 std::string explainNans(const std::string &name, const BufferResult &result)
 {
     return result.nans.count == 0
                ? std::string()
-               : format("'{0}' holds {1}; the first is {0}{2}", name, formatCount(result.nans.count, "NaN"),
-                        result.after.subscript(result.nans.first));
+               : i18n("'{0}' holds {1}; the first is {0}{2}", name, formatCount(result.nans.count, "NaN"),
+                      result.after.subscript(result.nans.first));
 }
 
 std::string explainCut(std::uint64_t droppedBytes)
 {
-    return format("the printf output was cut, and {} more is not shown. Print from fewer work-items, as in "
-                  "if (get_global_id(0) == 0)",
-                  formatBytes(double(droppedBytes)));
+    return i18n("the printf output was cut, and {} more is not shown. Print from fewer work-items, as in "
+                "if (get_global_id(0) == 0)",
+                formatBytes(double(droppedBytes)));
 }
 
 std::string explainDoubt(const Comparison &comparison)
 {
     if (comparison.zerosWouldMatch)
-        return "every expected value is within the tolerance of 0, so zeros would match too; set a smaller absolute "
-               "tolerance";
+        return i18n(
+            "every expected value is within the tolerance of 0, so zeros would match too; set a smaller absolute "
+            "tolerance");
     if (comparison.expectedNans > 0)
-        return format("the output has {}, and so does the expectation, in the same places",
-                      formatCount(comparison.expectedNans, "NaN"));
+        return i18n("the output has {}, and so does the expectation, in the same places",
+                    formatCount(comparison.expectedNans, "NaN"));
     return {};
 }
 
@@ -120,7 +120,7 @@ RunResultPtr judge(const PlanPtr &plan, const std::vector<BytesPtr> &outputs,
     }
     if (!faults.empty() && !run.pausedAfter)
         run.verdict = {Status::Mismatch,
-                       (plan->step > 1 ? format("in step {}, ", formatCount(plan->step)) : "") + join(faults, "\n")};
+                       (plan->step > 1 ? i18n("in step {}, ", formatCount(plan->step)) : "") + join(faults, "\n")};
 
     static std::atomic<std::uint64_t> lastSerial;
     run.feedback = {.steps = plan->step, .serial = ++lastSerial};
@@ -136,27 +136,27 @@ std::string explainMismatch(const PlannedArgument &argument, const BufferResult 
     const std::string &name = argument.info.name;
     const Buffer &after = result.after;
     if (result.unwritten.count > 0) {
-        return format("the kernel must write all of '{0}', but did not write {1} of its {2}; the first is {0}{3}", name,
-                      formatCount(result.unwritten.count), formatCount(after.valueCount(), "value"),
-                      after.subscript(result.unwritten.first));
+        return i18n("the kernel must write all of '{0}', but did not write {1} of its {2}; the first is {0}{3}", name,
+                    formatCount(result.unwritten.count), formatCount(after.valueCount(), "value"),
+                    after.subscript(result.unwritten.first));
     }
     if (!result.comparison || !argument.expected || result.comparison->mismatches.count == 0)
         return {};
     if (argument.expected->count() != after.count())
-        return format("'{}' has {} after the script, and its expectation has {}", name,
-                      formatCount(after.count(), "element"), formatCount(argument.expected->count()));
+        return i18n("'{}' has {} after the script, and its expectation has {}", name,
+                    formatCount(after.count(), "element"), formatCount(argument.expected->count()));
     const auto describe = [&, &expected = *argument.expected](Cell cell) {
-        return format("{}{} is {}, expected {}", name, after.subscript(cell), after.text(cell), expected.text(cell));
+        return i18n("{}{} is {}, expected {}", name, after.subscript(cell), after.text(cell), expected.text(cell));
     };
     const CellCount &mismatches = result.comparison->mismatches;
     const Cell worst = result.comparison->worst;
-    return format("'{}' is not as expected in {} of {}: {}{}{}{}", name, formatCount(mismatches.count),
-                  formatCount(after.valueCount(), "value"), describe(mismatches.first),
-                  worst == mismatches.first ? "" : "; at worst, " + describe(worst),
-                  result.nans.count > result.comparison->expectedNans
-                      ? "; it holds " + formatCount(result.nans.count, "NaN")
-                      : "",
-                  explainSizeOfMismatch(*result.comparison));
+    return i18n("'{}' is not as expected in {} of {}: {}{}{}{}", name, formatCount(mismatches.count),
+                formatCount(after.valueCount(), "value"), describe(mismatches.first),
+                worst == mismatches.first ? "" : i18n("; at worst, ") + describe(worst),
+                result.nans.count > result.comparison->expectedNans
+                    ? i18n("; it holds ") + formatCount(result.nans.count, "NaN")
+                    : "",
+                explainSizeOfMismatch(*result.comparison));
 }
 
 } // namespace kernelpad

@@ -37,7 +37,7 @@ void TypeResolver::resolve(std::vector<KernelInfo> &kernels, const ProgramSource
         return;
 
     Analysis analysis;
-    std::string problem = format("{} is not installed beside kernelpad", m_command.program.filename().string());
+    std::string problem = i18n("{} is not installed beside kernelpad", m_command.program.filename().string());
     if (std::error_code error; std::filesystem::exists(m_command.program, error)) {
         if (worker)
             request.macros = macrosFor(source, outline, *worker, seconds, job);
@@ -48,7 +48,7 @@ void TypeResolver::resolve(std::vector<KernelInfo> &kernels, const ProgramSource
             analysis = analyze(request, seconds, job.stop);
         });
         throwIfStopped(job.stop);
-        problem = outcome.ok() ? "clang and the driver disagree about the kernel's signature" : outcome.message;
+        problem = outcome.ok() ? i18n("clang and the driver disagree about the kernel's signature") : outcome.message;
     }
     for (KernelInfo &kernel : kernels) {
         const std::vector<AnalyzedArgument> &found = analysis.kernels[kernel.name];
@@ -96,7 +96,7 @@ const Analysis &TypeResolver::analyze(const Analyze &request, double seconds, co
     auto analyzer =
         m_analyzer && !m_analyzer->hasEnded() ? std::move(m_analyzer) : std::make_unique<WorkerProcess>(m_command);
     analyzer->send(request);
-    auto answer = within("the analyzer", [&] { return analyzer->receive(deadlineIn(seconds), stop); });
+    auto answer = within(i18n("the analyzer"), [&] { return analyzer->receive(deadlineIn(seconds), stop); });
     if (const auto *death = std::get_if<Death>(&answer))
         fail(Status::Crashed, "the analyzer ended with {}{}{}", death->how, death->lastWords.empty() ? "" : ": ",
              death->lastWords);
@@ -106,7 +106,7 @@ const Analysis &TypeResolver::analyze(const Analyze &request, double seconds, co
     if (auto *analysis = std::get_if<Analysis>(&message))
         return m_last.emplace(request, std::move(*analysis)).second;
     const auto *failed = std::get_if<Failed>(&message);
-    fail(Status::BadInput, "{}", failed ? failed->message : "the analyzer answered out of turn");
+    fail(Status::BadInput, "{}", failed ? failed->message : i18n("the analyzer answered out of turn"));
 }
 
 } // namespace kernelpad

@@ -46,7 +46,7 @@ std::vector<PlatformInfo> WorkerPool::listPlatforms(const std::stop_token &stop,
     }
     const auto *failed = std::get_if<Failed>(&message);
     fail(Status::NoDevice, "the devices cannot be listed: {}",
-         failed ? failed->message : "the worker answered out of turn");
+         failed ? failed->message : i18n("the worker answered out of turn"));
 }
 
 void WorkerPool::turnTo(const DeviceInfo &device)

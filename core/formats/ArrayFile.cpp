@@ -184,7 +184,7 @@ private:
                 misfit = value;
         }
         if (misfit) {
-            within("element " + m_buffer.subscript(cellOf((first + count) * m_values + *misfit)), [&] {
+            within(i18n("element ") + m_buffer.subscript(cellOf((first + count) * m_values + *misfit)), [&] {
                 failToFit(typeOf(*misfit),
                           numberAt(items + count * fromStep() + offsetInFile(*misfit), fieldOf(*misfit)));
             });
@@ -221,8 +221,8 @@ LoadedData readArray(const ByteSource &source, const ArrayLayout &layout, const 
     const auto bytes = std::make_shared<Bytes>(size);
     loaded.buffer.bytes = bytes;
     if (const std::uint64_t rounded = Converter(layout, buffer).run(source, bytes->data(), request)) {
-        loaded.notes.push_back(format("{} of {} lost precision as {}", formatCount(rounded),
-                                      formatCount(buffer.valueCount(), "value"), request.type.name));
+        loaded.notes.push_back(i18n("{} of {} lost precision as {}", formatCount(rounded),
+                                    formatCount(buffer.valueCount(), "value"), request.type.name));
     }
     return loaded;
 }
@@ -251,10 +251,10 @@ LoadedData readRaw(const ByteSource &source, const DataRequest &request)
     LoadedData loaded =
         readArray(source, layout, shapeForValues(layout.shape[0] * type.lanes.size(), type, request.shape), request);
     if (isPadded)
-        loaded.notes.push_back(format("read with the padding of {}, at {} bytes each", type.name, type.size));
+        loaded.notes.push_back(i18n("read with the padding of {}, at {} bytes each", type.name, type.size));
     else if (fitsPadded && request.shape.empty())
-        loaded.notes.push_back(format("read as packed, at {} bytes each; if it has padding, give the shape [{}]",
-                                      packed, source.size / type.size));
+        loaded.notes.push_back(i18n("read as packed, at {} bytes each; if it has padding, give the shape [{}]", packed,
+                                    source.size / type.size));
     return loaded;
 }
 

@@ -115,8 +115,8 @@ std::string noteOnRows(std::uint64_t columns, const ElementType &type)
     const std::size_t lanes = type.lanes.size();
     if (columns % lanes == 0 || columns == 1)
         return {};
-    return format("its rows have {}, and each {} takes {}, so elements run on from row to row",
-                  formatCount(columns, "value"), type.name, lanes);
+    return i18n("its rows have {}, and each {} takes {}, so elements run on from row to row",
+                formatCount(columns, "value"), type.name, lanes);
 }
 
 } // namespace kernelpad

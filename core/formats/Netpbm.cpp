@@ -14,7 +14,8 @@ std::uint32_t takeNumber(std::string_view &text, std::string_view what)
     std::uint32_t number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc())
-        fail(Status::BadInput, "{} is {}", what, text.empty() ? "missing: the file is cut off" : "not a whole number");
+        fail(Status::BadInput, "{} is {}", what,
+             text.empty() ? i18n("missing: the file is cut off") : i18n("not a whole number"));
     text.remove_prefix(end - text.data());
     return number;
 }
@@ -28,9 +29,9 @@ Pixels decodeNetpbm(std::string_view file)
         fail(Status::BadInput, "it is not a PGM or PPM file, which starts with P2, P3, P5 or P6");
     file.remove_prefix(2);
     Pixels picture{.channels = kind == "P3" || kind == "P6" ? 3U : 1U};
-    picture.width = takeNumber(file, "its width");
-    picture.height = takeNumber(file, "its height");
-    picture.white = takeNumber(file, "its largest level");
+    picture.width = takeNumber(file, i18n("its width"));
+    picture.height = takeNumber(file, i18n("its height"));
+    picture.white = takeNumber(file, i18n("its largest level"));
     if (picture.width == 0 || picture.height == 0)
         fail(Status::BadInput, "it has no pixels");
     if (picture.white == 0 || picture.white > UINT16_MAX)
@@ -50,7 +51,7 @@ Pixels decodeNetpbm(std::string_view file)
     };
     for (std::size_t index = 0; index < picture.levels.size(); ++index) {
         try {
-            const std::uint32_t level = !isBinary    ? takeNumber(file, "the level")
+            const std::uint32_t level = !isBinary    ? takeNumber(file, i18n("the level"))
                                         : bytes == 1 ? byteAt(index)
                                                      : byteAt(2 * index) << 8 | byteAt(2 * index + 1);
             if (level > picture.white)
@@ -58,7 +59,7 @@ Pixels decodeNetpbm(std::string_view file)
             picture.levels[index] = static_cast<std::uint16_t>(level);
         } catch (const Error &error) {
             const std::uint64_t pixel = index / picture.channels;
-            throw error.within(format("row {}, column {}", pixel / picture.width + 1, pixel % picture.width + 1));
+            throw error.within(i18n("row {}, column {}", pixel / picture.width + 1, pixel % picture.width + 1));
         }
     }
     return picture;

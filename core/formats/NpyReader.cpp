@@ -42,7 +42,7 @@ std::string matchFieldsByName(NpyHeader &header, const ElementType &type)
         const auto found = unused.find(path);
         if (path.empty() || found == unused.end() || found->second.empty()) {
             const bool hasNames = type.isRecord && !header.fields[0].name.empty();
-            return hasNames ? format("its fields were taken in order, since they have no '{}'", lane.name) : "";
+            return hasNames ? i18n("its fields were taken in order, since they have no '{}'", lane.name) : "";
         }
         matched.push_back(found->second.front());
         found->second.pop_front();
@@ -52,10 +52,10 @@ std::string matchFieldsByName(NpyHeader &header, const ElementType &type)
         if (fields.empty() || leftOut.size() > 8)
             continue;
         const bool isUsed = std::ranges::count(matched, name, &NpyHeader::Field::name) > 0;
-        leftOut.push_back(format("{}'{}'", isUsed ? "the end of " : "", name));
+        leftOut.push_back(format("{}'{}'", isUsed ? i18n("the end of ") : "", name));
     }
     header.fields = std::move(matched);
-    return leftOut.empty() ? "" : format("{} has no place for {}", type.name, shortened(join(leftOut, ", "), 200));
+    return leftOut.empty() ? "" : i18n("{} has no place for {}", type.name, shortened(join(leftOut, ", "), 200));
 }
 
 NpyHeader headerOf(const ByteSource &file)

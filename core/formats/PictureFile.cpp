@@ -114,7 +114,7 @@ void makeOpaqueColour(Pixels &picture, std::vector<std::string> &notes)
         isTransparent = isTransparent || (picture.channels == 4 && levels[3] != picture.white);
     }
     if (isTransparent)
-        notes.emplace_back("the alpha channel was left out; only PNG has one");
+        notes.emplace_back(i18n("the alpha channel was left out; only PNG has one"));
     picture = std::move(colour);
 }
 
@@ -136,7 +136,7 @@ std::string encodePicture(const Buffer &buffer, std::string_view ending, std::ve
     if (isOneOf(ending, ".pgm .ppm"))
         return encodeNetpbm(picture);
     if (isOneOf(ending, ".jpg .jpeg"))
-        notes.emplace_back("JPEG changes the values a little; PNG keeps them");
+        notes.emplace_back(i18n("JPEG changes the values a little; PNG keeps them"));
     return encodeWithQt(picture, ending == ".png" ? "png" : ending == ".bmp" ? "bmp" : "jpeg");
 }
 

@@ -60,7 +60,7 @@ Shape shapeFor(const Pixels &picture, const DataRequest &request)
                            || (shape.size() == 2 && shape[0] == pixels && shape[1] > 1);
     if (!keepsRows)
         fail(Status::BadInput, "a shape starts with height and width, so this picture's is [{}, {}]{}", picture.height,
-             picture.width, count > pixels ? ", and its channels come last" : "");
+             picture.width, count > pixels ? i18n(", and its channels come last") : "");
     return request.shape;
 }
 
@@ -116,7 +116,7 @@ LoadedData Pixels::toBuffer(const DataRequest &request) const
                         store(lane.type, isFloating(lane.type) ? value : std::round(value),
                               bytes->data() + loaded.buffer.offsetOf(cell));
                     } catch (const Error &error) {
-                        throw error.within(format("row {}, column {}", pixel / width + 1, pixel % width + 1));
+                        throw error.within(i18n("row {}, column {}", pixel / width + 1, pixel % width + 1));
                     }
                 }
             }
@@ -124,13 +124,13 @@ LoadedData Pixels::toBuffer(const DataRequest &request) const
 
     const auto lacks = [&](Channel channel) { return std::ranges::count(wanted, channel) == 0; };
     if (channels > 1 && !lacks(Grey))
-        loaded.notes.emplace_back("its colours were turned to grey");
+        loaded.notes.emplace_back(i18n("its colours were turned to grey"));
     else if (channels > 1 && lacks(Blue))
-        loaded.notes.emplace_back("not all of its colours have a channel");
+        loaded.notes.emplace_back(i18n("not all of its colours have a channel"));
     if (channels == 4 && lacks(Alpha))
-        loaded.notes.emplace_back("its transparency was left out");
+        loaded.notes.emplace_back(i18n("its transparency was left out"));
     if (type.isNormalized && fullScaleOf(type.lanes[0].type) < white)
-        loaded.notes.push_back(format("its {} levels lost precision as {}", formatCount(white + 1), type.name));
+        loaded.notes.push_back(i18n("its {} levels lost precision as {}", formatCount(white + 1), type.name));
     return loaded;
 }
 
@@ -171,10 +171,9 @@ Pixels Pixels::of(const Buffer &whole, unsigned largestWhite, std::vector<std::s
         }
     }
     if (cutOff > 0)
-        notes.push_back(format("{} not between black (0) and white (1), and cut off", formatCount(cutOff, "value")));
+        notes.push_back(i18n("{} not between black (0) and white (1), and cut off", formatCount(cutOff, "value")));
     if (rounded > 0)
-        notes.push_back(
-            format("{} rounded to {} levels", formatCount(rounded, "value"), formatCount(picture.white + 1)));
+        notes.push_back(i18n("{} rounded to {} levels", formatCount(rounded, "value"), formatCount(picture.white + 1)));
     return picture;
 }
 

@@ -51,18 +51,18 @@ public:
 
     SimFile parse()
     {
-        m_file.source = take("the source file's name");
-        m_file.kernel = take("the kernel's name");
+        m_file.source = take(i18n("the source file's name"));
+        m_file.kernel = take(i18n("the kernel's name"));
         if (!isName(m_file.kernel))
-            reject(format("'{}' cannot be the kernel's name; the source file's name before it may have no spaces",
-                          shortened(m_file.kernel)));
+            reject(i18n("'{}' cannot be the kernel's name; the source file's name before it may have no spaces",
+                        shortened(m_file.kernel)));
         for (const auto &[sizes, what] :
-             {std::pair{&m_file.global, "three global sizes"}, {&m_file.local, "three local sizes"}}) {
+             {std::pair{&m_file.global, i18n("three global sizes")}, {&m_file.local, i18n("three local sizes")}}) {
             for (std::uint64_t &size : *sizes) {
                 const std::string_view word = take(what);
                 size = unsignedIn(word, 10).value_or(0);
                 if (size == 0)
-                    reject(format("{} of at least 1 are wanted, not '{}'", what, shortened(word)));
+                    reject(i18n("{} of at least 1 are wanted, not '{}'", what, shortened(word)));
             }
         }
         while (m_next < m_words.size())
@@ -82,30 +82,31 @@ private:
     std::string_view take(std::string_view what)
     {
         if (m_next == m_words.size())
-            reject(format("the file ends without {}", what));
+            reject(i18n("the file ends without {}", what));
         return m_words[m_next++].text;
     }
 
     SimFile::Argument argument()
     {
-        if (const std::string_view word = take("an argument"); word != "<")
-            reject(format("an argument starts with a header such as <size=16 float>, not with '{}'", shortened(word)));
+        if (const std::string_view word = take(i18n("an argument")); word != "<")
+            reject(i18n("an argument starts with a header such as <size=16 float>, not with '{}'", shortened(word)));
         SimFile::Argument result{m_words[m_next - 1].line};
         bool hasSize = false;
-        for (std::string_view word; (word = take("the '>' of a header")) != ">";) {
+        for (std::string_view word; (word = take(i18n("the '>' of a header"))) != ">";) {
             if (!word.starts_with("size=") || std::exchange(hasSize, true))
                 setFlag(word, result);
             else if (const auto size = unsignedIn(word.substr(5), 10))
                 result.size = *size;
             else
-                reject(format("'{}' gives no size in bytes", shortened(word)));
+                reject(i18n("'{}' gives no size in bytes", shortened(word)));
         }
         if ((result.form == Form::Null) == hasSize)
-            reject(!hasSize ? "the header needs a size in bytes, as in size=16" : "a null argument has no size");
+            reject(!hasSize ? i18n("the header needs a size in bytes, as in size=16")
+                            : i18n("a null argument has no size"));
         while (m_next < m_words.size() && m_words[m_next].text != "<") {
-            const std::string_view value = take("a value");
+            const std::string_view value = take(i18n("a value"));
             if (result.form != Form::List)
-                reject(format("'{}' follows a header that already gives the values", shortened(value)));
+                reject(i18n("'{}' follows a header that already gives the values", shortened(value)));
             result.values.emplace_back(value);
         }
         return result;
@@ -117,12 +118,12 @@ private:
         const std::string_view value = word.substr(std::min(key.size() + 1, word.size()));
         const auto setForm = [&](Form form, std::size_t parts) {
             if (std::exchange(argument.form, form) != Form::List)
-                reject("a header takes only one of fill, range, noinit and null");
+                reject(i18n("a header takes only one of fill, range, noinit and null"));
             for (const std::string_view part : parts == 0 ? std::vector<std::string_view>() : split(value, ':'))
                 argument.values.emplace_back(part);
             if (argument.values.size() != parts || std::ranges::count(argument.values, "") > 0)
-                reject(format("'{}' is not of the form {}", shortened(word),
-                              parts == 1 ? "fill=VALUE" : "range=START:STEP:END"));
+                reject(i18n("'{}' is not of the form {}", shortened(word),
+                            parts == 1 ? "fill=VALUE" : "range=START:STEP:END"));
         };
         if (key == "fill" || key == "range") {
             setForm(key == "fill" ? Form::Fill : Form::Range, key == "fill" ? 1 : 3);
@@ -135,9 +136,9 @@ private:
         } else if (const auto type = scalarTypeNamed(word); type && !argument.type) {
             argument.type = type;
         } else {
-            reject(format("'{}' is unknown here, or repeats a setting of the header. A header has size=, a type, "
-                          "fill=, range=, noinit, null, dump, hex, ro and wo",
-                          shortened(word)));
+            reject(i18n("'{}' is unknown here, or repeats a setting of the header. A header has size=, a type, "
+                        "fill=, range=, noinit, null, dump, hex, ro and wo",
+                        shortened(word)));
         }
     }
 

@@ -73,10 +73,10 @@ LoadedData readTable(std::string_view contents, const DataRequest &request)
     loaded.notes = table.notes(ordered.has_value());
     if (!ordered && type.isRecord && !table.header().empty())
         loaded.notes.push_back(
-            format("the columns were taken in order, since the header does not name the fields of {}", type.name));
+            i18n("the columns were taken in order, since the header does not name the fields of {}", type.name));
     if (request.isImage && request.shape.empty() && lanes > 1)
         loaded.notes.push_back(
-            format("read as {} values for each pixel; for one value per pixel, put float in front", lanes));
+            i18n("read as {} values for each pixel; for one value per pixel, put float in front", lanes));
     loaded.addNote(noteOnRows(table.columns(), type));
     loaded.addNote(loss);
     return loaded;
@@ -110,8 +110,8 @@ std::vector<std::string> writeTable(const Buffer &buffer, char separator, const 
     sink(text);
     if (otherNans == 0)
         return {};
-    return {format("{} lost the bits that tell one NaN from another; .npy and .bin keep them",
-                   formatCount(otherNans, "value"))};
+    return {i18n("{} lost the bits that tell one NaN from another; .npy and .bin keep them",
+                 formatCount(otherNans, "value"))};
 }
 
 } // namespace kernelpad

@@ -30,7 +30,7 @@ bool TextFile::isPlain(std::string_view bytes)
 TextFile TextFile::read(const std::filesystem::path &path, std::uint64_t limit)
 {
     std::string bytes = readFile(path, limit);
-    return within("cannot read " + path.string(), [&] { return decode(std::move(bytes)); });
+    return within(i18n("cannot read ") + path.string(), [&] { return decode(std::move(bytes)); });
 }
 
 std::string TextFile::encode() const

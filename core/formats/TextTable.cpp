@@ -190,8 +190,9 @@ bool TextTable::commasAreDecimal(std::size_t firstData, const TableHints &hints)
         return hints.valueCount == rows;
     if (firstData > 0 && separates(m_rows[firstData - 1].text, ','))
         return false;
-    m_notes.push_back(format("read as {}; give a shape to choose",
-                             provesDecimal ? "one column with decimal commas" : "two columns, not as decimal commas"));
+    m_notes.push_back(i18n("read as {}; give a shape to choose", provesDecimal
+                                                                     ? i18n("one column with decimal commas")
+                                                                     : i18n("two columns, not as decimal commas")));
     return provesDecimal;
 }
 
@@ -294,9 +295,9 @@ void TextTable::dropRowNames(const TableHints &hints)
             m_headerRow = m_rows[0].number;
             m_rows.erase(m_rows.begin());
         }
-        m_notes.push_back(count == 1 ? "left out the first column, which names the rows"
-                                     : format("left out the first {} columns, which name the rows", count));
-        m_notes.back() += hasCorner ? "" : "; give a shape to keep it";
+        m_notes.push_back(count == 1 ? i18n("left out the first column, which names the rows")
+                                     : i18n("left out the first {} columns, which name the rows", count));
+        m_notes.back() += hasCorner ? "" : i18n("; give a shape to keep it");
         return;
     }
 }
@@ -334,7 +335,7 @@ void TextTable::judgeEmptyRows(const std::vector<std::string_view> &lines, const
         }
     }
     if (passed > 0)
-        m_notes.push_back(format("passed over {} of empty cells", formatCount(passed, "row")));
+        m_notes.push_back(i18n("passed over {} of empty cells", formatCount(passed, "row")));
 }
 
 std::vector<std::string> TextTable::notes(bool isHeaderUsed) const
@@ -362,7 +363,7 @@ void TextTable::dropHeader()
     if (skipped == 1)
         m_headerNote = m_notes.size();
     if (skipped > 0) {
-        m_notes.push_back(format("skipped {} of text above the numbers", formatCount(skipped, "row")));
+        m_notes.push_back(i18n("skipped {} of text above the numbers", formatCount(skipped, "row")));
         m_header = cellsOf(m_rows[skipped - 1].text);
         m_headerRow = m_rows[skipped - 1].number;
     }
@@ -385,9 +386,9 @@ void TextTable::chooseDecimalMark(const TableHints &hints)
             }
             if (evidence == MarkEvidence::WeakComma && !doubt) {
                 doubt = Error({Status::BadInput,
-                               format("row {}, column {}: the comma in '{}' may mark decimals or thousands; write "
-                                      "decimals with a point, and thousands without a separator",
-                                      row.number, column + 1, cells[column])});
+                               i18n("row {}, column {}: the comma in '{}' may mark decimals or thousands; write "
+                                    "decimals with a point, and thousands without a separator",
+                                    row.number, column + 1, cells[column])});
             }
         }
     }
@@ -422,7 +423,7 @@ void TextTable::readRow(std::uint64_t row, const Destination &destination, std::
                  m_rows[0].number, m_columns);
         }
     } catch (const Error &error) {
-        throw error.within(format("row {}, column {}", m_rows[row].number, column + 1));
+        throw error.within(i18n("row {}, column {}", m_rows[row].number, column + 1));
     }
 }
 
@@ -475,9 +476,9 @@ std::string TextTable::readInto(const ElementType &type, std::byte *out, const s
                                    const std::byte *stored) {
                 if (loss.second.empty() && losesDigits(text, m_decimalMark, scalar, stored)) {
                     loss = {row,
-                            format("values lost precision as {}; the first is {} in row {}, column {}, which became {}",
-                                   nameOf(scalar), shortened(text), m_rows[row].number, column + 1,
-                                   formatNumber(load(scalar, stored), scalar))};
+                            i18n("values lost precision as {}; the first is {} in row {}, column {}, which became {}",
+                                 nameOf(scalar), shortened(text), m_rows[row].number, column + 1,
+                                 formatNumber(load(scalar, stored), scalar))};
                 }
             };
             if (canBePlain && readPlainRow(row, type, out, check))

@@ -10,7 +10,7 @@ HelperCommand HelperCommand::through(const std::string &words) const
     far.program = program.filename();
     far.launcher = words;
     far.inheritsVariables = true;
-    far.wrapper = within("the launcher", [&] { return splitWords(words); });
+    far.wrapper = within(i18n("the launcher"), [&] { return splitWords(words); });
     if (far.wrapper.empty())
         fail(Status::BadInput, "a launcher is a command, such as ssh gpu-box");
     return far;

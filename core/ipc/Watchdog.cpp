@@ -67,9 +67,9 @@ void Watchdog::watch(const std::stop_token &quit)
         sleepUntil(std::chrono::steady_clock::now() + watchInterval, quit);
         const Usage usage = usageOfTree(m_leader, mostTasks);
         if (usage.tasks > mostTasks)
-            m_reason = format("it started more than {} processes and threads", mostTasks);
+            m_reason = i18n("it started more than {} processes and threads", mostTasks);
         else if (usage.bytes > m_memoryLimit)
-            m_reason = format("it took more than the limit of {} of memory", formatBytes(double(m_memoryLimit)));
+            m_reason = i18n("it took more than the limit of {} of memory", formatBytes(double(m_memoryLimit)));
     }
     if (!m_reason.empty())
         ::kill(-m_leader, SIGKILL);

@@ -61,7 +61,7 @@ private:
     bool open(json container)
     {
         if (m_open.size() == deepest)
-            rejectAsMalformed(format("it nests more than {} deep", deepest));
+            rejectAsMalformed(i18n("it nests more than {} deep", deepest));
         add(std::move(container));
         m_open.push_back(m_next);
         return true;
@@ -108,7 +108,7 @@ std::uint64_t Node::integer(std::uint64_t value, bool isSigned) const
     if (!m_isReading)
         *m_value = isSigned ? json(static_cast<std::int64_t>(value)) : json(value);
     if (!m_value->is_number_integer()) // The library would cast a real unchecked.
-        rejectAsMalformed("a whole number is wanted");
+        rejectAsMalformed(i18n("a whole number is wanted"));
     return m_value->get<std::uint64_t>();
 }
 

@@ -26,14 +26,14 @@ constexpr int commandNotFound = 127;
 std::string describeSignal(int number)
 {
     switch (number) {
-    case SIGSEGV: return "a segmentation fault";
-    case SIGBUS: return "a bus error";
-    case SIGABRT: return "an abort";
-    case SIGILL: return "an illegal instruction";
-    case SIGTRAP: return "a trap";
-    case SIGFPE: return "an arithmetic fault";
-    case SIGKILL: return "a kill from outside, often for lack of memory";
-    default: return format("signal {}", number);
+    case SIGSEGV: return i18n("a segmentation fault");
+    case SIGBUS: return i18n("a bus error");
+    case SIGABRT: return i18n("an abort");
+    case SIGILL: return i18n("an illegal instruction");
+    case SIGTRAP: return i18n("a trap");
+    case SIGFPE: return i18n("an arithmetic fault");
+    case SIGKILL: return i18n("a kill from outside, often for lack of memory");
+    default: return i18n("signal {}", number);
     }
 }
 
@@ -47,7 +47,7 @@ Deadline deadlineIn(double seconds)
 
 std::string Death::text() const
 {
-    return lastWords.empty() ? how : format("{}; the driver said: {}", how, lastWords);
+    return lastWords.empty() ? how : i18n("{}; the driver said: {}", how, lastWords);
 }
 
 WorkerProcess::WorkerProcess(const HelperCommand &command)
@@ -101,7 +101,7 @@ std::optional<Message> WorkerProcess::nextMessage()
         if (m_launcher.empty() || m_hasAnswered)
             throw;
         fail(Status::NoDevice, "{}: {}{}", m_launcher, error.what(),
-             error.status() == Status::Crashed ? ". A login script there must print nothing" : "");
+             error.status() == Status::Crashed ? i18n(". A login script there must print nothing") : "");
     }
 }
 
@@ -184,7 +184,7 @@ Death WorkerProcess::collect()
     const bool isOfWorker = m_isWrapped && code > signalBase && code < signalBase + NSIG;
     if (isOfWorker)
         death.signal = code - signalBase;
-    death.how = death.signal ? describeSignal(death.signal) : format("exit code {}", WEXITSTATUS(status));
+    death.how = death.signal ? describeSignal(death.signal) : i18n("exit code {}", WEXITSTATUS(status));
     death.how = killedFor.empty() ? death.how : killedFor;
     const std::string output = takeErrorOutput();
     if (const auto lines = splitLines(trimmed(output)); !lines.empty())
@@ -193,11 +193,11 @@ Death WorkerProcess::collect()
         const std::string cause = death.lastWords.empty() ? death.how : printable(death.lastWords);
         const bool lacksWorker = code == commandNotFound || contains(output, "kernelpad-worker: No such file");
         death.lostLink =
-            m_hasAnswered ? format("the connection through '{}' was lost ({})", m_launcher, cause)
+            m_hasAnswered ? i18n("the connection through '{}' was lost ({})", m_launcher, cause)
             : lacksWorker
-                ? format("'{}' finds no kernelpad-worker; install it on that machine, in a folder of its PATH ({})",
-                         m_launcher, cause)
-                : format("'{}' started no worker ({})", m_launcher, cause);
+                ? i18n("'{}' finds no kernelpad-worker; install it on that machine, in a folder of its PATH ({})",
+                       m_launcher, cause)
+                : i18n("'{}' started no worker ({})", m_launcher, cause);
     }
     return death;
 }

@@ -9,7 +9,7 @@ namespace kernelpad {
 BuildOptions BuildOptions::parse(std::string_view options, const std::filesystem::path &base)
 {
     BuildOptions result;
-    const std::vector<std::string> words = within("build options", [&] { return splitWords(options); });
+    const std::vector<std::string> words = within(i18n("build options"), [&] { return splitWords(options); });
     for (std::size_t at = 0; at < words.size(); ++at) {
         const std::string &word = words[at];
         const auto operand = [&] {

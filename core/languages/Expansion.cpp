@@ -360,7 +360,7 @@ private:
         std::string bytes = readFile(path, maxSourceBytes);
         if (!m_options.decode)
             return bytes;
-        return within("cannot read " + path.string(), [&] { return m_options.decode(std::move(bytes)); });
+        return within(i18n("cannot read ") + path.string(), [&] { return m_options.decode(std::move(bytes)); });
     }
 
     void include(const Line &line, const fs::path &from)

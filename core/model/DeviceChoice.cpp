@@ -43,7 +43,7 @@ const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::
             return **found;
     }
     fail(Status::NoDevice, "no device matches '{}'{}. The devices are: {}", wanted,
-         choice == "sim" ? "; for the simulator, install the package oclgrind" : "", join(names, ", "));
+         choice == "sim" ? i18n("; for the simulator, install the package oclgrind") : "", join(names, ", "));
 }
 
 std::string deviceKey(const DeviceInfo &device)

@@ -96,8 +96,8 @@ ImageFormat ImageFormat::parse(std::string_view text)
     if (words.size() != 2)
         fail(Status::BadInput, "an image format is a channel order and a type, such as rgba unorm_int8, not '{}'",
              shortened(text));
-    const ImageFormat parsed{firstOrder + positionIn(orders, words[0], "channel order"),
-                             firstChannelType + positionIn(channelTypes, words[1], "channel type")};
+    const ImageFormat parsed{firstOrder + positionIn(orders, words[0], i18n("channel order")),
+                             firstChannelType + positionIn(channelTypes, words[1], i18n("channel type"))};
     if (!parsed.isKnown())
         fail(Status::BadInput,
              "OpenCL has no format {} {}: rgb and rgbx need a packed type, and packed types need rgb or rgbx", words[0],

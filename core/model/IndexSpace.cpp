@@ -89,12 +89,12 @@ std::string IndexSpace::text(const Triple &id) const
 
 std::string IndexSpace::nameOf(std::uint64_t item) const
 {
-    return "work-item " + text(idsOf(item).global);
+    return i18n("work-item ") + text(idsOf(item).global);
 }
 
 std::string IndexSpace::nameOfGroup(std::uint64_t group) const
 {
-    return "group " + text(tripleOf(group, groups));
+    return i18n("group ") + text(tripleOf(group, groups));
 }
 
 std::vector<std::uint64_t> localSizeToSimulate(const std::vector<std::uint64_t> &global)

@@ -42,11 +42,11 @@ std::string_view ArgumentInfo::unsupportedKind() const
     if (isOneOf(
             plain,
             "image1d_array_t image2d_array_t image2d_array_depth_t image2d_array_msaa_t image2d_array_msaa_depth_t"))
-        return "image arrays";
+        return i18n("image arrays");
     if (isOneOf(plain, "image2d_depth_t image2d_msaa_t image2d_msaa_depth_t"))
-        return "depth and multisample images";
+        return i18n("depth and multisample images");
     if (isOneOf(plain, "queue_t clk_event_t"))
-        return "device queues and their events";
+        return i18n("device queues and their events");
     // Drivers give a pipe the name of its packets' type. Without a layout, a named type may as well be an image's.
     const bool isPipe = plain == "pipe" || (space != AddressSpace::Private && builtInElement());
     return isPipe ? "pipes" : "";

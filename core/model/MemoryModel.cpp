@@ -28,14 +28,14 @@ void MemoryModel::validate() const
         if (!std::has_single_bit(value) || value < low || value > high)
             fail(Status::BadInput, "{} must be a power of two from {} to {}, not {}", what, low, high, value);
     };
-    check("the number of lanes", lanes, 1, 128);
-    check("the size of a sector", sectorBytes, 4, 256);
-    check("the number of banks", banks, 1, 128);
+    check(i18n("the number of lanes"), lanes, 1, 128);
+    check(i18n("the size of a sector"), sectorBytes, 4, 256);
+    check(i18n("the number of banks"), banks, 1, 128);
 }
 
 std::string MemoryModel::text() const
 {
-    return format("{}, {}-byte sectors, {}", formatCount(lanes, "lane"), sectorBytes, formatCount(banks, "bank"));
+    return i18n("{}, {}-byte sectors, {}", formatCount(lanes, "lane"), sectorBytes, formatCount(banks, "bank"));
 }
 
 MemoryModel::Cost MemoryModel::sectorsOf(std::span<const LaneAccess> request, std::uint32_t size) const

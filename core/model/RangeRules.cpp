@@ -23,7 +23,7 @@ std::string shown(const Sizes &sizes)
 
 RangeProblem::Fix useLocal(const Sizes &local)
 {
-    return RangeProblem::Fix{Field::Local, "Use local " + shown(local), listOf(local)};
+    return RangeProblem::Fix{Field::Local, i18n("Use local ") + shown(local), listOf(local)};
 }
 
 RangeProblem refusal(std::string message, std::vector<RangeProblem::Fix> fixes = {})
@@ -82,23 +82,23 @@ private:
         const std::string count = formatCount(m_global.size(), "dimension");
         if (m_global.empty() || m_global.size() > 3)
             return refusal(
-                format("a launch has 1 to 3 dimensions, but global {} has {}", shown(m_global), m_global.size()));
+                i18n("a launch has 1 to 3 dimensions, but global {} has {}", shown(m_global), m_global.size()));
         if (const auto zero = std::ranges::find(m_global, 0); zero != m_global.end())
-            return refusal(format("global {} has no work-items: each size must be at least 1", shown(m_global)));
+            return refusal(i18n("global {} has no work-items: each size must be at least 1", shown(m_global)));
         if (std::ranges::count(m_local, 0) > 0) {
-            return refusal(format("local {} has no work-items: each size must be at least 1", shown(m_local)),
-                           {RangeProblem::Fix{Field::Local, "Use the default", ""}});
+            return refusal(i18n("local {} has no work-items: each size must be at least 1", shown(m_local)),
+                           {RangeProblem::Fix{Field::Local, i18n("Use the default"), ""}});
         }
         if (!m_local.empty() && m_local.size() != m_global.size()) {
-            return refusal(format("global {} has {}, but local {} has {}: use local {}", shown(m_global), count,
-                                  shown(m_local), m_local.size(), shown(legalLocal(m_local))),
+            return refusal(i18n("global {} has {}, but local {} has {}: use local {}", shown(m_global), count,
+                                shown(m_local), m_local.size(), shown(legalLocal(m_local))),
                            {useLocal(legalLocal(m_local))});
         }
         if (Sizes offset = m_facts.range.offset; !offset.empty() && offset.size() != m_global.size()) {
             offset.resize(m_global.size());
-            return refusal(format("global {} has {}, but the offset has {}: use offset {}", shown(m_global), count,
-                                  m_facts.range.offset.size(), listOf(offset)),
-                           {RangeProblem::Fix{Field::Offset, "Use offset " + listOf(offset), listOf(offset)}});
+            return refusal(i18n("global {} has {}, but the offset has {}: use offset {}", shown(m_global), count,
+                                m_facts.range.offset.size(), listOf(offset)),
+                           {RangeProblem::Fix{Field::Offset, i18n("Use offset ") + listOf(offset), listOf(offset)}});
         }
         return {};
     }
@@ -109,14 +109,13 @@ private:
         const Sizes &offset = m_facts.range.offset;
         for (std::size_t d = 0; d < offset.size(); ++d) {
             if (offset[d] + m_global[d] > largest) {
-                return refusal(
-                    format("offset {} plus global {} passes the device's largest id, {}: make either smaller",
-                           offset[d], m_global[d], largest));
+                return refusal(i18n("offset {} plus global {} passes the device's largest id, {}: make either smaller",
+                                    offset[d], m_global[d], largest));
             }
         }
         if (productOf(m_global) > largest)
-            return refusal(format("global {} has more than the device's {} work-items: make it smaller",
-                                  shown(m_global), largest));
+            return refusal(
+                i18n("global {} has more than the device's {} work-items: make it smaller", shown(m_global), largest));
         return {};
     }
 
@@ -130,11 +129,11 @@ private:
         while (required.size() > m_global.size() && required.back() == 1)
             required.pop_back();
         if (required.size() > m_global.size()) {
-            return refusal(format("the kernel's reqd_work_group_size is {}: give the global size {} dimensions too",
-                                  shown(required), required.size()));
+            return refusal(i18n("the kernel's reqd_work_group_size is {}: give the global size {} dimensions too",
+                                shown(required), required.size()));
         }
         return refusal(
-            format("the kernel's reqd_work_group_size is {0}, not {1}: use local {0}", shown(required), shown(m_local)),
+            i18n("the kernel's reqd_work_group_size is {0}, not {1}: use local {0}", shown(required), shown(m_local)),
             {useLocal(required)});
     }
 
@@ -143,19 +142,18 @@ private:
         const auto refuse = [&](const std::string &rule) {
             if (isLocalNamed())
                 return refusal(
-                    format("{}: make {} at most {}", rule, join(m_facts.localTexts, ", "), shown(legalLocal(m_local))));
-            return refusal(format("{}: use local {}", rule, shown(legalLocal(m_local))),
-                           {useLocal(legalLocal(m_local))});
+                    i18n("{}: make {} at most {}", rule, join(m_facts.localTexts, ", "), shown(legalLocal(m_local))));
+            return refusal(i18n("{}: use local {}", rule, shown(legalLocal(m_local))), {useLocal(legalLocal(m_local))});
         };
         if (productOf(m_local) > m_groupLimit) {
-            return refuse(format("local {} makes groups of {} work-items, but {} allows at most {}", shown(m_local),
-                                 productOf(m_local),
-                                 m_groupLimit < m_device.maxGroupSize ? "this kernel" : "the device", m_groupLimit));
+            return refuse(i18n(
+                "local {} makes groups of {} work-items, but {} allows at most {}", shown(m_local), productOf(m_local),
+                m_groupLimit < m_device.maxGroupSize ? i18n("this kernel") : i18n("the device"), m_groupLimit));
         }
         for (std::size_t d = 0; d < m_local.size(); ++d) {
             if (m_local[d] > itemLimit(d))
                 return refuse(
-                    format("local {} is over the device's limit of {} in dimension {}", m_local[d], itemLimit(d), d));
+                    i18n("local {} is over the device's limit of {} in dimension {}", m_local[d], itemLimit(d), d));
         }
         return {};
     }
@@ -178,11 +176,11 @@ private:
         }
 
         RangeProblem problem =
-            refusal(format("global {} is not a multiple of local {}: use {} with a bounds check", shown(m_global),
-                           shown(m_local), shown(rounded)),
-                    {RangeProblem::Fix{Field::Global, "Use global " + shown(rounded), join(texts, ", ")}});
+            refusal(i18n("global {} is not a multiple of local {}: use {} with a bounds check", shown(m_global),
+                         shown(m_local), shown(rounded)),
+                    {RangeProblem::Fix{Field::Global, i18n("Use global ") + shown(rounded), join(texts, ", ")}});
         if (m_facts.kernel.requiredGroupSize.empty() && !isLocalNamed()) {
-            problem.message += ", or local " + shown(legalLocal(m_local));
+            problem.message += i18n(", or local ") + shown(legalLocal(m_local));
             problem.fixes.push_back(useLocal(legalLocal(m_local)));
         }
         return problem;
@@ -193,15 +191,15 @@ private:
         auto total = double(m_facts.kernel.localMemory);
         std::vector<std::string> parts;
         if (total > 0)
-            parts.push_back(formatBytes(total) + " declared in the kernel");
+            parts.push_back(formatBytes(total) + i18n(" declared in the kernel"));
         for (const auto &[name, bytes] : m_facts.localArguments) {
             total += bytes;
-            parts.push_back(format("{} for '{}'", formatBytes(bytes), name));
+            parts.push_back(i18n("{} for '{}'", formatBytes(bytes), name));
         }
         if (total <= double(m_device.localMemory))
             return {};
-        return refusal(format("a group needs {} of local memory ({}), but the device has {}: use smaller arrays",
-                              formatBytes(total), join(parts, ", "), formatBytes(double(m_device.localMemory))));
+        return refusal(i18n("a group needs {} of local memory ({}), but the device has {}: use smaller arrays",
+                            formatBytes(total), join(parts, ", "), formatBytes(double(m_device.localMemory))));
     }
 
     const RangeFacts &m_facts;

@@ -89,9 +89,9 @@ void failToFit(ScalarType type, const Number &number)
         fail(Status::BadInput, "{} is not a whole number, which {} needs", formatNumber(number), nameOf(type));
     const std::string range = withType(type, [&]<typename T>(T) {
         if constexpr (isReal<T>)
-            return format("largest {}", type == ScalarType::Half ? "65504" : "3.4028235e+38");
+            return i18n("largest {}", type == ScalarType::Half ? "65504" : "3.4028235e+38");
         else
-            return format("{} to {}", +std::numeric_limits<T>::min(), +std::numeric_limits<T>::max());
+            return i18n("{} to {}", +std::numeric_limits<T>::min(), +std::numeric_limits<T>::max());
     });
     fail(Status::BadInput, "{} does not fit in {} ({})", formatNumber(number), nameOf(type), range);
 }

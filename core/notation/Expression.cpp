@@ -58,7 +58,7 @@ public:
         if (m_tokens.text() == ",")
             fail(Status::BadInput, "one value is expected here, not a list; the decimal mark is a point");
         if (m_tokens.kind() != Tokens::Kind::End)
-            m_tokens.unexpected("an operator or a comma");
+            m_tokens.unexpected(i18n("an operator or a comma"));
         return result;
     }
 
@@ -125,9 +125,9 @@ private:
             literal.text = m_tokens.take(); // Its base and its suffix decide its type.
             return literal;
         }
-        Expression result{Kind::Name, name("a value")};
+        Expression result{Kind::Name, name(i18n("a value"))};
         if (result.text == "args" && m_tokens.accept("."))
-            result.text += "." + name("an argument's name");
+            result.text += "." + name(i18n("an argument's name"));
         if (m_tokens.accept("(")) {
             result.kind = Kind::Call;
             if (m_tokens.accept(")"))
@@ -154,10 +154,10 @@ private:
     {
         std::string path;
         while (m_tokens.accept(".")) {
-            path += (path.empty() ? "" : ".") + name("the name of a component or field");
+            path += (path.empty() ? "" : ".") + name(i18n("the name of a component or field"));
             while (m_tokens.accept("[")) {
                 if (m_tokens.kind() != Tokens::Kind::Number)
-                    m_tokens.unexpected("a plain number, as the index of a field,");
+                    m_tokens.unexpected(i18n("a plain number, as the index of a field,"));
                 path += format("[{}]", m_tokens.take());
                 m_tokens.expect("]");
             }

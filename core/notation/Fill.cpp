@@ -128,8 +128,8 @@ std::uint64_t evaluateCount(std::string_view expression, const FillContext &cont
     if (!whole || toDouble(number) < double(minimum)) {
         const std::string value = formatNumber(number);
         fail(Status::BadInput, "a size must be a whole number{}, but {}is {}",
-             minimum ? format(" of at least {}", minimum) : " and not negative",
-             value == expression ? "this " : format("'{}' ", shortened(expression)), value);
+             minimum ? i18n(" of at least {}", minimum) : i18n(" and not negative"),
+             value == expression ? i18n("this ") : format("'{}' ", shortened(expression)), value);
     }
     return std::visit([](auto value) { return static_cast<std::uint64_t>(value); }, number);
 }
@@ -161,7 +161,7 @@ void fill(const Formula &formula, const ElementType &type, const Shape &shape, c
             } catch (const Error &) {
                 // Once more, element by element, to name the first that fails.
                 for (std::uint64_t element = first; element < first + size && !shape.empty(); ++element)
-                    within(format("at i = {}", element), [&] { write({element}); });
+                    within(i18n("at i = {}", element), [&] { write({element}); });
                 throw;
             }
         }
@@ -180,7 +180,7 @@ void fillFromList(const std::vector<std::string> &items, const ElementType &type
             store(lane.type, evaluateAt(items[index], context, target, index / lanes),
                   out + index / lanes * type.size + lane.offset);
         } catch (const Error &error) {
-            throw items.size() > 1 ? error.within(format("value {}", index + 1)) : error;
+            throw items.size() > 1 ? error.within(i18n("value {}", index + 1)) : error;
         }
     }
 }

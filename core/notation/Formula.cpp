@@ -101,7 +101,8 @@ std::vector<const Expression *> Formula::forLanes(const ElementType &type) const
                  type.name);
         if (part.values.size() != 1 && part.values.size() != lanes.size()) {
             fail(Status::BadInput, "{} takes {}{}, not {}", part.field.empty() ? type.name : "." + part.field,
-                 formatCount(lanes.size(), "value"), lanes.size() > 1 ? ", or one for all" : "", part.values.size());
+                 formatCount(lanes.size(), "value"), lanes.size() > 1 ? i18n(", or one for all") : "",
+                 part.values.size());
         }
         for (std::size_t at = 0; at < lanes.size(); ++at)
             expressions[lanes[at]] = &part.values[at % part.values.size()];

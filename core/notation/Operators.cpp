@@ -15,7 +15,8 @@ Column<Signed> truth(AnyColumn operand)
 void requireInteger(std::string_view symbol, const AnyColumn &operand)
 {
     if (isRealColumn(operand))
-        fail(Status::BadInput, "'{}' needs integers{}", symbol, symbol == "%" ? ": use fmod(a, b) for floats" : "");
+        fail(Status::BadInput, "'{}' needs integers{}", symbol,
+             symbol == "%" ? i18n(": use fmod(a, b) for floats") : "");
 }
 
 template<typename T>

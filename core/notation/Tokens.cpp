@@ -16,7 +16,8 @@ T parseAll(std::string_view digits, Format form, std::string_view token)
         fail(Status::BadInput, "the number {} is out of range", shortened(token));
     if (error != std::errc() || end != digits.data() + digits.size()) {
         const bool octal = std::is_integral_v<T> && token.size() > 1 && token[0] == '0' && isDigit(token[1]);
-        fail(Status::BadInput, "'{}' is not a number{}", shortened(token), octal ? ": a leading 0 means octal" : "");
+        fail(Status::BadInput, "'{}' is not a number{}", shortened(token),
+             octal ? i18n(": a leading 0 means octal") : "");
     }
     return value;
 }

@@ -134,7 +134,7 @@ std::set<std::string> BufferValue::namesInBody() const
             try {
                 Formula::parse(item).collectNames(names);
             } catch (const Error &error) {
-                throw item == body ? error : error.within(format("value {}", position));
+                throw item == body ? error : error.within(i18n("value {}", position));
             }
         }
     }

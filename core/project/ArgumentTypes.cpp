@@ -33,8 +33,7 @@ ChosenType flattened(const TypeLayout &layout, const std::vector<std::string> &m
 {
     ChosenType chosen{layout.flattened(members), layout};
     if (const auto picks = layout.possiblePicks(); members.empty() && !picks.empty())
-        chosen.note =
-            format("a union shows its largest member; to pick one, put its name in front, as in .{}", picks[0]);
+        chosen.note = i18n("a union shows its largest member; to pick one, put its name in front, as in .{}", picks[0]);
     return chosen;
 }
 
@@ -47,10 +46,10 @@ ChosenType reinterpreted(const ArgumentInfo &argument, const ElementType &picked
         const auto member = std::ranges::find(layout->members, picked.name, &TypeLayout::plainName);
         if (member != layout->members.end() && !argument.isPointer())
             return flattened(*layout, {member->name});
-        chosen.note = format(
+        chosen.note = i18n(
             "its elements are {} of {} bytes, and each {} takes {}{}", picked.name, picked.size, layout->typeName,
             layout->size,
-            member == layout->members.end() ? "" : format("; for one value in each, put .{} in front", member->name));
+            member == layout->members.end() ? "" : i18n("; for one value in each, put .{} in front", member->name));
     }
     if (!argument.isPointer() && layout && layout->size != picked.size)
         fail(Status::BadInput, "{} has {} bytes, and {} has {}", argument.typeName, layout->size, picked.name,
@@ -58,7 +57,7 @@ ChosenType reinterpreted(const ArgumentInfo &argument, const ElementType &picked
     if (layout && layout->kind == TypeLayout::Kind::BuiltIn
         && layout->flattened().lanes[0].type != picked.lanes[0].type)
         chosen.warning =
-            format("it is filled as {}, but the kernel takes its bytes as {}", picked.name, layout->plainName);
+            i18n("it is filled as {}, but the kernel takes its bytes as {}", picked.name, layout->plainName);
     return chosen;
 }
 
@@ -73,7 +72,7 @@ std::string nearestFormats(const ImageFormat &wanted, const std::vector<ImageFor
         if (listed[at].family() == wanted.family() && listed[at].channelType != wanted.channelType)
             near.push_back(listed[at].text());
     }
-    return near.empty() ? "" : "; it has, among others, " + join(near, ", ");
+    return near.empty() ? "" : i18n("; it has, among others, ") + join(near, ", ");
 }
 
 bool hasMisalignedMember(const TypeLayout &layout, std::uint64_t start)
@@ -157,9 +156,9 @@ ChosenType chooseImageType(const ArgumentInfo &argument, const TypePick &pick, c
              nearestFormats(*pixel, argument.imageFormats));
     }
     if (family && pixel->family() != family) {
-        chosen.warning = kernelpad::format(
-            "the kernel seems to use {0}_image{1}, which is undefined for {2}; that needs {0}_image{3}",
-            argument.isWritable() ? "write" : "read", suffixOf(*family), pixel->text(), suffixOf(pixel->family()));
+        chosen.warning =
+            i18n("the kernel seems to use {0}_image{1}, which is undefined for {2}; that needs {0}_image{3}",
+                 argument.isWritable() ? "write" : "read", suffixOf(*family), pixel->text(), suffixOf(pixel->family()));
     }
     return chosen;
 }
@@ -169,7 +168,7 @@ void checkImageShape(const ArgumentInfo &argument, const Shape &shape, const Dev
     const std::size_t dimensions = argument.imageDimensions();
     if (shape.size() != dimensions) {
         fail(Status::BadInput, "an {} takes the shape {}, not [{}]", argument.typeName,
-             std::array{"[width]", "[height, width]", "[depth, height, width]"}.at(dimensions - 1),
+             std::array{"[width]", "[height, width]", i18n("[depth, height, width]")}.at(dimensions - 1),
              join(textsOf(shape), ", "));
     }
     Shape largest = dimensions == 3 ? device.maxImage3d : device.maxImage2d;

@@ -28,7 +28,7 @@ public:
         for (const ArgumentInfo &argument : m_arguments) {
             if (argument.isValue() && !m_setup.givesValue(argument.name)
                 && (m_setup.parameters.find(argument.name) || m_setup.defines.find(argument.name)))
-                m_settled[argument.name] = {argument.name, {0, "the project gives a number of that name"}};
+                m_settled[argument.name] = {argument.name, {0, i18n("the project gives a number of that name")}};
         }
     }
 
@@ -223,7 +223,7 @@ private:
                 if (shape.empty() || productOf(shape) == productOf(inferred.sizes(value.shape, 1)))
                     return;
                 value.shape = textsOf(shape);
-                m_settled[argument.name] = {value.text(), {0, "its expectation has that size"}};
+                m_settled[argument.name] = {value.text(), {0, i18n("its expectation has that size")}};
             });
         }
         if (m_settled.size() == settledBefore.size())
@@ -254,9 +254,9 @@ private:
         const auto placeholder = [&](std::string text) {
             return InferredValue{
                 std::move(text),
-                {0, "it is only a placeholder"},
+                {0, i18n("it is only a placeholder")},
                 Doubt::NotInferred,
-                {0, format("it is only a placeholder, so give it a value. Nothing can be inferred: {}", cause)}};
+                {0, i18n("it is only a placeholder, so give it a value. Nothing can be inferred: {}", cause)}};
         };
         InferredLaunch launch;
         for (const ArgumentInfo &argument : m_arguments) {

@@ -22,7 +22,7 @@ void MemoryBudget::admitBuffer(const ArgumentInfo &argument, std::uint64_t bytes
     const auto size = double(bytes);
     if (bytes > m_device.maxAllocation) {
         fail(Status::Refused, "{}{} is too large: one buffer on this device can have at most {}",
-             bytes == UINT64_MAX ? "over " : "", formatBytes(size), formatBytes(double(m_device.maxAllocation)));
+             bytes == UINT64_MAX ? i18n("over ") : "", formatBytes(size), formatBytes(double(m_device.maxAllocation)));
     }
     if (argument.space == AddressSpace::Constant)
         requireConstantFits(bytes, m_device);

@@ -24,7 +24,7 @@ void OutputGuard::protect(const fs::path &file, std::string role)
 
 void OutputGuard::protect(const Project &project)
 {
-    protectFilesOf(project, "the kernel's");
+    protectFilesOf(project, i18n("the kernel's"));
     for (const std::string_view target : split(project.setup.bench.against, ';'))
         protectComparedFile(project.folder() / trimmed(target), project);
 }
@@ -33,14 +33,14 @@ void OutputGuard::protectComparedFile(const fs::path &file, const Project &proje
 {
     if (std::error_code error; !fs::is_regular_file(file, error))
         return;
-    protect(file, "what the kernel is compared with");
+    protect(file, i18n("what the kernel is compared with"));
     attempt([&] {
         Project target = openProject(file).project;
-        protectFilesOf(target, "the compared kernel's");
+        protectFilesOf(target, i18n("the compared kernel's"));
         if (!isProjectPath(file)) { // It is built with the project's macros and include folders.
             target.path = project.path.empty() ? project.sourcePath : project.path;
             target.setup = project.setup;
-            protectFilesOf(target, "the compared kernel's");
+            protectFilesOf(target, i18n("the compared kernel's"));
         }
     });
 }
@@ -49,18 +49,18 @@ void OutputGuard::protectFilesOf(const Project &project, const std::string &whos
 {
     // A source that was never saved has a name, but no file.
     if (std::error_code error; project.sourcePath.has_parent_path() || fs::exists(project.sourcePath, error)) {
-        protect(project.sourcePath, whose + " source");
+        protect(project.sourcePath, whose + i18n(" source"));
         const fs::path file =
             project.path.empty() ? fs::path(project.sourcePath).replace_extension(".kpad") : project.path;
-        protect(file, whose + " project file");
-        protect(historyPathOf({file}), whose + " history");
-        protect(project.scriptPath(), whose + " host script");
+        protect(file, whose + i18n(" project file"));
+        protect(historyPathOf({file}), whose + i18n(" history"));
+        protect(project.scriptPath(), whose + i18n(" host script"));
     }
-    protect(project.sim ? project.sim->name : "", whose + " .sim file");
+    protect(project.sim ? project.sim->name : "", whose + i18n(" .sim file"));
     for (const std::string &file : dataFilesOf(project.setup))
-        protect(project.folder() / file, format("one of {} data files", whose));
+        protect(project.folder() / file, i18n("one of {} data files", whose));
 
-    const std::string header = format("one of {} headers", whose);
+    const std::string header = i18n("one of {} headers", whose);
     for (const auto &[file, text] : project.headers)
         protect(file, header);
     attempt([&] {

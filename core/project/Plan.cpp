@@ -33,24 +33,24 @@ std::string Plan::premiseOf(std::string_view argument, std::uint32_t line, bool 
     std::vector<std::string> values;
     const PlannedArgument *own = find(argument);
     if (own && own->isDefault && !own->data.shape.empty())
-        values.push_back(format("{} of {}", own->info.name, formatCount(own->data.count(), "element")));
+        values.push_back(i18n("{} of {}", own->info.name, formatCount(own->data.count(), "element")));
     if (dependsOnGroups && !localReason.empty() && !range.local.empty())
-        values.push_back("local size " + formatShape(range.local));
+        values.push_back(i18n("local size ") + formatShape(range.local));
     if (!dependsOnGroups && !globalReason.empty() && values.empty())
-        values.push_back("global size " + formatShape(range.global));
+        values.push_back(i18n("global size ") + formatShape(range.global));
     for (const std::uint32_t index : premises.contains(line) ? premises.at(line) : std::vector<std::uint32_t>()) {
         const PlannedArgument *other = index < arguments.size() ? &arguments[index] : nullptr;
         if (!other || !other->isDefault || other == own || !other->data.bytes || values.size() == mostNamed)
             continue;
         const bool isNumber = other->binding == Binding::Value && other->data.type.lanes.size() == 1;
         values.push_back(isNumber ? format("{} = {}", other->info.name, other->data.text({}))
-                                  : "values of " + other->info.name);
+                                  : i18n("values of ") + other->info.name);
     }
     if (values.empty())
         return {};
     const std::string last = values.back();
     values.pop_back();
-    return format("with the inferred {}{}{}, ", join(values, ", "), values.empty() ? "" : " and ", last);
+    return i18n("with the inferred {}{}{}, ", join(values, ", "), values.empty() ? "" : i18n(" and "), last);
 }
 
 Launch Plan::toLaunch() const

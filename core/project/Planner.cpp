@@ -77,9 +77,10 @@ private:
         if (remark.line == 0)
             return remark.text;
         const SourceLine where = m_program.lines.origin(static_cast<int>(remark.line));
-        const std::string file =
-            where.file == m_program.sourcePath ? "" : " of " + std::filesystem::path(where.file).filename().string();
-        return format("line {}{} {}", where.line, file, remark.text);
+        const std::string file = where.file == m_program.sourcePath
+                                     ? ""
+                                     : i18n(" of ") + std::filesystem::path(where.file).filename().string();
+        return i18n("line {}{} {}", where.line, file, remark.text);
     }
 
     void note(Problem problem)
@@ -96,16 +97,16 @@ private:
         Problem problem{Error(argument.problem).aboutArgument(name).outcome()};
         if (const ArgumentValue *given = m_setup.arguments.find(name); given && !given->edits.empty())
             problem.fixes.push_back(
-                {"Drop the cell edits", [=](Setup &setup) { setup.arguments[name].edits.clear(); }});
+                {i18n("Drop the cell edits"), [=](Setup &setup) { setup.arguments[name].edits.clear(); }});
         if (argument.info.isPointer() && !argument.info.element() && argument.text.starts_with('[')) {
             for (const auto *type : {"float", "int", "uchar"}) {
                 const std::string text = withTypeInFront(argument.text, type);
                 problem.fixes.push_back(
-                    {format("Use {}", type), [=](Setup &setup) { setup.arguments[name].assign(text); }});
+                    {i18n("Use {}", type), [=](Setup &setup) { setup.arguments[name].assign(text); }});
             }
         }
         if (m_setup.arguments.find(name) && !m_setup.script())
-            problem.fixes.push_back({"Use the default", [=](Setup &setup) { setup.arguments.erase(name); }});
+            problem.fixes.push_back({i18n("Use the default"), [=](Setup &setup) { setup.arguments.erase(name); }});
         note(std::move(problem));
     }
 
@@ -113,7 +114,7 @@ private:
     {
         if (!conflict.text.empty())
             note({Error({Status::BadInput, textOf(conflict)}).aboutArgument(name).outcome(),
-                  {{format("Infer {}", name), [=](Setup &setup) { setup.arguments.erase(name); }}}});
+                  {{i18n("Infer {}", name), [=](Setup &setup) { setup.arguments.erase(name); }}}});
     }
 
     void addArgument(const ArgumentInfo &info, const InferredArgument &answer)
@@ -155,9 +156,9 @@ private:
                 std::pair(m_inferred.local.text, textOf(m_inferred.local.reason));
         m_plan.launchWarning = textOf(m_inferred.global.warning);
         m_plan.premises = m_inferred.premises;
-        m_plan.range.global = sizes("global size", text.global);
-        m_plan.range.local = sizes("local size", trimmed(text.local) == "auto" ? "" : text.local);
-        m_plan.range.offset = sizes("offset", text.offset);
+        m_plan.range.global = sizes(i18n("global size"), text.global);
+        m_plan.range.local = sizes(i18n("local size"), trimmed(text.local) == "auto" ? "" : text.local);
+        m_plan.range.offset = sizes(i18n("offset"), text.offset);
     }
 
     void countWork()
@@ -180,9 +181,9 @@ private:
         };
         work.isEstimate = trimmed(m_setup.bench.bytes).empty();
         if (!work.isEstimate)
-            work.bytes = count("the count of bytes", m_setup.bench.bytes);
+            work.bytes = count(i18n("the count of bytes"), m_setup.bench.bytes);
         if (!trimmed(m_setup.bench.flops).empty())
-            work.flops = count("the count of operations", m_setup.bench.flops);
+            work.flops = count(i18n("the count of operations"), m_setup.bench.flops);
         for (const auto &[name, text] : m_counts)
             m_plan.counts[name] = count(name, text);
     }
@@ -198,8 +199,8 @@ private:
             if (!given || given->feed.empty() || !m_plan.problem.outcome.ok())
                 continue;
             if (const Outcome outcome = attempt([&] { checkFeed(argument, given->feed); }); !outcome.ok()) {
-                note({Error(outcome).within(format("'{}' cannot feed '{}'", given->feed, name)).outcome(),
-                      {{"Stop feeding it", [=](Setup &setup) { setup.arguments[name].feed.clear(); }}}});
+                note({Error(outcome).within(i18n("'{}' cannot feed '{}'", given->feed, name)).outcome(),
+                      {{i18n("Stop feeding it"), [=](Setup &setup) { setup.arguments[name].feed.clear(); }}}});
                 return;
             }
             argument.feed = given->feed;
@@ -253,9 +254,9 @@ private:
             if (argument.tolerance == Tolerance())
                 argument.tolerance.scale = scaleOfSumFormula(argument, expectation.value, m_resolver);
             for (const std::string &note : expected.notes)
-                argument.notes.push_back("in its expectation, " + note);
+                argument.notes.push_back(i18n("in its expectation, ") + note);
         } else if (m_plan.step > m_checkedStep) {
-            argument.notes.push_back(format(
+            argument.notes.push_back(i18n(
                 "its expectation does not depend on a fed input, so it was checked only in step {}", m_checkedStep));
         }
     }
@@ -291,7 +292,7 @@ private:
             if (argument != m_plan.arguments.end() && m_plan.problem.outcome.ok())
                 argument->expectationProblem = outcome;
             if (!outcome.ok())
-                note({Error(outcome).within(format("the expectation for '{}'", name)).outcome(),
+                note({Error(outcome).within(i18n("the expectation for '{}'", name)).outcome(),
                       fixesForExpectation(name)});
         }
     }
@@ -305,16 +306,16 @@ private:
             if (m_plan.find(name) || !argument.hasContents() || !argument.info.isWritable()
                 || m_setup.expectations.find(other) || fixes.size() == mostOffered)
                 continue;
-            fixes.push_back({format("Expect it of {}", other), [=](Setup &setup) {
+            fixes.push_back({i18n("Expect it of {}", other), [=](Setup &setup) {
                                  const Expectation moved = setup.expectations[name];
                                  setup.expectations.erase(name);
                                  setup.expectations[other] = moved;
                              }});
         }
         if (m_plan.script && !m_plan.find(name) && isName(name))
-            fixes.push_back({format("Create the buffer {}", name),
+            fixes.push_back({i18n("Create the buffer {}", name),
                              [=](Setup &setup) { setup.arguments[name].value = newScriptBuffer; }});
-        fixes.push_back({"Remove the expectation", [=](Setup &setup) { setup.expectations.erase(name); }});
+        fixes.push_back({i18n("Remove the expectation"), [=](Setup &setup) { setup.expectations.erase(name); }});
         return fixes;
     }
 

@@ -1,6 +1,7 @@
 #include "core/project/ProjectFile.h"
 
 #include "core/base/Files.h"
+#include "core/base/Translation.h"
 #include "core/languages/Expansion.h"
 #include "core/notation/Value.h"
 #include "core/project/SetupText.h"
@@ -143,7 +144,7 @@ OpenedProject openProject(const fs::path &path)
     project.source = TextFile::read(project.sourcePath, maxSourceBytes);
     if (project.setup.script()) {
         TextFile script =
-            within("the host script", [&] { return TextFile::read(project.scriptPath(), maxSourceBytes); });
+            within(i18n("the host script"), [&] { return TextFile::read(project.scriptPath(), maxSourceBytes); });
         project.setup.setScriptText(std::move(script.text));
         project.scriptEncoding = script.encoding;
     }
@@ -185,7 +186,7 @@ std::string saveProject(const Project &project, bool withSource, bool withScript
     if (withProjectFile && !project.path.empty()) {
         std::error_code error;
         if (fs::is_regular_file(project.path, error) && fs::file_size(project.path, error) > 0) {
-            within("the file is left as it is, so that it can be repaired", [&] {
+            within(i18n("the file is left as it is, so that it can be repaired"), [&] {
                 file = TextFile::read(project.path, maxProjectBytes);
                 readSetup(file.text, project.path);
             });

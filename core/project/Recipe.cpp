@@ -65,7 +65,7 @@ InputCache::Input Recipe::make(const FillContext &context) const
             std::fill_n(bytes->data(), bytes->size(), firstPoison);
     }
     for (const auto &edit : edits)
-        within("the edit of cell " + edit.first.text(),
+        within(i18n("the edit of cell ") + edit.first.text(),
                [&] { applyEdit(edit.first, edit.second, made.buffer, context, *bytes); });
     return made;
 }

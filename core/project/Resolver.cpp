@@ -30,14 +30,14 @@ void adoptSettings(const ArgumentValue &given, PlannedArgument &argument)
         argument.access = given.access == "read_only" ? Access::Read : Access::Write;
     else if (!given.access.empty())
         argument.notes.push_back(
-            format("access = '{}' has no effect: it is read_only or write_only", shortened(given.access)));
+            i18n("access = '{}' has no effect: it is read_only or write_only", shortened(given.access)));
     if (const auto *mode = std::ranges::find(memoryModeNames, given.memory);
         mode != memoryModeNames.end() && !argument.info.isImage())
         argument.memory = static_cast<MemoryMode>(mode - memoryModeNames.begin());
     else if (!given.memory.empty())
         argument.notes.push_back(
-            format("memory = '{}' has no effect: it is device, pinned or shared, and not for an image",
-                   shortened(given.memory)));
+            i18n("memory = '{}' has no effect: it is device, pinned or shared, and not for an image",
+                 shortened(given.memory)));
 }
 
 void adopt(ChosenType chosen, PlannedArgument &argument)
@@ -230,7 +230,7 @@ void Resolver::bindMemory(Resolved &resolved)
         argument.notes.insert(argument.notes.end(), input.notes.begin(), input.notes.end());
         if (info.space == AddressSpace::Constant && argument.data.bytes->size() > portableConstantMemory)
             argument.notes.emplace_back(
-                "OpenCL guarantees only 64 KiB of constant memory, so many GPUs would refuse it");
+                i18n("OpenCL guarantees only 64 KiB of constant memory, so many GPUs would refuse it"));
         argument.noInit = value.form == Form::NoInit;
         if (const ArgumentValue *given = m_setup.arguments.find(info.name))
             adoptSettings(*given, argument);
@@ -276,8 +276,8 @@ InputCache::Input Resolver::make(Recipe recipe, const std::string &slot, const s
         key += format("{} is {}\n", used, keyOf(used));
     InputCache::Input input = m_context.cache.get(slot, key, [&] {
         if (m_context.extras.progressOf)
-            context.progress =
-                m_context.extras.progressOf(isFile ? "reading " + recipe.file.filename().string() : "filling " + slot);
+            context.progress = m_context.extras.progressOf(isFile ? i18n("reading ") + recipe.file.filename().string()
+                                                                  : i18n("filling ") + slot);
         return recipe.make(context);
     });
     recipe.admit(input.buffer.bytes->size());
@@ -305,8 +305,7 @@ void Resolver::admitBuffers()
         for (const ArgumentInfo &other : m_kernel.arguments) {
             const bool isCause = &other == &argument;
             const Outcome problem =
-                isCause ? outcome
-                        : Outcome{Status::Refused, format("not filled while '{}' is too large", argument.name)};
+                isCause ? outcome : Outcome{Status::Refused, i18n("not filled while '{}' is too large", argument.name)};
             if (other.holdsData()) {
                 Resolved &refused = m_arguments[other.name] = unresolved(other);
                 refused.argument.problem = problem;
@@ -349,7 +348,7 @@ InputCache::Input Resolver::expected(const PlannedArgument &argument, const std:
             fail(Status::BadInput, "it has {}, but '{}' has {}{}",
                  formatCount(bytes / argument.data.type.size, "element"), name, formatCount(count),
                  value.form == Form::List && bytes == argument.data.type.size
-                     ? format("; to compute each, start with the shape: [{}] {}", count, shortened(text))
+                     ? i18n("; to compute each, start with the shape: [{}] {}", count, shortened(text))
                      : "");
         }
         m_budget.admitExpectation(name, bytes);
@@ -364,8 +363,8 @@ InputCache::Input Resolver::expected(const PlannedArgument &argument, const std:
     InputCache::Input input = make(std::move(recipe), "expected " + name, name);
     if (const Shape &shape = input.buffer.shape;
         shape.size() > 1 && shape.size() == argument.data.shape.size() && shape != argument.data.shape)
-        input.notes.push_back(format("the shape is {}, not {}; the values are compared in order", formatShape(shape),
-                                     formatShape(argument.data.shape)));
+        input.notes.push_back(i18n("the shape is {}, not {}; the values are compared in order", formatShape(shape),
+                                   formatShape(argument.data.shape)));
     return input;
 }
 
@@ -408,7 +407,7 @@ std::string Resolver::keyOf(const std::string &name)
         return use(*argument).key;
     const auto symbol = find(name);
     return symbol ? format("{} {}", std::get<Number>(*symbol).index(), formatNumber(std::get<Number>(*symbol)))
-                  : "built in";
+                  : i18n("built in");
 }
 
 std::optional<Symbol> Resolver::find(const std::string &name)
@@ -431,7 +430,8 @@ std::optional<Symbol> Resolver::find(const std::string &name)
         return {};
     if (!m_constants.contains(name)) {
         const Visit visit(m_visiting, name);
-        const auto context = format("{} '{}'", m_setup.parameters.find(name) ? "parameter" : "define", name);
+        const auto context =
+            format("{} '{}'", m_setup.parameters.find(name) ? i18n("parameter") : i18n("define"), name);
         const Number number = within(context, [&] { return evaluate(*text, contextFor(name)); });
         m_constants[name] = number;
     }

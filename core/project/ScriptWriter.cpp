@@ -50,12 +50,12 @@ public:
         }
         adoptExpectations();
         if (setup.sweep.find("local"))
-            m_result.notes.emplace_back("the sweep of the local size is dropped; sweep a parameter instead");
+            m_result.notes.emplace_back(i18n("the sweep of the local size is dropped; sweep a parameter instead"));
         setup.sweep.erase("local");
         for (const auto &[name, value] : m_old.arguments) {
             if (!m_plan.find(name))
                 m_result.notes.push_back(
-                    format("the value of '{}' is dropped, since {} does not take it", name, m_plan.kernel.name));
+                    i18n("the value of '{}' is dropped, since {} does not take it", name, m_plan.kernel.name));
         }
         setup.setScriptText(text());
         renameLanes();
@@ -167,7 +167,7 @@ private:
                        && !setup.parameters.find(each.info.name);
             };
             if (!argument || (other && std::ranges::any_of(other->arguments, isLost))) {
-                m_result.notes.push_back(format(
+                m_result.notes.push_back(i18n(
                     "the expectation of '{}' is dropped, since it needs values that a script does not have", name));
                 continue;
             }

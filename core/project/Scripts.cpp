@@ -96,7 +96,7 @@ Script scriptOf(const Project &project, const Signatures &program, Resolver &res
         attempt([&] { parameter = numberOf(define.first, define.second); });
     }
     for (const auto &parameter : setup.parameters)
-        script.parameters.push_back(within(format("parameter '{}'", parameter.first),
+        script.parameters.push_back(within(i18n("parameter '{}'", parameter.first),
                                            [&] { return numberOf(parameter.first, parameter.second); }));
     return script;
 }
@@ -105,14 +105,14 @@ std::string describeStep(const ScriptStep &step, const Plan &plan)
 {
     using Kind = ScriptStep::Kind;
     if (step.kind == Kind::Launch)
-        return format("{}, on line {}", plan.script->kernels.at(step.kernel).info.name, step.line);
-    const char *what = step.kind == Kind::Fill     ? "a fill of"
-                       : step.kind == Kind::Copy   ? "a copy to"
-                       : step.kind == Kind::Resize ? "a resize of"
-                                                   : "a write to";
+        return i18n("{}, on line {}", plan.script->kernels.at(step.kernel).info.name, step.line);
+    const char *what = step.kind == Kind::Fill     ? i18n("a fill of")
+                       : step.kind == Kind::Copy   ? i18n("a copy to")
+                       : step.kind == Kind::Resize ? i18n("a resize of")
+                                                   : i18n("a write to");
     return step.kind == Kind::None
                ? ""
-               : format("{} {}, on line {}", what, plan.arguments.at(step.buffer).info.name, step.line);
+               : i18n("{} {}, on line {}", what, plan.arguments.at(step.buffer).info.name, step.line);
 }
 
 std::string typeSpellingOf(const PlannedArgument &argument)

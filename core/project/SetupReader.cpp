@@ -24,7 +24,7 @@ public:
         ParsedSetup parsed = readTable(root, format("{} {}", knownKeys, studyTables), !text(root, "host").empty());
         parsed.source = text(root, "source");
         if (parsed.source.empty())
-            reject(root, "'source' is missing: it names the kernel's file, as in source = \"saxpy.cl\"");
+            reject(root, i18n("'source' is missing: it names the kernel's file, as in source = \"saxpy.cl\""));
         return parsed;
     }
 
@@ -35,7 +35,7 @@ public:
             if (hasScript && root.contains(key))
                 m_result.warnings.push_back(diagnosticAt(
                     m_path, root.get(key)->source(), Severity::Warning,
-                    format("'{}' has no effect beside a host script, which takes [params] and [buffers]", key)));
+                    i18n("'{}' has no effect beside a host script, which takes [params] and [buffers]", key)));
         }
         Setup &setup = m_result.setup;
         setup.title = text(root, "title");
@@ -51,7 +51,7 @@ public:
         setup.includeFolders = list(root, "include");
         if (const toml::node *seed = root.get("seed")) {
             if (!seed->is_integer())
-                reject(*seed, "'seed' must be a whole number");
+                reject(*seed, i18n("'seed' must be a whole number"));
             setup.seed = seed->as_integer()->get();
         }
         for (const auto &[name, node] : entries(root, "defines"))
@@ -79,9 +79,9 @@ private:
         const toml::node *node = root.get("format");
         const std::int64_t version = node ? node->value_exact<std::int64_t>().value_or(0) : projectFormat;
         if (version < 1)
-            reject(*node, "'format' must be a whole number from 1");
+            reject(*node, i18n("'format' must be a whole number from 1"));
         if (version > projectFormat)
-            reject(*node, format("format {} needs a newer Kernelpad; this one reads up to {}", version, projectFormat));
+            reject(*node, i18n("format {} needs a newer Kernelpad; this one reads up to {}", version, projectFormat));
     }
 
     void warnOfUnknownKeys(const toml::table &table, std::string_view known)
@@ -89,7 +89,7 @@ private:
         for (const auto &[key, node] : inFileOrder(table)) {
             if (!isOneOf(key, known)) {
                 const std::string message =
-                    format("unknown key '{}' has no effect{}", key, suggestion(key, splitWords(known)));
+                    i18n("unknown key '{}' has no effect{}", key, suggestion(key, splitWords(known)));
                 m_result.warnings.push_back(diagnosticAt(m_path, node->source(), Severity::Warning, message));
             }
         }
@@ -99,7 +99,7 @@ private:
     {
         const toml::node *node = table.get(key);
         if (node && !node->is_string())
-            reject(*node, format("'{}' must be a string in quotes", key));
+            reject(*node, i18n("'{}' must be a string in quotes", key));
         return node ? node->as_string()->get() : std::string();
     }
 
@@ -107,8 +107,8 @@ private:
     {
         if (const auto text = plainText(node))
             return *text;
-        reject(node, format("'{}' must be a number or a string{}", name,
-                            node.is_array() ? ", not an array: write a list as \"1, 2, 3\"" : ""));
+        reject(node, i18n("'{}' must be a number or a string{}", name,
+                          node.is_array() ? i18n(", not an array: write a list as \"1, 2, 3\"") : ""));
     }
 
     std::vector<std::string> list(const toml::table &table, std::string_view key) const
@@ -127,7 +127,7 @@ private:
     {
         const toml::node *node = table.get(key);
         if (node && !node->is_table())
-            reject(*node, format("'{}' must be a table", key));
+            reject(*node, i18n("'{}' must be a table", key));
         return node ? inFileOrder(*node->as_table()) : std::vector<TomlEntry>();
     }
 
@@ -135,18 +135,18 @@ private:
     {
         const auto warn = [&](const toml::node &node, std::string_view name, std::string_view kind) {
             m_result.warnings.push_back(diagnosticAt(m_path, node.source(), Severity::Warning,
-                                                     format("'{}' has no effect unless it is {}", name, kind)));
+                                                     i18n("'{}' has no effect unless it is {}", name, kind)));
         };
         NamedList<std::string> result;
         if (const toml::node *node = root.get(key); node && !node->is_table()) {
-            warn(*node, key, "a table");
+            warn(*node, key, i18n("a table"));
             return result;
         }
         for (const auto &[name, node] : entries(root, key)) {
             if (const auto given = plainOrListText(*node))
                 result[name] = *given;
             else
-                warn(*node, name, "a number or a string");
+                warn(*node, name, i18n("a number or a string"));
         }
         return result;
     }
@@ -177,7 +177,7 @@ private:
         };
         if (!longForm->contains("value")
             && std::ranges::none_of(std::array{"format", "feed", "range", "view", "access", "memory"}, isSetting))
-            reject(node, format("'{}' has no 'value'", name));
+            reject(node, i18n("'{}' has no 'value'", name));
         warnOfUnknownKeys(*longForm, knownInside);
         return longForm->contains("value") ? value(*longForm->get("value"), name) : "";
     }
@@ -193,7 +193,7 @@ private:
             if (given && !given->is_string())
                 m_result.warnings.push_back(
                     diagnosticAt(m_path, given->source(), Severity::Warning,
-                                 format("'{}' has no effect unless it is a string in quotes", key)));
+                                 i18n("'{}' has no effect unless it is a string in quotes", key)));
             return given ? given->value_or(std::string()) : std::string();
         };
         result.format = setting("format");
@@ -205,7 +205,7 @@ private:
         for (const auto &[key, edit] : entries(*node.as_table(), "edits")) {
             const auto target = EditTarget::parse(key);
             if (!target)
-                reject(*edit, format("'{}' names no cell: write an index, such as 3 or \"3.y\"", key));
+                reject(*edit, i18n("'{}' names no cell: write an index, such as 3 or \"3.y\"", key));
             result.edits[*target] = value(*edit, key);
         }
         return result;
@@ -219,7 +219,7 @@ private:
                 return {};
             const double number = given->is_number() ? given->value_or(-1.0) : -1;
             if (!std::isfinite(number) || number < 0)
-                reject(*given, format("'{}' must be a number of at least 0", key));
+                reject(*given, i18n("'{}' must be a number of at least 0", key));
             return number;
         };
         return {valueOfEitherForm(node, name, knownExpectationKeys), {bound("rtol"), bound("atol"), bound("ulp")}};
@@ -234,7 +234,7 @@ private:
 void failAt(const std::string &path, const toml::source_region &where, const std::string &message)
 {
     throw Error({Status::BadInput,
-                 format("{}, line {}: {}", path, where.begin.line, message),
+                 i18n("{}, line {}: {}", path, where.begin.line, message),
                  {diagnosticAt(path, where, Severity::Error, message)}});
 }
 

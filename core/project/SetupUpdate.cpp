@@ -84,7 +84,7 @@ void updateEntry(TomlEditor &editor, const Path &path, const SetupEntry &old, co
 
 std::string updatedSetupText(std::string_view text, const Setup &setup, const std::string &source)
 {
-    ParsedSetup old = readSetup(text, "the project file");
+    ParsedSetup old = readSetup(text, i18n("the project file"));
     TomlEditor editor{std::string(text)};
     Entries olds = entriesOf(old.setup, old.source);
     if (old.setup.host.index() != setup.host.index()) {
@@ -99,7 +99,7 @@ std::string updatedSetupText(std::string_view text, const Setup &setup, const st
         }
     }
     updateTable(editor, {}, olds, entriesOf(setup, source));
-    readSetup(editor.text(), "the changed project file"); // One that would not open again must not be saved.
+    readSetup(editor.text(), i18n("the changed project file")); // One that would not open again must not be saved.
     return editor.text();
 }
 

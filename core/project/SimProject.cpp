@@ -63,7 +63,8 @@ std::string formulaFor(const SimFile::Argument &given, ScalarType type, const El
 std::string valueFor(const SimFile::Argument &given, const ArgumentInfo &argument)
 {
     if (argument.isImage() || argument.isSampler())
-        fail(Status::BadInput, "a .sim file has no way to give {}", argument.isImage() ? "an image" : "a sampler");
+        fail(Status::BadInput, "a .sim file has no way to give {}",
+             argument.isImage() ? i18n("an image") : i18n("a sampler"));
     if (given.form >= SimForm::NoInit && !argument.isBuffer())
         fail(Status::BadInput, "only a global or constant buffer can be noinit or null");
     if (given.form == SimForm::Null || (given.size == 0 && argument.isBuffer()))
@@ -121,7 +122,7 @@ Project openSim(const std::filesystem::path &path)
     Project project{.sourcePath = path.parent_path() / sim->source, .sim = sim};
     if (!std::filesystem::exists(project.sourcePath, error) && std::filesystem::exists(sim->source, error))
         project.sourcePath = std::filesystem::absolute(sim->source);
-    project.source = within(format("the source that {} names", path.filename().string()),
+    project.source = within(i18n("the source that {} names", path.filename().string()),
                             [&] { return TextFile::read(project.sourcePath, maxSourceBytes); });
 
     std::ptrdiff_t dimensions = 3;
@@ -150,7 +151,7 @@ Project withSimArguments(Project project, const KernelInfo &kernel)
         const bool isOverridden = project.setup.givesValue(argument.name);
         ArgumentValue &value = project.setup.arguments[argument.name];
         if (!isOverridden)
-            value.value = within(format("{}:{}: argument '{}'", sim->name, given.line, argument.name),
+            value.value = within(i18n("{}:{}: argument '{}'", sim->name, given.line, argument.name),
                                  [&] { return valueFor(given, argument); });
         if (given.access != Access::None)
             value.access = given.access == Access::Read ? "read_only" : "write_only";

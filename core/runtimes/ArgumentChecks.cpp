@@ -14,7 +14,7 @@ void checkArgumentCount(const KernelInfo &kernel, std::size_t count)
 std::string describeArgument(const KernelInfo &kernel, std::size_t index)
 {
     const ArgumentInfo &argument = kernel.arguments.at(index);
-    return format("argument {} of {}, {} {}", index + 1, kernel.name, argument.declaration(), argument.name);
+    return i18n("argument {} of {}, {} {}", index + 1, kernel.name, argument.declaration(), argument.name);
 }
 
 void refuseArgument(const KernelInfo &kernel, std::size_t index, std::string_view given)

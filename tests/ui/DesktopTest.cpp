@@ -117,6 +117,31 @@ private slots:
         QCOMPARE(texts.join(u", "), "printf, vector_add.cl");
     }
 
+    void theMessagesOfTheEngineAndItsHelpersCanBeTranslated()
+    {
+        QCOMPARE(QProcess::execute(SOURCE_ROOT "/tests/support/bracket-messages.sh", {qPath(m_scratch.path())}), 0);
+        qputenv("LOCPATH", m_scratch.path().c_str());
+        qputenv("LC_ALL", "de_DE.UTF-8");
+        translateMessages(m_scratch.path());
+
+        QCOMPARE(formatCount(2, "element"), "2 [elements]");
+        WindowDriver user;
+        user.pasteSource("kernel void k(global const int *x, global int *y, int n)\n"
+                         "{ int i = get_global_id(0); if (i < n) y[i] = x[i + 1]; }");
+        user.waitUntilIdle();
+        QVERIFY2(user.banner("problemBanner").contains("[the buffer is made longer than n: it gets n + 1 [elements]."),
+                 qPrintable(user.banner("problemBanner")));
+        user.window.state().document().edit({}, [](Setup &setup) { setup.arguments["n"] = {"1 +"}; });
+        user.waitUntilIdle();
+        QVERIFY2(user.banner("problemBanner").contains("[argument 'n']"), qPrintable(user.banner("problemBanner")));
+    }
+
+    void cleanup()
+    {
+        translateMessages({});
+        qunsetenv("LC_ALL");
+    }
+
     void menusAndBoxesHaveOutlinesInTheDark()
     {
         WindowDriver user;

@@ -21,10 +21,9 @@ MeasurementStore::MeasurementStore(AppState &state, QObject *parent)
     connect(&state.jobs(), &JobController::commandEnded, this, &MeasurementStore::onEnded);
     connect(&state.results(), &ResultStore::planChanged, this, [this] {
         // A check does not wait for the plan that is made beside it, and a save elsewhere may move the data files.
-        const Plan *plan = m_state.results().currentPlan();
-        for (auto &[study, subject] : m_subjects) {
-            if (plan && subject.files.empty() && !isStale(study))
-                subject.files = plan->files;
+        for (const auto &[study, subject] : m_subjects) {
+            if (!isStale(study))
+                adoptDataFiles(study);
         }
     });
     connect(&state.document(), &Document::aboutToMove, this, [this](const Setup &setup) {
@@ -129,15 +128,20 @@ std::optional<Study> MeasurementStore::keep(const FeatureResult &result)
     return {};
 }
 
+void MeasurementStore::adoptDataFiles(Study study)
+{
+    if (const Plan *plan = m_state.results().currentPlan(); plan && m_subjects[study].files.empty())
+        m_subjects[study].files = plan->files;
+}
+
 void MeasurementStore::take(const FeatureResult &result)
 {
     const std::optional<Study> kind = keep(result);
     if (!kind)
         return;
     const Study study = *kind;
-    if (const Plan *plan = m_state.results().currentPlan();
-        plan && m_subjects[study].files.empty() && study != Study::Check)
-        m_subjects[study].files = plan->files;
+    if (study != Study::Check)
+        adoptDataFiles(study);
     if (study == Study::Profile || study == Study::Check)
         applyCounts();
     emit changed(study);

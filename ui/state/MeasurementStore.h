@@ -73,6 +73,8 @@ private:
     void prepare(Study study, const LaunchRequest &request);
     /// Returns the study that it is the result of, if it is one of these.
     std::optional<Study> keep(const FeatureResult &result);
+    /// Notes the state of the data files that the study reads, unless that is known already.
+    void adoptDataFiles(Study study);
     void take(const FeatureResult &result);
     /// The quick check becomes the inspection, unless a Check of the same launch has seen more.
     void takeRunCheck(const RunCheck &check);

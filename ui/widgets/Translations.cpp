@@ -1,5 +1,6 @@
 #include "ui/widgets/Translations.h"
 
+#include "core/base/Translation.h"
 #include "core/features/labs/Lab.h"
 #include "ui/widgets/Strings.h"
 
@@ -24,9 +25,12 @@ void installTranslations(const QLocale &locale, const QStringList &folders, QObj
         return translator->load(locale, name, QStringLiteral("_"), folder)
                && QCoreApplication::installTranslator(translator);
     };
-    if (std::ranges::any_of(folders,
-                            [&](const QString &folder) { return install(QStringLiteral("kernelpad"), folder); }))
-        install(QStringLiteral("qtbase"), QLibraryInfo::path(QLibraryInfo::TranslationsPath));
+    const auto folder = std::ranges::find_if(
+        folders, [&](const QString &candidate) { return install(QStringLiteral("kernelpad"), candidate); });
+    if (folder == folders.end())
+        return;
+    install(QStringLiteral("qtbase"), QLibraryInfo::path(QLibraryInfo::TranslationsPath));
+    translateMessages(folder->toStdString());
 }
 
 } // namespace kernelpad

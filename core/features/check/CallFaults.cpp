@@ -13,15 +13,15 @@ std::string fixOfNan(std::string_view operation)
     for (const std::string_view prefix : {"native_", "half_"})
         name.remove_prefix(name.starts_with(prefix) ? prefix.size() : 0);
     if (isOneOf(name, "pow powr"))
-        return "A negative base cannot be raised to this power: keep the base from going below 0, as with fmax(x, "
-               "0.0f), or take fabs(x)";
+        return i18n("A negative base cannot be raised to this power: keep the base from going below 0, as with fmax(x, "
+                    "0.0f), or take fabs(x)");
     if (isOneOf(name, "sqrt rsqrt log log2 log10"))
-        return "The argument is negative: test it first, or keep it from going below 0, as with fmax(x, 0.0f)";
+        return i18n("The argument is negative: test it first, or keep it from going below 0, as with fmax(x, 0.0f)");
     if (isOneOf(name, "acos asin acospi asinpi atanh"))
-        return "The argument must lie from -1 to 1: keep it there with clamp(x, -1.0f, 1.0f)";
+        return i18n("The argument must lie from -1 to 1: keep it there with clamp(x, -1.0f, 1.0f)");
     if (contains(operation, "inf"))
-        return "Look for the division by 0 or the overflow that has made the infinity";
-    return contains(operation, " / ") ? "Test the divisor first" : "Test the operands first";
+        return i18n("Look for the division by 0 or the overflow that has made the infinity");
+    return contains(operation, " / ") ? i18n("Test the divisor first") : i18n("Test the operands first");
 }
 
 } // namespace
@@ -31,40 +31,42 @@ FaultWords wordsOfImageUse(const Incident &incident, const std::string &who, con
     using Fault = Incident::ImageFault;
     const std::string name = shortened(incident.text, 100);
     const auto reading = [&](std::string_view how) {
-        return format("{} calls {} on {} {}, which is undefined", who, name, image, how);
+        return i18n("{} calls {} on {} {}, which is undefined", who, name, image, how);
     };
     switch (static_cast<Fault>(incident.value & 7)) {
     case Fault::ReadAndWritten:
-        return {format("'{}' and '{}' are one image, which is both an input and an output of the launch, so what is "
-                       "read from it is undefined",
-                       image, name),
-                "Give the output an image of its own"};
+        return {i18n("'{}' and '{}' are one image, which is both an input and an output of the launch, so what is "
+                     "read from it is undefined",
+                     image, name),
+                i18n("Give the output an image of its own")};
     case Fault::WrongFunction:
-        return {format("{} {} {} with {}, so the result is undefined", who,
-                       incident.first.use == Use::Read ? "reads" : "writes", image, name),
-                format("Use {}_image{}, or give the image another format",
-                       incident.first.use == Use::Read ? "read" : "write",
-                       suffixOf(static_cast<PixelFamily>(incident.limit % 3)))};
+        return {i18n("{} {} {} with {}, so the result is undefined", who,
+                     incident.first.use == Use::Read ? i18n("reads") : i18n("writes"), image, name),
+                i18n("Use {}_image{}, or give the image another format",
+                     incident.first.use == Use::Read ? "read" : "write",
+                     suffixOf(static_cast<PixelFamily>(incident.limit % 3)))};
     case Fault::FilteredIntegers:
-        return {reading("through a sampler that filters linearly, although its pixels are integers"),
-                "Give the sampler CLK_FILTER_NEAREST"};
+        return {reading(i18n("through a sampler that filters linearly, although its pixels are integers")),
+                i18n("Give the sampler CLK_FILTER_NEAREST")};
     case Fault::IntegersNormalized:
-        return {reading("with integer coordinates and a normalized sampler"),
-                "For integer coordinates, use the sampler CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | "
-                "CLK_FILTER_NEAREST"};
+        return {
+            reading(i18n("with integer coordinates and a normalized sampler")),
+            i18n("For integer coordinates, use the sampler CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | "
+                 "CLK_FILTER_NEAREST")};
     case Fault::IntegersFiltered:
-        return {reading("with integer coordinates and a sampler that filters linearly"),
-                "Give the sampler CLK_FILTER_NEAREST, or pass float coordinates, with 0.5f added for a pixel's centre"};
+        return {reading(i18n("with integer coordinates and a sampler that filters linearly")),
+                i18n("Give the sampler CLK_FILTER_NEAREST, or pass float coordinates, with 0.5f added for a pixel's "
+                     "centre")};
     case Fault::IntegersRepeated:
-        return {reading("with integer coordinates and a sampler that repeats"),
-                "Give the sampler CLK_ADDRESS_CLAMP_TO_EDGE, and wrap the coordinates yourself with %"};
+        return {reading(i18n("with integer coordinates and a sampler that repeats")),
+                i18n("Give the sampler CLK_ADDRESS_CLAMP_TO_EDGE, and wrap the coordinates yourself with %")};
     case Fault::RepeatedUnnormalized:
-        return {reading("through a sampler that repeats but is not normalized"),
-                "Give the sampler CLK_NORMALIZED_COORDS_TRUE, and divide the coordinates by the image's size"};
+        return {reading(i18n("through a sampler that repeats but is not normalized")),
+                i18n("Give the sampler CLK_NORMALIZED_COORDS_TRUE, and divide the coordinates by the image's size")};
     case Fault::NotFinite: break;
     }
-    return {reading("at a coordinate that is infinite or NaN"),
-            "Look for a division by 0 on the way to the coordinates"};
+    return {reading(i18n("at a coordinate that is infinite or NaN")),
+            i18n("Look for a division by 0 on the way to the coordinates")};
 }
 
 FaultWords wordsOfArithmetic(const Incident &incident, const std::string &who)
@@ -75,23 +77,23 @@ FaultWords wordsOfArithmetic(const Incident &incident, const std::string &who)
     const std::string lanes = incident.limit > 1 ? std::to_string(incident.limit) : "";
     switch (incident.cause) {
     case Incident::Cause::Overflow:
-        return {format("{} computes {}, which overflows the type {}, so the result is undefined", who, operation,
-                       nameOf(type)),
+        return {i18n("{} computes {}, which overflows the type {}, so the result is undefined", who, operation,
+                     nameOf(type)),
                 type == ScalarType::Long
-                    ? "Use ulong if the value is meant to wrap round, or else make the numbers smaller"
-                    : "Make the variables long, or unsigned if the value is meant to wrap round"};
+                    ? i18n("Use ulong if the value is meant to wrap round, or else make the numbers smaller")
+                    : i18n("Make the variables long, or unsigned if the value is meant to wrap round")};
     case Incident::Cause::Beyond24Bits:
-        return {format("{} computes {} with a factor that does not fit in 24 bits, so the result depends on the device",
-                       who, operation),
-                "Multiply with * instead"};
+        return {i18n("{} computes {} with a factor that does not fit in 24 bits, so the result depends on the device",
+                     who, operation),
+                i18n("Multiply with * instead")};
     case Incident::Cause::Conversion:
         if (isFloating(type))
-            return {format("{} converts {} to {}, where it does not fit", who, operation, nameOf(type)),
-                    "Keep the value in a double, or scale it down first"};
-        return {format("{} converts {} to {}, where it does not fit", who, operation, nameOf(type)),
-                format("Use convert_{}{}_sat{}, which clamps to the type's range, or a wider type", nameOf(type), lanes,
-                       std::array{"", "_rte", "_rtp", "_rtn"}.at(incident.offset & 3))};
-    default: return {format("{} computes {}, which makes a NaN", who, operation), fixOfNan(operation)};
+            return {i18n("{} converts {} to {}, where it does not fit", who, operation, nameOf(type)),
+                    i18n("Keep the value in a double, or scale it down first")};
+        return {i18n("{} converts {} to {}, where it does not fit", who, operation, nameOf(type)),
+                i18n("Use convert_{}{}_sat{}, which clamps to the type's range, or a wider type", nameOf(type), lanes,
+                     std::array{"", "_rte", "_rtp", "_rtn"}.at(incident.offset & 3))};
+    default: return {i18n("{} computes {}, which makes a NaN", who, operation), fixOfNan(operation)};
     }
 }
 

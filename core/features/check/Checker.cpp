@@ -51,7 +51,7 @@ public:
             m_coverage.end = End::Stopped;
         }
         if (!outcome.ok() && m_all.groups == 0)
-            throw Error(outcome).within("not checked");
+            throw Error(outcome).within(i18n("not checked"));
 
         Inspection inspection = snapshot();
         inspection.provenance = Provenance(std::move(m_writes), inspection.launch, inspection.isWhole());
@@ -69,9 +69,9 @@ private:
             m_sinceSnapshot = {};
         }
         const double ofTime = m_options.groups > 0 ? 0 : std::min(1.0, m_watch.seconds() / m_budget.seconds);
-        m_job.report(WorkProgress{format("checking: {} of {} simulated", formatCount(m_all.groups),
-                                         formatCount(m_space.groupCount(), "group")),
-                                  std::max(ofTime, double(m_all.groups) / double(target()))});
+        m_job.report(WorkProgress{
+            i18n("checking: {} of {} simulated", formatCount(m_all.groups), formatCount(m_space.groupCount(), "group")),
+            std::max(ofTime, double(m_all.groups) / double(target()))});
         m_job.awaitListener(); // Or a slow window would fall ever further behind.
     }
 
@@ -84,9 +84,9 @@ private:
                                                 ? inspection.provenance.marksOf(object).count(CellMarks::Nobody)
                                                 : argument.data.valueCount();
             if (unwritten > 0)
-                inspection.notes.push_back(
-                    format("no work-item writes {} of the {} of '{}', which is noinit", formatCount(unwritten),
-                           formatCount(argument.data.valueCount(), "value"), argument.info.name));
+                inspection.notes.push_back(i18n("no work-item writes {} of the {} of '{}', which is noinit",
+                                                formatCount(unwritten),
+                                                formatCount(argument.data.valueCount(), "value"), argument.info.name));
             ++object;
         }
     }
@@ -192,11 +192,11 @@ private:
         }
         if (plan.range.local.empty())
             inspection.notes.push_back(
-                format("the driver chooses the local size, and the simulator took {}", m_space.text(m_space.local)));
+                i18n("the driver chooses the local size, and the simulator took {}", m_space.text(m_space.local)));
         if (plan.step > 1)
             inspection.notes.push_back(
-                format("this is step {}, whose inputs are the device's outputs from the previous step",
-                       formatCount(plan.step)));
+                i18n("this is step {}, whose inputs are the device's outputs from the previous step",
+                     formatCount(plan.step)));
         return inspection;
     }
 
@@ -241,7 +241,7 @@ InspectionPtr checkLaunchOf(const CheckScope &context, const PlanPtr &launch, co
 
 void execute(const CheckScope &context)
 {
-    context.job.report(WorkProgress{"building for the simulator"});
+    context.job.report(WorkProgress{i18n("building for the simulator")});
     const CheckBudget budget = CheckBudget::of(context.request);
     const InspectionPtr inspection =
         context.request.project.setup.script() ? checkScript(context, budget) : checkKernel(context, budget);
@@ -259,7 +259,7 @@ void execute(const JobScope<ReplayRequest> &context)
     const std::uint64_t item = context.request.check.item;
     if (item >= space.itemCount())
         fail(Status::BadInput, "the launch has only {}", formatCount(space.itemCount(), "work-item"));
-    context.job.report(WorkProgress{"replaying " + space.nameOf(item)});
+    context.job.report(WorkProgress{i18n("replaying ") + space.nameOf(item)});
     TraceRound round = simulation.run({.groups = {item / space.groupSize()}, .records = true, .item = item});
     if (round.recording.steps.empty())
         fail(Status::Refused, "{}", simulation.launch().explain(round.halt));

@@ -46,7 +46,7 @@ private:
     std::string nameOf(const Party &party) const
     {
         const IndexSpace &space = m_launch.space;
-        return party.isCopy ? "a copy by " + space.nameOfGroup(party.item / space.groupSize())
+        return party.isCopy ? i18n("a copy by ") + space.nameOfGroup(party.item / space.groupSize())
                             : space.nameOf(party.item);
     }
     std::string who() const { return nameOf(m_incident.first); }
@@ -69,44 +69,47 @@ private:
         const bool isWholeArray =
             m_object.shape.size() == 1 && m_object.shape[0] == m_incident.limit && m_object.type.lanes.size() == 1;
         if (m_incident.cause == Cause::Pixel) {
-            sayOutside(format("{} {} at {} = {}, outside its {} in that direction", doing(), m_object.name,
-                              "xyz"[m_incident.offset % 3 & 3],
-                              m_incident.text.empty() ? std::to_string(m_incident.value) : m_incident.text,
-                              formatCount(m_incident.limit, "pixel")),
-                       format("Compare the coordinates with the image's size first{}",
-                              m_incident.first.use == Use::Read ? ", or read through a sampler that clamps" : ""));
+            sayOutside(i18n("{} {} at {} = {}, outside its {} in that direction", doing(), m_object.name,
+                            "xyz"[m_incident.offset % 3 & 3],
+                            m_incident.text.empty() ? std::to_string(m_incident.value) : m_incident.text,
+                            formatCount(m_incident.limit, "pixel")),
+                       i18n("Compare the coordinates with the image's size first{}",
+                            m_incident.first.use == Use::Read ? i18n(", or read through a sampler that clamps") : ""));
         } else if (m_incident.cause == Cause::Index && !isWholeArray) {
             sayOutside(
-                format("{} {} with the index {}, where that dimension goes from 0 to {}", doing(),
-                       m_object.name.empty() ? "an array or a vector" : m_object.name, m_incident.value,
-                       m_incident.limit - 1),
-                "Check that index and the loop around it, and that the array is as large as the local size needs");
+                i18n("{} {} with the index {}, where that dimension goes from 0 to {}", doing(),
+                     m_object.name.empty() ? i18n("an array or a vector") : m_object.name, m_incident.value,
+                     m_incident.limit - 1),
+                i18n(
+                    "Check that index and the loop around it, and that the array is as large as the local size needs"));
         } else if (m_incident.cause == Cause::Outside && m_incident.value == 0) {
-            sayOutside(format("{} through a null pointer{}", doing(),
-                              m_object.name.empty() ? "" : format(", and '{}' is null", m_object.name)),
-                       "Give the pointer a buffer, or test it before it is used");
+            sayOutside(i18n("{} through a null pointer{}", doing(),
+                            m_object.name.empty() ? "" : i18n(", and '{}' is null", m_object.name)),
+                       i18n("Give the pointer a buffer, or test it before it is used"));
         } else if (m_object.name.empty()) {
-            sayOutside(format("{} at an address that is in no buffer or array", doing()),
-                       "Look for a pointer that was never set or has outlived its variable, or for an index that is "
-                       "wildly wrong");
+            sayOutside(
+                i18n("{} at an address that is in no buffer or array", doing()),
+                i18n("Look for a pointer that was never set or has outlived its variable, or for an index that is "
+                     "wildly wrong"));
         } else if (m_incident.offset < 0) {
             sayOutside(
-                format("{} {}, before its first element", doing(), cell()),
-                "Look for an index that becomes negative, as i - 1 does at the edge, and test or clamp it first");
+                i18n("{} {}, before its first element", doing(), cell()),
+                i18n("Look for an index that becomes negative, as i - 1 does at the edge, and test or clamp it first"));
         } else if (std::uint64_t(m_incident.offset) + m_incident.size <= m_object.size) {
-            sayOutside(format("{} {} after its function has returned", doing(), cell()),
-                       "Do not return the address of a function's own variable");
+            sayOutside(i18n("{} {} after its function has returned", doing(), cell()),
+                       i18n("Do not return the address of a function's own variable"));
         } else if (m_object.type.size > 0 && m_incident.offset / std::int64_t(m_object.type.size) >> 16 == UINT16_MAX) {
             sayOutside(
-                format("{} {}, far past its {}", doing(), cell(), formatCount(productOf(m_object.shape), "element")),
-                "An unsigned index has gone below 0 and wrapped round: test it before subtracting");
+                i18n("{} {}, far past its {}", doing(), cell(), formatCount(productOf(m_object.shape), "element")),
+                i18n("An unsigned index has gone below 0 and wrapped round: test it before subtracting"));
         } else {
             sayOutside(
-                format("{} {}, past its {}", doing(), cell(), formatCount(productOf(m_object.shape), "element")),
-                m_object.space == AddressSpace::Global
-                    ? "Test the index first, as in if (i < n): a launch often has more work-items than there are "
-                      "elements. If there is such a test, see that it has < and not <=, and that it covers any i + 1"
-                    : "Check the index and the loop's bound, and that the array is as large as the local size needs");
+                i18n("{} {}, past its {}", doing(), cell(), formatCount(productOf(m_object.shape), "element")),
+                m_object.space == AddressSpace::Global ? i18n(
+                    "Test the index first, as in if (i < n): a launch often has more work-items than there are "
+                    "elements. If there is such a test, see that it has < and not <=, and that it covers any i + 1")
+                                                       : i18n("Check the index and the loop's bound, and that the "
+                                                              "array is as large as the local size needs"));
         }
     }
 
@@ -115,20 +118,20 @@ private:
     {
         return !party.isAhead ? ""
                : m_incident.loopLine == 0
-                   ? " in the next call of its function"
-                   : " in the next round of the loop on " + m_launch.lineName(m_incident.loopLine);
+                   ? i18n(" in the next call of its function")
+                   : i18n(" in the next round of the loop on ") + m_launch.lineName(m_incident.loopLine);
     }
 
     std::string fixOfOvertaking(const std::string &fence) const
     {
         const Party &behind = m_incident.first.isAhead ? m_incident.second : m_incident.first;
         if (m_incident.loopLine == 0)
-            return format("Put barrier({}) between the two calls, so that all work-items have passed {} before one "
-                          "begins the next call",
-                          fence, m_launch.lineName(behind.line));
-        return format("Put barrier({}) at the end of the body of the loop on {}, outside any inner loop or condition, "
-                      "so that all work-items have finished with {} before one begins the next round",
-                      fence, m_launch.lineName(m_incident.loopLine), m_launch.lineName(behind.line));
+            return i18n("Put barrier({}) between the two calls, so that all work-items have passed {} before one "
+                        "begins the next call",
+                        fence, m_launch.lineName(behind.line));
+        return i18n("Put barrier({}) at the end of the body of the loop on {}, outside any inner loop or condition, "
+                    "so that all work-items have finished with {} before one begins the next round",
+                    fence, m_launch.lineName(m_incident.loopLine), m_launch.lineName(behind.line));
     }
 
     void tellRace()
@@ -138,42 +141,46 @@ private:
         const bool hasCopy = m_incident.first.isCopy || other.isCopy;
         const std::string fence =
             m_object.space == AddressSpace::Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
-        const std::string message = format(
-            "{} {}{}, which {}{} {}{} on {}{}{}{}", doing(), cell(), aheadText(m_incident.first), nameOf(other),
-            isAcrossGroups ? " of another group" : "", other.use == m_incident.first.use ? "also " : "",
-            verbOf(other.use), other.line == m_incident.first.line ? "the same line" : m_launch.lineName(other.line),
-            aheadText(other),
-            isAcrossGroups                    ? ""
-            : hasCopy                         ? ", with nothing to order them"
-            : m_incident.cause == Cause::Race ? ", with no barrier between them"
-                                              : ", and the barrier between them has the wrong flags",
-            m_incident.isLucky ? "; their values are equal only because of this particular input" : "");
+        const std::string message =
+            i18n("{} {}{}, which {}{} {}{} on {}{}{}{}", doing(), cell(), aheadText(m_incident.first), nameOf(other),
+                 isAcrossGroups ? i18n(" of another group") : "",
+                 other.use == m_incident.first.use ? i18n("also ") : "", verbOf(other.use),
+                 other.line == m_incident.first.line ? i18n("the same line") : m_launch.lineName(other.line),
+                 aheadText(other),
+                 isAcrossGroups                    ? ""
+                 : hasCopy                         ? i18n(", with nothing to order them")
+                 : m_incident.cause == Cause::Race ? i18n(", with no barrier between them")
+                                                   : i18n(", and the barrier between them has the wrong flags"),
+                 m_incident.isLucky ? i18n("; their values are equal only because of this particular input") : "");
         const bool mixesAtomics = m_incident.first.use == Use::Atomic || other.use == Use::Atomic;
         std::string fix;
         if (m_incident.first.isCopy && other.isCopy && !isAcrossGroups)
-            fix = "Call wait_group_events for the first copy before the second one starts";
+            fix = i18n("Call wait_group_events for the first copy before the second one starts");
         else if (hasCopy && !isAcrossGroups)
-            fix = "Call wait_group_events before using the cells of a copy, and start a copy of cells that work-items "
-                  "have used only after a barrier";
+            fix = i18n(
+                "Call wait_group_events before using the cells of a copy, and start a copy of cells that work-items "
+                "have used only after a barrier");
         else if (m_incident.cause == Cause::Unfenced)
-            fix = format("The barrier on {} does not cover this memory: add {} to its flags",
-                         m_launch.lineName(m_incident.value), fence);
+            fix = i18n("The barrier on {} does not cover this memory: add {} to its flags",
+                       m_launch.lineName(m_incident.value), fence);
         else if (m_incident.first.isAhead || other.isAhead)
             fix = fixOfOvertaking(fence);
         else if (m_incident.isBetweenWriters() && !mixesAtomics)
-            fix = format("Give each work-item a cell of its own, or use an atomic function such as atomic_add if they "
-                         "add to one{}",
-                         !isAcrossGroups && other.line != m_incident.first.line
-                             ? format("; if one write should come first, put barrier({}) between them", fence)
-                             : "");
+            fix = i18n("Give each work-item a cell of its own, or use an atomic function such as atomic_add if they "
+                       "add to one{}",
+                       !isAcrossGroups && other.line != m_incident.first.line
+                           ? i18n("; if one write should come first, put barrier({}) between them", fence)
+                           : "");
         else if (isAcrossGroups)
-            fix = mixesAtomics
-                      ? "A barrier cannot synchronise different groups: set the first value before the launch, and "
-                        "read the last one after it. A read that feeds atomic_cmpxchg needs a volatile pointer"
-                      : "A barrier cannot synchronise different groups: read from one buffer and write to another, or "
-                        "split the work into two launches";
+            fix =
+                mixesAtomics
+                    ? i18n("A barrier cannot synchronise different groups: set the first value before the launch, and "
+                           "read the last one after it. A read that feeds atomic_cmpxchg needs a volatile pointer")
+                    : i18n(
+                        "A barrier cannot synchronise different groups: read from one buffer and write to another, or "
+                        "split the work into two launches");
         else
-            fix = format("Put barrier({}) between the two, where every work-item of the group reaches it", fence);
+            fix = i18n("Put barrier({}) between the two, where every work-item of the group reaches it", fence);
         say(Finding::Kind::Race, message, fix);
     }
 
@@ -181,18 +188,18 @@ private:
     {
         const auto effect = static_cast<Incident::Effect>(m_incident.value);
         say(Finding::Kind::Uninitialized,
-            format("{} reads {}, which nothing has written, and the value {} on {}", who(), cell(),
-                   effect == Incident::Effect::Output   ? "reaches the output"
-                   : effect == Incident::Effect::Branch ? "decides a branch"
-                                                        : "makes an address",
-                   m_incident.second.line == m_incident.first.line ? "the same line"
-                                                                   : m_launch.lineName(m_incident.second.line)),
-            m_object.space == AddressSpace::Local
-                ? "Local memory starts with undefined values: write every cell that is read, with zeros beyond the "
-                  "data's edge, and then wait at a barrier"
+            i18n("{} reads {}, which nothing has written, and the value {} on {}", who(), cell(),
+                 effect == Incident::Effect::Output   ? i18n("reaches the output")
+                 : effect == Incident::Effect::Branch ? i18n("decides a branch")
+                                                      : i18n("makes an address"),
+                 m_incident.second.line == m_incident.first.line ? i18n("the same line")
+                                                                 : m_launch.lineName(m_incident.second.line)),
+            m_object.space == AddressSpace::Local ? i18n(
+                "Local memory starts with undefined values: write every cell that is read, with zeros beyond the "
+                "data's edge, and then wait at a barrier")
             : m_object.space == AddressSpace::Global
-                ? "The buffer is noinit: write a cell before reading it, or give the buffer values"
-                : "Give the variable a value where it is declared, on every path that leads here");
+                ? i18n("The buffer is noinit: write a cell before reading it, or give the buffer values")
+                : i18n("Give the variable a value where it is declared, on every path that leads here"));
     }
 
     void tellDivergence()
@@ -200,21 +207,22 @@ private:
         const Party &other = m_incident.second;
         if (other.isCopy) {
             say(Finding::Kind::BarrierDivergence,
-                format("the work-items of {} do not all start the same asynchronous copy",
-                       m_launch.space.nameOfGroup(m_incident.first.item / m_launch.space.groupSize())),
-                "Every work-item of a group must make the call, with the same arguments");
+                i18n("the work-items of {} do not all start the same asynchronous copy",
+                     m_launch.space.nameOfGroup(m_incident.first.item / m_launch.space.groupSize())),
+                i18n("Every work-item of a group must make the call, with the same arguments"));
             return;
         }
         say(Finding::Kind::BarrierDivergence,
-            format("only {} of the group's {} {} at this barrier: {} is here, but {} {}", m_incident.value,
-                   formatCount(m_incident.limit, "work-item"), m_incident.value == 1 ? "waits" : "wait", who(),
-                   nameOf(other),
-                   other.line == 0 ? "has ended"
-                   : other.line == m_incident.first.line
-                       ? "is in another round of a loop or another call, or passes different flags"
-                       : "waits at the one on " + m_launch.lineName(other.line)),
-            "Every work-item of a group must reach the same barrier equally often: move it out of the condition or "
-            "loop, and do not return before it");
+            i18n("only {} of the group's {} {} at this barrier: {} is here, but {} {}", m_incident.value,
+                 formatCount(m_incident.limit, "work-item"), m_incident.value == 1 ? i18n("waits") : i18n("wait"),
+                 who(), nameOf(other),
+                 other.line == 0 ? i18n("has ended")
+                 : other.line == m_incident.first.line
+                     ? i18n("is in another round of a loop or another call, or passes different flags")
+                     : i18n("waits at the one on ") + m_launch.lineName(other.line)),
+            i18n(
+                "Every work-item of a group must reach the same barrier equally often: move it out of the condition or "
+                "loop, and do not return before it"));
     }
 
     void tellOther()
@@ -225,53 +233,53 @@ private:
         switch (m_incident.cause) {
         case Cause::ReadOnly:
         case Cause::WriteOnly:
-            sayOther(format("{} {}, in a buffer that is {}-only", doing(), cell(),
-                            m_incident.cause == Cause::ReadOnly ? "read" : "write"),
-                     "Use another buffer, or drop the argument's access setting");
+            sayOther(i18n("{} {}, in a buffer that is {}", doing(), cell(),
+                          m_incident.cause == Cause::ReadOnly ? i18n("read-only") : i18n("write-only")),
+                     i18n("Use another buffer, or drop the argument's access setting"));
             break;
         case Cause::Misaligned:
-            sayOther(
-                format("{} through a pointer that is not aligned for its type", doing()),
-                "Cast a pointer only where the address is a multiple of the new type's size, or use vload and vstore");
+            sayOther(i18n("{} through a pointer that is not aligned for its type", doing()),
+                     i18n("Cast a pointer only where the address is a multiple of the new type's size, or use vload "
+                          "and vstore"));
             break;
         case Cause::DivisionByZero:
-            sayOther(format("{} divides an integer by zero, so the result is undefined", who()),
-                     "Test the divisor first");
+            sayOther(i18n("{} divides an integer by zero, so the result is undefined", who()),
+                     i18n("Test the divisor first"));
             break;
         case Cause::Recursion:
-            sayOther(format("{} calls {}() from within itself, which OpenCL C does not allow", who(), m_incident.text),
-                     "Turn the recursion into a loop");
+            sayOther(i18n("{} calls {}() from within itself, which OpenCL C does not allow", who(), m_incident.text),
+                     i18n("Turn the recursion into a loop"));
             break;
         case Cause::HugeArray:
             if (m_incident.value > 0) {
-                sayOther(format("{} takes {} for every work-item, and a group of up to {} then needs {}, which is more "
-                                "than the stack of the CPU's thread holds",
-                                m_object.name, formatBytes(double(m_incident.limit)), formatCount(m_incident.value),
-                                formatBytes(double(m_incident.limit) * double(m_incident.value))),
-                         "Choose a smaller local size, make the array smaller, or keep it in a global buffer");
+                sayOther(i18n("{} takes {} for every work-item, and a group of up to {} then needs {}, which is more "
+                              "than the stack of the CPU's thread holds",
+                              m_object.name, formatBytes(double(m_incident.limit)), formatCount(m_incident.value),
+                              formatBytes(double(m_incident.limit) * double(m_incident.value))),
+                         i18n("Choose a smaller local size, make the array smaller, or keep it in a global buffer"));
                 break;
             }
-            sayOther(
-                format("every work-item has its own {} of {}, which is more than a device allows for one work-item",
-                       m_object.name, formatBytes(double(m_incident.limit))),
-                "Make the array smaller, or keep it in a global buffer");
+            sayOther(i18n("every work-item has its own {} of {}, which is more than a device allows for one work-item",
+                          m_object.name, formatBytes(double(m_incident.limit))),
+                     i18n("Make the array smaller, or keep it in a global buffer"));
             break;
         case Cause::NoWait:
             sayOther(
-                format("{} into {} is never waited for, so it may not have happened when the kernel ends", who(),
-                       m_object.name),
-                "Keep the copy's event and call wait_group_events before its cells are used or the kernel ends, as "
-                "in event_t copied = async_work_group_copy(…); wait_group_events(1, &copied)");
+                i18n("{} into {} is never waited for, so it may not have happened when the kernel ends", who(),
+                     m_object.name),
+                i18n(
+                    "Keep the copy's event and call wait_group_events before its cells are used or the kernel ends, as "
+                    "in event_t copied = async_work_group_copy(…); wait_group_events(1, &copied)"));
             break;
         case Cause::SpinLock:
-            sayOther(format("{} spins on the lock {}, which can hang a GPU: its work-items run in lock-step, so the "
-                            "one that gets the lock cannot leave this loop while the others still wait for it",
-                            who(), cell()),
-                     "Drop the lock, and make the update itself with an atomic function such as atomic_add");
+            sayOther(i18n("{} spins on the lock {}, which can hang a GPU: its work-items run in lock-step, so the "
+                          "one that gets the lock cannot leave this loop while the others still wait for it",
+                          who(), cell()),
+                     i18n("Drop the lock, and make the update itself with an atomic function such as atomic_add"));
             break;
         default:
-            sayOther(format("the simulator says of {}: {}", who(), shortened(m_incident.text, 200)),
-                     "Compare the call with the OpenCL specification");
+            sayOther(i18n("the simulator says of {}: {}", who(), shortened(m_incident.text, 200)),
+                     i18n("Compare the call with the OpenCL specification"));
         }
     }
 
@@ -322,8 +330,8 @@ std::string_view Finding::kindName() const
 
 std::string_view Finding::title() const
 {
-    return std::array{"out of bounds",      "data race", "uninitialised read",
-                      "barrier divergence", "fault",     "arithmetic warning"}
+    return std::array{i18n("out of bounds"),      i18n("data race"), i18n("uninitialised read"),
+                      i18n("barrier divergence"), i18n("fault"),     i18n("arithmetic warning")}
         .at(static_cast<std::size_t>(kind));
 }
 
@@ -338,10 +346,10 @@ std::vector<Diagnostic> Finding::marks() const
                                  format("{}: {}", title(), message)}};
     if (other.line != 0 && other != where) {
         all.push_back({other.file, other.line, 0, Severity::Note,
-                       format("{} line {}",
-                              kind == Kind::Uninitialized ? "this uses the unset value from"
-                                                          : format("the other side of the {} on", title()),
-                              where.line)});
+                       i18n("{} line {}",
+                            kind == Kind::Uninitialized ? i18n("this uses the unset value from")
+                                                        : i18n("the other side of the {} on", title()),
+                            where.line)});
     }
     return all;
 }

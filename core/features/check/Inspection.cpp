@@ -16,11 +16,11 @@ std::vector<std::string> rangesOf(const std::vector<int> &lines)
     for (std::size_t first = 0, last = 0; first < lines.size(); first = ++last) {
         while (last + 1 < lines.size() && lines[last + 1] == lines[last] + 1)
             ++last;
-        ranges.push_back(last == first ? std::to_string(lines[first]) : format("{} to {}", lines[first], lines[last]));
+        ranges.push_back(last == first ? std::to_string(lines[first]) : i18n("{} to {}", lines[first], lines[last]));
     }
     if (ranges.size() > mostRangesTold) {
         ranges.resize(mostRangesTold);
-        ranges.emplace_back("more");
+        ranges.emplace_back(i18n("more"));
     }
     return ranges;
 }
@@ -29,7 +29,7 @@ std::string listed(std::vector<std::string> parts)
 {
     const std::string last = parts.back();
     parts.pop_back();
-    return parts.empty() ? last : format("{} and {}", join(parts, ", "), last);
+    return parts.empty() ? last : i18n("{} and {}", join(parts, ", "), last);
 }
 
 } // namespace
@@ -70,9 +70,9 @@ std::vector<Finding> Inspection::findingsAndWarnings() const
 std::string Inspection::messageOf(const Finding &finding) const
 {
     if (finding.step != 0)
-        return format("in step {}, {}", formatCount(finding.step), finding.message);
-    return script ? format("in step {} of the script, {}", formatCount(script->launches.at(finding.launch).step),
-                           finding.message)
+        return i18n("in step {}, {}", formatCount(finding.step), finding.message);
+    return script ? i18n("in step {} of the script, {}", formatCount(script->launches.at(finding.launch).step),
+                         finding.message)
                   : finding.message;
 }
 
@@ -153,86 +153,89 @@ Outcome Inspection::outcome() const
 std::string Inspection::extentText() const
 {
     const auto launches = [](std::uint64_t count) {
-        return format("{} {}", formatCount(count), count == 1 ? "launch" : "launches");
+        return format("{} {}", formatCount(count), count == 1 ? i18n("launch") : i18n("launches"));
     };
     const std::uint64_t total = launch.space.groupCount();
     if (script && script->checkedCount < script->launchCount)
-        return format("{} of {}", formatCount(script->checkedCount), launches(script->launchCount));
+        return i18n("{} of {}", formatCount(script->checkedCount), launches(script->launchCount));
     if (script)
-        return format("{} {}", isWhole() ? "all" : "some groups of", launches(script->launchCount));
+        return format("{} {}", isWhole() ? i18n("all") : i18n("some groups of"), launches(script->launchCount));
     if (isWhole())
-        return total == 1 ? "the one group" : "all " + formatCount(total, "group");
-    return coverage.groups.empty()
-               ? "a part of one group"
-               : format("{} of {}", formatCount(coverage.groups.size()), formatCount(total, "group"));
+        return total == 1 ? i18n("the one group") : i18n("all ") + formatCount(total, "group");
+    return coverage.groups.empty() ? i18n("a part of one group")
+                                   : i18n("{} of {}", formatCount(coverage.groups.size()), formatCount(total, "group"));
 }
 
 std::string Inspection::stepsText() const
 {
     if (!plan || !plan->feedsItself())
         return {};
-    std::string own = " of step " + formatCount(plan->step);
+    std::string own = i18n(" of step ") + formatCount(plan->step);
     if (coverage.steps == 1 || !findings.empty())
         return own;
     return coverage.stepsInPart == 0 && isWhole()
-               ? " of " + formatCount(coverage.steps, "step")
-               : format("{} and samples of {} more", own, formatCount(coverage.steps - 1));
+               ? i18n(" of ") + formatCount(coverage.steps, "step")
+               : i18n("{} and samples of {} more", own, formatCount(coverage.steps - 1));
 }
 
 std::string Inspection::headline() const
 {
     const std::string extent = extentText() + stepsText();
-    const std::string warned = warnings.empty() ? "" : ", with " + formatCount(warnings.size(), "warning");
+    const std::string warned = warnings.empty() ? "" : i18n(", with ") + formatCount(warnings.size(), "warning");
     if (coverage.end == Coverage::End::Halted)
-        return findings.empty() ? "not checked"
-                                : format("{}{}, and the rest is not checked", formatCount(findings.size(), "finding"),
-                                         plan && plan->step > 1 ? " in step " + formatCount(plan->step) : "");
+        return findings.empty() ? i18n("not checked")
+                                : i18n("{}{}, and the rest is not checked", formatCount(findings.size(), "finding"),
+                                       plan && plan->step > 1 ? i18n(" in step ") + formatCount(plan->step) : "");
     if (!findings.empty())
-        return format("{} in {}{}", formatCount(findings.size(), "finding"), extent, warned);
+        return i18n("{} in {}{}", formatCount(findings.size(), "finding"), extent, warned);
     if (!hasCounts())
-        return coverage.halt.cause == Halt::Cause::None ? "not checked yet"
-                                                        : "not checked: one group is too long for a quick check";
-    return format("no faults in {}{}{}{}", extent, warned, missesEveryStore() ? ", but no store to an output ran" : "",
-                  !isWhole()               ? "; the others are not checked"
-                  : coverage.stepsLeft > 0 ? format("; {} not checked in full", formatCount(coverage.stepsLeft, "step"))
-                                           : "");
+        return coverage.halt.cause == Halt::Cause::None ? i18n("not checked yet")
+                                                        : i18n("not checked: one group is too long for a quick check");
+    return i18n("no faults in {}{}{}{}", extent, warned,
+                missesEveryStore() ? i18n(", but no store to an output ran") : "",
+                !isWhole()               ? i18n("; the others are not checked")
+                : coverage.stepsLeft > 0 ? i18n("; {} not checked in full", formatCount(coverage.stepsLeft, "step"))
+                                         : "");
 }
 
 std::string Inspection::coverageText() const
 {
     using End = Coverage::End;
     const std::uint64_t done = coverage.groups.size();
-    const std::string who = coverage.aim == Coverage::Aim::BesideRun ? "the quick check" : "it";
+    const std::string who = coverage.aim == Coverage::Aim::BesideRun ? i18n("the quick check") : i18n("it");
     const std::string_view stores =
-        missesEveryStore() ? ". No store to an output ran, so look for a size or a condition that skips the work" : "";
+        missesEveryStore() ? i18n(". No store to an output ran, so look for a size or a condition that skips the work")
+                           : "";
     if (script) {
-        return format(
+        return i18n(
             "{} simulated {} of the script's {} launches, {} of them in full, each on the inputs that the device had "
             "left for it. {}{}",
             who, formatCount(script->checkedCount), formatCount(script->launchCount), formatCount(script->wholeCount),
-            !script->failure.ok() ? "Then: " + script->failure.message
-            : isWhole()           ? "Nothing was left out"
-                        : "The first launch from each line of the script and the last launch have priority, and the "
-                          "counts are scaled up",
+            !script->failure.ok() ? i18n("Then: ") + script->failure.message
+            : isWhole()
+                ? i18n("Nothing was left out")
+                : i18n("The first launch from each line of the script and the last launch have priority, and the "
+                       "counts are scaled up"),
             stores);
     }
-    const std::string count = format("{} of {}", formatCount(done), formatCount(launch.space.groupCount(), "group"));
+    const std::string count = i18n("{} of {}", formatCount(done), formatCount(launch.space.groupCount(), "group"));
     if (isWhole())
-        return format("every one of the {} was simulated, with these inputs{}",
-                      formatCount(launch.space.itemCount(), "work-item"), stores);
+        return i18n("every one of the {} was simulated, with these inputs{}",
+                    formatCount(launch.space.itemCount(), "work-item"), stores);
     if (coverage.end == End::Halted)
-        return format("{} ran to the end; {}", count, launch.explain(coverage.halt));
+        return i18n("{} ran to the end; {}", count, launch.explain(coverage.halt));
     if (done == 0 && coverage.halt.cause != Halt::Cause::None)
-        return format("when {} had to end, {}", who, launch.placeOf(coverage.halt));
+        return i18n("when {} had to end, {}", who, launch.placeOf(coverage.halt));
     const std::string why = coverage.end == End::MemoryCap
-                                ? format("the trace reached its cap of {} after", formatBytes(double(launch.memoryCap)))
-                            : coverage.end == End::Stopped   ? who + " was stopped after"
-                            : coverage.end == End::Running   ? "so far it has simulated"
-                            : coverage.end == End::OutOfTime ? format("within its time limit {} simulated", who)
-                                                             : who + " simulated";
-    return format(
+                                ? i18n("the trace reached its cap of {} after", formatBytes(double(launch.memoryCap)))
+                            : coverage.end == End::Stopped   ? who + i18n(" was stopped after")
+                            : coverage.end == End::Running   ? i18n("so far it has simulated")
+                            : coverage.end == End::OutOfTime ? i18n("within its time limit {} simulated", who)
+                                                             : who + i18n(" simulated");
+    return i18n(
         "{} {}{}. Faults in the other groups, and races with them, are not detected, and the counts are scaled up{}",
-        why, count, done < 2 ? "" : ", beginning with the first, the last, their neighbours and the corners", stores);
+        why, count, done < 2 ? "" : i18n(", beginning with the first, the last, their neighbours and the corners"),
+        stores);
 }
 
 std::string Inspection::linesNotRunText() const
@@ -243,26 +246,27 @@ std::string Inspection::linesNotRunText() const
     std::vector<std::string> parts;
     parts.reserve(files.size());
     for (const auto &[file, lines] : files)
-        parts.push_back(format("{} {}{}", lines.size() == 1 ? "line" : "lines", listed(rangesOf(lines)),
-                               file.empty() ? "" : " of " + std::filesystem::path(file).filename().string()));
+        parts.push_back(format("{} {}{}", lines.size() == 1 ? i18n("line") : i18n("lines"), listed(rangesOf(lines)),
+                               file.empty() ? "" : i18n(" of ") + std::filesystem::path(file).filename().string()));
     return parts.empty() ? ""
-                         : join(parts, ", and ") + (isWhole() ? " never ran" : " did not run in what was simulated");
+                         : join(parts, i18n(", and "))
+                               + (isWhole() ? i18n(" never ran") : i18n(" did not run in what was simulated"));
 }
 
 std::string Inspection::countsText() const
 {
     const LineTally sum = total();
-    return format("{}{}, {} and {}", isWhole() ? "" : "about ", formatCount(sum.globalLoads, "global load"),
-                  formatCount(sum.globalStores, "global store"), formatCount(sum.flops, "floating-point operation"));
+    return i18n("{}{}, {} and {}", isWhole() ? "" : i18n("about "), formatCount(sum.globalLoads, "global load"),
+                formatCount(sum.globalStores, "global store"), formatCount(sum.flops, "floating-point operation"));
 }
 
 std::string Inspection::memoryText() const
 {
     const auto [sectors, passes] = memoryCost();
     const auto rounded = [](double number) { return static_cast<std::uint64_t>(std::min(std::round(number), 0x1p63)); };
-    return format("{}{} and {} bank passes make {}", isWhole() ? "" : "about ", formatCount(rounded(sectors), "sector"),
-                  formatCount(rounded(passes)),
-                  formatCount(rounded(launch.model.cyclesOf(sectors, passes)), "memory cycle"));
+    return i18n("{}{} and {} bank passes make {}", isWhole() ? "" : i18n("about "),
+                formatCount(rounded(sectors), "sector"), formatCount(rounded(passes)),
+                formatCount(rounded(launch.model.cyclesOf(sectors, passes)), "memory cycle"));
 }
 
 Authorship Inspection::authorshipOf(std::uint32_t object, std::uint64_t value, const Replay *replay) const
@@ -280,18 +284,19 @@ Authorship Inspection::authorshipOf(std::uint32_t object, std::uint64_t value, c
     }
 
     const auto tell = [&](const Written &writer) {
-        return format("{} on {}", launch.space.nameOf(writer.item), launch.lineName(writer.line));
+        return i18n("{} on {}", launch.space.nameOf(writer.item), launch.lineName(writer.line));
     };
     if (writers.size() == 1) {
-        result.text = format("{} was written by {}", cell, tell(writers[0]));
+        result.text = i18n("{} was written by {}", cell, tell(writers[0]));
     } else if (!writers.empty()) {
         const bool areAtomic = std::ranges::count(writers, Use::Atomic, &Written::use) == std::ssize(writers);
-        result.text = format("{} was {} by several work-items, such as {} and {}", cell,
-                             areAtomic ? "atomically updated" : "written", tell(writers.front()), tell(writers.back()));
+        result.text =
+            i18n("{} was {} by several work-items, such as {} and {}", cell,
+                 areAtomic ? i18n("atomically updated") : i18n("written"), tell(writers.front()), tell(writers.back()));
     } else if (isWhole()) {
-        result.text = format("no work-item wrote {}", cell);
+        result.text = i18n("no work-item wrote {}", cell);
     } else {
-        result.text = format("none of the groups that were simulated wrote {}, but one of the others may", cell);
+        result.text = i18n("none of the groups that were simulated wrote {}, but one of the others may", cell);
         if (const auto group = provenance.likelyGroup(launch, object, value);
             group && !coverage.has(*group) && !(replay && replay->group() == group))
             result.groupToTry = group;
@@ -301,7 +306,7 @@ Authorship Inspection::authorshipOf(std::uint32_t object, std::uint64_t value, c
 
 std::string Inspection::nameOf(const AccessPattern &pattern) const
 {
-    return format("{} {}", pattern.use == Use::Atomic ? "updates" : verbOf(pattern.use),
+    return format("{} {}", pattern.use == Use::Atomic ? i18n("updates") : verbOf(pattern.use),
                   launch.objects[pattern.object].name);
 }
 
@@ -311,12 +316,12 @@ std::string Inspection::verdictOf(const AccessPattern &pattern) const
         return format("{:.3g}", double(count) / double(std::max<std::uint64_t>(1, pattern.requests)));
     };
     if (isLocal(pattern))
-        return pattern.cost.used == pattern.cost.least ? "no bank conflicts"
-                                                       : format("{:.3g}-way bank conflict", pattern.cost.ratio());
+        return pattern.cost.used == pattern.cost.least ? i18n("no bank conflicts")
+                                                       : i18n("{:.3g}-way bank conflict", pattern.cost.ratio());
     const std::string sectors =
-        each(pattern.cost.used) + (pattern.cost.used == pattern.requests ? " sector" : " sectors");
-    return pattern.cost.used == pattern.cost.least ? "coalesced: " + sectors
-                                                   : format("{}, where {} would do", sectors, each(pattern.cost.least));
+        each(pattern.cost.used) + (pattern.cost.used == pattern.requests ? i18n(" sector") : i18n(" sectors"));
+    return pattern.cost.used == pattern.cost.least ? i18n("coalesced: ") + sectors
+                                                   : i18n("{}, where {} would do", sectors, each(pattern.cost.least));
 }
 
 } // namespace kernelpad

@@ -1,5 +1,6 @@
 #include "core/features/check/Miscompilation.h"
 
+#include "core/base/Translation.h"
 #include "core/features/check/Simulation.h"
 #include "core/languages/SourceTokens.h"
 
@@ -44,8 +45,8 @@ InspectionPtr withMiscompilation(const CheckScope &context, const LaunchedRun &r
         result.findings.push_back(
             {.where = result.launch.sourceOf(line),
              .argument = argument.info.name,
-             .message = format("{}, and its '{}' differs from the simulator's in {}", workaround.doubt,
-                               argument.info.name, formatCount(comparison.mismatches.count, "value")),
+             .message = i18n("{}, and its '{}' differs from the simulator's in {}", workaround.doubt,
+                             argument.info.name, formatCount(comparison.mismatches.count, "value")),
              .fix = workaround.advice,
              .example = {.first = {.line = line}}});
         return std::make_shared<const Inspection>(std::move(result));

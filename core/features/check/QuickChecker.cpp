@@ -69,7 +69,7 @@ void requireQuick(const LaunchedRun &run)
 /// Always this machine's. Another's would cost a second connection for each run, and on a cluster a second job.
 DeviceInfo localSimulator(const RunObserver::Scope &scope)
 {
-    return within("not checked", [&] { return scope.preparer.tracedSimulator(scope.job.silenced()); });
+    return within(i18n("not checked"), [&] { return scope.preparer.tracedSimulator(scope.job.silenced()); });
 }
 
 } // namespace
@@ -124,8 +124,9 @@ RunCheck QuickChecker::check(const Scope &scope, const LaunchedRun &run, bool is
     if (stop.stop_requested() && bytesOf(*run.plan) > mostBytesKept)
         scope.preparer.simulatorWorkers().endWorker();
     throwIfStopped(stop);
-    result.obstacle =
-        outcome.status == Status::Cancelled ? "not checked: the simulator took too long to get ready" : outcome.message;
+    result.obstacle = outcome.status == Status::Cancelled
+                          ? i18n("not checked: the simulator took too long to get ready")
+                          : outcome.message;
     *m_cache = {std::move(key), result};
     return result;
 }

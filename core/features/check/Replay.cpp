@@ -128,11 +128,11 @@ std::vector<Replay::Contents> Replay::localMemoryAt(const Recording::Barrier &ba
 std::string Replay::valueOf(const TraceEvent &event) const
 {
     if (event.kind != EventKind::Access)
-        return event.kind == EventKind::Outside ? "out of bounds" : "not set";
+        return event.kind == EventKind::Outside ? i18n("out of bounds") : i18n("not set");
     if (event.data == TraceEvent::noData)
         return {};
     const std::string value = launch.textOf(event.object, event.offset, {&recording.data[event.data], event.size});
-    return event.use == Use::Atomic ? "was " + value : value;
+    return event.use == Use::Atomic ? i18n("was ") + value : value;
 }
 
 std::string Replay::describe(const Recording::Barrier &barrier) const
@@ -146,7 +146,7 @@ std::string Replay::describe(const Recording::Barrier &barrier) const
                       : format("barrier({})", flags.at(barrier.fences % flags.size())),
                   barrier.arrived == size
                       ? ""
-                      : format(", reached by only {} of {}", barrier.arrived, formatCount(size, "work-item")));
+                      : i18n(", reached by only {} of {}", barrier.arrived, formatCount(size, "work-item")));
 }
 
 std::string Replay::caveat() const
@@ -155,16 +155,16 @@ std::string Replay::caveat() const
         return event.use == Use::Atomic && launch.objects[event.object].space == AddressSpace::Global;
     };
     if (recording.areStepsCut)
-        return format("only the first {} fit within the trace's cap of {}", formatCount(recording.steps.size(), "step"),
-                      formatBytes(double(launch.memoryCap)));
+        return i18n("only the first {} fit within the trace's cap of {}", formatCount(recording.steps.size(), "step"),
+                    formatBytes(double(launch.memoryCap)));
     if (halt.cause != Halt::Cause::None)
-        return "the replay ends early: " + launch.explain(halt);
+        return i18n("the replay ends early: ") + launch.explain(halt);
     if (recording.areTouchesCut)
-        return format(
+        return i18n(
             "only the group's first {} accesses fit within the trace's cap of {}, so some cells are not highlighted",
             formatCount(recording.touches.size()), formatBytes(double(launch.memoryCap)));
     if (launch.space.groupCount() > 1 && std::ranges::any_of(recording.touches, isGlobalAtomic))
-        return "the group is replayed alone, so its atomics do not see what other groups add";
+        return i18n("the group is replayed alone, so its atomics do not see what other groups add");
     return {};
 }
 

@@ -1,4 +1,5 @@
 #include "core/features/check/RunCheck.h"
+#include "core/base/Translation.h"
 
 namespace kernelpad {
 
@@ -34,7 +35,8 @@ Outcome RunCheck::verdictOn(Outcome run) const
 {
     const Finding *cause = likelyCause();
     if (run.ok() && cause)
-        return {Status::Findings, "the kernel ran, but its outputs cannot be trusted: " + headline(), run.diagnostics};
+        return {Status::Findings, i18n("the kernel ran, but its outputs cannot be trusted: ") + headline(),
+                run.diagnostics};
     if (!inspection || (run.status != Status::Crashed && run.status != Status::Timeout))
         return run;
 
@@ -44,18 +46,18 @@ Outcome RunCheck::verdictOn(Outcome run) const
             withdrawGuess(run);
         // An endless loop is no finding, so a kernel that has one may still hang for that reason.
         const bool isCertain = cause->canCrash() && run.status == Status::Crashed;
-        run.message += format(". Check finds {} on {}: {}", isCertain ? "the cause" : "a possible cause",
-                              inspection->launch.lineName(cause->example.first.line), inspection->messageOf(*cause));
+        run.message += i18n(". Check finds {} on {}: {}", isCertain ? i18n("the cause") : i18n("a possible cause"),
+                            inspection->launch.lineName(cause->example.first.line), inspection->messageOf(*cause));
     } else if (run.status == Status::Timeout && halt.isInLoop) {
-        run.message += ". When a quick check ended, " + inspection->launch.placeOf(halt);
+        run.message += i18n(". When a quick check ended, ") + inspection->launch.placeOf(halt);
     } else if (run.status == Status::Crashed && inspection->hasCounts()) {
         const bool isCleared = inspection->isWhole();
         if (isCleared)
             withdrawGuess(run);
-        run.message += ". Check finds " + headline();
+        run.message += i18n(". Check finds ") + headline();
         if (isCleared)
-            run.message += ", so the driver may have compiled the kernel wrongly. Try the build option "
-                           "-cl-opt-disable, or another device";
+            run.message += i18n(", so the driver may have compiled the kernel wrongly. Try the build option "
+                                "-cl-opt-disable, or another device");
     }
     return run;
 }

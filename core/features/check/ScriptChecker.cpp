@@ -1,3 +1,4 @@
+#include "core/base/Translation.h"
 #include "core/engine/Pacing.h"
 #include "core/engine/PlanExecutor.h"
 #include "core/features/check/GroupSampler.h"
@@ -36,7 +37,7 @@ public:
         , m_run(std::move(run))
         , m_plan(m_run.plan)
     {
-        within("not checked", [&] { context.preparer.tracedSimulator(m_silent, context.request.device); });
+        within(i18n("not checked"), [&] { context.preparer.tracedSimulator(m_silent, context.request.device); });
         if (!m_plan)
             m_plan = context.preparer.plan(
                 context.request, context.preparer.build(context.request, context.workers, m_job).result->program,
@@ -46,13 +47,13 @@ public:
     InspectionPtr run()
     {
         using End = Coverage::End;
-        m_job.report(WorkProgress{"running the script on the device"});
+        m_job.report(WorkProgress{i18n("running the script on the device")});
         recordSteps();
         const std::vector<std::uint64_t> order = chooseOrder();
         if (order.empty())
-            throw Error(m_check.failure.ok() ? Outcome{Status::Refused, "the script launches no kernel"}
+            throw Error(m_check.failure.ok() ? Outcome{Status::Refused, i18n("the script launches no kernel")}
                                              : m_check.failure)
-                .within("not checked");
+                .within(i18n("not checked"));
 
         m_watch = {};
         const Outcome outcome = attempt([&] {
@@ -63,7 +64,7 @@ public:
         });
         if (m_check.launches.empty())
             throw Error(outcome.ok()
-                            ? Outcome{Status::Refused, "not checked: the script took a different path each time"}
+                            ? Outcome{Status::Refused, i18n("not checked: the script took a different path each time")}
                             : outcome);
         if (!outcome.ok() && outcome.status != Status::Cancelled)
             m_check.failure = outcome;
@@ -111,7 +112,7 @@ private:
         const double spent =
             std::max(double(m_instructions) / (2 * m_budget.instructions), m_watch.seconds() / m_budget.seconds);
         m_job.report(WorkProgress{
-            format("checking: {} of {} launches simulated", formatCount(done), formatCount(m_check.launchCount)),
+            i18n("checking: {} of {} launches simulated", formatCount(done), formatCount(m_check.launchCount)),
             std::clamp(spent, double(done) / double(total), 1.0)});
     }
 
@@ -148,7 +149,7 @@ private:
             return;
         const bool hangs = m_check.failure.status == Status::Timeout;
         if (!hangs && m_check.failure.status != Status::Crashed)
-            throw Error(m_check.failure).within("not checked");
+            throw Error(m_check.failure).within(i18n("not checked"));
         const auto reaches = [&](std::uint64_t step) {
             const bool isReached =
                 attempt([&] { m_log = runTo(step, true, hangs ? std::min(limit, probeSeconds) : limit).log; }).ok();
@@ -237,8 +238,8 @@ private:
             return; // The script has taken another way this time.
         std::map<std::uint64_t, std::uint32_t> objects;
         const auto plan = std::make_shared<const Plan>(planOf(before, objects));
-        ScriptCheck::Launch launch{
-            step + 1, format("step {}: {}", formatCount(step + 1), describeStep(before.log.next, *m_plan))};
+        ScriptCheck::Launch launch{step + 1,
+                                   i18n("step {}: {}", formatCount(step + 1), describeStep(before.log.next, *m_plan))};
         launch.inspection =
             checkLaunchOf({m_context.preparer, m_context.workers, m_context.request, m_silent}, plan, budget);
         const Inspection &inspection = *launch.inspection;
@@ -257,7 +258,7 @@ private:
         if (inspection.coverage.end == Coverage::End::Halted) {
             m_isHalted = true;
             m_check.failure = {inspection.coverage.halt.cause == Halt::Cause::Time ? Status::Timeout : Status::Refused,
-                               format("in {}, {}", launch.name, inspection.launch.explain(inspection.coverage.halt))};
+                               i18n("in {}, {}", launch.name, inspection.launch.explain(inspection.coverage.halt))};
         }
         addTally(step, inspection);
         const bool hasNews = addFindings(launch);
@@ -342,8 +343,8 @@ private:
             summary.tally.add(scaledBy(checked.first, uncheckedItems[site] / checked.second));
         if (m_log.stepCount > m_log.steps.size())
             summary.notes.push_back(
-                format("only the first {} steps are recorded, so later ones are neither checked nor counted",
-                       formatCount(m_log.steps.size())));
+                i18n("only the first {} steps are recorded, so later ones are neither checked nor counted",
+                     formatCount(m_log.steps.size())));
         summary.script = std::make_shared<const ScriptCheck>(m_check);
         return std::make_shared<const Inspection>(std::move(summary));
     }

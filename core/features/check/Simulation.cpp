@@ -38,7 +38,7 @@ void requireConstantsFit(const Plan &plan, const DeviceInfo &device)
     for (const PlannedArgument &argument : plan.arguments) {
         if (argument.info.space == AddressSpace::Constant && argument.hasContents()
             && device.type != DeviceType::Simulator)
-            within(format("argument '{}'", argument.info.name),
+            within(i18n("argument '{}'", argument.info.name),
                    [&] { requireConstantFits(argument.data.bytes->size(), device); });
     }
 }
@@ -86,7 +86,7 @@ Simulation::Simulation(const CheckScope &context, const PlanPtr &given)
     options.model.validate();
     const JobContext silent = m_job.silenced();
     m_request.device =
-        within("not checked", [&] { return context.preparer.tracedSimulator(silent, context.request.device); });
+        within(i18n("not checked"), [&] { return context.preparer.tracedSimulator(silent, context.request.device); });
     const LaunchPreparer::Built built = build(context);
     m_worker = &built.worker;
     m_buildMessages = built.result->diagnostics;
@@ -97,7 +97,7 @@ Simulation::Simulation(const CheckScope &context, const PlanPtr &given)
             requireSameLayouts(kernel, given->kernel);
     });
     if (choice.status == Status::Refused || (given && !choice.ok()))
-        throw Error(choice).within("not checked");
+        throw Error(choice).within(i18n("not checked"));
     if (!given) {
         m_plan = context.preparer.plan(m_request, built.result->program, m_job.progressOnly());
         requireConstantsFit(*m_plan, context.request.device);
@@ -109,7 +109,9 @@ Simulation::Simulation(const CheckScope &context, const PlanPtr &given)
         launch.range.local = localSizeToSimulate(launch.range.global);
     m_launch = {launch.kernel,     IndexSpace::of(launch.range), options.model,
                 options.memoryCap, built.result->sourcePath,     built.lines};
-    within("not checked", [&] { guarded([&] { m_worker->beginTrace({std::move(launch), traceOptions}, silent); }); });
+    within(i18n("not checked"), [&] {
+        guarded([&] { m_worker->beginTrace({std::move(launch), traceOptions}, silent); });
+    });
 }
 
 TraceRound Simulation::run(TraceOrder order)
@@ -156,14 +158,14 @@ LaunchPreparer::Built Simulation::build(const CheckScope &context) const
                                       {macrosToImitate(context, m_request)});
     } catch (const Error &error) {
         if (error.status() == Status::NoDevice)
-            throw error.within("not checked");
+            throw error.within(i18n("not checked"));
         if (error.status() == Status::Cancelled || error.status() == Status::BadInput)
             throw;
         if (error.status() == Status::BuildFailed)
             context.preparer.build(context.request, context.workers, m_job);
         throw Error(
             {Status::Refused,
-             format("not checked: the simulator, which knows OpenCL C 1.2, cannot take this source: {}", error.what()),
+             i18n("not checked: the simulator, which knows OpenCL C 1.2, cannot take this source: {}", error.what()),
              result ? result->diagnostics : std::vector<Diagnostic>()});
     }
 }

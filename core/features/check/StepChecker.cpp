@@ -1,5 +1,6 @@
 #include "core/features/check/StepChecker.h"
 
+#include "core/base/Translation.h"
 #include "core/engine/Pacing.h"
 #include "core/engine/PlanExecutor.h"
 
@@ -46,7 +47,7 @@ public:
         const Outcome outcome = attempt([&] {
             for (; step <= m_last && !m_faulty && canAfford() && advance(); ++step) {
                 m_context.job.report(
-                    WorkProgress{format("checking: step {}", formatCount(step)), double(step - 1) / double(m_last)});
+                    WorkProgress{i18n("checking: step {}", formatCount(step)), double(step - 1) / double(m_last)});
                 if (step != m_summary.plan->step)
                     checkStep();
             }
@@ -58,11 +59,11 @@ public:
         if (m_isAsked)
             coverage.stepsLeft = coverage.stepsInPart + (m_hasSettled ? 0 : m_last - coverage.steps);
         if (m_hasSettled)
-            m_summary.notes.push_back(format("from step {} on, the inputs stay the same", formatCount(step - 1)));
+            m_summary.notes.push_back(i18n("from step {} on, the inputs stay the same", formatCount(step - 1)));
         else if (!outcome.ok() && outcome.status != Status::Cancelled)
-            m_summary.notes.push_back(format("step {} is not checked: {}", formatCount(step), outcome.message));
+            m_summary.notes.push_back(i18n("step {} is not checked: {}", formatCount(step), outcome.message));
         else if (!m_isAsked)
-            m_summary.notes.push_back(format("the steps after step {} are not checked", formatCount(coverage.steps)));
+            m_summary.notes.push_back(i18n("the steps after step {} are not checked", formatCount(coverage.steps)));
         return std::make_shared<const Inspection>(std::move(m_summary));
     }
 

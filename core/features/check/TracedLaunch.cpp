@@ -19,20 +19,20 @@ std::int64_t flooredQuotient(std::int64_t a, std::int64_t b)
 
 std::string_view verbOf(Use use)
 {
-    return use == Use::Read ? "reads" : use == Use::Write ? "writes" : "atomically updates";
+    return use == Use::Read ? i18n("reads") : use == Use::Write ? i18n("writes") : i18n("atomically updates");
 }
 
 std::string TracedLaunch::lineName(std::uint32_t line) const
 {
     const SourceLine source = sourceOf(line);
-    return format("line {}{}", source.line,
-                  source.file == sourcePath ? "" : " of " + std::filesystem::path(source.file).filename().string());
+    return i18n("line {}{}", source.line,
+                source.file == sourcePath ? "" : i18n(" of ") + std::filesystem::path(source.file).filename().string());
 }
 
 std::string TracedLaunch::cellName(std::uint32_t object, std::int64_t offset, std::uint64_t size) const
 {
     if (object == noObject || objects[object].name.empty())
-        return "a temporary value";
+        return i18n("a temporary value");
     const TracedObject &of = objects[object];
     if (of.type.size == 0)
         return of.name;
@@ -89,11 +89,11 @@ std::string TracedLaunch::textOf(std::uint32_t object, std::uint64_t offset, std
 {
     const TracedObject &of = objects[object];
     if (!isSet.empty() && std::ranges::count(isSet, std::byte{0}) == std::ssize(isSet))
-        return "not set";
+        return i18n("not set");
     if (of.isPointer && bytes.size() == sizeof(TracedPointer)) {
         const auto pointer = loadAs<TracedPointer>(bytes.data());
         if (pointer.objectFromOne == 0 || pointer.objectFromOne > objects.size())
-            return pointer.offset == 0 ? "null" : "an unknown address";
+            return pointer.offset == 0 ? "null" : i18n("an unknown address");
         const std::uint32_t target = pointer.objectFromOne - 1;
         const std::uint64_t elementSize = std::max<std::uint64_t>(1, objects[target].type.size);
         return "&"
@@ -105,7 +105,7 @@ std::string TracedLaunch::textOf(std::uint32_t object, std::uint64_t offset, std
     for (std::uint64_t value = values.first; value < std::min(values.end, values.first + mostValuesTold); ++value) {
         const auto [start, size] = bytesOf(object, value);
         const Lane &lane = of.type.lanes[value % of.type.lanes.size()];
-        std::string text = "part of it";
+        std::string text = i18n("part of it");
         if (start >= offset && start + size <= offset + bytes.size()) {
             const bool hasValue = isSet.empty() || isSet[start - offset] != std::byte{0};
             text = hasValue ? formatNumber(load(lane.type, &bytes[start - offset]), lane.type) : "?";
@@ -117,29 +117,27 @@ std::string TracedLaunch::textOf(std::uint32_t object, std::uint64_t offset, std
 
 std::string TracedLaunch::placeOf(const Halt &halt) const
 {
-    return format("{} was still {} {}", space.nameOf(halt.item), halt.isInLoop ? "in the loop on" : "on",
-                  lineName(halt.line));
+    return i18n("{} was still {} {}", space.nameOf(halt.item), halt.isInLoop ? i18n("in the loop on") : i18n("on"),
+                lineName(halt.line));
 }
 
 std::string TracedLaunch::explain(const Halt &halt) const
 {
     const std::string where = placeOf(halt);
-    constexpr auto advice =
-        "If that loop is meant to end, check its condition; if it is only long, make the problem or the groups smaller";
+    const char *advice = i18n("If that loop is meant to end, check its condition; if it is only long, make the problem "
+                              "or the groups smaller");
     switch (halt.cause) {
-    case Halt::Cause::Time: return format("at the time limit, {}. {}", where, advice);
+    case Halt::Cause::Time: return i18n("at the time limit, {}. {}", where, advice);
     case Halt::Cause::Length:
-        return format("when its group had run as many instructions as the simulator has room for, {}. {}", where,
-                      advice);
+        return i18n("when its group had run as many instructions as the simulator has room for, {}. {}", where, advice);
     case Halt::Cause::Memory:
-        return format(
+        return i18n(
             "one group accesses too much memory for the trace's cap of {}; raise the cap, or make the problem smaller",
             formatBytes(double(memoryCap)));
-    case Halt::Cause::Fault: return "the simulator cannot go on after that fault";
+    case Halt::Cause::Fault: return i18n("the simulator cannot go on after that fault");
     case Halt::Cause::Unsupported:
-        return halt.line == 0
-                   ? halt.text
-                   : format("the simulator cannot run {}: {}", lineName(halt.line), shortened(halt.text, 200));
+        return halt.line == 0 ? halt.text
+                              : i18n("the simulator cannot run {}: {}", lineName(halt.line), shortened(halt.text, 200));
     case Halt::Cause::None: break;
     }
     return {};

@@ -29,19 +29,19 @@ void execute(const JobScope<ExportRequest> &context)
                                                          request, built, job);
     ScriptLog log;
     if (plan->script) {
-        job.report(WorkProgress{"recording the script's commands"});
+        job.report(WorkProgress{i18n("recording the script's commands")});
         log = PlanExecutor(built.worker, request.limits.run, job).record(*plan, Script::noLimit, true).log;
     }
-    job.report(WorkProgress{"writing the program"});
+    job.report(WorkProgress{i18n("writing the program")});
     const std::string &mended = built.result->workaround.source;
     const ProgramSource source = mended.empty() ? forReading(built.source, request.project.source.text)
                                                 : ProgramSource{mended, built.source.options};
     std::vector<std::string> notes =
         writeHostProgram(*plan, source, log, request.exporting, OutputGuard(request.project));
     if (!mended.empty())
-        notes.push_back(format("the exported kernel has lost its comments, and has the extra statements that Run adds "
-                               "to work around a fault in the compiler of {}",
-                               request.device.name));
+        notes.push_back(i18n("the exported kernel has lost its comments, and has the extra statements that Run adds "
+                             "to work around a fault in the compiler of {}",
+                             request.device.name));
     job.report(JobNotes{std::move(notes)});
 }
 

@@ -131,9 +131,9 @@ HostProgram::HostProgram(const Plan &plan, std::string buildOptions, const Scrip
         introduction = {format("Replays the commands that the host script {} queued in one run.", id),
                         "The script's own decisions are not here: with other data or sizes,",
                         "it might have queued other commands."};
-        notes.push_back(format(
-            "it replays the {} that the script queued for these inputs, and does not make the script's decisions",
-            formatCount(log.stepCount, "command")));
+        notes.push_back(
+            i18n("it replays the {} that the script queued for these inputs, and does not make the script's decisions",
+                 formatCount(log.stepCount, "command")));
         for (const ScriptStep &step : log.steps)
             addStep(step, plan.script->kernels, counts);
     } else {
@@ -143,10 +143,10 @@ HostProgram::HostProgram(const Plan &plan, std::string buildOptions, const Scrip
     }
     addOutputs(plan, log);
     if (plan.feedsItself())
-        notes.emplace_back("it runs the first step, and feeds no output back");
+        notes.emplace_back(i18n("it runs the first step, and feeds no output back"));
     if (std::ranges::any_of(plan.arguments,
                             [](const PlannedArgument &argument) { return argument.memory != MemoryMode::Device; }))
-        notes.emplace_back("all of its buffers are in device memory");
+        notes.emplace_back(i18n("all of its buffers are in device memory"));
 }
 
 const HostProgram::Type *HostProgram::typeFor(const ElementType &element)
@@ -291,7 +291,7 @@ void HostProgram::addOutputs(const Plan &plan, const ScriptLog &log)
         }
     }
     if (!expectsAny)
-        notes.emplace_back("the project has no expectation, so it compares no value");
+        notes.emplace_back(i18n("the project has no expectation, so it compares no value"));
 }
 
 std::string HostProgram::Output::nameOf(const Field &field) const

@@ -182,10 +182,10 @@ std::vector<std::string> makeLab(const fs::path &folder, const Project &project,
         readLab(folder);
     });
 
-    std::vector<std::string> notes{format("write {}, and see that the macros and types left in {} give nothing away",
-                                          instructionsName, starterName)};
+    std::vector<std::string> notes{i18n("write {}, and see that the macros and types left in {} give nothing away",
+                                        instructionsName, starterName)};
     if (solution.files.size() > 1)
-        notes.emplace_back("students get the headers that the starter includes");
+        notes.emplace_back(i18n("students get the headers that the starter includes"));
     return notes;
 }
 

@@ -22,7 +22,7 @@ public:
     {
         const Inspection inspection{.launch = launchOf(traced), .tally = std::move(traced.round.tally)};
         const std::string step =
-            m_plan.script ? format("in the launch on line {} of {}, ", traced.line, m_plan.script->path) : "";
+            m_plan.script ? i18n("in the launch on line {} of {}, ", traced.line, m_plan.script->path) : "";
         for (Finding &finding : findingsOf(traced.round.incidents, inspection.launch)) {
             const auto isSame = [&](const Finding &other) {
                 return other.kind == finding.kind && other.where == finding.where;
@@ -35,15 +35,16 @@ public:
 
         const Halt &halt = traced.round.halt;
         if (halt.cause == Halt::Cause::Length) {
-            m_run.failure = {Status::Timeout, format("{}it had not ended after {}, this lab's limit{}. Look for a loop "
-                                                     "that never ends, or for work that is done many times over",
-                                                     step, formatCount(m_limits.instructions, "instruction"),
-                                                     halt.isInLoop ? format(": {} was still in the loop on {}",
-                                                                            inspection.launch.space.nameOf(halt.item),
-                                                                            inspection.launch.lineName(halt.line))
-                                                                   : "")};
+            m_run.failure = {Status::Timeout, i18n("{}it had not ended after {}, this lab's limit{}. Look for a loop "
+                                                   "that never ends, or for work that is done many times over",
+                                                   step, formatCount(m_limits.instructions, "instruction"),
+                                                   halt.isInLoop ? i18n(": {} was still in the loop on {}",
+                                                                        inspection.launch.space.nameOf(halt.item),
+                                                                        inspection.launch.lineName(halt.line))
+                                                                 : "")};
             if (const SourceLine loop = inspection.launch.sourceOf(halt.line); halt.isInLoop)
-                m_run.failure.diagnostics.push_back({loop.file, loop.line, 0, Severity::Error, "still in the loop"});
+                m_run.failure.diagnostics.push_back(
+                    {loop.file, loop.line, 0, Severity::Error, i18n("still in the loop")});
         } else if (halt.cause != Halt::Cause::None) {
             m_run.failure = {Status::Refused, step + inspection.launch.explain(halt)};
         }

@@ -6,10 +6,10 @@ namespace kernelpad {
 
 std::string CaseGrade::textOf(const CaseBudget &budget) const
 {
-    const std::string_view title = countWords.at(budget.count).title;
-    return counts ? format("{} {}, where the budget is {}", formatCount(counts->at(budget.count)), title,
-                           formatCount(budget.limit))
-                  : format("a budget of {} {}", formatCount(budget.limit), title);
+    const std::string_view title = countWords.at(budget.count).title();
+    return counts ? i18n("{} {}, where the budget is {}", formatCount(counts->at(budget.count)), title,
+                         formatCount(budget.limit))
+                  : i18n("a budget of {} {}", formatCount(budget.limit), title);
 }
 
 std::string CaseGrade::details() const
@@ -52,7 +52,7 @@ std::string formatPoints(double points)
 
 std::string formatScore(double score, double points)
 {
-    return format("{} of {}", formatPoints(score), formatPoints(points));
+    return i18n("{} of {}", formatPoints(score), formatPoints(points));
 }
 
 } // namespace kernelpad

@@ -59,7 +59,7 @@ std::string gradescopeResults(const Grade &grade)
                                    {"score", jsonOfPoints(each.score())},
                                    {"max_score", jsonOfPoints(each.labCase->points)},
                                    {"status", each.verdict == Verdict::Passed ? "passed" : "failed"},
-                                   {"output", format("{}: {}", wordsOf(each.verdict).title, each.details())},
+                                   {"output", format("{}: {}", wordsOf(each.verdict).title(), each.details())},
                                    {"visibility", each.labCase->isHidden ? "after_published" : "visible"}});
     }
     return object.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

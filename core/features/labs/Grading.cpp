@@ -25,12 +25,12 @@ public:
     void check()
     {
         const PreparedLab prepared = prepare();
-        m_job.report(WorkProgress{"checking the cases"});
+        m_job.report(WorkProgress{i18n("checking the cases")});
         markAll(prepared, 1, false, [&](std::size_t) { return m_request.work; });
         const Grade &grade = *m_gradebook.students[0];
         if (const CaseGrade *failure = grade.firstFailure())
             fail(Status::Mismatch, "{} points; '{}': {}", formatScore(grade.score(), m_lab.points()),
-                 failure->labCase->name, wordsOf(failure->verdict).title);
+                 failure->labCase->name, wordsOf(failure->verdict).title());
     }
 
     void validate()
@@ -40,7 +40,7 @@ public:
         m_gradebook.remarks = reviewOf(m_gradebook);
         publish();
         if (const auto errors = std::ranges::count(m_gradebook.remarks, Severity::Error, &Diagnostic::severity))
-            fail(Status::Mismatch, "the lab has {}", formatCount(errors, "fault"));
+            fail(Status::Mismatch, "the lab has {}", formatCount(errors, "error"));
     }
 
     void handOut()
@@ -52,8 +52,8 @@ public:
         if (const Grade starter = mark(prepared, {"", m_lab.starter}, false, m_job);
             !starter.firstFailure() || starter.verdict() >= Verdict::BuildFailed)
             fail(Status::BadInput, "{} {}", starterName,
-                 starter.firstFailure() ? "is of no use to students: " + starter.firstFailure()->message
-                                        : "passes every case, so it is a solution");
+                 starter.firstFailure() ? i18n("is of no use to students: ") + starter.firstFailure()->message
+                                        : i18n("passes every case, so it is a solution"));
         writeHandout(m_lab, prepared.plans, m_request.out);
     }
 
@@ -72,7 +72,7 @@ public:
         for (const std::string &note : roster.notes)
             warn(note);
         if (!m_lab.solution)
-            warn(format("the lab has no {}; if it is a handout, its hidden cases are missing", solutionName));
+            warn(i18n("the lab has no {}; if it is a handout, its hidden cases are missing", solutionName));
 
         const PreparedLab prepared =
             m_request.isSandboxed ? prepare({{m_lab.folder, m_request.submissions, out, courseFolder()}}) : prepare();
@@ -86,14 +86,14 @@ public:
                 [&](std::size_t index) { return readSubmission(roster.students[index], m_lab); });
         for (const GradePtr &grade : m_gradebook.students) {
             if (std::ranges::count(grade->cases, Verdict::NotGraded, &CaseGrade::verdict) > 0)
-                warn(format("'{}' is not graded in full, since a helper process or a connection failed; grade again",
-                            grade->submission.name));
+                warn(i18n("'{}' is not graded in full, since a helper process or a connection failed; grade again",
+                          grade->submission.name));
             if (!grade->submission.rejection && !grade->submission.note.empty())
                 warn(format("'{}': {}", grade->submission.name, printable(grade->submission.note)));
         }
         if (const std::vector<std::string> former = formerStudentsIn(out, m_gradebook); !former.empty())
-            warn(format("the folder still has earlier feedback for students who now have no submission: {}",
-                        printable(shortened(join(former, ", "), 1000))));
+            warn(i18n("the folder still has earlier feedback for students who now have no submission: {}",
+                      printable(shortened(join(former, ", "), 1000))));
         writeGrades(m_gradebook, out);
         m_gradebook.folder = out;
         publish();
@@ -102,7 +102,7 @@ public:
 private:
     PreparedLab prepare(const std::optional<std::vector<fs::path>> &secrets = {}) const
     {
-        m_job.report(WorkProgress{"preparing the cases"});
+        m_job.report(WorkProgress{i18n("preparing the cases")});
         return prepareLab(m_preparer, m_request.lab, m_request.device, secrets, m_job);
     }
 
@@ -135,7 +135,7 @@ private:
             publish();
             if (count > 1)
                 m_job.report(WorkProgress{
-                    format("grading: {} of {}", formatCount(m_gradebook.students.size()), formatCount(count)),
+                    i18n("grading: {} of {}", formatCount(m_gradebook.students.size()), formatCount(count)),
                     double(m_gradebook.students.size()) / double(count)});
         };
         report();

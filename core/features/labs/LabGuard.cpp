@@ -1,5 +1,6 @@
 #include "core/features/labs/LabGuard.h"
 
+#include "core/base/Translation.h"
 #include "core/features/labs/Coursework.h"
 #include "core/project/ProjectFile.h"
 
@@ -11,7 +12,9 @@ namespace {
 OutputGuard guardOf(const Lab &lab, const fs::path &workFolder)
 {
     OutputGuard guard;
-    const auto protect = [&](const fs::path &name) { guard.protect(lab.folder / name, "one of the lab's files"); };
+    const auto protect = [&](const fs::path &name) {
+        guard.protect(lab.folder / name, i18n("one of the lab's files"));
+    };
     protect(labFileName);
     protect(instructionsName);
     std::ranges::for_each(lab.pictures(), protect);
@@ -26,7 +29,7 @@ OutputGuard guardOf(const Lab &lab, const fs::path &workFolder)
         if (const HostScript *script = labCase.setup.script())
             protect(script->file);
     }
-    guard.protect(workFolder / progressFileName, "the record of your progress");
+    guard.protect(workFolder / progressFileName, i18n("the record of your progress"));
     return guard;
 }
 
@@ -42,7 +45,7 @@ OutputGuard guardOf(const Lab &lab, const Project &work)
 OutputGuard guardOf(const Lab &lab, const Submission &work, const fs::path &path)
 {
     OutputGuard guard = guardOf(lab, path);
-    guard.protect(path, "the submitted work");
+    guard.protect(path, i18n("the submitted work"));
     // A folder's sources may lie at any depth.
     std::error_code error;
     for (fs::recursive_directory_iterator entry(path, error), end; entry != end; entry.increment(error)) {
@@ -51,7 +54,7 @@ OutputGuard guardOf(const Lab &lab, const Submission &work, const fs::path &path
         if (isProjectPath(file))
             attempt([&] { guard.protect(openProject(file).project); });
         if (std::ranges::any_of(work.sources.files, isNamedSo))
-            guard.protect(file, "part of the submitted work");
+            guard.protect(file, i18n("part of the submitted work"));
     }
     return guard;
 }

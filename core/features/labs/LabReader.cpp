@@ -63,7 +63,7 @@ public:
     {
         if (const double version = number(root, "format", labFormat, 1, 1e9); version > labFormat)
             reject(*root.get("format"),
-                   format("format {} needs a newer Kernelpad; this one reads up to {}", version, labFormat));
+                   i18n("format {} needs a newer Kernelpad; this one reads up to {}", version, labFormat));
         m_hasScript = root.contains("host");
         m_lab.setup = setupIn(
             root, format("{} {} format title description host include hints timeout max_instructions memory case wrong",
@@ -77,13 +77,15 @@ public:
         limits.instructions =
             static_cast<std::uint64_t>(number(root, "max_instructions", double(limits.instructions), 1e5, 1e11));
         limits.mebibytes = static_cast<std::uint64_t>(number(root, "memory", double(limits.mebibytes), 256, 1 << 20));
-        for (const toml::node *hint : items(root, "hints", toml::node_type::string, "a list of strings"))
+        for (const toml::node *hint : items(root, "hints", toml::node_type::string, i18n("a list of strings")))
             m_lab.hints.push_back(hint->as_string()->get());
-        for (const toml::node *table : items(root, "case", toml::node_type::table, "tables, each headed [[case]]"))
+        for (const toml::node *table :
+             items(root, "case", toml::node_type::table, i18n("tables, each headed [[case]]")))
             m_lab.cases.push_back(caseIn(*table->as_table()));
         if (std::ranges::count(m_lab.cases, false, &LabCase::isHidden) == 0)
-            reject(root, "a lab needs a [[case]] that is not hidden");
-        for (const toml::node *table : items(root, "wrong", toml::node_type::table, "tables, each headed [[wrong]]"))
+            reject(root, i18n("a lab needs a [[case]] that is not hidden"));
+        for (const toml::node *table :
+             items(root, "wrong", toml::node_type::table, i18n("tables, each headed [[wrong]]")))
             m_lab.wrongAnswers.push_back(wrongAnswerIn(*table->as_table()));
         readFiles();
         return std::move(m_lab);
@@ -99,7 +101,7 @@ private:
     fs::path own(const toml::node &node, const fs::path &name) const
     {
         if (name.is_absolute() || std::ranges::count(name, "..") > 0 || !isInside(m_lab.folder / name, m_lab.folder))
-            reject(node, format("'{}' leads out of the lab's folder; put a copy into it", name.string()));
+            reject(node, i18n("'{}' leads out of the lab's folder; put a copy into it", name.string()));
         return m_lab.folder / name;
     }
 
@@ -108,7 +110,7 @@ private:
         const toml::node *node = table.get(key);
         const double value = !node ? usual : node->is_number() ? node->value_or(least - 1) : least - 1;
         if (!(value >= least && value <= most))
-            reject(*node, format("'{}' must be a number from {} to {}", key, least, formatCount(std::llround(most))));
+            reject(*node, i18n("'{}' must be a number from {} to {}", key, least, formatCount(std::llround(most))));
         return value;
     }
 
@@ -117,8 +119,8 @@ private:
     {
         const toml::node *node = table.get(key);
         if (node && !node->is<T>())
-            reject(*node,
-                   format("'{}' must be {}", key, std::is_same_v<T, bool> ? "true or false" : "a string in quotes"));
+            reject(*node, i18n("'{}' must be {}", key,
+                               std::is_same_v<T, bool> ? i18n("true or false") : i18n("a string in quotes")));
         return node ? node->value_or(usual) : usual;
     }
 
@@ -128,7 +130,7 @@ private:
         std::vector<const toml::node *> nodes;
         const toml::node *node = table.get(key);
         if (node && (!node->is_array() || !(node->as_array()->empty() || node->is_homogeneous(type))))
-            reject(*node, format("'{}' must be {}", key, kind));
+            reject(*node, i18n("'{}' must be {}", key, kind));
         for (std::size_t index = 0; node && index < node->as_array()->size(); ++index)
             nodes.push_back(node->as_array()->get(index));
         return nodes;
@@ -141,7 +143,7 @@ private:
         if (!parsed.warnings.empty()) {
             Diagnostic first = parsed.warnings.front();
             first.severity = Severity::Error;
-            throw Error({Status::BadInput, format("{}, line {}: {}", m_path, first.line, first.message), {first}});
+            throw Error({Status::BadInput, i18n("{}, line {}: {}", m_path, first.line, first.message), {first}});
         }
         for (const std::string &file : dataFilesOf(parsed.setup))
             own(table, file);
@@ -150,7 +152,7 @@ private:
             own(table, folder);
         for (const auto &[name, argument] : parsed.setup.arguments) {
             if (!argument.feed.empty())
-                reject(table, format("'{}' is fed, but a case runs once; repeat a launch with a host script", name));
+                reject(table, i18n("'{}' is fed, but a case runs once; repeat a launch with a host script", name));
         }
         return parsed.setup;
     }
@@ -165,7 +167,7 @@ private:
                         budgetsIn(table),
                         m_lab.setup};
         if (labCase.name.empty() || std::ranges::count(m_lab.cases, labCase.name, &LabCase::name) > 0)
-            reject(table, "each case needs a 'name' of its own");
+            reject(table, i18n("each case needs a 'name' of its own"));
 
         Setup &setup = labCase.setup;
         overlay(setup.kernel, over.kernel);
@@ -180,7 +182,7 @@ private:
         overlay(setup.arguments, over.arguments);
         overlay(setup.expectations, over.expectations);
         if (setup.expectations.empty())
-            reject(table, format("the case '{}' has no expectation, so any kernel would pass it", labCase.name));
+            reject(table, i18n("the case '{}' has no expectation, so any kernel would pass it", labCase.name));
         return labCase;
     }
 
@@ -189,14 +191,14 @@ private:
         NamedList<std::string> budgets;
         const toml::node *given = table.get("budget");
         if (given && !given->is_table())
-            reject(*given, "'budget' must be a table, as in budget = { global_loads = \"2 * n\" }");
+            reject(*given, i18n("'budget' must be a table, as in budget = { global_loads = \"2 * n\" }"));
         for (const auto &[name, node] : given ? inFileOrder(*given->as_table()) : std::vector<TomlEntry>()) {
             if (std::ranges::count(countWords, name, &CountWords::name) == 0)
-                reject(*node, format("'{}' is not counted; the available counts are {}", name,
-                                     join(namesIn(countWords), ", ")));
+                reject(*node,
+                       i18n("'{}' is not counted; the available counts are {}", name, join(namesIn(countWords), ", ")));
             budgets[name] = plainText(*node).value_or("");
             if (budgets[name].empty())
-                reject(*node, format("'{}' must be a number or an expression in quotes", name));
+                reject(*node, i18n("'{}' must be a number or an expression in quotes", name));
         }
         return budgets;
     }
@@ -208,8 +210,8 @@ private:
         const auto *const words =
             std::ranges::find(verdictWords, value<std::string>(table, "verdict", ""), &VerdictWords::name);
         if (file.empty() || words == verdictWords.end())
-            reject(table, format("a wrong answer needs a 'file', and a 'verdict' out of {}",
-                                 join(namesIn(verdictWords), ", ")));
+            reject(table,
+                   i18n("a wrong answer needs a 'file', and a 'verdict' out of {}", join(namesIn(verdictWords), ", ")));
         own(table, file);
         return {file, static_cast<Verdict>(words - verdictWords.begin()), value<std::string>(table, "says", "")};
     }

@@ -32,7 +32,7 @@ std::string verdictTable(const Grade &grade)
         const bool hasPassed = each.verdict == Verdict::Passed;
         html +=
             format("<tr><td>{}<td class={}>{} {}<td class=number>{}<td><pre>{}</pre>\n", escaped(each.labCase->name),
-                   hasPassed ? "passed" : "failed", hasPassed ? "✓" : "✗", wordsOf(each.verdict).title,
+                   hasPassed ? "passed" : "failed", hasPassed ? "✓" : "✗", wordsOf(each.verdict).title(),
                    formatScore(each.score(), each.labCase->points), escaped(each.details()));
     }
     return html + "</table>\n";
@@ -59,12 +59,14 @@ std::string chartOf(const CaseGrade &grade)
         rows += format(
             R"(<text x="190" y="{0}" text-anchor="end">{1}</text><rect x="200" y="{2}" width="{3:.1f}" height="14" fill="{4}"/>)"
             R"(<text x="540" y="{0}">{5}{6}</text>)",
-            top + 15, countWords[count].title, top + 3, placeOf(counts[count]),
+            top + 15, countWords[count].title(), top + 3, placeOf(counts[count]),
             isOver      ? "#cf222e"
             : hasBudget ? "#1a7f37"
                         : "#8cb4e8",
             formatCount(counts[count]),
-            hasBudget ? format(", {} the budget of {}", isOver ? "over" : "within", formatCount(budget->limit)) : "");
+            hasBudget
+                ? i18n(", {} the budget of {}", isOver ? i18n("over") : i18n("within"), formatCount(budget->limit))
+                : "");
         if (hasBudget)
             rows += format(R"(<rect x="{:.1f}" y="{}" width="2" height="20"/>)", 200 + placeOf(budget->limit), top);
         top += rowHeight;
@@ -96,21 +98,21 @@ std::string optionsOf(const Setup &setup)
     std::string options = setup.options;
     for (const auto &[name, value] : setup.defines)
         options += format(" -D{}={}", name, value);
-    return trimmed(options).empty() ? "none" : std::string(trimmed(options));
+    return trimmed(options).empty() ? i18n("none") : std::string(trimmed(options));
 }
 
 std::string circumstances(const Gradebook &gradebook)
 {
     const DeviceInfo &device = gradebook.device;
     const std::string usual = optionsOf(gradebook.lab->firstVisibleCase().setup);
-    std::vector<std::pair<std::string, std::string>> facts{{"Device", device.name},
-                                                           {"Platform", device.platform},
-                                                           {"Driver", device.driverVersion},
-                                                           {"Language", device.languageVersion},
-                                                           {"Build options", usual}};
+    std::vector<std::pair<std::string, std::string>> facts{{i18n("Device"), device.name},
+                                                           {i18n("Platform"), device.platform},
+                                                           {i18n("Driver"), device.driverVersion},
+                                                           {i18n("Language"), device.languageVersion},
+                                                           {i18n("Build options"), usual}};
     for (const LabCase &labCase : gradebook.lab->cases) {
         if (!labCase.isHidden && optionsOf(labCase.setup) != usual)
-            facts.emplace_back(format("Build options of “{}”", labCase.name), optionsOf(labCase.setup));
+            facts.emplace_back(i18n("Build options of “{}”", labCase.name), optionsOf(labCase.setup));
     }
     std::string html = "<table>\n";
     for (const auto &[label, value] : facts)
@@ -140,8 +142,10 @@ std::string reportPage(const Gradebook &gradebook, const Grade &grade, const std
     for (const CaseGrade &each : grade.cases)
         charts += each.counts ? chartOf(each) : "";
     if (!charts.empty())
-        html += "<h2>Counted work</h2>\n<p>From the simulator, on a logarithmic scale. A black mark is a budget.</p>\n"
-                + charts;
+        html +=
+            i18n(
+                "<h2>Counted work</h2>\n<p>From the simulator, on a logarithmic scale. A black mark is a budget.</p>\n")
+            + charts;
     html += pictures.empty() ? "" : "<h2>Measurements</h2>\n";
     for (const ReportPicture &picture : pictures)
         html += format(
@@ -152,7 +156,7 @@ std::string reportPage(const Gradebook &gradebook, const Grade &grade, const std
     html += sources.files.empty() ? "" : "<h2>Source</h2>\n" + listingOf(sources.main, sources.mainText(), grade);
     for (const auto &[name, text] : sources.headers())
         html += listingOf(name, text, grade);
-    return html + "<h2>Device and options</h2>\n" + circumstances(gradebook) + "</html>\n";
+    return html + i18n("<h2>Device and options</h2>\n") + circumstances(gradebook) + "</html>\n";
 }
 
 } // namespace kernelpad

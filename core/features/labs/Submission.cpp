@@ -40,7 +40,7 @@ void takeSources(Submission &submission, const fs::path &main, const SourceReade
 {
     submission.sources = gatherSources(main, reader, lab.includeFolders());
     if (trimmed(withoutComments(submission.sources.mainText())).empty())
-        rejectAs(submission, Verdict::Empty, format("{} has no code in it", main.string()));
+        rejectAs(submission, Verdict::Empty, i18n("{} has no code in it", main.string()));
 }
 
 std::string textOf(Submission &submission, const fs::path &file)
@@ -65,7 +65,7 @@ void takeSubmitted(Submission &submission, const fs::path &file, const Lab &lab)
 {
     const std::string text = textOf(submission, file);
     if (trimmed(text).empty())
-        rejectAs(submission, Verdict::Empty, format("{} is empty", file.filename().string()));
+        rejectAs(submission, Verdict::Empty, i18n("{} is empty", file.filename().string()));
     const auto isShallow = [](int depth, auto, const auto &) {
         if (depth > 4)
             fail(Status::BadInput, "it is not a submission file made by Kernelpad");
@@ -80,7 +80,7 @@ void takeSubmitted(Submission &submission, const fs::path &file, const Lab &lab)
         main = object.at("source");
         files = object.at("files");
         if (const std::string title = object.at("lab"); title != lab.setup.title)
-            submission.note = format("it was submitted for the lab '{}'", shortened(title));
+            submission.note = i18n("it was submitted for the lab '{}'", shortened(title));
     } catch (const nlohmann::json::exception &) {
         fail(Status::BadInput, "{} is damaged, or is not a submission file made by Kernelpad",
              file.filename().string());
@@ -132,7 +132,7 @@ void takeFolder(Submission &submission, const fs::path &folder, const Lab &lab)
     if (submitted.empty() && found.size() > 1 && found.size() <= mostSources)
         found = likelySources(found, folder, lab);
     if (found.empty())
-        rejectAs(submission, Verdict::Empty, "the folder has no .cl file");
+        rejectAs(submission, Verdict::Empty, i18n("the folder has no .cl file"));
     if (found.size() > 1) {
         std::ranges::sort(found);
         fail(Status::BadInput, "it is not clear which file is the answer: {}",
@@ -223,19 +223,19 @@ Roster listSubmissions(const fs::path &folder, const std::vector<fs::path> &excl
         if (uses[student.name] > 1) {
             const std::string shared = std::exchange(student.name, printable(student.path.filename().string()));
             roster.notes.push_back(
-                format("'{}' has several submissions, and one is listed as '{}'", shared, student.name));
+                i18n("'{}' has several submissions, and one is listed as '{}'", shared, student.name));
         }
         while (!taken.insert(student.name).second)
             student.name += '+';
     }
     std::ranges::sort(roster.students, {},
                       [](const Enrolment &student) { return std::pair(lowercase(student.name), student.name); });
-    const std::string kinds = format("NAME.cl, NAME{} or a folder NAME", submittedEnding);
+    const std::string kinds = i18n("NAME.cl, NAME{} or a folder NAME", submittedEnding);
     if (roster.students.empty())
         fail(Status::BadInput, "{} has no submission: each is {}", folder.string(), kinds);
     if (!others.empty())
         roster.notes.push_back(
-            format("not graded, since a submission is {}: {}", kinds, shortened(join(others, ", "), 1000)));
+            i18n("not graded, since a submission is {}: {}", kinds, shortened(join(others, ", "), 1000)));
     return roster;
 }
 
@@ -273,12 +273,12 @@ Submission submissionOf(const Project &project, const Lab &lab)
 std::string doubtAbout(const Submission &work, const Lab &lab)
 {
     if (work.sources.mainText() == lab.starter.mainText() && work.sources.headers() == lab.starter.headers())
-        return "it is the starter, unchanged";
+        return i18n("it is the starter, unchanged");
     const std::string &kernel = lab.firstVisibleCase().setup.kernel;
     const auto namesKernel = [&](const auto &file) { return mentions(withoutComments(file.second), kernel); };
     return kernel.empty() || std::ranges::any_of(work.sources.files, namesKernel)
                ? ""
-               : format("it has no kernel '{}', which the lab launches", kernel);
+               : i18n("it has no kernel '{}', which the lab launches", kernel);
 }
 
 void writeSubmitted(const fs::path &path, const Submission &work, const Lab &lab)

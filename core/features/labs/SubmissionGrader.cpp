@@ -82,8 +82,8 @@ private:
         throwIfStopped(m_job.stop);
         if (m_grade.verdict == Verdict::Passed)
             m_grade.verdict = verdictFor(outcome.status);
-        m_grade.message = outcome.ok() ? format("the output is right{}{}", m_errors,
-                                                labCase.needsCleanCheck ? ", and Check finds no fault" : "")
+        m_grade.message = outcome.ok() ? i18n("the output is right{}{}", m_errors,
+                                              labCase.needsCleanCheck ? i18n(", and Check finds no fault") : "")
                                        : cleanText(outcome.message, longestMessage);
         for (Diagnostic diagnostic : outcome.diagnostics) {
             diagnostic.message = cleanText(diagnostic.message, longestMessage);
@@ -93,7 +93,7 @@ private:
         }
         const bool isCut = m_grade.printed.size() > mostPrintedBytes;
         m_grade.printed =
-            printable(m_grade.printed.substr(0, mostPrintedBytes)) + (isCut ? "\n… and more, which is cut" : "");
+            printable(m_grade.printed.substr(0, mostPrintedBytes)) + (isCut ? i18n("\n… and more, which is cut") : "");
         return std::move(m_grade);
     }
 
@@ -138,9 +138,9 @@ private:
         const Plan &plan = *m_grade.plan;
         const KernelInfo *kernel = built.result->program.find(plan.kernel.name);
         if (!plan.script && (!kernel || (kernel->obstacle.empty() && !takesSameArguments(*kernel, plan.kernel))))
-            failAs(Verdict::WrongSignature,
-                   format("the lab launches {}, {}", signatureOf(plan.kernel),
-                          kernel ? "but this is " + signatureOf(*kernel) : "and there is no kernel of that name"));
+            failAs(Verdict::WrongSignature, i18n("the lab launches {}, {}", signatureOf(plan.kernel),
+                                                 kernel ? i18n("but this is ") + signatureOf(*kernel)
+                                                        : i18n("and there is no kernel of that name")));
         return std::make_shared<const Plan>(planMovedTo(plan, built.result->program, built.worker.device()));
     }
 
@@ -159,7 +159,7 @@ private:
         if (const Range &range = m_grade.plan->range;
             !run.result->verdict.ok() && range.local.empty() && !range.global.empty()) {
             m_grade.local = localSizeToSimulate(range.global);
-            throw Error(run.result->verdict).within("with groups of " + formatShape(m_grade.local));
+            throw Error(run.result->verdict).within(i18n("with groups of ") + formatShape(m_grade.local));
         }
         if (!run.result->verdict.ok())
             throw Error(run.result->verdict);
@@ -170,7 +170,8 @@ private:
                 excesses.push_back(m_grade.textOf(budget));
         }
         if (!excesses.empty())
-            failAs(Verdict::OverBudget, "the output is right, but the kernel takes " + join(excesses, "; and "));
+            failAs(Verdict::OverBudget,
+                   i18n("the output is right, but the kernel takes ") + join(excesses, i18n("; and ")));
     }
 
     [[noreturn]] void failByFindings(std::vector<Finding> findings)
@@ -207,7 +208,7 @@ private:
             if (const std::string closeness = result->closeness(); closeness.starts_with('('))
                 m_errors = " " + closeness;
         };
-        wasSimulated ? within("on the device, though not in the simulator", run) : run();
+        wasSimulated ? within(i18n("on the device, though not in the simulator"), run) : run();
     }
 
     const PreparedLab &m_prepared;
@@ -238,7 +239,7 @@ Grade mark(const PreparedLab &prepared, Submission submission, bool showsHidden,
                 given.rejection ? CaseGrade{&cases[index], *given.rejection, printable(given.note)}
                                 : marker.mark(index);
             if (isHidden && !showsHidden)
-                each = {each.labCase, each.verdict, "this case is hidden, so only its verdict is shown"};
+                each = {each.labCase, each.verdict, i18n("this case is hidden, so only its verdict is shown")};
         }
     }
     return grade;

@@ -19,31 +19,30 @@ public:
             reviewCase(each);
         const Grade &starter = gradeOf(starterName);
         if (!starter.firstFailure())
-            say(Severity::Error, "{} passes every case", starterName);
+            say(Severity::Error, i18n("{} passes every case", starterName));
         for (const CaseGrade &each : starter.cases) {
             if (each.verdict >= Verdict::BuildFailed) {
-                say(Severity::Error, "{} must build, with the solution's arguments: {}", starterName, each.message);
+                say(Severity::Error,
+                    i18n("{} must build, with the solution's arguments: {}", starterName, each.message));
                 break;
             }
         }
         for (const WrongAnswer &answer : m_lab.wrongAnswers)
             reviewWrongAnswer(answer);
         if (trimmed(m_lab.instructions).empty())
-            say(Severity::Warning, "{} is missing or empty", instructionsName);
+            say(Severity::Warning, i18n("{} is missing or empty", instructionsName));
         for (const std::string &picture : m_lab.pictures()) {
             if (std::error_code error; !isInside(m_lab.folder / picture, m_lab.folder)
                                        || !std::filesystem::exists(m_lab.folder / picture, error))
-                say(Severity::Error, "{} shows {}, which is not in the lab's folder", instructionsName, picture);
+                say(Severity::Error, i18n("{} shows {}, which is not in the lab's folder", instructionsName, picture));
         }
         return std::move(m_remarks);
     }
 
 private:
-    template<typename... Values>
-    void say(Severity severity, fmt::format_string<Values...> pattern, Values &&...values)
+    void say(Severity severity, std::string message)
     {
-        m_remarks.push_back(
-            {.severity = severity, .message = kernelpad::format(pattern, std::forward<Values>(values)...)});
+        m_remarks.push_back({.severity = severity, .message = std::move(message)});
     }
 
     const Grade &gradeOf(std::string_view file) const
@@ -56,26 +55,29 @@ private:
     {
         const std::string &name = grade.labCase->name;
         if (grade.verdict != Verdict::Passed)
-            say(Severity::Error, "{} fails '{}': {}", solutionName, name, grade.message);
+            say(Severity::Error, i18n("{} fails '{}': {}", solutionName, name, grade.message));
         if (grade.counts && grade.counts->back() > m_lab.limits.instructions / 2)
             say(Severity::Warning,
-                "in '{}', the solution takes {} of the {} that max_instructions allows, so a correct but slower answer "
-                "may be mistaken for an endless loop",
-                name, formatCount(grade.counts->back()), formatCount(m_lab.limits.instructions));
+                i18n("in '{}', the solution takes {} of the {} that max_instructions allows, so a correct but slower "
+                     "answer "
+                     "may be mistaken for an endless loop",
+                     name, formatCount(grade.counts->back()), formatCount(m_lab.limits.instructions)));
         if (!grade.plan)
             return;
         if (!grade.plan->script && trimmed(grade.labCase->setup.launch().global).empty())
-            say(Severity::Error, "'{}' has no global size, and a guess from the source may differ in a handout", name);
+            say(Severity::Error,
+                i18n("'{}' has no global size, and a guess from the source may differ in a handout", name));
         for (const PlannedArgument &argument : grade.plan->arguments) {
             if (argument.isDefault)
-                say(Severity::Error, "'{}' has no value for '{}', and a guess from the source may differ in a handout",
-                    name, argument.info.name);
+                say(Severity::Error,
+                    i18n("'{}' has no value for '{}', and a guess from the source may differ in a handout", name,
+                         argument.info.name));
             if (argument.expected
                 && compare(*argument.expected, *argument.expected, argument.tolerance).zerosWouldMatch)
-                say(Severity::Warning, "in '{}', the tolerance of '{}' is so wide that zeros would pass", name,
-                    argument.info.name);
+                say(Severity::Warning,
+                    i18n("in '{}', the tolerance of '{}' is so wide that zeros would pass", name, argument.info.name));
             if (argument.noInit && !argument.expected && !grade.plan->script)
-                say(Severity::Warning, "in '{}', the output '{}' has no expectation", name, argument.info.name);
+                say(Severity::Warning, i18n("in '{}', the output '{}' has no expectation", name, argument.info.name));
         }
     }
 
@@ -83,11 +85,16 @@ private:
     {
         const CaseGrade *failure = gradeOf(answer.file).firstFailure();
         if (!failure)
-            say(Severity::Error, "{} is listed as wrong, but passes every case", answer.file);
-        else if (failure->verdict != answer.verdict || !contains(failure->details(), answer.says))
-            say(Severity::Error, "{} should fail as {}{}, but fails '{}' as {}: {}", answer.file,
-                wordsOf(answer.verdict).name, answer.says.empty() ? "" : format(" with '{}'", answer.says),
-                failure->labCase->name, wordsOf(failure->verdict).name, failure->message);
+            say(Severity::Error, i18n("{} is listed as wrong, but passes every case", answer.file));
+        else if (failure->verdict != answer.verdict
+                 || (!areMessagesTranslated() && !contains(failure->details(), answer.says)))
+            say(Severity::Error,
+                i18n("{} should fail as {}{}, but fails '{}' as {}: {}", answer.file, wordsOf(answer.verdict).name,
+                     answer.says.empty() ? "" : i18n(" with '{}'", answer.says), failure->labCase->name,
+                     wordsOf(failure->verdict).name, failure->message));
+        else if (areMessagesTranslated() && !answer.says.empty())
+            say(Severity::Warning,
+                i18n("'says' of {} is English, so only 'kernelpad lab validate' tests it", answer.file));
     }
 
     const Gradebook &m_gradebook;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Translation.h"
+
 #include <array>
 #include <string_view>
 
@@ -29,26 +31,28 @@ enum class Verdict {
 struct VerdictWords
 {
     std::string_view name; ///< In files and under `--json`.
-    std::string_view title;
+    const char *englishTitle;
+
+    std::string_view title() const { return i18n(englishTitle); }
 };
 
-constexpr std::array<VerdictWords, 17> verdictWords{{{"passed", "passed"},
-                                                     {"mismatch", "wrong output"},
-                                                     {"out-of-bounds", "out of bounds"},
-                                                     {"race", "data race"},
-                                                     {"uninitialized", "uninitialised value"},
-                                                     {"barrier-divergence", "barrier divergence"},
-                                                     {"other", "fault"},
-                                                     {"over-budget", "over budget"},
-                                                     {"timeout", "does not end"},
-                                                     {"crashed", "crashed"},
-                                                     {"refused", "cannot run"},
-                                                     {"build-failed", "does not build"},
-                                                     {"wrong-signature", "wrong kernel"},
-                                                     {"empty", "empty"},
-                                                     {"not-text", "not text"},
-                                                     {"bad-submission", "cannot be read"},
-                                                     {"not-graded", "not graded"}}};
+constexpr std::array<VerdictWords, 17> verdictWords{{{"passed", translatable("passed")},
+                                                     {"mismatch", translatable("wrong output")},
+                                                     {"out-of-bounds", translatable("out of bounds")},
+                                                     {"race", translatable("data race")},
+                                                     {"uninitialized", translatable("uninitialised value")},
+                                                     {"barrier-divergence", translatable("barrier divergence")},
+                                                     {"other", translatable("fault")},
+                                                     {"over-budget", translatable("over budget")},
+                                                     {"timeout", translatable("does not end")},
+                                                     {"crashed", translatable("crashed")},
+                                                     {"refused", translatable("cannot run")},
+                                                     {"build-failed", translatable("does not build")},
+                                                     {"wrong-signature", translatable("wrong kernel")},
+                                                     {"empty", translatable("empty")},
+                                                     {"not-text", translatable("not text")},
+                                                     {"bad-submission", translatable("cannot be read")},
+                                                     {"not-graded", translatable("not graded")}}};
 
 constexpr const VerdictWords &wordsOf(Verdict verdict)
 {
@@ -59,18 +63,20 @@ constexpr const VerdictWords &wordsOf(Verdict verdict)
 struct CountWords
 {
     std::string_view name;
-    std::string_view title;
+    const char *englishTitle;
+
+    std::string_view title() const { return i18n(englishTitle); }
 };
 
-constexpr std::array<CountWords, 10> countWords{{{"global_loads", "global loads"},
-                                                 {"global_stores", "global stores"},
-                                                 {"global_bytes", "global bytes"},
-                                                 {"sectors", "sectors"},
-                                                 {"local_loads", "local loads"},
-                                                 {"local_stores", "local stores"},
-                                                 {"local_passes", "passes over local memory"},
-                                                 {"bank_conflicts", "bank conflicts"},
-                                                 {"flops", "floating-point operations"},
-                                                 {"instructions", "instructions"}}};
+constexpr std::array<CountWords, 10> countWords{{{"global_loads", translatable("global loads")},
+                                                 {"global_stores", translatable("global stores")},
+                                                 {"global_bytes", translatable("global bytes")},
+                                                 {"sectors", translatable("sectors")},
+                                                 {"local_loads", translatable("local loads")},
+                                                 {"local_stores", translatable("local stores")},
+                                                 {"local_passes", translatable("passes over local memory")},
+                                                 {"bank_conflicts", translatable("bank conflicts")},
+                                                 {"flops", translatable("floating-point operations")},
+                                                 {"instructions", translatable("instructions")}}};
 
 } // namespace kernelpad

@@ -1,4 +1,5 @@
 #include "core/features/measure/Agreement.h"
+#include "core/base/Translation.h"
 
 #include <cstring>
 
@@ -37,8 +38,8 @@ Correctness correctnessOf(const RunResult &result)
     for (const auto &[name, buffer] : result.buffers)
         nans += buffer.nans.count > 0 ? "; " + explainNans(name, buffer) : "";
     if (result.wasChecked())
-        return {Correctness::Result::Right, "the output matches " + result.closeness() + nans};
-    return {Correctness::Result::Unchecked, "there is no expectation" + nans};
+        return {Correctness::Result::Right, i18n("the output matches ") + result.closeness() + nans};
+    return {Correctness::Result::Unchecked, i18n("there is no expectation") + nans};
 }
 
 Correctness compareOutput(const std::string &name, const RunResult &result, const RunResult &reference,
@@ -53,10 +54,9 @@ Correctness compareOutput(const std::string &name, const RunResult &result, cons
     if (comparison.mismatches.count == 0)
         return {Correctness::Result::Right};
     return {Correctness::Result::Wrong,
-            format("'{}' differs in {} of {}: {}{} is {}, not {}{}", name, formatCount(comparison.mismatches.count),
-                   formatCount(expected.valueCount(), "value"), name, expected.subscript(comparison.worst),
-                   own.after.text(comparison.worst), expected.text(comparison.worst),
-                   explainSizeOfMismatch(comparison))};
+            i18n("'{}' differs in {} of {}: {}{} is {}, not {}{}", name, formatCount(comparison.mismatches.count),
+                 formatCount(expected.valueCount(), "value"), name, expected.subscript(comparison.worst),
+                 own.after.text(comparison.worst), expected.text(comparison.worst), explainSizeOfMismatch(comparison))};
 }
 
 Correctness compareOutputs(const RunResult &result, const RunResult &reference, const Tolerance &tolerance,
@@ -76,9 +76,10 @@ Correctness compareOutputs(const RunResult &result, const RunResult &reference, 
         nans += comparisons.back().expectedNans;
     }
     if (comparisons.empty())
-        return {Correctness::Result::Unchecked, "the two runs have no output with the same name and type to compare"};
-    return {Correctness::Result::Right, format("the outputs agree {}{}", closenessOf(comparisons),
-                                               nans > 0 ? ", and both hold " + formatCount(nans, "NaN") : "")};
+        return {Correctness::Result::Unchecked,
+                i18n("the two runs have no output with the same name and type to compare")};
+    return {Correctness::Result::Right, i18n("the outputs agree {}{}", closenessOf(comparisons),
+                                             nans > 0 ? i18n(", and both hold ") + formatCount(nans, "NaN") : "")};
 }
 
 } // namespace kernelpad

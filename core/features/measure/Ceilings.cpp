@@ -12,8 +12,8 @@ std::string identityOf(const DeviceInfo &device)
 
 std::string Ceilings::Share::text() const
 {
-    return format("{:.{}f} % of the {} ceiling", 100 * fraction, fraction < 0.1 ? 1 : 0,
-                  isMemoryBound ? "memory" : "compute");
+    return i18n("{:.{}f} % of the {} ceiling", 100 * fraction, fraction < 0.1 ? 1 : 0,
+                isMemoryBound ? i18n("memory") : i18n("compute"));
 }
 
 Ceilings::Share Ceilings::shareOf(const Workload &work, double nanoseconds) const

@@ -68,10 +68,10 @@ public:
     {
         const auto quiet = m_context.workers.quiet();
         Ceilings ceilings;
-        m_context.job.report(WorkProgress{"measuring the memory's bandwidth", 0});
+        m_context.job.report(WorkProgress{i18n("measuring the memory's bandwidth"), 0});
         for (const char *kernel : {m_isCpu ? "far" : "few", "near", "copy"})
             ceilings.bandwidth = std::max(ceilings.bandwidth, bandwidthOf(kernel));
-        m_context.job.report(WorkProgress{"measuring the arithmetic", 0.5});
+        m_context.job.report(WorkProgress{i18n("measuring the arithmetic"), 0.5});
         for (const int width : m_isCpu ? std::array{8, 16} : std::array{1, 2}) {
             ceilings.singleFlops = std::max(ceilings.singleFlops, flopsOf("float", width));
             if (m_device.has("cl_khr_fp64"))
@@ -145,10 +145,10 @@ void execute(const JobScope<CeilingsRequest> &context)
         context.job.publish(*known);
         return;
     }
-    const Ceilings ceilings = within("measuring the ceilings", [&] { return CeilingsMeter(context).measure(); });
+    const Ceilings ceilings = within(i18n("measuring the ceilings"), [&] { return CeilingsMeter(context).measure(); });
     context.job.publish(ceilings);
     if (const Outcome outcome = attempt([&] { ceilings.remember(device); }); !outcome.ok())
-        context.job.report(JobNotes{{"the ceilings cannot be remembered: " + outcome.message}});
+        context.job.report(JobNotes{{i18n("the ceilings cannot be remembered: ") + outcome.message}});
 }
 
 } // namespace kernelpad

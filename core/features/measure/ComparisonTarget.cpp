@@ -9,8 +9,8 @@ namespace {
 
 ComparisonTarget otherRun(const ReferenceValue &value, const Project &project)
 {
-    ComparisonTarget target{value.device.empty() ? "kernel " + value.kernel : "device " + value.device, project,
-                            value.device};
+    ComparisonTarget target{value.device.empty() ? i18n("kernel ") + value.kernel : i18n("device ") + value.device,
+                            project, value.device};
     Setup &setup = target.project.setup;
     if (!value.kernel.empty() && setup.script())
         fail(Status::BadInput, "a script is compared with another project, version or device, not with one kernel");
@@ -32,7 +32,7 @@ ComparisonTarget otherRun(const ReferenceValue &value, const Project &project)
 ComparisonTarget ComparisonTarget::of(const Version &version, const Project &project)
 {
     ComparisonTarget target{
-        format("version {}", version.number), version.restoredIn(project), {}, version.program(), version.number};
+        i18n("version {}", version.number), version.restoredIn(project), {}, version.program(), version.number};
     // One that was kept and never built lacks the headers of its computed includes.
     if (leavesIncludesOpen(*target.program) && !version.hasOtherHeadersIn(project))
         target.program.reset();
@@ -76,7 +76,7 @@ std::vector<ComparisonTarget> ComparisonTarget::listedIn(const Project &project,
     std::vector<ComparisonTarget> targets;
     for (const std::string_view text : split(project.setup.bench.against, ';')) {
         if (!trimmed(text).empty())
-            targets.push_back(within("what to compare with", [&] { return parse(text, project, history); }));
+            targets.push_back(within(i18n("what to compare with"), [&] { return parse(text, project, history); }));
     }
     return targets;
 }

@@ -54,7 +54,7 @@ void execute(const JobScope<CompiledCodeRequest> &context)
 {
     const LaunchRequest &request = context.request;
     const JobContext silent = context.job.silenced();
-    context.job.report(WorkProgress{"asking the driver for the compiled code"});
+    context.job.report(WorkProgress{i18n("asking the driver for the compiled code")});
 
     WorkerPool fresh(context.preparer.workerCommand(), false); // It has loaded no other form of the kernel.
     const LaunchPreparer::Built built = context.preparer.build(request, fresh, silent);
@@ -63,21 +63,22 @@ void execute(const JobScope<CompiledCodeRequest> &context)
         std::string groups;
         if (request.device.type == DeviceType::Cpu) {
             const PlanPtr plan = context.preparer.plan(request, built.result->program, silent);
-            within("a CPU device compiles a kernel when it is launched",
+            within(i18n("a CPU device compiles a kernel when it is launched"),
                    [&] { PlanExecutor(built.worker, request.limits.run, silent).once(*plan, true); });
-            groups = plan->range.local.empty() ? "the driver's local size" : "local " + formatShape(plan->range.local);
+            groups = plan->range.local.empty() ? i18n("the driver's local size")
+                                               : i18n("local ") + formatShape(plan->range.local);
         }
         const protocol::Inspected told = built.worker.inspect(code.kernel.name, request.limits.build, silent);
         code.resources = request.project.language().parseResourceUse(told.log, code.kernel.name);
         code.text = told.library ? disassembled(*told.library, request.limits.build, silent.stop) : told.text;
         code.language = code.text.empty() ? "" : told.library ? "assembly" : "PTX";
-        code.note = code.text.empty() ? "this driver does not give its code in a form that can be read"
-                    : told.library    ? format("one group's machine code, for {}", groups)
-                                      : "the PTX of the whole program";
+        code.note = code.text.empty() ? i18n("this driver does not give its code in a form that can be read")
+                    : told.library    ? i18n("one group's machine code, for {}", groups)
+                                      : i18n("the PTX of the whole program");
     });
     throwIfStopped(context.job.stop);
     if (!outcome.ok())
-        code.note = "there is no code to show: " + outcome.message;
+        code.note = i18n("there is no code to show: ") + outcome.message;
     context.job.publish(std::make_shared<const CompiledCode>(std::move(code)));
 }
 

@@ -154,7 +154,7 @@ std::string Version::changesSince(const Version *earlier) const
     };
     note(differIn(*this, *earlier, "source"), "source");
     note(differIn(*this, *earlier, "script"), "script");
-    note(kernel != earlier->kernel && !kernel.empty() && !earlier->kernel.empty(), "kernel " + kernel);
+    note(kernel != earlier->kernel && !kernel.empty() && !earlier->kernel.empty(), i18n("kernel ") + kernel);
     for (const auto list : {&Setup::defines, &Setup::parameters}) {
         for (const auto &[name, value] : outline.*list)
             note(!(old.*list).find(name) || *(old.*list).find(name) != value, format("{}={}", name, value));
@@ -164,13 +164,13 @@ std::string Version::changesSince(const Version *earlier) const
                  || differIn(*this, *earlier, "value " + name) || differIn(*this, *earlier, "edits " + name),
              format("{}={}", name, shortened(textOf(*this, "value " + name).get())));
     }
-    note(outline.launch().local != old.launch().local, "local " + outline.launch().local);
-    note(outline.launch().global != old.launch().global, "global " + outline.launch().global);
+    note(outline.launch().local != old.launch().local, i18n("local ") + outline.launch().local);
+    note(outline.launch().global != old.launch().global, i18n("global ") + outline.launch().global);
     note(outline.options != old.options, "options");
-    note(parts.empty() && !haveSameProgram(*this, *earlier), "a header");
+    note(parts.empty() && !haveSameProgram(*this, *earlier), i18n("a header"));
     note(timing.samples > 0 && earlier->timing.samples > 0 && isCold != earlier->isCold,
-         isCold ? "cold caches" : "warm caches");
-    note(device != earlier->device && !device.empty() && !earlier->device.empty(), "on " + device);
+         isCold ? i18n("cold caches") : i18n("warm caches"));
+    note(device != earlier->device && !device.empty() && !earlier->device.empty(), i18n("on ") + device);
     return join(parts, ", ");
 }
 

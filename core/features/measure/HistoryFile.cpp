@@ -88,7 +88,7 @@ Version resultFrom(const Json &entry)
 
 Setup setupFrom(const std::string &text)
 {
-    return readSetup(text, "a version's project").setup;
+    return readSetup(text, i18n("a version's project")).setup;
 }
 
 History parseJsonHistory(std::string_view text, const std::stop_token &stop)

@@ -14,9 +14,10 @@ std::string_view nameOf(StopReason reason)
 
 std::string_view explain(StopReason reason)
 {
-    constexpr std::array texts{"not finished", "the interval is tight", "time was up", "the most that are kept",
-                               "its rank was clear"};
-    return texts.at(static_cast<std::size_t>(reason));
+    constexpr std::array texts{translatable("not finished"), translatable("the interval is tight"),
+                               translatable("the time limit was reached"), translatable("the most that are kept"),
+                               translatable("its rank was clear")};
+    return i18n(texts.at(static_cast<std::size_t>(reason)));
 }
 
 std::string formatSpread(const Interval &interval)
@@ -28,15 +29,15 @@ std::string formatSpread(const Interval &interval)
 std::string formatTimeInterval(const Interval &time)
 {
     if (time.confidence <= 0)
-        return "no interval";
+        return i18n("no interval");
     // Both ends in the median's unit, with enough digits to tell them apart.
     const int power = std::clamp(static_cast<int>(std::log10(std::max(time.median, 1.0))) / 3, 0, 3);
     const double unit = std::pow(1000.0, power);
     const double width = std::max(time.high - time.low, time.median / 2000) / unit;
     const int decimals =
         power == 0 || width <= 0 ? 0 : std::clamp(1 - static_cast<int>(std::floor(std::log10(width))), 0, 3);
-    return format("{:.0f} % interval {:.{}f} to {:.{}f} {}", std::floor(100 * time.confidence + 1e-6), time.low / unit,
-                  decimals, time.high / unit, decimals, std::array{"ns", "µs", "ms", "s"}.at(power));
+    return i18n("{:.0f} % interval {:.{}f} to {:.{}f} {}", std::floor(100 * time.confidence + 1e-6), time.low / unit,
+                decimals, time.high / unit, decimals, std::array{"ns", "µs", "ms", "s"}.at(power));
 }
 
 std::string formatRates(const Workload &work, double nanoseconds)
@@ -44,7 +45,7 @@ std::string formatRates(const Workload &work, double nanoseconds)
     const double perSecond = 1e9 / std::max(nanoseconds, 1.0);
     std::vector<std::string> parts;
     if (work.movedBytes() > 0)
-        parts.push_back(formatRate(work.bytes * perSecond, "B/s") + (work.isEstimate ? " (estimate)" : ""));
+        parts.push_back(formatRate(work.bytes * perSecond, "B/s") + (work.isEstimate ? i18n(" (estimate)") : ""));
     if (work.flops > 0)
         parts.push_back(formatRate(work.flops * perSecond, "FLOP/s"));
     return join(parts, " · ");
@@ -55,9 +56,9 @@ std::string formatPace(const Interval &ratio)
     const Pace pace = paceOf(ratio);
     const Interval shown = pace == Pace::Faster ? Interval{1 / ratio.median, 1 / ratio.high, 1 / ratio.low} : ratio;
     const int decimals = shown.median >= 10 ? 1 : shown.high - shown.low < 0.02 ? 3 : 2;
-    const std::string ends = format("{:.{}f} to {:.{}f}", shown.low, decimals, shown.high, decimals);
+    const std::string ends = i18n("{:.{}f} to {:.{}f}", shown.low, decimals, shown.high, decimals);
     if (pace == Pace::Indistinguishable)
-        return format("indistinguishable ({:.{}f}× the time, {})", shown.median, decimals, ends);
+        return i18n("indistinguishable ({:.{}f}× the time, {})", shown.median, decimals, ends);
     return format("{:.{}f}× {} ({})", shown.median, decimals, nameOf(pace), ends);
 }
 
@@ -69,11 +70,12 @@ std::string_view Correctness::name() const
 std::string TimeComparison::text() const
 {
     if (!problem.ok())
-        return format("not compared with {}: {}", target, problem.message);
+        return i18n("not compared with {}: {}", target, problem.message);
     if (!hasSameInputs)
-        return format("{}; it takes {:.3g}× the time of {}", outputs.message, ratio.median, target);
-    return format("{} {} {}{}; {}", formatPace(ratio), paceOf(ratio) == Pace::Indistinguishable ? "from" : "than",
-                  target, own.clock == Clock::Host ? " by the host's clock" : "", outputs.message);
+        return i18n("{}; it takes {:.3g}× the time of {}", outputs.message, ratio.median, target);
+    return format("{} {} {}{}; {}", formatPace(ratio),
+                  paceOf(ratio) == Pace::Indistinguishable ? i18n("from") : i18n("than"), target,
+                  own.clock == Clock::Host ? i18n(" by the host's clock") : "", outputs.message);
 }
 
 Correctness Profile::correctness() const
@@ -82,7 +84,7 @@ Correctness Profile::correctness() const
     for (const TimeComparison &timeComparison : timeComparisons) {
         if (expectation.result == Correctness::Result::Unchecked && timeComparison.outputs.result > check.result)
             check = {timeComparison.outputs.result,
-                     format("against {}, {}", timeComparison.target, timeComparison.outputs.message)};
+                     i18n("against {}, {}", timeComparison.target, timeComparison.outputs.message)};
     }
     return check;
 }
@@ -102,30 +104,31 @@ std::string Scaling::text() const
         for (const Point &point : line.points)
             ++(point.timing.samples > 0 ? timed : failed);
     }
-    return format("measured {}{}", formatCount(timed, "point"), failed > 0 ? format(" ({} more failed)", failed) : "");
+    return i18n("measured {}{}", formatCount(timed, "point"), failed > 0 ? i18n(" ({} more failed)", failed) : "");
 }
 
 std::vector<std::pair<std::string, std::string>> factsOf(const KernelInfo &kernel, const ResourceUse &resources)
 {
     std::string largest = formatCount(kernel.maxGroupSize, "work-item");
     if (kernel.statedGroupSize != kernel.maxGroupSize)
-        largest = format("up to {}; the driver states {}", formatCount(kernel.maxGroupSize), kernel.statedGroupSize);
+        largest = i18n("up to {}; the driver states {}", formatCount(kernel.maxGroupSize), kernel.statedGroupSize);
     std::vector<std::pair<std::string, std::string>> facts{
-        {"Largest group", largest}, {"Preferred group", format("a multiple of {}", kernel.preferredMultiple)}};
+        {i18n("Largest group"), largest},
+        {i18n("Preferred group"), i18n("a multiple of {}", kernel.preferredMultiple)}};
     if (!kernel.requiredGroupSize.empty())
-        facts.emplace_back("Required group", formatShape(kernel.requiredGroupSize));
-    facts.emplace_back("Local memory",
-                       formatBytes(double(resources.localMemory.value_or(kernel.localMemory))) + " a group");
-    facts.emplace_back("Private memory", kernel.tellsPrivateMemory
-                                             ? formatBytes(double(kernel.privateMemory)) + " a work-item"
-                                             : "not told by this driver");
+        facts.emplace_back(i18n("Required group"), formatShape(kernel.requiredGroupSize));
+    facts.emplace_back(i18n("Local memory"),
+                       formatBytes(double(resources.localMemory.value_or(kernel.localMemory))) + i18n(" a group"));
+    facts.emplace_back(i18n("Private memory"), kernel.tellsPrivateMemory
+                                                   ? formatBytes(double(kernel.privateMemory)) + i18n(" a work-item")
+                                                   : i18n("not told by this driver"));
     if (resources.registers)
-        facts.emplace_back("Registers", format("{} a work-item", *resources.registers));
+        facts.emplace_back(i18n("Registers"), i18n("{} a work-item", *resources.registers));
     if (resources.stack)
-        facts.emplace_back("Stack", formatBytes(double(*resources.stack)));
+        facts.emplace_back(i18n("Stack"), formatBytes(double(*resources.stack)));
     if (resources.spillStores && resources.spillLoads)
-        facts.emplace_back("Spills", format("{} stored, {} loaded", formatBytes(double(*resources.spillStores)),
-                                            formatBytes(double(*resources.spillLoads))));
+        facts.emplace_back(i18n("Spills"), i18n("{} stored, {} loaded", formatBytes(double(*resources.spillStores)),
+                                                formatBytes(double(*resources.spillLoads))));
     return facts;
 }
 

@@ -92,7 +92,7 @@ struct Profile
     /// The two timelines, with their names.
     std::vector<std::pair<std::string, Timeline>> runs() const
     {
-        return {{"first run", firstRun}, {"steady run", steadyRun}};
+        return {{i18n("first run"), firstRun}, {i18n("steady run"), steadyRun}};
     }
 };
 

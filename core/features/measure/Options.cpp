@@ -32,8 +32,8 @@ std::optional<double> setting(std::string_view what, std::string_view text, std:
         digits.remove_suffix(unit.size());
     const auto number = numberIn(digits);
     if (!number || *number < 0 || (*number == 0 && !mayBeZero))
-        fail(Status::BadInput, "{} must be a number {} 0, not '{}'", what, mayBeZero ? "of at least" : "above",
-             shortened(text));
+        fail(Status::BadInput, "{} must be a number {} 0, not '{}'", what,
+             mayBeZero ? i18n("of at least") : i18n("above"), shortened(text));
     return number;
 }
 
@@ -106,9 +106,9 @@ BenchOptions BenchOptions::parse(const BenchText &text)
     if (!cache.empty() && !isOneOf(cache, "warm cold"))
         fail(Status::BadInput, "the cache must be warm or cold, not '{}'", shortened(cache));
     options.isCold = cache == "cold";
-    options.seconds = setting("the sampling time in seconds", text.seconds, "s", false).value_or(options.seconds);
+    options.seconds = setting(i18n("the sampling time in seconds"), text.seconds, "s", false).value_or(options.seconds);
     options.precision =
-        setting("the precision in per cent", text.precision, "%", true).value_or(100 * options.precision) / 100;
+        setting(i18n("the precision in per cent"), text.precision, "%", true).value_or(100 * options.precision) / 100;
     options.tolerance = {setting("rtol", text.rtol, "", true), setting("atol", text.atol, "", true),
                          setting("ulp", text.ulp, "", true)};
     return options;
@@ -120,10 +120,10 @@ Axis Axis::parse(std::string_view name, std::string_view values)
     if (!isName(axis.name))
         fail(Status::BadInput, "'{}' is not 'local' or the name of a define, a parameter or an argument",
              shortened(name));
-    within(format("the values of {}", axis.name), [&] {
+    within(i18n("the values of {}", axis.name), [&] {
         for (const std::string &item : splitList(values)) {
             if (item.empty() || contains(item, "\n"))
-                fail(Status::BadInput, "one of them is {}", item.empty() ? "empty" : "more than a line");
+                fail(Status::BadInput, "one of them is {}", item.empty() ? i18n("empty") : i18n("more than a line"));
             const std::size_t dots = item.find("..");
             for (const std::string &one : dots == std::string::npos ? std::vector{item} : rangeOf(item, dots)) {
                 if (const std::string value = axis.isLocal() ? localSizeOf(one) : one;
@@ -145,7 +145,7 @@ Axis Axis::parse(std::string_view text)
     const std::size_t equals = text.find('=');
     if (equals == std::string_view::npos)
         fail(Status::BadInput, "write what to vary as NAME = VALUES, such as n = 1024..65536{}",
-             trimmed(text).empty() ? "" : format(", not '{}'", shortened(text)));
+             trimmed(text).empty() ? "" : i18n(", not '{}'", shortened(text)));
     return parse(text.substr(0, equals), text.substr(equals + 1));
 }
 

@@ -56,22 +56,22 @@ public:
         checkVaried(kernel);
 
         std::vector<ComparisonTarget> lines{
-            {(m_request.project.setup.script() ? "" : "kernel ") + kernel.name, m_request.project}};
+            {(m_request.project.setup.script() ? "" : i18n("kernel ")) + kernel.name, m_request.project}};
         lines.insert(lines.end(), m_targets.begin(), m_targets.end());
         if (std::ranges::any_of(lines, [](const ComparisonTarget &line) { return !line.device.empty(); }))
-            lines.front().label = format("{} on {}", kernel.name, m_request.device.name);
+            lines.front().label = i18n("{} on {}", kernel.name, m_request.device.name);
         for (const ComparisonTarget &line : lines)
             m_scaling.lines.push_back({line.label});
         for (const std::string &value : m_scaling.axis.values) {
             const double done = double(m_scaling.lines.front().points.size()) / double(m_scaling.axis.values.size());
             m_pacer.show(std::make_shared<const Scaling>(m_scaling),
-                         {format("measuring {} = {}", m_scaling.axis.name, value), done});
+                         {i18n("measuring {} = {}", m_scaling.axis.name, value), done});
             measurePoints(lines, value, kernel);
         }
         m_context.job.publish(std::make_shared<const Scaling>(m_scaling));
         const auto &points = m_scaling.lines.front().points;
         if (std::ranges::none_of(points, [](const Scaling::Point &point) { return point.timing.samples > 0; }))
-            throw Error(points.front().outcome).within(format("no value of {} could be measured", m_scaling.axis.name));
+            throw Error(points.front().outcome).within(i18n("no value of {} could be measured", m_scaling.axis.name));
     }
 
 private:
@@ -103,7 +103,7 @@ private:
                                              m_options.seconds);
             if (m_pacer.isDue() || timing.stopReason != StopReason::Sampling) {
                 m_profile.samples = own.points();
-                showProfile("sampling", watch.seconds());
+                showProfile(i18n("sampling"), watch.seconds());
             }
         }
     }
@@ -143,7 +143,7 @@ private:
     void compare(TimedLaunch &own, const RunResult &result, const ComparisonTarget &target,
                  TimeComparison &timeComparison)
     {
-        const std::string what = "comparing with " + target.label;
+        const std::string what = i18n("comparing with ") + target.label;
         m_context.job.report(WorkProgress{what});
         const std::unique_ptr<TimedLaunch> other = launchFor(target);
         const RunResultPtr theirs = other->prepare(false, own.plan().get());
@@ -153,7 +153,7 @@ private:
             differing.empty()
                 ? compareOutputs(result, *theirs, m_options.tolerance, m_context.job.stop)
                 : Correctness{Correctness::Result::Unchecked,
-                              format("'{}' is not the same for both, so they may do different work", differing)};
+                              i18n("'{}' is not the same for both, so they may do different work", differing)};
 
         own.forgetSamples();
         StopReason reason = StopReason::Sampling;

@@ -1,5 +1,6 @@
 #include "core/features/tune/CandidateRanking.h"
 
+#include "core/base/Translation.h"
 #include "core/engine/Pacing.h"
 
 namespace kernelpad {
@@ -47,8 +48,8 @@ void CandidateRanking::forEach(Field &field, const std::function<void(TimedLaunc
         const Outcome outcome = attempt([&] { work(*candidate->timed); });
         throwIfStopped(m_job.stop);
         if (!outcome.ok()) {
-            candidate->trial = {candidate->trial.values, Error(outcome).within("after a good first run").outcome(),
-                                Standing::Failed};
+            candidate->trial = {candidate->trial.values,
+                                Error(outcome).within(i18n("after a good first run")).outcome(), Standing::Failed};
             candidate->timed.reset();
             m_times.erase(candidate);
             std::erase(field, candidate);

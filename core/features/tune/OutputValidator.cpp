@@ -1,5 +1,6 @@
 #include "core/features/tune/OutputValidator.h"
 
+#include "core/base/Translation.h"
 #include "core/features/measure/Agreement.h"
 
 namespace kernelpad {
@@ -55,7 +56,7 @@ void OutputValidator::takeExpectationsOf(const Plan &plan)
 void OutputValidator::trust(const RunResultPtr &untuned)
 {
     m_isTrusted = true;
-    takeReference(untuned, "the untuned output");
+    takeReference(untuned, i18n("the untuned output"));
 }
 
 bool OutputValidator::speaksForItself(const RunResult &result)
@@ -68,10 +69,10 @@ void OutputValidator::takeReference(const RunResultPtr &result, std::string name
     m_reference = result;
     m_referenceName = std::move(name);
     if (!result->wasChecked() && changesWithoutExpectation(*result) == 0)
-        addDoubt("the kernel changes no buffer with these inputs, so a wrong configuration may pass");
+        addDoubt(i18n("the kernel changes no buffer with these inputs, so a wrong configuration may pass"));
     for (const auto &[buffer, output] : result->buffers) {
         if (output.nans.count > 0)
-            addDoubt(format("in {}, {}", m_referenceName, explainNans(buffer, output)));
+            addDoubt(i18n("in {}, {}", m_referenceName, explainNans(buffer, output)));
     }
 }
 
@@ -79,7 +80,7 @@ void OutputValidator::hear(const std::vector<ConfigurationRun> &witnesses, const
 {
     const ConfigurationRun &fullest = *std::ranges::max_element(
         witnesses, {}, [](const ConfigurationRun &witness) { return changesWithoutExpectation(*witness.result); });
-    takeReference(fullest.result, "the output of " + fullest.name);
+    takeReference(fullest.result, i18n("the output of ") + fullest.name);
     if (speaksForItself(*fullest.result))
         return;
     std::vector<std::string> agreeing;
@@ -92,18 +93,17 @@ void OutputValidator::hear(const std::vector<ConfigurationRun> &witnesses, const
         if (outcome.ok())
             agreeing.push_back(witness.name);
         if (outcome.status == Status::Mismatch && (dissenters++ == 0 || !onlyLeavesOut))
-            dissent = format("the configurations disagree: with {}, {}", witness.name, outcome.message);
+            dissent = i18n("the configurations disagree: with {}, {}", witness.name, outcome.message);
         isExplained = isExplained && onlyLeavesOut;
     }
     if (!isExplained || agreeing.size() <= dissenters)
         raiseDispute(Status::Mismatch, dissent);
     else if (agreeing.size() < 2)
-        raiseDispute(Status::BadInput, format("no other configuration confirms {}", m_referenceName));
+        raiseDispute(Status::BadInput, i18n("no other configuration confirms {}", m_referenceName));
     else
-        addDoubt(
-            format("the untuned kernel does not work, so outputs without an expectation are compared with those on "
-                   "which {} agree",
-                   join(agreeing, " and ")));
+        addDoubt(i18n("the untuned kernel does not work, so outputs without an expectation are compared with those on "
+                      "which {} agree",
+                      join(agreeing, i18n(" and "))));
 }
 
 Outcome OutputValidator::compareWithReference(const RunResult &result, bool &onlyLeavesOut, const std::stop_token &stop)
@@ -117,16 +117,17 @@ Outcome OutputValidator::compareWithReference(const RunResult &result, bool &onl
         return {};
     // A script keeps its partial results in buffers too, and how it divides the work sets their sizes.
     if (unlike != names.end() && result.plan->script && result.wasChecked()) {
-        addDoubt("the sizes of the script's buffers without an expectation follow the configuration, so they count as "
-                 "its working space, and not as outputs");
+        addDoubt(
+            i18n("the sizes of the script's buffers without an expectation follow the configuration, so they count as "
+                 "its working space, and not as outputs"));
         return {};
     }
     if (const std::string input = differingInput(*result.plan, *m_reference->plan, false);
         !input.empty() || unlike != names.end()) {
         return {Status::BadInput,
-                format("it changes '{}', so '{}' cannot be checked against {}; give the output an expectation",
-                       input.empty() ? *unlike : input, unlike != names.end() ? *unlike : *names.begin(),
-                       m_referenceName)};
+                i18n("it changes '{}', so '{}' cannot be checked against {}; give the output an expectation",
+                     input.empty() ? *unlike : input, unlike != names.end() ? *unlike : *names.begin(),
+                     m_referenceName)};
     }
     Outcome outcome;
     for (const std::string &name : names) {
@@ -140,7 +141,7 @@ Outcome OutputValidator::compareWithReference(const RunResult &result, bool &onl
         onlyLeavesOut = onlyLeavesOut && isLeftOut;
         if (outcome.ok())
             outcome = {.status = Status::Mismatch,
-                       .message = format("against {}, {}", m_referenceName, check.message),
+                       .message = i18n("against {}, {}", m_referenceName, check.message),
                        .kind = FailureKind::DiffersFromReference,
                        .argument = name};
     }
@@ -156,8 +157,7 @@ void OutputValidator::check(const ConfigurationRun &witness, const std::stop_tok
     bool onlyLeavesOut = true;
     const Outcome outcome = compareWithReference(*witness.result, onlyLeavesOut, stop);
     if (!m_isTrusted && !onlyLeavesOut)
-        raiseDispute(Status::Mismatch,
-                     format("the configurations disagree: with {}, {}", witness.name, outcome.message));
+        raiseDispute(Status::Mismatch, i18n("the configurations disagree: with {}, {}", witness.name, outcome.message));
     if (!outcome.ok())
         throw Error(outcome);
 }
@@ -173,9 +173,9 @@ void OutputValidator::raiseDispute(Status status, const std::string &cause)
     const std::scoped_lock lock(m_mutex);
     if (m_dispute.ok())
         m_dispute = {status,
-                     format("{}. The untuned kernel does not work, so there is no correct output to compare with. Give "
-                            "each output an expectation, or give the swept names values with which it works",
-                            cause)};
+                     i18n("{}. The untuned kernel does not work, so there is no correct output to compare with. Give "
+                          "each output an expectation, or give the swept names values with which it works",
+                          cause)};
 }
 
 Outcome OutputValidator::dispute() const

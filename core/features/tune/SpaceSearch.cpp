@@ -152,18 +152,18 @@ public:
         if (chosen.empty() && isWhole)
             fail(Status::BadInput, "no configuration meets the constraints");
         const std::string effort =
-            format("only {} of the {} combinations could be looked at in {:.3g} s",
-                   formatCount(static_cast<std::uint64_t>(std::min(std::max(m_listed, m_drawn), 1e19))),
-                   formatCount(total), std::chrono::duration<double>(SteadyClock::now() - m_start).count());
+            i18n("only {} of the {} combinations could be looked at in {:.3g} s",
+                 formatCount(static_cast<std::uint64_t>(std::min(std::max(m_listed, m_drawn), 1e19))),
+                 formatCount(total), std::chrono::duration<double>(SteadyClock::now() - m_start).count());
         if (chosen.empty())
             fail(Status::Timeout, "{}, and none of those meets the constraints. {}", effort,
                  mentions(m_setup.tune.constraints, "sum") || std::max(m_listed, m_drawn) == 0
-                     ? "A constraint may be slow to compute: look for a huge sum() in it"
-                     : "Sweep fewer values, or allow more time");
+                     ? i18n("A constraint may be slow to compute: look for a huge sum() in it")
+                     : i18n("Sweep fewer values, or allow more time"));
 
         SpaceChoice choice;
         if (!isWhole && chosen.size() < wanted)
-            choice.notes.push_back(format("{}, so more than these {} may meet the constraints", effort, chosen.size()));
+            choice.notes.push_back(i18n("{}, so more than these {} may meet the constraints", effort, chosen.size()));
         for (const Point &point : chosen)
             choice.configurations.push_back(configurationAt(point));
         return choice;
@@ -202,8 +202,8 @@ private:
             try {
                 return toDouble(m_constants->valueOf(constraint)) != 0;
             } catch (const Error &error) {
-                throw error.within(format("the constraint '{}' for {}", shortened(constraint),
-                                          m_space.describe(configurationAt(point))));
+                throw error.within(i18n("the constraint '{}' for {}", shortened(constraint),
+                                        m_space.describe(configurationAt(point))));
             }
         });
     }

@@ -36,7 +36,7 @@ public:
         , m_checkpoint(m_request.project, m_request.device,
                        format("{} {}", m_request.limits.build, m_request.limits.run))
         , m_compilePool(context, m_tuning.space.axes.empty() ? UINT64_MAX : m_tuning.space.combinations())
-        , m_ranking(m_options, m_job, [this] { showIfDue("timing"); })
+        , m_ranking(m_options, m_job, [this] { showIfDue(i18n("timing")); })
     {}
 
     void run()
@@ -73,7 +73,7 @@ private:
 
     void prepareUntuned()
     {
-        m_job.report(WorkProgress{"running the untuned kernel"});
+        m_job.report(WorkProgress{i18n("running the untuned kernel")});
         m_untuned.timed = std::make_unique<TimedLaunch>(m_context.preparer, m_context.workers, m_request, m_job);
         TimedLaunch &timed = *m_untuned.timed;
         Outcome outcome = attempt([&] { timed.makePlan(); });
@@ -122,8 +122,8 @@ private:
         for (const Axis &axis : m_tuning.space.axes) {
             axis.checkOverridable(m_request.project, kernel());
             if (!axis.isUsedIn(m_request.project))
-                m_tuning.notes.push_back(format("neither the source nor a value uses '{}'{}", axis.name,
-                                                suggestion(axis.name, setup().defines.names())));
+                m_tuning.notes.push_back(i18n("neither the source nor a value uses '{}'{}", axis.name,
+                                              suggestion(axis.name, setup().defines.names())));
         }
     }
 
@@ -162,7 +162,7 @@ private:
             return result;
         giveUp(candidate, result ? result->verdict : outcome);
         std::erase(m_queue, &candidate);
-        showIfDue("compiling and checking");
+        showIfDue(i18n("compiling and checking"));
         return nullptr;
     }
 
@@ -273,7 +273,7 @@ private:
                     admit(candidate, std::move(timed), outcome, wave);
             }
         };
-        m_compilePool.runAll(work, [&] { showIfDue("compiling and checking"); });
+        m_compilePool.runAll(work, [&] { showIfDue(i18n("compiling and checking")); });
         for (Candidate *candidate : doubted) {
             std::unique_ptr<TimedLaunch> timed;
             const Outcome outcome = attempt([&] { timed = verified(*candidate, m_context.workers); });
@@ -296,7 +296,7 @@ private:
     {
         std::unique_ptr<TimedLaunch> timed = launchFor(candidate, workers);
         const std::string name =
-            &candidate == &m_untuned ? "the untuned kernel" : m_tuning.space.describe(candidate.trial.values);
+            &candidate == &m_untuned ? i18n("the untuned kernel") : m_tuning.space.describe(candidate.trial.values);
         m_validator.check({name, timed->prepare(false, m_like.get())}, m_job.stop);
         return timed;
     }
@@ -318,8 +318,8 @@ private:
 
     void noteOtherWork(const Workload &work)
     {
-        const std::string note = "the configurations do different amounts of work, so the fastest need not be the "
-                                 "best; Scaling and bench --vary chart a problem's size";
+        const std::string note = i18n("the configurations do different amounts of work, so the fastest need not be the "
+                                      "best; Scaling and bench --vary chart a problem's size");
         const auto differ = [](double a, double b) { return std::max(a, b) > 1.5 * std::min(a, b); };
         const Workload &usual = m_like ? m_like->work : work;
         // A configuration may well move fewer bytes for the same operations.
@@ -365,7 +365,7 @@ private:
                 if (trial.outcome.ok() || trial.outcome.kind == FailureKind::DiffersFromReference)
                     trial = {trial.values,
                              {Status::BadInput,
-                              "its output cannot be checked, since there is no expectation or trusted reference"},
+                              i18n("its output cannot be checked, since there is no expectation or trusted reference")},
                              Standing::Failed};
             }
         }
@@ -381,8 +381,8 @@ private:
         const TuningPtr tuning = snapshot();
         const double byTime = m_budget.seconds > 0 ? std::min(1.0, m_watch.seconds() / m_budget.seconds) : 0;
         const std::string what =
-            m_isInFinal ? "timing the finalists"
-                        : format("{}, {} of {} configurations", activity, tuning->trials.size(), tuning->planned);
+            m_isInFinal ? i18n("timing the finalists")
+                        : i18n("{}, {} of {} configurations", activity, tuning->trials.size(), tuning->planned);
         m_pacer.show(tuning, {what, std::max(byTime, double(tuning->trials.size()) / double(tuning->planned))});
     }
 
@@ -390,7 +390,7 @@ private:
     {
         const Outcome outcome = attempt([&] { m_checkpoint.write(snapshot()->trials); });
         if (!outcome.ok() && !std::exchange(m_hasToldOfJournal, true))
-            m_tuning.notes.push_back("a stopped sweep cannot be resumed: " + outcome.message);
+            m_tuning.notes.push_back(i18n("a stopped sweep cannot be resumed: ") + outcome.message);
     }
 
     const TuneScope &m_context;

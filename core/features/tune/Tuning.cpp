@@ -16,9 +16,9 @@ std::string_view Trial::summary() const
     switch (outcome.status) {
     case Status::Ok: return standingName();
     case Status::Mismatch: return "wrong";
-    case Status::BuildFailed: return "no build";
+    case Status::BuildFailed: return i18n("no build");
     case Status::Timeout: return "hung";
-    case Status::BadInput: return "bad input";
+    case Status::BadInput: return i18n("bad input");
     default: return statusName(outcome.status);
     }
 }
@@ -38,10 +38,11 @@ std::string Tuning::headline() const
 {
     const std::vector<const Trial *> winners = best();
     if (winners.empty())
-        return isFinished ? "No configuration works" : "A sweep of " + formatCount(planned, "configuration");
-    return format("{} is best at {}{}", space.describe(winners[0]->values),
-                  formatDuration(winners[0]->timing.time.median),
-                  winners.size() > 1 ? ", tied with " + formatCount(winners.size() - 1, "other") : "");
+        return isFinished ? i18n("No configuration works")
+                          : i18n("A sweep of ") + formatCount(planned, "configuration");
+    return i18n("{} is best at {}{}", space.describe(winners[0]->values),
+                formatDuration(winners[0]->timing.time.median),
+                winners.size() > 1 ? i18n(", tied with ") + formatCount(winners.size() - 1, "other") : "");
 }
 
 std::string Tuning::details() const
@@ -50,11 +51,11 @@ std::string Tuning::details() const
     if (untuned && untuned->ratio.confidence > 0) {
         const Interval &ratio = untuned->ratio;
         const Interval gain{1 / ratio.median, 1 / ratio.high, 1 / ratio.low, ratio.confidence};
-        result = paceOf(gain) == Pace::Indistinguishable ? "indistinguishable from untuned; "
-                                                         : format("{} than untuned; ", formatPace(gain));
+        result = paceOf(gain) == Pace::Indistinguishable ? i18n("indistinguishable from untuned; ")
+                                                         : i18n("{} than untuned; ", formatPace(gain));
     }
     const auto failed = std::ranges::count(trials, Trial::Standing::Failed, &Trial::standing);
-    return result + format("{} tried{}", trials.size(), failed > 0 ? format(", {} failed", failed) : "");
+    return result + format("{} tried{}", trials.size(), failed > 0 ? i18n(", {} failed", failed) : "");
 }
 
 } // namespace kernelpad

@@ -27,7 +27,7 @@ CodeEdit renaming(const Call &call, std::string name)
 
 CodeHint renamingHint(const Call &call, std::string message, const std::string &name)
 {
-    return {call.place, Severity::Error, std::move(message), format("Change it to {}", name),
+    return {call.place, Severity::Error, std::move(message), i18n("Change it to {}", name),
             call.isWrittenOut ? std::vector{renaming(call, name)} : std::vector<CodeEdit>()};
 }
 
@@ -90,21 +90,21 @@ std::optional<CodeHint> mixedTypesHint(const Call &call, bool wantsDoubles)
     const int width = std::ranges::max(call.arguments, {}, &CallArgument::width).width;
     CallArgument wanted{commonScalar(call, wantsDoubles), width};
     if (isOneOf(call.name, forIntegers) && isFloating(*wanted.scalar))
-        return CodeHint{call.place, Severity::Error, format("{} takes only integers", call.name)};
+        return CodeHint{call.place, Severity::Error, i18n("{} takes only integers", call.name)};
 
-    CodeHint hint{call.place, Severity::Error, "", format("Pass each as {}", wanted.typeName())};
+    CodeHint hint{call.place, Severity::Error, "", i18n("Pass each as {}", wanted.typeName())};
     std::vector<std::string> causes;
     std::vector<std::string> fixes;
     for (std::size_t index = 0; index < call.arguments.size(); ++index) {
         const CallArgument &argument = call.arguments[index];
         if (argument.width != 1 && argument.width != width)
             return CodeHint{call.place, Severity::Error,
-                            format("the vectors of one call of {} must be equally long", call.name)};
+                            i18n("the vectors of one call of {} must be equally long", call.name)};
         if (argument.typeName() == wanted.typeName())
             continue;
-        causes.push_back(format(
-            "{} is {} {}", argument.tokens.size() == 1 ? argument.tokens[0].text : format("argument {}", index + 1),
-            argument.scalar == Int ? "an" : "a", argument.typeName()));
+        causes.push_back(i18n("{} is {} {}",
+                              argument.tokens.size() == 1 ? argument.tokens[0].text : i18n("argument {}", index + 1),
+                              argument.scalar == Int ? "an" : "a", argument.typeName()));
         fixes.push_back(convert(argument, wanted, hint.edits));
     }
     if (causes.empty())
@@ -113,8 +113,9 @@ std::optional<CodeHint> mixedTypesHint(const Call &call, bool wantsDoubles)
         isOneOf(call.name, forReals) && std::ranges::none_of(call.arguments, [](const CallArgument &argument) {
             return isFloating(*argument.scalar);
         });
-    hint.message = format("{}, and {} takes {}; write {}", join(causes, " and "), call.name,
-                          isAllIntegers ? "floating-point numbers" : "arguments of one type", join(fixes, " and "));
+    hint.message = i18n("{}, and {} takes {}; write {}", join(causes, i18n(" and ")), call.name,
+                        isAllIntegers ? i18n("floating-point numbers") : i18n("arguments of one type"),
+                        join(fixes, i18n(" and ")));
     return hint;
 }
 
@@ -144,16 +145,16 @@ std::optional<CodeHint> atomicHint(const Call &call, const CodeTokens &tokens)
         if (call.name.starts_with("atom_"))
             return {};
         return renamingHint(
-            call, format("{} takes 32-bit integers; for {}, write atom_{}", call.name, target.typeName(), operation),
+            call, i18n("{} takes 32-bit integers; for {}, write atom_{}", call.name, target.typeName(), operation),
             "atom_" + operation);
     }
-    const std::string cause = format("OpenCL C 1.2 has no {} for {}", call.name, target.typeName());
+    const std::string cause = i18n("OpenCL C 1.2 has no {} for {}", call.name, target.typeName());
     if (target.typeName() != "float" || !isOneOf(operation, "add sub min max"))
         return CodeHint{call.place, Severity::Error,
-                        cause + "; keep the value in an int or a uint, or use a reduction"};
+                        cause + i18n("; keep the value in an int or a uint, or use a reduction")};
     const std::string name = format("atomic_{}_{}float", operation, target.isLocal ? "local_" : "");
-    CodeHint hint = renamingHint(call, cause + "; use a loop of atomic_cmpxchg, or a reduction", name);
-    hint.fix = "Use a loop of atomic_cmpxchg";
+    CodeHint hint = renamingHint(call, cause + i18n("; use a loop of atomic_cmpxchg, or a reduction"), name);
+    hint.fix = i18n("Use a loop of atomic_cmpxchg");
     const std::string result = operation == "add"   ? "old + value"
                                : operation == "sub" ? "old - value"
                                                     : format("f{}(old, value)", operation);
@@ -168,7 +169,7 @@ std::optional<CodeHint> overloadHint(const Call &call, const CodeTokens &tokens)
     if (call.name.starts_with("atomic_") || call.name.starts_with("atom_"))
         return atomicHint(call, tokens);
     if (call.name == "abs" && first.scalar && isFloating(*first.scalar) && !first.isPointer)
-        return renamingHint(call, format("abs takes only integers; for a {}, write fabs", first.typeName()), "fabs");
+        return renamingHint(call, i18n("abs takes only integers; for a {}, write fabs", first.typeName()), "fabs");
     if (!isOneOf(call.name, forAnyNumbers) && !isOneOf(call.name, forIntegers) && !isOneOf(call.name, forReals))
         return {};
     return mixedTypesHint(
@@ -213,9 +214,9 @@ void addPrintfHints(const Call &call, std::vector<CodeHint> &hints)
             if (right != written)
                 hints.push_back({place,
                                  Severity::Warning,
-                                 format("printf cannot print {0} {1} with {2}{3}; write {2}{4}",
-                                        argument.scalar == Int ? "an" : "a", argument.typeName(), lead, written, right),
-                                 format("Change it to {}{}", lead, right),
+                                 i18n("printf cannot print {0} {1} with {2}{3}; write {2}{4}",
+                                      argument.scalar == Int ? "an" : "a", argument.typeName(), lead, written, right),
+                                 i18n("Change it to {}{}", lead, right),
                                  {{place, static_cast<int>(written.size()), right}},
                                  CodeHint::Kind::PrintfFormat});
         }
@@ -235,8 +236,8 @@ std::vector<CodeHint> hintsForCalls(const ParsedSource &source, const CodeTokens
         if (call.lacksBody) {
             hints.push_back(
                 {.place = call.place,
-                 .message = format("{} is declared but never defined; write its body, or include the file that has it",
-                                   call.name),
+                 .message = i18n("{} is declared but never defined; write its body, or include the file that has it",
+                                 call.name),
                  .kind = CodeHint::Kind::UndefinedFunction,
                  .name = call.name});
         } else if (call.isResolved && call.name == "printf" && call.isWrittenOut) {

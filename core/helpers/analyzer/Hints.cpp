@@ -38,14 +38,14 @@ CodeHint pragmaHint(const CodePlace &place, Severity severity, std::string messa
     return {place,
             severity,
             std::move(message),
-            "Add the pragma",
+            i18n("Add the pragma"),
             {{.text = format("#pragma OPENCL EXTENSION {} : enable\n", extension)}}};
 }
 
 /// Clang reports the mistake at the argument's name.
 CodeHint addressSpaceHint(const CodeTokens &tokens, const CodePlace &place)
 {
-    CodeHint hint{place, Severity::Error, "a kernel's pointer must be global (a buffer), constant or local"};
+    CodeHint hint{place, Severity::Error, i18n("a kernel's pointer must be global (a buffer), constant or local")};
     const auto name = std::ranges::find(tokens, place, &CodeToken::place);
     if (name == tokens.end() || name + 1 == tokens.end())
         return hint;
@@ -57,7 +57,7 @@ CodeHint addressSpaceHint(const CodeTokens &tokens, const CodePlace &place)
         return hint;
     const auto wrong = std::find_if(
         first, name, [](const CodeToken &token) { return isOneOf(token.text, "private __private generic __generic"); });
-    hint.fix = format("Make '{}' global", name->text);
+    hint.fix = i18n("Make '{}' global", name->text);
     hint.edits = {wrong == name ? CodeEdit{first->place, 0, "global "}
                                 : CodeEdit{wrong->place, static_cast<int>(wrong->text.size()), "global"}};
     return hint;
@@ -74,21 +74,22 @@ void addHalfHint(std::vector<CodeHint> &hints, const ParsedSource &source, bool 
         return;
     const CodePlace place{"", error->line, error->column};
     if (hasHalves)
-        hints.push_back(pragmaHint(place, Severity::Error, "values of type half need the extension cl_khr_fp16 enabled",
-                                   "cl_khr_fp16"));
+        hints.push_back(pragmaHint(place, Severity::Error,
+                                   i18n("values of type half need the extension cl_khr_fp16 enabled"), "cl_khr_fp16"));
     else
-        hints.push_back({place, Severity::Error,
-                         "this device cannot compute with half. Compute with float, and read and write half buffers "
-                         "with vload_half and vstore_half"});
+        hints.push_back(
+            {place, Severity::Error,
+             i18n("this device cannot compute with half. Compute with float, and read and write half buffers "
+                  "with vload_half and vstore_half")});
 }
 
 void addDoubleHints(std::vector<CodeHint> &hints, const CodeTokens &tokens, const protocol::AskAboutCode &request)
 {
-    CodeHint types{{}, Severity::Error, "this device has no type double", "Use float"};
+    CodeHint types{{}, Severity::Error, i18n("this device has no type double"), i18n("Use float")};
     CodeHint literals{{},
                       Severity::Warning,
-                      "a number such as 0.5 is a double, which this device lacks; 0.5f is a float",
-                      "Add f to each"};
+                      i18n("a number such as 0.5 is a double, which this device lacks; 0.5f is a float"),
+                      i18n("Add f to each")};
     for (const CodeToken &token : tokens) {
         const auto length = static_cast<int>(token.text.size());
         if (isOfFamily(token.text, "double"))
@@ -107,7 +108,7 @@ void addDoubleHints(std::vector<CodeHint> &hints, const CodeTokens &tokens, cons
         }
     } else if (!types.edits.empty() && !enables(tokens, "cl_khr_fp64")) {
         hints.push_back(pragmaHint(types.edits[0].place, Severity::Note,
-                                   "some drivers accept double only with the extension cl_khr_fp64 enabled",
+                                   i18n("some drivers accept double only with the extension cl_khr_fp64 enabled"),
                                    "cl_khr_fp64"));
     }
 }
@@ -125,8 +126,8 @@ std::optional<CodeHint> suffixHint(const CodeTokens &tokens, const Diagnostic &e
         return {};
     return CodeHint{name->place,
                     Severity::Error,
-                    format("OpenCL C has no {}: {} takes floats too", name->text, plain),
-                    format("Change it to {}", plain),
+                    i18n("OpenCL C has no {}: {} takes floats too", name->text, plain),
+                    i18n("Change it to {}", plain),
                     {{name->place, static_cast<int>(name->text.size()), plain}}};
 }
 

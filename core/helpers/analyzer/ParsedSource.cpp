@@ -68,7 +68,7 @@ void ParsedSource::readRemedy(CXDiagnostic diagnostic)
     m_remedies.push_back({{"", error.line, error.column},
                           Severity::Error,
                           error.message,
-                          format("{} {}", first == last ? "Insert" : "Change it to", trimmed(text)),
+                          format("{} {}", first == last ? i18n("Insert") : i18n("Change it to"), trimmed(text)),
                           {{first, last.column - first.column, text}}});
 }
 

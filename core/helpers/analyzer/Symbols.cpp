@@ -135,7 +135,7 @@ int lanesBefore(protocol::AskAboutCode request, std::size_t dot, const CodePlace
             || !diagnostic.message.starts_with("member reference type"))
             continue;
         for (const int lanes : {2, 3, 4, 8, 16}) {
-            if (contains(diagnostic.message, format("(vector of {} ", lanes))
+            if (contains(diagnostic.message, i18n("(vector of {} ", lanes))
                 || contains(diagnostic.message, format("{}')", lanes)))
                 return lanes;
         }
@@ -166,16 +166,16 @@ std::vector<CodeSymbol> swizzlesOf(int lanes)
     };
     const std::string letters = std::string("xyzw").substr(0, lanes <= 4 ? lanes : 0);
     for (std::size_t lane = 0; lane < letters.size(); ++lane)
-        add(letters.substr(lane, 1), format("component {}", lane));
+        add(letters.substr(lane, 1), i18n("component {}", lane));
     for (std::size_t count = 2; count <= letters.size(); ++count)
-        add(letters.substr(0, count), format("the first {} components", count));
+        add(letters.substr(0, count), i18n("the first {} components", count));
     for (int lane = 0; lane < lanes; ++lane)
-        add(format("s{:x}", lane), format("component {}", lane));
+        add(format("s{:x}", lane), i18n("component {}", lane));
     if (lanes > 0) {
-        add("lo", "the lower half");
-        add("hi", "the upper half");
-        add("even", "components 0, 2, …");
-        add("odd", "components 1, 3, …");
+        add("lo", i18n("the lower half"));
+        add("hi", i18n("the upper half"));
+        add("even", i18n("components 0, 2, …"));
+        add("odd", i18n("components 1, 3, …"));
     }
     return swizzles;
 }

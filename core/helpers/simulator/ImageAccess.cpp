@@ -60,7 +60,7 @@ std::optional<Incident> faultOfImageAccess(const Site &site, const oclgrind::Wor
                                                              : PixelFamily::Float;
     if (family != image.format.family())
         return misuse(Fault::WrongFunction,
-                      format("{}, which does not suit its format {}", site.builtIn, image.format.text()));
+                      i18n("{}, which does not suit its format {}", site.builtIn, image.format.text()));
 
     const bool hasSampler = isRead && call.arg_size() == 3;
     const Sampler sampler =

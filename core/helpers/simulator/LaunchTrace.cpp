@@ -69,8 +69,9 @@ TraceRound LaunchTrace::endRound()
         round.recording = std::move(result.recording);
         round.halt = result.halt;
         if (result.tally.groups == 0 && round.halt.cause == Halt::Cause::None)
-            round.halt = {
-                .cause = Halt::Cause::Unsupported, .line = m_map->kernelLine(), .text = "a group could not be set up"};
+            round.halt = {.cause = Halt::Cause::Unsupported,
+                          .line = m_map->kernelLine(),
+                          .text = i18n("a group could not be set up")};
         if (result.tally.groups > 0) {
             round.tally.add(result.tally);
             m_races.addGroup(result.footprints, m_order.groups[position] * m_space.groupSize(), round);

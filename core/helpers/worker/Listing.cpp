@@ -26,7 +26,7 @@ std::vector<PlatformInfo> ask(const std::string &driver, double seconds)
         platforms = std::get<Platforms>(std::get<Message>(answer)).platforms;
     });
     if (outcome.status == Status::Timeout)
-        outcome.message = format("the driver did not list its devices within {} s", seconds);
+        outcome.message = i18n("the driver did not list its devices within {} s", seconds);
     if (!outcome.ok())
         platforms = {{std::filesystem::path(driver).filename(), "", driver, outcome.message}};
     return platforms;

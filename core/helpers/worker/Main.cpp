@@ -1,3 +1,4 @@
+#include "core/base/Translation.h"
 #include "core/helpers/worker/Server.h"
 
 #include <unistd.h>
@@ -11,5 +12,6 @@ int main(int argc, char **)
                    stderr);
         return 2;
     }
+    kernelpad::inheritTranslation();
     kernelpad::serveRequests();
 }

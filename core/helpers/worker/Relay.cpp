@@ -15,7 +15,7 @@ void relayToConfined(const Confine &request, Channel &channel)
     command.variables = request.variables;
     command.memoryLimit = request.memoryLimit;
     if (!request.sandboxedFor.empty())
-        command = within("there is no sandbox on the remote machine",
+        command = within(i18n("there is no sandbox on the remote machine"),
                          [&] { return sandboxed(command, request.sandboxedFor, {}, {}); });
     WorkerProcess confined(command);
     channel.send(Done());

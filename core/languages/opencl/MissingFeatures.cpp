@@ -1,4 +1,5 @@
 #include "core/languages/opencl/MissingFeatures.h"
+#include "core/base/Translation.h"
 
 #include <algorithm>
 #include <array>
@@ -10,12 +11,12 @@ struct Feature
 {
     std::string_view names;     ///< One that ends in '*' stands for all that start so.
     std::string_view extension; ///< Empty for a part of OpenCL C 2.0.
-    std::string_view instead;
+    const char *instead;
     std::string_view replacement; ///< A name that can take its place with no other change.
 };
 
-constexpr std::string_view throughLocalMemory = "let the work-items share values through local memory and barrier()";
-constexpr std::string_view byHand = "write it with the ordinary operators";
+constexpr auto throughLocalMemory = translatable("let the work-items share values through local memory and barrier()");
+constexpr auto byHand = translatable("write it with the ordinary operators");
 
 /// The first that has a name explains it.
 constexpr std::array<Feature, 27> features{{
@@ -38,24 +39,25 @@ constexpr std::array<Feature, 27> features{{
     {"arm_dot*", "cl_arm_integer_dot_product_int8", byHand},
     {"dot_acc_sat* dot_4x8packed_*", "cl_khr_integer_dot_product", byHand},
     {"bit_reverse bitfield_insert bitfield_extract_*", "cl_khr_extended_bit_ops", byHand},
-    {"clock_read_*", "cl_khr_kernel_clock", "time the kernel with Profile"},
-    {"get_image_num_mip_levels", "cl_khr_mipmap_image", "pass each level as an image of its own"},
-    {"work_group_barrier", "", "use barrier", "barrier"},
+    {"clock_read_*", "cl_khr_kernel_clock", translatable("time the kernel with Profile")},
+    {"get_image_num_mip_levels", "cl_khr_mipmap_image", translatable("pass each level as an image of its own")},
+    {"work_group_barrier", "", translatable("use barrier"), "barrier"},
     {"work_group_reduce_* work_group_scan_* work_group_broadcast work_group_all work_group_any", "",
      throughLocalMemory},
-    {"get_enqueued_local_size", "", "use get_local_size", "get_local_size"},
-    {"get_global_linear_id", "", "compute it from get_global_id and get_global_size"},
-    {"get_local_linear_id", "", "compute it from get_local_id and get_local_size"},
+    {"get_enqueued_local_size", "", translatable("use get_local_size"), "get_local_size"},
+    {"get_global_linear_id", "", translatable("compute it from get_global_id and get_global_size")},
+    {"get_local_linear_id", "", translatable("compute it from get_local_id and get_local_size")},
     {"atomic_int atomic_uint atomic_long atomic_ulong atomic_float atomic_double atomic_flag* atomic_fetch_* "
      "atomic_load* "
      "atomic_store* atomic_exchange* atomic_compare_exchange_* atomic_init memory_order_* memory_scope_*",
-     "", "use atomic_add, atomic_xchg, atomic_cmpxchg and their like, on a plain int or uint"},
-    {"atomic_work_item_fence", "", "use mem_fence"},
-    {"to_global to_local to_private get_fence", "", "give each pointer its address space"},
-    {"ctz", "", "write popcount(~x & (x - 1)) for ctz(x)"},
+     "", translatable("use atomic_add, atomic_xchg, atomic_cmpxchg and their like, on a plain int or uint")},
+    {"atomic_work_item_fence", "", translatable("use mem_fence")},
+    {"to_global to_local to_private get_fence", "", translatable("give each pointer its address space")},
+    {"ctz", "", translatable("write popcount(~x & (x - 1)) for ctz(x)")},
     {"enqueue_kernel enqueue_marker get_default_queue queue_t clk_event_t ndrange_t ndrange_1D ndrange_2D ndrange_3D",
-     "", "launch the kernels from a host script"},
-    {"pipe read_pipe write_pipe reserve_read_pipe reserve_write_pipe", "", "pass the values through a buffer"},
+     "", translatable("launch the kernels from a host script")},
+    {"pipe read_pipe write_pipe reserve_read_pipe reserve_write_pipe", "",
+     translatable("pass the values through a buffer")},
 }};
 
 /// The name that an error says is unknown, or nothing.
@@ -97,18 +99,19 @@ std::optional<CodeHint> explainMissingFeature(const Diagnostic &error, const Dev
     const bool asksForLater = contains(options, "-cl-std=CL2") || contains(options, "-cl-std=CL3");
     CodeHint hint{{error.file, error.line, error.column}};
     if (!feature->extension.empty() && !device.has(feature->extension)) {
-        hint.message = format("this device has no {}, which {} needs; {}, or choose another device", feature->extension,
-                              name, feature->instead);
+        hint.message = i18n("this device has no {}, which {} needs; {}, or choose another device", feature->extension,
+                            name, i18n(feature->instead));
     } else if (asksForLater && feature->extension.empty()) {
-        hint.message = format("this device lacks {}, which is optional in OpenCL C 3.0; {}", name, feature->instead);
+        hint.message =
+            i18n("this device lacks {}, which is optional in OpenCL C 3.0; {}", name, i18n(feature->instead));
     } else if (feature->extension.empty()) {
         hint.message =
-            format("{} needs OpenCL C 2.0, and the source is built as OpenCL C 1.2; {}", name, feature->instead);
+            i18n("{} needs OpenCL C 2.0, and the source is built as OpenCL C 1.2; {}", name, i18n(feature->instead));
     } else {
         return {};
     }
     if (!feature->replacement.empty() && error.column > 0) {
-        hint.fix = format("Change it to {}", feature->replacement);
+        hint.fix = i18n("Change it to {}", feature->replacement);
         hint.edits = {{hint.place, static_cast<int>(name.size()), std::string(feature->replacement)}};
     }
     return hint;

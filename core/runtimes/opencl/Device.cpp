@@ -117,7 +117,7 @@ std::vector<PlatformInfo> listPlatforms(const std::string &driver)
             info.problem = toError(error).what();
         }
         if (info.devices.empty() && info.problem.empty()) {
-            info.problem = "the driver found no device that it can use";
+            info.problem = i18n("the driver found no device that it can use");
             if (const std::string_view advice = howToEnableDevices(info); !advice.empty())
                 info.problem += format("; {}", advice);
         }

@@ -155,7 +155,7 @@ std::optional<Outcome> Execution::explainFault(const void *address, std::string_
     for (const LaunchArgument &argument : m_launch.arguments) {
         if (argument.binding == Binding::Null && reinterpret_cast<std::uintptr_t>(address) < nearNull)
             return Outcome{Status::Crashed,
-                           format("the kernel {} through a null pointer, and '{}' is null", verb, argument.name)};
+                           i18n("the kernel {} through a null pointer, and '{}' is null", verb, argument.name)};
     }
     return {};
 }

@@ -107,13 +107,13 @@ std::optional<Outcome> GuardedBuffer::findDamage() const
     const std::vector<std::byte> back = readZone(end, m_backZone);
     const std::vector<std::byte> intactBack = canary(m_backZone);
     if (back != intactBack)
-        return describe(end + (std::ranges::mismatch(back, intactBack).in1 - back.begin()), "wrote");
+        return describe(end + (std::ranges::mismatch(back, intactBack).in1 - back.begin()), i18n("wrote"));
 
     const std::vector<std::byte> front = readZone(-static_cast<std::ptrdiff_t>(m_frontZone), m_frontZone);
     const std::vector<std::byte> intactFront = canary(m_frontZone);
     if (front != intactFront)
         return describe(front.rbegin() - std::mismatch(front.rbegin(), front.rend(), intactFront.rbegin()).first - 1,
-                        "wrote");
+                        i18n("wrote"));
     return {};
 }
 
@@ -133,12 +133,13 @@ Outcome GuardedBuffer::describe(std::ptrdiff_t offset, std::string_view verb) co
     const auto size = static_cast<std::ptrdiff_t>(m_elementSize);
     const std::string place =
         offset < 0
-            ? format("{}[{}] is before its first element", m_name, (offset - size + 1) / size)
-            : format("{}[{}] is past its {}", m_name, offset / size, formatCount(m_size / m_elementSize, "element"));
-    const std::string guess = offset < 0 ? ". Look for an index that becomes negative"
-                                         : ". Add a bounds check, or make the buffer larger or the launch smaller";
+            ? i18n("{}[{}] is before its first element", m_name, (offset - size + 1) / size)
+            : i18n("{}[{}] is past its {}", m_name, offset / size, formatCount(m_size / m_elementSize, "element"));
+    const std::string guess = offset < 0
+                                  ? i18n(". Look for an index that becomes negative")
+                                  : i18n(". Add a bounds check, or make the buffer larger or the launch smaller");
     return {.status = Status::Crashed,
-            .message = format("the kernel {} outside a buffer: {}{}", verb, place, guess),
+            .message = i18n("the kernel {} outside a buffer: {}{}", verb, place, guess),
             .kind = FailureKind::OutsideBuffer,
             .argument = m_name,
             .guess = guess};

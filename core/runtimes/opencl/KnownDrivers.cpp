@@ -1,4 +1,5 @@
 #include "core/runtimes/opencl/KnownDrivers.h"
+#include "core/base/Translation.h"
 
 namespace kernelpad {
 
@@ -46,7 +47,7 @@ void addDriverKnowledge(DeviceInfo &device)
 std::string_view howToEnableDevices(const PlatformInfo &platform)
 {
     // Rusticl 22.3 hides its devices by default.
-    return platform.name == rusticlPlatform ? "RUSTICL_ENABLE=llvmpipe LP_CL=1 turns on its CPU device" : "";
+    return platform.name == rusticlPlatform ? i18n("RUSTICL_ENABLE=llvmpipe LP_CL=1 turns on its CPU device") : "";
 }
 
 std::string shortNameOf(const PlatformInfo &platform)

@@ -34,9 +34,9 @@ Program compileWithJoinedBranches(const Device &device, const std::string &sourc
         program = compile(device, source, options); // Errors are told for the text as it was written.
     if (const int line = lineOfJumpFromBarrierBranch(source)) {
         program.workaround.doubtfulLine = static_cast<std::uint32_t>(line);
-        program.workaround.doubt = "PoCL 3.1 can compile a jump wrongly that follows a barrier in a branch";
+        program.workaround.doubt = i18n("PoCL 3.1 can compile a jump wrongly that follows a barrier in a branch");
         program.workaround.advice =
-            "Replace the jump with an 'if' around the code that it skips, or choose another device";
+            i18n("Replace the jump with an 'if' around the code that it skips, or choose another device");
     }
     return program;
 }

@@ -82,7 +82,7 @@ cl::Kernel createSimulatedKernel(const cl::Program &program, const std::string &
     const std::string text = complaint.str();
     const std::vector<std::string_view> lines = splitLines(trimmed(text));
     fail(Status::Refused, "the simulator, which knows OpenCL C 1.2 without arithmetic on half, cannot run '{}': {}",
-         name, lines.size() > 1 ? trimmed(lines[1]) : "it gives no reason");
+         name, lines.size() > 1 ? trimmed(lines[1]) : i18n("it gives no reason"));
 }
 
 SimulatorLog::SimulatorLog()
@@ -102,7 +102,7 @@ std::optional<SimulatorLog::Fault> SimulatorLog::firstFault() const
             fail(Status::Refused, "the simulator cannot run this kernel: {}", shortened(trimmed(text), 300));
         if (line.starts_with("Invalid ") || line.starts_with("Work-group divergence") || contains(line, "out of bounds")
             || contains(line, "exceeds static array size")) {
-            Fault fault{std::string(line), {}, contains(line, "write") ? "wrote" : "read"};
+            Fault fault{std::string(line), {}, contains(line, "write") ? i18n("wrote") : i18n("read")};
             if (contains(line, "global memory address 0x"))
                 fault.address = std::strtoull(&fault.message[line.rfind(' ')], nullptr, 16);
             return fault;

@@ -53,7 +53,7 @@ CaseDialog::CaseDialog(AppState &state, const std::optional<std::filesystem::pat
         QLineEdit *limit = m_budgets.emplace_back(new QLineEdit);
         limit->setObjectName(qString(count.name));
         limit->setPlaceholderText(tr("no limit"));
-        auto *label = new QLabel(sentence(count.title).chopped(1));
+        auto *label = new QLabel(sentence(count.title()).chopped(1));
         label->setBuddy(limit);
         grid->addWidget(label, index / 2, index % 2 * 2);
         grid->addWidget(limit, index / 2, index % 2 * 2 + 1);

@@ -12,7 +12,8 @@ namespace kernelpad {
 
 QString textOf(Verdict verdict)
 {
-    return (verdict == Verdict::Passed ? QStringLiteral("✓ ") : QStringLiteral("✗ ")) + qString(wordsOf(verdict).title);
+    return (verdict == Verdict::Passed ? QStringLiteral("✓ ") : QStringLiteral("✗ "))
+           + qString(wordsOf(verdict).title());
 }
 
 Tone toneOf(Verdict verdict)

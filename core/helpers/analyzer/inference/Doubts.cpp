@@ -83,11 +83,11 @@ private:
             const auto base = std::ranges::find_if(bases, std::bind_front(&Doubter::isLittleMore, this, size));
             if (base == bases.end())
                 continue;
-            const std::string text = format("the buffer is made longer than {0}: it gets {1} {2}. If it should have "
-                                            "only {0}, the kernel goes past its end",
-                                            m_spelling.sizeOf(*base), m_spelling.sizeOf(size),
-                                            extent.shape.size() > 1 && at == 0 ? "rows" : "elements");
-            return m_quotes.remarkOn(extent.evidence, ", so " + text, text);
+            const std::string text = i18n("the buffer is made longer than {0}: it gets {1} {2}. If it should have "
+                                          "only {0}, the kernel goes past its end",
+                                          m_spelling.sizeOf(*base), m_spelling.sizeOf(size),
+                                          extent.shape.size() > 1 && at == 0 ? i18n("rows") : i18n("elements"));
+            return m_quotes.remarkOn(extent.evidence, i18n(", so ") + text, text);
         }
         return {};
     }
@@ -103,7 +103,7 @@ private:
     std::string nameToSet(AtomId atom) const
     {
         const std::string name = m_spelling.nameOf(atom);
-        return name.empty() ? "the global size" : name;
+        return name.empty() ? i18n("the global size") : name;
     }
 
     /// The inferred sizes in an extent, slowest first: those that a given size has settled, or the others.
@@ -164,29 +164,29 @@ private:
         const bool isAllGiven =
             !m_task.question.range.global.empty() && std::ranges::all_of(m_task.arguments, &KnownArgument::isGiven);
         const std::string facts =
-            format(", which takes {} elements, but it has {}", sizeWithValue(extent.count()), formatCount(has));
+            i18n(", which takes {} elements, but it has {}", sizeWithValue(extent.count()), formatCount(has));
         argument.sizes = givenSizesOf(extent);
         if (unsolved.size() > 1 && !isLocal(object)) {
             argument.conflict = m_quotes.remarkOn(
-                extent.evidence, format(", so it has {} elements, and its {} can be split into those sizes in several "
-                                        "ways. Set {}, or give it a shape",
-                                        m_spelling.sizeOf(extent.count()), formatCount(has), nameToSet(unsolved[0])));
+                extent.evidence, i18n(", so it has {} elements, and its {} can be split into those sizes in several "
+                                      "ways. Set {}, or give it a shape",
+                                      m_spelling.sizeOf(extent.count()), formatCount(has), nameToSet(unsolved[0])));
         } else if (!solved.empty() && !isLocal(object) && ((isShort && !lacksGuard) || (isLong && isRead))) {
             argument.conflict = m_quotes.remarkOn(
                 extent.evidence,
-                format("{0}. The given sizes disagree: another size implies that {1} is {2}. Set {1}, or change a size",
-                       facts, nameToSet(solved[0]), sizeWithValue(m_choices.solved.at(solved[0]))));
+                i18n("{0}. The given sizes disagree: another size implies that {1} is {2}. Set {1}, or change a size",
+                     facts, nameToSet(solved[0]), sizeWithValue(m_choices.solved.at(solved[0]))));
         } else if (isShort) {
             setDoubt(argument.value, Doubt::TooShort, m_quotes.remarkOn(extent.evidence, facts));
         } else if (isLong && (!isAllGiven || (isRead && !argument.sizes.empty()))) {
             setDoubt(argument.value, Doubt::PartlyUsed,
-                     m_quotes.remarkOn(extent.evidence, facts + ", so the rest is not used"));
+                     m_quotes.remarkOn(extent.evidence, facts + i18n(", so the rest is not used")));
         } else if (!solved.empty() && !growthOf(object).text.empty()) {
             setDoubt(
                 argument.value, Doubt::Lengthened,
                 m_quotes.remarkOn(
                     extent.evidence,
-                    format(
+                    i18n(
                         ", so {0} is only {1}. If it should be more, the kernel goes past the end: set {0} to see that",
                         nameToSet(solved[0]), sizeWithValue(m_choices.solved.at(solved[0])))));
         }
@@ -204,9 +204,9 @@ private:
             if (demand && !demand->isLooped && demand->evidence.kind == Evidence::Kind::Test
                 && m_task.ranges.at(dimension).isGuarded && m_task.ranges.at(dimension).demands.size() == 1
                 && has < m_values.of(wanted) - demand->margin && (m_draft.hasLocal || !demand->isOfGroups))
-                return m_quotes.remarkOn(demand->evidence, format(", which takes {} work-items in dimension {}, but "
-                                                                  "there are {}, so part of the result is not computed",
-                                                                  sizeWithValue(wanted), dimension, formatCount(has)));
+                return m_quotes.remarkOn(demand->evidence, i18n(", which takes {} work-items in dimension {}, but "
+                                                                "there are {}, so part of the result is not computed",
+                                                                sizeWithValue(wanted), dimension, formatCount(has)));
         }
         return {};
     }

@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Atom::Kind;
 
-constexpr auto byTrial = "this value worked best in a trial run";
+constexpr auto byTrial = translatable("this value worked best in a trial run");
 
 class Explainer
 {
@@ -67,30 +67,30 @@ private:
 
     Remark reasonForSetting(std::size_t number) const
     {
-        constexpr std::array roles{"a plain number",
-                                   "a radius",
-                                   "an offset",
-                                   "the length of a tree",
-                                   "a count of rounds",
-                                   "a stride",
-                                   "the length of a row",
-                                   "the side of a window",
-                                   "a size"};
+        constexpr std::array roles{translatable("a plain number"),
+                                   translatable("a radius"),
+                                   translatable("an offset"),
+                                   translatable("the length of a tree"),
+                                   translatable("a count of rounds"),
+                                   translatable("a stride"),
+                                   translatable("the length of a row"),
+                                   translatable("the side of a window"),
+                                   translatable("a size")};
         const Input &input = m_model.flow.inputs()[number];
         const AtomId atom = m_model.scalarFor(input);
         const ScalarRole role = m_task.scalars.byAtom.contains(atom) ? m_task.scalars.byAtom.at(atom) : ScalarRole();
         const bool isAlone =
             m_task.arguments[input.object].type.lanes.size() == 1 && !m_model.code.objects[input.object].isPointer;
         if (m_choices.tried.contains(atom) || m_choices.reals.contains(number))
-            return {0, byTrial};
+            return {0, i18n(byTrial)};
         if (!DataFlow::has(m_model.usedInputs, number))
             return {0, role.role == Role::Size
-                           ? "the kernel does not use it, so it is assumed to be the size of the launch"
-                           : "the kernel does not use it"};
+                           ? i18n("the kernel does not use it, so it is assumed to be the size of the launch")
+                           : i18n("the kernel does not use it")};
         return m_quotes.remarkOn(role.evidence,
-                                 format(", so {} is {}", isAlone ? "it" : m_spelling.nameOf(atom),
-                                        roles.at(static_cast<std::size_t>(role.role))),
-                                 "no index or loop shows what it should be");
+                                 i18n(", so {} is {}", isAlone ? i18n("it") : m_spelling.nameOf(atom),
+                                      i18n(roles.at(static_cast<std::size_t>(role.role)))),
+                                 i18n("no index or loop shows what it should be"));
     }
 
     Remark reasonFor(std::uint32_t object) const
@@ -108,48 +108,49 @@ private:
         }
         const Object &own = m_model.code.objects[object];
         if (!own.isPointer && own.imageDimensions == 0)
-            return {0,
-                    own.isSampler ? "this sampler suits any coordinate" : "no index or loop shows what it should be"};
+            return {0, own.isSampler ? i18n("this sampler suits any coordinate")
+                                     : i18n("no index or loop shows what it should be")};
         std::string data;
         for (const std::size_t number : inputs) {
             constexpr std::array uses{"",
                                       "",
-                                      "; indexes are made from its values",
-                                      "; indexes are made from its bits",
-                                      "; its values are the lengths of loops",
-                                      "; its values are the ends of loops",
-                                      "; its values are indexes",
-                                      "; its values are indexes to write at, so they all differ",
-                                      "; its values are the starts of runs",
-                                      "; its values are sorted offsets"};
+                                      translatable("; indexes are made from its values"),
+                                      translatable("; indexes are made from its bits"),
+                                      translatable("; its values are the lengths of loops"),
+                                      translatable("; its values are the ends of loops"),
+                                      translatable("; its values are indexes"),
+                                      translatable("; its values are indexes to write at, so they all differ"),
+                                      translatable("; its values are the starts of runs"),
+                                      translatable("; its values are sorted offsets")};
             const std::string use = m_choices.fills.contains(number)
-                                        ? "; these values worked best in a trial run"
-                                        : uses.at(static_cast<std::size_t>(m_task.data[number].use));
+                                        ? i18n("; these values worked best in a trial run")
+                                        : i18n(uses.at(static_cast<std::size_t>(m_task.data[number].use)));
             data = use.empty() ? data : use;
         }
         const Extent &extent = m_draft.extents[object];
         if (extent.isMeasured)
-            return {0, format("a trial run used {} of it{}",
-                              formatCount(extent.needed, own.isPointer ? "element" : "pixel"), data)};
+            return {0, i18n("a trial run used {} of it{}",
+                            formatCount(extent.needed, own.isPointer ? "element" : "pixel"), data)};
         const bool isUsed = std::ranges::count(m_model.accesses, object, &MemoryAccess::object) > 0;
         return m_quotes.remarkOn(extent.evidence, data,
-                                 isUsed ? "no index shows its size, so it has the size of the launch" + data
-                                        : "the kernel does not use it");
+                                 isUsed ? i18n("no index shows its size, so it has the size of the launch") + data
+                                        : i18n("the kernel does not use it"));
     }
 
     Remark reasonForGlobal() const
     {
         for (const Demand *demand : m_draft.demands) {
             if (demand)
-                return m_quotes.remarkOn(demand->evidence, demand->isLooped ? " in a loop that strides by the launch"
-                                                           : demand->isOfGroups ? ", by the group's id"
+                return m_quotes.remarkOn(demand->evidence, demand->isLooped
+                                                               ? i18n(" in a loop that strides by the launch")
+                                                           : demand->isOfGroups ? i18n(", by the group's id")
                                                                                 : "");
         }
         if (m_model.queries.empty())
-            return {0, "the kernel never asks for an id, so one work-item is launched"};
+            return {0, i18n("the kernel never asks for an id, so one work-item is launched")};
         if (std::ranges::all_of(m_task.ranges, &IdRange::isOneGroup))
-            return {0, "the kernel cannot tell groups apart, so one group is launched"};
-        return {0, "no test limits the ids, so the launch is as large as the buffers"};
+            return {0, i18n("the kernel cannot tell groups apart, so one group is launched")};
+        return {0, i18n("no test limits the ids, so the launch is as large as the buffers")};
     }
 
     /// The define that a number comes from, if just one with that value is the length of a local array.
@@ -167,10 +168,10 @@ private:
     {
         std::vector<std::string> sizes;
         const std::string all = m_spelling.localSize();
-        Remark reason{0, !m_draft.hasLocal ? "any local size will do"
+        Remark reason{0, !m_draft.hasLocal ? i18n("any local size will do")
                          : m_model.groupSizeByStack() < largestChoiceOfDriver
-                             ? "the private arrays of a large group would overrun a CPU thread's stack"
-                             : "the kernel needs no particular local size, so a common one is used"};
+                             ? i18n("the private arrays of a large group would overrun a CPU thread's stack")
+                             : i18n("the kernel needs no particular local size, so a common one is used")};
         for (std::size_t dimension = m_task.dimensions; dimension-- > 0 && m_draft.hasLocal;) {
             const IdRange &range = m_task.ranges.at(dimension);
             std::string size = splitList(all).at(dimension);
@@ -182,9 +183,9 @@ private:
             sizes.insert(sizes.begin(), size);
         }
         if (!m_model.code.requiredGroupSize.empty())
-            reason = {0, "the kernel requires it"};
+            reason = {0, i18n("the kernel requires it")};
         else if (m_choices.local)
-            reason = {0, m_choices.isLocalSolved ? "a given buffer's size fits it" : byTrial};
+            reason = {0, m_choices.isLocalSolved ? i18n("a given buffer's size fits it") : i18n(byTrial)};
         return {join(sizes, ", "), reason};
     }
 

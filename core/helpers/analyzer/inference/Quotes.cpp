@@ -38,7 +38,7 @@ std::string Quotes::testAt(Place place) const
 std::string Quotes::elementAt(Place place, const std::string &name) const
 {
     const std::string_view line = lineAt(place.line);
-    std::pair<std::ptrdiff_t, std::string> best{PTRDIFF_MAX, name.empty() ? "an array" : name};
+    std::pair<std::ptrdiff_t, std::string> best{PTRDIFF_MAX, name.empty() ? i18n("an array") : name};
     for (std::size_t at = line.find(name + "["); at != std::string_view::npos && !name.empty();
          at = line.find(name + "[", at + 1)) {
         auto end = static_cast<std::ptrdiff_t>(at + name.size());
@@ -73,15 +73,15 @@ Remark Quotes::remarkOn(const Evidence &evidence, const std::string &rest, const
     if (evidence.kind == Evidence::Kind::None || evidence.place.line == 0)
         return {0, otherwise};
     if (evidence.kind == Evidence::Kind::Test)
-        return {evidence.place.line, format("tests {}{}", testAt(evidence.place), rest)};
+        return {evidence.place.line, i18n("tests {}{}", testAt(evidence.place), rest)};
     const Instruction &step = m_model.code[evidence.site];
-    const char *verb = step.op == Op::Load || step.op == Op::ReadPixel     ? "reads"
-                       : step.op == Op::Store || step.op == Op::WritePixel ? "writes"
-                       : step.op == Op::Atomic                             ? "updates"
-                                                                           : "uses";
+    const char *verb = step.op == Op::Load || step.op == Op::ReadPixel     ? i18n("reads")
+                       : step.op == Op::Store || step.op == Op::WritePixel ? i18n("writes")
+                       : step.op == Op::Atomic                             ? i18n("updates")
+                                                                           : i18n("uses");
     return {evidence.place.line,
-            format("{} {}{}", verb, step.op == Op::Copy ? "a copy" : elementAt(evidence.place, objectAt(evidence.site)),
-                   rest)};
+            format("{} {}{}", verb,
+                   step.op == Op::Copy ? i18n("a copy") : elementAt(evidence.place, objectAt(evidence.site)), rest)};
 }
 
 } // namespace kernelpad::inference

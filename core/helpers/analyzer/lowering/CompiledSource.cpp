@@ -115,7 +115,7 @@ CompiledSource::CompiledSource(const std::string &prelude, const std::string &so
         m_module = compilation.takeModule();
     if (!m_module)
         fail(Status::BadInput, "clang does not accept the source: {}",
-             messages.err_begin() == messages.err_end() ? "it gives no cause" : messages.err_begin()->second);
+             messages.err_begin() == messages.err_end() ? i18n("it gives no cause") : messages.err_begin()->second);
     for (const llvm::Function &function : *m_module) {
         if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration())
             m_kernels.push_back(describe(function));

@@ -115,14 +115,14 @@ private:
     void addFunctions(lua_State *state)
     {
         m_sandbox.push([this](lua_State *caller) {
-            pushHandle(caller, {true, toCount(caller, 1, "the count of scratch()")});
+            pushHandle(caller, {true, toCount(caller, 1, i18n("the count of scratch()"))});
             return 1;
         });
         lua_setglobal(state, "scratch");
         for (const bool multiplies : {false, true}) {
             m_sandbox.push([multiplies](lua_State *caller) {
-                const std::uint64_t count = toCount(caller, 1, "what is divided");
-                const std::uint64_t step = toCount(caller, 2, "the divisor");
+                const std::uint64_t count = toCount(caller, 1, i18n("what is divided"));
+                const std::uint64_t step = toCount(caller, 2, i18n("the divisor"));
                 if (step == 0)
                     fail(Status::BadInput, "the divisor is 0");
                 const std::uint64_t result = (count + step - 1) / step * (multiplies ? step : 1);
@@ -151,11 +151,11 @@ private:
     {
         const Handle *handle = handleAt(state, index);
         if (!handle || handle->isScratch)
-            return handle ? "scratch memory" : describeValue(state, index);
+            return handle ? i18n("scratch memory") : describeValue(state, index);
         const LaunchArgument &origin = originOf(handle->number);
-        return format("'{}', {} of {}", origin.name,
-                      origin.image.shape.empty() ? "a buffer" : format("a {}D image", origin.image.shape.size()),
-                      origin.type.name);
+        return i18n("'{}', {} of {}", origin.name,
+                    origin.image.shape.empty() ? i18n("a buffer") : i18n("a {}D image", origin.image.shape.size()),
+                    origin.type.name);
     }
 
     std::uint32_t bufferAt(lua_State *state, int index) const
@@ -163,13 +163,13 @@ private:
         const Handle *handle = handleAt(state, index);
         if (!handle || handle->isScratch || !originOf(handle->number).image.shape.empty())
             fail(Status::BadInput, "a buffer is needed, not {}{}", describe(state, index),
-                 index == 1 && !handle ? "; a method is called with a colon, as in buffer:fill(0)" : "");
+                 index == 1 && !handle ? i18n("; a method is called with a colon, as in buffer:fill(0)") : "");
         return handle->number;
     }
 
     std::uint64_t indexAt(lua_State *state, std::uint32_t buffer) const
     {
-        const std::uint64_t index = toCount(state, 2, "an index");
+        const std::uint64_t index = toCount(state, 2, i18n("an index"));
         if (index >= m_queue.countOf(buffer))
             fail(Status::BadInput, "{}[{}] is past its {}; indexes start at 0", originOf(buffer).name, index,
                  formatCount(m_queue.countOf(buffer), "element"));
@@ -190,7 +190,7 @@ private:
         std::vector<std::string> names;
         std::ranges::transform(m_launch.arguments, std::back_inserter(names), &LaunchArgument::name);
         throw Error({.status = Status::BadInput,
-                     .message = format("the project has no buffer '{}'{}", shortened(name), suggestion(name, names)),
+                     .message = i18n("the project has no buffer '{}'{}", shortened(name), suggestion(name, names)),
                      .kind = FailureKind::MissingBuffer,
                      .argument = shortened(name)});
     }
@@ -277,7 +277,7 @@ private:
     {
         ScriptStep step{.kind = ScriptStep::Kind::Resize,
                         .buffer = bufferAt(state, 1),
-                        .number = toCount(state, 2, "the new count")};
+                        .number = toCount(state, 2, i18n("the new count"))};
         return step.number == m_queue.countOf(step.buffer) ? 0 : take(state, step);
     }
 
@@ -332,7 +332,7 @@ private:
         }
         refuseArgument(kernel.info, index,
                        describe(state, at)
-                           + (info.space == AddressSpace::Local ? "; give it scratch(count)"
+                           + (info.space == AddressSpace::Local ? i18n("; give it scratch(count)")
                               : !info.layoutProblem.empty()     ? "; " + info.layoutProblem
                                                                 : ""));
     }

@@ -108,8 +108,8 @@ std::string describeValue(lua_State *state, int index)
     if (lua_isnoneornil(state, index))
         return "nil";
     if (lua_type(state, index) == LUA_TNUMBER)
-        return "the number " + formatNumber(toNumber(state, index));
-    return lua_isuserdata(state, index) ? "a buffer" : format("a {}", luaL_typename(state, index));
+        return i18n("the number ") + formatNumber(toNumber(state, index));
+    return lua_isuserdata(state, index) ? i18n("a buffer") : format("a {}", luaL_typename(state, index));
 }
 
 std::uint64_t toCount(lua_State *state, int index, std::string_view what)
@@ -118,21 +118,21 @@ std::uint64_t toCount(lua_State *state, int index, std::string_view what)
     const lua_Integer count = lua_type(state, index) == LUA_TNUMBER ? lua_tointegerx(state, index, &isWhole) : 0;
     if (!isWhole || count < 0)
         fail(Status::BadInput, "{} must be a whole number from 0, not {}{}", what, describeValue(state, index),
-             lua_type(state, index) == LUA_TNUMBER && !isWhole ? "; // divides without a remainder" : "");
+             lua_type(state, index) == LUA_TNUMBER && !isWhole ? i18n("; // divides without a remainder") : "");
     return count;
 }
 
 void toRange(lua_State *state, Range &range)
 {
-    toSizes(state, 1, "the global size", range.global);
-    toSizes(state, 2, "the local size", range.local);
+    toSizes(state, 1, i18n("the global size"), range.global);
+    toSizes(state, 2, i18n("the local size"), range.local);
     if (range.global.empty())
         fail(Status::BadInput, "a launch starts with its global size, and then its local size or nil");
     range.offset.clear();
     if (lua_istable(state, 1)) {
         lua_pushliteral(state, "offset");
         lua_rawget(state, 1);
-        toSizes(state, lua_gettop(state), "the offset", range.offset);
+        toSizes(state, lua_gettop(state), i18n("the offset"), range.offset);
         lua_pop(state, 1);
     }
 }

@@ -109,7 +109,7 @@ int Sandbox::call(lua_State *state)
     } catch (const Error &error) {
         outcome = error.outcome();
     } catch (const std::bad_alloc &) {
-        outcome = {Status::Refused, "there is not enough memory"};
+        outcome = {Status::Refused, i18n("there is not enough memory")};
     }
     // A script may catch its own mistakes, but not the device's.
     if (outcome.status != Status::BadInput)
@@ -125,9 +125,9 @@ void Sandbox::checkLimits(lua_State *state)
         end(state, *m_end);
     if (std::chrono::duration<double>(std::chrono::steady_clock::now() - m_start).count() > m_seconds)
         end(state, placed({Status::Timeout,
-                           format("the script was here at the time limit of {:.3g} s, and was stopped. Look for a loop "
-                                  "that never ends, or raise the limit",
-                                  m_seconds)},
+                           i18n("the script was here at the time limit of {:.3g} s, and was stopped. Look for a loop "
+                                "that never ends, or raise the limit",
+                                m_seconds)},
                           lineOf(state)));
 }
 
@@ -183,11 +183,11 @@ void Sandbox::failWithError(int code, Status status)
 {
     if (code == LUA_ERRMEM)
         throw Error(
-            placed({Status::Refused, format("the script's own values need more than {}; keep large data in buffers",
-                                            formatBytes(mostBytes))},
+            placed({Status::Refused, i18n("the script's own values need more than {}; keep large data in buffers",
+                                          formatBytes(mostBytes))},
                    0));
     std::string_view message =
-        lua_isstring(m_state, -1) ? lua_tostring(m_state, -1) : "the script raised an error that is not a string";
+        lua_isstring(m_state, -1) ? lua_tostring(m_state, -1) : i18n("the script raised an error that is not a string");
     if (message.starts_with(linePrefix)) {
         message.remove_prefix(linePrefix.size());
         message.remove_prefix(std::from_chars(message.data(), message.data() + message.size(), m_errorLine).ptr
@@ -197,7 +197,7 @@ void Sandbox::failWithError(int code, Status status)
     std::string text = shortened(message, 1000);
     for (const std::string &name : splitWords("io os require package debug dofile loadfile load"))
         text += contains(message, format("nil value (global '{}')", name))
-                    ? "; a script has no files, processes or modules"
+                    ? i18n("; a script has no files, processes or modules")
                     : "";
     const bool isUncaught = !m_lastMistake.ok() && status == m_lastMistake.status && message == m_lastMistake.message;
     throw Error(placed(isUncaught ? m_lastMistake : Outcome{status, text}, m_errorLine));

@@ -122,7 +122,7 @@ void OpenClScriptQueue::launch(const ScriptStep &step)
            [&](cl::Event *event) { enqueueRange(device, device.queue(), kernel.handle, step.range, event); });
     if (m_context.checksEachLaunch) {
         device.queue().finish();
-        within("in " + info.name, m_context.checkGuards);
+        within(i18n("in ") + info.name, m_context.checkGuards);
     }
 }
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+// Messages are translated with gettext, because the helpers have no Qt. They stay in English until the window asks for
+// a translation, so scripts that read the command line's output do not depend on the locale. `./dev translate` collects
+// the texts that are passed to i18n(), translatable(), fail() and formatCount().
+namespace kernelpad {
+
+/// Uses FOLDER/LANGUAGE/LC_MESSAGES/kernelpad.mo from now on, here and in helpers that start later. An empty folder
+/// returns to English. No other thread may be running.
+void translateMessages(const std::string &folder);
+/// For a helper: does what the program that started it has asked for.
+void inheritTranslation();
+bool areMessagesTranslated();
+
+/// Marks a text in a constant table. Pass it to i18n() where it is used.
+constexpr const char *translatable(const char *text)
+{
+    return text;
+}
+
+const char *i18n(const char *text);
+/// The noun in the form for that count. In English, the plural ends in an added "s".
+std::string nounFor(std::uint64_t count, std::string_view noun);
+
+std::string formatTranslated(fmt::string_view pattern, fmt::format_args arguments);
+
+/// Like format(), for a message.
+template<typename First, typename... Others>
+std::string i18n(fmt::format_string<First, Others...> pattern, First &&first, Others &&...others)
+{
+    return formatTranslated(pattern, fmt::make_format_args(first, others...));
+}
+
+} // namespace kernelpad
