@@ -104,6 +104,7 @@ void WorkerPool::replaceIfUnsound()
         m_spare.reset();
     if (m_active && !m_active->isSound()) {
         m_active = std::move(m_spare);
+        m_hasLostWorker = true;
         if (m_active)
             m_active->setPaused(false);
     }
@@ -145,8 +146,11 @@ void WorkerPool::tidy()
         if (!*worker)
             *worker = std::make_unique<DeviceWorker>(m_command, *m_device);
         (*worker)->releaseLaunch();
-        (*worker)->warmUp();
     }
+    m_active->warmUp();
+    // Loading a compiler takes PoCL half a second, and most users never need the spare.
+    if (m_hasLostWorker)
+        m_spare->warmUp();
 }
 
 std::shared_ptr<void> WorkerPool::quiet() const

@@ -47,6 +47,7 @@ private:
     protocol::HelperCommand m_command;
     bool m_keepsSpare;
     bool m_isBuildingAhead = false;
+    bool m_hasLostWorker = false;
     bool m_isPaused = false;
     std::optional<DeviceInfo> m_device;
     std::optional<DeviceInfo> m_standIn;

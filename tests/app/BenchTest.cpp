@@ -109,8 +109,7 @@ TEST_F(Bench, ComparesKernelsAndDevices)
 
 TEST_F(Bench, ComparesOnlyLikeWithLike)
 {
-    const ScopedVariable rusticl("RUSTICL_ENABLE", "llvmpipe");
-    const ScopedVariable llvmpipe("LP_CL", "1");
+    const WithRusticl rusticl;
     scratch.write("renamed.cl",
                   "kernel void other(global const float *in, global float *c) { c[get_global_id(0)] = in[0]; }");
     const json result = bench(kernels::add, "--arg c=[64] --arg n=64 --against device:rusticl --against renamed.cl");

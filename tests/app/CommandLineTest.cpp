@@ -25,6 +25,7 @@ std::vector<fs::path> filesIn(const fs::path &folder, const std::string &ending)
 
 TEST_F(CommandLine, ListsDevicesBesideEmptyPlatforms)
 {
+    const EveryDriver drivers;
     const json listing = answer("devices");
     std::map<std::string, std::string> types;
     for (const json &listed : listing.at("devices"))

@@ -83,8 +83,7 @@ class CommandLineOn : public CommandLine, public testing::WithParamInterface<std
 protected:
     void SetUp() override { device = GetParam(); }
 
-    ScopedVariable rusticl{"RUSTICL_ENABLE", "llvmpipe"};
-    ScopedVariable llvmpipe{"LP_CL", "1"};
+    WithRusticl rusticl;
 };
 
 } // namespace kernelpad::test

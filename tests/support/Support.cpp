@@ -47,7 +47,9 @@ IsolatedHome::IsolatedHome()
     const Scratch &folder = m_folder.emplace();
     for (const char *name : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "RUSTICL_ENABLE"})
         ::unsetenv(name);
+    folder.write("vendors/pocl.icd", readFile("/etc/OpenCL/vendors/pocl.icd", 4096));
     const std::map<std::string, std::string> variables{{mark, folder.path()},
+                                                       {"OPENCL_VENDOR_PATH", folder.path("vendors")},
                                                        {"XDG_DATA_HOME", folder.path("data")},
                                                        {"XDG_CONFIG_HOME", folder.path("config")},
                                                        {"XDG_CACHE_HOME", CACHE_FOLDER},
@@ -61,12 +63,14 @@ IsolatedHome::IsolatedHome()
 ScopedVariable::ScopedVariable(std::string name, const std::string &value)
     : m_name(std::move(name))
 {
+    if (const char *earlier = std::getenv(m_name.c_str()))
+        m_earlier = earlier;
     ::setenv(m_name.c_str(), value.c_str(), 1);
 }
 
 ScopedVariable::~ScopedVariable()
 {
-    ::unsetenv(m_name.c_str());
+    m_earlier ? ::setenv(m_name.c_str(), m_earlier->c_str(), 1) : ::unsetenv(m_name.c_str());
 }
 
 std::string errorOf(const std::function<void()> &work)

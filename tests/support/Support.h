@@ -46,6 +46,21 @@ public:
 
 private:
     std::string m_name;
+    std::optional<std::string> m_earlier;
+};
+
+/// Tests see only PoCL and Oclgrind, because each command loads every driver to list its devices. While this lives,
+/// they see all that are installed.
+struct EveryDriver
+{
+    ScopedVariable vendors{"OPENCL_VENDOR_PATH", ""};
+};
+
+/// The same, with Rusticl's CPU device turned on.
+struct WithRusticl : EveryDriver
+{
+    ScopedVariable rusticl{"RUSTICL_ENABLE", "llvmpipe"};
+    ScopedVariable llvmpipe{"LP_CL", "1"};
 };
 
 /// The message that `work` fails with; empty if it does not.

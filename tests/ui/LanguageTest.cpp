@@ -165,8 +165,7 @@ private slots:
         QFETCH(QString, before);
         QFETCH(QString, button);
         QFETCH(QString, after);
-        const ScopedVariable rusticl("RUSTICL_ENABLE", "llvmpipe");
-        const ScopedVariable llvmpipe("LP_CL", "1");
+        const WithRusticl rusticl;
         Coder user({}, device.toStdString());
         user.write(before + '|');
         QVERIFY(user.banner("hintBanner").startsWith("Line 1: "));

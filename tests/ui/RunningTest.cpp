@@ -215,6 +215,7 @@ private slots:
 
     void anotherDeviceCanBePicked()
     {
+        const EveryDriver drivers;
         WindowDriver user;
         auto &platforms = user.find<QComboBox>("platform");
         QVERIFY(platforms.findText("rusticl (no devices)") >= 0);
