@@ -4,6 +4,7 @@
 #include "ui/state/PauseBuilder.h"
 
 #include <QLabel>
+#include <QTabWidget>
 #include <QTableView>
 
 using namespace kernelpad;
@@ -94,6 +95,21 @@ private slots:
         QVERIFY(std::ranges::any_of(checker.result()->inspection->findings, isOnLine));
     }
 
+    void aPastedKernelDoesNotKeepTheExamplesName()
+    {
+        WindowDriver driver;
+        const auto tabName = [&] {
+            return driver.window.findChild<EditorPane *>()->findChild<QTabWidget *>()->tabText(0);
+        };
+        QCOMPARE(tabName(), "vector_add.cl");
+        driver.pasteSource("kernel void k(global int *x) { x[0] = missing; }");
+        driver.run();
+        QCOMPARE(tabName(), "untitled.cl");
+        QCOMPARE(driver.window.state().results().lastBuild()->diagnostics.at(0).file, "untitled.cl");
+        driver.source().undo();
+        QCOMPARE(tabName(), "vector_add.cl");
+    }
+
     void aLongerBufferIsSaidInPlainSight()
     {
         WindowDriver driver;
@@ -141,3 +157,4 @@ private slots:
 
 const WindowSuite<PasteTest> pasteSuite;
 #include "PasteTest.moc"
+#include "ui/panels/editor/EditorPane.h"

@@ -76,7 +76,7 @@ private slots:
         user.chooseFromMenu("A missing barrier");
         user.waitUntilIdle();
         user.source().append("\n");
-        QCOMPARE(user.badge(), "Not checked");
+        QCOMPARE(user.badge(), "Faults not checked");
 
         QString atTheResult;
         const AppState &state = user.window.state();
@@ -84,7 +84,7 @@ private slots:
         connect(&state.jobs(), &JobController::commandEnded, &scope, [&] { atTheResult = user.badge(); });
         user.run();
         QVERIFY2(atTheResult.endsWith("checking…", Qt::CaseInsensitive), qPrintable(atTheResult));
-        QVERIFY2(user.badge().endsWith("1 finding in all 8 groups"), qPrintable(user.badge()));
+        QVERIFY2(user.badge().endsWith("1 finding (checked all 8 groups)"), qPrintable(user.badge()));
         QVERIFY(user.source().isUnderlined(11, 8));
         QVERIFY(!user.find("inspector").isVisible());
 
@@ -111,10 +111,10 @@ private slots:
         user.chooseFromMenu("Quick Check with Each Run");
         user.setArgument(1, "3");
         user.run();
-        QCOMPARE(user.badge(), "Not checked");
+        QCOMPARE(user.badge(), "Faults not checked");
         user.chooseFromMenu("Quick Check with Each Run");
         user.run();
-        QVERIFY2(user.badge().startsWith("2 findings in "), qPrintable(user.badge()));
+        QVERIFY2(user.badge().startsWith("2 findings (checked "), qPrintable(user.badge()));
     }
 
     void aWarningIsShownButIsNoFault()

@@ -185,6 +185,7 @@ void Document::replace(Project project, bool isExample)
     m_project.headers.clear();
     m_savedHeaders.clear();
     m_example = isExample ? setup() : Setup();
+    m_exampleSource = m_project.sourcePath;
     m_savedSource = m_project.source.text;
     m_savedSetup = setup();
     m_projectFileChecksum = checksumOf(m_project.fileText);
@@ -195,11 +196,23 @@ void Document::replace(Project project, bool isExample)
     emit changed();
 }
 
+void Document::nameUnsavedSource()
+{
+    if (!path().empty() || m_example.kernel.empty())
+        return;
+    const std::filesystem::path name = mentions(m_project.source.text, m_example.kernel)
+                                           ? m_exampleSource.string()
+                                           : format("untitled{}", m_project.language().sourceEnding());
+    if (std::exchange(m_project.sourcePath, name) != name)
+        stampFiles();
+}
+
 void Document::setSourceText(std::string text)
 {
     if (text == m_project.source.text)
         return;
     m_project.source.text = std::move(text);
+    nameUnsavedSource();
     emit sourceChanged();
     emit changed();
 }

@@ -108,9 +108,12 @@ private:
     /// Apart from the script's text, which has a file of its own.
     bool hasEditedValues() const;
     void stampFiles();
+    /// A source that is in no file has the name of its example only while it holds the example's kernel.
+    void nameUnsavedSource();
 
     Project m_project;
     Setup m_example;
+    std::filesystem::path m_exampleSource;
     std::string m_savedSource;
     Setup m_savedSetup;
     std::string m_projectFileChecksum;

@@ -55,10 +55,11 @@ Part inspectionPart(const Inspection &inspection)
     const QString extent = qString(inspection.extentText() + inspection.stepsText());
     if (!inspection.findings.empty())
         return {Standing::Bad,
-                VerdictBadge::tr("%1 in %2").arg(qString(formatCount(inspection.findings.size(), "finding")), extent),
+                VerdictBadge::tr("%1 (checked %2)")
+                    .arg(qString(formatCount(inspection.findings.size(), "finding")), extent),
                 explanation};
     if (!inspection.hasCounts())
-        return {Standing::Unknown, VerdictBadge::tr("not checked"), explanation};
+        return {Standing::Unknown, VerdictBadge::tr("faults not checked"), explanation};
     if (inspection.missesEveryStore())
         return {Standing::Doubtful, VerdictBadge::tr("no store ran in %1").arg(extent), explanation};
     if (!inspection.warnings.empty())
@@ -84,7 +85,7 @@ Part faultsPart(const MeasurementStore &measurements)
     if (measurements.inspection() && !measurements.isStale(Study::Check))
         return inspectionPart(*measurements.inspection());
     const bool hasObstacle = checker.result() && !checker.result()->inspection;
-    return {Standing::Unknown, VerdictBadge::tr("not checked"),
+    return {Standing::Unknown, VerdictBadge::tr("faults not checked"),
             hasObstacle           ? sentence(checker.result()->obstacle)
             : checker.isEnabled() ? VerdictBadge::tr("Run (F5) and Check (Ctrl+K) look for faults.")
                                   : VerdictBadge::tr("Check (Ctrl+K) looks for faults.")};

@@ -51,8 +51,10 @@ ScalarSlider::ScalarSlider(AppState &state, QWidget *parent)
     QBoxLayout *row = makeRow();
     row->setContentsMargins(8, 4, 8, 0);
     row->addWidget(m_label);
+    row->addWidget(new QLabel(tr("from")));
     row->addWidget(m_lowField);
     row->addWidget(m_slider, 1);
+    row->addWidget(new QLabel(tr("to")));
     row->addWidget(m_highField);
     setLayout(row);
     for (Field *field : {m_lowField, m_highField}) {

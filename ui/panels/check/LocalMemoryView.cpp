@@ -74,7 +74,7 @@ void LocalMemoryView::showStep(const Replay &replay, std::size_t step)
             tr("Before the first of its %1. F11 goes there.").arg(qString(formatCount(barriers.size(), "barrier"))));
     m_note->say(!barrier         ? tr("Local memory shows at each barrier")
                 : arrays.empty() ? tr("No local memory is recorded")
-                                 : tr("The group's local memory at that barrier; ? was never written"));
+                                 : tr("Local memory there; ? is unset"));
 
     const QString chosen = m_arrays->currentText();
     if (!arrays.empty())

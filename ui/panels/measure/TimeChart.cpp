@@ -149,9 +149,9 @@ void TimeChart::drawProfile()
     fitTimeAxis(distribution, time.median, 0.02);
     const auto hidden =
         std::ranges::count_if(times, [&](double value) { return !plot().yAxis->range().contains(value); });
-    plot().xAxis->setLabel(hidden == 0
-                               ? tr("time since the first sample")
-                               : tr("time since the first sample; %1 off the scale").arg(qString(formatCount(hidden))));
+    plot().xAxis->setLabel(
+        hidden == 0 ? tr("time since the first sample")
+                    : tr("time since the first sample; %1 above the chart").arg(qString(formatCount(hidden))));
     drawHistogram(distribution);
 }
 
