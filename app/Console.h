@@ -8,16 +8,16 @@ namespace kernelpad {
 
 struct Report;
 
-/// The engine as a subcommand uses it: one job at a time, each waited for, with Ctrl-C as Stop.
+/// Runs the engine's jobs for a subcommand, one at a time, and waits for each. Ctrl-C stops the job.
 class Console
 {
 public:
-    /// With `remotes`, the devices are theirs alone, so that nothing falls back to this machine unnoticed.
+    /// If `remotes` is not empty, only their devices are used, so that nothing falls back to this machine unnoticed.
     explicit Console(std::vector<std::string> remotes = {});
     ~Console();
 
     Engine &engine() { return m_engine; }
-    /// Throws unless the job ends well.
+    /// Waits for the job to end, and throws unless it succeeded.
     void await(JobId job);
     std::vector<PlatformInfo> platforms();
 

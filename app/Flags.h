@@ -80,27 +80,28 @@ struct Flags
     bool skipsCheck = false;
     std::vector<std::string> budgets;
 
-    /// Opens the file, and puts the flags over what it says.
+    /// Opens the project in `file`, and overrides its settings with the flags.
     OpenedProject open() const;
     /// Applies only the flags that describe the problem, and not those that say how one kernel solves it.
     void setValuesIn(Project &project) const;
 
     std::filesystem::path historyPath() const;
 
-    /// Each buffer of `--save`, with its file.
+    /// The buffer name and the file path of each `--save`.
     std::vector<std::pair<std::string, std::string>> filesToSave() const;
     /// Throws if a flag names an argument that the kernel lacks.
     void checkNames(const KernelInfo &chosen) const;
-    /// `launches` says whether `--timeout` is for a launch, or for a build alone.
+    /// The time limits. `--timeout` limits a launch if `launches` is true, and otherwise the build.
     TimeLimits limits(bool launches) const;
 
     CheckOptions checkOptions() const;
-    /// Without its setup.
+    /// The lab case that the flags describe, with its setup left empty.
     LabCase labCase() const;
 
 private:
     void setStudiesIn(Setup &setup) const;
-    /// Throws if a flag names a file to write that `guard` or `project` has, or that another flag names too.
+    /// Throws if a flag would overwrite a file that `guard` protects, that belongs to `project`, or that another flag
+    /// also writes.
     void checkOutputs(OutputGuard guard, const Project &project) const;
 };
 

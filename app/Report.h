@@ -8,21 +8,21 @@ namespace kernelpad {
 
 using Json = nlohmann::ordered_json;
 
-/// What a subcommand has to say, in both of its forms.
+/// The output of a subcommand, both as text and as JSON.
 struct Report
 {
     Outcome outcome;
-    Json keys = Json::object(); ///< The subcommand's own, for `--json`.
+    Json keys = Json::object(); ///< The keys that the subcommand adds to the `--json` output.
     std::string text;
 
     void addDiagnostics(const std::vector<Diagnostic> &diagnostics);
     /// Takes a failure's status and message, and keeps what was reported before it.
     void endWith(const Outcome &end);
-    /// Returns the exit code. As text, diagnostics and failures go to standard error.
+    /// Prints the report and returns the exit code. In text form, diagnostics and failures go to standard error.
     int print(bool asJson) const;
 };
 
-/// The cells right-aligned in their columns, except the last of each row.
+/// Formats the rows as a text table. Every cell is right-aligned in its column, except the last of each row.
 std::string alignedTable(const std::vector<std::vector<std::string>> &rows);
 
 void writeIfAsked(const std::optional<std::string> &path, std::string_view contents);

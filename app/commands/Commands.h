@@ -29,7 +29,7 @@ void addCaseCommand(const Flags &flags, Console &console, Report &report);
 void validateLabCommand(const Flags &flags, Console &console, Report &report);
 void handoutCommand(const Flags &flags, Console &console, Report &report);
 
-/// Separated by spaces.
+/// The names of the subcommands, separated by spaces.
 constexpr std::string_view subcommandNames = "devices build run bench tune check export facts history grade lab";
 
 /// The steps that a subcommand with a FILE starts with: open it, and choose the device.
@@ -40,14 +40,14 @@ std::pair<LaunchRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool l
                                                       Report &report);
 void reportBuild(const BuildResult &build, Report &report);
 
-/// Says which values are defaults, and what looks wrong.
+/// Adds to the report which values are defaults, and what looks wrong in the plan.
 void reportPlan(const Plan &plan, const Setup &setup, Report &report);
-/// Each with its place, its example and its fix.
+/// The findings as text, each with its file and line, its example and its fix.
 std::string textOfFindings(const Inspection &inspection);
-/// A table of how often each of a run's commands came, and how long they took.
+/// A text table of how many times each command of a run was issued, and how long it took.
 std::string textOfTotals(const Timeline &timeline);
 
-/// Returns the exit code once the window is closed.
+/// Opens the window, and returns the exit code once it is closed.
 int windowCommand(const Flags &flags, char *programName);
 
 } // namespace kernelpad

@@ -5,7 +5,7 @@
 namespace kernelpad {
 
 /// A build that no command has asked for yet. It leaves the program on the worker, where the next command finds it, and
-/// tells what the driver thinks of the text. Any job of a command supersedes it.
+/// provides the driver's diagnostics early. Any command's job supersedes it.
 class AheadBuild : public QObject
 {
     Q_OBJECT
@@ -13,21 +13,22 @@ class AheadBuild : public QObject
 public:
     explicit AheadBuild(Engine &engine);
 
-    /// `isNews` unless the last command has built the same.
+    /// Starts the build. `isNews` is false if the last command has already built the same source and options.
     void start(LaunchRequest request, bool isNews);
-    /// Ends the engine's plan too.
+    /// Stops the build if one is running. That also stops the engine's planning job.
     void stop();
     void forget();
     bool isBusy() const { return m_job != 0; }
 
-    /// Null unless it is newer than the last command's build.
+    /// The result of the build, or null unless it is newer than the last command's build.
     const BuildResultPtr &result() const { return m_result; }
     /// The request that produced result().
     const LaunchRequest &request() const { return m_built; }
-    /// All that these builds have learned of the device's macros under those options.
+    /// The device's macros that these builds have fetched; empty if they were for another device or other options.
     DeviceMacros macrosFor(const DeviceInfo &device, const Setup &setup) const;
 
-    /// Takes note of a command's build. What was compiled ahead is returned as a new build, since it is to the window.
+    /// Called with each command's build. If that only reused a program that was compiled ahead, returns a copy with
+    /// `reused` cleared, because the build is new to the window. Otherwise returns `build`.
     BuildResultPtr claim(const BuildResultPtr &build);
 
 signals:
@@ -42,7 +43,7 @@ private:
     LaunchRequest m_asked;
     LaunchRequest m_built;
     BuildResultPtr m_result;
-    DeviceMacros m_macros; ///< For the device and the options of m_built.
+    DeviceMacros m_macros; ///< The macros for the device and the options of m_built.
     bool m_isUnclaimed = false;
 };
 

@@ -12,8 +12,8 @@ namespace kernelpad {
 
 class Document;
 
-/// Keeps a draft of unsaved work, and finds the drafts of windows that did not close. A draft's lock tells whether its
-/// window still runs.
+/// Keeps a draft of unsaved work, and finds the drafts left by windows that did not close properly. A draft's lock file
+/// shows whether its window is still running.
 class Autosave : public QObject
 {
     Q_OBJECT
@@ -28,18 +28,18 @@ public:
     };
 
     explicit Autosave(Document &document, QObject *parent = nullptr);
-    /// Removes this window's draft, since closing has asked about the work.
+    /// Removes this window's draft, since the user was asked about unsaved work when the window closed.
     ~Autosave() override;
 
     static std::filesystem::path folder();
 
-    /// The latest first.
+    /// The drafts left by windows that did not close properly, the latest first.
     const std::vector<Orphan> &orphans() const { return m_orphans; }
-    /// Opens the first as unsaved changes, over its files if they are still there. Returns the headers that it has
-    /// changed.
+    /// Restores the first orphan as unsaved changes to its files, if they still exist. Returns the headers that the
+    /// draft has changed.
     std::vector<std::filesystem::path> restoreFirst();
     void discardFirst();
-    /// Why a draft is not among the orphans; or empty.
+    /// The reason why a draft could not be read and is missing from orphans(); otherwise empty.
     const std::string &unreadable() const { return m_unreadable; }
 
 signals:

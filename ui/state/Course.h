@@ -7,7 +7,7 @@ namespace kernelpad {
 
 class AppState;
 
-/// The lab that the open project is work for, if any, and the verdicts on that work.
+/// Tracks which lab, if any, the open project belongs to, and the verdicts on the student's work.
 class Course : public QObject
 {
     Q_OBJECT
@@ -15,20 +15,20 @@ class Course : public QObject
 public:
     explicit Course(AppState &state, QObject *parent = nullptr);
 
-    /// The student's folder for all labs. It is remembered.
+    /// The folder that holds the student's work for all labs. It is kept in the settings.
     static std::filesystem::path home();
     static void setHome(const std::filesystem::path &folder);
 
     AppState &state() const { return m_state; }
-    /// Null unless the project lies in a folder of work. work() is then of no use either.
+    /// The open lab, or null unless the project is in a lab's work folder. work() is valid only if this is not null.
     const LabPtr &lab() const { return m_lab; }
     const Coursework &work() const { return m_work; }
     /// The folder of the lab after this one in the course; or empty.
     const std::filesystem::path &nextLab() const { return m_nextLab; }
-    /// The source as it is in the editor.
+    /// A submission of the source as it is now in the editor.
     Submission submission() const;
 
-    /// Reads the lab again, which its author may have changed.
+    /// Starts grading the student's work. It first reads the lab again, since the author may have changed it.
     void check();
     LabRunner &runner() { return m_runner; }
     /// The grade from the last check, or null.
@@ -39,10 +39,10 @@ public:
     void showNextHint();
 
 signals:
-    /// Another lab, or none.
+    /// Another lab is open now, or none is.
     void labChanged();
     void hintShown();
-    /// It has ended with a verdict on every case.
+    /// A check has ended with a verdict on every case.
     void checked();
     void warned(const QString &message);
 
@@ -52,7 +52,7 @@ private:
     void saveProgress();
 
     AppState &m_state;
-    std::filesystem::path m_folder; ///< Of the project, when it was last looked at.
+    std::filesystem::path m_folder; ///< The project's folder, as followDocument() last saw it.
     LabPtr m_lab;
     std::filesystem::path m_nextLab;
     Coursework m_work;

@@ -18,8 +18,8 @@ public:
     const std::optional<DeviceInfo> &current() const { return m_current; }
     void choose(const DeviceInfo &device);
 
-    /// Names the device to take from the next list of this machine's, as `--device` does or by its deviceKey(). An
-    /// empty name keeps the current device. If nothing matches, the default is taken.
+    /// Names the device to choose when this machine's devices are next listed, as `--device` does or by its
+    /// deviceKey(). An empty name keeps the current device. If nothing matches, the default device is chosen.
     void prefer(const std::string &name);
     void setLocalPlatforms(const std::vector<PlatformInfo> &platforms);
     /// Replaces the platforms that this launcher reaches.

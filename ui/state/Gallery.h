@@ -4,14 +4,14 @@
 
 namespace kernelpad {
 
-/// The examples that are compiled in, in teaching order. None is in a file yet.
+/// The examples that are compiled in, in teaching order. None of them has a file on disk yet.
 std::vector<Project> galleryProjects();
-/// One for each kind of fault that Check explains.
+/// The broken examples, one for each kind of fault that Check explains.
 std::vector<Project> brokenProjects();
-/// The steps from a naive kernel to a tuned one, ladder after ladder.
+/// The steps of all ladders, one ladder after another. A ladder leads from a naive kernel to a tuned one.
 std::vector<Project> ladderProjects();
 
-/// "SGEMM" for the step "SGEMM 2: Tiles"; empty for what is no step.
+/// The name of the project's ladder, such as "SGEMM" for "SGEMM 2: Tiles"; empty if it is not a step of a ladder.
 std::string ladderOf(const Project &project);
 
 /// What File > New starts from.

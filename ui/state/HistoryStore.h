@@ -8,7 +8,7 @@
 namespace kernelpad {
 
 /// The open project's versions, kept in step with their file. A large history is read and written on a thread, in the
-/// order of the requests; a small one at once.
+/// order of the requests. A small one is read and written immediately.
 class HistoryStore : public QObject
 {
     Q_OBJECT
@@ -19,16 +19,17 @@ public:
     ~HistoryStore() override;
 
     const History &history() const { return m_history; }
-    /// Whether history() is still to catch up with a request.
+    /// Whether a request is pending, so that history() does not reflect it yet.
     bool isBusy() const { return m_pending > 0; }
-    /// Empty if the project is in no file.
+    /// The path of the history file; empty if the project has no file.
     std::filesystem::path path() const;
 
-    /// Turns to that project's history.
+    /// Switches to that project's history.
     void open(const Project &project);
-    /// Takes the versions along to where the project has been saved.
+    /// Carries the versions over to the project's new location, after it has been saved there.
     void moveTo(const Project &project);
-    /// On the file as it is then, which the command line may have added to. It may run on any thread.
+    /// Applies `change` to the history as it is then in the file, to which the command line may have added. `change`
+    /// may be called on any thread.
     void change(std::function<void(History &)> change);
 
 signals:
@@ -36,25 +37,26 @@ signals:
     void failed(const QString &message);
 
 private:
-    /// Belongs to the request that is under way.
+    /// The working copy of the history. Only the request that is running may use it.
     struct State
     {
         History history;
-        bool isUnsaved = false; ///< It has more than the file.
+        bool isUnsaved = false; ///< Whether `history` has changes that the file lacks.
 
         QString change(const std::filesystem::path &file, const std::function<void(History &)> &edit);
     };
 
-    /// `work` returns what the user must be told, if anything.
+    /// Runs `work` as a request. It returns an error message for the user, or an empty string.
     void submit(std::function<QString()> work);
 
     History m_history;
-    Project m_place; ///< Only the paths.
+    Project m_place; ///< The open project, of which only the paths are set.
     State m_state;
     int m_pending = 0;
     int m_openings = 0;
-    std::stop_source m_reading; ///< Of the last request, if that only reads.
-    QThreadPool m_thread;       ///< Last, so that it ends before what it uses.
+    std::stop_source m_reading; ///< Stops the last request, if that request only reads.
+    /// Declared last, so that its thread ends before the members that it uses are destroyed.
+    QThreadPool m_thread;
 };
 
 } // namespace kernelpad

@@ -33,7 +33,7 @@ public:
     TimeLimits limits() const { return m_limits; }
     void setLimits(TimeLimits limits) { m_limits = limits; }
 
-    /// `wanted` is as for DeviceList::prefer().
+    /// Lists the devices, and passes `wanted` to DeviceList::prefer().
     void listDevices(const std::string &wanted = {});
     void build() { start({isLive() ? Goal::Live : Goal::Build}); }
     void run() { start({isLive() ? Goal::Live : Goal::Run}); }
@@ -43,9 +43,9 @@ public:
     /// Runs the script only up to `step`, to show its buffers as they are then.
     void runToStep(std::uint64_t step);
     void study(Study study, JobMaker makeJob);
-    /// Replays a work-item of the check that is under way, which goes on. It reports through measured().
+    /// Replays a work-item without stopping the check that is running. The result arrives through measured().
     void replayBesideCheck(const JobMaker &makeJob);
-    /// Takes another source with the setup that belongs to it, and builds. Both can be undone.
+    /// Replaces the source and the setup with those of `project`, and builds. Both replacements can be undone.
     void restore(const Project &project);
     void stop();
 
@@ -63,12 +63,12 @@ public:
     bool awaitsLiveResult() const { return isLive() && m_awaitsResult; }
     bool showsStep() const { return m_request.stepLimit != Script::noLimit; }
     bool isReplayingBesideCheck() const { return m_replayJob != 0; }
-    /// The command under way, and the last command, if they are studies.
+    /// The study that is running and the study that the last command ran. Each is unset if its command is not a study.
     std::optional<Study> runningStudy() const { return m_command.goal == Goal::Study ? m_study : std::nullopt; }
     std::optional<Study> lastStudy() const { return m_study; }
     /// How the last command ended.
     const Outcome &outcome() const { return m_outcome; }
-    /// How far long work has come.
+    /// The progress of a long job.
     const WorkProgress &progress() const { return m_progress; }
     void showProgress(const WorkProgress &progress);
 
@@ -90,7 +90,7 @@ private:
     {
         Goal goal = Goal::None;
         std::uint64_t stepLimit = Script::noLimit;
-        JobMaker makeJob; ///< For a study.
+        JobMaker makeJob; ///< Set only if the goal is Study.
 
         bool runs() const { return goal == Goal::Run || goal == Goal::Live; }
     };
@@ -140,12 +140,12 @@ private:
     std::vector<Diagnostic> m_notes;
     WorkProgress m_progress;
 
-    JobId m_job = 0;         ///< The command's job. What a superseded one reports is ignored.
+    JobId m_job = 0;         ///< The command's job. Reports from superseded jobs are ignored.
     JobId m_planJob = 0;     ///< The job whose plan is awaited.
-    JobId m_checkJob = 0;    ///< The latest check, which tells what it has covered even after it was stopped.
-    JobId m_replayJob = 0;   ///< The replay beside that check.
-    LaunchRequest m_request; ///< That of the command's job.
-    Setup m_launchedSetup;   ///< As in the document, which may leave the kernel unnamed.
+    JobId m_checkJob = 0;    ///< The latest check, which reports its coverage even after it has been stopped.
+    JobId m_replayJob = 0;   ///< The replay that runs alongside that check.
+    LaunchRequest m_request; ///< The request of the command's job.
+    Setup m_launchedSetup;   ///< The launch's setup as the document had it, which may leave the kernel unnamed.
     Feedback m_feedback;
     bool m_awaitsResult = false;
 };

@@ -5,7 +5,7 @@
 
 namespace kernelpad {
 
-/// Runs one job on a lab at a time. It has an engine of its own, so that no edit or run in the window supersedes that.
+/// Runs lab jobs, one at a time. It has its own engine, so that no edit or run in the window supersedes a lab job.
 class LabRunner : public QObject
 {
     Q_OBJECT
@@ -15,7 +15,7 @@ public:
 
     void start(LabRequest request);
     void stop();
-    /// Stops, and drops the results, with no ended().
+    /// Stops the job and drops its results, without emitting ended().
     void forget();
 
     bool isBusy() const { return m_job != 0; }
@@ -30,7 +30,7 @@ signals:
 private:
     void makeEngine();
 
-    std::optional<Engine> m_engine; ///< Most users never need its threads.
+    std::optional<Engine> m_engine; ///< Created on first use, since most users never need its threads.
     JobId m_job = 0;
     WorkProgress m_progress;
     GradebookPtr m_gradebook;

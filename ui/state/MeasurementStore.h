@@ -18,13 +18,13 @@ public:
 
     AppState &state() const { return m_state; }
 
-    /// `isFresh` neither resumes a sweep nor recalls ceilings.
+    /// Starts a study. With `isFresh`, a stopped sweep is not resumed, and stored ceilings are not reused.
     void start(Study study, bool isFresh = false);
-    /// The same for a check or a replay.
+    /// Starts a check or a replay.
     void inspect(Study study, const CheckOptions &options);
     bool isRunning(Study study) const;
 
-    /// Each may be null or unset.
+    /// The latest result of each study. Each may be null or unset.
     const ProfilePtr &profile() const { return m_profile; }
     const ScalingPtr &scaling() const { return m_scaling; }
     const TuningPtr &tuning() const { return m_tuning; }
@@ -36,7 +36,7 @@ public:
     /// Whether the source, the values or the device have changed since that result.
     bool isStale(Study study) const;
 
-    /// For the status line, once that study has ended.
+    /// The text for the status line, once that study has ended.
     QString summaryOf(Study study) const;
 
     void apply(const Trial &trial);
@@ -45,9 +45,9 @@ public:
     /// Whether a large history is still being read or written.
     bool isHistoryBusy() const { return m_versions.isBusy(); }
 
-    /// Whether a measurement waits for that.
+    /// Whether a measurement is waiting for the history to be read or written.
     bool isWaiting() const { return m_waitingStudy.has_value(); }
-    /// 0 for none.
+    /// Pins a version as the baseline. Version 0 removes the baseline.
     void pin(int version);
     void restore(int version);
 
@@ -69,14 +69,14 @@ private:
     };
 
     FeatureJob measuringJob(Study study, const LaunchRequest &launch, bool isFresh) const;
-    /// Forgets the study's last result, and takes note of what the next is about.
+    /// Forgets the study's last result, and records the source, the setup and the device for the next one.
     void prepare(Study study, const LaunchRequest &request);
-    /// Returns the study that it is the result of, if it is one of these.
+    /// Stores the result and returns its study. Returns nothing if this class does not keep that kind of result.
     std::optional<Study> keep(const FeatureResult &result);
     /// Notes the state of the data files that the study reads, unless that is known already.
     void adoptDataFiles(Study study);
     void take(const FeatureResult &result);
-    /// The quick check becomes the inspection, unless a Check of the same launch has seen more.
+    /// Makes the quick check the current inspection, unless a Check of the same launch has covered more.
     void takeRunCheck(const RunCheck &check);
     /// Gives the profile the counts of a check of the same launch.
     void applyCounts();
@@ -98,8 +98,9 @@ private:
     std::optional<Ceilings> m_ceilings;
 
     HistoryStore m_versions;
-    std::optional<Study> m_waitingStudy; ///< For the history, which has what it is compared with.
-    std::string m_ladder;                ///< That the open example is a step of.
+    /// The study that waits for the history, which holds the versions to compare it with.
+    std::optional<Study> m_waitingStudy;
+    std::string m_ladder; ///< The ladder that the open example is a step of.
 };
 
 } // namespace kernelpad

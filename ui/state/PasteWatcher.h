@@ -7,7 +7,7 @@ namespace kernelpad {
 class Document;
 
 /// Notices when much of the source changes at once, and gets its kernels from the analyzer, long before a driver has
-/// built them. Typing changes too little for that, so the table holds still under it.
+/// built them. Typing changes too little to trigger this, so the argument table does not change while the user types.
 class PasteWatcher : public QObject
 {
     Q_OBJECT
@@ -20,7 +20,7 @@ public:
 
 signals:
     void pasted();
-    /// For the source as it is now.
+    /// The analyzer has described the kernels of the source as it is now.
     void described(const kernelpad::BuildResultPtr &result);
 
 private:

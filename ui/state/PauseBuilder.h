@@ -18,7 +18,7 @@ public:
     PauseBuilder(AppState &state, const LabRunner &labs, QObject *parent);
 
     void setEnabled(bool isEnabled);
-    /// After each of these builds that succeeds.
+    /// Sets whether the kernel is run after each of these builds that succeeds.
     void setRuns(bool runs) { m_runs = runs; }
     /// Whether a build is under way, or will be tried when the pause is over.
     bool isPending() const;
@@ -35,7 +35,9 @@ private:
     AppState &m_state;
     const LabRunner &m_labs;
     QTimer m_pause;
-    Code m_tried; ///< As it was opened, or last given to the driver. What has failed or was stopped is not tried again.
+    /// The code as it was opened, or as it was last given to the driver. Code whose build failed or was stopped is not
+    /// tried again.
+    Code m_tried;
     bool m_isEnabled = true;
     bool m_runs = false;
     bool m_wasIdle = true;

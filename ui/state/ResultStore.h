@@ -20,18 +20,19 @@ public:
 
     /// The build of the last command, or null.
     const BuildResultPtr &lastBuild() const { return m_lastBuild.result; }
-    /// The driver's latest word, from a command or from a build ahead of one; or null.
+    /// The most recent build, whether a command started it or it was built ahead; or null.
     const BuildResultPtr &newestBuild() const { return newest().result; }
-    /// Whether that is about the document as it is now, on the chosen device.
+    /// Whether newestBuild() is of the document as it is now, on the chosen device.
     bool isNewestBuildCurrent() const;
-    /// The kernels of the last good build or paste, and the chosen one among them or the script's stand-in; or null.
+    /// program() has the kernels of the last successful build or paste. kernel() is the chosen one among them, or the
+    /// stand-in kernel of a script. Both may be null.
     const Signatures *program() const { return m_goodBuild ? &m_goodBuild->program : nullptr; }
     const KernelInfo *kernel() const;
 
     const PlanPtr &plan() const { return m_plan; }
     /// Null unless the plan is that of the document as it is now.
     const Plan *currentPlan() const;
-    /// The first cells of a file that the awaited plan takes long to read; otherwise null.
+    /// The first cells of a data file, while the pending plan is slow to read that file; otherwise null.
     const InputPreview *preview() const { return m_preview ? &*m_preview : nullptr; }
 
     const RunResultPtr &result() const { return m_result; }
@@ -70,10 +71,11 @@ private:
     const Build &newest() const { return m_aheadBuild.result ? m_aheadBuild : m_lastBuild; }
     const BuildResultPtr &goodBuild() const { return m_goodBuild; }
 
-    /// It emits nothing, since the setup may first have to follow the new signatures.
+    /// Stores a command's build. It emits no signal, since the setup may first have to be adapted to the new
+    /// signatures.
     void setBuild(const LaunchRequest &request, const BuildResultPtr &result);
     void setAheadBuild(const LaunchRequest &request, const BuildResultPtr &result);
-    /// Takes the kernels of a paste, which no driver has built.
+    /// Stores the kernels that the analyzer found in pasted source, which no driver has built yet.
     void setDescription(const BuildResultPtr &result);
     void followSetup();
     void setPlan(const PlanPtr &plan);
@@ -92,10 +94,11 @@ private:
     const DeviceList &m_devices;
 
     Build m_lastBuild;
-    Build m_aheadBuild; ///< Empty unless it is newer.
+    Build m_aheadBuild; ///< The build made ahead of a command; empty unless it is newer than m_lastBuild.
     BuildResultPtr m_goodBuild;
     KernelInfo m_standIn;
-    /// A header that is edited in the window has no stamp in these, since its text counts and not its file.
+    /// The headers' stamps at the last build, and on disk. A header that is edited in the window has an empty stamp in
+    /// both, since builds use its edited text and not its file.
     HeaderStamps m_builtHeaders;
     HeaderStamps m_headersOnDisk;
 
@@ -106,7 +109,9 @@ private:
     RunResultPtr m_result;
     std::optional<LaunchRequest> m_ran; ///< The request behind the result, unless a later run has failed.
     HeaderStamps m_ranHeaders;
-    std::optional<std::string> m_ranFiles; ///< Unset from a save that moves the data files until the next plan.
+    /// The state of the data files that the result was made from. After a save that moves those files, it is unset
+    /// until the next plan.
+    std::optional<std::string> m_ranFiles;
     std::uint64_t m_scriptSteps = 0;
 
     SampleHistory m_samples;

@@ -5,7 +5,8 @@
 
 namespace kernelpad {
 
-/// The quick check that follows each run. It is no command: the window is idle meanwhile, and any command ends it.
+/// Runs the quick check that follows each run. The check is not a command: the window counts as idle while it runs, and
+/// any command stops it.
 class RunChecker : public QObject
 {
     Q_OBJECT
@@ -14,15 +15,16 @@ public:
     explicit RunChecker(Engine &engine);
 
     bool isEnabled() const { return m_isEnabled; }
-    /// It is remembered for the next start.
+    /// The choice is saved in the settings.
     void setEnabled(bool isEnabled);
     void setModel(const MemoryModel &model) { m_model = model; }
 
-    /// For each command. Returns the observer to give its run, or null if it is not to be checked.
+    /// Called for each command. Returns the observer to attach to its run, or null if the run is not to be checked.
     std::shared_ptr<RunObserver> prepare(bool canBeChecked);
-    /// Takes note of a launch, with the setup as the document has it. `live` is its job if that checks by itself.
+    /// Records a launch, with the setup as the document has it. `live` is the launch's job in Live, where that job runs
+    /// the check itself; otherwise it is 0.
     void follow(const Project &project, const Setup &setup, JobId live);
-    /// Once that launch has ended.
+    /// Starts the check. Call it once the launch given to follow() has ended.
     void start();
     void stop();
     void forget();
@@ -34,7 +36,7 @@ public:
     const Project &project() const { return m_project; }
 
 signals:
-    /// Whether it is busy, or its progress.
+    /// isBusy(), isEnabled() or the progress has changed.
     void changed();
     void checked(const kernelpad::RunCheck &check);
 
@@ -43,7 +45,7 @@ private:
     bool m_isEnabled;
     MemoryModel m_model;
     std::shared_ptr<QuickCheckCache> m_cache = std::make_shared<QuickCheckCache>();
-    std::shared_ptr<QuickChecker> m_checker; ///< That of the last run, until its check starts.
+    std::shared_ptr<QuickChecker> m_checker; ///< The checker of the last run, kept until its check starts.
     Project m_project;
     JobId m_job = 0;
     WorkProgress m_progress;

@@ -16,17 +16,17 @@ class SaveQueue : public QObject
 public:
     SaveQueue(const Document &document, Engine &engine);
 
-    /// It ends with saved(), and refuses to overwrite a file that the project is made of.
+    /// Queues a save, which always ends with saved(). It refuses to overwrite one of the project's own files.
     void add(const Buffer &buffer, const std::filesystem::path &path);
-    /// Drops those that wait, and ends the one under way.
+    /// Drops the queued saves, and stops the one that is running.
     void stop();
     bool isBusy() const { return !m_saves.empty(); }
 
 signals:
     void queued();
-    /// Empty once a save is over.
+    /// Reports the running save's progress. `progress` is empty once a save is over.
     void progressed(const kernelpad::WorkProgress &progress);
-    /// A good outcome has notes about what would not read back the same.
+    /// A save has ended. A successful outcome has notes about any data that would not read back the same.
     void saved(const std::filesystem::path &path, const kernelpad::Outcome &outcome);
 
 private:
@@ -35,7 +35,7 @@ private:
 
     const Document &m_document;
     Engine &m_engine;
-    std::deque<std::pair<std::filesystem::path, Buffer>> m_saves; ///< The first is under way.
+    std::deque<std::pair<std::filesystem::path, Buffer>> m_saves; ///< The queued saves, of which the first is running.
     JobId m_job = 0;
     std::vector<Diagnostic> m_notes;
 };

@@ -16,7 +16,7 @@ public:
 
     /// Starts afresh from a source whose values already suit it.
     void reset(const std::string &source);
-    /// `program` holds the kernels of `source`.
+    /// Adapts the values to the signatures in `program`, which holds the kernels of `source`.
     void follow(const std::string &source, const Signatures &program);
     /// Takes note of the values that the user has given for these kernels.
     void remember(const Signatures &program);
@@ -24,7 +24,7 @@ public:
 private:
     Document &m_document;
     ArgumentMigration m_migration;
-    std::string m_source; ///< The one that the values were last adapted to.
+    std::string m_source; ///< The source that the values were last adapted to.
 };
 
 } // namespace kernelpad

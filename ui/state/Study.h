@@ -2,7 +2,7 @@
 
 namespace kernelpad {
 
-/// The commands, beside Build and Run, that the window gives to a feature.
+/// The window's commands that a feature carries out, as opposed to Build and Run.
 enum class Study { Profile, Scaling, Tuning, Ceilings, CompiledCode, Check, Replay, Export };
 
 } // namespace kernelpad

@@ -10,10 +10,12 @@ namespace kernelpad {
 class Background : public QObject
 {
 public:
-    /// Runs on any thread, so it owns all that it reads. What it returns is called on the window's thread.
+    /// A computation that may run on any thread, so it must own all the data that it reads. The function that it
+    /// returns is called on the window's thread.
     using Work = std::function<std::function<void()>(const std::stop_token &)>;
 
-    /// Work on few `values` is done before this returns, which spares a small view a flicker.
+    /// Starts `work`, which processes that number of `values`. If they are few, the work is done before this returns,
+    /// so that a small view does not flicker.
     void run(std::uint64_t values, Work work);
     void cancel();
     bool isBusy() const { return m_isBusy; }
@@ -21,7 +23,7 @@ public:
 private:
     std::uint64_t m_latest = 0;
     bool m_isBusy = false;
-    std::optional<JobLane> m_lane; ///< Most views never need the thread.
+    std::optional<JobLane> m_lane; ///< Created on first use, since most views never need the thread.
 };
 
 } // namespace kernelpad

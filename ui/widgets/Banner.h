@@ -11,7 +11,7 @@ class QLabel;
 
 namespace kernelpad {
 
-/// A message that stays beside its cause until it is dealt with, with buttons for the ways out. Hidden when empty.
+/// A message that stays beside its cause until it is dealt with, with a button for each remedy. Hidden when empty.
 class Banner : public QWidget
 {
     Q_OBJECT
@@ -26,7 +26,7 @@ public:
     explicit Banner(const QString &name, QWidget *parent = nullptr);
 
     void say(Severity severity, const QString &message, const std::vector<Choice> &choices = {});
-    /// Has the desktop open the file or the folder, and says so if it cannot.
+    /// Asks the desktop to open the file or the folder, and shows a warning if it cannot.
     void openOutside(const std::filesystem::path &path);
     /// Empty while hidden.
     QString message() const;

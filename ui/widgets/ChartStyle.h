@@ -4,7 +4,7 @@
 
 namespace kernelpad {
 
-/// Ticks only at whole numbers, with their thousands set apart.
+/// An axis ticker that puts ticks only at whole numbers, and labels them with thousands separators.
 class CountTicker : public QCPAxisTicker
 {
 protected:
@@ -13,7 +13,7 @@ protected:
     QString getTickLabel(double tick, const QLocale &, QChar, int) override;
 };
 
-/// For nanoseconds.
+/// An axis ticker for durations, which are given in nanoseconds.
 class DurationTicker : public QCPAxisTicker
 {
 public:
@@ -29,7 +29,7 @@ private:
     double m_step = 0;
 };
 
-/// For a logarithmic axis. It has a few round ticks however short or long that is.
+/// A ticker for a logarithmic axis. It puts a few ticks at round values, however narrow or wide the range is.
 class LogTicker : public QCPAxisTicker
 {
 public:
@@ -44,7 +44,7 @@ private:
     std::function<QString(double)> m_label;
 };
 
-/// A label at each of 0, 1, 2 …, or at fewer if there are more than `most`.
+/// A ticker that puts the labels at 0, 1, 2 and so on. If there are more than `most` labels, it skips some.
 QSharedPointer<QCPAxisTicker> categoryTicker(const QStringList &labels, int most = 16);
 
 /// Gives the background and every axis the current theme's look.

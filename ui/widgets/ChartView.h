@@ -12,7 +12,8 @@ class QCustomPlot;
 
 namespace kernelpad {
 
-/// A chart of measurements. Pointing tells the numbers, the wheel zooms, a drag pans, and a double click fits it again.
+/// A chart of measurements. Hovering shows the numbers, the wheel zooms, a drag pans, and a double click resets the
+/// zoom.
 class ChartView : public QWidget
 {
     Q_OBJECT
@@ -20,37 +21,37 @@ class ChartView : public QWidget
 public:
     ChartView(const QString &name, const QString &description, QWidget *parent = nullptr);
 
-    /// As PDF if the name ends so, and otherwise as PNG. Throws.
+    /// Saves the chart as PDF if the path ends in ".pdf", and otherwise as PNG. Throws on failure.
     void save(const std::filesystem::path &path, const QString &caption);
-    /// The contents of such a file; empty if it cannot be drawn.
+    /// The chart as the bytes of a PNG or PDF file; empty if it cannot be drawn.
     QByteArray rendered(const QString &caption, bool asPdf = false);
 
-    /// Empty where nothing is near.
+    /// The tooltip for a point in pixels; empty if nothing is near that point.
     virtual QString tipAt(QPointF point) const;
 
-    /// Where a point of the axes is drawn.
+    /// Converts a point from axis coordinates to pixels.
     QPointF positionOf(double x, double y) const;
 
 protected:
     QCustomPlot &plot() const { return *m_plot; }
 
-    /// Makes the chart from nothing. It is called only when the chart can be seen, or is saved.
+    /// Builds the whole chart from scratch. It is called only when the chart is visible, or is being saved.
     virtual void draw() = 0;
 
-    /// Has draw() called again. With `isNew`, the user's zoom is given up.
+    /// Calls draw() again, now or when the chart is next shown. `isNew` also resets the user's zoom.
     void redraw(bool isNew = false);
 
-    /// Each has no effect once the user has zoomed.
+    /// These two set the range of an axis, unless the user has zoomed.
     void fit(QCPAxis *axis, double low, double high) const;
     void fitLogarithmic(QCPAxis *axis, double low, double high) const;
 
-    /// `area` is on the main axes, and may be a point.
+    /// Adds a tooltip for `area`, which is in the coordinates of the main axes and may be a single point.
     void addTip(const QRectF &area, const QString &text);
     QCPGraph *addLine(const QVector<double> &x, const QVector<double> &y, const QPen &pen) const;
     void addErrorBars(QCPGraph *graph, const QVector<double> &below, const QVector<double> &above) const;
     QCPItemText *addLabel(QPointF at, const QString &text, Qt::Alignment alignment, const QColor &color) const;
 
-    /// In a row under the chart.
+    /// Adds an entry to the legend, which is a row under the chart.
     void addToLegend(QCPAbstractPlottable *plottable, const QString &name) const;
 
     void showEvent(QShowEvent *event) override;

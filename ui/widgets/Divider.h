@@ -12,7 +12,7 @@ class Divider : public QSplitter
 public:
     Divider(const char *name, Qt::Orientation orientation, QWidget *first, QWidget *second);
 
-    /// Moves to the first panel's share in that setting, and from now on stores it there.
+    /// Gives the first panel the fraction of the space that `share` holds, and stores later drags in that setting.
     void follow(const Setting<double> &share);
 
 private:

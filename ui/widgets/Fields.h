@@ -6,7 +6,7 @@
 // Text inputs that never lose what is being typed, though results arrive at any time.
 namespace kernelpad {
 
-/// A line of the project, such as the global size.
+/// A one-line input for a setting of the project, such as the global size.
 class Field : public QLineEdit
 {
     Q_OBJECT
@@ -42,7 +42,7 @@ public:
     void setModelData(QWidget *editor, QAbstractItemModel *model, const QModelIndex &index) const override;
 };
 
-/// Makes a field or a cell that is being typed in take effect, as before Run or Save.
+/// Commits the text that is being typed in a field or a table cell, for example before Run or Save.
 void commitTyping();
 
 } // namespace kernelpad

@@ -6,7 +6,7 @@
 
 namespace kernelpad {
 
-/// A page of Markdown, which may be anyone's. HTML in it stays text, and nothing is fetched for it.
+/// Shows a page of Markdown, which may be untrusted. HTML in it is shown as text, and nothing is downloaded for it.
 class MarkdownView : public QTextBrowser
 {
     Q_OBJECT

@@ -18,16 +18,17 @@ public:
     struct Item
     {
         QString text;
-        std::optional<double> key; ///< Sorts in place of the text.
+        std::optional<double> key; ///< If set, the column is sorted by this instead of the text.
         bool isNumber = false;
         Tone tone = Tone::Normal;
-        QString toolTip; ///< The text, if this is empty.
+        QString toolTip; ///< If this is empty, `text` is the tooltip.
     };
     using Row = std::vector<Item>;
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// While the headings stay the same, so do the selection and the scrolling.
+    /// Replaces the rows. The selection and the scroll position are kept, unless the headings change or there are fewer
+    /// rows.
     void setRows(const QStringList &headings, std::vector<Row> rows);
 
     int rowCount(const QModelIndex &parent = {}) const override;
@@ -40,7 +41,7 @@ private:
     std::vector<Row> m_rows;
 };
 
-/// Shows them, sorted by a click on a heading.
+/// A view of a RowModel. A click on a heading sorts the rows.
 class RowTable : public QTableView
 {
     Q_OBJECT
@@ -48,10 +49,10 @@ class RowTable : public QTableView
 public:
     explicit RowTable(const QString &name, QWidget *parent = nullptr);
 
-    /// New headings sort by `sortColumn`.
+    /// Replaces the rows. If the headings have changed, the table is sorted by `sortColumn`.
     void setRows(const QStringList &headings, std::vector<RowModel::Row> rows, int sortColumn, Qt::SortOrder order);
 
-    /// In the order that they were given; -1 for none.
+    /// The selected row's index in the rows given to setRows(), whatever the sorting; -1 if none is selected.
     int chosenRow() const;
     void chooseRow(int row);
 

@@ -13,7 +13,7 @@ class Segments : public QWidget
     Q_OBJECT
 
 public:
-    /// Each is a title and its tooltip.
+    /// Each choice is a button's title and its tooltip.
     explicit Segments(const QList<std::pair<QString, QString>> &choices, QWidget *parent = nullptr);
 
     int current() const;

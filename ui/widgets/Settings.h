@@ -9,7 +9,7 @@ template<typename Value>
 struct Setting
 {
     QString key;
-    Value usual{}; ///< What it is until it has been set.
+    Value usual{}; ///< The default, which applies until a value has been set.
 
     Value get() const { return QSettings().value(key, QVariant::fromValue(usual)).template value<Value>(); }
     void set(const Value &value) const { QSettings().setValue(key, QVariant::fromValue(value)); }
@@ -25,7 +25,7 @@ inline const Setting<bool> hasLargeText{"window/projector"};
 inline const Setting<QString> exampleAtRestart{"window/exampleAtRestart"};
 inline const Setting<QStringList> recentFiles{"recentFiles"};
 
-// The share of its splitter that the first panel has.
+// For each splitter, the fraction of the space that its first panel has.
 inline const Setting<double> editorShare{"window/dividers/middle", 0.48};
 inline const Setting<double> writeShare{"window/dividers/write", 0.4};
 inline const Setting<double> debugShare{"window/dividers/debug", 0.65};

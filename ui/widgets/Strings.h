@@ -31,7 +31,7 @@ inline std::filesystem::path toPath(const QString &path)
     return QFile::encodeName(path).toStdString();
 }
 
-/// One of the core's messages, with a capital and a full stop.
+/// Turns one of the core's messages into a sentence, with a capital letter and a full stop.
 inline QString sentence(std::string_view message)
 {
     QString text = qString(message);
@@ -51,7 +51,7 @@ inline QString asToolTip(const QString &text)
                : QStringLiteral("<p style='white-space:pre-wrap'>%1</p>").arg(text.left(2000).toHtmlEscaped());
 }
 
-/// In menus, tabs and buttons, a lone ampersand marks a shortcut.
+/// Escapes ampersands, since a lone one marks a shortcut in menus, tabs and buttons.
 inline QString asLabel(QString text)
 {
     return text.replace(u'&', QStringLiteral("&&"));

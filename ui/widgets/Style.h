@@ -4,7 +4,8 @@
 
 namespace kernelpad {
 
-/// Fusion, with room in headings and with outlines that show in the dark: its own are the window's colour, darkened.
+/// Qt's Fusion style, with wider margins in table headings and with outlines that are visible in the dark theme.
+/// Fusion's own outlines are the window's colour, darkened.
 class Style : public QProxyStyle
 {
 public:

@@ -4,8 +4,8 @@ class QWidget;
 
 namespace kernelpad {
 
-/// For a window's focusNextPrevChild(): goes through the controls as they are laid out, panel by panel and row by row.
-/// Qt's own order is that of their making, and it loops inside a panel that has a focus proxy.
+/// Implements a window's focusNextPrevChild(). It moves the focus in layout order, panel by panel and row by row. Qt's
+/// own order is the order of creation, and it loops inside a panel that has a focus proxy.
 bool focusNeighbour(QWidget &window, bool isNext);
 
 } // namespace kernelpad

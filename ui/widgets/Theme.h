@@ -9,8 +9,8 @@ namespace kernelpad {
 
 enum class Tone { Normal, Muted, Good, Warning, Error };
 
-/// The one palette behind widgets, editor and charts. A widget that copies colours from it does so again on
-/// QEvent::PaletteChange.
+/// The palette that the widgets, the editor and the charts share. A widget that copies colours from it copies them
+/// again on QEvent::PaletteChange.
 struct Theme
 {
     enum class Mode { System, Light, Dark };
@@ -33,7 +33,7 @@ struct Theme
     static void apply(Mode mode);
     static QFont monospace();
 
-    /// A background that leans to `color` and leaves text readable.
+    /// The base colour with a little of `color` mixed in, for a background on which text stays readable.
     QColor tint(const QColor &color, float strength = 0.14F) const;
     QColor colorOf(Severity severity) const;
     QColor colorOf(Tone tone) const;

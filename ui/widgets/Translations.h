@@ -7,9 +7,10 @@ class QObject;
 
 namespace kernelpad {
 
-/// The user's own, and then the one that is installed.
+/// The folders to search for translations: first the user's own, and then the installed one.
 QStringList translationFolders();
-/// Until `owner` goes. Without a translation of Kernelpad for the locale, Qt's own texts stay English too.
+/// Installs the translations for the locale until `owner` is destroyed. If Kernelpad has no translation for that
+/// locale, Qt's own texts stay in English too.
 void installTranslations(const QLocale &locale, const QStringList &folders, QObject &owner);
 
 } // namespace kernelpad

@@ -9,7 +9,7 @@
 
 namespace kernelpad {
 
-/// "✓ matches" or "✗ 3 wrong"; empty if the buffer was not judged, and holds no NaN.
+/// A short verdict, such as "✓ matches" or "✗ 3 wrong". It is empty if the buffer was not judged and holds no NaN.
 inline QString verdictOf(const BufferResult &result)
 {
     if (!result.isWrong() && result.comparison && result.comparison->zerosWouldMatch)
@@ -26,7 +26,7 @@ inline QString verdictOf(const BufferResult &result)
     return text.arg(qString(formatCount(result.faults().count)));
 }
 
-/// What is behind the verdict on a buffer that is not wrong.
+/// Explains the verdict on a buffer that is not wrong: how closely it matches, or which NaNs it holds.
 inline std::string explainPass(const std::string &name, const BufferResult &result)
 {
     if (!result.comparison)
@@ -35,7 +35,8 @@ inline std::string explainPass(const std::string &name, const BufferResult &resu
     return format("'{}' matches {}{}{}", name, closenessOf({*result.comparison}), doubt.empty() ? "" : "; ", doubt);
 }
 
-/// A failed `assert` in a script is a mismatch that leaves no result, and has a line.
+/// Whether a script's `assert` has failed. That is reported as a mismatch that leaves no result, with an error at a
+/// line.
 inline bool isFailedAssertion(const Outcome &outcome)
 {
     return outcome.status == Status::Mismatch

@@ -35,12 +35,13 @@ private:
     Tone m_tone = Tone::Muted;
 };
 
-/// Says, in the middle of an empty panel, what fills it.
+/// Creates a centred label for an empty panel, which tells the user how to fill the panel.
 QLabel *makePlaceholder(const QString &text = {});
-/// Plain text of any length, which can be copied.
+/// Creates a label for plain text of any length, which wraps and can be copied.
 QLabel *makeParagraph(const QString &name, const QString &text = {});
 QPlainTextEdit *makeLogView(const QString &name);
-/// Its tooltip tells the first of the keys. `command` is not called once `owner` has gone.
+/// Adds an action to the menu, with the first of `keys` in its tooltip. `command` is not called once `owner` is
+/// destroyed.
 QAction *addCommand(QMenu &menu, const QObject *owner, const QString &text, const QList<QKeySequence> &keys,
                     const std::function<void()> &command);
 QToolButton *makeMenuButton(const QString &text, QMenu *menu);
@@ -48,11 +49,11 @@ QToolButton *makeMenuButton(const QString &text, QMenu *menu);
 QBoxLayout *makeRow();
 /// A column that fills `panel` to its edges.
 QBoxLayout *makeColumn(QWidget *panel);
-/// It deletes itself when it closes.
+/// Creates a dialog that deletes itself when it closes.
 QDialog *makeDialog(const QString &title, QWidget *parent);
 /// Returns the OK button.
 QPushButton *addOkAndCancel(QDialog &dialog, QFormLayout &form);
-/// Rows of one line, edited by typing.
+/// Sets up a table with one-line rows, whose cells are edited by typing.
 void styleTable(QTableView *table, const QString &name);
 
 } // namespace kernelpad

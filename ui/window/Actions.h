@@ -49,9 +49,9 @@ public:
     QAction *enlargeAction() const { return m_enlarge; }
     QAction *enlargeChartsAction() const { return m_enlargeCharts; }
     QAction *enlargeSourceAction() const { return m_enlargeSource; }
-    /// Puts the switches in the View menu, and in a bar at the window's edge.
+    /// Adds the actions that switch workspaces to the View menu, and to a toolbar at the window's left edge.
     void addWorkspaces(const QList<QAction *> &switches);
-    /// Adds an entry to the View menu, with the next Alt+digit as its shortcut while there is one.
+    /// Adds an entry to the View menu. The first ten entries get Alt and a digit as their shortcuts.
     void addPanel(const QString &title, const std::function<void()> &show);
 
 signals:

@@ -11,8 +11,8 @@ class Course;
 class EditorPane;
 class InspectorLinks;
 
-/// Takes a case's values into the project, and leads to where it goes wrong: the first wrong cell and who wrote it, the
-/// fault, or the costs.
+/// Loads a lab case's values into the project, and shows where the kernel goes wrong: the first wrong cell and its
+/// writer, the fault, or the costs.
 class CaseOpener : public QObject
 {
     Q_OBJECT
@@ -20,7 +20,7 @@ class CaseOpener : public QObject
 public:
     CaseOpener(Course &course, EditorPane &editor, BufferPanel &buffers, InspectorLinks &inspector);
 
-    /// The case is not hidden. Throws if its expected values cannot be written.
+    /// The case must not be a hidden one. Throws if its expected values cannot be written to files.
     void open(const CaseGrade &grade);
 
 private:
@@ -32,7 +32,7 @@ private:
     BufferPanel &m_buffers;
     InspectorLinks &m_inspector;
     Verdict m_verdict = Verdict::Passed;
-    bool m_isOfMemoryModel = false; ///< The budget that it is over.
+    bool m_isOfMemoryModel = false; ///< Whether the case exceeds a budget on sectors, local passes or bank conflicts.
     bool m_awaitsRun = false;
 };
 

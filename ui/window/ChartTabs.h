@@ -8,7 +8,7 @@ namespace kernelpad {
 
 class MeasurementStore;
 
-/// The results of the Optimise workspace, and the saving of the current chart.
+/// The tabs with the results of the Optimise workspace. It also saves the current chart.
 class ChartTabs : public QTabWidget
 {
     Q_OBJECT
@@ -18,12 +18,12 @@ public:
 
     QMenu *saveMenu() const { return m_saveMenu; }
 
-    /// Puts its button in the corner.
+    /// Adds a button for the action to the corner beside the tabs.
     void addEnlargeAction(QAction *action);
 
-    /// Titles, with PNG files.
+    /// Pairs of a chart's title and its picture as PNG data.
     using Pictures = std::vector<std::pair<QString, QByteArray>>;
-    /// The charts of what has been measured of the project as it is now.
+    /// Pictures of the charts that have a measurement which is not stale.
     Pictures currentPictures() const;
 
 signals:

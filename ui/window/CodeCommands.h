@@ -25,7 +25,7 @@ public:
 private:
     void addSnippets();
     void addHeaderCommands();
-    /// It is kept in the settings under `key`.
+    /// Adds a checkable menu entry whose state is stored in `setting`. Calls `set` now, and on every change.
     QAction *addOption(const QString &text, const Setting<bool> &setting, const std::function<void(bool)> &set);
 
     EditorPane &m_pane;

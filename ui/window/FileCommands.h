@@ -11,23 +11,23 @@ namespace kernelpad {
 class Banner;
 class AppState;
 
-/// New, open, save and the recent files, with the questions that keep work from being lost.
+/// The New, Open and Save commands and the recent files. They ask the user before any work would be lost.
 class FileCommands : public QObject
 {
     Q_OBJECT
 
 public:
-    /// Failures are told on `banner`.
+    /// Failures are shown on `banner`.
     FileCommands(AppState &state, Banner &banner, QWidget *window);
 
     void createNew();
     void open();
-    /// Builds, but never runs, what it opens. If that fails, the current project stays.
+    /// Opens a file and builds it, but never runs it. If the file cannot be opened, the current project stays.
     bool openPath(const std::filesystem::path &path);
     void openExample(const Project &example);
     bool save();
     bool saveAs();
-    /// Asks about unsaved work. False if the user wants to stay.
+    /// Asks whether to save any unsaved work. Returns false if the current project must stay open.
     bool confirmDiscard();
     void fillRecentMenu(QMenu &menu);
 

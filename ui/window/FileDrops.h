@@ -14,11 +14,11 @@ class FileDrops : public QObject
     Q_OBJECT
 
 public:
-    /// The window already has its children.
+    /// The window's child widgets must already exist.
     explicit FileDrops(QWidget *window);
 
 signals:
-    /// `position` is on the screen.
+    /// `position` is in screen coordinates.
     void dropped(const std::filesystem::path &path, QPoint position);
 
 protected:

@@ -10,18 +10,19 @@ class Banner;
 struct Outcome;
 class AppState;
 
-/// The two ways from a launch to host code: a script, and an exported program.
+/// The commands that turn a launch into host code: a host script, or an exported program.
 class HostCommands : public QObject
 {
     Q_OBJECT
 
 public:
-    /// How they have ended is told on `banner`.
+    /// The commands' outcomes are shown on `banner`.
     HostCommands(AppState &state, Banner &banner, QWidget *window);
 
     /// Builds first, if the source has changed.
     void turnIntoScript();
-    /// Keeps the buffers that the kernel takes by their names. The script's file stays where it is.
+    /// Returns from the script to a single launch. Only the buffers whose names match the kernel's arguments are kept.
+    /// The script's file is not deleted.
     void dropScript();
     void askToExport();
 

@@ -8,7 +8,8 @@ namespace kernelpad {
 class BufferPanel;
 class EditorPane;
 
-/// Shows what the inspector looks at in the editor and in the buffers, and takes cells from the buffers back to it.
+/// Shows the inspector's findings, steps and marks in the editor and the buffer panel, and passes the cells that the
+/// user selects back to the inspector.
 class InspectorLinks : public QObject
 {
     Q_OBJECT
@@ -20,7 +21,7 @@ public:
     void check(bool everyGroup = false);
     void checkOn(InspectorPanel::Page page, bool everyGroup);
     void showFindingsPage() { m_panel.open(InspectorPanel::Page::Findings); }
-    /// For the selected cell, or else for the first wrong one.
+    /// Finds the work-item that wrote the selected cell, or the first wrong cell if none is selected.
     void findWriter();
     void step(int distance);
     void goToBarrier(bool isForward);
@@ -33,9 +34,9 @@ signals:
 private:
     /// The editor's name for a file of the inspection.
     std::string nameOf(const std::string &file) const;
-    /// Whether the panel is in sight, and tells of the kernel as it is.
+    /// Whether the inspector's panel is visible, and has an inspection that is not stale.
     bool isLooking() const;
-    /// An old result may have other sizes than a check of the project has now.
+    /// Whether the shown buffer corresponds to what a check would see now. A stale result may have other sizes.
     bool showsWhatIsChecked(const Buffer &shown) const;
     void showFindings();
     void showLinesNotRun();

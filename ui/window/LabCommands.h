@@ -40,9 +40,9 @@ public:
     QWidget *panel() const;
     Course &course() { return m_course; }
 
-    /// Opens the student's work for the lab, which is begun if there is none. It builds, but runs nothing.
+    /// Opens the student's work for the lab, and creates that work if there is none yet. It builds, but runs nothing.
     void openLab(const std::filesystem::path &folder);
-    /// Points to the course, on the first start only.
+    /// Shows a banner that suggests the labs, on the first start only.
     void welcome();
 
 signals:
@@ -67,7 +67,7 @@ private:
     /// Empty if the user cancels.
     std::filesystem::path askForFile(const QString &title, const std::string &name, const QString &kind,
                                      const QString &ending);
-    /// Says on the banner why `work` has failed, if it has.
+    /// Runs `work`, and returns whether it succeeded. If not, shows `failure` and the reason on the banner.
     bool tryTo(const QString &failure, const std::function<void()> &work);
 
     Targets m_targets;
@@ -84,8 +84,8 @@ private:
     QAction *m_report = nullptr;
     QAction *m_submit = nullptr;
     QAction *m_startOver = nullptr;
-    std::filesystem::path m_authoredLab; ///< The last that was made or added to.
-    std::filesystem::path m_reportPath;  ///< While a report waits for a check.
+    std::filesystem::path m_authoredLab; ///< The lab that was last made, or that last had a case added.
+    std::filesystem::path m_reportPath;  ///< Where to write the report; set while the report waits for a check.
 };
 
 } // namespace kernelpad

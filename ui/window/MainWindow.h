@@ -25,7 +25,7 @@ class LabCommands;
 class PrintfPanel;
 class Workspaces;
 
-/// Arranges the editor and the workspaces, and brings forward the one that has news.
+/// Arranges the editor and the workspaces, and brings a panel forward when it has something new to show.
 class MainWindow : public QMainWindow
 {
     Q_OBJECT
@@ -34,10 +34,11 @@ public:
     explicit MainWindow(QWidget *parent = nullptr);
     ~MainWindow() override;
 
-    /// Opens `file`, or runs the first example if there is none. The others are as for `--device` and `--remote`.
+    /// Opens `file`, or runs the first example if there is none. `device` and `remotes` are the values of `--device`
+    /// and `--remote`.
     void start(const std::filesystem::path &file = {}, const std::string &device = {},
                const std::vector<std::string> &remotes = {});
-    /// For a start without a file.
+    /// Shows the first-start banner. It is called when the program starts without a file.
     void welcome();
     AppState &state() { return m_state; }
     MeasurementStore &measurements() { return m_measurements; }

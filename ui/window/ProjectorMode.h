@@ -5,7 +5,7 @@
 class QMainWindow;
 class QMenu;
 
-// Makes text, icons and charts larger by one factor. Qt takes that factor only as the application starts.
+// Projector mode enlarges text, icons and charts by one factor. Qt reads that factor only when the application starts.
 namespace kernelpad {
 
 class Banner;
@@ -13,15 +13,16 @@ class Document;
 class Remotes;
 struct Project;
 
-/// Before the application is made, and once its names are set.
+/// Sets the scale factor if projector mode is on. Call it after the application's names are set, but before the
+/// QApplication is created.
 void applyProjectorMode();
-/// The open file, and the remotes that the settings do not hold.
+/// The command-line arguments for a restart: the open file, and the remotes that are not saved in the settings.
 QStringList restartArguments(const Document &document, const Remotes &remotes);
-/// Leaves word for the next start of which example is open, if one is.
+/// If an example is open, saves its title in the settings for the next start.
 void rememberExample(const Document &document);
 /// Returns the remembered example and forgets it. Without one, returns the gallery's first example.
 Project takeStartingExample();
-/// The switch, which offers on `banner` to start again.
+/// Adds the menu entry that toggles projector mode. Toggling it offers a restart on `banner`.
 void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document, const Remotes &remotes,
                       Banner &banner);
 

@@ -9,8 +9,8 @@ class EditorPane;
 class FileCommands;
 class AppState;
 
-/// Offers back the work of windows that did not close, one draft after another. One that is passed over is offered
-/// again at the next start.
+/// Offers to restore the drafts of windows that did not close properly, one after another. A draft that the user
+/// neither restores nor discards is offered again at the next start.
 class RecoveryBanner : public Banner
 {
     Q_OBJECT

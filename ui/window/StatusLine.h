@@ -12,7 +12,7 @@ class LineLabel;
 class MeasurementStore;
 class AppState;
 
-/// What is going on, or else how the last command ended.
+/// Shows the current activity, or else how the last command ended.
 class StatusLine : public QStatusBar
 {
     Q_OBJECT

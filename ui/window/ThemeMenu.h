@@ -7,7 +7,8 @@
 
 namespace kernelpad {
 
-/// The remembered choice of a theme. Qt 6.4 does not tell whether the desktop is dark, so its settings portal is asked.
+/// The menu that chooses the theme, and remembers the choice. Qt 6.4 does not report whether the desktop is dark, so
+/// the menu asks the desktop's settings portal.
 class ThemeMenu : public QMenu
 {
     Q_OBJECT
@@ -22,7 +23,7 @@ private:
     void apply() const;
 
     Theme::Mode m_chosen = Theme::Mode::System;
-    Theme::Mode m_desktop = Theme::Mode::System; ///< Until the portal has a preference.
+    Theme::Mode m_desktop = Theme::Mode::System; ///< The desktop's theme; System until the portal reports a preference.
 };
 
 } // namespace kernelpad

@@ -6,8 +6,8 @@ namespace kernelpad {
 
 class MeasurementStore;
 
-/// Says in a few words how much is known of the kernel as it is now: whether its output matches, whether it has
-/// faults, and in how much of the launch they were looked for.
+/// Summarises what is known about the kernel as it is now: whether its output matches, whether it has faults, and how
+/// much of the launch was checked for them.
 class VerdictBadge : public QToolButton
 {
     Q_OBJECT

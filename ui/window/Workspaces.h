@@ -22,23 +22,24 @@ public:
     /// `charts` are the results of Optimise, and `outputs` those of the other workspaces.
     Workspaces(QTabWidget *outputs, QTabWidget *charts, QWidget *parent = nullptr);
 
-    /// Adds a panel to the upper tabs of these workspaces. Each workspace opens on the first that it is given.
+    /// Adds a panel to the upper tabs of these workspaces. Each workspace starts on the first panel that was added to
+    /// it.
     void addTool(QWidget *panel, const QString &title, const QList<Workspace> &workspaces);
-    /// One for each workspace, of which the current one's is checked.
+    /// The actions that switch to each workspace. The current workspace's action is checked.
     QList<QAction *> switches() const;
 
     Workspace current() const { return m_current; }
     void setCurrent(Workspace workspace);
     /// Brings a panel forward. It goes to another workspace only if the current one lacks the panel.
     void reveal(QWidget *panel);
-    /// Gives the results the whole column, or takes it back.
+    /// Hides the upper tabs so that the results fill the column, or shows those tabs again.
     void setResultsEnlarged(bool isEnlarged);
     void resetDividers();
 
 signals:
     /// A tool has been brought forward, or the workspace has changed, so the results are enlarged no longer.
     void toolsWanted();
-    /// The column must be visible.
+    /// Asks the window to make this column visible.
     void wanted();
 
 private:

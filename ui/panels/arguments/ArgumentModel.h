@@ -9,8 +9,8 @@ namespace kernelpad {
 struct ArgumentInfo;
 class AppState;
 
-/// The chosen kernel's arguments, with their values and what became of them. For a script they are its buffers: the
-/// last row adds one, and clearing a name removes it.
+/// The table of the chosen kernel's arguments, with the value and the state of each. For a host script the rows are its
+/// buffers: typing a name in the last row adds a buffer, and clearing a name removes one.
 class ArgumentModel : public QAbstractTableModel
 {
     Q_OBJECT
@@ -36,8 +36,8 @@ private:
     struct Row
     {
         std::array<QString, ColumnCount> texts;
-        QString detail; ///< Of the state.
-        QString reason; ///< For an inferred value.
+        QString detail; ///< The tooltip of the State column.
+        QString reason; ///< Why the value was chosen, if it is inferred.
         Tone tone = Tone::Muted;
         bool isDefault = false;
 

@@ -18,7 +18,7 @@ class ScalarSlider;
 class AppState;
 struct Plan;
 
-/// The argument table and the launch, with whatever stands in the way of a run.
+/// Shows the argument table, the launch sizes, and any problem that prevents a run.
 class ArgumentsPage : public QWidget
 {
     Q_OBJECT

@@ -11,7 +11,8 @@ namespace kernelpad {
 class Banner;
 class Document;
 
-/// The defines, the parameters or the sweep. The last row is blank, for adding one; clearing a name removes its row.
+/// A table of names and values: the defines, the parameters or the sweep. The last row is blank, for adding an entry.
+/// Clearing a name removes its row.
 class NamedValueModel : public QAbstractTableModel
 {
     Q_OBJECT
@@ -41,7 +42,7 @@ private:
     std::vector<List::Entry> m_entries;
 };
 
-/// `banner` says why an edit was rejected.
+/// Creates a view of `model`. When an edit is rejected, the reason is shown on `banner`.
 QTableView *makeNamedValueTable(NamedValueModel *model, const QString &name, const QString &help, Banner *banner);
 
 } // namespace kernelpad

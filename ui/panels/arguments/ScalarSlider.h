@@ -13,7 +13,7 @@ struct PlannedArgument;
 class Field;
 class AppState;
 
-/// Drags the value of a scalar argument between two ends. One drag is one step of Undo.
+/// A slider that sets a scalar argument to a value within a range. One drag is one step of Undo.
 class ScalarSlider : public QWidget
 {
     Q_OBJECT
@@ -21,7 +21,8 @@ class ScalarSlider : public QWidget
 public:
     explicit ScalarSlider(AppState &state, QWidget *parent = nullptr);
 
-    /// Has no effect unless that argument is a scalar. Until then it is the first that has a range, or none.
+    /// Attaches the slider to the named argument, if that is a scalar. Until one is chosen, the slider shows the first
+    /// scalar that has a range, or is hidden.
     void choose(const std::string &name);
 
 private:
@@ -37,12 +38,13 @@ private:
     QSlider *m_slider;
     Field *m_highField;
     std::string m_chosen;
-    std::string m_name; ///< Of the argument on show.
+    std::string m_name; ///< The name of the argument that the slider shows.
     double m_low = 0;
     double m_high = 0;
     bool m_isWhole = false;
     int m_gesture = 0;
-    std::optional<std::string> m_waiting; ///< The latest value, while Live has not yet shown the one before.
+    /// The latest value, held back until Live has shown the result of the previous one.
+    std::optional<std::string> m_waiting;
 };
 
 } // namespace kernelpad

@@ -6,8 +6,8 @@ namespace kernelpad {
 
 class Document;
 
-/// Adds one of a script's buffers if `name` is empty, removes it if `newName` is, and otherwise renames it with its
-/// expectation. Throws if the new name is none, or is taken.
+/// Renames a script's buffer and its expectation. An empty `name` adds a buffer instead, and an empty `newName` removes
+/// one. Throws if `newName` is not a valid name, or is already in use.
 void renameScriptBuffer(Document &document, const std::string &name, const std::string &newName);
 
 } // namespace kernelpad

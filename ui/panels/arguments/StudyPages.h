@@ -6,7 +6,7 @@ namespace kernelpad {
 
 class AppState;
 
-/// How Profile and Tune measure, and what the kernel is compared with.
+/// The page that sets how Profile and Tune measure, and what the kernel is compared with.
 class MeasurePage : public QWidget
 {
     Q_OBJECT
@@ -15,7 +15,7 @@ public:
     explicit MeasurePage(AppState &state, QWidget *parent = nullptr);
 };
 
-/// The space that Tune searches.
+/// The page that sets which configurations Tune searches.
 class SweepPage : public QWidget
 {
     Q_OBJECT

@@ -11,7 +11,7 @@
 
 namespace kernelpad {
 
-/// What the views show, and what its cells are marked against.
+/// The buffer that the views show, and the data that decides which cells are marked as changed, wrong or edited.
 struct BufferView
 {
     Buffer shown;
@@ -20,24 +20,26 @@ struct BufferView
     Tolerance tolerance;
     std::set<EditTarget> edited;
     bool isEditable = false;
-    std::optional<Buffer> base;                         ///< What is subtracted from `shown`, for a difference.
-    std::function<std::optional<Number>(Cell)> preview; ///< Stands in for the bytes while their file is read.
-    std::optional<std::byte> poison;                    ///< Fills the cells that were never written, if there are some.
+    /// The buffer to subtract from `shown`, if a difference is shown.
+    std::optional<Buffer> base;
+    /// Supplies the cells' values while the buffer's file is still being read.
+    std::function<std::optional<Number>(Cell)> preview;
+    std::optional<std::byte> poison; ///< The byte that fills never-written cells, if there are any.
     std::optional<TypeLayout> layout;
     std::uint64_t launchWidth = 0; ///< The length of a 2D launch's rows.
     bool hasMismatches = false;
     bool isImage = false;
     bool isLive = false;
-    CellMarksPtr marks; ///< The inspector's; may be null.
+    CellMarksPtr marks; ///< The cells that the inspector highlights; may be null.
 
     bool hasCells() const { return shown.bytes || preview; }
 };
 
 using CellValues = std::vector<std::pair<Cell, std::string>>;
 
-/// A buffer as a grid. A 2D or 3D buffer keeps its rows, and a 1D one is folded. Cells are decoded only when they are
-/// painted. A 3D buffer comes a slice at a time, and a very long one a page at a time. Edits are announced, and show
-/// when the next view is set.
+/// Presents a buffer as a grid. A 2D or 3D buffer keeps its rows, and a 1D buffer is folded into rows. Cells are
+/// decoded only when they are painted. A 3D buffer is shown one slice at a time, and a very long buffer one page at a
+/// time. An edit only emits cellsEdited(), and appears when the next view is set.
 class BufferModel : public QAbstractTableModel
 {
     Q_OBJECT
@@ -46,7 +48,8 @@ public:
     /// MarksRole has a bit for each CellMarks::Kind.
     enum Role { ChangedRole = Qt::UserRole, WrongRole, EditedRole, MarksRole };
 
-    /// A table view costs memory and 20 ns for each row, and hangs once their height in pixels passes 2^31.
+    /// Limits the rows of a page, because a table view costs memory and 20 ns for each row, and hangs once the rows'
+    /// total height passes 2^31 pixels.
     static constexpr std::uint64_t rowsPerPage = 1 << 18;
 
     using QAbstractTableModel::QAbstractTableModel;
@@ -65,9 +68,10 @@ public:
     int page() const { return m_page; }
     int pageCount() const;
     void setPage(int page);
-    /// Turns to the cell's page first.
+    /// Switches to the page that has the cell, and returns the cell's index.
     QModelIndex reveal(Cell cell);
-    /// Nothing beyond the buffer's end. Rows count from the top of the page, and may lie on a later one.
+    /// The cell at a row and column, or nothing if that is beyond the buffer's end. `row` counts from the top of the
+    /// current page, and may reach into a later page.
     std::optional<Cell> cellAt(std::uint64_t row, std::uint64_t column) const;
 
     int rowCount(const QModelIndex &parent = {}) const override;

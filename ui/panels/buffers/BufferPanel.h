@@ -31,32 +31,32 @@ class BufferPanel : public QWidget
 public:
     explicit BufferPanel(AppState &state, QWidget *parent = nullptr);
 
-    /// Has no effect unless that argument is a buffer, an image or a struct.
+    /// Shows the named argument, if it is a buffer, an image or a struct.
     void choose(const std::string &name);
     void setMode(ViewMode mode);
     void goToIndex();
-    /// Selects the first or the worst wrong cell, of this buffer if it has one and otherwise of the first that does.
+    /// Selects the first or the worst wrong cell. If this buffer has none, switches to the first buffer that has one.
     void showFault(bool worst);
     /// Asks for a file, and writes the buffer that is on show to it.
     void saveAs();
-    /// The same for the image or chart, as it is drawn.
+    /// Asks for a file, and saves the image or chart to it as it is drawn.
     void savePictureAs();
     /// The file becomes the chosen buffer's input or, if it is dropped on the Expect row, its expectation.
     void takeFile(const std::filesystem::path &path, const QWidget *droppedOn);
 
-    /// A cell as CellMarks counts it, in the buffer of that name.
+    /// A buffer's name, and the number of one of its cells as CellMarks numbers them.
     using NamedCell = std::pair<std::string, std::uint64_t>;
     std::optional<NamedCell> selectedCell() const;
-    /// Shows the buffer and selects the cell, with no cellChosen().
+    /// Shows the buffer and selects the cell, without emitting cellChosen().
     void pointOut(const NamedCell &cell);
-    /// `marksOf` is asked for the chosen buffer, and may be empty.
+    /// Sets the function that supplies the marks for the chosen buffer. An empty function means no marks.
     void setMarks(std::function<CellMarks(const Buffer &)> marksOf);
     std::string chosenName() const;
     const Buffer &shown() const;
 
     QMenu *fillMenu() const;
     QMenu *expectMenu() const;
-    /// The buffer's type, state and Save button, for the place beside the tabs.
+    /// The widget that goes beside the tabs. It has the buffer's type, its state and the Save button.
     QWidget *corner() const { return m_corner; }
 
 signals:
@@ -72,7 +72,7 @@ private:
     QLayout *makeTopRow();
     void connectEdits();
     BufferSides sides() const { return {m_state, chosenName()}; }
-    /// What the user chose for this buffer, or else what suits it.
+    /// The view mode that the user chose for this buffer, or else a default that suits the buffer.
     ViewMode mode() const;
 
     void setSide(Side side);
@@ -99,11 +99,11 @@ private:
     QLabel *m_placeholder;
     ExpectationRow *m_expectation;
     std::map<std::string, ViewMode> m_chosenModes;
-    std::optional<ViewMode> m_lastMode; ///< Chosen for any buffer of this project.
+    std::optional<ViewMode> m_lastMode; ///< The mode last chosen for any buffer of this project.
     std::function<CellMarks(const Buffer &)> m_marksOf;
     std::optional<NamedCell> m_lastCell;
-    bool m_isShowing = false; ///< The selection may move without the user.
-    std::string m_plotted;    ///< The buffer and the project's hint that the plot's axes follow.
+    bool m_isShowing = false; ///< True during showView(), when a change of selection is not the user's.
+    std::string m_plotted;    ///< The buffer whose view hint in the project last set the plot's axes.
     bool m_awaitsRun = false; ///< A run has started whose first result has not come yet.
 };
 

@@ -11,13 +11,13 @@ class BufferViews;
 class SaveButton;
 class AppState;
 
-/// Writes what the views show to a file: through a dialog, or for a drag of the button.
+/// Saves what the views show to a file, either through a dialog or when the user drags the Save button.
 class BufferSaver : public QObject
 {
     Q_OBJECT
 
 public:
-    /// What cannot be saved is told on `banner`.
+    /// If something cannot be saved, the reason is shown on `banner`.
     BufferSaver(AppState &state, BufferViews &views, Banner &banner, SaveButton &button);
 
     /// Sets the name of the shown buffer, which saved files are named after.

@@ -7,7 +7,8 @@ namespace kernelpad {
 
 class AppState;
 
-/// What the application's state has of one buffer. What it lacks is null.
+/// Looks up one buffer's input, output and expectation in the application's state. Accessors return null for whatever
+/// is missing.
 class BufferSides
 {
 public:
@@ -19,16 +20,16 @@ public:
     {}
 
     const PlannedArgument *input() const;
-    /// The argument that holds the buffer's value, which differs for `&other`.
+    /// The argument that holds the buffer's value. If the value is `&other`, that is the argument `other`.
     const PlannedArgument *owner() const;
     const BufferResult *output() const;
-    /// The argument as the last run had it.
+    /// The argument in the plan of the last run.
     const PlannedArgument *ran() const;
     const Buffer *expected() const;
     const Buffer *baseOfDiff() const;
-    /// Whether the output has an expectation of its size, which a script may have changed.
+    /// Whether there is an expectation of the same size as the output. A script may have resized the output.
     bool canBeCompared() const;
-    /// The side must be there.
+    /// Makes the view of one side. The data for that side must exist.
     BufferView viewOf(Side side) const;
 
 private:

@@ -26,9 +26,10 @@ public slots:
 
 signals:
     void cellsEdited(const kernelpad::CellValues &values);
-    /// The user has pasted a whole buffer, here in the value notation.
+    /// The user has pasted a whole buffer. `value` is that buffer in the value notation.
     void replaced(const std::string &value);
-    /// `replacement`, if not empty, is a whole buffer that the user may choose instead.
+    /// An edit, a copy or a paste was refused. `replacement`, if not empty, is the value of a whole buffer that the
+    /// user may choose instead.
     void rejected(const QString &reason, const std::string &replacement = {});
 
 protected:
@@ -36,7 +37,7 @@ protected:
     void keyPressEvent(QKeyEvent *event) override;
 
 private:
-    /// In columns and rows; the current cell, or the first, if nothing is selected.
+    /// The columns and rows that the selection spans. Without a selection, it is the current cell or else the first.
     QRect selectedArea() const;
     void fitColumns();
     void pasteText(const QString &text);

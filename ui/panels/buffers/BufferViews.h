@@ -13,8 +13,7 @@ class LayoutView;
 class MarkLegend;
 class PlotView;
 
-/// One buffer as a table, an image, a plot, a histogram or a layout. They share one selected cell, which is the
-/// table's.
+/// Shows one buffer as a table, an image, a plot, a histogram or a layout. All views share the table's selected cell.
 class BufferViews : public QWidget
 {
     Q_OBJECT
@@ -29,11 +28,11 @@ public:
     /// Plots one lane against another, by their names.
     void plotAgainst(const std::string &horizontal, const std::string &vertical);
     void reveal(Cell cell);
-    /// The same without a zoom, and the focus stays where it is.
+    /// Selects the cell as reveal() does, but does not zoom or move the focus.
     void select(Cell cell);
     std::optional<Cell> selected() const;
     void focusGoTo() { m_bar->focusGoTo(); }
-    /// What a figure has on screen; null in the table and the layout.
+    /// A picture of the current figure as it is on screen; null in the Table and Layout modes.
     QPixmap picture() const;
     /// Whether the statistics or a figure are still being worked out.
     bool isBusy() const;
@@ -44,7 +43,8 @@ signals:
 
 private:
     Figure *figure() const;
-    /// The image takes a last dimension of 3 or 4 as channels, so its cells may be named otherwise than the table's.
+    /// The buffer as the current view draws it. The image view treats a last dimension of 3 or 4 as colour channels, so
+    /// a cell may have another element and lane there than in the table.
     Buffer asDrawn(const Buffer &buffer) const;
     static Cell translated(Cell cell, const Buffer &from, const Buffer &to);
     void refresh();
@@ -65,7 +65,7 @@ private:
     MarkLegend *m_legend;
     Subject m_subject;
     bool m_isSummarised = false;
-    Figure *m_drawn = nullptr; ///< The one that has the subject.
+    Figure *m_drawn = nullptr; ///< The figure that was given m_subject.
     Background m_background;
 };
 

@@ -4,14 +4,14 @@
 
 #include <QString>
 
-// Between a table's cells and the text that people type and spreadsheets exchange. What goes into a project is always
-// in the value notation, whatever the desktop's locale.
+// Conversions between a table's cells and the text that people type or exchange with spreadsheets. Text that goes into
+// a project is always in the value notation, whatever the desktop's locale.
 namespace kernelpad {
 
 /// The value of a typed cell: a number as a spreadsheet spells it, or a constant expression. Throws if it is neither.
 std::string typedValue(const QString &text, ScalarType type);
-/// The same for a cell of an input, which may also hold a sum(). That stays an expression, since it can take long: it
-/// is worked out with the other inputs, where it can be stopped.
+/// Like typedValue(), but for a cell of an input, which may also hold a sum(). A sum can take long, so it is kept as an
+/// expression and evaluated with the other inputs, where it can be stopped.
 std::string typedEdit(const QString &text, ScalarType type);
 /// A cell's value as a spreadsheet on this desktop reads it.
 QString spreadsheetValue(std::string_view text);
@@ -28,7 +28,8 @@ public:
     std::uint64_t rows() const { return m_rows; }
     std::uint64_t columns() const { return m_columns; }
     std::uint64_t count() const { return m_rows * m_columns; }
-    /// Row by row, given the type for each position. Throws, with the row and the column, if one does not fit.
+    /// The values, row by row. `typeAt` gives the type for each position. If a value does not fit its type, throws an
+    /// error that names the row and the column.
     std::vector<std::string> values(const std::function<ScalarType(std::uint64_t index)> &typeAt) const;
     /// The notation for a buffer of just these values, in the table's shape unless one is given.
     std::string asBuffer(const ElementType &type, const Shape &shape = {}) const;

@@ -10,11 +10,12 @@ class QTemporaryDir;
 
 namespace kernelpad {
 
-/// The `@file` value for a path, which starts from the project's folder if there is one.
+/// The `@file` value for a path. The path is made relative to the project's folder, if the project has one.
 std::string fileValue(const std::filesystem::path &path, const Project &project);
-/// Returns that value, or nothing if the user cancels.
+/// Asks for a data file and returns its `@file` value, or an empty string if the user cancels.
 std::string askForDataFile(const QString &title, const Project &project, QWidget *parent);
-/// The kinds of file, as a dialog lists them. A name without an ending gets that of the kind that is chosen.
+/// Asks where to save a buffer, and returns an empty path if the user cancels. A name without an extension gets the
+/// extension of the chosen file type.
 std::filesystem::path askWhereToSave(const QString &title, const std::filesystem::path &suggested, QWidget *parent);
 
 /// A click asks where to save a buffer, and a drag hands it to another program as a file.
@@ -26,7 +27,8 @@ public:
     explicit SaveButton(QWidget *parent = nullptr);
     ~SaveButton() override;
 
-    /// Writes the file that is to be dragged, which lasts as long as this button. Throws if that would take long.
+    /// Writes the buffer to a temporary file for dragging, which lasts as long as this button. Throws if the buffer is
+    /// too large to write quickly.
     std::filesystem::path fileOf(const Buffer &buffer, const std::string &fileName);
 
 signals:

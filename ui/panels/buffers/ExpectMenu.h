@@ -9,7 +9,7 @@ namespace kernelpad {
 
 class AppState;
 
-/// The expectations that come from elsewhere: this run's output, a file, another kernel or another device.
+/// The menu that takes an expectation from this run's output, a file, another kernel or another device.
 class ExpectMenu : public QMenu
 {
     Q_OBJECT
@@ -18,7 +18,7 @@ public:
     ExpectMenu(AppState &state, QWidget *parent);
 
     void setArgument(const std::string &name);
-    /// Empty for none.
+    /// Sets the named buffer's expectation. An empty `text` removes it.
     void setExpectation(const std::string &name, const std::string &text);
 
 private:
@@ -31,7 +31,8 @@ private:
     QAction *m_pin;
     QMenu *m_kernels;
     QMenu *m_devices;
-    std::map<std::filesystem::path, std::string> m_pinsUnderWay; ///< With their arguments' names.
+    /// The files of pinned outputs that are still being saved, each with its argument's name.
+    std::map<std::filesystem::path, std::string> m_pinsUnderWay;
 };
 
 } // namespace kernelpad

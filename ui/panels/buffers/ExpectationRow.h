@@ -14,7 +14,7 @@ class Field;
 class LineLabel;
 class AppState;
 
-/// What one buffer should hold and how closely, and whether it does.
+/// The row that shows a buffer's expectation, its tolerance, and whether the output matches.
 class ExpectationRow : public QWidget
 {
     Q_OBJECT
@@ -22,7 +22,7 @@ class ExpectationRow : public QWidget
 public:
     explicit ExpectationRow(AppState &state, QWidget *parent = nullptr);
 
-    /// `result` is null unless there is one that is current.
+    /// `result` is null if the buffer has no up-to-date result.
     void showBuffer(const std::string &name, const BufferResult *result);
     bool isBeingEdited() const;
     ExpectMenu &menu() const { return *m_menu; }

@@ -8,7 +8,7 @@ class QLineEdit;
 
 namespace kernelpad {
 
-/// Writes a buffer's value in the notation from a few fields, and shows it, so that the notation can be learnt.
+/// Composes a buffer's value from a few fields, and shows it in the value notation so that the user can learn that.
 class FillDialog : public QDialog
 {
     Q_OBJECT

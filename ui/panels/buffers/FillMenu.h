@@ -8,8 +8,8 @@ namespace kernelpad {
 
 class AppState;
 
-/// All the ways to say what a buffer starts with: a fill, a file, the last run's output, its type and its image format.
-/// And which memory it is in.
+/// The menu that sets a buffer's initial contents (a fill, a file or the last run's output), its type, its image format
+/// and its memory mode.
 class FillMenu : public QMenu
 {
     Q_OBJECT
@@ -17,9 +17,9 @@ class FillMenu : public QMenu
 public:
     FillMenu(AppState &state, QWidget *parent);
 
-    /// The argument that it acts on; for `&other`, that is the other one.
+    /// Sets the argument that the menu acts on. For a value of `&other`, pass the argument `other`.
     void setArgument(const std::string &name);
-    /// In the value notation. A type that was picked stays in front.
+    /// Sets the argument's value, given in the value notation. A type that was picked earlier stays as its prefix.
     void setValue(const std::string &value);
 
 signals:
@@ -27,7 +27,7 @@ signals:
 
 private:
     const PlannedArgument *argument() const;
-    /// Changes the argument's entry, which starts from its default if there is none.
+    /// Applies `edit` to the argument's entry in the setup. If there is no entry yet, it starts from a default one.
     void change(const QString &label, const std::function<void(ArgumentValue &)> &edit);
     void listFeeds();
     void listTypes();

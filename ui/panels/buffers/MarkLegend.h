@@ -8,7 +8,7 @@ class QToolButton;
 
 namespace kernelpad {
 
-/// Counts each kind of marked cell, with a button that goes from one run of them to the next.
+/// Shows a button for each kind of mark, with the number of marked cells. A click goes to the next run of such cells.
 class MarkLegend : public QWidget
 {
     Q_OBJECT
@@ -16,7 +16,7 @@ class MarkLegend : public QWidget
 public:
     explicit MarkLegend(QWidget *parent = nullptr);
 
-    /// May be null.
+    /// `marks` may be null.
     void showMarks(const CellMarks *marks);
 
 signals:

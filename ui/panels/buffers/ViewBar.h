@@ -23,12 +23,13 @@ class ViewBar : public QWidget
 public:
     explicit ViewBar(QWidget *parent = nullptr);
 
-    /// Shows the settings that suit both. `launchWidth` is the length of a 2D launch's rows, or 0.
+    /// Shows only the settings that apply to this mode and this buffer. `launchWidth` is the length of a 2D launch's
+    /// rows, or 0.
     void adaptTo(ViewMode mode, const Buffer &buffer, std::uint64_t launchWidth, bool hasWrongCells);
     /// A 3D buffer's pages are its slices.
     void showPages(int page, int count, bool areSlices);
     void setStatistics(const QString &text);
-    /// Stands in for the statistics until it is empty again.
+    /// Shows `text` in place of the statistics. An empty text brings the statistics back.
     void setRemark(const QString &text, bool isError = false);
     void focusGoTo();
     void setLanes(std::optional<std::size_t> lane, std::optional<std::size_t> against);

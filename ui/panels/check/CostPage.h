@@ -7,7 +7,7 @@ class QPushButton;
 
 namespace kernelpad {
 
-/// The exact numbers behind the editor's margin, and their totals.
+/// Lists the exact counts that the editor's cost margin abbreviates, and their totals.
 class CostPage : public InspectorPage
 {
     Q_OBJECT

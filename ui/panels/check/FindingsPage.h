@@ -8,7 +8,7 @@ class QPushButton;
 
 namespace kernelpad {
 
-/// What was covered, and a card for each finding that leads to its line and into its work-items.
+/// Shows the check's coverage, and a card for each finding with buttons that go to its line and replay its work-items.
 class FindingsPage : public InspectorPage
 {
     Q_OBJECT
@@ -26,8 +26,9 @@ private:
     QPushButton *m_everyGroup;
     QPushButton *m_raiseCap;
     QBoxLayout *m_cards;
-    bool m_canReplay = false;              ///< As the cards' buttons were made.
-    std::size_t m_runningCount = SIZE_MAX; ///< Of the findings on show, if they are those of a check under way.
+    bool m_canReplay = false; ///< Whether a replay was possible when the cards' buttons were made.
+    /// The number of findings shown while a check is running; otherwise SIZE_MAX.
+    std::size_t m_runningCount = SIZE_MAX;
 };
 
 } // namespace kernelpad

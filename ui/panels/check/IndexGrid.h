@@ -7,8 +7,8 @@
 
 namespace kernelpad {
 
-/// The groups of a launch, or the work-items of a group, as cells by their linear ids. One dimension is folded into
-/// rows, and three are drawn as slices. A click or an arrow key picks one.
+/// Draws the groups of a launch, or the work-items of a group, as a grid of cells numbered by linear id. A 1D range is
+/// folded into rows, and a 3D range is drawn as slices. A click or an arrow key picks a cell.
 class IndexGrid : public QWidget
 {
     Q_OBJECT
@@ -18,8 +18,9 @@ public:
     {
         QString title;
         Triple sizes{1, 1, 1};
-        std::uint64_t band = 0;                           ///< The shade alternates after this many cells; 0 for never.
-        std::optional<std::vector<std::uint64_t>> filled; ///< In order. Unset if all are.
+        std::uint64_t band = 0; ///< The shade alternates after this many cells; 0 for never.
+        /// The cells to draw filled, sorted. Unset if all are filled.
+        std::optional<std::vector<std::uint64_t>> filled;
         std::vector<std::uint64_t> faulty;
         CellMarks::Run chosen;
         std::optional<std::uint64_t> current;
@@ -45,11 +46,11 @@ protected:
 private:
     struct Arrangement
     {
-        std::uint64_t columns = 1; ///< Of a slice.
+        std::uint64_t columns = 1; ///< The number of columns in one slice.
         std::uint64_t rows = 1;
         std::uint64_t slicesAcross = 1;
         QSizeF cell;
-        QSizeF slice; ///< With the gap to the next.
+        QSizeF slice; ///< The size of a slice, including the gap to the next one.
     };
 
     std::uint64_t count() const { return m_contents.sizes[0] * m_contents.sizes[1] * m_contents.sizes[2]; }

@@ -24,19 +24,19 @@ protected:
     Inspector &inspector() const { return m_inspector; }
     const Inspection &inspection() const { return *m_inspector.inspection(); }
     const Inspection &summary() const { return *m_inspector.summary(); }
-    /// Every page follows Inspector::changed.
+    /// Refreshes the page on this signal too. Every page already refreshes on Inspector::changed.
     void follow(void (Inspector::*signal)());
     virtual void refresh() = 0;
     void showEvent(QShowEvent *event) override;
     void changeEvent(QEvent *event) override;
 
-    /// Sorts as the expanded source does.
+    /// A table item for a line number. It sorts by the line's position in the expanded source.
     static RowModel::Item lineItem(const TracedLaunch &launch, std::uint32_t line);
-    /// Empty for 0.
+    /// A table item for a count. Its text is empty for 0.
     static RowModel::Item countItem(std::uint64_t count);
-    /// Asks for the cell, if the access is to a buffer.
+    /// Emits cellWanted() for the accessed cell, if the access is to a buffer.
     void pointOut(const Replay &replay, const TraceEvent &access);
-    /// Asks for the line, and keeps the focus.
+    /// Emits lineWanted(), and keeps the keyboard focus in this page.
     void pointOut(const SourceLine &line);
 
 private:

@@ -14,7 +14,7 @@ namespace kernelpad {
 class LineLabel;
 class Segments;
 
-/// A check's headline above the pages that look into it.
+/// Shows a check's headline, and below it the pages with the details.
 class InspectorPanel : public QWidget
 {
     Q_OBJECT
@@ -25,12 +25,12 @@ public:
     explicit InspectorPanel(Inspector &inspector, QWidget *parent = nullptr);
 
     Page page() const;
-    /// Also asks to be brought forward.
+    /// Switches to the page, and emits wanted() so that the panel is brought forward.
     void open(Page page);
 
 signals:
     void wanted();
-    /// The page, or whether the panel is in sight.
+    /// The current page has changed, or the panel has been shown or hidden.
     void viewChanged();
     void lineWanted(const kernelpad::SourceLine &line);
     void cellWanted(const std::string &buffer, std::uint64_t value);
@@ -48,10 +48,10 @@ private:
     Segments *m_pages;
     QPushButton *m_check;
     LineLabel *m_headline;
-    QComboBox *m_launches; ///< Of a script.
+    QComboBox *m_launches; ///< Chooses among a script's launches.
     QStackedWidget *m_stack;
     QLabel *m_placeholder;
-    QString m_failure; ///< Of the last check, if it left no inspection.
+    QString m_failure; ///< Why the last check failed, if it left no inspection.
 };
 
 } // namespace kernelpad

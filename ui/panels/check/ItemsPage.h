@@ -11,7 +11,8 @@ class IndexGrid;
 class LineLabel;
 class Segments;
 
-/// The index space to pick a work-item in, its ids, the cell that led to it, and all that it reads and writes.
+/// Lets the user pick a work-item in the index space. Shows its ids, the cell that it was found from, and all of its
+/// reads and writes.
 class ItemsPage : public InspectorPage
 {
     Q_OBJECT

@@ -6,18 +6,18 @@
 
 namespace kernelpad {
 
-/// One request, with a line from each lane to its address: in the sectors of global memory that the request takes, or
-/// in the banks of local memory, where the words that one bank must serve stand on top of each other.
+/// Draws one memory request, with a line from each lane to the address that it accesses. Global memory is drawn as the
+/// sectors that the request fetches. Local memory is drawn as banks, with the words of one bank stacked.
 class LaneDiagram : public QWidget
 {
     Q_OBJECT
 
 public:
-    /// A sector or a word of a bank.
+    /// A sector of global memory, or one word in a bank of local memory.
     struct Box
     {
         std::uint32_t object = 0;
-        std::uint64_t number = 0; ///< Within the object.
+        std::uint64_t number = 0; ///< The index of the sector or word within the object.
         double column = 0;
         int row = 0;
     };
@@ -38,7 +38,7 @@ private:
     void placeBoxes();
     QRectF laneRect(std::uint32_t lane) const;
     QRectF boxRect(const Box &box) const;
-    /// The part of each box that the lane takes.
+    /// The part of each box that this lane accesses.
     std::vector<QRectF> bytesOf(const LaneAccess &access) const;
     void paintLabels(QPainter &painter) const;
 
@@ -48,8 +48,8 @@ private:
     std::vector<Box> m_boxes;
     double m_columns = 1;
     int m_rows = 1;
-    QStringList m_cells;                  ///< The name of what each access takes.
-    std::optional<std::size_t> m_pointed; ///< Among the accesses.
+    QStringList m_cells;                  ///< The name of the cell that each access touches.
+    std::optional<std::size_t> m_pointed; ///< The index of the access under the pointer.
 };
 
 } // namespace kernelpad

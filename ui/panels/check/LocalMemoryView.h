@@ -12,7 +12,7 @@ namespace kernelpad {
 class BufferTable;
 class LineLabel;
 
-/// The barrier that a work-item has last left, and its group's local arrays as they were there.
+/// Shows the last barrier that a work-item has passed, and the contents of its group's local arrays at that barrier.
 class LocalMemoryView : public QWidget
 {
     Q_OBJECT
@@ -23,7 +23,7 @@ public:
     void showStep(const Replay &replay, std::size_t step);
 
 signals:
-    /// Another array is chosen, and wants showStep() again.
+    /// The user has chosen another array, so showStep() must be called again.
     void arrayChosen();
 
 private:

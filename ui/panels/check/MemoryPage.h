@@ -10,7 +10,8 @@ namespace kernelpad {
 class LaneDiagram;
 class LineLabel;
 
-/// The memory model's parameters, what it makes of each line's accesses, and a drawing of the chosen one.
+/// Shows the memory model's parameters, the cost of each line's accesses under that model, and a diagram of the chosen
+/// access.
 class MemoryPage : public InspectorPage
 {
     Q_OBJECT

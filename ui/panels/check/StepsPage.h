@@ -11,7 +11,8 @@ namespace kernelpad {
 class LineLabel;
 class LocalMemoryView;
 
-/// One work-item, a line at a time: what the line reads and writes, the variables after it, and the last barrier.
+/// Steps through one work-item line by line. Shows what the line reads and writes, the variables after it, and the last
+/// barrier.
 class StepsPage : public InspectorPage
 {
     Q_OBJECT
@@ -34,7 +35,8 @@ private:
     RowTable *m_accessTable;
     RowTable *m_variables;
     LocalMemoryView *m_local;
-    /// The table's rows, each with the write of the group's that it reads, if there is one.
+    /// The accesses in the table. A read is paired with the write in the same work-group that supplied its value, if
+    /// there is one.
     std::vector<std::pair<TraceEvent, std::optional<TraceEvent>>> m_accesses;
 };
 

@@ -8,7 +8,7 @@ namespace kernelpad {
 
 class AppState;
 
-/// The platform, the device and the kernel.
+/// The combo boxes that choose the platform, the device and the kernel.
 class DevicePicker : public QWidget
 {
     Q_OBJECT

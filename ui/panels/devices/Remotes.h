@@ -8,8 +8,8 @@ namespace kernelpad {
 
 class AppState;
 
-/// The other machines whose devices are offered. Each is listed on its own, so one that is slow holds nothing up.
-/// Launchers come from the user's settings and flags alone.
+/// The other machines whose devices are offered. Each machine's devices are listed separately, so a slow machine delays
+/// nothing else. Launchers come only from the user's settings and flags.
 class Remotes : public QObject
 {
     Q_OBJECT
@@ -26,18 +26,18 @@ public:
 
     explicit Remotes(AppState &state, QObject *parent = nullptr);
 
-    /// Lists the remembered remotes, and `given` for this session only. It then switches to the first given one, at the
-    /// device that `wanted` names.
+    /// Lists the devices of the remembered remotes, and of the `given` ones, which are not saved in the settings. It
+    /// then switches to the device that `wanted` names on the first given remote.
     void start(const std::vector<std::string> &given, const std::string &wanted);
     const std::list<Remote> &all() const { return m_remotes; }
-    /// Remembers it, and switches to it once it is listed.
+    /// Saves the launcher in the settings, and switches to that remote once its devices are listed.
     void add(const std::string &launcher);
     void remove(const std::string &launcher);
     void listAgain();
 
 signals:
     void changed();
-    /// About one that was given for this time, or that was to be switched to.
+    /// A remote cannot be used. Emitted only for one that is not remembered, or that was to be switched to.
     void failed(const QString &message);
 
 private:
@@ -49,7 +49,7 @@ private:
     AppState &m_state;
     std::list<Remote> m_remotes;
     std::string m_awaited;      ///< The launcher to switch to.
-    std::string m_wantedDevice; ///< As for `--device`, or a key.
+    std::string m_wantedDevice; ///< The device to switch to: a name as for `--device`, or a deviceKey().
 };
 
 } // namespace kernelpad

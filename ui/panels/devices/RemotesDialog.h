@@ -6,7 +6,7 @@ namespace kernelpad {
 
 class Remotes;
 
-/// Adds and removes launchers, and says how each has fared.
+/// Opens the dialog that adds and removes launchers, and shows the state of each.
 void showRemotesDialog(Remotes &remotes, QWidget *parent);
 
 } // namespace kernelpad

@@ -7,19 +7,19 @@
 
 class QsciScintilla;
 
-// Edits of many places at once, in a time that grows no faster than the text.
+// Functions that edit many places at once, in a time that is at most linear in the length of the text.
 namespace kernelpad {
 
 struct Replacement
 {
-    long start = 0; ///< In bytes, as is the end.
+    long start = 0; ///< A byte position, as is `end`.
     long end = 0;
     QByteArray text;
 };
 
-/// Tells the editor's listeners once of all that `edit` does.
+/// Calls `edit`. In a long text, the editor's listeners are notified once for all of its changes.
 void asOneChange(QsciScintilla &editor, const std::function<void()> &edit);
-/// As one step of Undo. They must be in the order of the text, and must not overlap.
+/// Applies the replacements as one step of Undo. They must be sorted by position, and must not overlap.
 void applyReplacements(QsciScintilla &editor, const std::vector<Replacement> &replacements);
 
 } // namespace kernelpad

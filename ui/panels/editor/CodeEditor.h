@@ -22,22 +22,22 @@ public:
     {}
     explicit CodeEditor(Language language, QWidget *parent = nullptr);
 
-    /// The text, with any bytes that are not UTF-8 as they came.
+    /// The text. Bytes that are not valid UTF-8 are returned unchanged.
     std::string contents() const;
-    /// Starts a new history of edits. New lines end as the text's own do.
+    /// Replaces the text and clears the undo history. New lines get the line ending that `source` uses.
     void load(std::string_view source);
-    /// As one step of Undo. The cursor stays in its line.
+    /// Replaces the text as one step of Undo. The cursor keeps its line number.
     void replaceText(std::string_view source);
     /// The diagnostics must be those of this file.
     void showDiagnostics(const std::vector<Diagnostic> &diagnostics);
     bool hasMessages() const { return !m_marks.empty(); }
-    /// Follows the message's line if edits have moved it.
+    /// Moves the cursor to the diagnostic, even if edits have moved its line.
     void goTo(const Diagnostic &diagnostic);
     void showCosts(const LineCosts &costs, const QString &note);
-    /// Dims them, and puts a ring beside each.
+    /// Dims these lines, and puts a ring beside each.
     void showLinesNotRun(const std::vector<int> &lines);
     bool isDimmed(int line) const;
-    /// Marks the line that a replay is at, and brings it into sight. 0 for none.
+    /// Marks the line that a replay is at, and scrolls to it. Line 0 removes the mark.
     void showStep(int line);
     /// Scrolls only if the line is out of sight, and leaves the cursor where it is.
     void reveal(int line);
@@ -59,7 +59,8 @@ private:
     void releaseMenuKeys();
     void applyTheme();
     void fitMargin();
-    /// False unless the selection spans lines, and may be edited.
+    /// Changes the indentation of the selected lines. Returns false, and does nothing, unless the selection spans
+    /// several lines and the text is editable.
     bool indentSelection(int spaces);
     void underline(const Diagnostic &diagnostic);
     void showMessages();
@@ -69,8 +70,10 @@ private:
     Lexer *m_lexer;
     CostMargin *m_costs;
     bool m_followsEscape = false;
-    int m_messageWidth = 0;                          ///< In characters, as the messages were last wrapped.
-    std::vector<std::pair<Diagnostic, int>> m_marks; ///< With the handle of a marker that moves with the line.
+    /// The width in characters to which the messages were last wrapped.
+    int m_messageWidth = 0;
+    /// Each diagnostic, with the handle of a marker that moves with its line.
+    std::vector<std::pair<Diagnostic, int>> m_marks;
 };
 
 } // namespace kernelpad

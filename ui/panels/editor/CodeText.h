@@ -23,7 +23,7 @@ struct CodeWord
 struct OpenCall
 {
     CodeWord function;
-    int argument = 0; ///< From 0.
+    int argument = 0; ///< The index of the argument at the position, from 0.
 };
 
 long caretIn(const CodeEditor &editor);
@@ -32,18 +32,19 @@ QString textBetween(const CodeEditor &editor, long start, long end);
 CodeWord wordAt(const CodeEditor &editor, long position);
 /// Whether the character there is outside comments, literals and directives.
 bool isCodeAt(const CodeEditor &editor, long position);
-/// The innermost first.
+/// The calls that enclose the position, the innermost first.
 std::vector<OpenCall> callsAround(const CodeEditor &editor, long position);
 CodePlace placeAt(const CodeEditor &editor, long position, const std::string &file);
-/// A line high, in the viewport.
+/// The rectangle of a range of text, one line high, in viewport coordinates.
 QRect rectOf(const CodeEditor &editor, long start, long end);
-/// Shows `panel` over the window, at the position's line: on the wanted side if it fits there.
+/// Shows `panel` over the window, just above or below the position's line. `wantsAbove` chooses the side, unless the
+/// panel does not fit there.
 void showBeside(QWidget &panel, const CodeEditor &editor, long position, bool wantsAbove);
 
 void replaceBetween(CodeEditor &editor, long start, long end, const QString &text);
-/// As one step of Undo. They must be in the order of the text.
+/// Applies the edits as one step of Undo. They must be sorted by position.
 void applyEdits(CodeEditor &editor, const std::vector<CodeEdit> &edits);
-/// Indented as the line that it starts in.
+/// Replaces the range with a snippet, whose lines get the indentation of the line that it starts in.
 void insertSnippet(CodeEditor &editor, long start, long end, QString text);
 
 } // namespace kernelpad

@@ -23,10 +23,10 @@ class CodeTips : public QObject
 public:
     CodeTips(EditorPane &pane, LiveDiagnostics &liveDiagnostics, QWidget &window, QObject *parent);
 
-    /// It follows the cursor until that leaves the call.
+    /// Shows the signature of the call around the cursor, and updates it until the cursor leaves the call.
     void showSignature();
     void explainAtCursor();
-    /// Plain text, at the cursor until that moves.
+    /// Shows plain text in a tip at the cursor, until the cursor moves.
     void say(const QString &text);
 
 protected:
@@ -36,7 +36,8 @@ private:
     void attach();
     void onMoved();
     std::optional<BuiltIn> functionNamed(const QString &name) const;
-    /// `show` gets HTML, which is empty if there is nothing to say. It is not called if the user has gone on.
+    /// Passes an explanation of the word to `show` as HTML, which is empty if there is none. `show` is not called if
+    /// the user does something else before the analyzer answers.
     void explain(const CodeWord &word, const std::function<void(const QString &)> &show);
     void hover(QPoint point);
     void showTip(const QString &html, long position);
@@ -47,8 +48,8 @@ private:
     QLabel *m_tip;
     QPointer<CodeEditor> m_editor;
     bool m_followsCall = false;
-    long m_shownAt = -1;         ///< Where the cursor was.
-    std::uint64_t m_gesture = 0; ///< Counts what makes an awaited explanation unwanted.
+    long m_shownAt = -1;         ///< The cursor's position when the tip was shown.
+    std::uint64_t m_gesture = 0; ///< Incremented by each action that makes a pending explanation obsolete.
 };
 
 } // namespace kernelpad

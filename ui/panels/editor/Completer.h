@@ -15,7 +15,7 @@ class EditorPane;
 class LiveDiagnostics;
 struct Snippet;
 
-/// The list of what the word at the cursor could become. The editor keeps the focus all the while.
+/// The list of completions for the word at the cursor. The editor keeps the focus while the list is shown.
 class Completer : public QObject
 {
     Q_OBJECT
@@ -23,7 +23,7 @@ class Completer : public QObject
 public:
     Completer(EditorPane &pane, LiveDiagnostics &liveDiagnostics, QWidget &window, QObject *parent);
 
-    /// The language's own words are there at once, and the analyzer's join them.
+    /// Opens the list with the language's own words, and adds the analyzer's symbols when they arrive.
     void start();
     void setAutomatic(bool isAutomatic) { m_isAutomatic = isAutomatic; }
 
@@ -48,7 +48,7 @@ private:
     void refresh();
     void showOffers();
     bool takeKey(const QKeyEvent &key);
-    /// False if the word is complete already.
+    /// Inserts the selected completion. Returns false if none is selected, or if the word is already complete.
     bool accept();
     void end();
 
@@ -57,7 +57,7 @@ private:
     QTreeWidget *m_list;
     QPointer<CodeEditor> m_editor;
     bool m_isAutomatic = true;
-    long m_start = -1; ///< Of the word that is being completed, if one is.
+    long m_start = -1; ///< The start of the word that is being completed, or -1.
     std::vector<Offer> m_offers;
     std::vector<Offer> m_shown;
 };

@@ -10,10 +10,10 @@ class QsciScintilla;
 
 namespace kernelpad {
 
-/// What each line of a file costs, by its number from 1.
+/// The cost of each line of a file, keyed by line number from 1.
 using LineCosts = std::map<int, LineTally>;
 
-/// Fills a margin of an editor with the cost of each line. The widget is its heading.
+/// Fills a margin of an editor with the cost of each line. The widget itself is only the margin's heading.
 class CostMargin : public QWidget
 {
     Q_OBJECT
@@ -23,9 +23,9 @@ public:
 
     /// Without costs, the margin and the heading are hidden. `note` follows the heading.
     void showCosts(const LineCosts &costs, const QString &note);
-    /// After a change of the theme or the zoom.
+    /// Updates the margin's styles and width. Call it after the theme or the zoom has changed.
     void restyle();
-    /// The four numbers, as in the margin.
+    /// The texts of a line's four counts, as the margin shows them.
     QStringList textsAt(int line) const;
     QSize sizeHint() const override;
 

@@ -18,7 +18,8 @@ class FindBar;
 class HeaderTabs;
 class AppState;
 
-/// The project's source, its script if it has one, and the headers that a message, a step or a definition has led to.
+/// The editor tabs: the project's source, its script if it has one, and any headers that were opened to show a message,
+/// a replay step or a definition.
 class EditorPane : public QWidget
 {
     Q_OBJECT
@@ -31,31 +32,32 @@ public:
     CodeEditor &script() const { return *m_script; }
     FindBar &findBar() const { return *m_findBar; }
     HeaderTabs &headers() const { return *m_headers; }
-    /// Under the editor, where it does not move the text as it comes and goes.
+    /// Adds a banner below the editor, where showing or hiding it does not move the text.
     Banner *addBanner(const QString &name);
     void addBanner(Banner *banner);
     void setCorner(QWidget *widget);
 
-    // In all of these, an empty name of a file stands for the source.
-    /// Nothing for the script.
+    // In the functions below, an empty file name means the project's source.
+    /// The file in the current tab, or nothing if that tab is the script.
     std::optional<std::string> currentFile() const;
-    /// Brings its editor forward and unlocks it. Null if it cannot be read.
+    /// Brings the file's editor forward and makes it editable. Returns null if the file cannot be read.
     CodeEditor *openToEdit(const std::string &file);
-    /// The analyzer's messages about the text as it is now. They show until the driver has built the same.
+    /// Shows the analyzer's messages about the current text, until the driver has built that same text.
     void showReview(std::vector<Diagnostic> diagnostics);
     void goTo(const Diagnostic &diagnostic);
-    /// After an edit, they stay until the next review or build.
+    /// Shows a check's findings. After an edit, they stay until the next review or build.
     void showFindings(const std::vector<Diagnostic> &findings);
     void showLinesNotRun(const std::vector<SourceLine> &lines);
     void showCosts(std::map<std::string, LineCosts> costs, const QString &note);
-    /// Line 0 for none.
+    /// Marks the line that a replay is at. Line 0 removes the mark.
     void showStep(const SourceLine &step);
 
 signals:
     void currentChanged();
 
 private:
-    /// Empty for the source, which may have been renamed since the last build, and canonical for a header.
+    /// The key that identifies a file: a header's canonical path, or an empty string for the source, which may have
+    /// been renamed since the last build.
     std::string keyOf(const std::string &file) const;
     std::vector<Diagnostic> diagnosticsIn(const std::string &key) const;
     std::vector<int> linesNotRunIn(const std::string &key) const;
@@ -77,7 +79,8 @@ private:
     HeaderTabs *m_headers;
     FindBar *m_findBar;
     bool m_loading = false;
-    std::optional<std::vector<Diagnostic>> m_review; ///< Unless the text has changed since.
+    /// The analyzer's messages; unset if the text has changed since they came.
+    std::optional<std::vector<Diagnostic>> m_review;
     std::vector<Diagnostic> m_findings;
     std::vector<SourceLine> m_linesNotRun;
     std::map<std::string, LineCosts> m_costs;

@@ -11,8 +11,9 @@ namespace kernelpad {
 class CodeEditor;
 class Document;
 
-/// The tabs of included headers, by canonical path. One opens read-only, since other projects may include it too, and
-/// stays only until the next build or header. Once it is unlocked it stays, and its text is the document's.
+/// The tabs of included headers, keyed by canonical path. A header opens read-only, since other projects may include it
+/// too, and closes at the next build or when another header opens. An unlocked header stays open, and its edits go to
+/// the Document.
 class HeaderTabs : public QObject
 {
     Q_OBJECT
@@ -21,11 +22,11 @@ public:
     HeaderTabs(Document &document, QTabWidget &tabs);
 
     const std::map<std::string, CodeEditor *> &editors() const { return m_editors; }
-    /// Brings it forward.
+    /// Opens the header's tab if necessary, and brings it forward.
     CodeEditor &open(const std::string &file);
-    /// False if the file could not be read.
+    /// Makes the header editable. Returns false if the file could not be read.
     bool unlock(const std::string &file);
-    /// Asks first if it has changes that are not saved.
+    /// Closes the header's tab. Asks the user first if the header has unsaved changes.
     void close(const std::string &file);
     void closeLocked();
 

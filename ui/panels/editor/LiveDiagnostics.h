@@ -18,19 +18,19 @@ class LiveDiagnostics : public QObject
 public:
     LiveDiagnostics(AppState &state, EditorPane &pane, QObject *parent);
 
-    /// About the document as it is now.
+    /// Asks the analyzer a question about the document as it is now.
     void ask(const CodeQuestion &question, CodeAnalyzer::Listener listener);
-    /// Without waiting for the pause.
+    /// Has the analyzer review the source now, without waiting for a pause in typing.
     void review();
-    /// While held, new messages wait, since they move the lines below them.
+    /// While `isHeld` is true, new messages are not shown, since they would move the lines below them.
     void hold(bool isHeld);
     /// Whether the document as it is now has been reviewed, or the analyzer has failed on it.
     bool isCurrent() const { return m_reviewed == m_revision; }
     /// Changes with every edit.
     std::uint64_t revision() const { return m_revision; }
-    /// From the last review, which edits may have overtaken.
+    /// The symbols from the last review. Later edits may have made them out of date.
     const std::vector<CodeSymbol> &outline() const { return m_answer.symbols; }
-    /// Why that is empty, if the analyzer has failed.
+    /// The outcome of the last review. If the analyzer has failed, it says why outline() is empty.
     const Outcome &outcome() const { return m_outcome; }
     bool hasFix() const;
     void applyFix();
@@ -42,7 +42,8 @@ signals:
 private:
     void onChanged();
     void show();
-    /// The gravest that the driver does not contradict, nearest to the cursor; or null.
+    /// The most severe hint, and among equals the nearest to the cursor; or null. Errors are skipped if the driver has
+    /// built the same text successfully.
     const CodeHint *chosenHint() const;
     void showHint();
     void apply(const CodeHint &hint);

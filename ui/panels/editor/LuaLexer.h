@@ -6,7 +6,7 @@
 
 namespace kernelpad {
 
-/// Knows the names that a host script has, and not those that its sandbox lacks.
+/// A Lua lexer that highlights the names available to a host script, and not those that its sandbox removes.
 class LuaLexer : public QsciLexerLua, public Lexer
 {
 public:

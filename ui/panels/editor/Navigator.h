@@ -13,7 +13,7 @@ class Document;
 class EditorPane;
 class LiveDiagnostics;
 
-/// Moves the cursor to definitions, through the outline, and back.
+/// Moves the cursor to a definition or to an entry of the outline, and back to where it was.
 class Navigator : public QObject
 {
     Q_OBJECT

@@ -13,9 +13,10 @@ class Document;
 class EditorPane;
 class AppState;
 
-/// Follows what other programs do to the source, the script and the headers. It asks if the file has changes here too,
-/// or if the user is at work in this window; otherwise it reloads. A header without changes is always reloaded, since
-/// builds read it from the disk. It also tells of a file that has been deleted, the project file included.
+/// Watches for changes that other programs make to the source, the script and the headers. It asks before reloading a
+/// file if that has unsaved changes here, or if the user is working in this window; otherwise it just reloads. A header
+/// without unsaved changes is always reloaded, since builds read it from the disk. It also reports deleted files,
+/// including the project file.
 class OutsideChanges : public QObject
 {
     Q_OBJECT
@@ -40,7 +41,8 @@ private:
     QFileSystemWatcher m_watcher;
     QTimer m_settling;
     std::vector<std::filesystem::path> m_watched;
-    std::map<std::filesystem::path, std::string> m_declined; ///< With the stamp of the change that was not wanted.
+    /// The files that were not reloaded, each with its stamp at that time.
+    std::map<std::filesystem::path, std::string> m_declined;
     std::filesystem::path m_askedAbout;
     std::vector<std::filesystem::path> m_toldMissing;
 };

@@ -9,20 +9,20 @@ namespace kernelpad {
 
 struct BuiltIn
 {
-    QStringList signatures; ///< None unless it is a function.
+    QStringList signatures; ///< Empty unless the built-in is a function.
     QString explanation;
 };
 
 struct Snippet
 {
-    QString word; ///< Completion offers it under this.
+    QString word; ///< The word under which completion lists the snippet.
     QString title;
-    QString text; ///< What stands in `${}` is selected once it is inserted.
+    QString text; ///< The text to insert. The part inside `${}` is selected afterwards.
 };
 
-/// The section is "keywords", "types" or "built-ins".
+/// The words in one section of opencl-words.txt: "keywords", "types" or "built-ins".
 QStringList wordsIn(const QString &section);
-/// Null if there is nothing to say about the name.
+/// The description of a built-in name, or null if there is none.
 const BuiltIn *builtInNamed(const QString &name);
 const std::vector<Snippet> &snippets();
 

@@ -14,13 +14,13 @@ class Banner;
 class FolderField;
 class AppState;
 
-/// Turns the open project's values into a case: the first of a new lab, or one more of a lab that is there.
+/// Turns the open project's values into a case, either as the first case of a new lab or added to an existing lab.
 class CaseDialog : public QDialog
 {
     Q_OBJECT
 
 public:
-    /// Without `lab`, it makes a new one.
+    /// If `lab` is unset, the dialog makes a new lab.
     CaseDialog(AppState &state, const std::optional<std::filesystem::path> &lab, QWidget *parent);
 
     /// Stays open if the files cannot be written, and says why.
@@ -41,7 +41,7 @@ private:
     QDoubleSpinBox *m_points;
     QCheckBox *m_isHidden;
     QCheckBox *m_needsCheck;
-    std::vector<QLineEdit *> m_budgets; ///< By countWords.
+    std::vector<QLineEdit *> m_budgets; ///< One field for each entry of countWords, in the same order.
 };
 
 } // namespace kernelpad

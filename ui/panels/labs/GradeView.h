@@ -15,7 +15,7 @@ enum class Tone;
 QString textOf(Verdict verdict);
 Tone toneOf(Verdict verdict);
 
-/// The verdict on each case of one submission, and all that is known of the chosen one.
+/// Lists the verdict on each case of one submission, and shows the details of the chosen case.
 class GradeView : public QWidget
 {
     Q_OBJECT
@@ -23,14 +23,14 @@ class GradeView : public QWidget
 public:
     explicit GradeView(const QString &name, QWidget *parent = nullptr);
 
-    /// Chooses the first case that has failed. `grade` is one of the gradebook's, or null.
+    /// Shows a grade, and selects its first failed case. `grade` belongs to `gradebook`, or is null.
     void showGrade(const GradebookPtr &gradebook, const Grade *grade);
-    /// Null for none.
+    /// The selected case, or null.
     const CaseGrade *chosen() const;
 
 signals:
     void choiceChanged();
-    /// By a double click or Return.
+    /// The user has double-clicked a case, or pressed Return on it.
     void activated();
 
 private:
@@ -38,7 +38,7 @@ private:
 
     RowTable *m_cases;
     QPlainTextEdit *m_details;
-    GradebookPtr m_gradebook; ///< Keeps the grade.
+    GradebookPtr m_gradebook; ///< Keeps m_grade alive.
     const Grade *m_grade = nullptr;
 };
 

@@ -17,8 +17,8 @@ class LineLabel;
 class RowTable;
 class AppState;
 
-/// Validates a lab, writes its handout, and grades a class. It is not modal, and a job goes on while it is closed, and
-/// opens it again at its end.
+/// Validates a lab, writes its handout, and grades a class. The dialog is not modal. A job continues if the dialog is
+/// closed, and reopens the dialog when it ends.
 class InstructorDialog : public QDialog
 {
     Q_OBJECT

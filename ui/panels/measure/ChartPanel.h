@@ -8,20 +8,21 @@ namespace kernelpad {
 
 class ChartView;
 
-/// A page among the charts.
+/// The base class of the pages in the chart tabs.
 class ChartPanel : public QWidget
 {
     Q_OBJECT
 
 public:
-    /// What can be saved of it.
+    /// The parts of the page that can be saved to a file.
     struct Contents
     {
-        std::string name;           ///< For the file.
+        std::string name;           ///< Used to name the saved file.
         ChartView *chart = nullptr; ///< Null while there is nothing to save.
         std::function<std::string()> csv;
         std::function<std::string()> json; ///< May be empty.
-        QStringList caption; ///< The lines above a saved picture, after one that names the kernel and the device.
+        /// The caption of a saved picture. A line that names the kernel and the device precedes it.
+        QStringList caption;
     };
 
     explicit ChartPanel(MeasurementStore &measurements, QWidget *parent = nullptr)
@@ -35,10 +36,10 @@ protected:
     MeasurementStore &measurements() const { return m_measurements; }
     AppState &state() const { return m_measurements.state(); }
 
-    /// Calls `show` now, and whenever one of these results changes.
+    /// Calls `show` now, and whenever the result of one of these studies changes.
     void follow(const std::vector<Study> &studies, const std::function<void()> &show);
 
-    /// The same for when only what is stale, or what runs, may have changed.
+    /// Calls `show` now, and whenever a result may have become stale or a job may have started or ended.
     void followStatus(const std::function<void()> &show);
 
 private:

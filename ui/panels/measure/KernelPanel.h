@@ -11,7 +11,7 @@ namespace kernelpad {
 class LineLabel;
 class MeasurementStore;
 
-/// What the driver tells of the chosen kernel, and its compiled code.
+/// Shows what the driver reports about the chosen kernel, and the kernel's compiled code.
 class KernelPanel : public QWidget
 {
     Q_OBJECT

@@ -11,7 +11,8 @@ namespace kernelpad {
 class LineLabel;
 class TimeChart;
 
-/// The latest profile, or the times of all runs since the code or the inputs last changed if a run came later.
+/// Shows the latest profile. If a run came after it, shows instead the times of all runs since the code or the inputs
+/// last changed.
 class ProfilePanel : public ChartPanel
 {
     Q_OBJECT

@@ -10,7 +10,8 @@ namespace kernelpad {
 
 class LineLabel;
 
-/// Operations a second against operations a byte: the device's ceilings, the kernel, and its earlier versions.
+/// Plots operations per second against operations per byte, for the device's ceilings, the kernel and its earlier
+/// versions.
 class RooflineChart : public ChartView
 {
     Q_OBJECT
@@ -20,7 +21,7 @@ public:
 
     using ChartView::redraw;
 
-    /// The latest, if it is of the chosen device.
+    /// The latest profile if it was measured on the chosen device; otherwise null.
     const Profile *profile() const;
 
 private:

@@ -11,7 +11,7 @@ class Field;
 class LineLabel;
 class Segments;
 
-/// Time or throughput against the values of one name, on logarithmic axes.
+/// Plots time or throughput against the values of one argument, parameter or define, on logarithmic axes.
 class ScalingChart : public ChartView
 {
     Q_OBJECT
@@ -26,7 +26,8 @@ public:
 private:
     void draw() override;
 
-    /// Where each value lies: at its number, or in a row if not all are positive numbers.
+    /// Sets up the horizontal axis, and returns each value's position on it. If all values are positive numbers, each
+    /// lies at its number; otherwise they are evenly spaced.
     std::map<std::string, double> placeValues();
     double heightOf(const Scaling::Point &point, double nanoseconds) const;
 

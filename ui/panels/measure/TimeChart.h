@@ -15,7 +15,7 @@ class TimeChart : public ChartView
 public:
     explicit TimeChart(QWidget *parent = nullptr);
 
-    /// It outlives the chart, or is replaced.
+    /// The chart keeps a pointer to `history`, which must stay alive until the chart is destroyed or given another.
     void setHistory(const SampleHistory &history);
     void setProfile(ProfilePtr profile);
     int pointCount() const;
@@ -32,7 +32,7 @@ private:
     const SampleHistory *m_history = nullptr;
     ProfilePtr m_profile;
     QCPAxis *m_binAxis;
-    std::pair<double, double> m_binned; ///< The times that the counts cover.
+    std::pair<double, double> m_binned; ///< The range of times that the histogram's bins cover.
     std::vector<double> m_counts;
 };
 

@@ -5,8 +5,8 @@
 
 namespace kernelpad {
 
-/// A bar for each command of a run. One that has its row to itself is drawn from when it was queued. Those that a
-/// script repeats share a row, which is named with their total.
+/// Draws a bar for each command of a run. The bar of a command with its own row starts when the command was queued.
+/// Commands that a script repeats share a row, whose label gives their total.
 class TimelineChart : public ChartView
 {
     Q_OBJECT
@@ -22,7 +22,7 @@ private:
     void drawRepeated(const Command &total, double row, const QColor &color);
 
     Timeline m_timeline;
-    Timeline m_totals; ///< By row.
+    Timeline m_totals; ///< The total of the commands in each row.
 };
 
 } // namespace kernelpad

@@ -20,7 +20,7 @@ public:
     Contents contents() const override;
 
 private:
-    /// The two of the latest profile, or the last run's if that came later.
+    /// The named timelines to show: the two that the latest profile recorded, or that of the last run if it came later.
     std::vector<std::pair<std::string, Timeline>> runs() const;
     void refresh();
 

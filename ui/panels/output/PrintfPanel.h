@@ -29,7 +29,8 @@ private:
 
     QPlainTextEdit *m_view;
     Banner *m_cut;
-    QStringDecoder m_decoder{QStringDecoder::Utf8}; ///< A character may arrive in two parts.
+    /// Keeps its state between calls, since a character's bytes may arrive in two parts.
+    QStringDecoder m_decoder{QStringDecoder::Utf8};
     int m_lineLength = 0;
 };
 

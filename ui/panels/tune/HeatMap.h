@@ -5,7 +5,7 @@
 
 namespace kernelpad {
 
-/// A sweep by two of its names. Each cell is the best configuration that has its two values.
+/// A heat map of a sweep over two of its swept names. Each cell shows the best configuration with that pair of values.
 class HeatMap : public ChartView
 {
     Q_OBJECT
@@ -13,13 +13,13 @@ class HeatMap : public ChartView
 public:
     explicit HeatMap(QWidget *parent = nullptr);
 
-    /// The sweep's names, with a local size of several dimensions taken apart.
+    /// The swept names. A local size of several dimensions gives one name for each dimension.
     static QStringList namesOf(const Space &space);
 
-    /// The positions among those, that of the name with the most values first.
+    /// The indexes into namesOf(), sorted so that the name with the most values comes first.
     static std::vector<int> byValueCount(const Space &space);
 
-    /// `across` and `up` are positions among those; `up` may be -1.
+    /// `across` and `up` are the indexes into namesOf() for the horizontal and the vertical axis; `up` may be -1.
     void setTuning(TuningPtr tuning, int across, int up);
 
 private:

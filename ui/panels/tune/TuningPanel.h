@@ -23,7 +23,8 @@ public:
 
     Contents contents() const override;
 
-    /// Has no effect before a sweep has ended.
+    /// Applies the best configuration to the project. Has no effect before a sweep has ended, or if the untuned kernel
+    /// is faster.
     void applyBest();
 
 private:
@@ -34,7 +35,7 @@ private:
 
     QStackedWidget *m_stack;
     Segments *m_mode;
-    std::array<QComboBox *, 2> m_names{}; ///< Across and up.
+    std::array<QComboBox *, 2> m_names{}; ///< They choose the heat map's horizontal and vertical axis.
     QPushButton *m_applyChosen;
     QPushButton *m_applyBest;
     LineLabel *m_summary;

@@ -14,7 +14,7 @@ class Chart : public Figure
 public:
     explicit Chart(const QString &name, QWidget *parent = nullptr);
 
-    /// Where a point of the axes is drawn.
+    /// Converts a point from axis coordinates to pixels.
     QPointF positionOf(double x, double y) const;
 
 protected:
@@ -26,7 +26,7 @@ protected:
 
     QCustomPlot &plot() const { return *m_plot; }
     virtual std::optional<Hit> hitAt(QPointF point) const = 0;
-    /// Leaves some room beyond the values, also if they are all the same.
+    /// Widens a range by a small margin at each end, even if `low` equals `high`.
     static std::pair<double, double> padded(double low, double high);
 
 private:

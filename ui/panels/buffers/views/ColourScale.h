@@ -8,7 +8,7 @@
 
 namespace kernelpad {
 
-/// From a subject's values to colours, with the bar and the key that explain them.
+/// Maps a Subject's values to colours, and paints the colour bar and the key that explain them.
 class ColourScale
 {
     Q_DECLARE_TR_FUNCTIONS(ColourScale)
@@ -18,7 +18,7 @@ public:
     /// A difference is blue below zero and red above it. Pixels keep their own colours.
     ColourScale(const Subject &subject, bool isGrey);
 
-    /// Red, green and blue if the subject is drawn in its own colours; otherwise empty.
+    /// The red, green and blue lanes if the subject is drawn in its own colours; otherwise empty.
     const std::vector<std::size_t> &colourLanes() const { return m_colourLanes; }
     bool hasMarks() const { return !m_marks.empty(); }
     QImage imageOf(const Raster &raster) const;
@@ -26,7 +26,7 @@ public:
     void paintBar(QPainter &painter, const QRect &area) const;
 
 private:
-    /// From 0 to 255.
+    /// The value's position on the scale, from 0 to 255.
     int levelOf(double value) const;
 
     std::vector<std::size_t> m_colourLanes;

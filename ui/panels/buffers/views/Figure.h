@@ -13,12 +13,12 @@ namespace kernelpad {
 struct Subject
 {
     Series series;
-    std::optional<std::size_t> lane; ///< Nothing for all.
+    std::optional<std::size_t> lane; ///< The lane to draw; unset to draw all lanes.
     Summary summary;
-    std::optional<Buffer> expected; ///< Only if some cells differ from it.
+    std::optional<Buffer> expected; ///< The expected values; set only if some cells differ from them.
     Tolerance tolerance;
 
-    /// "[12] row 1, col 4 = 0.5, expected 1"
+    /// Describes a cell, as in "[12] row 1, col 4 = 0.5, expected 1".
     QString describe(Cell cell) const;
 };
 
@@ -30,7 +30,8 @@ class Figure : public QWidget
 public:
     using QWidget::QWidget;
 
-    /// Keeps the zoom if the shape is the same. Without bytes, it lets go of the old ones and waits for new.
+    /// Sets what is drawn, and keeps the zoom if the shape is the same. A subject without bytes releases the old data,
+    /// and the figure waits for the next subject.
     void setSubject(Subject subject);
     /// Marks the cell and, if `reveal`, brings it into sight.
     void setSelected(std::optional<Cell> cell, bool reveal);
@@ -41,9 +42,9 @@ public:
 
 signals:
     void picked(kernelpad::Cell cell);
-    /// By a double click.
+    /// The user has double-clicked a cell, or pressed Return.
     void opened();
-    /// What is under the pointer; empty if there is nothing.
+    /// `text` describes what is under the pointer, and is empty if there is nothing.
     void pointed(const QString &text);
 
 protected:

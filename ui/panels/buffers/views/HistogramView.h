@@ -14,7 +14,7 @@ class HistogramView : public Chart
 public:
     explicit HistogramView(QWidget *parent = nullptr);
 
-    /// Shows a bin of one value beside one of millions.
+    /// A logarithmic count axis keeps a bin of one value visible beside a bin of millions.
     void setLogarithmic(bool isLogarithmic);
     void fit() override { showBars(); }
 
@@ -24,7 +24,7 @@ protected:
     std::optional<Hit> hitAt(QPointF point) const override;
 
 private:
-    /// A bar of integers is centred on them.
+    /// The position of a bin's left edge. For integers it is shifted, so that the bar is centred on its values.
     double startOf(std::size_t bin) const;
     std::optional<std::size_t> binAt(double value) const;
     void showBars();

@@ -6,7 +6,7 @@
 
 namespace kernelpad {
 
-/// Where each member of a type is, and where its padding is.
+/// A table of the offsets and sizes of a type's members and padding.
 class LayoutView : public QTableWidget
 {
     Q_OBJECT
@@ -17,7 +17,7 @@ public:
     explicit LayoutView(QWidget *parent = nullptr);
 
     void setType(const TypeLayout &layout);
-    /// "Body: 48 bytes, aligned to 16, of which 15 are padding"
+    /// A summary of the type, such as "Body: 48 bytes, aligned to 16, with 15 bytes of padding".
     QString summary() const;
 
 private:

@@ -14,9 +14,9 @@ namespace kernelpad {
 using CellMarksPtr = std::shared_ptr<const CellMarks>;
 
 QColor colorOf(CellMarks::Kind kind);
-/// "read" or "written by several"
+/// The name of a kind of mark, such as "read" or "written by several".
 QString nameOf(CellMarks::Kind kind);
-/// Each kind has a shape of its own, and leaves the middle of the cell readable.
+/// Paints a mark over a cell. Each kind has its own shape, and leaves the middle of the cell readable.
 void paintMark(QPainter &painter, const QRectF &cell, CellMarks::Kind kind);
 
 } // namespace kernelpad

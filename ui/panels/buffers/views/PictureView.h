@@ -4,8 +4,8 @@
 
 namespace kernelpad {
 
-/// A buffer as an image or a heat map. Only what is in sight is drawn, so it may be of any size. The wheel, + and -
-/// zoom, a drag moves it, and the arrow keys move the selection.
+/// Shows a buffer as an image or a heat map. Only the visible part is drawn, so the buffer may be of any size. The
+/// wheel and the + and - keys zoom, a drag pans, and the arrow keys move the selection.
 class PictureView : public Figure
 {
     Q_OBJECT
@@ -13,8 +13,8 @@ class PictureView : public Figure
 public:
     struct Options
     {
-        std::uint64_t foldWidth = 1; ///< For a 1D buffer.
-        std::uint64_t slice = 0;     ///< Of a 3D one.
+        std::uint64_t foldWidth = 1; ///< The number of elements in each row, for a 1D buffer.
+        std::uint64_t slice = 0;     ///< The slice to show, for a 3D buffer.
         bool isGrey = false;
 
         bool operator==(const Options &) const = default;
@@ -40,7 +40,7 @@ protected:
     void keyPressEvent(QKeyEvent *event) override;
 
 private:
-    /// In elements, of the slice on show.
+    /// The width and the height of the shown slice, in elements.
     std::uint64_t columns() const;
     std::uint64_t rows() const;
     std::uint64_t firstElement() const;
@@ -63,12 +63,12 @@ private:
     double m_scale = 1; ///< Pixels for each element.
     QPointF m_origin;   ///< Where the first element's corner is.
     std::optional<QPointF> m_pressedAt;
-    std::optional<QPointF> m_grip; ///< From the origin, while it is dragged.
+    std::optional<QPointF> m_grip; ///< During a drag, the offset of the grabbed point from m_origin.
     std::optional<QPointF> m_pointer;
 
     QImage m_image;
     Raster m_raster;
-    QRectF m_imageCells; ///< What those two cover.
+    QRectF m_imageCells; ///< The cells that m_image and m_raster cover.
 };
 
 } // namespace kernelpad

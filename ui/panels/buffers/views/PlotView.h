@@ -6,20 +6,21 @@ class QCPItemTracer;
 
 namespace kernelpad {
 
-/// A line for each lane against the index, or points of one lane against another. The wheel zooms, and a drag moves it.
+/// Plots each lane as a line against the index, or one lane against another as points. The wheel zooms, and a drag
+/// pans.
 class PlotView : public Chart
 {
     Q_OBJECT
 
 public:
-    /// More lanes than these are drawn only when one is chosen.
+    /// The most lanes that are drawn together. A later lane is drawn only when it is chosen.
     static constexpr std::size_t mostLines = 6;
     /// With more elements than this, only an evenly spaced subset is drawn as points.
     static constexpr std::uint64_t mostPoints = 20000;
 
     explicit PlotView(QWidget *parent = nullptr);
 
-    /// Nothing for the index.
+    /// Sets the lane for the horizontal axis. Without a lane, that axis is the index.
     void setAgainst(std::optional<std::size_t> lane);
     void fit() override;
 
