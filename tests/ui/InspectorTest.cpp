@@ -288,7 +288,7 @@ private slots:
                 texts += qString(model.text({element}));
             return texts.join(u' ');
         };
-        QVERIFY(user.label("barrier").startsWith("Before the first of its 2 barriers"));
+        QVERIFY(user.label("barrier").startsWith("It has 2 barriers"));
         user.press(Qt::Key_F11);
         QVERIFY(user.label("barrier").startsWith("At barrier 1 of 2")
                 && user.label("barrier").endsWith("barrier(CLK_LOCAL_MEM_FENCE)"));

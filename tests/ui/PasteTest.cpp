@@ -116,7 +116,7 @@ private slots:
         driver.pasteSource("kernel void k(global const int *x, global int *y, int n)\n{ int i = get_global_id(0); if "
                            "(i < n) y[i] = x[i + 1]; }");
         driver.waitUntilIdle();
-        QCOMPARE(driver.argument(0, ArgumentModel::State), "⚠ longer");
+        QCOMPARE(driver.argument(0, ArgumentModel::State), "⚠ lengthened");
         QVERIFY(
             driver.banner("problemBanner").startsWith("x: line 2 reads x[i + 1], so the buffer is made longer than n"));
     }

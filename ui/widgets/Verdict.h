@@ -13,7 +13,7 @@ namespace kernelpad {
 inline QString verdictOf(const BufferResult &result)
 {
     if (!result.isWrong() && result.comparison && result.comparison->zerosWouldMatch)
-        return QCoreApplication::translate("Verdict", "✓ matches, as would 0");
+        return QCoreApplication::translate("Verdict", "✓ matches, but so would zeros");
     if (!result.isWrong() && result.comparison && result.comparison->expectedNans > 0)
         return QCoreApplication::translate("Verdict", "✓ matches, with %1 NaN")
             .arg(qString(formatCount(result.comparison->expectedNans)));

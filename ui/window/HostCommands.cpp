@@ -70,7 +70,7 @@ void HostCommands::writeScript()
         m_banner.say(Severity::Error, tr("The launch is not turned into a script. %1").arg(sentence(outcome.message)));
         return;
     }
-    document.edit(tr("the turn into a script"), [&](Setup &setup) { setup = scripted.setup; });
+    document.edit(tr("the conversion to a script"), [&](Setup &setup) { setup = scripted.setup; });
     m_banner.say(Severity::Note, sentence(join(scripted.notes, "; ")));
 }
 

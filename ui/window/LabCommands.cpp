@@ -55,7 +55,7 @@ LabCommands::LabCommands(const Targets &targets, QWidget *window)
         const bool isGraded = m_course.grade() && !m_course.isStale();
         const bool isClean = outcome.ok() || outcome.status == Status::Partial;
         if (m_course.lab() && !isGraded && isClean && m_targets.state.jobs().lastStudy() == Study::Check)
-            m_targets.banner.say(Severity::Note, tr("Check looks for faults, not at the answer, and gives no points."),
+            m_targets.banner.say(Severity::Note, tr("Check only finds faults. It does not grade your answer."),
                                  {{tr("Check my work"), [this] { m_check->trigger(); }}});
     });
     connect(&targets.files, &FileCommands::labWanted, this, &LabCommands::openLab);

@@ -72,7 +72,7 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
         return describe(tr("✗ bad expectation"), Tone::Error, planned->expectationProblem.message);
     if (planned->doubt != Doubt::None) {
         const QStringList labels{
-            {}, tr("⚠ wrong type?"), tr("⚠ too short?"), tr("⚠ partly used"), tr("⚠ longer"), tr("⚠ placeholder")};
+            {}, tr("⚠ wrong type?"), tr("⚠ too short?"), tr("⚠ partly used"), tr("⚠ lengthened"), tr("⚠ placeholder")};
         return describe(labels.value(static_cast<int>(planned->doubt)), Tone::Warning, planned->warning);
     }
     if (resultIsCurrent && m_state.results().result()->buffers.contains(argument.name)) {

@@ -205,7 +205,7 @@ void ArgumentsPage::showReason()
     } else if (plan && !plan->globalReason.empty()) {
         reasons += tr("The global size is inferred: %1.").arg(qString(plan->globalReason));
         if (!plan->localReason.empty() && !plan->range.local.empty())
-            reasons += tr("So is the local size: %1.").arg(qString(plan->localReason));
+            reasons += tr("The local size is inferred: %1.").arg(qString(plan->localReason));
     }
     m_reason->setText(reasons.join(u' '));
     m_reason->setHidden(reasons.isEmpty());

@@ -126,8 +126,8 @@ MeasurePage::MeasurePage(AppState &state, QWidget *parent)
                    makeMenuButton(tr("Add"), targets)});
     const QString toleranceHelp =
         tr("The tolerance for comparing an output that has no expectation with another version's or configuration's");
-    addRow(*form, {field(&BenchText::rtol, "rtol", tr("Relative tolerance"), tr("by the data"), toleranceHelp),
-                   field(&BenchText::atol, "atol", tr("absolute"), tr("by the data"), toleranceHelp)});
+    addRow(*form, {field(&BenchText::rtol, "rtol", tr("Relative tolerance"), tr("automatic"), toleranceHelp),
+                   field(&BenchText::atol, "atol", tr("absolute"), tr("automatic"), toleranceHelp)});
     QBoxLayout *column = makeColumn(this);
     column->addLayout(form);
     column->addWidget(status);
@@ -197,8 +197,9 @@ SweepPage::SweepPage(AppState &state, QWidget *parent)
             const Space space = Space::of(setup);
             const bool isRandom = Budget::parse(setup.tune.budget).isSet();
             if (space.axes.empty()) {
-                status->say(tr("With no names, Tune (Ctrl+T) varies the local size, or the names in its expression"),
-                            Tone::Muted);
+                status->say(
+                    tr("If this list is empty, Tune (Ctrl+T) varies the local size, or the names in its expression"),
+                    Tone::Muted);
                 return;
             }
             const QString all = qString(formatCount(space.combinations(), "combination"));

@@ -55,7 +55,8 @@ FillDialog::FillDialog(Kind kind, const PlannedArgument &argument, QWidget *pare
         m_second = addField(tr("&Up to, not including"), m_isFloating ? "1" : "100");
     } else {
         m_first = addField(tr("&Expression"), current.form == BufferValue::Form::Fill ? current.body : "i % 10");
-        form->addRow(QString(), new QLabel(tr("C, with i for the index, row and col, and the arguments by name.")));
+        form->addRow(QString(),
+                     new QLabel(tr("A C expression. It can use i (the index), row, col and the arguments.")));
     }
     auto *preview = new LineLabel(QStringLiteral("fillPreview"));
     preview->setFont(Theme::monospace());

@@ -86,7 +86,8 @@ void FindingsPage::showCoverage()
                              || coverage.end == End::Stopped);
     m_everyGroup->setText(summary().script ? tr("Check Every Launch in Full") : tr("Check Every Group"));
     m_raiseCap->setVisible(coverage.end == End::MemoryCap || coverage.halt.cause == Halt::Cause::Memory);
-    m_raiseCap->setText(tr("Raise the Cap to %1").arg(qString(formatBytes(2 * double(inspector().memoryCap())))));
+    m_raiseCap->setText(
+        tr("Raise the Memory Limit to %1").arg(qString(formatBytes(2 * double(inspector().memoryCap())))));
 }
 
 QWidget *FindingsPage::makeCard(const Finding &finding)

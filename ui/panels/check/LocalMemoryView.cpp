@@ -71,7 +71,7 @@ void LocalMemoryView::showStep(const Replay &replay, std::size_t step)
                      qString(replay.describe(*barrier))));
     else
         m_barrier->setText(
-            tr("Before the first of its %1. F11 goes there.").arg(qString(formatCount(barriers.size(), "barrier"))));
+            tr("It has %1. F11 goes to the first.").arg(qString(formatCount(barriers.size(), "barrier"))));
     m_note->say(!barrier         ? tr("Local memory shows at each barrier")
                 : arrays.empty() ? tr("No local memory is recorded")
                                  : tr("Local memory there; ? is unset"));

@@ -183,7 +183,7 @@ void RooflinePanel::refresh()
     const Workload &work = profile->work;
     if (work.isEstimate && !work.areBytesCounted && work.flops <= 0) {
         m_share->say(tr("The work of %1 is not known yet").arg(qString(profile->kernel.name)), Tone::Normal);
-        m_hint->say(tr("Count finds its bytes and operations"));
+        m_hint->say(tr("Press Count to get its bytes and operations"));
         return;
     }
     const Ceilings::Share share = ceilings->shareOf(work, profile->timing.time.median);

@@ -91,7 +91,7 @@ void TimelinePanel::refresh()
         m_summary->say(tr("The kernel is %1 % of the run's %2")
                                .arg(100 * double(kernel->duration()) / whole, 0, 'f', 0)
                                .arg(durationText(whole))
-                           + (byHost ? tr(" · host clock, so waits are not shown apart") : QString()),
+                           + (byHost ? tr(" · host clock, so the times include waiting") : QString()),
                        Tone::Normal);
     }
 }

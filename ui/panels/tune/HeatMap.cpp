@@ -98,9 +98,9 @@ void HeatMap::draw()
         axis->setLabel(namesOf(m_tuning->space).value(m_names.at(side)));
         fit(axis, -0.5, std::max(double(texts.size()), 1.0) - 0.5);
     }
-    plot().xAxis->setLabel(tr("%1 · ★ best, ☆ tied, stronger is faster%2")
+    plot().xAxis->setLabel(tr("%1 · ★ best, ☆ tied, deeper colour is faster%2")
                                .arg(plot().xAxis->label(), cells.size() < m_tuning->trials.size()
-                                                               ? tr(" · each at its best other values")
+                                                               ? tr(" · the best result for each pair")
                                                                : QString()));
     const bool hasRoom = labels[0].size() <= 10 && labels[1].size() <= 12;
     for (const auto &[place, trial] : cells)

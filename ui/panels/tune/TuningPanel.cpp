@@ -159,7 +159,7 @@ void TuningPanel::showTrials()
         std::ranges::transform(tuning->trials, std::back_inserter(rows), trialRow);
     }
     const auto resultColumn = static_cast<int>(headings.size());
-    m_table->setRows(headings + QStringList{tr("Result"), tr("Median"), tr("To best"), tr("Rate or cause")},
+    m_table->setRows(headings + QStringList{tr("Result"), tr("Median"), tr("To best"), tr("Rate or error")},
                      std::move(rows), resultColumn, Qt::AscendingOrder);
 
     if (const QStringList names = tuning ? HeatMap::namesOf(tuning->space) : m_listedNames;
