@@ -15,13 +15,13 @@ namespace kernelpad {
 class InputFile
 {
 public:
-    /// Throws when it is missing or unreadable.
+    /// Throws if the file is missing or unreadable.
     explicit InputFile(const std::filesystem::path &path);
 
     std::uint64_t size() const { return m_size; }
     /// Throws unless all of `out` can be filled.
     void read(std::uint64_t offset, std::span<std::byte> out) const;
-    /// Whether something has written to it since it was opened.
+    /// Whether the file has been written to since it was opened.
     bool hasChanged() const;
 
 private:
@@ -36,12 +36,12 @@ std::string readFile(const std::filesystem::path &path, std::uint64_t limit);
 
 /// Whether `path` is `folder` or lies in it, once links are followed. Neither need exist.
 bool isInside(const std::filesystem::path &path, const std::filesystem::path &folder);
-/// Makes the folders on the way, and replaces the file only once all of it is on disk.
+/// Creates any missing parent folders, and replaces the file only once all of the new contents are on disk.
 void writeFile(const std::filesystem::path &path, std::string_view contents);
 /// Makes the folder and any missing parents. Throws if that fails.
 void makeFolder(const std::filesystem::path &path);
 
-/// Changes whenever the file does, so it can stand for the file in a cache key.
+/// A text that changes whenever the file does, so it can stand for the file in a cache key.
 std::string fileStamp(const std::filesystem::path &path);
 
 /// New contents for a file, written beside it. Until commit() the old file is untouched, so several files can be

@@ -31,7 +31,8 @@ private:
     std::condition_variable_any m_wake;
     Job m_waiting;
     std::stop_source m_running;
-    std::jthread m_thread; ///< Last, so that it starts after the rest and ends before it.
+    /// Declared last, so that the thread starts after the other members exist and ends before they are destroyed.
+    std::jthread m_thread;
 };
 
 } // namespace kernelpad

@@ -25,7 +25,7 @@ enum class Status {
     Cancelled,
 };
 
-/// The name under `--json`, such as "build-failed".
+/// The status's name in `--json` output, such as "build-failed".
 std::string_view statusName(Status status);
 int exitCode(Status status);
 

@@ -70,11 +70,11 @@ std::uint64_t hostNanoseconds();
 
 /// The text for the current `errno`.
 std::string systemError();
-/// Empty if it is not set.
+/// Returns an empty text if the variable is not set.
 std::string_view environmentVariable(const char *name);
 std::filesystem::path executablePath();
 
-/// Where Kernelpad keeps what it can work out again. It may not exist yet.
+/// The folder for data that Kernelpad can compute again. It may not exist yet.
 std::filesystem::path cacheFolder();
 /// The bytes that can be taken without swapping, within any limit of the process's control groups.
 std::uint64_t availableMemory();

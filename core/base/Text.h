@@ -70,7 +70,7 @@ std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
 /// Replaces what is not UTF-8 with U+FFFD.
 std::string validUtf8(std::string_view text);
-/// Does the same with control characters too, other than tabs and line ends.
+/// Like validUtf8(), but also replaces control characters other than tabs and line ends.
 std::string printable(std::string_view bytes);
 /// Cuts text that is too long to quote in a message, at a character boundary.
 std::string shortened(std::string_view text, std::size_t limit = 60);

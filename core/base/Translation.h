@@ -14,7 +14,7 @@ namespace kernelpad {
 /// Uses FOLDER/LANGUAGE/LC_MESSAGES/kernelpad.mo from now on, here and in helpers that start later. An empty folder
 /// returns to English. No other thread may be running.
 void translateMessages(const std::string &folder);
-/// For a helper: does what the program that started it has asked for.
+/// Called in a helper process, to use the translation that its parent process has chosen.
 void inheritTranslation();
 bool areMessagesTranslated();
 

@@ -35,7 +35,7 @@ private:
     std::size_t m_threads;
 };
 
-/// Returns early if it is stopped.
+/// Returns early if `stop` is requested.
 void sleepUntil(std::chrono::steady_clock::time_point end, const std::stop_token &stop);
 
 /// Requests a stop when another token is stopped, or when the time is up.

@@ -7,9 +7,9 @@
 // Puts the cause and the fix in front of a driver's messages.
 namespace kernelpad {
 
-/// The analyzer's question about a whole source, as this device would build it.
+/// Makes the request that asks the analyzer to review a whole source, as this device would build it.
 protocol::AskAboutCode reviewOf(protocol::Analyze program, const DeviceInfo &device);
-/// The question that makes the analyzer a Preprocessor.
+/// Makes the request that lets the analyzer serve as a Preprocessor for `directives`.
 protocol::AskAboutCode preprocessingOf(const ProgramSource &directives, std::vector<protocol::Macro> macros,
                                        const DeviceInfo &device);
 

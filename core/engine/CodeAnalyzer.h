@@ -10,7 +10,7 @@ namespace kernelpad {
 /// Asks `kernelpad-analyzer` the editor's questions, off the calling thread. No call waits.
 ///
 /// A question supersedes the earlier one, whose answer is dropped. Reviews and other questions have a process each, so
-/// neither supersedes or delays the other. One that crashes or hangs is replaced at the next question.
+/// neither supersedes or delays the other. A process that crashes or hangs is replaced at the next question.
 class CodeAnalyzer : public QObject
 {
     Q_OBJECT
@@ -20,7 +20,8 @@ public:
     {
         Project project;
         DeviceInfo device;
-        DeviceMacros macros; ///< Any others that the source tests are judged by what the device lists.
+        /// The device's known macros. Any other macro that the source tests is judged by what the device lists.
+        DeviceMacros macros;
     };
     /// The answer is empty unless the outcome is good.
     using Listener = std::function<void(const Outcome &, const CodeAnswer &)>;

@@ -19,7 +19,7 @@ public:
     bool isSound() const { return m_isSound && !m_process.hasEnded(); }
     bool holds(const ProgramSource &source) const { return m_source == source; }
     void setPaused(bool paused) const { m_process.setPaused(paused); }
-    /// Whether a time limit has passed with no pulse from a remote worker, since this was last asked.
+    /// Whether a time limit has passed without a pulse from a remote worker since the last call of this function.
     bool takeSilence() { return std::exchange(m_wasSilent, false); }
 
     bool keeps(std::uint64_t slot) const { return m_kept.contains(slot); }
@@ -27,7 +27,8 @@ public:
     /// Whether a launch that was cancelled may still be running.
     bool isLaunching() const { return std::ranges::count(m_unanswered, Task::Run) > 0; }
 
-    /// These three do not wait. A later build() of the same source takes over the one that is begun here.
+    /// These three functions do not wait. A later build() of the same source takes over the build that beginBuild()
+    /// starts.
     void beginBuild(const ProgramSource &source);
     void warmUp();
     void releaseLaunch(std::uint64_t slot = 0);
@@ -42,7 +43,7 @@ public:
     protocol::Macros probeMacros(const protocol::ProbeMacros &request, double seconds, const JobContext &job);
     std::vector<Diagnostic> parseScript(const protocol::ParseScript &request, const JobContext &job);
     protocol::Ran run(protocol::Run request, double seconds, const JobContext &job);
-    /// The same for a request with a limit on instructions. `take` may throw.
+    /// Like run(), for a request with an instruction limit. `take` receives each launch's trace, and may throw.
     protocol::Ran runTraced(protocol::Run request, double seconds, const JobContext &job,
                             std::function<void(protocol::Traced)> take);
     protocol::Ran repeat(protocol::Repeat request, double seconds, const JobContext &job);
@@ -53,11 +54,12 @@ public:
 
 private:
     enum class Task { Open, Chore, Build, Run };
-    /// The sizes of a launch's buffers, by argument. A script may resize buffers, so it has element sizes here.
+    /// The sizes of a launch's buffers, by argument. A script may resize its buffers, so for a script these are the
+    /// sizes of one element.
     struct Sizes
     {
         std::vector<std::size_t> bytes;
-        std::size_t kernelCount = 0; ///< Of a script.
+        std::size_t kernelCount = 0; ///< The number of kernels, if the launch is a script.
         bool isScript = false;
 
         /// Whether every index in the reply refers to something that exists.
@@ -83,7 +85,7 @@ private:
     std::optional<ProgramSource> m_source;
     std::optional<protocol::Built> m_built;
     std::function<void(protocol::Traced)> m_takeTrace;
-    std::map<std::uint64_t, Sizes> m_kept; ///< By slot.
+    std::map<std::uint64_t, Sizes> m_kept; ///< The sizes of each launch that the worker keeps, by slot.
 };
 
 } // namespace kernelpad

@@ -14,8 +14,8 @@ using JobId = quint64;
 /// Runs jobs off the calling thread, for the window and the command line alike. No call waits. Signals come on the
 /// engine's own thread, never from inside a call, and every job ends with exactly one finished().
 ///
-/// A job that needs a worker supersedes the earlier one, which ends as cancelled. Plans do the same among themselves,
-/// so a table can be filled while a kernel runs.
+/// A job that needs a worker supersedes the earlier one, which ends as cancelled. A plan job supersedes only an earlier
+/// plan job, so a table can be filled while a kernel runs.
 class Engine : public QObject
 {
     Q_OBJECT
@@ -30,16 +30,16 @@ public:
     /// Lists the devices of this machine, or of the machine that a launcher such as "ssh gpu-box" reaches.
     JobId listDevices(const std::string &launcher = {});
     JobId build(BuildRequest request);
-    /// Reports the kernels through built(), without asking a driver. It counts as a plan.
+    /// Reports the kernels through built(), without asking a driver. It supersedes and is superseded like a plan job.
     JobId describe(LaunchRequest request);
     /// Works out the inputs and checks the launch, for a program that was built before.
     JobId plan(LaunchRequest request, BuildResultPtr build);
     /// Builds, plans and launches. It ends any plan job once it has built.
     JobId run(RunRequest request);
-    /// Gives the latest run other values for the same build. The run waits for this until the
-    /// slots of its stageStarted(Stage::Filling) have returned.
+    /// Replaces the values of the latest run, and keeps its build. To leave time for this call, the run waits until the
+    /// slots connected to its stageStarted(Stage::Filling) have returned.
     void reviseRun(LaunchRequest launch);
-    /// Its results come through published(), also when it is stopped or fails half way.
+    /// Starts a feature's job. Its results come through published(), even if it is stopped or fails half way.
     JobId start(FeatureJob job);
     /// Starts a feature's job on separate workers, so that the running job goes on. Any later job with a worker ends
     /// it.

@@ -13,7 +13,7 @@ template<typename Request>
 struct JobScope
 {
     LaunchPreparer &preparer;
-    WorkerPool &workers; ///< For the chosen device.
+    WorkerPool &workers; ///< The workers of the chosen device.
     const Request &request;
     const JobContext &job;
 };

@@ -13,7 +13,7 @@ enum class Stage { Building, Filling, Running };
 /// How far a long piece of work has come.
 struct WorkProgress
 {
-    std::string what; ///< "reading data.csv"; empty once it is over.
+    std::string what; ///< The work under way, such as "reading data.csv"; empty once it is over.
     std::optional<double> fraction;
 };
 
@@ -34,14 +34,14 @@ struct FeatureResult
 {
     std::any value;
 
-    /// Null if it has another type.
+    /// Returns null if the result has another type.
     template<typename Result>
     const Result *as() const
     {
         return std::any_cast<Result>(&value);
     }
 
-    /// Returns false, and leaves `target` alone, if it has another type.
+    /// Returns false, and leaves `target` alone, if the result has another type.
     template<typename Result>
     bool copyTo(Result &target) const
     {
@@ -65,7 +65,7 @@ struct JobContext
 
     /// Reports a feature's result, or a snapshot of it.
     void publish(std::any result) const { report(FeatureResult{std::move(result)}); }
-    /// Reports a few times a second, and nothing for work that is over at once.
+    /// Returns a callback that reports progress a few times a second, and not at all for work that ends at once.
     Progress progressOf(const std::string &what) const;
 
     /// A context that stops with this one, and reports nothing.

@@ -13,7 +13,7 @@ class LaunchAnalyzer
 public:
     explicit LaunchAnalyzer(protocol::HelperCommand command);
 
-    /// Lets it compile the source while the driver does. It neither waits nor throws.
+    /// Has the analyzer compile the source while the driver builds it. This call neither waits nor throws.
     void prepare(const protocol::Analyze &program);
     SourceDescription describe(const protocol::Analyze &program, const std::stop_token &stop);
     InferredLaunch infer(const protocol::Analyze &program, const LaunchQuestion &question, const std::stop_token &stop);

@@ -14,7 +14,7 @@ namespace kernelpad {
 struct BuildExtras
 {
     DeviceMacros imitated;    ///< The compiler sees these macros in place of its own.
-    bool wantsMacros = false; ///< The result holds the device's macros that the source tests.
+    bool wantsMacros = false; ///< Whether the result should hold the device's macros that the source tests.
 };
 
 /// The stages before a launch, and the caches that let them be skipped. Each call waits, reports what it produces, and
@@ -37,25 +37,25 @@ public:
 
     void listDevices(const JobContext &job, const std::string &launcher = {});
 
-    /// As `--device` chooses, on the machine of `own` first. Throws if that is `own`.
+    /// Finds a device by name, as `--device` does, looking first on the machine of `own`. Throws if it finds `own`
+    /// itself.
     DeviceInfo otherDevice(std::string_view name, const DeviceInfo &own, const JobContext &job);
 
-    /// Oclgrind with the tracer in it, and with limits that no launch of another device is above. Throws if it is
-    /// missing.
-    /// If this machine has none, it is looked for on that of `own`.
+    /// Returns the Oclgrind device with the tracer loaded, and with limits high enough for any other device's launch.
+    /// If this machine has no Oclgrind, the machine of `own` is searched. Throws if none is found.
     DeviceInfo tracedSimulator(const JobContext &job, const DeviceInfo &own = {});
-    /// The simulator's workers, kept apart from the chosen device's. They belong to the thread of the jobs.
+    /// The simulator's workers, kept apart from the chosen device's. Only the thread that runs jobs may use them.
     WorkerPool &simulatorWorkers() { return m_simulatorWorkers; }
 
     Built build(const LaunchRequest &request, WorkerPool &workers, const JobContext &job,
                 const BuildExtras &extras = {});
-    /// What the device makes of the names in the source's `#if` lines, as far as that is the device's to say.
+    /// The device's values for the macros that the source's `#if` lines test, where those depend on the device.
     DeviceMacros macrosTested(const LaunchRequest &request, WorkerPool &workers, const JobContext &job);
     /// Reports the kernels as the analyzer alone sees them, which is enough to plan with.
     void describe(const LaunchRequest &request, const JobContext &job);
     PlanPtr plan(const LaunchRequest &request, const Signatures &program, const JobContext &job);
 
-    /// The plan with the outputs of its references as expected values.
+    /// Returns the plan with the outputs of its reference runs filled in as expected values.
     PlanPtr withReferences(const PlanPtr &plan, const LaunchRequest &request, const Built &built,
                            const JobContext &job);
 
@@ -85,18 +85,18 @@ private:
     TypeResolver m_types;
     LaunchAnalyzer m_launches;
 
-    std::recursive_mutex m_referencesMutex;                       ///< For the next three.
-    WorkerPool m_referenceWorkers;                                ///< For another device.
-    std::map<std::string, std::vector<PlatformInfo>> m_platforms; ///< By launcher.
-    std::map<std::string, std::vector<BytesPtr>>
-        m_references; ///< The outputs for the latest plan, by all that they depend on.
+    std::recursive_mutex m_referencesMutex;                       ///< Guards the next three members.
+    WorkerPool m_referenceWorkers;                                ///< The workers for reference runs on another device.
+    std::map<std::string, std::vector<PlatformInfo>> m_platforms; ///< The platforms that each launcher reaches.
+    /// The outputs of the latest plan's reference runs, under keys that cover all that they depend on.
+    std::map<std::string, std::vector<BytesPtr>> m_references;
 
     std::mutex m_inputsMutex;
     InputCache m_inputs;
 };
 
-/// The same plan for another build, whose macros or author may have made another kernel of it. Throws unless that takes
-/// the same arguments, and the launch suits the device.
+/// Adapts a plan to another build, in which other macros or another author may have changed the kernel. Throws unless
+/// that kernel takes the same arguments and the launch suits the device.
 Plan planMovedTo(Plan plan, const Signatures &program, const DeviceInfo &device);
 /// Whether a plan for one kernel can be used for the other kernel.
 bool takesSameArguments(const KernelInfo &a, const KernelInfo &b);

@@ -6,10 +6,10 @@
 
 namespace kernelpad {
 
-/// In seconds.
+/// The time limits of a job, in seconds.
 struct TimeLimits
 {
-    double build = 60; ///< Also for working out the inputs.
+    double build = 60; ///< This limit also applies to working out the inputs.
     double run = 30;
 };
 
@@ -20,10 +20,10 @@ struct LaunchRequest
     Project project;
     DeviceInfo device;
     TimeLimits limits;
-    Feedback feedback;                         ///< The last result's outputs that become inputs.
-    std::uint64_t steps = 1;                   ///< How often a single run launches, each time fed by the last.
+    Feedback feedback;       ///< The last result's outputs that become inputs.
+    std::uint64_t steps = 1; ///< The number of launches in one run. Each is fed the outputs of the one before.
     std::uint64_t stepLimit = Script::noLimit; ///< A script stops after this many steps.
-    std::optional<ProgramSource> program;      ///< It is built in place of the project's source.
+    std::optional<ProgramSource> program;      ///< If set, this is built in place of the project's source.
     NamedList<std::string> counts;             ///< More expressions for the plan to work out.
 };
 

@@ -4,7 +4,7 @@
 
 #include <random>
 
-// What the loops that take samples share.
+// Helpers for the loops that take timing samples.
 namespace kernelpad {
 
 class Stopwatch
@@ -16,7 +16,8 @@ private:
     std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
 };
 
-/// Lets a listener draw a few times a second, and only between samples, with which it would share the processor.
+/// Lets a listener draw a few times a second, but only between samples, since drawing would compete with a sample for
+/// the processor.
 class Pacer
 {
 public:

@@ -14,19 +14,20 @@ public:
     struct Outputs
     {
         protocol::Ran ran;
-        std::map<std::string, CellCount> unwritten; ///< By the name of a `noinit` buffer.
+        std::map<std::string, CellCount> unwritten; ///< The unwritten cells of each `noinit` buffer, by name.
     };
 
     /// `seconds` is the limit of one run.
     PlanExecutor(DeviceWorker &worker, double seconds, const JobContext &job);
 
-    /// With a `slot`, the launch is kept there. The plan must then last until that is released.
+    /// With a `slot`, the worker keeps the launch in that slot, and `plan` must live until the slot is released.
     Outputs once(const Plan &plan, bool quiet, std::uint64_t slot = 0) const;
     /// Runs a script up to a step.
     protocol::Ran record(const Plan &plan, std::uint64_t stepLimit, bool listsSteps) const;
-    /// If much of a script's run went into compiling, gives it the times of a second run.
+    /// If much of a script's run went into compiling, replaces the times in `ran` with those of a second run.
     void leaveOutCompiling(const Plan &plan, protocol::Ran &ran) const;
-    /// Goes on from a first run until it is stopped. It reports the times, and any result that differs from the last.
+    /// Repeats a launch after its first run, until the job is stopped. Reports the times, and any result that differs
+    /// from the previous one.
     [[noreturn]] void repeat(const PlanPtr &plan, Outputs shown, const std::string &identity) const;
 
 private:

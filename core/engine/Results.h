@@ -17,7 +17,7 @@ struct BuildResult
     std::vector<Diagnostic> diagnostics;
     std::uint64_t nanoseconds = 0;
     bool reused = false; ///< The worker already had this program.
-    DeviceMacros macros; ///< If the request wanted them.
+    DeviceMacros macros; ///< The device's macros, if the request asked for them.
     HeaderStamps headers;
     Workaround workaround;
 };
@@ -26,9 +26,9 @@ struct BufferResult
 {
     Buffer after;
     CellCount changed;
-    std::optional<Comparison> comparison; ///< If there is an expectation.
-    CellCount unwritten;                  ///< Of a `noinit` buffer.
-    CellCount nans;                       ///< If the run has changed the buffer.
+    std::optional<Comparison> comparison; ///< Set only if the buffer has an expectation.
+    CellCount unwritten;                  ///< The cells of a `noinit` buffer that were never written.
+    CellCount nans;                       ///< The NaN cells, counted only if the run changed the buffer.
 
     /// The unwritten cells if there are any, and otherwise the mismatches.
     CellCount faults() const { return unwritten.count == 0 && comparison ? comparison->mismatches : unwritten; }
@@ -44,13 +44,13 @@ struct RunResult
     PlanPtr plan;
     std::map<std::string, BufferResult> buffers;
     Outcome verdict;   ///< Ok, or a mismatch.
-    Feedback feedback; ///< For the next run.
+    Feedback feedback; ///< The outputs that become inputs of the next run.
     std::uint64_t scriptSteps = 0;
-    std::optional<std::string>
-        pausedAfter; ///< If a limit has ended the script: its last step, or empty before the first.
+    /// Set if the step limit ended the script. It describes the last step taken, and is empty if there was none.
+    std::optional<std::string> pausedAfter;
 
     bool wasChecked() const;
-    /// What follows "the output matches": "exactly", or the largest errors of all buffers in brackets.
+    /// The words that follow "the output matches": "exactly", or the largest errors of all buffers in brackets.
     std::string closeness() const;
 };
 
@@ -69,7 +69,7 @@ struct SampleBatch
 struct PrintedText
 {
     std::string text;
-    std::uint64_t droppedBytes = 0; ///< All that the run has printed beyond the cap.
+    std::uint64_t droppedBytes = 0; ///< The number of bytes that the run has printed beyond the cap.
 };
 
 /// Says that `printf` output was cut.
@@ -77,9 +77,9 @@ std::string explainCut(std::uint64_t droppedBytes);
 
 /// "largest error 0.5, relative 0.02"
 std::string explainErrors(const Comparison &comparison);
-/// What follows "matches": "exactly", or the largest errors of all in brackets.
+/// The words that follow "matches": "exactly", or the largest errors of all the comparisons in brackets.
 std::string closenessOf(const std::vector<Comparison> &comparisons);
-/// What follows the wrong values: the largest errors, and whether they look like rounding.
+/// The end of a message about wrong values. It gives the largest errors, and says if they look like rounding.
 std::string explainSizeOfMismatch(const Comparison &comparison);
 /// "'y' holds 3 NaNs; the first is y[2]", or nothing if it holds none.
 std::string explainNans(const std::string &name, const BufferResult &result);
@@ -89,7 +89,8 @@ std::string explainDoubt(const Comparison &comparison);
 
 /// The contents of an argument's buffer after a run that downloaded `outputs`.
 Buffer bufferAfter(const Plan &plan, std::size_t argument, const std::vector<BytesPtr> &outputs);
-/// The cells of a `noinit` buffer that still hold the first poison, and the second too in `again`, if that is given.
+/// The cells of a `noinit` buffer that still hold `firstPoison` in `after`. If `again` is given, a cell counts only if
+/// it also holds `secondPoison` there.
 CellCount poisonedCells(const Buffer &after, const Buffer *again = nullptr);
 
 /// Compares the outputs with the inputs and with the expectations.

@@ -20,7 +20,7 @@ struct LaunchedRun
     Status status = Status::Ok;
     // These three are set only if the launch came to its end.
     std::uint64_t scriptSteps = 0;
-    double seconds = 0; ///< By the device's clock.
+    double seconds = 0; ///< The launch's time by the device's clock.
     std::vector<BytesPtr> outputs;
 };
 
@@ -33,9 +33,9 @@ public:
     virtual ~RunObserver() = default;
 
     virtual void beforeBuild(const Scope &scope) = 0;
-    /// In Live, after the first result. It may use and replace the device's worker.
+    /// Called in Live mode, after the first result. It may use and replace the device's worker.
     virtual void beforeRepeats(const Scope &scope, const LaunchedRun &run) = 0;
-    /// The last launch has ended with a result, a crash or a timeout.
+    /// Called when the last launch has ended with a result, a crash or a timeout.
     virtual void afterRun(LaunchedRun run) = 0;
 };
 

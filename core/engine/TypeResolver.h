@@ -26,7 +26,8 @@ private:
 
     protocol::HelperCommand m_command;
     std::unique_ptr<protocol::WorkerProcess> m_analyzer;
-    std::map<std::string, std::map<std::string, protocol::Macro>> m_macros; ///< By device and options, then by name.
+    /// The macros probed so far, by device and options, and then by name.
+    std::map<std::string, std::map<std::string, protocol::Macro>> m_macros;
     std::optional<std::pair<protocol::Analyze, protocol::Analysis>> m_last;
 };
 

@@ -12,12 +12,12 @@ public:
 
     /// Lists the platforms of this machine, or of the machine that `launcher` reaches.
     std::vector<PlatformInfo> listPlatforms(const std::stop_token &stop, const std::string &launcher = {}) const;
-    /// From now on, its workers open this device whichever is asked for.
+    /// From now on, the pool's workers open `peer`, whichever device is asked for.
     void standInWith(const DeviceInfo &peer) { m_standIn = peer; }
     /// A sound worker for the device, ready to build `source`.
     DeviceWorker &acquire(const DeviceInfo &device, const ProgramSource &source);
-    /// Starts that build and does not wait. Until the next acquire() or endBuildAhead(), tidy() leaves the worker
-    /// alone.
+    /// Starts building `source` and does not wait. Until the next acquire() or endBuildAhead(), tidy() leaves the
+    /// worker alone.
     void buildAhead(const DeviceInfo &device, const ProgramSource &source);
     void endBuildAhead() { m_isBuildingAhead = false; }
     /// The worker in use gets no processor time, whatever it is doing, until the pool next needs it.
@@ -31,12 +31,12 @@ public:
     /// Returns once the worker in use has nothing left to do.
     void awaitIdle(const JobContext &job);
 
-    /// Starts with that worker, if there is one.
+    /// Takes the spare worker of `other`, if it has one, as this pool's worker in use.
     void takeSpareOf(WorkerPool &other);
 
     /// For between jobs: ends a worker that failed or is stuck, and warms up the next.
     void tidy();
-    /// While the result lives, a spare that is still warming up takes no processor time from a measurement.
+    /// While the returned object lives, a spare that is still warming up takes no processor time from a measurement.
     [[nodiscard]] std::shared_ptr<void> quiet() const;
 
 private:

@@ -12,7 +12,7 @@ struct ByteSource
     std::uint64_t size = 0;
     std::function<void(std::uint64_t offset, std::span<std::byte> out)> read;
 
-    /// It points into `contents`.
+    /// The result points into `contents`, and does not copy it.
     static ByteSource of(std::string_view contents);
 };
 
@@ -25,7 +25,7 @@ struct ArrayLayout
         ScalarType type;
         std::size_t offset;
         bool isBigEndian;
-        std::string name; ///< Its path without indexes, such as "path.x", if the file has names.
+        std::string name; ///< The field's path without indexes, such as "path.x", if the file has names.
     };
 
     std::vector<Field> fields;
@@ -35,12 +35,12 @@ struct ArrayLayout
     std::uint64_t dataOffset = 0;
 };
 
-/// Converts the numbers to the wanted type, in order. One that does not fit is an error, and rounding is noted.
-/// `shape` has as many values as the file.
+/// Converts the numbers to the wanted type, in order. A number that does not fit is an error, and rounding gets a note.
+/// `shape` must have as many values as the file.
 LoadedData readArray(const ByteSource &source, const ArrayLayout &layout, const Shape &shape,
                      const DataRequest &request);
 
-/// A file that holds nothing but values of the wanted type, in the machine's byte order.
+/// Reads a file that holds nothing but values of the wanted type, in the machine's byte order.
 LoadedData readRaw(const ByteSource &source, const DataRequest &request);
 
 } // namespace kernelpad

@@ -11,14 +11,14 @@ namespace kernelpad {
 struct DataRequest
 {
     ElementType type;
-    Shape shape; ///< Empty: the file's own.
+    Shape shape; ///< If empty, the file's own shape is used.
     /// Receives the size in bytes before anything is allocated, and throws to refuse it.
     std::function<void(std::uint64_t)> admit;
     std::stop_token stop;
     Progress progress;
     /// Receives a preview of a large binary file before the file is read.
     std::function<void(BufferPreview)> preview;
-    bool isImage = false; ///< An element is a whole pixel, even if it has one lane.
+    bool isImage = false; ///< If set, an element is a whole pixel, even if it has one lane.
 };
 
 struct LoadedData
@@ -37,10 +37,11 @@ struct LoadedData
 /// The endings of the files that can be written, all of which can be read too.
 constexpr std::string_view dataEndings = ".csv .tsv .txt .npy .bin .raw .png .jpg .jpeg .bmp .pgm .ppm";
 
-/// Reads a file of numbers, or a picture. Its ending says which kind it is; what is not known as another kind is text.
+/// Reads a file of numbers, or a picture. The ending says which kind it is, and an unknown ending means text.
 LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &request);
 
-/// The channels that a `.npy` file has as an image of so many dimensions. Nothing for another or a faulty file.
+/// The pixel type of a `.npy` file that is read as an image with that many dimensions. Returns nothing for a faulty
+/// file, or a file of another kind.
 std::optional<ElementType> pixelOfFile(const std::filesystem::path &path, std::size_t dimensions);
 bool isPicturePath(const std::filesystem::path &path);
 /// Throws unless writeDataFile() knows the ending.
@@ -51,7 +52,7 @@ std::vector<std::string> writeDataFile(const std::filesystem::path &path, const 
 
 /// Throws unless `values` numbers make whole elements, and as many as `shape` has if it is given. Returns the shape.
 Shape shapeForValues(std::uint64_t values, const ElementType &type, const Shape &shape);
-/// The same for a table, which gives two dimensions if its rows hold several elements.
+/// Like shapeForValues(), for a table. The shape has two dimensions if each row holds several elements.
 Shape shapeForTable(std::uint64_t rows, std::uint64_t columns, const ElementType &type, const Shape &shape);
 
 /// Returns a warning if rows of this many values split the elements, as three columns split a `float4`. Otherwise it is

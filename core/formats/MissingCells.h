@@ -7,7 +7,7 @@ namespace kernelpad {
 
 /// Such as "#N/A", "#WERT!", "#####", "Err:502" or "NA".
 bool isMissingValue(std::string_view cell);
-/// For a line that starts with '#': whether it is a row of data, and no comment.
+/// Whether a line that starts with '#' is a row of data rather than a comment.
 bool startsWithErrorCell(std::string_view line);
 
 } // namespace kernelpad

@@ -8,7 +8,7 @@ namespace kernelpad {
 LoadedData readNpy(const ByteSource &file, const DataRequest &request);
 LoadedData readNpy(std::string_view file, const DataRequest &request);
 
-/// What a pixel would be if the file were an image of so many dimensions. Three channels count as four.
+/// The pixel type of the file if it is read as an image with that many dimensions. Three channels count as four.
 std::optional<ElementType> pixelOfNpy(const ByteSource &file, std::size_t dimensions);
 
 } // namespace kernelpad

@@ -4,7 +4,8 @@
 
 namespace kernelpad {
 
-/// A picture between its file and a buffer: rows from the top, with the channels of each pixel together.
+/// A decoded picture on its way between a file and a buffer. Rows run from the top, with the channels of each pixel
+/// together.
 struct Pixels
 {
     std::uint64_t height = 0;
@@ -13,7 +14,7 @@ struct Pixels
     unsigned white = 255;     ///< The largest level.
     std::vector<std::uint16_t> levels;
 
-    /// Throws if this computer could not hold so many.
+    /// Throws if this computer cannot hold that many pixels.
     void allocate();
 
     /// Floats get 0 to 1, normalized integers their whole range, and other integers the levels themselves.

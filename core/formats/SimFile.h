@@ -19,12 +19,13 @@ struct SimFile
         std::uint64_t size = 0; ///< In bytes.
         std::optional<ScalarType> type;
         Form form = Form::List;
-        std::vector<std::string> values; ///< The list, the one to fill with, or a range's start, step and end.
+        /// The listed values, the one value to fill with, or a range's start, step and end.
+        std::vector<std::string> values;
         bool isHex = false;
         bool isDumped = false;
         Access access = Access::None;
 
-        /// One of `values`. Throws unless it is a number of that type.
+        /// The entry of `values` at `index`. Throws unless it is a number of that type.
         Number valueAt(std::size_t index, ScalarType as) const;
         /// Throws unless the values make exactly `size` bytes of that type.
         void checkCount(ScalarType as) const;
@@ -32,7 +33,7 @@ struct SimFile
         std::vector<std::byte> bytes(ScalarType as, std::uint64_t count) const;
     };
 
-    std::string name; ///< Of the file, for messages.
+    std::string name; ///< The file's name, for messages.
     std::string source;
     std::string kernel;
     std::array<std::uint64_t, 3> global{};

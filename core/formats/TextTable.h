@@ -33,12 +33,14 @@ public:
     std::uint64_t columns() const { return m_columns; }
     /// The cells of the last row of text above the numbers, if there is one.
     const std::vector<std::string_view> &header() const { return m_header; }
-    /// The choices that the user should know of. A header that the caller has used does not count as passed over.
+    /// Notes on the guesses that the user should know of. With `isHeaderUsed`, no note says that the header was
+    /// skipped.
     std::vector<std::string> notes(bool isHeaderUsed) const;
 
     /// Throws at the first ragged row or bad cell, naming its row in the text and its column.
     void read(const Destination &destination, const std::stop_token &stop = {}) const;
-    /// The same, but much faster, into the lanes of one element after another. Returns a note if digits were lost.
+    /// Like read(), but much faster, and fills the lanes of one element after another. Returns a note if digits were
+    /// lost.
     std::string readInto(const ElementType &type, std::byte *out, const std::stop_token &stop,
                          const Progress &progress) const;
 

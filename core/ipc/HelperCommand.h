@@ -28,7 +28,7 @@ struct HelperCommand
 
     std::filesystem::path program;
     std::vector<std::string> wrapper;   ///< The words in front of the program.
-    std::vector<std::string> variables; ///< Each NAME=VALUE.
+    std::vector<std::string> variables; ///< Environment variables, each as NAME=VALUE.
     bool inheritsVariables = true;
     std::string launcher; ///< The command that reaches another machine; empty for this one.
 

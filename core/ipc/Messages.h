@@ -26,7 +26,7 @@ struct ListPlatforms
 struct OpenDevice
 {
     DeviceAddress address;
-    bool shareMemory = false; ///< Both ends are on one machine.
+    bool shareMemory = false; ///< Whether both ends are on one machine, and so can share memory.
     /// The DeviceInfo::kind() that the device must have, if not empty. A launcher may lead to another machine each
     /// time.
     std::string kind;
@@ -196,7 +196,7 @@ struct Ran
     Clock clock = Clock::Device;
     /// The buffers' contents by argument, with null for one that is unchanged. The list is empty if none were wanted.
     std::vector<BytesPtr> outputs;
-    Timeline timeline; ///< Of the last sample.
+    Timeline timeline; ///< The timeline of the last sample.
     /// What a script did in the last sample. A script's `outputs` arrive in the order of its buffers, not of their
     /// names.
     ScriptLog log;
@@ -214,7 +214,7 @@ struct Times
     std::vector<LaunchTime> launches;
 };
 
-/// Each part may be empty.
+/// What a driver reveals of a compiled kernel. Each part may be empty.
 struct Inspected
 {
     std::string text;
@@ -225,15 +225,15 @@ struct Inspected
 struct Printed
 {
     std::string text;
-    std::uint64_t droppedBytes = 0; ///< All that this run has printed beyond the cap.
+    std::uint64_t droppedBytes = 0; ///< The number of bytes that this run has printed beyond the cap.
 };
 
 /// The trace of one whole launch. It does not record which work-item wrote which cell.
 struct Traced
 {
     std::string kernel;
-    int line = 0; ///< Of the script.
-    Range range;  ///< With the local size that was simulated.
+    int line = 0; ///< The script's line that made the launch.
+    Range range;  ///< The launch's range, with the local size that was simulated.
     TraceRound round;
 };
 
@@ -286,7 +286,7 @@ std::string_view messageName(const Message &message);
 std::vector<std::uint8_t> encode(const Message &message);
 /// Throws unless the message is well formed.
 Message decode(std::span<const std::uint8_t> encoded);
-/// Where a message holds blocks of bytes.
+/// Pointers to the message's members that hold blocks of bytes.
 std::vector<BytesPtr *> blocksOf(Message &message);
 
 } // namespace kernelpad::protocol

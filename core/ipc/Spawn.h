@@ -3,7 +3,7 @@
 #include "core/ipc/Channel.h"
 #include "core/ipc/HelperCommand.h"
 
-// How a helper process starts, from both of its sides.
+// The start of a helper process, on the parent's side and on the helper's.
 namespace kernelpad::protocol {
 
 /// A wrapper reports a signal as a shell does: it exits with this number plus the signal's.

@@ -15,7 +15,7 @@ Deadline deadlineIn(double seconds);
 /// How a worker ended when nobody had asked it to.
 struct Death
 {
-    int signal = 0;        ///< 0 if it exited.
+    int signal = 0;        ///< The signal that killed the worker; 0 if it exited.
     std::string how;       ///< "a segmentation fault"
     std::string lastWords; ///< The end of its standard error.
     /// The whole explanation if the launcher ended, and not the worker behind it. Otherwise it is empty.
@@ -25,8 +25,8 @@ struct Death
     std::string text() const;
 };
 
-/// A running worker or analyzer. It ends, with any children, when this object does or when the thread that made it
-/// does.
+/// A running worker or analyzer. The process and its children end when this object is destroyed, or when the thread
+/// that made it ends.
 class WorkerProcess
 {
 public:

@@ -22,7 +22,7 @@ struct BuildOptions
     SourceReader reader; ///< If empty, headers are read from the disk.
     /// Turns the bytes of a header on the disk into text. If it is empty, they are taken as they are.
     std::function<std::string(std::string)> decode;
-    /// By canonical path, the text that takes the place of a header's on the disk.
+    /// The text to use in place of a header's contents on the disk, by the header's canonical path.
     std::map<std::filesystem::path, std::string> editedHeaders;
 
     /// Relative folders start from `base`.

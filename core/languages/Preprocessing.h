@@ -14,7 +14,8 @@ using Preprocessor = std::function<std::vector<Diagnostic>(const ProgramSource &
 Expansion expand(std::string_view source, const std::filesystem::path &path, const BuildOptions &options,
                  const Preprocessor &preprocessor);
 
-/// Whether it has such an include, so that a build may read headers that are not in this text.
+/// Whether the program has an include that the text alone does not decide, so that a build may read headers that are
+/// not in this text.
 bool leavesIncludesOpen(const ProgramSource &program);
 
 } // namespace kernelpad

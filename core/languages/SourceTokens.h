@@ -18,7 +18,7 @@ struct SourceTokens
         std::vector<std::string_view> body; ///< It starts with the parameters, if there are any.
     };
 
-    std::vector<std::string_view> code;       ///< All that is outside directives.
+    std::vector<std::string_view> code;       ///< The tokens outside directives.
     std::vector<Macro> macros;                ///< Each `#define` that has a body, in the order of the source.
     std::vector<std::string_view> conditions; ///< What follows `#if`, `#ifdef`, `#ifndef` and `#elif`.
 

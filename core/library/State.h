@@ -3,7 +3,7 @@
 #include "core/runtimes/opencl/Device.h"
 #include "core/runtimes/opencl/Program.h"
 
-// After the core's own settings for OpenCL's headers.
+// This include must come after the core's own settings for OpenCL's headers.
 #include <kernelpad/Core.h>
 
 #include <mutex>
@@ -19,7 +19,8 @@ struct DeviceState
 
     kernelpad::Device device;
     std::mutex mutex;
-    std::map<const void *, cl::Buffer> shared; ///< By their memory, which is mapped except during a call.
+    /// The shared buffers, by host address. Their memory is mapped except during a call.
+    std::map<const void *, cl::Buffer> shared;
 };
 
 /// An argument's type, or that of what it points to. A struct has a size and no lanes, and an unknown type has size 0.
@@ -48,14 +49,14 @@ struct KernelState // NOLINT(bugprone-exception-escape): as for Program
 {
     Device device;
     KernelInfo info;
-    std::vector<KernelType> elements; ///< By argument.
+    std::vector<KernelType> elements; ///< The element type of each argument.
     cl::Kernel native;
-    std::vector<bool> isWritable; ///< By argument; too slow to parse for each call.
-    kernelpad::Range range;       ///< The last that was found legal.
+    std::vector<bool> isWritable; ///< Whether each argument is writable. That is too slow to parse for each call.
+    kernelpad::Range range;       ///< The last range that was found legal.
     std::size_t localBytes = 0;
 };
 
-/// Lets only the library's own errors out.
+/// Runs `work`, and turns OpenCL's and the core's exceptions into the library's own Error.
 template<typename Work>
 auto guarded(Work &&work)
 {

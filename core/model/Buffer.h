@@ -52,7 +52,7 @@ struct BufferPreview
 {
     ElementType type;
     Shape shape;
-    /// Reads one cell from the file, on any thread. Nothing if that fails, or its number does not fit.
+    /// Reads one cell from the file, on any thread. Returns nothing if that fails, or if the number does not fit.
     std::function<std::optional<Number>(Cell)> at;
 };
 

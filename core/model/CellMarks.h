@@ -11,7 +11,7 @@ namespace kernelpad {
 class CellMarks
 {
 public:
-    /// From the least to the most important.
+    /// The kinds are listed from the least to the most important.
     enum Kind { Nobody, Several, Read, Written };
     static constexpr std::array kinds{Nobody, Several, Read, Written};
 

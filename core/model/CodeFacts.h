@@ -20,7 +20,7 @@ struct CodePlace
 struct CodeEdit
 {
     CodePlace place;
-    int length = 0; ///< Of what is replaced, in bytes.
+    int length = 0; ///< The number of bytes that are replaced.
     std::string text;
 };
 
@@ -33,8 +33,9 @@ struct CodeHint
     CodePlace place;
     Severity severity = Severity::Error;
     std::string message;
-    std::string fix;             ///< What the edits do, in a few words.
-    std::vector<CodeEdit> edits; ///< In the order of the source. None if only the author can mend it.
+    std::string fix; ///< What the edits do, in a few words.
+    /// The edits, in the order of the source. Empty if only the author can mend the mistake.
+    std::vector<CodeEdit> edits;
     Kind kind = Kind::Other;
     std::string name; ///< The name of the undefined function.
 };
@@ -52,9 +53,9 @@ struct CodeSymbol
 struct CodeQuestion
 {
     enum class Kind {
-        Review,   ///< For the diagnostics, the hints, and the symbols at the top level.
-        Complete, ///< For the symbols that could start at the place.
-        Describe, ///< For the one symbol that is named at the place, at its definition.
+        Review,   ///< Asks for the diagnostics, the hints, and the symbols at the top level.
+        Complete, ///< Asks for the symbols that could start at the place.
+        Describe, ///< Asks for the symbol that is named at the place, with the place of its definition.
     };
 
     Kind kind = Kind::Review;

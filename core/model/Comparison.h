@@ -8,8 +8,8 @@ namespace kernelpad {
 
 class DataScale;
 
-/// How far a float may be from its expected value. Integers are always compared exactly.
-/// With nothing set, it follows the data's scale; once anything is set, what is left out counts as zero.
+/// How far a float may be from its expected value. Integers are always compared exactly. If no bound is set, the
+/// tolerance follows the data's scale. Once any bound is set, the others count as zero.
 struct Tolerance
 {
     std::optional<double> relative;
@@ -38,12 +38,12 @@ struct Comparison
     /// The tolerance is so wide that zeros would match, although some expected values are not zero.
     bool zerosWouldMatch = false;
     bool looksLikeRounding = false;  ///< There are mismatches, and all are in the last few digits of floats.
-    double largestError = 0;         ///< Of all cells. Infinite if a NaN or an infinity is wrong.
-    double largestRelativeError = 0; ///< Of the cells that are not expected to be zero.
-    Tolerance tolerance;             ///< As it was applied.
+    double largestError = 0;         ///< The largest error of any cell. Infinite if a NaN or an infinity is wrong.
+    double largestRelativeError = 0; ///< Cells that are expected to be zero do not count here.
+    Tolerance tolerance;             ///< The tolerance that was applied.
 };
 
-// In all of these, both buffers have one type and one count.
+// In all of these functions, both buffers must have the same type and the same count.
 
 /// Whether one cell matches. Pass the tolerance that Comparison reports.
 bool matches(const Buffer &got, const Buffer &expected, Cell cell, const Tolerance &tolerance);

@@ -44,7 +44,8 @@ private:
     std::uint64_t m_count;
     std::vector<Allowance> m_sums;
     std::vector<LaneScale> m_lanes;
-    /// By block and lane, and NaN until it is needed. Negative where the values keep to one side of zero.
+    /// A cache of floorOf(), by block and lane. An entry is NaN until it is needed, and negative where the values keep
+    /// to one side of zero.
     mutable std::vector<std::atomic<double>> m_floors;
 };
 

@@ -4,13 +4,13 @@
 
 namespace kernelpad {
 
-/// Takes "PLATFORM:DEVICE" indexes, "cpu", "gpu", "sim" or part of a name. With nothing, it is the first GPU, else the
-/// first CPU, else any device. Throws, saying what there is or what to install, if none matches.
+/// `wanted` is "PLATFORM:DEVICE" indexes, "cpu", "gpu", "sim" or part of a name. If it is empty, the choice is the
+/// first GPU, else the first CPU, else any device. Throws, saying what there is or what to install, if none matches.
 const DeviceInfo &chooseDevice(const std::vector<PlatformInfo> &platforms, std::string_view wanted);
 
 /// A name for the device that stays the same between starts of the program, as its index may not.
 std::string deviceKey(const DeviceInfo &device);
-/// As chooseDevice(), which also takes a deviceKey().
+/// Like chooseDevice(), but also accepts a deviceKey().
 const DeviceInfo &deviceIn(const std::vector<PlatformInfo> &platforms, const std::string &wanted);
 
 /// A device of the same kind on each other remote machine that has one.

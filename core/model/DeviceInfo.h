@@ -15,9 +15,9 @@ std::string_view nameOf(DeviceType type);
 struct DeviceAddress
 {
     std::string driver;         ///< The library, as an `.icd` file would name it.
-    std::uint32_t platform = 0; ///< Within that driver.
+    std::uint32_t platform = 0; ///< The platform's index within that driver.
     std::uint32_t device = 0;
-    bool isTraced = false; ///< It is the simulator, with the tracer in it.
+    bool isTraced = false; ///< Whether the device is the simulator with the tracer loaded.
     /// The command that reaches its machine, such as "ssh gpu-box"; empty for this one. It is never sent or received.
     std::string launcher;
 

@@ -39,7 +39,7 @@ struct ElementType
 
     /// Finds a lane by name. Vectors answer to both "y" and "s1", and pixels to both "g" and "y".
     std::optional<std::size_t> laneNamed(std::string_view laneName) const;
-    /// Equal for equal types, for use in cache keys.
+    /// A text that is equal for equal types, for use in cache keys.
     std::string key() const;
 
     bool operator==(const ElementType &) const = default;

@@ -23,7 +23,8 @@ struct ImageFormat
     /// The format that stores a built-in type of 1, 2 or 4 components, if there is one.
     static std::optional<ImageFormat> storing(const ElementType &type, PixelFamily family);
 
-    /// False for a vendor's own, or an illegal pair. The functions below need a known format.
+    /// False for a vendor's own format, or an illegal pair of order and channel type. The functions below need a known
+    /// format.
     bool isKnown() const;
     std::string text() const;
     PixelFamily family() const;

@@ -13,13 +13,13 @@ using Triple = std::array<std::uint64_t, 3>;
 /// their local linear id, so that a group or a sub-group is a run of numbers.
 struct IndexSpace
 {
-    /// As the built-in functions give them.
+    /// A work-item's ids, as the built-in functions give them.
     struct Ids
     {
-        Triple global{}; ///< With the offset.
+        Triple global{}; ///< This id includes the launch's offset.
         Triple local{};
         Triple group{};
-        std::uint64_t globalLinear = 0; ///< Without the offset.
+        std::uint64_t globalLinear = 0; ///< This id does not include the offset.
         std::uint64_t localLinear = 0;
         std::uint64_t groupLinear = 0;
     };
@@ -41,7 +41,7 @@ struct IndexSpace
     /// `position` is a global id without the offset.
     std::uint64_t itemAt(const Triple &position) const;
     Triple positionOf(std::uint64_t item) const;
-    /// Takes "5" or "5, 2", with the offset. Throws if there is no such work-item.
+    /// Finds a work-item by a global id such as "5" or "5, 2", which includes the offset. Throws if there is none.
     std::uint64_t itemNamed(std::string_view globalId) const;
 
     /// "5" or "(5, 2)"
@@ -57,7 +57,8 @@ struct IndexSpace
 std::uint64_t linearOf(const Triple &id, const Triple &sizes);
 Triple tripleOf(std::uint64_t linear, const Triple &sizes);
 
-/// For a launch that leaves the local size to the driver. The simulator would make groups of one work-item.
+/// The local size to simulate for a launch that leaves it to the driver. Left to itself, the simulator would make
+/// groups of one work-item.
 std::vector<std::uint64_t> localSizeToSimulate(const std::vector<std::uint64_t> &global);
 
 } // namespace kernelpad

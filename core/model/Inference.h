@@ -12,7 +12,7 @@ namespace kernelpad {
 /// What the compiler alone tells about a source.
 struct SourceDescription
 {
-    std::vector<KernelInfo> kernels;            ///< In the order of the source, without any device's limits.
+    std::vector<KernelInfo> kernels; ///< The kernels in the order of the source, without any device's limits.
     std::map<std::string, std::string> defines; ///< The source's own macros without parameters.
     /// By kernel and image: the family of the first function that reads or writes it.
     std::map<std::string, std::map<std::string, PixelFamily>> pixelFamilies;
@@ -22,9 +22,9 @@ struct SourceDescription
 struct KnownArgument
 {
     std::string name;
-    ElementType type; ///< Without lanes if it is not known.
+    ElementType type; ///< This has no lanes if the type is not known.
     bool isGiven = false;
-    Shape shape;                         ///< Of a given buffer, image or local pointer. Empty if it is not known.
+    Shape shape; ///< The shape of a given buffer, image or local pointer. Empty if it is not known.
     std::vector<std::string> shapeTexts; ///< How an expression names each of those sizes, such as "rows(x)".
     std::string countText;               ///< How an expression names the product of those sizes.
     BytesPtr bytes; ///< The contents of a given value, or of a given buffer that is not very large.
@@ -48,7 +48,7 @@ struct LaunchQuestion
 /// starts[r + 1]" is shown as "line 7 reads starts[r + 1]".
 struct Remark
 {
-    std::uint32_t line = 0; ///< Of the expanded source; 0 for none.
+    std::uint32_t line = 0; ///< A line of the expanded source; 0 for none.
     std::string text;
 };
 
@@ -57,10 +57,11 @@ enum class Doubt { None, WrongType, TooShort, PartlyUsed, Lengthened, NotInferre
 
 struct InferredValue
 {
-    std::string text; ///< In the value notation. Empty for what is given, and for a local size that the driver chooses.
+    /// The value in the value notation. Empty if it is given, and for a local size that the driver chooses.
+    std::string text;
     Remark reason;
     Doubt doubt = Doubt::None;
-    Remark warning; ///< It explains the doubt.
+    Remark warning; ///< The explanation of `doubt`.
 };
 
 struct InferredArgument
@@ -75,7 +76,7 @@ struct InferredLaunch
     std::vector<InferredArgument> arguments;
     InferredValue global;
     InferredValue local;
-    /// By line: the positions of the arguments that decide what it touches, and whether it runs.
+    /// For each line, the positions of the arguments that decide what the line touches and whether it runs.
     std::map<std::uint32_t, std::vector<std::uint32_t>> premises;
 };
 

@@ -44,7 +44,7 @@ enum class Pace { Indistinguishable, Faster, Slower };
 
 std::string_view nameOf(Pace pace);
 
-/// For a ratio of times.
+/// Judges a ratio of times. A ratio that is clearly below 1 is Faster.
 Pace paceOf(const Interval &ratio);
 
 /// Returns the device's clock if it was trusted so far and agrees with the host's on these launches, and otherwise the

@@ -20,7 +20,7 @@ struct ArgumentInfo
     AddressSpace space = AddressSpace::Private;
     bool isConst = false;
     Access access = Access::None;
-    std::vector<ImageFormat> imageFormats; ///< Those that the device lists for an image of this kind and access.
+    std::vector<ImageFormat> imageFormats; ///< The formats that the device lists for an image of this kind and access.
 
     /// For a named type, the analyzer gives the layout of the value or of what it points to. If it cannot,
     /// `layoutProblem` says why.
@@ -62,7 +62,7 @@ struct KernelInfo
 {
     std::string name;
     std::vector<ArgumentInfo> arguments;
-    std::uint64_t maxGroupSize = 0;               ///< For this kernel; may be less than the device's.
+    std::uint64_t maxGroupSize = 0;               ///< This kernel's limit, which may be less than the device's.
     std::uint64_t localMemory = 0;                ///< Bytes declared in the kernel, without `local` arguments.
     std::vector<std::uint64_t> requiredGroupSize; ///< From `reqd_work_group_size`: three sizes, or none.
     /// The limit that the driver reports, which may be less than `maxGroupSize`.
@@ -70,7 +70,8 @@ struct KernelInfo
     std::uint64_t preferredMultiple = 0; ///< The driver prefers group sizes that are multiples of this.
     std::uint64_t privateMemory = 0;     ///< Bytes for each work-item.
     bool tellsPrivateMemory = true;
-    std::string obstacle; ///< Why the device cannot run it, though it has built it. Only the name is then known.
+    /// Why the device cannot run the kernel, though it has built it. Only the kernel's name is then known.
+    std::string obstacle;
 
     const ArgumentInfo *find(std::string_view argument) const;
     std::vector<std::string> argumentNames() const;

@@ -13,7 +13,7 @@ namespace kernelpad {
 struct ImageDescription
 {
     ImageFormat format;
-    std::vector<std::uint64_t> shape; ///< Slowest dimension first; empty for what is no image.
+    std::vector<std::uint64_t> shape; ///< Slowest dimension first; empty if the argument is not an image.
     bool isFromBuffer = false;
     bool isRead = false;
     bool isWritten = false;
@@ -24,18 +24,18 @@ struct LaunchArgument
 {
     std::string name;
     Binding binding = Binding::Value;
-    BytesPtr bytes;                ///< For a value or a buffer.
-    std::uint64_t elementSize = 1; ///< For a buffer, to name the element of a fault.
-    bool download = false;         ///< For a buffer that the kernel may write.
+    BytesPtr bytes;                ///< The contents of a value or a buffer.
+    std::uint64_t elementSize = 1; ///< A buffer's element size, which is used to name the element in a fault.
+    bool download = false;         ///< Set for a buffer that the kernel may write.
     std::uint64_t localBytes = 0;
-    std::uint32_t aliasOf = 0; ///< The position of the argument that owns the buffer.
+    std::uint32_t aliasOf = 0; ///< For an alias, the position of the argument that owns the buffer.
     ImageDescription image;
     Sampler sampler;
     bool isNoInit = false; ///< Its contents do not matter, so they need no restoring between samples.
     /// Kept launches share one buffer if their arguments have the same identity. A buffer's place in memory affects the
     /// time, so sharing it makes their times comparable.
     std::string identity;
-    Access access = Access::None; ///< If the kernel may only read it, or only write it.
+    Access access = Access::None; ///< Set if the kernel may only read the buffer, or only write it.
     MemoryMode memory = MemoryMode::Device;
     ElementType type; ///< The element type, for a script's buffer.
 };

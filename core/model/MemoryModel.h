@@ -34,15 +34,15 @@ struct MemoryModel
     std::uint32_t sectorBytes = 32;
     std::uint32_t banks = 32;
 
-    /// Throws unless each is a power of two within reason.
+    /// Throws unless `lanes`, `sectorBytes` and `banks` are powers of two within reasonable limits.
     void validate() const;
     /// "32 lanes, 32-byte sectors, 32 banks"
     std::string text() const;
 
     /// In this function and the next, each lane accesses `size` bytes, and the lanes are in order.
     Cost sectorsOf(std::span<const LaneAccess> request, std::uint32_t size) const;
-    /// A bank serves one word in a pass, to any number of lanes unless they are atomic. Wide accesses are served for
-    /// part of the lanes at a time.
+    /// In one pass a bank serves one word, to any number of lanes unless the access is atomic. Wide accesses are served
+    /// for only some of the lanes at a time.
     Cost passesOf(std::span<const LaneAccess> request, std::uint32_t size, bool isAtomic) const;
     double cyclesOf(double sectors, double passes) const { return sectors * sectorBytes / bytesPerCycle + passes; }
 

@@ -9,8 +9,8 @@ namespace kernelpad {
 struct Range
 {
     std::vector<std::uint64_t> global;
-    std::vector<std::uint64_t> local;  ///< Empty: the driver chooses.
-    std::vector<std::uint64_t> offset; ///< Empty: zero.
+    std::vector<std::uint64_t> local;  ///< If empty, the driver chooses.
+    std::vector<std::uint64_t> offset; ///< If empty, the offset is zero.
 
     bool operator==(const Range &) const = default;
 };

@@ -28,7 +28,7 @@ struct RangeProblem
         std::string text;
     };
 
-    std::string message; ///< Empty if there is none.
+    std::string message; ///< Empty if there is no problem.
     std::vector<Fix> fixes;
 };
 

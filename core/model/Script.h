@@ -15,7 +15,8 @@ struct Script
     struct Kernel
     {
         KernelInfo info;
-        std::vector<ElementType> elements; ///< By argument; of size 0 where the type is not known.
+        /// The element type of each argument. Its size is 0 if the type is not known.
+        std::vector<ElementType> elements;
     };
 
     struct Parameter
@@ -37,7 +38,7 @@ struct Script
     bool exists() const { return !path.empty(); }
 };
 
-/// A command that changes a buffer. Reading one is no step.
+/// A command that changes a buffer. Reading a buffer does not count as a step.
 struct ScriptStep
 {
     enum class Kind { None, Launch, Fill, Copy, Resize, Write };
@@ -46,7 +47,7 @@ struct ScriptStep
     {
         Binding binding = Binding::Value;
         std::uint64_t number = 0;     ///< The buffer's number, or the bytes of local memory.
-        std::vector<std::byte> bytes; ///< Of a value.
+        std::vector<std::byte> bytes; ///< The contents of a value argument.
         Sampler sampler;
 
         bool operator==(const Argument &) const = default;

@@ -35,7 +35,7 @@ public:
     /// Interpolates between the two nearest samples; 0 when there are none.
     double quantile(double fraction) const;
     double median() const { return quantile(0.5); }
-    /// Counts in `bins` equal steps from `low` to `high`. Samples outside are left out.
+    /// The counts of samples in `bins` equal steps from `low` to `high`. Samples outside are left out.
     std::vector<double> histogram(double low, double high, std::size_t bins) const;
 
 private:
@@ -58,7 +58,7 @@ public:
     /// The kernel times of one batch of runs.
     struct Point
     {
-        std::uint64_t lastRun = 0; ///< From 1.
+        std::uint64_t lastRun = 0; ///< The number of the batch's last run, from 1.
         double low = 0;            ///< The lower quartile.
         double median = 0;
         double high = 0; ///< The upper quartile.

@@ -22,7 +22,7 @@ struct Command
     enum class Kind { Upload, Kernel, Download, Fill, Copy, Read, Write };
 
     Kind kind = Kind::Kernel;
-    std::string name; ///< Of the kernel or the argument.
+    std::string name; ///< The name of the kernel or the argument.
     std::uint64_t bytes = 0;
     std::uint64_t queued = 0;
     std::uint64_t submitted = 0;

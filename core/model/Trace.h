@@ -23,7 +23,7 @@ struct TracedObject
     std::string name; ///< Empty for what the compiler made.
     AddressSpace space = AddressSpace::Private;
     std::uint64_t size = 0;
-    ElementType type; ///< The tracer leaves this and the shape of an argument to the engine.
+    ElementType type; ///< For an argument, the tracer leaves `type` and `shape` for the engine to fill in.
     Shape shape;      ///< Empty unless it is an array.
     bool isArgument = false;
     bool isPointer = false; ///< A variable whose value is a TracedPointer.
@@ -35,7 +35,7 @@ constexpr std::uint32_t noObject = UINT32_MAX;
 struct TracedPointer
 {
     std::int64_t offset : 48;
-    std::uint64_t objectFromOne : 16; ///< 0 if it points to nothing that is known.
+    std::uint64_t objectFromOne : 16; ///< One more than the object's index; 0 if the pointer points to nothing known.
 };
 
 enum class Use : std::uint8_t { Read, Write, Atomic };
@@ -46,7 +46,7 @@ struct Party
     std::uint64_t item = 0;
     std::uint32_t line = 0;
     Use use = Use::Read;
-    bool isCopy = false; ///< It is an asynchronous copy by that work-item's group.
+    bool isCopy = false; ///< Whether the access is an asynchronous copy by the work-item's group.
     /// In a race, this work-item is already in the loop's next round, or in the next call.
     bool isAhead = false;
 };
@@ -119,11 +119,12 @@ struct Incident
                                                   : cause,
                           isRace() ? second.line : 0, object);
     }
-    /// Keeps the more telling example, whatever the order that they came in.
+    /// Merges in another occurrence, and keeps the more telling example whichever came first.
     void add(const Incident &other);
 };
 
-/// A vector is one access, and an atomic is a load and a store. Constant memory and images count as global.
+/// The counts for one line. A vector is one access, and an atomic is a load and a store. Constant memory and images
+/// count as global.
 struct LineTally
 {
     std::uint32_t line = 0;
@@ -143,7 +144,7 @@ struct LineTally
     void add(const LineTally &other);
 };
 
-/// The requests that a line makes of one object, in one way.
+/// The requests that one line makes of one object, with one kind of use and one size.
 struct AccessPattern
 {
     std::uint32_t line = 0;
@@ -207,7 +208,7 @@ struct TraceEvent
     std::uint32_t line = 0;
     std::uint32_t step = 0;
     std::uint32_t data = noData; ///< The offset in Recording::data of the bytes that were read or written.
-    std::uint16_t item = 0;      ///< Within the group.
+    std::uint16_t item = 0;      ///< The work-item's number within the group.
     Use use = Use::Read;
     Kind kind = Kind::Access;
 };
@@ -230,7 +231,8 @@ struct Recording
         static constexpr std::uint32_t forCopies = 4;
 
         std::uint32_t step = 0;
-        std::uint32_t fences = 0; ///< 1 for local memory, 2 for global; or `forCopies`, if it is a wait for them.
+        /// Flags: 1 for local memory and 2 for global; or `forCopies` for a wait for asynchronous copies.
+        std::uint32_t fences = 0;
         std::uint32_t arrived = 0;
         /// The offset in `data` of a snapshot of the local objects, in order. Each object's bytes are followed by as
         /// many flags, which are 1 for a byte that has been written.
@@ -282,7 +284,7 @@ struct Halt
 
     Cause cause = Cause::None;
     std::uint64_t item = 0;
-    std::uint32_t line = 0; ///< Of the loop that it was in, if `isInLoop`.
+    std::uint32_t line = 0; ///< If `isInLoop`, the line of the loop that the work-item was in.
     bool isInLoop = false;
     std::string text; ///< The simulator's words for what it does not support.
 };

@@ -11,7 +11,7 @@ class Tracer
 public:
     virtual ~Tracer() = default;
 
-    /// Whether Oclgrind has taken the plugin. If it cannot, it runs on without.
+    /// Whether Oclgrind has loaded the plugin. If loading fails, Oclgrind runs on without it.
     virtual bool isAttached() const = 0;
     /// Forgets any earlier trace.
     virtual void begin(const Launch &launch, const TraceOptions &options) = 0;
@@ -21,7 +21,7 @@ public:
     virtual TraceRound collect() = 0;
 };
 
-/// The library, which lies beside the worker, and its function that returns its one Tracer.
+/// The file name of the plugin, which lies beside the worker, and the name of its function that returns its one Tracer.
 constexpr auto tracerLibrary = "libkernelpad-tracer.so";
 constexpr auto tracerEntry = "kernelpadTracer";
 

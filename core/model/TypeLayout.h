@@ -20,12 +20,12 @@ struct TypeLayout
 
     Kind kind = Kind::BuiltIn;
     std::string typeName;  ///< As written.
-    std::string plainName; ///< Of a built-in or opaque type, behind any typedef.
+    std::string plainName; ///< The name of a built-in or opaque type, with any typedef resolved.
     std::uint64_t size = 0;
     std::uint64_t alignment = 0;
     std::vector<TypeLayout> members;
-    std::string name;         ///< Of a member; empty for an anonymous one.
-    std::uint64_t offset = 0; ///< Of a member, within the type that holds it.
+    std::string name;         ///< A member's name; empty for an anonymous member.
+    std::uint64_t offset = 0; ///< A member's offset within the type that holds it.
 
     static TypeLayout of(const ElementType &builtIn);
 
@@ -51,7 +51,7 @@ struct LayoutRow
     bool isPadding() const { return typeName.empty(); }
 };
 
-/// Outer members come before their own. An array of structs lists its first item only.
+/// Lists each member before the members that it contains. An array of structs lists its first item only.
 std::vector<LayoutRow> rowsOf(const TypeLayout &layout);
 
 } // namespace kernelpad

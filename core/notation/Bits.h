@@ -11,11 +11,12 @@ struct IntegerKind
 {
     int bits = 32;
     bool isUnsigned = false;
-    /// It is written as bits, as `0xffffffff` and `x | 0x80000000` are, and so may stand for a negative number.
+    /// Whether the value is written as bits, as `0xffffffff` and `x | 0x80000000` are, and so may stand for a negative
+    /// number.
     bool isPattern = false;
 };
 
-/// Tells the C types of expressions that have compiled.
+/// Works out the C types of expressions that have already compiled.
 class IntegerKinds
 {
 public:

@@ -14,7 +14,7 @@ struct Expression
 
     Kind kind = Kind::Literal;
     std::string text;   ///< The name, operator, function or type. A hidden argument is "args.NAME".
-    Number value;       ///< Of a literal.
+    Number value;       ///< The value of a literal.
     std::string member; ///< The "y" of `v.y` and `x[j].y`, or a longer path into a struct.
     std::vector<Expression> operands;
     int depth = 1;

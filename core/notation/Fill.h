@@ -22,7 +22,7 @@ struct FillContext
 bool isFillName(std::string_view name);
 
 Number evaluate(std::string_view expression, const FillContext &context);
-/// A whole number of at least `minimum`, such as a size.
+/// Evaluates an expression that must give a whole number of at least `minimum`, such as a size.
 std::uint64_t evaluateCount(std::string_view expression, const FillContext &context, std::uint64_t minimum);
 
 /// Computes every cell. With an empty shape, that is the lanes of one value.

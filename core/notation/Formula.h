@@ -13,7 +13,8 @@ public:
     explicit Formula(Expression forAll);
     static Formula parse(std::string_view text);
 
-    /// By lane; null for one that the braces leave at zero. Throws if they do not suit the type.
+    /// The expression for each lane; null for a lane that the braces leave at zero. Throws if the braces do not suit
+    /// the type.
     std::vector<const Expression *> forLanes(const ElementType &type) const;
     void collectNames(std::set<std::string> &names) const;
 
@@ -21,7 +22,7 @@ private:
     struct Part
     {
         std::string field;              ///< Empty for the whole element.
-        std::vector<Expression> values; ///< One for each of its lanes, or one for all.
+        std::vector<Expression> values; ///< One expression for each of the field's lanes, or one for all of them.
     };
 
     Formula() = default;

@@ -61,7 +61,7 @@ AnyColumn unary(std::string_view symbol, AnyColumn operand);
 AnyColumn binary(std::string_view symbol, AnyColumn left, AnyColumn right);
 AnyColumn conditional(AnyColumn condition, AnyColumn whenTrue, AnyColumn whenFalse);
 AnyColumn cast(ScalarType type, AnyColumn operand);
-/// For an index or a bound, where a value must be whole and fit in `long`.
+/// Converts an index or a bound, whose values must be whole and fit in `long`.
 Column<Signed> wholeNumbers(AnyColumn operand);
 
 } // namespace kernelpad::notation

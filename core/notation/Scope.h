@@ -13,9 +13,9 @@ class Scope
 public:
     virtual ~Scope() = default;
 
-    /// Nothing if the name is unknown. Throws if its own value is faulty.
+    /// Returns nothing if the name is unknown. Throws if the name's own value is faulty.
     virtual std::optional<Symbol> find(const std::string &name) = 0;
-    /// For suggestions.
+    /// The known names, for suggestions after a misspelling.
     virtual std::vector<std::string> names() const = 0;
     /// The type of a name that stands for one number, if it was declared with one.
     virtual std::optional<ScalarType> declaredTypeOf(const std::string & /*name*/) { return {}; }

@@ -11,10 +11,10 @@ namespace kernelpad {
 struct TypePick
 {
     std::optional<ElementType> builtIn;
-    std::string record; ///< With its keyword.
+    std::string record; ///< The name of a struct or union, with its keyword.
     std::vector<std::string> members;
 
-    /// Takes it off the start of `text`.
+    /// Parses a pick at the start of `text`, and removes it from `text`.
     static TypePick take(std::string_view &text);
     std::string text() const;
 };
@@ -53,10 +53,10 @@ struct ReferenceValue
 {
     std::string kernel;
     std::string device;
-    std::vector<std::string> global; ///< Empty: the same launch.
+    std::vector<std::string> global; ///< If empty, the reference uses the same launch.
     std::vector<std::string> local;
 
-    /// Nothing if the text is of another form.
+    /// Returns nothing if the text is of another form.
     static std::optional<ReferenceValue> parse(std::string_view text);
 };
 

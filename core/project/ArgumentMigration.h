@@ -6,9 +6,9 @@ namespace kernelpad {
 
 /// Keeps a setup suited to its kernel while the source is edited.
 ///
-/// The user's values stay, by name, unless the argument has changed between a value, a buffer and local memory. What is
-/// still as in the gallery example that was opened goes once it no longer suits the kernel, so that a kernel pasted
-/// over an example runs with its own defaults. What was taken away comes back if the kernel does.
+/// The user's values stay, by name, unless the argument has changed between a value, a buffer and local memory. A
+/// setting that is unchanged from the opened gallery example is dropped once it no longer suits the kernel, so that a
+/// kernel pasted over an example runs with its own defaults. Dropped settings are restored if their kernel comes back.
 class ArgumentMigration
 {
 public:

@@ -12,7 +12,7 @@ namespace kernelpad {
 struct ChosenType
 {
     ElementType type;
-    std::optional<TypeLayout> layout; ///< Unless the type is a built-in one.
+    std::optional<TypeLayout> layout; ///< Not set for a built-in type.
     std::optional<ImageFormat> imageFormat;
     std::string note;
     std::string warning;
@@ -20,7 +20,7 @@ struct ChosenType
 
 /// Throws if no value at all can be bound to the argument on this device.
 void checkSupported(const ArgumentInfo &argument, const DeviceInfo &device);
-/// For a value or a pointer. Throws if the type cannot be told, or the pick contradicts the signature.
+/// Chooses the type of a value or a pointer. Throws if the type cannot be told, or the pick contradicts the signature.
 ChosenType chooseType(const ArgumentInfo &argument, const TypePick &pick);
 /// `format` is the project's text, or empty. `family` is what the kernel seems to read or write, if that can be told.
 /// `inFile` is the pixel that the value's file has, if that can be told.
@@ -29,11 +29,11 @@ ChosenType chooseImageType(const ArgumentInfo &argument, const TypePick &pick, c
 /// Throws unless the device can have an image of that shape for the argument.
 void checkImageShape(const ArgumentInfo &argument, const Shape &shape, const DeviceInfo &device);
 
-/// What may stand in front of the argument's value, where the signature leaves a choice.
+/// The types that may stand in front of the argument's value, where the signature leaves a choice.
 std::vector<std::string> possibleTypes(const ArgumentInfo &argument);
-/// The text of a value with one of those in front, in place of any other.
+/// Returns the value's text with `type` in front, in place of any type that was there.
 std::string withTypeInFront(std::string_view value, std::string_view type);
-/// A new value, with the type of the old one in front unless it has its own.
+/// Returns `value` with the type of `old` in front, unless `value` has a type of its own.
 std::string withTypeOf(std::string_view old, std::string_view value);
 
 } // namespace kernelpad

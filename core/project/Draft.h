@@ -9,14 +9,14 @@ namespace kernelpad {
 struct FileState
 {
     bool isEdited = false;
-    std::string checksum; ///< Of the text that the window had last read from it or written to it.
+    std::string checksum; ///< The checksum of the text that the window had last read from the file or written to it.
 };
 
 using FileStates = std::map<std::filesystem::path, FileState>;
 
 struct UnsavedWork
 {
-    Project project;  ///< With the paths that it had, whether or not those files exist.
+    Project project;  ///< The project with the paths that it had, whether or not those files exist.
     FileStates files; ///< This is empty if the draft does not record them.
 };
 

@@ -4,11 +4,11 @@
 
 namespace kernelpad {
 
-/// Asks the analyzer for the values that a project leaves out, telling it all that the project gives. If it has no
-/// answer, they are placeholders that say so.
+/// Asks the analyzer for the values that a project leaves out, telling it all that the project gives. If the analyzer
+/// has no answer, the values are placeholders that say so.
 InferredLaunch inferValues(const Resolver::Context &context);
 
-/// For a `local` pointer that nothing is known about: an element for each work-item of a group.
+/// The value for a `local` pointer that nothing is known about: an element for each work-item of a group.
 std::string elementForEachItem(const std::string &localSize);
 
 } // namespace kernelpad

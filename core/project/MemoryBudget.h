@@ -7,7 +7,7 @@
 
 namespace kernelpad {
 
-/// What OpenCL guarantees, and all that many GPUs have.
+/// The constant memory that OpenCL guarantees. Many GPUs have no more than this.
 constexpr std::uint64_t portableConstantMemory = 64 << 10;
 
 void requireConstantFits(std::uint64_t bytes, const DeviceInfo &device);

@@ -4,7 +4,7 @@
 
 namespace kernelpad {
 
-/// Whether both lead to one file, through whatever links and spellings. It need not exist.
+/// Whether both paths lead to one file, through whatever links and spellings. The file need not exist.
 bool isSameFile(const std::filesystem::path &a, const std::filesystem::path &b);
 
 /// The one rule for every file that a command or the window writes on request: it never takes the place of a file that
@@ -15,11 +15,12 @@ public:
     OutputGuard() = default;
     explicit OutputGuard(const Project &project) { protect(project); }
 
-    /// `role` completes "it is", as "the kernel's source" does.
+    /// `role` describes the file in an error, after the words "it is": for example, "the kernel's source".
     void protect(const std::filesystem::path &file, std::string role);
-    /// Its project file, source, headers, script, history and data files, and those of what it is compared with.
+    /// Protects the project's file, source, headers, script, history and data files, and those of its comparison
+    /// targets.
     void protect(const Project &project);
-    /// A `.cl`, `.kpad` or `.sim` file that the project is compared with, and all of its files.
+    /// Protects a `.cl`, `.kpad` or `.sim` file that the project is compared with, and all of the files that it uses.
     void protectComparedFile(const std::filesystem::path &file, const Project &project);
 
     /// Throws if writing `output` would replace a protected file.

@@ -11,7 +11,8 @@
 
 namespace kernelpad {
 
-/// The two byte values that fill `noinit` buffers. A cell that holds each after a run on it was never written.
+/// The two byte values that fill `noinit` buffers. A cell was never written if it still holds the fill after a run with
+/// each of them.
 constexpr std::byte firstPoison{0xCD};
 constexpr std::byte secondPoison{0x5A};
 
@@ -20,15 +21,15 @@ struct PlannedArgument
     ArgumentInfo info;
     std::string text; ///< The value as given, or as inferred.
     bool isDefault = false;
-    std::string reason; ///< For an inferred value, such as "line 7 reads starts[r + 1]".
-    Outcome problem;    ///< If this is not ok, what follows is unset.
+    std::string reason; ///< Why an inferred value was chosen, such as "line 7 reads starts[r + 1]".
+    Outcome problem;    ///< If this is not ok, the members below are unset.
     Binding binding = Binding::Value;
     Buffer data; ///< A `local` argument has a type and a shape, but no bytes.
     std::uint32_t aliasOf = 0;
     bool noInit = false;
     std::vector<std::string> notes;
     Doubt doubt = Doubt::None;
-    std::string warning; ///< It explains the doubt.
+    std::string warning; ///< The explanation of `doubt`.
     /// The arguments that could be derived from this buffer's size, which would end the doubt.
     std::vector<std::string> sizeArguments;
 
@@ -36,13 +37,13 @@ struct PlannedArgument
     Tolerance tolerance;
     Outcome expectationProblem;
 
-    std::optional<TypeLayout> layout; ///< Of a named type, or of the one that was picked.
+    std::optional<TypeLayout> layout; ///< The layout of a named type, or of the type that was picked.
     std::optional<ImageFormat> imageFormat;
     Sampler sampler;
-    Access access = Access::None; ///< If the project restricts it.
+    Access access = Access::None; ///< Set if the project restricts the kernel's access.
     MemoryMode memory = MemoryMode::Device;
     std::string feed;   ///< The argument whose output is this one's next input, if any.
-    std::string recipe; ///< Equal for equal values, whatever has been fed in since.
+    std::string recipe; ///< A key that is equal for equal given values, whatever has been fed in since.
 
     /// Whether `data` is a buffer's contents.
     bool hasContents() const { return problem.ok() && (binding == Binding::Buffer || binding == Binding::Alias); }
@@ -67,7 +68,7 @@ struct Plan;
 struct Reference
 {
     std::string buffer;
-    std::string device; ///< As for `--device`; empty for the same one.
+    std::string device; ///< A device name as `--device` takes it; empty for the same device.
     std::shared_ptr<const Plan> plan;
 };
 
@@ -89,14 +90,15 @@ struct Feedback
 struct Workload
 {
     double bytes = 0;
-    double flops = 0;       ///< 0 if they are not known.
+    double flops = 0;       ///< 0 if the count is not known.
     bool isEstimate = true; ///< The bytes are only the sizes of the buffers, or scaled up from a sample.
     bool isDouble = false;  ///< A buffer holds doubles.
     bool isCounted = false; ///< The simulator counted the operations.
     /// The simulator also counted the bytes, as all that the kernel loads and stores in global memory.
     bool areBytesCounted = false;
 
-    /// 0 unless they are given or counted, since a kernel may touch any part of its buffers.
+    /// The bytes that the launch moves. This is 0 unless they are given or counted, since a kernel may touch any part
+    /// of its buffers.
     double movedBytes() const { return !isEstimate || areBytesCounted ? bytes : 0; }
 };
 
@@ -105,22 +107,22 @@ struct Plan
 {
     KernelInfo kernel;
     std::vector<PlannedArgument> arguments;
-    LaunchText launch; ///< With the defaults filled in.
+    LaunchText launch; ///< The launch's sizes as text, with the defaults filled in.
     Range range;
-    Problem problem;      ///< The first one, if any.
+    Problem problem;      ///< The first problem, if any.
     std::string identity; ///< Equal for plans that give the device the same work.
     std::string files;    ///< Equal for plans that found the same source, headers and data files.
 
-    std::vector<Reference> references; ///< Their buffers get `expected` once they have run.
+    std::vector<Reference> references; ///< The reference runs. Their buffers get `expected` once they have run.
     std::uint64_t step = 1;            ///< Above 1 if the inputs were fed back.
     std::uint64_t stepSerial = 0;      ///< The serial of the feedback that gave the inputs.
     Workload work;
     std::map<std::string, double> counts;
     Outcome workProblem;      ///< A problem that prevents measuring, but not running.
-    std::string globalReason; ///< These two are empty for a size that is given.
+    std::string globalReason; ///< This and `localReason` say why a size was inferred. They are empty for a given size.
     std::string localReason;
     std::string launchWarning;
-    std::map<std::uint32_t, std::vector<std::uint32_t>> premises; ///< As in InferredLaunch.
+    std::map<std::uint32_t, std::vector<std::uint32_t>> premises; ///< A copy of InferredLaunch::premises.
     /// With a script, `kernel` is only a stand-in: it has the script's name, and the script's buffers as its arguments.
     std::shared_ptr<const Script> script;
 
@@ -133,8 +135,8 @@ struct Plan
         return argument.binding == Binding::Alias ? arguments[argument.aliasOf] : argument;
     }
     const PlannedArgument *find(std::string_view name) const;
-    /// "with the inferred x = [n] and n = 1024, " for a fault in that argument on that line of the expanded source;
-    /// empty if it rests on nothing inferred.
+    /// The start of a message about a fault in `argument` on that line of the expanded source, such as "with the
+    /// inferred x = [n] and n = 1024, ". Empty if the fault depends on nothing inferred.
     std::string premiseOf(std::string_view argument, std::uint32_t line, bool dependsOnGroups) const;
     Launch toLaunch() const;
     /// The setup with every default written out.
@@ -152,28 +154,30 @@ struct Signatures
     std::string options;
     LineMap lines;
     std::string sourcePath;    ///< What `lines` calls the main file.
-    DeviceMacros testedMacros; ///< Those of the device that the source tests.
+    DeviceMacros testedMacros; ///< The device's macros that the source tests.
 
     const KernelInfo *find(std::string_view name) const;
-    /// The first kernel if the name is empty.
+    /// Like find(), but returns the first kernel if the name is empty.
     const KernelInfo *findOrFirst(std::string_view name) const;
     std::vector<std::string> names() const;
     /// The kernel of that name, or the only one if the name is empty. Throws if there is no such kernel.
     const KernelInfo &choose(const std::string &name) const;
-    /// That kernel, or what stands for the setup's script.
+    /// The setup's kernel, or the stand-in kernel for its script.
     KernelInfo subjectOf(const Setup &setup) const;
 };
 
 struct PlanExtras
 {
     Feedback feedback;
-    std::uint64_t checkedStep =
-        1; ///< The one that an expectation describes, unless it follows the inputs that are fed.
-           /// Asked before each buffer is made, with what is being done, such as "filling x".
+    /// The step that an expectation describes, unless the expectation depends on a fed input.
+    std::uint64_t checkedStep = 1;
+    /// Called before each buffer is made, with a text such as "filling x". It returns the callback for that
+    /// work's progress.
     std::function<Progress(const std::string &)> progressOf;
     std::function<void(const std::string &argument, BufferPreview)> preview;
-    std::uint64_t stepLimit = Script::noLimit; ///< For a script, which then has no expectations.
-    NamedList<std::string> counts;             ///< Further expressions, for the plan's `counts`.
+    /// A script stops after this many steps. With a limit, its expectations do not apply.
+    std::uint64_t stepLimit = Script::noLimit;
+    NamedList<std::string> counts; ///< Further expressions, for the plan's `counts`.
     /// These two ask the analyzer about the program, and throw if it has no answer.
     std::function<SourceDescription()> describe;
     std::function<InferredLaunch(const LaunchQuestion &)> infer;

@@ -28,14 +28,14 @@ struct EditTarget
 struct ArgumentValue
 {
     std::string value;
-    std::map<EditTarget, std::string> edits; ///< Applied on top of the value.
-    std::string format;                      ///< Of an image.
+    std::map<EditTarget, std::string> edits; ///< Cell edits, which are applied on top of the value.
+    std::string format;                      ///< The format of an image.
     std::string feed;                        ///< The argument whose output is this one's input in the next run.
     std::string range;                       ///< The ends of a scalar's slider, such as "0, 2".
     std::string view;                        ///< How the window first shows it, such as "image".
 
     std::string access; ///< "read_only" or "write_only", which Check holds the kernel to.
-    std::string memory; ///< "pinned" or "shared"; otherwise the device's.
+    std::string memory; ///< "pinned" or "shared"; otherwise the buffer is in device memory.
 
     /// False if only settings are given, and the value is left to its default.
     bool hasValue() const { return !value.empty() || *this == ArgumentValue(); }
@@ -76,10 +76,10 @@ struct HostScript
     bool operator==(const HostScript &) const = default;
 };
 
-/// What expressions call the local size's dimensions.
+/// The names that expressions use for the local size's dimensions.
 constexpr std::string_view localNames = "local_x local_y local_z";
 
-/// The text that each of those names stands for; none if the local size is left to the driver.
+/// The text that each of `localNames` stands for. Empty if the local size is left to the driver.
 std::map<std::string, std::string> localSizeNames(const LaunchText &launch);
 
 /// How the kernel is measured. What is empty gets a default.
@@ -91,7 +91,7 @@ struct BenchText
     std::string seconds;
     std::string precision; ///< In per cent.
     std::string vary;      ///< "n = 1024..65536"
-    std::string against;   ///< Separated by semicolons.
+    std::string against;   ///< The targets to compare with, separated by semicolons.
     /// This and the next two are the tolerance for comparing outputs with those of another run.
     std::string rtol;
     std::string atol;
@@ -113,7 +113,8 @@ struct Setup
 {
     std::string title;
     std::string description;
-    std::string kernel; ///< The one that a single launch runs. Beside a script, it is the one to go back to.
+    /// The kernel that a single launch runs. With a script, it is the kernel to go back to if the script is removed.
+    std::string kernel;
     /// What takes the place of a host program. With a script, `arguments` are the script's buffers.
     std::variant<LaunchText, HostScript> host;
     std::string options;
@@ -132,9 +133,9 @@ struct Setup
     HostScript *script() { return std::get_if<HostScript>(&host); }
     /// The script's text, or nothing.
     const std::string &scriptText() const;
-    /// A script gives each launch its sizes, so all of these are then empty.
+    /// The sizes of the single launch. They are all empty with a script, which gives each launch its own sizes.
     const LaunchText &launch() const;
-    /// These do nothing if the project is of the other kind.
+    /// setScriptText() does nothing without a script, and setLaunch() does nothing with one.
     void setScriptText(std::string text);
     void setLaunch(LaunchText launch);
     void setLaunch(std::string LaunchText::*field, std::string sizes);
@@ -155,15 +156,16 @@ struct Setup
 
 struct Project
 {
-    std::filesystem::path path;       ///< Of the `.kpad` file; empty if there is none.
+    std::filesystem::path path;       ///< The path of the `.kpad` file; empty if there is none.
     std::filesystem::path sourcePath; ///< A bare name if the source is in no file yet.
     TextFile source;
     Setup setup;
     std::string fileText; ///< The project file as it was read, for the comments and keys that Setup does not hold.
 
-    std::shared_ptr<const SimFile> sim; ///< The file that it was opened from, until its arguments are in the setup.
-    std::string scriptEncoding;         ///< As in TextFile.
-    SourceReader sourceReader;          ///< Empty unless includes are confined.
+    /// The `.sim` file that the project was opened from, until its arguments are in the setup.
+    std::shared_ptr<const SimFile> sim;
+    std::string scriptEncoding; ///< The script's encoding, as in TextFile::encoding.
+    SourceReader sourceReader;  ///< Empty unless includes are confined.
     /// By canonical path, the text of each header that has been edited in the window.
     std::map<std::filesystem::path, std::string> headers;
 

@@ -33,9 +33,9 @@ std::filesystem::path sourcePathAt(const Project &project, const std::filesystem
 /// are changed so that they still lead to the same files.
 Project movedTo(Project project, const std::filesystem::path &path);
 
-/// Writes the source and, if there are some, the project file and its script. None is replaced until all are on disk,
-/// and a broken project file never is. Files in the project's folder are named by relative paths. Returns the project
-/// file's text.
+/// Writes the source, and the project file and its script if they exist. No file is replaced until all are on disk, and
+/// a broken project file is never replaced. Files in the project's folder are named by relative paths. Returns the
+/// project file's text.
 std::string saveProject(const Project &project, bool withSource = true, bool withScript = true,
                         bool withProjectFile = true);
 

@@ -12,7 +12,7 @@ struct Recipe
 {
     BufferValue value;
     ElementType type;
-    Shape shape; ///< Empty: that of the list or the file.
+    Shape shape; ///< If empty, the shape comes from the list or the file.
     std::filesystem::path file;
     std::map<EditTarget, std::string> edits;
     bool isImage = false;
@@ -22,7 +22,8 @@ struct Recipe
 
     /// The names that the value and the edits read from their scope.
     std::set<std::string> names() const;
-    /// Covers all that make() depends on, apart from the seed, the file's contents and the values of names().
+    /// A cache key that covers all that make() depends on, apart from the seed, the file's contents and the values of
+    /// names().
     std::string key() const;
     InputCache::Input make(const FillContext &context) const;
 };

@@ -24,7 +24,7 @@ public:
     {
         const Project &project;
         const KernelInfo &kernel;
-        const SourceDescription &source; ///< Without kernels if the analyzer has no answer.
+        const SourceDescription &source; ///< This has no kernels if the analyzer has no answer.
         const DeviceInfo &device;
         InputCache &cache;
         const std::stop_token &stop;
@@ -58,7 +58,7 @@ public:
     std::vector<std::string> names() const override;
     std::optional<ScalarType> declaredTypeOf(const std::string &name) override;
     const std::string *definitionOf(const std::string &name) override { return constantFor(name); }
-    /// For an expression over these names, which can be stopped. `name` sets its random values.
+    /// A context for evaluating an expression over these names, which can be stopped. `name` seeds its random values.
     FillContext contextFor(const std::string &name);
 
 private:

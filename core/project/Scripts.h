@@ -9,8 +9,8 @@ constexpr auto newScriptBuffer = "float[1024] 0";
 
 class Resolver;
 
-/// A kernel with the script's name, which takes the setup's buffers, so that they are filled, shown and judged as any
-/// kernel's are. Each says its own type. One with a format is an image.
+/// A stand-in kernel with the script's name. It takes the setup's buffers, so that they are filled, shown and judged as
+/// any kernel's are. Each buffer's value gives its own type, and a buffer with a format is an image.
 KernelInfo standInFor(const Setup &setup, const Signatures &program);
 std::vector<Script::Kernel> kernelsForScript(const Signatures &program);
 /// Throws if a parameter has no value.
@@ -24,10 +24,10 @@ std::string typeSpellingOf(const PlannedArgument &argument);
 struct ScriptedSetup
 {
     Setup setup;
-    std::vector<std::string> notes; ///< What it could not keep.
+    std::vector<std::string> notes; ///< Notes on what the conversion could not keep.
 };
 
-/// The same launch as a script. `plan` is that of `setup`, and has no problem.
+/// Converts a single launch into a script that does the same. `plan` must be the plan of `setup`, and have no problem.
 ScriptedSetup turnedIntoScript(const Setup &setup, const Plan &plan, const std::string &fileName);
 
 } // namespace kernelpad

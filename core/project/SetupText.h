@@ -21,13 +21,14 @@ ParsedSetup readSetup(std::string_view text, const std::string &path);
 /// With a `previousText`, which must be a project file, the result differs from it only where the setup does.
 std::string writeSetup(const Setup &setup, const std::string &source, std::string_view previousText = {});
 
-/// What is set of the kernel, the launch, the options and the values, a key on each line and with no table's heading.
+/// Writes the kernel, the launch, the options and the values that are set, one key on each line and without table
+/// headings.
 std::string writeSetupInline(const Setup &setup);
 /// A string in quotes.
 std::string tomlString(std::string_view text);
-/// In quotes only if it must be.
+/// Writes a key, in quotes only if TOML requires them.
 std::string tomlKey(std::string_view key);
-/// A number where that reads back as the same text, and otherwise a string.
+/// Writes the text as a number if that reads back as the same text, and otherwise as a string.
 std::string tomlValue(const std::string &text);
 
 } // namespace kernelpad

@@ -7,11 +7,11 @@ namespace kernelpad {
 
 bool isSimPath(const std::filesystem::path &path);
 
-/// One of Oclgrind's `.sim` files as a project that is in no project file yet. Its arguments wait in Project::sim.
+/// Opens one of Oclgrind's `.sim` files as a project that has no project file yet. Its arguments wait in Project::sim.
 Project openSim(const std::filesystem::path &path);
 
-/// Gives those values to the kernel's arguments that have none, if it is the kernel that the file names. Throws, with
-/// the file's line, if they do not suit it.
+/// Gives the values in Project::sim to the kernel's arguments that have none, if this is the kernel that the `.sim`
+/// file names. Throws, with the file's line, if they do not suit the kernel.
 Project withSimArguments(Project project, const KernelInfo &kernel);
 
 /// The arguments that the file asks to have printed.

@@ -42,7 +42,7 @@ struct TomlEntry
     const toml::node *node;
 };
 
-/// toml++ sorts keys by name.
+/// The table's entries in the order of the file. toml++ itself sorts keys by name.
 inline std::vector<TomlEntry> inFileOrder(const toml::table &table)
 {
     std::vector<TomlEntry> entries;
@@ -54,7 +54,7 @@ inline std::vector<TomlEntry> inFileOrder(const toml::table &table)
     return entries;
 }
 
-/// Keeps its point, so that it is still a float in TOML and in an expression.
+/// Writes a real with a decimal point, so that it is still a float in TOML and in an expression.
 inline std::string realText(double value)
 {
     const std::string text = format("{}", value);
@@ -73,7 +73,7 @@ inline std::optional<std::string> plainText(const toml::node &node)
     return {};
 }
 
-/// The same, or that of an array of them, with commas.
+/// Like plainText(), but also accepts an array, whose items it joins with commas.
 inline std::optional<std::string> plainOrListText(const toml::node &node)
 {
     if (!node.is_array())
@@ -90,7 +90,7 @@ inline std::optional<std::string> plainOrListText(const toml::node &node)
 
 /// Throws, with the file and the line.
 [[noreturn]] void failAt(const std::string &path, const toml::source_region &where, const std::string &message);
-/// Reads the setup in any table. A key that is not `known` gets a warning, and `source` is not asked for.
+/// Reads a setup from any table. A key that is not in `known` gets a warning, and the key `source` is not required.
 ParsedSetup readSetupTable(const toml::table &table, const std::string &path, std::string_view known, bool hasScript);
 
 } // namespace kernelpad

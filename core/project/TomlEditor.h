@@ -18,19 +18,19 @@ public:
     const std::string &text() const { return m_text; }
     bool has(const Path &path) const;
     bool isTable(const Path &path) const;
-    /// Empty unless the key stands before an equals sign.
+    /// The value's text. Empty unless the key stands before an equals sign.
     std::string valueAt(const Path &path) const;
-    /// 0 for anything but an array.
+    /// The length of an array; 0 for any other value.
     std::size_t lengthAt(const Path &path) const;
 
     /// A new key follows its sibling `after`, or comes first in its table if that is empty.
     void set(const Path &path, const std::string &value, const std::string &after = {});
-    /// Replaces `count` elements of an array, which has some, from `first` on.
+    /// Replaces `count` elements of an array, from `first` on. The array must not be empty.
     void splice(const Path &path, std::size_t first, std::size_t count, std::span<const std::string> values);
-    /// With all below it. Comments stay.
+    /// Removes a key and all the keys below it. Comments stay.
     void remove(const Path &path);
     void removeIfEmpty(const Path &table);
-    /// A key of the top level.
+    /// Renames a key at the top level.
     void rename(const std::string &from, const std::string &to);
 
 private:
@@ -70,7 +70,7 @@ private:
 
     std::string m_text;
     std::string m_lineEnd;
-    std::vector<Item> m_items; ///< In the order in which they begin.
+    std::vector<Item> m_items; ///< The items, in the order in which they begin in the text.
 };
 
 } // namespace kernelpad

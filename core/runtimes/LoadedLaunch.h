@@ -37,7 +37,7 @@ public:
     virtual void setCold(bool isCold) = 0;
     /// Restores the inputs, and then times the launch alone.
     virtual LaunchTime time() = 0;
-    /// The same launch, but untimed and without emptying the caches.
+    /// Launches as time() does, but untimed and without emptying the caches.
     virtual void warmUp() = 0;
 
     /// A trace uploads once, and then launches for each round without restoring the buffers.

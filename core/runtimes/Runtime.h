@@ -62,7 +62,7 @@ public:
 
     /// The drivers on this machine, found without loading any of them.
     virtual std::vector<std::string> findDrivers() const = 0;
-    /// Both load the driver.
+    /// Both functions load the driver.
     virtual std::vector<PlatformInfo> listPlatforms(const std::string &driver) const = 0;
     virtual std::unique_ptr<DeviceSession> open(const DeviceAddress &address) const = 0;
 };

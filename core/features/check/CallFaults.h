@@ -2,7 +2,7 @@
 
 #include "core/model/Trace.h"
 
-// The words for an operation or a built-in function that is given what it cannot take. `who` is the work-item's name.
+// The messages for an operation or a built-in function that gets invalid operands. `who` is the work-item's name.
 namespace kernelpad {
 
 struct FaultWords
@@ -12,7 +12,7 @@ struct FaultWords
 };
 
 FaultWords wordsOfImageUse(const Incident &incident, const std::string &who, const std::string &image);
-/// For an incident that is a warning.
+/// The incident must be one of the warnings.
 FaultWords wordsOfArithmetic(const Incident &incident, const std::string &who);
 
 } // namespace kernelpad

@@ -6,7 +6,7 @@
 
 namespace kernelpad {
 
-/// What it costs the simulator to set up a work-item, as instructions.
+/// The simulator's cost of setting up one work-item, counted in instructions.
 constexpr std::uint64_t itemInstructions = 50;
 
 /// How much a check may simulate. A sample is counted in instructions, not in seconds, so that it covers the same
@@ -16,14 +16,17 @@ struct CheckBudget
     static constexpr double unlimited = std::numeric_limits<double>::infinity();
 
     Coverage::Aim aim = Coverage::Aim::Everything;
-    double instructions = unlimited; ///< A sample ends here, unless the whole launch is at most twice as much.
+    /// A sample ends after this many instructions, unless the whole launch takes at most twice as many.
+    double instructions = unlimited;
     double seconds = unlimited;
-    bool seeksCrash = false; ///< The instructions limit it only once it has a finding that can crash a device.
+    /// If set, the instruction limit applies only once the check has found a fault that can crash a device.
+    bool seeksCrash = false;
 
-    /// For the Check command.
+    /// The budget of the Check command.
     static CheckBudget of(const CheckRequest &request);
 
-    /// Any other check lets a group that it has begun run to its end, or to the request's time limit.
+    /// Only the quick check of a run cuts a group short. Any other check lets a group that it has begun run to its end,
+    /// or to the request's time limit.
     bool cutsGroupsShort() const { return aim == Coverage::Aim::BesideRun; }
 };
 

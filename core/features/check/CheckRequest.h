@@ -11,16 +11,18 @@ struct CheckOptions
     static constexpr std::uint64_t usualMemoryCap = std::uint64_t{512} << 20;
 
     MemoryModel model;
-    std::uint64_t groups = 0; ///< How many to simulate; 0 for as many as fit in the time limit.
+    std::uint64_t groups = 0; ///< The number of groups to simulate; 0 for as many as fit in the time limit.
     std::uint64_t memoryCap = usualMemoryCap;
-    std::uint64_t item = 0;           ///< For a replay.
-    std::shared_ptr<const Plan> plan; ///< Likewise: the launch that was checked, with its inputs.
-    bool isSample = false;            ///< Without `groups`, it takes a few seconds' worth, which is enough for counts.
-    std::uint64_t steps = 0; ///< Of a kernel that feeds itself; 0 for as many of the first as a sample has room for.
+    std::uint64_t item = 0;           ///< The work-item that a replay follows.
+    std::shared_ptr<const Plan> plan; ///< For a replay, the launch that was checked, with its inputs.
+    /// If set and `groups` is 0, the check simulates a few seconds' worth of groups, which is enough for counts.
+    bool isSample = false;
+    /// The number of steps to check in a kernel that feeds itself; 0 for as many of the first steps as fit in a sample.
+    std::uint64_t steps = 0;
 };
 
-/// Simulates the launch, or as many of its groups as the options allow. The job ends as findings if there are any, and
-/// as partial if it saw less than it aimed at. It also publishes when it is stopped.
+/// Simulates the launch, or as many of its groups as the options allow. The job ends with Status::Findings if there are
+/// any, and with Status::Partial if it covered less than it aimed at. It publishes a result even if it is stopped.
 struct CheckRequest : LaunchRequest
 {
     using Result = InspectionPtr;

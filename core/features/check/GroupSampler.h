@@ -4,16 +4,16 @@
 
 namespace kernelpad {
 
-/// An order of a launch's groups in which any beginning is a good sample. It starts with the edge cases: the first and
-/// the last group, the neighbours of both, and the corners. The rest are spread evenly, and come once each.
+/// Orders a launch's groups so that the first few, however many, are a good sample. It starts with the edge cases: the
+/// first and the last group, the neighbours of both, and the corners. The rest are spread evenly, and come once each.
 class GroupSampler
 {
 public:
     explicit GroupSampler(const IndexSpace &space);
 
-    /// Whether the next ones are such edge cases, which may do less work than most.
+    /// Whether the next groups are edge cases, which may do less work than most.
     bool isAtEdges() const { return m_given < m_edges.size(); }
-    /// Up to `count` more, and never both kinds at once.
+    /// Returns up to `count` more groups. One call never mixes edge cases with other groups.
     std::vector<std::uint64_t> next(std::uint64_t count);
 
 private:

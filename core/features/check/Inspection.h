@@ -15,8 +15,10 @@ struct Coverage
     enum class Aim { Everything, Sample, BesideRun };
 
     End end = End::Running;
-    std::vector<std::uint64_t> groups; ///< In order.
-    Halt halt; ///< Unless the end is Halted, it tells where a quick check left a group that was too long for it.
+    std::vector<std::uint64_t> groups; ///< The simulated groups, in ascending order.
+    /// Why and where a group was halted. If `end` is not Halted, this is where a quick check left a group that was too
+    /// long for it.
+    Halt halt;
     Aim aim = Aim::Everything;
     ReachableCode code;
     /// For a kernel whose output is fed back: how many steps were checked, how many only in part, and how many more
@@ -31,9 +33,10 @@ struct Coverage
 /// Who wrote one cell.
 struct Authorship
 {
-    std::vector<Written> writers; ///< As Provenance gives them.
+    std::vector<Written> writers; ///< The writers, in the order of Provenance::writersOf().
     std::string text;
-    std::optional<std::uint64_t> groupToTry; ///< One that was not simulated, and whose replay would likely tell.
+    /// A group that was not simulated, and whose replay would likely show the writer.
+    std::optional<std::uint64_t> groupToTry;
 };
 
 struct Inspection;
@@ -43,17 +46,18 @@ struct ScriptCheck
 {
     struct Launch
     {
-        std::uint64_t step = 0; ///< Of the script, from 1.
+        std::uint64_t step = 0; ///< The launch's step in the script, from 1.
         std::string name;       ///< "step 3: jacobi, on line 4"
         std::shared_ptr<const Inspection> inspection;
-        std::map<std::string, std::uint32_t> objects; ///< The argument for each buffer, by its name in the end.
+        /// For each buffer, by its name at the script's end, the launch's argument that it is bound to.
+        std::map<std::string, std::uint32_t> objects;
     };
 
-    std::vector<Launch> launches; ///< In order: those that were checked, as far as there is room to keep them.
+    std::vector<Launch> launches; ///< The launches that were checked, in order, as far as there is room to keep them.
     std::uint64_t launchCount = 0;
     std::uint64_t checkedCount = 0;
-    std::uint64_t wholeCount = 0; ///< With every group.
-    Outcome failure;              ///< Of the script on the chosen device, or of the simulator at a launch.
+    std::uint64_t wholeCount = 0; ///< The number of launches in which every group was checked.
+    Outcome failure;              ///< A failure of the script on the chosen device, or of the simulator at a launch.
 };
 
 /// What a check has found. Unless every group was simulated, the tally is scaled up to the whole launch, and the
@@ -64,13 +68,13 @@ struct Inspection
     Coverage coverage;
     std::vector<Finding> findings;
     Tally tally;
-    Provenance provenance; ///< Empty while it runs.
+    Provenance provenance; ///< Empty while the check is still running.
     std::vector<std::string> notes;
     std::shared_ptr<const Plan> plan;
-    std::vector<Diagnostic> buildMessages; ///< The simulator's.
+    std::vector<Diagnostic> buildMessages; ///< The messages of the simulator's build.
     /// For a script, the findings and the tally cover all its launches. Each launch holds its other results.
     std::shared_ptr<const ScriptCheck> script;
-    std::vector<Finding> warnings; ///< They leave the outcome alone.
+    std::vector<Finding> warnings; ///< Warnings do not affect the outcome.
 
     /// The findings, and then the warnings.
     std::vector<Finding> findingsAndWarnings() const;
@@ -78,31 +82,32 @@ struct Inspection
     {
         return script ? script->launches.at(finding.launch).inspection->launch : launch;
     }
-    /// With the script's step, if there is one.
+    /// The finding's message, with its step in front if it has one.
     std::string messageOf(const Finding &finding) const;
 
     bool isWhole() const { return coverage.end == Coverage::End::Whole; }
-    /// Whether there is a tally, and nothing says that the groups that it lacks are unlike the others.
+    /// Whether there is a tally, and no sign that the groups left out differ from the simulated ones.
     bool hasCounts() const { return (script || !coverage.groups.empty()) && coverage.end != Coverage::End::Halted; }
     LineTally total() const;
     /// The lines that no simulated work-item ran, in the kernel and the functions that it can reach. Empty if there are
     /// no counts.
     std::vector<SourceLine> linesNotRun() const;
-    /// Whether the kernel has a store to an output, and none ran. Its faults may then be in what was skipped.
+    /// Whether the kernel has stores to an output, and none of them ran. Faults may then hide in the skipped code.
     bool missesEveryStore() const;
     /// The sectors of global memory and the passes of local memory, summed over all access patterns.
     std::pair<double, double> memoryCost() const;
     /// Fills in the counts that the user has not given.
     Workload counted(Workload work) const;
 
-    /// `replay` may be null. It is asked if the simulated groups have no writer of the cell.
+    /// Finds who wrote a cell. If no simulated group did, `replay` is searched too, unless it is null.
     Authorship authorshipOf(std::uint32_t object, std::uint64_t value, const Replay *replay) const;
 
-    /// Ok only if it found nothing, no group was beyond the simulator, and it saw all that it aimed at.
+    /// Ok only if the check found nothing, the simulator could run every group, and the check covered all that it aimed
+    /// at.
     Outcome outcome() const;
     /// "all 8 groups", or "3 of 40 launches"
     std::string extentText() const;
-    /// " of step 3" or " of 40 steps", to follow that. Empty unless the kernel feeds itself.
+    /// " of step 3" or " of 40 steps", to follow extentText(). Empty unless the kernel feeds itself.
     std::string stepsText() const;
     /// "2 findings in 48 of 4,096 groups"
     std::string headline() const;

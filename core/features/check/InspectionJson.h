@@ -6,13 +6,13 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-// What `check --json` prints, and `run --json` of its check.
+// The JSON that `check --json` prints, and that `run --json` prints for its quick check.
 namespace kernelpad {
 
 nlohmann::ordered_json jsonOf(const Inspection &inspection);
 /// The findings and the coverage alone.
 nlohmann::ordered_json jsonOf(const RunCheck &check);
-/// With its first `mostSteps` steps.
+/// Includes only the replay's first `mostSteps` steps.
 nlohmann::ordered_json jsonOf(const Replay &replay, std::size_t mostSteps);
 /// A work-item's global id, with as many numbers as the launch has dimensions.
 nlohmann::ordered_json jsonOfItem(const IndexSpace &space, std::uint64_t item);

@@ -6,7 +6,7 @@
 
 namespace kernelpad {
 
-/// Who wrote which cell of global memory, as far as it was simulated. Cells are given as CellMarks gives them.
+/// Who wrote which cell of global memory, as far as it was simulated. Cells are numbered as in CellMarks.
 class Provenance
 {
 public:
@@ -19,7 +19,7 @@ public:
     /// The group that writes the cell if groups follow the pattern of the first one and its neighbours.
     std::optional<std::uint64_t> likelyGroup(const TracedLaunch &launch, std::uint32_t object,
                                              std::uint64_t value) const;
-    /// The cells that nobody wrote or several did. An object that was not written at all has none.
+    /// The cells that no work-item wrote, or that several wrote. An object that was not written at all has no marks.
     CellMarks marksOf(std::uint32_t object) const
     {
         return m_marks.contains(object) ? m_marks.at(object) : CellMarks();
@@ -30,7 +30,7 @@ private:
     std::span<const Written> writesTo(std::uint32_t object) const;
     void mark(const TracedLaunch &launch, std::uint32_t object, bool isWhole);
 
-    std::vector<Written> m_writes; ///< By object and offset.
+    std::vector<Written> m_writes; ///< Sorted by object and then by offset.
     std::map<std::uint32_t, CellMarks> m_marks;
 };
 

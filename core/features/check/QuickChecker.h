@@ -5,7 +5,7 @@
 
 namespace kernelpad {
 
-/// The last quick check, which is reused if the next run is the same. It belongs to the thread of the jobs.
+/// The last quick check, which is reused if the next run is the same. Only the thread that runs jobs may use it.
 struct QuickCheckCache
 {
     std::string key; ///< All that the check depends on.
@@ -21,7 +21,7 @@ public:
     explicit QuickChecker(const MemoryModel &model = {},
                           std::shared_ptr<QuickCheckCache> cache = std::make_shared<QuickCheckCache>());
 
-    /// Starts the simulator's build. It neither waits nor fails, since the check says what is wrong.
+    /// Starts the simulator's build. It neither waits nor fails, since the check itself reports any problem later.
     void beforeBuild(const Scope &scope) override;
     void beforeRepeats(const Scope &scope, const LaunchedRun &run) override;
     void afterRun(LaunchedRun run) override { m_run = std::move(run); }
@@ -30,7 +30,7 @@ public:
     void checkEndedRun(LaunchPreparer &preparer, WorkerPool &workers, const JobContext &job);
 
 private:
-    /// For a script it uses the device's worker, and may replace it. `isLive` says that Live is about to repeat the
+    /// For a script, this uses the device's worker and may replace it. `isLive` says that Live is about to repeat the
     /// run.
     RunCheck check(const Scope &scope, const LaunchedRun &run, bool isLive);
     InspectionPtr simulate(const Scope &scope, const LaunchedRun &run, bool isLive) const;
@@ -40,7 +40,7 @@ private:
     std::optional<LaunchedRun> m_run;
 };
 
-/// What the check finds does not fail this job.
+/// Runs the quick check of a run that has ended. The check's findings do not make this job fail.
 struct QuickCheckRequest
 {
     using Result = RunCheck;

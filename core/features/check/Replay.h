@@ -13,8 +13,8 @@ struct Replay
     {
         std::uint32_t object = 0;
         std::vector<std::byte> bytes;
-        std::vector<std::byte> isSet; ///< By byte.
-        bool isChanged = false;       ///< By this step.
+        std::vector<std::byte> isSet; ///< For each byte, whether it has a value.
+        bool isChanged = false;       ///< Whether this step changed the contents.
     };
 
     TracedLaunch launch;
@@ -31,11 +31,11 @@ struct Replay
 
     /// The variables that are declared and in scope at `step`.
     std::vector<Contents> variablesAt(std::size_t step) const;
-    /// What the step reads and writes outside private memory, and what it does wrong in it.
+    /// The step's reads and writes outside private memory, and its faulty accesses to private memory.
     std::vector<TraceEvent> accessesAt(std::size_t step) const;
-    /// The same for all steps.
+    /// Like accessesAt(), for all steps.
     std::vector<TraceEvent> accesses() const;
-    /// The latest that the work-item has left by the end of the step, or null.
+    /// The last barrier that the work-item has passed by the end of the step, or null.
     const Recording::Barrier *barrierAt(std::size_t step) const;
     std::vector<Contents> localMemoryAt(const Recording::Barrier &barrier) const;
 
@@ -43,7 +43,7 @@ struct Replay
     {
         return launch.cellName(event.object, event.offset, event.size);
     }
-    /// What was read or written, or what is wrong with it.
+    /// The value that was read or written, or else the access's fault, such as "out of bounds".
     std::string valueOf(const TraceEvent &event) const;
     std::string valueOf(const Contents &contents) const
     {
@@ -51,7 +51,7 @@ struct Replay
     }
     /// "barrier(CLK_LOCAL_MEM_FENCE)", and who is missing from it.
     std::string describe(const Recording::Barrier &barrier) const;
-    /// Why it may not tell the whole story; empty if it does.
+    /// Why the replay may be incomplete or misleading; empty if there is no such reason.
     std::string caveat() const;
 
     /// The first step on the line that touches that byte; or else the first on the line, or else the last of all.

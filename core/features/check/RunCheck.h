@@ -8,15 +8,15 @@ namespace kernelpad {
 struct RunCheck
 {
     std::shared_ptr<const Inspection> inspection; ///< Null if nothing could be simulated.
-    std::string obstacle;                         ///< In that case: "not checked: …"
-    bool isReused = false;                        ///< Nothing had changed since an earlier run, whose check this is.
+    std::string obstacle;                         ///< If `inspection` is null, the reason: "not checked: …"
+    bool isReused = false; ///< Whether this is an earlier run's check, reused because nothing had changed.
 
     /// "no faults in all 16 groups", or the obstacle. It names the step of a kernel that feeds itself.
     std::string headline() const;
     /// The finding that best explains a crash or a hang; null if there is none.
     const Finding *likelyCause() const;
-    /// How the run ends, with this known. Findings fail a run that was ok. Any other keeps its status, and a crash or
-    /// a hang gains its line and its cause.
+    /// The run's outcome in the light of this check. Findings fail a run that was ok. Any other run keeps its status,
+    /// and the message of a crash or a hang gains the line and the cause.
     Outcome verdictOn(Outcome run) const;
 };
 

@@ -6,17 +6,18 @@
 
 namespace kernelpad {
 
-/// A launch that is ready in the traced simulator. Each call throws, as "not checked", if that cannot take it.
+/// A launch that is ready in the traced simulator. Each call throws a "not checked" error if the simulator cannot run
+/// the launch.
 class Simulation
 {
 public:
-    /// Without `given`, the launch is the project's.
+    /// If `given` is null, the project's own launch is planned.
     Simulation(const CheckScope &context, const PlanPtr &given);
 
     const TracedLaunch &launch() const { return m_launch; }
     const PlanPtr &plan() const { return m_plan; }
     const std::vector<Diagnostic> &buildMessages() const { return m_buildMessages; }
-    /// An order without a time has the request's limit.
+    /// An order without a time limit gets the request's limit.
     TraceRound run(TraceOrder order);
     /// Runs the whole launch from its inputs. No run() can follow.
     std::vector<BytesPtr> outputs();
@@ -32,15 +33,15 @@ private:
     TracedLaunch m_launch;
 };
 
-/// Checks that launch, and reports only its progress. Once it has simulated anything, a Stop only shows in the
-/// coverage. Throws if nothing of it can be simulated.
+/// Checks `launch`, and reports only progress. Once anything has been simulated, stopping the job does not throw and
+/// only shows in the coverage. Throws if nothing of the launch can be simulated.
 InspectionPtr checkLaunchOf(const CheckScope &context, const PlanPtr &launch, const CheckBudget &budget);
 
-/// What a run has told of its script.
+/// What is known about a script from an earlier run of it.
 struct ScriptRun
 {
-    PlanPtr plan;            ///< Null for the project's.
-    std::uint64_t steps = 0; ///< 0 if they are not known.
+    PlanPtr plan;            ///< Null to plan the project's own script.
+    std::uint64_t steps = 0; ///< The number of steps; 0 if it is not known.
     double seconds = 0;
 };
 

@@ -13,14 +13,14 @@ struct ExportOptions
 
     Language language = Language::Cpp;
     std::filesystem::path folder;
-    bool replaces = false; ///< Files that are there with other contents.
+    bool replaces = false; ///< Whether to overwrite existing files that have other contents.
 
     /// The files that the export would write, apart from the data files.
     std::vector<std::string> programFiles() const;
 };
 
 /// Writes the kernel, the data and a program that needs nothing of Kernelpad's. `log` has the steps of the plan's
-/// script, if it has one. Returns what the program does otherwise than the project.
+/// script, if it has one. Returns notes on where the program behaves differently from the project.
 std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource &source, const ScriptLog &log,
                                           const ExportOptions &options, const OutputGuard &guard);
 

@@ -6,8 +6,8 @@
 
 namespace kernelpad {
 
-/// What an exported program does, in any language. Every `id` is an identifier in both, and is used once. A user's
-/// other text goes only into string literals.
+/// What an exported program does, in either language. Every `id` is a unique identifier that is valid in both C++ and
+/// Python. Any other text of the user's goes only into string literals.
 struct HostProgram
 {
     /// Scalars of one type that follow each other in an element.
@@ -23,10 +23,10 @@ struct HostProgram
     struct Type
     {
         ElementType element;
-        std::string id; ///< Empty for a built-in one.
+        std::string id; ///< Empty for a built-in type.
         std::vector<Field> fields;
 
-        /// With the padding of a vector of three.
+        /// The number of scalars in an element, counting the padding of a three-component vector.
         std::size_t width() const { return element.size / sizeOf(fields[0].type); }
     };
 
@@ -35,11 +35,12 @@ struct HostProgram
         std::string id;
         const Type *type = nullptr;
         const PlannedArgument *argument = nullptr;
-        std::string file; ///< Empty for zeros, and for `noinit` without edits.
+        std::string file; ///< The file with the initial contents. Empty for zeros, and for `noinit` without edits.
         ImageDescription image;
     };
 
-    /// A number or a vector in the text, or else a variable. A variable is read from a file if it has no literal.
+    /// A number or a vector that is written as a literal, or else a variable. A variable is read from a file if no
+    /// literal can express it.
     struct Value
     {
         const Type *type = nullptr;
@@ -51,9 +52,9 @@ struct HostProgram
     struct Step
     {
         ScriptStep command;
-        std::string kernel;        ///< Its id.
-        std::vector<Value> values; ///< By argument; or the one that is written.
-        std::uint64_t count = 0;   ///< Of the elements that are filled, copied or kept.
+        std::string kernel;        ///< The id of the kernel that is launched.
+        std::vector<Value> values; ///< A launch's values by argument, or the one value that a fill or a write stores.
+        std::uint64_t count = 0;   ///< The number of elements that are filled, copied, or kept by a resize.
     };
 
     struct Output
@@ -61,12 +62,13 @@ struct HostProgram
         std::string name;
         std::string id;
         const Memory *memory = nullptr;
-        std::string file; ///< Of what is expected; empty if nothing is.
+        std::string file; ///< The file with the expected values; empty if there is no expectation.
         Tolerance tolerance;
-        /// Under the default tolerance, by field: a file with a double for each float, which is the error that it may
-        /// have. That is negative where zero is wrong however close it is. Empty for integers.
+        /// Under the default tolerance, a file for each field. It holds a double for each float: the error that the
+        /// float may have, negated where a result of zero is wrong however close it is. An integer field has an empty
+        /// name.
         std::vector<std::string> allowanceFiles;
-        bool mustBeWritten = false; ///< It is `noinit`.
+        bool mustBeWritten = false; ///< Whether the buffer is `noinit`.
 
         std::string nameOf(const Field &field) const;
     };
@@ -82,17 +84,17 @@ struct HostProgram
     bool checksAny() const;
     bool checksHalves() const;
     bool checksUlps() const;
-    /// The steps as `lineOf` writes them, with what repeats folded into loops: each a count and its lines. Throws if
-    /// that is too long to read.
+    /// The steps as `lineOf` writes them, with repetitions folded into loops. Each entry is a repeat count and the
+    /// lines to repeat. Throws if the result is too long to read.
     std::vector<std::pair<std::size_t, std::vector<std::string>>>
     loops(const std::function<std::string(const Step &)> &lineOf) const;
 
     std::string id;
-    std::vector<std::string> introduction; ///< Lines of a comment.
+    std::vector<std::string> introduction; ///< The lines of the program's opening comment.
     std::string options;
     std::map<std::string, Type> types;
-    std::map<std::uint64_t, Memory> memories;   ///< By their number in steps.
-    std::map<std::string, std::string> kernels; ///< The id for each name.
+    std::map<std::uint64_t, Memory> memories;   ///< The buffers and images, by the numbers that the steps use.
+    std::map<std::string, std::string> kernels; ///< The id of each kernel, by its name.
     std::vector<Value> variables;
     std::vector<Step> steps;
     std::vector<Output> outputs;
@@ -118,14 +120,15 @@ std::string literalOf(std::string_view text);
 std::string indented(const std::string &text);
 /// A call's arguments, with `rest` on a line of its own after `indent` spaces if the line would be long.
 std::string wrapped(const std::string &start, const std::vector<std::string> &rest, std::size_t indent);
-/// "RGBA" and "UNORM_INT8" as OpenCL's constants end; or a number, for an order that OpenCL 1.2 lacks.
+/// The endings of OpenCL's constants for the format's order and channel type, such as "RGBA" and "UNORM_INT8". An order
+/// that OpenCL 1.2 lacks is given as a number.
 std::pair<std::string, std::string> constantsOf(const ImageFormat &format);
 
 std::string cppOf(const HostProgram &program);
 std::string cmakeListsOf(const HostProgram &program);
 std::string pythonOf(const HostProgram &program);
 
-/// How OpenCL's constant for it ends, in either language: "CLAMP_TO_EDGE".
+/// The ending of OpenCL's constant for the sampler's addressing mode, such as "CLAMP_TO_EDGE", in either language.
 const char *addressingOf(const Sampler &sampler);
 
 } // namespace kernelpad

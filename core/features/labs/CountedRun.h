@@ -10,13 +10,14 @@ namespace kernelpad {
 /// very launches that are counted.
 struct CountedRun
 {
-    std::vector<Finding> findings; ///< Once for each kind and line. A script's name its line.
+    /// One finding for each kind and line. For a script, the message names the line of the launch.
+    std::vector<Finding> findings;
     Counts counts{};
-    Outcome failure;     ///< A timeout if it has met the limit on instructions.
+    Outcome failure;     ///< This is a timeout if the run reached the instruction limit.
     RunResultPtr result; ///< Null after a failure.
 };
 
-/// `built` is on a traced simulator. Throws only if it is stopped.
+/// `built` must be a build on a traced simulator. Throws only if the job is stopped.
 CountedRun runCounted(const LaunchPreparer::Built &built, const PlanPtr &plan, const LabLimits &limits,
                       const JobContext &job);
 

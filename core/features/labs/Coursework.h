@@ -13,7 +13,7 @@ struct Coursework
     std::filesystem::path labFolder;
     std::string title;
     std::string projectName;
-    std::optional<double> score; ///< Of the latest check.
+    std::optional<double> score; ///< The score of the latest check.
     double points = 0;
     std::size_t hintsShown = 0;
 
@@ -25,13 +25,14 @@ struct Coursework
     static std::filesystem::path usualHome();
     /// The work that lies in that folder, if there is any.
     static std::optional<Coursework> in(const std::filesystem::path &folder);
-    /// All that lie in the folders of `home`.
+    /// The coursework in each of the folders under `home`.
     static std::vector<Coursework> allIn(const std::filesystem::path &home);
     /// Goes on with the lab's folder in `home`, or makes one from the starter. It replaces no file, and never writes to
     /// the lab.
     static Coursework start(const Lab &lab, const std::filesystem::path &home);
     bool isFor(const Lab &lab) const { return title == lab.setup.title && labFolder.filename() == lab.id(); }
-    /// Also finds a lab of the course if Kernelpad has been moved. Throws.
+    /// Reads the lab that this work is for. It finds a lab of the course even if Kernelpad has been moved. Throws if
+    /// the lab cannot be read.
     LabPtr readItsLab() const;
 };
 

@@ -5,27 +5,29 @@
 
 namespace kernelpad {
 
-/// By the order of countWords.
+/// The simulator's counts, in the order of countWords.
 using Counts = std::array<std::uint64_t, countWords.size()>;
 
 struct CaseBudget
 {
-    std::size_t count = 0; ///< Among countWords.
+    std::size_t count = 0; ///< The index in countWords of the count that is limited.
     std::uint64_t limit = 0;
 };
 
 /// The result of one case. A hidden case keeps only its verdict. All text is printable.
 struct CaseGrade
 {
-    const LabCase *labCase = nullptr; ///< The gradebook keeps its lab.
+    const LabCase *labCase = nullptr; ///< Points into the lab, which the gradebook keeps alive.
     Verdict verdict = Verdict::Passed;
     std::string message;
     std::vector<Diagnostic> diagnostics; ///< The build's errors, or the faults. The message quotes the first.
     std::string printed;
     std::optional<Counts> counts;
     std::vector<CaseBudget> budgets;
-    std::shared_ptr<const Plan> plan; ///< With the expected values.
-    std::vector<std::uint64_t> local; ///< If the lab leaves it to the driver, and the case fails with the simulator's.
+    std::shared_ptr<const Plan> plan; ///< The case's plan, with the expected values.
+    /// The local size that was simulated. Set only if the lab leaves it to the driver, and the output was wrong with
+    /// it.
+    std::vector<std::uint64_t> local;
 
     double score() const { return verdict == Verdict::Passed ? labCase->points : 0; }
     /// "1,024 global loads, where the budget is 512"
@@ -40,7 +42,7 @@ struct Grade
     std::vector<CaseGrade> cases; ///< In the lab's order.
 
     double score() const;
-    /// Null if all have passed. One that is not hidden comes first.
+    /// The first failed case, preferring one that is not hidden. Null if all have passed.
     const CaseGrade *firstFailure() const;
     Verdict verdict() const { return firstFailure() ? firstFailure()->verdict : Verdict::Passed; }
 };
@@ -54,8 +56,8 @@ struct Gradebook
     DeviceInfo device;
     std::vector<GradePtr> students; ///< The students graded so far, in the roster's order.
     std::size_t total = 0;
-    std::vector<Diagnostic> remarks; ///< On the class or the lab. An error makes a validation fail.
-    std::filesystem::path folder;    ///< Of the files, once they are written.
+    std::vector<Diagnostic> remarks; ///< Remarks on the class or the lab. An error makes a validation fail.
+    std::filesystem::path folder;    ///< The folder that holds the grade files, once they are written.
 };
 
 using GradebookPtr = std::shared_ptr<const Gradebook>;

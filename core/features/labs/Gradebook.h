@@ -19,8 +19,8 @@ std::filesystem::path feedbackPathIn(const std::filesystem::path &folder, const 
 std::vector<std::string> formerStudentsIn(const std::filesystem::path &folder, const Gradebook &gradebook);
 /// Throws if that class's grades would replace a file that grading did not write.
 void checkRoomForGrades(const Roster &roster, const std::filesystem::path &folder);
-/// The CSV file, and each student's feedback and Gradescope's results.json. That of a class of one is also put at the
-/// top, where Gradescope looks for it.
+/// Writes the CSV file, and each student's feedback and results.json for Gradescope. If there is only one student,
+/// results.json is also put at the top of the folder, where Gradescope looks for it.
 void writeGrades(const Gradebook &gradebook, const std::filesystem::path &folder);
 
 } // namespace kernelpad

@@ -10,17 +10,19 @@ struct LabRequest
 {
     using Result = GradebookPtr;
     static constexpr auto name = "lab";
-    /// A check ends as a mismatch unless every case passes, and a validation if the lab has a fault.
+    /// A Check ends as a mismatch unless every case passes. A Validate ends as a mismatch if the lab has a fault.
     enum class Task { Check, Validate, Handout, Grade };
 
     Task task = Task::Check;
     LabPtr lab;
     DeviceInfo device;
-    Submission work; ///< To check.
+    Submission work; ///< The submission that a Check grades.
     std::filesystem::path submissions;
-    std::filesystem::path out;     ///< For the handout or the grades. If empty, grades go beside the submissions.
-    bool isSandboxed = true;       ///< Applies to grading only.
-    std::size_t jobs = SIZE_MAX;   ///< The most submissions at a time. There is never more than one for each core.
+    /// The folder for the handout or the grades. If empty, grades go beside the submissions.
+    std::filesystem::path out;
+    bool isSandboxed = true; ///< Applies to grading only.
+    /// The most submissions to grade at a time. There is never more than one for each core.
+    std::size_t jobs = SIZE_MAX;
     std::vector<DeviceInfo> peers; ///< Devices of the same kind on other machines, which share the work.
 };
 

@@ -20,8 +20,8 @@ struct LabCase
     double points = 1;
     bool isHidden = false;
     bool needsCleanCheck = true;
-    NamedList<std::string> budgets; ///< Expressions, by the names of countWords.
-    Setup setup;                    ///< The lab's, with what the case sets anew.
+    NamedList<std::string> budgets; ///< An expression for each limit, under a name from countWords.
+    Setup setup;                    ///< The lab's setup, with the case's own settings applied.
 
     bool isCounted() const { return needsCleanCheck || !budgets.empty(); }
 };
@@ -51,13 +51,13 @@ struct Lab
     std::vector<WrongAnswer> wrongAnswers;
     LabLimits limits;
     std::string instructions;
-    Sources starter;                 ///< Its headers are there for every submission too.
+    Sources starter;                 ///< The starter's headers are available to every submission too.
     std::optional<Sources> solution; ///< A handout has none.
 
     std::string id() const { return folder.filename(); }
     double points() const;
     const LabCase &firstVisibleCase() const;
-    /// The sources on a case, with includes that cannot leave them.
+    /// The project that runs these sources on a case. Its includes can reach only these sources.
     Project projectOf(const Sources &sources, const LabCase &labCase) const;
     /// Where submissions' includes are looked for, beside the folder of the including file.
     std::vector<std::filesystem::path> includeFolders() const;
@@ -74,7 +74,7 @@ LabPtr readLab(const std::filesystem::path &folder, std::string_view text);
 
 /// Where the labs that come with Kernelpad are installed.
 std::filesystem::path courseFolder();
-/// Their folders, in teaching order.
+/// The folders of the labs that come with Kernelpad, in teaching order.
 std::vector<std::filesystem::path> courseLabs();
 
 /// Whether the expected values come from a run of the solution.

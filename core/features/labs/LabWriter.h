@@ -4,10 +4,10 @@
 
 namespace kernelpad {
 
-/// The `lab.toml` of a lab without its wrong answers. Its top holds what all the cases agree on, so nothing is in it
-/// that none of them uses.
+/// The text of `lab.toml` for a lab, without its wrong answers. The top level holds the settings that all cases share,
+/// so it has none that no case uses.
 std::string labText(const Lab &lab);
-/// One [[case]], with what it has other than `base`.
+/// The text of one [[case]], with only the settings in which it differs from `base`.
 std::string caseText(const LabCase &labCase, const Setup &base);
 
 } // namespace kernelpad

@@ -13,9 +13,9 @@ struct PreparedLab
     DeviceInfo device;
     DeviceInfo simulator; ///< Unset if no case is counted.
     protocol::HelperCommand worker;
-    std::vector<PlanPtr> plans; ///< By case.
+    std::vector<PlanPtr> plans; ///< The plan of each case.
 
-    /// The sources on a case, for the simulator or the device.
+    /// The request that runs these sources on a case, on the simulator or the device.
     LaunchRequest requestFor(const Sources &sources, const LabCase &labCase, bool isSimulated) const;
 };
 
@@ -24,7 +24,7 @@ struct PreparedLab
 PreparedLab prepareLab(LaunchPreparer &preparer, LabPtr lab, const DeviceInfo &device,
                        const std::optional<std::vector<std::filesystem::path>> &secrets, const JobContext &job);
 
-/// Grades one submission, with helpers of its own that end with the call. Throws only if it is stopped.
+/// Grades one submission, with helpers of its own that end with the call. Throws only if the job is stopped.
 Grade mark(const PreparedLab &prepared, Submission submission, bool showsHidden, const JobContext &job);
 
 } // namespace kernelpad

@@ -21,9 +21,9 @@ struct Sources
     bool operator==(const Sources &) const = default;
 };
 
-/// Reads what lies in the folder, and follows no link that leads out of it.
+/// Returns a reader for the files in the folder. It follows no link that leads out of the folder.
 SourceReader readerOf(const std::filesystem::path &folder);
-/// Throws if `main` is missing or is not text, or if all is too large.
+/// Throws if `main` is missing or is not text, or if the files together are too large.
 Sources gatherSources(const std::filesystem::path &main, const SourceReader &reader,
                       const std::vector<std::filesystem::path> &includeFolders);
 
@@ -32,8 +32,8 @@ struct Submission
 {
     std::string name;
     Sources sources;
-    std::optional<Verdict> rejection; ///< If it cannot be built at all.
-    std::string note;                 ///< Why, or what else the student should know.
+    std::optional<Verdict> rejection; ///< Set if the submission cannot be built at all.
+    std::string note;                 ///< The reason for a rejection, or anything else that the student should know.
 };
 
 /// One entry of a folder of submissions.
@@ -45,13 +45,14 @@ struct Enrolment
 
 struct Roster
 {
-    std::vector<Enrolment> students; ///< By name, whatever its case.
+    std::vector<Enrolment> students; ///< Sorted by name, ignoring case.
     std::vector<std::string> notes;
 };
 
-/// Takes NAME.cl, NAME.kpsub and NAME/, apart from what holds one of the `excluded` paths. Throws if there is none.
+/// Lists each NAME.cl, NAME.kpsub and NAME/ in the folder, except those that contain one of the `excluded` paths.
+/// Throws if there is none.
 Roster listSubmissions(const std::filesystem::path &folder, const std::vector<std::filesystem::path> &excluded);
-/// Never throws: whatever is wrong with it is in the result.
+/// Never throws: any problem with the submission is recorded in the result.
 Submission readSubmission(const Enrolment &student, const Lab &lab);
 /// Makes a submission of the student's work as it is in the editor. Headers are read from the source's folder.
 Submission submissionOf(const Project &project, const Lab &lab);

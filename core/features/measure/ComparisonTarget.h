@@ -9,14 +9,14 @@ struct ComparisonTarget
 {
     std::string label;
     Project project;
-    std::string device;                   ///< As for `--device`; empty for the same one.
-    std::optional<ProgramSource> program; ///< Is built in place of the project's source.
+    std::string device;                   ///< A device name as `--device` takes it; empty for the same device.
+    std::optional<ProgramSource> program; ///< If set, this is built in place of the project's source.
     int version = 0;
 
     static ComparisonTarget of(const Version &version, const Project &project);
 
-    /// `kernel:NAME [GLOBAL] [LOCAL]`, `device:NAME`, `baseline`, `version:N`, or a `.cl` or `.kpad` file, which starts
-    /// from the project's folder. A `.cl` file runs with the project's values.
+    /// Reads `kernel:NAME [GLOBAL] [LOCAL]`, `device:NAME`, `baseline`, `version:N`, or the path of a `.cl` or `.kpad`
+    /// file, relative to the project's folder. A `.cl` file runs with the project's values.
     static ComparisonTarget parse(std::string_view text, const Project &project, const History &history);
 
     /// The targets that the project itself lists for comparison.

@@ -12,7 +12,7 @@ struct sqlite3_stmt;
 
 namespace kernelpad {
 
-/// An SQLite database. Every failure throws, and a transaction that is still open ends undone with the object.
+/// An SQLite database. Every failure throws. A transaction that is still open is rolled back by the destructor.
 class Database
 {
 public:
@@ -26,20 +26,20 @@ public:
         std::string text(int column) const;
     };
 
-    /// In memory.
+    /// Opens a database in memory.
     Database();
     /// Makes the file if there is none.
     explicit Database(const std::filesystem::path &file);
 
-    /// Whether a file that starts with these bytes is a database, which an empty file is too.
+    /// Whether a file that starts with these bytes is a database. An empty file counts as one.
     static bool startsLikeOne(std::string_view bytes);
 
-    /// One statement, with a value for each question mark.
+    /// Runs one statement, with a value for each question mark.
     void run(const std::string &sql, const std::vector<Value> &values = {},
              const std::function<void(const Row &)> &takeRow = {});
-    /// The first column of the last row, or 0.
+    /// Runs a query, and returns the first column of its last row, or 0 if there is no row.
     std::int64_t integer(const std::string &sql);
-    /// What its file would hold.
+    /// The database as the bytes of a file.
     std::string bytes() const;
 
 private:

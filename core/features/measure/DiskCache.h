@@ -7,7 +7,8 @@
 
 namespace kernelpad {
 
-/// A value in the cache folder, for a key that covers all that it depends on. One that is damaged counts as missing.
+/// A value in the cache folder, under a key that covers all that the value depends on. A damaged value counts as
+/// missing.
 class DiskCache
 {
 public:
@@ -16,7 +17,7 @@ public:
         , m_key(std::move(key))
     {}
 
-    /// Calls `use` if there is a value. It may throw at one that is malformed.
+    /// Calls `use` if there is a value. `use` may throw if the value is malformed.
     void read(const std::function<void(const nlohmann::ordered_json &)> &use) const
     {
         attempt([&] {

@@ -14,11 +14,11 @@ struct Version
     std::string time; ///< In UTC, as ISO 8601.
     std::string device;
     std::string kernel;
-    Timing timing; ///< It has no samples if the version was only kept.
+    Timing timing; ///< This has no samples if the version was added by History::keep().
     Workload work;
     bool isCold = false;
     Correctness correctness;
-    std::optional<TimeComparison> timeComparison; ///< With the baseline of that time.
+    std::optional<TimeComparison> timeComparison; ///< The comparison with the baseline that was pinned at the time.
 
     /// The setup without its script, its values and their edits, any of which may be megabytes long.
     Setup outline;
@@ -28,14 +28,15 @@ struct Version
 
     const std::string &source() const;
     Setup setup() const;
-    /// With the headers of that time.
+    /// The program with its headers as they were when the version was recorded.
     ProgramSource program() const;
     void setContents(std::string source, Setup setup, ProgramSource program);
 
-    /// "source, TILE=8"; its title or its kernel if there is no `earlier` one.
+    /// Lists what changed, such as "source, TILE=8". Without an `earlier` version, returns the title or the kernel's
+    /// name.
     std::string changesSince(const Version *earlier) const;
 
-    /// `project` with this version's source and values. How it is measured and tuned stays.
+    /// Returns `project` with this version's source and values. The settings for measuring and tuning are kept.
     Project restoredIn(Project project) const;
 
     /// Whether `project`, once restored, would build from other headers than this version did.
@@ -46,9 +47,9 @@ struct Version
 class History
 {
 public:
-    int baseline = 0; ///< 0 if none is pinned.
+    int baseline = 0; ///< The number of the baseline version; 0 if none is pinned.
 
-    /// By rising number.
+    /// The versions, sorted by rising number.
     const std::vector<Version> &versions() const { return m_versions; }
     /// The total size of all distinct texts.
     std::uint64_t textBytes() const;
@@ -78,7 +79,8 @@ public:
     /// Makes relative paths lead to the same files once `project` is saved as `path`.
     void moveWith(const Project &project, const std::filesystem::path &path);
 
-    /// Under its own number if that is above all others, and else under the next. Returns the number.
+    /// Adds a version, which keeps its number if that is above all others, and otherwise gets the next free one.
+    /// Returns the number.
     int add(Version version);
 
 private:

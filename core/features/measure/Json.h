@@ -25,7 +25,7 @@ Json jsonOf(const Profile &profile);
 Json jsonOf(const Scaling &scaling);
 Json jsonOf(const Version &version);
 
-/// The ways back. They throw the library's errors.
+/// These functions read back what jsonOf() wrote. They throw the JSON library's exceptions.
 Timing timingFrom(const Json &object);
 Workload workloadFrom(const Json &object);
 Correctness correctnessFrom(const Json &object);
@@ -33,7 +33,8 @@ TimeComparison timeComparisonFrom(const Json &object);
 
 std::string fileTextOf(const Json &object);
 
-/// In the Trace Event format, which Perfetto and Chrome open. Each run, by its name, is a process there.
+/// The timelines in the Trace Event format, which Perfetto and Chrome open. Each run appears as a process with the
+/// run's name.
 std::string chromeTraceOf(const std::vector<std::pair<std::string, Timeline>> &runs);
 
 } // namespace kernelpad

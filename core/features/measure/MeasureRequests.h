@@ -29,7 +29,7 @@ struct CeilingsRequest : LaunchRequest
     using Result = Ceilings;
     static constexpr auto name = "ceilings";
 
-    bool isFresh = false; ///< Measure them even then.
+    bool isFresh = false; ///< Whether to measure even if the ceilings are remembered.
 };
 
 struct CompiledCodeRequest : LaunchRequest

@@ -11,7 +11,7 @@ namespace kernelpad {
 
 enum class StopReason { Sampling, Tight, TimeUp, SampleLimit, Decided };
 
-/// The name under `--json`, and the words for a person.
+/// nameOf() gives the name in `--json` output, and explain() gives the words for a person.
 std::string_view nameOf(StopReason reason);
 std::string_view explain(StopReason reason);
 
@@ -23,7 +23,7 @@ struct Timing
     Clock clock = Clock::Device;
 };
 
-/// "± 1.2 %", by the interval's longer arm.
+/// "± 1.2 %", from the end of the interval that is farther from the median.
 std::string formatSpread(const Interval &interval);
 
 /// "99 % interval 405 µs to 417 µs"
@@ -51,12 +51,12 @@ struct Correctness
 struct TimeComparison
 {
     std::string target;
-    int version = 0; ///< If the target is one of the history.
-    Outcome problem; ///< If this is not ok, what follows is unset.
+    int version = 0; ///< The target's version number, if it comes from the history.
+    Outcome problem; ///< If this is not ok, the members below are unset.
     Timing own;
     Timing other;
-    Interval ratio;      ///< Of its own time to the target's.
-    Correctness outputs; ///< Its own against the target's.
+    Interval ratio;      ///< The kernel's time divided by the target's.
+    Correctness outputs; ///< How the kernel's outputs compare with the target's.
     bool hasSameInputs = true;
 
     /// "1.52× faster (1.48 to 1.57) than version 1; same output"
@@ -67,7 +67,7 @@ struct Profile
 {
     struct Point
     {
-        double at = 0; ///< Since the first sample.
+        double at = 0; ///< The time since the first sample.
         double time = 0;
     };
 
@@ -78,14 +78,14 @@ struct Profile
     Workload work;
     bool isCold = false;
 
-    Timeline firstRun; ///< It may include compiling and page faults, and is no sample.
+    Timeline firstRun; ///< The first run may include compiling and page faults, so it is not a sample.
     Timeline steadyRun;
     Timing timing;
     std::vector<Point> samples;
     Correctness expectation;
     std::vector<TimeComparison> timeComparisons;
 
-    /// By the expectations, or else by the targets' outputs.
+    /// Judges the output by the expectations, or else by the targets' outputs.
     Correctness correctness() const;
     const Command &firstLaunch() const;
 

@@ -3,14 +3,14 @@
 #include "core/model/KernelInfo.h"
 #include "core/project/Project.h"
 
-// The texts that say how to measure, read and checked. Each reader throws with the cause.
+// Parses and checks the settings for measuring. Each parser throws with the cause.
 namespace kernelpad {
 
 struct BenchOptions
 {
     bool isCold = false;
-    double seconds = 2;      ///< Of sampling, for each median or comparison.
-    double precision = 0.01; ///< Sampling ends once each arm of the interval is within this fraction of the median.
+    double seconds = 2;      ///< How long to sample for each median or comparison.
+    double precision = 0.01; ///< Sampling ends once both ends of the interval are within this fraction of the median.
     Tolerance tolerance;     ///< For outputs that are compared with those of another run.
 
     static BenchOptions parse(const BenchText &text);
@@ -31,8 +31,8 @@ struct Axis
 
     bool isLocal() const { return name == "local"; }
 
-    /// Gives the name a value in `setup`: as the local size, else a parameter, else a scalar argument of `kernel`,
-    /// which may be null, else a define.
+    /// Sets the axis's name to `value` in `setup`. The name is tried as the local size, then as a parameter, then as a
+    /// scalar argument of `kernel`, which may be null. Otherwise it becomes a define.
     void apply(const std::string &value, Setup &setup, const KernelInfo *kernel) const;
 
     /// Whether the source or a value mentions the name. A misspelt one would become a define that changes nothing.
@@ -42,7 +42,7 @@ struct Axis
     void checkOverridable(const Project &project, const KernelInfo *kernel) const;
 };
 
-/// A whole text as a decimal number.
+/// Parses the whole text as a decimal number.
 std::optional<double> numberIn(std::string_view text);
 std::optional<std::int64_t> integerIn(std::string_view text);
 

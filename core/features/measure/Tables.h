@@ -15,7 +15,7 @@ CsvRow cellsOf(const Interval &ratio);
 
 std::string csvOf(const std::vector<CsvRow> &rows);
 
-/// Its samples.
+/// Lists the profile's samples.
 std::string csvOf(const Profile &profile);
 std::string csvOf(const SampleHistory &history);
 std::string csvOf(const std::vector<std::pair<std::string, Timeline>> &runs);

@@ -10,20 +10,20 @@ namespace kernelpad {
 class TimedLaunch
 {
 public:
-    /// `workers` outlives it.
+    /// `workers` must outlive this object.
     TimedLaunch(LaunchPreparer &preparer, WorkerPool &workers, LaunchRequest request, const JobContext &job);
     TimedLaunch(const TimedLaunch &) = delete;
     TimedLaunch &operator=(const TimedLaunch &) = delete;
     ~TimedLaunch();
 
-    /// Builds and plans. `isShown` reports the stages as a run does. The outputs of references are taken from `like` if
-    /// that has the same inputs.
+    /// Builds and plans. With `isShown`, it reports the stages as a run does. The outputs of reference runs are taken
+    /// from `like` if that plan has the same inputs.
     void makePlan(bool isShown = false, const Plan *like = nullptr);
 
     /// Makes the plan, and then runs once from fresh inputs. A wrong output is no failure: it is in the result.
     RunResultPtr prepare(bool isShown = false, const Plan *like = nullptr);
 
-    /// Each is null until makePlan() has come that far.
+    /// build() and plan() are null until makePlan() has produced them.
     const BuildResultPtr &build() const { return m_build; }
     const PlanPtr &plan() const { return m_plan; }
 
@@ -35,13 +35,14 @@ public:
 
     void moveTo(WorkerPool &workers);
 
-    /// Keeps every sample of about that long a time.
+    /// Launches repeatedly for about `duration`, and keeps every launch as a sample.
     void sample(std::chrono::nanoseconds duration);
 
-    /// Keeps one sample, the median of a moment's launches, after others may have had the device.
+    /// Launches for a moment, and keeps the median as one sample. Other launches may have used the device just before.
     void takeTurn();
 
-    /// If one is timed by the host's clock, which counts a launch's overhead, all are, until they forget their samples.
+    /// If any of the launches is timed by the host's clock, which includes a launch's overhead, all of them use that
+    /// clock until forgetSamples().
     static void shareClock(const std::vector<TimedLaunch *> &launches);
 
     void forgetSamples();

@@ -29,8 +29,8 @@ public:
     /// runs with them and cannot win; it may be null.
     void decide(WorkerPool &workers, Candidate *untuned);
 
-    /// Returns the trial with its times scaled to the fastest candidate's latest time, multiplied by their ratio. The
-    /// trial's own samples may have been taken while the machine was faster or slower.
+    /// Returns the trial with its times scaled, so that its median is the fastest candidate's latest time multiplied by
+    /// the trial's ratio. The trial's own samples may have been taken while the machine was faster or slower.
     Trial steadied(Trial trial) const;
 
 private:
@@ -52,7 +52,8 @@ private:
     std::function<void()> m_afterRound;
     Field m_all;
     Candidate *m_leader = nullptr;
-    std::map<const Candidate *, std::vector<double>> m_times; ///< By round, for the candidates timed last.
+    /// Each round's time, for the candidates that were timed last.
+    std::map<const Candidate *, std::vector<double>> m_times;
 };
 
 } // namespace kernelpad

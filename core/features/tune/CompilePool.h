@@ -7,12 +7,12 @@
 
 namespace kernelpad {
 
-/// Workers that compile side by side, each served by a thread. The first is the job's own.
+/// Workers that compile side by side, each served by a thread. The first is the job's own worker.
 class CompilePool
 {
 public:
-    /// Starts at most `wanted` workers, and no more than there are cores, or else machines. They load their compilers
-    /// at once.
+    /// Starts at most `wanted` workers, and no more than the number of cores or of machines, whichever is larger. The
+    /// workers load their compilers at once.
     CompilePool(const TuneScope &context, std::uint64_t wanted);
 
     std::size_t size() const { return m_pools.size() + 1; }

@@ -10,11 +10,12 @@ struct SweptName
 {
     std::string name;
     std::size_t axis = 0;
-    std::vector<std::string> texts; ///< For each of the axis's values.
+    std::vector<std::string> texts; ///< The name's text for each of the axis's values.
 };
 
-/// Computes a sweep's constraints on ranges of values, which rules out many configurations at once. What it cannot
-/// follow, such as a sum(), may have any value, so it never rules out one that meets them.
+/// Evaluates a sweep's constraints on ranges of values, which rules out many configurations at once. An expression that
+/// it cannot follow, such as a sum(), is taken to have any value, so it never rules out a configuration that meets the
+/// constraints.
 class ConstraintBounds
 {
 public:
@@ -31,7 +32,8 @@ public:
                      const std::map<std::string, std::string> &definitions);
 
     bool dependsOn(std::size_t axis) const;
-    /// Whether no configuration can meet them whose values lie between these positions on each axis.
+    /// Whether the constraints fail for every configuration whose position on each axis lies between `first` and
+    /// `last`.
     bool ruleOut(const std::vector<std::size_t> &first, const std::vector<std::size_t> &last);
 
 private:

@@ -13,7 +13,7 @@ class OutputValidator
 public:
     struct ConfigurationRun
     {
-        std::string name; ///< Of its configuration.
+        std::string name; ///< The name of the run's configuration.
         RunResultPtr result;
     };
 
@@ -32,14 +32,15 @@ public:
     /// Whether a run's expectations cover all that it has changed, so that it needs no other run to confirm it.
     static bool speaksForItself(const RunResult &result);
 
-    /// Without an untuned run, the reference is the output that most runs agree on. The others may differ only by
-    /// leaving cells out, since nothing tells which of two values is right. Otherwise there is a dispute.
+    /// Chooses a reference when there is no untuned run: the output that most runs agree on. The other runs may differ
+    /// only by leaving cells out, since nothing tells which of two values is right. Any other difference raises a
+    /// dispute.
     void hear(const std::vector<ConfigurationRun> &witnesses, const std::stop_token &stop);
 
-    /// Throws unless the output is right. Safe from any thread, as are the next two.
+    /// Throws unless the output is right. Any thread may call this and the next two functions.
     void check(const ConfigurationRun &witness, const std::stop_token &stop);
 
-    /// Why no configuration can be called right; ok while some can.
+    /// The reason why no configuration can be called right. It is ok as long as some can.
     Outcome dispute() const;
 
     /// The ways in which a wrong configuration may pass.
@@ -59,7 +60,7 @@ private:
     RunResultPtr m_reference;
     std::string m_referenceName;
 
-    mutable std::mutex m_mutex; ///< For what follows.
+    mutable std::mutex m_mutex; ///< Guards the members below.
     std::set<std::string> m_doubts;
     Outcome m_dispute;
 };

@@ -8,7 +8,7 @@ namespace kernelpad {
 /// A value for each axis of a space.
 using Configuration = std::vector<std::string>;
 
-/// What ends a random search. With neither, the search is exhaustive.
+/// The limits that end a random search. If neither is set, the search is exhaustive.
 struct Budget
 {
     std::uint64_t configurations = 0;
@@ -27,7 +27,8 @@ struct Space
     /// The space that the setup's sweep describes. It may have no axes.
     static Space of(const Setup &setup);
 
-    /// The local sizes that suit a plan, or the values of the names that its local size is made of.
+    /// A space of the local sizes that suit a plan. If the local size is written with defines or parameters, the space
+    /// has values for those names instead.
     static Space automatic(const Plan &plan, const Setup &setup, const DeviceInfo &device);
 
     /// The number of combinations of the axes' values, or the largest uint64_t if that overflows.

@@ -7,11 +7,13 @@ namespace kernelpad {
 struct SpaceChoice
 {
     std::vector<Configuration> configurations;
-    std::vector<std::string> notes; ///< Says so if some that meet the constraints may have been missed.
+    /// Has a note if the search may have missed configurations that meet the constraints.
+    std::vector<std::string> notes;
 };
 
-/// As Space::choose(). It takes at most `seconds`, and under a budget of time at most a quarter of that, or a second.
-/// Throws if it finds none, and says whether it has looked at all.
+/// Like Space::choose(), but takes at most `seconds`. Under a time budget, it also takes at most a quarter of the
+/// budget or one second, whichever is longer. Throws if it finds no configuration, and the error says whether the whole
+/// space was searched.
 SpaceChoice searchSpace(const Space &space, const Setup &setup, const KernelInfo *kernel, double seconds,
                         const std::stop_token &stop);
 

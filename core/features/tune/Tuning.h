@@ -13,20 +13,20 @@ struct Trial
         Verified, ///< Right, and not yet timed.
         Dropped,  ///< Clearly slower in its first few samples.
         Contending,
-        Slower, ///< Than another finalist.
+        Slower, ///< Slower than another finalist.
         Tied,
         Best,
     };
 
-    Configuration values; ///< Empty for the project as it is.
+    Configuration values; ///< Empty for the untuned project.
     Outcome outcome;
     Standing standing = Standing::Verified;
     Timing timing;
     Workload work;
-    Interval ratio; ///< Of its time to the best one's. Only a finalist's has a confidence.
+    Interval ratio; ///< The trial's time divided by the best one's. Only a finalist's ratio has a confidence.
     bool isResumed = false;
-    double ownMedian =
-        0; ///< Of its own samples. `timing` is scaled to agree with `ratio`, as the machine's speed drifts.
+    /// The median of the trial's own samples. `timing` is scaled to agree with `ratio`, as the machine's speed drifts.
+    double ownMedian = 0;
 
     bool isTimed() const { return standing > Standing::Verified; }
     std::string_view standingName() const;
@@ -48,14 +48,14 @@ struct Trial
 struct Tuning
 {
     Space space;
-    std::optional<KernelInfo> kernel; ///< Of the project as it is, if that builds.
+    std::optional<KernelInfo> kernel; ///< The kernel of the untuned project, if that builds.
     std::uint64_t planned = 0;        ///< How many configurations are to be tried.
     std::vector<Trial> trials;        ///< The configurations tried so far, in the order of the search.
     std::optional<Trial> untuned;
     std::vector<std::string> notes;
     bool isFinished = false;
 
-    /// The fastest first, then those that tie with it. None before the end.
+    /// The fastest trial, and then those that tie with it. Empty until the sweep has finished.
     std::vector<const Trial *> best() const;
 
     /// Whether the project as it is beats every configuration.

@@ -28,7 +28,7 @@ public:
     std::vector<CXCursor> topLevel() const;
     CXCursor cursorAt(const CodePlace &place) const;
     std::vector<CodeToken> tokensOf(CXCursor cursor) const;
-    /// Line 0 outside the source.
+    /// The place has line 0 if the location is outside the source.
     CodePlace placeOf(CXSourceLocation location) const;
     void forEachCompletion(const CodePlace &place, const std::function<void(const CXCompletionResult &)> &take) const;
 

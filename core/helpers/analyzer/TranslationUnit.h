@@ -9,17 +9,17 @@
 
 namespace kernelpad {
 
-/// Takes the string over.
+/// Returns the string's text, and disposes of the string.
 std::string textOf(CXString string);
 /// What the options define with `-D`.
 std::map<std::string, std::string> definesOf(const protocol::Analyze &request);
-/// To go before the source. Clang's own macros are those of a device that can do everything, so they give way to this
-/// device's.
+/// The `#define` and `#undef` lines that go before the source. Clang's own macros describe a device that can do
+/// everything, so these lines replace them with this device's.
 std::string macroLinesFor(const protocol::Analyze &request);
 /// "-cl-std=CL1.2", unless the device's macros tell of a later version.
 std::string standardFor(const protocol::Analyze &request);
 std::vector<std::string> languageFlagsFor(const protocol::Analyze &request);
-/// The source, and the header that the flags name. They point into `text`.
+/// The in-memory files for clang: the source, which points into `text`, and the header that the flags name.
 std::array<CXUnsavedFile, 2> filesFor(const char *name, const std::string &text);
 /// The caller owns the unit. Throws if clang makes none.
 CXTranslationUnit parseText(CXIndex index, const char *name, const std::string &text,
@@ -40,7 +40,7 @@ private:
 
     std::unique_ptr<void, decltype(&clang_disposeIndex)> m_index;
     std::unique_ptr<CXTranslationUnitImpl, decltype(&clang_disposeTranslationUnit)> m_unit;
-    std::vector<CXCursor> m_declarations; ///< At the top level of the source itself.
+    std::vector<CXCursor> m_declarations; ///< The declarations at the top level of the source itself.
 };
 
 } // namespace kernelpad

@@ -5,8 +5,8 @@
 
 namespace kernelpad::tracer {
 
-/// Clang marks no operation on vectors as signed, and `as_uint4` leaves no trace in the code. So a vector is known to
-/// be signed only if the source has no name for an unsigned one like it.
+/// Which unsigned vector types a source may use. Clang marks no operation on vectors as signed, and `as_uint4` leaves
+/// no trace in the code. So a vector is known to be signed only if the source never names the matching unsigned type.
 struct UnsignedVectorUse
 {
     bool mayHaveUint = true;
@@ -20,13 +20,13 @@ class Arithmetic
 {
 public:
     Arithmetic() = default;
-    /// `builtIn` is the name of the built-in function that it calls, if any.
+    /// `builtIn` is the name of the built-in function that the instruction calls, if any.
     Arithmetic(const llvm::Instruction &instruction, const std::string &builtIn, UnsignedVectorUse unsignedVectors);
 
     bool canFail() const { return m_cause != Incident::Cause::Reported; }
-    /// The first component in which it has gone wrong.
+    /// The first component in which the operation has gone wrong, if any.
     std::optional<unsigned> failingLane(const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result) const;
-    /// Without a party and a text.
+    /// The incident for a failure. The caller fills in its party and its text.
     Incident incident() const;
     /// The operation with the operands of that component: "3 * 827370449" or "sqrt(-1)".
     std::string textOf(const oclgrind::WorkItem &workItem, unsigned lane) const;
@@ -48,7 +48,7 @@ private:
     std::string m_builtIn;
     unsigned m_operandCount = 0;
     Incident::Cause m_cause = Incident::Cause::Reported;
-    ScalarType m_type = ScalarType::Int; ///< Of the result.
+    ScalarType m_type = ScalarType::Int; ///< The type of the result.
     Rounding m_rounding = Rounding::Zero;
     bool m_takesSigned = true;
     bool m_mixesLanes = false;

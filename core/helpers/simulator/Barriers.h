@@ -13,19 +13,20 @@ public:
     {
         const Site *site = nullptr; ///< Null if the work-item has ended.
         std::uint32_t fences = 0;
-        std::uint64_t way = 0; ///< A hash of those calls and rounds.
+        std::uint64_t way = 0; ///< A hash of the calls and loop rounds that led to the barrier.
 
         bool operator==(const Wait &) const = default;
     };
 
-    /// How far a work-item has gone on since the last barrier: 0, the number from one of the loop around that barrier
-    /// whose next round it is in, or `nextCall` if it has entered that barrier's function again.
+    /// How far ahead a work-item has run since the last barrier. It is 0 normally. If the work-item has begun the next
+    /// round of a loop around that barrier, it is that loop's number, from 1. If the work-item has entered that
+    /// barrier's function again, it is `nextCall`.
     using Lap = std::uint8_t;
     static constexpr Lap nextCall = UINT8_MAX;
 
     Barriers(const KernelMap &map, std::uint64_t groupSize, std::uint64_t firstItem);
 
-    /// The site is the head of one of KernelMap::loops().
+    /// Counts a round of a loop. `site` must be the head of one of KernelMap::loops().
     void goRound(const Site &site, const oclgrind::WorkItem &workItem, std::uint16_t item);
     void arrive(const Site &site, const oclgrind::WorkItem &workItem, std::uint16_t item);
     /// The site calls one of the program's own functions, which the work-item has entered by now.
@@ -36,7 +37,7 @@ public:
     }
 
     const std::vector<Wait> &waits() const { return m_waits; }
-    /// Null if nobody waits.
+    /// The wait of the first work-item that is at a barrier; null if none is.
     const Wait *first() const;
     std::optional<Incident> divergence() const;
     void release();
@@ -45,7 +46,7 @@ private:
     struct Progress
     {
         Lap lap = 0;
-        std::size_t depth = 0; ///< Of the calls, where that lap began.
+        std::size_t depth = 0; ///< The depth of the call stack where the lap began.
     };
 
     /// A lap ends where the work-item leaves its loop or its call.
@@ -54,9 +55,10 @@ private:
     const KernelMap &m_map;
     std::uint64_t m_firstItem;
     std::vector<Wait> m_waits;
-    std::vector<std::uint32_t> m_rounds; ///< By work-item, and then by loop.
-    std::vector<Progress> m_laps;        ///< By work-item.
-    /// The barrier and the calls that led to it: of the first who waits now, and of the last barrier.
+    std::vector<std::uint32_t> m_rounds; ///< The current round of each loop, indexed by work-item and then by loop.
+    std::vector<Progress> m_laps;        ///< The lap of each work-item.
+    /// A barrier's site and the calls that led to it. `m_way` is that of the first work-item that waits now, and
+    /// `m_lastWay` is that of the previous barrier.
     std::vector<const Site *> m_way;
     std::vector<const Site *> m_lastWay;
 };

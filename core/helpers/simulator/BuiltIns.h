@@ -21,12 +21,12 @@ struct BuiltInCall
     bool isOfReals() const { return typeLetter() == 'f' || typeLetter() == 'd'; }
     bool isSigned() const { return std::string_view("casil").find(typeLetter()) != std::string_view::npos; }
 
-    /// A scalar serves every lane.
+    /// Reads one lane of an operand. A scalar operand gives its value for every lane.
     double real(unsigned index, unsigned lane) const;
     __extension__ using Integer = __int128;
     Integer integer(unsigned index, unsigned lane, bool hasSign) const;
     Integer integer(unsigned index, unsigned lane) const { return integer(index, lane, isSigned()); }
-    /// The nearest that a lane of the result can hold.
+    /// Clamps `value` to the range that a lane of the result can hold.
     Integer saturated(Integer value, bool hasSign) const;
 
     void setInteger(Integer value, unsigned lane) const { result.setUInt(static_cast<std::uint64_t>(value), lane); }
@@ -36,7 +36,8 @@ struct BuiltInCall
 
 using BuiltIn = std::function<void(const BuiltInCall &)>;
 
-/// For each of the names, which are separated by spaces. One that ends in `*` stands for all that start like it.
+/// Installs `function` for each of the space-separated names. A name that ends in `*` stands for all names with that
+/// prefix.
 void replaceBuiltIns(std::string_view names, const BuiltIn &function);
 
 void mendIntegerFunctions();

@@ -4,8 +4,8 @@
 
 namespace kernelpad::tracer {
 
-/// One group's asynchronous copies. The simulator makes each at its wait, but a device may do so at any time from its
-/// start on.
+/// One group's asynchronous copies. The simulator performs each copy when the group waits for it, but a device may do
+/// so at any time after the copy starts.
 class Copies
 {
 public:
@@ -30,7 +30,7 @@ public:
     void start(const Copy &copy, std::uint16_t item);
     /// The work-item has come to a call of wait_group_events.
     void arrive(const Site &site, const oclgrind::WorkItem &workItem);
-    /// The group leaves that call.
+    /// The group leaves its call of wait_group_events.
     void passWait();
     /// The group has ended.
     void finish();
@@ -46,11 +46,11 @@ private:
 
     std::uint64_t m_firstItem;
     std::vector<Incident> &m_incidents;
-    std::vector<std::uint32_t> m_calls; ///< By work-item.
+    std::vector<std::uint32_t> m_calls; ///< The number of copy calls that each work-item has made.
     std::uint32_t m_started = 0;
     std::vector<Copy> m_underWay;
     std::vector<std::uint64_t> m_awaited;
-    std::map<std::uint32_t, const Site *> m_sites; ///< By object.
+    std::map<std::uint32_t, const Site *> m_sites; ///< The site of the latest copy that uses each object.
     const Site *m_latest = nullptr;
 };
 

@@ -5,11 +5,11 @@
 
 namespace kernelpad::tracer {
 
-/// A variable as its debug information tells it, which may be null. One whose value means nothing to a reader, such as
-/// an image, has no lanes.
+/// Describes a variable from its debug information. `variable` may be null. A variable whose value means nothing to a
+/// reader, such as an image, gets no lanes.
 TracedObject describe(const llvm::DIVariable *variable, AddressSpace space, std::uint64_t size);
 
-/// What the value of an image stands for.
+/// The image that a value of an image type refers to.
 inline const oclgrind::Image &imageIn(const oclgrind::TypedValue &value)
 {
     return *static_cast<const oclgrind::Image *>(loadAs<const void *>(reinterpret_cast<const std::byte *>(value.data)));

@@ -5,35 +5,36 @@
 
 namespace kernelpad::tracer {
 
-/// Follows what is read from memory that nothing has written, through one group's values and its private and local
-/// memory. Such a read is a fault only once it shows: in global memory, in a branch or in an address. It is then told
-/// where it was read.
+/// Follows values that were read from unwritten memory, through one group's values and its private and local memory.
+/// Such a read is a fault only once it has an effect: on global memory, a branch or an address. The fault is then
+/// reported at the line of the read.
 class Definedness
 {
 public:
     Definedness(const KernelMap &map, const Launch &launch, std::uint64_t groupSize, std::uint64_t firstItem,
                 std::vector<Incident> &incidents);
 
-    /// All that follows is about this work-item.
+    /// The calls that follow are about this work-item.
     void turnTo(std::uint16_t item);
 
-    /// Private memory that holds nothing yet, unless `isSet`.
+    /// Adds a block of private memory, which counts as unwritten unless `isSet`.
     void allocate(std::uint32_t slot, std::uint32_t object, std::uint32_t size, bool isSet);
-    /// The callee's copy of a struct that is passed by value.
+    /// Makes the callee's copy of a struct that is passed by value.
     void duplicate(Place from, std::uint32_t to, std::uint32_t size);
-    /// Gives a name to such a copy.
+    /// Sets the object that a copy from duplicate() stands for.
     void name(std::uint32_t slot, std::uint32_t object);
     std::uint32_t privateObject(std::uint32_t slot) const
     {
         return slot < m_item->memory.size() ? m_item->memory[slot].object : noObject;
     }
 
-    /// Whether all that matters of it has been written, with anything at all.
+    /// Returns whether every meaningful byte of the place has been written, even if with an undefined value.
     bool read(const Site &site, const Place &place);
     void write(const Site &site, const Place &place);
     /// Only the colour components that the format stores need to be defined.
     void writePixel(const Site &site, const ImageFormat &format);
-    /// Does for read() or write() of all of a private variable, if no unset value is involved.
+    /// A fast path for read() or write() of a whole private variable. It returns false, and the caller must take the
+    /// slow path, if an unset value may be involved.
     bool passesQuickly(std::uint32_t slot, Use use)
     {
         Block *block = slot < m_item->memory.size() ? &m_item->memory[slot] : nullptr;
@@ -41,7 +42,7 @@ public:
             block->all = 0;
         return block && block->isSet() && (use == Use::Read || m_item->values.empty());
     }
-    /// Comes after the instruction's reads and writes.
+    /// Call this after the instruction's reads and writes.
     void executed(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result)
     {
         if (m_loaded.origin != 0 || !m_item->values.empty())
@@ -52,13 +53,14 @@ public:
     std::uint64_t bytesHeld() const;
 
 private:
-    /// Which bytes of a value descend from such a read, and which read that is.
+    /// Which bytes of a value come from a read of unwritten memory, and which read that was.
     struct Taint
     {
-        std::uint32_t origin = 0; ///< 0 for none; otherwise one more than its index.
+        std::uint32_t origin = 0; ///< One more than the read's index in `m_origins`; 0 for none.
         std::vector<bool> bytes;
     };
-    /// For each byte: 0 if it is set, `unwritten`, or the origin of what was written to it.
+    /// A block of memory with a mark for each byte: 0 if the byte is set, `unwritten`, or the origin of the undefined
+    /// value that was written to it.
     struct Block
     {
         static constexpr std::uint32_t unwritten = UINT32_MAX;
@@ -73,7 +75,7 @@ private:
     };
     struct Item
     {
-        std::vector<Block> memory; ///< By slot.
+        std::vector<Block> memory; ///< The work-item's private memory, by slot.
         llvm::DenseMap<const llvm::Value *, Taint> values;
     };
     struct Origin
@@ -93,7 +95,7 @@ private:
     void propagate(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result);
     void passAlong(const Site &site, const oclgrind::WorkItem &workItem);
     std::uint32_t originOfLane(const Site &site, const oclgrind::WorkItem &workItem, std::uint32_t lane) const;
-    /// Masks and shifts drop some of their operands' bytes.
+    /// The taint of a mask's or a shift's result. These operations drop some of their operands' bytes.
     Taint bitwise(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result) const;
     Taint taintOf(const llvm::Value *value) const { return m_item->values.lookup(value); }
     /// The origin for the component `lane`, or for any component if `lane` is not given.
@@ -105,10 +107,10 @@ private:
     std::vector<Incident> &m_incidents;
     std::vector<Item> m_items;
     Item *m_item;
-    std::map<std::uint32_t, Block> m_local; ///< By object.
+    std::map<std::uint32_t, Block> m_local; ///< The group's local memory, by object.
     Shadow<char> m_global;                  ///< 1 where this group has written to a `noinit` buffer.
     std::vector<Origin> m_origins;
-    Taint m_loaded; ///< By the instruction under way.
+    Taint m_loaded; ///< The taint of what the current instruction has loaded.
     std::uint64_t m_markCount = 0;
 };
 

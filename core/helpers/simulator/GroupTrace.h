@@ -22,15 +22,16 @@ struct Round
     const TraceOptions &options;
     const TraceOrder &order;
     std::chrono::steady_clock::time_point deadline;
-    std::uint64_t groupMemory = 0;                   ///< The cap on one group's trace.
-    std::uint64_t groupInstructions = 0;             ///< The most that the simulator has room for.
-    std::atomic<std::size_t> firstHalted = SIZE_MAX; ///< By position in the order. Those after it are of no use.
+    std::uint64_t groupMemory = 0;       ///< The cap on one group's trace.
+    std::uint64_t groupInstructions = 0; ///< The most instructions of one group that the simulator has room for.
+    /// The position in the order of the first group that halted. The groups after it are of no use.
+    std::atomic<std::size_t> firstHalted = SIZE_MAX;
 };
 
-/// What is left of a group.
+/// The results of simulating one group.
 struct GroupResult
 {
-    Tally tally; ///< It counts one group if that ran to its end.
+    Tally tally; ///< The tally counts one group if the group ran to its end.
     std::vector<Incident> incidents;
     std::vector<PlacedFootprint> footprints;
     Halt halt;
@@ -43,7 +44,7 @@ class GroupTrace
 public:
     GroupTrace(Round &round, std::size_t position, const oclgrind::WorkGroup &group, GroupResult &result);
 
-    /// `workItem` is null for an asynchronous copy, and `data` unless it is a plain write.
+    /// `workItem` is null for an asynchronous copy. `data` is null unless the access is a plain write.
     void access(const oclgrind::Memory &memory, const oclgrind::WorkItem *workItem, Use use, std::uint64_t address,
                 std::uint64_t size, const std::uint8_t *data);
     void executed(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction,
@@ -64,7 +65,8 @@ private:
     /// `data` is what a plain write stores, or what an atomic finds.
     void accessShared(const Site &site, Place place, const Party &party, const std::uint8_t *data,
                       std::uint32_t lineage);
-    /// A buffer that the kernel may not write has no race among its readers, who are most of all accesses.
+    /// Whether the access can be part of a race. A buffer that the kernel may not write has no race among its reads,
+    /// which make up most accesses.
     bool canRace(const Place &place, Use use) const;
     void count(const Site &site, const Place &place, Use use);
     void record(const Site &site, const Place &place, Use use, TraceEvent::Kind kind, const void *data);
@@ -96,7 +98,7 @@ private:
     SpinLocks m_locks;
     std::optional<Recorder> m_recorder;
 
-    std::vector<std::uint32_t> m_localObjects; ///< By slot.
+    std::vector<std::uint32_t> m_localObjects; ///< The object in each slot of local memory.
 
     const oclgrind::WorkItem *m_workItem = nullptr;
     std::uint16_t m_item = 0;
@@ -104,11 +106,12 @@ private:
     bool m_hasMissed = false; ///< The instruction under way has read outside its object.
 
     std::uint32_t m_divergences = 0;
-    std::vector<bool> m_hasWarned; ///< By site.
+    std::vector<bool> m_hasWarned; ///< Whether each site has had its warning.
 
     std::uint64_t m_instructions = 0;
-    std::vector<std::uint64_t> m_counts;                       ///< By site.
-    std::array<std::vector<std::uint64_t>, 2> m_earlierCounts; ///< At the last two looks at the limits.
+    std::vector<std::uint64_t> m_counts; ///< How often each site has run.
+    /// `m_counts` as it was at the last two checks of the limits.
+    std::array<std::vector<std::uint64_t>, 2> m_earlierCounts;
     std::vector<LineTally> m_lines;
 };
 

@@ -33,36 +33,38 @@ struct Site
 
     const llvm::Instruction *instruction = nullptr;
     std::uint32_t index = 0;
-    std::uint32_t line = 1; ///< If it has none of its own, that of the instruction before it.
+    std::uint32_t line = 1; ///< The instruction's source line, or that of the instruction before it if it has none.
     std::uint32_t lineIndex = 0;
     std::uint32_t scope = 0;
     std::uint32_t flops = 0;
-    std::uint32_t object = noObject; ///< That it allocates or declares.
-    std::uint32_t loopFromOne = 0;   ///< Among KernelMap::loops(), if it is the head of one.
+    std::uint32_t object = noObject; ///< The object that the instruction allocates or declares.
+    /// If the instruction is a loop's head, one more than the loop's index in KernelMap::loops(); otherwise 0.
+    std::uint32_t loopFromOne = 0;
     Role role = Role::Plain;
-    bool isStatement = false; ///< It stands for something that is written on its line.
+    bool isStatement = false; ///< Whether the instruction stands for something that is written on its line.
     bool closesLoop = false;
     bool isPlainVariable = false; ///< It loads or stores the whole of a private scalar, which cannot be out of bounds.
     bool feedsExchange =
         false;                ///< A volatile read beside a compare-and-exchange, as in the usual atomic add of floats.
-    bool isParameter = false; ///< It declares one.
+    bool isParameter = false; ///< Whether the instruction declares a parameter.
     std::string builtIn;      ///< The name of the built-in function that it calls.
     std::vector<Bound> bounds;
     Arithmetic arithmetic;
 
-    /// The numbers of its operands: one more than the index of an instruction, a higher one for a parameter, and 0 for
-    /// a constant.
+    /// The value number of each operand: one more than its index for an instruction, a higher number for a parameter,
+    /// and 0 for a constant.
     std::vector<std::uint32_t> inputs;
-    std::uint32_t firstParameter = 0; ///< The number of that of the function that it calls.
-    std::uint32_t storedOperand = 0;  ///< The position of the one that it writes to memory, if it does.
+    std::uint32_t firstParameter = 0; ///< For a call, the value number of the called function's first parameter.
+    std::uint32_t storedOperand = 0;  ///< The position of the operand that the instruction writes to memory, if any.
 
     // An unoptimised build loads a whole vector to use one component, and Oclgrind stores a vector in pieces. These
     // give the access that the source asks for: it starts `shift` bytes later and, unless that is 0, has `width` bytes.
     std::int32_t shift = 0;
     std::uint32_t width = 0;
-    bool isPiece = false; ///< A later store stands for this one too.
-    std::vector<bool>
-        meaningful; ///< By byte of what it reads: false for padding and unused components. Empty: all are.
+    bool isPiece = false; ///< Whether this is a piece of a vector store that a later store stands for.
+    /// A flag for each byte that the instruction reads, which is false for padding and unused components. If the list
+    /// is empty, every byte is meaningful.
+    std::vector<bool> meaningful;
 };
 
 /// Where an access goes.
@@ -75,7 +77,8 @@ struct Place
     std::uint32_t size = 0;
     bool isInside = false;
 
-    /// Without the object. An address just before an allocation belongs to it, not to the far end of the one before.
+    /// Decodes an address, and leaves `object` unset. An address just before an allocation belongs to that allocation,
+    /// not to the far end of the previous one.
     static Place of(AddressSpace space, std::uint64_t address, std::uint32_t size);
 };
 
@@ -84,7 +87,7 @@ struct Place
 class KernelMap
 {
 public:
-    /// By the indexes of its sites. An unoptimised loop is in one piece.
+    /// A loop, as the indexes of its first and last site. An unoptimised loop's sites are contiguous.
     struct Loop
     {
         std::uint32_t first = 0;
@@ -119,9 +122,9 @@ public:
     {
         return slot < m_globals.size() ? m_globals[slot] : noObject;
     }
-    /// Each with the value that a group knows its address by.
+    /// The objects in local memory, each with the LLVM value by which a group looks up its address.
     const std::vector<std::pair<const llvm::Value *, std::uint32_t>> &localObjects() const { return m_locals; }
-    /// What a variable that is a pointer points into.
+    /// The address space that a pointer variable points into.
     AddressSpace targetOf(std::uint32_t object) const { return m_targets.at(object); }
 
 private:
@@ -147,9 +150,10 @@ private:
     std::map<const llvm::DILocalScope *, std::uint32_t> m_scopeIndexes;
 
     std::vector<TracedObject> m_objects;
-    std::vector<std::uint32_t> m_globals; ///< By slot.
+    std::vector<std::uint32_t> m_globals; ///< The object in each slot of global memory.
     std::vector<std::pair<const llvm::Value *, std::uint32_t>> m_locals;
-    std::map<const llvm::Value *, std::uint32_t> m_variables; ///< By the value that is their address.
+    /// The object of each variable, by the LLVM value that is its address.
+    std::map<const llvm::Value *, std::uint32_t> m_variables;
     std::multimap<const llvm::DIScope *, std::uint32_t> m_declared;
     std::map<std::uint32_t, AddressSpace> m_targets;
 };

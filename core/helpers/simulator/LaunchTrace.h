@@ -11,16 +11,16 @@ class LaunchTrace
 public:
     LaunchTrace(const Launch &launch, const TraceOptions &options);
 
-    /// For the next launch only.
+    /// Sets the order for the next launch only.
     void order(const TraceOrder &order)
     {
         m_order = order;
         m_isOrdered = true;
     }
-    /// Returns the groups that the launch is to run. A launch that was not ordered runs none: it may be of another
-    /// kernel, in whose groups this trace's map would look for arrays that they lack.
+    /// Returns the groups that the launch is to run. A launch without an order runs none, because it may be of another
+    /// kernel, whose groups lack the arrays that this trace's map would look for.
     std::vector<oclgrind::Size3> beginRound(const oclgrind::Kernel &kernel);
-    /// On the group's thread. Throws Oclgrind's own error if an earlier group has halted.
+    /// Called on the group's thread. Throws Oclgrind's own error if an earlier group has halted.
     std::unique_ptr<GroupTrace> beginGroup(const oclgrind::WorkGroup &group);
     TraceRound endRound();
 
@@ -28,7 +28,7 @@ private:
     Launch m_launch;
     TraceOptions m_options;
     IndexSpace m_space;
-    std::uint64_t m_available; ///< Bytes of memory, at the start.
+    std::uint64_t m_available; ///< The bytes of memory that were available at the start.
     TraceOrder m_order;
     bool m_isOrdered = false;
     std::optional<KernelMap> m_map;
@@ -36,11 +36,11 @@ private:
     LaunchRaces m_races;
 
     std::unique_ptr<Round> m_round;
-    std::unordered_map<std::uint64_t, std::size_t> m_positions; ///< In the order, by group.
+    std::unordered_map<std::uint64_t, std::size_t> m_positions; ///< Each group's position in the order.
     std::vector<GroupResult> m_results;
 };
 
-/// Oclgrind gives a plugin's entry points nothing of the plugin's own, so they meet in a global.
+/// Oclgrind passes no state to a plugin's entry points, so they share this global.
 struct PluginState
 {
     bool isAttached = false;

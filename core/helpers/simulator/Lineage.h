@@ -5,19 +5,19 @@
 namespace kernelpad::tracer {
 
 /// Follows which cells of global memory each value is computed from, through one group's values and its private and
-/// local memory. Two work-items that compute equal values from other cells agree only by the luck of the input.
+/// local memory. Two work-items that compute equal values from different cells agree only by the luck of the input.
 class Lineage
 {
 public:
     Lineage(const KernelMap &map, std::uint64_t groupSize);
 
-    /// All that follows is about this work-item.
+    /// The calls that follow are about this work-item.
     void turnTo(std::uint16_t item);
     void allocate(std::uint32_t slot) { variableAt(*m_private, slot) = {}; }
-    /// The callee's copy of a struct that is passed by value.
+    /// Makes the callee's copy of a struct that is passed by value.
     void duplicate(std::uint32_t from, std::uint32_t to);
 
-    /// For all of a private scalar.
+    /// Handles a read or a write of a whole private scalar.
     void accessVariable(const Site &site, std::uint32_t slot, Use use)
     {
         Variable &variable = variableAt(*m_private, slot);
@@ -29,12 +29,12 @@ public:
         }
     }
     void read(const Site &site, Place place);
-    /// Returns a hash of the cells that the value comes from. That is 0 for none, and for a value that comes from the
-    /// very cells that chose its place, as in seen[key] = key.
+    /// Returns a hash of the cells that the written value comes from. The hash is 0 if there are none, or if the same
+    /// cells also chose the address, as in seen[key] = key.
     std::uint32_t write(const Site &site, const Place &place);
-    /// What the instruction under way has read was overwritten too early.
+    /// Marks the value that the current instruction has read as spoilt, because it was overwritten too early.
     void spoilLoad() { m_loaded.isSpoilt = true; }
-    /// Comes after the instruction's reads and writes.
+    /// Call this after the instruction's reads and writes.
     void executed(const Site &site, const oclgrind::WorkItem &workItem);
 
     /// Whether a work-item has taken a branch on a spoilt value.
@@ -45,7 +45,7 @@ private:
     struct Origin
     {
         std::uint32_t cells = 0;
-        std::uint32_t indexes = 0; ///< The cells that chose those.
+        std::uint32_t indexes = 0; ///< The cells that chose the addresses of `cells`.
         bool isSpoilt = false;
 
         void add(const Origin &other);
@@ -53,7 +53,7 @@ private:
     };
     struct Variable
     {
-        Origin all; ///< Of the words beyond `words`.
+        Origin all; ///< The origin of every word beyond `words`.
         std::vector<Origin> words;
     };
 
@@ -70,14 +70,14 @@ private:
     void passAlong(const Site &site, const oclgrind::WorkItem &workItem);
 
     const KernelMap &m_map;
-    std::vector<std::vector<Variable>> m_items; ///< By work-item, and then by slot.
+    std::vector<std::vector<Variable>> m_items; ///< The private variables, by work-item and then by slot.
     std::vector<Variable> *m_private;
-    std::vector<Variable> m_local; ///< By slot.
-    /// By the numbers in Site::inputs. Without optimisation hardly any lives across a barrier, so the work-items share
-    /// them.
+    std::vector<Variable> m_local; ///< The local variables, by slot.
+    /// The origin of each value, by its number in Site::inputs. Without optimisation hardly any value lives across a
+    /// barrier, so the work-items share this list.
     std::vector<Origin> m_values;
-    Origin m_loaded;    ///< By the instruction under way.
-    Origin m_condition; ///< Of the last branch, which has chosen the value of ?:, && or ||.
+    Origin m_loaded;    ///< The origin of what the current instruction has loaded.
+    Origin m_condition; ///< The origin of the last branch's condition, which chose the value of a ?:, && or ||.
     bool m_hasRead = false;
     bool m_wasMisled = false;
 };

@@ -22,7 +22,7 @@ private:
         std::uint32_t line = 0;
         std::uint32_t size = 0;
         bool isLocal = false;
-        std::vector<LaneAccess> accesses; ///< Lane after lane.
+        std::vector<LaneAccess> accesses; ///< The accesses, one lane after another.
     };
 
     void addRequests(const Stream &stream, Use use);
@@ -30,7 +30,7 @@ private:
     const MemoryModel &m_model;
     std::uint64_t m_firstItem;
     std::vector<AccessPattern> &m_patterns;
-    std::map<std::pair<std::uint32_t, Use>, Stream> m_streams; ///< By site.
+    std::map<std::pair<std::uint32_t, Use>, Stream> m_streams; ///< The streams, by site and use.
     std::uint32_t m_subGroup = 0;
     std::uint64_t m_held = 0;
 };

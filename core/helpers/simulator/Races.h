@@ -3,24 +3,25 @@
 #include "core/helpers/simulator/Barriers.h"
 #include "core/helpers/simulator/Shadow.h"
 
-// Two work-items race if they touch the same byte, not both to read and not both atomically, and no barrier that
-// fences that memory stands between them. Writing the same value twice is let pass, since any order gives one result,
-// unless the two have it from different cells of the input.
+// Two work-items race if they touch the same byte with no barrier between them that fences that memory, unless both
+// only read or both are atomic. Writing the same value twice is allowed, since any order gives one result, unless the
+// two computed it from different cells of the input.
 namespace kernelpad::tracer {
 
-/// Stands for a work-item where the whole group copies.
+/// The number that takes the place of a work-item's in a copy that the whole group makes.
 constexpr std::uint16_t copyingGroup = UINT16_MAX;
 
-/// A Use, or else a look that is safe beside atomics: a compare-and-exchange that fails, or the read that feeds one.
+/// A Use, or else Peek for a read that is safe beside atomics: a compare-and-exchange that fails, or the read that
+/// feeds one.
 enum class Touch : std::uint8_t { Read, Write, Atomic, Peek };
 constexpr std::size_t touchCount = 4;
 
 /// An access that is remembered.
 struct Witness
 {
-    std::uint32_t line : 24 = 0; ///< 0 if there was none.
+    std::uint32_t line : 24 = 0; ///< 0 if there was no access.
     std::uint32_t lap : 8 = 0;   ///< A Barriers::Lap.
-    std::uint16_t item = 0;      ///< Within the group.
+    std::uint16_t item = 0;      ///< The work-item's number within the group.
     std::uint16_t phase = 0;     ///< How many barriers came before it.
 };
 
@@ -29,8 +30,8 @@ struct Footprint
 {
     std::array<Witness, touchCount> latest;
     std::array<Witness, 2> writers;      ///< The last two work-items that changed it in any way, the latest first.
-    std::array<std::uint8_t, 4> value{}; ///< That was last written.
-    std::uint32_t lineage = 0;           ///< Of that value.
+    std::array<std::uint8_t, 4> value{}; ///< The value that was last written.
+    std::uint32_t lineage = 0;           ///< The lineage hash of `value`.
     bool hasVaried = false;              ///< Other values were written before.
 };
 
@@ -53,17 +54,17 @@ public:
         std::uint32_t line = 0;
         Barriers::Lap lap = 0;
         const std::uint8_t *data = nullptr; ///< What a plain write stores.
-        std::uint32_t lineage = 0;          ///< Of that.
+        std::uint32_t lineage = 0;          ///< The lineage hash of `data`.
     };
 
     GroupRaces(const KernelMap &map, std::uint64_t firstItem, std::vector<Incident> &incidents);
 
-    /// Returns whether it races with a work-item that is a round or a call ahead.
+    /// Returns whether the access races with a work-item that is a loop round or a call ahead.
     bool access(const Place &place, const Access &access);
     /// A copy that is under way may have touched the place at any time since the last barrier.
     void meetCopy(const Place &place, Touch use, std::uint32_t line);
     void passBarrier(std::uint32_t fences, std::uint32_t line);
-    /// In global memory.
+    /// The group's footprints in global memory.
     std::vector<PlacedFootprint> footprints() const;
     std::uint64_t bytesHeld() const { return m_local.words.bytesHeld() + m_global.words.bytesHeld(); }
 
@@ -101,7 +102,7 @@ private:
 class LaunchRaces
 {
 public:
-    /// Also tells who wrote what.
+    /// Adds the group's races with earlier groups to `round`, along with who wrote which cell.
     void addGroup(const std::vector<PlacedFootprint> &footprints, std::uint64_t firstItem, TraceRound &round);
     std::uint64_t bytesHeld() const { return m_words.bytesHeld(); }
 

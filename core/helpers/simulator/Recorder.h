@@ -12,7 +12,7 @@ public:
 
     bool follows(std::uint16_t item) const { return item == m_followed && !m_recording.areStepsCut; }
 
-    /// The followed work-item is about to run an instruction. This may be said of one execution more than once.
+    /// The followed work-item is about to run an instruction. This may be called more than once for one execution.
     void enter(const Site &site);
     void leave() { m_isInside = false; }
     /// `data` is null if the bytes are not known.
@@ -25,13 +25,13 @@ public:
     Recording take() { return std::move(m_recording); }
 
 private:
-    /// Whether there is room for so much more of the followed work-item's.
+    /// Counts `bytes` more of the followed work-item's recording against the cap, and returns whether they fit.
     bool admits(std::uint64_t bytes);
     std::uint32_t step() const { return static_cast<std::uint32_t>(m_recording.steps.size() - 1); }
 
     const KernelMap &m_map;
     std::uint16_t m_followed;
-    std::uint64_t m_cap; ///< For the steps, and again for the touches.
+    std::uint64_t m_cap; ///< The limit in bytes, which applies to the steps and to the touches separately.
     std::uint64_t m_used = 0;
     Recording m_recording;
     std::vector<std::uint32_t> m_lastSteps; ///< By site: the step that it last ran in.

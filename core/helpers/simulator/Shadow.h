@@ -6,8 +6,8 @@
 
 namespace kernelpad::tracer {
 
-/// A Cell for each word of memory that has been touched, so its size follows the accesses and not the buffers. Near an
-/// access of part of a word, there is one for each byte.
+/// Holds a Cell for each word of memory that has been touched, so its size follows the accesses and not the buffers. In
+/// a page where part of a word was accessed, there is a Cell for each byte.
 template<typename Cell>
 class Shadow
 {
@@ -26,7 +26,7 @@ public:
         }
     }
 
-    /// Calls `visit(cell, object, offset, size)` for all that there are, touched or not.
+    /// Calls `visit(cell, object, offset, size)` for every cell that exists, whether it was touched or not.
     template<typename Visit>
     void forEach(Visit visit) const
     {

@@ -15,7 +15,7 @@ public:
     /// `lanes` is the size of a sub-group.
     SpinLocks(const IndexSpace &space, std::uint64_t lanes, std::vector<Incident> &incidents);
 
-    /// An access outside private memory by the work-item of the group with that number.
+    /// Notes an access outside private memory. `item` is the work-item's number within the group.
     void access(const Site &site, const Place &place, const Party &party, std::uint16_t item)
     {
         if (site.role == Site::Role::Spin || m_held[item].first != noObject)
@@ -30,7 +30,7 @@ private:
     std::uint64_t m_lanes;
     bool m_isAlone; ///< A launch of one work-item needs no lock, so it stands for a larger one.
     std::vector<Incident> &m_incidents;
-    std::vector<Lock> m_held;                               ///< By work-item.
+    std::vector<Lock> m_held;                               ///< The lock that each work-item holds.
     std::map<std::pair<Lock, std::uint64_t>, Party> m_last; ///< Who took a lock last, by sub-group.
 };
 

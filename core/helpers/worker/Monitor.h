@@ -39,7 +39,7 @@ private:
     Pipe m_output = Pipe::open();
     Pipe m_faults = Pipe::open();
     std::atomic<bool> m_isServing = false;
-    std::recursive_mutex m_mutex; ///< For the channel's sending end and all that follows.
+    std::recursive_mutex m_mutex; ///< Guards the channel's sending end and the members below.
     FaultExplainer m_explainer;
     bool m_forwarding = false;
     std::size_t m_room = 0;

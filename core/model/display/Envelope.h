@@ -15,11 +15,11 @@ struct Envelope
         double value = 0;
     };
 
-    std::vector<Point> points;            ///< The lowest and the highest of each stretch, in order.
+    std::vector<Point> points;            ///< The lowest and the highest point of each stretch, in order.
     std::vector<std::uint64_t> nonFinite; ///< The first NaN or infinity of each stretch that has one.
 };
 
-/// Of one lane of `count` elements, in at most `stretches` stretches.
+/// The envelope of one lane of `count` elements from `first` on, in at most `stretches` stretches.
 Envelope envelopeOf(const Series &series, std::size_t lane, std::uint64_t first, std::uint64_t count,
                     std::size_t stretches, const std::stop_token &stop = {});
 

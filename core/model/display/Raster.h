@@ -10,7 +10,8 @@ struct RasterRequest
 {
     Series series;
     std::vector<std::size_t> lanes;
-    bool isColour = false; ///< The three lanes are red, green and blue. Otherwise the largest in size is shown.
+    /// Whether the three lanes are red, green and blue. Otherwise the lane of the largest magnitude is shown.
+    bool isColour = false;
     std::optional<Buffer> expected;
     Tolerance tolerance;
 
@@ -25,14 +26,14 @@ struct RasterRequest
 /// cell marks the whole pixel, so that it cannot hide in a large buffer.
 struct Raster
 {
-    /// From the least to the most important.
+    /// The marks are listed from the least to the most important.
     enum class Mark : std::uint8_t { Empty, Plain, Infinite, Nan, Wrong, Unwritten };
 
     struct Pixel
     {
-        std::array<double, 3> values{}; ///< Only the first, unless it is in colour.
+        std::array<double, 3> values{}; ///< Only the first is used, unless the raster is in colour.
         Mark mark = Mark::Empty;
-        Cell cell; ///< The one that gave the mark or the largest difference; otherwise the first.
+        Cell cell; ///< The cell that gave the mark or the largest difference; otherwise the pixel's first cell.
     };
 
     std::size_t width = 0;

@@ -10,7 +10,8 @@ namespace kernelpad {
 
 enum class Radix { Decimal, Hex, Bits };
 
-/// One value of `type`. In hex and bits it is as it is stored, with a float's sign, exponent and fraction set apart.
+/// Formats one value of `type`. Hex and bits show it as it is stored, and bits set a float's sign, exponent and
+/// fraction apart.
 std::string formatStored(ScalarType type, const std::byte *address, Radix radix);
 
 /// The numbers that a view shows: a buffer's own, or how far they are from another's. A difference is worked out as it
@@ -18,7 +19,8 @@ std::string formatStored(ScalarType type, const std::byte *address, Radix radix)
 struct Series
 {
     Buffer values;
-    std::optional<Buffer> base; ///< Of the same type and count.
+    /// The buffer to show the differences from. It has the same type and count as `values`.
+    std::optional<Buffer> base;
     /// A cell that is filled with this byte was never written, and has no number.
     std::optional<std::byte> poison;
 
@@ -46,7 +48,7 @@ struct Series
         }
     }
 
-    /// The one lane if there is a choice, and otherwise all.
+    /// The chosen lane if `choice` is set, and otherwise all lanes.
     std::vector<std::size_t> lanes(std::optional<std::size_t> choice) const;
 };
 

@@ -20,7 +20,7 @@ struct Summary
     Cell highest;
 };
 
-/// Of one lane, or of all.
+/// Summarises one lane, or all lanes if `lane` is not given.
 Summary summarise(const Series &series, std::optional<std::size_t> lane, const std::stop_token &stop = {});
 
 /// The finite values in bins of one width. Each bin holds its lower end, and the last one its upper end too.

@@ -17,7 +17,7 @@ public:
     explicit CommandLog(const Device &device);
 
     void record(Command command, const std::function<void(cl::Event &)> &enqueue);
-    /// Waits for all so far, and returns how long the last one took.
+    /// Waits for all the commands recorded so far, and returns how long the last one took.
     std::uint64_t settle();
     Timeline take();
 

@@ -12,12 +12,12 @@ std::vector<PlatformInfo> listPlatforms(const std::string &driver);
 /// Finds a device of those platforms. Throws if it is gone.
 cl::Device deviceAt(const DeviceAddress &address);
 
-/// An open device, with one in-order queue that keeps times.
+/// An open device, with one in-order queue that has profiling enabled.
 class Device
 {
 public:
     explicit Device(const DeviceAddress &address);
-    /// Adopts a queue that keeps times, with its context and its device.
+    /// Adopts a queue that has profiling enabled, with its context and its device.
     explicit Device(const cl::CommandQueue &queue);
 
     const DeviceInfo &info() const { return m_info; }

@@ -19,14 +19,14 @@ public:
     DeviceImage(const Device &device, const LaunchArgument &argument);
 
     const cl::Memory &handle() const { return m_image; }
-    /// Neither waits.
+    /// Neither function waits for the device.
     void enqueueWrite(const std::byte *from, cl::Event &event) const;
     void enqueueRead(std::byte *to, cl::Event &event) const;
 
 private:
     const Device &m_device;
     std::array<std::size_t, 3> m_region{1, 1, 1};
-    cl::Buffer m_buffer; ///< Behind an `image1d_buffer_t`.
+    cl::Buffer m_buffer; ///< The buffer behind an `image1d_buffer_t`.
     cl::Memory m_image;
 };
 

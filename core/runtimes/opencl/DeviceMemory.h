@@ -25,10 +25,10 @@ public:
     std::size_t size() const { return m_input->size(); }
     MemoryMode mode() const { return m_mode; }
 
-    /// A program that chose pinned or shared memory would have its data there from the start. This puts the input
-    /// there, and comes before each upload.
+    /// Copies the input into pinned or shared memory, where a program that chose such memory would have its data from
+    /// the start. Call this before each upload.
     void stage();
-    /// Neither waits.
+    /// Neither function waits for the device.
     void enqueueUpload(cl::Event &event);
     void enqueueDownload(std::byte *to, cl::Event &event);
     /// The reverse of stage(), once a download is over.

@@ -18,12 +18,12 @@ public:
     void setLaunchHook(LaunchHook hook) { m_hook = std::move(hook); }
     /// Uploads, performs, downloads and waits.
     Sample run();
-    /// Of the last run().
+    /// The timeline of the last run().
     const Timeline &timeline() const { return m_timeline; }
     virtual ScriptLog scriptLog() const { return {}; }
     /// The clock that times perform().
     virtual Clock clock() const { return m_device.clock(); }
-    /// Restores the inputs, empties the caches if there is a `flusher`, and then times the performance alone.
+    /// Restores the inputs, empties the caches if there is a `flusher`, and then times perform() alone.
     LaunchTime time(const CacheFlusher *flusher);
     /// For a trace: these two wait, and leave the buffers on the device.
     void upload();
@@ -31,7 +31,8 @@ public:
 
     /// Throws if a run has written just outside a buffer, or the simulator has caught a fault.
     virtual void checkGuards();
-    /// By argument: what the last run downloaded, and any other buffer that it changed, as by casting `const` away.
+    /// The outputs by argument: what the last run downloaded, and any other buffer that it changed, for example by
+    /// casting `const` away.
     std::vector<BytesPtr> takeOutputs();
     virtual void learnChanges(const std::vector<BytesPtr> &) {}
     /// Calls no driver, so another thread may use it while a launch is stuck in a fault.

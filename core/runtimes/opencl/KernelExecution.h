@@ -11,7 +11,7 @@ class KernelExecution : public Execution
 public:
     KernelExecution(const Device &device, const Program &program, Launch launch, SharedMemories &shared);
 
-    /// Until it is told a run's outputs, time() takes every buffer to be changed by the kernel.
+    /// Until this is called with a run's outputs, time() assumes that the kernel changes every buffer.
     void learnChanges(const std::vector<BytesPtr> &outputs) override;
 
 private:

@@ -29,7 +29,7 @@ public:
     struct Fault
     {
         std::string message;
-        std::optional<std::uint64_t> address; ///< In global memory, for an access outside a buffer.
+        std::optional<std::uint64_t> address; ///< The address in global memory, for an access outside a buffer.
         std::string_view verb;
     };
 

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-// What the instructions of scalar code compute. No operand makes any of it undefined.
+// What the instructions of scalar code compute. Every operation is defined for all operands.
 namespace kernelpad::inference {
 
 inline std::int64_t signExtended(std::uint64_t value, int bits)
@@ -49,7 +49,7 @@ inline std::int64_t divided(Op op, const Instruction &step, std::int64_t a, std:
     return signExtended(op == Op::Divide ? x / y : x % y, step.bits);
 }
 
-/// `op` is the instruction's own, or what an atomic applies.
+/// `op` is the instruction's own operation, or the one that an atomic applies.
 inline std::int64_t evaluate(Op op, const Instruction &step, std::int64_t a, std::int64_t b, std::int64_t c)
 {
     __extension__ using Wide = __int128;

@@ -12,9 +12,9 @@ namespace kernelpad::inference {
 /// A test in the source that is known to hold.
 struct Condition
 {
-    Polynomial value;         ///< It is at least 0.
-    bool isNotZero = false;   ///< It is anything but 0 instead.
-    bool isInclusive = false; ///< It is written as `a <= b`, not as `a < b`.
+    Polynomial value;         ///< The condition says that this value is at least 0.
+    bool isNotZero = false;   ///< If set, the condition says instead that `value` is not 0.
+    bool isInclusive = false; ///< Whether the source writes the test as `a <= b` rather than `a < b`.
     Place place;
     bool isHalfOfEquality = false;
 };
@@ -26,15 +26,15 @@ struct Atom
 {
     enum class Kind {
         // Each launch has one value for these. `number` is an argument or a dimension.
-        Scalar,    ///< `detail` is its place among the argument's numbers.
+        Scalar,    ///< An integer setting. `detail` is its position among the argument's numbers.
         ImageSize, ///< `detail` is the dimension.
-        GivenSize, ///< Of a given buffer: size `detail` of its shape, or its count if that is -1.
+        GivenSize, ///< Size number `detail` of a given buffer's shape, or its element count if `detail` is -1.
         GivenGlobal,
-        Length, ///< Of a dimension that no argument bounds.
+        Length, ///< The length of a dimension that no argument bounds.
         GlobalSize,
         LocalSize,
         GroupCount,
-        Element, ///< Of an argument's buffer, at the operand, in lane `detail`.
+        Element, ///< Lane `detail` of the element of an argument's buffer whose index is the operand.
         // These are the same for all work-items if their operands are.
         Quotient,
         RoundedUpQuotient,
@@ -50,12 +50,14 @@ struct Atom
         GroupId,
         LocalId,
         GlobalId,
-        Round,   ///< How often the loop with the header `number` has gone round. Its one case limits that.
-        Loaded,  ///< The input `number`, at the index that is the operand.
-        Ticket,  ///< What an atomic counter gives back. Each place that counts is a case, with its loops' rounds.
+        Round,  ///< The rounds done so far by the loop whose header is block `number`. Its one case limits them.
+        Loaded, ///< The value loaded from input `number`. The operand is the index.
+        /// The value that an atomic counter returns. Each atomic on that counter is a case, which lists the rounds of
+        /// the loops around it.
+        Ticket,
         Choice,  ///< One of the operands, each under the conditions of its case.
-        Unknown, ///< The register `number`. If there is an operand, it is at most that.
-        Address, ///< Of the object `number`.
+        Unknown, ///< The unknown value of register `number`. An operand, if there is one, is its upper bound.
+        Address, ///< The address of object `number`.
     };
 
     Kind kind = Kind::Unknown;
@@ -73,7 +75,7 @@ struct Atom
 struct Digit
 {
     Monomial atoms;
-    Polynomial weight; ///< Uniform.
+    Polynomial weight; ///< The uniform factor that multiplies `atoms`.
 };
 
 /// Holds each atom once. An atom comes after those in its operands.
@@ -86,7 +88,7 @@ public:
     {
         return Polynomial::of(idOf(kind, number, detail, std::move(operands)));
     }
-    /// One of the operations, worked out as far as that is exact.
+    /// Applies one of the operations, and simplifies the result as far as that is exact.
     Polynomial apply(Atom::Kind kind, const Polynomial &a, const Polynomial &b = 0);
     void setCases(AtomId atom, std::vector<Conditions> cases) { m_atoms[atom].cases = std::move(cases); }
 
@@ -95,7 +97,8 @@ public:
     std::vector<Digit> digitsOf(const Polynomial &value) const;
     /// The atoms in `value` and in their operands, except for those in the index of a load.
     std::set<AtomId> within(const Polynomial &value) const;
-    /// For a scalar, or a scalar over a constant: that scalar, and the constant or 1.
+    /// If the atom is a scalar, or a scalar divided by a constant, returns the scalar and the divisor, which is 1 for a
+    /// plain scalar.
     std::optional<std::pair<AtomId, std::int64_t>> scaledScalar(AtomId atom) const;
     bool hasKind(const Polynomial &value, Atom::Kind kind) const;
 

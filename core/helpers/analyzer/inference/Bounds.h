@@ -5,7 +5,7 @@
 namespace kernelpad::inference {
 
 /// Finds the largest value that an index takes, as a uniform polynomial. It replaces one varying atom after another by
-/// a bound on it, from a guard or from its nature. Where there are several, the launch's numbers decide.
+/// a bound that follows from a guard or from the atom's kind. Among several bounds, the launch's numbers decide.
 class Bounds
 {
 public:
@@ -15,7 +15,7 @@ public:
     Bounds(Atoms &atoms, const Values &values, DataBound dataBound = {});
 
     std::optional<Polynomial> highest(const Polynomial &value, const Conditions &guards);
-    /// With each choice made that is the same for the whole launch.
+    /// Returns `value` with each Choice atom replaced by its operand, if only one of its cases can hold in this launch.
     Polynomial decided(const Polynomial &value) const;
     /// False if a guard is known not to hold in this launch.
     bool canHold(const Conditions &guards) const;

@@ -11,13 +11,14 @@ namespace kernelpad::inference {
 struct Input
 {
     std::uint32_t object = 0;
-    std::size_t lane = 0; ///< The first of the field; or, for a setting, the place among the argument's numbers.
+    std::size_t lane = 0; ///< The field's first lane. For a setting, this is its position among the argument's numbers.
     ScalarType type = ScalarType::Int;
-    /// It is one number for the whole launch: of a value, or of a small buffer that is only read, at fixed places.
+    /// Whether the input is one number for the whole launch: part of a value argument, or of a small buffer that the
+    /// kernel only reads, and only at fixed indexes.
     bool isSetting = false;
 };
 
-/// A set of inputs. Beyond its size, several share a bit.
+/// A set of inputs. If there are more inputs than bits, several share a bit.
 using InputSet = std::bitset<192>;
 
 /// Which inputs each value depends on, and which objects each address may point into.
@@ -45,7 +46,7 @@ private:
     void findObjects();
     void findInputs();
     void findSources();
-    /// The constant part of an address, and whether that is all of it.
+    /// The constant part of an address's offset, and whether the whole offset is constant.
     std::pair<std::int64_t, bool> offsetOf(Register address) const;
 
     const ScalarCode &m_code;

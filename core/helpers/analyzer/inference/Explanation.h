@@ -4,7 +4,7 @@
 
 namespace kernelpad::inference {
 
-/// Each value that was left out with its reason.
+/// Returns each value that the project left out, with the reason for its choice.
 InferredLaunch explain(const Task &task, const Attempt &attempt, std::string_view source,
                        const std::map<std::string, std::string> &defines);
 

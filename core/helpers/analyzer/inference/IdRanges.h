@@ -12,7 +12,7 @@ struct Evidence
 
     Kind kind = Kind::None;
     Place place;
-    Register site = 0; ///< Of an access.
+    Register site = 0; ///< The instruction, if the evidence is an access.
 
     static Evidence of(const Condition &test) { return {Kind::Test, test.place}; }
     static Evidence of(const KernelModel &model, Register access)
@@ -35,33 +35,35 @@ struct Demand
 /// What the kernel needs of one dimension of the launch.
 struct IdRange
 {
-    std::vector<Demand> demands; ///< The largest counts. With none, any length will do.
+    std::vector<Demand> demands; ///< The largest demand counts. If there is none, any length will do.
     bool isGuarded = false;      ///< Work-items beyond the demands touch no buffer by their id.
-    bool isSplit = false;        ///< Those beyond the demands have work of their own.
+    bool isSplit = false;        ///< Work-items beyond the demands have work of their own.
     bool sharesOut = false;      ///< The kernel divides its work by the size of the launch.
-    bool isOneGroup = false;     ///< Groups could not tell themselves apart.
-    bool isOneWide = false;      ///< The work-items of a group could not.
+    bool isOneGroup = false;     ///< The kernel cannot tell one group from another.
+    bool isOneWide = false;      ///< The kernel cannot tell the work-items of a group apart.
     Polynomial groupStep = 1;    ///< How many elements a group takes, if the kernel asks for no global id.
     bool hasOnlyGroups = false;
 
-    /// Local sizes that the kernel's indexes point to, the likeliest first. One with a scalar in it follows that.
+    /// The local sizes that the kernel's indexes suggest, the likeliest first. A size that contains a scalar follows
+    /// that scalar's value.
     std::vector<std::pair<Polynomial, Evidence>> localSizes;
-    bool isLocalFixed = false;   ///< A smaller group would leave work undone.
-    std::int64_t leastLocal = 1; ///< As many as a test of the local id lets store their results.
+    bool isLocalFixed = false; ///< A smaller group would leave work undone.
+    /// The number of work-items that a test of the local id allows to store their results.
+    std::int64_t leastLocal = 1;
 };
 
-/// How many a kernel gets that shares out its work.
+/// The number of groups for a kernel that divides its work by the size of the launch.
 constexpr std::int64_t groupsForSharing = 4;
 
 std::array<IdRange, 3> idRangesOf(const KernelModel &model);
 
-/// What a polynomial divides by the number of work-items or groups.
+/// The totals that `value` divides by the number of work-items or groups.
 std::vector<Polynomial> sharedOutIn(const KernelModel &model, const Polynomial &value, std::size_t dimension);
-/// For putting an index's digits in order before any size is chosen: every scalar is larger than any constant.
+/// Stand-in values for ordering an index's digits before any size is chosen. Every scalar is larger than any constant.
 Values nominalValues(const KernelModel &model);
 /// The `n` of `row * n + column`, if the column is that atom alone and the row comes from the ids.
 std::optional<Polynomial> rowStrideAround(const Atoms &atoms, const Polynomial &index, AtomId column);
-/// The `n` of `n - 1` and of `n - radius`.
+/// Removes a margin from a size: `n - 1` and `n - radius` both give `n`.
 Polynomial withoutMargin(const Polynomial &size);
 
 } // namespace kernelpad::inference

@@ -12,13 +12,13 @@ struct MemoryAccess
     std::uint32_t object = 0;
     bool reads = false;
     bool writes = false;
-    /// It is atomic, or adds to a place that other work-items may choose too.
+    /// Whether the access is atomic, or adds to a place that other work-items may choose too.
     bool isTally = false;
     /// The index of the first element, or for an image a coordinate for each dimension. Empty if the model cannot
     /// express the address.
     std::vector<Polynomial> indexes;
-    Polynomial count = 1; ///< Of elements.
-    /// How far it lies from accesses to the same place in other parts of the buffer, such as `x[i + n]` from `x[i]`.
+    Polynomial count = 1; ///< The number of elements that are accessed.
+    /// The distances to the matching accesses in other parts of the buffer, such as `n` between `x[i + n]` and `x[i]`.
     std::vector<Polynomial> planes;
     Conditions guards;
     InputSet addressInputs;
@@ -34,7 +34,7 @@ struct ArrayIndex
     Conditions guards;
 };
 
-/// PoCL's, of a group's size.
+/// The largest group size that PoCL chooses when the local size is left to it.
 constexpr std::int64_t largestChoiceOfDriver = 4096;
 
 /// What a kernel does with its arguments and ids, whatever their values.
@@ -45,22 +45,23 @@ struct KernelModel
     const ScalarCode &code;
     const std::vector<KnownArgument> &arguments;
     DataFlow flow;
-    mutable Atoms atoms; ///< Working with polynomials adds to them, and changes none.
+    mutable Atoms atoms; ///< Mutable because working with polynomials adds atoms, though it changes none.
 
-    std::vector<MemoryAccess> accesses; ///< Outside private memory.
+    std::vector<MemoryAccess> accesses; ///< The accesses outside private memory.
     std::vector<ArrayIndex> arrayIndexes;
-    Conditions
-        tests; ///< Both outcomes of each comparison of integers, and what `min` and `%` keep their operands below.
-    std::vector<std::int64_t> elementBytes; ///< By object.
+    /// Both outcomes of each comparison of integers, and the limits that `min` and `%` put on their operands.
+    Conditions tests;
+    std::vector<std::int64_t> elementBytes; ///< The element size of each object.
     std::vector<InputSet> steering;         ///< For each block, the inputs that decide whether it runs.
     InputSet usedInputs;
 
-    std::size_t dimensions = 1;                   ///< That the kernel asks about.
+    std::size_t dimensions = 1;                   ///< The number of dimensions that the kernel asks about.
     std::set<std::pair<Op, std::size_t>> queries; ///< The ids and sizes that it uses, each with its dimension.
     bool hasBarrier = false;
     bool hasLocalMemory = false;
 
-    /// On a CPU, the private arrays of a whole group share one thread's stack.
+    /// The largest group size that the stack allows. On a CPU, the private arrays of a whole group share one thread's
+    /// stack.
     std::int64_t groupSizeByStack() const;
     bool asks(Op query, std::size_t dimension) const { return queries.contains({query, dimension}); }
     bool isGlobal(const MemoryAccess &access) const
@@ -73,7 +74,7 @@ struct KernelModel
     {
         return atoms.make(kind, number, detail);
     }
-    /// For a setting that is an integer.
+    /// The atom for an input that is an integer setting.
     AtomId scalarFor(const Input &input) const
     {
         return atoms.idOf(Atom::Kind::Scalar, input.object, static_cast<std::int64_t>(input.lane));

@@ -6,20 +6,22 @@ namespace kernelpad::inference {
 
 using Triple = std::array<std::int64_t, 3>;
 
-/// What has been settled beyond the rules.
+/// The decisions that a draft takes as given, in addition to its own rules.
 struct Choices
 {
     static constexpr int mostHalvings = 9;
 
-    std::map<AtomId, Polynomial> solved; ///< From the given sizes.
-    std::map<AtomId, Polynomial> tried;  ///< By trial runs, as are the next three.
-    std::map<std::size_t, double> reals; ///< By input.
+    std::map<AtomId, Polynomial> solved; ///< The values that were solved from the given sizes.
+    std::map<AtomId, Polynomial> tried;  ///< The values that trial runs chose. They also choose the next three members.
+    std::map<std::size_t, double> reals; ///< The values of real settings, by input.
     std::map<std::size_t, Fill> fills;
     std::optional<Triple> local;
     bool isLocalSolved = false;
     bool isOneGroup = false;
-    std::map<AtomId, std::size_t> degrees; ///< How many sizes are multiplied where each size counts most.
-    int halvings = 0;                      ///< Of the sizes that are free.
+    /// For each size, the most sizes that are multiplied together with it, itself included, in the length of a buffer
+    /// or of the launch.
+    std::map<AtomId, std::size_t> degrees;
+    int halvings = 0; ///< How often the free sizes have been halved.
     bool takesGivenGlobal = false;
 
     double realOf(std::size_t input) const { return reals.contains(input) ? reals.at(input) : 1; }
@@ -28,11 +30,12 @@ struct Choices
 /// How much of a buffer, an image or a local pointer the kernel uses.
 struct Extent
 {
-    std::vector<Polynomial> shape;            ///< With whole rows. Empty if no access has a bound.
-    std::set<std::vector<Polynomial>> shapes; ///< Of each access that follows no data.
-    std::int64_t needed = 0;                  ///< In elements, up to the last that is meant to be used.
-    std::int64_t reached = 0;                 ///< The same, with any index that looks like a slip.
-    bool isComplete = true;                   ///< Every access has a bound.
+    std::vector<Polynomial> shape; ///< The shape, in whole rows. Empty if no access has a bound.
+    /// The shape that each access needs, except where its index depends on loaded data.
+    std::set<std::vector<Polynomial>> shapes;
+    std::int64_t needed = 0;  ///< The number of elements up to the last one that the kernel means to use.
+    std::int64_t reached = 0; ///< Like `needed`, but also counting any index that looks like a mistake.
+    bool isComplete = true;   ///< Every access has a bound.
     bool followsData = false;
     bool isMeasured = false; ///< The shape is from a trial run.
     Evidence evidence;
@@ -44,14 +47,15 @@ struct Extent
 struct LaunchDraft
 {
     Values values;
-    bool hasLocal = false;              ///< Otherwise the driver chooses.
-    std::array<Polynomial, 3> lengths;  ///< Of the problem, in work-items, before any rounding.
-    std::array<bool, 3> isLocalFixed{}; ///< The kernel works with no other size, so a shape need not name it.
+    bool hasLocal = false;             ///< If false, the driver chooses the local size.
+    std::array<Polynomial, 3> lengths; ///< The problem's size in work-items, before any rounding.
+    /// Whether the kernel works with only this local size, so that a shape need not name it.
+    std::array<bool, 3> isLocalFixed{};
     std::array<const Demand *, 3> demands{};
-    std::vector<Fill> fills;     ///< By input.
-    std::vector<Extent> extents; ///< By argument.
+    std::vector<Fill> fills;     ///< The fill of each input.
+    std::vector<Extent> extents; ///< The extent of each argument.
 
-    /// With the sizes by name, and the launch worked out.
+    /// Rewrites `value` in terms of the problem's sizes, by expanding the launch's sizes into their definitions.
     Polynomial plain(const Atoms &atoms, const Polynomial &value) const;
     Triple sizes(const KernelModel &model, Atom::Kind kind) const;
 };

@@ -4,7 +4,7 @@
 
 namespace kernelpad::inference {
 
-/// Sizes by a trial run each buffer that the model has no close bound for. It takes the plainest expression in the
+/// Uses a trial run to size each buffer that the model has no close bound for. It takes the plainest expression in the
 /// launch's sizes that covers what was touched.
 void measureExtents(const Task &task, Attempt &attempt);
 

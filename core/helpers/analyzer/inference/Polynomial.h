@@ -36,14 +36,14 @@ public:
     {
         return !m_terms.empty() && m_terms.back().atoms.empty() ? m_terms.back().factor : 0;
     }
-    /// If it is nothing but one atom.
+    /// The atom, if the polynomial is exactly one atom.
     std::optional<AtomId> atom() const;
     bool has(AtomId atom) const;
     /// The greatest common divisor of the coefficients; 1 for zero.
     std::int64_t content() const;
 
     Polynomial where(const std::function<bool(const Term &)> &keeps) const;
-    /// What multiplies the atom. It has the atom itself if that is squared.
+    /// The polynomial that multiplies the atom. If the atom is squared, the result still contains it.
     Polynomial coefficientOf(AtomId atom) const;
     Polynomial without(AtomId atom) const;
     Polynomial replaced(const std::function<Polynomial(AtomId)> &replacement) const;

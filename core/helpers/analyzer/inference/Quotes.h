@@ -8,10 +8,11 @@ namespace kernelpad::inference {
 class Quotes
 {
 public:
-    /// Both outlive it.
+    /// `model` and `source` must outlive this object.
     Quotes(const KernelModel &model, std::string_view source);
 
-    /// "tests i < n" or "reads starts[r + 1]", and then `rest`. Without evidence, it is `otherwise`.
+    /// A remark such as "tests i < n" or "reads starts[r + 1]", followed by `rest`. Without evidence, its text is
+    /// `otherwise`.
     Remark remarkOn(const Evidence &evidence, const std::string &rest = {}, const std::string &otherwise = {}) const;
     bool sizesLocalArray(const std::string &define) const;
 

@@ -10,9 +10,9 @@ enum class Role {
     Radius,  ///< How far a work-item looks to either side.
     Offset,  ///< Where an index or a loop starts.
     Tree,    ///< How many elements a loop that halves or doubles its step goes over.
-    Rounds,  ///< Of a loop that indexes nothing.
-    Stride,  ///< What lies between one row and the next.
-    Divisor, ///< The length of a row that an id is taken apart by, or whose column comes from the data.
+    Rounds,  ///< The number of rounds of a loop that indexes nothing.
+    Stride,  ///< The distance from one row to the next.
+    Divisor, ///< A row length that an id is divided by, or that of a row whose column comes from the data.
     Window,  ///< How many neighbours a work-item looks at.
     Size,
 };
@@ -31,9 +31,10 @@ struct ScalarRoles
     Role roleOf(AtomId atom) const { return byAtom.contains(atom) ? byAtom.at(atom).role : Role::Plain; }
 
     std::map<AtomId, ScalarRole> byAtom;
-    /// Each first polynomial is best a multiple of the second, as the length of a loop is of its step.
+    /// In each pair, the first polynomial should be a multiple of the second, as a loop's length is of its step.
     std::set<std::pair<Polynomial, Polynomial>> multiples;
-    /// For each dimension without a demand, a scalar that the kernel takes but never reads. It is likely that length.
+    /// For each dimension without a demand, a scalar that the kernel takes but never reads. It is likely to be that
+    /// dimension's length.
     std::array<std::optional<AtomId>, 3> unusedLengths;
     /// The length of a row, where nothing tells how many rows there are.
     std::optional<AtomId> squareSide;

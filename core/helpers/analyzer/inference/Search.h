@@ -4,7 +4,7 @@
 
 namespace kernelpad::inference {
 
-/// A launch with the trial run that speaks for it.
+/// A drafted launch, with the result of its trial run.
 struct Attempt
 {
     Choices choices;
@@ -12,8 +12,9 @@ struct Attempt
     TrialResult trial;
 };
 
-/// Makes the free sizes small enough for a quick Check. Then, while a trial run shows a symptom or leaves an access
-/// out, tries other values for what that depends on. Its effort is counted in steps, so it ends alike on every machine.
+/// Makes the free sizes small enough for a quick Check. Then, while a trial run shows a symptom or skips an access, it
+/// tries other values for the inputs behind that problem. Effort is counted in steps, so the result is the same on
+/// every machine.
 Attempt searchFrom(const Task &task, const Choices &choices);
 
 } // namespace kernelpad::inference

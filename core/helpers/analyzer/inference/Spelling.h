@@ -4,7 +4,7 @@
 
 namespace kernelpad::inference {
 
-/// Writes a draft in the value notation. Each value names what it follows from, so that it goes on holding when a size
+/// Writes a draft in the value notation. Each value names what it is derived from, so that it stays right when a size
 /// or a file changes.
 class Spelling
 {
@@ -13,15 +13,16 @@ public:
 
     std::string valueOf(std::uint32_t argument) const;
     std::string globalSize() const;
-    /// Empty if the driver chooses.
+    /// Empty if the driver chooses the local size.
     std::string localSize() const;
-    /// As it would stand in a buffer's shape.
+    /// Writes a size as it would stand in a buffer's shape.
     std::string sizeOf(const Polynomial &size) const { return textOf(named(size)); }
     /// "n" or "dim.x"; empty for a size that is no argument.
     std::string nameOf(AtomId atom) const;
 
 private:
-    /// What a polynomial may name: a value of several numbers names no inferred one, which might name it in turn.
+    /// Which names a polynomial's text may use. A value of several numbers uses only given names, since an inferred
+    /// value might refer back to it.
     enum class Names { All, OnlyGiven };
 
     Polynomial named(const Polynomial &value, Names names = Names::All, bool simplifies = true) const;
@@ -38,7 +39,7 @@ private:
     const LaunchDraft &m_draft;
 };
 
-/// What fills a buffer; empty for zeros.
+/// The formula that fills a buffer; empty for zeros.
 std::string formulaFor(const Task &task, const LaunchDraft &draft, std::uint32_t object,
                        const std::function<std::string(const Polynomial &)> &spell);
 

@@ -14,9 +14,9 @@ public:
                    Atoms &atoms);
 
     const Polynomial &valueOf(Register value);
-    /// The element that an address is in, if it is sure to point into that object.
+    /// The index of the element that an address is in, if the address is sure to point into `object`.
     std::optional<Polynomial> indexAt(Register address, std::uint32_t object, std::int64_t elementBytes);
-    /// What follows if the value is true, or false.
+    /// The conditions that follow if `test` has the truth value `holds`.
     Conditions implied(Register test, bool holds, int depth = 0);
     const Conditions &guardsOf(std::uint32_t block);
 
@@ -46,7 +46,7 @@ private:
     Atoms &m_atoms;
     std::vector<std::optional<Polynomial>> m_values;
     std::vector<std::optional<Conditions>> m_guards;
-    std::map<Register, std::vector<Way>> m_ways; ///< Into each phi.
+    std::map<Register, std::vector<Way>> m_ways; ///< The ways into each phi.
 };
 
 } // namespace kernelpad::inference

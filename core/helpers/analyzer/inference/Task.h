@@ -25,7 +25,7 @@ struct Task
 
     /// The number that the project gives an integer setting, or an image's size.
     std::optional<Polynomial> givenValueOf(AtomId atom) const;
-    /// Whether the size of a given buffer may set it.
+    /// Whether the atom's value may be solved from the size of a given buffer.
     bool isOpenSize(AtomId atom) const;
     /// False for the length of a launch that any size would suit.
     bool isLengthOfProblem(AtomId length) const;

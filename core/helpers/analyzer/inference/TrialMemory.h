@@ -11,7 +11,7 @@ namespace kernelpad::inference {
 /// What an object holds when a trial starts.
 struct TrialContents
 {
-    std::span<const std::byte> bytes; ///< From its start. What lies beyond comes from the formula, or is 0.
+    std::span<const std::byte> bytes; ///< The object's first bytes. The rest come from the formula, or are 0.
     std::int64_t size = 0;            ///< In bytes; 0 if it is as long as the kernel wants.
     ElementType type;
     std::string formula; ///< A fill in the value notation, without names.
@@ -35,13 +35,13 @@ public:
     struct Place
     {
         std::byte *bytes = nullptr;
-        Shadow *shadow = nullptr; ///< Null unless it is watched.
+        Shadow *shadow = nullptr; ///< Null unless the object has shadows.
     };
 
     /// If `grain` is given, each block of `grain` bytes has a shadow.
     TrialMemory(const TrialContents &contents, std::int64_t grain);
 
-    /// A scalar that starts there lies within the page.
+    /// A scalar that starts at the returned place never runs past the end of its page.
     Place at(std::int64_t offset)
     {
         if (offset / pageBytes != m_lastNumber)
@@ -70,7 +70,7 @@ private:
 
     const TrialContents *m_contents;
     int m_grainBits;
-    std::vector<std::optional<notation::AnyColumn>> m_columns; ///< By lane.
+    std::vector<std::optional<notation::AnyColumn>> m_columns; ///< The compiled formula for each lane.
     std::unordered_map<std::int64_t, Page> m_pages;
     std::int64_t m_lastNumber = -1;
     Page *m_last = nullptr;

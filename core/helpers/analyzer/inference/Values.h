@@ -15,14 +15,14 @@ public:
     void define(AtomId atom, Polynomial value);
     const Polynomial *definitionOf(AtomId atom) const;
 
-    /// Nothing if it varies, or an atom in it is not defined.
+    /// The polynomial's number in this launch. Returns nothing if it varies, or if an atom in it is not defined.
     std::optional<std::int64_t> tryOf(const Polynomial &value) const;
     /// Like tryOf(), but returns 0 if the value is unknown.
     std::int64_t of(const Polynomial &value) const { return tryOf(value).value_or(0); }
 
-    /// With its definition in place of each atom, also in operands, except for the atoms that `keeps`.
+    /// Replaces each atom by its definition, also inside operands, except the atoms for which `keeps` is true.
     Polynomial expanded(const Polynomial &value, const std::function<bool(AtomId)> &keeps) const;
-    /// With `n` for `64 * (n / 64)` wherever the division leaves no remainder in this launch.
+    /// Replaces a term such as `64 * (n / 64)` by `n` wherever the division leaves no remainder in this launch.
     Polynomial withExactQuotients(const Polynomial &value) const;
 
     bool operator==(const Values &other) const { return m_definitions == other.m_definitions; }

@@ -14,7 +14,7 @@ struct Lanes
     bool isReal = false;
 
     std::size_t size() const { return registers.size(); }
-    /// A scalar stands for each lane.
+    /// A scalar gives its one register for every lane.
     Register operator[](std::size_t lane) const { return registers.empty() ? 0 : registers[lane % size()]; }
     std::int64_t laneBytes() const { return (bits + 7) / 8; }
 };
@@ -32,7 +32,7 @@ public:
     Register integer(std::int64_t value);
     Register real(double value);
     Register addressOf(std::size_t object);
-    /// On 64-bit integers, with constants folded.
+    /// These two functions work on 64-bit integers, and fold constants.
     Register plus(Register a, Register b);
     Register times(Register a, std::int64_t factor);
     Register resized(Register value, std::uint8_t from, std::uint8_t to, bool isUnsigned);
@@ -53,11 +53,11 @@ private:
 struct BuiltInCall
 {
     std::string name;
-    bool isUnsigned = false; ///< Its first argument is, or points to, an unsigned integer.
+    bool isUnsigned = false; ///< Whether the first argument is, or points to, an unsigned integer.
     std::vector<Lanes> arguments;
     Lanes result;                  ///< Only its type and its number of lanes count.
-    std::int64_t elementBytes = 4; ///< Of what its first argument points to.
-    bool startsWithLocal = false;  ///< That is in local memory.
+    std::int64_t elementBytes = 4; ///< The size of what the first argument points to.
+    bool startsWithLocal = false;  ///< Whether the first argument points to local memory.
 };
 
 /// A function that is not known gives zeros.

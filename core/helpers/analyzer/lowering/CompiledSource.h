@@ -23,11 +23,11 @@ public:
     CompiledSource &operator=(const CompiledSource &) = delete;
     ~CompiledSource();
 
-    /// In the order of the source, without what only a device can tell.
+    /// The kernels in the order of the source, without the facts that only a device can tell.
     const std::vector<KernelInfo> &kernels() const { return m_kernels; }
     /// The macros without parameters that the source itself defines, as they stand at its end.
     const std::map<std::string, std::string> &defines() const { return m_defines; }
-    /// As in SourceDescription.
+    /// Returns the value for SourceDescription::pixelFamilies.
     std::map<std::string, std::map<std::string, PixelFamily>> pixelFamilies();
     /// Throws if there is no such kernel, or it is too long.
     const ScalarCode &codeOf(const std::string &kernel);

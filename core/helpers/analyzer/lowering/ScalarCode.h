@@ -14,7 +14,7 @@ namespace kernelpad::inference {
 /// from its width, so true is -1, and a real is held as the bits of a double.
 using Register = std::uint32_t;
 
-/// In the expanded source, from 1.
+/// A position in the expanded source. Lines and columns count from 1.
 struct Place
 {
     std::uint32_t line = 0;
@@ -23,7 +23,7 @@ struct Place
 
 enum class Op : std::uint8_t {
     Constant,
-    Address, ///< Of the object `constant`.
+    Address, ///< The address of object number `constant`.
     Phi,
     GlobalId, ///< This and the next six are for the dimension `constant`.
     LocalId,
@@ -32,7 +32,7 @@ enum class Op : std::uint8_t {
     LocalSize,
     GroupCount,
     GlobalOffset,
-    ImageSize, ///< Of the image at `a`, likewise.
+    ImageSize, ///< The size of the image at `a` in the dimension `constant`.
     Add,
     Subtract,
     Multiply,
@@ -52,7 +52,7 @@ enum class Op : std::uint8_t {
     LessOrEqual,
     Equal,
     Select, ///< `a ? b : c`
-    Resize, ///< From `constant` bits.
+    Resize, ///< Resizes the integer `a`, which has `constant` bits.
     RealAdd,
     RealSubtract,
     RealMultiply,
@@ -61,15 +61,15 @@ enum class Op : std::uint8_t {
     RealLessOrEqual,
     RealEqual,
     Math,   ///< The function `constant` of mathFunctions().
-    ToReal, ///< From `constant` bits.
+    ToReal, ///< Converts the integer `a`, which has `constant` bits.
     ToInteger,
     RealFromBits,
     BitsOfReal,
-    Load,   ///< From `a`. `constant` is the bytes of the whole vector in its first lane, and 0 in the others.
-    Store,  ///< `b` to `a`, likewise.
+    Load,  ///< Loads from `a`. `constant` is the whole vector's size in bytes for its first lane, and 0 for the others.
+    Store, ///< Stores `b` at `a`. `constant` is as for Load.
     Atomic, ///< Applies the Op `constant` to the value at `a` and `b`. Select stands for a swap if that value is `c`.
-    Copy,   ///< `c` bytes from `b` to `a`, in units of `constant`. Either address may be register 0, for none.
-    ReadPixel, ///< At the coordinates `a`, `b` and `c` of the image `constant`.
+    Copy,   ///< Copies `c` bytes from `b` to `a`, in units of `constant`. Either address may be register 0, for none.
+    ReadPixel, ///< Reads the pixel at the coordinates `a`, `b` and `c` of the image `constant`.
     WritePixel,
     CheckIndex, ///< `a` must be below `constant`, in the array at `b`.
     Barrier,
@@ -101,13 +101,13 @@ constexpr std::uint32_t noLoop = UINT32_MAX;
 
 struct Block
 {
-    std::vector<Register> steps; ///< Without constants, addresses and phis.
-    std::vector<Edge> edges;     ///< With two, the first is taken if the condition holds.
+    std::vector<Register> steps; ///< The block's instructions, without constants, addresses and phis.
+    std::vector<Edge> edges;     ///< If there are two edges, the first is taken when the condition holds.
     Register condition = 0;
     std::vector<std::uint32_t> predecessors;
     std::uint32_t dominator = 0;
     std::uint32_t loop = noLoop;      ///< The header of the innermost loop that it is in.
-    std::uint32_t outerLoop = noLoop; ///< For a header, that of the loop around its own.
+    std::uint32_t outerLoop = noLoop; ///< If the block is a loop's header, the header of the enclosing loop.
 };
 
 /// What an address can point into. A value argument is an object too, which the kernel loads from.
@@ -118,11 +118,11 @@ struct Object
     std::uint64_t size = 0; ///< In bytes; 0 for an argument.
     std::vector<std::byte> initial;
     std::size_t imageDimensions = 0;
-    bool isPointer = false; ///< A buffer or a local pointer among the arguments.
+    bool isPointer = false; ///< Whether the object is a buffer argument or a local pointer argument.
     bool isSampler = false;
 };
 
-/// The bits of an address below its object's number. Offsets may be negative.
+/// An address holds its offset in this many low bits, and its object's number above them. Offsets may be negative.
 constexpr int offsetBits = 44;
 
 struct ScalarCode

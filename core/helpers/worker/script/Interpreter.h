@@ -5,7 +5,8 @@
 
 namespace kernelpad::script {
 
-/// Runs the launch's script, whose commands go to `queue`, and does not wait for them. Throws, with the line.
+/// Runs the launch's script, whose commands go to `queue`, and does not wait for them. Throws with the script's line if
+/// it fails.
 ScriptLog interpret(const Launch &launch, ScriptQueue &queue);
 
 /// The syntax error of a script, if it has one.

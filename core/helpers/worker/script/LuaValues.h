@@ -7,14 +7,14 @@
 
 struct lua_State;
 
-// Between Lua's values and the device's. What does not fit throws Error.
+// Converts between Lua's values and the device's. A value that does not fit throws Error.
 namespace kernelpad::script {
 
 /// "a number", "a table" or "nil"
 std::string describeValue(lua_State *state, int index);
-/// A whole number from 0, which `what` names in an error.
+/// Reads a whole number that is at least 0. `what` names the value in an error.
 std::uint64_t toCount(lua_State *state, int index, std::string_view what);
-/// From the first two of a call's arguments. The global size may have a field `offset`.
+/// Reads the global and the local size from a call's first two arguments. The global size may have a field `offset`.
 void toRange(lua_State *state, Range &range);
 
 /// A number stands for every component, a list for the scalars in order, and a table with names for a struct's fields.

@@ -25,13 +25,14 @@ public:
 
     lua_State *state() const { return m_state; }
     void push(Function function);
-    /// Both throw, with the line.
+    /// compile() and run() throw with the script's line if they fail.
     void compile(const std::string &text);
     void run();
 
-    /// That the script is at.
+    /// The line that the script is running.
     static int lineOf(lua_State *state);
-    /// From a Function: ends the script, whatever it does to catch errors. run() then throws unless this is ok.
+    /// Called from a Function to end the script, even if the script catches errors. run() then throws unless `outcome`
+    /// is ok.
     [[noreturn]] void end(lua_State *state, const Outcome &outcome);
 
 private:

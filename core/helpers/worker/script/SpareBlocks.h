@@ -45,7 +45,7 @@ public:
 private:
     static constexpr std::size_t mostKept = 4096;
 
-    std::array<void *, 65> m_firsts{}; ///< By size. Each block starts with the address of the next.
+    std::array<void *, 65> m_firsts{}; ///< A free list for each size. Each block starts with the address of the next.
     std::size_t m_count = 0;
 };
 

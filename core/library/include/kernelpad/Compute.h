@@ -11,7 +11,7 @@
 // Each object may be used by one thread at a time, and a program counts as one object with its kernels.
 namespace kernelpad::compute {
 
-/// Elements on a device. What it does waits for the device's own queue.
+/// An array of elements on a device. Its operations use the device's own queue, and wait for it.
 template<typename T>
 class Array
 {
@@ -69,7 +69,7 @@ public:
     {
         copyFrom(other);
     }
-    /// Leaves the other one empty.
+    /// Leaves `other` empty.
     Array(Array &&other) noexcept
         : m_memory(other.m_memory.device())
     {
@@ -85,7 +85,7 @@ public:
     std::size_t size() const { return m_memory.bytes() / sizeof(T); }
     const cl::Buffer &native() const { return m_memory.native(); }
 
-    /// Both throw past the end.
+    /// Both overloads throw if the index is past the end.
     Reference operator[](std::size_t index) { return {*this, index}; }
     T operator[](std::size_t index) const
     {
@@ -95,7 +95,7 @@ public:
     }
 
     void fill(const T &value) { m_memory.fill(&value, sizeof(T)); }
-    /// To the start of this one, which is at least as long.
+    /// Copies `other` to the start of this array, which must be at least as long.
     void copyFrom(const Array &other) { m_memory.copyFrom(other.m_memory); }
     /// Keeps the contents, and adds zeros. native() is then another buffer.
     void resize(std::size_t count) { m_memory.resize(bytesOf(count)); }
@@ -132,7 +132,7 @@ public:
     SharedAllocator(Device device) // NOLINT(google-explicit-constructor): so that a container takes a device
         : m_device(std::move(device))
     {}
-    // A container may go on using one that it has moved from.
+    // Moving an allocator copies it, since a container may go on using one that it has moved from.
     SharedAllocator(const SharedAllocator &) = default;
     SharedAllocator &operator=(const SharedAllocator &) = default;
     ~SharedAllocator() = default;
@@ -173,7 +173,7 @@ inline constexpr bool isLocal = false;
 template<typename T>
 inline constexpr bool isLocal<Local<T>> = true;
 
-/// As cl_float4 is: a union with the array `s`.
+/// Whether T is a vector type like cl_float4: a union with the array `s`.
 template<typename T, typename = void>
 inline constexpr bool isVector = false;
 template<typename T>
@@ -237,7 +237,7 @@ Argument argumentOf(T &value)
 class Kernel
 {
 public:
-    /// Its program must have been built with `-cl-kernel-arg-info`.
+    /// The kernel's program must have been built with `-cl-kernel-arg-info`.
     Kernel(const Device &device, const cl::Kernel &native)
         : m_state(detail::adopt(device, native))
     {}
@@ -278,12 +278,12 @@ public:
     Program(const Device &device, const std::string &source, const std::string &options = {})
         : m_state(detail::build(device, source, options))
     {}
-    /// It must have been built with `-cl-kernel-arg-info`.
+    /// `native` must have been built with `-cl-kernel-arg-info`.
     Program(const Device &device, const cl::Program &native)
         : m_state(detail::adopt(device, native))
     {}
 
-    /// What save() wrote, for the same device and driver.
+    /// Loads a program that save() wrote for the same device and driver.
     static Program load(const Device &device, const std::filesystem::path &path)
     {
         return Program(detail::load(device, path));
@@ -301,11 +301,11 @@ private:
     std::shared_ptr<detail::ProgramState> m_state;
 };
 
-/// Commands that run in order, while the program goes on. What they use must last until they end.
+/// Commands that run in order, while the program goes on. The data that a command uses must live until it ends.
 class Queue
 {
 public:
-    /// Another beside the device's own.
+    /// Creates a new queue beside the device's own.
     explicit Queue(const Device &device)
         : m_native(detail::makeQueue(device))
     {}
@@ -315,25 +315,26 @@ public:
 
     const cl::CommandQueue &native() const { return m_native; }
 
-    /// Between two arrays, or an array and a container, of one type. `to` is at least as long.
+    /// Copies between two arrays, or an array and a container, of one element type. `to` must be at least as long as
+    /// `from`.
     template<typename From, typename To>
     Event copy(From &from, To &to)
     {
         return detail::copy(m_native, detail::argumentOf(from), detail::argumentOf(to));
     }
 
-    /// It takes arrays in place of containers.
+    /// Queues a kernel. Its buffers must be arrays, not containers.
     template<typename... Arguments>
     Event launch(const Kernel &kernel, const Range &range, Arguments &&...arguments)
     {
         return detail::launch(m_native, *kernel.m_state, range, {detail::argumentOf(arguments)...});
     }
 
-    /// Later commands wait for all earlier ones, and for these of other queues.
+    /// Makes later commands wait for all earlier ones, and for the events in `after`, which may be of other queues.
     Event barrier(const std::vector<Event> &after = {}) { return detail::barrier(m_native, after); }
     /// Starts what is queued.
     void submit() { detail::submit(m_native); }
-    /// Waits for it.
+    /// Waits until every queued command has ended.
     void sync() { detail::sync(m_native); }
 
 private:

@@ -51,7 +51,7 @@ private:
     std::shared_ptr<const Details> m_details;
 };
 
-/// One to three sizes each, dimension 0 first. Without a local size, the driver chooses.
+/// The sizes of a launch. Each list has one to three, dimension 0 first. Without a local size, the driver chooses.
 struct Range
 {
     std::vector<std::uint64_t> global;
@@ -79,10 +79,11 @@ struct Type
     std::uint8_t width = 1;
     std::uint32_t size = 0;
     const void *sample = nullptr; ///< A value with `sampleNumber` in each field, if C++ can tell the fields.
-    bool isPromised = false;      ///< By `hasKernelLayout`.
+    bool isPromised = false;      ///< Whether `hasKernelLayout` is true for the type.
 };
 
-/// As no two types hold this in the same bytes, and none of those is 0, a struct that is full of it shows its layout.
+/// No two types store this number as the same bytes, and none of those bytes is 0. A struct with it in every field
+/// therefore shows its layout.
 inline constexpr long long sampleNumber = 0x1122334455667788;
 inline constexpr std::size_t largestSample = 4096;
 
@@ -92,7 +93,8 @@ struct Argument
 
     Kind kind = Kind::Value;
     Type type;
-    const void *data = nullptr; ///< Of a value or a container; for the others, the address of the OpenCL handle.
+    /// The data of a value or a container; for the other kinds, the address of the OpenCL handle.
+    const void *data = nullptr;
     std::size_t count = 0;
     bool isMutable = false;
 };
@@ -111,9 +113,9 @@ public:
     const cl::Event &native() const { return m_native; }
     bool isDone() const;
     void wait() const;
-    /// Waits, and tells how long it ran on the device.
+    /// Waits for the command, and returns how long it ran on the device.
     std::uint64_t nanoseconds() const;
-    /// Becomes ready, with that time, when the command ends. A thread waits for that, and so does its destructor.
+    /// A future for nanoseconds(). A thread waits for the command to end, and so does the future's destructor.
     std::future<std::uint64_t> future() const;
 
 private:
@@ -124,7 +126,8 @@ private:
 class Device
 {
 public:
-    /// "cpu", "gpu", "PLATFORM:DEVICE" indexes or part of a name. With nothing, the first GPU, else the first CPU.
+    /// `wanted` is "cpu", "gpu", "PLATFORM:DEVICE" indexes or part of a name. If it is empty, the first GPU is chosen,
+    /// or else the first CPU.
     explicit Device(const std::string &wanted = {});
     explicit Device(const cl::Device &native);
     /// Shares the queue's context, so that its buffers and programs can be used.

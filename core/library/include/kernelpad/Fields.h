@@ -13,7 +13,7 @@ namespace kernelpad::compute::detail {
 #pragma GCC diagnostic ignored "-Wmissing-braces"
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
-/// It becomes a number and nothing else, so a list of these reaches into nested structs, arrays and vectors.
+/// Converts to any number and to nothing else, so a list of these reaches into nested structs, arrays and vectors.
 template<std::size_t>
 struct AnyNumber
 {
@@ -39,7 +39,7 @@ template<typename T, std::size_t... At, typename... More>
 inline constexpr bool
     takes<T, std::index_sequence<At...>, std::void_t<decltype(T{AnyNumber<0 * At>()..., More()...})>, More...> = true;
 
-/// The most numbers that it takes, which is known to lie from Low to High.
+/// The most numbers that T can be initialised from. The answer must be known to lie from Low to High.
 template<typename T, std::size_t Low, std::size_t High>
 constexpr std::size_t numbersIn()
 {

@@ -23,7 +23,7 @@ struct BoundKernel // NOLINT(bugprone-exception-escape): moving a cl::Kernel rel
 class OpenClScriptQueue : public ScriptQueue
 {
 public:
-    /// All of it outlives the queue.
+    /// Everything that this refers to must outlive the queue.
     struct Context
     {
         const Device &device;
@@ -58,7 +58,7 @@ private:
     const LaunchArgument &originOf(std::uint64_t buffer) const { return m_context.launch.arguments[buffer]; }
     void enqueueStep(const ScriptStep &step);
     void launch(const ScriptStep &step);
-    /// For the hook. Its buffers have their sizes, but not their contents.
+    /// The step as a launch of its own, for the hook. Its buffers have their sizes, but not their contents.
     Launch standingAlone(const ScriptStep &step);
     void setArgument(BoundKernel &kernel, cl_uint index, const ScriptStep::Argument &argument) const;
     void fill(const ScriptStep &step, std::uint64_t first, std::uint64_t count);
