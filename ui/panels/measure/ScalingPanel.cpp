@@ -130,8 +130,8 @@ ScalingPanel::ScalingPanel(MeasurementStore &measurements, QWidget *parent)
     , m_chart(new ScalingChart)
 {
     m_vary->setPlaceholderText(tr("such as n = 1024..1048576"));
-    m_vary->setToolTip(tr("An argument, a parameter or a define, and its values.\n16..256 doubles, 1..81 * 3 "
-                          "multiplies, 0..30 + 10 adds, and commas make a list."));
+    m_vary->setToolTip(tr("An argument, a parameter or a define, and its values.\nWrite 16..256 to double, 1..81 * 3 "
+                          "to triple, 0..30 + 10 to add 10, or a list with commas."));
     auto *go = new QPushButton(tr("Measure"));
     QBoxLayout *row = makeRow();
     row->addWidget(new QLabel(tr("Vary")));
