@@ -1,11 +1,13 @@
 #include "core/languages/opencl/BarrierBranches.h"
 
+#include "core/languages/opencl/BarrierJumps.h"
 #include "tests/support/CommandLine.h"
 
 namespace kernelpad::test {
 namespace {
 
 using testing::HasSubstr;
+using testing::Not;
 
 /// PoCL 3.1 gives each of these kernels a wrong count, or never ends it, if it gets the text as it is.
 class CommandLineBranches : public CommandLine
@@ -39,9 +41,40 @@ TEST_F(CommandLineBranches, ATestOfTheIdBehindABarrierInABranchHolds)
         EXPECT_EQ(count(body).at("buffers").at("count").at("values"), json({2})) << body;
 }
 
-TEST_F(CommandLineBranches, AJumpThatTheDriverGetsWrongIsNoPass)
+TEST_F(CommandLineBranches, AJumpBehindABarrierInABranchIsTakenByEachWorkItemAlone)
 {
-    const json result = count("if (x[i] > 0) { SYNC(); if (id > 0) continue; atomic_inc(count); }", "findings", 1);
+    const std::string each = "for (int i = 0; i < n; ++i)";
+    for (const std::string &body : std::vector<std::string>{
+             each + " { if (x[i] > 0) { SYNC(); if (id > 0) continue; ADD(0); } ADD(1); }",
+             each + " { if (x[i] == 0) continue; SYNC(); if (id % 2) { ADD(0); continue; } ADD(1); }",
+             each
+                 + " if (x[i] == 0) ADD(0); else if (n) { SYNC(); for (int k = 0;; ++k) if (k > id) break; "
+                   "if (id < 3) continue; ADD(1); }",
+             each + " { if (x[i]) { SYNC(); if (i) { SYNC(); if (id < 3) continue; ADD(0); } ADD(1); } ADD(0); }",
+             each
+                 + " { if (x[i] > 0) { SYNC();\n#if 1\nif (id > 0) continue;\n#else\nbreak;\n#endif\nADD(0); } ADD(1); "
+                   "}",
+             each + " atomic_add(count, valueOf(x, id));",
+             "if (x[0] > 0) { SYNC(); if (id == 0) return; ADD(0); } ADD(1);",
+             "if (x[0] > 0) { SYNC(); if (id % 2) goto end; ADD(0); } ADD(1); end: ADD(0);",
+         }) {
+        const json result =
+            run(format("#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)\n#define ADD(at) atomic_add(count + at, id + 1)\n"
+                       "static int valueOf(global const int *x, int id)\n"
+                       "{{ if (x[0]) {{ SYNC(); if (id < 3) return id + 1; return 9; }} else {{ return 7; }} }}\n"
+                       "kernel void k(global const int *x, global int *count, int n)\n"
+                       "{{ int id = get_local_id(0); {} }}\n",
+                       body),
+                "--global 8 --local 8 --arg x=1,0,1 --arg n=3 --arg count=0,0 --expect count=device:sim --no-check");
+        EXPECT_THAT(result.at("message"), HasSubstr("the output matches exactly")) << body;
+        EXPECT_THAT(result.at("diagnostics").dump(), Not(HasSubstr("warning"))) << body;
+    }
+}
+
+TEST_F(CommandLineBranches, AJumpThatCannotBeRewrittenIsNoPass)
+{
+    const json result =
+        count("if (x[i] > 0) { SYNC(); if (id > 0) continue; label: atomic_inc(count); }", "findings", 1);
     EXPECT_EQ(result.at("findings").at(0).at("line"), 6);
     EXPECT_THAT(result.at("findings").at(0).at("message"), HasSubstr("'count' differs from the simulator's"));
 }
@@ -62,6 +95,7 @@ TEST(BarrierBranches, UsualKernelsStayAsTheyAre)
              "kernel void k() { if (id > n) return; if (id == 0) { c(); } }",
          }) {
         EXPECT_EQ(withJoinedBranches(source), source);
+        EXPECT_EQ(withDeferredJumps(source), source);
         EXPECT_EQ(lineOfJumpFromBarrierBranch(source), 0);
     }
 }

@@ -15,6 +15,7 @@
 #include "core/languages/Expansion.h"
 #include "core/languages/Outline.h"
 #include "core/languages/opencl/BarrierBranches.h"
+#include "core/languages/opencl/BarrierJumps.h"
 #include "core/languages/opencl/BuildLog.h"
 #include "core/notation/Formula.h"
 #include "core/notation/Value.h"
@@ -177,7 +178,7 @@ void fuzzSource(std::string_view input)
     const Expansion expansion = expand(file.text, "/nowhere/k.cl", {});
     const Outline outline(expansion.program.text);
     outline.namesInConditions();
-    require(withJoinedBranches(expansion.program.text).size() >= expansion.program.text.size());
+    require(withJoinedBranches(withDeferredJumps(expansion.program.text)).size() >= expansion.program.text.size());
     parseBuildLog(file.text, expansion.lines);
     BuildOptions::parse(file.text, {});
 }

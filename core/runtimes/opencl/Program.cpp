@@ -1,6 +1,7 @@
 #include "core/runtimes/opencl/Program.h"
 
 #include "core/languages/opencl/BarrierBranches.h"
+#include "core/languages/opencl/BarrierJumps.h"
 #include "core/runtimes/opencl/DeviceImage.h"
 
 #include <algorithm>
@@ -26,12 +27,17 @@ Program compile(const Device &device, const std::string &source, const std::stri
 
 Program compileWithJoinedBranches(const Device &device, const std::string &source, const std::string &options)
 {
-    const std::string joined = withJoinedBranches(source);
-    Program program = compile(device, joined, options);
-    if (joined != source && program.error.empty())
-        program.workaround.source = joined;
-    else if (joined != source)
-        program = compile(device, source, options); // Errors are told for the text as it was written.
+    Program program;
+    // A rewritten text may not build. The last one is the text as it was written, so errors are told for that.
+    std::vector texts{withJoinedBranches(withDeferredJumps(source)), withJoinedBranches(source), source};
+    texts.erase(std::unique(texts.begin(), texts.end()), texts.end());
+    for (const std::string &text : texts) {
+        program = compile(device, text, options);
+        if (program.error.empty()) {
+            program.workaround.source = text == source ? "" : text;
+            break;
+        }
+    }
     if (const int line = lineOfJumpFromBarrierBranch(source)) {
         program.workaround.doubtfulLine = static_cast<std::uint32_t>(line);
         program.workaround.doubt = i18n("PoCL 3.1 can compile a jump wrongly that follows a barrier in a branch");

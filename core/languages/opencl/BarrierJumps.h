@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace kernelpad {
+
+/// Rewrites the jumps that follow a barrier in a branch, for the fault that BarrierBranches.h describes. A work-item
+/// notes which jump it wants, leaves the branch together with the others, and only then takes the jump:
+///
+///     if (c) { barrier(f); if (id > 0) continue; work(); }
+///
+/// becomes, in effect,
+///
+///     int way = 0;
+///     if (c) { barrier(f); if (id > 0) { way = 1; goto end; } work(); end:; }
+///     if (way == 1) continue;
+///
+/// The source must have no comments. Lines keep their numbers. The text is read without a preprocessor, so the result
+/// may not build.
+std::string withDeferredJumps(std::string_view source);
+
+} // namespace kernelpad
