@@ -10,6 +10,11 @@
 
 namespace kernelpad {
 
+/// The two byte values that fill `noinit` buffers. A cell was never written if it still holds the fill after a run with
+/// each of them.
+constexpr std::byte firstPoison{0xCD};
+constexpr std::byte secondPoison{0x5A};
+
 struct ImageDescription
 {
     ImageFormat format;

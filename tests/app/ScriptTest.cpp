@@ -273,6 +273,17 @@ TEST_F(Scripts, AreHeldToExpectations)
         perform(script, format("run {}", flags), "bad-input", 2);
 }
 
+TEST_F(Scripts, MayNotReadWhatTheirEarlierStepsLeftUnwritten)
+{
+    const auto script = [](int written) {
+        return format("kernels.gather({}, nil, y, 3)\nkernels.inc(4, nil, y, 1)", written);
+    };
+    const json finding = perform(script(2), "check --arg 'y=[n] noinit'", "findings", 1).at("findings").at(0);
+    EXPECT_EQ(finding.at("kind"), "uninitialized");
+    EXPECT_THAT(finding.at("message"), HasSubstr("y[2]"));
+    perform(script(4), "check --arg 'y=[n] noinit'");
+}
+
 TEST_F(Scripts, AreMeasuredWithEachCommandAndTotals)
 {
     const json result = perform("for k = 1, 3 do kernels.inc(4, nil, x, 1) end\nkernels.gather(4, nil, y, 3)",

@@ -11,6 +11,15 @@
 namespace kernelpad {
 namespace {
 
+/// Whether the steps so far have left some of a `noinit` buffer unwritten. A step may well have written the poison's
+/// own value to a small type, so such a buffer must be untouched.
+bool hasUnwrittenCells(const Buffer &buffer)
+{
+    const bool hasSmallType =
+        std::ranges::any_of(buffer.type.lanes, [](const auto &lane) { return sizeOf(lane.type) < 4; });
+    return poisonedCells(buffer).count >= (hasSmallType ? buffer.valueCount() : 1);
+}
+
 /// What it costs to fetch a launch's inputs and to set it up, as instructions.
 constexpr std::uint64_t launchInstructions = 500'000;
 /// Beyond these, a launch is kept for the inspector only if it is the first from its line or has a new finding.
@@ -225,7 +234,7 @@ private:
                 argument.access = origin.access;
                 argument.aliasOf = objects.try_emplace(given.number, index).first->second;
                 argument.binding = argument.aliasOf == index ? Binding::Buffer : Binding::Alias;
-                argument.noInit = origin.noInit && poisonedCells(argument.data).count == argument.data.valueCount();
+                argument.noInit = origin.noInit && hasUnwrittenCells(argument.data);
             }
         }
         return plan;

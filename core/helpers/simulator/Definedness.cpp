@@ -5,6 +5,18 @@
 
 namespace kernelpad::tracer {
 
+namespace {
+
+/// False where a cell edit, or an earlier step of a script, has written the word around that byte of a `noinit` buffer.
+bool startsWithPoison(const LaunchArgument &argument, std::uint64_t offset)
+{
+    const auto rest = argument.bytes->span().subspan(offset - offset % 4);
+    return std::ranges::all_of(rest.first(std::min<std::size_t>(4, rest.size())),
+                               [](std::byte byte) { return byte == firstPoison; });
+}
+
+} // namespace
+
 Definedness::Definedness(const KernelMap &map, const Launch &launch, std::uint64_t groupSize, std::uint64_t firstItem,
                          std::vector<Incident> &incidents)
     : m_launch(launch)
@@ -94,7 +106,9 @@ bool Definedness::read(const Site &site, const Place &place)
     } else {
         m_global.visit(place.object, place.offset, place.size,
                        [&](char isSet, std::uint64_t offset, std::uint32_t size) {
-                           for (std::uint32_t at = 0; at < size && !isSet; ++at)
+                           if (isSet || !startsWithPoison(m_launch.arguments[place.object], offset))
+                               return;
+                           for (std::uint32_t at = 0; at < size; ++at)
                                take(offset + at, Block::unwritten);
                        });
     }

@@ -138,8 +138,11 @@ Launch OpenClScriptQueue::standingAlone(const ScriptStep &step)
             argument = originOf(given.number);
             argument.aliasOf = owners.try_emplace(given.number, index).first->second;
             argument.binding = argument.aliasOf == index ? Binding::Buffer : Binding::Alias;
-            argument.bytes = std::make_shared<Bytes>(m_counts[given.number] * argument.elementSize);
             argument.isNoInit = argument.isNoInit && !m_written.contains(given.number);
+            const auto bytes = std::make_shared<Bytes>(m_counts[given.number] * argument.elementSize);
+            if (argument.isNoInit) // Of the contents, a trace reads only this.
+                std::fill_n(bytes->data(), bytes->size(), firstPoison);
+            argument.bytes = bytes;
             if (info.arguments[index].isWritable())
                 m_written.insert(given.number);
         }
