@@ -74,7 +74,7 @@ TEST_F(CommandLineBranches, AJumpBehindABarrierInABranchIsTakenByEachWorkItemAlo
 TEST_F(CommandLineBranches, AJumpThatCannotBeRewrittenIsNoPass)
 {
     const json result =
-        count("if (x[i] > 0) { SYNC(); if (id > 0) continue; label: atomic_inc(count); }", "findings", 1);
+        count("if (x[i] > 0) { SYNC(); if (id > 0) continue; label:; atomic_inc(count); }", "findings", 1);
     EXPECT_EQ(result.at("findings").at(0).at("line"), 6);
     EXPECT_THAT(result.at("findings").at(0).at("message"), HasSubstr("'count' differs from the simulator's"));
 }

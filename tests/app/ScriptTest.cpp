@@ -280,7 +280,7 @@ TEST_F(Scripts, MayNotReadWhatTheirEarlierStepsLeftUnwritten)
     };
     const json finding = perform(script(2), "check --arg 'y=[n] noinit'", "findings", 1).at("findings").at(0);
     EXPECT_EQ(finding.at("kind"), "uninitialized");
-    EXPECT_THAT(finding.at("message"), HasSubstr("y[2]"));
+    EXPECT_THAT(finding.at("message"), HasSubstr("reads x[2]"));
     perform(script(4), "check --arg 'y=[n] noinit'");
 }
 

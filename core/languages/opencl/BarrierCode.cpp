@@ -16,6 +16,23 @@ BarrierCode::BarrierCode(std::string_view source)
     for (auto &[name, body] : tokens.macros)
         m_macros.emplace(name, std::move(body));
     findBarrierNames();
+    findStatementMacros();
+}
+
+void BarrierCode::findStatementMacros()
+{
+    // Each round adds the macros that use those of the round before.
+    std::size_t known = SIZE_MAX;
+    for (int round = 0; round <= deepestNesting && known != m_statementMacros.size(); ++round) {
+        known = m_statementMacros.size();
+        for (const auto &[name, body] : m_macros) {
+            const auto shapesStatements = [&](std::string_view token) {
+                return isOneOf(token, "; { } if for while switch") || m_statementMacros.contains(token);
+            };
+            if (std::ranges::any_of(body, shapesStatements))
+                m_statementMacros.insert(name);
+        }
+    }
 }
 
 void BarrierCode::findBarrierNames()
@@ -63,7 +80,7 @@ std::optional<std::size_t> BarrierCode::statementEnd(TokenSpan tokens, std::size
         const bool hasElse = tokens[at] == "if" && end && *end < tokens.size() && tokens[*end] == "else";
         return hasElse ? statementEnd(tokens, *end + 1, depth + 1) : end;
     }
-    if (m_macros.contains(tokens[at]))
+    if (m_statementMacros.contains(tokens[at]))
         return {};
     const auto end = std::ranges::find_if(tokens.subspan(at), [](auto token) { return isOneOf(token, "; { } do"); });
     return end != tokens.end() && *end == ";" ? std::optional<std::size_t>(end - tokens.begin() + 1) : std::nullopt;
