@@ -59,7 +59,8 @@ TEST_F(CommandLineBranches, AJumpBehindABarrierInABranchIsTakenByEachWorkItemAlo
              "if (x[0] > 0) { SYNC(); if (id % 2) goto end; ADD(0); } ADD(1); end: ADD(0);",
          }) {
         const json result =
-            run(format("#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)\n#define ADD(at) atomic_add(count + at, id + 1)\n"
+            run(format("#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)\n"
+                       "#define ADD(at) do {{ atomic_add(count + at, id + 1); }} while (0)\n"
                        "static int valueOf(global const int *x, int id)\n"
                        "{{ if (x[0]) {{ SYNC(); if (id < 3) return id + 1; return 9; }} else {{ return 7; }} }}\n"
                        "kernel void k(global const int *x, global int *count, int n)\n"

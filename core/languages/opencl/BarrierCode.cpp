@@ -6,6 +6,19 @@
 #include <functional>
 
 namespace kernelpad {
+namespace {
+
+/// Whether a macro's body is `do { … } while (0)`, which makes one statement together with the `;` behind its use.
+bool isWrappedInDo(TokenSpan body)
+{
+    const std::size_t first = body.front() == "(" ? closingBracket(body, 0) + 1 : 0;
+    if (first + 1 >= body.size() || body[first] != "do" || body[first + 1] != "{")
+        return false;
+    const std::size_t test = closingBracket(body, first + 1) + 1;
+    return test + 1 < body.size() && body[test] == "while" && closingBracket(body, test + 1) + 1 == body.size();
+}
+
+} // namespace
 
 BarrierCode::BarrierCode(std::string_view source)
 {
@@ -29,7 +42,7 @@ void BarrierCode::findStatementMacros()
             const auto shapesStatements = [&](std::string_view token) {
                 return isOneOf(token, "; { } if for while switch") || m_statementMacros.contains(token);
             };
-            if (std::ranges::any_of(body, shapesStatements))
+            if (std::ranges::any_of(body, shapesStatements) && !isWrappedInDo(body))
                 m_statementMacros.insert(name);
         }
     }

@@ -35,7 +35,7 @@ private:
 
     std::vector<std::string_view> m_code;
     std::multimap<std::string_view, std::vector<std::string_view>> m_macros;
-    std::set<std::string_view> m_statementMacros; ///< The macros that may stand for more than an expression.
+    std::set<std::string_view> m_statementMacros; ///< The macros that may stand for more than one statement.
     std::set<std::string_view> m_barrierNames{"barrier", "work_group_barrier", "wait_group_events"};
 };
 
