@@ -199,6 +199,7 @@ private slots:
 
     void aRemoteJoinsThePickerAndItsLossCostsNothing()
     {
+        const EveryDriver drivers; // As on the remote machine.
         const SshServer server;
         WindowDriver driver;
         AppState &state = driver.window.state();
