@@ -67,7 +67,7 @@ std::string typedValue(const QString &text, ScalarType type)
 
 std::string typedEdit(const QString &text, ScalarType type)
 {
-    const std::string typed = text.trimmed().toStdString();
+    std::string typed = text.trimmed().toStdString();
     if (!mentions(typed, "sum"))
         return typedValue(text, type);
     Formula::parse(typed);
