@@ -36,8 +36,9 @@ void apply(const Flags &flags, const Setup &measured, const Tuning &tuning, Repo
     // The winner won with the flags that say how the kernel is built and launched. Those for its inputs are left out.
     Project project = openProject(flags.file).project;
     Setup &setup = project.setup;
-    std::tie(setup.kernel, setup.host, setup.defines, setup.options) =
-        std::tie(measured.kernel, measured.host, measured.defines, measured.options);
+    std::tie(setup.kernel, setup.defines, setup.options) =
+        std::tie(measured.kernel, measured.defines, measured.options);
+    setup.setLaunch(measured.launch()); // A script stays as it is in its file, which may have been edited meanwhile.
     for (const auto &[name, value] : measured.parameters) {
         if (!setup.parameters.find(name))
             setup.parameters[name] = value;
