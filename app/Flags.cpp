@@ -27,18 +27,32 @@ OpenedProject Flags::open() const
     OutputGuard guard = writes ? OutputGuard(opened.project) : OutputGuard(); // Also what the flags override.
     Setup &setup = opened.project.setup;
     setup.kernel = kernel.value_or(setup.kernel);
-    if (setup.script() && (global || local || offset))
-        fail(Status::BadInput, "{} gives each launch its sizes, so --global, --local and --offset have no effect",
-             setup.script()->file);
+    if (setup.script() && (global || local || offset || grid || shared))
+        fail(Status::BadInput, "{} gives each launch its sizes, so {} have no effect", setup.script()->file,
+             grid || shared ? "--grid, --block and --shared" : "--global, --local and --offset");
+    if (global && grid)
+        fail(Status::BadInput, "--grid and --global say the same thing, so give only one of them");
     if (scriptStep && (*scriptStep < 0 || !setup.script()))
         fail(Status::BadInput, "{}",
              setup.script() ? "a step number must be at least 0"
                             : "the project has no host script, so it has no step to choose");
-    setup.setLaunch({global.value_or(setup.launch().global), local.value_or(setup.launch().local),
-                     offset.value_or(setup.launch().offset)});
+    for (const auto &[field, flag] : {std::pair{&LaunchText::global, &global},
+                                      {&LaunchText::local, &local},
+                                      {&LaunchText::offset, &offset},
+                                      {&LaunchText::grid, &grid},
+                                      {&LaunchText::shared, &shared}}) {
+        if (*flag)
+            setup.setLaunch(field, **flag);
+    }
+    useTerms(opened.project.language().terms());
     setup.options = options.value_or(setup.options);
     setValuesIn(opened.project);
     setStudiesIn(setup);
+    if (const std::string *blocks = opened.project.language().launchesGrids() ? setup.sweep.find("block") : nullptr) {
+        const std::string sizes = *blocks;
+        setup.sweep.erase("block");
+        setup.sweep["local"] = sizes;
+    }
     for (const std::string &text : defines) {
         const auto [name, value] = splitDefine(text);
         setup.defines[name] = value;

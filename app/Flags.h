@@ -17,6 +17,8 @@ struct Flags
     std::optional<std::string> global;
     std::optional<std::string> local;
     std::optional<std::string> offset;
+    std::optional<std::string> grid;
+    std::optional<std::string> shared;
     std::optional<std::string> options;
     std::optional<std::int64_t> seed;
     std::vector<std::string> arguments;

@@ -91,7 +91,8 @@ constexpr auto historyExamples = R"(Examples:
   kernelpad history saxpy.kpad --pin 1
   kernelpad history saxpy.kpad --restore 1)";
 
-constexpr auto gradeExamples = R"(A submission is NAME.cl, NAME.kpsub or a folder NAME. Each is graded in a sandbox.
+constexpr auto gradeExamples =
+    R"(A submission is NAME.cl, NAME.cu, NAME.kpsub or a folder NAME. Each is graded in a sandbox.
 
 Examples:
   kernelpad grade 01-vector-add class          a lab of the course; the grades go to class-grades
@@ -135,7 +136,7 @@ void addDeviceFlag(CLI::App &command, Flags &flags)
 
 void addFile(CLI::App &command, Flags &flags)
 {
-    command.add_option("FILE", flags.file, "A .cl source, a .kpad project or a .sim file; flags override it")
+    command.add_option("FILE", flags.file, "A .cl or .cu source, a .kpad project or a .sim file; flags override it")
         ->required()
         ->type_name("");
 }
@@ -143,7 +144,8 @@ void addFile(CLI::App &command, Flags &flags)
 CLI::App &addProjectFlags(CLI::App &command, Flags &flags)
 {
     addFile(command, flags);
-    addValue(command, "--kernel", flags.kernel, "NAME", "The kernel, if the source has several");
+    addValue(command, "--kernel", flags.kernel, "NAME",
+             "The kernel, if the source has several; a template takes its arguments");
     addList(command, "-D", flags.defines, "NAME=VALUE", "Define a macro");
     addList(command, "-I", flags.includeFolders, "DIR", "Look for includes here too");
     addValue(command, "--options", flags.options, "TEXT", "Compiler options");
@@ -153,7 +155,9 @@ CLI::App &addProjectFlags(CLI::App &command, Flags &flags)
     addList(command, "--param", flags.parameters, "NAME=VALUE", "Name a number for use in values");
     addValue(command, "--seed", flags.seed, "N", "The seed of random fills");
     addValue(command, "--global", flags.global, "SIZES", "The global size, such as 512,512");
-    addValue(command, "--local", flags.local, "SIZES", "The local size, or auto");
+    addValue(command, "--grid", flags.grid, "SIZES", "The count of CUDA's blocks, in place of a global size");
+    addValue(command, "--local,--block", flags.local, "SIZES", "The local size or CUDA's block, or auto");
+    addValue(command, "--shared", flags.shared, "BYTES", "The size of CUDA's extern __shared__ array");
     addValue(command, "--offset", flags.offset, "SIZES", "The global offset");
     addList(command, "--expect", flags.expectations, "NAME=VALUE", "What a buffer must hold after the run");
     addValue(command, "--rtol", flags.tolerance.relative, "X", "Relative tolerance for every expectation");
@@ -367,7 +371,7 @@ int start(int argc, char **argv)
     CLI::App program("A playground for OpenCL kernels. Without a subcommand, it opens its window.", "kernelpad");
     program.footer(overview)->require_subcommand(0, 1);
     program.set_version_flag("--version", "kernelpad " KERNELPAD_VERSION);
-    program.add_option("FILE", flags.file, "A .cl source, a .kpad project, a .sim file or a lab to open")
+    program.add_option("FILE", flags.file, "A .cl or .cu source, a .kpad project, a .sim file or a lab to open")
         ->type_name("");
     addDeviceFlag(program, flags);
 

@@ -9,7 +9,7 @@ set_source_files_properties(base/Text.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEA
 kernelpad_library(model FOLDERS model PUBLIC kernelpad_base)
 kernelpad_library(display FOLDERS model/display PUBLIC kernelpad_model)
 kernelpad_library(ipc FOLDERS ipc PUBLIC kernelpad_model PRIVATE ${json})
-kernelpad_library(languages FOLDERS languages languages/opencl PUBLIC kernelpad_model)
+kernelpad_library(languages FOLDERS languages languages/cuda languages/opencl PUBLIC kernelpad_model)
 kernelpad_library(notation FOLDERS notation PUBLIC kernelpad_model)
 kernelpad_library(formats FOLDERS formats PUBLIC kernelpad_model PRIVATE Qt6::Gui)
 kernelpad_library(project FOLDERS project
@@ -23,7 +23,7 @@ kernelpad_library(labs FOLDERS features/labs PUBLIC kernelpad_tune PRIVATE ${jso
 kernelpad_library(export FOLDERS features/export PUBLIC kernelpad_labs)
 add_library(kernelpad_features ALIAS kernelpad_export) # The last one brings the others.
 
-kernelpad_library(runtimes FOLDERS runtimes runtimes/opencl runtimes/opencl/script
+kernelpad_library(runtimes FOLDERS runtimes runtimes/cuda runtimes/execution runtimes/opencl
     PUBLIC kernelpad_languages OpenCL::OpenCL PRIVATE ${CMAKE_DL_LIBS})
 
 foreach(target kernelpad_display kernelpad_notation)

@@ -23,7 +23,7 @@ add_executable(core-tests core/Main.cpp)
 kernelpad_sources(core-tests TOGETHER core)
 kernelpad_sources(core-tests TOGETHER app)
 target_link_libraries(core-tests PRIVATE kernelpad_test_support kernelpad_features kernelpad_inference kernelpad_display
-    Qt6::Gui GTest::gmock nlohmann_json::nlohmann_json)
+    kernelpad_runtimes Qt6::Gui GTest::gmock nlohmann_json::nlohmann_json)
 add_dependencies(core-tests kernelpad crashing-driver hanging-driver)
 gtest_discover_tests(core-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 

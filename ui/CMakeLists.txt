@@ -6,7 +6,7 @@ kernelpad_library(ui QT
 target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <qcustomplot.h> <filesystem> <stop_token> <fmt/core.h>)
 
 file(GLOB_RECURSE gallery CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/gallery/*" "${PROJECT_SOURCE_DIR}/kernels/ladder/*"
-    "${PROJECT_SOURCE_DIR}/kernels/broken/*")
+    "${PROJECT_SOURCE_DIR}/kernels/broken/*" "${PROJECT_SOURCE_DIR}/kernels/cuda/*")
 qt_add_resources(kernelpad_ui gallery PREFIX / BASE "${PROJECT_SOURCE_DIR}/kernels" FILES ${gallery})
 file(GLOB_RECURSE texts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/*")
 qt_add_resources(kernelpad_ui texts PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"

@@ -47,7 +47,7 @@ void validateLabCommand(const Flags &flags, Console &console, Report &report)
     const GradebookPtr gradebook = runLabJob({LabRequest::Task::Validate, lab}, flags, console, report);
     for (const GradePtr &grade : gradebook->students) {
         report.keys["answers"].push_back(jsonOf(*grade, *lab));
-        if (grade->submission.name != solutionName)
+        if (grade->submission.name != lab->solutionName())
             continue;
         std::vector<std::vector<std::string>> rows{{"the solution's counts"}};
         for (const CountWords &count : countWords)

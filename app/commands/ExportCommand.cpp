@@ -23,9 +23,9 @@ void exportCommand(const Flags &flags, Console &console, Report &report)
     QObject::connect(&console.engine(), &Engine::planned, &scope,
                      [&](JobId, const PlanPtr &plan) { reportPlan(*plan, request.project.setup, report); });
     console.await(console.engine().start(request));
-    report.keys["files"] = request.exporting.programFiles();
-    report.outcome.message = format("wrote {}; in that folder, {} runs it", flags.folder,
-                                    isCpp ? "cmake -B build && cmake --build build && build/main" : "python3 main.py");
+    report.keys["files"] = request.exporting.programFiles(launch.project);
+    report.outcome.message =
+        format("wrote {}; in that folder, {} runs it", flags.folder, request.exporting.command(launch.project));
 }
 
 } // namespace kernelpad

@@ -18,6 +18,7 @@ LabPtr openLab(const std::string &name)
 
 GradebookPtr runLabJob(LabRequest request, const Flags &flags, Console &console, Report &report)
 {
+    useTerms(request.lab->language().terms());
     const std::vector<PlatformInfo> platforms = console.platforms();
     request.device = chooseDevice(platforms, flags.device);
     request.peers = peersOf(request.device, platforms);

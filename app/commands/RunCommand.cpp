@@ -221,12 +221,14 @@ void reportPlan(const Plan &plan, const Setup &setup, Report &report)
             report.addDiagnostics(
                 {{.severity = Severity::Note, .message = format("'{}': {}", argument.info.name, note)}});
     }
-    if (setup.launch().global.empty() && !plan.script)
-        addDefault("global", plan.launch.global, plan.globalReason);
+    // No argument can have OpenCL's two names, since both are keywords.
+    const char *whole = plan.kernel.isCuda() ? "grid" : "global";
+    const char *group = plan.kernel.isCuda() ? "block" : "local";
+    if (setup.launch().global.empty() && setup.launch().grid.empty() && !plan.script)
+        addDefault(whole, plan.launch.grid.empty() ? plan.launch.global : plan.launch.grid, plan.globalReason);
     if (setup.launch().local.empty() && !plan.launch.local.empty())
-        addDefault("local", plan.launch.local, plan.localReason);
-    // No argument can have either name, since both are keywords.
-    for (const auto &[name, reason] : {std::pair("global", plan.globalReason), std::pair("local", plan.localReason)}) {
+        addDefault(group, plan.launch.local, plan.localReason);
+    for (const auto &[name, reason] : {std::pair(whole, plan.globalReason), std::pair(group, plan.localReason)}) {
         if (!reason.empty())
             report.keys["reasons"][name] = reason;
     }

@@ -5,9 +5,13 @@
 
 #include <libintl.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cctype>
 #include <clocale>
 #include <cstdlib>
+#include <mutex>
+#include <set>
 #include <stdexcept>
 
 namespace kernelpad {
@@ -22,7 +26,61 @@ std::atomic<bool> &isTranslating()
     return flag;
 }
 
+struct TermsInUse
+{
+    std::atomic<bool> areSet = false;
+    std::mutex mutex;
+    Terms terms;
+    std::set<std::string> texts; ///< What i18n() has returned, which callers may keep.
+};
+
+TermsInUse &termsInUse()
+{
+    static auto &state = *new TermsInUse(); // Threads may word messages while the program ends.
+    return state;
+}
+
+/// Whether the term stands at the start of `rest` as a word, or as the plural of one. Its first letter may be a
+/// capital.
+bool startsWithTerm(std::string_view rest, std::string_view term)
+{
+    if (rest.size() < term.size() || lowercase(rest.substr(0, 1)) != lowercase(term.substr(0, 1))
+        || rest.substr(1, term.size() - 1) != term.substr(1))
+        return false;
+    const std::string_view ending = isNamePart(term.back()) ? leadingName(rest.substr(term.size())) : "";
+    return ending.empty() || ending == "s";
+}
+
 } // namespace
+
+void useTerms(Terms terms)
+{
+    const std::scoped_lock lock(termsInUse().mutex);
+    termsInUse().terms = terms;
+    termsInUse().areSet = !terms.empty();
+}
+
+std::string inTermsInUse(std::string_view text)
+{
+    const std::scoped_lock lock(termsInUse().mutex);
+    const Terms terms = termsInUse().terms;
+    std::string result;
+    for (std::size_t at = 0; at < text.size();) {
+        const bool startsWord = at == 0 || !(isNamePart(text[at - 1]) || text[at - 1] == '-');
+        const auto term = std::ranges::find_if(
+            terms, [&](const auto &pair) { return startsWord && startsWithTerm(text.substr(at), pair.first); });
+        if (term == terms.end()) {
+            result += text[at++];
+            continue;
+        }
+        std::string replacement(term->second);
+        if (text[at] != term->first[0] && !contains(replacement, "Idx"))
+            replacement[0] = static_cast<char>(std::toupper(replacement[0]));
+        result += replacement;
+        at += term->first.size();
+    }
+    return result;
+}
 
 // NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs yet
 void translateMessages(const std::string &folder)
@@ -49,7 +107,12 @@ bool areMessagesTranslated()
 
 const char *i18n(const char *text)
 {
-    return isTranslating() && *text ? ::dgettext(textDomain, text) : text; // The empty text stands for the header.
+    text = isTranslating() && *text ? ::dgettext(textDomain, text) : text; // The empty text stands for the header.
+    if (!termsInUse().areSet)
+        return text;
+    std::string reworded = inTermsInUse(text);
+    const std::scoped_lock lock(termsInUse().mutex);
+    return termsInUse().texts.insert(std::move(reworded)).first->c_str();
 }
 
 std::string nounFor(std::uint64_t count, std::string_view noun)
@@ -58,12 +121,12 @@ std::string nounFor(std::uint64_t count, std::string_view noun)
     const std::string plural = singular + "s";
     if (isTranslating())
         return ::dngettext(textDomain, singular.c_str(), plural.c_str(), count);
-    return count == 1 ? singular : plural;
+    return inTermsInUse(count == 1 ? singular : plural);
 }
 
 std::string formatTranslated(fmt::string_view pattern, fmt::format_args arguments)
 {
-    if (!isTranslating())
+    if (!isTranslating() && !termsInUse().areSet)
         return formatArguments(pattern, arguments);
     const std::string english(pattern.data(), pattern.size());
     try {

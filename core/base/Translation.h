@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,15 @@ constexpr const char *translatable(const char *text)
 {
     return text;
 }
+
+/// Pairs of an English term and the one to use in its place, such as "work-item" and "thread". An earlier pair wins.
+using Terms = std::span<const std::pair<std::string_view, std::string_view>>;
+
+/// Messages are written in OpenCL's terms. From now on they use these, which must outlive the program. Only a
+/// message's fixed text changes, and never a name that is put into it.
+void useTerms(Terms terms);
+/// Rewrites a fixed text in the terms in use.
+std::string inTermsInUse(std::string_view text);
 
 const char *i18n(const char *text);
 /// The noun in the form for that count. In English, the plural ends in an added "s".

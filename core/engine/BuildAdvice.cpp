@@ -1,4 +1,5 @@
 #include "core/engine/BuildAdvice.h"
+#include "core/languages/cuda/NvidiaSource.h"
 
 #include <algorithm>
 #include <ranges>
@@ -17,6 +18,7 @@ public:
         , m_review(review)
         , m_language(language)
         , m_device(device)
+        , m_source{result.program.expandedSource, result.program.options}
         , m_lines(splitLines(result.program.expandedSource))
     {}
 
@@ -45,7 +47,14 @@ private:
             std::ranges::any_of(kernels, [](const KernelInfo &kernel) { return kernel.obstacle.empty(); });
         for (KernelInfo &kernel : kernels) {
             Diagnostic obstacle{.message = kernel.obstacle};
-            const auto feature = m_language.explainMissingFeature(obstacle, m_device, m_result.program.options);
+            const auto feature = m_language.explainMissingFeature(obstacle, m_device, m_source);
+            if (kernel.obstacleLine > 0) {
+                const SourceLine where = originOf({"", static_cast<int>(kernel.obstacleLine)});
+                m_result.diagnostics.push_back(
+                    {where.file, where.line, 0, canRunSome ? Severity::Warning : Severity::Error, kernel.obstacle});
+                kernel.obstacle = i18n("{}, line {}: {}", where.file, where.line, kernel.obstacle);
+                continue;
+            }
             if (!feature && !hintForSymbol(obstacle))
                 continue;
             if (feature && canRunSome) {
@@ -106,8 +115,7 @@ private:
                                                                       : hintAt(diagnostic);
         if (hint) {
             add(*hint, diagnostic.line == 0 ? "" : diagnostic.message);
-        } else if (const auto feature =
-                       m_language.explainMissingFeature(diagnostic, m_device, m_result.program.options)) {
+        } else if (const auto feature = m_language.explainMissingFeature(diagnostic, m_device, m_source)) {
             m_explained.emplace_back(diagnostic).message = format("{} [{}]", feature->message, diagnostic.message);
         } else {
             m_explained.push_back(diagnostic);
@@ -150,6 +158,7 @@ private:
     const CodeAnswer &m_review;
     const Language &m_language;
     const DeviceInfo &m_device;
+    ProgramSource m_source;
     std::vector<std::string_view> m_lines;
     std::vector<Diagnostic> m_explained;
     bool m_isExplained = false; ///< Of the last message that was no note.
@@ -177,9 +186,12 @@ protocol::AskAboutCode preprocessingOf(const ProgramSource &directives, std::vec
 void addFeatureHints(CodeAnswer &review, const ProgramSource &source, const Language &language,
                      const DeviceInfo &device)
 {
+    // NVRTC knows more of CUDA than the analyzer does, so only a build can tell that a name is wrong.
+    if (device.hasCudaDriver && language.launchesGrids() && usesMoreOfToolkit(source.text))
+        review = {.symbols = std::move(review.symbols)};
     const std::vector<std::string_view> lines = splitLines(source.text);
     for (const Diagnostic &diagnostic : review.diagnostics) {
-        auto hint = language.explainMissingFeature(diagnostic, device, source.options);
+        auto hint = language.explainMissingFeature(diagnostic, device, source);
         if (!hint)
             continue;
         // The name may come from a macro, which is what stands at the place then.

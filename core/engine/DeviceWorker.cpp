@@ -52,13 +52,14 @@ void DeviceWorker::post(Task task, Message request)
     m_unanswered.push_back(task);
 }
 
-void DeviceWorker::beginBuild(const ProgramSource &source)
+void DeviceWorker::beginBuild(const ProgramSource &source, Precompiled precompiled)
 {
     if (holds(source))
         return;
     m_source = source;
     m_built.reset();
-    post(Task::Build, Build{source.text, source.options});
+    m_precompiled = std::move(precompiled);
+    post(Task::Build, Build{source.text, source.options, m_precompiled});
 }
 
 void DeviceWorker::warmUp()
@@ -139,11 +140,12 @@ void DeviceWorker::awaitChores(const JobContext &job)
         await(choreSeconds, job);
 }
 
-const Built &DeviceWorker::build(const ProgramSource &source, double seconds, const JobContext &job)
+const Built &DeviceWorker::build(const ProgramSource &source, Precompiled precompiled, double seconds,
+                                 const JobContext &job)
 {
     if (!holds(source))
         awaitChores(job);
-    beginBuild(source);
+    beginBuild(source, std::move(precompiled));
     while (!m_built)
         await(seconds, job);
     return *m_built;

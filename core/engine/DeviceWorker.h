@@ -18,6 +18,8 @@ public:
     /// False after any failure: a driver may go on failing, and a kernel may have damaged its memory.
     bool isSound() const { return m_isSound && !m_process.hasEnded(); }
     bool holds(const ProgramSource &source) const { return m_source == source; }
+    /// What the analyzer has made of the source that the worker holds. Another worker can be given the same.
+    const Precompiled &precompiled() const { return m_precompiled; }
     void setPaused(bool paused) const { m_process.setPaused(paused); }
     /// Whether a time limit has passed without a pulse from a remote worker since the last call of this function.
     bool takeSilence() { return std::exchange(m_wasSilent, false); }
@@ -29,7 +31,7 @@ public:
 
     /// These three functions do not wait. A later build() of the same source takes over the build that beginBuild()
     /// starts.
-    void beginBuild(const ProgramSource &source);
+    void beginBuild(const ProgramSource &source, Precompiled precompiled = {});
     void warmUp();
     void releaseLaunch(std::uint64_t slot = 0);
 
@@ -39,7 +41,9 @@ public:
     /// Whether a cancelled build of this source is still running, which build() would take over.
     bool isBuilding(const ProgramSource &source) const { return holds(source) && !m_built; }
 
-    const protocol::Built &build(const ProgramSource &source, double seconds, const JobContext &job);
+    /// `precompiled` counts only if the worker does not hold the source already.
+    const protocol::Built &build(const ProgramSource &source, Precompiled precompiled, double seconds,
+                                 const JobContext &job);
     protocol::Macros probeMacros(const protocol::ProbeMacros &request, double seconds, const JobContext &job);
     std::vector<Diagnostic> parseScript(const protocol::ParseScript &request, const JobContext &job);
     protocol::Ran run(protocol::Run request, double seconds, const JobContext &job);
@@ -83,6 +87,7 @@ private:
     bool m_floodsOutput = false;
     bool m_hasScripts = false; ///< Scripts stop at the time limit, and need a moment to report their line.
     std::optional<ProgramSource> m_source;
+    Precompiled m_precompiled;
     std::optional<protocol::Built> m_built;
     std::function<void(protocol::Traced)> m_takeTrace;
     std::map<std::uint64_t, Sizes> m_kept; ///< The sizes of each launch that the worker keeps, by slot.

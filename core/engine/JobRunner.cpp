@@ -98,7 +98,6 @@ void JobRunner::runSteps(RunRequest &run, const LaunchPreparer::Built &built, st
         if (plan->script && step == 1)
             executor().leaveOutCompiling(*plan, outputs.ran);
         if (last) {
-            last->outputs = outputs.ran.outputs;
             last->scriptSteps = result->scriptSteps;
             last->seconds = double(outputs.ran.samples.front().kernel) / 1e9;
         }
@@ -107,7 +106,6 @@ void JobRunner::runSteps(RunRequest &run, const LaunchPreparer::Built &built, st
         job.report(result);
         if (isLive && step == 1 && last) {
             run.observer->beforeRepeats({m_preparer, m_workers, request, job}, *last);
-            last->outputs.clear(); // The repeats may make others, and memory need not hold both.
             m_preparer.simulatorWorkers().pause();
             worker = &m_preparer.build(request, m_workers, job.silenced()).worker;
         }

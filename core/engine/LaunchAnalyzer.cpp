@@ -55,7 +55,8 @@ Reply LaunchAnalyzer::ask(Message request, const std::stop_token &stop)
     if (auto *wanted = std::get_if<Reply>(&reply))
         return std::move(*wanted);
     const auto *failed = std::get_if<Failed>(&reply);
-    fail(Status::BadInput, "{}", failed ? failed->message : i18n("the analyzer answered out of turn"));
+    throw Error({Status::BadInput, failed ? failed->message : i18n("the analyzer answered out of turn"),
+                 failed ? failed->diagnostics : std::vector<Diagnostic>()});
 }
 
 void LaunchAnalyzer::prepare(const Analyze &program)
@@ -72,6 +73,12 @@ SourceDescription LaunchAnalyzer::describe(const Analyze &program, const std::st
     if (!m_described || m_described->first != program)
         m_described = {program, ask<SourceDescription>(Describe{program}, stop)};
     return m_described->second;
+}
+
+Precompiled LaunchAnalyzer::precompile(const Analyze &program, CompileTarget target, const std::stop_token &stop)
+{
+    const std::scoped_lock lock(m_mutex);
+    return ask<Precompiled>(Precompile{program, target}, stop);
 }
 
 CodeAnswer LaunchAnalyzer::review(const AskAboutCode &request, const std::stop_token &stop)

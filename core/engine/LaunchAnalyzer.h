@@ -18,6 +18,7 @@ public:
     SourceDescription describe(const protocol::Analyze &program, const std::stop_token &stop);
     InferredLaunch infer(const protocol::Analyze &program, const LaunchQuestion &question, const std::stop_token &stop);
     /// Diagnostics and hints, as the editor gets them.
+    Precompiled precompile(const protocol::Analyze &program, CompileTarget target, const std::stop_token &stop);
     CodeAnswer review(const protocol::AskAboutCode &request, const std::stop_token &stop);
 
 private:

@@ -1,7 +1,6 @@
 #include "core/engine/LaunchPreparer.h"
 
 #include "core/engine/BuildAdvice.h"
-#include "core/engine/PlanExecutor.h"
 #include "core/languages/Outline.h"
 #include "core/languages/Preprocessing.h"
 #include "core/model/DeviceChoice.h"
@@ -48,12 +47,26 @@ ProgramSource withMacros(ProgramSource source, const DeviceMacros &macros)
 Signatures withoutKernels(const Expansion &expansion, const ProgramSource &source, const Outline &outline,
                           const LaunchRequest &request)
 {
-    Signatures program{{}, source.text, source.options, expansion.lines, request.project.sourcePath};
+    Signatures program{{}, source.text,       source.options, expansion.lines, request.project.sourcePath,
+                       {}, expansion.launches};
     for (const std::string &name : outline.namesInConditions()) {
         if (name.starts_with("cl_"))
             program.testedMacros[name] = request.device.has(name) ? std::optional("1") : std::nullopt;
     }
     return program;
+}
+
+/// A program that was expanded earlier. Its host code is gone, so the launches are those of the project's source.
+Expansion asExpansion(const ProgramSource &program, const Project &project)
+{
+    Expansion expansion{program};
+    for (std::size_t line = 1, count = splitLines(program.text).size(); line <= count; ++line)
+        expansion.lines.append(i18n("the expanded source"), static_cast<int>(line));
+    if (languageOf(program).launchesGrids())
+        attempt([&] {
+            expansion.launches = expand(project.source.text, project.sourcePath, project.buildOptions()).launches;
+        });
+    return expansion;
 }
 
 protocol::Analyze analysisOf(const Signatures &program)
@@ -201,8 +214,20 @@ void LaunchPreparer::advise(BuildResult &result, const LaunchRequest &request, c
     CodeAnswer review;
     attempt([&] { review = m_launches.review(reviewOf(analysisOf(program), request.device), job.stop); });
     throwIfStopped(job.stop);
-    addFeatureHints(review, {program.expandedSource, program.options}, request.project.language(), request.device);
-    explainBuild(result, review, request.project.language(), request.device);
+    const ProgramSource source{program.expandedSource, program.options};
+    addFeatureHints(review, source, languageOf(source), request.device);
+    explainBuild(result, review, languageOf(source), request.device);
+}
+
+Precompiled LaunchPreparer::precompile(const protocol::Analyze &program, CompileTarget target, const JobContext &job)
+{
+    Precompiled precompiled;
+    const Outcome outcome = attempt([&] { precompiled = m_launches.precompile(program, target, job.stop); });
+    throwIfStopped(job.stop);
+    // For OpenCL C, the driver then does as well as it can alone.
+    if (!outcome.ok() && languageOf({.options = program.options}).launchesGrids())
+        throw Error(outcome).within(i18n("CUDA cannot be compiled"));
+    return precompiled;
 }
 
 LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, WorkerPool &workers, const JobContext &job,
@@ -211,9 +236,9 @@ LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, Worker
     const DeviceMacros &imitated = extras.imitated;
     // Expanded each time, since a header may have changed on disk.
     const Project &project = request.project;
-    const Expansion expansion = request.program ? expand(request.program->text, i18n("the expanded source"), {})
-                                                : expandSource(request, &workers, job, imitated);
-    const ProgramSource &written = request.program ? *request.program : expansion.program;
+    const Expansion expansion =
+        request.program ? asExpansion(*request.program, project) : expandSource(request, &workers, job, imitated);
+    const ProgramSource &written = expansion.program;
     const ProgramSource source = withMacros(written, imitated);
 
     DeviceWorker &worker = workers.acquire(request.device, source);
@@ -223,26 +248,41 @@ LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, Worker
         job.report(Stage::Building);
     const Outline outline(written.text);
     result->program = withoutKernels(expansion, written, outline, request);
+    const Language &language = languageOf(source);
+    const CompileTarget target = language.targetFor(source, request.device);
+    std::uint64_t precompiling = 0;
+    Precompiled precompiled;
+    if (target != CompileTarget::None && !worker.holds(source)) {
+        protocol::Analyze analysis = analysisOf(result->program);
+        analysis.source = source.text;
+        if (testsCompilerMacros(outline, project.setup) && target != CompileTarget::Simulator) {
+            const std::scoped_lock lock(m_typesMutex);
+            analysis.macros = m_types.macrosFor(source, outline, worker, request.limits.build, job);
+        }
+        const std::uint64_t start = hostNanoseconds();
+        precompiled = precompile(analysis, target, job);
+        precompiling = hostNanoseconds() - start;
+    }
     // A submission is never planned, and the simulator's build follows the device's.
     if (!project.sourceReader && !request.device.address.isTraced)
         m_launches.prepare(analysisOf(result->program));
-    const protocol::Built &built = worker.build(source, request.limits.build, job);
+    const protocol::Built &built = worker.build(source, std::move(precompiled), request.limits.build, job);
 
     result->succeeded = built.error.empty();
     result->program.kernels = built.kernels;
     result->sourcePath = project.sourcePath;
     result->log = built.log;
-    result->workaround = built.workaround;
+    result->mendedSource = built.mendedSource;
     result->headers = expansion.headers;
-    result->diagnostics = request.project.language().parseBuildLog(built.log, expansion.lines);
+    result->diagnostics = language.parseBuildLog(built.log, expansion.lines);
     if (const HostScript *script = project.setup.script()) {
         const std::vector<Diagnostic> errors = worker.parseScript({project.scriptPath(), script->text}, job);
         result->diagnostics.insert(result->diagnostics.end(), errors.begin(), errors.end());
         result->succeeded = result->succeeded && errors.empty();
     }
-    result->nanoseconds = built.nanoseconds;
+    result->nanoseconds = built.nanoseconds + precompiling;
     std::ranges::stable_sort(result->program.kernels, {},
-                             [&](const KernelInfo &kernel) { return outline.position(kernel.name); });
+                             [&](const KernelInfo &kernel) { return outline.position(templateNameOf(kernel.name)); });
     {
         const std::scoped_lock lock(m_typesMutex);
         m_types.resolve(result->program.kernels, source, outline, &worker, request.limits.build, job);
@@ -342,58 +382,6 @@ PlanPtr LaunchPreparer::plan(const LaunchRequest &request, const Signatures &pro
     if (!plan->problem.outcome.ok())
         throw Error(plan->problem.outcome);
     return plan;
-}
-
-PlanPtr LaunchPreparer::withReferences(const PlanPtr &plan, const LaunchRequest &request, const Built &built,
-                                       const JobContext &job)
-{
-    const std::scoped_lock lock(m_referencesMutex);
-    const auto keyOf = [&](const Reference &reference) {
-        return format("{} {} {}", built.identity, plan->stepSerial, reference.plan->identity);
-    };
-    std::erase_if(m_references,
-                  [&](const auto &run) { return std::ranges::count(plan->references, run.first, keyOf) == 0; });
-    if (plan->references.empty())
-        return plan;
-
-    Plan completed = *plan;
-    for (const Reference &reference : plan->references) {
-        const Plan &other = *reference.plan;
-        const auto indexIn = [&](const Plan &of) -> std::size_t {
-            return of.find(reference.buffer) - of.arguments.data();
-        };
-        if (!m_references.contains(keyOf(reference))) {
-            const std::string name =
-                reference.device.empty() ? i18n("kernel ") + other.kernel.name : i18n("device ") + reference.device;
-            auto outputs =
-                within(i18n("the reference ") + name, [&] { return runReference(reference, request, built, job); });
-            m_references[keyOf(reference)] = std::move(outputs);
-        }
-        completed.arguments[indexIn(*plan)].expected =
-            bufferAfter(other, indexIn(other), m_references[keyOf(reference)]);
-    }
-    return std::make_shared<const Plan>(std::move(completed));
-}
-
-std::vector<BytesPtr> LaunchPreparer::runReference(const Reference &reference, LaunchRequest request,
-                                                   const Built &built, const JobContext &job)
-{
-    const JobContext silent = job.silenced();
-    job.report(WorkProgress{i18n("running the reference")});
-    DeviceWorker *worker = &built.worker;
-    Plan plan = *reference.plan;
-    if (!reference.device.empty()) {
-        request.device = otherDevice(reference.device, request.device, job);
-        const Built there = build(request, m_referenceWorkers, silent);
-        plan = planMovedTo(plan, there.result->program, request.device);
-        worker = &there.worker;
-    }
-    PlanExecutor::Outputs outputs = PlanExecutor(*worker, request.limits.run, silent).once(plan, true);
-    if (const std::uint64_t unwritten = outputs.unwritten[reference.buffer].count)
-        fail(Status::BadInput, "it did not write {} of '{}', which is noinit", formatCount(unwritten, "value"),
-             reference.buffer);
-    job.report(WorkProgress());
-    return std::move(outputs.ran.outputs);
 }
 
 } // namespace kernelpad

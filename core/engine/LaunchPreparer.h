@@ -70,6 +70,7 @@ private:
     /// Without workers, the device is taken to have no macros of its own.
     Expansion expandSource(const LaunchRequest &request, WorkerPool *workers, const JobContext &job,
                            const DeviceMacros &imitated = {});
+    Precompiled precompile(const protocol::Analyze &program, CompileTarget target, const JobContext &job);
     /// Has the analyzer explain what went wrong, or may go wrong.
     void advise(BuildResult &result, const LaunchRequest &request, const JobContext &job);
     const std::vector<PlatformInfo> &platformsAt(const std::string &launcher, const JobContext &job);

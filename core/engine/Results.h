@@ -19,7 +19,7 @@ struct BuildResult
     bool reused = false; ///< The worker already had this program.
     DeviceMacros macros; ///< The device's macros, if the request asked for them.
     HeaderStamps headers;
-    Workaround workaround;
+    std::string mendedSource; ///< The text that the driver got, if a fault of its compiler had to be worked around.
 };
 
 struct BufferResult

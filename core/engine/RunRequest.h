@@ -18,10 +18,9 @@ struct LaunchedRun
     std::string buildIdentity; ///< Equal for equal builds on the same device.
     PlanPtr plan;
     Status status = Status::Ok;
-    // These three are set only if the launch came to its end.
+    // These two are set only if the launch came to its end.
     std::uint64_t scriptSteps = 0;
     double seconds = 0; ///< The launch's time by the device's clock.
-    std::vector<BytesPtr> outputs;
 };
 
 /// Lets a feature take part in a run. The calls come on the job's thread.

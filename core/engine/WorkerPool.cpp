@@ -82,7 +82,8 @@ void WorkerPool::buildAhead(const DeviceInfo &device, const ProgramSource &sourc
     resume();
     if (!m_active)
         m_active = std::make_unique<DeviceWorker>(m_command, *m_device);
-    m_active->beginBuild(source);
+    if (!source.text.empty())
+        m_active->beginBuild(source);
 }
 
 DeviceWorker &WorkerPool::acquire(const DeviceInfo &device, const ProgramSource &source)

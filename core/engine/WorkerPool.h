@@ -16,8 +16,8 @@ public:
     void standInWith(const DeviceInfo &peer) { m_standIn = peer; }
     /// A sound worker for the device, ready to build `source`.
     DeviceWorker &acquire(const DeviceInfo &device, const ProgramSource &source);
-    /// Starts building `source` and does not wait. Until the next acquire() or endBuildAhead(), tidy() leaves the
-    /// worker alone.
+    /// Starts a worker, which builds `source` unless that is empty, and does not wait. Until the next acquire() or
+    /// endBuildAhead(), tidy() leaves the worker alone.
     void buildAhead(const DeviceInfo &device, const ProgramSource &source);
     void endBuildAhead() { m_isBuildingAhead = false; }
     /// The worker in use gets no processor time, whatever it is doing, until the pool next needs it.

@@ -34,6 +34,24 @@ std::vector<SimWord> wordsOfSim(std::string_view text)
     return words;
 }
 
+/// Oclgrind's other arguments choose its own checks and output, which Kernelpad does not use.
+std::string buildOptionsIn(std::string_view text)
+{
+    constexpr std::string_view mark = "ARGS:";
+    std::vector<std::string> options;
+    for (std::string_view line : splitLines(text)) {
+        line = trimmed(line).starts_with('#') ? trimmed(trimmed(line).substr(1)) : "";
+        if (!line.starts_with(mark))
+            continue;
+        const std::vector<std::string> words = splitWords(line.substr(mark.size()));
+        for (std::size_t index = 1; index < words.size(); ++index) {
+            if (words[index - 1] == "--build-options")
+                options.push_back(words[index]);
+        }
+    }
+    return join(options, " ");
+}
+
 std::optional<std::uint64_t> unsignedIn(std::string_view text, int base)
 {
     std::uint64_t number = 0;
@@ -46,7 +64,7 @@ class SimParser
 public:
     SimParser(std::string_view text, const std::string &name)
         : m_words(wordsOfSim(text))
-        , m_file{name}
+        , m_file{.name = name, .options = buildOptionsIn(text)}
     {}
 
     SimFile parse()

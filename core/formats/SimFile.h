@@ -36,6 +36,7 @@ struct SimFile
     std::string name; ///< The file's name, for messages.
     std::string source;
     std::string kernel;
+    std::string options; ///< The compiler's options, from a comment `# ARGS: --build-options …`.
     std::array<std::uint64_t, 3> global{};
     std::array<std::uint64_t, 3> local{};
     std::vector<Argument> arguments;

@@ -3,8 +3,17 @@ kernelpad_sources(kernelpad-worker worker worker/script)
 target_link_libraries(kernelpad-worker PRIVATE kernelpad_runtimes kernelpad_ipc Lua::Lua)
 
 if(TARGET LibClang::LibClang)
-    kernelpad_library(lowering FOLDERS analyzer/lowering PUBLIC kernelpad_model PRIVATE Clang::Compiler)
-    target_compile_definitions(kernelpad_lowering PRIVATE CLANG_HEADER_FOLDER="${LIBCLANG_HEADER_FOLDER}")
+    add_library(kernelpad_headers STATIC analyzer/headers/Headers.cpp)
+    target_compile_definitions(kernelpad_headers PRIVATE CLANG_HEADER_FOLDER="${LIBCLANG_HEADER_FOLDER}"
+        OWN_HEADER_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/analyzer/headers")
+    file(GLOB embedded_headers CONFIGURE_DEPENDS analyzer/headers/*)
+    set_source_files_properties(analyzer/headers/Headers.cpp PROPERTIES OBJECT_DEPENDS "${embedded_headers}")
+
+    kernelpad_library(compiler FOLDERS analyzer/clang analyzer/spir
+        PUBLIC kernelpad_headers kernelpad_languages kernelpad_ipc PRIVATE Clang::Compiler)
+    # GCC 12 reports this falsely inside clang's own headers.
+    target_compile_options(kernelpad_compiler PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
+    kernelpad_library(lowering FOLDERS analyzer/lowering PUBLIC kernelpad_compiler PRIVATE Clang::Compiler)
     kernelpad_library(inference FOLDERS analyzer/inference PUBLIC kernelpad_lowering kernelpad_notation)
     if(KERNELPAD_SANITIZE)
         # These run for every instruction of a trial, and without this a long loop outlasts the analyzer's time limit.

@@ -20,8 +20,8 @@ constexpr double startSeconds = 20;
 constexpr std::string_view systemPaths =
     "/usr /bin /sbin /lib /lib32 /lib64 /etc/ld.so.cache /etc/alternatives /etc/OpenCL /sys/devices/system";
 /// They choose or enable devices, or find libraries.
-constexpr std::string_view driverVariables =
-    "LD_LIBRARY_PATH RUSTICL_ENABLE LP_CL POCL_DEVICES CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES ASAN_OPTIONS";
+constexpr std::string_view driverVariables = "LD_LIBRARY_PATH RUSTICL_ENABLE LP_CL POCL_DEVICES CUDA_VISIBLE_DEVICES "
+                                             "CUDA_PATH ROCR_VISIBLE_DEVICES ASAN_OPTIONS";
 
 void append(Words &words, const Words &more)
 {
@@ -102,6 +102,7 @@ HelperCommand sandboxed(HelperCommand command, const std::vector<DeviceInfo> &de
     append(words, {"--size", std::to_string(temporaryBytes), "--tmpfs", "/tmp"});
 
     std::vector<fs::path> shown = foldersIn("LD_LIBRARY_PATH");
+    std::ranges::copy(foldersIn("CUDA_PATH"), std::back_inserter(shown));
     std::ranges::copy(splitWords(systemPaths), std::back_inserter(shown));
     for (const DeviceInfo &device : devices) {
         if (device.isRemote())

@@ -5,6 +5,7 @@
 #include "core/model/DeviceInfo.h"
 #include "core/model/Inference.h"
 #include "core/model/Launch.h"
+#include "core/model/Precompiled.h"
 #include "core/model/Statistics.h"
 #include "core/model/Timeline.h"
 #include "core/model/Trace.h"
@@ -52,6 +53,7 @@ struct Build
 {
     std::string source;
     std::string options;
+    Precompiled precompiled;
 };
 
 /// Uploads, launches and downloads once. Answered with Ran.
@@ -166,6 +168,13 @@ struct Infer
     LaunchQuestion question;
 };
 
+/// Asks the analyzer to compile a source for a driver. Answered with a Precompiled.
+struct Precompile
+{
+    Analyze program;
+    CompileTarget target = CompileTarget::None;
+};
+
 struct Done
 {
 };
@@ -187,7 +196,7 @@ struct Built
     std::string log;
     std::vector<KernelInfo> kernels;
     std::uint64_t nanoseconds = 0;
-    Workaround workaround;
+    std::string mendedSource; ///< The text that the driver got, if a fault of its compiler had to be worked around.
 };
 
 struct Ran
@@ -275,10 +284,10 @@ using Message =
     std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat, Release, Ran,
                  Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect, Inspected, BeginTrace,
                  ContinueTrace, TraceRound, ParseScript, ScriptParsed, Traced, Confine, AskAboutCode, CodeAnswer, Pulse,
-                 Describe, SourceDescription, Infer, InferredLaunch>;
+                 Describe, SourceDescription, Infer, InferredLaunch, Precompile, Precompiled>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 12;
+constexpr std::uint32_t version = 13;
 
 /// The name of the message's type, such as "Build".
 std::string_view messageName(const Message &message);

@@ -24,6 +24,8 @@ struct BuildOptions
     std::function<std::string(std::string)> decode;
     /// The text to use in place of a header's contents on the disk, by the header's canonical path.
     std::map<std::filesystem::path, std::string> editedHeaders;
+    /// The kernels that are asked for by name. A template is compiled for the arguments in such a name.
+    std::vector<std::string> kernels;
 
     /// Relative folders start from `base`.
     static BuildOptions parse(std::string_view options, const std::filesystem::path &base);

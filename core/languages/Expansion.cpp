@@ -2,9 +2,10 @@
 
 #include "core/base/Files.h"
 #include "core/base/Outcome.h"
-#include "core/languages/Comments.h"
+#include "core/languages/Language.h"
 #include "core/languages/PositionMacros.h"
 #include "core/languages/Preprocessing.h"
+#include "core/languages/SourceFile.h"
 
 #include <algorithm>
 #include <charconv>
@@ -26,87 +27,6 @@ constexpr std::string_view answerMark = "kernelpad include ";
 
 /// By the number of an open include, in the order of the text: what its operand expands to. Only live ones have one.
 using Answers = std::map<std::size_t, std::string>;
-
-/// One line as the preprocessor sees it, after joining those that end in a backslash.
-struct Line
-{
-    int number = 0;
-    std::vector<std::string> physical;
-    std::string directive; ///< "include", or empty for code.
-    std::string operand;
-};
-
-struct File
-{
-    std::vector<Line> lines;
-    std::string guard;        ///< The macro that keeps the file from being read twice, if any.
-    bool guardIsOurs = false; ///< Stands in for `#pragma once`, which means nothing inside an expanded text.
-    std::size_t guardLine = std::string::npos;
-};
-
-std::vector<Line> linesOf(std::string_view source)
-{
-    const std::string text = withoutComments(source);
-    std::vector<Line> lines;
-    std::string joined;
-    bool continues = false;
-    int number = 0;
-    for (const std::string_view physical : splitLines(text)) {
-        ++number;
-        if (!continues) {
-            lines.push_back({number});
-            joined.clear();
-        }
-        Line &line = lines.back();
-        line.physical.emplace_back(physical);
-        continues = physical.ends_with('\\');
-        joined += physical.substr(0, physical.size() - (continues ? 1 : 0));
-        if (const std::string_view code = trimmed(joined); !continues && code.starts_with('#')) {
-            const std::string_view rest = trimmed(code.substr(1));
-            // "# 12" is another spelling of "#line 12".
-            line.directive = !rest.empty() && isDigit(rest[0]) ? "line" : leadingName(rest);
-            line.operand = trimmed(rest.substr(!rest.empty() && isDigit(rest[0]) ? 0 : line.directive.size()));
-        }
-    }
-    if (continues) // The next file's first line must not be joined on.
-        lines.back().physical.emplace_back();
-    return lines;
-}
-
-bool opensBranch(const Line &line)
-{
-    return line.directive.starts_with("if");
-}
-
-bool isPragmaOnce(const Line &line)
-{
-    return line.directive == "pragma" && line.operand == "once";
-}
-
-/// Recognises a file that is wholly inside `#ifndef NAME`, `#define NAME`, `#endif`.
-void findGuard(File &file)
-{
-    std::vector<const Line *> code;
-    for (const Line &line : file.lines) {
-        if (!line.physical[0].empty())
-            code.push_back(&line);
-    }
-    if (code.size() < 3 || code[1]->directive != "define")
-        return;
-    const std::string name(leadingName(code[1]->operand));
-    std::string test = code[0]->directive + code[0]->operand;
-    std::erase_if(test, [](char c) { return isSpace(c) || c == '(' || c == ')'; });
-    if (test != "ifndef" + name && test != "if!defined" + name)
-        return;
-    int depth = 0;
-    for (const Line *line : code) {
-        depth += opensBranch(*line) - (line->directive == "endif");
-        if ((depth == 0) != (line == code.back()) || (depth == 1 && line->directive.starts_with("el")))
-            return;
-    }
-    file.guard = name;
-    file.guardLine = code[0] - file.lines.data();
-}
 
 std::string errorDirective(std::string message)
 {
@@ -144,8 +64,9 @@ void refuseHiddenIncludes(const Expansion &expansion)
 class Expander
 {
 public:
-    Expander(const BuildOptions &options, const Answers &answers)
-        : m_options(options)
+    Expander(const Language &language, const BuildOptions &options, const Answers &answers)
+        : m_language(language)
+        , m_options(options)
         , m_answers(answers)
     {}
 
@@ -175,6 +96,7 @@ public:
         resolvePositionMacros(m_result, m_presumed);
         if (m_options.reader)
             refuseHiddenIncludes(m_result);
+        m_language.finishExpansion(m_result, path, m_options);
         return std::move(m_result);
     }
 
@@ -185,15 +107,9 @@ private:
         return m_options.reader ? path.lexically_normal() : fs::weakly_canonical(path, error);
     }
 
-    const File &remember(const fs::path &identity, std::string_view source)
+    const SourceFile &remember(const fs::path &identity, std::string_view source)
     {
-        File &file = m_files[identity] = File{linesOf(source)};
-        file.guardIsOurs = std::ranges::any_of(file.lines, isPragmaOnce);
-        if (file.guardIsOurs)
-            file.guard = format("KERNELPAD_ONCE_{}", m_files.size());
-        else
-            findGuard(file);
-        return file;
+        return m_files[identity] = SourceFile::read(source, m_files.size() + 1);
     }
 
     void emit(std::string_view text, const std::string &file, int line)
@@ -212,7 +128,7 @@ private:
     }
 
     /// Whether nothing but the file itself can have defined its guard. If so, a defined guard means that it was read.
-    bool ownsGuard(const File &file) const
+    bool ownsGuard(const SourceFile &file) const
     {
         const auto found = m_definitions.find(file.guard);
         const auto isOwn = [&](const auto &definition) { return definition.first == &file; };
@@ -220,7 +136,7 @@ private:
                && (found == m_definitions.end() || std::ranges::all_of(found->second, isOwn));
     }
 
-    void paste(const File &file, const fs::path &path)
+    void paste(const SourceFile &file, const fs::path &path)
     {
         // The text holds no path of this machine, so names start from the source's folder.
         const fs::path name =
@@ -234,8 +150,8 @@ private:
         }
         const std::size_t guardLine = ownsGuard(file) ? file.guardLine : std::string::npos;
         std::vector<Numbering> beforeBranches;
-        for (const Line &line : file.lines) {
-            if (opensBranch(line) && std::size_t(&line - file.lines.data()) != guardLine) {
+        for (const LogicalLine &line : file.lines) {
+            if (line.opensBranch() && std::size_t(&line - file.lines.data()) != guardLine) {
                 m_branches.emplace_back();
                 beforeBranches.push_back(m_numbering);
             } else if (!beforeBranches.empty() && isOneOf(line.directive, "else elif endif")) {
@@ -256,7 +172,7 @@ private:
         m_numbering = outer;
     }
 
-    void noteMacros(const Line &line, const File &file)
+    void noteMacros(const LogicalLine &line, const SourceFile &file)
     {
         const std::string name(leadingName(line.operand));
         if (line.directive == "define") {
@@ -265,11 +181,11 @@ private:
         } else if (line.directive == "undef") {
             m_undefined.insert(name);
             for (auto &pasted : m_branches)
-                std::erase_if(pasted, [&](const File *other) { return other->guard == name; });
+                std::erase_if(pasted, [&](const SourceFile *other) { return other->guard == name; });
         }
     }
 
-    void pasteLine(const Line &line, const fs::path &path)
+    void pasteLine(const LogicalLine &line, const fs::path &path)
     {
         if (isOneOf(line.directive, "include include_next import")) {
             const Outcome outcome = attempt([&] { include(line, path); });
@@ -282,7 +198,7 @@ private:
             return;
         }
         // Only some drivers follow `#line`, and those would then disagree with the line map.
-        const bool dropped = line.directive == "line" || isPragmaOnce(line);
+        const bool dropped = line.directive == "line" || line.isPragmaOnce();
         const bool changesMacros = line.directive.starts_with("if") || line.directive.starts_with("el")
                                    || isOneOf(line.directive, "endif define undef")
                                    || isOneOf(leadingName(line.operand), "push_macro pop_macro");
@@ -296,7 +212,7 @@ private:
             renumber(line);
     }
 
-    void renumber(const Line &line)
+    void renumber(const LogicalLine &line)
     {
         const std::string &operand = line.operand;
         int number = 0;
@@ -309,7 +225,7 @@ private:
     }
 
     /// The driver knows none of the folders, so it cannot answer `__has_include`.
-    void pasteTestOfIncludes(const Line &line, const fs::path &from)
+    void pasteTestOfIncludes(const LogicalLine &line, const fs::path &from)
     {
         constexpr std::string_view keyword = "__has_include";
         std::string directive = line.directive;
@@ -363,7 +279,7 @@ private:
         return within(i18n("cannot read ") + path.string(), [&] { return m_options.decode(std::move(bytes)); });
     }
 
-    void include(const Line &line, const fs::path &from)
+    void include(const LogicalLine &line, const fs::path &from)
     {
         if (++m_includeCount == maxIncludes + 1)
             fail(Status::BadInput, "there are more than {} includes", formatCount(maxIncludes));
@@ -392,12 +308,17 @@ private:
         }
     }
 
-    void includeFile(const std::string &name, const Line &line, const fs::path &from)
+    void includeFile(const std::string &name, const LogicalLine &line, const fs::path &from)
     {
+        if (const auto replacement = m_language.replaceMissingHeader(name);
+            replacement && !attempt([&] { locate(name, from); }).ok()) {
+            emit(*replacement, from, line.number);
+            return;
+        }
         const fs::path path = locate(name, from);
         const fs::path identity = identityOf(path);
         const auto known = m_files.find(identity);
-        const File &file = known != m_files.end() ? known->second : remember(identity, read(path, identity));
+        const SourceFile &file = known != m_files.end() ? known->second : remember(identity, read(path, identity));
 
         // Pasting a guarded header again could multiply the text without end, and its guard is defined by now.
         const bool pasted = std::ranges::any_of(m_branches, [&](const auto &files) { return files.contains(&file); });
@@ -458,6 +379,7 @@ private:
         int shift = 0;
     };
 
+    const Language &m_language;
     const BuildOptions &m_options;
     const Answers &m_answers;
     Expansion m_result;
@@ -468,13 +390,13 @@ private:
     std::size_t m_openCount = 0;
     bool m_isTooDeep = false;
     /// By name, where and as what it has been defined so far, in live branches or dead ones. The options are no file.
-    std::map<std::string, std::set<std::pair<const File *, std::string>>> m_definitions;
+    std::map<std::string, std::set<std::pair<const SourceFile *, std::string>>> m_definitions;
     std::set<std::string> m_undefined;
     std::size_t m_includeCount = 0;
-    std::map<fs::path, File> m_files;
-    std::vector<const File *> m_open;
+    std::map<fs::path, SourceFile> m_files;
+    std::vector<const SourceFile *> m_open;
     /// For each open `#if` branch, the files that are sure to have been read if that branch is live.
-    std::vector<std::set<const File *>> m_branches{1};
+    std::vector<std::set<const SourceFile *>> m_branches{1};
 };
 
 } // namespace
@@ -489,7 +411,7 @@ Expansion expand(std::string_view source, const fs::path &path, const BuildOptio
 {
     // A header may change what all later includes mean, so only the first live one is believed each time.
     for (Answers answers;;) {
-        Expander expander(options, answers);
+        Expander expander(languageOf(path, source), options, answers);
         Expansion expansion = expander.run(source, path);
         const std::string questions = preprocessor ? expander.questions() : "";
         if (questions.empty())

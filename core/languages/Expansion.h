@@ -2,6 +2,7 @@
 
 #include "core/languages/BuildOptions.h"
 #include "core/languages/LineMap.h"
+#include "core/model/HostLaunch.h"
 
 #include <cstdint>
 
@@ -27,6 +28,7 @@ struct Expansion
     ProgramSource program;
     LineMap lines;
     HeaderStamps headers;
+    std::vector<HostLaunch> launches;
 };
 
 /// Puts every included file in place. An include that cannot be followed becomes an `#error`, since it may sit in a

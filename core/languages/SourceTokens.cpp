@@ -31,7 +31,9 @@ std::vector<std::string_view> tokenise(std::string_view text)
     std::vector<std::string_view> tokens;
     while (!(text = trimmed(text)).empty()) {
         std::size_t length = 1;
-        if (isNamePart(text[0]))
+        if (isDigit(text[0])) // C++ allows 1'000.
+            length = std::ranges::find_if_not(text, [](char c) { return isNamePart(c) || c == '\''; }) - text.begin();
+        else if (isNamePart(text[0]))
             length = std::ranges::find_if_not(text, isNamePart) - text.begin();
         else if (text[0] == '"' || text[0] == '\'')
             length = literalLength(text);
@@ -71,13 +73,43 @@ std::size_t closingBracket(TokenSpan tokens, std::size_t open)
     return tokens.size();
 }
 
+std::vector<TokenSpan> splitAtCommas(TokenSpan tokens)
+{
+    std::vector<TokenSpan> parts;
+    std::size_t first = 0;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if (isOneOf(tokens[at], "( [ {")) {
+            at = closingBracket(tokens, at);
+        } else if (tokens[at] == ",") {
+            parts.push_back(tokens.subspan(first, at - first));
+            first = at + 1;
+        }
+    }
+    if (!tokens.empty())
+        parts.push_back(tokens.subspan(first));
+    return parts;
+}
+
+std::size_t closingAngle(TokenSpan tokens, std::size_t open)
+{
+    int depth = 0;
+    for (std::size_t at = open; at < tokens.size() && !isOneOf(tokens[at], "; { }"); ++at) {
+        if (tokens[at] == "(")
+            at = std::min(closingBracket(tokens, at), tokens.size() - 1);
+        depth += tokens[at] == "<" ? 1 : tokens[at] == ">" ? -1 : tokens[at] == ">>" ? -2 : 0;
+        if (depth <= 0)
+            return at;
+    }
+    return tokens.size();
+}
+
 std::vector<std::pair<std::string_view, TokenSpan>> functionsIn(TokenSpan code)
 {
     std::vector<std::pair<std::string_view, TokenSpan>> functions;
     std::string_view name;
     for (std::size_t at = 1; at < code.size(); ++at) {
         if (code[at] == "(") {
-            if (code[at - 1] != "__attribute__")
+            if (!isOneOf(code[at - 1], "__attribute__ __launch_bounds__"))
                 name = code[at - 1];
             at = closingBracket(code, at);
         } else if (code[at] == "{") {

@@ -28,6 +28,10 @@ struct SourceTokens
 std::vector<std::string_view> tokenise(std::string_view text);
 /// The position of the bracket that closes the one at `open`, or the end.
 std::size_t closingBracket(TokenSpan tokens, std::size_t open);
+/// Splits at the commas outside brackets. No tokens give no parts.
+std::vector<TokenSpan> splitAtCommas(TokenSpan tokens);
+/// The position of the `>` that closes the `<` at `open`, or the end. It may be a `>>` that also closes an inner one.
+std::size_t closingAngle(TokenSpan tokens, std::size_t open);
 /// The name and the body of each function that the code defines, in order.
 std::vector<std::pair<std::string_view, TokenSpan>> functionsIn(TokenSpan code);
 

@@ -1,5 +1,6 @@
+#include "core/languages/BuildLog.h"
 #include "core/languages/Expansion.h"
-#include "core/languages/opencl/BuildLog.h"
+#include "core/languages/cuda/CudaLanguage.h"
 #include "core/library/State.h"
 
 #include <algorithm>
@@ -36,6 +37,8 @@ std::shared_ptr<ProgramState> build(const Device &device, const std::string &sou
 {
     return guarded([&] {
         const Expansion expansion = expand(source, "source", BuildOptions::parse(options, {}));
+        if (isCuda(expansion.program.options))
+            throw Error("the source is CUDA, and the library runs only OpenCL C");
         const kernelpad::Program program =
             kernelpad::Program::build(device.state().device, expansion.program.text, expansion.program.options);
         if (program.error.empty())

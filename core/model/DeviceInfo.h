@@ -41,16 +41,6 @@ struct DriverQuirks
     bool operator==(const DriverQuirks &) const = default;
 };
 
-/// What a runtime did about its driver's faults when it built a program.
-struct Workaround
-{
-    std::string source; ///< The text that the driver got, if that differs from the text that the runtime was given.
-    /// A line that the driver may still compile wrongly, or 0. `doubt` then says why, and `advice` how to avoid it.
-    std::uint32_t doubtfulLine = 0;
-    std::string doubt;
-    std::string advice;
-};
-
 /// Memory sizes are in bytes.
 struct DeviceInfo
 {
@@ -82,6 +72,8 @@ struct DeviceInfo
     std::uint64_t maxBufferImage = 0;
     bool computesWithHalves = false; ///< It builds arithmetic on `half`, whether or not it lists the extension.
     bool compilesToPtx = false;
+    bool hasCudaDriver = false; ///< NVIDIA's own driver runs CUDA on it.
+    bool takesSpir = false;     ///< It runs the bitcode that the analyzer makes.
     DriverQuirks quirks;
 
     bool has(std::string_view extension) const;

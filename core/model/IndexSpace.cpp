@@ -23,13 +23,13 @@ IndexSpace IndexSpace::of(const Range &range)
     if (space.dimensions < 1 || space.dimensions > 3 || range.local.size() != space.dimensions)
         fail(Status::Refused, "the launch needs a global and a local size of 1 to 3 dimensions");
     for (std::size_t d = 0; d < space.dimensions; ++d) {
-        if (range.global[d] == 0 || range.local[d] == 0 || range.global[d] % range.local[d] != 0)
-            fail(Status::Refused, "global {} is not a multiple of local {}", formatShape(range.global),
+        if (range.global[d] == 0 || range.local[d] == 0)
+            fail(Status::Refused, "global {} with local {} has no work-items", formatShape(range.global),
                  formatShape(range.local));
         space.global[d] = range.global[d];
         space.local[d] = range.local[d];
         space.offset[d] = d < range.offset.size() ? range.offset[d] : 0;
-        space.groups[d] = range.global[d] / range.local[d];
+        space.groups[d] = (range.global[d] - 1) / range.local[d] + 1;
     }
     return space;
 }
@@ -76,7 +76,7 @@ std::uint64_t IndexSpace::itemNamed(std::string_view globalId) const
     }
     if (!exists) {
         fail(Status::BadInput, "'{}' is not a work-item: the global ids go from {} to {}", shortened(globalId),
-             text(offset), text(idsOf(itemCount() - 1).global));
+             text(offset), text(idsOf(itemAt({global[0] - 1, global[1] - 1, global[2] - 1})).global));
     }
     return itemAt(position);
 }

@@ -30,7 +30,7 @@ struct IndexSpace
     Triple offset{};
     Triple groups{1, 1, 1};
 
-    /// Throws unless the local size divides the global size.
+    /// If the local size does not divide the global size, the last groups have numbers that no work-item takes.
     static IndexSpace of(const Range &range);
 
     std::uint64_t groupSize() const { return local[0] * local[1] * local[2]; }

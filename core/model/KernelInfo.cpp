@@ -80,7 +80,19 @@ std::string ArgumentInfo::declaration() const
                       typeName);
     if (!isPointer())
         return typeName;
+    const std::string_view pointee = std::string_view(typeName).substr(0, typeName.size() - 1);
+    if (declared == Declared::AsVariable)
+        return format("{} {}", space == AddressSpace::Constant ? "__constant__" : "__device__", pointee);
+    if (declared == Declared::AsSharedArray)
+        return format("__shared__ {}[]", pointee);
+    if (declared == Declared::Plainly)
+        return format("{}{}", isConst ? "const " : "", typeName);
     return format("{} {}{}", nameOf(space), isConst && space != AddressSpace::Constant ? "const " : "", typeName);
+}
+
+std::string_view templateNameOf(std::string_view kernel)
+{
+    return trimmed(kernel.substr(0, kernel.find_first_of("<(")));
 }
 
 const ArgumentInfo *KernelInfo::find(std::string_view argument) const

@@ -12,6 +12,15 @@ std::string_view nameOf(AddressSpace space);
 /// What a kernel may do with an image or a pipe.
 enum class Access { None, Read, Write, ReadWrite };
 
+/// How the source declares an argument. CUDA's host code hands some things to a kernel beside its parameters, and
+/// those count as further arguments.
+enum class Declared {
+    WithAddressSpace, ///< A parameter in OpenCL C.
+    Plainly,          ///< A parameter in CUDA.
+    AsVariable,       ///< A `__device__` or `__constant__` variable.
+    AsSharedArray,    ///< An `extern __shared__` array.
+};
+
 /// One argument of a kernel, as the driver reports it.
 struct ArgumentInfo
 {
@@ -26,6 +35,13 @@ struct ArgumentInfo
     /// `layoutProblem` says why.
     std::optional<TypeLayout> layout;
     std::string layoutProblem;
+
+    Declared declared = Declared::WithAddressSpace;
+    /// These three describe a variable: its name with its namespaces, its size, and its value unless the project gives
+    /// one.
+    std::string symbol;
+    std::uint64_t variableBytes = 0;
+    std::string usualValue;
 
     bool isPointer() const { return typeName.ends_with('*'); }
     bool isBuffer() const { return isPointer() && space != AddressSpace::Local; }
@@ -58,6 +74,9 @@ private:
     const std::string &plainName() const;
 };
 
+/// "reduce" for "reduce<float, 64>", and for "reduce(int *)", which is one of several kernels of that name.
+std::string_view templateNameOf(std::string_view kernel);
+
 struct KernelInfo
 {
     std::string name;
@@ -72,7 +91,13 @@ struct KernelInfo
     bool tellsPrivateMemory = true;
     /// Why the device cannot run the kernel, though it has built it. Only the kernel's name is then known.
     std::string obstacle;
+    std::uint32_t obstacleLine = 0; ///< The line of the expanded source that has the obstacle, or 0.
+    /// How a driver is asked for a kernel that the analyzer has described. It is empty for any other.
+    std::string symbol;
+    bool allowsPartialGroups = false;   ///< The local size need not divide the global size.
+    std::uint64_t localMemoryLimit = 0; ///< What a group may have in all, if that is not the device's usual limit.
 
+    bool isCuda() const { return !symbol.empty(); }
     const ArgumentInfo *find(std::string_view argument) const;
     std::vector<std::string> argumentNames() const;
     bool operator==(const KernelInfo &) const = default;

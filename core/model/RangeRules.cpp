@@ -4,6 +4,7 @@
 #include "core/model/Buffer.h"
 
 #include <algorithm>
+#include <array>
 
 namespace kernelpad {
 namespace {
@@ -45,7 +46,7 @@ public:
     RangeProblem firstBroken() const
     {
         for (const auto rule : {&Rules::dimensions, &Rules::extent, &Rules::requiredSize, &Rules::groupSize,
-                                &Rules::divisibility, &Rules::localMemory}) {
+                                &Rules::divisibility, &Rules::grid, &Rules::localMemory}) {
             if (RangeProblem problem = (this->*rule)(); !problem.message.empty())
                 return problem;
         }
@@ -160,9 +161,9 @@ private:
 
     RangeProblem divisibility() const
     {
-        if (m_local.empty() || std::ranges::equal(m_global, m_local, [](std::uint64_t global, std::uint64_t local) {
-                return global % local == 0;
-            }))
+        if (m_local.empty() || m_facts.kernel.allowsPartialGroups
+            || std::ranges::equal(m_global, m_local,
+                                  [](std::uint64_t global, std::uint64_t local) { return global % local == 0; }))
             return {};
         Sizes rounded = m_global;
         std::vector<std::string> texts = m_facts.globalTexts.empty() ? textsOf(m_global) : m_facts.globalTexts;
@@ -186,6 +187,31 @@ private:
         return problem;
     }
 
+    /// CUDA's limits hold on every device, so that what runs on a CPU also runs on a GPU.
+    RangeProblem grid() const
+    {
+        constexpr std::array<std::uint64_t, 3> mostBlocks{INT32_MAX, 65535, 65535};
+        constexpr std::uint64_t deepestBlock = 64;
+        if (!m_facts.kernel.isCuda())
+            return {};
+        if (m_local.empty())
+            return refusal(i18n("a CUDA launch needs a block size"),
+                           {RangeProblem::Fix{Field::Local, i18n("Use the default"), ""}});
+        if (std::ranges::any_of(m_facts.range.offset, std::identity()))
+            return refusal(i18n("a CUDA launch has no offset"),
+                           {RangeProblem::Fix{Field::Offset, i18n("Remove the offset"), ""}});
+        if (m_local.size() == 3 && m_local[2] > deepestBlock)
+            return refusal(
+                i18n("block {} is too deep: CUDA allows at most {} threads in z", shown(m_local), deepestBlock));
+        for (std::size_t d = 0; d < m_local.size(); ++d) {
+            if (m_global[d] / m_local[d] > mostBlocks.at(d))
+                return refusal(i18n("the grid has {} in {}, and CUDA allows at most {}",
+                                    formatCount(m_global[d] / m_local[d], "block"), "xyz"[d],
+                                    formatCount(mostBlocks.at(d))));
+        }
+        return {};
+    }
+
     RangeProblem localMemory() const
     {
         auto total = double(m_facts.kernel.localMemory);
@@ -196,10 +222,11 @@ private:
             total += bytes;
             parts.push_back(i18n("{} for '{}'", formatBytes(bytes), name));
         }
-        if (total <= double(m_device.localMemory))
+        const auto limit = double(std::max(m_device.localMemory, m_facts.kernel.localMemoryLimit));
+        if (total <= limit)
             return {};
         return refusal(i18n("a group needs {} of local memory ({}), but the device has {}: use smaller arrays",
-                            formatBytes(total), join(parts, ", "), formatBytes(double(m_device.localMemory))));
+                            formatBytes(total), join(parts, ", "), formatBytes(limit)));
     }
 
     const RangeFacts &m_facts;

@@ -46,8 +46,9 @@ void validateRecording(const Recording &recording, const std::vector<TracedObjec
 void Incident::add(const Incident &other)
 {
     const auto rank = [](const Incident &of) {
-        return std::tuple(of.text.empty(), !of.isBetweenWriters(), of.isLucky, of.isRace() ? of.cause : Cause::Race,
-                          of.first.isAhead || of.second.isAhead, of.first.item, of.second.item, of.offset);
+        return std::tuple(of.text.empty(), of.isInWarp, !of.isBetweenWriters(), of.isLucky,
+                          of.isRace() ? of.cause : Cause::Race, of.first.isAhead || of.second.isAhead, of.first.item,
+                          of.second.item, of.offset);
     };
     const std::uint64_t total = count + other.count;
     if (rank(other) < rank(*this))

@@ -72,10 +72,15 @@ struct Incident
         DivisionByZero,
         Recursion,
         HugeArray,
-        ImageUse, ///< `value` is the ImageFault. `text` names the function, the format or the image's other argument.
-        NoWait,   ///< Nothing waits for the asynchronous copy that `first` starts into the object.
-        SpinLock, ///< `first` and `second` take the same spin lock, and may run in lock-step.
-        Locked,   ///< No fault: the line touches the object while it holds a spin lock.
+        ImageUse,   ///< `value` is the ImageFault. `text` names the function, the format or the image's other argument.
+        NoWait,     ///< Nothing waits for the asynchronous copy that `first` starts into the object.
+        SpinLock,   ///< `first` and `second` take the same spin lock, and may run in lock-step.
+        Locked,     ///< No fault: the line touches the object while it holds a spin lock.
+        AbsentLane, ///< The mask `value` of `first` names `second`, which does not make the call.
+        OwnLaneAbsent, ///< The mask `value` of `first` leaves out its own lane.
+        /// `first` read lane `offset`, which took no part. The value had the Effect `value` at the line of `second`.
+        IdleLane,
+        Assertion,
         // These four are warnings. `text` is the operation with its operands, and `value` the ScalarType of the result.
         Overflow,
         Beyond24Bits,
@@ -107,6 +112,7 @@ struct Incident
     std::uint64_t count = 1;
     std::uint32_t loopLine = 0; ///< The line of the loop in which a party is ahead; 0 if it is ahead by a call.
     bool isLucky = false;       ///< Two writers store the same value, which they have from different inputs.
+    bool isInWarp = false;      ///< The two parties of a race are lanes of one warp.
 
     bool isWarning() const { return cause >= Cause::Overflow && cause <= Cause::NotANumber; }
     bool isRace() const { return cause >= Cause::GroupRace && cause <= Cause::Unfenced; }

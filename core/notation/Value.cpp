@@ -154,13 +154,21 @@ std::optional<ReferenceValue> ReferenceValue::parse(std::string_view text)
             fail(Status::BadInput, "a device must follow, as in device:sim");
         return ReferenceValue{.device = std::string(text)};
     }
-    ReferenceValue reference{std::string(leadingName(text))};
-    text = trimmed(text.substr(reference.kernel.size()));
+    ReferenceValue reference;
+    std::string_view name = trimmed(text.substr(0, text.find('[')));
+    text = trimmed(text.substr(name.size()));
+    if (const std::string_view head = name.substr(0, name.find_first_of(":<")); contains(head, ".")) {
+        reference.file = trimmed(head);
+        name = trimmed(name.substr(std::min(head.size() + 1, name.size())));
+    }
+    reference.kernel = name;
+    const bool isNamed =
+        name.empty() ? !reference.file.empty() : isName(name) || contains(name, "<") || contains(name, "::");
     for (auto *sizes : {&reference.global, &reference.local}) {
         if (text.starts_with('['))
             *sizes = takeShape(text);
     }
-    if (reference.kernel.empty() || !text.empty())
+    if (!isNamed || !text.empty())
         fail(Status::BadInput,
              "a reference is written kernel:NAME, or kernel:NAME [GLOBAL] [LOCAL] if it has a launch of its own");
     return reference;

@@ -48,13 +48,15 @@ struct BufferValue
     std::set<std::string> namesInBody() const;
 };
 
-/// An expectation that another run provides: `kernel:NAME [GLOBAL] [LOCAL]` or `device:NAME`.
+/// An expectation that another run provides: `kernel:NAME [GLOBAL] [LOCAL]` or `device:NAME`. A kernel in another
+/// source is named as `kernel:FILE` or `kernel:FILE:NAME`.
 struct ReferenceValue
 {
     std::string kernel;
     std::string device;
     std::vector<std::string> global; ///< If empty, the reference uses the same launch.
     std::vector<std::string> local;
+    std::string file;
 
     /// Returns nothing if the text is of another form.
     static std::optional<ReferenceValue> parse(std::string_view text);

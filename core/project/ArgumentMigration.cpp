@@ -56,7 +56,7 @@ Setup restored(Setup setup, const Setup &earlier)
 std::string bodyOf(const Signatures &program, const std::string &kernel)
 {
     const Outline outline(program.expandedSource);
-    const TokenSpan tokens = outline.body(kernel);
+    const TokenSpan tokens = outline.body(templateNameOf(kernel));
     return join({tokens.begin(), tokens.end()}, " ");
 }
 
@@ -80,7 +80,8 @@ Setup withoutUnsuitable(Setup setup, const Setup &example, const KernelInfo &bef
     };
     dropExampleEntries(setup.arguments, example.arguments, unsuitableEntry);
     dropExampleEntries(setup.expectations, example.expectations, unsuitableEntry);
-    if (setup.launch() == example.launch() && (unsuitable(setup.launch().global) || unsuitable(setup.launch().local)))
+    if (setup.launch() == example.launch()
+        && std::ranges::any_of(launchFields, [&](auto field) { return unsuitable(setup.launch().*field); }))
         setup.setLaunch({});
     if (isAnotherKernel) {
         setup.bench = setup.bench == example.bench ? BenchText() : setup.bench;

@@ -34,7 +34,9 @@ std::string draftText(const Project &project, const FileStates &files)
                              {"files", states},
                              {"project_text", project.fileText},
                              {"setup", writeSetup(setup, "source")},
-                             {"launch", {launch.global, launch.local, launch.offset}}},
+                             {"launch", {launch.global, launch.local, launch.offset}},
+                             {"grid", launch.grid},
+                             {"shared", launch.shared}},
                             text);
     return text;
 }
@@ -50,7 +52,8 @@ UnsavedWork readDraft(const std::filesystem::path &file)
                         {draft.at("source")},
                         readSetup(draft.at("setup").get<std::string>(), file).setup};
         const auto &launch = draft.at("launch");
-        project.setup.setLaunch({launch.at(0), launch.at(1), launch.at(2)});
+        project.setup.setLaunch(
+            {launch.at(0), launch.at(1), launch.at(2), draft.value("grid", ""), draft.value("shared", "")});
         project.setup.setScriptText(draft.at("script"));
         for (const auto &[path, text] : draft.at("headers").items())
             project.headers[path] = text;

@@ -29,6 +29,10 @@ public:
             if (argument.isValue() && !m_setup.givesValue(argument.name)
                 && (m_setup.parameters.find(argument.name) || m_setup.defines.find(argument.name)))
                 m_settled[argument.name] = {argument.name, {0, i18n("the project gives a number of that name")}};
+            if (argument.declared == Declared::AsVariable && !m_setup.givesValue(argument.name))
+                m_settled[argument.name] = {argument.usualValue,
+                                            {0, argument.isConst ? i18n("host code would set this variable")
+                                                                 : i18n("the variable starts with it")}};
         }
     }
 

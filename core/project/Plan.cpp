@@ -3,6 +3,7 @@
 #include "core/project/Scripts.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace kernelpad {
 
@@ -91,11 +92,13 @@ Setup Plan::writtenOut(Setup setup) const
         return setup;
     setup.kernel = kernel.name;
     for (const PlannedArgument &argument : arguments) {
-        if (argument.problem.ok() && !setup.givesValue(argument.info.name))
+        const bool isSized = argument.info.declared == Declared::AsSharedArray && !setup.launch().shared.empty();
+        if (argument.problem.ok() && !setup.givesValue(argument.info.name) && !isSized)
             setup.arguments[argument.info.name].value = argument.text;
     }
-    if (setup.launch().global.empty())
-        setup.setLaunch(&LaunchText::global, launch.global);
+    if (setup.launch().global.empty() && setup.launch().grid.empty())
+        setup.setLaunch(launch.grid.empty() ? &LaunchText::global : &LaunchText::grid,
+                        launch.grid.empty() ? launch.global : launch.grid);
     if (setup.launch().local.empty())
         setup.setLaunch(&LaunchText::local, launch.local);
     return setup;
@@ -103,7 +106,14 @@ Setup Plan::writtenOut(Setup setup) const
 
 const KernelInfo *Signatures::find(std::string_view name) const
 {
-    const auto found = std::ranges::find(kernels, name, &KernelInfo::name);
+    const auto isNamed = [&](const KernelInfo &kernel) {
+        const auto letters = std::views::filter(std::not_fn(isSpace));
+        return std::ranges::equal(kernel.name | letters, name | letters);
+    };
+    const auto isInstance = [&](const KernelInfo &kernel) { return templateNameOf(kernel.name) == name; };
+    auto found = std::ranges::find_if(kernels, isNamed);
+    if (found == kernels.end() && std::ranges::count_if(kernels, isInstance) == 1)
+        found = std::ranges::find_if(kernels, isInstance);
     return found == kernels.end() ? nullptr : &*found;
 }
 

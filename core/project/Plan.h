@@ -4,6 +4,7 @@
 #include "core/base/Work.h"
 #include "core/languages/LineMap.h"
 #include "core/model/DeviceInfo.h"
+#include "core/model/HostLaunch.h"
 #include "core/model/Inference.h"
 #include "core/model/Launch.h"
 #include "core/project/InputCache.h"
@@ -65,6 +66,9 @@ struct Reference
     std::string buffer;
     std::string device; ///< A device name as `--device` takes it; empty for the same device.
     std::shared_ptr<const Plan> plan;
+    /// For a kernel in another source. `plan` is then the project's own, with the reference's launch.
+    std::filesystem::path file;
+    std::string kernel;
 };
 
 /// The outputs of one run that are inputs of the next.
@@ -150,7 +154,9 @@ struct Signatures
     LineMap lines;
     std::string sourcePath;    ///< What `lines` calls the main file.
     DeviceMacros testedMacros; ///< The device's macros that the source tests.
+    std::vector<HostLaunch> launches;
 
+    /// Spaces do not count, and a template's name alone finds its instance if there is only one.
     const KernelInfo *find(std::string_view name) const;
     /// Like find(), but returns the first kernel if the name is empty.
     const KernelInfo *findOrFirst(std::string_view name) const;

@@ -1,3 +1,5 @@
+#include "core/model/IndexSpace.h"
+#include "core/project/Grids.h"
 #include "core/project/InferredValues.h"
 #include "core/project/LaunchRules.h"
 #include "core/project/Plan.h"
@@ -8,6 +10,23 @@
 
 namespace kernelpad {
 namespace {
+
+SourceDescription describe(const PlanExtras &extras)
+{
+    SourceDescription source;
+    attempt([&] { source = extras.describe ? extras.describe() : source; });
+    return source;
+}
+
+std::string sentenceOf(const Remark &remark, const Signatures &program)
+{
+    if (remark.line == 0)
+        return remark.text;
+    const SourceLine where = program.lines.origin(static_cast<int>(remark.line));
+    const std::string file =
+        where.file == program.sourcePath ? "" : i18n(" of ") + std::filesystem::path(where.file).filename().string();
+    return i18n("line {}{} {}", where.line, file, remark.text);
+}
 
 class Planner
 {
@@ -50,6 +69,7 @@ public:
         }
         for (std::size_t index = 0; index < arguments.size(); ++index)
             noteConflict(arguments[index].name, m_inferred.arguments[index].conflict);
+        checkVariables();
         note({sizes});
         if (sizes.ok())
             note(checkLaunch(m_plan, m_device));
@@ -65,23 +85,7 @@ public:
     }
 
 private:
-    static SourceDescription describe(const PlanExtras &extras)
-    {
-        SourceDescription source;
-        attempt([&] { source = extras.describe ? extras.describe() : source; });
-        return source;
-    }
-
-    std::string textOf(const Remark &remark) const
-    {
-        if (remark.line == 0)
-            return remark.text;
-        const SourceLine where = m_program.lines.origin(static_cast<int>(remark.line));
-        const std::string file = where.file == m_program.sourcePath
-                                     ? ""
-                                     : i18n(" of ") + std::filesystem::path(where.file).filename().string();
-        return i18n("line {}{} {}", where.line, file, remark.text);
-    }
+    std::string textOf(const Remark &remark) const { return sentenceOf(remark, m_program); }
 
     void note(Problem problem)
     {
@@ -108,6 +112,21 @@ private:
         if (m_setup.arguments.find(name) && !m_setup.script())
             problem.fixes.push_back({i18n("Use the default"), [=](Setup &setup) { setup.arguments.erase(name); }});
         note(std::move(problem));
+    }
+
+    void checkVariables()
+    {
+        for (const PlannedArgument &argument : m_plan.arguments) {
+            const ArgumentInfo &info = argument.info;
+            if (info.declared == Declared::AsVariable && argument.problem.ok()
+                && (!argument.hasContents() || argument.data.bytes->size() != info.variableBytes))
+                note({Error({Status::BadInput, i18n("the variable has {}, so its value must have the shape {}",
+                                                    formatBytes(double(info.variableBytes)),
+                                                    info.usualValue.substr(0, info.usualValue.find(']') + 1))})
+                          .aboutArgument(info.name)
+                          .outcome(),
+                      {{i18n("Use the default"), [name = info.name](Setup &setup) { setup.arguments.erase(name); }}}});
+        }
     }
 
     void noteConflict(const std::string &name, const Remark &conflict)
@@ -157,6 +176,10 @@ private:
         m_plan.launchWarning = textOf(m_inferred.global.warning);
         m_plan.premises = m_inferred.premises;
         m_plan.range.global = sizes(i18n("global size"), text.global);
+        if (m_plan.kernel.isCuda() && trimmed(text.local).empty()) {
+            text.local = join(textsOf(localSizeToSimulate(m_plan.range.global)), ", ");
+            m_plan.localReason = i18n("any block that divides the grid will do");
+        }
         m_plan.range.local = sizes(i18n("local size"), trimmed(text.local) == "auto" ? "" : text.local);
         m_plan.range.offset = sizes(i18n("offset"), text.offset);
     }
@@ -334,12 +357,36 @@ private:
     Resolver m_resolver;
 };
 
+/// Takes as much from the host code's launch as gives a plan without a problem.
+Plan planWithGrid(const Project &project, const Signatures &program, const DeviceInfo &device, InputCache &cache,
+                  const std::stop_token &stop, const PlanExtras &extras)
+{
+    const KernelInfo &kernel = program.choose(project.setup.kernel);
+    const SourceDescription source = describe(extras);
+    Project plain = project;
+    Plan plan;
+    for (const LaunchSeed &seed : seedsFor({project, kernel, source, device, cache, stop, extras}, program.launches)) {
+        plain.setup = withoutGrid(project.setup, seed, kernel);
+        plan = Planner(plain, program, device, cache, stop, extras).run();
+        describeGrid(plan, project.setup.launch(), seed,
+                     sentenceOf({static_cast<std::uint32_t>(seed.line), i18n("launches the kernel so")}, program));
+        if (plan.problem.outcome.ok())
+            break;
+    }
+    return plan;
+}
+
 } // namespace
 
 Plan makePlan(const Project &project, const Signatures &program, const DeviceInfo &device, InputCache &cache,
               const std::stop_token &stop, const PlanExtras &extras)
 {
-    Plan plan = Planner(project, program, device, cache, stop, extras).run();
+    const LaunchText &launch = project.setup.launch();
+    const bool hasGrid =
+        !project.setup.script()
+        && (program.choose(project.setup.kernel).isCuda() || !launch.grid.empty() || !launch.shared.empty());
+    Plan plan = hasGrid ? planWithGrid(project, program, device, cache, stop, extras)
+                        : Planner(project, program, device, cache, stop, extras).run();
     throwIfStopped(stop);
     cache.dropUnused();
     return plan;

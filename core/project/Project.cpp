@@ -2,11 +2,36 @@
 
 #include "core/base/Outcome.h"
 #include "core/base/Text.h"
+#include "core/languages/SourceTokens.h"
 #include "core/notation/Expression.h"
+#include "core/notation/Value.h"
 
 #include <charconv>
 
 namespace kernelpad {
+namespace {
+
+/// A script names an instance of a template in quotes.
+std::vector<std::string> kernelsNamedIn(const Setup &setup)
+{
+    std::vector<std::string> names;
+    if (!setup.script() && setup.kernel.empty())
+        return names;
+    const std::vector<std::string_view> tokens = tokenise(setup.scriptText());
+    for (std::size_t at = 2; at < tokens.size(); ++at) {
+        if (tokens[at - 2] == "kernels" && tokens[at - 1] == "[" && tokens[at].size() > 2)
+            names.emplace_back(tokens[at].substr(1, tokens[at].size() - 2));
+    }
+    if (!setup.script())
+        names.push_back(setup.kernel);
+    for (const auto &entry : setup.expectations) {
+        attempt([&] { names.push_back(ReferenceValue::parse(entry.second.value).value_or(ReferenceValue()).kernel); });
+    }
+    std::erase(names, "");
+    return names;
+}
+
+} // namespace
 
 std::string EditTarget::text() const
 {
@@ -34,6 +59,7 @@ BuildOptions Project::buildOptions() const
         options.define(name, value);
     for (const std::string &includeFolder : setup.includeFolders)
         options.includeFolders.push_back(folder() / includeFolder);
+    options.kernels = kernelsNamedIn(setup);
     return options;
 }
 
@@ -63,8 +89,12 @@ void Setup::setLaunch(LaunchText launch)
 
 void Setup::setLaunch(std::string LaunchText::*field, std::string sizes)
 {
-    if (auto *launch = std::get_if<LaunchText>(&host))
-        launch->*field = std::move(sizes);
+    auto *launch = std::get_if<LaunchText>(&host);
+    if (!launch)
+        return;
+    if (field == &LaunchText::global || field == &LaunchText::grid)
+        launch->global = launch->grid = "";
+    launch->*field = std::move(sizes);
 }
 
 Setup Setup::forRunning() const

@@ -6,6 +6,7 @@
 #include "core/model/Comparison.h"
 #include "core/project/NamedList.h"
 
+#include <array>
 #include <memory>
 #include <variant>
 
@@ -63,9 +64,15 @@ struct LaunchText
     std::string global;
     std::string local;
     std::string offset;
+    /// CUDA's way to give a launch. `grid` takes the place of `global`, and its block is `local`.
+    std::string grid;
+    std::string shared; ///< The bytes of the `extern __shared__` array.
 
     bool operator==(const LaunchText &) const = default;
 };
+
+inline constexpr std::array launchFields{&LaunchText::global, &LaunchText::local, &LaunchText::offset,
+                                         &LaunchText::grid, &LaunchText::shared};
 
 /// A Lua program that launches the kernels, in place of a single launch.
 struct HostScript
@@ -138,6 +145,7 @@ struct Setup
     /// setScriptText() does nothing without a script, and setLaunch() does nothing with one.
     void setScriptText(std::string text);
     void setLaunch(LaunchText launch);
+    /// A global size replaces a grid, and the other way round.
     void setLaunch(std::string LaunchText::*field, std::string sizes);
     /// The heading of `arguments` in a project file.
     const char *argumentsKey() const { return script() ? "buffers" : "args"; }
@@ -173,7 +181,7 @@ struct Project
     std::filesystem::path folder() const { return (path.empty() ? sourcePath : path).parent_path(); }
     /// Empty if there is no script.
     std::filesystem::path scriptPath() const { return setup.script() ? folder() / setup.script()->file : ""; }
-    const Language &language() const { return languageOf(sourcePath); }
+    const Language &language() const { return languageOf(sourcePath, source.text); }
     BuildOptions buildOptions() const;
 };
 

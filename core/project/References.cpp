@@ -11,6 +11,15 @@ bool takesTheSame(const ArgumentInfo &a, const ArgumentInfo &b)
     return a.isSameKind(b) && (a.typeName == b.typeName || (a.element() && a.element() == b.element()));
 }
 
+/// With its headers, which may have changed since the last run.
+std::string programIn(const std::filesystem::path &file, const Setup &setup)
+{
+    if (!isSourcePath(file))
+        fail(Status::BadInput, "{} is no kernel's source", file.filename().string());
+    const Project other{.sourcePath = file, .setup = setup};
+    return expand(TextFile::read(file, maxSourceBytes).text, file, other.buildOptions()).program.text;
+}
+
 void planLaunch(Plan &other, const ReferenceValue &value, const Plan &plan, Resolver &resolver)
 {
     other.launch = plan.launch;
@@ -53,7 +62,9 @@ Plan planOtherKernel(const ReferenceValue &value, const Plan &plan, const Setup 
             && !(plan.script && info.isBuffer() ? info.element() == same->data.type : takesTheSame(same->info, info)))
             fail(Status::BadInput, "{} takes '{}' as {}, and {} as {}", value.kernel, info.name, info.declaration(),
                  plan.kernel.name, plan.script ? same->data.type.name : same->info.declaration());
-        if (!same && info.space == AddressSpace::Local)
+        if (!same && !info.usualValue.empty())
+            resolver.setDefault(info.name, info.usualValue);
+        else if (!same && info.space == AddressSpace::Local)
             resolver.setDefault(info.name, elementForEachItem(other.launch.local));
         else if (!same && plan.script && (setup.parameters.find(info.name) || setup.defines.find(info.name)))
             resolver.setDefault(info.name, info.name);
@@ -76,7 +87,18 @@ Plan planOtherKernel(const ReferenceValue &value, const Plan &plan, const Setup 
 Reference planReference(const ReferenceValue &value, const std::string &buffer, const Plan &plan, const Setup &setup,
                         const Signatures &program, const DeviceInfo &device, Resolver &resolver)
 {
-    if (value.kernel == plan.kernel.name)
+    if (!value.file.empty()) {
+        if (plan.script)
+            fail(Status::BadInput, "a script cannot be compared with a kernel in another file");
+        Plan same{plan.kernel, plan.arguments};
+        planLaunch(same, value, plan, resolver);
+        const std::filesystem::path file = resolver.folder() / value.file;
+        same.identity =
+            format("{} {} {} {}/{} {}", buffer, value.kernel, std::hash<std::string>()(programIn(file, setup)),
+                   formatShape(same.range.global), formatShape(same.range.local), plan.identity);
+        return {buffer, "", std::make_shared<const Plan>(std::move(same)), file, value.kernel};
+    }
+    if (!value.kernel.empty() && program.find(value.kernel) == program.find(plan.kernel.name) && !plan.script)
         fail(Status::BadInput, "{} is the kernel that runs, and would only be compared with itself", value.kernel);
     Plan other = value.kernel.empty() ? Plan{plan.kernel, plan.arguments, plan.launch, plan.range}
                                       : planOtherKernel(value, plan, setup, program, resolver);

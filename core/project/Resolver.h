@@ -51,6 +51,8 @@ public:
     InputCache::Input expected(const PlannedArgument &argument, const std::string &text);
     std::vector<std::uint64_t> sizes(const std::vector<std::string> &expressions, std::uint64_t minimum);
 
+    /// Where relative paths start.
+    std::filesystem::path folder() const { return m_context.project.folder(); }
     /// The stamps of the data files that have been read so far.
     const std::string &fileStamps() const { return m_fileStamps; }
 

@@ -22,9 +22,9 @@ struct SetupEntry
 };
 
 /// The keys that are set, and then every section.
-std::vector<SetupEntry> entriesOf(const Setup &setup, const std::string &source);
+std::vector<SetupEntry> entriesOf(const Setup &setup, const std::string &source, bool saysBlock);
 
 /// A project file's `text`, with only those keys changed in which it differs from the setup. Throws if it is broken.
-std::string updatedSetupText(std::string_view text, const Setup &setup, const std::string &source);
+std::string updatedSetupText(std::string_view text, const Setup &setup, const std::string &source, bool saysBlock);
 
 } // namespace kernelpad

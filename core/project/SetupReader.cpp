@@ -31,7 +31,7 @@ public:
     ParsedSetup readTable(const toml::table &root, std::string_view known, bool hasScript)
     {
         warnOfUnknownKeys(root, format("{}{}", known, hasScript ? " buffers" : ""));
-        for (const char *key : {"args", "global", "local", "offset"}) {
+        for (const char *key : {"args", "global", "local", "offset", "grid", "block", "shared"}) {
             if (hasScript && root.contains(key))
                 m_result.warnings.push_back(diagnosticAt(
                     m_path, root.get(key)->source(), Severity::Warning,
@@ -45,8 +45,14 @@ public:
         if (hasScript) {
             setup.host = HostScript{text(root, "host")};
         } else {
-            setup.host = LaunchText{join(list(root, "global"), ", "), join(list(root, "local"), ", "),
-                                    join(list(root, "offset"), ", ")};
+            setup.host = LaunchText{
+                join(list(root, "global"), ", "), join(list(root, root.contains("block") ? "block" : "local"), ", "),
+                join(list(root, "offset"), ", "), join(list(root, "grid"), ", "), join(list(root, "shared"), ", ")};
+            for (const auto &[key, other] : {std::pair{"grid", "global"}, {"block", "local"}}) {
+                if (root.contains(key) && root.contains(other))
+                    reject(*root.get(key),
+                           i18n("'{}' and '{}' say the same thing, so give only one of them", key, other));
+            }
         }
         setup.includeFolders = list(root, "include");
         if (const toml::node *seed = root.get("seed")) {

@@ -86,19 +86,20 @@ std::string updatedSetupText(std::string_view text, const Setup &setup, const st
 {
     ParsedSetup old = readSetup(text, i18n("the project file"));
     TomlEditor editor{std::string(text)};
-    Entries olds = entriesOf(old.setup, old.source);
+    const bool saysBlock = editor.has({"block"}) || (!editor.has({"local"}) && languageOf(source, "").launchesGrids());
+    Entries olds = entriesOf(old.setup, old.source, saysBlock);
     if (old.setup.host.index() != setup.host.index()) {
         editor.remove({setup.argumentsKey()});
         editor.rename(old.setup.argumentsKey(), setup.argumentsKey());
         for (SetupEntry &entry : olds)
             entry.key = entry.key == old.setup.argumentsKey() ? setup.argumentsKey() : entry.key;
         // Sizes had no effect beside the script, and must not gain one.
-        for (const char *key : {"global", "local", "offset"}) {
+        for (const char *key : {"global", "local", "offset", "grid", "block", "shared"}) {
             if (old.setup.script())
                 editor.remove({key});
         }
     }
-    updateTable(editor, {}, olds, entriesOf(setup, source));
+    updateTable(editor, {}, olds, entriesOf(setup, source, saysBlock));
     readSetup(editor.text(), i18n("the changed project file")); // One that would not open again must not be saved.
     return editor.text();
 }

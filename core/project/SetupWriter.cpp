@@ -115,7 +115,7 @@ SetupEntry section(const char *key, const Text &text, const std::array<TextKey<T
 
 } // namespace
 
-Entries entriesOf(const Setup &setup, const std::string &source)
+Entries entriesOf(const Setup &setup, const std::string &source, bool saysBlock)
 {
     std::vector<std::string> folders;
     std::ranges::transform(setup.includeFolders, std::back_inserter(folders), tomlString);
@@ -126,7 +126,9 @@ Entries entriesOf(const Setup &setup, const std::string &source)
                          textEntry("host", setup.script() ? setup.script()->file : ""),
                          textEntry("kernel", setup.kernel),
                          sizesEntry("global", setup.launch().global),
-                         sizesEntry("local", setup.launch().local),
+                         sizesEntry("grid", setup.launch().grid),
+                         sizesEntry(saysBlock ? "block" : "local", setup.launch().local),
+                         {"shared", setup.launch().shared.empty() ? "" : tomlValue(setup.launch().shared)},
                          sizesEntry("offset", setup.launch().offset),
                          textEntry("options", setup.options),
                          listEntry("include", folders),
@@ -145,7 +147,7 @@ std::string writeSetup(const Setup &setup, const std::string &source, std::strin
     if (!previousText.empty())
         return updatedSetupText(previousText, setup, source);
     std::string text;
-    for (const SetupEntry &entry : entriesOf(setup, source)) {
+    for (const SetupEntry &entry : entriesOf(setup, source, languageOf(source, "").launchesGrids())) {
         if (entry.kind != Kind::Section) {
             text += pairOf(entry) + "\n";
         } else if (!entry.parts.empty()) {
@@ -160,10 +162,11 @@ std::string writeSetup(const Setup &setup, const std::string &source, std::strin
 std::string writeSetupInline(const Setup &setup)
 {
     std::string text;
-    for (SetupEntry &entry : entriesOf(setup, "")) {
+    for (SetupEntry &entry : entriesOf(setup, "", !setup.launch().grid.empty())) {
         if (entry.kind == Kind::Section)
             entry.spelling = braced(entry.parts);
-        if (isOneOf(entry.key, "kernel global local offset options defines params args buffers expect")
+        if (isOneOf(entry.key,
+                    "kernel global grid local block shared offset options defines params args buffers expect")
             && !entry.spelling.empty())
             text += pairOf(entry) + "\n";
     }

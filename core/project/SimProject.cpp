@@ -133,6 +133,7 @@ Project openSim(const std::filesystem::path &path)
         return join(textsOf({sizes.begin(), sizes.begin() + dimensions}), ", ");
     };
     project.setup.kernel = sim->kernel;
+    project.setup.options = sim->options;
     project.setup.setLaunch({listOfSizes(sim->global), listOfSizes(sim->local)});
     return project;
 }

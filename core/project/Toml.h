@@ -12,8 +12,8 @@
 // What the reader and the writer of project files share.
 namespace kernelpad {
 
-constexpr std::string_view knownKeys =
-    "format title description source host kernel global local offset options include seed defines params args expect";
+constexpr std::string_view knownKeys = "format title description source host kernel global local offset grid block "
+                                       "shared options include seed defines params args expect";
 constexpr std::string_view knownArgumentKeys = "value edits format feed range view access memory";
 constexpr std::string_view knownExpectationKeys = "value rtol atol ulp";
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/DeviceInfo.h"
+#include "core/model/Precompiled.h"
 #include "core/runtimes/LoadedLaunch.h"
 #include "core/runtimes/ScriptQueue.h"
 
@@ -19,7 +20,7 @@ struct CompilerOutput
     std::string error; ///< Why the build failed; empty on success.
     std::string log;
     std::vector<KernelInfo> kernels;
-    Workaround workaround;
+    std::string mendedSource; ///< The text that the driver got, if a fault of its compiler had to be worked around.
 };
 
 /// What a driver reveals of a compiled kernel. Each part may be empty.
@@ -43,7 +44,8 @@ public:
     /// Makes the driver load its compiler, so that the first build is as quick as later ones.
     virtual void warmUp() = 0;
     /// Replaces the program. Errors in the source are part of the result, and are not thrown.
-    virtual CompilerOutput build(const std::string &source, const std::string &options) = 0;
+    virtual CompilerOutput build(const std::string &source, const std::string &options,
+                                 const Precompiled &precompiled) = 0;
     /// The values of those macros among `names` that the compiler defines, or nothing if it cannot be asked.
     virtual std::optional<std::map<std::string, std::string>> definedMacros(const std::vector<std::string> &names,
                                                                             const std::string &options) = 0;
@@ -69,7 +71,8 @@ public:
 
 /// The drivers of every runtime.
 std::vector<std::string> findAllDrivers();
-/// The runtime that can load this driver.
-const Runtime &runtimeFor(const std::string &driver);
+/// Each of these asks the runtime that can load the driver.
+std::vector<PlatformInfo> listPlatformsOf(const std::string &driver);
+std::unique_ptr<DeviceSession> openDevice(const DeviceAddress &address);
 
 } // namespace kernelpad

@@ -57,10 +57,24 @@ TEST_F(CommandLineBranches, AJumpBehindABarrierInABranchIsTakenByEachWorkItemAlo
              each + " atomic_add(count, valueOf(x, id));",
              "if (x[0] > 0) { SYNC(); if (id == 0) return; ADD(0); } ADD(1);",
              "if (x[0] > 0) { SYNC(); if (id % 2) goto end; ADD(0); } ADD(1); end: ADD(0);",
+             "SYNC(); if (x[0]) { ADD(1); if (id > 0) goto end; } " + each + " ADD(0); end: ADD(1);",
+             format("{0} {{ ADD(1); {0} {{ SYNC(); ADD(0); }} }} "
+                    "{0} {{ if (x[i]) {{ if (id < 3) return; if (id == 0) ADD(0); }} ADD(0); }} ADD(1);",
+                    each),
+             format("{0} {{ if (x[i]) {{ ADD(0); if (x[i]) SYNC(); }} }} "
+                    "{0} {{ if (id < 3) continue; {0} {{ if (id == 0) goto end; if (id < 5) ADD(1); }} }} end: ADD(0);",
+                    each),
+             each + " { if (x[i] > 0) { SYNC(); ONLY_FIRST; ADD(0); } ADD(1); }",
+             each + " { if (x[i] > 0) { SYNC(); if (id > 0) continue; label: ADD(0); } ADD(1); }",
+             each
+                 + " { switch (x[i]) { case 1: SYNC(); if (id < 3) break; case 2: ADD(0); if (id > 5) continue; "
+                   "default: ADD(1); } ADD(0); }",
+             "SYNC(); if (n > 1) { " + each + " ADD(1); if (id > 0) goto end; ADD(0); } ADD(1); end: ADD(0);",
          }) {
         const json result =
             run(format("#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)\n"
                        "#define ADD(at) do {{ atomic_add(count + at, id + 1); }} while (0)\n"
+                       "#define ONLY_FIRST if (id > 0) continue\n"
                        "static int valueOf(global const int *x, int id)\n"
                        "{{ if (x[0]) {{ SYNC(); if (id < 3) return id + 1; return 9; }} else {{ return 7; }} }}\n"
                        "kernel void k(global const int *x, global int *count, int n)\n"
@@ -70,14 +84,6 @@ TEST_F(CommandLineBranches, AJumpBehindABarrierInABranchIsTakenByEachWorkItemAlo
         EXPECT_THAT(result.at("message"), HasSubstr("the output matches exactly")) << body;
         EXPECT_THAT(result.at("diagnostics").dump(), Not(HasSubstr("warning"))) << body;
     }
-}
-
-TEST_F(CommandLineBranches, AJumpThatCannotBeRewrittenIsNoPass)
-{
-    const json result =
-        count("if (x[i] > 0) { SYNC(); if (id > 0) continue; label:; atomic_inc(count); }", "findings", 1);
-    EXPECT_EQ(result.at("findings").at(0).at("line"), 6);
-    EXPECT_THAT(result.at("findings").at(0).at("message"), HasSubstr("'count' differs from the simulator's"));
 }
 
 TEST_F(CommandLineBranches, AnErrorKeepsItsColumn)
@@ -97,7 +103,7 @@ TEST(BarrierBranches, UsualKernelsStayAsTheyAre)
          }) {
         EXPECT_EQ(withJoinedBranches(source), source);
         EXPECT_EQ(withDeferredJumps(source), source);
-        EXPECT_EQ(lineOfJumpFromBarrierBranch(source), 0);
+        EXPECT_EQ(lineOfUndeferredJump(source), 0);
     }
 }
 

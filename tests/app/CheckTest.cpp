@@ -51,7 +51,7 @@ protected:
             ++number;
             if (std::regex_match(line, match, std::regex("// check: (.*)")))
                 cases.push_back({match[1]});
-            else if (std::regex_search(line, match, std::regex(R"(^kernel void (\w+))")))
+            else if (std::regex_search(line, match, std::regex(R"(^(?:kernel|__global__) void (\w+))")))
                 cases.back().flags += " --kernel " + match.str(1);
             else if (std::regex_search(line, match, std::regex(R"(// finds (\S+): (.*))")))
                 cases.back().findings.emplace_back(number, match[1], match[2]);
@@ -97,7 +97,7 @@ TEST_F(Checking, FindsNothingInTheCorrectExamples)
 {
     int count = 0;
     for (const auto &entry : std::filesystem::recursive_directory_iterator(SOURCE_ROOT "/kernels")) {
-        if (entry.path().extension() != ".kpad" || contains(entry.path().string(), "/kernels/broken/"))
+        if (entry.path().extension() != ".kpad" || contains(entry.path().string(), "/broken/"))
             continue;
         const std::string size = contains(entry.path().filename().string(), "sgemm") ? "--arg n=40" : "";
         const json result = answer(format("check '{}' --groups 3 --timeout 100 {}", entry.path().string(), size));
@@ -326,11 +326,6 @@ TEST_F(Checking, NeverCallsCleanWhatItCouldNotRun)
     EXPECT_THAT(endless.at("message"), testing::AllOf(HasSubstr("not checked"), HasSubstr("in the loop on line 3")));
     EXPECT_TRUE(endless.at("counts").is_null());
 
-    const auto *newer = "kernel void k(global atomic_int *x) { atomic_fetch_add_explicit(x, 1, memory_order_relaxed, "
-                        "memory_scope_device); }";
-    EXPECT_THAT(
-        check(newer, "--device pocl --options=-cl-std=CL3.0 --arg x=int[1] --global 1", "refused", 4).at("message"),
-        HasSubstr("not checked"));
     const auto *two = "int missing(int);\nkernel void bad(global int *x) { x[0] = missing(1); }\nkernel void "
                       "good(global int *x) { x[0] = 1; }";
     EXPECT_THAT(check(two, "--kernel bad", "refused", 4).at("message"),

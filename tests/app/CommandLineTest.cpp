@@ -45,8 +45,7 @@ TEST_F(CommandLine, ADriverThatCrashesHidesNoOther)
     const json listing = answer("devices");
     EXPECT_EQ(listing.at("devices").size(), 1U);
     EXPECT_THAT(listing.at("platforms").at(1).at("problem"), HasSubstr("the driver crashed"));
-    EXPECT_THAT(listing.at("platforms").at(2).at("problem"),
-                HasSubstr("CL_PLATFORM_NOT_FOUND_KHR (-1001): the driver cannot be loaded"));
+    EXPECT_THAT(listing.at("platforms").at(2).at("problem"), HasSubstr("the driver cannot be loaded: "));
 }
 
 TEST_F(CommandLine, TriesNvidiasLibraryThoughItIsNotRegistered)

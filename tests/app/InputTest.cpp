@@ -199,15 +199,18 @@ TEST_F(CommandLine, NamesWhatTheDeviceOrTheSourceLacks)
             EXPECT_EQ(first.at("line"), 2) << statement;
             return first.at("message").get<std::string>();
         };
-        EXPECT_THAT(causeOf("*out = sub_group_reduce_add(*out)"), StartsWith("this device has no cl_khr_subgroups"));
+        if (device == "pocl") {
+            EXPECT_THAT(causeOf("*out = sub_group_reduce_add(*out)"),
+                        testing::AllOf(StartsWith("this device has no cl_khr_subgroups"), HasSubstr("--device sim")));
+        }
         EXPECT_THAT(causeOf("*out = work_group_reduce_max(*out)"),
                     StartsWith("work_group_reduce_max needs OpenCL C 2.0"));
         EXPECT_THAT(causeOf("*out = twice(*out)"), StartsWith("twice is declared but never defined"));
     }
     const std::string pair = "kernel void plain(global int *out) { *out = 1; }\n"
-                             "kernel void shared(global int *out) { *out = sub_group_reduce_add(*out); }";
+                             "kernel void shared(global int *out) { *out = intel_sub_group_shuffle(*out, 0U); }";
     run(pair, "--kernel plain --arg 'out=[1]' --expect out=1");
-    EXPECT_THAT(failure(pair, "--kernel shared", "refused", 4), StartsWith("this device has no cl_khr_subgroups"));
+    EXPECT_THAT(failure(pair, "--kernel shared", "refused", 4), StartsWith("this device has no cl_intel_subgroups"));
 }
 
 } // namespace

@@ -42,7 +42,7 @@ TEST_F(Labs, OfTheCoursePassTheirSolutionsAndFailTheirWrongAnswersForTheRightRea
     for (const json &entry : course) {
         SCOPED_TRACE(entry.dump());
         const LabPtr lab = readLab(entry.at("folder").get<std::string>());
-        EXPECT_EQ(std::ranges::count(lab->wrongAnswers, starterName, &WrongAnswer::file), 1);
+        EXPECT_EQ(std::ranges::count(lab->wrongAnswers, lab->starterName(), &WrongAnswer::file), 1);
         EXPECT_GE(lab->wrongAnswers.size(), 3U);
         EXPECT_EQ(std::ranges::count(lab->wrongAnswers, "", &WrongAnswer::says), 0);
         EXPECT_GT(std::ranges::count(lab->cases, true, &LabCase::isHidden), 0);

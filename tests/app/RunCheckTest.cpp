@@ -87,12 +87,6 @@ TEST_F(RunChecks, WhatItCannotSeeLeavesTheStatusAlone)
     EXPECT_EQ(tooLong.at("coverage").at("simulated"), 0);
     EXPECT_THAT(tooLong.at("coverage").at("message"), HasSubstr("in the loop on line 3"));
 
-    const json newer = run("kernel void k(global atomic_int *x)\n"
-                           "{ atomic_fetch_add_explicit(x, 1, memory_order_relaxed, memory_scope_device); }",
-                           "--options=-cl-std=CL3.0 --arg x=int[1] --global 1");
-    EXPECT_EQ(newer.at("coverage").at("complete"), false);
-    EXPECT_THAT(newer.at("coverage").at("message"), HasSubstr("not checked"));
-
     const json idle = run("kernel void k(global int *x) { if (x[0] > 0) x[0] = 1; }", "--global 1 --arg x=0");
     EXPECT_EQ(idle.at("coverage").at("no_store_ran"), true);
 
@@ -103,6 +97,14 @@ TEST_F(RunChecks, WhatItCannotSeeLeavesTheStatusAlone)
     const json alone = run(strayRead, strayReadFlags);
     EXPECT_EQ(alone.at("coverage").at("complete"), false);
     EXPECT_THAT(alone.at("coverage").at("message"), HasSubstr("sudo apt install oclgrind"));
+}
+
+TEST_F(RunChecks, SeesARunInOpenClC3)
+{
+    const json newer = run("kernel void k(global atomic_int *x)\n"
+                           "{ atomic_fetch_add_explicit(x, 1, memory_order_relaxed, memory_scope_device); }",
+                           "--options=-cl-std=CL3.0 --arg x=int[1] --global 1");
+    EXPECT_EQ(newer.at("coverage").at("complete"), true);
 }
 
 TEST_F(RunChecks, TakesTheBranchesThatTheDeviceBuilds)

@@ -1,6 +1,6 @@
 #include "tests/support/WindowDriver.h"
 #include "ui/panels/editor/EditorPane.h"
-#include "ui/panels/editor/OpenClLexer.h"
+#include "ui/panels/editor/KernelLexer.h"
 #include "ui/widgets/Theme.h"
 
 #include <QLineEdit>
@@ -22,11 +22,11 @@ private slots:
         const auto styleOf = [&](const QString &word) {
             return editor.SendScintilla(CodeEditor::SCI_GETSTYLEAT, int(editor.text().indexOf(word)));
         };
-        QCOMPARE(styleOf("__global"), OpenClLexer::Keyword);
-        QCOMPARE(styleOf("float4"), OpenClLexer::typeStyle);
-        QCOMPARE(styleOf("convert_int4_sat"), OpenClLexer::builtInStyle);
-        QCOMPARE(styleOf("get_local_id"), OpenClLexer::builtInStyle);
-        QCOMPARE(styleOf("x ="), OpenClLexer::Identifier);
+        QCOMPARE(styleOf("__global"), KernelLexer::Keyword);
+        QCOMPARE(styleOf("float4"), KernelLexer::typeStyle);
+        QCOMPARE(styleOf("convert_int4_sat"), KernelLexer::builtInStyle);
+        QCOMPARE(styleOf("get_local_id"), KernelLexer::builtInStyle);
+        QCOMPARE(styleOf("x ="), KernelLexer::Identifier);
 
         const auto paper = [&] { return editor.grab().toImage().pixelColor(editor.rect().center()); };
         QCOMPARE(paper(), QColor(Qt::white));

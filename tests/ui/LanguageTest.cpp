@@ -34,7 +34,7 @@ private slots:
     {
         Coder user;
         CodeAnalyzer analyzer;
-        for (const std::vector<Project> &projects : {galleryProjects(), ladderProjects()}) {
+        for (const std::vector<Project> &projects : {galleryProjects(), ladderProjects(), cudaProjects()}) {
             for (const Project &project : projects) {
                 std::optional<CodeAnswer> found;
                 analyzer.ask({project, *user.window.state().devices().current()}, {},
@@ -266,15 +266,58 @@ private slots:
         QVERIFY(user.tip().contains(">float length<"));
     }
 
+    void pastedCudaIsEditedRunAndCheckedInItsOwnTerms()
+    {
+        Coder user;
+        user.write("__global__ void k(int *out)\n{\n    |missing();\n}");
+        QVERIFY(user.messageAt(3).contains("missing"));
+        user.write("__global__ void k(int *out)\n{\n    out[0] = |;\n}");
+        user.type("thr");
+        QCOMPARE(user.offersWith("threadIdx").filter("get_"), QStringList());
+
+        user.pasteSource("__global__ void k(int *out)\n{\n    __shared__ int cells[64];\n"
+                         "    cells[threadIdx.x] = threadIdx.x;\n    __syncthreads();\n"
+                         "    out[threadIdx.x] = cells[63 - threadIdx.x];\n}\nint main() { k<<<1, 64>>>(0); }\n");
+        user.run();
+        QCOMPARE(user.cells(2), "63 62");
+        QCOMPARE(user.label("launchSummary"), "64 threads, in 1 block of 64");
+        QVERIFY(user.find("grid").isVisible() && !user.find("global").isVisible());
+        user.typeInField("grid", "2");
+        user.chooseFromMenu("Check Every Block");
+        user.waitUntilIdle();
+        QVERIFY(user.label("checkHeadline").contains("2 blocks"));
+
+        user.typeInField("grid", "ceil_div(n, 64)");
+        user.typeInField("local", "64");
+        user.pasteSource(kernels::add);
+        user.run();
+        QVERIFY(user.label("launchSummary").contains("work-items"));
+    }
+
+    void everyCudaSnippetBuilds()
+    {
+        Coder user({}, "sim");
+        user.write("__global__ void f() {}|");
+        QVERIFY(builtInNamed("__shfl_down_sync"));
+        for (const Snippet &snippet : vocabulary().snippets) {
+            user.write(snippet.word.startsWith("kernel") ? "__global__ void f() {}\n|"
+                                                         : "__global__ void f(int n, float sum)\n{\n    |\n}");
+            user.chooseFromMenu(snippet.title);
+            user.click("Build");
+            user.waitUntilIdle();
+            QVERIFY2(user.window.state().results().lastBuild()->succeeded, qPrintable(snippet.title));
+        }
+    }
+
     void everyBuiltInIsExplainedAndEverySnippetBuilds()
     {
-        for (const QString &word : wordsIn("built-ins")) {
+        Coder user({}, "sim");
+        for (const QString &word : QString::fromLatin1(vocabulary().functions).split(' ')) {
             const BuiltIn *entry = builtInNamed(word);
             QVERIFY2(entry && entry->explanation.endsWith('.'), qPrintable(word));
             QVERIFY2(word[0].isUpper() || entry->signatures.value(0).contains(word + '('), qPrintable(word));
         }
-        Coder user({}, "sim");
-        for (const Snippet &snippet : snippets()) {
+        for (const Snippet &snippet : vocabulary().snippets) {
             user.write(snippet.word.startsWith("kernel") ? "|" : "kernel void f(int n)\n{\n    |\n}");
             user.chooseFromMenu(snippet.title);
             QVERIFY(user.source().hasSelectedText());

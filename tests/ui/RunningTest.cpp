@@ -55,7 +55,7 @@ private slots:
         user.waitUntil([&] { return chart.pointCount() > 6; });
         user.click("Stop");
         QVERIFY(user.label("spread").contains("middle half"));
-        QVERIFY(user.label("transfers").contains("from OpenCL events"));
+        QVERIFY(user.label("transfers").contains("from the device's events"));
 
         user.answering({qPath(user.scratch.path("twice.kpad"))}, [&] { user.press(QKeySequence::Save); });
         user.press(QKeySequence::New);

@@ -6,6 +6,7 @@
 #include "core/project/Pins.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/SimProject.h"
+#include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Strings.h"
 
 namespace kernelpad {
@@ -88,6 +89,7 @@ Document::Document(QObject *parent)
     : QObject(parent)
 {
     m_undoStack.setUndoLimit(undoLimit);
+    showLanguage(defaultLanguage());
 }
 
 std::filesystem::path Document::path() const
@@ -192,18 +194,20 @@ void Document::replace(Project project, bool isExample)
     m_missingFiles.clear();
     stampFiles();
     m_undoStack.clear();
+    showLanguage(m_project.language());
     emit replaced();
     emit changed();
 }
 
 void Document::nameUnsavedSource()
 {
-    if (!path().empty() || m_example.kernel.empty())
+    if (!path().empty())
         return;
-    const std::filesystem::path name = mentions(m_project.source.text, m_example.kernel)
+    const std::filesystem::path name = !m_example.kernel.empty() && mentions(m_project.source.text, m_example.kernel)
                                            ? m_exampleSource.string()
                                            : format("untitled{}", m_project.language().sourceEnding());
-    if (std::exchange(m_project.sourcePath, name) != name)
+    const bool keepsName = m_example.kernel.empty() && name.extension() == m_project.sourcePath.extension();
+    if (!keepsName && std::exchange(m_project.sourcePath, name) != name)
         stampFiles();
 }
 
@@ -213,6 +217,7 @@ void Document::setSourceText(std::string text)
         return;
     m_project.source.text = std::move(text);
     nameUnsavedSource();
+    showLanguage(m_project.language());
     emit sourceChanged();
     emit changed();
 }

@@ -39,6 +39,16 @@ std::vector<Project> brokenProjects()
     return projectsIn(QStringLiteral(":/broken"));
 }
 
+std::vector<Project> cudaProjects()
+{
+    return projectsIn(QStringLiteral(":/cuda/gallery"));
+}
+
+std::vector<Project> brokenCudaProjects()
+{
+    return projectsIn(QStringLiteral(":/cuda/broken"));
+}
+
 std::vector<Project> ladderProjects()
 {
     return projectsIn(QStringLiteral(":/ladder"));

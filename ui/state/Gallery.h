@@ -8,6 +8,8 @@ namespace kernelpad {
 std::vector<Project> galleryProjects();
 /// The broken examples, one for each kind of fault that Check explains.
 std::vector<Project> brokenProjects();
+std::vector<Project> cudaProjects();
+std::vector<Project> brokenCudaProjects();
 /// The steps of all ladders, one ladder after another. A ladder leads from a naive kernel to a tuned one.
 std::vector<Project> ladderProjects();
 

@@ -250,7 +250,7 @@ void Inspector::answer()
         if (question && inspection() && !m_isStale) {
             m_authorship = {.text = scriptLaunch()
                                         ? format("no launch that was checked writes '{}'", question->first)
-                                        : format("'{}' is not a buffer, so no work-item writes it", question->first)};
+                                        : i18n("'{}' is not a buffer, so no work-item writes it", question->first)};
             emit pickChanged();
         }
         return;

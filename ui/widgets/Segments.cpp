@@ -1,4 +1,5 @@
 #include "ui/widgets/Segments.h"
+#include "ui/widgets/ShownLanguage.h"
 
 #include <QButtonGroup>
 #include <QHBoxLayout>
@@ -17,10 +18,12 @@ Segments::Segments(const QList<std::pair<QString, QString>> &choices, QWidget *p
     bold.setBold(true);
     for (const auto &[title, help] : choices) {
         auto *button = new QToolButton;
-        button->setText(title);
-        button->setToolTip(help);
         button->setCheckable(true);
-        button->setFixedWidth(QFontMetrics(bold).horizontalAdvance(title) + 12);
+        followLanguage(button, [button, bold, title = title, help = help] {
+            button->setText(inShownTerms(title));
+            button->setToolTip(inShownTerms(help));
+            button->setFixedWidth(QFontMetrics(bold).horizontalAdvance(button->text()) + 12);
+        });
         connect(button, &QToolButton::toggled, button, [button](bool checked) {
             // A pressed look alone is too faint in the dark theme.
             QFont font = button->font();

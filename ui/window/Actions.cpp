@@ -14,6 +14,7 @@
 #include "ui/state/Gallery.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Icons.h"
+#include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
 #include "ui/window/ChartTabs.h"
@@ -292,7 +293,8 @@ void Actions::makeInspectMenu()
     InspectorLinks *inspector = &m_targets.inspector;
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Inspect"));
     QAction *check = add(menu, tr("&Check"), {Qt::CTRL | Qt::Key_K}, [inspector] { inspector->check(); });
-    add(menu, tr("Check &Every Group"), {}, [inspector] { inspector->check(true); });
+    QAction *everyGroup = add(menu, {}, {}, [inspector] { inspector->check(true); });
+    followLanguage(everyGroup, [everyGroup] { everyGroup->setText(tr("Check &Every Group")); });
     RunChecker *runChecker = &m_targets.state.jobs().runChecker();
     QAction *eachRun = add(menu, tr("&Quick Check with Each Run"), {}, [] {});
     eachRun->setCheckable(true);
@@ -328,10 +330,14 @@ void Actions::makeGalleryMenu()
     for (const Project &example : galleryProjects())
         addExample(menu, example);
     menu->addSeparator();
-    QMenu *broken = menu->addMenu(tr("Broken Kernels, to Check"));
-    broken->setToolTipsVisible(true);
-    for (const Project &example : brokenProjects())
-        addExample(broken, example);
+    for (const auto &[title, projects] : {std::pair{tr("Broken Kernels, to Check"), &brokenProjects},
+                                          {tr("CUDA"), &cudaProjects},
+                                          {tr("Broken CUDA Kernels, to Check"), &brokenCudaProjects}}) {
+        QMenu *part = menu->addMenu(title);
+        part->setToolTipsVisible(true);
+        for (const Project &example : projects())
+            addExample(part, example);
+    }
     std::map<std::string, QMenu *> ladders;
     for (const Project &step : ladderProjects()) {
         QMenu *&ladder = ladders[ladderOf(step)];

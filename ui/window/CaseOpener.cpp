@@ -51,8 +51,8 @@ void CaseOpener::open(const CaseGrade &grade)
         state.jobs().build();
         if (!grade.diagnostics.empty() && grade.diagnostics[0].file == state.document().project().sourcePath.filename())
             m_editor.goTo({{}, grade.diagnostics[0].line, grade.diagnostics[0].column});
-    } else if (m_verdict == Verdict::OutOfBounds
-               || m_verdict == Verdict::BarrierDivergence) { // It would crash or hang.
+    } else if (m_verdict == Verdict::OutOfBounds || m_verdict == Verdict::BarrierDivergence
+               || m_verdict == Verdict::WarpFault) { // It would crash or hang.
         inspect();
     } else {
         state.jobs().run();

@@ -11,6 +11,7 @@
 #include "ui/panels/editor/Vocabulary.h"
 #include "ui/state/AppState.h"
 #include "ui/state/PauseBuilder.h"
+#include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
 
@@ -76,14 +77,17 @@ CodeCommands::CodeCommands(AppState &state, EditorPane &pane, const LabRunner &l
 void CodeCommands::addSnippets()
 {
     QMenu *menu = m_menu->addMenu(tr("&Insert a Snippet"));
-    for (const Snippet &snippet : snippets()) {
-        addCommand(*menu, this, asLabel(snippet.title) + u'\t' + snippet.word, {}, [this, &snippet] {
-            CodeEditor &editor = m_pane.current();
-            editor.setFocus();
-            insertSnippet(editor, editor.SendScintilla(CodeEditor::SCI_GETSELECTIONSTART),
-                          editor.SendScintilla(CodeEditor::SCI_GETSELECTIONEND), snippet.text);
-        });
-    }
+    followLanguage(menu, [this, menu] {
+        menu->clear();
+        for (const Snippet &snippet : vocabulary().snippets) {
+            addCommand(*menu, this, asLabel(snippet.title) + u'\t' + snippet.word, {}, [this, &snippet] {
+                CodeEditor &editor = m_pane.current();
+                editor.setFocus();
+                insertSnippet(editor, editor.SendScintilla(CodeEditor::SCI_GETSELECTIONSTART),
+                              editor.SendScintilla(CodeEditor::SCI_GETSELECTIONEND), snippet.text);
+            });
+        }
+    });
     connect(m_menu, &QMenu::aboutToShow, this,
             [this, menu] { menu->setEnabled(m_pane.currentFile() && !m_pane.current().isReadOnly()); });
 }

@@ -81,7 +81,7 @@ void showAbout(QWidget *parent)
 {
     QMessageBox::about(
         parent, Texts::tr("About Kernelpad"),
-        Texts::tr("<h3>Kernelpad %1</h3><p>A playground for OpenCL kernels.</p><p>Free software under the GNU "
+        Texts::tr("<h3>Kernelpad %1</h3><p>A playground for OpenCL and CUDA kernels.</p><p>Free software under the GNU "
                   "General Public License, version 3. It uses Qt, QScintilla and QCustomPlot.</p>")
             .arg(QApplication::applicationVersion()));
 }

@@ -74,7 +74,7 @@ void FileCommands::open()
 {
     const QString path =
         QFileDialog::getOpenFileName(m_window, tr("Open"), startFolder(),
-                                     tr("Kernels, projects and labs (*.cl *.kpad *.sim lab.toml);;All files (*)"));
+                                     tr("Kernels, projects and labs (*.cl *.cu *.kpad *.sim lab.toml);;All files (*)"));
     if (!path.isEmpty())
         openPath(toPath(path));
 }
@@ -143,15 +143,17 @@ bool FileCommands::saveAs()
     const Document &document = m_state.document();
     fs::path name = document.path().stem();
     if (name.empty())
-        name = m_state.results().kernel() && !document.setup().script() ? fs::path(m_state.results().kernel()->name)
-                                                                        : document.project().sourcePath.stem();
-    const QString sourceFilter = tr("Kernel source alone (*.cl)");
+        name = m_state.results().kernel() && !document.setup().script()
+                   ? fs::path(split(templateNameOf(m_state.results().kernel()->name), ':').back())
+                   : document.project().sourcePath.stem();
+    const QString ending = qString(document.project().language().sourceEnding());
+    const QString sourceFilter = tr("Kernel source alone (*%1)").arg(ending);
     QFileDialog dialog(m_window, tr("Save As"), QDir(startFolder()).filePath(qPath(name += ".kpad")));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters({tr("Project, with its source beside it (*.kpad)"), sourceFilter});
     dialog.setDefaultSuffix(QStringLiteral("kpad"));
     connect(&dialog, &QFileDialog::filterSelected, this, [&](const QString &filter) {
-        dialog.setDefaultSuffix(filter == sourceFilter ? QStringLiteral("cl") : QStringLiteral("kpad"));
+        dialog.setDefaultSuffix(filter == sourceFilter ? ending.mid(1) : QStringLiteral("kpad"));
     });
     if (dialog.exec() != QDialog::Accepted)
         return false;

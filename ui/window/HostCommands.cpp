@@ -98,7 +98,10 @@ void HostCommands::askToExport()
     const Project &project = m_state.document().project();
     const std::filesystem::path beside = project.folder().empty() ? toPath(QDir::homePath()) : project.folder();
     auto *language = new QComboBox;
-    language->addItems({tr("C++, with OpenCL-CLHPP and CMake"), tr("Python, with PyOpenCL")});
+    if (&project.language() == &defaultLanguage())
+        language->addItems({tr("C++, with OpenCL-CLHPP and CMake"), tr("Python, with PyOpenCL")});
+    else
+        language->addItems({tr("C++, for nvcc"), tr("Python, with CuPy")});
     language->setObjectName(QStringLiteral("exportLanguage"));
     language->setCurrentIndex(static_cast<int>(m_export.language));
     auto *folder =
@@ -140,9 +143,7 @@ void HostCommands::onEnded(const Outcome &outcome)
         return;
     const QString folder = qPath(m_export.folder);
     QString message = tr("The program is in %1. There, “%2” runs it.")
-                          .arg(folder, m_export.language == ExportOptions::Language::Cpp
-                                           ? QStringLiteral("cmake -B build && cmake --build build && build/main")
-                                           : QStringLiteral("python3 main.py"));
+                          .arg(folder, qString(m_export.command(m_state.document().project())));
     for (const Diagnostic &note : outcome.diagnostics)
         message += u' ' + sentence(note.message);
     m_banner.say(Severity::Note, message,

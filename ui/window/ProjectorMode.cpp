@@ -55,7 +55,7 @@ Project takeStartingExample()
 {
     const std::string title = settings::exampleAtRestart.get().toStdString();
     settings::exampleAtRestart.reset();
-    for (const auto projects : {galleryProjects, ladderProjects, brokenProjects}) {
+    for (const auto projects : {galleryProjects, ladderProjects, brokenProjects, cudaProjects, brokenCudaProjects}) {
         for (Project &project : projects()) {
             if (title.empty() || project.setup.title == title)
                 return std::move(project);

@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/features/check/CallFaults.h"
+#include "core/features/check/WarpFaults.h"
 
 namespace kernelpad {
 
@@ -31,6 +32,8 @@ public:
             tellRace();
         else if (m_incident.cause == Cause::Unset)
             tellUnset();
+        else if (m_incident.cause >= Cause::AbsentLane && m_incident.cause <= Cause::IdleLane)
+            say(Finding::Kind::Warp, wordsOfWarpFault(m_incident, m_launch));
         else if (m_incident.cause == Cause::Divergence)
             tellDivergence();
         else if (m_incident.cause == Cause::ImageUse)
@@ -149,6 +152,7 @@ private:
                  aheadText(other),
                  isAcrossGroups                    ? ""
                  : hasCopy                         ? i18n(", with nothing to order them")
+                 : m_incident.isInWarp             ? i18n(", in the same warp, with no __syncwarp() between them")
                  : m_incident.cause == Cause::Race ? i18n(", with no barrier between them")
                                                    : i18n(", and the barrier between them has the wrong flags"),
                  m_incident.isLucky ? i18n("; their values are equal only because of this particular input") : "");
@@ -163,6 +167,10 @@ private:
         else if (m_incident.cause == Cause::Unfenced)
             fix = i18n("The barrier on {} does not cover this memory: add {} to its flags",
                        m_launch.lineName(m_incident.value), fence);
+        else if (m_incident.first.use == Use::Atomic && other.use == Use::Atomic)
+            fix = i18n("One of these atomics has only the scope of its own group: give it the scope of the device");
+        else if (m_incident.isInWarp && (!m_incident.isBetweenWriters() || other.line != m_incident.first.line))
+            fix = fixOfLockStep(m_incident);
         else if (m_incident.first.isAhead || other.isAhead)
             fix = fixOfOvertaking(fence);
         else if (m_incident.isBetweenWriters() && !mixesAtomics)
@@ -186,12 +194,8 @@ private:
 
     void tellUnset()
     {
-        const auto effect = static_cast<Incident::Effect>(m_incident.value);
         say(Finding::Kind::Uninitialized,
-            i18n("{} reads {}, which nothing has written, and the value {} on {}", who(), cell(),
-                 effect == Incident::Effect::Output   ? i18n("reaches the output")
-                 : effect == Incident::Effect::Branch ? i18n("decides a branch")
-                                                      : i18n("makes an address"),
+            i18n("{} reads {}, which nothing has written, and the value {} on {}", who(), cell(), effectOf(m_incident),
                  m_incident.second.line == m_incident.first.line ? i18n("the same line")
                                                                  : m_launch.lineName(m_incident.second.line)),
             m_object.space == AddressSpace::Local ? i18n(
@@ -271,6 +275,11 @@ private:
                     "Keep the copy's event and call wait_group_events before its cells are used or the kernel ends, as "
                     "in event_t copied = async_work_group_copy(…); wait_group_events(1, &copied)"));
             break;
+        case Cause::Assertion:
+            sayOther(
+                i18n("{} fails the assertion on this line", who()),
+                i18n("Give the kernel the values and the launch that it asks for, or mend the code in front of it"));
+            break;
         case Cause::SpinLock:
             sayOther(i18n("{} spins on the lock {}, which can hang a GPU: its work-items run in lock-step, so the "
                           "one that gets the lock cannot leave this loop while the others still wait for it",
@@ -308,8 +317,20 @@ bool follows(const Incident &incident, const std::vector<Incident> &all)
             return other.object == incident.object
                    && (other.cause == Cause::NoWait || (other.isRace() && isOnLineOf(other, incident.first)));
         });
+    if (incident.cause == Cause::IdleLane)
+        return has([&](const Incident &other) {
+            return (other.cause == Cause::AbsentLane || other.cause == Cause::OwnLaneAbsent)
+                   && other.first.line == incident.first.line;
+        });
     if (!incident.isRace())
         return false;
+    // In a warp's unrolled sum, each line races with all the others. One finding for each line says enough.
+    const auto isOnSameLine = [&](const Incident &other) {
+        return other.isRace() && other.isInWarp && other.object == incident.object
+               && other.first.line == incident.first.line;
+    };
+    if (incident.isInWarp && &*std::ranges::find_if(all, isOnSameLine) != &incident)
+        return true;
     const bool isLocked = hasInObject(Cause::Locked, incident.first) && hasInObject(Cause::Locked, incident.second);
     const Party &copy = incident.first.isCopy ? incident.first : incident.second;
     return has([&](const Incident &other) {
@@ -324,20 +345,22 @@ bool follows(const Incident &incident, const std::vector<Incident> &all)
 
 std::string_view Finding::kindName() const
 {
-    return std::array{"out-of-bounds", "race", "uninitialized", "barrier-divergence", "other", "arithmetic"}.at(
+    return std::array{"out-of-bounds", "race", "uninitialized", "barrier-divergence", "warp", "other", "arithmetic"}.at(
         static_cast<std::size_t>(kind));
 }
 
 std::string_view Finding::title() const
 {
-    return std::array{i18n("out of bounds"),      i18n("data race"), i18n("uninitialised read"),
-                      i18n("barrier divergence"), i18n("fault"),     i18n("arithmetic warning")}
+    return std::array{i18n("out of bounds"),      i18n("data race"),       i18n("uninitialised read"),
+                      i18n("barrier divergence"), i18n("sub-group fault"), i18n("fault"),
+                      i18n("arithmetic warning")}
         .at(static_cast<std::size_t>(kind));
 }
 
 bool Finding::hasTwoItems() const
 {
-    return (kind == Kind::Race || kind == Kind::BarrierDivergence) && !example.second.isCopy;
+    return (kind == Kind::Race || kind == Kind::BarrierDivergence || example.cause == Cause::AbsentLane)
+           && !example.second.isCopy;
 }
 
 std::vector<Diagnostic> Finding::marks() const
@@ -347,8 +370,9 @@ std::vector<Diagnostic> Finding::marks() const
     if (other.line != 0 && other != where) {
         all.push_back({other.file, other.line, 0, Severity::Note,
                        i18n("{} line {}",
-                            kind == Kind::Uninitialized ? i18n("this uses the unset value from")
-                                                        : i18n("the other side of the {} on", title()),
+                            kind == Kind::Uninitialized || example.cause == Cause::IdleLane
+                                ? i18n("this uses the unset value from")
+                                : i18n("the other side of the {} on", title()),
                             where.line)});
     }
     return all;

@@ -8,7 +8,7 @@ namespace kernelpad {
 /// One kind of fault on one line, in one buffer or variable. A finding of the kind Arithmetic is only a warning.
 struct Finding
 {
-    enum class Kind { OutOfBounds, Race, Uninitialized, BarrierDivergence, Other, Arithmetic };
+    enum class Kind { OutOfBounds, Race, Uninitialized, BarrierDivergence, Warp, Other, Arithmetic };
 
     Kind kind = Kind::Other;
     SourceLine where;
@@ -30,7 +30,7 @@ struct Finding
     bool hasTwoItems() const;
     /// Whether the fault may crash a device. A race or an unset value only gives wrong numbers, unless it leads to a
     /// fault of another kind.
-    bool canCrash() const { return kind != Kind::Race && kind != Kind::Uninitialized; }
+    bool canCrash() const { return kind != Kind::Race && kind != Kind::Uninitialized && kind != Kind::Warp; }
     /// The marks for the editor: one on the finding's line, and one on its `other` line if it has one.
     std::vector<Diagnostic> marks() const;
 };

@@ -221,7 +221,8 @@ std::string Inspection::coverageText() const
     const std::string count = i18n("{} of {}", formatCount(done), formatCount(launch.space.groupCount(), "group"));
     if (isWhole())
         return i18n("every one of the {} was simulated, with these inputs{}",
-                    formatCount(launch.space.itemCount(), "work-item"), stores);
+                    formatCount(productOf({launch.space.global.begin(), launch.space.global.end()}), "work-item"),
+                    stores);
     if (coverage.end == End::Halted)
         return i18n("{} ran to the end; {}", count, launch.explain(coverage.halt));
     if (done == 0 && coverage.halt.cause != Halt::Cause::None)

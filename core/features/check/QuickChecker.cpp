@@ -1,6 +1,5 @@
 #include "core/features/check/QuickChecker.h"
 
-#include "core/features/check/Miscompilation.h"
 #include "core/features/check/StepChecker.h"
 
 namespace kernelpad {
@@ -84,8 +83,10 @@ void QuickChecker::beforeBuild(const Scope &scope)
     const Project &project = scope.request.project;
     attempt([&] {
         const DeviceInfo device = localSimulator(scope);
-        scope.preparer.simulatorWorkers().buildAhead(
-            device, expand(project.source.text, project.sourcePath, project.buildOptions()).program);
+        const ProgramSource program = expand(project.source.text, project.sourcePath, project.buildOptions()).program;
+        // What the analyzer has to compile first can wait until the run is over, and the simulator can start meanwhile.
+        const bool isDirect = project.language().targetFor(program, device) == CompileTarget::None;
+        scope.preparer.simulatorWorkers().buildAhead(device, isDirect ? program : ProgramSource());
     });
 }
 
@@ -145,7 +146,6 @@ InspectionPtr QuickChecker::simulate(const Scope &scope, const LaunchedRun &run,
     const CheckScope context{scope.preparer, scope.workers, request, limited};
     InspectionPtr inspection = run.plan->script ? checkScript(context, budget, {run.plan, run.scriptSteps, run.seconds})
                                                 : checkLaunchOf(context, run.plan, budget);
-    inspection = withMiscompilation(context, run, inspection);
     // In the window, each of the earlier steps was a run with a check of its own.
     if (run.request.steps > 1 && (run.status == Status::Ok || run.status == Status::Mismatch))
         inspection = checkOtherSteps(context, inspection, run.plan->step, budget);

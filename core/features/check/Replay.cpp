@@ -141,9 +141,9 @@ std::string Replay::describe(const Recording::Barrier &barrier) const
                            "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"};
     const std::uint64_t size = launch.space.groupSize();
     return format("{}{}",
-                  barrier.fences == Recording::Barrier::forCopies
-                      ? "wait_group_events()"
-                      : format("barrier({})", flags.at(barrier.fences % flags.size())),
+                  barrier.fences == Recording::Barrier::forCopies ? "wait_group_events()"
+                  : launch.isCuda                                 ? "__syncthreads()"
+                                  : format("barrier({})", flags.at(barrier.fences % flags.size())),
                   barrier.arrived == size
                       ? ""
                       : i18n(", reached by only {} of {}", barrier.arrived, formatCount(size, "work-item")));

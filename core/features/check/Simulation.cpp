@@ -109,6 +109,7 @@ Simulation::Simulation(const CheckScope &context, const PlanPtr &given)
         launch.range.local = localSizeToSimulate(launch.range.global);
     m_launch = {launch.kernel,     IndexSpace::of(launch.range), options.model,
                 options.memoryCap, built.result->sourcePath,     built.lines};
+    m_launch.isCuda = m_plan->kernel.isCuda();
     within(i18n("not checked"), [&] {
         guarded([&] { m_worker->beginTrace({std::move(launch), traceOptions}, silent); });
     });
@@ -135,14 +136,6 @@ TraceRound Simulation::run(TraceOrder order)
     return round;
 }
 
-std::vector<BytesPtr> Simulation::outputs()
-{
-    return m_worker
-        ->runTraced({.launch = m_plan->toLaunch(), .instructionLimit = UINT64_MAX}, m_request.limits.run,
-                    m_job.silenced(), [](const protocol::Traced &) {})
-        .outputs;
-}
-
 /// A source that builds for the chosen device has no error in it, but something that the simulator lacks.
 LaunchPreparer::Built Simulation::build(const CheckScope &context) const
 {
@@ -163,10 +156,8 @@ LaunchPreparer::Built Simulation::build(const CheckScope &context) const
             throw;
         if (error.status() == Status::BuildFailed)
             context.preparer.build(context.request, context.workers, m_job);
-        throw Error(
-            {Status::Refused,
-             i18n("not checked: the simulator, which knows OpenCL C 1.2, cannot take this source: {}", error.what()),
-             result ? result->diagnostics : std::vector<Diagnostic>()});
+        throw Error({Status::Refused, i18n("not checked: the simulator cannot take this source: {}", error.what()),
+                     result ? result->diagnostics : std::vector<Diagnostic>()});
     }
 }
 

@@ -19,8 +19,6 @@ public:
     const std::vector<Diagnostic> &buildMessages() const { return m_buildMessages; }
     /// An order without a time limit gets the request's limit.
     TraceRound run(TraceOrder order);
-    /// Runs the whole launch from its inputs. No run() can follow.
-    std::vector<BytesPtr> outputs();
 
 private:
     LaunchPreparer::Built build(const CheckScope &context) const;

@@ -17,6 +17,7 @@ struct TracedLaunch
     LineMap lines;
     /// An argument's shape is its count of elements, since the kernel indexes it so.
     std::vector<TracedObject> objects;
+    bool isCuda = false;
 
     SourceLine sourceOf(std::uint32_t line) const { return lines.origin(static_cast<int>(line)); }
     /// "line 7", or "line 7 of util.h" outside the main file.

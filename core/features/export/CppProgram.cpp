@@ -1,18 +1,15 @@
 #include "core/features/export/HostProgram.h"
+#include "core/features/export/Phrases.h"
+#include "core/languages/cuda/NvidiaSource.h"
 
 namespace kernelpad {
 namespace {
 
-constexpr std::string_view cppHead = R"(//
-//     cmake -B build && cmake --build build && build/main [part of a device's name]
-
-#define CL_HPP_TARGET_OPENCL_VERSION 120
-#define CL_HPP_MINIMUM_OPENCL_VERSION 120
-#define CL_HPP_ENABLE_EXCEPTIONS
-#include <CL/opencl.hpp>
-
+constexpr std::string_view cppIncludes = R"(
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdint>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -20,9 +17,10 @@ constexpr std::string_view cppHead = R"(//
 #include <map>
 #include <set>
 #include <utility>
+#include <vector>
 )";
 
-constexpr std::string_view cppBasics = R"(
+constexpr std::string_view cppLoad = R"(
 // A file beside this source, as elements of T.
 template<typename T>
 std::vector<T> load(const char *name)
@@ -33,102 +31,13 @@ std::vector<T> load(const char *name)
         throw std::runtime_error("cannot read " + path.string());
     return data;
 }
-
-// Of the devices with `wanted` in their name, the first GPU, or else the first of any kind.
-cl::Device choose_device(const std::string &wanted)
-{
-    std::vector<cl::Platform> platforms;
-    cl::Platform::get(&platforms);
-    for (const cl_device_type type : {cl_device_type(CL_DEVICE_TYPE_GPU), cl_device_type(CL_DEVICE_TYPE_ALL)}) {
-        for (const cl::Platform &platform : platforms) {
-            std::vector<cl::Device> devices;
-            platform.getDevices(type, &devices);
-            for (const cl::Device &device : devices) {
-                if (device.getInfo<CL_DEVICE_NAME>().find(wanted) != std::string::npos)
-                    return device;
-            }
-        }
-    }
-    throw std::runtime_error("no such OpenCL device");
-}
-
-// PoCL puts "_cl_" before the name of a kernel that is named like a built-in function.
-cl::Kernel make_kernel(const cl::Program &program, const std::string &name)
-{
-    const std::string names = ";" + program.getInfo<CL_PROGRAM_KERNEL_NAMES>() + ";";
-    const bool renamed = names.find(";_cl_" + name + ";") != std::string::npos;
-    return cl::Kernel(program, (renamed ? "_cl_" + name : name).c_str());
-}
-
-// Makes a buffer in the device's memory, with a copy of the data.
-template<typename T>
-cl::Buffer upload(const cl::Context &context, std::vector<T> data)
-{
-    return cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, data.size() * sizeof(T), data.data());
-}
-
-// Waits for all earlier commands, since the queue runs them in order.
-template<typename T>
-std::vector<T> download(const cl::CommandQueue &queue, const cl::Buffer &buffer)
-{
-    std::vector<T> data(buffer.getInfo<CL_MEM_SIZE>() / sizeof(T));
-    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, data.size() * sizeof(T), data.data());
-    return data;
-}
-
-struct Range
-{
-    cl::NDRange global;
-    cl::NDRange local = cl::NullRange; // The driver chooses.
-    cl::NDRange offset = cl::NullRange;
-};
-
-// Queues the kernel, and does not wait for it.
-template<typename... Arguments>
-void launch(const cl::CommandQueue &queue, cl::Kernel &kernel, const Range &range, const Arguments &...arguments)
-{
-    [[maybe_unused]] cl_uint index = 0;
-    (kernel.setArg(index++, arguments), ...);
-    queue.enqueueNDRangeKernel(kernel, range.offset, range.global, range.local);
-}
-)";
-
-constexpr std::string_view cppImages = R"(
-template<typename T>
-std::vector<T> download(const cl::CommandQueue &queue, const cl::Image &image, std::array<std::size_t, 3> size)
-{
-    std::vector<T> pixels(size[0] * size[1] * size[2]);
-    queue.enqueueReadImage(image, CL_TRUE, {0, 0, 0}, size, 0, 0, pixels.data());
-    return pixels;
-}
-)";
-
-constexpr std::string_view cppFill = R"(
-template<typename T>
-void fill(const cl::CommandQueue &queue, const cl::Buffer &buffer, T value, std::size_t first, std::size_t count)
-{
-    const std::vector<T> data(count, value);
-    queue.enqueueWriteBuffer(buffer, CL_TRUE, first * sizeof(T), count * sizeof(T), data.data());
-}
-)";
-
-constexpr std::string_view cppResize = R"(
-// OpenCL cannot resize a buffer, so this makes another, with the first `kept` elements and then zeros.
-template<typename T>
-void resize(const cl::CommandQueue &queue, cl::Buffer &buffer, std::size_t count, std::size_t kept)
-{
-    const cl::Buffer other = upload(queue.getInfo<CL_QUEUE_CONTEXT>(), std::vector<T>(std::max<std::size_t>(count, 1)));
-    if (kept > 0)
-        queue.enqueueCopyBuffer(buffer, other, 0, 0, kept * sizeof(T));
-    buffer = other;
-}
 )";
 
 constexpr std::string_view cppHalf = R"(
 // C++17 has no such type.
 struct Half
 {
-    cl_half bits;
+    std::uint16_t bits;
 
     operator double() const
     {
@@ -255,27 +164,7 @@ bool check(const char *name, const std::vector<T> &got, const char *file, const 
 }
 )";
 
-constexpr std::string_view cppStart = R"(
-int main(int argc, char **argv)
-try {
-    const cl::Device device = choose_device(argc > 1 ? argv[1] : "");
-    const cl::Context context(device);
-    const cl::CommandQueue queue(context, device);
-    std::cout << "running on " << device.getInfo<CL_DEVICE_NAME>() << '\n';
-
-    // The driver compiles the kernel while the program runs.
-    const std::vector<char> source = load<char>("kernel.cl");
-    const cl::Program program(context, std::string(source.begin(), source.end()));
-)";
-
-constexpr std::string_view cppEnd = R"(} catch (const cl::BuildError &error) {
-    for (const auto &[device, log] : error.getBuildLog())
-        std::cerr << log << '\n';
-    return 2;
-} catch (const cl::Error &error) {
-    std::cerr << error.what() << " failed with the code " << error.err() << '\n';
-    return 2;
-} catch (const std::exception &error) {
+constexpr std::string_view cppEnd = R"(} catch (const std::exception &error) {
     std::cerr << error.what() << '\n';
     return 2;
 }
@@ -286,6 +175,7 @@ class CppWriter
 public:
     explicit CppWriter(const HostProgram &program)
         : m_program(program)
+        , m_phrases(program.isCuda ? cudaInCpp : openClInCpp)
     {}
 
     std::string text() const
@@ -293,27 +183,46 @@ public:
         std::string text;
         for (const std::string &line : m_program.introduction)
             text += format("// {}\n", line);
-        text += cppHead;
+        text += format("//\n//     {} [part of a device's name]\n{}{}", cppCommand(m_program.isCuda, m_program.options),
+                       m_phrases.head, cppIncludes);
+        text += m_program.isCuda ? "\n// These are at the end of kernel.cu.\n" : "";
+        for (const auto *ids : {&m_program.kernels, &m_program.symbols}) {
+            for (const auto &[name, id] : *ids)
+                text += m_program.isCuda ? format("extern const void *const {};\n", id) : "";
+        }
         for (const auto &[key, type] : m_program.types)
             text += type.id.empty() ? "" : declarationOf(type);
-        text += cppBasics;
-        text += m_program.hasImages() ? cppImages : "";
-        text += m_program.has(ScriptStep::Kind::Fill) || m_program.has(ScriptStep::Kind::Write) ? cppFill : "";
-        text += m_program.has(ScriptStep::Kind::Resize) ? cppResize : "";
+        text.append(cppLoad).append(m_phrases.basics);
+        text += m_program.hasImages() ? m_phrases.images : "";
+        text += m_program.has(ScriptStep::Kind::Fill) || m_program.has(ScriptStep::Kind::Write) ? m_phrases.fill : "";
+        text += m_program.has(ScriptStep::Kind::Resize) ? m_phrases.resize : "";
         text += m_program.checksHalves() ? cppHalf : "";
         text += m_program.hasNoInit() ? cppUnwritten : "";
         if (const bool hasUlps = m_program.checksUlps(); m_program.checksAny())
             text += format("{}{}{}{}{}", cppTolerance, hasUlps ? cppRank : "", cppMatches, hasUlps ? cppUlps : "",
                            cppCheck);
-        return text.append(cppStart).append(body()).append(cppEnd);
+        return text.append(m_phrases.start).append(body()).append(m_phrases.catches).append(cppEnd);
     }
 
 private:
-    static std::string nameOf(const HostProgram::Type &type)
+    std::string scalarOf(ScalarType type) const
     {
-        return !type.id.empty() ? type.id
-                                : format("cl_{}{}", kernelpad::nameOf(type.fields[0].type),
-                                         type.fields[0].count > 1 ? std::to_string(type.fields[0].count) : "");
+        const std::string_view name = kernelpad::nameOf(type);
+        if (!m_program.isCuda)
+            return format("cl_{}", name);
+        if (type == ScalarType::Half)
+            return "std::uint16_t";
+        return isFloating(type) ? std::string(name)
+                                : format("std::{}int{}_t", name[0] == 'u' ? "u" : "", 8 * sizeOf(type));
+    }
+
+    std::string nameOf(const HostProgram::Type &type) const
+    {
+        const HostProgram::Field &field = type.fields[0];
+        if (!type.id.empty() || field.count == 1)
+            return type.id.empty() ? scalarOf(field.type) : type.id;
+        return m_program.isCuda ? format("std::array<{}, {}>", scalarOf(field.type), type.width())
+                                : format("{}{}", scalarOf(field.type), field.count);
     }
 
     static std::string memberOf(const HostProgram::Type &type, const HostProgram::Field &field)
@@ -321,7 +230,7 @@ private:
         return field.id == type.id ? field.id + "_" : field.id;
     }
 
-    static std::string declarationOf(const HostProgram::Type &type)
+    std::string declarationOf(const HostProgram::Type &type) const
     {
         std::string text = format(
             "\n// As the device lays it out, with its padding spelled out.\n#pragma pack(push, 1)\nstruct {}\n{{\n",
@@ -333,7 +242,7 @@ private:
         };
         for (const HostProgram::Field &field : type.fields) {
             padTo(field.offset);
-            text += format("    cl_{} {}{};\n", kernelpad::nameOf(field.type), memberOf(type, field),
+            text += format("    {} {}{};\n", scalarOf(field.type), memberOf(type, field),
                            field.count > 1 ? format("[{}]", field.count) : "");
             end = field.offset + field.count * sizeOf(field.type);
         }
@@ -341,7 +250,7 @@ private:
         return text + format("}};\n#pragma pack(pop)\nstatic_assert(sizeof({}) == {});\n", type.id, type.element.size);
     }
 
-    static std::string valueOf(const HostProgram::Value &value)
+    std::string valueOf(const HostProgram::Value &value) const
     {
         if (!value.id.empty())
             return value.id;
@@ -351,7 +260,7 @@ private:
                                         : format("{}({})", nameOf(*value.type), numbers);
     }
 
-    static std::string definitionOf(const HostProgram::Value &value)
+    std::string definitionOf(const HostProgram::Value &value) const
     {
         const HostProgram::Type &type = *value.type;
         if (!value.file.empty())
@@ -372,7 +281,7 @@ private:
         switch (argument.binding) {
         case Binding::Value: return valueOf(value);
         case Binding::Local: return format("cl::Local({})", argument.number);
-        case Binding::Null: return "cl::Buffer()";
+        case Binding::Null: return std::string(m_phrases.nullBuffer);
         case Binding::Sampler:
             return format("cl::Sampler(context, {}, CL_ADDRESS_{}, CL_FILTER_{})",
                           sampler.isNormalized ? "CL_TRUE" : "CL_FALSE", addressingOf(sampler),
@@ -381,9 +290,31 @@ private:
         }
     }
 
+    std::string gridLaunchOf(const HostProgram::Step &step) const
+    {
+        const HostProgram::GridLaunch launch = m_program.gridLaunchOf(step);
+        std::vector<std::string> arguments;
+        arguments.reserve(launch.parameters.size());
+        for (const std::size_t index : launch.parameters)
+            arguments.push_back(argumentOf(step.command.arguments[index], step.values[index]));
+        const std::string start =
+            format("launch({}, {{dim3({}), dim3({}){}}}", step.kernel, join(textsOf(launch.grid), ", "),
+                   join(textsOf(step.command.range.local), ", "),
+                   launch.sharedBytes > 0 ? format(", {}", launch.sharedBytes) : "");
+        std::string text = wrapped(start, arguments, std::string_view("launch(").size()) + ");";
+        for (const auto &[info, buffer] : launch.variables) {
+            const std::string variable = format("variable({})", m_program.symbols.at(info->symbol));
+            text = format("copy({}, {}, {});\n{}", variable, buffer, info->variableBytes, text);
+            text += info->isWritable() ? format("\ncopy({}, {}, {});", buffer, variable, info->variableBytes) : "";
+        }
+        return text;
+    }
+
     std::string lineOf(const HostProgram::Step &step) const
     {
         const ScriptStep &command = step.command;
+        if (command.kind == ScriptStep::Kind::Launch && m_program.isCuda)
+            return gridLaunchOf(step);
         if (command.kind == ScriptStep::Kind::Launch) {
             const auto sizesOf = [](const std::vector<std::uint64_t> &sizes) {
                 return sizes.empty() ? "cl::NullRange" : format("cl::NDRange({})", join(textsOf(sizes), ", "));
@@ -399,17 +330,20 @@ private:
             return wrapped(start, arguments, std::string_view("launch(").size()) + ");";
         }
         const HostProgram::Memory &memory = m_program.memories.at(command.buffer);
+        if (command.kind == ScriptStep::Kind::Copy && m_program.isCuda)
+            return format("copy({}, {}, {} * sizeof({}));", memory.id, m_program.memories.at(command.number).id,
+                          step.count, nameOf(*memory.type));
         if (command.kind == ScriptStep::Kind::Copy)
             return format("queue.enqueueCopyBuffer({}, {}, 0, 0, {} * sizeof({}));",
                           m_program.memories.at(command.number).id, memory.id, step.count, nameOf(*memory.type));
         if (command.kind == ScriptStep::Kind::Resize)
-            return format("resize<{}>(queue, {}, {}, {});", nameOf(*memory.type), memory.id, command.number,
+            return format("resize<{}>({}{}, {}, {});", nameOf(*memory.type), m_phrases.queue, memory.id, command.number,
                           step.count);
-        return format("fill(queue, {}, {}, {}, {});", memory.id, valueOf(step.values[0]),
+        return format("fill({}{}, {}, {}, {});", m_phrases.queue, memory.id, valueOf(step.values[0]),
                       command.kind == ScriptStep::Kind::Write ? command.number : 0, step.count);
     }
 
-    static std::string creationOf(const HostProgram::Memory &memory)
+    std::string creationOf(const HostProgram::Memory &memory) const
     {
         const std::string type = nameOf(*memory.type);
         std::string data = memory.file.empty() ? format("std::vector<{}>({})", type, memory.argument->data.count())
@@ -418,7 +352,7 @@ private:
             data = format("with_filler({}, {}, filler)", data, memory.file.empty() ? "0" : "0xCD");
         const ImageDescription &image = memory.image;
         if (image.shape.empty())
-            return format("    cl::Buffer {} = upload(context, {});\n", memory.id, data);
+            return format("    {} {} = upload({}{});\n", m_phrases.buffer, memory.id, m_phrases.context, data);
         const auto [order, channels] = constantsOf(image.format);
         const std::string start =
             format("{}(context, CL_MEM_{}{}, cl::ImageFormat({}{}, CL_{}),\n        {}", memory.id,
@@ -436,14 +370,14 @@ private:
                       data);
     }
 
-    static std::string downloadOf(const HostProgram::Output &output)
+    std::string downloadOf(const HostProgram::Output &output) const
     {
         const HostProgram::Memory &memory = *output.memory;
         Shape size(memory.image.shape.rbegin(), memory.image.shape.rend());
         size.resize(3, 1);
         std::string text =
-            format("    const auto {} = download<{}>(queue, {}{});\n", output.id, nameOf(*memory.type), memory.id,
-                   memory.image.shape.empty() ? "" : format(", {{{}}}", join(textsOf(size), ", ")));
+            format("    const auto {} = download<{}>({}{}{});\n", output.id, nameOf(*memory.type), m_phrases.queue,
+                   memory.id, memory.image.shape.empty() ? "" : format(", {{{}}}", join(textsOf(size), ", ")));
         for (const HostProgram::Field &field : memory.type->fields) {
             if (output.mustBeWritten)
                 text +=
@@ -453,7 +387,7 @@ private:
         return text;
     }
 
-    static std::string checkOf(const HostProgram::Output &output)
+    std::string checkOf(const HostProgram::Output &output) const
     {
         if (output.file.empty())
             return format("    std::cout << {} << {}.size() << \" elements\\n\";\n", literalOf(output.name + " has "),
@@ -463,7 +397,7 @@ private:
         for (std::size_t index = 0; const HostProgram::Field &field : output.memory->type->fields) {
             const std::string &file = output.allowanceFiles.at(index++);
             text += format("    ok &= check<{}>({}, {}, \"data/{}\", {{{}}}{});\n",
-                           field.type == ScalarType::Half ? "Half" : format("cl_{}", kernelpad::nameOf(field.type)),
+                           field.type == ScalarType::Half ? "Half" : scalarOf(field.type),
                            literalOf(output.nameOf(field)), output.id, output.file,
                            !file.empty() ? format("0, 0, 0, \"data/{}\"", file)
                            : isFloating(field.type)
@@ -475,12 +409,18 @@ private:
         return text;
     }
 
-    std::string body() const
+    std::string buildOfKernels() const
     {
         std::string text =
             format("    program.build({});\n", m_program.options.empty() ? "" : literalOf(m_program.options));
         for (const auto &[name, id] : m_program.kernels)
             text += format("    cl::Kernel {} = make_kernel(program, {});\n", id, literalOf(name));
+        return text;
+    }
+
+    std::string body() const
+    {
+        const std::string text = m_program.isCuda ? "" : buildOfKernels();
         if (!m_program.hasNoInit())
             return text + '\n' + run();
         return text
@@ -497,7 +437,7 @@ private:
             text += creationOf(memory);
         for (const HostProgram::Value &value : m_program.variables)
             text += definitionOf(value);
-        text += "\n    // A launch has its global size, its local size if one is chosen, and the kernel's arguments.\n";
+        text += format("\n    // {}\n", m_phrases.launchNote);
         for (const auto &[rounds, lines] : m_program.loops(std::bind_front(&CppWriter::lineOf, this))) {
             text += rounds > 1 ? format("    for (int round = 0; round < {}; ++round) {{\n", rounds) : "";
             const std::string steps = join(lines, "\n");
@@ -505,7 +445,7 @@ private:
                 text += format("{:{}}{}\n", "", rounds > 1 ? 8 : 4, line);
             text += rounds > 1 ? "    }\n" : "";
         }
-        text += format("    queue.finish();\n\n{}", hasNoInit ? "    bool has_filler = false;\n" : "");
+        text += format("    {}\n\n{}", m_phrases.finish, hasNoInit ? "    bool has_filler = false;\n" : "");
         for (const HostProgram::Output &output : m_program.outputs)
             text += downloadOf(output);
         text +=
@@ -518,9 +458,32 @@ private:
     }
 
     const HostProgram &m_program;
+    const Phrases &m_phrases;
 };
 
 } // namespace
+
+std::string cppCommand(bool isCuda, std::string_view options)
+{
+    if (!isCuda)
+        return "cmake -B build && cmake --build build && build/main";
+    std::string flags = contains(options, "-std=") ? "" : " -std=c++20";
+    for (const std::string &flag : nvidiaFlagsOf(options)) {
+        if (std::ranges::all_of(flag, [](char c) { return isNamePart(c) || contains("-=+.,", {&c, 1}); }))
+            flags += " " + flag;
+    }
+    return format("nvcc -arch=native --expt-relaxed-constexpr{} kernel.cu main.cu -o main && ./main", flags);
+}
+
+std::string cppLinksOf(const HostProgram &program)
+{
+    std::string text = "\n// main.cu finds the kernels and the variables by these.\n";
+    for (const auto &[name, id] : program.kernels)
+        text += format("extern const void *const {} = (const void *){};\n", id, addressOf(name));
+    for (const auto &[name, id] : program.symbols)
+        text += format("extern const void *const {} = (const void *)&{};\n", id, name);
+    return text;
+}
 
 std::string cppOf(const HostProgram &program)
 {

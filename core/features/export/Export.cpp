@@ -2,6 +2,8 @@
 
 #include "core/base/Files.h"
 #include "core/features/export/HostProgram.h"
+#include "core/languages/cuda/CudaLanguage.h"
+#include "core/languages/cuda/NvidiaSource.h"
 #include "core/project/OutputGuard.h"
 
 #include <list>
@@ -9,10 +11,29 @@
 namespace kernelpad {
 namespace fs = std::filesystem;
 
-std::vector<std::string> ExportOptions::programFiles() const
+namespace {
+
+std::vector<std::string> filesOf(ExportOptions::Language language, bool isCuda)
 {
-    return language == Language::Cpp ? std::vector<std::string>{"kernel.cl", "main.cpp", "CMakeLists.txt"}
-                                     : std::vector<std::string>{"kernel.cl", "main.py"};
+    const std::string kernel = isCuda ? "kernel.cu" : "kernel.cl";
+    if (language == ExportOptions::Language::Python)
+        return {kernel, "main.py"};
+    if (isCuda)
+        return {kernel, "main.cu"};
+    return {kernel, "main.cpp", "CMakeLists.txt"};
+}
+
+} // namespace
+
+std::vector<std::string> ExportOptions::programFiles(const Project &project) const
+{
+    return filesOf(language, &project.language() == &cudaLanguage());
+}
+
+std::string ExportOptions::command(const Project &project) const
+{
+    return language == Language::Cpp ? cppCommand(&project.language() == &cudaLanguage(), project.setup.options)
+                                     : "python3 main.py";
 }
 
 std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource &source, const ScriptLog &log,
@@ -22,12 +43,15 @@ std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource 
     const bool isCpp = options.language == ExportOptions::Language::Cpp;
     // Not two lists in a conditional: if an element throws, GCC 12 destroys the earlier ones after their scope.
     std::vector texts{source.text};
+    if (program.isCuda)
+        texts[0] = isCpp ? sourceForNvcc(source.text, source.options) + cppLinksOf(program)
+                         : sourceForCuPy(source.text, source.options);
     texts.push_back(isCpp ? cppOf(program) : pythonOf(program));
-    if (isCpp)
+    if (isCpp && !program.isCuda)
         texts.push_back(cmakeListsOf(program));
     std::map<fs::path, std::string_view> files;
     for (std::size_t index = 0; index < texts.size(); ++index)
-        files[options.folder / options.programFiles().at(index)] = texts[index];
+        files[options.folder / filesOf(options.language, program.isCuda).at(index)] = texts[index];
     for (const auto &[name, bytes] : program.files)
         files[options.folder / "data" / name] = {reinterpret_cast<const char *>(bytes->data()), bytes->size()};
 

@@ -16,7 +16,9 @@ struct ExportOptions
     bool replaces = false; ///< Whether to overwrite existing files that have other contents.
 
     /// The files that the export would write, apart from the data files.
-    std::vector<std::string> programFiles() const;
+    std::vector<std::string> programFiles(const Project &project) const;
+    /// The shell command that runs the program in its folder.
+    std::string command(const Project &project) const;
 };
 
 /// Writes the kernel, the data and a program that needs nothing of Kernelpad's. `log` has the steps of the plan's

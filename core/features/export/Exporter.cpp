@@ -2,6 +2,7 @@
 #include "core/engine/PlanExecutor.h"
 #include "core/features/export/ExportRequest.h"
 #include "core/languages/Comments.h"
+#include "core/languages/opencl/BarrierJumps.h"
 #include "core/project/OutputGuard.h"
 
 namespace kernelpad {
@@ -10,6 +11,8 @@ namespace {
 /// What drivers get has no comments. A reader should have them, unless headers had to be put in place.
 ProgramSource forReading(ProgramSource built, const std::string &written)
 {
+    if (&languageOf(built) != &defaultLanguage())
+        return built;
     const std::string bare(trimmed(withoutComments(written)));
     if (const std::string_view text = trimmed(built.text); text.ends_with(bare)) {
         const std::string_view defines = trimmed(text.substr(0, text.size() - bare.size()));
@@ -27,13 +30,18 @@ void execute(const JobScope<ExportRequest> &context)
     const LaunchPreparer::Built built = context.preparer.build(request, context.workers, job);
     const PlanPtr plan = context.preparer.withReferences(context.preparer.plan(request, built.result->program, job),
                                                          request, built, job);
+    if (const int line = request.device.quirks.miscompilesBarrierBranches && !plan->kernel.isCuda()
+                             ? lineOfUndeferredJump(built.source.text)
+                             : 0)
+        fail(Status::Refused, "an exported program cannot work around line {}: {}", built.lines.origin(line).line,
+             explainUndeferredJump());
     ScriptLog log;
     if (plan->script) {
         job.report(WorkProgress{i18n("recording the script's commands")});
         log = PlanExecutor(built.worker, request.limits.run, job).record(*plan, Script::noLimit, true).log;
     }
     job.report(WorkProgress{i18n("writing the program")});
-    const std::string &mended = built.result->workaround.source;
+    const std::string &mended = built.result->mendedSource;
     const ProgramSource source = mended.empty() ? forReading(built.source, request.project.source.text)
                                                 : ProgramSource{mended, built.source.options};
     std::vector<std::string> notes =

@@ -1,5 +1,6 @@
 #include "core/features/export/HostProgram.h"
 
+#include "core/languages/cuda/CudaLanguage.h"
 #include "core/model/DataScale.h"
 #include "core/project/Scripts.h"
 
@@ -18,7 +19,8 @@ constexpr std::string_view reservedWords =
     "compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export friend "
     "mutable namespace new noexcept not not_eq nullptr operator or or_eq protected public reinterpret_cast requires "
     "static_assert static_cast template this thread_local throw try typeid typename using virtual wchar_t xor xor_eq "
-    "errno stdin stdout stderr linux unix None True False Path Range Tolerance Unwritten Half FOLDER FILE EOF BUFSIZ";
+    "errno stdin stdout stderr linux unix None True False Path Range Tolerance Unwritten Half Buffer FOLDER FILE EOF "
+    "BUFSIZ";
 
 std::string newId(std::string_view name, std::set<std::string> &taken)
 {
@@ -116,7 +118,8 @@ std::pair<std::string, std::string> constantsOf(const ImageFormat &format)
 }
 
 HostProgram::HostProgram(const Plan &plan, std::string buildOptions, const ScriptLog &log)
-    : options(std::move(buildOptions))
+    : isCuda(kernelpad::isCuda(buildOptions))
+    , options(std::move(buildOptions))
 {
     std::set<std::string> none;
     id = newId(plan.script ? std::filesystem::path(plan.kernel.name).stem().string() : plan.kernel.name, none);
@@ -222,6 +225,10 @@ void HostProgram::addStep(const ScriptStep &command, const std::vector<Script::K
         if (!kernels.contains(kernel.info.name))
             kernels[kernel.info.name] = newId(kernel.info.name + "_kernel", m_ids);
         step.kernel = kernels[kernel.info.name];
+        for (const ArgumentInfo &argument : step.arguments = kernel.info.arguments) {
+            if (argument.declared == Declared::AsVariable && !symbols.contains(argument.symbol))
+                symbols[argument.symbol] = newId(argument.name + "_variable", m_ids);
+        }
         for (std::size_t index = 0; const ScriptStep::Argument &argument : command.arguments) {
             step.values.push_back(argument.binding == Binding::Value ? valueOf(
                                       kernel.info.arguments.at(index).name, kernel.elements.at(index), argument.bytes)
@@ -305,6 +312,28 @@ std::string indented(const std::string &text)
     for (const std::string_view line : splitLines(text))
         result += format("{}{}\n", line.empty() ? "" : "    ", line);
     return result.substr(0, result.find_last_not_of('\n') + 1) + '\n';
+}
+
+std::string addressOf(const std::string &kernel)
+{
+    const std::string_view name = templateNameOf(kernel);
+    return kernel.ends_with(')') ? format("(void (*){}){}", kernel.substr(name.size()), name) : kernel;
+}
+
+HostProgram::GridLaunch HostProgram::gridLaunchOf(const Step &step) const
+{
+    const Range &range = step.command.range;
+    GridLaunch launch;
+    std::ranges::transform(range.global, range.local, std::back_inserter(launch.grid), std::divides());
+    for (std::size_t index = 0; index < step.arguments.size(); ++index) {
+        const std::uint64_t number = step.command.arguments.at(index).number;
+        switch (step.arguments[index].declared) {
+        case Declared::AsSharedArray: launch.sharedBytes = number; break;
+        case Declared::AsVariable: launch.variables.push_back({&step.arguments[index], memories.at(number).id}); break;
+        default: launch.parameters.push_back(index);
+        }
+    }
+    return launch;
 }
 
 bool HostProgram::has(ScriptStep::Kind kind) const

@@ -55,6 +55,23 @@ struct HostProgram
         std::string kernel;        ///< The id of the kernel that is launched.
         std::vector<Value> values; ///< A launch's values by argument, or the one value that a fill or a write stores.
         std::uint64_t count = 0;   ///< The number of elements that are filled, copied, or kept by a resize.
+        std::vector<ArgumentInfo> arguments;
+    };
+
+    /// A launch as CUDA makes it.
+    struct GridLaunch
+    {
+        /// A variable that gets a buffer's bytes before the launch, and gives them back if the kernel may write it.
+        struct Variable
+        {
+            const ArgumentInfo *info = nullptr;
+            std::string buffer;
+        };
+
+        Shape grid;
+        std::uint64_t sharedBytes = 0;
+        std::vector<std::size_t> parameters; ///< The numbers of the step's arguments that the kernel's signature has.
+        std::vector<Variable> variables;
     };
 
     struct Output
@@ -78,6 +95,7 @@ struct HostProgram
     HostProgram &operator=(const HostProgram &) = delete;
     ~HostProgram() = default;
 
+    GridLaunch gridLaunchOf(const Step &step) const;
     bool has(ScriptStep::Kind kind) const;
     bool hasImages() const;
     bool hasNoInit() const;
@@ -89,12 +107,14 @@ struct HostProgram
     std::vector<std::pair<std::size_t, std::vector<std::string>>>
     loops(const std::function<std::string(const Step &)> &lineOf) const;
 
+    bool isCuda = false;
     std::string id;
     std::vector<std::string> introduction; ///< The lines of the program's opening comment.
     std::string options;
     std::map<std::string, Type> types;
     std::map<std::uint64_t, Memory> memories;   ///< The buffers and images, by the numbers that the steps use.
     std::map<std::string, std::string> kernels; ///< The id of each kernel, by its name.
+    std::map<std::string, std::string> symbols; ///< The id of each of a CUDA source's variables, by its name.
     std::vector<Value> variables;
     std::vector<Step> steps;
     std::vector<Output> outputs;
@@ -124,7 +144,14 @@ std::string wrapped(const std::string &start, const std::vector<std::string> &re
 /// that OpenCL 1.2 lacks is given as a number.
 std::pair<std::string, std::string> constantsOf(const ImageFormat &format);
 
+/// The expression for the address of a CUDA kernel, which picks one of several of the same name.
+std::string addressOf(const std::string &kernel);
+
+/// The shell command that builds and runs the C++ program.
+std::string cppCommand(bool isCuda, std::string_view options);
 std::string cppOf(const HostProgram &program);
+/// What the end of a CUDA source needs, so that the C++ program finds its kernels and variables.
+std::string cppLinksOf(const HostProgram &program);
 std::string cmakeListsOf(const HostProgram &program);
 std::string pythonOf(const HostProgram &program);
 

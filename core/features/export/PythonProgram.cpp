@@ -1,75 +1,15 @@
 #include "core/features/export/HostProgram.h"
+#include "core/features/export/Phrases.h"
+#include "core/languages/cuda/NvidiaSource.h"
+#include <algorithm>
 
 namespace kernelpad {
 namespace {
 
-constexpr std::string_view pythonHead = R"(
-    python3 main.py [part of a device's name]
-"""
-
-import sys
-from pathlib import Path
-
-import numpy as np
-import pyopencl as cl
-
-FOLDER = Path(__file__).resolve().parent
-)";
-
-constexpr std::string_view pythonBasics = R"(
+constexpr std::string_view pythonLoad = R"(
 
 def load(name, dtype):
     return np.fromfile(FOLDER / name, dtype)
-
-
-def choose_device(wanted):
-    """Of the devices with `wanted` in their name, the first GPU, or else the first of any kind."""
-    devices = [device for platform in cl.get_platforms() for device in platform.get_devices() if wanted in device.name]
-    if not devices:
-        sys.exit("no such OpenCL device")
-    return next((device for device in devices if device.type & cl.device_type.GPU), devices[0])
-
-
-def make_kernel(program, name):
-    """PoCL puts "_cl_" before the name of a kernel that is named like a built-in function."""
-    names = program.get_info(cl.program_info.KERNEL_NAMES).split(";")
-    return cl.Kernel(program, "_cl_" + name if "_cl_" + name in names else name)
-
-
-def upload(context, data):
-    """Makes a buffer in the device's memory, with a copy of the data."""
-    return cl.Buffer(context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
-
-
-def download(queue, buffer, dtype):
-    """Waits for all earlier commands, since the queue runs them in order."""
-    data = np.empty(buffer.size // np.dtype(dtype).itemsize, dtype)
-    cl.enqueue_copy(queue, data, buffer)
-    return data
-)";
-
-constexpr std::string_view pythonImages = R"(
-
-def download_image(queue, image, dtype, size):
-    pixels = np.empty(np.prod(size), dtype)
-    cl.enqueue_copy(queue, pixels, image, origin=(0,) * len(size), region=size)
-    return pixels
-)";
-
-constexpr std::string_view pythonFill = R"(
-
-def fill(queue, buffer, value, first, count):
-    cl.enqueue_copy(queue, buffer, value.tobytes() * count, dst_offset=first * value.nbytes)
-)";
-
-constexpr std::string_view pythonResize = R"(
-
-def resized(queue, buffer, dtype, count, kept):
-    """OpenCL cannot resize a buffer, so this makes another, with the first `kept` elements and then zeros."""
-    other = upload(queue.context, np.zeros(max(count, 1), dtype))
-    if kept > 0:
-        cl.enqueue_copy(queue, other, buffer, byte_count=kept * np.dtype(dtype).itemsize)
-    return other
 )";
 
 constexpr std::string_view pythonUnwritten = R"(
@@ -138,18 +78,6 @@ constexpr std::string_view pythonVerdict = R"(    if right.all():
     return right.all()
 )";
 
-constexpr std::string_view pythonStart = R"(
-
-def main():
-    device = choose_device(sys.argv[1] if len(sys.argv) > 1 else "")
-    context = cl.Context([device])
-    queue = cl.CommandQueue(context)
-    print("running on", device.name)
-
-    # The driver compiles the kernel while the program runs.
-    source = (FOLDER / "kernel.cl").read_text(encoding="utf-8")
-)";
-
 constexpr std::string_view pythonEnd = R"(
 
 if __name__ == "__main__":
@@ -161,22 +89,23 @@ class PythonWriter
 public:
     explicit PythonWriter(const HostProgram &program)
         : m_program(program)
+        , m_phrases(program.isCuda ? cudaInPython : openClInPython)
     {}
 
     std::string text() const
     {
-        std::string text = format("\"\"\"{}\n{}", join(m_program.introduction, "\n"), pythonHead);
+        std::string text = format("\"\"\"{}\n{}", join(m_program.introduction, "\n"), m_phrases.head);
         for (const auto &[key, type] : m_program.types)
             text += type.id.empty() ? "" : declarationOf(type);
-        text += pythonBasics;
-        text += m_program.hasImages() ? pythonImages : "";
-        text += m_program.has(ScriptStep::Kind::Fill) || m_program.has(ScriptStep::Kind::Write) ? pythonFill : "";
-        text += m_program.has(ScriptStep::Kind::Resize) ? pythonResize : "";
+        text.append(pythonLoad).append(m_phrases.basics);
+        text += m_program.hasImages() ? m_phrases.images : "";
+        text += m_program.has(ScriptStep::Kind::Fill) || m_program.has(ScriptStep::Kind::Write) ? m_phrases.fill : "";
+        text += m_program.has(ScriptStep::Kind::Resize) ? m_phrases.resize : "";
         text += m_program.hasNoInit() ? pythonUnwritten : "";
         if (const bool hasUlps = m_program.checksUlps(); m_program.checksAny())
             text += format("{}{}{}{}", hasUlps ? pythonRank : "", format(pythonCheck, hasUlps ? ", ulps=0" : ""),
                            hasUlps ? pythonUlps : "", pythonVerdict);
-        return text.append(pythonStart).append(body()).append(pythonEnd);
+        return text.append(m_phrases.start).append(body()).append(pythonEnd);
     }
 
 private:
@@ -244,7 +173,7 @@ private:
         switch (argument.binding) {
         case Binding::Value: return valueOf(value);
         case Binding::Local: return format("cl.LocalMemory({})", argument.number);
-        case Binding::Null: return "None";
+        case Binding::Null: return std::string(m_phrases.nullBuffer);
         case Binding::Sampler:
             return format("cl.Sampler(context, {}, cl.addressing_mode.{}, cl.filter_mode.{})",
                           sampler.isNormalized ? "True" : "False", addressingOf(sampler),
@@ -253,9 +182,32 @@ private:
         }
     }
 
+    std::string gridLaunchOf(const HostProgram::Step &step) const
+    {
+        const HostProgram::GridLaunch launch = m_program.gridLaunchOf(step);
+        std::vector<std::string> arguments;
+        arguments.reserve(launch.parameters.size());
+        for (const std::size_t index : launch.parameters)
+            arguments.push_back(argumentOf(step.command.arguments[index], step.values[index]));
+        const std::string start = format("launch({}, {}, {}, {}", step.kernel, tupleOf(launch.grid),
+                                         tupleOf(step.command.range.local), launch.sharedBytes);
+        std::string text = wrapped(start, arguments, std::string_view("launch(").size()) + ")";
+        for (const auto &[info, buffer] : launch.variables) {
+            if (!isName(info->symbol))
+                fail(Status::Refused, "CuPy cannot find {}, since it is in a namespace; export C++ instead",
+                     info->symbol);
+            const std::string variable = format("variable(module, \"{}\", {})", info->symbol, info->variableBytes);
+            text = format("copy({}, {}, {})\n{}", variable, buffer, info->variableBytes, text);
+            text += info->isWritable() ? format("\ncopy({}, {}, {})", buffer, variable, info->variableBytes) : "";
+        }
+        return text;
+    }
+
     std::string lineOf(const HostProgram::Step &step) const
     {
         const ScriptStep &command = step.command;
+        if (command.kind == ScriptStep::Kind::Launch && m_program.isCuda)
+            return gridLaunchOf(step);
         if (command.kind == ScriptStep::Kind::Launch) {
             std::vector<std::string> arguments;
             std::ranges::transform(command.arguments, step.values, std::back_inserter(arguments),
@@ -267,17 +219,20 @@ private:
             return wrapped(start, arguments, step.kernel.size() + 1) + ")";
         }
         const HostProgram::Memory &memory = m_program.memories.at(command.buffer);
+        if (command.kind == ScriptStep::Kind::Copy && m_program.isCuda)
+            return format("copy({}, {}, {} * {})", memory.id, m_program.memories.at(command.number).id, step.count,
+                          memory.type->element.size);
         if (command.kind == ScriptStep::Kind::Copy)
             return format("cl.enqueue_copy(queue, {}, {}, byte_count={} * {})", memory.id,
                           m_program.memories.at(command.number).id, step.count, memory.type->element.size);
         if (command.kind == ScriptStep::Kind::Resize)
-            return format("{0} = resized(queue, {0}, {1}, {2}, {3})", memory.id, nameOf(*memory.type), command.number,
-                          step.count);
-        return format("fill(queue, {}, {}, {}, {})", memory.id, valueOf(step.values[0]),
+            return format("{0} = resized({4}{0}, {1}, {2}, {3})", memory.id, nameOf(*memory.type), command.number,
+                          step.count, m_phrases.queue);
+        return format("fill({}{}, {}, {}, {})", m_phrases.queue, memory.id, valueOf(step.values[0]),
                       command.kind == ScriptStep::Kind::Write ? command.number : 0, step.count);
     }
 
-    static std::string creationOf(const HostProgram::Memory &memory)
+    std::string creationOf(const HostProgram::Memory &memory) const
     {
         const std::string type = nameOf(*memory.type);
         std::string data = memory.file.empty() ? format("np.zeros({}, {})", memory.argument->data.count(), type)
@@ -286,7 +241,7 @@ private:
             data = format("with_filler({}, {}, filler)", data, memory.file.empty() ? "0" : "0xCD");
         const ImageDescription &image = memory.image;
         if (image.shape.empty())
-            return format("    {} = upload(context, {})\n", memory.id, data);
+            return format("    {} = upload({}{})\n", memory.id, m_phrases.context, data);
         const auto [order, channels] = constantsOf(image.format);
         return format("    {} = cl.Image(\n        context, cl.mem_flags.{}{},\n        cl.ImageFormat({}{}, "
                       "cl.channel_type.{}),\n        shape={}, {})\n",
@@ -308,13 +263,13 @@ private:
                                             : "";
     }
 
-    static std::string downloadOf(const HostProgram::Output &output)
+    std::string downloadOf(const HostProgram::Output &output) const
     {
         const HostProgram::Memory &memory = *output.memory;
         const Shape &shape = memory.image.shape;
-        std::string text =
-            format("    {} = download{}(queue, {}, {}{})\n", output.id, shape.empty() ? "" : "_image", memory.id,
-                   nameOf(*memory.type), shape.empty() ? "" : ", " + tupleOf({shape.rbegin(), shape.rend()}));
+        std::string text = format("    {} = download{}({}{}, {}{})\n", output.id, shape.empty() ? "" : "_image",
+                                  m_phrases.queue, memory.id, nameOf(*memory.type),
+                                  shape.empty() ? "" : ", " + tupleOf({shape.rbegin(), shape.rend()}));
         for (const HostProgram::Field &field : memory.type->fields) {
             if (output.mustBeWritten)
                 text += format("    find_unwritten(unwritten, {}, {}{}, filler)\n", literalOf(output.nameOf(field)),
@@ -343,12 +298,34 @@ private:
         return text;
     }
 
-    std::string body() const
+    std::string buildOfModule() const
+    {
+        std::vector<std::string> flags{"\"-default-device\""};
+        if (!contains(m_program.options, "-std="))
+            flags.emplace_back("\"--std=c++20\"");
+        std::ranges::transform(nvidiaFlagsOf(m_program.options), std::back_inserter(flags), literalOf);
+        std::vector<std::string> names;
+        std::string kernels;
+        for (const auto &[name, id] : m_program.kernels) {
+            names.push_back(literalOf(addressOf(name)));
+            kernels += format("    {} = module.get_function({})\n", id, names.back());
+        }
+        return format("    module = cp.RawModule(code=source, options=({},), name_expressions=[{}])\n{}",
+                      join(flags, ", "), join(names, ", "), kernels);
+    }
+
+    std::string buildOfProgram() const
     {
         std::string text = format("    program = cl.Program(context, source).build({})\n",
                                   m_program.options.empty() ? "" : format("[{}]", literalOf(m_program.options)));
         for (const auto &[name, id] : m_program.kernels)
             text += format("    {} = make_kernel(program, {})\n", id, literalOf(name));
+        return text;
+    }
+
+    std::string body() const
+    {
+        const std::string text = m_program.isCuda ? buildOfModule() : buildOfProgram();
         if (!m_program.hasNoInit())
             return text + '\n' + run();
         return text
@@ -364,15 +341,14 @@ private:
             text += creationOf(memory);
         for (const HostProgram::Value &value : m_program.variables)
             text += definitionOf(value);
-        text +=
-            "\n    # Calling a kernel queues it, with its global size, its local size or None, and its arguments.\n";
+        text += format("\n    # {}\n", m_phrases.launchNote);
         for (const auto &[rounds, lines] : m_program.loops(std::bind_front(&PythonWriter::lineOf, this))) {
             text += rounds > 1 ? format("    for _ in range({}):\n", rounds) : "";
             const std::string steps = join(lines, "\n");
             for (const std::string_view line : splitLines(steps))
                 text += format("{:{}}{}\n", "", rounds > 1 ? 8 : 4, line);
         }
-        text += "    queue.finish()\n\n";
+        text += format("    {}\n\n", m_phrases.finish);
         for (const HostProgram::Output &output : m_program.outputs)
             text += downloadOf(output);
         text += m_program.hasNoInit() ? "    if filler == 0xCD and any(cells.any() for cells in unwritten.values()):\n"
@@ -384,6 +360,7 @@ private:
     }
 
     const HostProgram &m_program;
+    const Phrases &m_phrases;
 };
 
 } // namespace

@@ -124,7 +124,7 @@ std::string starterFrom(std::string_view solution)
         const std::string_view head = std::string_view(code).substr(start, at - start);
         const bool isFunction =
             code[at] == '{' && trimmed(head).ends_with(')') && !mentions(head, "typedef") && !contains(head, "=");
-        if (isFunction && (mentions(head, "kernel") || mentions(head, "__kernel")))
+        if (isFunction && (mentions(head, "kernel") || mentions(head, "__kernel") || mentions(head, "__global__")))
             starter += format("{}{{\n    // TODO\n}}", head);
         else if (!isFunction && (code[at] == '#' || code[at] == ';'))
             starter += code.substr(start, end - start);
@@ -144,6 +144,8 @@ void requireUnusedFolder(const fs::path &folder)
 
 std::vector<std::string> makeLab(const fs::path &folder, const Project &project, LabCase first)
 {
+    const std::string starterName = format("starter{}", project.language().sourceEnding());
+    const std::string solutionName = format("solution{}", project.language().sourceEnding());
     // Headers get one folder, wherever they came from.
     BuildOptions options = project.buildOptions();
     options.includeFolders.insert(options.includeFolders.begin(), project.sourcePath.parent_path());
@@ -256,7 +258,7 @@ void writeHandout(const Lab &lab, const std::vector<std::shared_ptr<const Plan>>
             copyIfMissing(lab.folder / picture, folder / picture);
         }
         writeFile(folder / instructionsName, lab.instructions);
-        writeFile(folder / starterName, lab.starter.mainText());
+        writeFile(folder / lab.starterName(), lab.starter.mainText());
         writeFile(folder / labFileName, labText(handout));
     });
 }

@@ -67,7 +67,8 @@ private:
         TracedLaunch launch{.kernel = traced.kernel,
                             .space = IndexSpace::of(range),
                             .sourcePath = m_built.result->sourcePath,
-                            .lines = m_built.lines};
+                            .lines = m_built.lines,
+                            .isCuda = kernel->isCuda()};
         traced.round.validate(launch.space);
         launch.objects = std::move(traced.round.objects);
         for (std::size_t index = 0; index < kernel->arguments.size(); ++index) {

@@ -81,10 +81,11 @@ Coursework Coursework::start(const Lab &lab, const fs::path &home)
         Coursework{.folder = folder, .title = lab.setup.title, .projectName = stem + ".kpad", .points = lab.points()});
     work.labFolder = lab.folder;
     copyPublicFiles(lab, folder);
-    if (!fs::exists(folder / (stem + ".cl")))
-        writeFile(folder / (stem + ".cl"), lab.starter.mainText());
+    const std::string source = stem + lab.starter.main.extension().string();
+    if (!fs::exists(folder / source))
+        writeFile(folder / source, lab.starter.mainText());
     if (!fs::exists(work.projectPath()))
-        writeFile(work.projectPath(), writeSetup(setup, stem + ".cl"));
+        writeFile(work.projectPath(), writeSetup(setup, source));
     work.save();
     return work;
 }

@@ -51,7 +51,7 @@ public:
         const PreparedLab prepared = prepare();
         if (const Grade starter = mark(prepared, {"", m_lab.starter}, false, m_job);
             !starter.firstFailure() || starter.verdict() >= Verdict::BuildFailed)
-            fail(Status::BadInput, "{} {}", starterName,
+            fail(Status::BadInput, "{} {}", m_lab.starterName(),
                  starter.firstFailure() ? i18n("is of no use to students: ") + starter.firstFailure()->message
                                         : i18n("passes every case, so it is a solution"));
         writeHandout(m_lab, prepared.plans, m_request.out);
@@ -72,7 +72,7 @@ public:
         for (const std::string &note : roster.notes)
             warn(note);
         if (!m_lab.solution)
-            warn(i18n("the lab has no {}; if it is a handout, its hidden cases are missing", solutionName));
+            warn(i18n("the lab has no {}; if it is a handout, its hidden cases are missing", m_lab.solutionName()));
 
         const PreparedLab prepared =
             m_request.isSandboxed ? prepare({{m_lab.folder, m_request.submissions, out, courseFolder()}}) : prepare();
@@ -118,8 +118,8 @@ private:
         const Grade control = m_lab.solution ? mark(prepared, {"", *m_lab.solution}, true, m_job) : Grade();
         if (const CaseGrade *failure = control.firstFailure())
             fail(failure->verdict == Verdict::NotGraded ? Status::NoDevice : Status::BadInput,
-                 "nobody is graded, since the lab's own {} fails '{}' here: {}", solutionName, failure->labCase->name,
-                 failure->message);
+                 "nobody is graded, since the lab's own {} fails '{}' here: {}", m_lab.solutionName(),
+                 failure->labCase->name, failure->message);
     }
 
     void markAll(const PreparedLab &prepared, std::size_t count, bool showsHidden,

@@ -9,8 +9,6 @@ namespace kernelpad {
 constexpr int labFormat = 1;
 constexpr std::string_view labFileName = "lab.toml";
 constexpr std::string_view instructionsName = "instructions.md";
-constexpr std::string_view starterName = "starter.cl";
-constexpr std::string_view solutionName = "solution.cl";
 /// The expectation that stands for what the solution computes.
 constexpr std::string_view solutionsOutput = "solution";
 
@@ -55,6 +53,10 @@ struct Lab
     std::optional<Sources> solution; ///< A handout has none.
 
     std::string id() const { return folder.filename(); }
+    /// "starter.cl", or "starter.cu" in a lab on CUDA.
+    std::string starterName() const { return starter.main; }
+    std::string solutionName() const { return "solution" + starter.main.extension().string(); }
+    const Language &language() const { return languageOf(starter.main, starter.mainText()); }
     double points() const;
     const LabCase &firstVisibleCase() const;
     /// The project that runs these sources on a case. Its includes can reach only these sources.

@@ -12,7 +12,8 @@ namespace kernelpad {
 namespace {
 
 constexpr std::uint64_t maxLabBytes = std::uint64_t{64} << 20;
-constexpr std::string_view overridableKeys = "kernel global local offset options seed defines params args expect";
+constexpr std::string_view overridableKeys =
+    "kernel global local offset grid block shared options seed defines params args expect";
 
 void overlay(std::string &text, const std::string &over)
 {
@@ -173,7 +174,7 @@ private:
         overlay(setup.kernel, over.kernel);
         overlay(setup.options, over.options);
         if (auto *launch = std::get_if<LaunchText>(&setup.host)) {
-            for (const auto size : {&LaunchText::global, &LaunchText::local, &LaunchText::offset})
+            for (const auto size : launchFields)
                 overlay(launch->*size, over.launch().*size);
         }
         setup.seed = table.contains("seed") ? over.seed : setup.seed;
@@ -225,7 +226,14 @@ private:
         std::error_code error;
         if (fs::exists(m_lab.folder / instructionsName, error))
             m_lab.instructions = TextFile::read(m_lab.folder / instructionsName, maxLabBytes).text;
+        std::string starterName = format("starter{}", defaultLanguage().sourceEnding());
+        for (const std::string &ending : sourceEndings()) {
+            if (!fs::exists(m_lab.folder / starterName, error)
+                && fs::exists(m_lab.folder / ("starter" + ending), error))
+                starterName = "starter" + ending;
+        }
         m_lab.starter = sourcesOf(starterName);
+        const std::string solutionName = m_lab.solutionName();
         if (m_lab.starter.files.contains(solutionName))
             fail(Status::BadInput, "{} includes {}, which would give it to every student", starterName, solutionName);
         if (fs::exists(m_lab.folder / solutionName, error))

@@ -20,7 +20,7 @@ void sift(Setup &setup, const Setup &other, bool keepsSame)
     siftText(setup.kernel, other.kernel);
     siftText(setup.options, other.options);
     if (auto *launch = std::get_if<LaunchText>(&setup.host)) {
-        for (const auto size : {&LaunchText::global, &LaunchText::local, &LaunchText::offset})
+        for (const auto size : launchFields)
             siftText(launch->*size, other.launch().*size);
     }
     siftList(setup.defines, other.defines);

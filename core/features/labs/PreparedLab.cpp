@@ -21,7 +21,7 @@ public:
         const bool runsSolution =
             std::ranges::any_of(expectations, [](const auto &entry) { return needsSolution(entry.second); });
         if (runsSolution && !m_lab.solution)
-            fail(Status::BadInput, "an expectation needs {}, which is missing", solutionName);
+            fail(Status::BadInput, "an expectation needs {}, which is missing", m_lab.solutionName());
 
         // The simulator builds several times faster than most drivers.
         const bool isSimulated = m_prepared.simulator.address.isTraced && !runsSolution;
@@ -110,8 +110,9 @@ PreparedLab prepareLab(LaunchPreparer &preparer, LabPtr lab, const DeviceInfo &d
         throwIfStopped(job.stop);
         if (!outcome.ok())
             fail(outcome.status == Status::NoDevice ? outcome.status : Status::BadInput,
-                 "the lab's {} cannot do the case '{}': {}", prepared.lab->solution ? solutionName : starterName,
-                 labCase.name, outcome.message);
+                 "the lab's {} cannot do the case '{}': {}",
+                 prepared.lab->solution ? prepared.lab->solutionName() : prepared.lab->starterName(), labCase.name,
+                 outcome.message);
     }
     return prepared;
 }

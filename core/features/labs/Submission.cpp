@@ -128,11 +128,12 @@ void takeFolder(Submission &submission, const fs::path &folder, const Lab &lab)
     }
     const std::vector<fs::path> &submitted = byEnding[std::string(submittedEnding)];
     constexpr std::size_t mostSources = 64;
-    std::vector<fs::path> found = submitted.empty() ? byEnding[".cl"] : submitted;
+    const std::string ending = lab.starter.main.extension();
+    std::vector<fs::path> found = submitted.empty() ? byEnding[ending] : submitted;
     if (submitted.empty() && found.size() > 1 && found.size() <= mostSources)
         found = likelySources(found, folder, lab);
     if (found.empty())
-        rejectAs(submission, Verdict::Empty, i18n("the folder has no .cl file"));
+        rejectAs(submission, Verdict::Empty, i18n("the folder has no {} file", ending));
     if (found.size() > 1) {
         std::ranges::sort(found);
         fail(Status::BadInput, "it is not clear which file is the answer: {}",
@@ -211,7 +212,7 @@ Roster listSubmissions(const fs::path &folder, const std::vector<fs::path> &excl
         const auto holds = [&](const fs::path &other) { return !fs::is_symlink(path, error) && isInside(other, path); };
         if (isClutter(path) || std::ranges::any_of(excluded, holds))
             continue;
-        if (isFolder || endingOf(path) == ".cl" || endingOf(path) == submittedEnding)
+        if (isFolder || isSourcePath(endingOf(path)) || endingOf(path) == submittedEnding)
             ++uses[roster.students
                        .emplace_back(Enrolment{printable((isFolder ? path.filename() : path.stem()).string()), path})
                        .name];
@@ -230,7 +231,7 @@ Roster listSubmissions(const fs::path &folder, const std::vector<fs::path> &excl
     }
     std::ranges::sort(roster.students, {},
                       [](const Enrolment &student) { return std::pair(lowercase(student.name), student.name); });
-    const std::string kinds = i18n("NAME.cl, NAME{} or a folder NAME", submittedEnding);
+    const std::string kinds = i18n("NAME.cl, NAME.cu, NAME{} or a folder NAME", submittedEnding);
     if (roster.students.empty())
         fail(Status::BadInput, "{} has no submission: each is {}", folder.string(), kinds);
     if (!others.empty())

@@ -49,8 +49,8 @@ struct Roster
     std::vector<std::string> notes;
 };
 
-/// Lists each NAME.cl, NAME.kpsub and NAME/ in the folder, except those that contain one of the `excluded` paths.
-/// Throws if there is none.
+/// Lists each NAME.cl, NAME.cu, NAME.kpsub and NAME/ in the folder, except those that contain one of the `excluded`
+/// paths. Throws if there is none.
 Roster listSubmissions(const std::filesystem::path &folder, const std::vector<std::filesystem::path> &excluded);
 /// Never throws: any problem with the submission is recorded in the result.
 Submission readSubmission(const Enrolment &student, const Lab &lab);

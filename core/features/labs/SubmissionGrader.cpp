@@ -178,8 +178,8 @@ private:
     {
         // A cause comes before the faults that follow from it.
         using Kind = Finding::Kind;
-        constexpr std::array order{Kind::OutOfBounds, Kind::BarrierDivergence, Kind::Race, Kind::Uninitialized,
-                                   Kind::Other};
+        constexpr std::array order{Kind::OutOfBounds, Kind::BarrierDivergence, Kind::Warp,
+                                   Kind::Race,        Kind::Uninitialized,     Kind::Other};
         std::ranges::stable_sort(findings, {},
                                  [&](const Finding &finding) { return std::ranges::find(order, finding.kind); });
         std::vector<Diagnostic> marks;
@@ -188,6 +188,8 @@ private:
             marks.push_back(finding.marks().front());
         const Finding &first = findings.front();
         std::string message = format("{}: {}. {}", marks[0].position(), marks[0].message, first.fix);
+        static_assert(static_cast<int>(Verdict::OtherFault) - static_cast<int>(Verdict::OutOfBounds)
+                      == static_cast<int>(Kind::Other));
         failAs(static_cast<Verdict>(static_cast<int>(Verdict::OutOfBounds) + static_cast<int>(first.kind)),
                std::move(message), std::move(marks));
     }

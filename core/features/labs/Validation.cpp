@@ -15,15 +15,15 @@ public:
 
     std::vector<Diagnostic> run()
     {
-        for (const CaseGrade &each : gradeOf(solutionName).cases)
+        for (const CaseGrade &each : gradeOf(m_lab.solutionName()).cases)
             reviewCase(each);
-        const Grade &starter = gradeOf(starterName);
+        const Grade &starter = gradeOf(m_lab.starterName());
         if (!starter.firstFailure())
-            say(Severity::Error, i18n("{} passes every case", starterName));
+            say(Severity::Error, i18n("{} passes every case", m_lab.starterName()));
         for (const CaseGrade &each : starter.cases) {
             if (each.verdict >= Verdict::BuildFailed) {
                 say(Severity::Error,
-                    i18n("{} must build, with the solution's arguments: {}", starterName, each.message));
+                    i18n("{} must build, with the solution's arguments: {}", m_lab.starterName(), each.message));
                 break;
             }
         }
@@ -55,7 +55,7 @@ private:
     {
         const std::string &name = grade.labCase->name;
         if (grade.verdict != Verdict::Passed)
-            say(Severity::Error, i18n("{} fails '{}': {}", solutionName, name, grade.message));
+            say(Severity::Error, i18n("{} fails '{}': {}", m_lab.solutionName(), name, grade.message));
         if (grade.counts && grade.counts->back() > m_lab.limits.instructions / 2)
             say(Severity::Warning,
                 i18n("in '{}', the solution takes {} of the {} that max_instructions allows, so a correct but slower "
@@ -64,7 +64,8 @@ private:
                      name, formatCount(grade.counts->back()), formatCount(m_lab.limits.instructions)));
         if (!grade.plan)
             return;
-        if (!grade.plan->script && trimmed(grade.labCase->setup.launch().global).empty())
+        if (!grade.plan->script
+            && trimmed(grade.labCase->setup.launch().global + grade.labCase->setup.launch().grid).empty())
             say(Severity::Error,
                 i18n("'{}' has no global size, and a guess from the source may differ in a handout", name));
         for (const PlannedArgument &argument : grade.plan->arguments) {
@@ -107,9 +108,8 @@ private:
 std::vector<Submission> specimensOf(const Lab &lab)
 {
     if (!lab.solution)
-        fail(Status::BadInput, "the lab has no {} to validate it with; a handout has none", solutionName);
-    std::vector<Submission> specimens{{std::string(solutionName), *lab.solution},
-                                      {std::string(starterName), lab.starter}};
+        fail(Status::BadInput, "the lab has no {} to validate it with; a handout has none", lab.solutionName());
+    std::vector<Submission> specimens{{lab.solutionName(), *lab.solution}, {lab.starterName(), lab.starter}};
     for (const WrongAnswer &answer : lab.wrongAnswers) {
         if (std::ranges::count(specimens, answer.file, &Submission::name) == 0)
             specimens.push_back({answer.file, gatherSources(answer.file, readerOf(lab.folder), lab.includeFolders())});

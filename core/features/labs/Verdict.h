@@ -7,7 +7,7 @@
 
 namespace kernelpad {
 
-/// How a case has ended. The five faults are in the order of Finding::Kind.
+/// How a case has ended. The six faults are in the order of Finding::Kind.
 enum class Verdict {
     Passed,
     Mismatch,
@@ -15,6 +15,7 @@ enum class Verdict {
     Race,
     Uninitialized,
     BarrierDivergence,
+    WarpFault,
     OtherFault,
     OverBudget,
     Timeout,
@@ -36,12 +37,13 @@ struct VerdictWords
     std::string_view title() const { return i18n(englishTitle); }
 };
 
-constexpr std::array<VerdictWords, 17> verdictWords{{{"passed", translatable("passed")},
+constexpr std::array<VerdictWords, 18> verdictWords{{{"passed", translatable("passed")},
                                                      {"mismatch", translatable("wrong output")},
                                                      {"out-of-bounds", translatable("out of bounds")},
                                                      {"race", translatable("data race")},
                                                      {"uninitialized", translatable("uninitialised value")},
                                                      {"barrier-divergence", translatable("barrier divergence")},
+                                                     {"warp", translatable("warp fault")},
                                                      {"other", translatable("fault")},
                                                      {"over-budget", translatable("over budget")},
                                                      {"timeout", translatable("does not end")},

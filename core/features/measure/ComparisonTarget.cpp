@@ -42,8 +42,11 @@ ComparisonTarget ComparisonTarget::of(const Version &version, const Project &pro
 ComparisonTarget ComparisonTarget::parse(std::string_view text, const Project &project, const History &history)
 {
     text = trimmed(text);
-    if (const auto value = ReferenceValue::parse(text))
-        return otherRun(*value, project);
+    if (const auto value = ReferenceValue::parse(text)) {
+        if (value->file.empty())
+            return otherRun(*value, project);
+        return {value->file, otherRun(*value, parse(value->file, project, history).project).project};
+    }
     if (text == "baseline") {
         if (!history.baseline)
             fail(Status::BadInput, "no version is pinned as the baseline");
@@ -65,7 +68,7 @@ ComparisonTarget ComparisonTarget::parse(std::string_view text, const Project &p
         target.project.path =
             project.path.empty() ? project.sourcePath : project.path; // The values' paths start there.
         target.project.setup = project.setup;
-        if (!mentions(target.project.source.text, project.setup.kernel))
+        if (!mentions(target.project.source.text, templateNameOf(project.setup.kernel)))
             target.project.setup.kernel.clear();
     }
     return target;

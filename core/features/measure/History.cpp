@@ -165,6 +165,8 @@ std::string Version::changesSince(const Version *earlier) const
              format("{}={}", name, shortened(textOf(*this, "value " + name).get())));
     }
     note(outline.launch().local != old.launch().local, i18n("local ") + outline.launch().local);
+    note(outline.launch().grid != old.launch().grid, i18n("grid ") + outline.launch().grid);
+    note(outline.launch().shared != old.launch().shared, i18n("shared ") + outline.launch().shared);
     note(outline.launch().global != old.launch().global, i18n("global ") + outline.launch().global);
     note(outline.options != old.options, "options");
     note(parts.empty() && !haveSameProgram(*this, *earlier), i18n("a header"));

@@ -70,6 +70,7 @@ void TimedLaunch::makePlan(bool isShown, const Plan *like)
     const LaunchPreparer::Built built = isShown ? m_preparer.build(m_request, *m_workers, job) : buildUnseen();
     m_build = built.result;
     m_source = built.source;
+    m_precompiled = built.worker.precompiled();
     job.report(Stage::Filling);
     PlanPtr planned = m_preparer.plan(m_request, m_build->program, job);
     // Inferred sizes follow the kernel's cost, but outputs and times can be compared only on the same problem.
@@ -134,7 +135,8 @@ void TimedLaunch::moveTo(WorkerPool &workers)
 DeviceWorker &TimedLaunch::builtWorker()
 {
     DeviceWorker &worker = m_workers->acquire(m_request.device, m_source);
-    if (const std::string &error = worker.build(m_source, m_request.limits.build, m_silent).error; !error.empty())
+    if (const std::string &error = worker.build(m_source, m_precompiled, m_request.limits.build, m_silent).error;
+        !error.empty())
         fail(Status::BuildFailed, "building it again failed with {}", error);
     return worker;
 }

@@ -67,6 +67,7 @@ private:
     std::uint64_t m_slot;
 
     ProgramSource m_source;
+    Precompiled m_precompiled;
     BuildResultPtr m_build;
     PlanPtr m_plan;
     Timeline m_firstRun;

@@ -1,6 +1,7 @@
 #include "core/helpers/analyzer/Hints.h"
 
 #include "core/helpers/analyzer/CallHints.h"
+#include "core/languages/cuda/CudaLanguage.h"
 
 #include <algorithm>
 
@@ -80,7 +81,7 @@ void addHalfHint(std::vector<CodeHint> &hints, const ParsedSource &source, bool 
         hints.push_back(
             {place, Severity::Error,
              i18n("this device cannot compute with half. Compute with float, and read and write half buffers "
-                  "with vload_half and vstore_half")});
+                  "with vload_half and vstore_half. The simulator (--device sim) has half, with cl_khr_fp16 enabled")});
 }
 
 void addDoubleHints(std::vector<CodeHint> &hints, const CodeTokens &tokens, const protocol::AskAboutCode &request)
@@ -135,6 +136,8 @@ std::optional<CodeHint> suffixHint(const CodeTokens &tokens, const Diagnostic &e
 
 std::vector<CodeHint> hintsFor(const ParsedSource &source, const protocol::AskAboutCode &request)
 {
+    if (isCuda(request.program.options)) // The classic mistakes below are OpenCL C's.
+        return source.remedies();
     const CodeTokens tokens = source.tokens();
     std::vector<CodeHint> hints = hintsForCalls(source, tokens);
     for (const Diagnostic &diagnostic : source.diagnostics()) {

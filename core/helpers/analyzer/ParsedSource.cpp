@@ -1,17 +1,18 @@
 #include "core/helpers/analyzer/ParsedSource.h"
+#include "core/languages/cuda/CudaLanguage.h"
 
 #include <algorithm>
 
 namespace kernelpad {
 namespace {
 
-constexpr auto parsedName = "source.cl";
-
 std::vector<std::string> flagsFor(const protocol::AskAboutCode &request)
 {
     std::vector<std::string> flags = languageFlagsFor(request.program);
     flags.emplace_back("-ferror-limit=100");
     flags.emplace_back("-fspell-checking");
+    if (isCuda(request.program.options))
+        return flags;
     // Other extensions stay on, since drivers accept many that they do not list.
     flags.emplace_back("-Xclang");
     flags.push_back(format("-cl-ext={0}cl_khr_fp64,{0}__opencl_c_fp64,{1}cl_khr_fp16", request.hasDoubles ? '+' : '-',
@@ -26,15 +27,13 @@ std::vector<std::string> flagsFor(const protocol::AskAboutCode &request)
 } // namespace
 
 ParsedSource::ParsedSource(const protocol::AskAboutCode &request)
-    : m_text(macroLinesFor(request.program))
-    , m_preambleLines(static_cast<int>(std::ranges::count(m_text, '\n')))
+    : m_files(request.program, macroLinesFor(request.program) + sourceForClang(request.program))
+    , m_preambleLines(static_cast<int>(std::ranges::count(macroLinesFor(request.program), '\n')))
     , m_index(clang_createIndex(0, 0), clang_disposeIndex)
     , m_unit(nullptr, clang_disposeTranslationUnit)
 {
-    m_text += request.program.source;
-    m_unit.reset(
-        parseText(m_index.get(), parsedName, m_text, flagsFor(request), CXTranslationUnit_DetailedPreprocessingRecord));
-    m_file = clang_getFile(m_unit.get(), parsedName);
+    m_unit.reset(m_files.parse(m_index.get(), flagsFor(request), CXTranslationUnit_DetailedPreprocessingRecord));
+    m_file = clang_getFile(m_unit.get(), UnsavedFiles::name());
     readDiagnostics();
 }
 
@@ -107,10 +106,10 @@ std::vector<CodeToken> ParsedSource::tokens() const
 {
     std::vector<CodeToken> all =
         tokensIn(clang_getRange(clang_getLocation(m_unit.get(), m_file, m_preambleLines + 1, 1),
-                                clang_getLocationForOffset(m_unit.get(), m_file, m_text.size())));
+                                clang_getLocationForOffset(m_unit.get(), m_file, m_files.text().size())));
     const std::unique_ptr<CXSourceRangeList, decltype(&clang_disposeSourceRangeList)> skipped(
         clang_getSkippedRanges(m_unit.get(), m_file), clang_disposeSourceRangeList);
-    std::vector<bool> isDead(std::ranges::count(m_text, '\n') + 2);
+    std::vector<bool> isDead(std::ranges::count(m_files.text(), '\n') + 2);
     for (const CXSourceRange &range : std::span(skipped->ranges, skipped->count)) {
         const int last = placeOf(clang_getRangeEnd(range)).line;
         for (int line = placeOf(clang_getRangeStart(range)).line; line <= last; ++line)
@@ -143,10 +142,10 @@ CXCursor ParsedSource::cursorAt(const CodePlace &place) const
 void ParsedSource::forEachCompletion(const CodePlace &place,
                                      const std::function<void(const CXCompletionResult &)> &take) const
 {
-    auto files = filesFor(parsedName, m_text);
+    auto files = m_files.list();
     const std::unique_ptr<CXCodeCompleteResults, decltype(&clang_disposeCodeCompleteResults)> results(
-        clang_codeCompleteAt(m_unit.get(), parsedName, place.line + m_preambleLines, place.column, files.data(),
-                             files.size(), CXCodeComplete_IncludeMacros),
+        clang_codeCompleteAt(m_unit.get(), UnsavedFiles::name(), place.line + m_preambleLines, place.column,
+                             files.data(), files.size(), CXCodeComplete_IncludeMacros),
         clang_disposeCodeCompleteResults);
     if (!results)
         return;

@@ -37,7 +37,7 @@ private:
     void readRemedy(CXDiagnostic diagnostic);
     std::vector<CodeToken> tokensIn(CXSourceRange range) const;
 
-    std::string m_text;
+    UnsavedFiles m_files;
     int m_preambleLines = 0;
     std::unique_ptr<void, decltype(&clang_disposeIndex)> m_index;
     std::unique_ptr<CXTranslationUnitImpl, decltype(&clang_disposeTranslationUnit)> m_unit;

@@ -1,4 +1,5 @@
 #include "core/helpers/analyzer/Symbols.h"
+#include "core/languages/cuda/CudaLanguage.h"
 
 #include <algorithm>
 #include <optional>
@@ -13,7 +14,12 @@ std::optional<SymbolKind> symbolKindOf(CXCursorKind kind)
     case CXCursor_ParmDecl:
     case CXCursor_FieldDecl:
     case CXCursor_EnumConstantDecl: return SymbolKind::Variable;
+    case CXCursor_FunctionTemplate:
+    case CXCursor_CXXMethod:
     case CXCursor_FunctionDecl: return SymbolKind::Function;
+    case CXCursor_ClassDecl:
+    case CXCursor_ClassTemplate:
+    case CXCursor_TypeAliasDecl:
     case CXCursor_TypedefDecl:
     case CXCursor_StructDecl:
     case CXCursor_UnionDecl:
@@ -67,6 +73,8 @@ std::string macroText(const ParsedSource &source, CXCursor cursor)
 std::string declarationOf(const ParsedSource &source, CXCursor cursor)
 {
     switch (cursor.kind) {
+    case CXCursor_FunctionTemplate: return textOf(clang_getCursorDisplayName(cursor));
+    case CXCursor_CXXMethod:
     case CXCursor_FunctionDecl: {
         std::vector<std::string> parameters(std::max(0, clang_Cursor_getNumArguments(cursor)));
         for (unsigned index = 0; index < parameters.size(); ++index) {
@@ -86,6 +94,14 @@ std::string declarationOf(const ParsedSource &source, CXCursor cursor)
     }
 }
 
+bool hasChild(CXCursor cursor, CXCursorKind kind)
+{
+    const auto stopsAtKind = [](CXCursor child, CXCursor, CXClientData wanted) {
+        return child.kind == *static_cast<CXCursorKind *>(wanted) ? CXChildVisit_Break : CXChildVisit_Continue;
+    };
+    return clang_visitChildren(cursor, stopsAtKind, &kind) != 0;
+}
+
 CodeSymbol symbolOf(const ParsedSource &source, CXCursor cursor, SymbolKind kind)
 {
     CodeSymbol symbol{kind, textOf(clang_getCursorSpelling(cursor)), declarationOf(source, cursor),
@@ -100,6 +116,9 @@ CodeSymbol symbolOf(const ParsedSource &source, CXCursor cursor, SymbolKind kind
                            [](const CodeToken &t) { return isOneOf(t.text, "kernel __kernel"); })) {
         symbol.kind = SymbolKind::Kernel;
         symbol.declaration.insert(0, "kernel ");
+    } else if (hasChild(cursor, CXCursor_CUDAGlobalAttr)) {
+        symbol.kind = SymbolKind::Kernel;
+        symbol.declaration.insert(0, "__global__ ");
     }
     return symbol;
 }
@@ -119,7 +138,10 @@ std::optional<CodeSymbol> completionOf(const CXCompletionResult &result)
                                                 : rest) +=
             textOf(clang_getCompletionChunkText(result.CompletionString, chunk));
     }
-    if (name.starts_with("__") || name.starts_with("KERNELPAD_"))
+    // CUDA's own functions start with two underscores, and the compiler's helpers with "__builtin".
+    const bool isIntrinsic = kind == SymbolKind::Function && !name.starts_with("__builtin");
+    if ((name.starts_with("__") && !isIntrinsic) || lowercase(name).starts_with("kernelpad_")
+        || name.starts_with("operator") || !isName(name))
         return {};
     return CodeSymbol{*kind, name, declared(type, name + plainly(rest))};
 }
@@ -203,7 +225,7 @@ std::vector<CodeSymbol> outlineOf(const ParsedSource &source)
         if (!kind || (kind == SymbolKind::Function && !clang_isCursorDefinition(cursor)))
             continue;
         if (CodeSymbol symbol = symbolOf(source, cursor, *kind);
-            isName(symbol.name) && !symbol.name.starts_with("KERNELPAD_"))
+            isName(symbol.name) && !lowercase(symbol.name).starts_with("kernelpad_"))
             symbols.push_back(std::move(symbol));
     }
     std::ranges::stable_sort(symbols, {}, [](const CodeSymbol &symbol) { return symbol.place.line; });
@@ -231,6 +253,11 @@ std::vector<CodeSymbol> completionsFor(protocol::AskAboutCode request)
     });
     if (offset == 0 || request.program.source[offset - 1] != '.')
         return symbols;
+    if (isCuda(request.program.options)) // Clang lists no properties, and those of threadIdx and its like are such.
+        return symbols.empty() ? std::vector<CodeSymbol>{{SymbolKind::Variable, "x", "unsigned x"},
+                                                         {SymbolKind::Variable, "y", "unsigned y"},
+                                                         {SymbolKind::Variable, "z", "unsigned z"}}
+                               : symbols;
     std::erase_if(symbols, [](const CodeSymbol &symbol) { return symbol.kind != SymbolKind::Variable; });
     if (!symbols.empty())
         return symbols;

@@ -1,14 +1,13 @@
 #include "core/helpers/analyzer/TranslationUnit.h"
 
-#include "core/helpers/analyzer/lowering/ClangHeader.h"
+#include "core/languages/cuda/CudaLanguage.h"
 
 #include <algorithm>
 
 namespace kernelpad {
 namespace {
 
-constexpr auto fileName = "source.cl";
-constexpr auto headerName = "/opencl-c-base.h";
+constexpr auto headerName = "/kernelpad.h";
 
 unsigned offsetOf(CXSourceLocation location)
 {
@@ -27,40 +26,14 @@ std::string textOf(CXString string)
     return text;
 }
 
-std::map<std::string, std::string> definesOf(const protocol::Analyze &request)
-{
-    std::map<std::string, std::string> defines;
-    for (const std::string_view option : split(request.options, ' ')) {
-        if (const std::size_t equals = option.find('='); option.starts_with("-D") && equals != std::string_view::npos)
-            defines[std::string(option.substr(2, equals - 2))] = option.substr(equals + 1);
-    }
-    return defines;
-}
-
-std::string macroLinesFor(const protocol::Analyze &request)
-{
-    std::string text;
-    // Of the options, only the defines matter here. What the others define is among the device's macros.
-    for (const auto &[name, value] : definesOf(request))
-        text += format("#define {} {}\n", name, value);
-    for (const protocol::Macro &macro : request.macros) {
-        text += format("#undef {}\n", macro.name);
-        if (macro.isDefined)
-            text += format("#define {} {}\n", macro.name, macro.value);
-    }
-    return text;
-}
-
-std::string standardFor(const protocol::Analyze &request)
-{
-    const auto version = std::ranges::find(request.macros, "__OPENCL_C_VERSION__", &protocol::Macro::name);
-    const std::string digits =
-        version != request.macros.end() && isOneOf(version->value, "200 300") ? version->value : "120";
-    return format("-cl-std=CL{}.{}", digits[0], digits[1]);
-}
-
 std::vector<std::string> languageFlagsFor(const protocol::Analyze &request)
 {
+    if (isCuda(request.options)) {
+        std::vector<std::string> flags = cudaDialectFlags();
+        flags.insert(flags.end(), {"-xhip", "--offload=spirv64", "--cuda-device-only", "-nogpuinc", "-nogpulib",
+                                   "-nostdinc", "-fsyntax-only", "-include", headerName});
+        return flags;
+    }
     return {"-xcl",
             standardFor(request),
             request.addressBits == 32 ? "--target=spir" : "--target=spir64",
@@ -71,19 +44,27 @@ std::vector<std::string> languageFlagsFor(const protocol::Analyze &request)
             headerName};
 }
 
-std::array<CXUnsavedFile, 2> filesFor(const char *name, const std::string &text)
+UnsavedFiles::UnsavedFiles(const protocol::Analyze &request, std::string text)
+    : m_text(std::move(text))
+    , m_header(builtInsFor(request))
+{}
+
+const char *UnsavedFiles::name()
 {
-    static const std::string header = "#pragma clang system_header\n" + std::string(inference::openClBaseHeader());
-    return {{{name, text.data(), text.size()}, {headerName, header.data(), header.size()}}};
+    return "source";
 }
 
-CXTranslationUnit parseText(CXIndex index, const char *name, const std::string &text,
-                            const std::vector<std::string> &flags, unsigned options)
+std::array<CXUnsavedFile, 2> UnsavedFiles::list() const
+{
+    return {{{name(), m_text.data(), m_text.size()}, {headerName, m_header.data(), m_header.size()}}};
+}
+
+CXTranslationUnit UnsavedFiles::parse(CXIndex index, const std::vector<std::string> &flags, unsigned options) const
 {
     std::vector<const char *> words(flags.size());
     std::ranges::transform(flags, words.begin(), [](const std::string &flag) { return flag.c_str(); });
-    auto files = filesFor(name, text);
-    CXTranslationUnit unit = clang_parseTranslationUnit(index, name, words.data(), static_cast<int>(words.size()),
+    auto files = list();
+    CXTranslationUnit unit = clang_parseTranslationUnit(index, name(), words.data(), static_cast<int>(words.size()),
                                                         files.data(), files.size(), options);
     if (!unit)
         fail(Status::Crashed, "libclang cannot parse the source");
@@ -98,7 +79,7 @@ TranslationUnit::TranslationUnit(const protocol::Analyze &request)
         "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + macroLinesFor(request) + request.source;
     std::vector<std::string> flags = languageFlagsFor(request);
     flags.insert(flags.end(), {"-w", "-ferror-limit=0"});
-    m_unit.reset(parseText(m_index.get(), fileName, text, flags, CXTranslationUnit_SkipFunctionBodies));
+    m_unit.reset(UnsavedFiles(request, text).parse(m_index.get(), flags, CXTranslationUnit_SkipFunctionBodies));
 
     clang_visitChildren(
         clang_getTranslationUnitCursor(m_unit.get()),

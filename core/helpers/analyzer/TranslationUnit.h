@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ipc/Messages.h"
+#include "core/helpers/analyzer/clang/Preludes.h"
 
 #include <clang-c/Index.h>
 
@@ -11,19 +11,24 @@ namespace kernelpad {
 
 /// Returns the string's text, and disposes of the string.
 std::string textOf(CXString string);
-/// What the options define with `-D`.
-std::map<std::string, std::string> definesOf(const protocol::Analyze &request);
-/// The `#define` and `#undef` lines that go before the source. Clang's own macros describe a device that can do
-/// everything, so these lines replace them with this device's.
-std::string macroLinesFor(const protocol::Analyze &request);
-/// "-cl-std=CL1.2", unless the device's macros tell of a later version.
-std::string standardFor(const protocol::Analyze &request);
 std::vector<std::string> languageFlagsFor(const protocol::Analyze &request);
-/// The in-memory files for clang: the source, which points into `text`, and the header that the flags name.
-std::array<CXUnsavedFile, 2> filesFor(const char *name, const std::string &text);
-/// The caller owns the unit. Throws if clang makes none.
-CXTranslationUnit parseText(CXIndex index, const char *name, const std::string &text,
-                            const std::vector<std::string> &flags, unsigned options);
+
+/// A text and the header in front of it, as libclang takes them.
+class UnsavedFiles
+{
+public:
+    UnsavedFiles(const protocol::Analyze &request, std::string text);
+
+    static const char *name();
+    const std::string &text() const { return m_text; }
+    std::array<CXUnsavedFile, 2> list() const;
+    /// The caller owns the unit. Throws if clang makes none.
+    CXTranslationUnit parse(CXIndex index, const std::vector<std::string> &flags, unsigned options) const;
+
+private:
+    std::string m_text;
+    std::string m_header;
+};
 
 /// A source's declarations, as clang sees them with a device's macros. Function bodies are passed over.
 class TranslationUnit

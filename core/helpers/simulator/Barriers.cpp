@@ -7,6 +7,7 @@ Barriers::Barriers(const KernelMap &map, std::uint64_t groupSize, std::uint64_t 
     , m_firstItem(firstItem)
     , m_waits(groupSize)
     , m_rounds(groupSize * map.loops().size())
+    , m_leftAt(groupSize, UINT32_MAX)
     , m_laps(groupSize)
 {}
 
@@ -79,6 +80,16 @@ void Barriers::arrive(const Site &site, const oclgrind::WorkItem &workItem, std:
     m_waits[item] = {&site, fences, way};
 }
 
+void Barriers::leave(const Site &site, const oclgrind::WorkItem &workItem, std::uint16_t item)
+{
+    const llvm::BasicBlock *last = site.instruction->getParent();
+    const llvm::BasicBlock *previous = workItem.getPreviousBlock();
+    if (!m_map.isCuda() || !previous || &last->front() != site.instruction)
+        return;
+    const bool hasReturned = previous->getSingleSuccessor() && previous->getNextNode() != last;
+    m_leftAt[item] = hasReturned ? 0 : m_map.siteOf(previous->getTerminator(), nullptr).index;
+}
+
 const Barriers::Wait *Barriers::first() const
 {
     const auto waiting = std::ranges::find_if(m_waits, &Wait::site);
@@ -88,7 +99,9 @@ const Barriers::Wait *Barriers::first() const
 std::optional<Incident> Barriers::divergence() const
 {
     const Wait *one = first();
-    const auto other = std::ranges::find_if(m_waits, [&](const Wait &wait) { return one && wait != *one; });
+    const auto other = std::ranges::find_if(m_waits, [&](const Wait &wait) {
+        return one && wait != *one && (wait.site || !isExcused(&wait - m_waits.data(), *one->site));
+    });
     if (other == m_waits.end())
         return {};
     return Incident{.cause = Incident::Cause::Divergence,

@@ -36,6 +36,14 @@ public:
         return m_laps[item].lap == 0 ? 0 : lapWithin(site, workItem.getCallStack().size(), item);
     }
 
+    /// The work-item is about to end. The site is in the kernel's last block.
+    void leave(const Site &site, const oclgrind::WorkItem &workItem, std::uint16_t item);
+    /// The work-item lies beyond the edge of a partial group.
+    void omit(std::uint16_t item) { m_leftAt[item] = 0; }
+    /// Whether the work-item may be missing where others wait. CUDA waits for no thread that has returned. One that has
+    /// gone past the site to do other things should have waited too.
+    bool isExcused(std::uint16_t item, const Site &site) const { return m_leftAt[item] <= site.index; }
+
     const std::vector<Wait> &waits() const { return m_waits; }
     /// The wait of the first work-item that is at a barrier; null if none is.
     const Wait *first() const;
@@ -56,6 +64,7 @@ private:
     std::uint64_t m_firstItem;
     std::vector<Wait> m_waits;
     std::vector<std::uint32_t> m_rounds; ///< The current round of each loop, indexed by work-item and then by loop.
+    std::vector<std::uint32_t> m_leftAt; ///< The last site that each work-item has passed, once it may be excused.
     std::vector<Progress> m_laps;        ///< The lap of each work-item.
     /// A barrier's site and the calls that led to it. `m_way` is that of the first work-item that waits now, and
     /// `m_lastWay` is that of the previous barrier.

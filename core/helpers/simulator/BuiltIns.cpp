@@ -1,12 +1,26 @@
 #include "core/helpers/simulator/BuiltIns.h"
 
 #include "core/base/Text.h"
+#include "core/helpers/simulator/Warps.h"
 
 #include <deque>
 #include <mutex>
 
 namespace kernelpad::tracer {
 namespace {
+
+// As in Hooks.cpp, an explicit instantiation reaches what Oclgrind 21.10 keeps private.
+oclgrind::Memory *memoryIn(const oclgrind::WorkItem &item, unsigned space);
+
+template<auto GetMemory>
+struct MemoryMember
+{
+    friend oclgrind::Memory *memoryIn(const oclgrind::WorkItem &item, unsigned space)
+    {
+        return (item.*GetMemory)(space);
+    }
+};
+template struct MemoryMember<&oclgrind::WorkItem::getMemory>;
 
 struct Replacement
 {
@@ -54,6 +68,11 @@ void mendOthers()
 
 } // namespace
 
+oclgrind::Memory &BuiltInCall::memoryOf(unsigned index) const
+{
+    return *memoryIn(item, instruction.getArgOperand(index)->getType()->getPointerAddressSpace());
+}
+
 double BuiltInCall::real(unsigned index, unsigned lane) const
 {
     const oclgrind::TypedValue value = operand(index);
@@ -97,5 +116,7 @@ extern "C" __attribute__((visibility("default"))) void kernelpadMendBuiltIns()
         mendRealFunctions();
         mendConversions();
         mendOthers();
+        addLaterFunctions();
+        addWarpFunctions();
     });
 }

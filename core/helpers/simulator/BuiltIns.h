@@ -16,6 +16,8 @@ struct BuiltInCall
     const oclgrind::BuiltinFunction &original;
 
     oclgrind::TypedValue operand(unsigned index) const { return item.getOperand(instruction.getArgOperand(index)); }
+    /// The memory that a pointer among the operands points into.
+    oclgrind::Memory &memoryOf(unsigned index) const;
     /// The letter that stands for the first parameter's scalar type.
     char typeLetter() const { return overload.at(overload.starts_with("Dv") ? overload.find('_') + 1 : 0); }
     bool isOfReals() const { return typeLetter() == 'f' || typeLetter() == 'd'; }
@@ -43,5 +45,7 @@ void replaceBuiltIns(std::string_view names, const BuiltIn &function);
 void mendIntegerFunctions();
 void mendRealFunctions();
 void mendConversions();
+/// What CUDA and the later versions of OpenCL C need beyond warps.
+void addLaterFunctions();
 
 } // namespace kernelpad::tracer

@@ -14,10 +14,17 @@ bool hasTag(const llvm::DIType *type, unsigned tag)
     return type && type->getTag() == tag;
 }
 
+/// A reference is shown as the pointer that it is.
+bool isPointer(const llvm::DIType *type)
+{
+    return hasTag(type, llvm::dwarf::DW_TAG_pointer_type) || hasTag(type, llvm::dwarf::DW_TAG_reference_type)
+           || hasTag(type, llvm::dwarf::DW_TAG_rvalue_reference_type);
+}
+
 /// Behind typedefs and qualifiers.
 const llvm::DIType *plain(const llvm::DIType *type)
 {
-    while (llvm::isa_and_nonnull<llvm::DIDerivedType>(type) && !hasTag(type, llvm::dwarf::DW_TAG_pointer_type))
+    while (llvm::isa_and_nonnull<llvm::DIDerivedType>(type) && !isPointer(type))
         type = llvm::cast<llvm::DIDerivedType>(type)->getBaseType();
     return type;
 }
@@ -36,8 +43,7 @@ Shape lengthsOf(const llvm::DICompositeType &array)
 std::optional<ScalarType> scalarOf(const llvm::DIType *type)
 {
     const auto *basic = llvm::dyn_cast_or_null<llvm::DIBasicType>(type);
-    if (!basic && !hasTag(type, llvm::dwarf::DW_TAG_enumeration_type)
-        && !hasTag(type, llvm::dwarf::DW_TAG_pointer_type))
+    if (!basic && !hasTag(type, llvm::dwarf::DW_TAG_enumeration_type) && !isPointer(type))
         return {};
     const bool isFloat = basic && basic->getEncoding() == llvm::dwarf::DW_ATE_float;
     const bool isSigned = basic ? basic->getSignedness() == llvm::DIBasicType::Signedness::Signed
@@ -54,6 +60,8 @@ std::optional<ScalarType> scalarOf(const llvm::DIType *type)
 
 std::optional<ElementType> builtInOf(const llvm::DIType *type)
 {
+    if (type && isOneOf(type->getName().str(), "__half __half2")) // CUDA's are structs of integers.
+        return ElementType::builtIn(type->getName().substr(2).str());
     const auto *vector = type && type->isVector() ? llvm::dyn_cast<llvm::DICompositeType>(type) : nullptr;
     const auto scalar = scalarOf(vector ? plain(vector->getBaseType()) : type);
     return scalar ? ElementType::builtIn(std::string(nameOf(*scalar)) + (vector ? formatShape(lengthsOf(*vector)) : ""))
@@ -81,7 +89,8 @@ void addLanes(const llvm::DIType *type, const std::string &path, std::size_t off
         }
     } else if (composite) {
         for (const llvm::DINode *element : composite->getElements()) {
-            if (const auto *member = llvm::dyn_cast<llvm::DIDerivedType>(element); member && lanes.size() < mostLanes)
+            if (const auto *member = llvm::dyn_cast<llvm::DIDerivedType>(element);
+                member && !member->isStaticMember() && lanes.size() < mostLanes)
                 addLanes(plain(member->getBaseType()), inside(member->getName()),
                          offset + member->getOffsetInBits() / 8, lanes);
         }
@@ -93,7 +102,7 @@ std::string nameOfType(const llvm::DIType *type)
 {
     for (const auto *derived = llvm::dyn_cast_or_null<llvm::DIDerivedType>(type); derived && type->getName().empty();
          derived = llvm::dyn_cast_or_null<llvm::DIDerivedType>(type)) {
-        if (hasTag(type, llvm::dwarf::DW_TAG_pointer_type))
+        if (isPointer(type))
             return nameOfType(derived->getBaseType()) + "*";
         type = derived->getBaseType();
     }
@@ -119,7 +128,7 @@ TracedObject describe(const llvm::DIVariable *variable, AddressSpace space, std:
     if (!type || productOf(object.shape) == 0)
         return {object.name, space, size};
 
-    if (hasTag(type, llvm::dwarf::DW_TAG_pointer_type)) {
+    if (isPointer(type)) {
         const llvm::DIType *target = plain(llvm::cast<llvm::DIDerivedType>(type)->getBaseType());
         if (target && target->getName().startswith("opencl_"))
             return {object.name, space, size};

@@ -182,13 +182,19 @@ void Definedness::report(std::uint32_t origin, const Site &site, Incident::Effec
     if (origin == 0 || std::exchange(m_origins[origin - 1].isReported, true))
         return;
     const Origin &read = m_origins[origin - 1];
-    addTo(m_incidents, {Incident::Cause::Unset,
+    addTo(m_incidents, {read.isIdleLane ? Incident::Cause::IdleLane : Incident::Cause::Unset,
                         {m_firstItem + read.item, read.line},
                         {m_firstItem + (m_item - m_items.data()), site.line},
                         read.object,
                         static_cast<std::int64_t>(read.offset),
                         1,
                         static_cast<std::int64_t>(effect)});
+}
+
+std::uint32_t Definedness::addIdleLane(const Site &site, std::uint64_t lane)
+{
+    m_origins.push_back({lane, noObject, site.line, static_cast<std::uint16_t>(m_item - m_items.data()), false, true});
+    return m_origins.size();
 }
 
 std::uint32_t Definedness::originIn(const llvm::Value *value, std::optional<std::uint64_t> lane) const

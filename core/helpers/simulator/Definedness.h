@@ -49,6 +49,14 @@ public:
             propagate(site, workItem, result);
     }
 
+    /// A number for the unset read that a value comes from, or 0. It is for the component `lane`, or for any component
+    /// if `lane` is not given.
+    std::uint32_t originIn(const llvm::Value *value, std::optional<std::uint64_t> lane = {}) const;
+    /// A new origin, for a read of a warp's lane that has offered no value.
+    std::uint32_t addIdleLane(const Site &site, std::uint64_t lane);
+    /// Makes the current instruction's result come from that origin.
+    void load(std::uint32_t origin) { m_loaded = {origin}; }
+
     bool isWritten(std::uint32_t localObject, std::uint64_t offset) const;
     std::uint64_t bytesHeld() const;
 
@@ -85,6 +93,7 @@ private:
         std::uint32_t line = 0;
         std::uint16_t item = 0;
         bool isReported = false;
+        bool isIdleLane = false; ///< `offset` is then the lane.
     };
 
     Block *blockAt(const Place &place);
@@ -98,8 +107,6 @@ private:
     /// The taint of a mask's or a shift's result. These operations drop some of their operands' bytes.
     Taint bitwise(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result) const;
     Taint taintOf(const llvm::Value *value) const { return m_item->values.lookup(value); }
-    /// The origin for the component `lane`, or for any component if `lane` is not given.
-    std::uint32_t originIn(const llvm::Value *value, std::optional<std::uint64_t> lane = {}) const;
     void set(const llvm::Value *value, Taint taint);
 
     const Launch &m_launch;

@@ -35,13 +35,15 @@ GroupTrace::GroupTrace(Round &round, std::size_t position, const oclgrind::WorkG
     , m_group(group)
     , m_result(result)
     , m_firstItem(round.order.groups[position] * round.space.groupSize())
-    , m_races(m_map, m_firstItem, result.incidents)
+    , m_ordering(round.space.groupSize())
+    , m_races(m_map, m_ordering, m_firstItem, result.incidents)
     , m_definedness(m_map, round.launch, round.space.groupSize(), m_firstItem, result.incidents)
     , m_patterns(round.options.model, m_firstItem, result.tally.patterns)
     , m_barriers(m_map, round.space.groupSize(), m_firstItem)
     , m_lineage(m_map, round.space.groupSize())
     , m_copies(round.space.groupSize(), m_firstItem, result.incidents)
     , m_locks(round.space, round.options.model.lanes, result.incidents)
+    , m_warps({m_map, round.space, m_firstItem, m_barriers, m_definedness, m_lineage, m_ordering, result.incidents})
     , m_hasWarned(m_map.sites().size())
     , m_counts(m_map.sites().size())
     , m_lines(m_map.lines().size())
@@ -51,6 +53,12 @@ GroupTrace::GroupTrace(Round &round, std::size_t position, const oclgrind::WorkG
         m_localObjects.resize(std::max<std::size_t>(m_localObjects.size(), slot + 1), noObject);
         m_localObjects[slot] = object;
     }
+    const Triple size = tripleFrom(group.getGroupSize());
+    for (std::uint64_t item = 0; size != round.space.local && item < round.space.groupSize(); ++item) {
+        if (!std::ranges::equal(tripleOf(item, round.space.local), size, std::less()))
+            m_barriers.omit(item);
+    }
+    observeWarps(this);
     if (round.order.records)
         m_recorder.emplace(m_map, round.order.item - m_firstItem, round.options.memoryCap / 8);
 }
@@ -63,166 +71,23 @@ void GroupTrace::turnTo(const oclgrind::WorkItem &workItem)
     m_lineage.turnTo(m_item);
 }
 
-inline void GroupTrace::enter(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction)
+void GroupTrace::arriveAtMeeting(const oclgrind::WorkItem &workItem)
 {
-    if (&workItem != m_workItem) [[unlikely]]
-        turnTo(workItem);
-    m_site = &m_map.siteOf(instruction, m_site);
-    if (m_recorder && m_recorder->follows(m_item)) [[unlikely]]
-        m_recorder->enter(*m_site);
+    enter(workItem, workItem.getCurrentInstruction());
+    m_warps.offer(*m_site, m_item);
 }
 
-Place GroupTrace::placeOf(AddressSpace space, std::uint64_t address, std::uint64_t size) const
+void GroupTrace::arriveAtEnd(const oclgrind::WorkItem &workItem)
 {
-    Place place = Place::of(space, address, static_cast<std::uint32_t>(size));
-    if (space == AddressSpace::Private)
-        place.object = m_definedness.privateObject(place.slot);
-    else if (space == AddressSpace::Global)
-        place.object = m_map.globalObject(place.slot);
-    else if (place.slot < m_localObjects.size())
-        place.object = m_localObjects[place.slot];
-    return place;
+    enter(workItem, workItem.getCurrentInstruction());
+    m_barriers.leave(*m_site, workItem, m_item);
 }
 
-void GroupTrace::access(const oclgrind::Memory &memory, const oclgrind::WorkItem *workItem, Use use,
-                        std::uint64_t address, std::uint64_t size, const std::uint8_t *data)
+void GroupTrace::failAssertion(const oclgrind::WorkItem &workItem)
 {
-    if (workItem)
-        enter(*workItem, workItem->getCurrentInstruction());
-    // Without optimisation, most accesses are of this kind.
-    if (workItem && m_site->isPlainVariable) {
-        const std::uint32_t slot = Place::of(AddressSpace::Private, address, 0).slot;
-        m_lineage.accessVariable(*m_site, slot, use);
-        if (!m_recorder && m_definedness.passesQuickly(slot, use))
-            return;
-    }
-    Place place = placeOf(spaceOf(memory.getAddressSpace()), address, size);
-    place.isInside = memory.isAddressValid(address, size);
-    const Site *copy = workItem ? nullptr : m_copies.siteFor(place.object);
-    const Site &site = copy ? *copy : *m_site;
-    if (site.role == Site::Role::Print)
-        return;
-
-    Party party = partyAt(site, use);
-    party.isCopy = !workItem;
-    if (!place.isInside || !site.bounds.empty())
-        checkBounds(site, place, party);
-    bool isSet = true;
-    if (place.isInside && use != Use::Write)
-        isSet = m_definedness.read(site, place);
-    if (place.isInside && use != Use::Read)
-        m_definedness.write(site, place);
-    if (place.isInside && !site.isPlainVariable && use != Use::Write)
-        m_lineage.read(site, place);
-    const std::uint32_t lineage =
-        place.isInside && !site.isPlainVariable && use != Use::Read ? m_lineage.write(site, place) : 0;
-    m_hasMissed = m_hasMissed || (!place.isInside && workItem && use == Use::Read);
-
-    const void *seen = use == Use::Write ? data : m_recorder && place.isInside ? memory.getPointer(address) : nullptr;
-    if (use == Use::Read && site.isPiece)
-        return;
-    if (use == Use::Read && site.width != 0) {
-        place.offset += site.shift;
-        place.size = site.width;
-        seen = seen ? static_cast<const std::byte *>(seen) + site.shift : nullptr;
-    }
-    if (place.space != AddressSpace::Private && place.object != noObject && !m_map.objects()[place.object].name.empty())
-        accessShared(site, place, party,
-                     use == Use::Atomic ? static_cast<const std::uint8_t *>(memory.getPointer(address)) : data,
-                     lineage);
-    if (m_recorder) {
-        using Kind = TraceEvent::Kind;
-        record(site, place, use, !place.isInside ? Kind::Outside : isSet ? Kind::Access : Kind::Unset, seen);
-    }
-}
-
-void GroupTrace::checkBounds(const Site &site, const Place &place, const Party &party)
-{
-    if (site.isPiece)
-        return;
-    Incident incident{
-        Cause::Outside, party, {}, place.object, place.offset + site.shift, site.width != 0 ? site.width : place.size};
-    incident.value = place.slot; // 0 for a null pointer.
-    for (const Site::Bound &bound : site.bounds) {
-        if (const std::int64_t index = m_workItem->getOperand(bound.index).getSInt();
-            std::uint64_t(index) >= bound.length && bound.use.value_or(party.use) == party.use) {
-            incident.cause = Cause::Index;
-            incident.value = index;
-            incident.limit = bound.length;
-        }
-    }
-    if ((!place.isInside && site.role != Site::Role::Image) || incident.cause == Cause::Index)
-        report(incident);
-}
-
-bool GroupTrace::canRace(const Place &place, Use use) const
-{
-    return place.space == AddressSpace::Local || place.object >= m_round.launch.arguments.size()
-           || m_round.launch.arguments[place.object].download || use != Use::Read;
-}
-
-void GroupTrace::accessShared(const Site &site, Place place, const Party &party, const std::uint8_t *data,
-                              std::uint32_t lineage)
-{
-    const LaunchArgument *argument =
-        place.object < m_round.launch.arguments.size() ? &m_round.launch.arguments[place.object] : nullptr;
-    if (argument && argument->access == (party.use == Use::Read ? Access::Write : Access::Read) && !site.isPiece)
-        report({party.use == Use::Read ? Cause::WriteOnly : Cause::ReadOnly,
-                party,
-                {},
-                place.object,
-                place.offset,
-                place.size});
-
-    if (place.isInside && canRace(place, party.use)) {
-        const bool failsToExchange =
-            party.use == Use::Atomic && site.builtIn.ends_with("cmpxchg")
-            && std::memcmp(data, m_workItem->getOperand(site.instruction->getOperand(1)).data, place.size) != 0;
-        const Touch touch = site.feedsExchange || failsToExchange ? Touch::Peek : static_cast<Touch>(party.use);
-        const Barriers::Lap lap = party.isCopy ? 0 : m_barriers.lapAt(site, *m_workItem, m_item);
-        if (m_races.access(place, {touch, party.isCopy ? copyingGroup : m_item, site.line, lap, data, lineage}))
-            m_lineage.spoilLoad();
-        if (!party.isCopy)
-            m_locks.access(site, place, party, m_item);
-    }
-
-    if (site.isPiece || site.role == Site::Role::Image)
-        return;
-    if (party.use == Use::Write && site.width != 0) {
-        place.offset += site.shift;
-        place.size = site.width;
-    }
-    count(site, place, party.use);
-    if (place.isInside && !party.isCopy)
-        m_patterns.access(site, place, party.use, m_item);
-}
-
-void GroupTrace::count(const Site &site, const Place &place, Use use)
-{
-    LineTally &line = m_lines[site.lineIndex];
-    const bool isGlobal = place.space == AddressSpace::Global;
-    (isGlobal ? line.globalLoads : line.localLoads) += use == Use::Write ? 0 : 1;
-    (isGlobal ? line.globalStores : line.localStores) += use == Use::Read ? 0 : 1;
-    line.globalBytes += !isGlobal ? 0 : use == Use::Atomic ? 2 * place.size : place.size;
-}
-
-void GroupTrace::record(const Site &site, const Place &place, Use use, TraceEvent::Kind kind, const void *data)
-{
-    if (place.object == noObject || m_map.objects()[place.object].name.empty())
-        return;
-    const TracedObject &object = m_map.objects()[place.object];
-    if (place.offset < 0 || std::uint64_t(place.offset) + place.size > object.size)
-        kind = TraceEvent::Kind::Outside;
-    TracedPointer pointer{};
-    if (object.isPointer && data && place.size == sizeof pointer) {
-        const auto address = loadAs<std::uint64_t>(static_cast<const std::byte *>(data));
-        const Place target = placeOf(m_map.targetOf(place.object), address, 0);
-        pointer = {target.offset, target.object < UINT16_MAX && target.slot != 0 ? target.object + 1 : 0};
-        pointer.offset = pointer.objectFromOne == 0 ? address != 0 : pointer.offset;
-        data = &pointer;
-    }
-    m_recorder->access({place.offset, place.size, place.object, site.line, 0, TraceEvent::noData, m_item, use, kind},
-                       place.space, data);
+    enter(workItem, workItem.getCurrentInstruction());
+    report({Cause::Assertion, partyAt(*m_site)});
+    halt(Halt::Cause::Fault);
 }
 
 void GroupTrace::executed(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction,
@@ -298,6 +163,13 @@ void GroupTrace::playRole(const Site &site, const oclgrind::WorkItem &workItem, 
         break;
     case Site::Role::Image: checkPixel(site, workItem); break;
     case Site::Role::Copy: startCopy(site, workItem, result.getUInt()); break;
+    case Site::Role::ReadOffer: m_warps.read(site, m_item, operand(0).getUInt()); break;
+    case Site::Role::Order: {
+        const std::uint32_t flags = operand(0).getUInt();
+        m_ordering.fence(m_item, flags);
+        m_isNextAtomicNarrow = flags & warps::leadsAtomic && flags & warps::staysInGroup;
+        break;
+    }
     case Site::Role::Spin:
     case Site::Role::Print:
     case Site::Role::Plain: break;
@@ -440,6 +312,7 @@ void GroupTrace::passBarrier()
             meetCopy(copy, copy.target, Use::Write);
             meetCopy(copy, copy.source, Use::Read);
         }
+        m_ordering.passBarrier();
         m_races.passBarrier(first->fences, first->site->line);
     }
     m_patterns.flush();

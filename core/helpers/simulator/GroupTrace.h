@@ -7,6 +7,7 @@
 #include "core/helpers/simulator/Races.h"
 #include "core/helpers/simulator/Recorder.h"
 #include "core/helpers/simulator/SpinLocks.h"
+#include "core/helpers/simulator/WarpWatch.h"
 
 #include <atomic>
 #include <chrono>
@@ -39,10 +40,13 @@ struct GroupResult
 };
 
 /// Watches one group, on the thread that simulates it. To halt the group, a call throws Oclgrind's own error.
-class GroupTrace
+class GroupTrace final : WarpObserver
 {
 public:
     GroupTrace(Round &round, std::size_t position, const oclgrind::WorkGroup &group, GroupResult &result);
+    GroupTrace(const GroupTrace &) = delete;
+    GroupTrace &operator=(const GroupTrace &) = delete;
+    ~GroupTrace() = default;
 
     /// `workItem` is null for an asynchronous copy. `data` is null unless the access is a plain write.
     void access(const oclgrind::Memory &memory, const oclgrind::WorkItem *workItem, Use use, std::uint64_t address,
@@ -55,12 +59,27 @@ public:
     void finish();
 
 private:
+    void arriveAtMeeting(const oclgrind::WorkItem &workItem) override;
+    void arriveAtEnd(const oclgrind::WorkItem &workItem) override;
+    void meet(const Meeting &meeting) override { m_warps.meet(meeting); }
+    void failAssertion(const oclgrind::WorkItem &workItem) override;
+
     void turnTo(const oclgrind::WorkItem &workItem);
-    void enter(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction);
+    void enter(const oclgrind::WorkItem &workItem, const llvm::Instruction *instruction)
+    {
+        if (&workItem != m_workItem) [[unlikely]]
+            turnTo(workItem);
+        m_site = &m_map.siteOf(instruction, m_site);
+        if (m_recorder && m_recorder->follows(m_item)) [[unlikely]]
+            m_recorder->enter(*m_site);
+    }
     Place placeOf(AddressSpace space, std::uint64_t address, std::uint64_t size) const;
     Party partyAt(const Site &site, Use use = Use::Read) const { return {m_firstItem + m_item, site.line, use}; }
     void report(const Incident &incident) { addTo(m_result.incidents, incident); }
 
+    // GroupAccesses.cpp has these, and access().
+    void checkAlignment(const Site &site, const Place &place, const Party &party);
+    Touch touchOf(const Site &site, const Place &place, Use use, const std::uint8_t *data);
     void checkBounds(const Site &site, const Place &place, const Party &party);
     /// `data` is what a plain write stores, or what an atomic finds.
     void accessShared(const Site &site, Place place, const Party &party, const std::uint8_t *data,
@@ -89,6 +108,7 @@ private:
     GroupResult &m_result;
     std::uint64_t m_firstItem;
 
+    Ordering m_ordering;
     GroupRaces m_races;
     Definedness m_definedness;
     Patterns m_patterns;
@@ -96,6 +116,7 @@ private:
     Lineage m_lineage;
     Copies m_copies;
     SpinLocks m_locks;
+    WarpWatch m_warps;
     std::optional<Recorder> m_recorder;
 
     std::vector<std::uint32_t> m_localObjects; ///< The object in each slot of local memory.
@@ -103,6 +124,7 @@ private:
     const oclgrind::WorkItem *m_workItem = nullptr;
     std::uint16_t m_item = 0;
     const Site *m_site = nullptr;
+    bool m_isNextAtomicNarrow = false;
     bool m_hasMissed = false; ///< The instruction under way has read outside its object.
 
     std::uint32_t m_divergences = 0;

@@ -5,6 +5,7 @@
 #include "core/helpers/simulator/Operations.h"
 #include "core/helpers/simulator/SpinLocks.h"
 #include "core/helpers/simulator/VectorAccesses.h"
+#include "core/model/WarpFunctions.h"
 
 namespace kernelpad::tracer {
 
@@ -38,19 +39,31 @@ Site::Role roleOf(const llvm::Instruction &instruction, const std::string &built
         return Role::Plain;
     if (isOneOf(builtIn, "barrier work_group_barrier wait_group_events"))
         return Role::Barrier;
+    if (builtIn == warps::offerOf || builtIn == warps::order)
+        return builtIn == warps::order ? Role::Order : Role::ReadOffer;
     if (builtIn.starts_with("read_image") || builtIn.starts_with("write_image"))
         return Role::Image;
     return builtIn.starts_with("async_work_group") ? Role::Copy : builtIn == "printf" ? Role::Print : Role::Plain;
 }
 
-/// The jump that ends a block of statements is placed on its closing brace, and a parameter in the signature.
-bool isStatement(const Site &site, const oclgrind::Program &program)
+/// A module that the analyzer has made carries its source.
+std::string_view sourceOf(const oclgrind::Kernel &kernel)
 {
-    const llvm::DebugLoc &position = site.instruction->getDebugLoc();
-    if (!position || position.getLine() == 0 || site.isParameter)
-        return false;
-    return !llvm::isa<llvm::BranchInst>(site.instruction)
-           || !isClosingBrace(program, position.getLine(), position.getCol());
+    const llvm::NamedMDNode *carried = kernel.getFunction()->getParent()->getNamedMetadata(warps::sourceMetadata);
+    if (!carried)
+        return kernel.getProgram()->getSource();
+    return llvm::cast<llvm::MDString>(carried->getOperand(0)->getOperand(0))->getString();
+}
+
+/// The chosen device's macros may stand before the source, and end with a `#line`.
+std::vector<std::string_view> linesOf(std::string_view source)
+{
+    std::vector<std::string_view> lines = splitLines(source);
+    const auto last = std::ranges::find_if(
+        lines, [](std::string_view line) { return !line.starts_with("#undef ") && !line.starts_with("#define "); });
+    if (last != lines.end() && *last == "#line 1")
+        lines.erase(lines.begin(), last + 1);
+    return lines;
 }
 
 void addBounds(const llvm::Value *pointer, std::optional<Use> use, std::vector<Site::Bound> &bounds)
@@ -86,6 +99,14 @@ std::vector<Site::Bound> boundsOf(const llvm::Instruction &instruction, const st
     return bounds;
 }
 
+/// In OpenCL, such a read must be volatile. NVIDIA's own examples use a plain one, into a variable that is then
+/// compared.
+bool feedsExchange(const Site &site, bool isCuda)
+{
+    const auto *load = llvm::dyn_cast<llvm::LoadInst>(site.instruction);
+    return load && (load->isVolatile() || (isCuda && load->getType()->isIntegerTy()));
+}
+
 std::uint32_t storedOperandOf(const Site &site)
 {
     if (site.role == Site::Role::Image)
@@ -112,22 +133,26 @@ Place Place::of(AddressSpace space, std::uint64_t address, std::uint32_t size)
             static_cast<std::int64_t>(address - (slot << offsetBits)), size};
 }
 
-bool isClosingBrace(const oclgrind::Program &program, std::uint32_t line, std::uint32_t column)
+bool KernelMap::isClosingBrace(std::uint32_t line, std::uint32_t column) const
 {
-    const auto textOf = [&](std::size_t number) {
-        const char *text = program.getSourceLine(number);
-        return std::string_view(text ? text : "");
-    };
-    // The chosen device's macros may stand before the source, and end with a `#line`.
-    std::size_t last = 1;
-    while (textOf(last).starts_with("#undef ") || textOf(last).starts_with("#define "))
-        ++last;
-    const std::string_view text = textOf(line + (textOf(last) == "#line 1" ? last : 0));
+    const std::string_view text = line >= 1 && line <= m_sourceLines.size() ? m_sourceLines[line - 1] : "";
     return column >= 1 && column <= text.size() && text[column - 1] == '}';
 }
 
+/// The jump that ends a block of statements is placed on its closing brace, and a parameter in the signature.
+bool KernelMap::isStatement(const Site &site) const
+{
+    const llvm::DebugLoc &position = site.instruction->getDebugLoc();
+    if (!position || position.getLine() == 0 || site.isParameter)
+        return false;
+    return !llvm::isa<llvm::BranchInst>(site.instruction) || !isClosingBrace(position.getLine(), position.getCol());
+}
+
 KernelMap::KernelMap(const oclgrind::Kernel &kernel, const Launch &launch)
-    : m_unsignedVectors(UnsignedVectorUse::of(kernel.getProgram()->getSource()))
+    : m_source(sourceOf(kernel))
+    , m_sourceLines(linesOf(m_source))
+    , m_isCuda(kernel.getFunction()->getParent()->getNamedMetadata(warps::cudaMetadata) != nullptr)
+    , m_unsignedVectors(UnsignedVectorUse::of(m_source))
 {
     addArguments(kernel, launch);
     addGlobals(kernel);
@@ -136,17 +161,17 @@ KernelMap::KernelMap(const oclgrind::Kernel &kernel, const Launch &launch)
     for (const llvm::Function &function : *kernel.getFunction()->getParent()) {
         const std::size_t first = m_sites.size();
         for (const llvm::Instruction &instruction : llvm::instructions(function))
-            addSite(instruction, *kernel.getProgram());
+            addSite(instruction);
         const std::span<Site> sites = std::span(m_sites).subspan(first);
         findVectorAccesses(sites);
         const bool exchanges =
             std::ranges::any_of(sites, [](const Site &site) { return site.builtIn.ends_with("cmpxchg"); });
         for (Site &site : sites)
-            site.feedsExchange =
-                exchanges && llvm::isa<llvm::LoadInst>(site.instruction) && site.instruction->isVolatile();
+            site.feedsExchange = exchanges && feedsExchange(site, m_isCuda);
     }
     findLoops();
     numberValues(*kernel.getFunction()->getParent());
+    findLiveValues();
     if (const llvm::DISubprogram *header = kernel.getFunction()->getSubprogram()) {
         m_kernelLine = header->getLine();
         m_kernelScope = scopeOf(header);
@@ -226,7 +251,7 @@ void KernelMap::addVariables(const llvm::Function &function)
     }
 }
 
-void KernelMap::addSite(const llvm::Instruction &instruction, const oclgrind::Program &program)
+void KernelMap::addSite(const llvm::Instruction &instruction)
 {
     Site site{&instruction, static_cast<std::uint32_t>(m_sites.size())};
     const llvm::DISubprogram *function = instruction.getFunction()->getSubprogram();
@@ -260,7 +285,8 @@ void KernelMap::addSite(const llvm::Instruction &instruction, const oclgrind::Pr
         found != m_variables.end())
         site.object = found->second;
     site.isParameter = declaration && declaration->getVariable()->isParameter();
-    site.isStatement = isStatement(site, program);
+    site.isStatement = isStatement(site);
+    m_hasCudaFence = m_hasCudaFence || (m_isCuda && site.role == Site::Role::Order);
     m_siteIndexes[&instruction] = site.index;
     for (unsigned target = 0; instruction.isTerminator() && target < instruction.getNumSuccessors(); ++target)
         site.closesLoop = site.closesLoop || m_siteIndexes.count(&instruction.getSuccessor(target)->front()) > 0;
@@ -281,7 +307,8 @@ void KernelMap::findLoops()
         return site.role == Site::Role::Barrier || site.role == Site::Role::Call;
     };
     for (const auto &[head, end] : ends) {
-        findSpinLock(std::span(m_sites).subspan(head, end - head + 1));
+        if (!m_isCuda) // Since Volta, NVIDIA's lanes can pass each other.
+            findSpinLock(std::span(m_sites).subspan(head, end - head + 1));
         if (std::any_of(&m_sites[head], &m_sites[end], mayWait)) {
             m_loops.push_back({head, end});
             m_sites[head].loopFromOne = m_loops.size();
@@ -306,6 +333,22 @@ void KernelMap::numberValues(const llvm::Module &module)
                                   : instruction ? m_siteIndexes.lookup(instruction) + 1
                                                 : 0);
         }
+    }
+}
+
+void KernelMap::findLiveValues()
+{
+    std::vector<std::uint32_t> meetings;
+    for (const Site &site : m_sites) {
+        for (const std::uint32_t value : site.inputs) {
+            const bool isComputed =
+                value != 0 && value <= site.index && m_sites[value - 1].role != Site::Role::Allocate;
+            for (auto meeting = meetings.rbegin(); isComputed && meeting != meetings.rend() && *meeting >= value;
+                 ++meeting)
+                m_sites[*meeting].liveValues.push_back(value);
+        }
+        if (site.builtIn == warps::meet)
+            meetings.push_back(site.index);
     }
 }
 

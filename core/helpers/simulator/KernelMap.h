@@ -21,7 +21,9 @@ struct Site
         Image,
         Print,
         Copy,
-        Spin
+        Spin,
+        ReadOffer, ///< This and `Order` call the functions of core/model/WarpFunctions.h.
+        Order,
     };
     /// An index into an array of a known length, on the way to the instruction's address.
     struct Bound
@@ -54,8 +56,9 @@ struct Site
     /// The value number of each operand: one more than its index for an instruction, a higher number for a parameter,
     /// and 0 for a constant.
     std::vector<std::uint32_t> inputs;
-    std::uint32_t firstParameter = 0; ///< For a call, the value number of the called function's first parameter.
-    std::uint32_t storedOperand = 0;  ///< The position of the operand that the instruction writes to memory, if any.
+    std::vector<std::uint32_t> liveValues; ///< For a warp's meeting, the values from before it that are used behind it.
+    std::uint32_t firstParameter = 0;      ///< For a call, the value number of the called function's first parameter.
+    std::uint32_t storedOperand = 0; ///< The position of the operand that the instruction writes to memory, if any.
 
     // An unoptimised build loads a whole vector to use one component, and Oclgrind stores a vector in pieces. These
     // give the access that the source asks for: it starts `shift` bytes later and, unless that is 0, has `width` bytes.
@@ -113,6 +116,10 @@ public:
     const std::vector<Loop> &loops() const { return m_loops; }
     /// How many values there are, as Site::inputs numbers them.
     std::uint32_t valueCount() const { return m_valueCount; }
+    bool isCuda() const { return m_isCuda; }
+    /// Whether the kernel has a fence, so that CUDA's atomics and volatile accesses may pass a message.
+    bool hasCudaFence() const { return m_hasCudaFence; }
+    bool isClosingBrace(std::uint32_t line, std::uint32_t column) const;
     std::uint32_t kernelLine() const { return m_kernelLine; }
     std::uint32_t kernelScope() const { return m_kernelScope; }
     const std::vector<Recording::Scope> &scopes() const { return m_scopes; }
@@ -132,11 +139,17 @@ private:
     void addGlobals(const oclgrind::Kernel &kernel);
     void bindGlobal(std::uint64_t address, std::uint32_t object);
     void addVariables(const llvm::Function &function);
-    void addSite(const llvm::Instruction &instruction, const oclgrind::Program &program);
+    void addSite(const llvm::Instruction &instruction);
+    bool isStatement(const Site &site) const;
+    void findLiveValues();
     void findLoops();
     void numberValues(const llvm::Module &module);
     std::uint32_t scopeOf(const llvm::DILocalScope *scope);
 
+    std::string_view m_source;
+    std::vector<std::string_view> m_sourceLines; ///< From the one that the compiler calls line 1.
+    bool m_isCuda;
+    bool m_hasCudaFence = false;
     UnsignedVectorUse m_unsignedVectors;
     std::vector<Site> m_sites;
     std::vector<Loop> m_loops;
@@ -160,7 +173,5 @@ private:
 
 /// Converts LLVM's number for an address space. Constant memory is global, as it is in the simulator.
 AddressSpace spaceOf(unsigned number);
-
-bool isClosingBrace(const oclgrind::Program &program, std::uint32_t line, std::uint32_t column);
 
 } // namespace kernelpad::tracer

@@ -42,6 +42,19 @@ void Lineage::turnTo(std::uint16_t item)
     const std::size_t usual = m_private->size();
     m_private = &m_items[item];
     m_private->reserve(usual);
+    if (m_kept.empty())
+        return;
+    for (const auto &[value, origin] : m_kept[item])
+        m_values[value] = origin;
+}
+
+void Lineage::keepLiveValues(const Site &meeting)
+{
+    m_kept.resize(m_items.size());
+    auto &kept = m_kept[m_private - m_items.data()];
+    kept.clear();
+    for (const std::uint32_t value : meeting.liveValues)
+        kept.emplace_back(value, m_values[value]);
 }
 
 void Lineage::duplicate(std::uint32_t from, std::uint32_t to)

@@ -9,6 +9,17 @@ namespace kernelpad::tracer {
 class Lineage
 {
 public:
+    /// Sums of the cells' hashes, so that the order of operands does not matter.
+    struct Origin
+    {
+        std::uint32_t cells = 0;
+        std::uint32_t indexes = 0; ///< The cells that chose the addresses of `cells`.
+        bool isSpoilt = false;
+
+        void add(const Origin &other);
+        bool operator==(const Origin &) const = default;
+    };
+
     Lineage(const KernelMap &map, std::uint64_t groupSize);
 
     /// The calls that follow are about this work-item.
@@ -34,6 +45,12 @@ public:
     std::uint32_t write(const Site &site, const Place &place);
     /// Marks the value that the current instruction has read as spoilt, because it was overwritten too early.
     void spoilLoad() { m_loaded.isSpoilt = true; }
+    /// `value` is a number from Site::inputs.
+    Origin originOf(std::uint32_t value) const { return m_values[value]; }
+    /// Makes the current instruction's result come from that origin.
+    void load(const Origin &origin) { m_loaded = origin; }
+    /// Puts aside the values that the work-item needs behind a meeting, until its next turn.
+    void keepLiveValues(const Site &meeting);
     /// Call this after the instruction's reads and writes.
     void executed(const Site &site, const oclgrind::WorkItem &workItem);
 
@@ -41,16 +58,6 @@ public:
     bool wasMisled() const { return m_wasMisled; }
 
 private:
-    /// Sums of the cells' hashes, so that the order of operands does not matter.
-    struct Origin
-    {
-        std::uint32_t cells = 0;
-        std::uint32_t indexes = 0; ///< The cells that chose the addresses of `cells`.
-        bool isSpoilt = false;
-
-        void add(const Origin &other);
-        bool operator==(const Origin &) const = default;
-    };
     struct Variable
     {
         Origin all; ///< The origin of every word beyond `words`.
@@ -76,6 +83,7 @@ private:
     /// The origin of each value, by its number in Site::inputs. Without optimisation hardly any value lives across a
     /// barrier, so the work-items share this list.
     std::vector<Origin> m_values;
+    std::vector<std::vector<std::pair<std::uint32_t, Origin>>> m_kept; ///< By work-item.
     Origin m_loaded;    ///< The origin of what the current instruction has loaded.
     Origin m_condition; ///< The origin of the last branch's condition, which chose the value of a ?:, && or ||.
     bool m_hasRead = false;

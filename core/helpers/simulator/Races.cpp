@@ -41,20 +41,22 @@ Incident raceOf(Incident::Cause cause, Party a, Party b, std::uint32_t object, s
 
 } // namespace
 
-GroupRaces::GroupRaces(const KernelMap &map, std::uint64_t firstItem, std::vector<Incident> &incidents)
+GroupRaces::GroupRaces(const KernelMap &map, const Ordering &ordering, std::uint64_t firstItem,
+                       std::vector<Incident> &incidents)
     : m_map(map)
+    , m_ordering(ordering)
     , m_firstItem(firstItem)
     , m_incidents(incidents)
 {}
 
 const Witness *GroupRaces::opponentOf(const Word &word, Touch use, std::uint16_t item, bool changesValue,
-                                      Touch &otherUse)
+                                      Touch &otherUse) const
 {
     for (const Touch other : usesByWeight) {
         if (!conflict(use, other, changesValue || word.hasVariedRecently))
             continue;
         for (const Witness &witness : word.recent[indexOf(other)]) {
-            if (witness.line != 0 && witness.item != item) {
+            if (witness.line != 0 && witness.item != item && !precedes(witness, other, item)) {
                 otherUse = other;
                 return &witness;
             }
@@ -67,7 +69,7 @@ Incident GroupRaces::raceBetween(const Witness &self, Touch use, const Witness &
                                  const Place &place) const
 {
     std::array parties{partyOf(self, use, m_firstItem), partyOf(other, otherUse, m_firstItem)};
-    const bool isUnfenced = other.phase != m_phase;
+    const bool isUnfenced = other.time < m_ordering.lastBarrier();
     std::uint32_t lap = 0;
     if (!isUnfenced && self.lap != other.lap && self.item != copyingGroup) {
         // Of two loops, the outer one has the lower number.
@@ -78,6 +80,7 @@ Incident GroupRaces::raceBetween(const Witness &self, Touch use, const Witness &
     Incident race = raceOf(isUnfenced ? Incident::Cause::Unfenced : Incident::Cause::Race, parties[0], parties[1],
                            place.object, place.offset, place.size);
     race.value = m_barrierLine;
+    race.isInWarp = m_map.isCuda() && self.item / warps::laneCount == other.item / warps::laneCount;
     if (lap != 0 && lap != Barriers::nextCall)
         race.loopLine = m_map.sites()[m_map.loops()[lap - 1].last].line;
     return race;
@@ -92,7 +95,7 @@ void GroupRaces::meetCopy(const Place &place, Touch use, std::uint32_t line)
             if (const Witness *other =
                     word.epoch == memory.epoch ? opponentOf(word, use, copyingGroup, true, otherUse) : nullptr)
                 addTo(m_incidents,
-                      raceBetween({line, 0, copyingGroup, m_phase}, use, *other, otherUse,
+                      raceBetween({line, 0, copyingGroup, m_ordering.now()}, use, *other, otherUse,
                                   {.object = place.object, .offset = static_cast<std::int64_t>(offset), .size = size}));
         });
 }
@@ -103,7 +106,7 @@ bool GroupRaces::access(const Place &place, const Access &access)
     const Touch use = access.use;
     const std::uint16_t item = access.item;
     const std::uint8_t *data = access.data;
-    const Witness self{access.line, access.lap, item, m_phase};
+    const Witness self{access.line, access.lap, item, m_ordering.now()};
     bool isReported = false;
     bool isOvertaken = false;
     memory.words.visit(
@@ -130,6 +133,14 @@ bool GroupRaces::access(const Place &place, const Access &access)
             }
 
             std::array<Witness, 2> &recent = word.recent[indexOf(use)];
+            // An access that comes before this one needs no remembering, since this one stands for it.
+            for (Witness &earlier : recent) {
+                if (earlier.line != 0 && precedes(earlier, use, item))
+                    earlier = &earlier == recent.data() && !precedes(recent[1], use, item)
+                                  ? std::exchange(recent[1], {})
+                                  : Witness();
+            }
+            word.ever.hasNarrowAtomic = word.ever.hasNarrowAtomic || access.isNarrow;
             if (changesValue) {
                 word.hasVariedRecently = word.hasVariedRecently || recent[0].line != 0;
                 word.ever.hasVaried = word.ever.hasVaried || word.ever.latest[indexOf(use)].line != 0;
@@ -146,7 +157,6 @@ bool GroupRaces::access(const Place &place, const Access &access)
 
 void GroupRaces::passBarrier(std::uint32_t fences, std::uint32_t line)
 {
-    ++m_phase;
     m_barrierLine = line;
     m_local.epoch += fences & CLK_LOCAL_MEM_FENCE ? 1 : 0;
     m_global.epoch += fences & CLK_GLOBAL_MEM_FENCE ? 1 : 0;
@@ -156,8 +166,14 @@ std::vector<PlacedFootprint> GroupRaces::footprints() const
 {
     std::vector<PlacedFootprint> touched;
     m_global.words.forEach([&](const Word &word, std::uint32_t object, std::uint64_t offset, std::uint32_t size) {
-        if (std::ranges::any_of(word.ever.latest, [](const Witness &witness) { return witness.line != 0; }))
-            touched.push_back({word.ever, offset, object, size});
+        if (std::ranges::none_of(word.ever.latest, [](const Witness &witness) { return witness.line != 0; }))
+            return;
+        PlacedFootprint &placed = touched.emplace_back(PlacedFootprint{word.ever, offset, object, size});
+        for (std::size_t use = 0; use < touchCount; ++use) {
+            const Witness &latest = word.ever.latest.at(use);
+            placed.released |= m_ordering.isReleased(latest.item, latest.time) << use;
+            placed.acquired |= m_ordering.isAcquired(latest.item, latest.time) << use;
+        }
     });
     return touched;
 }
@@ -175,8 +191,14 @@ void LaunchRaces::addGroup(const std::vector<PlacedFootprint> &footprints, std::
                 for (const Touch use : usesByWeight) {
                     for (const Touch other : usesByWeight) {
                         const std::size_t at = indexOf(other);
-                        if (!race && own.latest[indexOf(use)].line != 0 && word.lines[at] != 0
-                            && conflict(use, other, differs || own.lineage != word.lineage))
+                        if (race || own.latest[indexOf(use)].line == 0 || word.lines[at] == 0)
+                            continue;
+                        const bool isOrdered = ((placed.acquired >> indexOf(use) & word.released >> at)
+                                                | (placed.released >> indexOf(use) & word.acquired >> at))
+                                               & 1;
+                        const bool lacksScope =
+                            use == Touch::Atomic && other == use && (own.hasNarrowAtomic || word.hasNarrowAtomic);
+                        if (lacksScope || (!isOrdered && conflict(use, other, differs || own.lineage != word.lineage)))
                             race = raceOf(Incident::Cause::GroupRace, partyOf(own.latest[indexOf(use)], use, firstItem),
                                           {word.items[at], word.lines[at], useOf(other), word.areCopies[at]},
                                           placed.object, offset, size);
@@ -196,6 +218,9 @@ void LaunchRaces::addGroup(const std::vector<PlacedFootprint> &footprints, std::
                         const Party party = partyOf(own.latest[at], use, firstItem);
                         std::tie(word.items[at], word.lines[at], word.areCopies[at]) =
                             std::tie(party.item, party.line, party.isCopy);
+                        word.released |= placed.released & 1U << at;
+                        word.acquired |= placed.acquired & 1U << at;
+                        word.hasNarrowAtomic = word.hasNarrowAtomic || own.hasNarrowAtomic;
                         if (use == Touch::Write)
                             std::tie(word.value, word.lineage, word.hasVaried) =
                                 std::tie(own.value, own.lineage, own.hasVaried);

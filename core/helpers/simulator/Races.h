@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/helpers/simulator/Barriers.h"
+#include "core/helpers/simulator/Ordering.h"
 #include "core/helpers/simulator/Shadow.h"
 
 // Two work-items race if they touch the same byte with no barrier between them that fences that memory, unless both
@@ -22,7 +23,7 @@ struct Witness
     std::uint32_t line : 24 = 0; ///< 0 if there was no access.
     std::uint32_t lap : 8 = 0;   ///< A Barriers::Lap.
     std::uint16_t item = 0;      ///< The work-item's number within the group.
-    std::uint16_t phase = 0;     ///< How many barriers came before it.
+    Ordering::Time time = 0;
 };
 
 /// What a group did to a word, or to a byte of it.
@@ -33,6 +34,7 @@ struct Footprint
     std::array<std::uint8_t, 4> value{}; ///< The value that was last written.
     std::uint32_t lineage = 0;           ///< The lineage hash of `value`.
     bool hasVaried = false;              ///< Other values were written before.
+    bool hasNarrowAtomic = false;        ///< An atomic had the scope of its own group.
 };
 
 struct PlacedFootprint
@@ -41,6 +43,9 @@ struct PlacedFootprint
     std::uint64_t offset = 0;
     std::uint32_t object = 0;
     std::uint32_t size = 0;
+    /// A bit for each Touch, which is set if Ordering::isReleased() or isAcquired() holds for the latest such access.
+    std::uint8_t released = 0;
+    std::uint8_t acquired = 0;
 };
 
 /// Finds the races within one group.
@@ -55,9 +60,11 @@ public:
         Barriers::Lap lap = 0;
         const std::uint8_t *data = nullptr; ///< What a plain write stores.
         std::uint32_t lineage = 0;          ///< The lineage hash of `data`.
+        bool isNarrow = false;              ///< An atomic that has the scope of its own group.
     };
 
-    GroupRaces(const KernelMap &map, std::uint64_t firstItem, std::vector<Incident> &incidents);
+    GroupRaces(const KernelMap &map, const Ordering &ordering, std::uint64_t firstItem,
+               std::vector<Incident> &incidents);
 
     /// Returns whether the access races with a work-item that is a loop round or a call ahead.
     bool access(const Place &place, const Access &access);
@@ -84,17 +91,21 @@ private:
         std::uint32_t epoch = 0; ///< How many fences it has had.
     };
 
-    static const Witness *opponentOf(const Word &word, Touch use, std::uint16_t item, bool changesValue,
-                                     Touch &otherUse);
+    bool precedes(const Witness &earlier, Touch use, std::uint16_t item) const
+    {
+        return m_ordering.precedes(earlier.item, earlier.time, use == Touch::Read || use == Touch::Peek, item);
+    }
+    const Witness *opponentOf(const Word &word, Touch use, std::uint16_t item, bool changesValue,
+                              Touch &otherUse) const;
     Incident raceBetween(const Witness &self, Touch use, const Witness &other, Touch otherUse,
                          const Place &place) const;
 
     const KernelMap &m_map;
+    const Ordering &m_ordering;
     std::uint64_t m_firstItem;
     std::vector<Incident> &m_incidents;
     Memory m_local;
     Memory m_global;
-    std::uint16_t m_phase = 0;
     std::uint32_t m_barrierLine = 0;
 };
 
@@ -116,6 +127,9 @@ private:
         std::uint32_t lineage = 0;
         std::array<bool, touchCount> areCopies{};
         bool hasVaried = false;
+        bool hasNarrowAtomic = false;
+        std::uint8_t released = 0; ///< These are as in PlacedFootprint.
+        std::uint8_t acquired = 0;
     };
 
     Shadow<Word> m_words;

@@ -46,9 +46,9 @@ bool storesToOutput(const Site &site)
 }
 
 /// The return at the end of a function is placed on its closing brace, where nobody wrote a statement.
-bool isOnClosingBrace(const Site &site, const oclgrind::Program &program)
+bool isOnClosingBrace(const Site &site, const KernelMap &map)
 {
-    return isClosingBrace(program, site.line, site.instruction->getDebugLoc().getCol());
+    return map.isClosingBrace(site.line, site.instruction->getDebugLoc().getCol());
 }
 
 } // namespace
@@ -62,7 +62,7 @@ ReachableCode reachableCodeOf(const oclgrind::Kernel &kernel, const KernelMap &m
         if (!functions.contains(site.instruction->getFunction()))
             continue;
         hasOutputStore = hasOutputStore || storesToOutput(site);
-        if (site.isStatement && !isOnClosingBrace(site, *kernel.getProgram()))
+        if (site.isStatement && !isOnClosingBrace(site, map))
             lines.insert(site.line);
     }
     return {{lines.begin(), lines.end()}, hasOutputStore};

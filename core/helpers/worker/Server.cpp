@@ -7,6 +7,7 @@
 #include "core/helpers/worker/WholeTrace.h"
 #include "core/helpers/worker/script/Interpreter.h"
 #include "core/ipc/Spawn.h"
+#include "core/languages/Language.h"
 #include "core/runtimes/Runtime.h"
 
 #include <unistd.h>
@@ -58,7 +59,7 @@ private:
     {
         if (request.driver.empty())
             return {listAllPlatforms(request.seconds)};
-        return {runtimeFor(request.driver).listPlatforms(request.driver)};
+        return {listPlatformsOf(request.driver)};
     }
 
     Done serve(const Confine &request) { relayToConfined(request, m_channel); }
@@ -66,7 +67,7 @@ private:
     Done serve(const OpenDevice &request)
     {
         m_channel.setSharesMemory(request.shareMemory);
-        m_device = runtimeFor(request.address.driver).open(request.address);
+        m_device = openDevice(request.address);
         if (!request.kind.empty() && m_device->info().kind() != request.kind)
             fail(Status::NoDevice,
                  "the launcher has now led to {}, not to {}. Make it ask for one kind of device, or look for devices "
@@ -88,9 +89,10 @@ private:
     Built serve(const Build &request)
     {
         m_launches.erase(0);
+        useTerms(languageOf({.options = request.options}).terms());
         const std::uint64_t start = hostNanoseconds();
-        const CompilerOutput output = device().build(request.source, request.options);
-        return {output.error, output.log, output.kernels, hostNanoseconds() - start, output.workaround};
+        const CompilerOutput output = device().build(request.source, request.options, request.precompiled);
+        return {output.error, output.log, output.kernels, hostNanoseconds() - start, output.mendedSource};
     }
 
     static ScriptParsed serve(const ParseScript &request) { return {script::parse(request.path, request.text)}; }

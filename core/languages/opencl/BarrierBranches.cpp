@@ -4,6 +4,7 @@
 #include "core/languages/opencl/BarrierCode.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace kernelpad {
 namespace {
@@ -65,7 +66,8 @@ private:
     {
         const TokenSpan inside = block.subspan(1, block.size() - 2);
         visit(inside, depth);
-        const auto fork = std::ranges::find_if(inside, [](auto token) { return isJump(token) || token == "case"; });
+        const auto fork = std::ranges::find_if(
+            inside, [this](auto token) { return isJump(token) || token == "case" || m_code.isJumpMacro(token); });
         if (const TokenSpan rest(fork, inside.end()); m_code.hasBarrier(rest)) {
             joinBeforeJumps({m_code.firstBarrier(rest), rest.end()});
             joinAtEnd(block);
@@ -90,7 +92,7 @@ private:
     {
         for (std::size_t at = 1; at < behindBarrier.size(); ++at) {
             const std::string_view token = behindBarrier[at];
-            if (!isJump(token) && token != "break")
+            if (!isJump(token) && token != "break" && !m_code.isJumpMacro(token))
                 continue;
             if (m_jumps.insert(token.data()).second && isOneOf(behindBarrier[at - 1], "; }"))
                 m_insertions.emplace(token.data(), joinStatement);
@@ -115,10 +117,11 @@ std::set<const char *> jumpsFromBarrierBranches(const BarrierCode &code)
     return BranchFinder(code).jumps();
 }
 
-int lineOfJumpFromBarrierBranch(std::string_view source)
+bool mayJumpBehindBarrier(std::string_view source)
 {
-    const std::set<const char *> jumps = jumpsFromBarrierBranches(BarrierCode(source));
-    return jumps.empty() ? 0 : 1 + static_cast<int>(std::count(source.data(), *jumps.begin(), '\n'));
+    const auto has = std::bind_front(mentions, source);
+    return std::ranges::any_of(split("barrier work_group_barrier wait_group_events", ' '), has)
+           && std::ranges::any_of(split("break continue goto return", ' '), has);
 }
 
 } // namespace kernelpad

@@ -18,7 +18,7 @@ std::string withJoinedBranches(std::string_view source);
 
 /// The places of the jumps, such as `continue`, that follow a barrier in such a branch.
 std::set<const char *> jumpsFromBarrierBranches(const BarrierCode &code);
-/// The line of the first jump, such as `continue`, that may leave such a branch by a way of its own; 0 if none may.
-int lineOfJumpFromBarrierBranch(std::string_view source);
+/// Whether the source has both a barrier and a jump. Only a compiler can tell if the two meet.
+bool mayJumpBehindBarrier(std::string_view source);
 
 } // namespace kernelpad

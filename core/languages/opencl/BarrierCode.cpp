@@ -36,14 +36,21 @@ void BarrierCode::findStatementMacros()
 {
     // Each round adds the macros that use those of the round before.
     std::size_t known = SIZE_MAX;
-    for (int round = 0; round <= deepestNesting && known != m_statementMacros.size(); ++round) {
-        known = m_statementMacros.size();
+    for (int round = 0; round <= deepestNesting && known != m_statementMacros.size() + m_jumpMacros.size(); ++round) {
+        known = m_statementMacros.size() + m_jumpMacros.size();
         for (const auto &[name, body] : m_macros) {
             const auto shapesStatements = [&](std::string_view token) {
                 return isOneOf(token, "; { } if for while switch") || m_statementMacros.contains(token);
             };
             if (std::ranges::any_of(body, shapesStatements) && !isWrappedInDo(body))
                 m_statementMacros.insert(name);
+            const bool hasLoop =
+                std::ranges::any_of(body, [](auto token) { return isOneOf(token, "for while switch"); });
+            const auto leaves = [&](std::string_view token) {
+                return isOneOf(token, hasLoop ? "return goto" : "return goto break continue") || isJumpMacro(token);
+            };
+            if (std::ranges::any_of(body, leaves))
+                m_jumpMacros.insert(name);
         }
     }
 }

@@ -26,6 +26,8 @@ public:
     /// The first use of a barrier, or of a macro or a function that leads to one.
     TokenSpan::iterator firstBarrier(TokenSpan tokens) const;
     bool hasBarrier(TokenSpan tokens) const { return firstBarrier(tokens) != tokens.end(); }
+    /// Whether the name is a macro that can leave the statement that it is used in.
+    bool isJumpMacro(std::string_view name) const { return m_jumpMacros.contains(name); }
     /// The position after the statement at `at`, unless a macro may hide where it ends.
     std::optional<std::size_t> statementEnd(TokenSpan tokens, std::size_t at, int depth = 0) const;
 
@@ -36,6 +38,7 @@ private:
     std::vector<std::string_view> m_code;
     std::multimap<std::string_view, std::vector<std::string_view>> m_macros;
     std::set<std::string_view> m_statementMacros; ///< The macros that may stand for more than one statement.
+    std::set<std::string_view> m_jumpMacros;
     std::set<std::string_view> m_barrierNames{"barrier", "work_group_barrier", "wait_group_events"};
 };
 

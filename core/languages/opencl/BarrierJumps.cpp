@@ -51,6 +51,18 @@ public:
         return std::move(m_insertions);
     }
 
+    /// The first jump that deferNextBlock() has had to leave, or null.
+    const char *undeferred() const
+    {
+        for (const auto &[name, body] : m_code.macros()) {
+            for (std::size_t at = 1; at < body.size() && !m_undeferred; ++at) {
+                if (m_jumps.contains(body[at].data()) && m_code.isJumpMacro(name) && !isOneOf(body[at - 1], "; }"))
+                    return body[at].data();
+            }
+        }
+        return m_undeferred;
+    }
+
 private:
     TokenSpan tokensIn(TokenRange range) const { return m_tokens.subspan(range.first, range.end - range.first); }
     const char *endOf(std::size_t at) const { return m_tokens[at].data() + m_tokens[at].size(); }
@@ -178,20 +190,34 @@ private:
         return text;
     }
 
+    /// Notes the tail's jumps that stay as they are: those in macros, and if `isLeft`, all that have a condition.
+    void noteJumps(TokenRange tail, bool isLeft)
+    {
+        for (std::size_t at = tail.first, depth = 0; at < tail.end && !m_undeferred; ++at) {
+            depth += (m_tokens[at] == "{") - (m_tokens[at] == "}");
+            const bool hasCondition = depth > 0 || isOneOf(m_tokens[at - 1], ") else");
+            if (m_jumps.contains(m_tokens[at].data()) && (m_code.isJumpMacro(m_tokens[at]) || (isLeft && hasCondition)))
+                m_undeferred = m_tokens[at].data();
+        }
+    }
+
     void deferIn(TokenRange block)
     {
         const TokenRange tail = tailOf(block);
         const TokenSpan tokens = tokensIn(tail);
         const auto isAtRisk = [&](std::string_view token) { return m_jumps.contains(token.data()); };
         const auto isDone = [](std::string_view token) { return token == "__label__"; };
-        if (std::ranges::none_of(tokens, isAtRisk) || std::ranges::any_of(tokens, isDone) || hasLabel(tail))
+        if (std::ranges::none_of(tokens, isAtRisk) || std::ranges::any_of(tokens, isDone))
             return;
+        noteJumps(tail, false);
         const std::optional<TokenRange> statement = statementAround(block);
         const TokenRange whole = statement.value_or(block);
         const std::size_t functionEnd = closingBracket(m_tokens, m_open.front());
-        if (functionEnd >= m_tokens.size() || areSeparatedByCondition(whole.first, tail.first - 1)
-            || areSeparatedByCondition(tail.first - 1, tail.end) || areSeparatedByCondition(tail.end, whole.end - 1))
+        if (hasLabel(tail) || functionEnd >= m_tokens.size() || areSeparatedByCondition(whole.first, tail.first - 1)
+            || areSeparatedByCondition(tail.first - 1, tail.end) || areSeparatedByCondition(tail.end, whole.end - 1)) {
+            noteJumps(tail, true);
             return;
+        }
 
         // With several insertions at one place, their order here is their order in the text.
         const bool needsBraces = statement && !isOneOf(m_tokens[statement->first - 1], "; { }");
@@ -237,21 +263,44 @@ private:
     std::string m_endOfFunction;
     std::vector<std::size_t> m_open; ///< The braces around the block, from the function's inwards, and its own.
     Insertions m_insertions;
+    const char *m_undeferred = nullptr;
 };
+
+/// The rewritten text, and the line of the first jump that is left.
+std::pair<std::string, int> deferJumps(std::string_view source)
+{
+    std::string text(source);
+    int line = 0;
+    for (int number = 0; number < mostDeferringBlocks; ++number) {
+        const BarrierCode code(text);
+        JumpDeferrer deferrer(code, number);
+        const Insertions insertions = deferrer.deferNextBlock();
+        if (const char *left = line == 0 ? deferrer.undeferred() : nullptr)
+            line = 1 + static_cast<int>(std::count(text.c_str(), left, '\n'));
+        if (insertions.empty())
+            break;
+        text = withInsertions(text, insertions);
+    }
+    return {text, line};
+}
 
 } // namespace
 
 std::string withDeferredJumps(std::string_view source)
 {
-    std::string text(source);
-    for (int number = 0; number < mostDeferringBlocks; ++number) {
-        const BarrierCode code(text);
-        const Insertions insertions = JumpDeferrer(code, number).deferNextBlock();
-        if (insertions.empty())
-            break;
-        text = withInsertions(text, insertions);
-    }
-    return text;
+    return deferJumps(source).first;
+}
+
+int lineOfUndeferredJump(std::string_view source)
+{
+    return deferJumps(source).second;
+}
+
+std::string explainUndeferredJump()
+{
+    return i18n(
+        "PoCL 3.1 would compile this jump wrongly, because it follows a barrier in a branch. Replace it with an "
+        "'if' around the code that it skips, or choose another device");
 }
 
 } // namespace kernelpad

@@ -20,4 +20,9 @@ namespace kernelpad {
 /// may not build.
 std::string withDeferredJumps(std::string_view source);
 
+/// The line of the first such jump that withDeferredJumps() cannot reach, because a macro hides it, or a label or an
+/// `#if` is in the way. It is 0 if there is none. Only the analyzer can compile such a kernel rightly for PoCL 3.1.
+int lineOfUndeferredJump(std::string_view source);
+std::string explainUndeferredJump();
+
 } // namespace kernelpad

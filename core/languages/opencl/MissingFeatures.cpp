@@ -1,5 +1,6 @@
 #include "core/languages/opencl/MissingFeatures.h"
 #include "core/base/Translation.h"
+#include "core/languages/SourceTokens.h"
 
 #include <algorithm>
 #include <array>
@@ -87,7 +88,27 @@ bool isNamedIn(const Feature &feature, std::string_view name)
     });
 }
 
+bool isOnSimulator(std::string_view name)
+{
+    const auto *feature = std::ranges::find_if(features, [&](const Feature &each) { return isNamedIn(each, name); });
+    if (feature == features.end())
+        return false;
+    return feature->extension.empty() ? !isOneOf(leadingName(feature->names), "enqueue_kernel pipe")
+                                      : isOneOf(feature->extension, simulatedSubGroupExtensions);
+}
+
 } // namespace
+
+bool needsLaterOpenCl(const ProgramSource &program)
+{
+    if (contains(program.options, "-cl-std=CL2") || contains(program.options, "-cl-std=CL3")
+        || contains(program.text, "cl_khr_fp16"))
+        return true;
+    return contains(program.text, "sub_group")
+           && std::ranges::any_of(tokenise(program.text), [](std::string_view name) {
+                  return contains(name, "sub_group") && isOnSimulator(name);
+              });
+}
 
 std::optional<CodeHint> explainMissingFeature(const Diagnostic &error, const DeviceInfo &device,
                                               std::string_view options)
@@ -110,6 +131,12 @@ std::optional<CodeHint> explainMissingFeature(const Diagnostic &error, const Dev
     } else {
         return {};
     }
+    if (device.type != DeviceType::Simulator && isOnSimulator(name))
+        hint.message += feature->extension.empty() && !asksForLater
+                            ? i18n(". The simulator (--device sim) has it, with the option -cl-std=CL3.0")
+                            : i18n(". The simulator (--device sim) has it");
+    else if (isOnSimulator(name) && !asksForLater)
+        hint.message += i18n(", or add the option -cl-std=CL3.0");
     if (!feature->replacement.empty() && error.column > 0) {
         hint.fix = i18n("Change it to {}", feature->replacement);
         hint.edits = {{hint.place, static_cast<int>(name.size()), std::string(feature->replacement)}};

@@ -79,17 +79,17 @@ DeviceImage::DeviceImage(const Device &device, const LaunchArgument &argument)
     }
 }
 
-void DeviceImage::enqueueWrite(const std::byte *from, cl::Event &event) const
+void DeviceImage::enqueueWrite(const std::byte *from, cl::Event *event) const
 {
     check(::clEnqueueWriteImage(m_device.queue()(), m_image(), CL_FALSE, origin.data(), m_region.data(), 0, 0, from, 0,
-                                nullptr, &event()),
+                                nullptr, event ? &(*event)() : nullptr),
           "clEnqueueWriteImage");
 }
 
-void DeviceImage::enqueueRead(std::byte *to, cl::Event &event) const
+void DeviceImage::enqueueRead(std::byte *to, cl::Event *event) const
 {
     check(::clEnqueueReadImage(m_device.queue()(), m_image(), CL_FALSE, origin.data(), m_region.data(), 0, 0, to, 0,
-                               nullptr, &event()),
+                               nullptr, event ? &(*event)() : nullptr),
           "clEnqueueReadImage");
 }
 

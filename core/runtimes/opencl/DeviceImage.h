@@ -20,8 +20,8 @@ public:
 
     const cl::Memory &handle() const { return m_image; }
     /// Neither function waits for the device.
-    void enqueueWrite(const std::byte *from, cl::Event &event) const;
-    void enqueueRead(std::byte *to, cl::Event &event) const;
+    void enqueueWrite(const std::byte *from, cl::Event *event) const;
+    void enqueueRead(std::byte *to, cl::Event *event) const;
 
 private:
     const Device &m_device;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <dlfcn.h>
 #include <set>
 
 namespace fs = std::filesystem;
@@ -73,6 +74,8 @@ std::vector<std::string> findDrivers()
     if (chosen.empty()) {
         const fs::path vendors = environmentVariable("OPENCL_VENDOR_PATH");
         addFromFolder(vendors.empty() ? systemVendors : vendors, drivers);
+        if (const fs::path conda = environmentVariable("CONDA_PREFIX"); !conda.empty())
+            addFromFolder(conda / systemVendors.relative_path(), drivers);
         addUnregistered("libnvidia-opencl", "libnvidia-opencl.so.1", drivers);
         addUnregistered("liboclgrind", "liboclgrind-rt-icd.so", drivers);
     } else if (fs::is_directory(chosen, error)) {
@@ -89,6 +92,23 @@ std::vector<std::string> findDrivers()
             distinct.push_back(driver);
     }
     return distinct;
+}
+
+void requireLoadable(const std::string &driver)
+{
+    if (::dlopen(driver.c_str(), RTLD_LAZY))
+        return;
+    const std::string cause = ::dlerror(); // NOLINT(concurrency-mt-unsafe): glibc keeps one for each thread
+    std::error_code error;
+    for (fs::path folder = fs::path(driver).parent_path(); contains(cause, "libstdc++") && folder.has_filename();
+         folder = folder.parent_path()) {
+        if (const fs::path own = folder / "libstdc++.so.6"; fs::exists(own, error))
+            fail(Status::NoDevice,
+                 "the driver needs a newer C++ library than the system's; start Kernelpad with "
+                 "LD_PRELOAD={}",
+                 own.string());
+    }
+    fail(Status::NoDevice, "the driver cannot be loaded: {}", cause);
 }
 
 void useOnlyDriver(const std::string &driver)

@@ -1,5 +1,6 @@
 #include "core/runtimes/opencl/KnownDrivers.h"
 #include "core/base/Translation.h"
+#include "core/languages/opencl/MissingFeatures.h"
 
 namespace kernelpad {
 
@@ -16,6 +17,7 @@ void addDriverKnowledge(DeviceInfo &device)
     device.computesWithHalves = device.has("cl_khr_fp16");
     if (device.platform == poclPlatform && device.driverVersion.starts_with("3.")) {
         // PoCL 3.1
+        device.takesSpir = device.type == DeviceType::Cpu && device.has("cl_khr_spir");
         quirks.miscompilesBarrierBranches = true;
         quirks.keepsGroupOnStack = device.type == DeviceType::Cpu;
         quirks.misreadsHalfImages = true;   // Every pixel reads as 234.
@@ -25,6 +27,7 @@ void addDriverKnowledge(DeviceInfo &device)
         // NVIDIA 580
         device.computesWithHalves = true;
         device.compilesToPtx = true;
+        device.hasCudaDriver = true;
         quirks.understatesGroupSize = true; // It always says 256.
         quirks.padsLocalMemory = true;      // It counts one byte more, padded to the arrays' alignment.
     } else if (device.platform == rusticlPlatform) {
@@ -37,6 +40,8 @@ void addDriverKnowledge(DeviceInfo &device)
         // Oclgrind 21.10
         device.type = DeviceType::Simulator; // It claims every type at once.
         device.computesWithHalves = true;
+        device.takesSpir = true;
+        std::ranges::copy(splitWords(simulatedSubGroupExtensions), std::back_inserter(device.extensions));
         quirks.hidesPrivateMemory = true; // It always says none.
     } else if (device.platform == "Clover") {
         // Clover 22.3

@@ -1,4 +1,5 @@
 #include "core/runtimes/opencl/Macros.h"
+#include "core/languages/opencl/MissingFeatures.h"
 
 namespace kernelpad {
 namespace {
@@ -59,14 +60,23 @@ definedMacros(const Device &device, const std::vector<std::string> &names, const
 {
     std::map<std::string, std::string> macros;
     std::string text;
+    const bool isSimulated = device.info().type == DeviceType::Simulator;
     try {
-        text = (device.tracer() ? listedByCompiler : listedByKernel)(device, names, options);
+        text = (device.tracer() ? listedByCompiler
+                                : listedByKernel)(device, names, isSimulated ? optionsForTracing(options) : options);
     } catch (const cl::Error &) {
         return {};
     }
     for (const std::string_view line : split(text.c_str(), '\n')) {
         if (const std::size_t equals = line.find('='); equals != std::string_view::npos)
             macros[std::string(line.substr(0, equals))] = line.substr(equals + 1);
+    }
+    // The analyzer compiles these for the simulator.
+    for (const std::string &name : names) {
+        if (isSimulated
+            && (isOneOf(name, simulatedSubGroupExtensions)
+                || (contains(options, "-cl-std=CL3") && isOneOf(name, simulatedOptionalFeatures))))
+            macros[name] = "1";
     }
     return macros;
 }

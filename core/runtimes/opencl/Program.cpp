@@ -1,5 +1,6 @@
 #include "core/runtimes/opencl/Program.h"
 
+#include "core/languages/cuda/CudaLanguage.h"
 #include "core/languages/opencl/BarrierBranches.h"
 #include "core/languages/opencl/BarrierJumps.h"
 #include "core/runtimes/opencl/DeviceImage.h"
@@ -9,10 +10,9 @@
 namespace kernelpad {
 namespace {
 
-Program compile(const Device &device, const std::string &source, const std::string &options)
+Program buildFrom(const Device &device, cl::Program handle, const std::string &options)
 {
-    // A length of zero would tell the driver to look for a terminator instead.
-    Program program{cl::Program(device.context(), source.empty() ? "\n" : source)};
+    Program program{std::move(handle)};
     cl_device_id id = device.handle()();
     const cl_int status = ::clBuildProgram(program.handle(), 1, &id, options.c_str(), nullptr, nullptr);
     if (status != CL_SUCCESS)
@@ -25,25 +25,50 @@ Program compile(const Device &device, const std::string &source, const std::stri
     return program;
 }
 
-Program compileWithJoinedBranches(const Device &device, const std::string &source, const std::string &options)
+Program compile(const Device &device, const std::string &source, const std::string &options)
+{
+    // A length of zero would tell the driver to look for a terminator instead.
+    return buildFrom(device, cl::Program(device.context(), source.empty() ? "\n" : source), options);
+}
+
+Program load(const Device &device, const Precompiled &precompiled)
+{
+    if (precompiled.hasFailed || precompiled.module.empty())
+        return {.error = precompiled.hasFailed ? i18n("errors in the source") : "", .log = precompiled.log};
+    const auto *bytes = reinterpret_cast<const unsigned char *>(precompiled.module.data());
+    Program program = buildFrom(
+        device, cl::Program(device.context(), {device.handle()}, {{bytes, bytes + precompiled.module.size()}}),
+        "-x spir -spir-std=1.2 -cl-kernel-arg-info");
+    program.log = precompiled.log + (program.error.empty() ? "" : program.log);
+    return program;
+}
+
+/// The text is built in any case, for its messages and for exported programs.
+Program compileAroundBarrierFault(const Device &device, const std::string &source, const std::string &options,
+                                  const Precompiled &precompiled)
 {
     Program program;
     // A rewritten text may not build. The last one is the text as it was written, so errors are told for that.
-    std::vector texts{withJoinedBranches(withDeferredJumps(source)), withJoinedBranches(source), source};
-    texts.erase(std::unique(texts.begin(), texts.end()), texts.end());
+    std::vector texts{source};
+    if (const std::string joined = withJoinedBranches(source); joined != source)
+        texts.insert(texts.begin(), joined);
+    if (const std::string deferred = mayJumpBehindBarrier(source) ? withDeferredJumps(source) : source;
+        deferred != source)
+        texts.insert(texts.begin(), withJoinedBranches(deferred));
     for (const std::string &text : texts) {
         program = compile(device, text, options);
         if (program.error.empty()) {
-            program.workaround.source = text == source ? "" : text;
+            program.mendedSource = text == source ? "" : text;
             break;
         }
     }
-    if (const int line = lineOfJumpFromBarrierBranch(source)) {
-        program.workaround.doubtfulLine = static_cast<std::uint32_t>(line);
-        program.workaround.doubt = i18n("PoCL 3.1 can compile a jump wrongly that follows a barrier in a branch");
-        program.workaround.advice =
-            i18n("Replace the jump with an 'if' around the code that it skips, or choose another device");
-    }
+    if (!program.error.empty() || (precompiled.hasSafeJumps && precompiled.module.empty()))
+        return program;
+    if (const Program loaded = load(device, precompiled); loaded.error.empty() && loaded.handle())
+        program.handle = loaded.handle;
+    else if (const int line = lineOfUndeferredJump(source))
+        return {.error = explainUndeferredJump(),
+                .log = format("source:{}:1: error: {}", line, explainUndeferredJump())};
     return program;
 }
 
@@ -117,6 +142,55 @@ std::vector<KernelInfo> describeSimulated(const Device &device, const cl::Progra
     return kernels;
 }
 
+/// The analyzer has described the kernels, and the driver only adds its limits.
+Program loadCuda(const Device &device, const Precompiled &precompiled)
+{
+    Program program = load(device, precompiled);
+    if (!program.error.empty())
+        return program;
+    program.kernels = precompiled.kernels;
+    for (KernelInfo &info : program.kernels) {
+        if (!info.obstacle.empty())
+            continue;
+        program.driversNames[info.name] = info.symbol;
+        const std::uint64_t largestBlock = info.maxGroupSize;
+        const Outcome outcome = attempt([&] {
+            addLimits(device,
+                      device.info().type == DeviceType::Simulator ? createSimulatedKernel(program.handle, info.symbol)
+                                                                  : program.createKernel(info.name),
+                      info);
+        });
+        info.maxGroupSize = info.statedGroupSize = std::min(info.maxGroupSize, largestBlock);
+        if (!outcome.ok())
+            info = {.name = info.name, .obstacle = outcome.message};
+    }
+    return program;
+}
+
+bool allowsPartialGroups(const Device &device, std::string_view options)
+{
+    constexpr cl_device_info nonUniformGroups = 0x1065; // Only OpenCL 3.0 knows this query.
+    cl_bool hasThem = device.info().type == DeviceType::Simulator || device.info().version.starts_with("OpenCL 2.");
+    if (!hasThem)
+        ::clGetDeviceInfo(device.handle()(), nonUniformGroups, sizeof hasThem, &hasThem, nullptr);
+    return hasThem && (contains(options, "-cl-std=CL2") || contains(options, "-cl-std=CL3"))
+           && !contains(options, "-cl-uniform-work-group-size");
+}
+
+Program buildForSimulator(const Device &device, const std::string &source, const std::string &options,
+                          const Precompiled &precompiled)
+{
+    // Oclgrind 21.10 also miscomputes what its optimiser makes of comparisons of vectors.
+    Program program = precompiled.hasFailed || !precompiled.module.empty()
+                          ? load(device, precompiled)
+                          : compile(device, source, optionsForTracing(options) + " -cl-kernel-arg-info");
+    if (program.error.empty())
+        program.kernels = describeSimulated(device, program.handle);
+    for (KernelInfo &kernel : program.kernels)
+        kernel.allowsPartialGroups = allowsPartialGroups(device, options);
+    return program;
+}
+
 } // namespace
 
 void addLimits(const Device &device, const cl::Kernel &kernel, KernelInfo &info)
@@ -152,13 +226,17 @@ Program Program::adopt(const Device &device, const cl::Program &built)
     return program;
 }
 
-Program Program::build(const Device &device, const std::string &source, const std::string &options)
+Program Program::build(const Device &device, const std::string &source, const std::string &options,
+                       const Precompiled &precompiled)
 {
-    // Oclgrind 21.10 also miscomputes what its optimiser makes of comparisons of vectors.
-    const bool isSimulated = device.info().type == DeviceType::Simulator;
-    const std::string optionsWithNames = (isSimulated ? optionsForTracing(options) : options) + " -cl-kernel-arg-info";
-    Program program = (device.info().quirks.miscompilesBarrierBranches ? compileWithJoinedBranches
-                                                                       : compile)(device, source, optionsWithNames);
+    if (isCuda(options))
+        return loadCuda(device, precompiled);
+    if (device.info().type == DeviceType::Simulator)
+        return buildForSimulator(device, source, options, precompiled);
+    const std::string optionsWithNames = options + " -cl-kernel-arg-info";
+    Program program = device.info().quirks.miscompilesBarrierBranches
+                          ? compileAroundBarrierFault(device, source, optionsWithNames, precompiled)
+                          : compile(device, source, optionsWithNames);
     Program named = program;
 
     // NVIDIA 580 generates broken code for a kernel without arguments when asked for the arguments' names. What runs is
@@ -174,13 +252,10 @@ Program Program::build(const Device &device, const std::string &source, const st
         program.error = named.error;
     }
 
-    if (isSimulated && program.error.empty()) {
-        program.kernels = describeSimulated(device, program.handle);
-        return program;
-    }
     for (const cl::Kernel &kernel : kernelsOf(program)) {
         const std::string name = driversNameOf(kernel);
         program.kernels.push_back(queryKernel(device, kernel, cl::Kernel(named.handle, name.c_str())));
+        program.kernels.back().allowsPartialGroups = allowsPartialGroups(device, options);
         program.driversNames[program.kernels.back().name] = name;
     }
     return program;

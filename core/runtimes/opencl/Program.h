@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/KernelInfo.h"
+#include "core/model/Precompiled.h"
 #include "core/runtimes/opencl/Device.h"
 
 #include <map>
@@ -14,12 +14,13 @@ struct Program // NOLINT(bugprone-exception-escape): moving a cl::Program releas
     std::string error; ///< The OpenCL error, explained; empty on success.
     std::string log;
     std::vector<KernelInfo> kernels;
-    Workaround workaround;
+    std::string mendedSource; ///< The text that the driver got, if a fault of its compiler had to be worked around.
 
     std::map<std::string, std::string> driversNames; ///< The driver's name for each of the names in `kernels`.
 
     cl::Kernel createKernel(const std::string &name) const;
-    static Program build(const Device &device, const std::string &source, const std::string &options);
+    static Program build(const Device &device, const std::string &source, const std::string &options,
+                         const Precompiled &precompiled = {});
     /// This and describeKernel() need a build with `-cl-kernel-arg-info`.
     static Program adopt(const Device &device, const cl::Program &built);
 };

@@ -1,5 +1,6 @@
 #include "core/runtimes/opencl/Simulator.h"
 
+#include "core/model/WarpFunctions.h"
 #include "core/runtimes/opencl/Program.h"
 
 #include <dlfcn.h>
@@ -67,6 +68,9 @@ std::string optionsForTracing(const std::string &options)
     std::erase_if(words, [](const std::string &word) {
         return word.starts_with("-O") || word.starts_with("-cl-nv-") || word.starts_with("-cl-intel-") || word == "-g";
     });
+    if (std::ranges::count(words, "-cl-std=CL3.0") > 0) // Oclgrind's own header fails without these.
+        words.emplace_back("-cl-ext=+__opencl_c_3d_image_writes,+__opencl_c_images,+__opencl_c_read_write_images,"
+                           "+__opencl_c_fp64,+__opencl_c_program_scope_global_variables");
     words.emplace_back("-O0");
     return join(words, " ");
 }
@@ -81,8 +85,8 @@ cl::Kernel createSimulatedKernel(const cl::Program &program, const std::string &
         return cl::Kernel(kernel);
     const std::string text = complaint.str();
     const std::vector<std::string_view> lines = splitLines(trimmed(text));
-    fail(Status::Refused, "the simulator, which knows OpenCL C 1.2 without arithmetic on half, cannot run '{}': {}",
-         name, lines.size() > 1 ? trimmed(lines[1]) : i18n("it gives no reason"));
+    fail(Status::Refused, "the simulator cannot run '{}': {}", name,
+         lines.size() > 1 ? trimmed(lines[1]) : i18n("it gives no reason"));
 }
 
 SimulatorLog::SimulatorLog()
@@ -100,6 +104,8 @@ std::optional<SimulatorLog::Fault> SimulatorLog::firstFault() const
     for (const std::string_view line : splitLines(text)) {
         if (line.starts_with("OCLGRIND FATAL ERROR"))
             fail(Status::Refused, "the simulator cannot run this kernel: {}", shortened(trimmed(text), 300));
+        if (line == warps::failedAssertion)
+            fail(Status::Crashed, "an assertion in the kernel has failed");
         if (line.starts_with("Invalid ") || line.starts_with("Work-group divergence") || contains(line, "out of bounds")
             || contains(line, "exceeds static array size")) {
             Fault fault{std::string(line), {}, contains(line, "write") ? i18n("wrote") : i18n("read")};

@@ -1,7 +1,7 @@
+#include "core/languages/BuildLog.h"
 #include "core/languages/Comments.h"
 #include "core/languages/Expansion.h"
 #include "core/languages/Language.h"
-#include "core/languages/opencl/BuildLog.h"
 #include "tests/support/Support.h"
 
 #include <gmock/gmock.h>
@@ -114,8 +114,8 @@ TEST(Languages, AreChosenByTheEndingOfTheSource)
 {
     EXPECT_TRUE(isSourcePath("kernels/saxpy.cl"));
     EXPECT_FALSE(isSourcePath("saxpy.kpad"));
-    EXPECT_EQ(languageOf("saxpy.cl").sourceEnding(), ".cl");
-    EXPECT_EQ(&languageOf("saxpy.txt"), &defaultLanguage());
+    EXPECT_EQ(languageOf("saxpy.cl", "").sourceEnding(), ".cl");
+    EXPECT_EQ(&languageOf("saxpy.txt", ""), &defaultLanguage());
 }
 
 TEST(BuildLogs, OfEveryDriverGiveTheUsersLine)

@@ -5,6 +5,7 @@
 #include "ui/state/AppState.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Fields.h"
+#include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
 
@@ -42,9 +43,6 @@ ArgumentsPage::ArgumentsPage(AppState &state, QWidget *parent)
     , m_slider(new ScalarSlider(state, this))
     , m_problem(new Banner(QStringLiteral("problemBanner")))
     , m_launchFields(new QWidget)
-    , m_global(new Field(QStringLiteral("global"), tr("Global size")))
-    , m_local(new Field(QStringLiteral("local"), tr("Local size")))
-    , m_offset(new Field(QStringLiteral("offset"), tr("Global offset")))
     , m_summary(new LineLabel(QStringLiteral("launchSummary")))
 {
     m_table->setModel(m_model);
@@ -110,32 +108,51 @@ void ArgumentsPage::chooseAt(QPoint position)
 QLayout *ArgumentsPage::makeLaunchRows()
 {
     QBoxLayout *row = makeRow();
-    const auto add = [&](Field *field, const QString &title, std::string LaunchText::*member, int stretch,
-                         const QString &help) {
-        auto *label = new QLabel(title);
+    for (const auto &[member, name, stretch] : {std::tuple{&LaunchText::global, "global", 9},
+                                                {&LaunchText::grid, "grid", 9},
+                                                {&LaunchText::local, "local", 3},
+                                                {&LaunchText::offset, "offset", 1},
+                                                {&LaunchText::shared, "shared", 2}}) {
+        auto *label = new QLabel;
+        auto *field = new Field(QString::fromLatin1(name), {});
         label->setBuddy(field);
-        field->setToolTip(help);
-        field->setWhatsThis(help);
         field->setMinimumWidth(field->fontMetrics().averageCharWidth() * 6);
         row->addWidget(label);
         row->addWidget(field, stretch);
-        connect(field, &Field::committed, this, [this, field, member](const std::string &text) {
+        connect(field, &Field::committed, this, [this, field, member = member](const std::string &text) {
             m_state.document().edit(tr("the %1").arg(field->accessibleName().toLower()),
                                     [&](Setup &setup) { setup.setLaunch(member, text); });
         });
-    };
-    add(m_global, tr("&Global"), &LaunchText::global, 9,
-        tr("The work-items in each of 1 to 3 dimensions, such as n or cols, rows"));
-    add(m_local, tr("L&ocal"), &LaunchText::local, 3,
-        tr("The size of a group, such as 64 or 16, 16. With auto, the driver chooses"));
-    add(m_offset, tr("Off&set"), &LaunchText::offset, 1, tr("The first global id in each dimension"));
-    m_offset->setPlaceholderText(QStringLiteral("0"));
+        m_fields.push_back({member, label, field});
+    }
+    followLanguage(this, [this] { nameLaunchFields(); });
 
     auto *rows = new QVBoxLayout;
     m_launchFields->setLayout(row);
     rows->addWidget(m_launchFields);
     rows->addWidget(m_summary);
     return rows;
+}
+
+void ArgumentsPage::nameLaunchFields()
+{
+    const bool hasGrid = shownLanguage().launchesGrids();
+    const std::array<std::array<QString, 3>, 5> texts{{
+        {tr("&Global"), tr("Global size"), tr("The work-items in each of 1 to 3 dimensions, such as n or cols, rows")},
+        {tr("&Grid"), tr("Grid"), tr("The blocks in each of 1 to 3 dimensions, such as 64 or ceil_div(n, 256)")},
+        {hasGrid ? tr("Bl&ock") : tr("L&ocal"), tr("Local size"),
+         hasGrid ? tr("The threads of a block, such as 256 or 16, 16")
+                 : tr("The size of a group, such as 64 or 16, 16. With auto, the driver chooses")},
+        {tr("Off&set"), tr("Global offset"), tr("The first global id in each dimension")},
+        {tr("&Shared"), tr("Shared bytes"), tr("The bytes of the extern __shared__ array")},
+    }};
+    for (std::size_t index = 0; const auto &[member, label, field] : m_fields) {
+        const auto &[title, name, help] = texts.at(index++);
+        label->setText(title);
+        field->setAccessibleName(name);
+        field->setToolTip(help);
+        field->setWhatsThis(help);
+    }
 }
 
 void ArgumentsPage::showArguments()
@@ -147,7 +164,8 @@ void ArgumentsPage::showArguments()
         m_placeholder->setText(tr("The source has no kernel “%1”. Pick another in the toolbar.")
                                    .arg(qString(m_state.document().setup().kernel)));
     else if (m_state.results().program())
-        m_placeholder->setText(tr("The source has no kernel. A kernel is a function that starts with “kernel void”."));
+        m_placeholder->setText(tr("The source has no kernel. A kernel is a function that starts with “kernel void”, or "
+                                  "in CUDA with “__global__ void”."));
     else
         m_placeholder->setText(tr("The kernel's arguments appear here once the source builds."));
 
@@ -174,23 +192,27 @@ void ArgumentsPage::showLaunch()
         return;
     }
     const LaunchText &launch = setup.launch();
-    m_global->showValue(launch.global);
-    m_local->showValue(launch.local);
-    m_offset->showValue(launch.offset);
     const PlanPtr &plan = m_state.results().plan();
-    m_global->setPlaceholderText(plan && launch.global.empty() ? qString(plan->launch.global) : QString());
-    m_local->setPlaceholderText(plan && launch.local.empty() && !plan->launch.local.empty()
-                                    ? qString(plan->launch.local)
-                                    : QStringLiteral("auto"));
-    m_summary->say(plan && plan->problem.outcome.ok() ? describe(plan->range) : QString());
-    for (const auto &[field, reason] :
-         {std::pair(m_global, &Plan::globalReason), std::pair(m_local, &Plan::localReason)}) {
+    const bool hasGrids = shownLanguage().launchesGrids();
+    // A field that has a value is shown in either language.
+    const bool showsGrid = !launch.grid.empty() || (hasGrids && launch.global.empty());
+    for (const auto &[member, label, field] : m_fields) {
+        const bool isSize = member == &LaunchText::global || member == &LaunchText::grid;
+        const bool isLocal = member == &LaunchText::local;
+        const bool isShown = isSize
+                                 ? showsGrid == (member == &LaunchText::grid)
+                                 : isLocal || !(launch.*member).empty() || hasGrids == (member == &LaunchText::shared);
+        label->setVisible(isShown);
+        field->setVisible(isShown);
+        field->showValue(launch.*member);
+        const std::string planned = plan && (launch.*member).empty() ? plan->launch.*member : "";
+        field->setPlaceholderText(qString(!planned.empty() || isSize ? planned : isLocal ? "auto" : "0"));
+        const std::string reason = !plan ? "" : isSize ? plan->globalReason : isLocal ? plan->localReason : "";
         const QString inferred =
-            plan && !((*plan).*reason).empty()
-                ? tr("\n%1 is inferred: %2.").arg(field->placeholderText(), qString((*plan).*reason))
-                : QString();
+            reason.empty() ? QString() : tr("\n%1 is inferred: %2.").arg(field->placeholderText(), qString(reason));
         field->setToolTip(asToolTip(field->whatsThis() + inferred));
     }
+    m_summary->say(plan && plan->problem.outcome.ok() ? describe(plan->range) : QString());
 }
 
 /// Of the chosen argument, or else of the launch.
@@ -203,7 +225,9 @@ void ArgumentsPage::showReason()
     if (argument && !argument->reason.empty()) {
         reasons += tr("%1 is inferred: %2.").arg(name, qString(argument->reason));
     } else if (plan && !plan->globalReason.empty()) {
-        reasons += tr("The global size is inferred: %1.").arg(qString(plan->globalReason));
+        reasons +=
+            (shownLanguage().launchesGrids() ? tr("The grid is inferred: %1.") : tr("The global size is inferred: %1."))
+                .arg(qString(plan->globalReason));
         if (!plan->localReason.empty() && !plan->range.local.empty())
             reasons += tr("The local size is inferred: %1.").arg(qString(plan->localReason));
     }

@@ -33,7 +33,15 @@ signals:
     void argumentChosen(const std::string &name);
 
 private:
+    struct LaunchField
+    {
+        std::string LaunchText::*member;
+        QLabel *label;
+        Field *field;
+    };
+
     QLayout *makeLaunchRows();
+    void nameLaunchFields();
     void announce(const QModelIndex &index);
     void showArguments();
     void showLaunch();
@@ -50,9 +58,7 @@ private:
     ScalarSlider *m_slider;
     Banner *m_problem;
     QWidget *m_launchFields;
-    Field *m_global;
-    Field *m_local;
-    Field *m_offset;
+    std::vector<LaunchField> m_fields;
     LineLabel *m_summary;
 };
 

@@ -51,8 +51,8 @@ void CostPage::refresh()
         rows.push_back({lineItem(summary().launch, line.line), countItem(line.executions), countItem(line.globalLoads),
                         countItem(line.globalStores), countItem(line.localLoads), countItem(line.localStores),
                         countItem(line.flops)});
-    m_table->setRows({tr("Line"), tr("Runs"), tr("Global\nloads"), tr("Global\nstores"), tr("Local\nloads"),
-                      tr("Local\nstores"), tr("Flops")},
+    m_table->setRows({tr("Line"), tr("Runs"), tr("Global\nloads"), tr("Global\nstores"),
+                      tr("Local loads").replace(u' ', u'\n'), tr("Local stores").replace(u' ', u'\n'), tr("Flops")},
                      std::move(rows), 0, Qt::AscendingOrder);
 }
 

@@ -3,6 +3,7 @@
 #include "ui/panels/check/IndexGrid.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Segments.h"
+#include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
 
@@ -34,7 +35,11 @@ ItemsPage::ItemsPage(Inspector &inspector, QWidget *parent)
     , m_note(new LineLabel(QStringLiteral("accessNote")))
     , m_table(new RowTable(QStringLiteral("accesses")))
 {
-    m_id->setPlaceholderText(tr("Global id"));
+    followLanguage(this, [this] {
+        m_id->setPlaceholderText(tr("Global id"));
+        m_id->setAccessibleName(tr("The work-item's global id"));
+        m_table->setAccessibleName(tr("What the work-item reads and writes"));
+    });
     m_id->setMaximumWidth(fontMetrics().averageCharWidth() * 22);
     QBoxLayout *row = makeRow();
     row->addWidget(m_id, 1);
@@ -51,7 +56,6 @@ ItemsPage::ItemsPage(Inspector &inspector, QWidget *parent)
     m_answer->setFont(bold);
     for (QLabel *label : std::initializer_list<QLabel *>{m_ids, m_answer, m_note})
         label->setContentsMargins(8, 4, 8, 4);
-    m_table->setAccessibleName(tr("What the work-item reads and writes"));
     m_table->setSortingEnabled(false);
     QBoxLayout *column = makeColumn(this);
     column->addLayout(row);

@@ -1,6 +1,7 @@
 #include "ui/panels/check/LocalMemoryView.h"
 
 #include "ui/panels/buffers/BufferTable.h"
+#include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
 
@@ -41,11 +42,13 @@ LocalMemoryView::LocalMemoryView(QWidget *parent)
     , m_table(new BufferTable)
 {
     m_barrier->setContentsMargins(8, 6, 8, 2);
-    m_arrays->setAccessibleName(tr("Local array"));
+    followLanguage(this, [this] {
+        m_arrays->setAccessibleName(tr("Local array"));
+        m_table->setAccessibleName(tr("Local memory"));
+    });
     m_arrays->setFont(Theme::monospace());
     m_arrays->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_table->setObjectName(QStringLiteral("localCells"));
-    m_table->setAccessibleName(tr("Local memory"));
     m_table->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     QBoxLayout *row = makeRow();
     row->addWidget(m_arrays);

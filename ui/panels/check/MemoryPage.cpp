@@ -82,12 +82,12 @@ void MemoryPage::showPattern()
     }
     const TracedLaunch &launch = inspection().launch;
     const MemoryModel::Cost &cost = pattern->exampleCost;
-    m_caption->setText(sentence(
-        format("the most expensive request of {}, by the sub-group of {}, takes {}{}", launch.lineName(pattern->line),
-               launch.space.nameOf(pattern->exampleItem),
-               inspection().isLocal(*pattern) ? format("{} {}", cost.used, cost.used == 1 ? "pass" : "passes")
-                                              : formatCount(cost.used, "sector"),
-               cost.used > cost.least ? format(", where {} would do", cost.least) : ", which is the minimum")));
+    m_caption->setText(
+        sentence(i18n("the most expensive request of {}, by the sub-group of {}, takes {}{}",
+                      launch.lineName(pattern->line), launch.space.nameOf(pattern->exampleItem),
+                      inspection().isLocal(*pattern) ? format("{} {}", cost.used, cost.used == 1 ? "pass" : "passes")
+                                                     : formatCount(cost.used, "sector"),
+                      cost.used > cost.least ? format(", where {} would do", cost.least) : ", which is the minimum")));
     m_diagram->showPattern(launch, *pattern);
 }
 
@@ -105,7 +105,7 @@ void MemoryPage::refresh()
     for (const AccessPattern &pattern : patterns) {
         rows.push_back({lineItem(inspection().launch, pattern.line),
                         {qString(inspection().nameOf(pattern))},
-                        {inspection().isLocal(pattern) ? tr("local") : tr("global")},
+                        {inspection().isLocal(pattern) ? tr("local memory").section(u' ', 0, 0) : tr("global")},
                         countItem(pattern.requests),
                         {qString(inspection().verdictOf(pattern)), pattern.cost.ratio(), false,
                          pattern.cost.used > pattern.cost.least ? Tone::Warning : Tone::Good}});

@@ -1,9 +1,10 @@
 #include "ui/panels/editor/CodeEditor.h"
 
 #include "ui/panels/editor/BulkEdits.h"
+#include "ui/panels/editor/KernelLexer.h"
 #include "ui/panels/editor/LuaLexer.h"
-#include "ui/panels/editor/OpenClLexer.h"
 #include "ui/widgets/Icons.h"
+#include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Theme.h"
 
@@ -63,7 +64,7 @@ qsizetype indentLength(const QString &line)
 
 CodeEditor::CodeEditor(Language language, QWidget *parent)
     : QsciScintilla(parent)
-    , m_lexer(language == Language::Lua ? static_cast<Lexer *>(new LuaLexer(this)) : new OpenClLexer(this))
+    , m_lexer(language == Language::Lua ? static_cast<Lexer *>(new LuaLexer(this)) : new KernelLexer(this))
     , m_costs(new CostMargin(*this))
 {
     setAccessibleName(language == Language::Lua ? tr("Host script") : tr("Kernel source"));
@@ -87,7 +88,7 @@ CodeEditor::CodeEditor(Language language, QWidget *parent)
     setScrollWidthTracking(true);
     setAnnotationDisplay(AnnotationStandard);
     releaseMenuKeys();
-    applyTheme();
+    followLanguage(this, [this] { applyTheme(); }); // That loads the language's words too.
     connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitMargin);
     connect(this, &QsciScintillaBase::SCN_ZOOM, this, &CodeEditor::fitMargin);
 }

@@ -9,16 +9,16 @@ namespace kernelpad {
 
 class Lexer;
 
-/// An editor for OpenCL C or Lua, which shows a build's messages under their lines.
+/// An editor for a kernel or a Lua script, which shows a build's messages under their lines.
 class CodeEditor : public QsciScintilla
 {
     Q_OBJECT
 
 public:
-    enum class Language { OpenCl, Lua };
+    enum class Language { Kernel, Lua };
 
     explicit CodeEditor(QWidget *parent = nullptr)
-        : CodeEditor(Language::OpenCl, parent)
+        : CodeEditor(Language::Kernel, parent)
     {}
     explicit CodeEditor(Language language, QWidget *parent = nullptr);
 

@@ -2,7 +2,7 @@
 
 #include "ui/panels/editor/BulkEdits.h"
 #include "ui/panels/editor/CodeEditor.h"
-#include "ui/panels/editor/OpenClLexer.h"
+#include "ui/panels/editor/KernelLexer.h"
 #include "ui/widgets/Strings.h"
 
 namespace kernelpad {
@@ -66,8 +66,8 @@ CodeWord wordAt(const CodeEditor &editor, long position)
 
 bool isCodeAt(const CodeEditor &editor, long position)
 {
-    constexpr std::array<long, 6> styles{OpenClLexer::Default,  OpenClLexer::Identifier, OpenClLexer::Keyword,
-                                         OpenClLexer::Operator, OpenClLexer::typeStyle,  OpenClLexer::builtInStyle};
+    constexpr std::array<long, 6> styles{KernelLexer::Default,  KernelLexer::Identifier, KernelLexer::Keyword,
+                                         KernelLexer::Operator, KernelLexer::typeStyle,  KernelLexer::builtInStyle};
     return position >= 0 && std::ranges::count(styles, styleAt(editor, position)) > 0;
 }
 
@@ -78,7 +78,7 @@ std::vector<OpenCall> callsAround(const CodeEditor &editor, long position)
     int depth = 0;
     int commas = 0;
     for (long at = position - 1; at >= std::max(0L, position - reach); --at) {
-        if (styleAt(editor, at) != OpenClLexer::Operator)
+        if (styleAt(editor, at) != KernelLexer::Operator)
             continue;
         const long mark = editor.SendScintilla(CodeEditor::SCI_GETCHARAT, at);
         if (mark == ';' || mark == '{' || mark == '}')

@@ -64,25 +64,15 @@ void Completer::attach()
     connect(m_editor->verticalScrollBar(), &QScrollBar::valueChanged, this, &Completer::end);
 }
 
-const std::vector<Completer::Offer> &Completer::languageOffers()
+std::vector<Completer::Offer> Completer::languageOffers()
 {
-    static const std::vector<Offer> offers = [] {
-        QStringList builtIns = wordsIn(QStringLiteral("built-ins"));
-        std::ranges::stable_sort(builtIns, {}, &QString::size); // The shorter of two is mostly the commoner.
-        for (const auto *common : {u"get_num_groups", u"get_local_size", u"get_global_size", u"get_group_id",
-                                   u"get_local_id", u"get_global_id"})
-            std::ranges::stable_partition(builtIns, [=](const QString &word) { return word == QStringView(common); });
-        const QStringList words = wordsIn(QStringLiteral("keywords")) + wordsIn(QStringLiteral("types")) + builtIns;
-        std::vector<Offer> result;
-        result.reserve(words.size() + snippets().size());
-        for (const QString &word : words) {
-            const BuiltIn *builtIn = builtInNamed(word);
-            result.push_back({word, builtIn ? builtIn->signatures.value(0) : QString(), LanguageRank});
-        }
-        for (const Snippet &snippet : snippets())
-            result.push_back({snippet.word, tr("Snippet: %1").arg(snippet.title), SnippetRank, &snippet});
-        return result;
-    }();
+    std::vector<Offer> offers;
+    for (const QString &word : vocabulary().offered) {
+        const BuiltIn *builtIn = builtInNamed(word);
+        offers.push_back({word, builtIn ? builtIn->signatures.value(0) : QString(), LanguageRank});
+    }
+    for (const Snippet &snippet : vocabulary().snippets)
+        offers.push_back({snippet.word, tr("Snippet: %1").arg(snippet.title), SnippetRank, &snippet});
     return offers;
 }
 

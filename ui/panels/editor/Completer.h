@@ -39,7 +39,7 @@ private:
         const Snippet *snippet = nullptr;
     };
 
-    static const std::vector<Offer> &languageOffers();
+    static std::vector<Offer> languageOffers();
     void attach();
     void onTyped(int character);
     bool followsMemberMark(long position) const;

@@ -1,5 +1,6 @@
 #include "ui/panels/editor/CostMargin.h"
 
+#include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Theme.h"
 
 #include <QPainter>
@@ -39,8 +40,10 @@ CostMargin::CostMargin(QsciScintilla &editor)
     : QWidget(&editor)
     , m_editor(editor)
 {
-    setToolTip(tr("For all work-items together: how often the line runs, its loads and stores in global and local "
-                  "memory, and its floating-point operations"));
+    followLanguage(this, [this] {
+        setToolTip(tr("For all work-items together: how often the line runs, its loads and stores in global and "
+                      "local memory, and its floating-point operations"));
+    });
     editor.setMarginType(costMargin, QsciScintilla::TextMargin);
     hide();
 }

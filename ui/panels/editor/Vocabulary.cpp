@@ -1,8 +1,8 @@
 #include "ui/panels/editor/Vocabulary.h"
 
+#include "core/languages/Language.h"
+#include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Strings.h"
-
-#include <map>
 
 namespace kernelpad {
 namespace {
@@ -37,10 +37,10 @@ std::vector<QStringList> entriesIn(const QString &resource)
     return entries;
 }
 
-std::map<QString, BuiltIn> readBuiltIns()
+std::map<QString, BuiltIn> readBuiltIns(const QString &resource)
 {
     std::map<QString, BuiltIn> builtIns;
-    for (const QStringList &lines : entriesIn(QStringLiteral(":/opencl-built-ins.txt"))) {
+    for (const QStringList &lines : entriesIn(resource)) {
         BuiltIn family;
         for (const QString &line : lines.mid(1)) {
             if (line.contains(u"$("))
@@ -54,32 +54,41 @@ std::map<QString, BuiltIn> readBuiltIns()
     return builtIns;
 }
 
+/// `prefix` is the start of the three files' names, such as ":/opencl-".
+Vocabulary readVocabulary(const QString &prefix)
+{
+    const QString list = resourceText(prefix + "words.txt");
+    const auto wordsIn = [&](const QString &section) {
+        return allExpanded(list.section(u'[' + section + u']', 1).section(u'[', 0, 0));
+    };
+    QStringList functions = wordsIn("built-ins");
+    std::ranges::stable_sort(functions, {}, &QString::size); // The shorter of two is mostly the commoner.
+    functions = wordsIn("common") + functions;
+    functions.removeDuplicates();
+    Vocabulary words{wordsIn("keywords").join(u' ').toLatin1(), wordsIn("types").join(u' ').toLatin1(),
+                     functions.join(u' ').toLatin1(), wordsIn("keywords") + wordsIn("types") + functions,
+                     readBuiltIns(prefix + "built-ins.txt")};
+    for (const QStringList &lines : entriesIn(prefix + "snippets.txt"))
+        words.snippets.push_back({lines[0].section(u' ', 0, 0), lines[0].section(u' ', 1), lines.mid(1).join(u'\n')});
+    return words;
+}
+
 } // namespace
 
-QStringList wordsIn(const QString &section)
+const Vocabulary &vocabulary()
 {
-    static const QString list = resourceText(QStringLiteral(":/opencl-words.txt"));
-    return allExpanded(list.section(u'[' + section + u']', 1).section(u'[', 0, 0));
+    static std::map<const Language *, Vocabulary> known;
+    const Language &language = shownLanguage();
+    const auto [entry, isNew] = known.try_emplace(&language);
+    if (isNew)
+        entry->second = readVocabulary(qString(format(":/{}-", lowercase(leadingName(language.name())))));
+    return entry->second;
 }
 
 const BuiltIn *builtInNamed(const QString &name)
 {
-    static const std::map<QString, BuiltIn> builtIns = readBuiltIns();
-    const auto found = builtIns.find(name);
-    return found == builtIns.end() ? nullptr : &found->second;
-}
-
-const std::vector<Snippet> &snippets()
-{
-    static const std::vector<Snippet> all = [] {
-        const std::vector<QStringList> entries = entriesIn(QStringLiteral(":/snippets.txt"));
-        std::vector<Snippet> result(entries.size());
-        std::ranges::transform(entries, result.begin(), [](const QStringList &lines) {
-            return Snippet{lines[0].section(u' ', 0, 0), lines[0].section(u' ', 1), lines.mid(1).join(u'\n')};
-        });
-        return result;
-    }();
-    return all;
+    const auto found = vocabulary().builtIns.find(name);
+    return found == vocabulary().builtIns.end() ? nullptr : &found->second;
 }
 
 } // namespace kernelpad

@@ -2,9 +2,10 @@
 
 #include <QStringList>
 
+#include <map>
 #include <vector>
 
-// What the editor knows of OpenCL C without a compiler, from the files in resources/.
+// What the editor knows of a language without a compiler, from the files in resources/.
 namespace kernelpad {
 
 struct BuiltIn
@@ -20,10 +21,20 @@ struct Snippet
     QString text; ///< The text to insert. The part inside `${}` is selected afterwards.
 };
 
-/// The words in one section of opencl-words.txt: "keywords", "types" or "built-ins".
-QStringList wordsIn(const QString &section);
+struct Vocabulary
+{
+    /// These three are words with spaces between them.
+    QByteArray keywords;
+    QByteArray types;
+    QByteArray functions;
+    QStringList offered; ///< All words, in the order in which completion lists them.
+    std::map<QString, BuiltIn> builtIns;
+    std::vector<Snippet> snippets;
+};
+
+/// The vocabulary of the language that the window shows. It lives as long as the program.
+const Vocabulary &vocabulary();
 /// The description of a built-in name, or null if there is none.
 const BuiltIn *builtInNamed(const QString &name);
-const std::vector<Snippet> &snippets();
 
 } // namespace kernelpad

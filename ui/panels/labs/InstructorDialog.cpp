@@ -95,7 +95,7 @@ QLayout *InstructorDialog::makeForm()
     addButton(tr("&Validate"), Task::Validate);
     addRow(tr("&Handout"), m_handout, tr("a new folder, for the lab without its solution and hidden cases"));
     addButton(tr("&Write the Handout"), Task::Handout);
-    addRow(tr("&Submissions"), m_submissions, tr("a folder of NAME.cl, NAME.kpsub or NAME/…"));
+    addRow(tr("&Submissions"), m_submissions, tr("a folder of NAME.cl, NAME.cu, NAME.kpsub or NAME/…"));
     addButton(tr("&Grade"), Task::Grade);
     addRow(tr("G&rades"), m_grades, tr("a folder for the gradebook and the feedback; if none, beside the submissions"));
     grid->setColumnStretch(1, 1);

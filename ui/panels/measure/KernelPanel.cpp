@@ -70,9 +70,8 @@ void KernelPanel::refresh()
     if (kernel && m_measurements.state().document().setup().script()) {
         facts.clear();
         for (const KernelInfo &each : m_measurements.state().results().program()->kernels)
-            facts.emplace_back(each.name,
-                               format("groups of up to {}; declares {} of local memory", formatCount(each.maxGroupSize),
-                                      formatBytes(double(each.localMemory))));
+            facts.emplace_back(each.name, i18n("groups of up to {}; declares {} of local memory",
+                                               formatCount(each.maxGroupSize), formatBytes(double(each.localMemory))));
     }
     for (const auto &[label, value] : facts) {
         rows += QStringLiteral(

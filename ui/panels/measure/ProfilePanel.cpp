@@ -166,7 +166,7 @@ void ProfilePanel::showRuns()
     const bool onDevice = state().results().clock() == Clock::Device;
     m_transfers->say(tr("Upload %1 · download %2 · %3")
                          .arg(durationText(history.upload().median()), durationText(history.download().median()),
-                              onDevice    ? tr("from OpenCL events")
+                              onDevice    ? tr("from the device's events")
                               : hasScript ? tr("the script by the host clock")
                                           : tr("host clock: the driver's times are wrong")));
 }

@@ -6,6 +6,7 @@
 #include "ui/panels/tune/HeatMap.h"
 #include "ui/widgets/RowTable.h"
 #include "ui/widgets/Segments.h"
+#include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
 
@@ -103,8 +104,12 @@ TuningPanel::TuningPanel(MeasurementStore &measurements, QWidget *parent)
     row->addWidget(m_applyBest);
     m_stack->addWidget(m_table);
     m_stack->addWidget(m_map);
-    m_stack->addWidget(makePlaceholder(tr("Tune (Ctrl+T) finds the fastest local size, and checks each one's "
-                                          "output.\nTo search defines too, list their values on the Sweep tab.")));
+    QLabel *placeholder = makePlaceholder();
+    followLanguage(placeholder, [placeholder] {
+        placeholder->setText(tr("Tune (Ctrl+T) finds the fastest local size, and checks each one's "
+                                "output.\nTo search defines too, list their values on the Sweep tab."));
+    });
+    m_stack->addWidget(placeholder);
     QBoxLayout *column = makeColumn(this);
     column->addLayout(row);
     for (LineLabel *label : {m_summary, m_detail}) {

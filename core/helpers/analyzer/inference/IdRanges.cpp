@@ -313,8 +313,9 @@ private:
         for (const MemoryAccess &access : m_model.accesses) {
             for (const Polynomial &index : m_model.isGlobal(access) ? access.indexes : std::vector<Polynomial>()) {
                 const auto step = index.coefficientOf(m_group).exactlyOver(index.coefficientOf(m_local));
-                if (step && !m_atoms.hasKind(*step, Kind::Scalar)
-                    && m_nominal.of(*step) > m_nominal.of(range.groupStep))
+                // A step that grows with the launch cannot say how large the launch should be.
+                if (step && !m_atoms.hasKind(*step, Kind::Scalar) && !m_atoms.hasKind(*step, Kind::GroupCount)
+                    && !m_atoms.hasKind(*step, Kind::GlobalSize) && m_nominal.of(*step) > m_nominal.of(range.groupStep))
                     range.groupStep = *step;
                 range.hasOnlyGroups = range.hasOnlyGroups && !m_atoms.within(index).contains(m_global);
             }

@@ -1,50 +1,25 @@
 #include "core/helpers/analyzer/lowering/CompiledSource.h"
 
 #include "core/base/Outcome.h"
-#include "core/helpers/analyzer/lowering/ClangHeader.h"
+#include "core/helpers/analyzer/clang/Frontend.h"
+#include "core/helpers/analyzer/headers/Headers.h"
 #include "core/helpers/analyzer/lowering/Lowering.h"
+#include "core/languages/BuildLog.h"
 
-#include <clang/CodeGen/CodeGenAction.h>
-#include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/TextDiagnosticBuffer.h>
-#include <clang/Lex/Preprocessor.h>
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/VirtualFileSystem.h>
 
 namespace kernelpad::inference {
 namespace {
 
-constexpr auto sourceName = "/source.cl";
-constexpr auto preludeName = "/prelude.h";
-
-class Compilation : public clang::EmitLLVMOnlyAction
+[[noreturn]] void failWithLog(const std::string &log)
 {
-public:
-    Compilation(llvm::LLVMContext &context, std::map<std::string, std::string> &defines)
-        : EmitLLVMOnlyAction(&context)
-        , m_defines(defines)
-    {}
-
-protected:
-    void EndSourceFileAction() override
-    {
-        const clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
-        for (const auto &[name, state] : preprocessor.macros(false)) {
-            const clang::MacroInfo *macro = preprocessor.getMacroInfo(name);
-            if (!macro || macro->isFunctionLike() || macro->tokens_empty()
-                || !preprocessor.getSourceManager().isWrittenInMainFile(macro->getDefinitionLoc()))
-                continue;
-            std::string &text = m_defines[name->getName().str()];
-            for (const clang::Token &token : macro->tokens())
-                text += (text.empty() || !token.hasLeadingSpace() ? "" : " ") + preprocessor.getSpelling(token);
-        }
-        EmitLLVMOnlyAction::EndSourceFileAction();
-    }
-
-private:
-    std::map<std::string, std::string> &m_defines;
-};
+    const std::vector<Diagnostic> messages = parseBuildLog(log, {});
+    const auto error = std::ranges::find(messages, Severity::Error, &Diagnostic::severity);
+    fail(Status::BadInput, "clang does not accept the source: {}",
+         error == messages.end() ? i18n("it gives no cause") : error->message);
+}
 
 KernelInfo describe(const llvm::Function &function)
 {
@@ -82,44 +57,31 @@ KernelInfo describe(const llvm::Function &function)
 CompiledSource::CompiledSource(const std::string &prelude, const std::string &source, const std::string &standard)
     : m_context(std::make_unique<llvm::LLVMContext>())
 {
-    const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-    files->addFile(sourceName, 0, llvm::MemoryBuffer::getMemBuffer(source));
-    files->addFile(preludeName, 0, llvm::MemoryBuffer::getMemBufferCopy(std::string(openClBaseHeader()) + prelude));
-
-    // At -O0, clang would leave out the body of a function that is only `inline`.
-    const std::vector<const char *> flags{"-triple",
-                                          "spir64-unknown-unknown",
-                                          "-x",
-                                          "cl",
-                                          standard.c_str(),
-                                          "-fdeclare-opencl-builtins",
-                                          "-cl-kernel-arg-info",
-                                          "-O1",
-                                          "-disable-llvm-passes",
-                                          "-disable-llvm-verifier",
-                                          "-disable-lifetime-markers",
-                                          "-debug-info-kind=line-tables-only",
-                                          "-w",
-                                          "-fno-caret-diagnostics",
-                                          "-include",
-                                          preludeName,
-                                          sourceName};
-    clang::TextDiagnosticBuffer messages;
-    clang::CompilerInstance compiler;
-    compiler.createDiagnostics(&messages, false);
-    clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), flags, compiler.getDiagnostics());
-    compiler.createDiagnostics(&messages, false); // Again, so that the flags apply to them.
-    compiler.createFileManager(files);
-    Compilation compilation(*m_context, m_defines);
-    if (compiler.ExecuteAction(compilation))
-        m_module = compilation.takeModule();
-    if (!m_module)
-        fail(Status::BadInput, "clang does not accept the source: {}",
-             messages.err_begin() == messages.err_end() ? i18n("it gives no cause") : messages.err_begin()->second);
+    ClangOutput output =
+        runClang(*m_context, {{"-triple", "spir64-unknown-unknown", "-x", "cl", standard, "-fdeclare-opencl-builtins",
+                               "-cl-kernel-arg-info", "-debug-info-kind=line-tables-only", "-w"},
+                              std::string(headers::openClBase()) + prelude,
+                              source});
+    if (!output.module)
+        failWithLog(output.log);
+    m_module = std::move(output.module);
+    m_defines = std::move(output.defines);
     for (const llvm::Function &function : *m_module) {
         if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration())
             m_kernels.push_back(describe(function));
     }
+}
+
+CompiledSource::CompiledSource(const Precompiled &precompiled, std::map<std::string, std::string> defines)
+    : m_context(std::make_unique<llvm::LLVMContext>())
+    , m_kernels(precompiled.kernels)
+    , m_defines(std::move(defines))
+{
+    if (precompiled.hasFailed)
+        failWithLog(precompiled.log);
+    const llvm::StringRef bitcode(reinterpret_cast<const char *>(precompiled.module.data()), precompiled.module.size());
+    if (!bitcode.empty())
+        m_module = llvm::cantFail(llvm::parseBitcodeFile({bitcode, ""}, *m_context));
 }
 
 CompiledSource::~CompiledSource() = default;
@@ -148,8 +110,10 @@ const ScalarCode &CompiledSource::codeOf(const std::string &kernel)
     const auto info = std::ranges::find(m_kernels, kernel, &KernelInfo::name);
     if (info == m_kernels.end())
         fail(Status::BadInput, "clang finds no kernel '{}' in the source", kernel);
+    if (!info->obstacle.empty())
+        fail(Status::Refused, "{}", info->obstacle);
     if (!m_code.contains(kernel))
-        m_code.emplace(kernel, lower(*m_module->getFunction(kernel), *info));
+        m_code.emplace(kernel, lower(*m_module->getFunction(info->symbol.empty() ? kernel : info->symbol), *info));
     return m_code.at(kernel);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/helpers/analyzer/lowering/ScalarCode.h"
+#include "core/model/Precompiled.h"
 
 #include <map>
 #include <memory>
@@ -12,13 +13,15 @@ class Module;
 
 namespace kernelpad::inference {
 
-/// An OpenCL C source as clang compiles it.
+/// A source as clang compiles it.
 class CompiledSource
 {
 public:
-    /// `prelude` goes in front, and takes no line numbers. `standard` is a flag such as "-cl-std=CL1.2". Throws with
-    /// the first error.
+    /// Compiles OpenCL C. `prelude` goes in front, and takes no line numbers. `standard` is a flag such as
+    /// "-cl-std=CL1.2". Throws with the first error.
     CompiledSource(const std::string &prelude, const std::string &source, const std::string &standard);
+    /// Takes CUDA as it is compiled for the simulator. Throws with the first error.
+    CompiledSource(const Precompiled &precompiled, std::map<std::string, std::string> defines);
     CompiledSource(const CompiledSource &) = delete;
     CompiledSource &operator=(const CompiledSource &) = delete;
     ~CompiledSource();

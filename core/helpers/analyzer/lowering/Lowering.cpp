@@ -12,6 +12,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <regex>
 
 namespace kernelpad::inference {
@@ -113,8 +114,11 @@ private:
         constexpr std::uint64_t largestTable = 1 << 18;
         const bool isLocal = variable.getAddressSpace() == 3;
         const std::string name = variable.getName().str();
-        Object object{name.substr(name.find('.') + 1), isLocal ? AddressSpace::Local : AddressSpace::Constant,
-                      m_layout.getTypeAllocSize(variable.getValueType())};
+        llvm::SmallVector<llvm::DIGlobalVariableExpression *> described;
+        variable.getDebugInfo(described);
+        Object object{
+            described.empty() ? name.substr(name.find('.') + 1) : described[0]->getVariable()->getName().str(),
+            isLocal ? AddressSpace::Local : AddressSpace::Constant, m_layout.getTypeAllocSize(variable.getValueType())};
         llvm::Type *byte = llvm::Type::getInt8Ty(variable.getContext());
         for (std::uint64_t at = 0; !isLocal && variable.hasInitializer() && at < std::min(object.size, largestTable);
              ++at) {

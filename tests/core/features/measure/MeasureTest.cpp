@@ -1,7 +1,7 @@
 #include "core/features/measure/ComparisonTarget.h"
 #include "core/features/measure/Tables.h"
 #include "core/features/tune/TuningReport.h"
-#include "core/languages/opencl/ResourceUse.h"
+#include "core/languages/ResourceUse.h"
 #include "core/project/SetupText.h"
 #include "tests/support/Support.h"
 
