@@ -40,11 +40,10 @@ void openWindow(MainWindow &window, const std::string &device)
     waitUntilIdle(window.state());
 }
 
-std::string runPython(const QString &script, const QStringList &arguments)
+std::string runPython(const QString &script, const QStringList &arguments, const QString &interpreter)
 {
     QProcess python;
-    python.start(QStringLiteral("/usr/bin/python3"),
-                 QStringList{QStringLiteral(BENCHMARK_FOLDER "/") + script} + arguments);
+    python.start(interpreter, QStringList{QStringLiteral(BENCHMARK_FOLDER "/") + script} + arguments);
     if (!python.waitForFinished(-1) || python.exitCode() != 0)
         fail(Status::Crashed, "the baseline failed: {}", python.readAllStandardError().toStdString());
     return python.readAllStandardOutput().toStdString();

@@ -75,6 +75,24 @@ void measureRuns(const std::string &wantedDevice)
     measureCostOfCheck(sum);
 }
 
+void measureCudaEdits(const std::string &wantedDevice)
+{
+    VectorSum sum(wantedDevice, true);
+    Distribution edited;
+    for (int round = 0; round <= checkRounds; ++round) {
+        const double time = nanosecondsOf([&] {
+            sum.write(QString::number(round));
+            sum.runAndPaint(round);
+        });
+        if (round > 0) // The first loads NVRTC.
+            edited.add(std::llround(time));
+    }
+    const double baseline = std::stod(runPython(QStringLiteral("cupy_edit.py"), {}, QStringLiteral("python3")));
+    std::puts(format("{}, medians of {} rounds", sum.device.name, checkRounds).c_str());
+    reportBaseline("CuPy in a running process, newly edited kernel", formatDuration(baseline));
+    reportTime("Edit, Run, result painted", edited.median(), baseline, 1.5);
+}
+
 /// Live sends 20 batches a second; these are of a kernel that takes about 50 µs.
 void measureLiveChart()
 {

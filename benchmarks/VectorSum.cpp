@@ -11,8 +11,13 @@
 namespace kernelpad {
 namespace {
 
-QString sourceAdding(const QString &term)
+QString sourceAdding(const QString &term, bool isCuda = false)
 {
+    if (isCuda)
+        return QStringLiteral("__global__ void vector_add(const float *a, const float *b, float *c, int n)\n{\n"
+                              "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                              "    if (i < n)\n        c[i] = a[i] + b[i] + %1;\n}\n")
+            .arg(term);
     return QStringLiteral(
                "kernel void vector_add(global const float *a, global const float *b, global float *c, int n)\n"
                "{\n    int i = get_global_id(0);\n    if (i < n)\n        c[i] = a[i] + b[i] + %1;\n}\n")
@@ -21,7 +26,8 @@ QString sourceAdding(const QString &term)
 
 } // namespace
 
-VectorSum::VectorSum(const std::string &wantedDevice)
+VectorSum::VectorSum(const std::string &wantedDevice, bool isInCuda)
+    : isCuda(isInCuda)
 {
     openWindow(window, wantedDevice);
     window.state().document().edit({}, [](Setup &setup) {
@@ -30,13 +36,14 @@ VectorSum::VectorSum(const std::string &wantedDevice)
         setup.arguments["b"] = {"[1024] i"};
     });
     device = window.state().devices().current().value();
-    runScript(0);
+    if (!isCuda)
+        runScript(0);
     QTest::qWait(3000);
 }
 
 void VectorSum::write(const QString &term) const
 {
-    window.findChild<CodeEditor *>(QStringLiteral("source"))->setText(sourceAdding(term));
+    window.findChild<CodeEditor *>(QStringLiteral("source"))->setText(sourceAdding(term, isCuda));
 }
 
 void VectorSum::runAndPaint(int term)

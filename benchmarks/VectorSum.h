@@ -10,13 +10,14 @@ class VectorSum
 {
 public:
     /// Returns once the workers are warm and Python's files are loaded.
-    explicit VectorSum(const std::string &wantedDevice);
+    explicit VectorSum(const std::string &wantedDevice, bool isInCuda = false);
 
     void write(const QString &term) const;
     /// Throws unless the table then shows the sum with that term.
     void runAndPaint(int term);
     void runScript(int term) const;
 
+    bool isCuda;
     MainWindow window;
     DeviceInfo device;
 };
