@@ -2,6 +2,7 @@
 #include "ui/panels/editor/Vocabulary.h"
 #include "ui/state/Gallery.h"
 
+#include <QComboBox>
 #include <QHelpEvent>
 #include <QMenu>
 #include <QSignalSpy>
@@ -292,6 +293,20 @@ private slots:
         user.pasteSource(kernels::add);
         user.run();
         QVERIFY(user.label("launchSummary").contains("work-items"));
+    }
+
+    void aTemplateGetsItsArgumentsFromTheKernelList()
+    {
+        Coder user;
+        user.pasteSource("template<int N>\n__global__ void k(int *out) { out[threadIdx.x] = N; }");
+        user.run();
+        QVERIFY(user.banner("runBanner").contains("is a template"));
+        user.find("kernel").setFocus();
+        user.press(Qt::Key_Down);
+        user.typeInDialog("k<7>\n");
+        user.run();
+        QCOMPARE(user.cells(1), "7");
+        QCOMPARE(user.find<QComboBox>("kernel").currentText(), "k<7>");
     }
 
     void everyCudaSnippetBuilds()

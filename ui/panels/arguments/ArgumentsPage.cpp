@@ -158,8 +158,9 @@ void ArgumentsPage::nameLaunchFields()
 void ArgumentsPage::showArguments()
 {
     m_stack->setCurrentIndex(m_model->rowCount() > 0 ? 0 : 1);
-    if (m_state.results().kernel())
-        m_placeholder->setText(tr("This kernel has no arguments."));
+    if (const KernelInfo *kernel = m_state.results().kernel())
+        m_placeholder->setText(kernel->obstacle.empty() ? tr("This kernel has no arguments.")
+                                                        : sentence(kernel->obstacle));
     else if (m_state.results().program() && !m_state.results().program()->kernels.empty())
         m_placeholder->setText(tr("The source has no kernel “%1”. Pick another in the toolbar.")
                                    .arg(qString(m_state.document().setup().kernel)));

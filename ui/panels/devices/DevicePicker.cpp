@@ -5,6 +5,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QInputDialog>
 #include <QLabel>
 #include <QStandardItemModel>
 #include <QStylePainter>
@@ -65,8 +66,9 @@ DevicePicker::DevicePicker(AppState &state, QWidget *parent)
     };
     connect(m_platforms, &QComboBox::activated, this, [choose] { choose(0); });
     connect(m_devices, &QComboBox::activated, this, choose);
-    connect(m_kernels, &QComboBox::textActivated, this, [this](const QString &name) {
-        m_state.document().edit(tr("the choice of kernel"), [&](Setup &setup) { setup.kernel = name.toStdString(); });
+    connect(m_kernels, &QComboBox::activated, this, [this](int index) {
+        const bool asks = m_kernels->itemData(index).toBool();
+        asks ? askForInstance() : chooseKernel(m_kernels->itemText(index));
     });
     connect(&state.devices(), &DeviceList::changed, this, &DevicePicker::showDevices);
     connect(&state.results(), &ResultStore::buildChanged, this, &DevicePicker::showKernels);
@@ -103,6 +105,25 @@ void DevicePicker::showDevices()
     m_platforms->setToolTip(asToolTip(m_platforms->currentText()));
 }
 
+void DevicePicker::chooseKernel(const QString &name)
+{
+    m_state.document().edit(tr("the choice of kernel"), [&](Setup &setup) { setup.kernel = name.toStdString(); });
+}
+
+void DevicePicker::askForInstance()
+{
+    showKernels(); // The list shows the chosen kernel again.
+    auto *dialog = new QInputDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Template Arguments"));
+    dialog->setLabelText(tr("Name the kernel with its template's arguments.\nAn example is reduce<float, 64>. A define "
+                            "can be an argument too."));
+    dialog->setTextValue(m_kernels->currentText());
+    connect(dialog, &QInputDialog::textValueSelected, this,
+            [this](const QString &name) { chooseKernel(name.trimmed()); });
+    dialog->open();
+}
+
 void DevicePicker::showKernels()
 {
     m_kernels->clear();
@@ -117,6 +138,9 @@ void DevicePicker::showKernels()
     for (const std::string &name :
          m_state.results().program() ? m_state.results().program()->names() : std::vector<std::string>())
         m_kernels->addItem(qString(name));
+    const Project &project = m_state.document().project();
+    if (project.language().launchesGrids() && mentions(project.source.text, "template"))
+        m_kernels->addItem(tr("Template…"), true);
     m_kernels->setCurrentIndex(
         m_state.results().kernel() ? m_kernels->findText(qString(m_state.results().kernel()->name)) : -1);
 }

@@ -19,6 +19,8 @@ public:
 private:
     void showDevices();
     void showKernels();
+    void chooseKernel(const QString &name);
+    void askForInstance();
 
     AppState &m_state;
     QComboBox *m_platforms;
