@@ -90,8 +90,10 @@ private slots:
 
         const QString solution = resourceText(SOURCE_ROOT "/kernels/labs/01-vector-add/solution.cl");
         driver.pasteSource(solution);
+        const QSize room = page.size();
         driver.click("Check My Work");
         driver.waitUntil([&] { return driver.label("labState") == "✓ 10 of 10 points · the lab is done"; });
+        QCOMPARE(page.size(), room);
         QCOMPARE(qString(driver.scratch.read("work/01-vector-add/vector_add.cl")), solution);
         QCOMPARE(resourceText(SOURCE_ROOT "/kernels/labs/01-vector-add/starter.cl"), starter);
 
@@ -128,6 +130,16 @@ private slots:
         driver.waitUntilIdle();
         driver.click("Check my work");
         driver.waitUntil([&] { return driver.label("labState") == "0 of 10 points"; });
+    }
+
+    void theGreetingGoesWithTheExample()
+    {
+        LabWindow driver;
+        driver.window.welcome();
+        driver.source().append("// A change.");
+        QVERIFY(driver.banner("fileBanner").contains("This is an example"));
+        driver.pasteSource("kernel void mine(global int *x) { *x = 1; }");
+        QCOMPARE(driver.banner("fileBanner"), "");
     }
 
     void gradingCanBeStoppedAndComesBackAtItsEnd()

@@ -28,9 +28,9 @@ inline const Setting<QStringList> recentFiles{"recentFiles"};
 // For each splitter, the fraction of the space that its first panel has.
 inline const Setting<double> editorShare{"window/dividers/middle", 0.48};
 inline const Setting<double> writeShare{"window/dividers/write", 0.4};
-inline const Setting<double> debugShare{"window/dividers/debug", 0.65};
+inline const Setting<double> debugShare{"window/dividers/debug", 0.6};
 inline const Setting<double> optimiseShare{"window/dividers/optimise", 0.4};
-inline const Setting<double> labShare{"window/dividers/lab", 0.68};
+inline const Setting<double> labShare{"window/dividers/lab", 0.6};
 
 inline const Setting<QString> device{"device"};
 inline const Setting<QStringList> remotes{"remotes"};

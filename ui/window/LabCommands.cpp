@@ -8,6 +8,7 @@
 #include "ui/panels/labs/CoursePage.h"
 #include "ui/panels/labs/InstructorDialog.h"
 #include "ui/panels/labs/LabPage.h"
+#include "ui/panels/labs/VerdictsPanel.h"
 #include "ui/state/AppState.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Fields.h"
@@ -34,6 +35,7 @@ LabCommands::LabCommands(const Targets &targets, QWidget *window)
     , m_opener(m_course, targets.editor, targets.buffers, targets.inspector)
     , m_menu(new QMenu(tr("&Labs"), window))
     , m_panel(new QStackedWidget)
+    , m_verdicts(new VerdictsPanel(m_course))
 {
     makeMenu();
     makePanel();
@@ -64,13 +66,19 @@ LabCommands::LabCommands(const Targets &targets, QWidget *window)
 
 LabCommands::~LabCommands()
 {
-    delete m_instructor; // Both refer to members.
+    delete m_instructor; // They refer to members.
     delete m_panel;
+    delete m_verdicts;
 }
 
 QWidget *LabCommands::panel() const
 {
     return m_panel;
+}
+
+QWidget *LabCommands::verdicts() const
+{
+    return m_verdicts;
 }
 
 void LabCommands::makeMenu()
@@ -83,6 +91,7 @@ void LabCommands::makeMenu()
     m_check = addCommand(*m_menu, this, tr("&Check My Work"), {Qt::CTRL | Qt::SHIFT | Qt::Key_K}, [this] {
         m_reportPath.clear();
         check();
+        emit verdictsWanted();
     });
     m_check->setIcon(iconNamed("good"));
     m_hint = addCommand(*m_menu, this, tr("Show a &Hint"), {}, [this] {
@@ -108,8 +117,8 @@ void LabCommands::makePanel()
     connect(m_coursePage, &CoursePage::labChosen, this, &LabCommands::openLab);
     connect(m_coursePage, &CoursePage::otherLabWanted, this, &LabCommands::askForLab);
     connect(m_labPage, &LabPage::courseWanted, this, &LabCommands::showCourse);
-    connect(m_labPage, &LabPage::nextLabWanted, this, [this] { openLab(fs::path(m_course.nextLab())); });
-    connect(m_labPage, &LabPage::caseChosen, this, [this](const CaseGrade &grade) {
+    connect(m_verdicts, &VerdictsPanel::nextLabWanted, this, [this] { openLab(fs::path(m_course.nextLab())); });
+    connect(m_verdicts, &VerdictsPanel::caseChosen, this, [this](const CaseGrade &grade) {
         commitTyping();
         tryTo(tr("The case was not opened."), [&] { m_opener.open(grade); });
     });
@@ -138,10 +147,15 @@ void LabCommands::welcome()
     if (settings::wasWelcomed.get() || courseLabs().empty())
         return;
     settings::wasWelcomed.set(true);
-    m_targets.banner.say(Severity::Note,
-                         tr("This is an example: change it, and Run (F5). The Gallery has more. If OpenCL is new to "
-                            "you, the labs teach it step by step."),
-                         {{tr("Show the labs"), [this] { showCourse(); }}});
+    const QString greeting = tr("This is an example: change it, and Run (F5). The Gallery has more. If OpenCL is new "
+                                "to you, the labs teach it step by step.");
+    m_targets.banner.say(Severity::Note, greeting, {{tr("Show the labs"), [this] { showCourse(); }}});
+    const Document &document = m_targets.state.document();
+    connect(&document, &Document::sourceChanged, this, [this, &document, greeting] {
+        if (m_targets.banner.message() == greeting
+            && !mentions(document.project().source.text, document.example().kernel))
+            m_targets.banner.hide();
+    });
 }
 
 void LabCommands::showCourse()
@@ -155,6 +169,8 @@ void LabCommands::showLab()
 {
     m_panel->setCurrentWidget(m_labPage);
     emit panelWanted();
+    if (m_course.grade())
+        emit verdictsWanted();
 }
 
 void LabCommands::askForLab()

@@ -15,6 +15,7 @@ class CoursePage;
 class FileCommands;
 class InstructorDialog;
 class LabPage;
+class VerdictsPanel;
 
 /// The Labs menu and the Labs page, for students and instructors.
 class LabCommands : public QObject
@@ -38,6 +39,7 @@ public:
 
     QMenu *menu() const { return m_menu; }
     QWidget *panel() const;
+    QWidget *verdicts() const;
     Course &course() { return m_course; }
 
     /// Opens the student's work for the lab, and creates that work if there is none yet. It builds, but runs nothing.
@@ -47,6 +49,7 @@ public:
 
 signals:
     void panelWanted();
+    void verdictsWanted();
     void noted(const QString &message);
 
 private:
@@ -76,6 +79,7 @@ private:
     CaseOpener m_opener;
     QMenu *m_menu;
     QStackedWidget *m_panel;
+    VerdictsPanel *m_verdicts;
     CoursePage *m_coursePage = nullptr;
     LabPage *m_labPage = nullptr;
     InstructorDialog *m_instructor = nullptr;

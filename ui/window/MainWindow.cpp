@@ -110,6 +110,11 @@ void MainWindow::arrangePanels()
     m_outputTabs->addTab(m_buffers, tr("Buffers"));
     m_outputTabs->addTab(m_buildLog, tr("Build log"));
     m_outputTabs->addTab(m_printf, QStringLiteral("printf"));
+    const int verdicts = m_outputTabs->addTab(m_labs->verdicts(), tr("Verdicts"));
+    m_outputTabs->setTabVisible(verdicts, false);
+    connect(&m_labs->course(), &Course::labChanged, this,
+            [=, this] { m_outputTabs->setTabVisible(verdicts, m_labs->course().lab() != nullptr); });
+    connect(m_labs, &LabCommands::verdictsWanted, this, [this] { m_workspaces->reveal(m_labs->verdicts()); });
     m_editor->addBanner(new RecoveryBanner(m_autosave, *m_files, m_state, *m_editor));
 
     auto *middle = new Divider("middle", Qt::Horizontal, m_editor, m_workspaces);
@@ -252,7 +257,8 @@ void MainWindow::connectPanels()
         const RunResultPtr &result = m_state.results().result();
         if (result && result->buffers.empty())
             m_outputTabs->setCurrentWidget(m_printf);
-        else if (!result || m_outputTabs->currentWidget() == m_buildLog)
+        else if (!result || m_outputTabs->currentWidget() == m_buildLog
+                 || m_outputTabs->currentWidget() == m_labs->verdicts())
             m_outputTabs->setCurrentWidget(m_buffers);
     });
     connect(&m_state.jobs(), &JobController::commandEnded, this, &MainWindow::showOutcome);

@@ -49,7 +49,7 @@ CaseDialog::CaseDialog(AppState &state, const std::optional<std::filesystem::pat
 
     auto *budgets = new QGroupBox(tr("Budgets on counted work: numbers or expressions, such as 2 * n"));
     auto *grid = new QGridLayout(budgets);
-    for (int index = 0; const CountWords &count : countWords) {
+    for (int index = 0; const NameAndTitle &count : countWords) {
         QLineEdit *limit = m_budgets.emplace_back(new QLineEdit);
         limit->setObjectName(qString(count.name));
         limit->setPlaceholderText(tr("no limit"));

@@ -3,14 +3,10 @@
 #include <QWidget>
 
 class QAction;
-class QPushButton;
-class QSplitter;
 
 namespace kernelpad {
 
-struct CaseGrade;
 class Course;
-class GradeView;
 class LineLabel;
 class MarkdownView;
 
@@ -23,7 +19,7 @@ struct LabActions
     QAction *submit;
 };
 
-/// The open lab: its instructions, the hints so far, and the verdicts.
+/// The open lab: its instructions, and the hints so far.
 class LabPage : public QWidget
 {
     Q_OBJECT
@@ -33,24 +29,13 @@ public:
 
 signals:
     void courseWanted();
-    void nextLabWanted();
-    void caseChosen(const kernelpad::CaseGrade &grade);
 
 private:
-    QWidget *makeResults();
     void showInstructions();
-    void showState();
-    void openChosen();
 
     Course &m_course;
     LineLabel *m_title;
-    LineLabel *m_status;
     MarkdownView *m_instructions;
-    GradeView *m_grade;
-    QPushButton *m_open;
-    QPushButton *m_next;
-    QWidget *m_results;
-    QSplitter *m_splitter;
 };
 
 } // namespace kernelpad
