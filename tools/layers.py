@@ -26,7 +26,7 @@ LAYERS: dict[str, list[str]] = {
     "core/helpers/worker": ["core/ipc", "core/runtimes"],
     "core/helpers/analyzer": ["core/ipc", "core/languages", "core/notation"],
     "core/helpers/simulator": ["core/model"],
-    "core/library": ["core/runtimes"],
+    "core/library": ["core/ipc", "core/runtimes"],
     "ui/widgets": ["core/features/export"],
     "ui/state": ["ui/widgets"],
     "ui/panels": ["ui/state"],

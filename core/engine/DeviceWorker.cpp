@@ -57,9 +57,20 @@ void DeviceWorker::beginBuild(const ProgramSource &source, Precompiled precompil
     if (holds(source))
         return;
     m_source = source;
+    m_likelySource.reset();
     m_built.reset();
     m_precompiled = std::move(precompiled);
     post(Task::Build, Build{source.text, source.options, m_precompiled});
+}
+
+void DeviceWorker::beginLikelyBuild(const ProgramSource &source)
+{
+    constexpr std::uint64_t mostWastedNanoseconds = 200'000'000;
+    if (!m_source || m_source->options != source.options || !m_built || m_built->nanoseconds > mostWastedNanoseconds
+        || m_precompiled.kernels.empty())
+        return;
+    beginBuild(source, m_precompiled);
+    m_likelySource = std::exchange(m_source, {});
 }
 
 void DeviceWorker::warmUp()
@@ -143,6 +154,11 @@ void DeviceWorker::awaitChores(const JobContext &job)
 const Built &DeviceWorker::build(const ProgramSource &source, Precompiled precompiled, double seconds,
                                  const JobContext &job)
 {
+    if (const auto likely = std::exchange(m_likelySource, {});
+        likely == source && precompiled.kernels == m_precompiled.kernels)
+        m_source = source;
+    while (!holds(source) && std::ranges::count(m_unanswered, Task::Build) > 0)
+        await(seconds, job);
     if (!holds(source))
         awaitChores(job);
     beginBuild(source, std::move(precompiled));

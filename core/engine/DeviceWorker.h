@@ -35,6 +35,10 @@ public:
     void warmUp();
     void releaseLaunch(std::uint64_t slot = 0);
 
+    /// After a quick build, starts on an edited source as if its kernels had kept their signatures, and does not wait.
+    /// build() takes over if the analyzer has found that they have.
+    void beginLikelyBuild(const ProgramSource &source);
+
     void awaitChores(const JobContext &job);
     /// Gives a cancelled request a moment to end. If it does not, the worker is no longer sound.
     void settle();
@@ -87,6 +91,7 @@ private:
     bool m_floodsOutput = false;
     bool m_hasScripts = false; ///< Scripts stop at the time limit, and need a moment to report their line.
     std::optional<ProgramSource> m_source;
+    std::optional<ProgramSource> m_likelySource;
     Precompiled m_precompiled;
     std::optional<protocol::Built> m_built;
     std::function<void(protocol::Traced)> m_takeTrace;

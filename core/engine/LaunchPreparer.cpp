@@ -1,6 +1,7 @@
 #include "core/engine/LaunchPreparer.h"
 
 #include "core/engine/BuildAdvice.h"
+#include "core/languages/BuildLog.h"
 #include "core/languages/Outline.h"
 #include "core/languages/Preprocessing.h"
 #include "core/model/DeviceChoice.h"
@@ -224,10 +225,10 @@ Precompiled LaunchPreparer::precompile(const protocol::Analyze &program, Compile
     Precompiled precompiled;
     const Outcome outcome = attempt([&] { precompiled = m_launches.precompile(program, target, job.stop); });
     throwIfStopped(job.stop);
-    // For OpenCL C, the driver then does as well as it can alone.
     if (!outcome.ok() && languageOf({.options = program.options}).launchesGrids())
         throw Error(outcome).within(i18n("CUDA cannot be compiled"));
-    return precompiled;
+    // The driver still builds OpenCL C, for the sake of its own messages.
+    return outcome.ok() ? precompiled : Precompiled{.log = outcome.message};
 }
 
 LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, WorkerPool &workers, const JobContext &job,
@@ -259,6 +260,8 @@ LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, Worker
             const std::scoped_lock lock(m_typesMutex);
             analysis.macros = m_types.macrosFor(source, outline, worker, request.limits.build, job);
         }
+        if (target == CompileTarget::Signatures)
+            worker.beginLikelyBuild(source);
         const std::uint64_t start = hostNanoseconds();
         precompiled = precompile(analysis, target, job);
         precompiling = hostNanoseconds() - start;
@@ -274,7 +277,7 @@ LaunchPreparer::Built LaunchPreparer::build(const LaunchRequest &request, Worker
     result->log = built.log;
     result->mendedSource = built.mendedSource;
     result->headers = expansion.headers;
-    result->diagnostics = language.parseBuildLog(built.log, expansion.lines);
+    result->diagnostics = parseBuildLog(built.log, expansion.lines);
     if (const HostScript *script = project.setup.script()) {
         const std::vector<Diagnostic> errors = worker.parseScript({project.scriptPath(), script->text}, job);
         result->diagnostics.insert(result->diagnostics.end(), errors.begin(), errors.end());

@@ -46,10 +46,6 @@ public:
     /// language.
     virtual CompileTarget targetFor(const ProgramSource &program, const DeviceInfo &device) const = 0;
 
-    /// The messages of a build log, placed in the user's files and sorted in the order of the source.
-    virtual std::vector<Diagnostic> parseBuildLog(std::string_view log, const LineMap &lines) const = 0;
-    /// Reads the log that comes with a kernel's machine code.
-    virtual ResourceUse parseResourceUse(std::string_view log, std::string_view kernel) const = 0;
     /// If the error is about a built-in name that this device or these options lack, says what to use instead.
     virtual std::optional<CodeHint> explainMissingFeature(const Diagnostic &error, const DeviceInfo &device,
                                                           const ProgramSource &program) const = 0;

@@ -68,7 +68,8 @@ std::vector<T> ask(const kernelpad::Device &device, const cl::Program &program, 
 {
     const kernelpad::Program probe =
         kernelpad::Program::build(device, cleaned(program.getInfo<CL_PROGRAM_SOURCE>()) + text,
-                                  cleaned(program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device.handle())) + " -w");
+                                  cleaned(program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device.handle())) + " -w",
+                                  {.hasSafeJumps = true}); // Only the kernel in `text` will run.
     if (!probe.error.empty())
         return {};
     std::vector<T> answers(count);

@@ -21,8 +21,9 @@ std::shared_ptr<KernelState> stateOf(const Device &device, const KernelInfo &inf
 
 std::shared_ptr<ProgramState> stateOf(const Device &device, const kernelpad::Program &program)
 {
+    const cl::Program &withSource = program.fromText() ? program.fromText : program.handle;
     return std::make_shared<ProgramState>(
-        ProgramState{device, program, findNamedTypes(device.state().device, program.handle, program.kernels)});
+        ProgramState{device, program, findNamedTypes(device.state().device, withSource, program.kernels)});
 }
 
 void checkContext(const Device &device, const cl::Program &native)
@@ -40,7 +41,8 @@ std::shared_ptr<ProgramState> build(const Device &device, const std::string &sou
         if (isCuda(expansion.program.options))
             throw Error("the source is CUDA, and the library runs only OpenCL C");
         const kernelpad::Program program =
-            kernelpad::Program::build(device.state().device, expansion.program.text, expansion.program.options);
+            kernelpad::Program::build(device.state().device, expansion.program.text, expansion.program.options,
+                                      precompile(device.state().device, expansion.program));
         if (program.error.empty())
             return stateOf(device, program);
         std::string what = "the build failed with " + program.error;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/languages/Expansion.h"
 #include "core/runtimes/opencl/Device.h"
 #include "core/runtimes/opencl/Program.h"
 
@@ -36,6 +37,9 @@ using NamedTypes = std::map<std::string, KernelType>;
 NamedTypes findNamedTypes(const kernelpad::Device &device, const cl::Program &program,
                           std::span<const KernelInfo> kernels);
 KernelType elementOf(const ArgumentInfo &argument, const NamedTypes &types);
+
+/// Starts the analyzer if the device's own compiler cannot be trusted with the source. If that fails, the log says why.
+Precompiled precompile(const kernelpad::Device &device, const ProgramSource &program);
 
 struct ProgramState // NOLINT(bugprone-exception-escape): as for Program
 {

@@ -138,6 +138,25 @@ TEST_P(Exporting, WorksAroundTheDriverAsRunDoes)
     expectMatch("k.cl --global 8 --local 8 --arg x=1,0,1 --arg n=3 --arg count=0 --expect count=2", "count");
 }
 
+TEST_P(Exporting, CarriesTheKernelThatRunHasCompiledItself)
+{
+    scratch.write("k.cl", R"(kernel void k(global const int *x, global int *count, int n)
+        {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (x[0]) {
+                atomic_inc(count + 1);
+                if (get_local_id(0) > 0)
+                    goto end;
+            }
+            for (int i = 0; i < n; ++i)
+                atomic_inc(count);
+        end:
+            atomic_inc(count + 1);
+        })");
+    expectMatch("k.cl --global 8 --local 8 --arg x=1 --arg n=3 --arg count=0,0 --expect count=3,16", "count");
+    EXPECT_TRUE(fs::exists(scratch.path(folder) / "data/kernel.spir"));
+}
+
 TEST_P(Exporting, KeepsAToleranceInUlps)
 {
     scratch.write("k.cl", kernels::add);

@@ -16,7 +16,6 @@
 #include "core/languages/Expansion.h"
 #include "core/languages/Outline.h"
 #include "core/languages/opencl/BarrierBranches.h"
-#include "core/languages/opencl/BarrierJumps.h"
 #include "core/notation/Formula.h"
 #include "core/notation/Value.h"
 #include "core/project/Draft.h"
@@ -178,7 +177,7 @@ void fuzzSource(std::string_view input)
     const Expansion expansion = expand(file.text, "/nowhere/k.cl", {});
     const Outline outline(expansion.program.text);
     outline.namesInConditions();
-    require(withJoinedBranches(withDeferredJumps(expansion.program.text)).size() >= expansion.program.text.size());
+    require(withJoinedBranches(expansion.program.text).size() >= expansion.program.text.size());
     parseBuildLog(file.text, expansion.lines);
     BuildOptions::parse(file.text, {});
 }

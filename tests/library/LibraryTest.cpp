@@ -303,6 +303,29 @@ TEST(Library, ComparesAStructFieldByField)
     EXPECT_EQ(refusalOf([] { program()["reverse4"](std::vector<std::array<float, 4>>(1)); }), "nothing was thrown");
 }
 
+TEST(Library, EachWorkItemTakesItsOwnJumpBehindABarrier)
+{
+    const auto countsOf = [](const std::string &body) {
+        const Program jumping(device(), R"(
+            #define ADD(at) atomic_add(count + at, id + 1)
+            #ifdef __OPENCL_VERSION__
+            #define ONLY_FIRST if (id > 0) continue
+            #endif
+            typedef int Count;
+            kernel void k(global const int *x, global Count *count, int n) { int id = get_local_id(0); )"
+                                            + body + "}");
+        const std::vector<int> x{1, 0, 1};
+        std::vector<int> count(2);
+        jumping["k"].run({{8}, {8}}, x, count, 3);
+        return count;
+    };
+    EXPECT_THAT(countsOf("for (int i = 0; i < n; ++i) { if (x[i]) { barrier(1); ONLY_FIRST; ADD(0); } ADD(1); }"),
+                ElementsAre(2, 38));
+    EXPECT_THAT(countsOf("barrier(1); if (x[0]) { ADD(1); if (id > 0) goto end; } "
+                         "for (int i = 0; i < n; ++i) ADD(0); end: ADD(1);"),
+                ElementsAre(3, 72));
+}
+
 TEST(Library, AFailedBuildCarriesTheParsedLog)
 {
     const std::string text = "kernel void k(global int *x)\n{\n    x[0] = MISSING;\n}\n";

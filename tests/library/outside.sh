@@ -20,6 +20,7 @@ cmake --build "$scratch/build"
 
 output=$("$scratch/build/saxpy")
 [[ $output =~ ^12\ 24\ 36\ in\ [1-9][0-9]*\ ns$ ]] || fail "the program printed: $output"
+[[ -x $(find "$scratch/prefix" -path '*/kernelpad/kernelpad-analyzer') ]] || fail "the analyzer is not installed"
 libraries=$(ldd "$scratch/build/saxpy")
 [[ $libraries == *"$scratch/prefix/"*libKernelpadCompute* ]] || fail "it does not use the installed library: $libraries"
 [[ $libraries != *libQt* ]] || fail "it links Qt: $libraries"

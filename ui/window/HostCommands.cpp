@@ -98,7 +98,7 @@ void HostCommands::askToExport()
     const Project &project = m_state.document().project();
     const std::filesystem::path beside = project.folder().empty() ? toPath(QDir::homePath()) : project.folder();
     auto *language = new QComboBox;
-    if (&project.language() == &defaultLanguage())
+    if (!project.language().launchesGrids())
         language->addItems({tr("C++, with OpenCL-CLHPP and CMake"), tr("Python, with PyOpenCL")});
     else
         language->addItems({tr("C++, for nvcc"), tr("Python, with CuPy")});

@@ -2,7 +2,6 @@
 
 #include "core/base/Files.h"
 #include "core/features/export/HostProgram.h"
-#include "core/languages/cuda/CudaLanguage.h"
 #include "core/languages/cuda/NvidiaSource.h"
 #include "core/project/OutputGuard.h"
 
@@ -27,19 +26,22 @@ std::vector<std::string> filesOf(ExportOptions::Language language, bool isCuda)
 
 std::vector<std::string> ExportOptions::programFiles(const Project &project) const
 {
-    return filesOf(language, &project.language() == &cudaLanguage());
+    return filesOf(language, project.language().launchesGrids());
 }
 
 std::string ExportOptions::command(const Project &project) const
 {
-    return language == Language::Cpp ? cppCommand(&project.language() == &cudaLanguage(), project.setup.options)
+    return language == Language::Cpp ? cppCommand(project.language().launchesGrids(), project.setup.options)
                                      : "python3 main.py";
 }
 
-std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource &source, const ScriptLog &log,
+std::vector<std::string> writeHostProgram(const Plan &plan, const ExportedKernel &kernel, const ScriptLog &log,
                                           const ExportOptions &options, const OutputGuard &guard)
 {
-    const HostProgram program(plan, source.options, log);
+    const ProgramSource &source = kernel.source;
+    HostProgram program(plan, source.options, log);
+    if (!kernel.moduleForPocl.empty())
+        program.files[HostProgram::moduleFile] = std::make_shared<Bytes>(kernel.moduleForPocl);
     const bool isCpp = options.language == ExportOptions::Language::Cpp;
     // Not two lists in a conditional: if an element throws, GCC 12 destroys the earlier ones after their scope.
     std::vector texts{source.text};

@@ -21,9 +21,16 @@ struct ExportOptions
     std::string command(const Project &project) const;
 };
 
+struct ExportedKernel
+{
+    ProgramSource source;
+    /// What the analyzer has compiled for PoCL 3. It is empty if that driver can be trusted with the source.
+    std::vector<std::byte> moduleForPocl;
+};
+
 /// Writes the kernel, the data and a program that needs nothing of Kernelpad's. `log` has the steps of the plan's
 /// script, if it has one. Returns notes on where the program behaves differently from the project.
-std::vector<std::string> writeHostProgram(const Plan &plan, const ProgramSource &source, const ScriptLog &log,
+std::vector<std::string> writeHostProgram(const Plan &plan, const ExportedKernel &kernel, const ScriptLog &log,
                                           const ExportOptions &options, const OutputGuard &guard);
 
 } // namespace kernelpad

@@ -2,7 +2,7 @@
 #include "core/engine/PlanExecutor.h"
 #include "core/features/export/ExportRequest.h"
 #include "core/languages/Comments.h"
-#include "core/languages/opencl/BarrierJumps.h"
+#include "core/languages/cuda/CudaLanguage.h"
 #include "core/project/OutputGuard.h"
 
 namespace kernelpad {
@@ -11,7 +11,7 @@ namespace {
 /// What drivers get has no comments. A reader should have them, unless headers had to be put in place.
 ProgramSource forReading(ProgramSource built, const std::string &written)
 {
-    if (&languageOf(built) != &defaultLanguage())
+    if (isCuda(built.options))
         return built;
     const std::string bare(trimmed(withoutComments(written)));
     if (const std::string_view text = trimmed(built.text); text.ends_with(bare)) {
@@ -30,11 +30,6 @@ void execute(const JobScope<ExportRequest> &context)
     const LaunchPreparer::Built built = context.preparer.build(request, context.workers, job);
     const PlanPtr plan = context.preparer.withReferences(context.preparer.plan(request, built.result->program, job),
                                                          request, built, job);
-    if (const int line = request.device.quirks.miscompilesBarrierBranches && !plan->kernel.isCuda()
-                             ? lineOfUndeferredJump(built.source.text)
-                             : 0)
-        fail(Status::Refused, "an exported program cannot work around line {}: {}", built.lines.origin(line).line,
-             explainUndeferredJump());
     ScriptLog log;
     if (plan->script) {
         job.report(WorkProgress{i18n("recording the script's commands")});
@@ -42,10 +37,15 @@ void execute(const JobScope<ExportRequest> &context)
     }
     job.report(WorkProgress{i18n("writing the program")});
     const std::string &mended = built.result->mendedSource;
-    const ProgramSource source = mended.empty() ? forReading(built.source, request.project.source.text)
-                                                : ProgramSource{mended, built.source.options};
+    ExportedKernel kernel{mended.empty() ? forReading(built.source, request.project.source.text)
+                                         : ProgramSource{mended, built.source.options}};
+    if (request.device.quirks.miscompilesBarrierBranches && !plan->kernel.isCuda())
+        kernel.moduleForPocl = built.worker.precompiled().module;
     std::vector<std::string> notes =
-        writeHostProgram(*plan, source, log, request.exporting, OutputGuard(request.project));
+        writeHostProgram(*plan, kernel, log, request.exporting, OutputGuard(request.project));
+    if (!kernel.moduleForPocl.empty())
+        notes.push_back(i18n("PoCL 3 would compile a jump in this kernel wrongly, so on that driver the program runs "
+                             "data/kernel.spir; export again after you change the kernel"));
     if (!mended.empty())
         notes.push_back(i18n("the exported kernel has lost its comments, and has the extra statements that Run adds "
                              "to work around a fault in the compiler of {}",

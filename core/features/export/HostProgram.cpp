@@ -320,7 +320,7 @@ std::string addressOf(const std::string &kernel)
     return kernel.ends_with(')') ? format("(void (*){}){}", kernel.substr(name.size()), name) : kernel;
 }
 
-HostProgram::GridLaunch HostProgram::gridLaunchOf(const Step &step) const
+HostProgram::GridLaunch HostProgram::gridLaunchOf(const Step &step, const ArgumentWriter &textOf) const
 {
     const Range &range = step.command.range;
     GridLaunch launch;
@@ -330,7 +330,7 @@ HostProgram::GridLaunch HostProgram::gridLaunchOf(const Step &step) const
         switch (step.arguments[index].declared) {
         case Declared::AsSharedArray: launch.sharedBytes = number; break;
         case Declared::AsVariable: launch.variables.push_back({&step.arguments[index], memories.at(number).id}); break;
-        default: launch.parameters.push_back(index);
+        default: launch.arguments.push_back(textOf(step.command.arguments[index], step.values[index]));
         }
     }
     return launch;

@@ -70,7 +70,7 @@ struct HostProgram
 
         Shape grid;
         std::uint64_t sharedBytes = 0;
-        std::vector<std::size_t> parameters; ///< The numbers of the step's arguments that the kernel's signature has.
+        std::vector<std::string> arguments; ///< The texts of those arguments that the kernel's signature has.
         std::vector<Variable> variables;
     };
 
@@ -90,12 +90,16 @@ struct HostProgram
         std::string nameOf(const Field &field) const;
     };
 
+    /// The data file with the kernel as the analyzer has compiled it, if the program has one.
+    static constexpr auto moduleFile = "kernel.spir";
+
     HostProgram(const Plan &plan, std::string buildOptions, const ScriptLog &log);
     HostProgram(const HostProgram &) = delete;
     HostProgram &operator=(const HostProgram &) = delete;
     ~HostProgram() = default;
 
-    GridLaunch gridLaunchOf(const Step &step) const;
+    using ArgumentWriter = std::function<std::string(const ScriptStep::Argument &, const Value &)>;
+    GridLaunch gridLaunchOf(const Step &step, const ArgumentWriter &textOf) const;
     bool has(ScriptStep::Kind kind) const;
     bool hasImages() const;
     bool hasNoInit() const;

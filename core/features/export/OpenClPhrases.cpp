@@ -106,7 +106,14 @@ try {
 
     // The driver compiles the kernel while the program runs.
     const std::vector<char> source = load<char>("kernel.cl");
-    const cl::Program program(context, std::string(source.begin(), source.end()));
+    cl::Program program(context, std::string(source.begin(), source.end()));
+)",
+    .useModule = R"(    // PoCL 3 compiles a jump behind a barrier wrongly, so it gets this kernel ready compiled.
+    if (cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_VERSION>().find("PoCL 3.")
+        != std::string::npos) {
+        program = cl::Program(context, {device}, {load<unsigned char>("data/kernel.spir")});
+        program.build("-x spir -spir-std=1.2");
+    }
 )",
     .launchNote = "A launch has its global size, its local size if one is chosen, and the kernel's arguments.",
     .finish = "queue.finish();",
@@ -195,6 +202,11 @@ def main():
 
     # The driver compiles the kernel while the program runs.
     source = (FOLDER / "kernel.cl").read_text(encoding="utf-8")
+)",
+    .useModule = R"(    # PoCL 3 compiles a jump behind a barrier wrongly, so it gets this kernel ready compiled.
+    if "PoCL 3." in device.platform.version:
+        module = (FOLDER / "data/kernel.spir").read_bytes()
+        program = cl.Program(context, [device], [module]).build(["-x", "spir", "-spir-std=1.2"])
 )",
     .launchNote = "Calling a kernel queues it, with its global size, its local size or None, and its arguments.",
     .finish = "queue.finish()",

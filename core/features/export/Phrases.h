@@ -13,7 +13,8 @@ struct Phrases
     std::string_view images;
     std::string_view fill;
     std::string_view resize;
-    std::string_view start; ///< The start of main().
+    std::string_view start;     ///< The start of main().
+    std::string_view useModule; ///< Swaps the built program for HostProgram::moduleFile, on the driver that needs it.
     std::string_view launchNote;
     std::string_view finish; ///< The statement that waits for all commands.
     std::string_view catches;

@@ -184,14 +184,11 @@ private:
 
     std::string gridLaunchOf(const HostProgram::Step &step) const
     {
-        const HostProgram::GridLaunch launch = m_program.gridLaunchOf(step);
-        std::vector<std::string> arguments;
-        arguments.reserve(launch.parameters.size());
-        for (const std::size_t index : launch.parameters)
-            arguments.push_back(argumentOf(step.command.arguments[index], step.values[index]));
+        const HostProgram::GridLaunch launch =
+            m_program.gridLaunchOf(step, std::bind_front(&PythonWriter::argumentOf, this));
         const std::string start = format("launch({}, {}, {}, {}", step.kernel, tupleOf(launch.grid),
                                          tupleOf(step.command.range.local), launch.sharedBytes);
-        std::string text = wrapped(start, arguments, std::string_view("launch(").size()) + ")";
+        std::string text = wrapped(start, launch.arguments, std::string_view("launch(").size()) + ")";
         for (const auto &[info, buffer] : launch.variables) {
             if (!isName(info->symbol))
                 fail(Status::Refused, "CuPy cannot find {}, since it is in a namespace; export C++ instead",
@@ -318,6 +315,7 @@ private:
     {
         std::string text = format("    program = cl.Program(context, source).build({})\n",
                                   m_program.options.empty() ? "" : format("[{}]", literalOf(m_program.options)));
+        text += m_program.files.contains(HostProgram::moduleFile) ? m_phrases.useModule : "";
         for (const auto &[name, id] : m_program.kernels)
             text += format("    {} = make_kernel(program, {})\n", id, literalOf(name));
         return text;

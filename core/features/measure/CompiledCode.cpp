@@ -1,6 +1,7 @@
 #include "core/engine/LaunchPreparer.h"
 #include "core/engine/PlanExecutor.h"
 #include "core/features/measure/MeasureRequests.h"
+#include "core/languages/ResourceUse.h"
 
 #include <QProcess>
 #include <QTemporaryFile>
@@ -69,7 +70,7 @@ void execute(const JobScope<CompiledCodeRequest> &context)
                                                : i18n("local ") + formatShape(plan->range.local);
         }
         const protocol::Inspected told = built.worker.inspect(code.kernel.name, request.limits.build, silent);
-        code.resources = request.project.language().parseResourceUse(told.log, code.kernel.name);
+        code.resources = parseResourceUse(told.log, code.kernel.name);
         code.text = told.library ? disassembled(*told.library, request.limits.build, silent.stop) : told.text;
         code.language = code.text.empty() ? "" : told.library ? "assembly" : "PTX";
         code.note = code.text.empty() ? i18n("this driver does not give its code in a form that can be read")

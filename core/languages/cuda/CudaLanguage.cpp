@@ -1,7 +1,5 @@
 #include "core/languages/cuda/CudaLanguage.h"
 
-#include "core/languages/BuildLog.h"
-#include "core/languages/ResourceUse.h"
 #include "core/languages/cuda/Declarations.h"
 #include "core/languages/cuda/HostCode.h"
 #include "core/languages/cuda/HostLaunches.h"
@@ -92,16 +90,6 @@ public:
                  "{} cannot run CUDA. Choose an NVIDIA GPU, PoCL 3 (--device pocl) or the simulator (--device sim)",
                  device.name);
         return device.type == DeviceType::Simulator ? CompileTarget::Simulator : CompileTarget::Processor;
-    }
-
-    std::vector<Diagnostic> parseBuildLog(std::string_view log, const LineMap &lines) const override
-    {
-        return kernelpad::parseBuildLog(log, lines);
-    }
-
-    ResourceUse parseResourceUse(std::string_view log, std::string_view kernel) const override
-    {
-        return kernelpad::parseResourceUse(log, kernel);
     }
 
     std::optional<CodeHint> explainMissingFeature(const Diagnostic &error, const DeviceInfo &device,

@@ -27,7 +27,6 @@ public:
     }
 
     const Insertions &insertions() const { return m_insertions; }
-    const std::set<const char *> &jumps() const { return m_jumps; }
 
 private:
     void visit(TokenSpan tokens, int depth)
@@ -110,11 +109,6 @@ std::string withJoinedBranches(std::string_view source)
 {
     const BarrierCode code(source);
     return withInsertions(source, BranchFinder(code).insertions());
-}
-
-std::set<const char *> jumpsFromBarrierBranches(const BarrierCode &code)
-{
-    return BranchFinder(code).jumps();
 }
 
 bool mayJumpBehindBarrier(std::string_view source)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -9,16 +8,13 @@
 // The functions here take a source without comments.
 namespace kernelpad {
 
-class BarrierCode;
-
 /// Gives each such branch a last statement that does nothing and that no optimiser removes, so that its ways join
 /// before they leave it. Lines keep their numbers. The text is read without a preprocessor, so the result may not
 /// build.
 std::string withJoinedBranches(std::string_view source);
 
-/// The places of the jumps, such as `continue`, that follow a barrier in such a branch.
-std::set<const char *> jumpsFromBarrierBranches(const BarrierCode &code);
-/// Whether the source has both a barrier and a jump. Only a compiler can tell if the two meet.
+/// Whether the source has both a barrier and a jump. Only the analyzer can tell if the two meet, and only
+/// the analyzer can then compile the kernel rightly.
 bool mayJumpBehindBarrier(std::string_view source);
 
 } // namespace kernelpad

@@ -1,7 +1,5 @@
 #include "core/languages/opencl/OpenClLanguage.h"
 
-#include "core/languages/BuildLog.h"
-#include "core/languages/ResourceUse.h"
 #include "core/languages/opencl/BarrierBranches.h"
 #include "core/languages/opencl/MissingFeatures.h"
 
@@ -30,16 +28,6 @@ public:
             return CompileTarget::Simulator;
         const bool isAtRisk = device.quirks.miscompilesBarrierBranches && mayJumpBehindBarrier(program.text);
         return isAtRisk && device.takesSpir ? CompileTarget::Processor : CompileTarget::None;
-    }
-
-    std::vector<Diagnostic> parseBuildLog(std::string_view log, const LineMap &lines) const override
-    {
-        return kernelpad::parseBuildLog(log, lines);
-    }
-
-    ResourceUse parseResourceUse(std::string_view log, std::string_view kernel) const override
-    {
-        return kernelpad::parseResourceUse(log, kernel);
     }
 
     std::optional<CodeHint> explainMissingFeature(const Diagnostic &error, const DeviceInfo &device,

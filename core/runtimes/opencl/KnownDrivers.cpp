@@ -18,7 +18,7 @@ void addDriverKnowledge(DeviceInfo &device)
     if (device.platform == poclPlatform && device.driverVersion.starts_with("3.")) {
         // PoCL 3.1
         device.takesSpir = device.type == DeviceType::Cpu && device.has("cl_khr_spir");
-        quirks.miscompilesBarrierBranches = true;
+        quirks.miscompilesBarrierBranches = device.type == DeviceType::Cpu;
         quirks.keepsGroupOnStack = device.type == DeviceType::Cpu;
         quirks.misreadsHalfImages = true;   // Every pixel reads as 234.
         quirks.missesOpaqueTypedefs = true; // It reads nonsense from such an image, and aborts on such a sampler.

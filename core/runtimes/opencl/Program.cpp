@@ -2,7 +2,6 @@
 
 #include "core/languages/cuda/CudaLanguage.h"
 #include "core/languages/opencl/BarrierBranches.h"
-#include "core/languages/opencl/BarrierJumps.h"
 #include "core/runtimes/opencl/DeviceImage.h"
 
 #include <algorithm>
@@ -47,28 +46,25 @@ Program load(const Device &device, const Precompiled &precompiled)
 Program compileAroundBarrierFault(const Device &device, const std::string &source, const std::string &options,
                                   const Precompiled &precompiled)
 {
-    Program program;
-    // A rewritten text may not build. The last one is the text as it was written, so errors are told for that.
-    std::vector texts{source};
-    if (const std::string joined = withJoinedBranches(source); joined != source)
-        texts.insert(texts.begin(), joined);
-    if (const std::string deferred = mayJumpBehindBarrier(source) ? withDeferredJumps(source) : source;
-        deferred != source)
-        texts.insert(texts.begin(), withJoinedBranches(deferred));
-    for (const std::string &text : texts) {
-        program = compile(device, text, options);
-        if (program.error.empty()) {
-            program.mendedSource = text == source ? "" : text;
-            break;
-        }
-    }
-    if (!program.error.empty() || (precompiled.hasSafeJumps && precompiled.module.empty()))
+    const std::string joined = withJoinedBranches(source);
+    Program program = compile(device, joined, options);
+    if (joined != source && program.error.empty())
+        program.mendedSource = joined;
+    else if (joined != source) // Errors are told for the text as it was written.
+        program = compile(device, source, options);
+    if (!program.error.empty() || !mayJumpBehindBarrier(source)
+        || (precompiled.hasSafeJumps && precompiled.module.empty()))
         return program;
-    if (const Program loaded = load(device, precompiled); loaded.error.empty() && loaded.handle())
-        program.handle = loaded.handle;
-    else if (const int line = lineOfUndeferredJump(source))
-        return {.error = explainUndeferredJump(),
-                .log = format("source:{}:1: error: {}", line, explainUndeferredJump())};
+
+    const Program loaded = load(device, precompiled);
+    if (!loaded.error.empty() || !loaded.handle()) {
+        const std::string error =
+            i18n("PoCL 3.1 can compile a 'return', 'break', 'continue' or 'goto' wrongly in a kernel with a barrier, "
+                 "and Kernelpad could not compile this source itself ({}). Choose another device",
+                 shortened(trimmed(loaded.log.empty() ? loaded.error : loaded.log), 200));
+        return {.error = error, .log = "error: " + error};
+    }
+    program.fromText = std::exchange(program.handle, loaded.handle);
     return program;
 }
 

@@ -11,7 +11,8 @@ namespace kernelpad {
 struct Program // NOLINT(bugprone-exception-escape): moving a cl::Program releases the old one, which can throw
 {
     cl::Program handle;
-    std::string error; ///< The OpenCL error, explained; empty on success.
+    cl::Program fromText; ///< What the driver made of the source, if `handle` holds the analyzer's module instead.
+    std::string error;    ///< The OpenCL error, explained; empty on success.
     std::string log;
     std::vector<KernelInfo> kernels;
     std::string mendedSource; ///< The text that the driver got, if a fault of its compiler had to be worked around.

@@ -81,6 +81,13 @@ private:
                                             && m_loops.getLoopFor(block)->getExitingBlock() != &fork
                                             && !m_dominators.dominates(&fork, block);
                                  });
+        // A barrier that only some paths to the fork pass counts as one at the place where those paths part.
+        for (const llvm::BasicBlock *barrier : m_barriers) {
+            if (!m_risks.hasPartingWays && m_dominators.isReachableFromEntry(barrier)
+                && m_dominators.isReachableFromEntry(&fork) && blocksBetween(*barrier, nullptr).contains(&fork))
+                m_risks.hasPartingWays =
+                    !join || !m_dominators.dominates(m_dominators.findNearestCommonDominator(barrier, &fork), join);
+        }
         bool followsWait = false;
         for (const llvm::DomTreeNode *node = m_dominators.getNode(&fork); node; node = node->getIDom()) {
             if (!waits.contains(node->getBlock()))

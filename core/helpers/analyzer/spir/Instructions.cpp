@@ -75,15 +75,17 @@ void removeDeadInstructions(llvm::Function &function)
     }
 }
 
-void promoteVariables(llvm::Function &function)
+void promoteVariables(llvm::Function &function, Simplify simplify)
 {
     llvm::legacy::FunctionPassManager passes(function.getParent());
     passes.add(llvm::createSROAPass());
-    passes.add(llvm::createInstSimplifyLegacyPass());
+    if (simplify == Simplify::Yes)
+        passes.add(llvm::createInstSimplifyLegacyPass());
     passes.doInitialization();
     passes.run(function);
     passes.doFinalization();
-    llvm::removeUnreachableBlocks(function);
+    if (simplify == Simplify::Yes)
+        llvm::removeUnreachableBlocks(function);
 }
 
 void refuseAt(const llvm::Instruction &instruction, const std::string &message)

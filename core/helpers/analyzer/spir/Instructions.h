@@ -23,8 +23,9 @@ llvm::CallInst *callBuiltIn(llvm::IRBuilder<> &builder, const std::string &symbo
 /// `replacement` may be null for an instruction that has no uses.
 void replace(llvm::Instruction *instruction, llvm::Value *replacement);
 void removeDeadInstructions(llvm::Function &function);
+enum class Simplify { No, Yes };
 /// Turns variables into values wherever that is possible.
-void promoteVariables(llvm::Function &function);
+void promoteVariables(llvm::Function &function, Simplify simplify = Simplify::Yes);
 
 /// Throws a refusal whose diagnostic has the instruction's line.
 [[noreturn]] void refuseAt(const llvm::Instruction &instruction, const std::string &message);

@@ -8,9 +8,6 @@
 #include "core/model/Precompiled.h"
 #include "core/model/WarpFunctions.h"
 
-#include <llvm/IR/LegacyPassManager.h>
-#include <llvm/Transforms/Scalar.h>
-
 namespace kernelpad::spir {
 namespace {
 
@@ -57,22 +54,13 @@ void replaceCudaFunctions(llvm::Function &kernel)
     }
 }
 
-/// The driver gets an OpenCL kernel's text, which still has the jumps that simplifying it here would remove.
-bool hasPartingWaysAsWritten(llvm::Function &kernel)
-{
-    llvm::legacy::FunctionPassManager passes(kernel.getParent());
-    passes.add(llvm::createSROAPass());
-    passes.doInitialization();
-    passes.run(kernel);
-    passes.doFinalization();
-    return findBarrierRisks(kernel).hasPartingWays;
-}
-
 } // namespace
 
 bool finishForProcessor(llvm::Function &kernel, bool isCuda)
 {
-    const bool isTextAtRisk = !isCuda && hasPartingWaysAsWritten(kernel);
+    // The driver gets an OpenCL kernel's text, which still has the jumps that simplifying would remove.
+    promoteVariables(kernel, Simplify::No);
+    const bool isTextAtRisk = !isCuda && findBarrierRisks(kernel).hasPartingWays;
     promoteVariables(kernel);
     inferAddressSpaces(kernel);
     promoteVariables(kernel);
