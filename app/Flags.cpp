@@ -260,7 +260,7 @@ LabCase Flags::labCase() const
     LabCase result{caseName, points, isHidden, !skipsCheck};
     for (const std::string &text : budgets) {
         const auto [name, limit] = assignment("--budget", text);
-        if (std::ranges::count(countWords, name, &CountWords::name) == 0)
+        if (std::ranges::count(countWords, name, &NameAndTitle::name) == 0)
             fail(Status::BadInput, "--budget: '{}' is not counted; see kernelpad lab make --help", name);
         result.budgets[name] = limit;
     }

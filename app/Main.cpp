@@ -311,7 +311,7 @@ void addKernelCommands(const Subcommands &commands)
 CLI::App &addCaseFlags(CLI::App &command, Flags &flags)
 {
     std::string counts;
-    for (const CountWords &count : countWords)
+    for (const NameAndTitle &count : countWords)
         counts += format("{}{}", counts.empty() ? "" : ", ", count.name);
     command.add_option("--name", flags.caseName, "The case's name")->type_name("TEXT");
     command.add_option("--points", flags.points, "Its points (1)")->type_name("X");

@@ -50,7 +50,7 @@ void validateLabCommand(const Flags &flags, Console &console, Report &report)
         if (grade->submission.name != lab->solutionName())
             continue;
         std::vector<std::vector<std::string>> rows{{"the solution's counts"}};
-        for (const CountWords &count : countWords)
+        for (const NameAndTitle &count : countWords)
             rows.push_back({std::string(count.name)});
         for (std::size_t index = 0; index < grade->cases.size(); ++index) {
             const std::optional<Counts> &counts = grade->cases[index].counts;

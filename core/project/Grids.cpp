@@ -118,6 +118,8 @@ Setup withoutGrid(Setup setup, const LaunchSeed &seed, const KernelInfo &kernel)
         std::vector<std::string> grid = within(i18n("grid"), [&] { return splitList(launch.grid); });
         std::vector<std::string> block =
             trimmed(launch.local).empty() ? std::vector<std::string>() : splitList(launch.local);
+        if (std::ranges::count(grid, "0") + std::ranges::count(block, "0") > 0)
+            fail(Status::Refused, "each size of the grid and of the block must be at least 1");
         if (block.empty() && !kernel.isCuda())
             fail(Status::BadInput, "an OpenCL kernel's grid needs a local size; give one, or leave the grid out");
         grid.resize(std::max(grid.size(), block.size()), "1");

@@ -176,6 +176,40 @@ TEST_F(Cuda, DiagnosesEachBrokenExampleInItsOwnTerms)
     }
 }
 
+TEST_F(Cuda, FindsAReadOfGlobalMemoryThatWasNeverWritten)
+{
+    scratch.write("k.cu",
+                  "__global__ void k(float *sum, const float *x)\n{\n    sum[threadIdx.x] += x[threadIdx.x];\n}\n");
+    const std::string start = "check k.cu --grid 1 --block 8 --arg x=[8] --arg ";
+    const json finding = answer(start + "'sum=[8] noinit'", "findings", 1).at("findings").at(0);
+    EXPECT_EQ(finding.at("kind"), "uninitialized");
+    EXPECT_EQ(finding.at("line"), 3);
+    answer(start + "sum=[8]");
+}
+
+TEST_F(Cuda, CountsAllOfALinesRacesWithinAWarp)
+{
+    const auto countWith = [&](const std::string &moreWrites) {
+        scratch.write("k.cu", "__global__ void k(int *out)\n{\n    __shared__ int s[2];\n    int t = threadIdx.x;\n"
+                              "    if (t == 0) s[0] = 1;\n"
+                                  + moreWrites + "    if (t == 1) s[0] = 2, s[1] = 2;\n}\n");
+        int count = 0;
+        for (const json &finding : json(answer("check k.cu --grid 1 --block 2", "findings", 1).at("findings")))
+            count += finding.at("count").get<int>();
+        return count;
+    };
+    EXPECT_EQ(countWith(""), 1);
+    EXPECT_EQ(countWith("    if (t == 0) s[1] = 1;\n"), 2);
+}
+
+TEST_F(Cuda, ABufferOfStructsWithPointersIsRefused)
+{
+    EXPECT_THAT(runCuda("struct Row { float *data; };\n__global__ void k(Row *rows) { rows[0].data[0] = 1; }\n",
+                        "--grid 1 --block 1", "refused", 4)
+                    .at("message"),
+                HasSubstr("holds a pointer"));
+}
+
 TEST_F(Cuda, AHostScriptLaunchesItsKernels)
 {
     scratch.write("k.cu", "__global__ void twice(int *x) { x[blockIdx.x * blockDim.x + threadIdx.x] *= 2; }");

@@ -52,6 +52,12 @@ TEST_F(Remote, ListsRunsMeasuresAndChecksThroughSsh)
     EXPECT_TRUE(eventually([&] { return server.descendants().empty(); }));
 }
 
+TEST_F(Remote, RunsCuda)
+{
+    run("__global__ void k(int *out) { out[threadIdx.x] = __shfl_xor_sync(~0u, threadIdx.x, 1); }",
+        "--grid 1 --block 32 --arg out=[32] --expect 'out=[32] i ^ 1'" + remote);
+}
+
 TEST_F(Remote, TellsACrashOfTheKernelFromALostConnection)
 {
     EXPECT_THAT(failure(kernels::crash, remote, "crashed", 4), HasSubstr("the kernel crashed (a segmentation fault"));

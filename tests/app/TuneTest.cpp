@@ -91,6 +91,20 @@ TEST_F(Tune, TunesTheLocalSizeWithNoSetUpAndAppliesIt)
     EXPECT_THAT(scratch.read("k.kpad"), HasSubstr("# follows"));
 }
 
+TEST_F(Tune, AppliesItsWinnerWithoutUndoingAnEditOfTheScript)
+{
+    const std::string script = "kernels.k(4, 4, y)\n";
+    scratch.write("k.cl", "kernel void k(global int *y) { volatile int waste = 0; "
+                          "for (int k = 0; k < ROUNDS; ++k) waste += k; y[get_global_id(0)] = 1; }");
+    scratch.write("k.lua", script);
+    scratch.write("k.kpad", "source = 'k.cl'\nscript = 'k.lua'\n[defines]\nROUNDS = 500000\n[buffers]\ny = 'int[4]'\n");
+    // The launcher starts after the project has been read.
+    scratch.write("launcher.sh", format("PATH='{}':$PATH\necho '-- edited' >> k.lua\nexec \"$@\"\n", BINARY_FOLDER));
+    tune("k.kpad --sweep ROUNDS=1,500000 --apply --remote 'sh launcher.sh'");
+    EXPECT_THAT(scratch.read("k.kpad"), HasSubstr("ROUNDS = 1\n"));
+    EXPECT_THAT(scratch.read("k.lua"), testing::StartsWith(script + "-- edited"));
+}
+
 TEST_F(Tune, SearchesTheProjectsSpaceUnderConstraintsAndABudget)
 {
     scratch.write(

@@ -61,8 +61,8 @@ public:
     {
         Setup &setup = m_document.m_project.setup;
         std::swap(setup, m_other);
-        if (m_keepsScript)
-            setup.setScriptText(m_other.scriptText());
+        if (m_keepsScript && setup.script() && m_other.script())
+            setup.script()->text = std::exchange(m_other.script()->text, {});
         for (const std::string &name : m_sameValues)
             setup.arguments[name].value = std::exchange(m_other.arguments[name].value, {});
         for (const std::string &name : m_sameEdits)
@@ -199,13 +199,13 @@ void Document::replace(Project project, bool isExample)
     emit changed();
 }
 
-void Document::nameUnsavedSource()
+void Document::nameUnsavedSource(const Language &language)
 {
     if (!path().empty())
         return;
     const std::filesystem::path name = !m_example.kernel.empty() && mentions(m_project.source.text, m_example.kernel)
                                            ? m_exampleSource.string()
-                                           : format("untitled{}", m_project.language().sourceEnding());
+                                           : format("untitled{}", language.sourceEnding());
     const bool keepsName = m_example.kernel.empty() && name.extension() == m_project.sourcePath.extension();
     if (!keepsName && std::exchange(m_project.sourcePath, name) != name)
         stampFiles();
@@ -216,8 +216,9 @@ void Document::setSourceText(std::string text)
     if (text == m_project.source.text)
         return;
     m_project.source.text = std::move(text);
-    nameUnsavedSource();
-    showLanguage(m_project.language());
+    const Language &language = m_project.language();
+    nameUnsavedSource(language);
+    showLanguage(language);
     emit sourceChanged();
     emit changed();
 }

@@ -109,7 +109,7 @@ private:
     bool hasEditedValues() const;
     void stampFiles();
     /// A source that is in no file has the name of its example only while it holds the example's kernel.
-    void nameUnsavedSource();
+    void nameUnsavedSource(const Language &language);
 
     Project m_project;
     Setup m_example;

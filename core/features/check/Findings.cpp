@@ -303,6 +303,23 @@ bool isOnLineOf(const Incident &incident, const Party &party)
     return incident.first.line == party.line || incident.second.line == party.line;
 }
 
+/// In a warp's unrolled sum, each line races with all the others. One incident for each line says enough.
+std::vector<Incident> withWarpRacesJoined(const std::vector<Incident> &incidents)
+{
+    std::vector<Incident> joined;
+    for (const Incident &incident : incidents) {
+        const auto same = std::ranges::find_if(joined, [&](const Incident &other) {
+            return incident.isInWarp && other.isInWarp && other.object == incident.object
+                   && other.first.line == incident.first.line;
+        });
+        if (same == joined.end())
+            joined.push_back(incident);
+        else
+            same->count += incident.count;
+    }
+    return joined;
+}
+
 /// Whether the incident is only an effect of another one.
 bool follows(const Incident &incident, const std::vector<Incident> &all)
 {
@@ -324,13 +341,6 @@ bool follows(const Incident &incident, const std::vector<Incident> &all)
         });
     if (!incident.isRace())
         return false;
-    // In a warp's unrolled sum, each line races with all the others. One finding for each line says enough.
-    const auto isOnSameLine = [&](const Incident &other) {
-        return other.isRace() && other.isInWarp && other.object == incident.object
-               && other.first.line == incident.first.line;
-    };
-    if (incident.isInWarp && &*std::ranges::find_if(all, isOnSameLine) != &incident)
-        return true;
     const bool isLocked = hasInObject(Cause::Locked, incident.first) && hasInObject(Cause::Locked, incident.second);
     const Party &copy = incident.first.isCopy ? incident.first : incident.second;
     return has([&](const Incident &other) {
@@ -381,7 +391,7 @@ std::vector<Diagnostic> Finding::marks() const
 std::vector<Finding> findingsOf(const std::vector<Incident> &incidents, const TracedLaunch &launch)
 {
     std::vector<Finding> findings;
-    for (const Incident &incident : incidents) {
+    for (const Incident &incident : withWarpRacesJoined(incidents)) {
         if (!incident.isWarning() && incident.cause != Cause::Locked && !follows(incident, incidents))
             findings.push_back(Teller(incident, launch).tell());
     }

@@ -194,7 +194,7 @@ private:
         if (given && !given->is_table())
             reject(*given, i18n("'budget' must be a table, as in budget = { global_loads = \"2 * n\" }"));
         for (const auto &[name, node] : given ? inFileOrder(*given->as_table()) : std::vector<TomlEntry>()) {
-            if (std::ranges::count(countWords, name, &CountWords::name) == 0)
+            if (std::ranges::count(countWords, name, &NameAndTitle::name) == 0)
                 reject(*node,
                        i18n("'{}' is not counted; the available counts are {}", name, join(namesIn(countWords), ", ")));
             budgets[name] = plainText(*node).value_or("");
@@ -209,7 +209,7 @@ private:
         setupIn(table, "file verdict says");
         const auto file = value<std::string>(table, "file", "");
         const auto *const words =
-            std::ranges::find(verdictWords, value<std::string>(table, "verdict", ""), &VerdictWords::name);
+            std::ranges::find(verdictWords, value<std::string>(table, "verdict", ""), &NameAndTitle::name);
         if (file.empty() || words == verdictWords.end())
             reject(table,
                    i18n("a wrong answer needs a 'file', and a 'verdict' out of {}", join(namesIn(verdictWords), ", ")));

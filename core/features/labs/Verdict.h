@@ -29,7 +29,7 @@ enum class Verdict {
     NotGraded, ///< The grading machine failed, not the submission.
 };
 
-struct VerdictWords
+struct NameAndTitle
 {
     std::string_view name; ///< In files and under `--json`.
     const char *englishTitle;
@@ -37,7 +37,7 @@ struct VerdictWords
     std::string_view title() const { return i18n(englishTitle); }
 };
 
-constexpr std::array<VerdictWords, 18> verdictWords{{{"passed", translatable("passed")},
+constexpr std::array<NameAndTitle, 18> verdictWords{{{"passed", translatable("passed")},
                                                      {"mismatch", translatable("wrong output")},
                                                      {"out-of-bounds", translatable("out of bounds")},
                                                      {"race", translatable("data race")},
@@ -56,29 +56,21 @@ constexpr std::array<VerdictWords, 18> verdictWords{{{"passed", translatable("pa
                                                      {"bad-submission", translatable("cannot be read")},
                                                      {"not-graded", translatable("not graded")}}};
 
-constexpr const VerdictWords &wordsOf(Verdict verdict)
+constexpr const NameAndTitle &wordsOf(Verdict verdict)
 {
     return verdictWords.at(static_cast<std::size_t>(verdict));
 }
 
 /// What the simulator counts, and a case can have a budget for.
-struct CountWords
-{
-    std::string_view name;
-    const char *englishTitle;
-
-    std::string_view title() const { return i18n(englishTitle); }
-};
-
-constexpr std::array<CountWords, 10> countWords{{{"global_loads", translatable("global loads")},
-                                                 {"global_stores", translatable("global stores")},
-                                                 {"global_bytes", translatable("global bytes")},
-                                                 {"sectors", translatable("sectors")},
-                                                 {"local_loads", translatable("local loads")},
-                                                 {"local_stores", translatable("local stores")},
-                                                 {"local_passes", translatable("passes over local memory")},
-                                                 {"bank_conflicts", translatable("bank conflicts")},
-                                                 {"flops", translatable("floating-point operations")},
-                                                 {"instructions", translatable("instructions")}}};
+constexpr std::array<NameAndTitle, 10> countWords{{{"global_loads", translatable("global loads")},
+                                                   {"global_stores", translatable("global stores")},
+                                                   {"global_bytes", translatable("global bytes")},
+                                                   {"sectors", translatable("sectors")},
+                                                   {"local_loads", translatable("local loads")},
+                                                   {"local_stores", translatable("local stores")},
+                                                   {"local_passes", translatable("passes over local memory")},
+                                                   {"bank_conflicts", translatable("bank conflicts")},
+                                                   {"flops", translatable("floating-point operations")},
+                                                   {"instructions", translatable("instructions")}}};
 
 } // namespace kernelpad

@@ -34,12 +34,24 @@ void *openNvrtc()
                 return library;
         }
     }
-    fail(
-        Status::NoDevice,
-        "NVIDIA's compiler NVRTC (version 12 or later) is not installed, and CUDA needs it on this device. Install the "
-        "CUDA Toolkit. Or run 'pip install nvidia-cuda-nvrtc nvidia-cuda-runtime nvidia-cuda-cccl nvidia-cuda-crt', "
-        "and "
-        "set CUDA_PATH to the folder nvidia/cu13 that it makes");
+    fail(Status::NoDevice,
+         "NVIDIA's compiler NVRTC (version 12 or later) is not installed, and CUDA needs it on this device. Install "
+         "the CUDA Toolkit. Or run 'pip install nvidia-cuda-nvrtc nvidia-cuda-runtime nvidia-cuda-cccl "
+         "nvidia-cuda-crt', and set CUDA_PATH to the folder nvidia/cu13 that it makes");
+}
+
+/// Whether a name in the source is one of those that `--minimal` leaves out: a texture's, or one that the toolkit's
+/// headers need.
+bool needsWholeRuntime(std::string_view source)
+{
+    const std::vector<std::string_view> starts = split("include tex1D tex2D tex3D texCube surf cuda malloc", ' ');
+    return std::ranges::any_of(starts, [&](std::string_view start) {
+        for (auto at = source.find(start); at != std::string_view::npos; at = source.find(start, at + 1)) {
+            if (at == 0 || !isNamePart(source[at - 1]))
+                return true;
+        }
+        return false;
+    });
 }
 
 class Nvrtc
@@ -91,9 +103,7 @@ public:
             "--device-as-default-execution-space"};
         if (!contains(request.options, "-std="))
             flags.emplace_back("--std=c++20");
-        // This saves a fifth of the time. It leaves out textures, and names that the toolkit's headers need.
-        const auto isUsed = [&](std::string_view start) { return contains(source, start); };
-        if (m_version >= std::pair(12, 4) && std::ranges::none_of(split("#include tex surf cuda malloc", ' '), isUsed))
+        if (m_version >= std::pair(12, 4) && !needsWholeRuntime(source)) // This saves a fifth of the time.
             flags.emplace_back("--minimal");
         if (!m_headers.empty())
             flags.insert(flags.end(), {format("-I{}", m_headers.string()), format("-I{}/cccl", m_headers.string())});

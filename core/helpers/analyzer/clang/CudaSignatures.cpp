@@ -207,7 +207,7 @@ private:
     {
         while (signature.info.find(name))
             name += "_";
-        if (holdsPointer(m_tree, element) && (!isPointer || element->isPointerType()))
+        if (holdsPointer(m_tree, element))
             fail(Status::Refused,
                  "'{}' holds a pointer, which cannot be given a buffer; make each pointer a parameter of its own",
                  name);
