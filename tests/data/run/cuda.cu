@@ -202,3 +202,14 @@ __global__ void early_return(int *out)
     __syncthreads();
     out[threadIdx.x] = cells[39 - threadIdx.x];
 }
+
+// run: --grid 1 --block 64 --shared 512 --arg 'y=[64]' --expect 'y=[64] 63 - i + 100'
+__global__ void dynamic_memory_as_another_type(float *y)
+{
+    extern __shared__ float4 quads[];
+    float *first = (float *)quads, *second = &quads[16].x;
+    first[threadIdx.x] = threadIdx.x;
+    second[threadIdx.x] = 100;
+    __syncthreads();
+    y[threadIdx.x] = first[63 - threadIdx.x] + quads[16 + threadIdx.x / 4].w;
+}

@@ -129,8 +129,9 @@ void dropEmptyDimension(llvm::GetElementPtrInst &step)
     if (!array || array->getNumElements() != 0 || step.getNumIndices() < 2)
         return;
     llvm::IRBuilder<> builder(&step);
-    llvm::Value *first =
-        builder.CreateBitCast(step.getPointerOperand(), array->getElementType()->getPointerTo(step.getAddressSpace()));
+    // CreateBitCast() would make a constant of it, in which the array could no longer be replaced.
+    llvm::Value *first = builder.Insert(
+        new llvm::BitCastInst(step.getPointerOperand(), array->getElementType()->getPointerTo(step.getAddressSpace())));
     const std::vector<llvm::Value *> indexes(step.idx_begin() + 1, step.idx_end());
     replace(&step, builder.Insert(llvm::GetElementPtrInst::CreateInBounds(array->getElementType(), first, indexes)));
 }
