@@ -23,7 +23,7 @@ std::pair<std::string, std::string> assignment(std::string_view flag, std::strin
 OpenedProject Flags::open() const
 {
     OpenedProject opened = openProject(file);
-    const bool writes = csv || trace || !saves.empty();
+    const bool writes = csv || trace || t4 || !saves.empty();
     OutputGuard guard = writes ? OutputGuard(opened.project) : OutputGuard(); // Also what the flags override.
     Setup &setup = opened.project.setup;
     setup.kernel = kernel.value_or(setup.kernel);
@@ -153,6 +153,7 @@ void Flags::setStudiesIn(Setup &setup) const
 void Flags::checkOutputs(OutputGuard guard, const Project &project) const
 {
     guard.protect(project);
+    guard.protect(file, "the file that the command reads");
     guard.protect(historyPath(), "the kernel's history"); // That of a .sim file is not named after the source.
     for (const std::string &target : targets) {
         guard.protectComparedFile(target, project);
@@ -168,9 +169,11 @@ void Flags::checkOutputs(OutputGuard guard, const Project &project) const
         claim("--csv", *csv);
     if (trace)
         claim("--trace", *trace);
+    if (t4)
+        claim("--t4", *t4);
 
     // A long measurement should not end with a file that cannot be written.
-    for (const auto &path : {csv, trace}) {
+    for (const auto &path : {csv, trace, t4}) {
         if (path)
             const StagedFile trial(*path, "");
     }

@@ -50,8 +50,15 @@ struct Flags
     std::vector<std::string> targets;
     std::vector<std::string> sweeps;
     std::vector<std::string> constraints;
-    std::optional<int> pin;
-    std::optional<int> restore;
+    std::optional<std::string> t4;
+    std::optional<std::string> replay;
+    std::string target;
+    std::optional<std::string> pin;
+    std::optional<std::string> restore;
+    std::optional<std::string> versionName;
+    std::vector<std::string> comparedVersions;
+    std::optional<double> margin;
+    bool failsIfSlower = false;
     bool roofline = false;
     bool records = false;
     bool applies = false;

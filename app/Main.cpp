@@ -1,4 +1,5 @@
 #include "app/Console.h"
+#include "app/HelpTexts.h"
 #include "app/Report.h"
 #include "app/commands/Commands.h"
 
@@ -7,106 +8,6 @@
 
 namespace kernelpad {
 namespace {
-
-constexpr auto overview = R"(Examples:
-  kernelpad                     open the window on an example
-  kernelpad saxpy.kpad          open a project, or a .cl file
-  kernelpad devices
-  kernelpad run add.cl --arg a=1,2,3 --arg b=4,5,6 --print c
-  kernelpad bench saxpy.kpad
-  kernelpad tune matmul.kpad --sweep TILE=8,16,32
-  kernelpad grade my-lab submissions
-  kernelpad check reduction.kpad
-  kernelpad run --help          the value notation, and more examples
-
-Exit codes: 0 ok, 1 mismatch or findings, 2 bad input, 3 build failed, 4 refused, crashed or
-timed out, 5 no device, 6 checked only in part, 130 cancelled.)";
-
-constexpr auto devicesExamples = R"(Examples:
-  kernelpad devices
-  kernelpad devices --json      with limits and extensions)";
-
-constexpr auto buildExamples = R"(Examples:
-  kernelpad build matmul.cl -D TILE=16 -I include
-  kernelpad build matmul.kpad --device gpu --json)";
-
-constexpr auto runExamples = R"(Values:
-  2.5   n / 2        a scalar: any C expression
-  1, 2, 3            a list
-  [1024]             zeros; for local memory, that many elements
-  [n] i * 0.5        a fill; also row, col, rand(), randint(lo, hi), normal(mean, sd)
-  [n] noinit         an output that the kernel must write in full
-  @data.csv          a file: text, .npy, raw .bin or a picture
-  [n] {.mass = 1}    the fields of a struct, by name
-  kernel:naive       as an expectation: what another kernel computes; also device:sim
-What is left out gets a default, which is shown.
-
-A quick check on the simulator follows the run. If it finds a fault, the run ends as findings
-(exit code 1), and still prints and saves its outputs.
-
-Examples:
-  kernelpad run saxpy.kpad
-  kernelpad run add.cl --arg a=1,2,3 --arg b=4,5,6 --print c
-  kernelpad run add.cl --arg n=4096 --arg 'a=[n] rand()' --expect 'c=[n] a[i] + b[i]'
-  kernelpad run matmul.cl --global 512,512 --local 16,16 -D TILE=16 --json)";
-
-constexpr auto benchExamples = R"(Examples:
-  kernelpad bench saxpy.kpad --flops '2 * n' --bytes '12 * n' --roofline
-  kernelpad bench saxpy.kpad --cache cold --trace saxpy.json
-  kernelpad bench matmul.cl --kernel tiled --against kernel:naive --against device:cpu
-  kernelpad bench new.cl --against old.cl
-  kernelpad bench saxpy.kpad --vary n=1024..16777216 --csv sizes.csv)";
-
-constexpr auto tuneExamples = R"(Without --sweep it searches the project's own space, or else the local size.
-A launch size can follow the defines, and local_x, local_y and local_z.
-
-Examples:
-  kernelpad tune saxpy.kpad
-  kernelpad tune matmul.kpad --sweep TILE=4..32 --apply
-  kernelpad tune blur.cl --sweep local=16x16,32x8 --global 'round_up(w, local_x), round_up(h, local_y)'
-  kernelpad tune gemm.kpad --sweep M=1..16 --sweep N=1..16 --constraint 'M * N <= 64' --budget 60s)";
-
-constexpr auto checkExamples =
-    R"(It runs on the simulator, and finds accesses out of bounds, data races, uninitialised reads and
-barrier divergence. It simulates every group that fits in the time limit, and says which lines never
-ran. If it saw only part of the launch, or no store to an output ran, it ends as partial (exit code
-6), unless --groups asked for a sample.
-
-Examples:
-  kernelpad check reduction.kpad
-  kernelpad check transpose.cl --arg n=256 --all --costs
-  kernelpad check blur.kpad --cell 'out[5]'      who wrote it, and that work-item's steps
-  kernelpad check race.sim --json)";
-
-constexpr auto exportExamples = R"(Examples:
-  kernelpad export saxpy.kpad --to cpp --out saxpy-host
-  kernelpad export jacobi.kpad --param steps=10 --to python --out jacobi-host)";
-
-constexpr auto factsExamples = R"(Examples:
-  kernelpad facts matmul.kpad
-  kernelpad facts matmul.kpad --device gpu --code)";
-
-constexpr auto historyExamples = R"(Examples:
-  kernelpad bench saxpy.kpad --record     adds a version, compared with the baseline
-  kernelpad history saxpy.kpad --pin 1
-  kernelpad history saxpy.kpad --restore 1)";
-
-constexpr auto gradeExamples =
-    R"(A submission is NAME.cl, NAME.cu, NAME.kpsub or a folder NAME. Each is graded in a sandbox.
-
-Examples:
-  kernelpad grade 01-vector-add class          a lab of the course; the grades go to class-grades
-  kernelpad grade my-lab /autograder/submission --out /autograder/results)";
-
-constexpr auto labExamples = R"(LAB is a lab's folder, or the name of a lab of the course.
-
-Examples:
-  kernelpad lab list
-  kernelpad lab check 01-vector-add mine.cl --report mine.html
-  kernelpad lab make saxpy.kpad --out my-lab --points 4 --arg n=1024
-  kernelpad lab add-case my-lab saxpy.kpad --name 'Odd size' --arg n=1001 --hidden --budget 'global_loads=2 * n'
-  kernelpad lab validate my-lab
-  kernelpad lab handout my-lab --out for-students)";
 
 void addList(CLI::App &command, const std::string &name, std::vector<std::string> &values, const std::string &form,
              const std::string &help)
@@ -200,7 +101,17 @@ void addBenchFlags(CLI::App &command, Flags &flags)
     command.add_flag("--roofline", flags.roofline,
                      "Compare the speed with the device's ceilings, which are measured once");
     command.add_flag("--fresh", flags.isFresh, "Measure the ceilings again");
+    command.add_flag("--fail-if-slower", flags.failsIfSlower, "End with exit code 1 if it is slower than a target");
+    addValue(command, "--margin", flags.margin, "PERCENT", "How much slower --fail-if-slower lets it be (0)");
     command.add_flag("--record", flags.records, "Add this version to the project's history");
+}
+
+CLI::App &addTargetFlag(CLI::App &command, Flags &flags)
+{
+    command.add_option("--target", flags.target, "Answer for a GPU that is not here, such as sm_90 or gfx90a")
+        ->type_name("TARGET")
+        ->take_last();
+    return command;
 }
 
 void addTuneFlags(CLI::App &command, Flags &flags)
@@ -208,7 +119,12 @@ void addTuneFlags(CLI::App &command, Flags &flags)
     addList(command, "--sweep", flags.sweeps, "NAME=VALUES", "Values of a define or a parameter, or local=16x16,32x8");
     addList(command, "--constraint", flags.constraints, "EXPR", "Try only configurations for which this holds");
     addValue(command, "--budget", flags.budget, "N|Ns",
-             "Search at random, for a number of configurations or of seconds");
+             "Try only a number of configurations, or for seconds, guided by the results so far");
+    addValue(command, "--t4", flags.t4, "FILE", "Write the results in the T4 format");
+    addValue(command, "--replay", flags.replay, "FILE",
+             "Search recorded T4 results, in place of a project and a device");
+    command.get_option("FILE")->required(false)->description(
+        "A source, a .kpad project or a T1 problem; flags override it");
     addSamplingFlags(command, flags);
     command.add_flag("--fresh", flags.isFresh, "Do not resume a stopped sweep");
     command.add_flag("--apply", flags.applies, "Write the best values into the project file");
@@ -244,8 +160,13 @@ void addExportFlags(CLI::App &command, Flags &flags)
 void addHistoryFlags(CLI::App &command, Flags &flags)
 {
     addFile(command, flags);
-    addValue(command, "--pin", flags.pin, "N", "Make this version the baseline; 0 for none");
-    addValue(command, "--restore", flags.restore, "N", "Write this version's source and values back");
+    addValue(command, "--pin", flags.pin, "VERSION",
+             "Make this version the baseline, by its number or name; 0 for none");
+    addValue(command, "--name", flags.versionName, "VERSION=NAME", "Give a version a name");
+    command.add_option("--diff", flags.comparedVersions, "Show what changed between two versions, or in one")
+        ->type_name("VERSION")
+        ->expected(1, 2);
+    addValue(command, "--restore", flags.restore, "VERSION", "Write this version's source and values back");
     addValue(command, "--csv", flags.csv, "FILE", "Write the table of versions");
 }
 
@@ -293,6 +214,12 @@ void addKernelCommands(const Subcommands &commands)
     addBenchFlags(
         commands.addWithFile("bench", "Measure a kernel, and compare it with others", benchExamples, benchCommand),
         flags);
+    CLI::App &advise = commands.addWithFile("advise", "Say what limits a kernel's speed, and what to change",
+                                            adviseExamples, adviseCommand);
+    addValue(addTargetFlag(advise, flags), "--cache", flags.cache, "warm|cold",
+             "Cold empties the caches before each sample");
+    addValue(advise, "--seconds", flags.seconds, "X", "The longest time to sample for (2)");
+    addValue(advise, "--flops", flags.flops, "EXPR", "The floating-point operations of a launch, if it is very long");
     addTuneFlags(
         commands.addWithFile("tune", "Search for the fastest defines and local size", tuneExamples, tuneCommand),
         flags);
@@ -302,10 +229,13 @@ void addKernelCommands(const Subcommands &commands)
     addExportFlags(commands.addWithFile("export", "Write a host program that runs without Kernelpad", exportExamples,
                                         exportCommand),
                    flags);
-    commands.addWithFile("facts", "Show a kernel's limits, registers and compiled code", factsExamples, factsCommand)
-        .add_flag("--code", flags.showsCode, "Print the compiled code");
-    addHistoryFlags(
-        commands.add("history", "List, pin and restore a project's versions", historyExamples, historyCommand), flags);
+    addTargetFlag(commands.addWithFile("facts", "Show a kernel's limits, registers and compiled code", factsExamples,
+                                       factsCommand),
+                  flags)
+        .add_flag("--code", flags.showsCode, "Print the compiled code, with its source lines");
+    addHistoryFlags(commands.add("history", "List, name, compare, pin and restore a project's versions",
+                                 historyExamples, historyCommand),
+                    flags);
 }
 
 CLI::App &addCaseFlags(CLI::App &command, Flags &flags)

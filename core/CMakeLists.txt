@@ -17,9 +17,11 @@ kernelpad_library(project FOLDERS project
 kernelpad_library(engine QT FOLDERS engine PUBLIC kernelpad_project kernelpad_ipc Qt6::Core)
 
 kernelpad_library(check FOLDERS features/check PUBLIC kernelpad_engine PRIVATE ${json})
-kernelpad_library(measure FOLDERS features/measure PUBLIC kernelpad_check PRIVATE ${json} SQLite::SQLite3)
-kernelpad_library(tune FOLDERS features/tune PUBLIC kernelpad_measure PRIVATE ${json})
-kernelpad_library(labs FOLDERS features/labs PUBLIC kernelpad_tune PRIVATE ${json} ${toml})
+kernelpad_library(measure FOLDERS features/measure PUBLIC kernelpad_check PRIVATE ${json} SQLite::SQLite3 dtl::dtl)
+kernelpad_library(tune FOLDERS features/tune PUBLIC kernelpad_measure PRIVATE ${json} ZLIB::ZLIB)
+kernelpad_library(compiled FOLDERS features/compiled PUBLIC kernelpad_tune PRIVATE ${json})
+kernelpad_library(advise FOLDERS features/advise PUBLIC kernelpad_compiled PRIVATE ${json})
+kernelpad_library(labs FOLDERS features/labs PUBLIC kernelpad_advise PRIVATE ${json} ${toml})
 kernelpad_library(export FOLDERS features/export PUBLIC kernelpad_labs)
 add_library(kernelpad_features ALIAS kernelpad_export) # The last one brings the others.
 

@@ -52,7 +52,7 @@ set(CPACK_DEBIAN_APP_DESCRIPTION
 # These are loaded or started at run time. The plugin is built for one release of Oclgrind.
 set(CPACK_DEBIAN_APP_PACKAGE_DEPENDS "kernelpad-worker (= ${PROJECT_VERSION}), pocl-opencl-icd | opencl-icd, \
 oclgrind (>= 21.10), oclgrind (<< 21.11), qt6-qpa-plugins, libqt6svg6, libsqlite3-0 (>= 3.36), fonts-dejavu-core, bubblewrap")
-set(CPACK_DEBIAN_APP_PACKAGE_RECOMMENDS "pocl-opencl-icd, openssh-client")
+set(CPACK_DEBIAN_APP_PACKAGE_RECOMMENDS "pocl-opencl-icd, openssh-client, binutils, clang-15, libclc-15")
 
 set(CPACK_DEBIAN_WORKER_PACKAGE_NAME kernelpad-worker)
 set(CPACK_DEBIAN_WORKER_DESCRIPTION "The part that drives a device. Alone, it lends a server's GPU through ssh or Slurm.")

@@ -107,8 +107,9 @@ Profile withCounts(Profile profile, const LaunchRequest &launch, Console &consol
 
 void benchScaling(const Flags &flags, const ScalingRequest &request, Console &console, Report &report)
 {
-    if (flags.records || flags.trace)
-        fail(Status::BadInput, "--record and --trace need a single measurement, so they cannot be used with --vary");
+    if (flags.records || flags.trace || flags.failsIfSlower)
+        fail(Status::BadInput,
+             "--record, --trace and --fail-if-slower need a single measurement, so they cannot be used with --vary");
     std::optional<ScalingPtr> measured;
     report.endWith(attempt([&] { console.execute(request, measured, report); }));
     if (!measured)
@@ -129,6 +130,20 @@ void benchScaling(const Flags &flags, const ScalingRequest &request, Console &co
     if (flags.roofline)
         reportRoofline({request, flags.isFresh}, nullptr, console, report);
     report.outcome.message = format("{} on {}", scaling.text(), request.device.name);
+}
+
+/// A comparison that cannot tell must not let a build pass.
+void failIfSlower(const Profile &profile, double marginPercent)
+{
+    for (const TimeComparison &comparison : profile.timeComparisons) {
+        if (!comparison.hasSameInputs)
+            fail(Status::BadInput, "--fail-if-slower cannot judge against {}: {}", comparison.target,
+                 comparison.outputs.message);
+        if (paceOf(comparison.ratio) == Pace::Slower && comparison.ratio.low > 1 + marginPercent / 100)
+            fail(Status::Slower, "{} is {} than {}: {} against {}", profile.kernel.name, formatPace(comparison.ratio),
+                 comparison.target, formatDuration(comparison.own.time.median),
+                 formatDuration(comparison.other.time.median));
+    }
 }
 
 void record(const Profile &profile, const std::filesystem::path &path, Report &report)
@@ -157,6 +172,10 @@ void benchCommand(const Flags &flags, Console &console, Report &report)
     }
     if (flags.records)
         request.targets = withBaseline(std::move(request.targets), request.project, history);
+    if (flags.failsIfSlower && request.targets.empty())
+        fail(Status::BadInput, "--fail-if-slower needs something to compare with; add --against");
+    if (flags.margin && !(flags.failsIfSlower && *flags.margin >= 0))
+        fail(Status::BadInput, "--margin is a percentage of 0 or more, and goes with --fail-if-slower");
 
     std::optional<ProfilePtr> measured;
     const QObject scope;
@@ -185,6 +204,8 @@ void benchCommand(const Flags &flags, Console &console, Report &report)
         if (!timeComparison.problem.ok() && report.outcome.ok())
             throw Error(timeComparison.problem).within("against " + timeComparison.target);
     }
+    if (report.outcome.ok() && flags.failsIfSlower)
+        failIfSlower(profile, flags.margin.value_or(0));
     if (report.outcome.ok())
         report.outcome.message = format(
             "{} takes {} on {}{}", profile.kernel.name, formatDuration(profile.timing.time.median), request.device.name,

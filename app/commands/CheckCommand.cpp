@@ -17,13 +17,14 @@ std::string textOfCosts(const Inspection &inspection)
     const auto rowOf = [](std::string name, const LineTally &line, std::uint64_t executions) {
         std::vector<std::string> row{std::move(name)};
         for (const std::uint64_t count :
-             {executions, line.globalLoads, line.globalStores, line.localLoads, line.localStores, line.flops})
+             {executions, line.globalLoads, line.globalStores, line.localLoads, line.localStores, line.flops,
+              line.costlyOperations(), line.countOf(Operation::Barrier)})
             row.push_back(count == 0 ? "" : formatCount(count));
-        row.emplace_back();
+        row.insert(row.end(), {format("{:.0f} %", 100 * line.activeShare()), ""});
         return row;
     };
-    std::vector<std::vector<std::string>> lines{
-        {"", "executions", "global loads", "global stores", "local loads", "local stores", "flops", ""}};
+    std::vector<std::vector<std::string>> lines{{"", "executions", "global loads", "global stores", "local loads",
+                                                 "local stores", "flops", "costly", "barriers", "lanes", ""}};
     for (const LineTally &line : inspection.tally.lines)
         lines.push_back(rowOf(launch.lineName(line.line), line, line.executions));
     lines.push_back(rowOf("total", inspection.total(), 0));

@@ -13,6 +13,7 @@ void devicesCommand(const Flags &flags, Console &console, Report &report);
 void buildCommand(const Flags &flags, Console &console, Report &report);
 void runCommand(const Flags &given, Console &console, Report &report);
 void benchCommand(const Flags &flags, Console &console, Report &report);
+void adviseCommand(const Flags &flags, Console &console, Report &report);
 void tuneCommand(const Flags &flags, Console &console, Report &report);
 void checkCommand(const Flags &flags, Console &console, Report &report);
 void exportCommand(const Flags &flags, Console &console, Report &report);
@@ -30,7 +31,7 @@ void validateLabCommand(const Flags &flags, Console &console, Report &report);
 void handoutCommand(const Flags &flags, Console &console, Report &report);
 
 /// The names of the subcommands, separated by spaces.
-constexpr std::string_view subcommandNames = "devices build run bench tune check export facts history grade lab";
+constexpr std::string_view subcommandNames = "devices build run bench advise tune check export facts history grade lab";
 
 /// The steps that a subcommand with a FILE starts with: open it, and choose the device.
 LaunchRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report);
@@ -38,6 +39,8 @@ LaunchRequest openRequest(const Flags &flags, bool launches, Console &console, R
 /// Opens the project, and then builds it.
 std::pair<LaunchRequest, BuildResultPtr> openAndBuild(const Flags &flags, bool launches, Console &console,
                                                       Report &report);
+/// Opens the project for a subcommand that takes `--target`, and builds it where that can tell of wrong flags.
+LaunchRequest openForTarget(const Flags &flags, Console &console, Report &report);
 void reportBuild(const BuildResult &build, Report &report);
 
 /// Adds to the report which values are defaults, and what looks wrong in the plan.

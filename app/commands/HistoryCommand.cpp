@@ -3,6 +3,8 @@
 #include "core/features/measure/HistoryFile.h"
 #include "core/features/measure/Json.h"
 #include "core/features/measure/Tables.h"
+#include "core/features/measure/VersionDifference.h"
+#include <cmath>
 
 namespace kernelpad {
 namespace {
@@ -10,7 +12,7 @@ namespace {
 void restore(const Flags &flags, History &history, Report &report)
 {
     const Project current = openProject(flags.file).project;
-    const Version version = history.at(*flags.restore);
+    const Version version = history.named(*flags.restore);
     if (version.hasOtherHeadersIn(current))
         report.addDiagnostics({{.severity = Severity::Warning,
                                 .message = "a header has changed since that version, and is left as it is"}});
@@ -33,6 +35,45 @@ void restore(const Flags &flags, History &history, Report &report)
     report.outcome.message = format("restored version {}", version.number);
 }
 
+void rename(const Flags &flags, History &history, Report &report)
+{
+    const std::string &text = *flags.versionName;
+    const std::size_t sign = text.find('=');
+    if (sign == std::string::npos)
+        fail(Status::BadInput, "--name takes a version and its name, as in 3=tiled");
+    const int number = history.named(text.substr(0, sign)).number;
+    history =
+        changeHistory(flags.historyPath(), [&](History &stored) { stored.rename(number, text.substr(sign + 1)); });
+    const std::string &name = history.at(number).name;
+    report.outcome.message =
+        name.empty() ? format("version {} has no name", number) : format("version {} is '{}'", number, name);
+}
+
+void reportDifference(const std::vector<std::string> &names, const History &history, Report &report)
+{
+    const Version &later = history.named(names.back());
+    if (names.size() == 1 && &later == history.versions().data())
+        fail(Status::BadInput, "version {} is the first, so name a second one to compare it with", later.number);
+    const Version &earlier = names.size() == 1 ? *(&later - 1) : history.named(names.front());
+    report.text = differenceBetween(earlier, later);
+    report.keys["diff"] = {{"from", earlier.number}, {"to", later.number}, {"text", report.text}};
+    report.outcome.message =
+        format("{} from version {} to version {}", report.text.empty() ? "nothing changed" : "the changes",
+               earlier.number, later.number);
+}
+
+Json entryOf(const Version &version, const History &history)
+{
+    Json entry = jsonOf(version);
+    entry["to_baseline"] = nullptr;
+    if (const auto ratio = history.ratioOf(version))
+        entry["to_baseline"] = {{"ratio", ratio->ratio.median},
+                                {"own_ns", std::llround(ratio->own)},
+                                {"baseline_ns", std::llround(ratio->baseline)},
+                                {"interleaved", ratio->isFromTurns()}};
+    return entry;
+}
+
 } // namespace
 
 void historyCommand(const Flags &flags, Console &, Report &report)
@@ -42,8 +83,10 @@ void historyCommand(const Flags &flags, Console &, Report &report)
     History history = loadHistory(flags.historyPath());
     report.outcome.message = history.versions().empty() ? "there are no versions yet; bench --record adds one"
                                                         : formatCount(history.versions().size(), "version");
+    if (flags.versionName)
+        rename(flags, history, report);
     if (flags.pin) {
-        const int baseline = *flags.pin == 0 ? 0 : history.at(*flags.pin).number;
+        const int baseline = *flags.pin == "0" ? 0 : history.named(*flags.pin).number;
         if (baseline != history.baseline)
             history = changeHistory(flags.historyPath(), [&](History &stored) { stored.baseline = baseline; });
         report.outcome.message =
@@ -55,17 +98,22 @@ void historyCommand(const Flags &flags, Console &, Report &report)
     std::vector<std::vector<std::string>> rows{{"version", "when", "changed", "median", "output", ""}};
     for (const Version &version : history.versions()) {
         if (flags.json) // It has each version's whole source and values.
-            report.keys["versions"].push_back(jsonOf(version));
-        rows.push_back({std::to_string(version.number), version.time, shortened(history.changesIn(version), 30),
+            report.keys["versions"].push_back(entryOf(version, history));
+        const auto ratio = history.ratioOf(version);
+        rows.push_back({std::string(trimmed(format("{} {}", version.name, version.number))), version.time,
+                        shortened(history.changesIn(version), 30),
                         version.timing.samples ? formatDuration(version.timing.time.median) : "",
                         std::string(version.correctness.name()),
                         version.number == history.baseline ? "the baseline"
+                        : ratio                            ? ratio->text()
                         : version.timeComparison           ? version.timeComparison->text()
                                                            : ""});
     }
     if (history.baseline)
         report.keys["baseline"] = history.baseline;
     report.text += history.versions().empty() ? "" : alignedTable(rows);
+    if (!flags.comparedVersions.empty())
+        reportDifference(flags.comparedVersions, history, report);
     writeIfAsked(flags.csv, csvOf(history));
 }
 

@@ -197,7 +197,8 @@ std::string textOfTotals(const Timeline &timeline)
 {
     std::vector<std::vector<std::string>> rows{{"times", "in all", ""}};
     for (const Command &total : totalsOf(timeline))
-        rows.push_back({formatCount(total.count), formatDuration(double(total.duration())), total.label()});
+        rows.push_back({formatCount(total.count),
+                        (total.isEstimate ? "about " : "") + formatDuration(double(total.duration())), total.label()});
     return alignedTable(rows);
 }
 

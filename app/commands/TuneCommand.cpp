@@ -1,6 +1,7 @@
 #include "app/Console.h"
 #include "app/Report.h"
 #include "app/commands/Commands.h"
+#include "core/features/tune/T4Results.h"
 #include "core/features/tune/TuneRequest.h"
 #include "core/features/tune/TuningReport.h"
 
@@ -48,11 +49,50 @@ void apply(const Flags &flags, const Setup &measured, const Tuning &tuning, Repo
     report.text += format("applied to {}\n", flags.file);
 }
 
+void reportTuning(const Flags &flags, const Tuning &tuning, Report &report)
+{
+    report.keys.update(jsonOf(tuning));
+    report.text += textOf(tuning);
+    writeIfAsked(flags.csv, csvOf(tuning));
+    if (flags.t4)
+        writeIfAsked(flags.t4, t4TextOf(tuning));
+    if (report.outcome.ok())
+        report.outcome.message = tuning.text();
+}
+
+void replay(const Flags &flags, const std::string &file, Console &console, Report &report)
+{
+    if (!flags.file.empty() || flags.applies || !flags.sweeps.empty() || !flags.constraints.empty())
+        fail(Status::BadInput, "--replay takes its whole space from the recorded file, so it goes with no project, "
+                               "--sweep, --constraint or --apply");
+    OutputGuard guard;
+    guard.protect(file, "the recorded file");
+    for (const auto &output : {flags.csv, flags.t4}) {
+        if (output) {
+            guard.check(*output);
+            guard.protect(*output, "the file of --csv");
+        }
+    }
+    RecordedSweepRequest request{{}, file};
+    request.project.setup.tune.budget = flags.budget.value_or("");
+    request.project.setup.seed = flags.seed.value_or(0);
+    std::optional<TuningPtr> replayed;
+    report.endWith(attempt([&] { console.execute(request, replayed, report); }));
+    if (replayed)
+        reportTuning(flags, **replayed, report);
+}
+
 } // namespace
 
 void tuneCommand(const Flags &flags, Console &console, Report &report)
 {
     report.keys = {{"configurations", Json::array()}, {"best", Json::array()}};
+    if (flags.replay) {
+        replay(flags, *flags.replay, console, report);
+        return;
+    }
+    if (flags.file.empty())
+        fail(Status::BadInput, "FILE is required, unless --replay names recorded results");
     if (flags.applies && !isProjectPath(flags.file))
         fail(Status::BadInput, "--apply needs a .kpad file, since a source file cannot store the tuned values");
 
@@ -77,8 +117,7 @@ void tuneCommand(const Flags &flags, Console &console, Report &report)
         return;
 
     const Tuning &tuning = **measured;
-    report.keys.update(jsonOf(tuning));
-    report.text += textOf(tuning);
+    reportTuning(flags, tuning, report);
     for (const std::string &note : tuning.notes)
         report.addDiagnostics({{.severity = Severity::Warning, .message = note}});
     if (const auto resumed = std::ranges::count_if(tuning.trials, &Trial::isResumed); resumed > 0)
@@ -86,11 +125,7 @@ void tuneCommand(const Flags &flags, Console &console, Report &report)
             format("{} came from a stopped sweep; --fresh starts anew\n", formatCount(resumed, "configuration"));
     if (outcome.status == Status::Cancelled)
         report.outcome.message += "; the same command resumes the sweep";
-    writeIfAsked(flags.csv, csvOf(tuning));
-    if (!outcome.ok())
-        return;
-    report.outcome.message = tuning.text();
-    if (flags.applies)
+    if (outcome.ok() && flags.applies)
         apply(flags, request.project.setup, tuning, report);
 }
 

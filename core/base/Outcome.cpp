@@ -12,7 +12,7 @@ struct StatusFacts
     int exitCode;
 };
 
-constexpr std::array<StatusFacts, 12> statuses{{
+constexpr std::array<StatusFacts, 13> statuses{{
     {"ok", 0},
     {"mismatch", 1},
     {"findings", 1},
@@ -24,6 +24,7 @@ constexpr std::array<StatusFacts, 12> statuses{{
     {"crashed", 4},
     {"timeout", 4},
     {"no-device", 5},
+    {"slower", 1},
     {"cancelled", 130},
 }};
 

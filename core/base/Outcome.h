@@ -22,6 +22,7 @@ enum class Status {
     Crashed,
     Timeout,
     NoDevice,
+    Slower,
     Cancelled,
 };
 

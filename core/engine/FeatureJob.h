@@ -18,6 +18,21 @@ struct JobScope
     const JobContext &job;
 };
 
+/// Runs another request as a part of a job, which hears only of its progress. Returns its last result.
+template<typename Request, typename Outer>
+typename Request::Result resultOf(const Request &request, const JobScope<Outer> &context)
+{
+    typename Request::Result result;
+    const JobContext inner{context.job.stop, [&](const JobEvent &event) {
+                               if (const auto *published = std::get_if<FeatureResult>(&event))
+                                   published->copyTo(result);
+                               else if (std::holds_alternative<WorkProgress>(event))
+                                   context.job.report(event);
+                           }};
+    execute(JobScope<Request>{context.preparer, context.workers, request, inner});
+    return result;
+}
+
 /// A feature's request, in the form that the engine takes.
 ///
 /// A feature defines a type for the request, and the function `void execute(const JobScope<Request> &)`. That function

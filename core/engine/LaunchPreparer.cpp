@@ -329,6 +329,21 @@ DeviceMacros LaunchPreparer::macrosTested(const LaunchRequest &request, WorkerPo
     return macros;
 }
 
+Signatures LaunchPreparer::cudaSignatures(const LaunchRequest &request, int architecture, const JobContext &job)
+{
+    const DeviceMacros macros{{"__CUDA_ARCH__", std::to_string(10 * architecture)}};
+    const Expansion expansion = expandSource(request, nullptr, job, macros);
+    const Outline outline(expansion.program.text);
+    Signatures program = withoutKernels(expansion, expansion.program, outline, request);
+    program.testedMacros = macros;
+    program.kernels = precompile(analysisOf(program), CompileTarget::Signatures, job).kernels;
+    std::ranges::stable_sort(program.kernels, {},
+                             [&](const KernelInfo &kernel) { return outline.position(templateNameOf(kernel.name)); });
+    const std::scoped_lock lock(m_typesMutex);
+    m_types.resolve(program.kernels, expansion.program, outline, nullptr, request.limits.build, job);
+    return program;
+}
+
 void LaunchPreparer::describe(const LaunchRequest &request, const JobContext &job)
 {
     const Project &project = request.project;

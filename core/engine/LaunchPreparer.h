@@ -53,6 +53,9 @@ public:
     DeviceMacros macrosTested(const LaunchRequest &request, WorkerPool &workers, const JobContext &job);
     /// Reports the kernels as the analyzer alone sees them, which is enough to plan with.
     void describe(const LaunchRequest &request, const JobContext &job);
+    /// The kernels of a CUDA source as an NVIDIA GPU of that architecture, such as 90, would have them. They lack the
+    /// limits that only a driver tells.
+    Signatures cudaSignatures(const LaunchRequest &request, int architecture, const JobContext &job);
     PlanPtr plan(const LaunchRequest &request, const Signatures &program, const JobContext &job);
 
     /// Returns the plan with the outputs of its reference runs filled in as expected values.

@@ -152,7 +152,7 @@ FIELDS(DriverQuirks, miscompilesBarrierBranches, keepsGroupOnStack, misreadsHalf
        misreadsPackedValues, understatesGroupSize, hidesPrivateMemory, padsLocalMemory, doublesLocalMemory,
        hidesArgumentTypes)
 FIELDS(DeviceInfo, address, id, platform, name, vendor, version, languageVersion, driverVersion, type, computeUnits,
-       clockMegahertz, addressBits, globalMemory, maxAllocation, localMemory, constantMemory, maxGroupSize,
+       clockMegahertz, vectorWidth, addressBits, globalMemory, maxAllocation, localMemory, constantMemory, maxGroupSize,
        maxItemSizes, sharesHostMemory, hasImages, extensions, maxImage2d, maxImage3d, maxBufferImage,
        computesWithHalves, compilesToPtx, hasCudaDriver, takesSpir, quirks)
 FIELDS(PlatformInfo, name, version, driver, problem, devices)
@@ -188,20 +188,22 @@ FIELDS(LaunchArgument, name, binding, elementSize, download, localBytes, aliasOf
        access, memory, type)
 FIELDS(Launch, kernel, range, arguments, script)
 FIELDS(Sample, upload, kernel, download)
-FIELDS(Command, kind, name, bytes, queued, submitted, start, end, memory, line, count, busy)
+FIELDS(Command, kind, name, bytes, queued, submitted, start, end, memory, line, count, busy, isEstimate)
 FIELDS(LaunchTime, at, device, host)
 FIELDS(MemoryModel, lanes, sectorBytes, banks)
 FIELDS(MemoryModel::Cost, used, least)
 FIELDS(TracedObject, name, space, size, type, shape, isArgument, isPointer)
 FIELDS(Party, item, line, use, isCopy, isAhead)
 FIELDS(Incident, cause, first, second, object, offset, size, value, limit, text, count, loopLine, isLucky, isInWarp)
-FIELDS(LineTally, line, executions, globalLoads, globalStores, localLoads, localStores, globalBytes, flops)
-FIELDS(AccessPattern, line, object, use, size, requests, cost, example, exampleItem, exampleCost)
+FIELDS(LineTally, line, executions, globalLoads, globalStores, localLoads, localStores, globalBytes, flops, operations,
+       vectorOperations, steps, issuedSteps, idleSteps, longestSteps)
+FIELDS(AccessPattern, line, object, use, size, requests, cost, example, exampleItem, exampleCost, accesses,
+       keptRequests, cacheLines, newSectors, newRequests, jumps, lowestOffset, highestOffset)
 FIELDS(Tally, groups, instructions, lines, patterns)
 FIELDS(Recording::Scope, function, variables)
 FIELDS(Recording, steps, scopes, barriers, events, touches, data, areStepsCut, areTouchesCut)
 FIELDS(TraceOptions, model, memoryCap, itemsOnStack, stackBytes)
-FIELDS(TraceOrder, groups, seconds, records, item, groupInstructions)
+FIELDS(TraceOrder, groups, seconds, records, item, groupInstructions, excerptInstructions)
 FIELDS(Halt, cause, item, line, isInLoop, text)
 FIELDS(ReachableCode, lines, hasOutputStore)
 FIELDS(TraceRound, objects, tally, incidents, writes, memoryHeld, halt, recording, code)
@@ -215,9 +217,10 @@ FIELDS(Release, slot)
 FIELDS(Time, slot, nanoseconds, isCold, warmsUp)
 FIELDS(Times, launches)
 FIELDS(Inspect, kernel)
+FIELDS(CompileCuda, source, options, architecture, kernel)
 FIELDS(BeginTrace, launch, options)
 FIELDS(ContinueTrace, order)
-FIELDS(Inspected, text, log)
+FIELDS(Inspected, text, log, symbol)
 FIELDS(Platforms, platforms)
 FIELDS(Built, error, log, kernels, nanoseconds, mendedSource)
 FIELDS(Ran, samples, clock, outputs, timeline, log)

@@ -98,6 +98,15 @@ struct Inspect
     std::string kernel;
 };
 
+/// Asks a worker, which needs no device for it, to compile with NVRTC. Answered with Inspected.
+struct CompileCuda
+{
+    std::string source;
+    std::string options;
+    int architecture = 0; ///< Such as 90 for an H100.
+    std::string kernel;   ///< As KernelInfo::symbol has it.
+};
+
 /// For a traced simulator: uploads the buffers, and keeps the launch in slot 0. Answered with Done.
 struct BeginTrace
 {
@@ -229,6 +238,7 @@ struct Inspected
     std::string text;
     BytesPtr library; ///< An ELF file.
     std::string log;
+    std::string symbol; ///< What the code and the log call the kernel, if that is not its name.
 };
 
 struct Printed
@@ -284,10 +294,10 @@ using Message =
     std::variant<Failed, Done, ListPlatforms, Platforms, OpenDevice, WarmUp, Build, Built, Run, Repeat, Release, Ran,
                  Printed, ProbeMacros, Macros, Analyze, Analysis, Time, Times, Inspect, Inspected, BeginTrace,
                  ContinueTrace, TraceRound, ParseScript, ScriptParsed, Traced, Confine, AskAboutCode, CodeAnswer, Pulse,
-                 Describe, SourceDescription, Infer, InferredLaunch, Precompile, Precompiled>;
+                 Describe, SourceDescription, Infer, InferredLaunch, Precompile, Precompiled, CompileCuda>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 13;
+constexpr std::uint32_t version = 14;
 
 /// The name of the message's type, such as "Build".
 std::string_view messageName(const Message &message);

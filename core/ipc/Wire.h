@@ -3,6 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -96,6 +97,13 @@ void transfer(Node node, std::vector<Item> &items)
     // The list grows one valid item at a time, so that a long run of nulls cannot make it huge.
     for (std::size_t index = 0, length = node.list(items.size()); index < length; ++index)
         transfer(node.item(index), node.isReading() ? items.emplace_back() : items[index]);
+}
+
+template<typename Item, std::size_t Size>
+void transfer(Node node, std::array<Item, Size> &items)
+{
+    for (std::size_t index = 0, length = std::min(Size, node.list(Size)); index < length; ++index)
+        transfer(node.item(index), items[index]);
 }
 
 /// A map travels as a list of its keys and values in turn.

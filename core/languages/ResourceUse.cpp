@@ -20,7 +20,30 @@ std::optional<std::uint64_t> numberBefore(std::string_view text, std::string_vie
     return isNumber ? std::optional(number) : std::nullopt;
 }
 
+std::optional<std::uint64_t> numberAfter(std::string_view text, std::string_view words)
+{
+    const std::size_t start = text.find(words);
+    if (start == std::string_view::npos)
+        return {};
+    text = trimmed(text.substr(start + words.size()));
+    std::uint64_t number = 0;
+    const bool isNumber = std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
+    return isNumber ? std::optional(number) : std::nullopt;
+}
+
 } // namespace
+
+ResourceUse parseAmdResourceUse(std::string_view assembly, std::string_view kernel)
+{
+    const std::size_t start = assembly.find(format(".amdhsa_kernel {}\n", kernel));
+    const std::size_t entry = assembly.find(format(".symbol:         {}.kd\n", kernel));
+    if (start == std::string_view::npos || entry == std::string_view::npos)
+        return {};
+    const std::string_view notes = assembly.substr(start);
+    const std::uint64_t spilled = 4 * numberAfter(assembly.substr(entry), ".vgpr_spill_count:").value_or(0);
+    return {numberAfter(assembly.substr(entry), ".vgpr_count:"), numberAfter(notes, "; ScratchSize:"), spilled, spilled,
+            numberAfter(notes, "; LDSByteSize:")};
+}
 
 ResourceUse parseResourceUse(std::string_view log, std::string_view kernel)
 {

@@ -55,6 +55,7 @@ struct DeviceInfo
     DeviceType type = DeviceType::Cpu;
     std::uint32_t computeUnits = 0;
     std::uint32_t clockMegahertz = 0;
+    std::uint32_t vectorWidth = 1; ///< The floats that one instruction of a CPU takes.
     std::uint32_t addressBits = 64;
     std::uint64_t globalMemory = 0;
     std::uint64_t maxAllocation = 0;

@@ -23,6 +23,7 @@ void addUp(Command &total, const Command &more)
 {
     total.busy = total.duration() + more.duration();
     total.count += more.count;
+    total.isEstimate = total.isEstimate || more.isEstimate;
     total.bytes += more.bytes;
     total.end = std::max(total.end, more.end);
 }

@@ -35,6 +35,7 @@ struct Command
     /// time.
     std::uint64_t count = 1;
     std::uint64_t busy = 0;
+    bool isEstimate = false; ///< `busy` is scaled up from those of the commands that were timed.
 
     std::uint64_t duration() const { return count > 1 ? busy : end - start; }
     const char *kindName() const;

@@ -60,11 +60,23 @@ void LineTally::add(const LineTally &other)
 {
     for (const auto count : counts)
         this->*count += other.*count;
+    std::ranges::transform(operations, other.operations, operations.begin(), std::plus());
+}
+
+std::uint64_t LineTally::costlyOperations() const
+{
+    std::uint64_t count = 0;
+    for (auto kind = std::size_t(Operation::Division); kind <= std::size_t(Operation::Power); ++kind)
+        count += operations.at(kind);
+    return count;
 }
 
 void AccessPattern::add(const AccessPattern &other)
 {
-    requests += other.requests;
+    for (const auto count : counts)
+        this->*count += other.*count;
+    lowestOffset = std::min(lowestOffset, other.lowestOffset);
+    highestOffset = std::max(highestOffset, other.highestOffset);
     cost = {cost.used + other.cost.used, cost.least + other.cost.least};
     if (std::pair(other.exampleCost.used, exampleItem) > std::pair(exampleCost.used, other.exampleItem)) {
         example = other.example;

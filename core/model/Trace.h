@@ -6,6 +6,7 @@
 #include "core/model/MemoryModel.h"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 // What the tracer sees in the simulator. Lines are those of the expanded source, work-items and groups are numbered as
@@ -129,6 +130,24 @@ struct Incident
     void add(const Incident &other);
 };
 
+/// What an instruction does, as far as that decides its cost.
+enum class Operation : std::uint8_t {
+    Indexing,   ///< Integer arithmetic and branches, most of which an optimiser folds away.
+    Arithmetic, ///< Any other simple operation. A multiply-add is one.
+    DoubleArithmetic,
+    DoubleConversion, ///< From a float to a double, or back.
+    Division,
+    IntegerDivision, ///< By a number that is no constant.
+    NativeFunction,  ///< An approximation that the hardware has an instruction for.
+    Function,        ///< Such as exp or sqrt.
+    LongFunction,    ///< Such as sin or log.
+    Power,
+    Barrier,
+    PrivateArray, ///< An access to a private array with an index that is no constant.
+    None,
+};
+constexpr std::size_t operationKinds = static_cast<std::size_t>(Operation::None);
+
 /// The counts for one line. A vector is one access, and an atomic is a load and a store. Constant memory and images
 /// count as global.
 struct LineTally
@@ -142,9 +161,25 @@ struct LineTally
     std::uint64_t globalBytes = 0;
     std::uint64_t flops = 0;
 
-    static constexpr std::array counts{&LineTally::executions, &LineTally::globalLoads, &LineTally::globalStores,
-                                       &LineTally::localLoads, &LineTally::localStores, &LineTally::globalBytes,
-                                       &LineTally::flops};
+    std::array<std::uint64_t, operationKinds> operations{}; ///< Each component of a vector counts.
+    std::uint64_t vectorOperations = 0;                     ///< Those of them that are written on vectors.
+
+    // The lanes of a sub-group run an instruction together, and those that skip it still take their place.
+    std::uint64_t steps = 0;        ///< The instructions that work-items ran.
+    std::uint64_t issuedSteps = 0;  ///< The same with the lanes that skipped them.
+    std::uint64_t idleSteps = 0;    ///< The lanes that skipped them at the end of a sub-group whose first lanes ran.
+    std::uint64_t longestSteps = 0; ///< The part of `issuedSteps` that falls to the busiest sub-group of each group.
+
+    static constexpr std::array counts{&LineTally::executions,  &LineTally::globalLoads,      &LineTally::globalStores,
+                                       &LineTally::localLoads,  &LineTally::localStores,      &LineTally::globalBytes,
+                                       &LineTally::flops,       &LineTally::vectorOperations, &LineTally::steps,
+                                       &LineTally::issuedSteps, &LineTally::idleSteps,        &LineTally::longestSteps};
+
+    std::uint64_t countOf(Operation operation) const { return operations.at(static_cast<std::size_t>(operation)); }
+    /// The divisions and the mathematical functions.
+    std::uint64_t costlyOperations() const;
+    /// The share of a sub-group's lanes that take part in the line, from 0 to 1.
+    double activeShare() const { return steps < issuedSteps ? double(steps) / double(issuedSteps) : 1; }
 
     auto key() const { return line; }
     void add(const LineTally &other);
@@ -163,6 +198,22 @@ struct AccessPattern
     std::vector<LaneAccess> example; ///< The first request that had the highest cost.
     std::uint64_t exampleItem = 0;   ///< The work-item in the example's lane 0.
     MemoryModel::Cost exampleCost;
+
+    std::uint64_t accesses = 0; ///< The lanes of all requests.
+    /// The loads that repeat one of the same instruction's last few, which a compiler keeps in registers.
+    std::uint64_t keptRequests = 0;
+    // The rest is for global memory alone.
+    std::uint64_t cacheLines = 0;  ///< The lines of 128 bytes that each request touches, added up.
+    std::uint64_t newSectors = 0;  ///< The sectors that the group had not touched lately in the same way.
+    std::uint64_t newRequests = 0; ///< The requests that have such a sector.
+    /// The accesses that miss a CPU's first cache and continue no run, if a group's work-items take turns.
+    std::uint64_t jumps = 0;
+    std::uint64_t lowestOffset = 0;
+    std::uint64_t highestOffset = 0;
+
+    static constexpr std::array counts{
+        &AccessPattern::requests,    &AccessPattern::accesses, &AccessPattern::cacheLines,  &AccessPattern::newSectors,
+        &AccessPattern::newRequests, &AccessPattern::jumps,    &AccessPattern::keptRequests};
 
     auto key() const { return std::tuple(line, use, object, size); }
     void add(const AccessPattern &other);
@@ -274,6 +325,9 @@ struct TraceOrder
     bool records = false; ///< Whether to make a Recording, which allows only one group.
     std::uint64_t item = 0;
     std::uint64_t groupInstructions = UINT64_MAX; ///< A group halts soon after this many instructions.
+    /// After this many, a group halts as Excerpt at the next barrier, or at the end of a sub-group if it has none.
+    /// A work-item that runs an eighth of them without a pause is cut short.
+    std::uint64_t excerptInstructions = UINT64_MAX;
 };
 
 /// Why a group was not simulated to its end.
@@ -285,6 +339,9 @@ struct Halt
         Length, ///< The simulator keeps every value that a group computes, and had no room for more.
         Memory, ///< The trace has reached its cap on memory.
         Fault,  ///< One of the incidents gives the cause.
+        /// The group is in the tally as far as it ran. Its work-items up to `item` ran to their end, or only for a
+        /// while if `isInLoop`.
+        Excerpt,
         Unsupported,
     };
 

@@ -3,6 +3,7 @@
 #include "core/base/Outcome.h"
 #include "core/notation/Compiler.h"
 #include "core/notation/Random.h"
+#include "core/notation/SharedSums.h"
 
 #include <algorithm>
 #include <cfloat>
@@ -143,13 +144,17 @@ void fill(const Expression &expression, const ElementType &type, const Shape &sh
 void fill(const Formula &formula, const ElementType &type, const Shape &shape, const FillContext &context,
           std::byte *out)
 {
-    const std::vector<const Expression *> expressions = formula.forLanes(type);
+    std::vector<const Expression *> expressions = formula.forLanes(type);
+    SharedSums sums(shape, context);
+    Expression quicker;
+    if (expressions.size() == 1 && expressions[0])
+        expressions[0] = &(quicker = sums.withResults(*expressions[0]));
     const std::uint64_t total = productOf(shape);
     const std::uint64_t blockSize = std::clamp<std::size_t>(valuesInBlock / type.lanes.size(), 1, largestBlock);
     const Pieces pieces(total, std::clamp(total / piecesWanted, std::min<std::uint64_t>(blockSize, 256), largestPiece));
     std::vector<Writer> writers; // Made here, since the scope belongs to this thread.
     while (writers.size() < pieces.threads())
-        writers.push_back(writerFor(expressions, type, shape, context, out));
+        writers.push_back(writerFor(expressions, type, shape, {sums, context.name, context.seed, context.stop}, out));
 
     pieces.run(context.stop, context.progress, [&](std::uint64_t start, std::uint64_t count, std::size_t thread) {
         const Writer &write = writers[thread];

@@ -6,6 +6,7 @@
 #include "core/notation/Value.h"
 #include "core/project/SetupText.h"
 #include "core/project/SimProject.h"
+#include "core/project/T1Problem.h"
 
 namespace fs = std::filesystem;
 
@@ -130,6 +131,8 @@ OpenedProject openProject(const fs::path &path)
 {
     if (isSimPath(path))
         return {openSim(path)};
+    if (isT1Path(path))
+        return {openT1(path)};
     OpenedProject opened;
     Project &project = opened.project;
     project.sourcePath = path;

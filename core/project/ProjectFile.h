@@ -23,7 +23,7 @@ std::vector<std::string> dataFilesOf(const Setup &setup);
 /// A value whose `@file`, if it has one, starts from the folder `to` instead of `from`.
 std::string rebasedValue(std::string text, const std::filesystem::path &from, const std::filesystem::path &to);
 
-/// Opens a `.kpad` file with its source, a `.sim` file likewise, or any other file as a source alone.
+/// Opens a `.kpad` file with its source, a `.sim` file or a T1 problem likewise, or any other file as a source alone.
 OpenedProject openProject(const std::filesystem::path &path);
 
 /// Where the source goes if the project is saved as `path`.

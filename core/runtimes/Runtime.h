@@ -29,6 +29,7 @@ struct MachineCode
     std::string text;    ///< PTX.
     std::string library; ///< The bytes of an ELF file.
     std::string log;     ///< The log of a build that reports registers and spills.
+    std::string symbol;  ///< What the code and the log call the kernel, if that is not its name.
 };
 
 /// An open device, with the program that was last built on it. It must outlive the launches that it loads.

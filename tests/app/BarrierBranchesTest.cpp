@@ -68,8 +68,8 @@ TEST_F(CommandLineBranches, AJumpBehindABarrierInABranchIsTakenByEachWorkItemAlo
              each
                  + " { switch (x[i]) { case 1: SYNC(); if (id < 3) break; case 2: ADD(0); if (id > 5) continue; "
                    "default: ADD(1); } ADD(0); }",
-             "if (n > 1) SYNC(); if (x[0]) { if (x[0]) { SYNC(); ADD(1); if (n > 1) { ADD(0); SYNC(); } } ADD(1); "
-             "if (id == 0) goto end; } ADD(0); end: ADD(1);",
+             std::string("if (n > 1) SYNC(); if (x[0]) { if (x[0]) { SYNC(); ADD(1); if (n > 1) { ADD(0); SYNC(); } } ")
+                 + "ADD(1); if (id == 0) goto end; } ADD(0); end: ADD(1);",
              "SYNC(); if (n > 1) { " + each + " ADD(1); if (id > 0) goto end; ADD(0); } ADD(1); end: ADD(0);",
          }) {
         const json result =

@@ -227,10 +227,47 @@ TEST_P(CommandLineOn, TellsAKernelsFactsAndItsCodeWhereItCan)
     EXPECT_GE(result.at("facts").at("max_group_size"), 256);
     EXPECT_GE(result.at("facts").at("preferred_multiple"), 1);
     const json &code = result.at("code");
-    EXPECT_EQ(code.at("language"), device == "pocl" ? "assembly" : device == "gpu" ? "PTX" : "");
-    EXPECT_EQ(contains(code.at("text").get<std::string>(), "mul"), isOneOf(device, "pocl gpu"));
+    EXPECT_EQ(code.at("language"), device == "pocl" ? "assembly" : device == "gpu" ? "SASS" : "");
+    EXPECT_EQ(contains(lowercase(code.at("text").get<std::string>()), "mul"), isOneOf(device, "pocl gpu"));
     EXPECT_EQ(result.at("facts").at("registers").is_number(), device == "gpu");
-    EXPECT_THAT(code.at("note"), HasSubstr(device == "pocl" ? "local 32" : device == "gpu" ? "PTX" : "does not give"));
+    EXPECT_THAT(code.at("note"), HasSubstr(device == "pocl" ? "local 32" : device == "gpu" ? "sm_" : "does not give"));
+}
+
+TEST_F(Bench, NamesAndComparesVersions)
+{
+    bench(twins, twinValues + "--kernel slow --record");
+    EXPECT_EQ(answer("history k.cl --name 1=naive --pin naive").at("baseline"), 1);
+    bench(twins + std::string("// second\n"), twinValues + "--kernel quick --record");
+    const json history = answer("history k.cl --diff naive 2");
+    EXPECT_EQ(history.at("versions").at(0).at("name"), "naive");
+    EXPECT_THAT(history.at("diff").at("text"),
+                testing::AllOf(HasSubstr("\n+// second\n"), HasSubstr("\n-kernel = \"slow\"\n+kernel = \"quick\"\n")));
+    const json &ratio = history.at("versions").at(1).at("to_baseline");
+    EXPECT_EQ(ratio.at("interleaved"), true);
+    EXPECT_LT(ratio.at("own_ns"), ratio.at("baseline_ns"));
+    EXPECT_LT(ratio.at("ratio"), 1);
+
+    const json apart = answer("history k.cl --pin 2").at("versions").at(0).at("to_baseline");
+    EXPECT_EQ(apart.at("interleaved"), false);
+    EXPECT_NEAR(apart.at("ratio").get<double>() * apart.at("baseline_ns").get<double>()
+                    / apart.at("own_ns").get<double>(),
+                1, 0.01);
+    EXPECT_EQ(bench(twins, twinValues + "--kernel quick --against version:naive").at("comparisons").at(0).at("verdict"),
+              "faster");
+    for (const char *flags : {"--name 2=naive", "--name 2=7", "--name 2", "--pin tiled", "--diff 1"})
+        answer(format("history k.cl {}", flags), "bad-input", 2);
+}
+
+TEST_F(Bench, FailsAGateOnlyIfItIsSlowerOrCannotTell)
+{
+    const std::string gate = twinValues + "--fail-if-slower ";
+    bench(twins, gate + "--kernel quick --against kernel:slow");
+    EXPECT_EQ(bench(twins, gate + "--kernel slow --against kernel:quick", "slower", 1).at("comparisons").size(), 1U);
+    bench(twins, gate + "--kernel slow --against kernel:quick --margin 1e9");
+    bench(twins, gate + "--kernel wrong --against kernel:slow", "mismatch", 1);
+    bench(twins, gate + "--kernel quick", "bad-input", 2);
+    scratch.write("other.kpad", "source = 'k.cl'\nkernel = 'slow'\nglobal = 8\n[args]\nx = '[8]'\ny = '[8]'\nn = 8\n");
+    bench(twins, "--kernel quick --fail-if-slower --against other.kpad", "bad-input", 2);
 }
 
 TEST_F(Bench, EveryStepOfEveryLadderIsRight)
@@ -239,13 +276,20 @@ TEST_F(Bench, EveryStepOfEveryLadderIsRight)
     for (const auto &entry : std::filesystem::recursive_directory_iterator(SOURCE_ROOT "/kernels/ladder")) {
         if (entry.path().extension() != ".kpad")
             continue;
+        const std::string step = entry.path().stem();
+        if (step.starts_with("hgemm") && step != "hgemm_1_tiled") { // It can only be compiled here.
+            const json facts = answer(format("facts '{}' --target sm_90", entry.path().string()));
+            EXPECT_GT(facts.at("code").at("mix").at("tensor"), 0) << entry;
+            EXPECT_EQ(facts.at("facts").at("spill_stores"), 0) << entry;
+            continue;
+        }
         const json result = answer(format("bench '{}' --device pocl --seconds 0.01 --arg n=76", entry.path().string()));
         EXPECT_EQ(result.at("output").at("result"), "right") << entry;
         EXPECT_EQ(result.at("throughput").at("bytes_estimated"), false) << entry;
         EXPECT_EQ(result.at("diagnostics"), json::array()) << entry;
         ladders.insert(result.at("kernel"));
     }
-    EXPECT_THAT(ladders, testing::ElementsAre("reduction", "sgemm", "transpose", "triad"));
+    EXPECT_THAT(ladders, testing::ElementsAre("hgemm", "reduction", "sgemm", "softmax", "transpose", "triad"));
 }
 
 } // namespace

@@ -99,7 +99,10 @@ TEST_F(Checking, FindsNothingInTheCorrectExamples)
     for (const auto &entry : std::filesystem::recursive_directory_iterator(SOURCE_ROOT "/kernels")) {
         if (entry.path().extension() != ".kpad" || contains(entry.path().string(), "/broken/"))
             continue;
-        const std::string size = contains(entry.path().filename().string(), "sgemm") ? "--arg n=40" : "";
+        const std::string name = entry.path().stem();
+        if (name.starts_with("hgemm") && name != "hgemm_1_tiled") // It needs tensor cores.
+            continue;
+        const std::string size = contains(name, "gemm") || name.starts_with("softmax") ? "--arg n=40" : "";
         const json result = answer(format("check '{}' --groups 3 --timeout 100 {}", entry.path().string(), size));
         EXPECT_THAT(result.at("findings"), IsEmpty()) << entry.path();
         EXPECT_THAT(result.at("warnings"), IsEmpty()) << entry.path();

@@ -5,6 +5,7 @@
 #include "core/features/measure/HistoryFile.h"
 #include "core/features/measure/Tables.h"
 #include "core/features/tune/Space.h"
+#include "core/features/tune/T4Results.h"
 #include "core/formats/Netpbm.h"
 #include "core/formats/NpyHeader.h"
 #include "core/formats/NpyReader.h"
@@ -22,6 +23,7 @@
 #include "core/project/Plan.h"
 #include "core/project/SetupText.h"
 #include "core/project/SimProject.h"
+#include "core/project/T1Problem.h"
 
 #include <cstdlib>
 #include <fstream>
@@ -246,6 +248,13 @@ void fuzzSim(std::string_view input)
     require(!withSimArguments({.sim = sim}, kernel).sim);
 }
 
+void fuzzT1(std::string_view input)
+{
+    fileOf("kernel void k(global float4 *x, int n) {}", "k.cl");
+    if (!contains(input, "/") && !contains(input, "\\u")) // No other file of this machine is read.
+        openT1(fileOf(input, "problem.json"));
+}
+
 void fuzzLab(std::string_view input)
 {
     labText(*readLab(fuzzFolder(), input));
@@ -271,6 +280,8 @@ const std::map<std::string_view, void (*)(std::string_view)> targets{
     {"history", fuzzHistory},
     {"sweep", fuzzSweep},
     {"sim", fuzzSim},
+    {"t1", fuzzT1},
+    {"t4", [](std::string_view input) { t4TextOf(readT4(fileOf(input, "results.json"), {})); }},
     {"lab", fuzzLab},
     {"submitted", fuzzSubmitted},
     {"draft", [](std::string_view input) { draftText(readDraft(fileOf(input, "unsaved.draft")).project); }},

@@ -52,6 +52,16 @@ SEEDS = {
         b"k.cl k 1 1 1 1 1 1 " + argument + b" " * padding for padding in range(8)
         for argument in (b"<size=16 int hex ro> 1 2 3 ff", b"<size=32 float range=1:0.5:4.5>", b"<size=8 fill=2>")
     ],
+    "t1": [
+        b'{"ConfigurationSpace": {"TuningParameters": [{"Name": "A", "Values": "[1] + [2**i for i in range(1, 4)]"}],'
+        b'"Conditions": [{"Expression": "1 < A % 3 <= max(A, 2) or A not in [1, 2]"}]}, "KernelSpecification": {'
+        b'"KernelName": "k", "KernelFile": "k.cl", "ProblemSize": [8], "LocalSize": {"X": "A"}, "Arguments": ['
+        b'{"Type": "float", "MemoryType": "Vector", "Size": "ProblemSize[0]", "FillType": "Random"}]}}'
+    ],
+    "t4": [
+        b'{"results": [{"configuration": {"A": 1, "T": "x"}, "invalidity": "correct", "times": {"runtimes": [1.5]},'
+        b'"measurements": [{"name": "time", "value": 2, "unit": "ms"}]}]}'
+    ],
     "lab": files("lab.toml"),
     "submitted": files("*.kpsub"),
     "draft": files("*.draft"),

@@ -330,7 +330,7 @@ private slots:
         QVERIFY(user.costsAt(line).isEmpty());
         user.click("Cost");
         QCOMPARE(user.costsAt(line), QStringList({"262k", "524k", "·", "524k"}));
-        QVERIFY(user.rows("costs").contains(QString("%1|262,144|524,288||||524,288").arg(line)));
+        QVERIFY(user.rows("costs").contains(QString("%1|262,144|524,288||||524,288|||100 %").arg(line)));
         user.chooseFromMenu("Cost in the Margin");
         QVERIFY(user.costsAt(line).isEmpty());
 

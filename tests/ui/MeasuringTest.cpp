@@ -2,16 +2,20 @@
 #include "tests/support/WindowDriver.h"
 #include "ui/panels/arguments/ArgumentModel.h"
 #include "ui/panels/arguments/StudyPages.h"
+#include "ui/panels/compiled/KernelPanel.h"
 #include "ui/panels/measure/TimeChart.h"
 #include "ui/widgets/RowTable.h"
 
+#include <QComboBox>
 #include <QHeaderView>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QScrollBar>
 #include <QTabBar>
 #include <QTabWidget>
+#include <QTextBlock>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
@@ -56,6 +60,15 @@ struct MeasuringUser : WindowDriver
                 QTest::mouseClick(tabs.tabBar(), Qt::LeftButton, {}, tabs.tabBar()->tabRect(index).center());
         }
         QTest::qWait(50);
+    }
+
+    void chooseTarget(const QString &picker, const QString &target)
+    {
+        auto &box = find<QComboBox>(picker);
+        box.showPopup();
+        box.view()->setCurrentIndex(box.model()->index(box.findData(target), 0));
+        QTest::keyClick(box.view(), Qt::Key_Return);
+        waitUntilIdle();
     }
 
     QStringList column(const QString &table, int number)
@@ -319,9 +332,75 @@ private slots:
         user.chooseFromMenu("Show Compiled Code");
         user.waitUntilIdle();
         const auto &code = user.find<QPlainTextEdit>("compiledCode");
-        QVERIFY(code.isVisible() && code.toPlainText().contains("<_pocl_kernel_scale_workgroup>:"));
+        QVERIFY(code.isVisible() && code.toPlainText().contains("_pocl_kernel_scale:"));
         user.pasteSource(sourceWith("2"));
         QVERIFY(user.label("codeNote").startsWith("Stale"));
+    }
+
+    void theCodeOfATargetIsLinkedWithTheSource()
+    {
+        MeasuringUser user(sourceWith("1"));
+        user.show("Kernel");
+        user.chooseTarget("codeTarget", "sm_90");
+        QVERIFY(user.label("facts").contains("Registers"));
+        auto &code = user.find<QPlainTextEdit>("compiledCode");
+        user.source().setCursorPosition(5, 0);
+        QTRY_VERIFY(!code.extraSelections().isEmpty());
+        for (const QTextEdit::ExtraSelection &mark : code.extraSelections())
+            QVERIFY(mark.cursor.block().text().startsWith("   6 "));
+
+        int wanted = 0;
+        connect(&user.find<KernelPanel>(), &KernelPanel::lineWanted, this,
+                [&](const SourceLine &line) { wanted = line.line; });
+        const QTextCursor found = code.document()->find(QRegularExpression("^   5 "));
+        QVERIFY(!found.isNull());
+        code.verticalScrollBar()->setValue(found.blockNumber());
+        QTest::mouseClick(code.viewport(), Qt::LeftButton, {}, code.cursorRect(found).center());
+        QCOMPARE(wanted, 5);
+        user.click("Occupancy");
+        user.checkSaving("occupancy", "32,0.5,group-count");
+    }
+
+    void adviceLeadsToItsLineAndItsExample()
+    {
+        MeasuringUser user(sourceWith("1"));
+        user.chooseFromMenu("Transpose 1");
+        user.waitUntilIdle();
+        user.command(Qt::SHIFT | Qt::Key_F9);
+        user.waitUntil([&] { return user.measurements().advice() != nullptr; });
+        user.waitUntilIdle();
+        QVERIFY(user.label("adviceSummary").startsWith("transpose takes"));
+        QVERIFY(user.measurements().ceilings() && user.measurements().code());
+
+        user.chooseTarget("adviceTarget", "sm_90");
+        QVERIFY(user.label("adviceTitle").startsWith("Scattered accesses on line"));
+        user.click("Go to the line");
+        int line = 0;
+        int column = 0;
+        user.source().getCursorPosition(&line, &column);
+        QVERIFY(user.source().text(line).contains("out["));
+        user.click("Open “Transpose 2: Tiles in local memory”");
+        QTRY_VERIFY(user.source().text().contains("local float"));
+        QVERIFY(!user.measurements().advice());
+    }
+
+    void versionsAreNamedAndTheirChangesShown()
+    {
+        MeasuringUser user(sourceWith("7"));
+        user.command(Qt::Key_F9);
+        user.show("History");
+        user.click("Name…");
+        user.typeInDialog("first\n");
+        QTRY_COMPARE(user.column("versions", 0), QStringList{"1 first"});
+        user.pasteSource(sourceWith("8"));
+        user.command(Qt::Key_F9);
+        user.show("History");
+        user.click("Changes");
+        QVERIFY(
+            user.find<QPlainTextEdit>("versionChanges")
+                .toPlainText()
+                .contains(
+                    "\n-    for (int k = 0; k < 7; ++k) waste += k;\n+    for (int k = 0; k < 8; ++k) waste += k;\n"));
     }
 };
 

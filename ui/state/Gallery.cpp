@@ -54,6 +54,17 @@ std::vector<Project> ladderProjects()
     return projectsIn(QStringLiteral(":/ladder"));
 }
 
+std::optional<Project> exampleNamed(std::string_view name)
+{
+    for (const std::vector<Project> &projects : {ladderProjects(), galleryProjects()}) {
+        for (const Project &project : projects) {
+            if (project.sourcePath.stem() == name)
+                return project;
+        }
+    }
+    return {};
+}
+
 std::string ladderOf(const Project &project)
 {
     static const QRegularExpression step(QStringLiteral("^(\\w+) \\d+: "));

@@ -19,4 +19,7 @@ std::string ladderOf(const Project &project);
 /// What File > New starts from.
 Project blankProject();
 
+/// The example or the ladder's step whose source has this name and any ending.
+std::optional<Project> exampleNamed(std::string_view name);
+
 } // namespace kernelpad

@@ -104,10 +104,10 @@ void JobController::runToStep(std::uint64_t step)
     start({Goal::Run, step < m_results.scriptSteps() ? step : Script::noLimit});
 }
 
-void JobController::study(Study study, JobMaker makeJob)
+void JobController::study(Study study, JobMaker makeJob, bool needsBuild)
 {
     m_study = study;
-    start({.goal = Goal::Study, .makeJob = std::move(makeJob)});
+    start({.goal = Goal::Study, .makeJob = std::move(makeJob), .needsBuild = needsBuild});
 }
 
 void JobController::replayBesideCheck(const JobMaker &makeJob)
@@ -221,7 +221,8 @@ bool JobController::needsNoBuild() const
 {
     const Setup &setup = m_document.setup();
     const auto isNewDefine = [&](const auto &axis) { return axis.first != "local" && !setup.defines.find(axis.first); };
-    return m_study == Study::Ceilings || (m_study == Study::Tuning && std::ranges::any_of(setup.sweep, isNewDefine));
+    return !m_command.needsBuild || m_study == Study::Ceilings
+           || (m_study == Study::Tuning && std::ranges::any_of(setup.sweep, isNewDefine));
 }
 
 void JobController::stopCommand()

@@ -42,7 +42,8 @@ public:
     void restart();
     /// Runs the script only up to `step`, to show its buffers as they are then.
     void runToStep(std::uint64_t step);
-    void study(Study study, JobMaker makeJob);
+    /// Without `needsBuild`, the job starts even if the source does not build on the chosen device.
+    void study(Study study, JobMaker makeJob, bool needsBuild = true);
     /// Replays a work-item without stopping the check that is running. The result arrives through measured().
     void replayBesideCheck(const JobMaker &makeJob);
     /// Replaces the source and the setup with those of `project`, and builds. Both replacements can be undone.
@@ -91,6 +92,7 @@ private:
         Goal goal = Goal::None;
         std::uint64_t stepLimit = Script::noLimit;
         JobMaker makeJob; ///< Set only if the goal is Study.
+        bool needsBuild = true;
 
         bool runs() const { return goal == Goal::Run || goal == Goal::Live; }
     };

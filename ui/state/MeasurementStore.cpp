@@ -50,12 +50,31 @@ void MeasurementStore::start(Study study, bool isFresh)
         return;
     }
     stopWaiting();
-    m_state.jobs().study(study, [=, this](const LaunchRequest &launch) {
+    const auto makeJob = [=, this](const LaunchRequest &launch) {
         FeatureJob job = measuringJob(study, launch, isFresh);
         prepare(study, launch);
         return job;
-    });
+    };
+    const bool isCudaForTarget = !m_target.empty() && (study == Study::CompiledCode || study == Study::Advice)
+                                 && m_state.document().project().language().launchesGrids();
+    m_state.jobs().study(study, makeJob, !isCudaForTarget);
     emit started(study);
+}
+
+void MeasurementStore::replaySweep(const std::filesystem::path &file)
+{
+    const auto makeJob = [=, this](const LaunchRequest &launch) {
+        prepare(Study::Tuning, launch);
+        return FeatureJob(RecordedSweepRequest{launch, file});
+    };
+    m_state.jobs().study(Study::Tuning, makeJob, false);
+    emit started(Study::Tuning);
+}
+
+void MeasurementStore::setTarget(const std::string &target)
+{
+    if (std::exchange(m_target, target) != target)
+        emit targetChanged();
 }
 
 FeatureJob MeasurementStore::measuringJob(Study study, const LaunchRequest &launch, bool isFresh) const
@@ -66,7 +85,12 @@ FeatureJob MeasurementStore::measuringJob(Study study, const LaunchRequest &laun
     case Study::Scaling: return ScalingRequest{launch, listedTargets()};
     case Study::Tuning: return TuneRequest{launch, peersOf(launch.device, m_state.devices().platforms()), isFresh};
     case Study::Ceilings: return CeilingsRequest{launch, isFresh};
-    default: return CompiledCodeRequest{launch};
+    case Study::Advice: {
+        const bool hasProfile =
+            m_profile && m_profile->timing.stopReason != StopReason::Sampling && !isStale(Study::Profile);
+        return AdviseRequest{launch, m_target, hasProfile && m_target.empty() ? m_profile : nullptr};
+    }
+    default: return CompiledCodeRequest{launch, m_target};
     }
 }
 
@@ -96,12 +120,18 @@ bool MeasurementStore::isRunning(Study study) const
 
 void MeasurementStore::prepare(Study study, const LaunchRequest &request)
 {
-    m_subjects[study] = {request.project.source.text, m_state.document().setup(), request.device,
-                         request.project.headers, m_state.results().headersOnDisk()};
+    m_subjects[study] = {request.project.source.text,
+                         m_state.document().setup(),
+                         request.device,
+                         request.project.headers,
+                         m_state.results().headersOnDisk(),
+                         {},
+                         m_target};
     m_profile = study == Study::Profile ? nullptr : m_profile;
     m_scaling = study == Study::Scaling ? nullptr : m_scaling;
     m_tuning = study == Study::Tuning ? nullptr : m_tuning;
     m_code = study == Study::CompiledCode ? nullptr : m_code;
+    m_advice = study == Study::Advice ? nullptr : m_advice;
     m_inspection = study == Study::Check ? nullptr : m_inspection;
     m_replay = study == Study::Check ? nullptr : m_replay;
     emit changed(study);
@@ -117,6 +147,8 @@ std::optional<Study> MeasurementStore::keep(const FeatureResult &result)
         return Study::Tuning;
     if (result.copyTo(m_code))
         return Study::CompiledCode;
+    if (result.copyTo(m_advice))
+        return Study::Advice;
     if (result.copyTo(m_inspection))
         return Study::Check;
     if (result.copyTo(m_replay))
@@ -144,6 +176,8 @@ void MeasurementStore::take(const FeatureResult &result)
         adoptDataFiles(study);
     if (study == Study::Profile || study == Study::Check)
         applyCounts();
+    if (study == Study::Advice)
+        shareAdvice();
     emit changed(study);
     if (study == Study::Check && m_profile)
         emit changed(Study::Profile);
@@ -190,6 +224,25 @@ void MeasurementStore::applyCounts()
     m_profile = std::make_shared<const Profile>(std::move(profile));
 }
 
+void MeasurementStore::shareAdvice()
+{
+    if (m_advice->ceilings) {
+        m_ceilings = m_advice->ceilings;
+        emit changed(Study::Ceilings);
+    }
+    if (m_advice->code) {
+        m_code = m_advice->code;
+        m_subjects[Study::CompiledCode] = m_subjects[Study::Advice];
+        emit changed(Study::CompiledCode);
+    }
+    if (m_advice->work && m_profile && !isStale(Study::Profile) && !isStale(Study::Advice)) {
+        Profile profile = *m_profile;
+        profile.work = *m_advice->work;
+        m_profile = std::make_shared<const Profile>(std::move(profile));
+        emit changed(Study::Profile);
+    }
+}
+
 void MeasurementStore::onEnded(const Outcome &outcome)
 {
     const std::optional<Study> study = m_state.jobs().lastStudy();
@@ -208,6 +261,8 @@ bool MeasurementStore::isStale(Study study) const
     const Project &now = m_state.document().project();
     const Plan *plan = m_state.results().currentPlan();
     const bool isSimulated = study == Study::Check || study == Study::Replay;
+    if ((study == Study::Advice || study == Study::CompiledCode) && then.target != m_target)
+        return true;
     if (then.source != now.source.text || then.headers != now.headers
         || then.headersOnDisk != m_state.results().headersOnDisk()
         || (then.device != m_state.devices().current() && !isSimulated)
@@ -232,6 +287,10 @@ QString MeasurementStore::summaryOf(Study study) const
             .arg(qString(m_replay->launch.space.nameOf(m_replay->item)));
     if (study == Study::Tuning && m_tuning)
         return qString(m_tuning->text());
+    if (study == Study::CompiledCode && m_code)
+        return sentence(m_code->note);
+    if (study == Study::Advice && m_advice)
+        return qString(m_advice->headline());
     if (study == Study::Scaling && m_scaling)
         return sentence(m_scaling->text());
     if (study == Study::Ceilings && m_ceilings)
@@ -257,6 +316,12 @@ void MeasurementStore::apply(const Trial &trial)
 void MeasurementStore::pin(int version)
 {
     m_versions.change([=](History &history) { history.baseline = history.find(version) ? version : 0; });
+}
+
+void MeasurementStore::rename(int version, const std::string &name)
+{
+    History(history()).rename(version, name);
+    m_versions.change([=](History &history) { history.rename(version, name); });
 }
 
 void MeasurementStore::restore(int version)
@@ -296,9 +361,11 @@ void MeasurementStore::onReplaced()
     m_scaling = nullptr;
     m_tuning = nullptr;
     m_code = nullptr;
+    m_advice = nullptr;
     m_inspection = nullptr;
     m_replay = nullptr;
-    for (const Study study : {Study::Profile, Study::Scaling, Study::Tuning, Study::CompiledCode, Study::Check})
+    for (const Study study :
+         {Study::Profile, Study::Scaling, Study::Tuning, Study::CompiledCode, Study::Advice, Study::Check})
         emit changed(study);
 
     // The steps of a ladder are versions of one kernel.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/features/advise/Advice.h"
 #include "core/features/check/CheckRequest.h"
 #include "core/features/check/Replay.h"
 #include "core/features/tune/Tuning.h"
@@ -22,13 +23,20 @@ public:
     void start(Study study, bool isFresh = false);
     /// Starts a check or a replay.
     void inspect(Study study, const CheckOptions &options);
+    /// Runs the tuner's search on a file of recorded results.
+    void replaySweep(const std::filesystem::path &file);
     bool isRunning(Study study) const;
+
+    /// The GPU that advice and compiled code are for, such as "sm_90"; empty for the chosen device.
+    const std::string &target() const { return m_target; }
+    void setTarget(const std::string &target);
 
     /// The latest result of each study. Each may be null or unset.
     const ProfilePtr &profile() const { return m_profile; }
     const ScalingPtr &scaling() const { return m_scaling; }
     const TuningPtr &tuning() const { return m_tuning; }
     const CompiledCodePtr &code() const { return m_code; }
+    const AdvicePtr &advice() const { return m_advice; }
     const InspectionPtr &inspection() const { return m_inspection; }
     const ReplayPtr &replay() const { return m_replay; }
     const std::optional<Ceilings> &ceilings() const { return m_ceilings; }
@@ -50,11 +58,14 @@ public:
     /// Pins a version as the baseline. Version 0 removes the baseline.
     void pin(int version);
     void restore(int version);
+    /// Throws if the version cannot have that name.
+    void rename(int version, const std::string &name);
 
 signals:
     void started(kernelpad::Study study);
     void changed(kernelpad::Study study);
     void historyChanged();
+    void targetChanged();
     void warned(const QString &message);
 
 private:
@@ -66,6 +77,7 @@ private:
         std::map<std::filesystem::path, std::string> headers;
         HeaderStamps headersOnDisk;
         std::string files;
+        std::string target;
     };
 
     FeatureJob measuringJob(Study study, const LaunchRequest &launch, bool isFresh) const;
@@ -80,6 +92,8 @@ private:
     void takeRunCheck(const RunCheck &check);
     /// Gives the profile the counts of a check of the same launch.
     void applyCounts();
+    /// Passes on what the advice has found out on its way.
+    void shareAdvice();
     void onEnded(const Outcome &outcome);
     void onReplaced();
     void followSave();
@@ -93,6 +107,8 @@ private:
     ScalingPtr m_scaling;
     TuningPtr m_tuning;
     CompiledCodePtr m_code;
+    AdvicePtr m_advice;
+    std::string m_target;
     InspectionPtr m_inspection;
     ReplayPtr m_replay;
     std::optional<Ceilings> m_ceilings;

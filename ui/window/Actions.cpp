@@ -1,5 +1,6 @@
 #include "ui/window/Actions.h"
 
+#include "ui/panels/advise/AdvicePanel.h"
 #include "ui/panels/buffers/BufferPanel.h"
 #include "ui/panels/devices/DevicePicker.h"
 #include "ui/panels/devices/Remotes.h"
@@ -28,6 +29,7 @@
 #include "ui/window/ThemeMenu.h"
 
 #include <QApplication>
+#include <QFileDialog>
 #include <QLayout>
 #include <QMainWindow>
 #include <QMenuBar>
@@ -266,19 +268,34 @@ void Actions::makeMeasureMenu()
         });
     };
     QAction *profile = addStudy(tr("&Profile"), {Qt::Key_F9}, Study::Profile);
+    add(menu, tr("A&dvise"), {Qt::SHIFT | Qt::Key_F9}, [charts = &m_targets.charts] {
+        auto *advice = charts->findChild<AdvicePanel *>();
+        charts->setCurrentWidget(advice);
+        advice->advise();
+    });
     addStudy(tr("Measure the &Scaling"), {}, Study::Scaling);
     addStudy(tr("Measure the &Ceilings"), {}, Study::Ceilings, true);
     addStudy(tr("Show Compiled C&ode"), {}, Study::CompiledCode);
     menu->addSeparator();
     QAction *pin = add(menu, tr("Pin or Unpin the Chosen &Version"), {}, [history] { history->pinChosen(); });
     QAction *restore = add(menu, tr("&Restore the Chosen Version"), {}, [history] { history->restoreChosen(); });
+    QAction *name = add(menu, tr("&Name the Chosen Version…"), {}, [history] { history->nameChosen(); });
     menu->addSeparator();
     QAction *tune = addStudy(tr("&Tune"), {Qt::CTRL | Qt::Key_T}, Study::Tuning);
     addStudy(tr("Tune &Afresh"), {}, Study::Tuning, true);
     QAction *apply = add(menu, tr("Apply the &Best Configuration"), {}, [tuning] { tuning->applyBest(); });
+    add(menu, tr("Search Recorded R&esults…"), {}, [this, measurements] {
+        commitTyping();
+        const QString file = QFileDialog::getOpenFileName(&m_window, tr("Search recorded results"),
+                                                          qPath(m_targets.state.document().project().folder()),
+                                                          tr("T4 results (*.json *.gz);;All files (*)"));
+        if (!file.isEmpty())
+            measurements->replaySweep(toPath(file));
+    });
     connect(menu, &QMenu::aboutToShow, this, [=] {
         pin->setEnabled(!measurements->history().versions().empty());
         restore->setEnabled(pin->isEnabled());
+        name->setEnabled(pin->isEnabled());
         apply->setEnabled(measurements->tuning() && !measurements->tuning()->best().empty());
     });
 

@@ -2,8 +2,9 @@
 
 #include "core/base/Files.h"
 #include "core/project/OutputGuard.h"
+#include "ui/panels/advise/AdvicePanel.h"
+#include "ui/panels/compiled/KernelPanel.h"
 #include "ui/panels/measure/HistoryPanel.h"
-#include "ui/panels/measure/KernelPanel.h"
 #include "ui/panels/measure/ProfilePanel.h"
 #include "ui/panels/measure/RooflinePanel.h"
 #include "ui/panels/measure/ScalingPanel.h"
@@ -28,6 +29,7 @@ ChartTabs::ChartTabs(MeasurementStore &measurements, QWidget *parent)
     setDocumentMode(true);
     setMinimumWidth(fontMetrics().averageCharWidth() * 55); // In a narrow window, the pages' buttons may shrink.
     const int profile = addTab(new ProfilePanel(measurements), tr("Profile"));
+    const int advice = addTab(new AdvicePanel(measurements), tr("Advice"));
     addTab(new TimelinePanel(measurements), tr("Timeline"));
     const int roofline = addTab(new RooflinePanel(measurements), tr("Roofline"));
     const int scaling = addTab(new ScalingPanel(measurements), tr("Scaling"));
@@ -50,6 +52,7 @@ ChartTabs::ChartTabs(MeasurementStore &measurements, QWidget *parent)
         const std::map<Study, int> pages{{Study::Scaling, scaling},
                                          {Study::Tuning, tuning},
                                          {Study::Ceilings, roofline},
+                                         {Study::Advice, advice},
                                          {Study::CompiledCode, kernel}};
         if (pages.contains(study))
             setCurrentIndex(pages.at(study));
@@ -94,6 +97,8 @@ void ChartTabs::fillSaveMenu()
     add(tr("&CSV Table…"), "csv");
     if (contents.json)
         add(qobject_cast<TimelinePanel *>(currentWidget()) ? tr("Chrome &Trace, for Perfetto…") : tr("&JSON…"), "json");
+    if (contents.t4)
+        add(tr("&T4 Results, for Other Tuners…"), "t4.json");
 }
 
 void ChartTabs::save(const QString &ending)
@@ -119,8 +124,11 @@ void ChartTabs::save(const QString &ending)
         if (!contents.chart)
             fail(Status::BadInput, "the chart is empty");
         OutputGuard(project).check(path);
-        if (ending == u"csv" || ending == u"json")
-            StagedFile(path, ending == u"csv" ? contents.csv() : contents.json()).commit();
+        if (ending == u"csv" || ending.endsWith(u"json"))
+            StagedFile(path, ending == u"csv"    ? contents.csv()
+                             : ending == u"json" ? contents.json()
+                                                 : contents.t4())
+                .commit();
         else
             contents.chart->save(path, (QStringList{subject} + contents.caption).join(u'\n'));
     });

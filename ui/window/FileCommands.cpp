@@ -3,6 +3,7 @@
 #include "core/features/labs/Lab.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/SimProject.h"
+#include "core/project/T1Problem.h"
 #include "ui/state/AppState.h"
 #include "ui/state/Gallery.h"
 #include "ui/widgets/Banner.h"
@@ -72,9 +73,9 @@ void FileCommands::createNew()
 
 void FileCommands::open()
 {
-    const QString path =
-        QFileDialog::getOpenFileName(m_window, tr("Open"), startFolder(),
-                                     tr("Kernels, projects and labs (*.cl *.cu *.kpad *.sim lab.toml);;All files (*)"));
+    const QString path = QFileDialog::getOpenFileName(
+        m_window, tr("Open"), startFolder(),
+        tr("Kernels, projects and labs (*.cl *.cu *.kpad *.sim *.json lab.toml);;All files (*)"));
     if (!path.isEmpty())
         openPath(toPath(path));
 }
@@ -106,7 +107,7 @@ bool FileCommands::openPath(const fs::path &path)
             tr("%1, line %2: %3").arg(qPath(path.filename()), QString::number(warning.line), qString(warning.message));
     m_banner.say(Severity::Warning, warnings.mid(0, 3).join(u'\n'));
     if (const fs::path beside = fs::path(path).replace_extension(".kpad");
-        !isProjectPath(path) && !isSimPath(path) && isThere(beside)) {
+        !isProjectPath(path) && !isSimPath(path) && !isT1Path(path) && isThere(beside)) {
         m_banner.say(
             Severity::Note,
             tr("Only the source is open. Its values are in %1, in the same folder.").arg(qPath(beside.filename())),

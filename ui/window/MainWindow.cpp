@@ -3,12 +3,14 @@
 #include "core/formats/DataFile.h"
 #include "core/languages/Language.h"
 #include "core/model/DeviceChoice.h"
+#include "ui/panels/advise/AdvicePanel.h"
 #include "ui/panels/arguments/ArgumentsPage.h"
 #include "ui/panels/arguments/OptionsPage.h"
 #include "ui/panels/arguments/ScriptBuffers.h"
 #include "ui/panels/arguments/StudyPages.h"
 #include "ui/panels/buffers/BufferPanel.h"
 #include "ui/panels/check/InspectorPanel.h"
+#include "ui/panels/compiled/KernelPanel.h"
 #include "ui/panels/devices/DevicePage.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/EditorPane.h"
@@ -69,6 +71,7 @@ MainWindow::MainWindow(QWidget *parent)
     connectPanels();
     connectBuffers();
     connectCharts();
+    connectSourceLinks();
     connectInspector();
     restoreTimeLimits(m_state);
     if (!restoreGeometry(settings::windowGeometry.get())) {
@@ -188,6 +191,23 @@ void MainWindow::connectCharts()
     });
 }
 
+void MainWindow::connectSourceLinks()
+{
+    auto *advice = m_chartTabs->findChild<AdvicePanel *>();
+    auto *kernel = m_chartTabs->findChild<KernelPanel *>();
+    connect(advice, &AdvicePanel::lineWanted, this, [this](const SourceLine &line) {
+        m_editor->goTo({line.file, line.line});
+    });
+    connect(advice, &AdvicePanel::exampleWanted, m_files, &FileCommands::openExample);
+    connect(kernel, &KernelPanel::lineWanted, this, [this](const SourceLine &line) { m_editor->showStep(line); });
+    connect(m_chartTabs, &QTabWidget::currentChanged, this, [this] { m_editor->showStep({}); });
+    connect(&m_editor->source(), &QsciScintilla::cursorPositionChanged, this, [this, kernel](int line) {
+        if (kernel->isVisible())
+            m_editor->showStep({});
+        kernel->followCursor({{}, line + 1});
+    });
+}
+
 void MainWindow::connectInspector()
 {
     auto *roofline = m_chartTabs->findChild<RooflinePanel *>();
@@ -295,7 +315,8 @@ void MainWindow::takeDrop(const std::filesystem::path &path, QPoint position)
     const QWidget *target = childAt(mapFromGlobal(position));
     const std::string ending = lowercase(path.extension().string());
     const bool isOnData = m_buffers->isAncestorOf(target) || m_arguments->isAncestorOf(target);
-    if (isSourcePath(path) || isOneOf(ending, ".kpad .sim .toml") || !(isOnData || isOneOf(ending, dataEndings))) {
+    if (isSourcePath(path) || isOneOf(ending, ".kpad .sim .json .toml")
+        || !(isOnData || isOneOf(ending, dataEndings))) {
         m_files->openPath(path);
         return;
     }

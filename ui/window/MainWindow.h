@@ -54,6 +54,8 @@ private:
     void connectPanels();
     void connectBuffers();
     void connectCharts();
+    /// Links the advice and the machine code with the lines of the source.
+    void connectSourceLinks();
     void connectInspector();
     void takeDrop(const std::filesystem::path &path, QPoint position);
     void showOutcome(const Outcome &outcome);

@@ -42,10 +42,13 @@ Tally scaledBy(Tally tally, double factor)
     for (LineTally &line : tally.lines) {
         for (const auto count : LineTally::counts)
             scale(line.*count);
+        std::ranges::for_each(line.operations, scale);
     }
     for (AccessPattern &pattern : tally.patterns) {
-        for (std::uint64_t *count : {&pattern.requests, &pattern.cost.used, &pattern.cost.least})
-            scale(*count);
+        for (const auto count : AccessPattern::counts)
+            scale(pattern.*count);
+        scale(pattern.cost.used);
+        scale(pattern.cost.least);
     }
     scale(tally.groups);
     scale(tally.instructions);

@@ -104,6 +104,9 @@ void addCosts(const Inspection &inspection, Json &object)
     for (const LineTally &line : inspection.tally.lines) {
         Json &row = object["lines"].emplace_back(positionOf(launch, line.line));
         row["executions"] = line.executions;
+        row.update({{"active_lanes", line.activeShare()},
+                    {"barriers", line.countOf(Operation::Barrier)},
+                    {"costly_functions", line.costlyOperations()}});
         row.update(jsonOfCounts(line));
     }
 

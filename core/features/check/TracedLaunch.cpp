@@ -138,6 +138,7 @@ std::string TracedLaunch::explain(const Halt &halt) const
     case Halt::Cause::Unsupported:
         return halt.line == 0 ? halt.text
                               : i18n("the simulator cannot run {}: {}", lineName(halt.line), shortened(halt.text, 200));
+    case Halt::Cause::Excerpt:
     case Halt::Cause::None: break;
     }
     return {};

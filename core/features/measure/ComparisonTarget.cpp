@@ -53,10 +53,9 @@ ComparisonTarget ComparisonTarget::parse(std::string_view text, const Project &p
         return of(history.at(history.baseline), project);
     }
     if (constexpr std::string_view prefix = "version:"; text.starts_with(prefix)) {
-        const auto number = integerIn(text.substr(prefix.size()));
-        if (!number || !std::in_range<int>(*number))
+        if (text == prefix)
             fail(Status::BadInput, "a version's number must follow, as in version:1");
-        return of(history.at(static_cast<int>(*number)), project);
+        return of(history.named(text.substr(prefix.size())), project);
     }
     const std::filesystem::path path = project.folder() / text;
     if (std::error_code error; !path.has_extension() && !std::filesystem::exists(path, error))

@@ -229,6 +229,53 @@ const Version &History::at(int number) const
     return *find(number);
 }
 
+std::string BaselineRatio::text() const
+{
+    const std::string times = i18n("{} against {}", formatDuration(own), formatDuration(baseline));
+    if (isFromTurns())
+        return format("{}: {}", formatPace(ratio), times);
+    return ratio.median < 1 ? i18n("about {:.3g}× faster: {}, timed apart", 1 / ratio.median, times)
+                            : i18n("about {:.3g}× slower: {}, timed apart", ratio.median, times);
+}
+
+const Version &History::named(std::string_view text) const
+{
+    text = trimmed(text);
+    if (const auto number = integerIn(text); number && std::in_range<int>(*number))
+        return at(static_cast<int>(*number));
+    const auto found = std::ranges::find(m_versions, text, &Version::name);
+    if (text.empty() || found == m_versions.end())
+        fail(Status::BadInput, "no version has the number or the name '{}'", shortened(text));
+    return *found;
+}
+
+void History::rename(int number, std::string_view name)
+{
+    constexpr std::size_t longestName = 80;
+    name = trimmed(name);
+    const auto other = std::ranges::find(m_versions, name, &Version::name);
+    if (!name.empty() && other != m_versions.end() && other->number != number)
+        fail(Status::BadInput, "version {} already has the name '{}'", other->number, name);
+    if (integerIn(name) || name.size() > longestName || name.find_first_of(";\n\r") != std::string_view::npos)
+        fail(Status::BadInput, "a version's name is one line of up to {} bytes without a ';', and is no number",
+             longestName);
+    m_versions[&at(number) - m_versions.data()].name = validUtf8(name);
+}
+
+std::optional<BaselineRatio> History::ratioOf(const Version &version) const
+{
+    const Version *base = find(baseline);
+    if (!base || base == &version)
+        return {};
+    if (const auto &turns = version.timeComparison; turns && turns->version == baseline && turns->problem.ok())
+        return BaselineRatio{turns->own.time.median, turns->other.time.median, turns->ratio};
+    const double own = version.timing.time.median;
+    const double other = base->timing.time.median;
+    if (own <= 0 || other <= 0 || version.device != base->device || version.isCold != base->isCold)
+        return {};
+    return BaselineRatio{own, other, {own / other}};
+}
+
 int History::record(const Profile &profile)
 {
     Version version{.time = now(),
@@ -256,6 +303,7 @@ int History::record(const Profile &profile)
     if (same == m_versions.rend())
         return add(std::move(version));
     version.number = same->number;
+    version.name = same->name;
     shareTextsOf(version);
     return (*same = std::move(version)).number;
 }

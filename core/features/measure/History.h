@@ -26,6 +26,8 @@ struct Version
     /// ones are left out.
     std::map<std::string, SharedText> texts;
 
+    std::string name; ///< What the user calls it; may be empty.
+
     const std::string &source() const;
     Setup setup() const;
     /// The program with its headers as they were when the version was recorded.
@@ -41,6 +43,18 @@ struct Version
 
     /// Whether `project`, once restored, would build from other headers than this version did.
     bool hasOtherHeadersIn(const Project &project) const;
+};
+
+/// A version's time beside the baseline's.
+struct BaselineRatio
+{
+    double own = 0;
+    double baseline = 0;
+    Interval ratio; ///< It has a confidence only if the two were timed in turns.
+
+    bool isFromTurns() const { return ratio.confidence > 0; }
+    /// "1.52× faster (1.48 to 1.57): 412 µs against 627 µs"
+    std::string text() const;
 };
 
 /// A project's versions, none of which is ever dropped. Versions with the same source or input share one copy.
@@ -64,6 +78,13 @@ public:
 
     /// Throws if there is no such version.
     const Version &at(int number) const;
+    /// The same for a version's number or name.
+    const Version &named(std::string_view text) const;
+    /// An empty name removes the version's name. Throws if the name is a number, or another version has it.
+    void rename(int number, std::string_view name);
+
+    /// Nothing for the baseline itself, and where the two have no times from the same device.
+    std::optional<BaselineRatio> ratioOf(const Version &version) const;
 
     /// Adds a version, or renews the times of one with the same code, values and device. The baseline, and a version
     /// that another was compared with, are never renewed. Returns the number.

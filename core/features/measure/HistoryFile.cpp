@@ -1,6 +1,7 @@
 #include "core/features/measure/HistoryFile.h"
 
 #include "core/base/Files.h"
+#include "core/base/UserJson.h"
 #include "core/features/measure/Database.h"
 #include "core/features/measure/Json.h"
 #include "core/project/SetupText.h"
@@ -37,31 +38,11 @@ void checkFormat(std::int64_t found, int expected)
         fail(Status::BadInput, "it is no history of versions: it is not laid out as format {} is", found);
 }
 
-Json parseShallow(std::string_view text, const std::stop_token &stop)
-{
-    return Json::parse(text, [&](int depth, Json::parse_event_t, Json &) {
-        throwIfStopped(stop);
-        if (depth > 20)
-            fail(Status::BadInput, "it is nested too deeply");
-        return true;
-    });
-}
-
-History explainingJsonErrors(const std::function<History()> &read)
-{
-    try {
-        return read();
-    } catch (const Json::exception &error) {
-        const std::string_view cause = error.what();
-        fail(Status::BadInput, "it is no history of versions: {}",
-             shortened(trimmed(cause.substr(cause.find(']') + 1)), 200));
-    }
-}
-
 /// What was measured, without what it was measured on.
 Json resultOf(const Version &version)
 {
     return {{"number", version.number},
+            {"name", version.name},
             {"time", version.time},
             {"device", version.device},
             {"kernel", version.kernel},
@@ -93,7 +74,7 @@ Setup setupFrom(const std::string &text)
 
 History parseJsonHistory(std::string_view text, const std::stop_token &stop)
 {
-    return explainingJsonErrors([&] {
+    return explainingJsonErrors(i18n("it is no history of versions"), [&] {
         const Json root = parseShallow(text, stop);
         checkFormat(numberFrom(root.at("format")), jsonFormat);
         std::multimap<int, const Json *> entries;
@@ -136,7 +117,7 @@ public:
             throwIfStopped(stop);
             m_ids.emplace(m_texts.emplace(row.integer(0), row.text(1)).first->second, row.integer(0));
         });
-        return explainingJsonErrors([&] {
+        return explainingJsonErrors(i18n("it is no history of versions"), [&] {
             History history;
             m_database.run("SELECT record, is_baseline FROM versions ORDER BY number", {},
                            [&](const Database::Row &row) {
@@ -176,6 +157,7 @@ private:
             return found->second;
         };
         Version version = resultFrom(record);
+        version.name = record.value("name", "");
         version.outline = setupFrom(textAt(record.at("outline")).get());
         for (const auto &[name, id] : record.at("texts").items())
             version.texts.emplace(name, textAt(id));

@@ -34,7 +34,8 @@ Json jsonOf(const Timeline &timeline)
         if (command.line > 0)
             commands.back()["line"] = command.line;
         if (command.count > 1)
-            commands.back().update({{"count", command.count}, {"busy_ns", command.busy}});
+            commands.back().update(
+                {{"count", command.count}, {"busy_ns", command.busy}, {"estimated", command.isEstimate}});
     }
     return commands;
 }
@@ -159,21 +160,6 @@ Json jsonOf(const Ceilings &ceilings)
             {"double_gflop_per_s", ceilings.doubleFlops > 0 ? Json(ceilings.doubleFlops / 1e9) : Json()}};
 }
 
-Json jsonOf(const KernelInfo &kernel, const ResourceUse &resources)
-{
-    const auto told = [](const std::optional<std::uint64_t> &number) { return number ? Json(*number) : Json(); };
-    return {{"max_group_size", kernel.maxGroupSize},
-            {"stated_group_size", kernel.statedGroupSize},
-            {"preferred_multiple", kernel.preferredMultiple},
-            {"required_group_size", kernel.requiredGroupSize},
-            {"local_memory", resources.localMemory.value_or(kernel.localMemory)},
-            {"private_memory", kernel.tellsPrivateMemory ? Json(kernel.privateMemory) : Json()},
-            {"registers", told(resources.registers)},
-            {"stack", told(resources.stack)},
-            {"spill_stores", told(resources.spillStores)},
-            {"spill_loads", told(resources.spillLoads)}};
-}
-
 Json jsonOfTotals(const Timeline &timeline)
 {
     Json totals = Json::array();
@@ -182,6 +168,7 @@ Json jsonOfTotals(const Timeline &timeline)
                           {"name", total.name},
                           {"count", total.count},
                           {"time_ns", total.duration()},
+                          {"estimated", total.isEstimate},
                           {"bytes", total.bytes},
                           {"memory", memoryModeNames.at(static_cast<std::size_t>(total.memory))}});
     return totals;

@@ -19,7 +19,6 @@ Json jsonOf(const Workload &work, double nanoseconds);
 Json jsonOf(const Correctness &check);
 Json jsonOf(const TimeComparison &timeComparison);
 Json jsonOf(const Ceilings &ceilings);
-Json jsonOf(const KernelInfo &kernel, const ResourceUse &resources);
 Json jsonOfTotals(const Timeline &timeline);
 Json jsonOf(const Profile &profile);
 Json jsonOf(const Scaling &scaling);

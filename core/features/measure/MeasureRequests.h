@@ -32,15 +32,8 @@ struct CeilingsRequest : LaunchRequest
     bool isFresh = false; ///< Whether to measure even if the ceilings are remembered.
 };
 
-struct CompiledCodeRequest : LaunchRequest
-{
-    using Result = CompiledCodePtr;
-    static constexpr auto name = "compiled-code";
-};
-
 void execute(const JobScope<ProfileRequest> &context);
 void execute(const JobScope<ScalingRequest> &context);
 void execute(const JobScope<CeilingsRequest> &context);
-void execute(const JobScope<CompiledCodeRequest> &context);
 
 } // namespace kernelpad

@@ -107,29 +107,4 @@ std::string Scaling::text() const
     return i18n("measured {}{}", formatCount(timed, "point"), failed > 0 ? i18n(" ({} more failed)", failed) : "");
 }
 
-std::vector<std::pair<std::string, std::string>> factsOf(const KernelInfo &kernel, const ResourceUse &resources)
-{
-    std::string largest = formatCount(kernel.maxGroupSize, "work-item");
-    if (kernel.statedGroupSize != kernel.maxGroupSize)
-        largest = i18n("up to {}; the driver states {}", formatCount(kernel.maxGroupSize), kernel.statedGroupSize);
-    std::vector<std::pair<std::string, std::string>> facts{
-        {i18n("Largest group"), largest},
-        {i18n("Preferred group"), i18n("a multiple of {}", kernel.preferredMultiple)}};
-    if (!kernel.requiredGroupSize.empty())
-        facts.emplace_back(i18n("Required group"), formatShape(kernel.requiredGroupSize));
-    facts.emplace_back(i18n("Local memory"),
-                       formatBytes(double(resources.localMemory.value_or(kernel.localMemory))) + i18n(" a group"));
-    facts.emplace_back(i18n("Private memory"), kernel.tellsPrivateMemory
-                                                   ? formatBytes(double(kernel.privateMemory)) + i18n(" a work-item")
-                                                   : i18n("not told by this driver"));
-    if (resources.registers)
-        facts.emplace_back(i18n("Registers"), i18n("{} a work-item", *resources.registers));
-    if (resources.stack)
-        facts.emplace_back(i18n("Stack"), formatBytes(double(*resources.stack)));
-    if (resources.spillStores && resources.spillLoads)
-        facts.emplace_back(i18n("Spills"), i18n("{} stored, {} loaded", formatBytes(double(*resources.spillStores)),
-                                                formatBytes(double(*resources.spillLoads))));
-    return facts;
-}
-
 } // namespace kernelpad

@@ -120,20 +120,7 @@ struct Scaling
     std::string text() const;
 };
 
-struct CompiledCode
-{
-    KernelInfo kernel;
-    ResourceUse resources;
-    std::string language; ///< "PTX" or "assembly"; empty if there is no text.
-    std::string text;
-    std::string note; ///< What the text is, or why there is none.
-};
-
-/// Labels and values, in the order to show them.
-std::vector<std::pair<std::string, std::string>> factsOf(const KernelInfo &kernel, const ResourceUse &resources);
-
 using ProfilePtr = std::shared_ptr<const Profile>;
 using ScalingPtr = std::shared_ptr<const Scaling>;
-using CompiledCodePtr = std::shared_ptr<const CompiledCode>;
 
 } // namespace kernelpad

@@ -106,16 +106,19 @@ std::string csvOf(const Scaling &scaling)
 
 std::string csvOf(const History &history)
 {
-    std::vector<CsvRow> rows{CsvRow{"version", "time", "device", "kernel"} + timingColumns()
-                             + CsvRow{"output", "against", "verdict", "ratio", "ratio_low", "ratio_high"}};
+    std::vector<CsvRow> rows{
+        CsvRow{"version", "time", "device", "kernel"} + timingColumns()
+        + CsvRow{"output", "against", "verdict", "ratio", "ratio_low", "ratio_high", "name", "to_baseline"}};
     for (const Version &version : history.versions()) {
         const auto &timeComparison = version.timeComparison;
+        const auto toBaseline = history.ratioOf(version);
         rows.push_back(CsvRow{std::to_string(version.number), version.time, version.device, version.kernel}
                        + cellsOf(version.timing, version.work) + CsvRow{std::string(version.correctness.name())}
                        + (timeComparison && timeComparison->problem.ok()
                               ? CsvRow{timeComparison->target, std::string(nameOf(paceOf(timeComparison->ratio)))}
                                     + cellsOf(timeComparison->ratio)
-                              : CsvRow(5)));
+                              : CsvRow(5))
+                       + CsvRow{version.name, toBaseline ? format("{:.4g}", toBaseline->ratio.median) : ""});
     }
     return csvOf(rows);
 }

@@ -115,6 +115,32 @@ std::vector<Configuration> Space::choose(const Setup &setup, const KernelInfo *k
     return searchSpace(*this, setup, kernel, usualSeconds, stop).configurations;
 }
 
+std::vector<std::vector<std::string>> Space::values() const
+{
+    std::vector<std::vector<std::string>> all;
+    std::ranges::transform(axes, std::back_inserter(all), &Axis::values);
+    return all;
+}
+
+Configuration Space::configurationAt(const Point &point) const
+{
+    Configuration configuration;
+    for (std::size_t axis = 0; axis < point.size(); ++axis)
+        configuration.push_back(axes[axis].values[point[axis]]);
+    return configuration;
+}
+
+std::optional<Point> Space::pointOf(const Configuration &configuration) const
+{
+    Point point;
+    for (std::size_t axis = 0; axis < axes.size() && configuration.size() == axes.size(); ++axis) {
+        const std::vector<std::string> &texts = axes[axis].values;
+        if (const auto found = std::ranges::find(texts, configuration[axis]); found != texts.end())
+            point.push_back(found - texts.begin());
+    }
+    return point.size() == axes.size() ? std::optional(point) : std::nullopt;
+}
+
 std::string Space::describe(const Configuration &configuration) const
 {
     std::vector<std::string> parts;

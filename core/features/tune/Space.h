@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/features/measure/Options.h"
+#include "core/features/tune/SpeedModel.h"
 #include "core/project/Plan.h"
 
 namespace kernelpad {
@@ -8,7 +9,7 @@ namespace kernelpad {
 /// A value for each axis of a space.
 using Configuration = std::vector<std::string>;
 
-/// The limits that end a random search. If neither is set, the search is exhaustive.
+/// The limits that end a guided search. If neither is set, the search is exhaustive.
 struct Budget
 {
     std::uint64_t configurations = 0;
@@ -40,6 +41,11 @@ struct Space
     /// The configurations that meet the setup's constraints. Under a budget, the seed picks a random subset of them.
     std::vector<Configuration> choose(const Setup &setup, const KernelInfo *kernel,
                                       const std::stop_token &stop = {}) const;
+
+    std::vector<std::vector<std::string>> values() const;
+    Configuration configurationAt(const Point &point) const;
+    /// Nothing if a value is not among its axis's.
+    std::optional<Point> pointOf(const Configuration &configuration) const;
 
     /// "TILE=16 local=16x8"
     std::string describe(const Configuration &configuration) const;

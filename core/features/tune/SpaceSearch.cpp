@@ -12,11 +12,12 @@ namespace kernelpad {
 namespace {
 
 using SteadyClock = std::chrono::steady_clock;
-/// For each axis, the position of a value.
-using Point = std::vector<std::size_t>;
 
 constexpr std::size_t maxConfigurations = 10000;
 constexpr std::uint64_t maxDraws = 1000000;
+/// A guided search likes a sample of this size, but does not wait for it longer than so many draws take.
+constexpr std::size_t guidingSample = 1000;
+constexpr std::uint64_t drawsForGuidance = 50000;
 
 /// The names of a setup that need no build: scalar arguments, parameters, defines and the local size.
 class Constants : public Scope
@@ -142,13 +143,14 @@ public:
         const bool lists = !m_budget.isSet() || (total > maxConfigurations && !m_constraints.empty());
         bool isWhole = lists && endsWithin(m_budget.isSet() ? 0.5 : 1, [&] { list(); }) && !isCrowded();
         if (!m_budget.isSet() && isCrowded())
-            fail(Status::BadInput, "the sweep has more than {} configurations; give it a budget, to search at random",
+            fail(Status::BadInput,
+                 "the sweep has more than {} configurations; give it a budget, to search a part of it",
                  formatCount(maxConfigurations));
 
         std::vector<Point> chosen;
         if (!isWhole && m_budget.isSet())
             isWhole = endsWithin(1, [&] { draw(wanted, chosen); }) && total <= maxDraws;
-        addListed(wanted, chosen);
+        addListed(m_budget.isSet() ? std::max(wanted, guidingSample) : wanted, chosen);
         if (chosen.empty() && isWhole)
             fail(Status::BadInput, "no configuration meets the constraints");
         const std::string effort =
@@ -162,11 +164,20 @@ public:
                      : i18n("Sweep fewer values, or allow more time"));
 
         SpaceChoice choice;
-        if (!isWhole && chosen.size() < wanted)
+        if (!isWhole && chosen.size() < std::min(wanted, guidingSample))
             choice.notes.push_back(i18n("{}, so more than these {} may meet the constraints", effort, chosen.size()));
-        for (const Point &point : chosen)
-            choice.configurations.push_back(configurationAt(point));
+        for (const Point &point : std::span(chosen).first(std::min(wanted, chosen.size())))
+            choice.configurations.push_back(m_space.configurationAt(point));
+        if (m_budget.isSet())
+            choice.sample = std::move(chosen);
         return choice;
+    }
+
+    bool allows(const Point &point)
+    {
+        if (!m_constants)
+            m_constants.emplace(m_setup, m_stop);
+        return !m_bounds.ruleOut(point, point) && isAllowed(point);
     }
 
 private:
@@ -186,14 +197,6 @@ private:
 
     bool isCrowded() const { return m_found.size() > maxConfigurations; }
 
-    Configuration configurationAt(const Point &point) const
-    {
-        Configuration configuration;
-        for (std::size_t axis = 0; axis < point.size(); ++axis)
-            configuration.push_back(m_space.axes[axis].values[point[axis]]);
-        return configuration;
-    }
-
     bool isAllowed(const Point &point)
     {
         for (const SweptName &swept : m_swept)
@@ -203,7 +206,7 @@ private:
                 return toDouble(m_constants->valueOf(constraint)) != 0;
             } catch (const Error &error) {
                 throw error.within(i18n("the constraint '{}' for {}", shortened(constraint),
-                                        m_space.describe(configurationAt(point))));
+                                        m_space.describe(m_space.configurationAt(point))));
             }
         });
     }
@@ -256,7 +259,12 @@ private:
         const std::uint64_t total = m_space.combinations();
         Shuffle shuffle(total, m_setup.seed);
         Point point(m_space.axes.size());
-        for (; m_drawn < double(std::min(total, maxDraws)) && chosen.size() < wanted; ++m_drawn) {
+        const auto wantsMore = [&] {
+            if (m_drawn < drawsForGuidance)
+                return chosen.size() < std::max(wanted, guidingSample);
+            return chosen.size() + m_found.size() < std::min(wanted, guidingSample);
+        };
+        for (; m_drawn < double(std::min(total, maxDraws)) && wantsMore(); ++m_drawn) {
             throwIfStopped(m_limit);
             std::uint64_t index = shuffle.next();
             for (std::size_t axis = point.size(); axis-- > 0; index /= m_space.axes[axis].values.size())
@@ -278,10 +286,10 @@ private:
     }
 
     const Space &m_space;
-    const Setup &m_setup;
+    Setup m_setup;
     Budget m_budget;
     double m_seconds;
-    const std::stop_token &m_stop;
+    std::stop_token m_stop;
     SteadyClock::time_point m_start = SteadyClock::now();
     std::vector<std::string> m_constraints;
     std::vector<SweptName> m_swept;
@@ -295,16 +303,25 @@ private:
     double m_drawn = 0;
 };
 
+/// The setup with every swept name in it.
+Setup withFirstValues(const Space &space, const Setup &setup, const KernelInfo *kernel)
+{
+    return space.applied(space.configurationAt(Point(space.axes.size())), setup, kernel);
+}
+
 } // namespace
 
 SpaceChoice searchSpace(const Space &space, const Setup &setup, const KernelInfo *kernel, double seconds,
                         const std::stop_token &stop)
 {
-    Configuration first;
-    for (const Axis &axis : space.axes)
-        first.push_back(axis.values.at(0));
-    const Setup swept = space.applied(first, setup, kernel);
-    return Search(space, swept, seconds, stop).run();
+    return Search(space, withFirstValues(space, setup, kernel), seconds, stop).run();
+}
+
+std::function<bool(const Point &)> constraintTestOf(const Space &space, const Setup &setup, const KernelInfo *kernel,
+                                                    const std::stop_token &stop)
+{
+    return std::bind_front(&Search::allows,
+                           std::make_shared<Search>(space, withFirstValues(space, setup, kernel), 0, stop));
 }
 
 } // namespace kernelpad

@@ -9,6 +9,8 @@ struct SpaceChoice
     std::vector<Configuration> configurations;
     /// Has a note if the search may have missed configurations that meet the constraints.
     std::vector<std::string> notes;
+    /// Under a budget, a random sample of what meets the constraints. It begins with `configurations`.
+    std::vector<Point> sample;
 };
 
 /// Like Space::choose(), but takes at most `seconds`. Under a time budget, it also takes at most a quarter of the
@@ -16,5 +18,9 @@ struct SpaceChoice
 /// space was searched.
 SpaceChoice searchSpace(const Space &space, const Setup &setup, const KernelInfo *kernel, double seconds,
                         const std::stop_token &stop);
+
+/// Returns a test of whether a configuration meets the setup's constraints. `space` must outlive it.
+std::function<bool(const Point &)> constraintTestOf(const Space &space, const Setup &setup, const KernelInfo *kernel,
+                                                    const std::stop_token &stop);
 
 } // namespace kernelpad

@@ -15,8 +15,18 @@ struct TuneRequest : LaunchRequest
     bool isFresh = false;          ///< Do not resume a stopped sweep.
 };
 
+/// Runs the search on recorded results, in place of a device. Of the project, it takes only the budget and the seed.
+struct RecordedSweepRequest : LaunchRequest
+{
+    using Result = TuningPtr;
+    static constexpr auto name = "recorded-sweep";
+
+    std::filesystem::path file;
+};
+
 using TuneScope = JobScope<TuneRequest>;
 
 void execute(const TuneScope &context);
+void execute(const JobScope<RecordedSweepRequest> &context);
 
 } // namespace kernelpad

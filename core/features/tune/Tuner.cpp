@@ -1,6 +1,7 @@
 #include "core/engine/Pacing.h"
 #include "core/features/tune/CandidateRanking.h"
 #include "core/features/tune/CompilePool.h"
+#include "core/features/tune/GuidedSearch.h"
 #include "core/features/tune/OutputValidator.h"
 #include "core/features/tune/SpaceSearch.h"
 #include "core/features/tune/SweepCheckpoint.h"
@@ -44,9 +45,15 @@ public:
         prepareUntuned();
         SpaceChoice choice = searchSpace(m_tuning.space, setup(), kernel(), m_request.limits.build, m_job.stop);
         std::ranges::move(choice.notes, std::back_inserter(m_tuning.notes));
+        m_tuning.planned = choice.configurations.size();
+        if (choice.sample.size() > GuidedSearch::randomTries
+            && (m_budget.seconds > 0 || choice.sample.size() > m_tuning.planned)) {
+            m_guide.emplace(m_tuning.space.values(), std::move(choice.sample),
+                            constraintTestOf(m_tuning.space, setup(), kernel(), m_job.stop), setup().seed);
+            choice.configurations.resize(std::min(choice.configurations.size(), GuidedSearch::randomTries));
+        }
         for (Configuration &values : choice.configurations)
-            m_queue.push_back(&m_candidates.emplace_back(Candidate{{std::move(values)}}));
-        m_tuning.planned = m_candidates.size();
+            enqueue(std::move(values));
         if (!m_request.isFresh)
             resume();
 
@@ -70,6 +77,31 @@ public:
 private:
     const Setup &setup() const { return m_request.project.setup; }
     const KernelInfo *kernel() const { return m_tuning.kernel ? &*m_tuning.kernel : nullptr; }
+
+    void enqueue(Configuration values)
+    {
+        m_queue.push_back(&m_candidates.emplace_back(Candidate{{std::move(values)}}));
+    }
+
+    /// Has the guide choose the next few, once all earlier ones are timed. Returns whether there are any.
+    bool askGuide()
+    {
+        if (!m_guide || !m_queue.empty() || isLate() || !m_revived.empty())
+            return false;
+        for (const Candidate &candidate : m_candidates) {
+            if (const auto point = m_tuning.space.pointOf(candidate.trial.values))
+                m_guide->tell(*point, candidate.trial.isTimed() ? candidate.trial.ratio.median : 0);
+        }
+        while (m_queue.size() < m_compilePool.size()
+               && (m_budget.configurations == 0 || m_candidates.size() < m_budget.configurations)) {
+            const std::optional<Point> point = m_guide->next();
+            if (!point)
+                break;
+            enqueue(m_tuning.space.configurationAt(*point));
+        }
+        m_tuning.planned = std::max<std::uint64_t>(m_tuning.planned, m_candidates.size());
+        return !m_queue.empty();
+    }
 
     void prepareUntuned()
     {
@@ -177,6 +209,11 @@ private:
         std::map<Configuration, Trial> known;
         for (Trial &trial : m_checkpoint.read())
             known[trial.values] = std::move(trial);
+        for (const auto &[values, trial] : known) { // The guide has chosen some, which no seed gives again.
+            const auto isSame = [&](const Candidate &candidate) { return candidate.trial.values == trial.values; };
+            if (m_guide && m_candidates.size() < m_tuning.planned && std::ranges::none_of(m_candidates, isSame))
+                enqueue(values);
+        }
         std::deque<Candidate *> queue;
         for (Candidate *candidate : m_queue) {
             const auto found = known.find(candidate->trial.values);
@@ -197,7 +234,7 @@ private:
         findReference();
         do {
             m_isInFinal = false;
-            for (double seconds = firstWaveSeconds; hasMore(); seconds = laterWaveSeconds) {
+            for (double seconds = firstWaveSeconds; hasMore() || askGuide(); seconds = laterWaveSeconds) {
                 const std::vector<Candidate *> wave = compileWave(seconds);
                 throwIfDisputed();
                 const auto quiet = m_context.workers.quiet();
@@ -238,11 +275,14 @@ private:
         return true;
     }
 
+    bool isLate() const
+    {
+        return m_budget.seconds > 0 && m_watch.seconds() > m_budget.seconds && m_hasBegun && m_revived.empty();
+    }
+
     bool hasMore() const
     {
-        const bool isLate =
-            m_budget.seconds > 0 && m_watch.seconds() > m_budget.seconds && m_hasBegun && m_revived.empty();
-        return !m_queue.empty() && (!isLate || m_queue.front()->trial.isResumed || m_queue.front() == &m_untuned);
+        return !m_queue.empty() && (!isLate() || m_queue.front()->trial.isResumed || m_queue.front() == &m_untuned);
     }
 
     std::vector<Candidate *> compileWave(double seconds)
@@ -407,6 +447,7 @@ private:
     PlanPtr m_like; ///< The untuned one.
     double m_firstRunSeconds = 0;
     OutputValidator m_validator{m_options.tolerance};
+    std::optional<GuidedSearch> m_guide; ///< Unset if every configuration is to be tried.
     std::set<const Candidate *> m_revived;
     bool m_isInFinal = false;
     bool m_hasToldOfJournal = false;

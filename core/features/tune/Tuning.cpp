@@ -54,6 +54,8 @@ std::string Tuning::details() const
         result = paceOf(gain) == Pace::Indistinguishable ? i18n("indistinguishable from untuned; ")
                                                          : i18n("{} than untuned; ", formatPace(gain));
     }
+    if (const std::vector<const Trial *> winners = best(); recordedBest > 0 && !winners.empty())
+        result = i18n("{:.1f} % of the best recorded speed; ", 100 * recordedBest / winners[0]->timing.time.median);
     const auto failed = std::ranges::count(trials, Trial::Standing::Failed, &Trial::standing);
     return result + format("{} tried{}", trials.size(), failed > 0 ? i18n(", {} failed", failed) : "");
 }

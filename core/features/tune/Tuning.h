@@ -54,6 +54,7 @@ struct Tuning
     std::optional<Trial> untuned;
     std::vector<std::string> notes;
     bool isFinished = false;
+    double recordedBest = 0; ///< If the times are recorded ones, the shortest in the whole file; otherwise 0.
 
     /// The fastest trial, and then those that tie with it. Empty until the sweep has finished.
     std::vector<const Trial *> best() const;

@@ -41,6 +41,8 @@ Json jsonOf(const Tuning &tuning)
                 {"planned", tuning.planned},
                 {"resumed", std::ranges::count_if(tuning.trials, &Trial::isResumed)},
                 {"finished", tuning.isFinished}};
+    if (tuning.recordedBest > 0)
+        object["recorded_best_ns"] = std::llround(tuning.recordedBest);
     for (const Trial &trial : tuning.trials)
         object["configurations"].push_back(jsonOfTrial(tuning.space, trial));
     for (const Trial *trial : tuning.best())

@@ -39,6 +39,7 @@ GroupTrace::GroupTrace(Round &round, std::size_t position, const oclgrind::WorkG
     , m_races(m_map, m_ordering, m_firstItem, result.incidents)
     , m_definedness(m_map, round.launch, round.space.groupSize(), m_firstItem, result.incidents)
     , m_patterns(round.options.model, m_firstItem, result.tally.patterns)
+    , m_laneUse(m_map, round.options.model.lanes)
     , m_barriers(m_map, round.space.groupSize(), m_firstItem)
     , m_lineage(m_map, round.space.groupSize())
     , m_copies(round.space.groupSize(), m_firstItem, result.incidents)
@@ -66,7 +67,11 @@ GroupTrace::GroupTrace(Round &round, std::size_t position, const oclgrind::WorkG
 void GroupTrace::turnTo(const oclgrind::WorkItem &workItem)
 {
     m_workItem = &workItem;
+    m_turnStart = m_instructions;
+    if (m_resting && m_resting != &workItem)
+        wake(*std::exchange(m_resting, nullptr));
     m_item = static_cast<std::uint16_t>(linearOf(tripleFrom(workItem.getLocalID()), m_round.space.local));
+    m_begunItems = std::max<std::uint32_t>(m_begunItems, m_item + 1);
     m_definedness.turnTo(m_item);
     m_lineage.turnTo(m_item);
 }
@@ -96,6 +101,12 @@ void GroupTrace::executed(const oclgrind::WorkItem &workItem, const llvm::Instru
     enter(workItem, instruction);
     const Site &site = *m_site;
     ++m_counts[site.index];
+    // The simulator has already entered the function that a call calls, and left the one that a return ends.
+    if (site.head == site.index)
+        m_laneUse.enter(site,
+                        workItem.getCallStack().size() - (site.role == Site::Role::Call ? 1 : 0)
+                            + (llvm::isa<llvm::ReturnInst>(instruction) && !site.endsKernel ? 1 : 0),
+                        m_item);
     // The simulator leaves whatever its own memory held, and no two runs would be alike.
     if (m_hasMissed && std::exchange(m_hasMissed, false) && result.data)
         std::memset(result.data, 0, std::size_t{result.size} * result.num);
@@ -111,6 +122,38 @@ void GroupTrace::executed(const oclgrind::WorkItem &workItem, const llvm::Instru
         m_recorder->leave();
     if (++m_instructions % instructionsPerLook == 0)
         checkLimits();
+    if (site.endsKernel)
+        endItem();
+    else if (m_instructions - m_turnStart > m_round.order.excerptInstructions / 8 && site.role == Site::Role::Plain
+             && site.head == site.index) {
+        m_isCutShort = true;
+        abandon(workItem);
+        endItem();
+    }
+}
+
+void GroupTrace::endItem()
+{
+    const bool isLast = ++m_endedItems == m_round.space.groupSize();
+    if (m_endedItems == m_begunItems
+        && (isLast ? m_isCutShort
+                   : m_endedItems % m_round.options.model.lanes == 0
+                         && (m_isCutShort || m_instructions > m_round.order.excerptInstructions)))
+        endExcerpt(m_isCutShort);
+}
+
+void GroupTrace::noteExcerpt(bool isInLoop)
+{
+    noteHalt(Halt::Cause::Excerpt);
+    m_result.halt.isInLoop = isInLoop;
+    m_result.halt.item = m_firstItem + m_begunItems - 1;
+}
+
+void GroupTrace::endExcerpt(bool isInLoop)
+{
+    addUpLines();
+    noteExcerpt(isInLoop);
+    throw oclgrind::FatalError("halted", "", 0);
 }
 
 void GroupTrace::playRole(const Site &site, const oclgrind::WorkItem &workItem, const oclgrind::TypedValue &result)
@@ -293,6 +336,8 @@ void GroupTrace::passBarrier()
     const Barriers::Wait *first = m_barriers.first();
     if (!first)
         return;
+    if (m_isCutShort)
+        endExcerpt(true);
     if (const auto divergence = m_barriers.divergence()) {
         // A race that has sent the work-items different ways is the cause, and all that follows would only hide it.
         if (!m_lineage.wasMisled())
@@ -316,7 +361,10 @@ void GroupTrace::passBarrier()
         m_races.passBarrier(first->fences, first->site->line);
     }
     m_patterns.flush();
+    m_laneUse.flush();
     m_barriers.release();
+    if (m_instructions > m_round.order.excerptInstructions)
+        endExcerpt(true);
 }
 
 bool GroupTrace::take(std::string_view message, const oclgrind::WorkItem *workItem)
@@ -391,19 +439,42 @@ void GroupTrace::halt(Halt::Cause cause)
     throw oclgrind::FatalError("halted", "", 0);
 }
 
-void GroupTrace::finish()
+void GroupTrace::addUpLines()
 {
-    m_copies.finish();
     m_patterns.flush();
+    m_laneUse.flush();
+    const std::uint64_t lanes = m_round.options.model.lanes;
     for (const Site &site : m_map.sites()) {
         LineTally &line = m_lines[site.lineIndex];
+        const std::uint64_t count = m_counts[site.index];
         line.line = site.line;
-        line.flops += m_counts[site.index] * site.flops;
-        line.executions = std::max(line.executions, site.isStatement ? m_counts[site.index] : 0);
+        line.flops += count * site.flops;
+        line.executions = std::max(line.executions, site.isStatement ? count : 0);
+        if (count == 0 || !site.isStatement)
+            continue;
+        const LaneUse::Block &block = m_laneUse.blockOf(site);
+        line.steps += count;
+        line.issuedSteps += block.issues * lanes;
+        line.idleSteps += block.idleLanes;
+        line.longestSteps += block.longestIssues * lanes;
+        if (site.operation != Operation::None) {
+            const std::uint64_t width =
+                site.operation == Operation::PrivateArray ? 1 : lanesOf(site.instruction->getType());
+            line.operations.at(static_cast<std::size_t>(site.operation)) += count * width;
+            line.vectorOperations += width > 1 ? count * width : 0;
+        }
     }
     std::ranges::copy_if(m_lines, std::back_inserter(m_result.tally.lines), &LineTally::executions);
     m_result.tally.groups = 1;
     m_result.tally.instructions += m_instructions;
+}
+
+void GroupTrace::finish()
+{
+    m_copies.finish();
+    addUpLines();
+    if (m_isCutShort && m_result.halt.cause == Halt::Cause::None)
+        noteExcerpt(true);
     m_result.footprints = m_races.footprints();
     if (m_recorder)
         m_result.recording = m_recorder->take();

@@ -2,6 +2,7 @@
 
 #include "core/helpers/simulator/Barriers.h"
 #include "core/helpers/simulator/Copies.h"
+#include "core/helpers/simulator/LaneUse.h"
 #include "core/helpers/simulator/Lineage.h"
 #include "core/helpers/simulator/Patterns.h"
 #include "core/helpers/simulator/Races.h"
@@ -61,6 +62,7 @@ public:
 private:
     void arriveAtMeeting(const oclgrind::WorkItem &workItem) override;
     void arriveAtEnd(const oclgrind::WorkItem &workItem) override;
+    void rest(const oclgrind::WorkItem &workItem) override { m_resting = &workItem; }
     void meet(const Meeting &meeting) override { m_warps.meet(meeting); }
     void failAssertion(const oclgrind::WorkItem &workItem) override;
 
@@ -98,6 +100,11 @@ private:
     void startCopy(const Site &site, const oclgrind::WorkItem &workItem, std::uint64_t event);
     void meetCopy(const Copies::Copy &copy, const Copies::End &end, Use use);
     void checkLimits();
+    [[noreturn]] void endExcerpt(bool isInLoop);
+    void noteExcerpt(bool isInLoop);
+    /// An excerpt ends only with a whole sub-group.
+    void endItem();
+    void addUpLines();
     void noteHalt(Halt::Cause cause);
     [[noreturn]] void halt(Halt::Cause cause);
 
@@ -112,6 +119,7 @@ private:
     GroupRaces m_races;
     Definedness m_definedness;
     Patterns m_patterns;
+    LaneUse m_laneUse;
     Barriers m_barriers;
     Lineage m_lineage;
     Copies m_copies;
@@ -128,6 +136,11 @@ private:
     bool m_hasMissed = false; ///< The instruction under way has read outside its object.
 
     std::uint32_t m_divergences = 0;
+    const oclgrind::WorkItem *m_resting = nullptr;
+    std::uint32_t m_begunItems = 0;
+    std::uint32_t m_endedItems = 0;
+    std::uint64_t m_turnStart = 0; ///< The count of instructions when the current work-item took over.
+    bool m_isCutShort = false;     ///< A work-item was too long for the excerpt.
     std::vector<bool> m_hasWarned; ///< Whether each site has had its warning.
 
     std::uint64_t m_instructions = 0;

@@ -273,6 +273,10 @@ void KernelMap::addSite(const llvm::Instruction &instruction)
         site.builtIn = plainNameOf(*callee);
     site.role = roleOf(instruction, site.builtIn);
     site.flops = flopsOf(instruction, site.builtIn);
+    site.operation = operationOf(instruction, site.builtIn);
+    site.head = instruction.getPrevNode() ? m_sites.back().head : site.index;
+    site.endsKernel = llvm::isa<llvm::ReturnInst>(instruction)
+                      && instruction.getFunction()->getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
     site.bounds = boundsOf(instruction, site.builtIn);
     site.arithmetic = {instruction, site.builtIn, m_unsignedVectors};
     site.storedOperand = storedOperandOf(site);

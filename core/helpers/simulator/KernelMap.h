@@ -39,6 +39,9 @@ struct Site
     std::uint32_t lineIndex = 0;
     std::uint32_t scope = 0;
     std::uint32_t flops = 0;
+    std::uint32_t head = 0; ///< The index of the first site of the instruction's basic block.
+    Operation operation = Operation::None;
+    bool endsKernel = false;
     std::uint32_t object = noObject; ///< The object that the instruction allocates or declares.
     /// If the instruction is a loop's head, one more than the loop's index in KernelMap::loops(); otherwise 0.
     std::uint32_t loopFromOne = 0;

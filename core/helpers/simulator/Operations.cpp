@@ -29,6 +29,29 @@ std::uint32_t flopsOfFunction(std::string_view name, std::uint32_t lanes)
     return composed.contains(name) ? composed.at(name) : isOneOf(name, mathematicalFunctions) ? lanes : 0;
 }
 
+Operation operationOfFunction(std::string_view name, Operation simple)
+{
+    if (isOneOf(name, "barrier work_group_barrier"))
+        return Operation::Barrier;
+    if (name.starts_with("native_") || name.starts_with("half_") || name == "rsqrt")
+        return Operation::NativeFunction;
+    if (isOneOf(name, "pow powr pown rootn tgamma lgamma lgamma_r"))
+        return Operation::Power;
+    if (isOneOf(name, "exp exp2 exp10 sqrt length distance normalize"))
+        return Operation::Function;
+    if (isOneOf(name, mathematicalFunctions) || name == "sincos")
+        return isOneOf(name, "degrees radians fdim fract ldexp") ? simple : Operation::LongFunction;
+    const bool isFree = std::ranges::any_of(split("get_ atom vload vstore llvm.dbg llvm.lifetime llvm.mem", ' '),
+                                            [&](std::string_view start) { return name.starts_with(start); });
+    return isFree ? Operation::None : simple;
+}
+
+bool indexesPrivateArray(const llvm::Instruction &instruction)
+{
+    const auto *step = llvm::dyn_cast_or_null<llvm::GEPOperator>(llvm::getLoadStorePointerOperand(&instruction));
+    return step && step->getPointerAddressSpace() == oclgrind::AddrSpacePrivate && !step->hasAllConstantIndices();
+}
+
 } // namespace
 
 std::uint32_t flopsOf(const llvm::Instruction &instruction, const std::string &builtIn)
@@ -41,6 +64,38 @@ std::uint32_t flopsOf(const llvm::Instruction &instruction, const std::string &b
         return 0;
     return flopsOfFunction(builtIn,
                            std::max(lanesOf(instruction.getType()), lanesOf(instruction.getOperand(0)->getType())));
+}
+
+Operation operationOf(const llvm::Instruction &instruction, const std::string &builtIn)
+{
+    using Code = llvm::Instruction;
+    const bool isDouble = instruction.getType()->getScalarType()->isDoubleTy();
+    const Operation simple = isDouble ? Operation::DoubleArithmetic : Operation::Arithmetic;
+    if (!builtIn.empty())
+        return operationOfFunction(builtIn, simple);
+    if (instruction.isIntDivRem())
+        return llvm::isa<llvm::Constant>(instruction.getOperand(1)) ? Operation::Indexing : Operation::IntegerDivision;
+    switch (instruction.getOpcode()) {
+    case Code::FDiv:
+    case Code::FRem: return Operation::Division;
+    case Code::FPExt:
+    case Code::FPTrunc:
+        return isDouble || instruction.getOperand(0)->getType()->getScalarType()->isDoubleTy()
+                   ? Operation::DoubleConversion
+                   : simple;
+    case Code::FAdd:
+    case Code::FSub:
+    case Code::FMul:
+    case Code::FCmp:
+    case Code::FPToSI:
+    case Code::FPToUI:
+    case Code::Xor:
+    case Code::Select: return simple;
+    case Code::Load:
+    case Code::Store: return indexesPrivateArray(instruction) ? Operation::PrivateArray : Operation::None;
+    default: break;
+    }
+    return instruction.isBinaryOp() || llvm::isa<llvm::ICmpInst>(instruction) ? Operation::Indexing : Operation::None;
 }
 
 } // namespace kernelpad::tracer

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/helpers/simulator/CacheModel.h"
 #include "core/helpers/simulator/KernelMap.h"
 
 namespace kernelpad::tracer {
@@ -22,10 +23,13 @@ private:
         std::uint32_t line = 0;
         std::uint32_t size = 0;
         bool isLocal = false;
+        bool hasMissed = false; ///< The first miss is no jump, since the group before may have ended there.
+        std::uint64_t jumps = 0;
         std::vector<LaneAccess> accesses; ///< The accesses, one lane after another.
     };
 
-    void addRequests(const Stream &stream, Use use);
+    void addRequests(Stream &stream, Use use);
+    void followCache(AccessPattern &request, std::optional<std::uint64_t> turn);
 
     const MemoryModel &m_model;
     std::uint64_t m_firstItem;
@@ -33,6 +37,10 @@ private:
     std::map<std::pair<std::uint32_t, Use>, Stream> m_streams; ///< The streams, by site and use.
     std::uint32_t m_subGroup = 0;
     std::uint64_t m_held = 0;
+    CacheModel m_sectors{509};       ///< About 128 KiB of a GPU's sectors.
+    CacheModel m_processorLines{64}; ///< A CPU's 32 KiB.
+    /// A GPU runs a group's sub-groups side by side, so in a long loop they share what they fetch in the same turn.
+    std::optional<CacheModel> m_sectorsByTurn;
 };
 
 } // namespace kernelpad::tracer

@@ -199,9 +199,14 @@ private:
         if (runningItemsOf(*m_group).size() > 1 || std::ranges::any_of(m_warps, &Warp::running)
             || std::ranges::none_of(m_warps, &Warp::parked))
             return;
+        const bool wasParked = stateOf(last) == WorkItem::BARRIER;
         contextOf(last)->notifyWorkGroupBarrier(m_group, m_fences);
         for (std::size_t warp = 0; warp < m_warps.size(); ++warp)
             resume(warp, m_warps[warp].parked);
+        if (warpObserver && wasParked && *runningItemsOf(*m_group).begin() != &last) {
+            stateOf(last) = WorkItem::BARRIER;
+            warpObserver->rest(last);
+        }
     }
 
     oclgrind::WorkGroup *m_group = nullptr;
@@ -229,6 +234,18 @@ void failAssertion(const BuiltInCall &call)
 void observeWarps(WarpObserver *observer)
 {
     warpObserver = observer;
+}
+
+void wake(const WorkItem &workItem)
+{
+    stateOf(const_cast<WorkItem &>(workItem)) = WorkItem::READY;
+}
+
+void abandon(const WorkItem &workItem)
+{
+    auto &item = const_cast<WorkItem &>(workItem);
+    stateOf(item) = WorkItem::FINISHED;
+    runningItemsOf(*const_cast<oclgrind::WorkGroup *>(item.getWorkGroup())).erase(&item);
 }
 
 void addWarpFunctions()

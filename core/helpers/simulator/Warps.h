@@ -25,6 +25,9 @@ public:
     virtual void arriveAtMeeting(const oclgrind::WorkItem &workItem) = 0;
     virtual void arriveAtEnd(const oclgrind::WorkItem &workItem) = 0;
     virtual void meet(const Meeting &meeting) = 0;
+    /// The work-item was the last at a barrier. It rests, so that the others go on first and in order, and needs
+    /// wake() once another one runs.
+    virtual void rest(const oclgrind::WorkItem &workItem) = 0;
     /// An `assert` has failed. This throws, to end the group.
     virtual void failAssertion(const oclgrind::WorkItem &workItem) = 0;
 
@@ -34,6 +37,10 @@ protected:
 
 /// Sets the observer of the group that this thread simulates. It may be null.
 void observeWarps(WarpObserver *observer);
+
+void wake(const oclgrind::WorkItem &workItem);
+/// Ends a work-item where it is.
+void abandon(const oclgrind::WorkItem &workItem);
 
 /// Installs the functions of core/model/WarpFunctions.h.
 void addWarpFunctions();

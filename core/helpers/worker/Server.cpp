@@ -9,6 +9,7 @@
 #include "core/ipc/Spawn.h"
 #include "core/languages/Language.h"
 #include "core/runtimes/Runtime.h"
+#include "core/runtimes/cuda/Nvrtc.h"
 
 #include <unistd.h>
 
@@ -103,12 +104,19 @@ private:
         return defined ? Macros{*defined} : Macros{.hasFailed = true};
     }
 
-    Inspected serve(const Inspect &request)
+    static Inspected replyWith(const MachineCode &code)
     {
-        const MachineCode code = device().machineCode(request.kernel);
         return {code.text,
                 code.library.empty() ? nullptr : std::make_shared<Bytes>(std::as_bytes(std::span(code.library))),
-                code.log};
+                code.log, code.symbol};
+    }
+
+    Inspected serve(const Inspect &request) { return replyWith(device().machineCode(request.kernel)); }
+
+    static Inspected serve(const CompileCuda &request)
+    {
+        return replyWith(
+            cuda::machineCodeOf({request.source, request.options, request.architecture, {request.kernel}}));
     }
 
     Ran serve(const Run &request)

@@ -15,12 +15,13 @@ struct GpuFeature
 };
 
 constexpr auto gpuFeatures = std::to_array<GpuFeature>({
-    {"wmma nvcuda __nv_fp8 CUtensorMap __cvta_", translatable("tensor cores")},
+    {"wmma nvcuda __nv_fp8 CUtensorMap", translatable("tensor cores")},
     {"tex1D tex2D tex3D texCube texture surf1D surf2D surface cudaTexture cudaSurface cudaBoundaryMode CUtex CUsurf",
      translatable("textures")},
     {"cub thrust curand", translatable("the libraries CUB, Thrust and cuRAND")},
     {"block_tile_memory", translatable("tiles of more than one warp")},
     {"__pipeline_ memcpy_async", translatable("asynchronous copies")},
+    {"__cvta_", translatable("addresses for inline PTX")},
     {"this_cluster cluster_group", translatable("clusters of blocks")},
 });
 

@@ -104,15 +104,11 @@ public:
 
     MachineCode machineCode(const std::string &kernel) override
     {
-        NvrtcRequest verbose = m_request;
-        verbose.options += " --ptxas-options=-v";
-        NvrtcOutput output = compileWithNvrtc(verbose);
         for (const KernelInfo &info : m_queue.module() ? m_queue.module()->kernels : std::vector<KernelInfo>()) {
-            const std::string quoted = format("'{}'", output.symbols[info.symbol]);
-            if (const std::size_t at = output.log.find(quoted); info.name == kernel && at != std::string::npos)
-                output.log.replace(at, quoted.size(), format("'{}'", kernel));
+            if (info.name == kernel)
+                return machineCodeOf({m_request.source, m_request.options, m_request.architecture, {info.symbol}});
         }
-        return {.text = output.ptx, .log = output.log};
+        return {};
     }
 
 private:

@@ -147,4 +147,11 @@ NvrtcOutput compileWithNvrtc(const NvrtcRequest &request)
     return output;
 }
 
+MachineCode machineCodeOf(NvrtcRequest request)
+{
+    request.options += " --ptxas-options=-v --generate-line-info";
+    NvrtcOutput output = compileWithNvrtc(request);
+    return {output.ptx, output.binary, output.log, output.symbols[request.names.at(0)]};
+}
+
 } // namespace kernelpad::cuda

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/runtimes/Runtime.h"
+
 #include <map>
 #include <string>
 #include <vector>
@@ -25,5 +27,7 @@ struct NvrtcOutput
 
 /// Throws, with the way to install it, if NVRTC is missing.
 NvrtcOutput compileWithNvrtc(const NvrtcRequest &request);
+/// The code of the request's first name, with its lines and its use of registers. It has only a log if the build fails.
+MachineCode machineCodeOf(NvrtcRequest request);
 
 } // namespace kernelpad::cuda

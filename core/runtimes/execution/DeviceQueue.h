@@ -60,7 +60,7 @@ public:
                              EventSlot event) = 0;
     virtual void enqueueCopy(const DeviceMemory &from, std::size_t bytes, EventSlot event) = 0;
 
-    void markChanged() { m_isChanged = true; }
+    void markChanged(bool isChanged = true) { m_isChanged = isChanged; }
     /// Queues a copy of the input if a kernel has changed the contents. With `hasRoom`, a device that has its own
     /// memory keeps a spare copy there, which is a hundred times faster than another upload.
     void restore(bool hasRoom);

@@ -18,7 +18,9 @@ Execution::Execution(const DeviceQueue &device, Launch launch, std::shared_ptr<L
         if (argument.binding != Binding::Buffer)
             continue;
         std::shared_ptr<DeviceMemory> &memory = m_inputs[index] = m_shared->memories[argument.identity].lock();
-        if (!memory)
+        if (memory)
+            m_inherited.insert(memory.get());
+        else
             memory = device.allocate(argument, index);
         if (!argument.identity.empty())
             m_shared->memories[argument.identity] = memory;
@@ -45,13 +47,14 @@ void Execution::allocateOutputs()
 
 std::uint64_t Execution::uploadAll(CommandLog &log)
 {
+    const std::set<const DeviceMemory *> inherited = std::exchange(m_inherited, {});
     for (const auto &memory : m_memories) {
         if (memory)
-            memory->stage();
+            inherited.contains(memory.get()) ? memory->restore(hasRoom()) : memory->stage();
     }
     std::uint64_t time = 0;
     for (std::size_t index = 0; index < m_memories.size(); ++index) {
-        if (const auto &memory = m_memories[index]) {
+        if (const auto &memory = m_memories[index]; memory && !inherited.contains(memory.get())) {
             log.record({.kind = Command::Kind::Upload,
                         .name = m_launch.arguments[index].name,
                         .bytes = memory->size(),
@@ -103,7 +106,7 @@ LaunchTime Execution::timeFromInputs(bool emptiesCaches)
     m_memories = m_inputs;
     for (std::size_t index = 0; index < m_memories.size(); ++index) {
         if (m_memories[index] && !m_launch.arguments[index].isNoInit)
-            m_memories[index]->restore(m_bytes < m_device.info().globalMemory / 4);
+            m_memories[index]->restore(hasRoom());
     }
     if (emptiesCaches)
         m_shared->flusher->enqueue();

@@ -4,6 +4,7 @@
 #include "core/runtimes/execution/CommandLog.h"
 
 #include <map>
+#include <set>
 
 namespace kernelpad {
 
@@ -56,6 +57,7 @@ private:
     std::uint64_t uploadAll(CommandLog &log);
     std::uint64_t downloadAll(CommandLog &log);
     void allocateOutputs();
+    bool hasRoom() const { return m_bytes < m_device.info().globalMemory / 4; }
 
     const DeviceQueue &m_device;
     Launch m_launch;
@@ -64,6 +66,7 @@ private:
     bool m_isCold = false;
     std::vector<std::shared_ptr<DeviceMemory>> m_inputs;
     std::vector<std::shared_ptr<DeviceMemory>> m_memories;
+    std::set<const DeviceMemory *> m_inherited; ///< Another launch has uploaded these, so the first run need not.
     std::vector<std::shared_ptr<Bytes>> m_outputs;
     std::uint64_t m_bytes = 0;
     Timeline m_timeline;

@@ -61,6 +61,8 @@ void KernelExecution::learnChanges(const std::vector<BytesPtr> &outputs)
         const BytesPtr &output = outputs[index];
         m_changes[index] =
             output && std::memcmp(output->data(), request().arguments[index].bytes->data(), output->size()) != 0;
+        if (const auto &memory = memories()[index]; memory && memory->guards())
+            memory->markChanged(m_changes[index]);
     }
 }
 

@@ -39,6 +39,7 @@ DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device
     info.languageVersion = cleaned(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>());
     info.driverVersion = cleaned(device.getInfo<CL_DRIVER_VERSION>());
     info.type = typeOf(device);
+    info.vectorWidth = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>();
     info.computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
     info.clockMegahertz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
     info.addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>();

@@ -39,15 +39,15 @@ MachineCode machineCodeOf(const Device &device, const Program &program, const st
 {
     MachineCode code;
     if (device.info().compilesToPtx) {
-        const auto binaries = program.handle.getInfo<CL_PROGRAM_BINARIES>();
-        code.text = cleaned({binaries.at(0).begin(), binaries.at(0).end()});
         // NVIDIA 580 has no log of a build that it finds in its cache. One more kernel makes the code new to it.
         const std::string novelty =
             format("\nkernel void kernelpad_{}(global int *p) {{ *p = 0; }}\n", std::random_device()());
         const std::string source = cleaned(program.handle.getInfo<CL_PROGRAM_SOURCE>());
         const std::string options = cleaned(program.handle.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device.handle()));
         const cl::Program verbose(device.context(), source + novelty);
-        verbose.build((options + " -cl-nv-verbose").c_str());
+        verbose.build((options + " -cl-nv-verbose -nv-line-info").c_str());
+        const auto binaries = verbose.getInfo<CL_PROGRAM_BINARIES>();
+        code.text = cleaned({binaries.at(0).begin(), binaries.at(0).end()});
         code.log = cleaned(verbose.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle()));
     } else if (device.info().type == DeviceType::Cpu && program.driversNames.contains(kernel)) {
         code.library = libraryWith(format("_pocl_kernel_{}_workgroup", program.driversNames.at(kernel)));

@@ -1,4 +1,6 @@
 #include "core/engine/Engine.h"
+#include "core/engine/PlanExecutor.h"
+#include "core/engine/WorkerPool.h"
 #include "core/features/check/QuickChecker.h"
 #include "core/features/tune/TuneRequest.h"
 #include "core/ipc/WorkerProcess.h"
@@ -79,6 +81,23 @@ protected:
     std::vector<SampleBatch> batches;
     std::multimap<JobId, Outcome> ends;
 };
+
+TEST_F(EngineTest, KeptLaunchesUploadTheirInputsOnceAndStillStartFromThem)
+{
+    const std::string source = "kernel void k(global const int *x, global int *y) { y[0] += x[0]; }";
+    request.project.setup.arguments["x"] = {"5"};
+    request.project.setup.arguments["y"] = {"100"};
+    ASSERT_EQ(run(source).message, "");
+    WorkerPool workers(executablePath().replace_filename("kernelpad-worker"), false);
+    DeviceWorker &worker = workers.acquire(request.device, {source});
+    const JobContext job = JobContext().silenced();
+    worker.build({source}, {}, 60, job);
+    for (std::uint64_t slot = 1; slot <= 3; ++slot) {
+        const protocol::Ran ran = PlanExecutor(worker, 60, job).once(*result->plan, true, slot).ran;
+        EXPECT_EQ(std::ranges::count(ran.timeline, Command::Kind::Upload, &Command::kind), slot == 1 ? 2 : 0);
+        EXPECT_EQ(cellsOf(bufferAfter(*result->plan, 1, ran.outputs)), "105");
+    }
+}
 
 TEST_F(EngineTest, RebuildsOnlyWhenTheCodeChanges)
 {

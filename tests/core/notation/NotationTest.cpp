@@ -267,5 +267,19 @@ TEST(BufferValues, TakeEveryForm)
     EXPECT_THAT(BufferValue::parse("[n] sum(k, 0, m, a[k] * i)").namesInBody(), testing::ElementsAre("a", "m"));
 }
 
+TEST_F(Notation, SharedSumsHaveTheBitsOfPlainOnes)
+{
+    scope.symbols["a"] = filled("float", {70, 150}, "rand() - 0.5", "a");
+    scope.symbols["b"] = filled("float", {150, 130}, "rand() - 0.5", "b");
+    for (const std::string term :
+         {"a[row * 150 + k] * b[k * 130 + col]", "b[col * 150 + k] * a[row * 150 + k]", "exp(a[row * 150 + k])"}) {
+        // A bound that names the element keeps a sum from being shared.
+        const Buffer plain = filled("double", {70, 130}, format("col + sum(k, 0, 150 + 0 * i, {})", term));
+        EXPECT_EQ(changedCells(plain, filled("double", {70, 130}, format("col + sum(k, 0, 150, {})", term))).count, 0U)
+            << term;
+    }
+    EXPECT_NE(errorOf([&] { filled("float", {70, 130}, "sum(k, 0, 151, a[row * 150 + k] * b[k * 130 + col])"); }), "");
+}
+
 } // namespace
 } // namespace kernelpad::test

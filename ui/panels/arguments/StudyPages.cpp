@@ -174,7 +174,7 @@ SweepPage::SweepPage(AppState &state, QWidget *parent)
     QFormLayout *form = makeForm();
     Field *budget =
         makeField(document, &Setup::tune, &TuneText::budget, "budget", tr("Budget"), tr("all"),
-                  tr("Limits a random search to a number of configurations, such as 20, or to a time, such as 60s"));
+                  tr("Limits the search to a number of configurations, such as 20, or to a time, such as 60s"));
     budget->setMaximumWidth(fontMetrics().averageCharWidth() * 11);
     addRow(*form, {makeField(document, &Setup::tune, &TuneText::constraints, "constraints", tr("Constraints"),
                              tr("such as A * B <= 256, local_x >= A"),
@@ -195,7 +195,7 @@ SweepPage::SweepPage(AppState &state, QWidget *parent)
         counter->cancel();
         const Outcome outcome = attempt([&] {
             const Space space = Space::of(setup);
-            const bool isRandom = Budget::parse(setup.tune.budget).isSet();
+            const bool hasBudget = Budget::parse(setup.tune.budget).isSet();
             if (space.axes.empty()) {
                 status->say(
                     tr("If this list is empty, Tune (Ctrl+T) varies the local size, or the names in its expression"),
@@ -203,7 +203,7 @@ SweepPage::SweepPage(AppState &state, QWidget *parent)
                 return;
             }
             const QString all = qString(formatCount(space.combinations(), "combination"));
-            const QString ending = isRandom ? tr(" at most, chosen at random") : QString();
+            const QString ending = hasBudget ? tr(" at most, guided by the results") : QString();
             status->say(all + ending, Tone::Muted);
             const auto kernel = state.results().kernel() ? std::optional(*state.results().kernel()) : std::nullopt;
             // A constraint may take any time, however few the combinations are.

@@ -18,9 +18,10 @@ CostPage::CostPage(Inspector &inspector, QWidget *parent)
     QBoxLayout *row = makeRow();
     row->addWidget(m_totals, 1);
     row->addWidget(m_roofline, 0, Qt::AlignTop);
-    QLabel *method =
-        makeParagraph({}, tr("These count the source as it is written, before any optimisation. A vector is one load "
-                             "or store. A multiply-add is two operations, and a function such as sqrt is one."));
+    QLabel *method = makeParagraph(
+        {},
+        tr("These count the source as it is written, before any optimisation. A vector is one load "
+           "or store, and a multiply-add is two operations. Costly calls are divisions and functions such as exp."));
     method->setForegroundRole(QPalette::PlaceholderText);
     method->setContentsMargins(8, 4, 8, 4);
     QBoxLayout *column = makeColumn(this);
@@ -48,12 +49,25 @@ void CostPage::refresh()
 
     std::vector<RowModel::Row> rows;
     for (const LineTally &line : hasCounts ? summary().tally.lines : std::vector<LineTally>())
-        rows.push_back({lineItem(summary().launch, line.line), countItem(line.executions), countItem(line.globalLoads),
-                        countItem(line.globalStores), countItem(line.localLoads), countItem(line.localStores),
-                        countItem(line.flops)});
+        rows.push_back({lineItem(summary().launch, line.line),
+                        countItem(line.executions),
+                        countItem(line.globalLoads),
+                        countItem(line.globalStores),
+                        countItem(line.localLoads),
+                        countItem(line.localStores),
+                        countItem(line.flops),
+                        countItem(line.costlyOperations()),
+                        countItem(line.countOf(Operation::Barrier)),
+                        {tr("%1 %").arg(qRound(100 * line.activeShare())), line.activeShare(), true,
+                         line.activeShare() < 0.5 ? Tone::Warning : Tone::Normal}});
     m_table->setRows({tr("Line"), tr("Runs"), tr("Global\nloads"), tr("Global\nstores"),
-                      tr("Local loads").replace(u' ', u'\n'), tr("Local stores").replace(u' ', u'\n'), tr("Flops")},
-                     std::move(rows), 0, Qt::AscendingOrder);
+                      tr("Local loads").replace(u' ', u'\n'), tr("Local stores").replace(u' ', u'\n'), tr("Flops"),
+                      tr("Costly\ncalls"), tr("Barriers"), tr("Active\nlanes")},
+                     rows, 0, Qt::AscendingOrder);
+    for (int column = 0; column < m_table->model()->columnCount(); ++column) // The others then fit.
+        m_table->setColumnHidden(column, !rows.empty() && std::ranges::all_of(rows, [&](const RowModel::Row &row) {
+                                     return row[column].text.isEmpty();
+                                 }));
 }
 
 } // namespace kernelpad

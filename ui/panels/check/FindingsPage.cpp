@@ -1,44 +1,17 @@
 #include "ui/panels/check/FindingsPage.h"
 
+#include "ui/widgets/Cards.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Strings.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
-#include <QScrollArea>
 
 namespace kernelpad {
 namespace {
 
 constexpr std::size_t mostCards = 40;
-
-/// With a layout that has the title in it.
-QFrame *makeCardFrame(const QString &title, const QIcon &icon)
-{
-    auto *card = new QFrame;
-    card->setFrameShape(QFrame::StyledPanel);
-    card->setBackgroundRole(QPalette::Base);
-    card->setAutoFillBackground(true);
-    auto *mark = new QLabel;
-    mark->setPixmap(icon.pixmap({16, 16}, card->devicePixelRatio()));
-    QLabel *heading = makeParagraph(QStringLiteral("findingTitle"), title);
-    QFont bold = heading->font();
-    bold.setBold(true);
-    heading->setFont(bold);
-    auto *row = new QHBoxLayout;
-    row->addWidget(mark);
-    row->addWidget(heading, 1);
-    (new QVBoxLayout(card))->addLayout(row);
-    return card;
-}
-
-QLabel *makeAside(const QString &name, const QString &text)
-{
-    QLabel *label = makeParagraph(name, text);
-    label->setForegroundRole(QPalette::PlaceholderText);
-    return label;
-}
 
 } // namespace
 
@@ -53,19 +26,11 @@ FindingsPage::FindingsPage(Inspector &inspector, QWidget *parent)
     buttons->addWidget(m_everyGroup);
     buttons->addWidget(m_raiseCap);
     buttons->addStretch(1);
-    auto *contents = new QWidget;
-    auto *column = new QVBoxLayout(contents);
-    column->setContentsMargins(8, 4, 8, 8);
+    QBoxLayout *column = makeCardList(*makeColumn(this), tr("Findings"));
     column->addWidget(m_coverage);
     column->addLayout(buttons);
     column->addLayout(m_cards);
     column->addStretch(1);
-    auto *scroll = new QScrollArea;
-    scroll->setAccessibleName(tr("Findings"));
-    scroll->setFrameShape(QFrame::NoFrame);
-    scroll->setWidgetResizable(true);
-    scroll->setWidget(contents);
-    makeColumn(this)->addWidget(scroll);
 
     connect(m_everyGroup, &QPushButton::clicked, this, [&inspector] { inspector.check(true); });
     connect(m_raiseCap, &QPushButton::clicked, this,
@@ -95,7 +60,8 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
     const TracedLaunch &launch = summary().launchOf(finding);
     const Incident &example = finding.example;
     QFrame *card =
-        makeCardFrame(QStringLiteral("%1 · %2").arg(
+        makeCardFrame(QStringLiteral("findingTitle"),
+                      QStringLiteral("%1 · %2").arg(
                           sentence(format("{} on {}", finding.title(), launch.lineName(example.first.line))).chopped(1),
                           qString(formatCount(example.count, "time"))),
                       iconOf(finding.isWarning() ? Severity::Warning : Severity::Error));
@@ -136,10 +102,12 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
 QWidget *FindingsPage::makeCleanCard() const
 {
     QFrame *card = summary().missesEveryStore()
-                       ? makeCardFrame(tr("No faults, but no store to an output ran"), iconNamed("warning"))
+                       ? makeCardFrame(QStringLiteral("findingTitle"), tr("No faults, but no store to an output ran"),
+                                       iconNamed("warning"))
                    : summary().isWhole()
-                       ? makeCardFrame(tr("No faults"), iconNamed("good"))
-                       : makeCardFrame(tr("No faults in the groups that were simulated"), iconNamed("note"));
+                       ? makeCardFrame(QStringLiteral("findingTitle"), tr("No faults"), iconNamed("good"))
+                       : makeCardFrame(QStringLiteral("findingTitle"),
+                                       tr("No faults in the groups that were simulated"), iconNamed("note"));
     card->layout()->addWidget(makeParagraph(
         {}, tr("Check looks for accesses out of bounds, data races, uninitialised reads and barrier divergence.")));
     card->layout()->addWidget(

@@ -23,6 +23,7 @@ public:
         std::function<std::string()> json; ///< May be empty.
         /// The caption of a saved picture. A line that names the kernel and the device precedes it.
         QStringList caption;
+        std::function<std::string()> t4; ///< A sweep's results for other tuners; may be empty.
     };
 
     explicit ChartPanel(MeasurementStore &measurements, QWidget *parent = nullptr)

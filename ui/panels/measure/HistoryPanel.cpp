@@ -1,8 +1,9 @@
 #include "ui/panels/measure/HistoryPanel.h"
 
 #include "core/features/measure/Tables.h"
-#include "core/project/SetupText.h"
+#include "core/features/measure/VersionDifference.h"
 #include "ui/widgets/ChartStyle.h"
+#include "ui/widgets/DifferenceColours.h"
 #include "ui/widgets/RowTable.h"
 #include "ui/widgets/Segments.h"
 #include "ui/widgets/Verdict.h"
@@ -12,18 +13,6 @@
 
 namespace kernelpad {
 namespace {
-
-constexpr std::size_t mostBytesOfValues = 20000;
-
-QString valuesOf(const Version &version)
-{
-    Setup setup = version.setup().forRunning();
-    for (auto &[name, argument] : setup.arguments)
-        argument.value = shortened(argument.value, mostBytesOfValues / 10);
-    for (auto &[name, expectation] : setup.expectations)
-        expectation.value = shortened(expectation.value, mostBytesOfValues / 10);
-    return qString(shortened(writeSetup(setup, ""), mostBytesOfValues));
-}
 
 QString detailsOf(const Version &version)
 {
@@ -37,21 +26,27 @@ QString detailsOf(const Version &version)
                        version.correctness.message, version.timeComparison ? version.timeComparison->text() : "")));
 }
 
-RowModel::Item comparisonOf(const Version &version, int baseline)
+RowModel::Item comparisonOf(const Version &version, const History &history)
 {
+    const int baseline = history.baseline;
     constexpr double last = std::numeric_limits<double>::max();
     if (version.number == baseline)
         return {HistoryPanel::tr("★ the baseline"), 1};
+    const std::optional<BaselineRatio> toBaseline = history.ratioOf(version);
+    if (toBaseline && !toBaseline->isFromTurns())
+        return {qString(toBaseline->text()), toBaseline->ratio.median, false, Tone::Muted};
     if (!version.timeComparison)
         return {{}, last};
     const TimeComparison &timeComparison = *version.timeComparison;
     if (!timeComparison.problem.ok())
         return {HistoryPanel::tr("not compared"), last, false, Tone::Error};
     const Interval &ratio = timeComparison.ratio;
-    QString text =
-        paceOf(ratio) == Pace::Indistinguishable
-            ? HistoryPanel::tr("indistinguishable (%1 to %2)").arg(ratio.low, 0, 'f', 2).arg(ratio.high, 0, 'f', 2)
-            : qString(formatPace(ratio));
+    // The interval is in the tooltip, so that the two times fit.
+    QString text = paceOf(ratio) == Pace::Indistinguishable ? HistoryPanel::tr("indistinguishable")
+                   : ratio.median < 1 ? HistoryPanel::tr("%1× faster").arg(1 / ratio.median, 0, 'f', 2)
+                                      : HistoryPanel::tr("%1× slower").arg(ratio.median, 0, 'f', 2);
+    text += HistoryPanel::tr(": %1 against %2")
+                .arg(durationText(timeComparison.own.time.median), durationText(timeComparison.other.time.median));
     if (timeComparison.version != baseline)
         text = HistoryPanel::tr("v%1: %2").arg(timeComparison.version).arg(text);
     return {timeComparison.hasSameInputs ? text : HistoryPanel::tr("other inputs: %1").arg(text), ratio.median, false,
@@ -65,7 +60,7 @@ RowModel::Row rowOf(const Version &version, const History &history)
     const QDateTime when = QDateTime::fromString(qString(version.time), Qt::ISODate).toLocalTime();
     RowModel::Row row{{QString::number(version.number), version.number, true},
                       {version.timing.samples ? durationText(median) : HistoryPanel::tr("not timed"), median, true},
-                      comparisonOf(version, history.baseline),
+                      comparisonOf(version, history),
                       {result == Correctness::Result::Right   ? HistoryPanel::tr("✓ right")
                        : result == Correctness::Result::Wrong ? HistoryPanel::tr("✗ wrong")
                                                               : HistoryPanel::tr("unchecked"),
@@ -77,6 +72,8 @@ RowModel::Row rowOf(const Version &version, const History &history)
                       {when.toString(when.date() == QDate::currentDate() ? u"HH:mm" : u"yyyy-MM-dd"),
                        double(when.toSecsSinceEpoch()), false, Tone::Muted},
                       {qString(history.changesIn(version))}};
+    row.front().text += version.name.empty() ? QString() : u' ' + qString(version.name);
+    row.front().isNumber = false;
     const QString toolTip = detailsOf(version) + u'\n' + HistoryPanel::tr("Changed: %1").arg(row.back().text);
     for (RowModel::Item &item : row)
         item.toolTip = toolTip;
@@ -134,13 +131,17 @@ HistoryPanel::HistoryPanel(MeasurementStore &measurements, QWidget *parent)
     , m_stack(new QStackedWidget)
     , m_mode(new Segments({{tr("Versions"), tr("All versions")},
                            {tr("Chart"), tr("Their times")},
-                           {tr("Source"), tr("The chosen version's source and values")}}))
+                           {tr("Source"), tr("The chosen version's source and values")},
+                           {tr("Changes"), tr("How the chosen version differs from another")}}))
     , m_note(new LineLabel(QStringLiteral("historyNote")))
     , m_pin(new QPushButton)
     , m_restore(new QPushButton(tr("Restore")))
+    , m_name(new QPushButton(tr("Name…")))
     , m_table(new RowTable(QStringLiteral("versions")))
     , m_chart(new HistoryChart(measurements))
     , m_source(makeLogView(QStringLiteral("versionSource")))
+    , m_other(new QComboBox)
+    , m_difference(makeLogView(QStringLiteral("versionChanges")))
 {
     m_pin->setToolTip(tr("Each Profile then also times this version, and says which is faster"));
     m_restore->setToolTip(tr("Restores this version's source and values. The current ones are kept as a new version"));
@@ -149,9 +150,23 @@ HistoryPanel::HistoryPanel(MeasurementStore &measurements, QWidget *parent)
     QBoxLayout *row = makeRow();
     row->addWidget(m_mode);
     row->addWidget(m_note, 1);
+    row->addWidget(m_name);
     row->addWidget(m_pin);
     row->addWidget(m_restore);
-    for (QWidget *page : std::initializer_list<QWidget *>{m_table, m_chart, m_source})
+    m_other->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_other->setObjectName(QStringLiteral("otherVersion"));
+    m_other->setAccessibleName(tr("The version to compare with"));
+    m_difference->setAccessibleName(tr("The changes"));
+    new DifferenceColours(m_difference->document());
+    auto *changes = new QWidget;
+    QBoxLayout *choice = makeRow();
+    choice->addWidget(new QLabel(tr("Changes since")));
+    choice->addWidget(m_other);
+    choice->addStretch(1);
+    QBoxLayout *parts = makeColumn(changes);
+    parts->addLayout(choice);
+    parts->addWidget(m_difference, 1);
+    for (QWidget *page : std::initializer_list<QWidget *>{m_table, m_chart, m_source, changes})
         m_stack->addWidget(page);
     m_stack->addWidget(makePlaceholder(tr("Each Profile (F9) keeps the source and its time here.\nPin one as the "
                                           "baseline, and later ones are called faster, slower or indistinguishable.")));
@@ -161,6 +176,8 @@ HistoryPanel::HistoryPanel(MeasurementStore &measurements, QWidget *parent)
 
     connect(m_mode, &Segments::clicked, this, &HistoryPanel::showChoice);
     connect(m_table, &RowTable::choiceChanged, this, &HistoryPanel::showChoice);
+    connect(m_other, &QComboBox::activated, this, &HistoryPanel::showDifference);
+    connect(m_name, &QPushButton::clicked, this, &HistoryPanel::nameChosen);
     connect(m_pin, &QPushButton::clicked, this, &HistoryPanel::pinChosen);
     connect(m_restore, &QPushButton::clicked, this, &HistoryPanel::restoreChosen);
     connect(&measurements, &MeasurementStore::historyChanged, this, &HistoryPanel::showVersions);
@@ -192,6 +209,32 @@ void HistoryPanel::restoreChosen()
         measurements().restore(version->number);
 }
 
+void HistoryPanel::nameChosen()
+{
+    if (!chosen())
+        return;
+    QDialog *dialog = makeDialog(tr("Name version %1").arg(chosen()->number), this);
+    auto *name = new QLineEdit(qString(chosen()->name));
+    auto *form = new QFormLayout(dialog);
+    form->addRow(tr("&Name"), name);
+    addOkAndCancel(*dialog, *form);
+    connect(dialog, &QDialog::accepted, this, [this, name, number = chosen()->number] {
+        if (const Outcome outcome = attempt([&] { measurements().rename(number, name->text().toStdString()); });
+            !outcome.ok())
+            emit measurements().warned(tr("The version was not named. %1").arg(sentence(outcome.message)));
+    });
+    dialog->open();
+}
+
+void HistoryPanel::showDifference()
+{
+    const Version *other = measurements().history().find(m_other->currentData().toInt());
+    const std::string text = other && chosen() ? differenceBetween(*other, *chosen()) : "";
+    m_difference->setPlainText(!other         ? tr("There is no other version yet.")
+                               : text.empty() ? tr("Nothing has changed.")
+                                              : qString(text));
+}
+
 void HistoryPanel::showVersions()
 {
     const History &history = measurements().history();
@@ -219,14 +262,25 @@ void HistoryPanel::showChoice()
     m_pin->setText(version && version->number == history.baseline ? tr("Unpin") : tr("Pin as Baseline"));
     m_pin->setEnabled(version);
     m_restore->setEnabled(version);
+    m_name->setEnabled(version);
+    if (version && m_stack->currentWidget()->isAncestorOf(m_difference)) {
+        m_other->clear();
+        for (const Version &other : history.versions()) {
+            if (&other != version)
+                m_other->addItem(tr("version %1 %2").arg(other.number).arg(qString(other.name)).trimmed(),
+                                 other.number);
+        }
+        m_other->setCurrentIndex(std::max(0, m_table->chosenRow() - 1));
+        showDifference();
+    }
     m_note->say(version                          ? tr("Version %1").arg(version->number)
                 : measurements().isHistoryBusy() ? tr("Reading the history…")
                                                  : QString());
     m_note->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     // Laying out a long source takes a while, so it is whole only while it is on show.
-    const std::size_t limit = m_stack->currentWidget() == m_source ? maxSourceBytes : mostBytesOfValues;
+    const std::size_t limit = m_stack->currentWidget() == m_source ? maxSourceBytes : 20000;
     m_source->setPlainText(version ? qString(shortened(version->source(), limit)) + tr("\n――― its values ―――\n")
-                                         + valuesOf(*version)
+                                         + qString(valuesTextOf(*version))
                                    : QString());
 }
 

@@ -3,6 +3,7 @@
 #include "ui/panels/measure/ChartPanel.h"
 #include "ui/widgets/ChartView.h"
 
+class QComboBox;
 class QPlainTextEdit;
 class QPushButton;
 class QStackedWidget;
@@ -42,20 +43,26 @@ public:
     /// Pins the chosen version as the baseline, or unpins it if it is the baseline already.
     void pinChosen();
     void restoreChosen();
+    /// Asks for a name for the chosen version.
+    void nameChosen();
 
 private:
     const Version *chosen() const;
     void showVersions();
     void showChoice();
+    void showDifference();
 
     QStackedWidget *m_stack;
     Segments *m_mode;
     LineLabel *m_note;
     QPushButton *m_pin;
     QPushButton *m_restore;
+    QPushButton *m_name;
     RowTable *m_table;
     HistoryChart *m_chart;
     QPlainTextEdit *m_source;
+    QComboBox *m_other;
+    QPlainTextEdit *m_difference;
     int m_newest = 0;
 };
 

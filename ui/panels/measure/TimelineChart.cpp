@@ -24,6 +24,8 @@ QString tipOf(const Command &command)
         tip += TimelineChart::tr(" for %1, %2")
                    .arg(qString(formatBytes(double(command.bytes))),
                         qString(formatRate(1e9 * double(command.bytes) / double(command.duration()), "B/s")));
+    if (command.isEstimate)
+        tip += TimelineChart::tr(", estimated from a sample");
     if (command.count > 1)
         return tip
                + TimelineChart::tr("\nIn %1, too many to draw one by one")

@@ -2,6 +2,7 @@
 
 #include "core/features/measure/Json.h"
 #include "core/features/measure/Tables.h"
+#include "core/features/tune/T4Results.h"
 #include "core/features/tune/TuningReport.h"
 #include "ui/panels/tune/HeatMap.h"
 #include "ui/widgets/RowTable.h"
@@ -136,7 +137,8 @@ ChartPanel::Contents TuningPanel::contents() const
             tuning ? m_map : nullptr,
             [=] { return csvOf(*tuning); },
             [=] { return jsonTextOf(*tuning); },
-            {m_summary->text()}};
+            {m_summary->text()},
+            [=] { return t4TextOf(*tuning); }};
 }
 
 const Trial *TuningPanel::chosen() const

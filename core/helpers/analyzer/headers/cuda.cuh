@@ -274,9 +274,10 @@ KERNELPAD_MIXED(min)
 KERNELPAD_MIXED(max)
 
 // NVIDIA's quick versions are only less exact.
-#define KERNELPAD_QUICK(name) KERNELPAD_INLINE float __##name(float x) { return name(x); }
-KERNELPAD_QUICK(cosf) KERNELPAD_QUICK(sinf) KERNELPAD_QUICK(tanf) KERNELPAD_QUICK(tanhf) KERNELPAD_QUICK(expf)
-KERNELPAD_QUICK(exp10f) KERNELPAD_QUICK(logf) KERNELPAD_QUICK(log2f) KERNELPAD_QUICK(log10f)
+#define KERNELPAD_QUICK(name, length) KERNELPAD_PURE float __##name##f(float) __asm__("_Z" #length "native_" #name "f");
+KERNELPAD_QUICK(cos, 10) KERNELPAD_QUICK(sin, 10) KERNELPAD_QUICK(tan, 10) KERNELPAD_QUICK(exp, 10)
+KERNELPAD_QUICK(exp10, 12) KERNELPAD_QUICK(log, 10) KERNELPAD_QUICK(log2, 11) KERNELPAD_QUICK(log10, 12)
+KERNELPAD_INLINE float __tanhf(float x) { return tanhf(x); }
 KERNELPAD_INLINE float __powf(float x, float y) { return powf(x, y); }
 KERNELPAD_INLINE void __sincosf(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
 KERNELPAD_INLINE float __fdividef(float a, float b) { return a / b; }

@@ -78,6 +78,12 @@ std::vector<std::byte> bitcodeOf(llvm::Module &module, const std::vector<llvm::F
     return {bitcode.begin(), bitcode.end()};
 }
 
+/// With `-g`, the lines stay, so that machine code can be shown beside its source.
+void stripDebugInformation(llvm::Module &module, std::string_view options)
+{
+    isOneOf("-g", options) ? llvm::stripNonLineTableDebugInfo(module) : llvm::StripDebugInfo(module);
+}
+
 void checkSharedMemory(const llvm::Function &kernel)
 {
     std::uint64_t bytes = 0;
@@ -186,7 +192,7 @@ Precompiled Precompiler::compileCuda(CompileTarget target) const
                     .obstacleLine = outcome.diagnostics.empty() ? 0U : outcome.diagnostics[0].line};
     }
     if (target == CompileTarget::Processor)
-        llvm::StripDebugInfo(*module);
+        stripDebugInformation(*module, m_program.options);
     for (llvm::Function *kernel : kernels)
         target == CompileTarget::Processor ? void(spir::finishForProcessor(*kernel, true))
                                            : spir::finishForSimulator(*kernel, true);
@@ -209,7 +215,7 @@ Precompiled Precompiler::compileOpenCl(CompileTarget target) const
     for (llvm::Function *kernel : kernels)
         spir::flatten(*kernel, {});
     if (target == CompileTarget::Processor)
-        llvm::StripDebugInfo(*module);
+        stripDebugInformation(*module, m_program.options);
     bool needsModule = target == CompileTarget::Simulator;
     for (llvm::Function *kernel : kernels) {
         spir::addScratchArray(*kernel);

@@ -71,6 +71,8 @@ TEST(History, OpensEachFormatWholeAndMigratesTheFirst)
             const Version &version = history.at(entry.at("number"));
             Json found = jsonOf(version);
             found.update({{"expanded_source", version.program().text}, {"options", version.program().options}});
+            EXPECT_EQ(found.at("name"), "");
+            found.erase("name");
             EXPECT_EQ(found, entry);
         }
     };
