@@ -32,8 +32,8 @@ def median_of(rows: list[list[str]], column: int) -> float:
 
 
 def script(program: str, device: str, bare: list[str]) -> None:
-    """A run is a new process's first loop, with an event for each launch. A profile repeats it without events."""
-    baselines = {"plain C++": (bare, 1.5)}
+    """A run is a new process's first loop, with the events for its timeline. A profile repeats it without events."""
+    baselines = {"plain C++": (bare, 1.3)}
     if importlib.util.find_spec("pyopencl"):
         baselines["PyOpenCL"] = [sys.executable, str(HERE / "launch_loop.py"), *bare[1:]], 1.0
     else:

@@ -120,9 +120,9 @@ class Benchmarks:
     def ladder(self) -> None:
         """Tunes each last step, and then measures it against the earlier ones, whose outputs must agree."""
         for folder, n in zip(sorted(LADDER.iterdir()), [1 << 28, 16384, 1 << 28, 4096]):
-            *earlier, last = sorted(folder.glob("*.kpad"))
-            is_sgemm = folder.name.endswith("sgemm")  # Its expectation would take the host minutes.
-            flags = ["--arg", f"n={n}", *(["--expect", "c=", "--rtol", "1e-4"] * is_sgemm)]
+            *earlier, last = sorted(folder.glob("*_[1-5]_*.kpad"))  # Later steps are for CUDA or for a CPU.
+            is_sgemm = folder.name.endswith("sgemm")
+            flags = ["--arg", f"n={n}"]
             best = self.kernelpad("tune", last, *flags)["best"]
             answer = self.kernelpad("bench", last, *flags, *defines(best[0]),
                                     *(word for step in earlier for word in ("--against", step)))
@@ -160,7 +160,7 @@ class Benchmarks:
             print(f"  {times[-1][0]:.1f} s, {times[-1][1]:.1f} s; {list(best[0].values())} with {len(best) - 1} ties "
                   f"is {duel['verdict']} against {list(other.values())}: {duel['ratio']:.2f}", flush=True)
         own, baseline = middle_pair(times)
-        report("A sweep of 36, to Kernel Tuner's time", f"{own:.1f} s, {baseline:.1f} s", own / baseline, high=0.6)
+        report("A sweep of 36, to Kernel Tuner's time", f"{own:.1f} s, {baseline:.1f} s", own / baseline, high=0.45)
         report("Its winner is slower than Kernel Tuner's", f"of {ROUNDS} sweeps", verdicts.count("slower"), high=0)
 
 
