@@ -102,7 +102,9 @@ Timeline CommandLog::take()
         if (!series.total)
             continue;
         Command &total = m_timeline[*series.total];
-        total.busy = total.duration() + total.duration() * series.untimed / total.count;
+        // Timing a launch makes it longer, so the sample may claim more time than has passed.
+        total.busy = std::min(total.duration(), total.end - total.start);
+        total.busy += total.busy * series.untimed / total.count;
         total.count += series.untimed;
     }
     const std::uint64_t origin =

@@ -24,10 +24,15 @@ private:
 
 struct TimedEvent : DeviceEvent
 {
+    std::uint64_t start = 0;
     std::uint64_t nanoseconds = 0;
 
     void wait() const override {}
-    void readTimes(Command &command) const override { command.end = command.start + nanoseconds; }
+    void readTimes(Command &command) const override
+    {
+        command.queued = command.submitted = command.start = start;
+        command.end = start + nanoseconds;
+    }
 };
 
 TEST(CommandLog, TimesOnlyASampleOfAGpusShortLaunchesAndCountsThemAll)
@@ -42,6 +47,7 @@ TEST(CommandLog, TimesOnlyASampleOfAGpusShortLaunchesAndCountsThemAll)
                     if (!slot)
                         return;
                     auto event = std::make_unique<TimedEvent>();
+                    event->start = round * 1'000'000;
                     event->nanoseconds = kernel.second;
                     *slot = std::move(event);
                     ++events[kernel.first];
