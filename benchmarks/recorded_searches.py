@@ -27,7 +27,7 @@ from reporting import report
 TRIES = 100
 SEEDS = range(30)
 STRATEGIES = ["random_sample", "greedy_ils", "dual_annealing", "genetic_algorithm", "simulated_annealing", "pso",
-              "diff_evo"]
+              "diff_evo", "bayes_opt"]
 
 Times = dict[tuple[Any, ...], float]
 

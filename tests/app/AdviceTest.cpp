@@ -98,6 +98,17 @@ TEST_F(Advise, LeadsUpALadderAndFallsSilentAtItsTop)
     EXPECT_EQ(top.at("near_limit"), true);
 }
 
+TEST_F(Advise, ASmallProblemHidesNoFault)
+{
+    const json pasted =
+        advise("kernel void k(global const float *x, global float *y, int n)\n"
+               "{ int c = get_global_id(0), r = get_global_id(1); if (c < n && r < n) y[c * n + r] = x[r * n + c]; }",
+               "--target sm_90");
+    EXPECT_EQ(firstOf(pasted)["rule"], "uncoalesced");
+    EXPECT_THAT(pasted.at("notes").dump(), testing::HasSubstr("too small"));
+    EXPECT_EQ(firstOf(advise(kernels::add, "--target sm_90"))["rule"], "small-launch");
+}
+
 TEST_F(Advise, SpeaksOfWarpsForCuda)
 {
     scratch.write("k.cu", "__global__ void k(const float *x, float *y) {\nint i = blockIdx.x * 256 + threadIdx.x;\n"

@@ -14,6 +14,8 @@ namespace {
 
 /// A kernel that reaches this share of a ceiling has too little to gain.
 constexpr double nearLimit = 0.7;
+/// In times of an empty kernel.
+constexpr double tinyLaunch = 5;
 constexpr double smallestGain = 1.1;
 constexpr std::size_t mostItems = 5;
 
@@ -189,21 +191,51 @@ private:
         if (m_advice.isNearLimit)
             return;
 
-        const Evidence evidence{work, sample.launch, *m_model, double(m_launch.device.vectorWidth)};
+        const bool isTiny = !m_launch.project.setup.script() && m_knowsTotals
+                            && std::max(time, m_advice.modelTime) < tinyLaunch * m_model->emptyTime();
+        if (isTiny)
+            adviseOnLargerProblem(sample);
+        else
+            applyRules(work, sample.launch, time);
+        if (m_advice.items.empty() && !m_launch.project.setup.script())
+            adviseOnTinyLaunch(work.groups, m_model->groupsToFill(work), sample.launch.sourceOf(work.firstLine()),
+                               time);
+    }
+
+    double leastTimeOf(const KernelWork &work) const
+    {
+        return std::max(m_model->memoryTimeOf(work), m_model->arithmeticTimeOf(work));
+    }
+
+    void applyRules(const KernelWork &work, const TracedLaunch &launch, double time)
+    {
+        const Evidence evidence{work, launch, *m_model, double(m_launch.device.vectorWidth)};
         for (const auto rule : rules) {
             std::optional<Proposal> proposal = rule(evidence);
             if (!proposal)
                 continue;
-            const double least = m_model->emptyTime() + std::max(forMemory, forArithmetic);
-            const double gain = std::min(m_advice.modelTime / m_model->timeOf(proposal->changed), time / least);
-            m_advice.items.push_back({proposal->rule, sample.launch.sourceOf(proposal->line), proposal->message,
-                                      proposal->fix, proposal->example,
-                                      1 / (1 - m_kernelShare + m_kernelShare / gain)});
+            const double gain = std::min(m_model->timeOf(work) / m_model->timeOf(proposal->changed),
+                                         time / (m_model->emptyTime() + leastTimeOf(work)));
+            m_advice.items.push_back({proposal->rule, launch.sourceOf(proposal->line), proposal->message, proposal->fix,
+                                      proposal->example, 1 / (1 - m_kernelShare + m_kernelShare / gain)});
         }
         rank();
-        if (m_advice.items.empty() && !m_launch.project.setup.script())
-            adviseOnTinyLaunch(work.groups, m_model->groupsToFill(work), sample.launch.sourceOf(evidence.firstLine()),
-                               time);
+    }
+
+    /// A pasted kernel starts with a small problem, whose time would hide every fault.
+    void adviseOnLargerProblem(const WorkSample &sample)
+    {
+        constexpr double largeProblem = 1 << 24;
+        KernelWork larger = sample.work;
+        const double factor = std::ceil(largeProblem / larger.items());
+        larger.addGroups(factor);
+        if (const double time = m_model->timeOf(larger); leastTimeOf(larger) < nearLimit * time)
+            applyRules(larger, sample.launch, time);
+        if (!m_advice.items.empty())
+            m_advice.notes.push_back(
+                i18n("this problem is too small to show any gain, so the advice and its figures are for one with {} "
+                     "times as many groups. Make the problem larger before you profile again",
+                     formatCount(std::llround(factor))));
     }
 
     static Workload counted(Workload work, const WorkSample &sample)

@@ -111,6 +111,15 @@ void KernelWork::scale(double factor)
     flops *= factor;
 }
 
+void KernelWork::addGroups(double factor)
+{
+    scale(factor);
+    groups *= factor;
+    footprint *= factor;
+    for (Access &access : accesses) // A sum or a histogram stays as large as it is.
+        access.span *= access.use == Use::Atomic ? 1 : factor;
+}
+
 void KernelWork::scaleLine(std::size_t line, double factor)
 {
     for (double &count : lines[line].operations)

@@ -71,6 +71,8 @@ struct KernelWork
     static KernelWork of(const Tally &tally, double factor, const TracedLaunch &launch);
 
     double items() const { return groups * groupSize; }
+    /// The first line that the kernel runs, for advice about the whole launch.
+    std::uint32_t firstLine() const { return lines.empty() ? 1 : lines.front().number; }
     double total(Operation kind) const;
     /// The accesses that one work-item makes to global memory in this way.
     double globalAccessesOfItem(Use use) const;
@@ -78,6 +80,8 @@ struct KernelWork
     void coalesce();
     /// Multiplies all the work, with the same groups.
     void scale(double factor);
+    /// Multiplies the groups, as a larger problem would. Each does what one does now, on data of its own.
+    void addGroups(double factor);
     /// Multiplies the operations and the accesses of one line.
     void scaleLine(std::size_t line, double factor);
 };

@@ -35,18 +35,19 @@ std::optional<Proposal> findSmallLaunch(const Evidence &evidence)
     const bool hasLoops = elements >= 2;
     if (evidence.isGpu() && elements >= work.groupSize) // A group that shares a row reads it side by side.
         changed.coalesce();
-    return Proposal{
-        Rule::SmallLaunch,
-        evidence.firstLine(),
-        i18n("the launch has {} of {}, and it takes {} to keep this {}'s {:.0f} compute units busy",
-             formatCount(std::llround(work.groups), "group"), formatCount(std::llround(work.groupSize), "work-item"),
-             formatCount(std::llround(evidence.model.groupsToFill(work)), "group"), evidence.isGpu() ? "GPU" : "CPU",
-             units),
-        hasLoops && evidence.isGpu() ? i18n(
-            "launch more work-items, each with a part of what one does now. A whole group can share a row or a sum")
-                                     : i18n("split the work into more and smaller groups"),
-        "softmax_2_groups",
-        std::move(changed)};
+    return Proposal{Rule::SmallLaunch,
+                    work.firstLine(),
+                    i18n("the launch has {} of {}, and it takes {} to keep this {}'s {:.0f} compute units busy",
+                         formatCount(std::llround(work.groups), "group"),
+                         formatCount(std::llround(work.groupSize), "work-item"),
+                         formatCount(std::llround(evidence.model.groupsToFill(work)), "group"),
+                         evidence.isGpu() ? "GPU" : "CPU", units),
+                    hasLoops && evidence.isGpu()
+                        ? i18n("launch more work-items, each with a part of what one does now. A whole group can share "
+                               "a row or a sum. If your real problem is larger, ask again at its size")
+                        : i18n("split the work into more and smaller groups"),
+                    "softmax_2_groups",
+                    std::move(changed)};
 }
 
 std::optional<Proposal> findLowOccupancy(const Evidence &evidence)
@@ -63,7 +64,7 @@ std::optional<Proposal> findLowOccupancy(const Evidence &evidence)
         for (KernelWork::Line &line : changed.lines)
             line.vectorWidth = work.globalAccessesOfItem(Use::Read) < 8 ? evidence.vectorWidth : line.vectorWidth;
         return Proposal{Rule::Occupancy,
-                        evidence.firstLine(),
+                        work.firstLine(),
                         i18n("a group has only {}, so a core spends its time starting groups", size),
                         i18n("use groups of 64 work-items or more"),
                         "triad_2_coalesced",
@@ -77,7 +78,7 @@ std::optional<Proposal> findLowOccupancy(const Evidence &evidence)
         i18n("a compute unit holds only {} of the {} sub-groups that it has room for, which is too few to "
              "hide their waits",
              occupancy.subGroups, occupancy.mostSubGroups);
-    Proposal proposal{.rule = Rule::Occupancy, .line = evidence.firstLine(), .example = "transpose_4_batched"};
+    Proposal proposal{.rule = Rule::Occupancy, .line = work.firstLine(), .example = "transpose_4_batched"};
     if (occupancy.limit == OccupancyLimit::LocalMemory) {
         changed.localBytes /= 4;
         proposal.message = i18n("each group takes {} of local memory, so {}", formatBytes(work.localBytes), held);

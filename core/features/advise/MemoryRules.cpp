@@ -40,7 +40,8 @@ std::optional<Proposal> findScatteredAccesses(const Evidence &evidence)
         return !access.isLocal && access.waste() == 0 && 2 * access.accesses > worst->accesses && !access.isUniform;
     });
     // A row that a whole group shares also gives the GPU more to do at once.
-    if (!hasGoodOnes && worst->accesses >= evidence.work.groupSize * evidence.work.items())
+    const bool walksRows = !hasGoodOnes && worst->accesses >= evidence.work.groupSize * evidence.work.items();
+    if (walksRows)
         changed.groups = std::clamp(evidence.model.groupsToFill(changed), changed.groups, evidence.work.items());
     return Proposal{
         Rule::Uncoalesced,
@@ -54,7 +55,9 @@ std::optional<Proposal> findScatteredAccesses(const Evidence &evidence)
                    "both read and write global memory along rows")
             : i18n("let neighbours in dimension 0 take neighbouring elements: swap the ids, let a loop step by "
                    "the number of work-items, or have a whole group share each row"),
-        hasGoodOnes ? "transpose_2_tiled" : "triad_2_coalesced",
+        hasGoodOnes ? "transpose_2_tiled"
+        : walksRows ? "softmax_2_groups"
+                    : "triad_2_coalesced",
         std::move(changed)};
 }
 
@@ -168,7 +171,9 @@ std::optional<Proposal> findRepeatedLoads(const Evidence &evidence)
     });
     KernelWork changed = evidence.work;
     const double reuse = reuseOf(evidence, *worst);
-    const double saving = std::min(reuse, reuse >= 16 ? 5.0 : 2.5);
+    // Several results for each work-item leave fewer groups, which a small problem cannot spare.
+    const double room = std::max(1.5, evidence.work.groups / evidence.model.groupsToFill(evidence.work));
+    const double saving = std::min({reuse, room, reuse >= 16 ? 5.0 : 2.5});
     for (MemoryAccess &access : changed.accesses) {
         const bool sharesLine = access.use == Use::Read && access.line == worst->line;
         // Scattered accesses are another rule's, so what they waste stays.

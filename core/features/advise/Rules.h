@@ -19,8 +19,6 @@ struct Evidence
     /// "sub-group of 32", for a GPU.
     std::string subGroup() const { return i18n("sub-group of {}", launch.model.lanes); }
 
-    /// The first line that the kernel runs, for advice about the whole launch.
-    std::uint32_t firstLine() const { return work.lines.empty() ? 1 : work.lines.front().number; }
     /// Has each work-item do the work of up to `factor`, as far as enough groups remain.
     void coarsen(KernelWork &changed, double factor) const
     {
