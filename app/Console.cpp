@@ -41,10 +41,15 @@ Console::Console(std::vector<std::string> remotes)
     std::signal(SIGTERM, onInterrupt);
     QObject::connect(&m_notifier, &QSocketNotifier::activated, &m_engine, [this] {
         m_notifier.setEnabled(false);
-        m_interrupted = true;
-        m_engine.stop();
-        m_engine.stopSaving();
+        interrupt();
     });
+}
+
+void Console::interrupt()
+{
+    m_interrupted = true;
+    m_engine.stop();
+    m_engine.stopSaving();
 }
 
 Console::~Console()
@@ -72,6 +77,8 @@ void Console::await(JobId job)
 
 std::vector<PlatformInfo> Console::platforms()
 {
+    if (!m_platforms.empty())
+        return m_platforms;
     std::vector<PlatformInfo> result;
     const QObject scope;
     QObject::connect(&m_engine, &Engine::devicesListed, &scope,

@@ -19,6 +19,10 @@ public:
     Engine &engine() { return m_engine; }
     /// Waits for the job to end, and throws unless it succeeded.
     void await(JobId job);
+    /// Stops the job, and makes every wait fail from now on.
+    void interrupt();
+    bool isInterrupted() const { return m_interrupted; }
+    /// They are listed once.
     std::vector<PlatformInfo> platforms();
 
     /// The devices like this one on the other machines that platforms() has listed.

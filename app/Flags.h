@@ -11,6 +11,8 @@ namespace kernelpad {
 struct Flags
 {
     std::string file;
+    std::string packFile;                 ///< The pack that `file` has been taken from, if there is one.
+    std::vector<std::string> filesToOpen; ///< For the window.
     std::string device;
     std::vector<std::string> remotes;
     std::optional<std::string> kernel;
@@ -20,6 +22,7 @@ struct Flags
     std::optional<std::string> grid;
     std::optional<std::string> shared;
     std::optional<std::string> options;
+    std::string python;
     std::optional<std::int64_t> seed;
     std::vector<std::string> arguments;
     std::vector<std::string> parameters;
@@ -76,6 +79,12 @@ struct Flags
     std::string language;
     std::string folder;
     bool replaces = false;
+    bool exportsFunction = false;
+
+    std::vector<std::string> command;
+    std::vector<std::string> kernelPatterns;
+    std::optional<std::string> launches;
+    std::optional<double> mostMebibytes;
 
     std::string lab;
     std::string submissions;

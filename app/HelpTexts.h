@@ -11,6 +11,7 @@ constexpr auto overview = R"(Examples:
   kernelpad bench saxpy.kpad
   kernelpad advise transpose.cl --target sm_90
   kernelpad tune matmul.kpad --sweep TILE=8,16,32
+  kernelpad capture --out kernels -- python3 simulate.py
   kernelpad grade my-lab submissions
   kernelpad check reduction.kpad
   kernelpad run --help          the value notation, and more examples
@@ -32,7 +33,8 @@ constexpr auto runExamples = R"(Values:
   [1024]             zeros; for local memory, that many elements
   [n] i * 0.5        a fill; also row, col, rand(), randint(lo, hi), normal(mean, sd)
   [n] noinit         an output that the kernel must write in full
-  @data.csv          a file: text, .npy, raw .bin or a picture
+  @data.csv          a file: text, .npy, raw .bin or a picture; @data.npz:x for one array of several
+  python:ref.py:f    what a Python function returns, given the arguments that it names
   [n] {.mass = 1}    the fields of a struct, by name
   kernel:naive       as an expectation: what another kernel computes; also device:sim
 What is left out gets a default, which is shown.
@@ -86,7 +88,25 @@ Examples:
 
 constexpr auto exportExamples = R"(Examples:
   kernelpad export saxpy.kpad --to cpp --out saxpy-host
-  kernelpad export jacobi.kpad --param steps=10 --to python --out jacobi-host)";
+  kernelpad export jacobi.kpad --param steps=10 --to python --out jacobi-host
+  kernelpad export saxpy.kpad --to python --function --out .)";
+
+constexpr auto captureExamples =
+    R"(The program and its arguments follow "--". Its output and its exit code stay its own, and the list of
+kernels goes to standard error.
+
+Examples:
+  kernelpad capture --out kernels -- python3 simulate.py --steps 100
+  kernelpad capture --out gemm --kernel 'Xgemm*' --launch 1,10 -- ./benchmark
+  kernelpad capture --out times --launch none -- ./solver)";
+
+constexpr auto packExamples = R"(Examples:
+  kernelpad pack softmax.kpad
+  kernelpad pack softmax.cl --arg x=@data.npz:x --expect y=python:ref.py:softmax --out bug.kpack
+  kernelpad unpack bug.kpack)";
+
+constexpr auto reportExamples = R"(Examples:
+  kernelpad report softmax.kpad --out softmax.html)";
 
 constexpr auto factsExamples = R"(Examples:
   kernelpad facts matmul.kpad

@@ -13,24 +13,27 @@ bool write(std::FILE *stream, std::string_view text)
     return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
 }
 
-std::string jsonOf(const Report &report)
+} // namespace
+
+Json Report::toJson() const
 {
-    Json object{{"status", statusName(report.outcome.status)},
-                {"message", report.outcome.message},
-                {"diagnostics", Json::array()}};
-    for (const Diagnostic &diagnostic : report.outcome.diagnostics) {
+    Json object{{"status", statusName(outcome.status)}, {"message", outcome.message}, {"diagnostics", Json::array()}};
+    for (const Diagnostic &diagnostic : outcome.diagnostics) {
         object["diagnostics"].push_back({{"file", diagnostic.file},
                                          {"line", diagnostic.line},
                                          {"column", diagnostic.column},
                                          {"severity", severityName(diagnostic.severity)},
                                          {"message", diagnostic.message}});
     }
-    object.update(report.keys);
-    // A kernel can print any bytes, and JSON holds only UTF-8.
-    return object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+    object.update(keys);
+    return object;
 }
 
-} // namespace
+std::string lineOf(const Json &json)
+{
+    // A kernel can print any bytes, and JSON holds only UTF-8.
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 void Report::addDiagnostics(const std::vector<Diagnostic> &diagnostics)
 {
@@ -54,13 +57,13 @@ int Report::print(bool asJson) const
                              severityName(diagnostic.severity), diagnostic.message));
     }
     const std::string ending = outcome.ok() && !outcome.message.empty() ? outcome.message + "\n" : "";
-    if (!write(stdout, asJson ? jsonOf(*this) : text + ending)) {
+    if (!write(programExitCode && !asJson ? stderr : stdout, asJson ? lineOf(toJson()) : text + ending)) {
         write(stderr, format("kernelpad: cannot write the output: {}\n", systemError()));
         return exitCode(Status::IoError);
     }
     if (!asJson && !outcome.ok())
         write(stderr, format("kernelpad: {}\n", outcome.message));
-    return exitCode(outcome.status);
+    return programExitCode.value_or(0) != 0 ? *programExitCode : exitCode(outcome.status);
 }
 
 std::string alignedTable(const std::vector<std::vector<std::string>> &rows)

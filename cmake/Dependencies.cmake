@@ -8,6 +8,8 @@ find_package(tomlplusplus 3.3 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(SQLite3 3.36 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip>=1.6) # Its CMake file also demands its command-line tools.
 
 # The library for the difference between two texts is only headers.
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)

@@ -11,10 +11,11 @@ kernelpad_library(display FOLDERS model/display PUBLIC kernelpad_model)
 kernelpad_library(ipc FOLDERS ipc PUBLIC kernelpad_model PRIVATE ${json})
 kernelpad_library(languages FOLDERS languages languages/cuda languages/opencl PUBLIC kernelpad_model)
 kernelpad_library(notation FOLDERS notation PUBLIC kernelpad_model)
-kernelpad_library(formats FOLDERS formats PUBLIC kernelpad_model PRIVATE Qt6::Gui)
+kernelpad_library(formats FOLDERS formats PUBLIC kernelpad_model PRIVATE Qt6::Gui PkgConfig::libzip)
 kernelpad_library(project FOLDERS project
     PUBLIC kernelpad_languages kernelpad_notation kernelpad_formats PRIVATE ${json} ${toml})
-kernelpad_library(engine QT FOLDERS engine PUBLIC kernelpad_project kernelpad_ipc Qt6::Core)
+kernelpad_library(engine QT FOLDERS engine engine/python PUBLIC kernelpad_project kernelpad_ipc Qt6::Core
+    PRIVATE ${json})
 
 kernelpad_library(check FOLDERS features/check PUBLIC kernelpad_engine PRIVATE ${json})
 kernelpad_library(measure FOLDERS features/measure PUBLIC kernelpad_check PRIVATE ${json} SQLite::SQLite3 dtl::dtl)
@@ -23,7 +24,9 @@ kernelpad_library(compiled FOLDERS features/compiled PUBLIC kernelpad_tune PRIVA
 kernelpad_library(advise FOLDERS features/advise PUBLIC kernelpad_compiled PRIVATE ${json})
 kernelpad_library(labs FOLDERS features/labs PUBLIC kernelpad_advise PRIVATE ${json} ${toml})
 kernelpad_library(export FOLDERS features/export PUBLIC kernelpad_labs)
-add_library(kernelpad_features ALIAS kernelpad_export) # The last one brings the others.
+kernelpad_library(share FOLDERS features/share PUBLIC kernelpad_export PRIVATE ${json})
+kernelpad_library(capture FOLDERS features/capture PUBLIC kernelpad_share PRIVATE ${json})
+add_library(kernelpad_features ALIAS kernelpad_capture) # The last one brings the others.
 
 kernelpad_library(runtimes FOLDERS runtimes runtimes/cuda runtimes/execution runtimes/opencl
     PUBLIC kernelpad_languages OpenCL::OpenCL PRIVATE ${CMAKE_DL_LIBS})

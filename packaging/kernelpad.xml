@@ -6,4 +6,10 @@
     <icon name="kernelpad"/>
     <glob pattern="*.kpad"/>
   </mime-type>
+  <mime-type type="application/x-kernelpad-pack">
+    <comment>Kernelpad pack</comment>
+    <sub-class-of type="application/zip"/>
+    <icon name="kernelpad"/>
+    <glob pattern="*.kpack"/>
+  </mime-type>
 </mime-info>

@@ -34,7 +34,7 @@ set_target_properties(window-tests PROPERTIES AUTOMOC ON)
 target_link_libraries(window-tests PRIVATE kernelpad_ui kernelpad_test_support QCustomPlotQt6::QCustomPlotQt6 Qt6::DBus
     Qt6::PrintSupport Qt6::Test)
 target_compile_definitions(window-tests PRIVATE LINGUIST_FOLDER="${QT6_INSTALL_PREFIX}/${QT6_INSTALL_BINS}")
-add_dependencies(window-tests kernelpad-worker lying-launcher)
+add_dependencies(window-tests kernelpad lying-launcher)
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/ui" ui/*Test.cpp)
 list(TRANSFORM suites REPLACE "Test\\.cpp$" "")
 foreach(suite ${suites})
@@ -53,7 +53,9 @@ kernelpad_script_test(slurm "${CMAKE_CURRENT_SOURCE_DIR}/remote/slurm.sh" "${CMA
 set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77)
 if(NOT KERNELPAD_SANITIZE)
     kernelpad_script_test(packages "${CMAKE_CURRENT_SOURCE_DIR}/package/packages.sh" "${PROJECT_BINARY_DIR}")
+    kernelpad_script_test(archive "${CMAKE_CURRENT_SOURCE_DIR}/package/archive.sh" "${PROJECT_BINARY_DIR}")
 endif()
+kernelpad_script_test(python-package "${CMAKE_CURRENT_SOURCE_DIR}/python/run.sh" $<TARGET_FILE:kernelpad>)
 add_subdirectory(library)
 add_test(NAME layers COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/tools/layers_test.py")
 

@@ -24,12 +24,15 @@ LAYERS: dict[str, list[str]] = {
     "core/features/advise": ["core/features/compiled"],
     "core/features/labs": ["core/features/advise"],
     "core/features/export": ["core/features/labs"],
+    "core/features/share": ["core/features/export"],
+    "core/features/capture": ["core/features/share"],
     "core/runtimes": ["core/languages"],
     "core/helpers/worker": ["core/ipc", "core/runtimes"],
     "core/helpers/analyzer": ["core/ipc", "core/languages", "core/notation"],
     "core/helpers/simulator": ["core/model"],
+    "core/helpers/capture": ["core/model"],
     "core/library": ["core/ipc", "core/runtimes"],
-    "ui/widgets": ["core/features/export"],
+    "ui/widgets": ["core/features/capture"],
     "ui/state": ["ui/widgets"],
     "ui/panels": ["ui/state"],
     "ui/window": ["ui/panels"],
@@ -38,7 +41,7 @@ LAYERS: dict[str, list[str]] = {
 
 # The start of a library's header, and the only folders that may include it.
 LIBRARIES: dict[str, tuple[str, ...]] = {
-    "CL/": ("core/runtimes/opencl", "core/library"),
+    "CL/": ("core/runtimes/opencl", "core/helpers/capture", "core/library"),
     "clang": ("core/helpers/analyzer",),
     "llvm/": ("core/helpers/analyzer", "core/helpers/simulator"),
     "oclgrind/": ("core/helpers/simulator",),

@@ -1,6 +1,6 @@
 kernelpad_library(ui QT
-    FOLDERS state widgets window panels/advise panels/arguments panels/buffers panels/buffers/views panels/check
-        panels/compiled panels/devices panels/editor panels/labs panels/measure panels/output panels/tune
+    FOLDERS state widgets window panels/advise panels/arguments panels/buffers panels/buffers/views panels/capture
+        panels/check panels/compiled panels/devices panels/editor panels/labs panels/measure panels/output panels/tune
     PUBLIC kernelpad_features kernelpad_display Qt6::Widgets QScintilla::QScintilla
     PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::DBus Qt6::PrintSupport)
 target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <qcustomplot.h> <filesystem> <stop_token> <fmt/core.h>)

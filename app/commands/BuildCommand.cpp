@@ -14,11 +14,9 @@ bool isRecord(const ArgumentInfo &argument)
 Json jsonOf(const ArgumentInfo &argument)
 {
     const auto element = argument.element();
-    Json object{{"name", argument.name},
-                {"type", argument.typeName},
-                {"space", nameOf(argument.space)},
-                {"element_size", element ? Json(element->size) : Json()},
-                {"const", argument.isConst}};
+    Json object{{"name", argument.name},           {"type", argument.typeName},
+                {"space", nameOf(argument.space)}, {"element_size", element ? Json(element->size) : Json()},
+                {"const", argument.isConst},       {"by_value", argument.isValue()}};
     if (element && argument.hasNamedType())
         object["element_type"] = element->name;
     if (!argument.layoutProblem.empty())
@@ -59,6 +57,7 @@ LaunchRequest openRequest(const Flags &flags, bool launches, Console &console, R
     report.addDiagnostics(opened.warnings);
     const std::vector<PlatformInfo> platforms = console.platforms();
     LaunchRequest request{std::move(opened.project), chooseDevice(platforms, flags.device), limits};
+    request.python = {.calls = PythonPolicy::Calls::Any, .interpreter = flags.python};
     report.keys["device"] = {
         {"id", request.device.id}, {"platform", request.device.platform}, {"name", request.device.name}};
     if (request.device.isRemote())
@@ -105,6 +104,8 @@ void buildCommand(const Flags &flags, Console &console, Report &report)
         report.keys["kernels"].push_back({{"name", kernel.name}, {"args", arguments}});
         report.text += format("{}({})\n", kernel.name, join(declarations, ", "));
     }
+    const KernelInfo *subject = build->program.find(request.project.setup.kernel);
+    report.keys["subject"] = subject && !request.project.setup.script() ? Json(subject->name) : Json();
     for (const auto &[name, text] : layouts)
         report.text += text;
     if (flags.kernel || !flags.arguments.empty() || !flags.expectations.empty())

@@ -20,6 +20,12 @@ void exportCommand(const Flags &flags, Console &console, Report &report);
 void factsCommand(const Flags &flags, Console &console, Report &report);
 void historyCommand(const Flags &flags, Console &console, Report &report);
 
+void captureCommand(const Flags &flags, Console &console, Report &report);
+void packCommand(const Flags &flags, Console &console, Report &report);
+void unpackCommand(const Flags &flags, Console &console, Report &report);
+void reportCommand(const Flags &flags, Console &console, Report &report);
+void serveCommand(const Flags &flags, Console &console, Report &report);
+
 void gradeCommand(const Flags &flags, Console &console, Report &report);
 void listLabsCommand(const Flags &flags, Console &console, Report &report);
 void startLabCommand(const Flags &flags, Console &console, Report &report);
@@ -31,7 +37,11 @@ void validateLabCommand(const Flags &flags, Console &console, Report &report);
 void handoutCommand(const Flags &flags, Console &console, Report &report);
 
 /// The names of the subcommands, separated by spaces.
-constexpr std::string_view subcommandNames = "devices build run bench advise tune check export facts history grade lab";
+constexpr std::string_view subcommandNames =
+    "devices build run bench advise tune check export facts history capture pack unpack report serve grade lab";
+
+/// If FILE is a pack, unpacks it into a folder that lasts as long as the result, and puts its project in FILE's place.
+std::shared_ptr<void> unpackForCommand(Flags &flags);
 
 /// The steps that a subcommand with a FILE starts with: open it, and choose the device.
 LaunchRequest openRequest(const Flags &flags, bool launches, Console &console, Report &report);

@@ -12,8 +12,16 @@ void exportCommand(const Flags &flags, Console &console, Report &report)
     const auto [launch, build] = openAndBuild(flags, true, console, report);
     flags.checkNames(build->program.subjectOf(launch.project.setup));
     const bool isCpp = flags.language == "cpp";
-    const ExportRequest request{
-        launch, {isCpp ? ExportOptions::Language::Cpp : ExportOptions::Language::Python, flags.folder, flags.replaces}};
+    const ExportRequest request{launch,
+                                {isCpp ? ExportOptions::Language::Cpp : ExportOptions::Language::Python, flags.folder,
+                                 flags.replaces, flags.exportsFunction}};
+    if (flags.exportsFunction) {
+        std::optional<ExportedFunction> function;
+        console.execute(request, function, report);
+        report.keys["files"] = {function->file.filename()};
+        report.outcome.message = function->text();
+        return;
+    }
 
     const QObject scope;
     QObject::connect(&console.engine(), &Engine::noted, &scope, [&](JobId, const std::vector<std::string> &notes) {

@@ -4,7 +4,7 @@
 #include "core/features/check/InspectionJson.h"
 #include "core/features/check/QuickChecker.h"
 #include "core/features/measure/Json.h"
-#include "core/project/SimProject.h"
+#include "core/project/UnnamedArguments.h"
 
 #include <charconv>
 
@@ -127,12 +127,13 @@ Outcome runWithCheckedNames(const RunRequest &request, Flags &flags, Console &co
         if (naming)
             return;
         reportBuild(*build, report);
+        report.build = build;
         if (!build->succeeded)
             return;
         naming = attempt([&] {
             const KernelInfo kernel = build->program.subjectOf(request.launch.project.setup);
             if (flags.prints.empty())
-                flags.prints = dumpedArguments(request.launch.project, kernel);
+                flags.prints = printedArguments(request.launch.project, kernel);
             flags.checkNames(kernel);
         });
         if (!naming->ok())
@@ -279,6 +280,8 @@ void runCommand(const Flags &given, Console &console, Report &report)
     const bool hasResult = result && (status == Status::Ok || (status == Status::Mismatch && !result->verdict.ok()));
     const bool hasFailedOnDevice = lastPlan && (status == Status::Crashed || status == Status::Timeout);
     if (hasResult) {
+        report.request = request;
+        report.result = result;
         reportResult(*result, flags, report);
         reportTimes(*result, times, report);
         if (report.outcome.ok()) {

@@ -118,6 +118,7 @@ void tuneCommand(const Flags &flags, Console &console, Report &report)
 
     const Tuning &tuning = **measured;
     reportTuning(flags, tuning, report);
+    report.keys["parameters"] = request.project.setup.parameters.names();
     for (const std::string &note : tuning.notes)
         report.addDiagnostics({{.severity = Severity::Warning, .message = note}});
     if (const auto resumed = std::ranges::count_if(tuning.trials, &Trial::isResumed); resumed > 0)

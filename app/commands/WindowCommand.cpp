@@ -1,6 +1,7 @@
 #include "app/commands/Commands.h"
 #include "ui/widgets/Translations.h"
 #include "ui/window/MainWindow.h"
+#include "ui/window/OtherWindows.h"
 #include "ui/window/ProjectorMode.h"
 
 #include <QApplication>
@@ -9,10 +10,11 @@ namespace kernelpad {
 
 int windowCommand(const Flags &flags, char *programName)
 {
-    std::error_code error;
-    if (!flags.file.empty() && !std::filesystem::exists(flags.file, error)) {
-        fail(Status::BadInput, "'{}' is neither a file nor a subcommand{}", flags.file,
-             suggestion(flags.file, splitWords(subcommandNames)));
+    const std::vector<std::string> &files = flags.filesToOpen;
+    for (const std::string &file : files) {
+        if (std::error_code error; !std::filesystem::exists(file, error))
+            fail(Status::BadInput, "'{}' is neither a file nor a subcommand{}", file,
+                 suggestion(file, splitWords(subcommandNames)));
     }
     // Qt would abort.
     if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty))
@@ -29,9 +31,11 @@ int windowCommand(const Flags &flags, char *programName)
     installTranslations(QLocale(), translationFolders(), application);
     MainWindow window;
     window.show();
-    window.start(flags.file, flags.device, flags.remotes);
-    if (flags.file.empty())
+    window.start(files.empty() ? "" : files[0], flags.device, flags.remotes);
+    if (files.empty())
         window.welcome();
+    for (std::size_t index = 1; index < files.size(); ++index)
+        startWindow(files[index], flags.device, flags.remotes);
     return QApplication::exec();
 }
 

@@ -68,13 +68,24 @@ std::string readFile(const std::filesystem::path &path, std::uint64_t limit)
     return contents;
 }
 
-bool isInside(const std::filesystem::path &path, const std::filesystem::path &folder)
+std::filesystem::path canonicalPath(const std::filesystem::path &path)
 {
     std::error_code error;
-    const auto real = [&](const std::filesystem::path &given) {
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(given.empty() ? "." : given, error), error);
-    };
-    const std::filesystem::path way = real(path).lexically_relative(real(folder));
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path.empty() ? "." : path, error), error);
+}
+
+std::filesystem::path unusedPath(const std::filesystem::path &path)
+{
+    std::filesystem::path unused = path;
+    std::error_code error;
+    for (int number = 2; std::filesystem::exists(std::filesystem::symlink_status(unused, error)); ++number)
+        unused.replace_filename(format("{}-{}{}", path.stem().string(), number, path.extension().string()));
+    return unused;
+}
+
+bool isInside(const std::filesystem::path &path, const std::filesystem::path &folder)
+{
+    const std::filesystem::path way = canonicalPath(path).lexically_relative(canonicalPath(folder));
     return !way.empty() && *way.begin() != "..";
 }
 

@@ -34,6 +34,10 @@ private:
 /// Reads a whole regular file. Throws when it is missing, unreadable or longer than `limit` bytes.
 std::string readFile(const std::filesystem::path &path, std::uint64_t limit);
 
+/// The absolute path without links and dots. The file need not exist, and an empty path is the current folder.
+std::filesystem::path canonicalPath(const std::filesystem::path &path);
+/// `path` if nothing is there, and otherwise the first free one of "name-2.ending", "name-3.ending" and so on.
+std::filesystem::path unusedPath(const std::filesystem::path &path);
 /// Whether `path` is `folder` or lies in it, once links are followed. Neither need exist.
 bool isInside(const std::filesystem::path &path, const std::filesystem::path &folder);
 /// Creates any missing parent folders, and replaces the file only once all of the new contents are on disk.

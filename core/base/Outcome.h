@@ -53,6 +53,8 @@ enum class FailureKind {
     OutsideBuffer,        ///< A kernel read or wrote outside the buffer that `argument` names.
     MissingBuffer,        ///< A script asked for the buffer that `argument` names, and the project has none.
     DiffersFromReference, ///< A tuned configuration's output differs from that of the reference configuration.
+    AwaitsPython,         ///< A value comes from Python, which only a command of the user's may call.
+    UntrustedPython,      ///< The user has not yet agreed to run the Python file whose path is in `argument`.
 };
 
 /// How something ended, with the cause if it failed.

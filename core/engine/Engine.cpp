@@ -4,6 +4,7 @@
 #include "core/base/Log.h"
 #include "core/base/Translation.h"
 #include "core/engine/JobRunner.h"
+#include "core/engine/python/PythonSession.h"
 #include "core/formats/DataFile.h"
 
 namespace kernelpad {
@@ -18,8 +19,9 @@ std::filesystem::path workerProgram()
 
 Engine::Engine(Spare spare, QObject *parent)
     : QObject(parent)
-    , m_runner(std::make_unique<JobRunner>(workerProgram(), spare == Spare::KeptWarm))
-    , m_sideRunner(std::make_unique<JobRunner>(workerProgram(), false))
+    , m_python(std::make_shared<PythonSession>())
+    , m_runner(std::make_unique<JobRunner>(workerProgram(), spare == Spare::KeptWarm, m_python))
+    , m_sideRunner(std::make_unique<JobRunner>(workerProgram(), false, m_python))
     // A spare that cannot be started is no loss yet: the next job reports the cause.
     , m_deviceLane(std::make_unique<JobLane>([this] { attempt([this] { m_runner->tidy(); }); }))
     , m_sideLane(std::make_unique<JobLane>([this] { attempt([this] { m_sideRunner->tidy(); }); }))

@@ -8,6 +8,7 @@ namespace kernelpad {
 
 class JobLane;
 class JobRunner;
+class PythonSession;
 
 using JobId = quint64;
 
@@ -80,6 +81,7 @@ private:
     JobId m_lastJob = 0;
     JobId m_runJob = 0;                                     ///< The latest run, unless it has been superseded.
     std::weak_ptr<std::optional<LaunchRequest>> m_revision; ///< Where the latest run looks for revised values.
+    std::shared_ptr<PythonSession> m_python;
     std::unique_ptr<JobRunner> m_runner;
     std::unique_ptr<JobRunner> m_sideRunner;
     std::unique_ptr<JobLane> m_deviceLane;

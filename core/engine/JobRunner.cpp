@@ -17,9 +17,9 @@ bool tellsOfLaunch(const Outcome &outcome)
 
 } // namespace
 
-JobRunner::JobRunner(const std::filesystem::path &workerProgram, bool keepsSpare)
+JobRunner::JobRunner(const std::filesystem::path &workerProgram, bool keepsSpare, std::shared_ptr<PythonSession> python)
     : m_workers(workerProgram, keepsSpare)
-    , m_preparer(workerProgram)
+    , m_preparer(workerProgram, std::move(python))
 {}
 
 void JobRunner::tidy()

@@ -10,7 +10,7 @@ namespace kernelpad {
 class JobRunner
 {
 public:
-    JobRunner(const std::filesystem::path &workerProgram, bool keepsSpare);
+    JobRunner(const std::filesystem::path &workerProgram, bool keepsSpare, std::shared_ptr<PythonSession> python);
 
     LaunchPreparer &preparer() { return m_preparer; }
 

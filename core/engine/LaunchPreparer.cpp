@@ -1,13 +1,15 @@
 #include "core/engine/LaunchPreparer.h"
 
 #include "core/engine/BuildAdvice.h"
+#include "core/engine/python/PythonSession.h"
 #include "core/languages/BuildLog.h"
 #include "core/languages/Outline.h"
 #include "core/languages/Preprocessing.h"
 #include "core/model/DeviceChoice.h"
 #include "core/project/LaunchRules.h"
 #include "core/project/Scripts.h"
-#include "core/project/SimProject.h"
+#include "core/project/SetupPaths.h"
+#include "core/project/UnnamedArguments.h"
 
 #include <algorithm>
 
@@ -106,12 +108,13 @@ Plan planMovedTo(Plan plan, const Signatures &program, const DeviceInfo &device)
     return plan;
 }
 
-LaunchPreparer::LaunchPreparer(const protocol::HelperCommand &worker)
+LaunchPreparer::LaunchPreparer(const protocol::HelperCommand &worker, std::shared_ptr<PythonSession> python)
     : m_worker(worker)
     , m_simulatorWorkers(worker, false)
     , m_types(worker.sibling("kernelpad-analyzer"))
     , m_launches(worker.sibling("kernelpad-analyzer"))
     , m_referenceWorkers(worker, false)
+    , m_python(std::move(python))
 {}
 
 JobLane &LaunchPreparer::sideLane(std::size_t index)
@@ -371,6 +374,9 @@ PlanPtr LaunchPreparer::plan(const LaunchRequest &request, const Signatures &pro
 {
     const std::scoped_lock lock(m_inputsMutex);
     const TimedStop limit(job.stop, protocol::deadlineIn(request.limits.build));
+    const auto showWork = [&](std::string what) { job.report(WorkProgress{std::move(what)}); };
+    const auto python =
+        m_python ? m_python->functionsFor(request.project, request.python, limit.token(), showWork) : nullptr;
     const PlanExtras extras{
         request.feedback,
         request.steps,
@@ -381,20 +387,23 @@ PlanPtr LaunchPreparer::plan(const LaunchRequest &request, const Signatures &pro
         request.stepLimit,
         request.counts,
         [&] { return m_launches.describe(analysisOf(program), limit.token()); },
-        [&](const LaunchQuestion &question) { return m_launches.infer(analysisOf(program), question, limit.token()); }};
+        [&](const LaunchQuestion &question) { return m_launches.infer(analysisOf(program), question, limit.token()); },
+        python.get()};
     PlanPtr plan;
     try {
         plan = std::make_shared<const Plan>(makePlan(
-            request.project.sim ? withSimArguments(request.project, program.choose(request.project.setup.kernel))
-                                : request.project,
+            request.project.unnamed ? withNamedArguments(request.project, program.choose(request.project.setup.kernel))
+                                    : request.project,
             program, request.device, m_inputs, limit.token(), extras));
     } catch (const Error &error) {
         if (error.status() != Status::Cancelled || job.stop.stop_requested())
             throw;
         fail(Status::Timeout,
-             "the values were not worked out within the time limit of {:.3g} s. Look in the values for a huge sum() or "
-             "a huge file, or raise the limit for builds",
-             request.limits.build);
+             "the values were not worked out within the time limit of {:.3g} s. Look in the values for {}, or raise "
+             "the limit for builds",
+             request.limits.build,
+             pythonFilesOf(request.project).empty() ? i18n("a huge sum() or a huge file")
+                                                    : i18n("a Python function that takes long"));
     }
     job.report(plan);
     if (!plan->problem.outcome.ok())

@@ -10,6 +10,8 @@
 
 namespace kernelpad {
 
+class PythonSession;
+
 /// What some builds need beyond their request.
 struct BuildExtras
 {
@@ -31,7 +33,8 @@ public:
         LineMap lines;
     };
 
-    explicit LaunchPreparer(const protocol::HelperCommand &worker);
+    /// Without a session, a plan cannot use Python.
+    explicit LaunchPreparer(const protocol::HelperCommand &worker, std::shared_ptr<PythonSession> python = {});
 
     const protocol::HelperCommand &workerCommand() const { return m_worker; }
 
@@ -97,6 +100,7 @@ private:
 
     std::mutex m_inputsMutex;
     InputCache m_inputs;
+    std::shared_ptr<PythonSession> m_python;
 };
 
 /// Adapts a plan to another build, in which other macros or another author may have changed the kernel. Throws unless

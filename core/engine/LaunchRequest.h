@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/python/PythonPolicy.h"
 #include "core/languages/Expansion.h"
 #include "core/model/DeviceInfo.h"
 #include "core/project/Plan.h"
@@ -25,6 +26,7 @@ struct LaunchRequest
     std::uint64_t stepLimit = Script::noLimit; ///< A script stops after this many steps.
     std::optional<ProgramSource> program;      ///< If set, this is built in place of the project's source.
     NamedList<std::string> counts;             ///< More expressions for the plan to work out.
+    PythonPolicy python;
 };
 
 } // namespace kernelpad

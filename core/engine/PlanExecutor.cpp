@@ -1,6 +1,7 @@
 #include "core/engine/PlanExecutor.h"
 
 #include <algorithm>
+#include <atomic>
 #include <set>
 
 namespace kernelpad {
@@ -48,6 +49,12 @@ std::uint64_t timeSpentCompiling(const Timeline &timeline)
         idleFrom = std::max(idleFrom, command.end);
     }
     return compiling;
+}
+
+std::uint64_t newSlot()
+{
+    static std::atomic<std::uint64_t> last;
+    return ++last;
 }
 
 PlanExecutor::PlanExecutor(DeviceWorker &worker, double seconds, const JobContext &job)

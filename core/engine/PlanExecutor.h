@@ -7,6 +7,9 @@ namespace kernelpad {
 /// The nanoseconds that may have gone into compiling, which some drivers do at a kernel's first launch.
 std::uint64_t timeSpentCompiling(const Timeline &timeline);
 
+/// A slot in which no worker keeps a launch yet.
+std::uint64_t newSlot();
+
 /// Runs plans on a worker that has built their program. Each call waits, and throws if the kernel fails.
 class PlanExecutor
 {

@@ -220,7 +220,8 @@ LoadedData readArray(const ByteSource &source, const ArrayLayout &layout, const 
 
     const auto bytes = std::make_shared<Bytes>(size);
     loaded.buffer.bytes = bytes;
-    if (const std::uint64_t rounded = Converter(layout, buffer).run(source, bytes->data(), request)) {
+    if (const std::uint64_t rounded = Converter(layout, buffer).run(source, bytes->data(), request);
+        rounded > 0 && request.notesRounding) {
         loaded.notes.push_back(i18n("{} of {} lost precision as {}", formatCount(rounded),
                                     formatCount(buffer.valueCount(), "value"), request.type.name));
     }

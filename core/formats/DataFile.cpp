@@ -4,6 +4,7 @@
 #include "core/base/Outcome.h"
 #include "core/formats/NpyHeader.h"
 #include "core/formats/NpyReader.h"
+#include "core/formats/NpzReader.h"
 #include "core/formats/Packed.h"
 #include "core/formats/PictureFile.h"
 #include "core/formats/TableFile.h"
@@ -13,7 +14,7 @@ namespace {
 
 LoadedData readAs(const std::string &ending, const ByteSource &file, const DataRequest &request)
 {
-    if (isOneOf(ending, ".npy .npz"))
+    if (ending == ".npy")
         return readNpy(file, request);
     if (isOneOf(ending, ".bin .raw"))
         return readRaw(file, request);
@@ -37,6 +38,10 @@ std::string endingOf(const std::filesystem::path &path)
 
 LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &request)
 {
+    if (isNpzPath(path)) {
+        const std::string npy = npyInNpz(path, request.array, request.usualArray, request.stop);
+        return within(path.string(), [&] { return readNpy(npy, request); });
+    }
     const auto file = std::make_shared<const InputFile>(path); // A preview may outlive this call.
     return within(path.string(), [&] {
         LoadedData loaded = readAs(endingOf(path), {file->size(), std::bind_front(&InputFile::read, file)}, request);
@@ -46,15 +51,18 @@ LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &re
     });
 }
 
-std::optional<ElementType> pixelOfFile(const std::filesystem::path &path, std::size_t dimensions)
+std::optional<ElementType> pixelOfFile(const std::filesystem::path &path, const DataRequest &request,
+                                       std::size_t dimensions)
 {
     std::optional<ElementType> pixel;
-    if (endingOf(path) == ".npy") {
-        attempt([&] {
+    attempt([&] {
+        if (isNpzPath(path)) {
+            pixel = pixelOfNpy(ByteSource::of(npyInNpz(path, request.array, request.usualArray)), dimensions);
+        } else if (endingOf(path) == ".npy") {
             const InputFile file(path);
             pixel = pixelOfNpy({file.size(), std::bind_front(&InputFile::read, &file)}, dimensions);
-        });
-    }
+        }
+    });
     return pixel;
 }
 

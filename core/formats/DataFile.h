@@ -18,7 +18,10 @@ struct DataRequest
     Progress progress;
     /// Receives a preview of a large binary file before the file is read.
     std::function<void(BufferPreview)> preview;
-    bool isImage = false; ///< If set, an element is a whole pixel, even if it has one lane.
+    bool isImage = false;   ///< If set, an element is a whole pixel, even if it has one lane.
+    std::string array;      ///< Which array of a `.npz` file to read.
+    std::string usualArray; ///< The array to read if none is named and the file has several.
+    bool notesRounding = true;
 };
 
 struct LoadedData
@@ -40,9 +43,10 @@ constexpr std::string_view dataEndings = ".csv .tsv .txt .npy .bin .raw .png .jp
 /// Reads a file of numbers, or a picture. The ending says which kind it is, and an unknown ending means text.
 LoadedData readDataFile(const std::filesystem::path &path, const DataRequest &request);
 
-/// The pixel type of a `.npy` file that is read as an image with that many dimensions. Returns nothing for a faulty
+/// The pixel type of a NumPy array that is read as an image with that many dimensions. Returns nothing for a faulty
 /// file, or a file of another kind.
-std::optional<ElementType> pixelOfFile(const std::filesystem::path &path, std::size_t dimensions);
+std::optional<ElementType> pixelOfFile(const std::filesystem::path &path, const DataRequest &request,
+                                       std::size_t dimensions);
 bool isPicturePath(const std::filesystem::path &path);
 /// Throws unless writeDataFile() knows the ending.
 void checkWritableKind(const std::filesystem::path &path);

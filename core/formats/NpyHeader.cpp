@@ -154,7 +154,7 @@ NpyHeader NpyHeader::parse(std::string_view start, std::uint64_t fileSize)
 {
     if (!start.starts_with(npyMagic) || start.size() < 12)
         fail(Status::BadInput, "it is not a .npy file{}",
-             start.starts_with("PK") ? i18n(" but an archive; save one array with numpy.save") : "");
+             start.starts_with("PK") ? i18n(" but an archive; its name must end in .npz") : "");
     const int version = static_cast<unsigned char>(start[6]);
     if (version < 1 || version > 3)
         fail(Status::BadInput, "it is of .npy version {}, and only 1 to 3 can be read", version);

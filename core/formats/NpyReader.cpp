@@ -110,7 +110,9 @@ std::optional<ElementType> pixelOfNpy(const ByteSource &file, std::size_t dimens
 
 LoadedData readNpy(std::string_view file, const DataRequest &request)
 {
-    return readNpy(ByteSource::of(file), request);
+    DataRequest withoutPreview = request;
+    withoutPreview.preview = nullptr; // A preview would outlive the bytes.
+    return readNpy(ByteSource::of(file), withoutPreview);
 }
 
 } // namespace kernelpad

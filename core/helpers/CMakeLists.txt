@@ -2,6 +2,18 @@ add_executable(kernelpad-worker worker/Main.cpp)
 kernelpad_sources(kernelpad-worker worker worker/script)
 target_link_libraries(kernelpad-worker PRIVATE kernelpad_runtimes kernelpad_ipc Lua::Lua)
 
+# The layer is loaded into other programs. It brings its own C++ library, since theirs may be older, and no sanitizer.
+add_library(kernelpad-capture MODULE)
+kernelpad_sources(kernelpad-capture capture)
+target_include_directories(kernelpad-capture SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_options(kernelpad-capture PRIVATE -fno-sanitize=all)
+target_link_options(kernelpad-capture PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc -Wl,-z,defs -Wl,-z,nodelete
+    "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/capture/exports.map")
+set_target_properties(kernelpad-capture PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_dependencies(kernelpad-worker kernelpad-capture)
+
+configure_file(python/kernelpad-python.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
+
 if(TARGET LibClang::LibClang)
     add_library(kernelpad_headers STATIC analyzer/headers/Headers.cpp)
     target_compile_definitions(kernelpad_headers PRIVATE CLANG_HEADER_FOLDER="${LIBCLANG_HEADER_FOLDER}"

@@ -1,6 +1,7 @@
 #include "core/ipc/Bubblewrap.h"
 
 #include "core/base/Files.h"
+#include "core/base/PortableFolder.h"
 #include "core/ipc/WorkerProcess.h"
 #include "core/model/Tracer.h"
 
@@ -40,8 +41,10 @@ std::vector<fs::path> foldersIn(const char *variable)
 
 fs::path findBubblewrap()
 {
-    for (const fs::path &folder : foldersIn("PATH")) {
-        if (::access((folder / "bwrap").c_str(), X_OK) == 0)
+    std::vector<fs::path> folders = foldersIn("PATH");
+    folders.push_back(portableTools()); // Last, since a system may let only its own make namespaces.
+    for (const fs::path &folder : folders) {
+        if (!folder.empty() && ::access((folder / "bwrap").c_str(), X_OK) == 0)
             return folder / "bwrap";
     }
     fail(Status::Refused, "bubblewrap is not installed (sudo apt install bubblewrap)");
@@ -114,6 +117,8 @@ HelperCommand sandboxed(HelperCommand command, const std::vector<DeviceInfo> &de
     }
     for (const char *helper : {"kernelpad-worker", "kernelpad-analyzer", tracerLibrary})
         shown.push_back(command.sibling(helper).program);
+    if (const fs::path portable = portableFolder(); !portable.empty())
+        shown.insert(shown.end(), {portable / "lib", portable / "share/pocl", portableTools()});
     std::ranges::copy(foldersIn("HOME"), std::back_inserter(secrets));
     append(words, mountsFor(shown, secrets));
     append(words, splitWords("--remount-ro /dev --remount-ro / --chdir /tmp"));

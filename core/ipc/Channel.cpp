@@ -1,9 +1,7 @@
 #include "core/ipc/Channel.h"
 
 #include "core/base/Log.h"
-
-#include <sys/socket.h>
-#include <unistd.h>
+#include "core/ipc/Sockets.h"
 
 #include <array>
 
@@ -13,8 +11,6 @@ namespace kernelpad::protocol {
 namespace {
 
 constexpr std::uint32_t magic = 0x4441504B; // "KPAD"
-/// Linux passes up to 253 at once.
-constexpr std::size_t maxDescriptors = 250;
 /// Without its blocks. Decoded, it takes many times the room.
 constexpr std::size_t largestUntrustedMessage = std::size_t{16} << 20;
 
@@ -37,11 +33,6 @@ struct BlockHeader
     Transport transport;
     std::uint64_t size;
     std::uint64_t number = 0;
-};
-
-struct ControlBuffer
-{
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(maxDescriptors * sizeof(int))> bytes{};
 };
 
 void logMessage(std::string_view verb, Message &message, std::size_t encodedSize)
@@ -99,61 +90,19 @@ bool Channel::send(Message message)
         }
     }
     header.blockCount = static_cast<std::uint32_t>(blocks.size());
-    bool sent = write(std::as_bytes(std::span(&header, 1)), descriptors) && write(std::as_bytes(std::span(blocks)))
-                && write(std::as_bytes(std::span(encoded)));
+    bool sent = writeAll(m_output.get(), std::as_bytes(std::span(&header, 1)), descriptors)
+                && writeAll(m_output.get(), std::as_bytes(std::span(blocks)))
+                && writeAll(m_output.get(), std::as_bytes(std::span(encoded)));
     for (const auto bytes : inlined)
-        sent = sent && write(bytes);
+        sent = sent && writeAll(m_output.get(), bytes);
     return sent;
-}
-
-bool Channel::write(std::span<const std::byte> bytes, std::span<const int> descriptors)
-{
-    while (!bytes.empty()) {
-        iovec part{const_cast<std::byte *>(bytes.data()), bytes.size()};
-        ControlBuffer control;
-        msghdr packet{.msg_iov = &part, .msg_iovlen = 1};
-        if (!descriptors.empty()) {
-            packet.msg_control = control.bytes.data();
-            packet.msg_controllen = CMSG_SPACE(descriptors.size_bytes());
-            cmsghdr *rights = CMSG_FIRSTHDR(&packet);
-            rights->cmsg_level = SOL_SOCKET;
-            rights->cmsg_type = SCM_RIGHTS;
-            rights->cmsg_len = CMSG_LEN(descriptors.size_bytes());
-            std::memcpy(CMSG_DATA(rights), descriptors.data(), descriptors.size_bytes());
-        }
-        ssize_t count = ::sendmsg(m_output.get(), &packet, MSG_NOSIGNAL);
-        if (count < 0 && errno == ENOTSOCK)
-            count = ::write(m_output.get(), bytes.data(), bytes.size());
-        if (count < 0 && errno != EINTR)
-            return false;
-        if (count > 0) {
-            bytes = bytes.subspan(count);
-            descriptors = {};
-        }
-    }
-    return true;
 }
 
 bool Channel::read()
 {
     std::array<std::uint8_t, 65536> chunk;
-    iovec part{chunk.data(), chunk.size()};
-    ControlBuffer control;
-    msghdr packet{.msg_iov = &part,
-                  .msg_iovlen = 1,
-                  .msg_control = control.bytes.data(),
-                  .msg_controllen = m_limit > 0 ? 0 : control.bytes.size()};
-    ssize_t count = ::recvmsg(m_input.get(), &packet, MSG_CMSG_CLOEXEC);
-    if (count < 0 && errno == ENOTSOCK) {
-        count = ::read(m_input.get(), chunk.data(), chunk.size());
-    } else if (count > 0) {
-        for (cmsghdr *rights = CMSG_FIRSTHDR(&packet); rights; rights = CMSG_NXTHDR(&packet, rights)) {
-            const auto *numbers = reinterpret_cast<const std::byte *>(CMSG_DATA(rights));
-            for (std::size_t at = 0; rights->cmsg_type == SCM_RIGHTS && CMSG_LEN(at) < rights->cmsg_len;
-                 at += sizeof(int))
-                m_descriptors.emplace_back(loadAs<int>(numbers + at));
-        }
-    }
+    const ssize_t count =
+        readSome(m_input.get(), std::as_writable_bytes(std::span(chunk)), m_limit > 0 ? nullptr : &m_descriptors);
     if (count > 0)
         m_received.insert(m_received.end(), chunk.begin(), chunk.begin() + count);
     return count > 0 || (count < 0 && errno == EINTR);

@@ -31,8 +31,6 @@ public:
     std::optional<Message> next();
 
 private:
-    bool write(std::span<const std::byte> bytes, std::span<const int> descriptors = {});
-
     Descriptor m_input;
     Descriptor m_output;
     bool m_sharesMemory = false;

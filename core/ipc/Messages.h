@@ -75,6 +75,7 @@ struct Repeat
     std::uint64_t nanoseconds = 0;
     bool wantOutputs = false;
     std::uint64_t slot = 0;
+    bool lendsOutputs = false; ///< The next run may overwrite the outputs, which saves making new blocks for them.
 };
 
 /// Frees a kept launch. Answered with Done.
@@ -297,7 +298,7 @@ using Message =
                  Describe, SourceDescription, Infer, InferredLaunch, Precompile, Precompiled, CompileCuda>;
 
 /// Changes with any change to a message or to the framing.
-constexpr std::uint32_t version = 14;
+constexpr std::uint32_t version = 15;
 
 /// The name of the message's type, such as "Build".
 std::string_view messageName(const Message &message);

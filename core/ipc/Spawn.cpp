@@ -40,13 +40,6 @@ std::vector<std::string> environmentOf(const HelperCommand &command)
     return variables;
 }
 
-std::vector<char *> pointersTo(std::vector<std::string> &words)
-{
-    std::vector<char *> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string &word) { return word.data(); });
-    return pointers;
-}
-
 /// Goes on as a child, and ends with its signal as an exit code. ssh reports a signal as it does a lost connection.
 void leaveSupervisorBehind()
 {
@@ -60,6 +53,27 @@ void leaveSupervisorBehind()
 }
 
 } // namespace
+
+std::vector<char *> pointersTo(std::vector<std::string> &words)
+{
+    std::vector<char *> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string &word) { return word.data(); });
+    return pointers;
+}
+
+std::string describeSignal(int number)
+{
+    switch (number) {
+    case SIGSEGV: return i18n("a segmentation fault");
+    case SIGBUS: return i18n("a bus error");
+    case SIGABRT: return i18n("an abort");
+    case SIGILL: return i18n("an illegal instruction");
+    case SIGTRAP: return i18n("a trap");
+    case SIGFPE: return i18n("an arithmetic fault");
+    case SIGKILL: return i18n("a kill from outside, often for lack of memory");
+    default: return i18n("signal {}", number);
+    }
+}
 
 int spawn(const HelperCommand &command, int stream, int errors)
 {

@@ -23,20 +23,6 @@ constexpr std::size_t keptErrorBytes = 4096;
 constexpr int pollMilliseconds = 10;
 constexpr int commandNotFound = 127;
 
-std::string describeSignal(int number)
-{
-    switch (number) {
-    case SIGSEGV: return i18n("a segmentation fault");
-    case SIGBUS: return i18n("a bus error");
-    case SIGABRT: return i18n("an abort");
-    case SIGILL: return i18n("an illegal instruction");
-    case SIGTRAP: return i18n("a trap");
-    case SIGFPE: return i18n("an arithmetic fault");
-    case SIGKILL: return i18n("a kill from outside, often for lack of memory");
-    default: return i18n("signal {}", number);
-    }
-}
-
 } // namespace
 
 Deadline deadlineIn(double seconds)

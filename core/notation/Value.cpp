@@ -30,6 +30,36 @@ std::vector<std::string> takeShape(std::string_view &text)
     fail(Status::BadInput, "the shape's ']' is missing");
 }
 
+void parseFile(std::string_view text, BufferValue &value)
+{
+    value.form = BufferValue::Form::File;
+    value.body = text;
+    if (text.empty())
+        fail(Status::BadInput, "a file's name must follow '@'");
+    constexpr std::string_view archive = ".npz:";
+    if (const std::size_t at = lowercase(text).rfind(archive); at != std::string::npos) {
+        value.body = text.substr(0, at + archive.size() - 1);
+        value.part = trimmed(text.substr(at + archive.size()));
+    }
+}
+
+/// What follows "python:", or nothing for a text of another form.
+std::optional<std::string_view> afterPython(std::string_view text)
+{
+    const std::string_view rest = trimmed(text.substr(leadingName(text).size()));
+    return leadingName(text) == "python" && rest.starts_with(':') ? std::optional(rest.substr(1)) : std::nullopt;
+}
+
+void parsePython(std::string_view text, BufferValue &value)
+{
+    const std::size_t colon = std::min(text.rfind(':'), text.size());
+    value.form = BufferValue::Form::Python;
+    value.body = trimmed(text.substr(0, colon));
+    value.part = trimmed(text.substr(std::min(colon + 1, text.size())));
+    if (!value.body.ends_with(".py") || value.part.empty() || value.part.find_first_of("( ") != std::string::npos)
+        fail(Status::BadInput, "a Python function is named by its file and its name, as in python:ref.py:softmax");
+}
+
 } // namespace
 
 TypePick TypePick::take(std::string_view &text)
@@ -90,10 +120,9 @@ BufferValue BufferValue::parse(std::string_view text)
         value.shape = takeShape(text);
 
     if (text.starts_with('@')) {
-        value.form = Form::File;
-        value.body = trimmed(text.substr(1));
-        if (value.body.empty())
-            fail(Status::BadInput, "a file's name must follow '@'");
+        parseFile(trimmed(text.substr(1)), value);
+    } else if (const auto function = afterPython(text)) {
+        parsePython(*function, value);
     } else if (text.empty() || text == "noinit") {
         if (value.shape.empty())
             fail(Status::BadInput, "a shape is missing, as in {}[1024] {}", value.pick().text(), text);
@@ -116,7 +145,8 @@ std::string BufferValue::text() const
     case Form::Null: return "null";
     case Form::Alias: return "&" + body;
     case Form::NoInit: return head + "noinit";
-    case Form::File: return head + "@" + body;
+    case Form::File: return head + "@" + body + (part.empty() ? "" : ":" + part);
+    case Form::Python: return head + "python:" + body + ":" + part;
     default: return head + body;
     }
 }

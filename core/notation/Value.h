@@ -26,7 +26,8 @@ struct BufferValue
         Zeros,  ///< `[n]`
         List,   ///< `1, 2, 3`
         Fill,   ///< `[n] i * 0.5`
-        File,   ///< `@data.csv`
+        File,   ///< `@data.csv` or `@data.npz:x`
+        Python, ///< `python:ref.py:softmax`
         NoInit, ///< `[n] noinit`
         Null,   ///< `null`
         Alias,  ///< `&other`
@@ -38,10 +39,12 @@ struct BufferValue
     std::string body;                 ///< The list, the expression, the path or the other argument's name.
     std::string record;               ///< A struct or union in place of `type`, as in TypePick.
     std::vector<std::string> members; ///< The picked members of unions, as in TypePick.
+    std::string part;                 ///< The array of a `.npz` file, or the function of a Python file.
 
     static BufferValue parse(std::string_view text);
 
     std::string text() const;
+    bool namesFile() const { return form == Form::File || form == Form::Python; }
     TypePick pick() const { return {type, record, members}; }
     void setPick(TypePick pick);
     /// The names that the body reads from its scope.

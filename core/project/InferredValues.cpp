@@ -1,6 +1,7 @@
 #include "core/project/InferredValues.h"
 
 #include "core/notation/Expression.h"
+#include "core/project/SetupPaths.h"
 
 #include <numeric>
 
@@ -140,6 +141,10 @@ private:
         });
         if (!outcome.ok())
             m_awaited.push_back(text);
+        if (comesFromPython(text) && !resolver.resolve(argument).argument.problem.ok())
+            attempt([&] {
+                std::ranges::copy(resolver.namesReadBy(BufferValue::parse(text)), std::back_inserter(m_awaited));
+            });
         return known;
     }
 
@@ -202,6 +207,8 @@ private:
         addSettled(resolver);
         if (!value.shape.empty())
             return resolver.sizes(value.shape, 1);
+        if (value.form == Form::Python && resolver.namesReadBy(value).contains(argument.name))
+            return {};
         resolver.setDefault(argument.name, expectation->value);
         const Buffer &data = resolver.use(argument).argument.data;
         return data.count() > 1 ? data.shape : Shape(); // One value is more likely meant for each element.

@@ -1,8 +1,9 @@
 #include "core/project/OutputGuard.h"
 
-#include "core/formats/SimFile.h"
+#include "core/base/Files.h"
 #include "core/project/PossibleHeaders.h"
 #include "core/project/ProjectFile.h"
+#include "core/project/UnnamedArguments.h"
 
 namespace fs = std::filesystem;
 
@@ -11,9 +12,9 @@ namespace kernelpad {
 bool isSameFile(const fs::path &a, const fs::path &b)
 {
     std::error_code error;
-    const fs::path realA = fs::weakly_canonical(fs::absolute(a, error), error);
-    const fs::path realB = fs::weakly_canonical(fs::absolute(b, error), error);
-    return !realA.empty() && (realA == realB || fs::equivalent(realA, realB, error));
+    const fs::path realA = canonicalPath(a);
+    const fs::path realB = canonicalPath(b);
+    return !a.empty() && !b.empty() && !realA.empty() && (realA == realB || fs::equivalent(realA, realB, error));
 }
 
 void OutputGuard::protect(const fs::path &file, std::string role)
@@ -56,7 +57,7 @@ void OutputGuard::protectFilesOf(const Project &project, const std::string &whos
         protect(historyPathOf({file}), whose + i18n(" history"));
         protect(project.scriptPath(), whose + i18n(" host script"));
     }
-    protect(project.sim ? project.sim->name : "", whose + i18n(" .sim file"));
+    protect(project.unnamed ? project.unnamed->file : "", i18n("the file that gives {} arguments", whose));
     for (const std::string &file : dataFilesOf(project.setup))
         protect(project.folder() / file, i18n("one of {} data files", whose));
 

@@ -1,5 +1,6 @@
 #include "core/project/Pins.h"
 
+#include "core/base/Files.h"
 #include "core/base/Outcome.h"
 
 namespace fs = std::filesystem;
@@ -22,9 +23,7 @@ void gatherPins(Project &project)
         if (file.parent_path().extension() != folder.extension() || !fs::exists(file, error)
             || fs::equivalent(file.parent_path(), folder, error))
             continue;
-        fs::path copy = folder / file.filename();
-        for (int number = 2; fs::exists(copy, error); ++number)
-            copy.replace_filename(format("{}-{}{}", file.stem().string(), number, file.extension().string()));
+        const fs::path copy = unusedPath(folder / file.filename());
         fs::create_directory(folder, error);
         if (!error)
             fs::copy_file(file, copy, error);

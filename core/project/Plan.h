@@ -9,6 +9,7 @@
 #include "core/model/Launch.h"
 #include "core/project/InputCache.h"
 #include "core/project/Project.h"
+#include "core/project/PythonFunctions.h"
 
 namespace kernelpad {
 
@@ -182,6 +183,7 @@ struct PlanExtras
     /// These two ask the analyzer about the program, and throw if it has no answer.
     std::function<SourceDescription()> describe;
     std::function<InferredLaunch(const LaunchQuestion &)> infer;
+    PythonFunctions *python = nullptr;
 };
 
 /// A fault in a value or in the launch is recorded in the plan, so that the rest can still be shown.

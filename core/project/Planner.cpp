@@ -97,6 +97,10 @@ private:
     {
         if (argument.problem.ok())
             return;
+        if (waitsForUser(argument.problem)) {
+            note({argument.problem});
+            return;
+        }
         const std::string name = argument.info.name;
         Problem problem{Error(argument.problem).aboutArgument(name).outcome()};
         if (const ArgumentValue *given = m_setup.arguments.find(name); given && !given->edits.empty())
@@ -312,9 +316,13 @@ private:
                          suggestion(name, m_plan.kernel.argumentNames()));
                 }
             });
-            if (argument != m_plan.arguments.end() && m_plan.problem.outcome.ok())
+            if (outcome.kind == FailureKind::AwaitsPython)
+                continue; // The plan is only for show, and can do without.
+            if (argument != m_plan.arguments.end() && m_plan.problem.outcome.ok() && !waitsForUser(outcome))
                 argument->expectationProblem = outcome;
-            if (!outcome.ok())
+            if (waitsForUser(outcome))
+                note({outcome});
+            else if (!outcome.ok())
                 note({Error(outcome).within(i18n("the expectation for '{}'", name)).outcome(),
                       fixesForExpectation(name)});
         }

@@ -12,7 +12,7 @@
 
 namespace kernelpad {
 
-struct SimFile;
+struct UnnamedArguments;
 
 /// The element, or the one lane of it, that a cell edit sets.
 struct EditTarget
@@ -170,11 +170,11 @@ struct Project
     Setup setup;
     std::string fileText; ///< The project file as it was read, for the comments and keys that Setup does not hold.
 
-    /// The `.sim` file that the project was opened from, until its arguments are in the setup.
-    std::shared_ptr<const SimFile> sim;
+    /// The arguments of the `.sim` file or the captured launch that was opened, until they are in the setup.
+    std::shared_ptr<const UnnamedArguments> unnamed;
     std::string scriptEncoding; ///< The script's encoding, as in TextFile::encoding.
     SourceReader sourceReader;  ///< Empty unless includes are confined.
-    /// By canonical path, the text of each header that has been edited in the window.
+    /// By canonical path, the text of each header and Python file that has been edited in the window.
     std::map<std::filesystem::path, std::string> headers;
 
     /// Where relative paths start.

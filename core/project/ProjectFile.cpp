@@ -3,7 +3,7 @@
 #include "core/base/Files.h"
 #include "core/base/Translation.h"
 #include "core/languages/Expansion.h"
-#include "core/notation/Value.h"
+#include "core/project/LaunchDump.h"
 #include "core/project/SetupText.h"
 #include "core/project/SimProject.h"
 #include "core/project/T1Problem.h"
@@ -13,52 +13,10 @@ namespace fs = std::filesystem;
 namespace kernelpad {
 namespace {
 
-fs::path absoluteFolder(const fs::path &folder)
-{
-    return fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder));
-}
-
 /// A path that starts from `from`, as seen from `to`.
 std::string rebased(const fs::path &path, const fs::path &from, const fs::path &to)
 {
-    return path.is_absolute() ? path : (absoluteFolder(from) / path).lexically_proximate(absoluteFolder(to));
-}
-
-/// The path in an `@file` value; empty for any other text.
-std::string fileOf(const std::string &text)
-{
-    BufferValue value;
-    if (contains(text, "@")) // A pasted list takes long to parse.
-        attempt([&] { value = BufferValue::parse(text); });
-    return value.form == BufferValue::Form::File ? value.body : "";
-}
-
-using PathChange = std::function<std::string(const fs::path &)>;
-
-std::string withPathChanged(std::string text, const PathChange &change)
-{
-    if (const std::string file = fileOf(text); !file.empty())
-        text.replace(text.rfind(file), file.size(), change(file));
-    return text;
-}
-
-/// All else keeps its spelling.
-void changePaths(Setup &setup, const PathChange &change)
-{
-    for (auto &[name, argument] : setup.arguments)
-        argument.value = withPathChanged(std::move(argument.value), change);
-    for (auto &[name, expectation] : setup.expectations)
-        expectation.value = withPathChanged(std::move(expectation.value), change);
-    std::vector<std::string> targets;
-    for (const std::string_view part : split(setup.bench.against, ';')) {
-        const std::string_view target = trimmed(part);
-        std::string &text = targets.emplace_back(part);
-        if (fs::path(target).has_extension() && !contains(target, ":"))
-            text.replace(text.find(target), target.size(), change(target));
-    }
-    setup.bench.against = join(targets, ";");
-    for (std::string &folder : setup.includeFolders)
-        folder = change(folder);
+    return path.is_absolute() ? path : (canonicalPath(from) / path).lexically_proximate(canonicalPath(to));
 }
 
 /// So that a copy of the folder uses its own files.
@@ -66,14 +24,14 @@ std::string relativeIfInside(const fs::path &path, const fs::path &folder)
 {
     std::error_code error;
     const fs::path real = fs::weakly_canonical(path.parent_path(), error) / path.filename(); // It may be a link itself.
-    const fs::path way = real.lexically_relative(absoluteFolder(folder));
+    const fs::path way = real.lexically_relative(canonicalPath(folder));
     return path.is_relative() || way.empty() || *way.begin() == ".." ? path : way;
 }
 
 std::string projectFileText(const Project &project)
 {
     Setup setup = project.setup;
-    changePaths(setup, [&](const fs::path &path) { return relativeIfInside(path, project.folder()); });
+    changePaths(setup, [&](const fs::path &path, PathRole) { return relativeIfInside(path, project.folder()); });
     fs::path source = project.sourcePath.lexically_proximate(project.folder());
     if (!project.fileText.empty()) {
         const fs::path spelt = readSetup(project.fileText, project.path).source;
@@ -88,7 +46,7 @@ void rebaseSetup(const Project &old, Project &moved)
     const fs::path from = old.folder();
     const fs::path to = moved.folder();
     Setup &setup = moved.setup;
-    changePaths(setup, [&](const fs::path &path) { return rebased(path, from, to); });
+    changePaths(setup, [&](const fs::path &path, PathRole) { return rebased(path, from, to); });
     attempt([&] {
         for (const fs::path &folder : BuildOptions::parse(setup.options, {}).includeFolders) {
             if (folder.is_relative())
@@ -101,18 +59,7 @@ void rebaseSetup(const Project &old, Project &moved)
 
 std::string rebasedValue(std::string text, const fs::path &from, const fs::path &to)
 {
-    return withPathChanged(std::move(text), [&](const fs::path &path) { return rebased(path, from, to); });
-}
-
-std::vector<std::string> dataFilesOf(const Setup &setup)
-{
-    std::vector<std::string> files;
-    for (const auto &[name, argument] : setup.arguments)
-        files.push_back(fileOf(argument.value));
-    for (const auto &[name, expectation] : setup.expectations)
-        files.push_back(fileOf(expectation.value));
-    std::erase(files, "");
-    return files;
+    return withPathChanged(std::move(text), [&](const fs::path &path, PathRole) { return rebased(path, from, to); });
 }
 
 fs::path historyPathOf(const Project &project)
@@ -131,6 +78,8 @@ OpenedProject openProject(const fs::path &path)
 {
     if (isSimPath(path))
         return {openSim(path)};
+    if (isLaunchDump(path))
+        return {openLaunchDump(path)};
     if (isT1Path(path))
         return {openT1(path)};
     OpenedProject opened;
@@ -171,14 +120,14 @@ Project movedTo(Project project, const fs::path &path)
     project.sourcePath = sourcePathAt(old, path);
     if (project.setup.script() && (project.sourcePath != old.sourcePath || !old.sourcePath.has_parent_path()))
         project.setup.script()->file = path.filename().replace_extension(".lua");
-    if (absoluteFolder(old.folder()) != absoluteFolder(project.folder()))
+    if (canonicalPath(old.folder()) != canonicalPath(project.folder()))
         rebaseSetup(old, project);
     const fs::path headers = old.sourcePath.parent_path();
-    if (!headers.empty() && absoluteFolder(headers) != absoluteFolder(path.parent_path())
+    if (!headers.empty() && canonicalPath(headers) != canonicalPath(path.parent_path())
         && contains(old.source.text, "include"))
         project.setup.includeFolders.insert(
             project.setup.includeFolders.begin(),
-            absoluteFolder(headers).lexically_proximate(absoluteFolder(project.folder())));
+            canonicalPath(headers).lexically_proximate(canonicalPath(project.folder())));
     return project;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Outcome.h"
-#include "core/project/Project.h"
+#include "core/project/SetupPaths.h"
 
 namespace kernelpad {
 
@@ -17,13 +17,12 @@ bool isProjectPath(const std::filesystem::path &path);
 
 /// "saxpy.history" beside "saxpy.kpad" or "saxpy.cl"; empty for a project that is in no file.
 std::filesystem::path historyPathOf(const Project &project);
-/// The files that the setup's values name, as they name them.
-std::vector<std::string> dataFilesOf(const Setup &setup);
 
-/// A value whose `@file`, if it has one, starts from the folder `to` instead of `from`.
+/// A value whose data file or Python file, if it has one, starts from the folder `to` instead of `from`.
 std::string rebasedValue(std::string text, const std::filesystem::path &from, const std::filesystem::path &to);
 
-/// Opens a `.kpad` file with its source, a `.sim` file or a T1 problem likewise, or any other file as a source alone.
+/// Opens a `.kpad` file with its source, a `.sim` file, a saved launch or a T1 problem likewise, or any other file as a
+/// source alone.
 OpenedProject openProject(const std::filesystem::path &path);
 
 /// Where the source goes if the project is saved as `path`.

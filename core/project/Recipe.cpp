@@ -26,7 +26,7 @@ void applyEdit(const EditTarget &target, const std::string &text, const Buffer &
 
 std::set<std::string> Recipe::names() const
 {
-    std::set<std::string> used = value.namesInBody();
+    std::set<std::string> used = python ? python->names() : value.namesInBody();
     for (const auto &[target, text] : edits)
         used.merge(BufferValue{.form = Form::List, .body = text}.namesInBody());
     return used;
@@ -44,10 +44,12 @@ InputCache::Input Recipe::make(const FillContext &context) const
 {
     InputCache::Input made{{type, shape}};
     std::shared_ptr<Bytes> bytes;
-    if (value.form == Form::File) {
+    if (value.namesFile()) {
         // A preview would not show the edits.
-        LoadedData loaded = readDataFile(
-            file, {type, shape, admit, context.stop, context.progress, edits.empty() ? preview : nullptr, isImage});
+        const DataRequest request{
+            type,    shape,      admit,       context.stop, context.progress, edits.empty() ? preview : nullptr,
+            isImage, value.part, context.name};
+        LoadedData loaded = python ? python->load(context.scope, request) : readDataFile(file, request);
         made = {std::move(loaded.buffer), std::move(loaded.notes)};
         bytes = std::const_pointer_cast<Bytes>(made.buffer.bytes); // No one else has seen them yet.
     } else {

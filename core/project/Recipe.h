@@ -3,7 +3,7 @@
 #include "core/notation/Fill.h"
 #include "core/notation/Value.h"
 #include "core/project/InputCache.h"
-#include "core/project/Project.h"
+#include "core/project/PythonValue.h"
 
 namespace kernelpad {
 
@@ -19,6 +19,7 @@ struct Recipe
     /// Receives the size in bytes before anything is allocated, and throws to refuse it.
     std::function<void(std::uint64_t)> admit;
     std::function<void(BufferPreview)> preview;
+    std::optional<PythonValue> python; ///< Set if the value has that form.
 
     /// The names that the value and the edits read from their scope.
     std::set<std::string> names() const;

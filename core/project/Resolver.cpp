@@ -3,6 +3,7 @@
 #include "core/base/Files.h"
 #include "core/formats/DataFile.h"
 #include "core/notation/Functions.h"
+#include "core/project/SetupPaths.h"
 
 namespace kernelpad {
 namespace {
@@ -150,9 +151,10 @@ ChosenType Resolver::typeOf(const ArgumentInfo &argument, const BufferValue &val
         fail(Status::BadInput,
              "its format cannot be inferred without the analyzer: give one, such as rgba unsigned_int8");
     return chooseImageType(argument, pick, format, family,
-                           value.form == Form::File && value.shape.empty()
-                               ? pixelOfFile(m_context.project.folder() / value.body, argument.imageDimensions())
-                               : std::nullopt);
+                           value.form == Form::File && value.shape.empty() ? pixelOfFile(
+                               m_context.project.folder() / value.body,
+                               {.array = value.part, .usualArray = argument.name}, argument.imageDimensions())
+                                                                           : std::nullopt);
 }
 
 void Resolver::bind(Resolved &resolved)
@@ -182,11 +184,21 @@ void Resolver::bindValue(Resolved &resolved)
     if (type.size > largestValue)
         fail(Status::Refused, "{} has {}, which no device takes by value; pass a pointer to it", type.name,
              formatBytes(double(type.size)));
-    const auto bytes = std::make_shared<Bytes>(type.size);
-    fillElement(text, type, contextFor(argument.info.name), bytes->data());
-    argument.data.bytes = bytes;
+    if (comesFromPython(std::string(text))) {
+        const auto admit = [&](std::uint64_t bytes) {
+            if (bytes != type.size)
+                fail(Status::BadInput, "the kernel takes one {} here, not {}", type.name, bytes / type.size);
+        };
+        const std::string &name = argument.info.name;
+        argument.data.bytes =
+            make({.value = BufferValue::parse(text), .type = type, .admit = admit}, name, name).buffer.bytes;
+    } else {
+        const auto bytes = std::make_shared<Bytes>(type.size);
+        fillElement(text, type, contextFor(argument.info.name), bytes->data());
+        argument.data.bytes = bytes;
+    }
     resolved.key = type.key();
-    for (const std::byte byte : bytes->span())
+    for (const std::byte byte : argument.data.bytes->span())
         resolved.key += format(" {:x}", static_cast<int>(byte));
 }
 
@@ -262,12 +274,28 @@ void Resolver::bindAlias(Resolved &resolved, const std::string &other)
     resolved.key = "same " + owner.key;
 }
 
+std::optional<PythonValue> Resolver::pythonOf(const BufferValue &value) const
+{
+    if (value.form != Form::Python)
+        return {};
+    std::vector<std::string> known = names();
+    std::ranges::copy(m_kernel.argumentNames(), std::back_inserter(known)); // Also the one whose value this is.
+    return PythonValue(value, m_context.project, m_context.extras.python, std::move(known));
+}
+
+std::set<std::string> Resolver::namesReadBy(const BufferValue &value) const
+{
+    const std::optional<PythonValue> python = pythonOf(value);
+    return python ? python->names() : value.namesInBody();
+}
+
 InputCache::Input Resolver::make(Recipe recipe, const std::string &slot, const std::string &name)
 {
     const bool isFile = recipe.value.form == Form::File;
     recipe.shape = sizes(recipe.value.shape, 1);
     recipe.file = isFile ? m_context.project.folder() / recipe.value.body : "";
-    const std::string stamp = isFile ? fileStamp(recipe.file) : "";
+    recipe.python = pythonOf(recipe.value);
+    const std::string stamp = isFile ? fileStamp(recipe.file) : recipe.python ? recipe.python->version() : "";
     m_fileStamps += stamp;
 
     FillContext context = contextFor(name);
@@ -325,7 +353,7 @@ void Resolver::replace(const PlannedArgument &argument, const std::string &key)
 
 bool Resolver::readsAny(const std::string &value, const std::set<std::string> &arguments) const
 {
-    std::set<std::string> names = BufferValue::parse(value).namesInBody();
+    std::set<std::string> names = namesReadBy(BufferValue::parse(value));
     for (std::size_t known = 0; std::exchange(known, names.size()) < names.size();) {
         for (const std::string &name : std::set(names)) {
             if (const std::string *text = m_kernel.find(name) ? nullptr : constantFor(name))
@@ -396,6 +424,8 @@ const Resolver::Resolved &Resolver::use(const ArgumentInfo &argument)
     const Resolved &resolved = resolve(argument);
     if (!resolved.argument.problem.ok()) {
         m_usedFailed = true;
+        if (waitsForUser(resolved.argument.problem))
+            throw Error(resolved.argument.problem);
         fail(resolved.argument.problem.status, "it needs '{}', which has a problem", argument.name);
     }
     return resolved;

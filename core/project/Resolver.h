@@ -46,6 +46,7 @@ public:
     void admitBuffers();
     /// From now on, expressions see these contents under the argument's name.
     void replace(const PlannedArgument &argument, const std::string &key);
+    std::set<std::string> namesReadBy(const BufferValue &value) const;
     /// Whether the value reads any of these arguments, directly or through parameters and defines.
     bool readsAny(const std::string &value, const std::set<std::string> &arguments) const;
     InputCache::Input expected(const PlannedArgument &argument, const std::string &text);
@@ -72,6 +73,7 @@ private:
     void bindValue(Resolved &resolved);
     void bindMemory(Resolved &resolved);
     void bindAlias(Resolved &resolved, const std::string &other);
+    std::optional<PythonValue> pythonOf(const BufferValue &value) const;
     /// Fills in the recipe's shape and file, and makes it unless the cache has it.
     InputCache::Input make(Recipe recipe, const std::string &slot, const std::string &name);
 

@@ -3,6 +3,7 @@
 #include "core/base/Outcome.h"
 #include "core/formats/SimFile.h"
 #include "core/languages/Expansion.h"
+#include "core/project/UnnamedArguments.h"
 
 #include <algorithm>
 
@@ -16,22 +17,6 @@ constexpr std::uint64_t maxSimBytes = std::uint64_t{256} << 20;
 /// What no formula gives is written out value by value, up to so many bytes.
 constexpr std::uint64_t mostListed = std::uint64_t{64} << 20;
 
-std::string literalOf(const Number &number, ScalarType type)
-{
-    const std::string text = formatNumber(number, type);
-    return text == "-0" ? "-0.0" : text == "-9223372036854775808" ? "(-9223372036854775807 - 1)" : text;
-}
-
-std::string listIn(const Buffer &buffer)
-{
-    std::string text;
-    for (std::uint64_t element = 0; element < buffer.count(); ++element) {
-        for (std::size_t lane = 0; lane < buffer.type.lanes.size(); ++lane)
-            text += (text.empty() ? "" : ", ") + literalOf(buffer.at({element, lane}), buffer.type.lanes[lane].type);
-    }
-    return text;
-}
-
 /// Empty unless the values are the element's own, and a formula gives exactly them.
 std::string formulaFor(const SimFile::Argument &given, ScalarType type, const ElementType &element)
 {
@@ -39,7 +24,7 @@ std::string formulaFor(const SimFile::Argument &given, ScalarType type, const El
     if (std::ranges::count(element.lanes, type, &Lane::type) != std::ssize(element.lanes)
         || given.form == SimForm::List)
         return {};
-    std::string start = literalOf(given.valueAt(0, type), type);
+    std::string start = literalOfNumber(given.valueAt(0, type), type);
     if (given.form == SimForm::Fill)
         return start;
 
@@ -56,7 +41,8 @@ std::string formulaFor(const SimFile::Argument &given, ScalarType type, const El
         return {};
     std::string index = lanes == 1 ? "i" : format("i * {} + lane", element.size / sizeOf(type));
     if (step != 1)
-        index = format("{} * {}", literalOf(given.valueAt(1, type), type), lanes == 1 ? index : "(" + index + ")");
+        index =
+            format("{} * {}", literalOfNumber(given.valueAt(1, type), type), lanes == 1 ? index : "(" + index + ")");
     return start == "0" ? index : format("{} + {}", start, index);
 }
 
@@ -104,10 +90,29 @@ std::string valueFor(const SimFile::Argument &given, const ArgumentInfo &argumen
              formatBytes(double(given.size)));
     std::vector<std::byte> bytes = given.bytes(type, given.size);
     bytes.resize(count * element.size);
-    return std::string(trimmed(shape + listIn({element, {count}, std::make_shared<Bytes>(bytes)})));
+    return std::string(trimmed(shape + listOfValues({element, {count}, std::make_shared<Bytes>(bytes)})));
 }
 
 } // namespace
+
+std::shared_ptr<const UnnamedArguments> argumentsOf(const std::shared_ptr<const SimFile> &sim)
+{
+    const auto add = [sim](const KernelInfo &kernel, std::size_t index, Setup &setup) {
+        const SimFile::Argument &given = sim->arguments[index];
+        const ArgumentInfo &argument = kernel.arguments[index];
+        const bool isOverridden = setup.givesValue(argument.name);
+        ArgumentValue &value = setup.arguments[argument.name];
+        if (!isOverridden)
+            value.value = within(i18n("{}:{}: argument '{}'", sim->name, given.line, argument.name),
+                                 [&] { return valueFor(given, argument); });
+        if (given.access != Access::None)
+            value.access = given.access == Access::Read ? "read_only" : "write_only";
+    };
+    UnnamedArguments unnamed{sim->name, sim->kernel};
+    for (const SimFile::Argument &given : sim->arguments)
+        unnamed.arguments.push_back({add, given.isDumped});
+    return std::make_shared<const UnnamedArguments>(std::move(unnamed));
+}
 
 bool isSimPath(const std::filesystem::path &path)
 {
@@ -119,7 +124,7 @@ Project openSim(const std::filesystem::path &path)
     const auto sim = std::make_shared<const SimFile>(SimFile::parse(TextFile::read(path, maxSimBytes).text, path));
     // Oclgrind looks in the current folder, which is mostly the file's own.
     std::error_code error;
-    Project project{.sourcePath = path.parent_path() / sim->source, .sim = sim};
+    Project project{.sourcePath = path.parent_path() / sim->source, .unnamed = argumentsOf(sim)};
     if (!std::filesystem::exists(project.sourcePath, error) && std::filesystem::exists(sim->source, error))
         project.sourcePath = std::filesystem::absolute(sim->source);
     project.source = within(i18n("the source that {} names", path.filename().string()),
@@ -136,40 +141,6 @@ Project openSim(const std::filesystem::path &path)
     project.setup.options = sim->options;
     project.setup.setLaunch({listOfSizes(sim->global), listOfSizes(sim->local)});
     return project;
-}
-
-Project withSimArguments(Project project, const KernelInfo &kernel)
-{
-    if (!project.sim || project.sim->kernel != kernel.name)
-        return project;
-    const std::shared_ptr<const SimFile> sim = std::exchange(project.sim, nullptr);
-    if (sim->arguments.size() != kernel.arguments.size())
-        fail(Status::BadInput, "{} gives {}, but {} takes {}", sim->name,
-             formatCount(sim->arguments.size(), "argument"), kernel.name, kernel.arguments.size());
-    for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
-        const SimFile::Argument &given = sim->arguments[index];
-        const ArgumentInfo &argument = kernel.arguments[index];
-        const bool isOverridden = project.setup.givesValue(argument.name);
-        ArgumentValue &value = project.setup.arguments[argument.name];
-        if (!isOverridden)
-            value.value = within(i18n("{}:{}: argument '{}'", sim->name, given.line, argument.name),
-                                 [&] { return valueFor(given, argument); });
-        if (given.access != Access::None)
-            value.access = given.access == Access::Read ? "read_only" : "write_only";
-    }
-    return project;
-}
-
-std::vector<std::string> dumpedArguments(const Project &project, const KernelInfo &kernel)
-{
-    std::vector<std::string> names;
-    const bool applies = project.sim && project.sim->kernel == kernel.name;
-    for (std::size_t index = 0; applies && index < std::min(kernel.arguments.size(), project.sim->arguments.size());
-         ++index) {
-        if (project.sim->arguments[index].isDumped && kernel.arguments[index].isBuffer())
-            names.push_back(kernel.arguments[index].name);
-    }
-    return names;
 }
 
 } // namespace kernelpad

@@ -30,6 +30,8 @@ public:
     virtual Timeline timeline() const = 0;
     virtual ScriptLog scriptLog() const = 0;
     virtual std::vector<BytesPtr> takeOutputs() = 0;
+    /// What the last run() downloaded, in blocks that the next run() overwrites.
+    virtual std::vector<BytesPtr> lendOutputs() const = 0;
 
     /// Tells time() which buffers it must restore. Until then, it restores them all.
     virtual void learnChanges(const std::vector<BytesPtr> &outputs) = 0;

@@ -24,6 +24,7 @@
 #include "core/project/SetupText.h"
 #include "core/project/SimProject.h"
 #include "core/project/T1Problem.h"
+#include "core/project/UnnamedArguments.h"
 
 #include <cstdlib>
 #include <fstream>
@@ -245,7 +246,7 @@ void fuzzSim(std::string_view input)
             return;
         kernel.arguments.push_back(kinds[(input.size() + kernel.arguments.size()) % kinds.size()]);
     }
-    require(!withSimArguments({.sim = sim}, kernel).sim);
+    require(!withNamedArguments({.unnamed = argumentsOf(sim)}, kernel).unnamed);
 }
 
 void fuzzT1(std::string_view input)

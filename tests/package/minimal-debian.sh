@@ -9,15 +9,8 @@ mkdir "${1:?name a new folder}"
 folder=$(cd "$1" && pwd)
 shift
 
-# inside ROOT COMMAND...: bubblewrap refuses to work in a chroot, so the root is pivoted.
-inside() {
-    # shellcheck disable=SC2016 # The inner shell expands them.
-    unshare --mount --pid --fork sh -ec '
-        mount --bind "$0" "$0" && cd "$0"
-        mount -t proc proc proc && mount --rbind /dev dev && mount --rbind /sys sys
-        pivot_root . mnt && umount --lazy /mnt
-        exec env -i HOME=/root PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 DEBIAN_FRONTEND=noninteractive "$@"' "$@"
-}
+# shellcheck source=tests/package/inside.sh
+source "$checkout/tests/package/inside.sh"
 
 debootstrap --variant=minbase bookworm "$folder/developer"
 cp -a "$folder/developer" "$folder/user"

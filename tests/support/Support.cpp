@@ -73,6 +73,12 @@ ScopedVariable::~ScopedVariable()
     m_earlier ? ::setenv(m_name.c_str(), m_earlier->c_str(), 1) : ::unsetenv(m_name.c_str());
 }
 
+WithNumPy::WithNumPy()
+{
+    std::filesystem::create_directory(m_environment.path("bin"));
+    std::filesystem::create_symlink("/usr/bin/python3", m_environment.path("bin/python"));
+}
+
 std::string errorOf(const std::function<void()> &work)
 {
     return attempt(work).message;

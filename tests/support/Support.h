@@ -63,6 +63,17 @@ struct WithRusticl : EveryDriver
     ScopedVariable llvmpipe{"LP_CL", "1"};
 };
 
+/// A virtual environment that is active while this lives. Its Python is Debian's, which has NumPy.
+class WithNumPy
+{
+public:
+    WithNumPy();
+
+private:
+    Scratch m_environment;
+    ScopedVariable m_active{"VIRTUAL_ENV", m_environment.path()};
+};
+
 /// The message that `work` fails with; empty if it does not.
 std::string errorOf(const std::function<void()> &work);
 /// Every cell, separated by spaces.

@@ -5,9 +5,11 @@
 #include "core/project/OutputGuard.h"
 #include "core/project/Pins.h"
 #include "core/project/ProjectFile.h"
-#include "core/project/SimProject.h"
+#include "core/project/UnnamedArguments.h"
 #include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Strings.h"
+
+#include <QScopedValueRollback>
 
 namespace kernelpad {
 namespace {
@@ -245,13 +247,20 @@ void Document::edit(const QString &label, const std::function<void(Setup &)> &ch
         m_undoStack.push(new Edit(label, *this, std::move(edited), gesture));
 }
 
-void Document::adoptSim(const KernelInfo &kernel)
+void Document::restoreSetup(const Setup &restored)
 {
-    Project adopted = m_project.sim ? withSimArguments(m_project, kernel) : Project();
-    if (!m_project.sim || adopted.sim)
+    const QScopedValueRollback restoring(m_isRestoring, true);
+    edit(tr("the restored values"), [&](Setup &setup) { setup = restored; });
+}
+
+void Document::nameArguments(const KernelInfo &kernel)
+{
+    Project adopted = m_project.unnamed ? withNamedArguments(m_project, kernel) : Project();
+    if (!m_project.unnamed || adopted.unnamed)
         return;
     m_project = std::move(adopted);
     m_savedSetup.arguments = setup().arguments;
+    m_savedSetup.expectations = setup().expectations;
     m_undoStack.clear(); // Its steps lack them.
     emit setupChanged();
     emit changed();
@@ -261,7 +270,7 @@ void Document::resetValues()
 {
     if (setup().script())
         return;
-    m_project.sim.reset();
+    m_project.unnamed.reset();
     edit(tr("the reset of the values"), [](Setup &setup) {
         setup.arguments = {};
         setup.expectations = {};

@@ -67,10 +67,13 @@ public:
 
     /// Edits that follow each other with one `gesture` are one step of Undo. They must all change the same value.
     void edit(const QString &label, const std::function<void(Setup &)> &change, int gesture = -1);
+    /// An edit that brings back values from a draft or from the history.
+    void restoreSetup(const Setup &restored);
+    bool isRestoring() const { return m_isRestoring; }
     /// Leaves the arguments and the launch to their defaults, with no expectations. A script's buffers have none.
     void resetValues();
-    /// Makes the arguments of the `.sim` file that was opened part of the setup, which takes their names. Throws.
-    void adoptSim(const KernelInfo &kernel);
+    /// Makes Project::unnamed part of the setup, which takes the names of the kernel's arguments. Throws.
+    void nameArguments(const KernelInfo &kernel);
     /// A project file that is made here gets the defaults of `plan` too, if that is given. Throws, and then changes
     /// nothing.
     void save(const std::filesystem::path &path, const Plan *plan);
@@ -121,6 +124,7 @@ private:
     std::map<std::filesystem::path, std::string> m_stamps;
     std::map<std::filesystem::path, SavedHeader> m_savedHeaders;
     QUndoStack m_undoStack;
+    bool m_isRestoring = false;
 };
 
 } // namespace kernelpad

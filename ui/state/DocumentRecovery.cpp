@@ -120,7 +120,7 @@ void Document::recover(const UnsavedWork &work, const QDateTime &writtenAt)
 
     replace(std::move(saved));
     replaceSource(recovery.choose(drafted.sourcePath, source, drafted.source.text));
-    edit(tr("the restored values"), [&](Setup &setup) { setup = values; });
+    restoreSetup(values);
     for (const auto &[header, text] : drafted.headers) {
         const std::string stamp = fileStamp(header);
         const std::optional<TextFile> onDisk = Recovery::read(header);

@@ -26,7 +26,7 @@ JobController::JobController(Document &document, DeviceList &devices, ResultStor
     connect(&m_pastes, &PasteWatcher::described, this, &JobController::onDescribed);
     connect(&m_pastes, &PasteWatcher::pasted, this, [this] {
         const Project &project = m_document.project();
-        if (m_phase == Phase::Idle && m_devices.current() && !project.setup.script() && !project.sim)
+        if (m_phase == Phase::Idle && m_devices.current() && !project.setup.script() && !project.unnamed)
             m_pastes.describe({project, *m_devices.current(), m_limits});
     });
     connectEngine();
@@ -120,7 +120,7 @@ void JobController::restore(const Project &project)
 {
     m_signatures.reset(project.source.text);
     m_document.replaceSource(project.source.text);
-    m_document.edit(tr("the restored values"), [&](Setup &setup) { setup = project.setup; });
+    m_document.restoreSetup(project.setup);
     build();
 }
 
@@ -140,7 +140,7 @@ void JobController::buildAhead()
 
 void JobController::start(Command command)
 {
-    m_command = std::move(command);
+    m_command = m_lastCommand = std::move(command);
     m_study = runningStudy();
     m_notes.clear();
     if (m_phase == Phase::Listing)
@@ -254,6 +254,7 @@ LaunchRequest JobController::requestFor(const std::string &source) const
 {
     LaunchRequest request{m_document.project(), m_devices.current().value_or(DeviceInfo()), m_limits};
     request.project.source.text = source;
+    request.python = m_python.policy();
     if (m_results.kernel() && !m_document.setup().script())
         request.project.setup.kernel = m_results.kernel()->name;
     return request;
@@ -265,6 +266,7 @@ void JobController::replan()
     if (m_results.kernel() && m_devices.current()) {
         LaunchRequest request = requestFor({});
         request.feedback = m_feedback;
+        request.python.calls = PythonPolicy::Calls::AlreadyMade;
         m_planJob = m_engine.plan(std::move(request), m_results.goodBuild());
     }
     dropObsoletePlan();
@@ -280,10 +282,10 @@ void JobController::dropObsoletePlan()
         m_results.dropStalePlan();
 }
 
-void JobController::adoptSim()
+void JobController::nameArguments()
 {
     if (m_results.kernel())
-        m_document.adoptSim(*m_results.kernel());
+        m_document.nameArguments(*m_results.kernel());
 }
 
 void JobController::onReplaced()
@@ -355,7 +357,7 @@ void JobController::onBuilt(const BuildResultPtr &build)
     const std::string source = m_request.project.source.text;
     m_results.setBuild(m_request, result);
     if (result->succeeded) {
-        attempt([this] { adoptSim(); }); // The command's end reports what is wrong with the file.
+        attempt([this] { nameArguments(); }); // The command's end reports what is wrong with the file.
         m_signatures.follow(source, result->program);
     }
     emit m_results.buildChanged();
@@ -420,7 +422,7 @@ void JobController::onCommandJobFinished(const Outcome &outcome)
     end(!outcome.ok() ? outcome : attempt([this] {
         if (!m_results.kernel() && !m_results.program()->kernels.empty())
             m_results.program()->choose(m_document.setup().kernel);
-        adoptSim();
+        nameArguments();
     }));
 }
 

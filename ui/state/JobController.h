@@ -3,6 +3,7 @@
 #include "core/engine/Engine.h"
 #include "ui/state/AheadBuild.h"
 #include "ui/state/PasteWatcher.h"
+#include "ui/state/PythonTrust.h"
 #include "ui/state/ResultStore.h"
 #include "ui/state/RunChecker.h"
 #include "ui/state/SignatureFollower.h"
@@ -38,6 +39,8 @@ public:
     void build() { start({isLive() ? Goal::Live : Goal::Build}); }
     void run() { start({isLive() ? Goal::Live : Goal::Run}); }
     void setLive(bool live) { live ? start({Goal::Live}) : stopCommand(); }
+    /// Gives the last command again, once what stood in its way is gone.
+    void retry() { start(m_lastCommand); }
     /// Forgets what earlier runs have fed back, and runs.
     void restart();
     /// Runs the script only up to `step`, to show its buffers as they are then.
@@ -113,7 +116,7 @@ private:
     LaunchRequest requestFor(const std::string &source) const;
     void replan();
     void dropObsoletePlan();
-    void adoptSim();
+    void nameArguments();
 
     void onReplaced();
     void onSetupChanged();
@@ -132,9 +135,11 @@ private:
     AheadBuild m_ahead{m_engine};
     PasteWatcher m_pastes{m_document, m_engine};
     SignatureFollower m_signatures{m_document};
+    PythonTrust m_python{m_document};
     TimeLimits m_limits;
 
     Command m_command;
+    Command m_lastCommand;
     Phase m_phase = Phase::Idle;
     Activity m_activity = Activity::Idle;
     std::optional<Study> m_study;

@@ -3,6 +3,6 @@
 namespace kernelpad {
 
 /// The window's commands that a feature carries out, as opposed to Build and Run.
-enum class Study { Profile, Scaling, Tuning, Ceilings, CompiledCode, Advice, Check, Replay, Export };
+enum class Study { Profile, Scaling, Tuning, Ceilings, CompiledCode, Advice, Check, Replay, Export, Pack, Report };
 
 } // namespace kernelpad

@@ -46,6 +46,11 @@ inline const Setting<uint> lanes{"check/lanes"};
 inline const Setting<uint> sectorBytes{"check/sectorBytes"};
 inline const Setting<uint> banks{"check/banks"};
 
+inline const Setting<QString> pythonInterpreter{"python/interpreter"};
+inline const Setting<QStringList> trustedPython{"python/trusted"};
+inline const Setting<QString> captureCommand{"capture/command"};
+inline const Setting<QString> captureStartFolder{"capture/startFolder"};
+
 inline const Setting<QString> labsHome{"labs/home"};
 inline const Setting<bool> wasWelcomed{"labs/welcomed"};
 

@@ -38,7 +38,7 @@ inline QString sentence(std::string_view message)
     if (text.isEmpty())
         return text;
     if (const QString first = text.section(u' ', 0, 0);
-        !first.contains(u'.') && !first.contains(u'/') && !first.startsWith(u"cl"))
+        !first.contains(u'.') && !first.contains(u'/') && !first.contains(u'(') && !first.startsWith(u"cl"))
         text[0] = text[0].toUpper();
     return text.endsWith(u'?') || text.endsWith(u'.') ? text : text + u'.';
 }

@@ -2,6 +2,7 @@
 
 #include "ui/panels/advise/AdvicePanel.h"
 #include "ui/panels/buffers/BufferPanel.h"
+#include "ui/panels/capture/CaptureDialog.h"
 #include "ui/panels/devices/DevicePicker.h"
 #include "ui/panels/devices/Remotes.h"
 #include "ui/panels/devices/RemotesDialog.h"
@@ -26,6 +27,7 @@
 #include "ui/window/InspectorLinks.h"
 #include "ui/window/LabCommands.h"
 #include "ui/window/ProjectorMode.h"
+#include "ui/window/ShareCommands.h"
 #include "ui/window/ThemeMenu.h"
 
 #include <QApplication>
@@ -87,8 +89,14 @@ void Actions::makeFileMenu()
     QMenu *menu = m_window.menuBar()->addMenu(tr("&File"));
     add(menu, tr("&New"), {QKeySequence::New}, [files] { files->createNew(); });
     add(menu, tr("&Open…"), {QKeySequence::Open}, [files] { files->open(); });
+    add(menu, tr("Open in a New &Window…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_O}, [files] { files->open(true); });
     QMenu *recent = menu->addMenu(tr("Open &Recent"));
     connect(recent, &QMenu::aboutToShow, files, [files, recent] { files->fillRecentMenu(*recent); });
+    add(menu, tr("Capture a Program's &Kernels…"), {}, [this, files] {
+        auto *dialog = new CaptureDialog(m_targets.state, environmentWithUsualScale(), &m_window);
+        connect(dialog, &CaptureDialog::projectWanted, files, &FileCommands::openPath);
+        dialog->show();
+    });
     menu->addSeparator();
     add(menu, tr("&Save"), {QKeySequence::Save}, [files] { files->save(); });
     add(menu, tr("Save &As…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [files] { files->saveAs(); });
@@ -96,6 +104,9 @@ void Actions::makeFileMenu()
     add(menu, tr("Save &View as Picture…"), {}, [this] { m_targets.buffers.savePictureAs(); });
     menu->addMenu(m_targets.charts.saveMenu());
     add(menu, tr("&Export a Host Program…"), {}, [this] { m_targets.host.askToExport(); });
+    auto *share = new ShareCommands(m_targets.state, m_targets.measurements, m_targets.banner, &m_window);
+    add(menu, tr("Export a Repor&t…"), {}, [share] { share->askToReport(); });
+    add(menu, tr("Pack into One &File…"), {}, [share] { share->askToPack(); });
     menu->addSeparator();
     add(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { m_window.close(); });
 }
@@ -248,6 +259,7 @@ void Actions::makeRunMenu()
     m_dropScript = add(menu, tr("Back to a Si&ngle Launch"), {}, [this] { m_targets.host.dropScript(); });
     menu->addSeparator();
     add(menu, tr("&Time Limits…"), {}, [this] { showTimeLimitsDialog(m_targets.state, &m_window); });
+    add(menu, tr("&Python Interpreter…"), {}, [this] { showInterpreterDialog(&m_window); });
     add(menu, tr("Look for &Devices Again"), {}, [this] {
         m_targets.state.jobs().listDevices();
         m_targets.remotes.listAgain();

@@ -10,6 +10,7 @@
 #include <QDialog>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QTextFrame>
 
@@ -60,6 +61,23 @@ void showTimeLimitsDialog(AppState &state, QWidget *parent)
     });
     run->setFocus();
     run->selectAll();
+    dialog->open();
+}
+
+void showInterpreterDialog(QWidget *parent)
+{
+    QDialog *dialog = makeDialog(Texts::tr("Python Interpreter"), parent);
+    auto *form = new QFormLayout(dialog);
+    form->addRow(new QLabel(Texts::tr("It runs the functions that python: values name, and it needs NumPy.\n"
+                                      "If this is empty, the Python of the active environment is used.")));
+    auto *program = new QLineEdit(settings::pythonInterpreter.get());
+    program->setPlaceholderText(qString(usualInterpreter()));
+    form->addRow(Texts::tr("&Program"), program);
+    addOkAndCancel(*dialog, *form);
+    QObject::connect(dialog, &QDialog::accepted, dialog,
+                     [program] { settings::pythonInterpreter.set(program->text().trimmed()); });
+    program->setFocus();
+    program->selectAll();
     dialog->open();
 }
 

@@ -1,6 +1,7 @@
 #include "ui/window/FileCommands.h"
 
 #include "core/features/labs/Lab.h"
+#include "core/features/share/Pack.h"
 #include "core/project/ProjectFile.h"
 #include "core/project/SimProject.h"
 #include "core/project/T1Problem.h"
@@ -10,6 +11,7 @@
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Settings.h"
 #include "ui/widgets/Strings.h"
+#include "ui/window/OtherWindows.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -71,19 +73,48 @@ void FileCommands::createNew()
         m_state.document().replace(blankProject());
 }
 
-void FileCommands::open()
+void FileCommands::open(bool keepsThisProject)
 {
-    const QString path = QFileDialog::getOpenFileName(
-        m_window, tr("Open"), startFolder(),
-        tr("Kernels, projects and labs (*.cl *.cu *.kpad *.sim *.json lab.toml);;All files (*)"));
-    if (!path.isEmpty())
-        openPath(toPath(path));
+    const QStringList paths = QFileDialog::getOpenFileNames(m_window, tr("Open"), startFolder(),
+                                                            tr("Kernels, projects and labs (*.cl *.cu *.kpad *.kpack "
+                                                               "*.sim *.json lab.toml kernelName.txt);;All files (*)"));
+    for (qsizetype index = 0; index < paths.size(); ++index) {
+        if (index == 0 && !keepsThisProject)
+            openPath(toPath(paths[index]));
+        else
+            startWindow(toPath(paths[index]));
+    }
+}
+
+/// A pack may be large, so a thread of its own unpacks it.
+void FileCommands::openPack(const fs::path &pack)
+{
+    m_banner.say(Severity::Note, tr("Unpacking %1…").arg(qPath(pack.filename())));
+    m_unpacker.submit([this, pack](const std::stop_token &stop) {
+        fs::path project;
+        const Outcome outcome = attempt([&] { project = unpack(pack, folderToUnpack(pack), stop); });
+        const auto show = [=, this] {
+            m_banner.say(Severity::Error,
+                         outcome.ok() ? QString() : tr("The pack was not opened. %1").arg(sentence(outcome.message)));
+            if (outcome.ok() && openPath(project))
+                m_banner.say(Severity::Note,
+                             tr("The pack's files are now in %1, and that is where your changes are saved.")
+                                 .arg(qPath(project.parent_path())));
+        };
+        if (!stop.stop_requested())
+            QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
+    });
 }
 
 bool FileCommands::openPath(const fs::path &path)
 {
     if (path.filename() == labFileName || isThere(path / labFileName)) {
         emit labWanted(path);
+        return true;
+    }
+
+    if (isPackPath(path)) {
+        openPack(fs::absolute(path));
         return true;
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/JobLane.h"
 #include "core/project/Project.h"
 
 #include <QObject>
@@ -21,7 +22,8 @@ public:
     FileCommands(AppState &state, Banner &banner, QWidget *window);
 
     void createNew();
-    void open();
+    /// Of several files, each further one gets a window of its own.
+    void open(bool keepsThisProject = false);
     /// Opens a file and builds it, but never runs it. If the file cannot be opened, the current project stays.
     bool openPath(const std::filesystem::path &path);
     void openExample(const Project &example);
@@ -37,6 +39,7 @@ signals:
     void labWanted(const std::filesystem::path &path);
 
 private:
+    void openPack(const std::filesystem::path &pack);
     bool saveTo(const std::filesystem::path &path);
     bool confirmOverwrite(const std::filesystem::path &path);
     QString startFolder() const;
@@ -44,6 +47,7 @@ private:
     AppState &m_state;
     Banner &m_banner;
     QWidget *m_window;
+    JobLane m_unpacker;
 };
 
 } // namespace kernelpad

@@ -36,6 +36,11 @@ HostCommands::HostCommands(AppState &state, Banner &banner, QWidget *window)
     , m_window(window)
 {
     connect(&state.jobs(), &JobController::commandEnded, this, &HostCommands::onEnded);
+    connect(&state.jobs(), &JobController::measured, this, [this](const FeatureResult &result) {
+        if (const auto *function = result.as<ExportedFunction>())
+            m_banner.say(Severity::Note, sentence(function->text()),
+                         {{tr("Open the folder"), [this] { m_banner.openOutside(m_export.folder); }}});
+    });
     // Queued, since it changes the setup that others are still being told about.
     connect(
         &state.results(), &ResultStore::planChanged, this,
@@ -107,6 +112,9 @@ void HostCommands::askToExport()
     auto *folder =
         new FolderField(QStringLiteral("exportFolder"), tr("Folder"),
                         m_export.folder.empty() ? beside / (project.sourcePath.stem() += "-host") : m_export.folder);
+    auto *isFunction = new QCheckBox(tr("Write a f&unction that takes arrays and sizes instead"));
+    isFunction->setEnabled(!project.setup.script());
+    isFunction->setChecked(m_export.isFunction && isFunction->isEnabled());
     auto *replaces = new QCheckBox(tr("&Replace files that are there"));
 
     QDialog *dialog = makeDialog(tr("Export a Host Program"), m_window);
@@ -117,6 +125,7 @@ void HostCommands::askToExport()
                        : tr("The program runs the kernel on the same data, and checks the expectations.")));
     form->addRow(tr("&Language"), language);
     form->addRow(tr("&Folder"), folder);
+    form->addRow(QString(), isFunction);
     form->addRow(QString(), replaces);
     QPushButton *ok = addOkAndCancel(*dialog, *form);
     ok->setText(tr("Export"));
@@ -125,7 +134,7 @@ void HostCommands::askToExport()
 
     connect(dialog, &QDialog::accepted, this, [=, this] {
         m_export = {static_cast<ExportOptions::Language>(language->currentIndex()), beside / folder->folder(),
-                    replaces->isChecked()};
+                    replaces->isChecked(), isFunction->isChecked()};
         m_banner.hide();
         m_state.jobs().study(Study::Export, [options = m_export](const LaunchRequest &launch) {
             return ExportRequest{launch, options};
@@ -139,7 +148,7 @@ void HostCommands::askToExport()
 void HostCommands::onEnded(const Outcome &outcome)
 {
     m_awaitsPlan = m_awaitsPlan && outcome.ok() && m_state.results().kernel();
-    if (m_state.jobs().lastStudy() != Study::Export || !outcome.ok())
+    if (m_state.jobs().lastStudy() != Study::Export || !outcome.ok() || m_export.isFunction)
         return;
     const QString folder = qPath(m_export.folder);
     QString message = tr("The program is in %1. There, “%2” runs it.")

@@ -9,6 +9,7 @@
 #include "ui/panels/arguments/ScriptBuffers.h"
 #include "ui/panels/arguments/StudyPages.h"
 #include "ui/panels/buffers/BufferPanel.h"
+#include "ui/panels/capture/CaptureDialog.h"
 #include "ui/panels/check/InspectorPanel.h"
 #include "ui/panels/compiled/KernelPanel.h"
 #include "ui/panels/devices/DevicePage.h"
@@ -88,6 +89,7 @@ MainWindow::~MainWindow()
     for (const QObject *child : findChildren<QObject *>())
         child->disconnect(this);
     // These refer to m_state, which as a member would go before the children do.
+    qDeleteAll(findChildren<CaptureDialog *>());
     delete m_actions;
     delete m_labs;
     delete m_links;
@@ -315,8 +317,8 @@ void MainWindow::takeDrop(const std::filesystem::path &path, QPoint position)
     const QWidget *target = childAt(mapFromGlobal(position));
     const std::string ending = lowercase(path.extension().string());
     const bool isOnData = m_buffers->isAncestorOf(target) || m_arguments->isAncestorOf(target);
-    if (isSourcePath(path) || isOneOf(ending, ".kpad .sim .json .toml")
-        || !(isOnData || isOneOf(ending, dataEndings))) {
+    if (isSourcePath(path) || isOneOf(ending, ".kpad .kpack .sim .json .toml")
+        || !(isOnData || isOneOf(ending, dataEndings) || ending == ".npz")) {
         m_files->openPath(path);
         return;
     }
@@ -325,8 +327,25 @@ void MainWindow::takeDrop(const std::filesystem::path &path, QPoint position)
     m_buffers->takeFile(path, target);
 }
 
+void MainWindow::askToTrust(const Outcome &refusal)
+{
+    const std::string file = refusal.argument;
+    m_runBanner->say(Severity::Warning, sentence(refusal.message),
+                     {{tr("Read it"), [this, file] { m_editor->openToEdit(file); }},
+                      {tr("Trust it, and run"), [this, file] {
+                           PythonTrust::trust(file);
+                           m_editor->current().setFocus(); // It would go from the button to the list of platforms.
+                           m_runBanner->hide();
+                           m_state.jobs().retry();
+                       }}});
+}
+
 void MainWindow::showOutcome(const Outcome &outcome)
 {
+    if (outcome.kind == FailureKind::UntrustedPython) {
+        askToTrust(outcome);
+        return;
+    }
     const PlanPtr &plan = m_state.results().plan();
     const BuildResultPtr &build = m_state.results().lastBuild();
     const bool isShownAtLaunch = !outcome.ok() && plan && plan->problem.outcome == outcome;

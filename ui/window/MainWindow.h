@@ -58,6 +58,7 @@ private:
     void connectSourceLinks();
     void connectInspector();
     void takeDrop(const std::filesystem::path &path, QPoint position);
+    void askToTrust(const Outcome &refusal);
     void showOutcome(const Outcome &outcome);
 
     AppState m_state;

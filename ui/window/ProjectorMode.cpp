@@ -33,6 +33,13 @@ void applyProjectorMode()
         qputenv(scaleVariable, QByteArray::number(usual * projectorScale));
 }
 
+QProcessEnvironment environmentWithUsualScale()
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert(QLatin1String(scaleVariable), QString::number(usualScale()));
+    return environment;
+}
+
 QStringList restartArguments(const Document &document, const Remotes &remotes)
 {
     QStringList arguments;

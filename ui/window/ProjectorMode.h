@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QProcessEnvironment>
 #include <QStringList>
 
 class QMainWindow;
@@ -16,6 +17,8 @@ struct Project;
 /// Sets the scale factor if projector mode is on. Call it after the application's names are set, but before the
 /// QApplication is created.
 void applyProjectorMode();
+/// For a program that the window starts, which should not inherit the large text.
+QProcessEnvironment environmentWithUsualScale();
 /// The command-line arguments for a restart: the open file, and the remotes that are not saved in the settings.
 QStringList restartArguments(const Document &document, const Remotes &remotes);
 /// If an example is open, saves its title in the settings for the next start.

@@ -113,9 +113,9 @@ void StatusLine::showEnd()
                                                 {Status::Timeout, tr("Stopped at the time limit")},
                                                 {Status::NoDevice, tr("No device")},
                                                 {Status::Cancelled, tr("Stopped")}};
-        m_status->say(endings.contains(outcome.status)                                      ? endings.at(outcome.status)
-                      : study == Study::Check                                               ? tr("Not checked")
-                      : study == Study::Export                                              ? tr("Not exported")
+        m_status->say(endings.contains(outcome.status) ? endings.at(outcome.status)
+                      : study == Study::Check          ? tr("Not checked")
+                      : study == Study::Export || study == Study::Pack || study == Study::Report ? tr("Not exported")
                       : m_state.document().setup().script() && !outcome.diagnostics.empty() ? tr("The script failed")
                                                                                             : tr("Not run"),
                       outcome.status == Status::Cancelled ? Tone::Normal : Tone::Error);

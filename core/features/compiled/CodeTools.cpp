@@ -1,6 +1,7 @@
 #include "core/features/compiled/CodeTools.h"
 
 #include "core/base/Files.h"
+#include "core/base/PortableFolder.h"
 #include "core/base/Work.h"
 #include "core/ipc/WorkerProcess.h"
 
@@ -42,6 +43,8 @@ KP_NATIVE(kp_tan, kp_sin(x) / kp_cos(x))
 QString pathOfProgram(const std::string &name)
 {
     QStringList folders;
+    if (!portableTools().empty())
+        folders += QString::fromStdString(portableTools());
     for (const char *variable : {"CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"}) {
         if (qEnvironmentVariableIsSet(variable))
             folders += qEnvironmentVariable(variable) + QStringLiteral("/bin");
@@ -90,14 +93,16 @@ CodeTools::Output CodeTools::run(const std::string &program, const std::string &
 std::string CodeTools::compile(const ProgramSource &program, const GpuModel &gpu) const
 {
     const std::string source = i18n("on Debian, run: sudo apt install clang-15 libclc-15");
-    const std::string library = format("/usr/lib/clc/{}.bc", gpu.isNvidia() ? "nvptx64--nvidiacl" : "amdgcn--amdhsa");
+    const std::string library = (portableFolder().empty() ? "/usr" : portableFolder()) / "lib/clc"
+                                / (gpu.isNvidia() ? "nvptx64--nvidiacl.bc" : "amdgcn--amdhsa.bc");
     if (std::error_code error; !std::filesystem::exists(library, error))
         fail(Status::NoDevice, "{} is not installed; {}", "libclc", source);
     std::vector<std::string> arguments = splitWords(
-        format("-x cl -O3 -S -w -o - -Xclang -mlink-builtin-bitcode -Xclang {} {}", library,
+        format("-x cl -O3 -S -w -o - {}",
                // Later GPUs take the PTX of an earlier one.
                gpu.isNvidia() ? "-target nvptx64--nvidiacl -march=sm_75 -gline-directives-only -fno-dwarf-directory-asm"
                               : format("-target amdgcn-amd-amdhsa -nogpulib -gline-tables-only -mcpu={}", gpu.target)));
+    arguments.insert(arguments.end(), {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", library});
     // Any other option could have clang read or write files.
     for (const std::string_view option : split(program.options, ' ')) {
         if (option.starts_with("-D") || (option.starts_with("-cl-") && !option.starts_with("-cl-nv")))

@@ -1,16 +1,18 @@
 #include "core/features/export/CppText.h"
 #include "core/features/export/HostProgram.h"
+#include "core/features/export/HostTypes.h"
 #include "core/features/export/Phrases.h"
 #include "core/languages/cuda/NvidiaSource.h"
 
 namespace kernelpad {
 namespace {
 
-class CppWriter
+class CppWriter : private CppTypes
 {
 public:
     explicit CppWriter(const HostProgram &program)
-        : m_program(program)
+        : CppTypes{program.isCuda}
+        , m_program(program)
         , m_phrases(program.isCuda ? cudaInCpp : openClInCpp)
     {}
 
@@ -41,51 +43,6 @@ public:
     }
 
 private:
-    std::string scalarOf(ScalarType type) const
-    {
-        const std::string_view name = kernelpad::nameOf(type);
-        if (!m_program.isCuda)
-            return format("cl_{}", name);
-        if (type == ScalarType::Half)
-            return "std::uint16_t";
-        return isFloating(type) ? std::string(name)
-                                : format("std::{}int{}_t", name[0] == 'u' ? "u" : "", 8 * sizeOf(type));
-    }
-
-    std::string nameOf(const HostProgram::Type &type) const
-    {
-        const HostProgram::Field &field = type.fields[0];
-        if (!type.id.empty() || field.count == 1)
-            return type.id.empty() ? scalarOf(field.type) : type.id;
-        return m_program.isCuda ? format("std::array<{}, {}>", scalarOf(field.type), type.width())
-                                : format("{}{}", scalarOf(field.type), field.count);
-    }
-
-    static std::string memberOf(const HostProgram::Type &type, const HostProgram::Field &field)
-    {
-        return field.id == type.id ? field.id + "_" : field.id;
-    }
-
-    std::string declarationOf(const HostProgram::Type &type) const
-    {
-        std::string text = format(
-            "\n// As the device lays it out, with its padding spelled out.\n#pragma pack(push, 1)\nstruct {}\n{{\n",
-            type.id);
-        std::size_t end = 0;
-        const auto padTo = [&](std::size_t offset) {
-            if (offset > end)
-                text += format("    char padding_at_{}_[{}];\n", end, offset - end);
-        };
-        for (const HostProgram::Field &field : type.fields) {
-            padTo(field.offset);
-            text += format("    {} {}{};\n", scalarOf(field.type), memberOf(type, field),
-                           field.count > 1 ? format("[{}]", field.count) : "");
-            end = field.offset + field.count * sizeOf(field.type);
-        }
-        padTo(type.element.size);
-        return text + format("}};\n#pragma pack(pop)\nstatic_assert(sizeof({}) == {});\n", type.id, type.element.size);
-    }
-
     std::string valueOf(const HostProgram::Value &value) const
     {
         if (!value.id.empty())

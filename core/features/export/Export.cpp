@@ -1,7 +1,7 @@
 #include "core/features/export/Export.h"
 
 #include "core/base/Files.h"
-#include "core/features/export/HostProgram.h"
+#include "core/features/export/HostFunction.h"
 #include "core/languages/cuda/NvidiaSource.h"
 #include "core/project/OutputGuard.h"
 
@@ -20,6 +20,30 @@ std::vector<std::string> filesOf(ExportOptions::Language language, bool isCuda)
     if (isCuda)
         return {kernel, "main.cu"};
     return {kernel, "main.cpp", "CMakeLists.txt"};
+}
+
+void writeAllOrNone(std::map<fs::path, std::string_view> files, const ExportOptions &options, const OutputGuard &guard)
+{
+    std::error_code error;
+    std::erase_if(files, [&](const auto &file) {
+        const auto &[path, contents] = file;
+        return fs::file_size(path, error) == contents.size() && readFile(path, contents.size()) == contents;
+    });
+    for (const auto &[path, contents] : files)
+        guard.check(path);
+    for (const auto &[path, contents] : files) {
+        if (!options.replaces && fs::exists(path, error))
+            fail(Status::IoError,
+                 "{} is there already, with other contents; choose another folder, or let it be replaced "
+                 "(--force, on the command line)",
+                 path.string());
+    }
+    makeFolder(options.isFunction ? options.folder : options.folder / "data");
+    std::list<StagedFile> staged;
+    for (const auto &[path, contents] : files)
+        staged.emplace_back(path, contents);
+    for (StagedFile &file : staged)
+        file.commit();
 }
 
 } // namespace
@@ -57,28 +81,19 @@ std::vector<std::string> writeHostProgram(const Plan &plan, const ExportedKernel
     for (const auto &[name, bytes] : program.files)
         files[options.folder / "data" / name] = {reinterpret_cast<const char *>(bytes->data()), bytes->size()};
 
-    std::error_code error;
-    std::erase_if(files, [&](const auto &file) {
-        const auto &[path, contents] = file;
-        return fs::file_size(path, error) == contents.size() && readFile(path, contents.size()) == contents;
-    });
-    for (const auto &[path, contents] : files)
-        guard.check(path);
-    for (const auto &[path, contents] : files) {
-        if (!options.replaces && fs::exists(path, error))
-            fail(Status::IoError,
-                 "{} is there already, with other contents; choose another folder, or let it be replaced "
-                 "(--force, on the command line)",
-                 path.string());
-    }
-    if (fs::create_directories(options.folder / "data", error); error)
-        fail(Status::IoError, "the folder {} cannot be made: {}", options.folder.string(), error.message());
-    std::list<StagedFile> staged;
-    for (const auto &[path, contents] : files)
-        staged.emplace_back(path, contents);
-    for (StagedFile &file : staged)
-        file.commit();
+    writeAllOrNone(std::move(files), options, guard);
     return program.notes;
+}
+
+std::string writeHostFunction(const Plan &plan, const Setup &setup, const ProgramSource &source,
+                              const ExportOptions &options, const OutputGuard &guard)
+{
+    const HostFunction function(plan, setup, source, options.language);
+    const bool isCpp = options.language == ExportOptions::Language::Cpp;
+    const std::string text = isCpp ? cppOf(function) : pythonOf(function);
+    std::string name = function.id + (!isCpp ? ".py" : function.program.isCuda ? ".cuh" : ".hpp");
+    writeAllOrNone({{options.folder / name, text}}, options, guard);
+    return name;
 }
 
 } // namespace kernelpad

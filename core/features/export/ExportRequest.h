@@ -5,10 +5,21 @@
 
 namespace kernelpad {
 
-/// Writes a host program, and reports notes on it. A script is run first, to record its commands.
+struct ExportedFunction
+{
+    std::filesystem::path file;
+
+    /// "wrote …, which has the function …"
+    std::string text() const
+    {
+        return i18n("wrote {}, which has the function {}", file.string(), file.stem().string());
+    }
+};
+
+/// Writes a host program or a function, and reports notes on it. A script is run first, to record its commands.
 struct ExportRequest : LaunchRequest
 {
-    using Result = void;
+    using Result = ExportedFunction; ///< A program has no result.
     static constexpr auto name = "export";
 
     ExportOptions exporting;

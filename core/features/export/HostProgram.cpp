@@ -22,21 +22,6 @@ constexpr std::string_view reservedWords =
     "errno stdin stdout stderr linux unix None True False Path Range Tolerance Unwritten Half Buffer FOLDER FILE EOF "
     "BUFSIZ";
 
-std::string newId(std::string_view name, std::set<std::string> &taken)
-{
-    std::string base;
-    for (const char c : name.substr(0, 60)) {
-        if (isNamePart(c) || (!base.empty() && base.back() != '_'))
-            base += isNamePart(c) ? c : '_';
-    }
-    base = base.substr(std::min(base.find_first_not_of('_'), base.size()), base.find_last_not_of('_') + 1);
-    base = base.empty() || isDigit(base[0]) ? "v" + base : isOneOf(base, reservedWords) ? base + "_" : base;
-    std::string id = base;
-    for (int number = 2; !taken.insert(id).second; ++number)
-        id = format("{}{}", base, number);
-    return id;
-}
-
 /// "position" for "position.y" or "position[2]".
 std::string_view runOf(std::string_view lane)
 {
@@ -83,6 +68,21 @@ ScriptStep stepOf(const Plan &plan, Script::Kernel &kernel)
 }
 
 } // namespace
+
+std::string newId(std::string_view name, std::set<std::string> &taken)
+{
+    std::string base;
+    for (const char c : name.substr(0, 60)) {
+        if (isNamePart(c) || (!base.empty() && base.back() != '_'))
+            base += isNamePart(c) ? c : '_';
+    }
+    base = base.substr(std::min(base.find_first_not_of('_'), base.size()), base.find_last_not_of('_') + 1);
+    base = base.empty() || isDigit(base[0]) ? "v" + base : isOneOf(base, reservedWords) ? base + "_" : base;
+    std::string id = base;
+    for (int number = 2; !taken.insert(id).second; ++number)
+        id = format("{}{}", base, number);
+    return id;
+}
 
 std::string literalOf(std::string_view text)
 {

@@ -138,6 +138,8 @@ private:
     std::map<std::pair<const Type *, std::vector<std::byte>>, std::size_t> m_variables;
 };
 
+/// An identifier like `name` that is valid in C++ and not yet in `taken`, to which it is added.
+std::string newId(std::string_view name, std::set<std::string> &taken);
 /// A string literal that means the same in C++ and in Python.
 std::string literalOf(std::string_view text);
 /// The lines, one level deeper.

@@ -1,4 +1,5 @@
 #include "core/features/export/HostProgram.h"
+#include "core/features/export/HostTypes.h"
 #include "core/features/export/Phrases.h"
 #include "core/languages/cuda/NvidiaSource.h"
 #include <algorithm>
@@ -84,7 +85,7 @@ if __name__ == "__main__":
     sys.exit(main())
 )";
 
-class PythonWriter
+class PythonWriter : private PythonTypes
 {
 public:
     explicit PythonWriter(const HostProgram &program)
@@ -109,39 +110,9 @@ public:
     }
 
 private:
-    static std::string scalarOf(ScalarType type)
-    {
-        return format("np.{}{}",
-                      isFloating(type)                    ? "float"
-                      : kernelpad::nameOf(type)[0] == 'u' ? "uint"
-                                                          : "int",
-                      8 * sizeOf(type));
-    }
-
-    static std::string numbersOf(ScalarType type, std::size_t count)
-    {
-        return count > 1 ? format("({}, {})", scalarOf(type), count) : scalarOf(type);
-    }
-    static std::string nameOf(const HostProgram::Type &type)
-    {
-        return !type.id.empty() ? type.id : numbersOf(type.fields[0].type, type.width());
-    }
     static std::string tupleOf(const std::vector<std::uint64_t> &sizes)
     {
         return sizes.empty() ? "None" : format("({}{})", join(textsOf(sizes), ", "), sizes.size() == 1 ? "," : "");
-    }
-
-    static std::string declarationOf(const HostProgram::Type &type)
-    {
-        std::array<std::vector<std::string>, 3> lists;
-        for (const HostProgram::Field &field : type.fields) {
-            lists[0].push_back(literalOf(field.id));
-            lists[1].push_back(numbersOf(field.type, field.count));
-            lists[2].push_back(std::to_string(field.offset));
-        }
-        return format("\n# As the device lays it out. What lies between the fields is padding.\n{} = np.dtype({{\n    "
-                      "\"names\": [{}],\n    \"formats\": [{}],\n    \"offsets\": [{}],\n    \"itemsize\": {},\n}})\n",
-                      type.id, join(lists[0], ", "), join(lists[1], ", "), join(lists[2], ", "), type.element.size);
     }
 
     static std::string valueOf(const HostProgram::Value &value)

@@ -97,7 +97,11 @@ Setup setupForCase(const Setup &setup, const Plan &plan)
         if (!argument) {
             whole.arguments.erase(name);
             whole.expectations.erase(name);
-        } else if (setup.expectations.empty() && argument->hasContents() && argument->info.isWritable()) {
+        } else if (comesFromPython(argument->text)) {
+            fail(Status::BadInput, "a lab never runs Python, so save '{}' as a file, and fill it from there", name);
+        } else if (const Expectation *expected = setup.expectations.find(name);
+                   expected ? comesFromPython(expected->value)
+                            : setup.expectations.empty() && argument->hasContents() && argument->info.isWritable()) {
             whole.expectations[name].value = solutionsOutput;
         }
     }

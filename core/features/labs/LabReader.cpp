@@ -146,6 +146,8 @@ private:
             first.severity = Severity::Error;
             throw Error({Status::BadInput, i18n("{}, line {}: {}", m_path, first.line, first.message), {first}});
         }
+        if (!pythonFilesOf({.setup = parsed.setup}).empty())
+            reject(table, i18n("a lab never runs Python; take the values from a file or from the solution"));
         for (const std::string &file : dataFilesOf(parsed.setup))
             own(table, file);
         for (const fs::path &folder :

@@ -1,29 +1,13 @@
 #include "core/features/labs/ReportPage.h"
 
+#include "core/features/labs/Html.h"
+
 #include <cmath>
 
 namespace kernelpad {
 namespace {
 
-constexpr auto pageStyle = R"(
-body { font: 15px/1.45 system-ui, sans-serif; color: #1f2328; background: #fff; max-width: 54em; margin: 2em auto; padding: 0 1em }
-h2 { border-bottom: 1px solid #d0d7de; margin-top: 1.6em }
-table { border-collapse: collapse; width: 100% }
-th, td { text-align: left; vertical-align: top; padding: .35em .7em; border-bottom: 1px solid #e6e9ed }
-.number { text-align: right; white-space: nowrap }
-.passed { color: #1a7f37; white-space: nowrap } .failed { color: #cf222e; white-space: nowrap }
-pre { font: 13px/1.4 ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere; margin: 0 }
-.source { background: #f6f8fa; padding: .7em } .source i { color: #6e7781; font-style: normal; user-select: none }
-mark { background: #ffebe9 } img, svg { max-width: 100% } figure { margin: 1em 0 }
-)";
-
-std::string escaped(std::string_view text)
-{
-    std::string html;
-    for (const char c : printable(text))
-        html += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '"' ? "&quot;" : std::string(1, c);
-    return html;
-}
+using html::escaped;
 
 std::string verdictTable(const Grade &grade)
 {
@@ -79,18 +63,12 @@ std::string chartOf(const CaseGrade &grade)
 
 std::string listingOf(const std::filesystem::path &name, const std::string &text, const Grade &grade)
 {
-    std::string html = format("<h3>{}</h3>\n<pre class=source>", escaped(name.string()));
-    for (int number = 1; const std::string_view line : splitLines(text)) {
-        const bool isBlamed = std::ranges::any_of(grade.cases, [&](const CaseGrade &each) {
-            return std::ranges::any_of(each.diagnostics, [&](const Diagnostic &diagnostic) {
-                return diagnostic.line == number && diagnostic.file == name;
-            });
-        });
-        html += format("<i>{:4}{} </i>{}{}{}\n", number, isBlamed ? "!" : " ", isBlamed ? "<mark>" : "", escaped(line),
-                       isBlamed ? "</mark>" : "");
-        ++number;
+    std::set<int> blamed;
+    for (const CaseGrade &each : grade.cases) {
+        for (const Diagnostic &diagnostic : each.diagnostics)
+            blamed.insert(diagnostic.file == name ? diagnostic.line : 0);
     }
-    return html + "</pre>\n";
+    return html::listing(name.string(), text, blamed);
 }
 
 std::string optionsOf(const Setup &setup)
@@ -114,10 +92,7 @@ std::string circumstances(const Gradebook &gradebook)
         if (!labCase.isHidden && optionsOf(labCase.setup) != usual)
             facts.emplace_back(i18n("Build options of “{}”", labCase.name), optionsOf(labCase.setup));
     }
-    std::string html = "<table>\n";
-    for (const auto &[label, value] : facts)
-        html += format("<tr><th>{}<td>{}\n", escaped(label), escaped(value));
-    return html + "</table>\n";
+    return html::factTable(facts);
 }
 
 } // namespace
@@ -125,15 +100,10 @@ std::string circumstances(const Gradebook &gradebook)
 std::string reportPage(const Gradebook &gradebook, const Grade &grade, const std::vector<ReportPicture> &pictures)
 {
     const Submission &submission = grade.submission;
-    std::string html = format(R"(<!DOCTYPE html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>{0}: {1}</title><style>{2}</style>
-<h1>{0}</h1>
-<p>{1}: <b>{3} points</b></p>
-)",
-                              escaped(gradebook.lab->setup.title), escaped(submission.name), pageStyle,
-                              formatScore(grade.score(), gradebook.lab->points()));
+    const std::string &title = gradebook.lab->setup.title;
+    std::string html = html::pageStart(format("{}: {}", title, submission.name), title)
+                       + format("<p>{}: <b>{} points</b></p>\n", escaped(submission.name),
+                                formatScore(grade.score(), gradebook.lab->points()));
     if (!submission.rejection && !submission.note.empty())
         html += format("<p>Note: {}.</p>\n", escaped(submission.note));
     html += "<h2>Verdicts</h2>\n" + verdictTable(grade);

@@ -356,11 +356,17 @@ void History::append(const History &other)
 
 void History::moveWith(const Project &project, const std::filesystem::path &path)
 {
+    changeSetups([&](const Version &version) {
+        return movedTo({project.path, project.sourcePath, {version.source()}, version.setup()}, path).setup;
+    });
+}
+
+void History::changeSetups(const std::function<Setup(const Version &)> &change)
+{
     m_texts.clear();
     for (Version &version : m_versions) {
-        const Project old{project.path, project.sourcePath, {version.source()}, version.setup()};
         std::string checksums = textOf(version, "headers").get();
-        version.setContents(old.source.text, movedTo(old, path).setup, version.program());
+        version.setContents(version.source(), change(version), version.program());
         noteHeaders(version, std::move(checksums));
         shareTextsOf(version);
     }

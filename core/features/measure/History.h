@@ -99,6 +99,8 @@ public:
 
     /// Makes relative paths lead to the same files once `project` is saved as `path`.
     void moveWith(const Project &project, const std::filesystem::path &path);
+    /// Gives each version the setup that `change` returns for it.
+    void changeSetups(const std::function<Setup(const Version &)> &change);
 
     /// Adds a version, which keeps its number if that is above all others, and otherwise gets the next free one.
     /// Returns the number.

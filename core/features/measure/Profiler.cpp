@@ -112,6 +112,7 @@ private:
     {
         LaunchRequest request{target.project, m_request.device, m_request.limits};
         request.program = target.program;
+        request.python = m_request.python;
         request.project.setup.bench.cache = m_request.project.setup.bench.cache;
         WorkerPool *workers = &m_context.workers;
         if (!target.device.empty()) {

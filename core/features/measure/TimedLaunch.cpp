@@ -3,8 +3,6 @@
 #include "core/engine/PlanExecutor.h"
 #include "core/features/measure/Agreement.h"
 
-#include <atomic>
-
 namespace kernelpad {
 namespace {
 
@@ -14,12 +12,6 @@ constexpr auto turnLength = 1ms;
 
 /// A longer kernel hardly notices what the one before it left in the caches.
 constexpr std::chrono::nanoseconds longestToWarmUp = 5ms;
-
-std::uint64_t newSlot()
-{
-    static std::atomic<std::uint64_t> last;
-    return ++last;
-}
 
 PlanPtr withExpectedOf(const Plan &like, Plan plan)
 {

@@ -3,23 +3,13 @@
 #include "core/features/measure/DiskCache.h"
 #include "core/features/measure/Json.h"
 #include "core/languages/Preprocessing.h"
-#include "core/notation/Value.h"
+#include "core/project/SetupPaths.h"
 #include "core/project/SetupText.h"
 
 namespace kernelpad {
 namespace {
 
 constexpr std::string_view kind = "sweeps";
-
-std::string stampOf(const std::string &text, const std::filesystem::path &folder)
-{
-    std::string stamp;
-    attempt([&] {
-        if (const BufferValue value = BufferValue::parse(text); value.form == BufferValue::Form::File)
-            stamp = fileStamp(folder / value.body);
-    });
-    return stamp;
-}
 
 } // namespace
 
@@ -34,10 +24,10 @@ SweepCheckpoint::SweepCheckpoint(const Project &project, const DeviceInfo &devic
                  "\n");
     if (leavesIncludesOpen(program)) // A header that is not in the key may have changed, so nothing is resumed.
         m_key += std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
-    for (const auto &[name, argument] : setup.arguments)
-        m_key += stampOf(argument.value, project.folder());
-    for (const auto &[name, expectation] : setup.expectations)
-        m_key += stampOf(expectation.value, project.folder());
+    for (const std::string &file : dataFilesOf(setup))
+        m_key += fileStamp(project.folder() / file);
+    for (const std::filesystem::path &file : pythonFilesOf(project))
+        m_key += project.headers.contains(file) ? project.headers.at(file) : "";
 }
 
 std::vector<Trial> SweepCheckpoint::read() const

@@ -141,7 +141,11 @@ private:
     Ran serve(const Repeat &request)
     {
         m_pins.setPinned(true);
-        return sample(kept(request.slot), request.nanoseconds, true, request.wantOutputs);
+        LoadedLaunch &loaded = kept(request.slot);
+        Ran reply = sample(loaded, request.nanoseconds, true, request.wantOutputs && !request.lendsOutputs);
+        if (request.lendsOutputs)
+            reply.outputs = loaded.lendOutputs();
+        return reply;
     }
 
     Times serve(const Time &request)

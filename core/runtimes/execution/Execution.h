@@ -31,6 +31,7 @@ public:
     /// These are what the last run downloaded, and any other buffer that it changed, for example by casting `const`
     /// away.
     std::vector<BytesPtr> takeOutputs() override;
+    std::vector<BytesPtr> lendOutputs() const override { return {m_outputs.begin(), m_outputs.end()}; }
     void learnChanges(const std::vector<BytesPtr> &) override {}
     void setCold(bool isCold) override;
     LaunchTime time() override { return timeFromInputs(m_isCold); }

@@ -2,6 +2,7 @@
 
 #include "core/base/Files.h"
 #include "core/base/Outcome.h"
+#include "core/base/PortableFolder.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -50,6 +51,18 @@ void addUnregistered(std::string_view stem, std::string_view fileName, std::vect
     }
 }
 
+fs::path portableLibraries()
+{
+    return portableFolder() / "lib/x86_64-linux-gnu";
+}
+
+void addPortable(std::vector<std::string> &drivers)
+{
+    if (!portableFolder().empty())
+        drivers.insert(drivers.end(),
+                       {portableLibraries() / "libpocl.so.2", portableLibraries() / "liboclgrind-rt-icd.so"});
+}
+
 /// One library often goes by a path and by a bare name, or by names with more or less of its version.
 bool isSameLibrary(const fs::path &a, const fs::path &b)
 {
@@ -72,6 +85,7 @@ std::vector<std::string> findDrivers()
     const fs::path chosen = environmentVariable("OCL_ICD_VENDORS");
     std::error_code error;
     if (chosen.empty()) {
+        addPortable(drivers);
         const fs::path vendors = environmentVariable("OPENCL_VENDOR_PATH");
         addFromFolder(vendors.empty() ? systemVendors : vendors, drivers);
         if (const fs::path conda = environmentVariable("CONDA_PREFIX"); !conda.empty())
@@ -116,6 +130,10 @@ void useOnlyDriver(const std::string &driver)
     // The first is for the ocl-icd loader. The Khronos loader finds no folder of that name, and reads the second.
     ::setenv("OCL_ICD_VENDORS", driver.c_str(), 1);
     ::setenv("OCL_ICD_FILENAMES", driver.c_str(), 1);
+    if (!portableFolder().empty() && isInside(driver, portableFolder())) {
+        ::setenv("COMPILER_PATH", portableTools().c_str(), 1); // PoCL's clang looks for its linker there.
+        ::setenv("OCLGRIND_PCH_DIR", (portableLibraries() / "oclgrind/21.10").c_str(), 1);
+    }
 }
 
 } // namespace kernelpad

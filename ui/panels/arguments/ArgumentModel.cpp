@@ -66,6 +66,8 @@ ArgumentModel::Row ArgumentModel::rowFor(const ArgumentInfo &argument, bool resu
         row.detail = sentence(detail);
         return row;
     };
+    if (waitsForUser(planned->problem))
+        return describe(tr("awaits Run"), Tone::Muted, planned->problem.message);
     if (!planned->problem.ok())
         return describe(tr("✗ problem"), Tone::Error, planned->problem.message);
     if (!planned->expectationProblem.ok())

@@ -269,6 +269,10 @@ void ArgumentsPage::showProblem()
         choices.push_back({qString(fix.label), [this, fix] { m_state.document().edit(tr("the fix"), fix.apply); }});
     if (problem.outcome.ok() && m_state.results().plan())
         showDoubt(*m_state.results().plan());
+    else if (waitsForUser(problem.outcome)) // The question about trust is asked below the editor.
+        m_problem->say(Severity::Note, problem.outcome.kind == FailureKind::AwaitsPython
+                                           ? sentence(problem.outcome.message)
+                                           : QString());
     else
         m_problem->say(Severity::Error, sentence(problem.outcome.message), choices);
 }

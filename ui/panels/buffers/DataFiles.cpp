@@ -2,10 +2,12 @@
 
 #include "core/base/Outcome.h"
 #include "core/formats/DataFile.h"
+#include "core/formats/NpzReader.h"
 #include "ui/widgets/Strings.h"
 
 #include <QApplication>
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QMouseEvent>
 #include <QTemporaryDir>
 
@@ -22,7 +24,7 @@ struct FileTexts
 
 QString kindsToOpen()
 {
-    return FileTexts::tr("Numbers and pictures (%1);;All files (*)")
+    return FileTexts::tr("Numbers and pictures (%1 *.npz);;All files (*)")
         .arg(qString(dataEndings).replace(u'.', QStringLiteral("*.")));
 }
 
@@ -54,7 +56,23 @@ std::string fileValue(const std::filesystem::path &path, const Project &project)
 std::string askForDataFile(const QString &title, const Project &project, QWidget *parent)
 {
     const auto path = toPath(QFileDialog::getOpenFileName(parent, title, qPath(project.folder()), kindsToOpen()));
-    return path.empty() ? "" : fileValue(path, project);
+    std::vector<std::string> arrays;
+    attempt([&] { arrays = isNpzPath(path) ? arraysInNpz(path) : arrays; }); // Reading it later names any fault.
+    if (arrays.size() < 2)
+        return path.empty() ? "" : fileValue(path, project);
+    QStringList names;
+    std::ranges::transform(arrays, std::back_inserter(names), qString);
+    const std::string array = askForPart(FileTexts::tr("The array"), names, parent);
+    return array.empty() ? "" : format("{}:{}", fileValue(path, project), array);
+}
+
+std::string askForPart(const QString &label, const QStringList &names, QWidget *parent)
+{
+    bool isChosen = true;
+    const QString name = names.size() == 1 ? names[0]
+                                           : QInputDialog::getItem(parent, QStringLiteral("Kernelpad"), label, names, 0,
+                                                                   false, &isChosen);
+    return isChosen ? name.toStdString() : "";
 }
 
 std::filesystem::path askWhereToSave(const QString &title, const std::filesystem::path &suggested, QWidget *parent)

@@ -14,6 +14,8 @@ namespace kernelpad {
 std::string fileValue(const std::filesystem::path &path, const Project &project);
 /// Asks for a data file and returns its `@file` value, or an empty string if the user cancels.
 std::string askForDataFile(const QString &title, const Project &project, QWidget *parent);
+/// Asks for one of a file's parts, unless there is only one. Returns an empty string if the user cancels.
+std::string askForPart(const QString &label, const QStringList &names, QWidget *parent);
 /// Asks where to save a buffer, and returns an empty path if the user cancels. A name without an extension gets the
 /// extension of the chosen file type.
 std::filesystem::path askWhereToSave(const QString &title, const std::filesystem::path &suggested, QWidget *parent);

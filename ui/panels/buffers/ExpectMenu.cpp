@@ -3,6 +3,7 @@
 #include "core/model/DeviceChoice.h"
 #include "core/project/Pins.h"
 #include "ui/panels/buffers/DataFiles.h"
+#include "ui/panels/buffers/PythonFiles.h"
 #include "ui/state/AppState.h"
 #include "ui/widgets/Strings.h"
 
@@ -36,6 +37,14 @@ ExpectMenu::ExpectMenu(AppState &state, QWidget *parent)
     addAction(tr("What a &File Holds…"), this, [this] {
         if (const std::string value =
                 askForDataFile(tr("Expected values"), m_state.document().project(), parentWidget());
+            !value.empty())
+            setExpectation(m_name, value);
+    });
+    addAction(tr("What a P&ython Function Gives…"), this, [this] {
+        const KernelInfo *kernel = m_state.results().kernel();
+        if (const std::string value =
+                askForPythonFunction(PythonUse::Expectation, m_name, kernel ? KernelInfo(*kernel) : KernelInfo(),
+                                     m_state.document().project(), parentWidget());
             !value.empty())
             setExpectation(m_name, value);
     });

@@ -9,7 +9,7 @@ namespace kernelpad {
 
 class AppState;
 
-/// The menu that takes an expectation from this run's output, a file, another kernel or another device.
+/// The menu that takes an expectation from this run's output, a file, Python, another kernel or another device.
 class ExpectMenu : public QMenu
 {
     Q_OBJECT

@@ -3,6 +3,7 @@
 #include "core/project/ArgumentTypes.h"
 #include "ui/panels/buffers/DataFiles.h"
 #include "ui/panels/buffers/FillDialog.h"
+#include "ui/panels/buffers/PythonFiles.h"
 #include "ui/state/AppState.h"
 #include "ui/widgets/Strings.h"
 
@@ -47,6 +48,13 @@ FillMenu::FillMenu(AppState &state, QWidget *parent)
     addAction(tr("From a &File…"), this, [this] {
         if (const std::string value =
                 askForDataFile(tr("Fill from a file"), m_state.document().project(), parentWidget());
+            !value.empty())
+            setValue(value);
+    });
+    addAction(tr("From a &Python Function…"), this, [this] {
+        const PlanPtr plan = m_state.results().plan();
+        if (const std::string value = askForPythonFunction(PythonUse::Input, m_name, plan ? plan->kernel : KernelInfo(),
+                                                           m_state.document().project(), parentWidget());
             !value.empty())
             setValue(value);
     });

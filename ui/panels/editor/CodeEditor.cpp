@@ -3,6 +3,7 @@
 #include "ui/panels/editor/BulkEdits.h"
 #include "ui/panels/editor/KernelLexer.h"
 #include "ui/panels/editor/LuaLexer.h"
+#include "ui/panels/editor/PythonLexer.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/ShownLanguage.h"
 #include "ui/widgets/Strings.h"
@@ -55,6 +56,15 @@ QString wrapped(const QString &message, int indent, int width)
     return lines.join(u'\n');
 }
 
+Lexer *makeLexer(CodeEditor::Language language, QObject *editor)
+{
+    switch (language) {
+    case CodeEditor::Language::Lua: return new LuaLexer(editor);
+    case CodeEditor::Language::Python: return new PythonLexer(editor);
+    default: return new KernelLexer(editor);
+    }
+}
+
 qsizetype indentLength(const QString &line)
 {
     return std::ranges::find_if(line, [](QChar c) { return c != u' ' && c != u'\t'; }) - line.begin();
@@ -64,7 +74,7 @@ qsizetype indentLength(const QString &line)
 
 CodeEditor::CodeEditor(Language language, QWidget *parent)
     : QsciScintilla(parent)
-    , m_lexer(language == Language::Lua ? static_cast<Lexer *>(new LuaLexer(this)) : new KernelLexer(this))
+    , m_lexer(makeLexer(language, this))
     , m_costs(new CostMargin(*this))
 {
     setAccessibleName(language == Language::Lua ? tr("Host script") : tr("Kernel source"));
@@ -241,7 +251,8 @@ void CodeEditor::keyPressEvent(QKeyEvent *event)
     int index = 0;
     getCursorPosition(&line, &index);
     const QString before = text(line).left(index).trimmed();
-    const bool opensBlock = (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && before.endsWith(u'{');
+    const bool opensBlock = (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+                            && before.endsWith(QLatin1Char(m_lexer->blockOpener()));
     const bool closesBlock = event->text() == u'}' && before.isEmpty();
     if (isReadOnly() || !SendScintilla(SCI_GETSELECTIONEMPTY) || (!opensBlock && !closesBlock)) {
         QsciScintilla::keyPressEvent(event);

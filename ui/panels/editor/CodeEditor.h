@@ -9,13 +9,13 @@ namespace kernelpad {
 
 class Lexer;
 
-/// An editor for a kernel or a Lua script, which shows a build's messages under their lines.
+/// An editor for a kernel, a Lua script or a Python file, which shows a build's messages under their lines.
 class CodeEditor : public QsciScintilla
 {
     Q_OBJECT
 
 public:
-    enum class Language { Kernel, Lua };
+    enum class Language { Kernel, Lua, Python };
 
     explicit CodeEditor(QWidget *parent = nullptr)
         : CodeEditor(Language::Kernel, parent)

@@ -1,5 +1,6 @@
 #include "ui/panels/editor/EditorPane.h"
 
+#include "core/project/SetupPaths.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/panels/editor/FindBar.h"
 #include "ui/panels/editor/HeaderTabs.h"
@@ -55,6 +56,7 @@ EditorPane::EditorPane(AppState &state, QWidget *parent)
             [this, document] { m_tabs->setTabText(0, asLabel(qPath(document->project().sourcePath.filename()))); });
     connect(document, &Document::sourceChanged, this, [this] {
         m_findings.clear();
+        m_pythonErrors.clear();
         m_review.reset();
     });
     connect(&state.results(), &ResultStore::buildChanged, this, [this] {
@@ -134,6 +136,7 @@ void EditorPane::connectScript()
     connect(&m_state.jobs(), &JobController::commandEnded, this, [this](const Outcome &outcome) {
         if (outcome.status != Status::BuildFailed)
             showScriptErrors(outcome.diagnostics);
+        showPythonErrors(outcome.diagnostics);
     });
 }
 
@@ -172,6 +175,15 @@ void EditorPane::showScriptErrors(const std::vector<Diagnostic> &diagnostics)
     if (first != diagnostics.end() && first->line > 0 && m_state.document().setup().script()
         && !m_state.results().isBuildStale())
         m_tabs->setCurrentWidget(isScript(first->file) ? m_script : m_source);
+}
+
+void EditorPane::showPythonErrors(std::vector<Diagnostic> diagnostics)
+{
+    std::erase_if(diagnostics, [](const Diagnostic &each) { return each.line == 0 || !isPythonPath(each.file); });
+    if (std::exchange(m_pythonErrors, diagnostics) != diagnostics)
+        showDiagnostics();
+    if (!diagnostics.empty())
+        open(diagnostics.front().file).reveal(diagnostics.front().line);
 }
 
 void EditorPane::showDiagnostics()
@@ -243,7 +255,7 @@ CodeEditor &EditorPane::current() const
 std::optional<std::string> EditorPane::currentFile() const
 {
     for (const auto &[file, editor] : m_headers->editors()) {
-        if (editor == &current())
+        if (editor == &current() && !isPythonPath(file))
             return file;
     }
     return &current() == m_source ? std::optional(std::string()) : std::nullopt;
@@ -274,6 +286,7 @@ std::vector<Diagnostic> EditorPane::diagnosticsIn(const std::string &key) const
         std::ranges::copy_if(*m_review, std::back_inserter(found), isThere);
     if (!m_state.results().isBuildStale())
         std::ranges::copy_if(m_findings, std::back_inserter(found), isThere);
+    std::ranges::copy_if(m_pythonErrors, std::back_inserter(found), isThere);
     return found;
 }
 

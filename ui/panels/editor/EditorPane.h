@@ -38,7 +38,7 @@ public:
     void setCorner(QWidget *widget);
 
     // In the functions below, an empty file name means the project's source.
-    /// The file in the current tab, or nothing if that tab is the script.
+    /// The file in the current tab, or nothing if that tab is the script or a Python file.
     std::optional<std::string> currentFile() const;
     /// Brings the file's editor forward and makes it editable. Returns null if the file cannot be read.
     CodeEditor *openToEdit(const std::string &file);
@@ -72,6 +72,8 @@ private:
     /// Brings forward the tab that has the first error.
     void showScriptErrors(const std::vector<Diagnostic> &diagnostics);
 
+    void showPythonErrors(std::vector<Diagnostic> diagnostics);
+
     AppState &m_state;
     QTabWidget *m_tabs;
     CodeEditor *m_source;
@@ -82,6 +84,7 @@ private:
     /// The analyzer's messages; unset if the text has changed since they came.
     std::optional<std::vector<Diagnostic>> m_review;
     std::vector<Diagnostic> m_findings;
+    std::vector<Diagnostic> m_pythonErrors;
     std::vector<SourceLine> m_linesNotRun;
     std::map<std::string, LineCosts> m_costs;
     QString m_costNote;

@@ -1,5 +1,6 @@
 #include "ui/panels/editor/HeaderTabs.h"
 
+#include "core/project/SetupPaths.h"
 #include "ui/panels/editor/CodeEditor.h"
 #include "ui/state/Document.h"
 #include "ui/widgets/Icons.h"
@@ -22,45 +23,63 @@ HeaderTabs::HeaderTabs(Document &document, QTabWidget &tabs)
     connect(&document, &Document::replaced, this, [this] {
         while (!m_editors.empty())
             remove(std::string(m_editors.begin()->first));
+        m_shownPython.clear();
+        showPythonFiles();
     });
+    connect(&document, &Document::setupChanged, this, &HeaderTabs::showPythonFiles);
     connect(&document, &Document::headerReplaced, this, [this](const std::filesystem::path &header) {
         const QScopedValueRollback loading(m_loading, true);
         m_editors.at(header)->replaceText(m_document.openHeader(header));
     });
 }
 
+void HeaderTabs::showPythonFiles()
+{
+    for (const std::filesystem::path &file : pythonFilesOf(m_document.project())) {
+        if (std::error_code error; is_regular_file(file, error) && m_shownPython.insert(file).second)
+            add(file);
+    }
+}
+
 CodeEditor &HeaderTabs::open(const std::string &file)
 {
-    if (!m_editors.contains(file)) {
+    if (!m_editors.contains(file))
         closeLocked();
-        std::string text;
-        const Outcome outcome = attempt([&] { text = m_document.openHeader(file); });
-        auto *editor = new CodeEditor;
-        editor->setAccessibleName(tr("Header"));
-        editor->load(outcome.ok() ? text : "// " + outcome.message);
-        editor->setReadOnly(true);
-        connect(editor, &QsciScintilla::modificationAttempted, this, [this, file] { emit editRefused(file); });
-        connect(editor, &QsciScintilla::textChanged, this, [this, editor, file] {
-            if (!m_loading)
-                m_document.setHeaderText(file, editor->contents());
-        });
-
-        auto *button = new QToolButton;
-        button->setIcon(iconNamed("close"));
-        button->setAutoRaise(true);
-        button->setFixedSize(18, 18);
-        button->setAccessibleName(tr("Close the header"));
-        connect(
-            button, &QToolButton::clicked, this, [this, file] { close(file); }, Qt::QueuedConnection);
-        m_editors[file] = editor;
-        const int index = m_tabs.addTab(editor, {});
-        m_tabs.tabBar()->setTabButton(index, QTabBar::RightSide, button);
-        m_tabs.setTabToolTip(index, asToolTip(qPath(file)));
-        showTitles();
-        emit opened(file);
-    }
+    add(file);
     m_tabs.setCurrentWidget(m_editors.at(file));
     return *m_editors.at(file);
+}
+
+void HeaderTabs::add(const std::string &file)
+{
+    if (m_editors.contains(file))
+        return;
+    std::string text;
+    const Outcome outcome = attempt([&] { text = m_document.openHeader(file); });
+    const bool isPython = isPythonPath(file);
+    auto *editor = new CodeEditor(isPython ? CodeEditor::Language::Python : CodeEditor::Language::Kernel);
+    editor->setAccessibleName(isPython ? tr("Python file") : tr("Header"));
+    editor->load(outcome.ok() ? text : "// " + outcome.message);
+    editor->setReadOnly(!isPython || !outcome.ok());
+    connect(editor, &QsciScintilla::modificationAttempted, this, [this, file] { emit editRefused(file); });
+    connect(editor, &QsciScintilla::textChanged, this, [this, editor, file] {
+        if (!m_loading)
+            m_document.setHeaderText(file, editor->contents());
+    });
+
+    auto *button = new QToolButton;
+    button->setIcon(iconNamed("close"));
+    button->setAutoRaise(true);
+    button->setFixedSize(18, 18);
+    button->setAccessibleName(tr("Close the tab"));
+    connect(
+        button, &QToolButton::clicked, this, [this, file] { close(file); }, Qt::QueuedConnection);
+    m_editors[file] = editor;
+    const int index = m_tabs.addTab(editor, {});
+    m_tabs.tabBar()->setTabButton(index, QTabBar::RightSide, button);
+    m_tabs.setTabToolTip(index, asToolTip(qPath(file)));
+    showTitles();
+    emit opened(file);
 }
 
 bool HeaderTabs::unlock(const std::string &file)

@@ -3,6 +3,7 @@
 #include <QObject>
 
 #include <map>
+#include <set>
 
 class QTabWidget;
 
@@ -13,7 +14,7 @@ class Document;
 
 /// The tabs of included headers, keyed by canonical path. A header opens read-only, since other projects may include it
 /// too, and closes at the next build or when another header opens. An unlocked header stays open, and its edits go to
-/// the Document.
+/// the Document. The project's Python files have such tabs too, which are unlocked from the start.
 class HeaderTabs : public QObject
 {
     Q_OBJECT
@@ -35,12 +36,15 @@ signals:
     void editRefused(const std::string &file);
 
 private:
+    void showPythonFiles();
+    void add(const std::string &file);
     void remove(const std::string &file);
     void showTitles();
 
     Document &m_document;
     QTabWidget &m_tabs;
     std::map<std::string, CodeEditor *> m_editors;
+    std::set<std::string> m_shownPython; ///< Each opens by itself only once, so that it can be closed.
     bool m_loading = false;
 };
 

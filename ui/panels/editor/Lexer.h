@@ -12,6 +12,8 @@ public:
 
     virtual QsciLexer &styles() = 0;
     virtual const char *commentMark() const = 0;
+    /// The character at the end of a line after which the next line is indented.
+    virtual char blockOpener() const { return '{'; }
     void applyTheme();
 
 private:
