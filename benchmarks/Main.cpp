@@ -1,5 +1,5 @@
 // Times the real window beside its baselines, in the same run.
-// Usage: window-benchmark [DEVICE [runs|editor|paste|scale|cuda-edit]]
+// Usage: window-benchmark [DEVICE [runs|editor|paste|scale|reference|cuda-edit]]
 
 #include "benchmarks/Measuring.h"
 
@@ -16,8 +16,8 @@ int main(int argc, char **argv)
     const std::string device = argc > 1 ? argv[1] : "pocl";
     const std::string part = argc > 2 ? argv[2] : "";
     const Outcome outcome = attempt([&] {
-        if (!part.empty() && !isOneOf(part, "runs editor paste scale cuda-edit"))
-            fail(Status::BadInput, "the parts are runs, editor, paste, scale and cuda-edit, not '{}'", part);
+        if (!part.empty() && !isOneOf(part, "runs editor paste scale reference cuda-edit"))
+            fail(Status::BadInput, "the parts are runs, editor, paste, scale, reference and cuda-edit, not '{}'", part);
         if (part.empty() || part == "runs") {
             measureRuns(device);
             measureLiveChart();
@@ -28,6 +28,8 @@ int main(int argc, char **argv)
             measurePastes(device);
         if (part.empty() || part == "scale")
             measureScale(device);
+        if (part.empty() || part == "reference")
+            measureReference(device);
         if (part == "cuda-edit")
             measureCudaEdits(device);
     });

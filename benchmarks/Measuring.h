@@ -20,6 +20,7 @@ void reportBaseline(std::string_view what, const std::string &figure);
 void report(std::string_view what, const std::string &figure, double ratio, double target);
 
 void measureRuns(const std::string &device);
+void measureReference(const std::string &device);
 void measureCudaEdits(const std::string &device);
 void measureLiveChart();
 void measureEditor(const std::string &device);

@@ -2,9 +2,13 @@
 
 #include "benchmarks/Measuring.h"
 #include "benchmarks/VectorSum.h"
+#include "core/base/Files.h"
+#include "core/formats/DataFile.h"
 #include "ui/panels/measure/TimeChart.h"
+#include "ui/widgets/Settings.h"
 
 #include <QApplication>
+#include <QTemporaryDir>
 #include <malloc.h>
 
 #include <random>
@@ -73,6 +77,40 @@ void measureRuns(const std::string &wantedDevice)
     reportTime("  the slowest of those", edited.quantile(1), baseline.median(), 0.3);
     reportTime("Run again, nothing changed", unchanged.median(), baseline.median(), 0.02);
     measureCostOfCheck(sum);
+}
+
+void measureReference(const std::string &wantedDevice)
+{
+    VectorSum sum(wantedDevice);
+    AppState &state = sum.window.state();
+    const QTemporaryDir folder;
+    const std::string start = folder.path().toStdString();
+    writeFile(start + "/ref.py", "def add(a, b):\n    return a.astype('float64') + b\n");
+    settings::pythonInterpreter.set(QStringLiteral("/usr/bin/python3"));
+    sum.write(QStringLiteral("0"));
+    sum.runAndPaint(0);
+    writeDataFile(start + "/c.npy", state.results().result()->buffers.at("c").after);
+
+    std::array<Distribution, 2> times;
+    for (int run = -2; run < 2 * checkRounds; ++run) {
+        const bool usesPython = (run + 4) % 2 != (run + 4) / 2 % 2;
+        state.document().edit({}, [&](Setup &setup) {
+            setup.expectations["c"].value =
+                usesPython ? format("python:{}/ref.py:add", start) : format("@{}/c.npy", start);
+        });
+        waitUntilIdle(state);
+        const double time = nanosecondsOf([&] {
+            sum.write(QStringLiteral("(n == %1)").arg(2000 + run)); // A new kernel with the same result.
+            sum.runAndPaint(0);
+        });
+        if (!state.results().result()->wasChecked())
+            fail(Status::Mismatch, "the output was not compared");
+        waitForRunCheck(state);
+        if (run >= 0)
+            times.at(usesPython ? 1 : 0).add(std::llround(time));
+    }
+    reportBaseline("Edit to verdict, with a file", formatDuration(times[0].median()));
+    reportTime("Edit to verdict, with a NumPy reference", times[1].median(), times[0].median(), 1.1);
 }
 
 void measureCudaEdits(const std::string &wantedDevice)

@@ -80,7 +80,7 @@ private slots:
         user.chooseFromMenu("Capture a Program's Kernels");
         user.find<QLineEdit>("captureStartFolder").setText(qPath(user.scratch.path()));
         user.find<QLineEdit>("captureCommand").setText("absent-program");
-        user.click("Capture");
+        QTest::keyClick(&user.find("captureCommand"), Qt::Key_Return);
         user.waitUntil([&] { return user.banner("captureBanner").contains("cannot be started"); });
 
         user.find<QLineEdit>("captureCommand")

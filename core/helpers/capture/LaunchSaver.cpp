@@ -1,5 +1,7 @@
 #include "core/helpers/capture/LaunchSaver.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -57,7 +59,7 @@ try {
         describe(index, arguments[index]);
     std::uint64_t bytes = origin.source.size();
     for (const Memory &memory : m_memories)
-        bytes += (memory.flags & CL_MEM_READ_ONLY ? 1 : 2) * memory.size;
+        bytes += memory.size;
     m_recording.reserve(bytes);
     m_reserved = bytes;
 
@@ -70,8 +72,11 @@ try {
         options, [](char c) { return c == '\n' || c == '\r'; }, ' ');
     writeText(m_folder / "buildOptions.txt", options);
     writeText(m_folder / "kernelName.txt", m_kernel.name);
-    for (const Memory &memory : m_memories)
-        saveContents(memory, "Pre", m_launch.waits);
+    for (Memory &memory : m_memories) {
+        const std::string contents = contentsOf(memory, m_launch.waits);
+        memory.inputHash = std::hash<std::string>()(contents);
+        writeText(fileOf(memory, "Pre"), contents);
+    }
 } catch (const std::exception &error) {
     giveUp(error.what());
 }
@@ -83,7 +88,7 @@ try {
     require(driver->clWaitForEvents(1, &launched));
     for (const Memory &memory : m_memories) {
         if (!(memory.flags & CL_MEM_READ_ONLY))
-            saveContents(memory, "Post", {});
+            saveOutput(memory);
     }
     const cl_uint dimensions = m_launch.dimensions;
     writeText(m_folder / "worksizes.txt", lineOf(m_launch.global, dimensions) + lineOf(m_launch.local, dimensions)
@@ -163,7 +168,25 @@ void LaunchSaver::describeImage(Memory &memory, cl_mem_object_type type) const
     writeText(m_folder / ("Image_MetaData_" + std::to_string(memory.index) + ".txt"), lines);
 }
 
-void LaunchSaver::saveContents(const Memory &memory, const char *folder, std::span<const cl_event> waits) const
+fs::path LaunchSaver::fileOf(const Memory &memory, const char *folder) const
+{
+    return m_folder / folder
+           / ("Enqueue_Arg_" + std::to_string(memory.index) + (memory.region[0] > 0 ? "_Image.raw" : "_Buffer.bin"));
+}
+
+/// One that the launch has left alone takes no room.
+void LaunchSaver::saveOutput(const Memory &memory)
+{
+    const std::string contents = contentsOf(memory, {});
+    if (std::hash<std::string>()(contents) == memory.inputHash
+        && ::link(fileOf(memory, "Pre").c_str(), fileOf(memory, "Post").c_str()) == 0)
+        return;
+    m_recording.reserve(memory.size);
+    m_reserved += memory.size;
+    writeText(fileOf(memory, "Post"), contents);
+}
+
+std::string LaunchSaver::contentsOf(const Memory &memory, std::span<const cl_event> waits) const
 {
     auto *const queue = m_launch.queue;
     const bool isImage = memory.region[0] > 0;
@@ -194,9 +217,7 @@ void LaunchSaver::saveContents(const Memory &memory, const char *folder, std::sp
         require(driver->clEnqueueReadBuffer(queue, memory.handle, CL_TRUE, 0, memory.size, contents.data(), count,
                                             events, nullptr));
     }
-    writeText(m_folder / folder
-                  / ("Enqueue_Arg_" + std::to_string(memory.index) + (isImage ? "_Image.raw" : "_Buffer.bin")),
-              contents);
+    return contents;
 }
 
 } // namespace kernelpad::capture

@@ -56,11 +56,14 @@ private:
         std::size_t size = 0;
         cl_mem_flags flags = 0;
         std::array<std::size_t, 3> region{}; ///< All zeros for a buffer.
+        std::size_t inputHash = 0;
     };
 
     void describe(std::size_t index, const SetArgument &argument);
     void describeImage(Memory &memory, cl_mem_object_type type) const;
-    void saveContents(const Memory &memory, const char *folder, std::span<const cl_event> waits) const;
+    std::filesystem::path fileOf(const Memory &memory, const char *folder) const;
+    void saveOutput(const Memory &memory);
+    std::string contentsOf(const Memory &memory, std::span<const cl_event> waits) const;
 
     const Recording &m_recording;
     const RecordedKernel &m_kernel;

@@ -68,7 +68,7 @@ void Recording::reserve(std::uint64_t bytes) const
     if (used + bytes <= m_account->mostBytes)
         return;
     release(bytes);
-    throw std::runtime_error("its data takes " + inMebibytes(bytes) + ", and would pass the limit of "
+    throw std::runtime_error("another " + inMebibytes(bytes) + " of data would pass the limit of "
                              + inMebibytes(m_account->mostBytes) + "; raise the limit, or choose fewer kernels");
 }
 

@@ -118,7 +118,9 @@ void CaptureDialog::arrange()
     m_output->setPlaceholderText(tr("The program's output appears here."));
     m_output->setMaximumBlockCount(mostOutputLines);
 
+    auto *column = new QVBoxLayout(this);
     auto *form = new QFormLayout;
+    column->addLayout(form); // First, so that Tab goes through the widgets in the order in which they are added.
     form->addRow(tr("Co&mmand"), m_command);
     form->addRow(tr("&Start in"), m_startFolder);
     form->addRow(tr("Save the &projects in"), m_folder);
@@ -128,14 +130,15 @@ void CaptureDialog::arrange()
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     for (QPushButton *button : {m_start, m_stop, m_open})
         buttons->addButton(button, QDialogButtonBox::ActionRole);
-    m_start->setDefault(true);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    auto *column = new QVBoxLayout(this);
-    column->addLayout(form);
     column->addWidget(m_table, 3);
     column->addWidget(m_output, 1);
     column->addWidget(m_banner);
     column->addWidget(buttons);
+    for (QAbstractButton *button : buttons->buttons())
+        static_cast<QPushButton *>(button)->setAutoDefault(false);
+    m_start->setDefault(true);
+    m_command->setFocus();
     resize(900, 620);
 }
 
