@@ -111,7 +111,7 @@ TEST_F(Sharing, AReportTellsTheTruthAndKeepsTextAsText)
         EXPECT_EQ(answer(format("report '{}' --device pocl --out r.html {}", scratch.path("k.kpad").string(), flags))
                       .at("faulty"),
                   isFaulty);
-        const std::string page = scratch.read("r.html");
+        std::string page = scratch.read("r.html");
         EXPECT_THAT(page, HasSubstr(isFaulty ? "✗ Faulty" : "✓ No fault found"));
         EXPECT_THAT(
             page, Not(testing::AnyOf(HasSubstr("<script>"), HasSubstr("<b>Sum"), HasSubstr(scratch.path().string()))));

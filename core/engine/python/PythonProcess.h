@@ -14,7 +14,7 @@ namespace kernelpad {
 class PythonProcess
 {
 public:
-    struct Message
+    struct Message // NOLINT(bugprone-exception-escape): an empty JSON value is made without throwing
     {
         nlohmann::json head;
         std::map<std::string, std::string> arrays;

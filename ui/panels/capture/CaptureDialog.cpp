@@ -33,10 +33,10 @@ std::filesystem::path usualStartFolder()
 
 } // namespace
 
-CaptureDialog::CaptureDialog(const AppState &state, QProcessEnvironment environment, QWidget *parent)
+CaptureDialog::CaptureDialog(const AppState &state, const QProcessEnvironment &environment, QWidget *parent)
     : QDialog(parent)
     , m_state(state)
-    , m_environment(std::move(environment))
+    , m_environment(environment)
     , m_command(new QLineEdit(settings::captureCommand.get()))
     , m_startFolder(new FolderField(QStringLiteral("captureStartFolder"), tr("Start in"), usualStartFolder()))
     , m_folder(new FolderField(QStringLiteral("captureFolder"), tr("Save the projects in"), "captured"))
@@ -228,7 +228,8 @@ void CaptureDialog::showSummary(const CaptureSummary &summary)
     }
     m_table->setRows({tr("Kernel"), tr("Share"), tr("Device time"), tr("Launches"), tr("Project")}, std::move(rows), 1,
                      Qt::DescendingOrder);
-    m_table->resizeColumnsToContents();
+    for (int column = 0; column + 1 < m_table->model()->columnCount(); ++column)
+        m_table->resizeColumnToContents(column); // The last one takes the room that is left.
     if (!m_projects.empty())
         m_table->chooseRow(0);
     const bool hasFailed = m_program.exitStatus() != QProcess::NormalExit || m_program.exitCode() != 0;

@@ -25,7 +25,7 @@ class CaptureDialog : public QDialog
     Q_OBJECT
 
 public:
-    CaptureDialog(const AppState &state, QProcessEnvironment environment, QWidget *parent);
+    CaptureDialog(const AppState &state, const QProcessEnvironment &environment, QWidget *parent);
     ~CaptureDialog() override;
 
 signals:
