@@ -69,7 +69,8 @@ TEST_F(CommandLine, BuildListsKernelsInTheOrderOfTheSource)
     const json listed = answer("build k.cl --device pocl").at("kernels");
     EXPECT_EQ(
         listed.at(0).at("args").at(0),
-        json::parse(R"({"name": "p", "type": "float3*", "space": "constant", "element_size": 16, "const": true})"));
+        json::parse(
+            R"({"name": "p", "type": "float3*", "space": "constant", "element_size": 16, "const": true, "by_value": false})"));
     EXPECT_EQ(listed.at(1), json::parse(R"({"name": "a", "args": []})"));
     EXPECT_THAT(text("build k.cl --device pocl"), HasSubstr("z(constant float3* p, local uint* t, uchar2 v)\na()\n"));
     EXPECT_THAT(answer("run k.cl --device pocl", "bad-input", 2).at("message"),

@@ -89,7 +89,7 @@ void Actions::makeFileMenu()
     QMenu *menu = m_window.menuBar()->addMenu(tr("&File"));
     add(menu, tr("&New"), {QKeySequence::New}, [files] { files->createNew(); });
     add(menu, tr("&Open…"), {QKeySequence::Open}, [files] { files->open(); });
-    add(menu, tr("Open in a New &Window…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_O}, [files] { files->open(true); });
+    add(menu, tr("Open in a New &Window…"), {}, [files] { files->open(true); });
     QMenu *recent = menu->addMenu(tr("Open &Recent"));
     connect(recent, &QMenu::aboutToShow, files, [files, recent] { files->fillRecentMenu(*recent); });
     add(menu, tr("Capture a Program's &Kernels…"), {}, [this, files] {

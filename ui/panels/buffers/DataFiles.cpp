@@ -22,6 +22,11 @@ struct FileTexts
     Q_DECLARE_TR_FUNCTIONS(DataFiles)
 };
 
+QString arrayLabel()
+{
+    return FileTexts::tr("The array");
+}
+
 QString kindsToOpen()
 {
     return FileTexts::tr("Numbers and pictures (%1 *.npz);;All files (*)")
@@ -62,7 +67,7 @@ std::string askForDataFile(const QString &title, const Project &project, QWidget
         return path.empty() ? "" : fileValue(path, project);
     QStringList names;
     std::ranges::transform(arrays, std::back_inserter(names), qString);
-    const std::string array = askForPart(FileTexts::tr("The array"), names, parent);
+    const std::string array = askForPart(arrayLabel(), names, parent);
     return array.empty() ? "" : format("{}:{}", fileValue(path, project), array);
 }
 

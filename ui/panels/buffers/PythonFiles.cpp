@@ -19,6 +19,12 @@ constexpr std::string_view pythonKeywords = "and as assert async await class def
 struct PythonTexts
 {
     Q_DECLARE_TR_FUNCTIONS(PythonFiles)
+
+public:
+    static QString title() { return tr("Choose a Python file, or name a new one"); }
+    static QString functionLabel() { return tr("The function"); }
+    static QString choose() { return tr("&Choose"); }
+    static QString filter() { return tr("Python (*.py)"); }
 };
 
 /// A reference takes every argument that has a value. An input takes only the numbers, which other arrays may follow.
@@ -53,13 +59,12 @@ QStringList functionsIn(const std::filesystem::path &file)
 std::string askForPythonFunction(PythonUse use, const std::string &buffer, const KernelInfo &kernel,
                                  const Project &project, QWidget *parent)
 {
-    const QString title = PythonTexts::tr("Choose a Python file, or name a new one");
-    QFileDialog dialog(parent, title,
+    QFileDialog dialog(parent, PythonTexts::title(),
                        qPath(project.folder() / (use == PythonUse::Input ? "inputs.py" : "reference.py")),
-                       PythonTexts::tr("Python (*.py)"));
+                       PythonTexts::filter());
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setOption(QFileDialog::DontConfirmOverwrite);
-    dialog.setLabelText(QFileDialog::Accept, PythonTexts::tr("&Choose"));
+    dialog.setLabelText(QFileDialog::Accept, PythonTexts::choose());
     dialog.setDefaultSuffix(QStringLiteral("py"));
     if (dialog.exec() != QDialog::Accepted)
         return {};
@@ -77,7 +82,7 @@ std::string askForPythonFunction(PythonUse use, const std::string &buffer, const
         box.exec();
         return {};
     }
-    const std::string function = askForPart(PythonTexts::tr("The function"), functions, parent);
+    const std::string function = askForPart(PythonTexts::functionLabel(), functions, parent);
     return function.empty() ? "" : format("python:{}:{}", fileValue(file, project).substr(1), function);
 }
 
