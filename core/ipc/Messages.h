@@ -67,6 +67,7 @@ struct Run
     /// If this is not 0, a traced simulator traces every group of every launch, and sends a Traced for each launch. The
     /// run fails if a launch halts, or if the launches together execute more instructions than this.
     std::uint64_t instructionLimit = 0;
+    std::uint64_t orderSeed = 0; ///< As in TraceOrder, for such a run.
 };
 
 /// Runs the kept launch from the same inputs until the time is up, and at least once. Answered with Ran.

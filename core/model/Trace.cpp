@@ -89,6 +89,7 @@ void Tally::add(const Tally &other)
 {
     groups += other.groups;
     instructions += other.instructions;
+    criticalPath = std::max(criticalPath, other.criticalPath);
     for (const LineTally &line : other.lines)
         addTo(lines, line);
     for (const AccessPattern &pattern : other.patterns)
@@ -101,6 +102,7 @@ void ReachableCode::add(const ReachableCode &other)
     std::ranges::sort(lines);
     lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
     hasOutputStore = hasOutputStore || other.hasOutputStore;
+    hasAtomics = hasAtomics || other.hasAtomics;
 }
 
 void TraceRound::validate(const IndexSpace &space) const

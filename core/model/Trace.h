@@ -82,6 +82,8 @@ struct Incident
         /// `first` read lane `offset`, which took no part. The value had the Effect `value` at the line of `second`.
         IdleLane,
         Assertion,
+        /// `first` read a cell atomically on line `value`, `second` changed it, and `first` then overwrote it unseen.
+        LostUpdate,
         // These four are warnings. `text` is the operation with its operands, and `value` the ScalarType of the result.
         Overflow,
         Beyond24Bits,
@@ -169,11 +171,21 @@ struct LineTally
     std::uint64_t issuedSteps = 0;  ///< The same with the lanes that skipped them.
     std::uint64_t idleSteps = 0;    ///< The lanes that skipped them at the end of a sub-group whose first lanes ran.
     std::uint64_t longestSteps = 0; ///< The part of `issuedSteps` that falls to the busiest sub-group of each group.
+    std::uint64_t divergentBranches = 0; ///< How often the lanes of a sub-group parted ways at a branch.
 
-    static constexpr std::array counts{&LineTally::executions,  &LineTally::globalLoads,      &LineTally::globalStores,
-                                       &LineTally::localLoads,  &LineTally::localStores,      &LineTally::globalBytes,
-                                       &LineTally::flops,       &LineTally::vectorOperations, &LineTally::steps,
-                                       &LineTally::issuedSteps, &LineTally::idleSteps,        &LineTally::longestSteps};
+    static constexpr std::array counts{&LineTally::executions,
+                                       &LineTally::globalLoads,
+                                       &LineTally::globalStores,
+                                       &LineTally::localLoads,
+                                       &LineTally::localStores,
+                                       &LineTally::globalBytes,
+                                       &LineTally::flops,
+                                       &LineTally::vectorOperations,
+                                       &LineTally::steps,
+                                       &LineTally::issuedSteps,
+                                       &LineTally::idleSteps,
+                                       &LineTally::longestSteps,
+                                       &LineTally::divergentBranches};
 
     std::uint64_t countOf(Operation operation) const { return operations.at(static_cast<std::size_t>(operation)); }
     /// The divisions and the mathematical functions.
@@ -237,6 +249,8 @@ struct Tally
     std::uint64_t instructions = 0;
     std::vector<LineTally> lines;
     std::vector<AccessPattern> patterns;
+    /// The steps of a group's busiest work-item from each barrier to the next, added up, in the group with the most.
+    std::uint64_t criticalPath = 0;
 
     void add(const Tally &other);
 };
@@ -328,6 +342,9 @@ struct TraceOrder
     /// After this many, a group halts as Excerpt at the next barrier, or at the end of a sub-group if it has none.
     /// A work-item that runs an eighth of them without a pause is cut short.
     std::uint64_t excerptInstructions = UINT64_MAX;
+    /// Unless this is 0, the groups and their work-items take turns in an order that is drawn from it. They are then
+    /// not traced: the round has only lost updates, and `groupInstructions` limits all the groups together.
+    std::uint64_t orderSeed = 0;
 };
 
 /// Why a group was not simulated to its end.
@@ -357,6 +374,7 @@ struct ReachableCode
 {
     std::vector<std::uint32_t> lines; ///< The lines that have a statement, in order.
     bool hasOutputStore = false;      ///< It may write to global memory or to an image.
+    bool hasAtomics = false;
 
     void add(const ReachableCode &other);
 };

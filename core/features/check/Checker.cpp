@@ -15,6 +15,9 @@ namespace {
 constexpr double roundInstructions = 4'000'000;
 /// A quick check is often superseded, and its worker is only kept if the round then ends soon.
 constexpr double quickRoundInstructions = 1'000'000;
+/// For each of the other orders, in a check and in a quick one.
+constexpr std::uint64_t orderInstructions = 8'000'000;
+constexpr std::uint64_t quickOrderInstructions = 300'000;
 /// Between two snapshots that have the same findings. The inspector redraws for each, and may be in use.
 constexpr double snapshotSeconds = 1;
 
@@ -43,6 +46,7 @@ public:
                 }
                 simulateRound();
             }
+            tryOtherOrders();
         });
         if (!outcome.ok() && outcome.status != Status::Cancelled) {
             m_coverage.halt = {.cause = Halt::Cause::Unsupported, .text = outcome.message};
@@ -73,6 +77,35 @@ private:
             i18n("checking: {} of {} simulated", formatCount(m_all.groups), formatCount(m_space.groupCount(), "group")),
             std::max(ofTime, double(m_all.groups) / double(target()))});
         m_job.awaitListener(); // Or a slow window would fall ever further behind.
+    }
+
+    /// Races are found in any order of the work-items. But atomics never race, so only another order shows what they
+    /// hide.
+    void tryOtherOrders()
+    {
+        const TracedLaunch &launch = m_simulation.launch();
+        if (!m_coverage.code.hasAtomics || m_budget.aim == Coverage::Aim::Sample
+            || m_coverage.end == Coverage::End::Halted || !findingsOf(m_incidents, launch).empty())
+            return;
+        // A variable at program scope keeps its value, so runs differ anyway.
+        const bool hasState = std::ranges::any_of(launch.objects, [](const TracedObject &object) {
+            return object.space == AddressSpace::Global && !object.isArgument && !object.name.empty();
+        });
+        const bool isQuick = m_budget.cutsGroupsShort();
+        std::optional<protocol::Ran> first;
+        for (std::uint64_t seed = 1; seed <= (isQuick ? 1 : orderCount) && m_notes.empty(); ++seed) {
+            OrderTrial trial = m_simulation.runInOrder(seed, isQuick ? quickOrderInstructions : orderInstructions);
+            for (const protocol::Traced &traced : trial.launches) {
+                for (const Incident &incident : traced.round.incidents)
+                    addTo(m_incidents, incident);
+            }
+            if (!trial.launches.empty() || !trial.ran || hasState)
+                return;
+            if (first)
+                m_notes = differencesBetween(*first, *trial.ran, *m_simulation.plan());
+            else
+                first = std::move(trial.ran);
+        }
     }
 
     static void noteUnwritten(Inspection &inspection)
@@ -176,6 +209,7 @@ private:
                               scaledUp(m_all, m_typical, m_space.groupCount())};
         std::ranges::sort(inspection.coverage.groups);
         inspection.warnings = warningsOf(m_incidents, launch);
+        inspection.notes = m_notes;
         inspection.plan = m_simulation.plan();
         inspection.buildMessages = m_simulation.buildMessages();
         const Plan &plan = *m_simulation.plan();
@@ -215,6 +249,7 @@ private:
     Tally m_typical; ///< Without the edge cases.
     std::vector<Incident> m_incidents;
     std::vector<Written> m_writes;
+    std::vector<std::string> m_notes;
 };
 
 InspectionPtr checkKernel(const CheckScope &context, CheckBudget budget)

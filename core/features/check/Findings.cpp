@@ -30,6 +30,8 @@ public:
             tellOutside();
         else if (m_incident.isRace())
             tellRace();
+        else if (m_incident.cause == Cause::LostUpdate)
+            tellLostUpdate();
         else if (m_incident.cause == Cause::Unset)
             tellUnset();
         else if (m_incident.cause >= Cause::AbsentLane && m_incident.cause <= Cause::IdleLane)
@@ -192,6 +194,17 @@ private:
         say(Finding::Kind::Race, message, fix);
     }
 
+    void tellLostUpdate()
+    {
+        say(Finding::Kind::Race,
+            i18n("{} reads {} on {} and then overwrites it with an exchange, so a change that {} makes in between, on "
+                 "{}, is lost",
+                 who(), cell(), m_launch.lineName(m_incident.value), nameOf(m_incident.second),
+                 m_launch.lineName(m_incident.second.line)),
+            i18n("Two atomic functions are not one atomic step. Make the whole update with one, such as atomic_add, or "
+                 "repeat it with atomic_cmpxchg until it succeeds"));
+    }
+
     void tellUnset()
     {
         say(Finding::Kind::Uninitialized,
@@ -199,8 +212,8 @@ private:
                  m_incident.second.line == m_incident.first.line ? i18n("the same line")
                                                                  : m_launch.lineName(m_incident.second.line)),
             m_object.space == AddressSpace::Local ? i18n(
-                "Local memory starts with undefined values: write every cell that is read, with zeros beyond the "
-                "data's edge, and then wait at a barrier")
+                "Local memory starts with undefined values: write every cell that is read, and then wait at a barrier. "
+                "Beyond the data's edge, write a value that leaves the result unchanged, or do not read those cells")
             : m_object.space == AddressSpace::Global
                 ? i18n("The buffer is noinit: write a cell before reading it, or give the buffer values")
                 : i18n("Give the variable a value where it is declared, on every path that leads here"));

@@ -100,11 +100,16 @@ void addCosts(const Inspection &inspection, Json &object)
 {
     const TracedLaunch &launch = inspection.launch;
     object["counts"] = jsonOfCounts(inspection.total());
-    object["counts"].update({{"instructions", inspection.tally.instructions}, {"estimated", !inspection.isWhole()}});
+    object["counts"].update({{"instructions", inspection.tally.instructions},
+                             {"estimated", !inspection.isWhole()},
+                             {"active_lanes", inspection.total().activeShare()},
+                             {"divergent_branches", inspection.total().divergentBranches},
+                             {"critical_path", inspection.script ? Json() : Json(inspection.tally.criticalPath)}});
     for (const LineTally &line : inspection.tally.lines) {
         Json &row = object["lines"].emplace_back(positionOf(launch, line.line));
         row["executions"] = line.executions;
         row.update({{"active_lanes", line.activeShare()},
+                    {"divergent_branches", line.divergentBranches},
                     {"barriers", line.countOf(Operation::Barrier)},
                     {"costly_functions", line.costlyOperations()}});
         row.update(jsonOfCounts(line));

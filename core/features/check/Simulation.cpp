@@ -136,6 +136,17 @@ TraceRound Simulation::run(TraceOrder order)
     return round;
 }
 
+OrderTrial Simulation::runInOrder(std::uint64_t seed, std::uint64_t instructionLimit)
+{
+    OrderTrial trial = tryOrder(*m_worker, m_plan->toLaunch(), seed, instructionLimit, m_job.silenced());
+    for (const protocol::Traced &traced : trial.launches) {
+        traced.round.validate(m_launch.space);
+        if (traced.round.objects.size() != m_launch.objects.size())
+            fail(Status::Crashed, "its trace does not match the launch");
+    }
+    return trial;
+}
+
 /// A source that builds for the chosen device has no error in it, but something that the simulator lacks.
 LaunchPreparer::Built Simulation::build(const CheckScope &context) const
 {

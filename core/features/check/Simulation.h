@@ -3,6 +3,7 @@
 #include "core/engine/LaunchPreparer.h"
 #include "core/features/check/CheckBudget.h"
 #include "core/features/check/CheckRequest.h"
+#include "core/features/check/OtherOrders.h"
 
 namespace kernelpad {
 
@@ -19,6 +20,8 @@ public:
     const std::vector<Diagnostic> &buildMessages() const { return m_buildMessages; }
     /// An order without a time limit gets the request's limit.
     TraceRound run(TraceOrder order);
+    /// Runs the launch from its first inputs, in a seeded order. run() cannot follow.
+    OrderTrial runInOrder(std::uint64_t seed, std::uint64_t instructionLimit);
 
 private:
     LaunchPreparer::Built build(const CheckScope &context) const;

@@ -46,6 +46,7 @@ GroupTrace::GroupTrace(Round &round, std::size_t position, const oclgrind::WorkG
     , m_locks(round.space, round.options.model.lanes, result.incidents)
     , m_warps({m_map, round.space, m_firstItem, m_barriers, m_definedness, m_lineage, m_ordering, result.incidents})
     , m_hasWarned(m_map.sites().size())
+    , m_stepsSinceBarrier(round.space.groupSize())
     , m_counts(m_map.sites().size())
     , m_lines(m_map.lines().size())
 {
@@ -101,6 +102,7 @@ void GroupTrace::executed(const oclgrind::WorkItem &workItem, const llvm::Instru
     enter(workItem, instruction);
     const Site &site = *m_site;
     ++m_counts[site.index];
+    m_stepsSinceBarrier[m_item] += site.isStatement ? 1 : 0;
     // The simulator has already entered the function that a call calls, and left the one that a return ends.
     if (site.head == site.index)
         m_laneUse.enter(site,
@@ -360,8 +362,7 @@ void GroupTrace::passBarrier()
         m_ordering.passBarrier();
         m_races.passBarrier(first->fences, first->site->line);
     }
-    m_patterns.flush();
-    m_laneUse.flush();
+    endPhase();
     m_barriers.release();
     if (m_instructions > m_round.order.excerptInstructions)
         endExcerpt(true);
@@ -439,10 +440,17 @@ void GroupTrace::halt(Halt::Cause cause)
     throw oclgrind::FatalError("halted", "", 0);
 }
 
-void GroupTrace::addUpLines()
+void GroupTrace::endPhase()
 {
     m_patterns.flush();
     m_laneUse.flush();
+    m_result.tally.criticalPath += std::ranges::max(m_stepsSinceBarrier);
+    std::ranges::fill(m_stepsSinceBarrier, 0);
+}
+
+void GroupTrace::addUpLines()
+{
+    endPhase();
     const std::uint64_t lanes = m_round.options.model.lanes;
     for (const Site &site : m_map.sites()) {
         LineTally &line = m_lines[site.lineIndex];
@@ -450,9 +458,10 @@ void GroupTrace::addUpLines()
         line.line = site.line;
         line.flops += count * site.flops;
         line.executions = std::max(line.executions, site.isStatement ? count : 0);
+        const LaneUse::Block &block = m_laneUse.blockOf(site);
+        line.divergentBranches += site.instruction->isTerminator() ? block.partings : 0;
         if (count == 0 || !site.isStatement)
             continue;
-        const LaneUse::Block &block = m_laneUse.blockOf(site);
         line.steps += count;
         line.issuedSteps += block.issues * lanes;
         line.idleSteps += block.idleLanes;

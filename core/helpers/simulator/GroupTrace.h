@@ -104,6 +104,8 @@ private:
     void noteExcerpt(bool isInLoop);
     /// An excerpt ends only with a whole sub-group.
     void endItem();
+    /// At a barrier, and at the group's end.
+    void endPhase();
     void addUpLines();
     void noteHalt(Halt::Cause cause);
     [[noreturn]] void halt(Halt::Cause cause);
@@ -144,7 +146,8 @@ private:
     std::vector<bool> m_hasWarned; ///< Whether each site has had its warning.
 
     std::uint64_t m_instructions = 0;
-    std::vector<std::uint64_t> m_counts; ///< How often each site has run.
+    std::vector<std::uint64_t> m_stepsSinceBarrier; ///< By work-item.
+    std::vector<std::uint64_t> m_counts;            ///< How often each site has run.
     /// `m_counts` as it was at the last two checks of the limits.
     std::array<std::vector<std::uint64_t>, 2> m_earlierCounts;
     std::vector<LineTally> m_lines;

@@ -19,7 +19,8 @@ struct PrivateMembers
 };
 template struct PrivateMembers<&oclgrind::KernelInvocation::m_workGroups, &oclgrind::Context::m_plugins>;
 
-/// The group that this thread simulates, if any.
+/// The group that this thread traces, if any. Oclgrind tells of no access to memory in a shuffled run, since it does
+/// not know which work-item is running.
 __attribute__((tls_model("initial-exec"))) thread_local GroupTrace *watched = nullptr;
 
 class Hooks : public oclgrind::Plugin
@@ -38,7 +39,7 @@ public:
     {
         m_invocation = invocation;
         pendingGroupsOf(const_cast<oclgrind::KernelInvocation &>(*invocation)) =
-            m_trace ? m_trace->beginRound(*invocation->getKernel()) : std::vector<oclgrind::Size3>();
+            m_trace ? m_trace->beginRound(*invocation) : std::vector<oclgrind::Size3>();
     }
 
     void workGroupBegin(const WorkGroup *group) override
@@ -48,13 +49,18 @@ public:
         owned = m_trace->beginGroup(*group);
         watched = owned.get();
     }
-    void workGroupBarrier(const WorkGroup *, std::uint32_t) override { watched->passBarrier(); }
+    void workGroupBarrier(const WorkGroup *, std::uint32_t) override
+    {
+        if (watched)
+            watched->passBarrier();
+    }
     void workGroupComplete(const WorkGroup *) override { std::exchange(watched, nullptr)->finish(); }
 
     void instructionExecuted(const WorkItem *item, const llvm::Instruction *instruction,
                              const oclgrind::TypedValue &result) override
     {
-        watched->executed(*item, instruction, result);
+        if (watched)
+            watched->executed(*item, instruction, result);
     }
 
     void memoryLoad(const Memory *memory, const WorkItem *item, std::size_t address, std::size_t size) override

@@ -51,17 +51,29 @@ void LaneUse::endSubGroup()
         *party = {party->rest, party->lanes + 1, lane + 1};
         longLanes += m_paths[lane].size() == longestPath ? 1 : 0;
     }
+    llvm::SmallVector<std::uint32_t, 4> ways; // Where the lanes that have just run a block go next.
+    const auto noteWay = [&](const Party &party) {
+        if (!party.rest.empty() && !llvm::is_contained(ways, party.rest[0]))
+            ways.push_back(party.rest[0]);
+    };
+    const auto countParting = [&](std::uint32_t head) { m_blocks[head].partings += ways.size() > 1 ? 1 : 0; };
+    std::ranges::for_each(parties, noteWay);
+    countParting(m_barriersHead);
     while (std::erase_if(parties, [](const Party &party) { return party.rest.empty(); }), !parties.empty()) {
         const std::uint32_t next =
             std::ranges::min(parties, {}, [](const Party &party) { return party.rest[0]; }).rest[0];
         Party active;
+        ways.clear();
         for (Party &party : parties) {
             if (party.rest[0] == next) {
                 active = {{}, active.lanes + party.lanes, std::max(active.end, party.end)};
                 party.rest = party.rest.subspan(1);
+                noteWay(party);
             }
         }
-        issue(next & ((1U << headBits) - 1), active.lanes, active.end == active.lanes);
+        m_lastHead = next & ((1U << headBits) - 1);
+        issue(m_lastHead, active.lanes, active.end == active.lanes);
+        countParting(m_lastHead);
     }
     for (const auto &[head, count] : m_unkept)
         issue(head, longLanes, true, (count - 1) / std::max(longLanes, 1U) + 1);
@@ -79,6 +91,7 @@ void LaneUse::endSubGroup()
 void LaneUse::flush()
 {
     endSubGroup();
+    m_barriersHead = m_lastHead;
     for (const auto &[head, issues] : m_mostIssues)
         m_blocks[head].longestIssues += issues;
     m_mostIssues.clear();

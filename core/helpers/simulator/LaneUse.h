@@ -14,6 +14,7 @@ public:
     {
         std::uint64_t issues = 0;
         std::uint64_t idleLanes = 0;     ///< As LineTally::idleSteps, for one instruction.
+        std::uint64_t partings = 0;      ///< How often its lanes went on to different blocks.
         std::uint64_t longestIssues = 0; ///< Those of the busiest sub-group between each two barriers.
     };
 
@@ -30,6 +31,8 @@ private:
     void issue(std::uint32_t head, std::uint32_t active, bool isInFront, std::uint64_t times = 1);
 
     std::uint32_t m_subGroup = 0;
+    std::uint32_t m_lastHead = 0;
+    std::uint32_t m_barriersHead = 0; ///< The block of the last barrier, in which the lanes go on.
     /// The blocks that each lane has entered. A block in a deeper call has a lower number.
     std::vector<std::vector<std::uint32_t>> m_paths;
     /// How often each block was entered by lanes whose paths were too long to keep.

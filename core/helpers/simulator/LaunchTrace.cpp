@@ -2,6 +2,7 @@
 
 #include "core/base/Outcome.h"
 #include "core/helpers/simulator/Reachability.h"
+#include "core/helpers/simulator/ShuffledRun.h"
 
 #include <thread>
 
@@ -22,12 +23,18 @@ LaunchTrace::LaunchTrace(const Launch &launch, const TraceOptions &options)
     , m_available(availableMemory())
 {}
 
-std::vector<oclgrind::Size3> LaunchTrace::beginRound(const oclgrind::Kernel &kernel)
+std::vector<oclgrind::Size3> LaunchTrace::beginRound(const oclgrind::KernelInvocation &invocation)
 {
     if (!std::exchange(m_isOrdered, false))
         return {};
-    if (!m_map)
+    if (const oclgrind::Kernel &kernel = *invocation.getKernel(); !m_map)
         m_code = reachableCodeOf(kernel, m_map.emplace(kernel, m_launch));
+    if (m_order.orderSeed != 0) {
+        m_order.groupInstructions = std::min(m_order.groupInstructions, m_available / bytesPerInstruction);
+        m_shuffled = runShuffled(invocation, *m_map, m_space, m_order);
+        std::tie(m_shuffled->objects, m_shuffled->code) = std::pair(m_map->objects(), m_code);
+        return {};
+    }
     std::vector<oclgrind::Size3> groups;
     m_positions.clear();
     for (const std::uint64_t group : m_order.groups) {
@@ -59,6 +66,8 @@ std::unique_ptr<GroupTrace> LaunchTrace::beginGroup(const oclgrind::WorkGroup &g
 
 TraceRound LaunchTrace::endRound()
 {
+    if (std::optional<TraceRound> shuffled = std::exchange(m_shuffled, {}))
+        return std::move(*shuffled);
     if (!std::exchange(m_round, nullptr))
         fail(Status::Refused, "the simulator did not start the kernel");
     TraceRound round{.objects = m_map->objects(), .code = m_code};

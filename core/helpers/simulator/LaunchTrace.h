@@ -18,8 +18,9 @@ public:
         m_isOrdered = true;
     }
     /// Returns the groups that the launch is to run. A launch without an order runs none, because it may be of another
-    /// kernel, whose groups lack the arrays that this trace's map would look for.
-    std::vector<oclgrind::Size3> beginRound(const oclgrind::Kernel &kernel);
+    /// kernel, whose groups lack the arrays that this trace's map would look for. With an order that has a seed, this
+    /// call runs the groups itself.
+    std::vector<oclgrind::Size3> beginRound(const oclgrind::KernelInvocation &invocation);
     /// Called on the group's thread. Throws Oclgrind's own error if an earlier group has halted.
     std::unique_ptr<GroupTrace> beginGroup(const oclgrind::WorkGroup &group);
     TraceRound endRound();
@@ -35,6 +36,7 @@ private:
     ReachableCode m_code;
     LaunchRaces m_races;
 
+    std::optional<TraceRound> m_shuffled;
     std::unique_ptr<Round> m_round;
     std::unordered_map<std::uint64_t, std::size_t> m_positions; ///< Each group's position in the order.
     std::vector<GroupResult> m_results;

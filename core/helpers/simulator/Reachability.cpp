@@ -58,14 +58,16 @@ ReachableCode reachableCodeOf(const oclgrind::Kernel &kernel, const KernelMap &m
     const std::set<const llvm::Function *> functions = functionsReachedFrom(kernel.getFunction());
     std::set<std::uint32_t> lines;
     bool hasOutputStore = false;
+    bool hasAtomics = false;
     for (const Site &site : map.sites()) {
         if (!functions.contains(site.instruction->getFunction()))
             continue;
         hasOutputStore = hasOutputStore || storesToOutput(site);
+        hasAtomics = hasAtomics || site.builtIn.starts_with("atom");
         if (site.isStatement && !isOnClosingBrace(site, map))
             lines.insert(site.line);
     }
-    return {{lines.begin(), lines.end()}, hasOutputStore};
+    return {{lines.begin(), lines.end()}, hasOutputStore, hasAtomics};
 }
 
 } // namespace kernelpad::tracer

@@ -29,15 +29,16 @@ template struct SchedulingMembers<&WorkItem::m_state, &WorkItem::m_context, &ocl
 
 thread_local WarpObserver *warpObserver = nullptr;
 
-/// The work-items of the group that this thread simulates.
-class Schedule
+thread_local WarpSchedule *chosenSchedule = nullptr;
+
+} // namespace
+
+class WarpSchedule
 {
 public:
-    void enter(const WorkItem &item)
+    void begin(const oclgrind::WorkGroup &group)
     {
-        if (item.getLocalID() != oclgrind::Size3(0, 0, 0)) // That one runs first.
-            return;
-        m_group = const_cast<oclgrind::WorkGroup *>(item.getWorkGroup());
+        m_group = const_cast<oclgrind::WorkGroup *>(&group);
         const std::size_t count = allItemsOf(*m_group).size();
         m_lanes.assign(count, {});
         m_warps.assign((count + laneCount - 1) / laneCount, {.running = ~0U});
@@ -215,10 +216,18 @@ private:
     std::uint32_t m_fences = 0;
 };
 
-Schedule &schedule()
+namespace {
+
+WarpSchedule &schedule()
 {
-    thread_local Schedule own;
-    return own;
+    thread_local WarpSchedule own;
+    return chosenSchedule ? *chosenSchedule : own;
+}
+
+void enterKernel(const BuiltInCall &call)
+{
+    if (!chosenSchedule && call.item.getLocalID() == oclgrind::Size3(0, 0, 0)) // That one runs first.
+        schedule().begin(*call.item.getWorkGroup());
 }
 
 void failAssertion(const BuiltInCall &call)
@@ -236,6 +245,18 @@ void observeWarps(WarpObserver *observer)
     warpObserver = observer;
 }
 
+std::shared_ptr<WarpSchedule> makeWarpSchedule(const oclgrind::WorkGroup &group)
+{
+    auto made = std::make_shared<WarpSchedule>();
+    made->begin(group);
+    return made;
+}
+
+void useWarpSchedule(WarpSchedule *schedule)
+{
+    chosenSchedule = schedule;
+}
+
 void wake(const WorkItem &workItem)
 {
     stateOf(const_cast<WorkItem &>(workItem)) = WorkItem::READY;
@@ -251,7 +272,7 @@ void abandon(const WorkItem &workItem)
 void addWarpFunctions()
 {
     using Call = const BuiltInCall &;
-    replaceBuiltIns(warps::enter, [](Call call) { schedule().enter(call.item); });
+    replaceBuiltIns(warps::enter, enterKernel);
     replaceBuiltIns(warps::meet, [](Call call) { schedule().meet(call); });
     replaceBuiltIns(warps::park, [](Call call) { schedule().park(call.item); });
     replaceBuiltIns(warps::leave, [](Call call) { schedule().leave(call.item); });

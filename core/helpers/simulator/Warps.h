@@ -38,6 +38,13 @@ protected:
 /// Sets the observer of the group that this thread simulates. It may be null.
 void observeWarps(WarpObserver *observer);
 
+/// Which lanes of a group wait for which others.
+class WarpSchedule;
+/// A thread that runs several groups by turns needs a schedule for each, and must choose it before the group goes on.
+std::shared_ptr<WarpSchedule> makeWarpSchedule(const oclgrind::WorkGroup &group);
+/// Null returns to the thread's own schedule, which serves one group after another.
+void useWarpSchedule(WarpSchedule *schedule);
+
 void wake(const oclgrind::WorkItem &workItem);
 /// Ends a work-item where it is.
 void abandon(const oclgrind::WorkItem &workItem);

@@ -127,7 +127,7 @@ private:
                                        ? device().loadScript(request.launch, script::interpret)
                                        : device().loadKernel(request.launch);
         if (request.instructionLimit > 0)
-            kept(request.slot).setLaunchHook(wholeTrace(tracer(), request.instructionLimit, [this](Traced traced) {
+            kept(request.slot).setLaunchHook(wholeTrace(tracer(), request, [this](Traced traced) {
                 m_monitor.send(std::move(traced));
             }));
         Ran reply = sample(kept(request.slot), 0, request.quiet, true);

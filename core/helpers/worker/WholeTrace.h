@@ -7,7 +7,7 @@
 namespace kernelpad {
 
 /// Traces every group of each launch, and passes the sum to `send`. It throws after a launch that has halted, or that
-/// has taken the run beyond `instructionLimit`.
-LaunchHook wholeTrace(Tracer &tracer, std::uint64_t instructionLimit, std::function<void(protocol::Traced)> send);
+/// has taken the run beyond the request's `instructionLimit`.
+LaunchHook wholeTrace(Tracer &tracer, const protocol::Run &request, std::function<void(protocol::Traced)> send);
 
 } // namespace kernelpad

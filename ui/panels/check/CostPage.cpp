@@ -44,6 +44,9 @@ void CostPage::refresh()
         format("{}. That is {} of global memory", summary().countsText(), formatBytes(double(total.globalBytes)));
     if (total.flops > 0 && total.globalBytes > 0)
         text += format(", and {:.3g} operations for each byte", double(total.flops) / double(total.globalBytes));
+    text += i18n(". On average {:.0f} % of the lanes are active", 100 * total.activeShare());
+    if (!summary().script)
+        text += i18n(", and the critical path has {}", formatCount(summary().tally.criticalPath, "step"));
     m_totals->setText(hasCounts ? sentence(text) : tr("There are no counts, since the simulation did not finish."));
     m_roofline->setEnabled(hasCounts && inspector().obstacle().isEmpty());
 
