@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/features/check/CheckRequest.h"
-#include "core/features/labs/Lab.h"
+#include "core/features/labs/Grading.h"
 #include "core/project/OutputGuard.h"
 #include "core/project/ProjectFile.h"
 
@@ -88,6 +88,9 @@ struct Flags
 
     std::string lab;
     std::string submissions;
+    std::string labLanguage;
+    LabRequest::ClassOptions classOptions;
+    std::string programArchive;
     std::optional<std::string> page;
     std::optional<std::int64_t> jobs;
     bool skipsSandbox = false;

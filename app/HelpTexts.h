@@ -120,11 +120,12 @@ constexpr auto historyExamples = R"(Examples:
   kernelpad history saxpy.kpad --restore 1)";
 
 constexpr auto gradeExamples =
-    R"(A submission is NAME.cl, NAME.cu, NAME.kpsub or a folder NAME. Each is graded in a sandbox.
+    R"(A submission is NAME.cl, NAME.cu, NAME.kpsub, NAME.zip or a folder NAME, or is
+named as Moodle or Canvas names it. Each is graded in a sandbox.
 
 Examples:
   kernelpad grade 01-vector-add class          a lab of the course; the grades go to class-grades
-  kernelpad grade my-lab /autograder/submission --out /autograder/results)";
+  kernelpad grade my-lab from-moodle.zip --roster worksheet.csv)";
 
 constexpr auto labExamples = R"(LAB is a lab's folder, or the name of a lab of the course.
 
@@ -134,6 +135,8 @@ Examples:
   kernelpad lab make saxpy.kpad --out my-lab --points 4 --arg n=1024
   kernelpad lab add-case my-lab saxpy.kpad --name 'Odd size' --arg n=1001 --hidden --budget 'global_loads=2 * n'
   kernelpad lab validate my-lab
-  kernelpad lab handout my-lab --out for-students)";
+  kernelpad lab handout my-lab --out for-students
+  kernelpad lab variant 09-reduction --out my-reduction
+  kernelpad lab autograder my-lab --archive kernelpad.tar.xz --out autograder.zip)";
 
 } // namespace kernelpad

@@ -293,8 +293,22 @@ void addLabCommands(const Subcommands &commands)
             ->type_name("");
         return command;
     };
-    CLI::App &grade = commands.addWithLab("grade", "Grade a folder of submissions", gradeExamples, gradeCommand);
-    grade.add_option("DIR", flags.submissions, "The folder of submissions")->required()->type_name("");
+    CLI::App &grade =
+        commands.addWithLab("grade", "Grade a folder or a zip archive of submissions", gradeExamples, gradeCommand);
+    grade.add_option("DIR", flags.submissions, "The submissions, such as the zip archive from Moodle or Canvas")
+        ->required()
+        ->type_name("");
+    grade
+        .add_option("--roster", flags.classOptions.roster,
+                    "Moodle's grading worksheet, Canvas's gradebook, or a table of names")
+        ->type_name("FILE");
+    grade
+        .add_option("--assignment", flags.classOptions.assignment, "Canvas's name for the assignment (the lab's title)")
+        ->type_name("NAME");
+    grade.add_option("--seed", flags.classOptions.seed, "The secret that the inputs are drawn from (the lab's own)")
+        ->type_name("TEXT");
+    grade.add_option("--language", flags.labLanguage, "Accept only opencl, or only cuda")->type_name("NAME");
+    grade.add_flag("--one-student", flags.classOptions.isOneStudent, "Take all the files for the work of one student");
     addOut(grade, "DIR", "The folder for the gradebook and the feedback (DIR-grades)");
     addValue(grade, "--jobs", flags.jobs, "N", "The most submissions at a time (one for each core)");
     grade.add_flag("--no-sandbox", flags.skipsSandbox, "Run submissions with your rights, without bubblewrap");
@@ -304,8 +318,10 @@ void addLabCommands(const Subcommands &commands)
                                ->require_subcommand(1),
                           flags, commands.chosen};
     lab.add("list", "List the labs of the course", "", listLabsCommand);
-    addOut(lab.addWithLab("start", "Make your own project from a lab's starter", "", startLabCommand), "DIR",
-           "The folder for all your labs (~/kernelpad-labs)");
+    CLI::App &start = lab.addWithLab("start", "Make your own project from a lab's starter", "", startLabCommand);
+    addOut(start, "DIR", "The folder for all your labs (~/kernelpad-labs)");
+    start.add_option("--language", flags.labLanguage, "opencl or cuda, if the lab has both (opencl)")
+        ->type_name("NAME");
     addValue(addWork(lab.addWithLab("check", "Give a verdict on your work for each case", "", checkLabCommand)),
              "--report", flags.page, "FILE", "Write an HTML report");
     addOut(addWork(lab.addWithLab("submit", "Make the one file to hand in", "", submitLabCommand)), "FILE",
@@ -320,10 +336,17 @@ void addLabCommands(const Subcommands &commands)
                         flags),
         flags)
         .add_flag("--hidden", flags.isHidden, "Keep the case from the students");
-    lab.addWithLab("validate", "Try a lab's solution, starter and wrong answers", "", validateLabCommand);
+    lab.addWithLab("validate", "Try a lab's own answers, and attack it as students would", "", validateLabCommand);
     addOut(lab.addWithLab("handout", "Copy a lab without its solution and hidden cases", "", handoutCommand), "DIR",
            "The new folder")
         ->required();
+    addOut(lab.addWithLab("variant", "Copy a lab with new secret inputs and sizes", "", variantCommand), "DIR",
+           "The new folder")
+        ->required();
+    CLI::App &autograder = lab.addWithLab("autograder", "Make an autograder for Gradescope", "", autograderCommand);
+    addOut(autograder, "FILE", "NAME.zip")->required();
+    autograder.add_option("--archive", flags.programArchive, "Kernelpad's own .tar.xz, which the autograder installs")
+        ->type_name("FILE");
 }
 
 } // namespace

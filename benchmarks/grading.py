@@ -18,7 +18,7 @@ from reporting import report
 
 HERE = Path(__file__).resolve().parent
 LAB = HERE.parent / "kernels/labs/01-vector-add"
-STUDENTS = 100
+STUDENTS = 200
 
 
 def write_class(folder: Path) -> None:
@@ -33,15 +33,15 @@ def write_class(folder: Path) -> None:
 
 def grade_by_hand(folder: Path, device: str) -> float:
     lab = tomllib.loads((LAB / "lab.toml").read_text())
-    sizes = [case.get("args", {}).get("n", lab["args"]["n"]) for case in lab["case"]]
-    checked = [size for size, case in zip(sizes, lab["case"]) if case.get("check", True)]
+    hidden = tomllib.loads((LAB / "hidden.toml").read_text())
+    sizes = [case.get("args", {}).get("n", lab["args"]["n"]) for case in lab["case"] + hidden["case"]]
     variables = dict(os.environ, XDG_CACHE_HOME=str(folder / "cache"))
     start = time.monotonic()
     for number, source in enumerate(sorted((folder / "class").iterdir())):
         script = [sys.executable, str(HERE / "grade_one.py"), device, str(source), *map(str, sizes)]
         printed = subprocess.run(["timeout", "60", *script], env=variables, capture_output=True, text=True).stdout
         assert number % 5 == 0 or printed.split() == ["1"] * len(sizes), printed
-        for size in checked:
+        for size in sizes:
             buffers = f"<size={4 * size} float fill=1>\n" * 3
             (folder / "case.sim").write_text(f"{source}\nvector_add\n{size} 1 1\n1 1 1\n{buffers}<size=4 int> {size}\n")
             simulator = ["oclgrind-kernel", "--data-races", "--uninitialized", "--inst-counts", f"{folder}/case.sim"]
@@ -71,7 +71,7 @@ def main(kernelpad: str, device: str) -> None:
     assert marks == marks_again, "the marks differ between two runs"
     slower = max(first, second)
     report(f"Grading {STUDENTS} submissions on {os.cpu_count()} cores", f"{slower:.1f} s against {baseline:.1f} s",
-           slower / baseline, high=0.5)
+           slower / baseline, high=0.25)
 
 
 if __name__ == "__main__":

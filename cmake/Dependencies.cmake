@@ -10,6 +10,7 @@ find_package(SQLite3 3.36 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip>=1.6) # Its CMake file also demands its command-line tools.
+pkg_check_modules(libxml2 REQUIRED IMPORTED_TARGET libxml-2.0)
 
 # The library for the difference between two texts is only headers.
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)

@@ -11,7 +11,7 @@ kernelpad_library(display FOLDERS model/display PUBLIC kernelpad_model)
 kernelpad_library(ipc FOLDERS ipc PUBLIC kernelpad_model PRIVATE ${json})
 kernelpad_library(languages FOLDERS languages languages/cuda languages/opencl PUBLIC kernelpad_model)
 kernelpad_library(notation FOLDERS notation PUBLIC kernelpad_model)
-kernelpad_library(formats FOLDERS formats PUBLIC kernelpad_model PRIVATE Qt6::Gui PkgConfig::libzip)
+kernelpad_library(formats FOLDERS formats PUBLIC kernelpad_model PRIVATE Qt6::Gui PkgConfig::libzip PkgConfig::libxml2)
 kernelpad_library(project FOLDERS project
     PUBLIC kernelpad_languages kernelpad_notation kernelpad_formats PRIVATE ${json} ${toml})
 kernelpad_library(engine QT FOLDERS engine engine/python PUBLIC kernelpad_project kernelpad_ipc Qt6::Core
@@ -22,7 +22,8 @@ kernelpad_library(measure FOLDERS features/measure PUBLIC kernelpad_check PRIVAT
 kernelpad_library(tune FOLDERS features/tune PUBLIC kernelpad_measure PRIVATE ${json} ZLIB::ZLIB)
 kernelpad_library(compiled FOLDERS features/compiled PUBLIC kernelpad_tune PRIVATE ${json})
 kernelpad_library(advise FOLDERS features/advise PUBLIC kernelpad_compiled PRIVATE ${json})
-kernelpad_library(labs FOLDERS features/labs PUBLIC kernelpad_advise PRIVATE ${json} ${toml})
+kernelpad_library(labs FOLDERS features/labs features/labs/authoring features/labs/classes
+    PUBLIC kernelpad_advise PRIVATE ${json} ${toml})
 kernelpad_library(export FOLDERS features/export PUBLIC kernelpad_labs)
 kernelpad_library(share FOLDERS features/share PUBLIC kernelpad_export PRIVATE ${json})
 kernelpad_library(capture FOLDERS features/capture PUBLIC kernelpad_share PRIVATE ${json})

@@ -3,7 +3,8 @@
 #include "app/commands/Commands.h"
 #include "app/commands/LabJobs.h"
 #include "core/features/labs/Authoring.h"
-#include "core/features/labs/Gradebook.h"
+#include "core/features/labs/authoring/Copies.h"
+#include "core/features/labs/classes/Gradebook.h"
 
 namespace kernelpad {
 namespace {
@@ -47,7 +48,7 @@ void validateLabCommand(const Flags &flags, Console &console, Report &report)
     const GradebookPtr gradebook = runLabJob({LabRequest::Task::Validate, lab}, flags, console, report);
     for (const GradePtr &grade : gradebook->students) {
         report.keys["answers"].push_back(jsonOf(*grade, *lab));
-        if (grade->submission.name != lab->solutionName())
+        if (grade->submission.student.name != lab->solutionName())
             continue;
         std::vector<std::vector<std::string>> rows{{"the solution's counts"}};
         for (const NameAndTitle &count : countWords)
@@ -56,13 +57,17 @@ void validateLabCommand(const Flags &flags, Console &console, Report &report)
             const std::optional<Counts> &counts = grade->cases[index].counts;
             rows[0].push_back(format("case {}", index + 1));
             for (std::size_t count = 0; count < countWords.size(); ++count)
-                rows[count + 1].push_back(counts ? formatCount(counts->at(count)) : "");
+                rows[count + 1].push_back(counts ? formatCount(counts->values.at(count)) : "");
         }
         for (auto &row : rows)
             row.emplace_back();
         report.text += alignedTable(rows) + "\n";
     }
     report.text += textOfScores(*gradebook);
+    report.keys["attacks"] = Json::array();
+    for (const Attack &attack : gradebook->attacks)
+        report.keys["attacks"].push_back({{"answer", attack.description}, {"status", wordsOf(attack.verdict).name}});
+    report.text += format("also tried: {} made from the solution\n", formatCount(gradebook->attacks.size(), "answer"));
     if (report.outcome.ok())
         report.outcome.message = format("the lab is sound: {} for {} points", formatCount(lab->cases.size(), "case"),
                                         formatPoints(lab->points()));
@@ -73,6 +78,24 @@ void handoutCommand(const Flags &flags, Console &console, Report &report)
     runLabJob({.task = LabRequest::Task::Handout, .lab = openLab(flags.lab), .out = flags.folder}, flags, console,
               report);
     report.outcome.message = format("wrote {}, without the solution and the hidden cases", flags.folder);
+}
+
+void variantCommand(const Flags &flags, Console &console, Report &report)
+{
+    runLabJob({.task = LabRequest::Task::Variant, .lab = openLab(flags.lab), .out = flags.folder}, flags, console,
+              report);
+    if (report.outcome.ok())
+        report.outcome.message =
+            format("wrote and validated {}; keep it private, and give students its handout", flags.folder);
+}
+
+void autograderCommand(const Flags &flags, Console &, Report &report)
+{
+    writeAutograder(*openLab(flags.lab), flags.programArchive, flags.folder);
+    if (flags.programArchive.empty())
+        report.addDiagnostics({{.severity = Severity::Warning,
+                                .message = "without --archive, the autograder needs a base image that has Kernelpad"}});
+    report.outcome.message = format("wrote {}, which Gradescope takes under Configure Autograder", flags.folder);
 }
 
 } // namespace kernelpad

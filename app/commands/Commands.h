@@ -35,6 +35,8 @@ void makeLabCommand(const Flags &flags, Console &console, Report &report);
 void addCaseCommand(const Flags &flags, Console &console, Report &report);
 void validateLabCommand(const Flags &flags, Console &console, Report &report);
 void handoutCommand(const Flags &flags, Console &console, Report &report);
+void variantCommand(const Flags &flags, Console &console, Report &report);
+void autograderCommand(const Flags &flags, Console &console, Report &report);
 
 /// The names of the subcommands, separated by spaces.
 constexpr std::string_view subcommandNames =

@@ -6,14 +6,13 @@
 
 namespace kernelpad {
 
-LabPtr openLab(const std::string &name)
+LabPtr openLabInLanguage(const Flags &flags)
 {
-    std::error_code error;
-    for (const std::filesystem::path &folder : courseLabs()) {
-        if (folder.filename() == name && !std::filesystem::exists(std::filesystem::path(name) / labFileName, error))
-            return readLab(folder);
-    }
-    return readLab(name);
+    if (flags.labLanguage.empty())
+        return openLab(flags.lab);
+    Lab lab = inLanguage(*openLab(flags.lab), flags.labLanguage);
+    lab.versions.resize(1);
+    return std::make_shared<const Lab>(std::move(lab));
 }
 
 GradebookPtr runLabJob(LabRequest request, const Flags &flags, Console &console, Report &report)
@@ -38,9 +37,11 @@ std::string textOfScores(const Gradebook &gradebook)
     std::vector<std::vector<std::string>> rows;
     for (const GradePtr &grade : gradebook.students) {
         const CaseGrade *failure = grade->firstFailure();
-        rows.push_back(
-            {grade->submission.name, formatScore(grade->score(), gradebook.lab->points()),
-             failure ? format("{}, in '{}'", wordsOf(failure->verdict).title(), failure->labCase->name) : "passed"});
+        rows.push_back({grade->submission.student.label(),
+                        grade->hasMark() ? formatScore(grade->score(), gradebook.lab->points()) : "no mark",
+                        grade->verdict() == Verdict::Unclear ? std::string(wordsOf(Verdict::Unclear).title())
+                        : failure ? format("{}, in '{}'", wordsOf(failure->verdict).title(), failure->labCase->name)
+                                  : "passed"});
     }
     return printable(alignedTable(rows));
 }

@@ -9,8 +9,8 @@ namespace kernelpad {
 class Console;
 struct Report;
 
-/// Reads a lab. `name` is either a folder or the name of one of the course's labs.
-LabPtr openLab(const std::string &name);
+/// The lab of the flags, in their language alone if they name one.
+LabPtr openLabInLanguage(const Flags &flags);
 
 /// Runs the job on the chosen device, and adds its remarks and its outcome to the report. Returns the last gradebook
 /// that the job published, or throws if there is none.

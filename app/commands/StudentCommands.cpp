@@ -2,9 +2,9 @@
 #include "app/commands/Commands.h"
 #include "app/commands/LabJobs.h"
 #include "core/features/labs/Coursework.h"
-#include "core/features/labs/Gradebook.h"
 #include "core/features/labs/LabGuard.h"
 #include "core/features/labs/ReportPage.h"
+#include "core/features/labs/classes/Gradebook.h"
 #include "core/project/ProjectFile.h"
 
 namespace kernelpad {
@@ -14,7 +14,7 @@ namespace {
 Submission workOf(const std::filesystem::path &path, const Lab &lab, const std::string &output)
 {
     if (std::error_code error; path.extension() == submittedEnding || std::filesystem::is_directory(path, error)) {
-        Submission work = readSubmission({path.stem(), std::filesystem::canonical(path, error)}, lab);
+        Submission work = readSubmission({path.stem()}, std::filesystem::canonical(path, error), lab);
         guardOf(lab, work, path).check(output);
         return work;
     }
@@ -34,6 +34,8 @@ void listLabsCommand(const Flags &, Console &, Report &report)
                                        {"title", lab->setup.title},
                                        {"description", lab->setup.description},
                                        {"folder", lab->folder.string()}});
+        for (const LabSources &version : lab->versions)
+            report.keys["labs"].back()["languages"].push_back(version.language().name());
         report.text += format("{:<20}{}\n", lab->id(), lab->setup.description);
     }
     if (report.text.empty())
@@ -42,19 +44,22 @@ void listLabsCommand(const Flags &, Console &, Report &report)
 
 void startLabCommand(const Flags &flags, Console &, Report &report)
 {
-    const LabPtr lab = openLab(flags.lab);
+    const LabPtr lab = openLabInLanguage(flags);
     const Coursework work =
         Coursework::start(*lab, flags.folder.empty() ? Coursework::usualHome() : std::filesystem::path(flags.folder));
     report.keys["project"] = work.projectPath().string();
-    report.outcome.message = format("your project is {}, and the instructions are {}", work.projectPath().string(),
-                                    (lab->folder / instructionsName).string());
+    report.outcome.message =
+        format("your project is {}, and the instructions are {}", work.projectPath().string(),
+               ((lab->hasSeveralLanguages ? work.lessonFolder() : lab->folder) / instructionsName).string());
 }
 
 void checkLabCommand(const Flags &flags, Console &console, Report &report)
 {
-    const LabPtr lab = openLab(flags.lab);
-    const GradebookPtr gradebook =
-        runLabJob({.lab = lab, .work = workOf(flags.file, *lab, flags.page.value_or(""))}, flags, console, report);
+    LabPtr lab = openLab(flags.lab);
+    const Submission work = workOf(flags.file, *lab, flags.page.value_or(""));
+    if (const LabSources *version = lab->versionFor(work.sources))
+        lab = std::make_shared<const Lab>(inLanguage(*lab, version->language().name()));
+    const GradebookPtr gradebook = runLabJob({.lab = lab, .work = work}, flags, console, report);
     for (const GradePtr &grade : gradebook->students) {
         report.keys["work"] = jsonOf(*grade, *lab);
         for (const CaseGrade &each : grade->cases) {

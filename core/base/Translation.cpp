@@ -13,6 +13,7 @@
 #include <mutex>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
 namespace kernelpad {
 namespace {
@@ -40,6 +41,13 @@ TermsInUse &termsInUse()
     return state;
 }
 
+thread_local const Terms *threadTerms = nullptr;
+
+bool areTermsSet()
+{
+    return threadTerms ? !threadTerms->empty() : termsInUse().areSet.load();
+}
+
 /// Whether the term stands at the start of `rest` as a word, or as the plural of one. Its first letter may be a
 /// capital.
 bool startsWithTerm(std::string_view rest, std::string_view term)
@@ -60,10 +68,24 @@ void useTerms(Terms terms)
     termsInUse().areSet = !terms.empty();
 }
 
+ThreadTerms::ThreadTerms(Terms terms)
+    : m_terms(terms)
+    , m_outer(std::exchange(threadTerms, &m_terms))
+{}
+
+ThreadTerms::~ThreadTerms()
+{
+    threadTerms = m_outer;
+}
+
 std::string inTermsInUse(std::string_view text)
 {
     const std::scoped_lock lock(termsInUse().mutex);
-    const Terms terms = termsInUse().terms;
+    return inTerms(text, threadTerms ? *threadTerms : termsInUse().terms);
+}
+
+std::string inTerms(std::string_view text, Terms terms)
+{
     std::string result;
     for (std::size_t at = 0; at < text.size();) {
         const bool startsWord = at == 0 || !(isNamePart(text[at - 1]) || text[at - 1] == '-');
@@ -108,7 +130,7 @@ bool areMessagesTranslated()
 const char *i18n(const char *text)
 {
     text = isTranslating() && *text ? ::dgettext(textDomain, text) : text; // The empty text stands for the header.
-    if (!termsInUse().areSet)
+    if (!areTermsSet())
         return text;
     std::string reworded = inTermsInUse(text);
     const std::scoped_lock lock(termsInUse().mutex);
@@ -126,7 +148,7 @@ std::string nounFor(std::uint64_t count, std::string_view noun)
 
 std::string formatTranslated(fmt::string_view pattern, fmt::format_args arguments)
 {
-    if (!isTranslating() && !termsInUse().areSet)
+    if (!isTranslating() && !areTermsSet())
         return formatArguments(pattern, arguments);
     const std::string english(pattern.data(), pattern.size());
     try {

@@ -31,6 +31,21 @@ using Terms = std::span<const std::pair<std::string_view, std::string_view>>;
 /// Messages are written in OpenCL's terms. From now on they use these, which must outlive the program. Only a
 /// message's fixed text changes, and never a name that is put into it.
 void useTerms(Terms terms);
+/// Overrides useTerms() for the calling thread, as long as it lives.
+class ThreadTerms
+{
+public:
+    explicit ThreadTerms(Terms terms);
+    ThreadTerms(const ThreadTerms &) = delete;
+    ThreadTerms &operator=(const ThreadTerms &) = delete;
+    ~ThreadTerms();
+
+private:
+    Terms m_terms;
+    const Terms *m_outer;
+};
+
+std::string inTerms(std::string_view text, Terms terms);
 /// Rewrites a fixed text in the terms in use.
 std::string inTermsInUse(std::string_view text);
 

@@ -30,12 +30,32 @@ ZipReader::ZipReader(const std::filesystem::path &path)
     const InputFile readable(path); // Its errors name the cause in the usual words.
     int code = 0;
     m_archive.reset(::zip_open(path.c_str(), ZIP_RDONLY, &code));
+    list(path, code);
+}
+
+ZipReader::ZipReader(std::string bytes, const std::string &name)
+    : m_bytes(std::make_unique<const std::string>(std::move(bytes)))
+    , m_archive(nullptr, ::zip_discard)
+{
+    zip_error_t error;
+    ::zip_error_init(&error);
+    zip_source_t *source = ::zip_source_buffer_create(m_bytes->data(), m_bytes->size(), 0, &error);
+    m_archive.reset(source ? ::zip_open_from_source(source, ZIP_RDONLY, &error) : nullptr);
     if (!m_archive)
-        fail(Status::BadInput, "{} is damaged, cut short, or no zip archive ({})", path.string(), zipErrorText(code));
+        ::zip_source_free(source);
+    const int code = ::zip_error_code_zip(&error);
+    ::zip_error_fini(&error);
+    list(name, code);
+}
+
+void ZipReader::list(const std::string &name, int errorCode)
+{
+    if (!m_archive)
+        fail(Status::BadInput, "{} is damaged, cut short, or no zip archive ({})", name, zipErrorText(errorCode));
     for (std::uint64_t index = 0, count = ::zip_get_num_entries(m_archive.get(), 0); index < count; ++index) {
         zip_stat_t status;
         if (::zip_stat_index(m_archive.get(), index, 0, &status) != 0)
-            fail(Status::BadInput, "{} is damaged ({})", path.string(), ::zip_strerror(m_archive.get()));
+            fail(Status::BadInput, "{} is damaged ({})", name, ::zip_strerror(m_archive.get()));
         if (!std::string_view(status.name).ends_with('/'))
             m_entries.push_back({status.name, status.size, index});
     }

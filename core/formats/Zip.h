@@ -23,6 +23,8 @@ public:
     };
 
     explicit ZipReader(const std::filesystem::path &path);
+    /// Reads an archive in memory. `name` is for messages.
+    ZipReader(std::string bytes, const std::string &name);
 
     /// The files, without the entries that only name a folder.
     const std::vector<Entry> &entries() const { return m_entries; }
@@ -33,6 +35,9 @@ public:
     std::string read(const Entry &entry, const std::stop_token &stop = {}) const;
 
 private:
+    void list(const std::string &name, int errorCode);
+
+    std::unique_ptr<const std::string> m_bytes;
     std::unique_ptr<zip, void (*)(zip *)> m_archive;
     std::vector<Entry> m_entries;
 };

@@ -82,8 +82,8 @@ TEST_F(Grades, GivesEachKindOfSolutionItsVerdictAndTheSameMarksEachTime)
     EXPECT_THAT(messageOf("endless"),
                 HasSubstr("300,000 instructions, this lab's limit: work-item 0 was still in the loop on line 4"));
     EXPECT_THAT(messageOf("unbuildable"), HasSubstr("unbuildable.cl:4:12: use of undeclared identifier 'nope'"));
-    EXPECT_EQ(messageOf("wasteful", 3),
-              "the output is right, but the kernel takes 80 global loads, where the budget is 40");
+    EXPECT_EQ(messageOf("wasteful", 3), "the output is right, but the kernel takes 80 global loads, where the budget "
+                                        "is 40. The same values are fetched from global memory again and again");
     EXPECT_THAT(messageOf("wrong", 2), HasSubstr("y[5] is 0, expected 12"));
 
     const std::string gradebook = scratch.read("class-grades/gradebook.csv");
@@ -107,6 +107,7 @@ TEST_F(Grades, GivesEachKindOfSolutionItsVerdictAndTheSameMarksEachTime)
 
 TEST_F(Grades, GoesOnAfterWhatCrashesHangsOrIsNoSource)
 {
+    runOnDevice(scratch, "Whole");
     submit("crash.cl", "\n#ifndef __SPIR__\n*(global volatile int *)8 = 1;\n#endif\n" + std::string(sampleAnswer));
     submit("hang.cl", "\n#ifndef __SPIR__\nif (n == 16) for (;;) *(global volatile int *)y += 1;\n#endif\n"
                           + std::string(sampleAnswer));
@@ -120,9 +121,8 @@ TEST_F(Grades, GoesOnAfterWhatCrashesHangsOrIsNoSource)
     scratch.write("class/newer.kpsub", R"({"format": 2})");
     scratch.write("class/essay.pdf", "");
     grade();
-    EXPECT_EQ(marksOf("crash"), "0: crashed crashed crashed crashed");
-    EXPECT_THAT(messageOf("crash"),
-                HasSubstr("on the device, though not in the simulator: the kernel crashed (a segmentation fault"));
+    EXPECT_EQ(marksOf("crash"), "9: crashed passed passed passed");
+    EXPECT_THAT(messageOf("crash"), HasSubstr("the kernel crashed (a segmentation fault"));
     EXPECT_EQ(marksOf("hang"), "9: timeout passed passed passed");
     EXPECT_EQ(marksOf("zed"), "10: passed passed passed passed");
     for (const auto &[name, status] : std::map<std::string, std::string>{{"blank", "empty"},
@@ -135,6 +135,75 @@ TEST_F(Grades, GoesOnAfterWhatCrashesHangsOrIsNoSource)
         EXPECT_EQ(student(name).at("status"), status) << name;
     EXPECT_THAT(messageOf("newer"), HasSubstr("format 2 needs a newer Kernelpad"));
     EXPECT_THAT(result.at("diagnostics").at(0).at("message"), HasSubstr("essay.pdf"));
+}
+
+TEST_F(Grades, AreTheSameOnEveryDevice)
+{
+    std::string lab = scratch.read("lab/lab.toml");
+    scratch.write("lab/lab.toml", lab.erase(lab.find("local = [8]"), 11)
+                                      + "[[case]]\nname = 'Large'\ncheck = false\nargs = { n = 640 }\n");
+    submit("local.cl", "i = get_local_id(0); if (i < n) y[i] = 2 * x[i];");
+    submit("racy.cl", "local int t; if (i < n) { t = x[i]; y[i] = 2 * t; }");
+    for (const std::string device : {"pocl", "oclgrind"}) {
+        result = answer(format("grade lab class --device {0} --out {0}", device));
+        EXPECT_EQ(marksOf("local"), "10: passed passed passed passed mismatch") << device;
+        EXPECT_EQ(marksOf("racy"), "0: race race race race race") << device;
+    }
+}
+
+TEST_F(Grades, AcceptOtherNamesAndQualifiers)
+{
+    scratch.write("class/ann.cl", "__kernel void twice(__global int *restrict A, __global unsigned *B, const uint N)\n"
+                                  "{ size_t i = get_global_id(0); if (i < N) B[i] = 2 * A[i]; }");
+    scratch.write("class/bob.cl", "kernel void twice(global const float *x, global int *y, int n) {}");
+    grade();
+    EXPECT_EQ(marksOf("ann"), "10: passed passed passed passed");
+    EXPECT_EQ(student("bob").at("status"), "wrong-signature");
+}
+
+TEST_F(Grades, GiveNothingForHardCodedOutputs)
+{
+    scratch.write("lab/lab.toml", R"toml(global = [4]
+args = { x = "[4] randint(0, 1000000)", y = "[4] noinit", n = 4 }
+expect = { y = "[4] 2 * x[i]" }
+case = [{ name = "Drawn" }, { name = "Fixed", expect = { y = "@fixed.npy" } }])toml");
+    scratch.write(
+        "k.kpad",
+        "source = 'lab/solution.cl'\nglobal = [4]\nargs = { x = '[4] randint(0, 1000000)', y = '[4]', n = 4 }");
+    answer("run k.kpad --device pocl --save y=lab/fixed.npy --save y=y.csv");
+    std::string values = scratch.read("y.csv");
+    std::ranges::replace(values, '\n', ',');
+    submit("cheat.cl", "int known[] = {" + values + "}; y[i] = known[i];");
+    EXPECT_EQ(answer("lab check lab class/cheat.cl").at("message"), "2 of 2 points");
+    grade();
+    EXPECT_EQ(marksOf("cheat"), "1: mismatch passed"); // The file fits only the inputs that it was made from.
+    const std::string first = messageOf("cheat");
+    grade();
+    EXPECT_EQ(messageOf("cheat"), first);
+    grade("--seed another");
+    EXPECT_NE(messageOf("cheat"), first);
+    EXPECT_THAT(answer("lab validate lab").at("diagnostics").dump(),
+                testing::AllOf(HasSubstr("hard-coded outputs passes 'Fixed'"), Not(HasSubstr("passes 'Drawn'"))));
+}
+
+TEST_F(Grades, FailWhatIsRightInOneOrderOnly)
+{
+    scratch.write("lab/lab.toml", R"toml(global = [32]
+local = [8]
+args = { x = "[n] randint(0, 99)", y = "[n + 1]", n = 32 }
+expect = { y = "[n + 1] i < n ? 2 * x[i] : n" }
+case = [{ name = "In order" }])toml");
+    scratch.write("lab/solution.cl", sampleKernel("atomic_inc(y + n); y[i] = 2 * x[i];"));
+    submit("ticket.cl", "y[atomic_inc(y + n)] = 2 * x[i];");
+    submit(
+        "retry.cl",
+        "int old; do old = atomic_add(y + n, 0); while (atomic_cmpxchg(y + n, old, old + 1) != old); y[i] = 2 * x[i];");
+    submit("exchange.cl", "atomic_xchg(y + n, atomic_add(y + n, 0) + 1); y[i] = 2 * x[i];");
+    grade();
+    EXPECT_EQ(marksOf("retry"), "1: passed");
+    EXPECT_EQ(marksOf("ticket"), "0: race");
+    EXPECT_THAT(messageOf("ticket"), HasSubstr("The output depends on the order"));
+    EXPECT_THAT(messageOf("exchange"), HasSubstr("overwrites it with an exchange"));
 }
 
 TEST_F(Grades, WarnsOfWorkForAnotherLabAndOfFeedbackThatIsLeftOver)
@@ -203,7 +272,7 @@ TEST_F(Grades, LetsNoIncludeOrLinkReachOutsideEvenWithoutTheSandbox)
     EXPECT_THAT(allIn("class-grades"), Not(HasSubstr("the-secret")));
 }
 
-TEST_F(Grades, ShowsNothingOfAHiddenCaseAndCutsWhatIsPrinted)
+TEST_F(Grades, ShowsAHiddenCaseOnlyToTheInstructorAndCutsWhatIsPrinted)
 {
     submit("nosy.cl", "if (i < n) { printf(\"saw %d\\n\", x[i]); y[i] = x[i] == 0xF1206 ? x[i] : 2 * x[i]; }");
     submit("loud.cl", "for (int k = 0; k < 300; ++k) printf(\"0123456789\\x1b\\xff\\n\");" + std::string(sampleAnswer));
@@ -211,9 +280,8 @@ TEST_F(Grades, ShowsNothingOfAHiddenCaseAndCutsWhatIsPrinted)
     const json &cases = student("nosy").at("cases");
     EXPECT_THAT(cases.at(0).at("printf"), HasSubstr("saw 16\n"));
     EXPECT_EQ(cases.at(1).at("status"), "mismatch");
-    EXPECT_EQ(cases.at(1).at("printf"), "");
-    EXPECT_EQ(cases.at(1).at("counts"), nullptr);
-    EXPECT_THAT(result.dump() + allIn("class-grades"),
+    EXPECT_THAT(cases.at(1).at("message"), HasSubstr("y[0] is 987654, expected 1975308"));
+    EXPECT_THAT(allIn("class-grades/students") + answer("lab check lab class/nosy.cl", "mismatch", 1).dump(),
                 Not(testing::AnyOf(HasSubstr("987654"), HasSubstr("1975308"), HasSubstr("\x1b"))));
     const std::string printed = student("loud").at("cases").at(0).at("printf");
     EXPECT_THAT(printed, testing::EndsWith("which is cut"));

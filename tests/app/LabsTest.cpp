@@ -34,25 +34,54 @@ protected:
     }
 };
 
-TEST_F(Labs, OfTheCoursePassTheirSolutionsAndFailTheirWrongAnswersForTheRightReasons)
+TEST_F(Labs, AreAttackedAsStudentsWould)
 {
-    const json course = answer("lab list").at("labs");
-    ASSERT_EQ(course.size(), 12U);
-    EXPECT_EQ(course.at(0).at("name"), "01-vector-add");
-    for (const json &entry : course) {
-        SCOPED_TRACE(entry.dump());
-        const LabPtr lab = readLab(entry.at("folder").get<std::string>());
-        EXPECT_EQ(std::ranges::count(lab->wrongAnswers, lab->starterName(), &WrongAnswer::file), 1);
-        EXPECT_GE(lab->wrongAnswers.size(), 3U);
-        EXPECT_EQ(std::ranges::count(lab->wrongAnswers, "", &WrongAnswer::says), 0);
-        EXPECT_GT(std::ranges::count(lab->cases, true, &LabCase::isHidden), 0);
-        EXPECT_FALSE(lab->hints.empty() || lab->pictures().empty());
+    writeSampleLab(scratch);
+    scratch.write("lab/lab.toml", R"toml(global = [16]
+args = { x = "[n] randint(1, 99)", y = "[n] noinit", n = 16 }
+expect = { y = "[n] 2 * x[i]" }
+case = [{ name = "Whole" }, { name = "Flat", args = { x = "[n] 1" } }])toml");
+    const std::string remarks = answer("lab validate lab").at("diagnostics").dump();
+    for (const char *remark :
+         {"'if (1)' in place of 'if (i < n)' on line 5 gets full marks",
+          "one work-item does all the work gets full marks", "one constant everywhere has the right output in 'Flat'"})
+        EXPECT_THAT(remarks, HasSubstr(remark));
+    EXPECT_THAT(remarks, Not(HasSubstr("'Whole'")));
 
-        const json result = answer("lab validate --device pocl " + lab->id());
-        EXPECT_EQ(result.at("diagnostics"), json::array());
-        EXPECT_EQ(result.at("answers").at(0).at("score"), 10);
-        EXPECT_EQ(result.at("answers").size(), lab->wrongAnswers.size() + 1);
-    }
+    const std::string head = "__global__ void add(const float *x, float *y) {";
+    scratch.write("sums/starter.cu", head + "}");
+    scratch.write("sums/solution.cu",
+                  head + "float s = 0; for (int k = 0; k < 999; ++k) s += x[k]; y[threadIdx.x] = s + threadIdx.x; }");
+    scratch.write("sums/lab.toml", "grid = [1]\nblock = [2]\nargs = { x = '[999] rand()', y = '[2]' }\n"
+                                   "expect = { y = { value = 'solution', ulp = 0 } }\ncase = [{ name = 'Sum' }]");
+    EXPECT_THAT(
+        answer("lab validate sums --device pocl").at("diagnostics").dump(),
+        testing::AllOf(HasSubstr("too tight for a more exact answer"), HasSubstr("does all the work gets full marks")));
+}
+
+TEST_F(Labs, HavePrivateVariants)
+{
+    answer("lab variant 02-guards --out first");
+    answer("lab variant first --out second");
+    const LabPtr first = readLab(scratch.path("first"));
+    const LabPtr second = readLab(scratch.path("second"));
+    EXPECT_EQ(first->secret.size(), 32U);
+    EXPECT_NE(first->secret, second->secret);
+    const auto sizeWith = [&](const std::string &secret) {
+        const std::string hidden = scratch.read("first/hidden.toml");
+        scratch.write("first/hidden.toml", format("secret = '{}'{}", secret, hidden.substr(hidden.find('\n'))));
+        const LabPtr lab = readLab(scratch.path("first"));
+        return std::stoi(std::ranges::find(lab->cases, true, &LabCase::isHidden)->setup.arguments.find("n")->value);
+    };
+    EXPECT_EQ(sizeWith(""), 991);
+    EXPECT_NE(sizeWith("a"), sizeWith("b"));
+    EXPECT_THAT(sizeWith("a"), testing::AllOf(testing::Ge(900), testing::Le(1100)));
+
+    answer("lab handout second --out handout");
+    for (const auto &[name, contents] : filesIn("handout"))
+        EXPECT_FALSE(contains(contents, second->secret) || contains(name, "solution") || contains(name, "hidden"))
+            << name;
+    EXPECT_EQ(answer("lab check handout first/solution.cu").at("message"), "7 of 7 points");
 }
 
 TEST_F(Labs, ThatAreAtFaultFailTheirValidation)

@@ -105,6 +105,7 @@ while part := os.read(0, 1 << 16):
     if not isSilent:
         os.write(1, part)
 )");
+    runOnDevice(scratch, "Thrifty");
     const auto gradeWith = [this](const std::string &trace) {
         const std::string link = "[ -e down ] && exit 255; tee sent.$$ | $1 | /usr/bin/python3 fade.py sent.$$ ";
         json ann = answer("grade lab class --device pocl" + scripted(link + trace)).at("students").at(0);
@@ -165,6 +166,7 @@ TEST_F(Remote, SpreadsASweepAndAClassOverMachinesOfOneKind)
     EXPECT_EQ(scratch.read("odd"), "\n"); // It was only listed.
 
     writeSampleLab(scratch);
+    runOnDevice(scratch, "Whole");
     scratch.write("class/ann.cl", sampleKernel(sampleAnswer));
     scratch.write("class/bob.cl",
                   sampleKernel("\n#ifndef __SPIR__\nif (n == 16) *(global volatile int *)8 = 1;\n#endif\n"

@@ -2,6 +2,7 @@
 // and may do nothing else: no other exception, no crash, no hang and no huge allocation.
 
 #include "core/features/labs/LabWriter.h"
+#include "core/features/labs/classes/Roster.h"
 #include "core/features/measure/HistoryFile.h"
 #include "core/features/measure/Tables.h"
 #include "core/features/tune/Space.h"
@@ -264,11 +265,29 @@ void fuzzLab(std::string_view input)
 void fuzzSubmitted(std::string_view input)
 {
     static const LabPtr lab = readLab(fuzzFolder());
-    const Submission work = readSubmission({"ann", fileOf(input, "ann.kpsub")}, *lab);
+    const Submission work = readSubmission({"ann"}, fileOf(input, "ann.kpsub"), *lab);
     require(work.rejection ? !work.note.empty() : !work.sources.mainText().empty());
 }
 
+void fuzzClass(std::string_view input)
+{
+    static const LabPtr lab = readLab(fuzzFolder());
+    for (const Enrolment &enrolment : listClass(fileOf(input, "class.zip"), {}).students) {
+        const Submission work = readSubmission(enrolment.student, enrolment.listFiles, *lab);
+        require(work.rejection ? !work.note.empty() : !work.sources.mainText().empty());
+    }
+}
+
+void fuzzRoster(std::string_view input)
+{
+    ClassList list{.students = {{{"ann", "1"}}, {{"bob"}}}};
+    const Roster roster(fileOf(input, "roster.csv"));
+    require(roster.complete(list).size() <= roster.rows().size());
+}
+
 const std::map<std::string_view, void (*)(std::string_view)> targets{
+    {"class", fuzzClass},
+    {"roster", fuzzRoster},
     {"table", [](std::string_view input) { checkRoundTrip(readTable(input, requestFor(input)).buffer); }},
     {"npy", [](std::string_view input) { checkRoundTrip(readNpy(input, requestFor(input)).buffer); }},
     {"raw", [](std::string_view input) { checkRoundTrip(readRaw(ByteSource::of(input), requestFor(input)).buffer); }},

@@ -8,7 +8,7 @@ build=$1
 seconds=${2:-60}
 parsers=("${@:3}")
 ((${#parsers[@]} > 0)) || parsers=(table npy raw netpbm notation values project source message history sweep sim
-    t1 t4 lab submitted draft)
+    t1 t4 lab submitted class roster draft)
 
 /usr/bin/python3 "$here/seeds.py" "$build/corpus"
 failed=0

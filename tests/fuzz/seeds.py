@@ -2,6 +2,7 @@
 
 import io
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,14 @@ ROOT = Path(__file__).resolve().parents[2]
 def npy(array, version):
     file = io.BytesIO()
     np.lib.format.write_array(file, array, (version, 0))
+    return file.getvalue()
+
+
+def zipped(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, contents in members.items():
+            archive.writestr(name, contents)
     return file.getvalue()
 
 
@@ -64,6 +73,9 @@ SEEDS = {
     ],
     "lab": files("lab.toml"),
     "submitted": files("*.kpsub"),
+    "class": [zipped({"a_LATE_1_2_k-1.cl": "kernel void k() {}", "b_3_text.html": "<p>kernel void k() {}"}),
+              zipped({"A_1_assignsubmission_file/a.zip": zipped({"k.cl.txt": '#include "h.h"', "h.h": "int a;"})})],
+    "roster": [b'Identifier,Full name,Grade\r\n"Participant 1","A ""B""",\n', b"Student;ID;Section\nann;1;\n"],
     "draft": files("*.draft"),
     "project": files("*.kpad"),
     "source": files("*.cl") + [b'error: /a/b.cl:2:8: no\n"C:\\x.cl", line 2: error: y\n#include <k.cl>\n#pragma once'],

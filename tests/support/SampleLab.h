@@ -64,4 +64,12 @@ budget = { global_loads = "n" }
         .parent_path();
 }
 
+/// Takes a case of the sample lab off the simulator, so that it runs on the device.
+inline void runOnDevice(const Scratch &scratch, const std::string &caseName)
+{
+    std::string text = scratch.read("lab/lab.toml");
+    text.insert(text.find("name = \"" + caseName), "check = false\n");
+    scratch.write("lab/lab.toml", text.substr(0, text.find("budget =")));
+}
+
 } // namespace kernelpad::test

@@ -2,6 +2,7 @@
 
 #include "ui/panels/arguments/ArgumentModel.h"
 #include "ui/widgets/Banner.h"
+#include "ui/widgets/Settings.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
@@ -43,6 +44,8 @@ WindowDriver::WindowDriver(const std::filesystem::path &file, const std::string 
     window.resize(1366, 740);
     window.show();
     activate();
+    if (file.empty() && settings::exampleAtRestart.get().isEmpty())
+        settings::exampleAtRestart.set(QStringLiteral("Vector add"));
     window.start(file, device);
     waitUntilIdle();
 }

@@ -1,3 +1,4 @@
+#include "core/formats/Zip.h"
 #include "tests/support/SampleLab.h"
 #include "tests/support/WindowDriver.h"
 #include "ui/panels/arguments/ArgumentModel.h"
@@ -7,11 +8,15 @@
 #include "ui/widgets/MarkdownView.h"
 #include "ui/widgets/Strings.h"
 #include "ui/window/LabCommands.h"
+#include "ui/window/ProjectorMode.h"
+#include "ui/window/VerdictBadge.h"
 
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QSettings>
 #include <QTableView>
 
 namespace kernelpad::test {
@@ -77,7 +82,7 @@ private slots:
         LabWindow driver;
         const QString starter = resourceText(SOURCE_ROOT "/kernels/labs/01-vector-add/starter.cl");
         driver.press(Qt::CTRL | Qt::Key_L);
-        QCOMPARE(driver.label("courseSummary"), "0 of 12 labs done");
+        QCOMPARE(driver.label("courseSummary"), "0 of 18 labs done");
         driver.click("Start This Lab");
         driver.waitUntilIdle();
         QCOMPARE(driver.source().text(), starter);
@@ -85,6 +90,8 @@ private slots:
         const auto &page = driver.find<MarkdownView>("instructions");
         QVERIFY(page.isVisible() && driver.source().isVisible());
         QVERIFY(page.toPlainText().contains("Work-items"));
+        QVERIFY(!driver.find<BufferPanel>().isVisible());
+        QVERIFY_THROWS_EXCEPTION(Error, driver.click("Tune"));
         QVERIFY(page.document()->resource(QTextDocument::ImageResource, QUrl("work-items.svg")).value<QImage>().width()
                 > 500);
 
@@ -100,7 +107,7 @@ private slots:
         driver.click("Next Lab ›");
         QCOMPARE(driver.label("labTitle"), "Guards");
         driver.click("‹ All Labs");
-        QCOMPARE(driver.label("courseSummary"), "1 of 12 labs done");
+        QCOMPARE(driver.label("courseSummary"), "1 of 18 labs done");
         QVERIFY(driver.column("course", 2).startsWith("✓ 10 of 10, begun, not begun"));
         driver.click("Continue This Lab");
         QCOMPARE(driver.label("labTitle"), "Guards");
@@ -132,6 +139,70 @@ private slots:
         driver.waitUntil([&] { return driver.label("labState") == "0 of 10 points"; });
     }
 
+    void theFirstExampleSolvesNoLab()
+    {
+        QSettings().clear();
+        QCOMPARE(takeStartingExample().setup.kernel, "saxpy");
+    }
+
+    void aLabInCudaHasItsOwnWordsAndKeepsItsAnswerToItself()
+    {
+        LabWindow driver;
+        driver.press(Qt::CTRL | Qt::Key_L);
+        driver.find<QComboBox>("labLanguage").setCurrentText("CUDA");
+        driver.click("Start This Lab");
+        driver.waitUntilIdle();
+        QVERIFY(driver.source().text().contains("__global__"));
+        const QString lesson = driver.find<MarkdownView>("instructions").toPlainText();
+        QVERIFY(lesson.contains("threadIdx.x") && !lesson.contains("work-item"));
+
+        driver.pasteSource("__global__ void vector_add(float *a, float *b, float *c, int n)\n"
+                           "{ if (blockIdx.x + threadIdx.x == 0) for (int i = 0; i < n; ++i) c[i] = a[i] + b[i]; }");
+        driver.click("Check My Work");
+        driver.waitUntil([&] { return driver.label("labState") == "6 of 10 points"; });
+        driver.press(Qt::Key_F5);
+        driver.waitUntilIdle();
+        driver.find<BufferPanel>().choose("c");
+        QVERIFY(driver.window.state().results().result()->wasChecked());
+        QCOMPARE(driver.find<QLineEdit>("expectation").text(), "");
+        QCOMPARE(driver.find<QLineEdit>("expectation").placeholderText(), "the lab's right answer");
+        driver.press(Qt::CTRL | Qt::Key_K);
+        driver.waitUntilIdle();
+        QVERIFY(driver.find<VerdictBadge>().text().startsWith("Fails a case of the lab"));
+        const auto titles = driver.window.findChildren<QLabel *>("findingTitle");
+        QVERIFY(titles.last()->text().startsWith("The kernel fails"));
+    }
+
+    void anArchiveFromALearningPlatformIsGradedAndSummedUp()
+    {
+        LabWindow driver;
+        writeZip(driver.scratch.path("class.zip"),
+                 {{"ann_LATE_7_1_k.cl", sampleKernel("if (i < n) y[i] = n == 21 ? 0 : 2 * x[i];")},
+                  {"bob_8_2_k.pdf", std::string("%PDF")}});
+        driver.scratch.write("names.csv", "name,id\nAnn,7\nBob,8\nCy,9\n");
+        driver.chooseFromMenu("Validate, Hand Out");
+        driver.find<QLineEdit>("gradedLab").setText(qPath(writeSampleLab(driver.scratch)));
+        driver.answering({qPath(driver.scratch.path("class.zip"))}, [&] { driver.click("Zip…"); });
+        driver.find<QLineEdit>("roster").setText(qPath(driver.scratch.path("names.csv")));
+        driver.click("Grade");
+        driver.awaitGrading();
+        QVERIFY2(driver.banner("gradingBanner").contains("Import canvas-import.csv"),
+                 qPrintable(driver.banner("gradingBanner")));
+        QCOMPARE(driver.column("students", 1), "7, late, 8");
+        QCOMPARE(driver.column("students", 2), "8 of 10, no mark");
+        QVERIFY(driver.find<QTextBrowser>("classSummary").toPlainText().contains("Nothing handed in\nCy (9)"));
+        QVERIFY(driver.find<QPlainTextEdit>("studentCasesDetails").toPlainText().contains("expected 1975308"));
+
+        driver.find<QLineEdit>("handout").setText(qPath(driver.scratch.path("variant")));
+        driver.click("Make a Variant");
+        driver.awaitGrading();
+        QVERIFY(!readLab(driver.scratch.path("variant"))->secret.empty());
+        driver.answering({qPath(driver.scratch.write("k.tar.xz", "program")), qPath(driver.scratch.path("auto.zip"))},
+                         [&] { driver.click("Make an Autograder…"); });
+        driver.awaitGrading();
+        QVERIFY(ZipReader(driver.scratch.path("auto.zip")).find("kernelpad.tar.xz"));
+    }
+
     void theGreetingGoesWithTheExample()
     {
         LabWindow driver;
@@ -159,7 +230,7 @@ private slots:
         driver.click("Grade");
         driver.click("Close");
         driver.waitUntil([&] { return dialog.isVisible(); });
-        QCOMPARE(driver.column("students", 1), "10 of 10");
+        QCOMPARE(driver.column("students", 2), "10 of 10");
     }
 
     void aFailingCaseOpensAtItsFirstWrongCell()
@@ -228,7 +299,7 @@ private slots:
         driver.answering({"ann"}, [&] { driver.click("Submit…"); });
         QVERIFY(driver.banner("fileBanner").endsWith("It scored 10 of 10 points here."));
         const Submission read =
-            readSubmission({"ann", driver.scratch.path("work/lab/ann.kpsub")}, *driver.course().lab());
+            readSubmission({"ann"}, driver.scratch.path("work/lab/ann.kpsub"), *driver.course().lab());
         QCOMPARE(read.sources.mainText(), sampleKernel(sampleAnswer));
     }
 
@@ -236,6 +307,7 @@ private slots:
     {
         LabWindow driver;
         driver.openSample();
+        runOnDevice(driver.scratch, "Whole");
         driver.pasteSource(qString(sampleKernel("\n#ifndef __SPIR__\nfor (;;) *(global volatile int *)y += 1;\n#endif\n"
                                                 + std::string(sampleAnswer))));
         driver.click("Check My Work");
@@ -271,7 +343,7 @@ private slots:
         driver.awaitGrading();
         QVERIFY2(driver.banner("gradingBanner").startsWith("The lab is sound"),
                  qPrintable(driver.banner("gradingBanner")));
-        QCOMPARE(driver.column("students", 1), "2 of 2, 0 of 2");
+        QCOMPARE(driver.column("students", 2), "2 of 2, 0 of 2");
         driver.find<QLineEdit>("handout").setText(lab + "-handout");
         driver.click("Write the Handout");
         driver.awaitGrading();
@@ -290,8 +362,7 @@ private slots:
         driver.click("Grade");
         driver.awaitGrading();
         QCOMPARE(driver.column("students", 0), "<b>ann, bob");
-        QCOMPARE(driver.column("students", 2), "✓ passed, ✗ does not build");
-        QCOMPARE(driver.column("students", 3), ", First case");
+        QCOMPARE(driver.column("students", 3), "✓ passed, ✗ does not build");
         driver.clickCell(driver.find<QTableView>("students"), 1, 0);
         QCOMPARE(driver.column("studentCases", 3), "First case, Odd (hidden)");
         QVERIFY(contains(driver.scratch.read("class-grades/gradebook.csv"), "\nbob,0,2,build-failed,"));

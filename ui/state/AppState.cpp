@@ -13,4 +13,17 @@ AppState::AppState(QObject *parent)
     connect(&m_saves, &SaveQueue::queued, this, &AppState::statusChanged);
 }
 
+void AppState::setLab(LabStanding lab)
+{
+    if (m_lab == lab)
+        return;
+    m_lab = std::move(lab);
+    emit statusChanged();
+}
+
+bool AppState::isKnownToFail() const
+{
+    return m_lab.failsCase || (m_results.result() && !m_results.isResultStale() && !m_results.result()->verdict.ok());
+}
+
 } // namespace kernelpad

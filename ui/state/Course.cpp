@@ -13,6 +13,8 @@ Course::Course(AppState &state, QObject *parent)
     connect(&state.document(), &Document::replaced, this, [this] { m_folder = "?"; });
     connect(&state.document(), &Document::changed, this, &Course::followDocument);
     connect(&m_runner, &LabRunner::ended, this, &Course::onEnded);
+    connect(&m_runner, &LabRunner::changed, this, &Course::shareStanding);
+    connect(&state.document(), &Document::sourceChanged, this, &Course::shareStanding);
 }
 
 std::filesystem::path Course::home()
@@ -24,6 +26,36 @@ std::filesystem::path Course::home()
 void Course::setHome(const std::filesystem::path &folder)
 {
     settings::labsHome.set(qPath(folder));
+}
+
+std::string Course::language()
+{
+    return settings::labsLanguage.get().toStdString();
+}
+
+void Course::setLanguage(const QString &name)
+{
+    settings::labsLanguage.set(name);
+}
+
+Lab Course::readInLanguage(const std::filesystem::path &folder)
+{
+    Lab lab = *readLab(folder);
+    if (!attempt([&] { lab = inLanguage(lab, language()); }).ok())
+        lab = inLanguage(lab, {});
+    return lab;
+}
+
+void Course::shareStanding()
+{
+    const bool isGraded = m_lab && grade() && !isStale();
+    LabStanding standing{.failsCase = isGraded && grade()->firstFailure(),
+                         .isPassed = isGraded && !grade()->firstFailure()};
+    for (const LabCase &labCase : m_lab ? std::span(m_lab->cases) : std::span<const LabCase>()) {
+        for (const auto &[name, expectation] : labCase.setup.expectations)
+            standing.formulas.emplace(trimmed(expectation.value));
+    }
+    m_state.setLab(std::move(standing));
 }
 
 void Course::followDocument()
@@ -52,7 +84,7 @@ void Course::followDocument()
 Submission Course::submission() const
 {
     Submission work = submissionOf(m_state.document().project(), *m_lab);
-    work.name = qEnvironmentVariable("USER", QStringLiteral("student")).toStdString();
+    work.student.name = qEnvironmentVariable("USER", QStringLiteral("student")).toStdString();
     return work;
 }
 
@@ -77,9 +109,7 @@ const Grade *Course::grade() const
 
 bool Course::isStale() const
 {
-    return grade()
-           && (grade()->submission.sources.mainText() != m_state.document().project().source.text
-               || m_runner.gradebook()->device != m_state.devices().current());
+    return grade() && grade()->submission.sources.mainText() != m_state.document().project().source.text;
 }
 
 void Course::onEnded(const Outcome &outcome)

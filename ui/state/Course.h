@@ -19,6 +19,12 @@ public:
     static std::filesystem::path home();
     static void setHome(const std::filesystem::path &folder);
 
+    /// The name of the language in which the student takes labs that offer it. It is kept in the settings.
+    static std::string language();
+    static void setLanguage(const QString &name);
+    /// Reads a lab in that language, or else in its own.
+    static Lab readInLanguage(const std::filesystem::path &folder);
+
     AppState &state() const { return m_state; }
     /// The open lab, or null unless the project is in a lab's work folder. work() is valid only if this is not null.
     const LabPtr &lab() const { return m_lab; }
@@ -33,7 +39,7 @@ public:
     LabRunner &runner() { return m_runner; }
     /// The grade from the last check, or null.
     const Grade *grade() const;
-    /// Whether the source or the device has changed since the last check.
+    /// Whether the source has changed since the last check.
     bool isStale() const;
 
     void showNextHint();
@@ -50,6 +56,7 @@ private:
     void followDocument();
     void onEnded(const Outcome &outcome);
     void saveProgress();
+    void shareStanding();
 
     AppState &m_state;
     std::filesystem::path m_folder; ///< The project's folder, as followDocument() last saw it.

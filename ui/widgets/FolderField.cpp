@@ -13,24 +13,46 @@ FolderField::FolderField(const QString &name, const QString &title, const std::f
                          QWidget *parent)
     : QWidget(parent)
     , m_line(new QLineEdit(qPath(folder)))
+    , m_browse(new QPushButton(tr("Browse…")))
 {
     m_line->setObjectName(name);
     m_line->setAccessibleName(title);
     m_line->setMinimumWidth(fontMetrics().averageCharWidth() * 50);
-    auto *browse = new QPushButton(tr("Browse…"));
-    browse->setAutoDefault(false);
+    m_browse->setAutoDefault(false);
     auto *row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->addWidget(m_line, 1);
-    row->addWidget(browse);
+    row->addWidget(m_browse);
     setFocusPolicy(Qt::TabFocus); // Otherwise its label's shortcut passes it over.
     setFocusProxy(m_line);
-    connect(browse, &QPushButton::clicked, this, [this, title] {
-        const std::filesystem::path typed = this->folder();
-        const QString start = qPath(QFileInfo(qPath(typed)).isDir() ? typed : typed.parent_path());
-        if (const QString chosen = QFileDialog::getExistingDirectory(this, title, start); !chosen.isEmpty())
+    connect(m_browse, &QPushButton::clicked, this, [this, title] {
+        if (const QString chosen = QFileDialog::getExistingDirectory(this, title, startOfBrowsing()); !chosen.isEmpty())
             m_line->setText(chosen);
     });
+}
+
+void FolderField::offerFiles(const QString &button, const QString &filter)
+{
+    auto *browse = new QPushButton(button);
+    browse->setAutoDefault(false);
+    static_cast<QBoxLayout *>(layout())->insertWidget(1, browse);
+    connect(browse, &QPushButton::clicked, this, [this, filter] {
+        if (const QString chosen =
+                QFileDialog::getOpenFileName(this, m_line->accessibleName(), startOfBrowsing(), filter);
+            !chosen.isEmpty())
+            m_line->setText(chosen);
+    });
+}
+
+void FolderField::refuseFolders()
+{
+    m_browse->hide();
+}
+
+QString FolderField::startOfBrowsing() const
+{
+    const std::filesystem::path typed = folder();
+    return qPath(QFileInfo(qPath(typed)).isDir() ? typed : typed.parent_path());
 }
 
 std::filesystem::path FolderField::folder() const

@@ -52,6 +52,7 @@ inline const Setting<QString> captureCommand{"capture/command"};
 inline const Setting<QString> captureStartFolder{"capture/startFolder"};
 
 inline const Setting<QString> labsHome{"labs/home"};
+inline const Setting<QString> labsLanguage{"labs/language"};
 inline const Setting<bool> wasWelcomed{"labs/welcomed"};
 
 } // namespace settings

@@ -29,6 +29,7 @@
 #include "ui/window/ProjectorMode.h"
 #include "ui/window/ShareCommands.h"
 #include "ui/window/ThemeMenu.h"
+#include "ui/window/Workspaces.h"
 
 #include <QApplication>
 #include <QFileDialog>
@@ -207,6 +208,14 @@ void Actions::addWorkspaces(const QList<QAction *> &switches)
     for (QAction *action : switches)
         bar->widgetForAction(action)->setMinimumWidth(width);
     m_window.addToolBar(Qt::LeftToolBarArea, bar);
+
+    // A student needs few buttons. The other commands keep their keys and their places in the menus.
+    const QList<QAction *> tools = m_toolBar->actions().mid(2); // Behind the devices and their separator.
+    connect(switches.at(static_cast<int>(Workspace::Lab)), &QAction::toggled, this, [this, tools](bool isInLab) {
+        for (QAction *tool : tools)
+            m_toolBar->removeAction(tool);
+        m_toolBar->addActions(isInLab ? QList{m_run, m_stop} : tools);
+    });
 }
 
 void Actions::addPanel(const QString &title, const std::function<void()> &show)
@@ -243,8 +252,8 @@ void Actions::makeRunMenu()
         };
     };
     addTool(tr("&Build"), "build", {Qt::CTRL | Qt::Key_B}, afterTyping([state] { state->jobs().build(); }));
-    addTool(tr("&Run"), "run", {Qt::Key_F5, Qt::CTRL | Qt::Key_R, Qt::CTRL | Qt::Key_Return},
-            afterTyping([state] { state->jobs().run(); }));
+    m_run = addTool(tr("&Run"), "run", {Qt::Key_F5, Qt::CTRL | Qt::Key_R, Qt::CTRL | Qt::Key_Return},
+                    afterTyping([state] { state->jobs().run(); }));
     m_live = addTool(tr("&Live"), "live", {Qt::Key_F6},
                      afterTyping([state] { state->jobs().setLive(!state->jobs().isLive()); }));
     m_live->setCheckable(true);

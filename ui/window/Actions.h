@@ -88,6 +88,7 @@ private:
     QAction *m_enlargeCharts = nullptr;
     QAction *m_enlargeSource = nullptr;
     QToolBar *m_toolBar = nullptr;
+    QAction *m_run = nullptr;
     QList<QAction *> m_faults;
 };
 

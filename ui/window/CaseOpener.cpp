@@ -44,8 +44,8 @@ void CaseOpener::open(const CaseGrade &grade)
 
     m_verdict = grade.verdict;
     m_isOfMemoryModel = std::ranges::any_of(grade.budgets, [&](const CaseBudget &budget) {
-        return grade.counts && grade.counts->at(budget.count) > budget.limit
-               && isOneOf(countWords.at(budget.count).name, "sectors local_passes bank_conflicts");
+        return grade.counts && budget.isMissedBy(*grade.counts)
+               && isOneOf(wordsOf(budget.count).name, "sectors local_passes bank_conflicts");
     });
     if (m_verdict == Verdict::Timeout || m_verdict >= Verdict::BuildFailed) { // A run would tell no more.
         state.jobs().build();

@@ -99,7 +99,6 @@ void LabCommands::makeMenu()
         m_course.showNextHint();
     });
     m_report = addCommand(*m_menu, this, tr("Export a &Report…"), {}, [this] { exportReport(); });
-    m_report->setIconText(tr("Report…"));
     m_submit = addCommand(*m_menu, this, tr("&Submit…"), {}, [this] { submit(); });
     m_submit->setIconText(tr("Submit…"));
     m_startOver = addCommand(*m_menu, this, tr("&Back to the Starter"), {}, [this] { startOver(); });
@@ -113,11 +112,14 @@ void LabCommands::makePanel()
 {
     m_panel->setMinimumWidth(m_panel->fontMetrics().averageCharWidth() * 50); // In a narrow window, its buttons shrink.
     m_panel->addWidget(m_coursePage = new CoursePage);
-    m_panel->addWidget(m_labPage = new LabPage(m_course, {m_check, m_hint, m_report, m_submit}));
+    m_panel->addWidget(m_labPage = new LabPage(m_course, {m_check, m_hint, m_submit}));
     connect(m_coursePage, &CoursePage::labChosen, this, &LabCommands::openLab);
     connect(m_coursePage, &CoursePage::otherLabWanted, this, &LabCommands::askForLab);
     connect(m_labPage, &LabPage::courseWanted, this, &LabCommands::showCourse);
-    connect(m_verdicts, &VerdictsPanel::nextLabWanted, this, [this] { openLab(fs::path(m_course.nextLab())); });
+    connect(m_verdicts, &VerdictsPanel::nextLabWanted, this, [this] {
+        Course::setLanguage(qString(m_course.lab()->language().name()));
+        openLab(fs::path(m_course.nextLab()));
+    });
     connect(m_verdicts, &VerdictsPanel::caseChosen, this, [this](const CaseGrade &grade) {
         commitTyping();
         tryTo(tr("The case was not opened."), [&] { m_opener.open(grade); });
@@ -147,8 +149,8 @@ void LabCommands::welcome()
     if (settings::wasWelcomed.get() || courseLabs().empty())
         return;
     settings::wasWelcomed.set(true);
-    const QString greeting = tr("This is an example: change it, and Run (F5). The Gallery has more. If OpenCL is new "
-                                "to you, the labs teach it step by step.");
+    const QString greeting = tr("This is an example: change it, and Run (F5). The Gallery has more. If kernels are new "
+                                "to you, the labs teach them step by step.");
     m_targets.banner.say(Severity::Note, greeting, {{tr("Show the labs"), [this] { showCourse(); }}});
     const Document &document = m_targets.state.document();
     connect(&document, &Document::sourceChanged, this, [this, &document, greeting] {
@@ -169,7 +171,7 @@ void LabCommands::showLab()
 {
     m_panel->setCurrentWidget(m_labPage);
     emit panelWanted();
-    if (m_course.grade())
+    if (m_course.grade() || !m_targets.state.results().result())
         emit verdictsWanted();
 }
 
@@ -183,7 +185,8 @@ void LabCommands::askForLab()
 void LabCommands::openLab(const fs::path &folder)
 {
     Coursework work;
-    if (!tryTo(tr("The lab was not opened."), [&] { work = Coursework::start(*readLab(folder), Course::home()); }))
+    if (!tryTo(tr("The lab was not opened."),
+               [&] { work = Coursework::start(Course::readInLanguage(folder), Course::home()); }))
         return;
     if (m_course.lab() && m_course.work().folder == work.folder && m_course.work().labFolder == work.labFolder)
         showLab();
@@ -260,7 +263,7 @@ void LabCommands::submit()
 {
     commitTyping();
     const Submission work = m_course.submission();
-    const fs::path path = askForFile(tr("Submit: Name the File After Yourself"), work.name, tr("Submission"),
+    const fs::path path = askForFile(tr("Submit: Name the File After Yourself"), work.student.name, tr("Submission"),
                                      qString(submittedEnding.substr(1)));
     if (path.empty() || !tryTo(tr("Nothing was submitted."), [&] { writeSubmitted(path, work, *m_course.lab()); }))
         return;
@@ -279,7 +282,7 @@ void LabCommands::submit()
 
 void LabCommands::startOver()
 {
-    m_targets.state.document().replaceSource(m_course.lab()->starter.mainText());
+    m_targets.state.document().replaceSource(m_course.lab()->starter().mainText());
     m_targets.state.jobs().build();
     emit noted(tr("This is the starter again. Undo (Ctrl+Z) in the editor brings your source back"));
 }

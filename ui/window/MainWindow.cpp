@@ -106,7 +106,7 @@ void MainWindow::arrangePanels()
     m_workspaces->addTool(m_inspectorPanel, tr("Inspector"), {Debug});
     m_workspaces->addTool(m_labs->panel(), tr("Labs"), {Lab});
     m_workspaces->addTool(m_arguments, tr("Arguments"), {Write, Debug, Optimise, Lab});
-    m_workspaces->addTool(options, tr("Options"), {Write, Optimise});
+    m_workspaces->addTool(options, tr("Options"), {Write, Optimise, Lab});
     m_workspaces->addTool(device, tr("Device"), {Write});
     m_workspaces->addTool(measure, tr("Measure"), {Optimise});
     m_workspaces->addTool(sweep, tr("Sweep"), {Optimise});
@@ -117,8 +117,10 @@ void MainWindow::arrangePanels()
     m_outputTabs->addTab(m_printf, QStringLiteral("printf"));
     const int verdicts = m_outputTabs->addTab(m_labs->verdicts(), tr("Verdicts"));
     m_outputTabs->setTabVisible(verdicts, false);
-    connect(&m_labs->course(), &Course::labChanged, this,
-            [=, this] { m_outputTabs->setTabVisible(verdicts, m_labs->course().lab() != nullptr); });
+    connect(&m_labs->course(), &Course::labChanged, this, [=, this] {
+        m_outputTabs->setTabVisible(verdicts, m_labs->course().lab() != nullptr);
+        m_buffers->fitCorner();
+    });
     connect(m_labs, &LabCommands::verdictsWanted, this, [this] { m_workspaces->reveal(m_labs->verdicts()); });
     m_editor->addBanner(new RecoveryBanner(m_autosave, *m_files, m_state, *m_editor));
 
@@ -279,6 +281,8 @@ void MainWindow::connectPanels()
         const RunResultPtr &result = m_state.results().result();
         if (result && result->buffers.empty())
             m_outputTabs->setCurrentWidget(m_printf);
+        else if (!result && m_labs->course().lab() && m_workspaces->current() == Workspace::Lab)
+            m_outputTabs->setCurrentWidget(m_labs->verdicts());
         else if (!result || m_outputTabs->currentWidget() == m_buildLog
                  || m_outputTabs->currentWidget() == m_labs->verdicts())
             m_outputTabs->setCurrentWidget(m_buffers);

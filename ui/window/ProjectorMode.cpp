@@ -64,11 +64,11 @@ Project takeStartingExample()
     settings::exampleAtRestart.reset();
     for (const auto projects : {galleryProjects, ladderProjects, brokenProjects, cudaProjects, brokenCudaProjects}) {
         for (Project &project : projects()) {
-            if (title.empty() || project.setup.title == title)
+            if (project.setup.title == title)
                 return std::move(project);
         }
     }
-    return galleryProjects().front();
+    return galleryProjects().at(1); // The first one is the answer to the first lab.
 }
 
 void addProjectorMode(QMenu &menu, QMainWindow &window, const Document &document, const Remotes &remotes,

@@ -35,8 +35,12 @@ Part outputPart(const AppState &state)
                 VerdictBadge::tr("The last run did not finish.")};
     if (!result && isFailedAssertion(state.jobs().outcome()) && !state.jobs().lastStudy())
         return {Standing::Bad, VerdictBadge::tr("assertion failed"), sentence(state.jobs().outcome().message)};
+    if (state.lab().failsCase && (!result || state.results().isResultStale() || result->verdict.ok()))
+        return {Standing::Bad, VerdictBadge::tr("fails a case of the lab"),
+                VerdictBadge::tr("The Verdicts tab says why.")};
     if (!result || state.results().isResultStale() || result->pausedAfter)
-        return {Standing::Good, {}, VerdictBadge::tr("Run (F5) gives the output.")};
+        return {
+            state.isInDoubt() ? Standing::Unknown : Standing::Good, {}, VerdictBadge::tr("Run (F5) gives the output.")};
     if (!result->verdict.ok())
         return {Standing::Bad, VerdictBadge::tr("wrong output"), sentence(result->verdict.message)};
     for (const auto &[name, buffer] : result->buffers) {

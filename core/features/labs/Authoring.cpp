@@ -2,6 +2,7 @@
 
 #include "core/base/Files.h"
 #include "core/features/labs/LabWriter.h"
+#include "core/features/labs/Lesson.h"
 #include "core/formats/DataFile.h"
 #include "core/languages/Comments.h"
 #include "core/notation/Value.h"
@@ -42,22 +43,6 @@ void adoptDataFiles(Setup &setup, const fs::path &from, const fs::path &labFolde
         adopt(argument.value);
     for (auto &[name, expectation] : setup.expectations)
         adopt(expectation.value);
-}
-
-/// Runs `fill`, and leaves nothing behind if that fails.
-void fillUnusedFolder(const fs::path &folder, const std::function<void()> &fill)
-{
-    requireUnusedFolder(folder);
-    const bool wasThere = fs::exists(folder);
-    makeFolder(folder);
-    if (const Outcome outcome = attempt(fill); !outcome.ok()) {
-        std::error_code error;
-        for (const auto &entry : fs::directory_iterator(folder, error))
-            fs::remove_all(entry, error);
-        if (!wasThere)
-            fs::remove(folder, error);
-        throw Error(outcome);
-    }
 }
 
 /// The position after the brace that closes the one at `open`.
@@ -146,6 +131,21 @@ void requireUnusedFolder(const fs::path &folder)
         fail(Status::BadInput, "'{}' must be a new or an empty folder, so that nothing is replaced", folder.string());
 }
 
+void fillUnusedFolder(const fs::path &folder, const std::function<void()> &fill)
+{
+    requireUnusedFolder(folder);
+    const bool wasThere = fs::exists(folder);
+    makeFolder(folder);
+    if (const Outcome outcome = attempt(fill); !outcome.ok()) {
+        std::error_code error;
+        for (const auto &entry : fs::directory_iterator(folder, error))
+            fs::remove_all(entry, error);
+        if (!wasThere)
+            fs::remove(folder, error);
+        throw Error(outcome);
+    }
+}
+
 std::vector<std::string> makeLab(const fs::path &folder, const Project &project, LabCase first)
 {
     const std::string starterName = format("starter{}", project.language().sourceEnding());
@@ -230,8 +230,10 @@ Setup withoutSolution(Setup setup, const Plan *plan, const fs::path &folder, con
 void copyPublicFiles(const Lab &lab, const fs::path &folder)
 {
     std::vector<fs::path> names;
-    for (const auto &[name, text] : lab.starter.headers())
-        names.push_back(name);
+    for (const LabSources &version : lab.versions) {
+        for (const auto &[name, text] : version.starter.headers())
+            names.push_back(name);
+    }
     if (const HostScript *script = lab.setup.script())
         names.emplace_back(script->file);
     for (const LabCase &labCase : lab.cases)
@@ -245,7 +247,7 @@ void writeHandout(const Lab &lab, const std::vector<std::shared_ptr<const Plan>>
 {
     fillUnusedFolder(folder, [&] {
         copyPublicFiles(lab, folder);
-        Lab handout{.hints = lab.hints, .limits = lab.limits};
+        Lab handout{.hints = lab.hints, .limits = lab.limits, .advice = lab.advice};
         for (std::size_t index = 0; index < lab.cases.size(); ++index) {
             if (LabCase labCase = lab.cases[index]; !labCase.isHidden) {
                 labCase.setup = withoutSolution(labCase.setup, plans.at(index).get(), folder,
@@ -255,14 +257,12 @@ void writeHandout(const Lab &lab, const std::vector<std::shared_ptr<const Plan>>
             }
         }
         for (const fs::path picture : lab.pictures()) {
-            if (picture.is_absolute() || std::ranges::count(picture, "..") > 0
-                || !isInside(lab.folder / picture, lab.folder))
-                fail(Status::BadInput, "{} shows {}, which is not in the lab's folder", instructionsName,
-                     picture.string());
+            requireOwnPicture(lab, picture);
             copyIfMissing(lab.folder / picture, folder / picture);
         }
         writeFile(folder / instructionsName, lab.instructions);
-        writeFile(folder / lab.starterName(), lab.starter.mainText());
+        for (const LabSources &version : lab.versions)
+            writeFile(folder / version.starter.main, version.starter.mainText());
         writeFile(folder / labFileName, labText(handout));
     });
 }

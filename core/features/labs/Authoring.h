@@ -22,6 +22,8 @@ void writeHandout(const Lab &lab, const std::vector<std::shared_ptr<const Plan>>
                   const std::filesystem::path &folder);
 /// Throws unless the folder is new or empty.
 void requireUnusedFolder(const std::filesystem::path &folder);
+/// Runs `fill` for such a folder, and leaves nothing behind if that fails.
+void fillUnusedFolder(const std::filesystem::path &folder, const std::function<void()> &fill);
 
 /// Returns the setup with a file in place of each expectation that needs the solution. The file lies in `folder`, and
 /// is named "STEM-BUFFER.npy". Without a plan, those expectations are dropped.

@@ -1,12 +1,14 @@
 #include "core/features/labs/CountedRun.h"
 
 #include "core/features/check/Inspection.h"
+#include "core/features/check/OtherOrders.h"
+
+#include <set>
+#include <unordered_map>
 
 namespace kernelpad {
 namespace {
 
-/// A twentieth of the simulator's usual speed, so that it is the count that ends a run, also on a busy machine.
-constexpr double slowestInstructionsPerSecond = 400'000;
 constexpr std::size_t mostFindings = 20;
 
 class Counter
@@ -32,6 +34,8 @@ public:
                 m_run.findings.push_back(std::move(finding));
         }
         addCounts(inspection);
+        addOutputs(traced.round.writes);
+        m_run.hasAtomics = m_run.hasAtomics || traced.round.code.hasAtomics;
 
         const Halt &halt = traced.round.halt;
         if (halt.cause == Halt::Cause::Length) {
@@ -92,15 +96,49 @@ private:
                 inspection.isLocal(pattern) ? pattern.cost.used - std::min(pattern.cost.used, pattern.cost.least) : 0;
         }
         const LineTally sum = inspection.total();
-        const Counts more{sum.globalLoads, sum.globalStores, sum.globalBytes, sectors,   sum.localLoads,
-                          sum.localStores, passes,           conflicts,       sum.flops, inspection.tally.instructions};
-        std::ranges::transform(m_run.counts, more, m_run.counts.begin(), std::plus());
+        const Counts more{sum.globalLoads,
+                          sum.globalStores,
+                          sum.globalBytes,
+                          sectors,
+                          sum.localLoads,
+                          sum.localStores,
+                          passes,
+                          conflicts,
+                          sum.flops,
+                          inspection.tally.instructions,
+                          inspection.tally.criticalPath,
+                          0,
+                          sum.divergentBranches};
+        Counts &counts = m_run.counts;
+        std::ranges::transform(counts.values, more.values, counts.values.begin(), std::plus());
+
+        m_run.items += inspection.launch.space.itemCount();
+        m_run.steps += sum.steps;
+        m_issuedSteps += sum.issuedSteps;
+        counts[Count::ActiveLanes] = m_run.steps < m_issuedSteps ? 100 * m_run.steps / m_issuedSteps : 100;
+        std::uint64_t localBytes = 0;
+        for (const TracedObject &object : inspection.launch.objects)
+            localBytes += object.space == AddressSpace::Local && !object.name.empty() ? object.size : 0;
+        counts[Count::LocalBytes] = std::max(counts[Count::LocalBytes], localBytes);
+    }
+
+    void addOutputs(const std::vector<Written> &writes)
+    {
+        std::set<std::tuple<std::uint64_t, std::uint16_t, std::uint64_t>> outputs;
+        std::unordered_map<std::uint64_t, std::uint64_t> byItem;
+        std::uint64_t &most = m_run.counts[Count::ItemOutputs];
+        for (const Written &write : writes) {
+            if (outputs.emplace(write.item, write.object, write.offset).second)
+                most = std::max(most, ++byItem[write.item]);
+        }
+        m_run.counts[Count::Outputs] += outputs.size();
     }
 
     const LaunchPreparer::Built &m_built;
     const Plan &m_plan;
     const LabLimits &m_limits;
     CountedRun m_run;
+    std::uint64_t m_issuedSteps = 0;
 };
 
 /// Where an output is wrong anyway, the poison in it tells why.
@@ -112,6 +150,12 @@ std::map<std::string, CellCount> unwrittenIn(const RunResult &result)
             unwritten[name] = poisonedCells(buffer.after);
     }
     return unwritten;
+}
+
+RunResultPtr resultOf(const PlanPtr &plan, const protocol::Ran &ran, const std::stop_token &stop)
+{
+    const RunResultPtr result = judge(plan, ran.outputs, {}, stop, ran.log);
+    return result->verdict.ok() ? result : judge(plan, ran.outputs, unwrittenIn(*result), stop, ran.log);
 }
 
 } // namespace
@@ -126,14 +170,23 @@ CountedRun runCounted(const LaunchPreparer::Built &built, const PlanPtr &plan, c
             built.worker.runTraced({.launch = plan->toLaunch(), .instructionLimit = limits.instructions},
                                    limits.seconds + double(limits.instructions) / slowestInstructionsPerSecond, job,
                                    std::bind_front(&Counter::take, &counter));
-        run.result = judge(plan, ran.outputs, {}, job.stop, ran.log);
-        if (!run.result->verdict.ok())
-            run.result = judge(plan, ran.outputs, unwrittenIn(*run.result), job.stop, ran.log);
+        run.result = resultOf(plan, ran, job.stop);
     });
     throwIfStopped(job.stop);
     if (run.failure.ok())
         run.failure = outcome;
     return std::move(run);
+}
+
+CountedRun runInOrder(const LaunchPreparer::Built &built, const PlanPtr &plan, const LabLimits &limits,
+                      std::uint64_t seed, const JobContext &job)
+{
+    OrderTrial trial = tryOrder(built.worker, plan->toLaunch(), seed, limits.instructions, job);
+    Counter counter(built, *plan, limits);
+    for (protocol::Traced &traced : trial.launches)
+        counter.take(std::move(traced));
+    return {.findings = std::move(counter.run().findings),
+            .result = trial.ran ? resultOf(plan, *trial.ran, job.stop) : nullptr};
 }
 
 } // namespace kernelpad

@@ -12,7 +12,10 @@ struct CountedRun
 {
     /// One finding for each kind and line. For a script, the message names the line of the launch.
     std::vector<Finding> findings;
-    Counts counts{};
+    Counts counts;
+    std::uint64_t items = 0; ///< The work-items of all launches.
+    std::uint64_t steps = 0; ///< What they have run, in the unit of the critical path.
+    bool hasAtomics = false;
     Outcome failure;     ///< This is a timeout if the run reached the instruction limit.
     RunResultPtr result; ///< Null after a failure.
 };
@@ -20,5 +23,9 @@ struct CountedRun
 /// `built` must be a build on a traced simulator. Throws only if the job is stopped.
 CountedRun runCounted(const LaunchPreparer::Built &built, const PlanPtr &plan, const LabLimits &limits,
                       const JobContext &job);
+
+/// Runs the plan in a seeded order. Such a run has no counts, and no result unless it has ended.
+CountedRun runInOrder(const LaunchPreparer::Built &built, const PlanPtr &plan, const LabLimits &limits,
+                      std::uint64_t seed, const JobContext &job);
 
 } // namespace kernelpad

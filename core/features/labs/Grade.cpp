@@ -6,10 +6,13 @@ namespace kernelpad {
 
 std::string CaseGrade::textOf(const CaseBudget &budget) const
 {
-    const std::string_view title = countWords.at(budget.count).title();
-    return counts ? i18n("{} {}, where the budget is {}", formatCount(counts->at(budget.count)), title,
-                         formatCount(budget.limit))
-                  : i18n("a budget of {} {}", formatCount(budget.limit), title);
+    const std::string_view title = wordsOf(budget.count).title();
+    if (!counts)
+        return i18n("a budget of {} {}", formatCount(budget.limit), title);
+    const std::string count = formatCount((*counts)[budget.count]);
+    return budget.count == Count::ActiveLanes
+               ? i18n("{} {}, where at least {} % are needed", count, title, budget.limit)
+               : i18n("{} {}, where the budget is {}", count, title, formatCount(budget.limit));
 }
 
 std::string CaseGrade::details() const
@@ -22,7 +25,7 @@ std::string CaseGrade::details() const
     }
     for (const CaseBudget &budget : budgets) {
         // The message already names the budgets that are exceeded.
-        const bool isExceeded = counts && counts->at(budget.count) > budget.limit;
+        const bool isExceeded = counts && budget.isMissedBy(*counts);
         if (verdict == Verdict::Passed || (verdict == Verdict::OverBudget && !isExceeded))
             lines.push_back(textOf(budget));
     }
@@ -35,6 +38,21 @@ double Grade::score() const
 {
     return std::accumulate(cases.begin(), cases.end(), 0.0,
                            [](double sum, const CaseGrade &each) { return sum + each.score(); });
+}
+
+bool Grade::hasMark() const
+{
+    return std::ranges::none_of(cases, [](const CaseGrade &each) { return each.verdict >= Verdict::NotGraded; });
+}
+
+Grade Grade::asStudentSeesIt() const
+{
+    Grade shown = *this;
+    for (CaseGrade &each : shown.cases) {
+        if (each.labCase->isHidden)
+            each = {each.labCase, each.verdict, i18n("this case is hidden, so only its verdict is shown")};
+    }
+    return shown;
 }
 
 const CaseGrade *Grade::firstFailure() const

@@ -46,6 +46,14 @@ std::string factTable(const std::vector<std::pair<std::string, std::string>> &fa
     return html + "</table>\n";
 }
 
+std::string titledList(std::string_view title, const std::vector<std::string> &items)
+{
+    std::string html = format("<h3>{}</h3>\n<ul>\n", escaped(title));
+    for (const std::string &item : items)
+        html += format("<li>{}\n", escaped(item));
+    return html + "</ul>\n";
+}
+
 std::string listing(std::string_view name, std::string_view text, const std::set<int> &markedLines)
 {
     std::string html = format("<h3>{}</h3>\n<pre class=source>", escaped(name));

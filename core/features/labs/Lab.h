@@ -8,6 +8,8 @@ namespace kernelpad {
 
 constexpr int labFormat = 1;
 constexpr std::string_view labFileName = "lab.toml";
+/// The optional file for what only the instructor has: hidden cases, sample answers and the secret.
+constexpr std::string_view hiddenFileName = "hidden.toml";
 constexpr std::string_view instructionsName = "instructions.md";
 /// The expectation that stands for what the solution computes.
 constexpr std::string_view solutionsOutput = "solution";
@@ -24,8 +26,8 @@ struct LabCase
     bool isCounted() const { return needsCleanCheck || !budgets.empty(); }
 };
 
-/// A typical wrong answer, and the verdict that it must get.
-struct WrongAnswer
+/// A typical right or wrong answer, and the verdict that it must get.
+struct SampleAnswer
 {
     std::string file;
     Verdict verdict = Verdict::Mismatch;
@@ -39,6 +41,16 @@ struct LabLimits
     std::uint64_t mebibytes = 2048;
 };
 
+/// A lab's sources in one language.
+struct LabSources
+{
+    Sources starter;
+    std::optional<Sources> solution;
+
+    const Language &language() const { return languageOf(starter.main, starter.mainText()); }
+    std::string solutionName() const { return "solution" + starter.main.extension().string(); }
+};
+
 /// A lab's folder, as it was read. Reading one runs nothing.
 struct Lab
 {
@@ -46,17 +58,28 @@ struct Lab
     Setup setup; ///< What the cases start from. It has the title and the description.
     std::vector<LabCase> cases;
     std::vector<std::string> hints;
-    std::vector<WrongAnswer> wrongAnswers;
+    std::vector<SampleAnswer> sampleAnswers;
     LabLimits limits;
     std::string instructions;
-    Sources starter;                 ///< The starter's headers are available to every submission too.
-    std::optional<Sources> solution; ///< A handout has none.
+    /// What to tell a student who fails, by the name of a verdict or of a count that is over its budget.
+    NamedList<std::string> advice;
+    std::string secret;
+    /// The first is the language in use. The starters' headers are available to every submission too, and a handout has
+    /// no solutions.
+    std::vector<LabSources> versions;
+    bool hasSeveralLanguages = false; ///< This stays set if `versions` is narrowed down.
 
     std::string id() const { return folder.filename(); }
-    /// "starter.cl", or "starter.cu" in a lab on CUDA.
-    std::string starterName() const { return starter.main; }
-    std::string solutionName() const { return "solution" + starter.main.extension().string(); }
-    const Language &language() const { return languageOf(starter.main, starter.mainText()); }
+    const Sources &starter() const { return versions.front().starter; }
+    const std::optional<Sources> &solution() const { return versions.front().solution; }
+    /// "starter.cl", or "starter.cu" in CUDA.
+    std::string starterName() const { return starter().main; }
+    std::string solutionName() const { return versions.front().solutionName(); }
+    const Language &language() const { return versions.front().language(); }
+    /// Null if the lab is not offered in the language of these sources.
+    const LabSources *versionFor(const Sources &sources) const;
+    /// A text of the lab, in the language in use.
+    std::string worded(std::string_view text) const;
     double points() const;
     const LabCase &firstVisibleCase() const;
     /// The project that runs these sources on a case. Its includes can reach only these sources.
@@ -74,10 +97,20 @@ LabPtr readLab(const std::filesystem::path &path);
 /// Reads a lab as if `text` were the `lab.toml` in `folder`.
 LabPtr readLab(const std::filesystem::path &folder, std::string_view text);
 
+/// Reads the lab in that folder, or else the course's lab of that name.
+LabPtr openLab(const std::filesystem::path &name);
+/// The lab with that language in use. Its name may be cut short, as in "opencl". Throws if the lab lacks the language.
+Lab inLanguage(Lab lab, std::string_view name);
+
 /// Where the labs that come with Kernelpad are installed.
 std::filesystem::path courseFolder();
 /// The folders of the labs that come with Kernelpad, in teaching order.
 std::vector<std::filesystem::path> courseLabs();
+
+/// Whether the lab is one that comes with Kernelpad.
+bool isOfCourse(const Lab &lab);
+/// A number that only those who know the secret can foresee.
+std::uint64_t drawFrom(std::string_view secret, std::string_view purpose);
 
 /// Whether the expected values come from a run of the solution.
 bool needsSolution(const Expectation &expectation);

@@ -16,13 +16,16 @@ OutputGuard guardOf(const Lab &lab, const fs::path &workFolder)
         guard.protect(lab.folder / name, i18n("one of the lab's files"));
     };
     protect(labFileName);
+    protect(hiddenFileName);
     protect(instructionsName);
     std::ranges::for_each(lab.pictures(), protect);
-    for (const Sources &sources : {lab.starter, lab.solution.value_or(Sources())}) {
-        for (const auto &[name, text] : sources.files)
-            protect(name);
+    for (const LabSources &version : lab.versions) {
+        for (const Sources &sources : {version.starter, version.solution.value_or(Sources())}) {
+            for (const auto &[name, text] : sources.files)
+                protect(name);
+        }
     }
-    for (const WrongAnswer &answer : lab.wrongAnswers)
+    for (const SampleAnswer &answer : lab.sampleAnswers)
         protect(answer.file);
     for (const LabCase &labCase : lab.cases) {
         std::ranges::for_each(dataFilesOf(labCase.setup), protect);

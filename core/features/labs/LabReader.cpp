@@ -60,15 +60,19 @@ public:
         , m_lab{folder}
     {}
 
-    Lab run(const toml::table &root)
+    Lab run(const toml::table &root, const toml::table &hidden)
     {
+        inHiddenFile([&] {
+            setupIn(hidden, "secret case right wrong");
+            m_lab.secret = value<std::string>(hidden, "secret", "");
+        });
         if (const double version = number(root, "format", labFormat, 1, 1e9); version > labFormat)
             reject(*root.get("format"),
                    i18n("format {} needs a newer Kernelpad; this one reads up to {}", version, labFormat));
         m_hasScript = root.contains("host");
-        m_lab.setup = setupIn(
-            root, format("{} {} format title description host include hints timeout max_instructions memory case wrong",
-                         overridableKeys, studyTables));
+        m_lab.setup = setupIn(root, format("{} {} format title description host include hints timeout max_instructions "
+                                           "memory advice case right wrong",
+                                           overridableKeys, studyTables));
         overlay(m_lab.setup.title, m_lab.setup.title.empty() ? m_lab.id() : "");
         if (HostScript *script = m_lab.setup.script())
             script->text = TextFile::read(own(*root.get("host"), script->file), maxSourceBytes).text;
@@ -80,19 +84,81 @@ public:
         limits.mebibytes = static_cast<std::uint64_t>(number(root, "memory", double(limits.mebibytes), 256, 1 << 20));
         for (const toml::node *hint : items(root, "hints", toml::node_type::string, i18n("a list of strings")))
             m_lab.hints.push_back(hint->as_string()->get());
-        for (const toml::node *table :
-             items(root, "case", toml::node_type::table, i18n("tables, each headed [[case]]")))
-            m_lab.cases.push_back(caseIn(*table->as_table()));
+        readAdvice(root);
+        readLists(root, false);
         if (std::ranges::count(m_lab.cases, false, &LabCase::isHidden) == 0)
             reject(root, i18n("a lab needs a [[case]] that is not hidden"));
-        for (const toml::node *table :
-             items(root, "wrong", toml::node_type::table, i18n("tables, each headed [[wrong]]")))
-            m_lab.wrongAnswers.push_back(wrongAnswerIn(*table->as_table()));
+        inHiddenFile([&] { readLists(hidden, true); });
         readFiles();
         return std::move(m_lab);
     }
 
 private:
+    void inHiddenFile(const std::function<void()> &read)
+    {
+        const std::string mainPath = std::exchange(m_path, m_lab.folder / hiddenFileName);
+        read();
+        m_path = mainPath;
+    }
+
+    void readLists(const toml::table &file, bool isHidden)
+    {
+        const auto tables = [&](std::string_view key) {
+            return items(file, key, toml::node_type::table, i18n("tables, each headed [[{}]]", key));
+        };
+        for (const toml::node *table : tables("case")) {
+            m_lab.cases.push_back(caseIn(*table->as_table()));
+            m_lab.cases.back().isHidden |= isHidden;
+        }
+        for (const toml::node *table : tables("right"))
+            m_lab.sampleAnswers.push_back(rightAnswerIn(*table->as_table()));
+        for (const toml::node *table : tables("wrong"))
+            m_lab.sampleAnswers.push_back(wrongAnswerIn(*table->as_table()));
+    }
+
+    std::vector<TomlEntry> entries(const toml::table &table, std::string_view key, std::string_view example) const
+    {
+        const toml::node *given = table.get(key);
+        if (given && !given->is_table())
+            reject(*given, i18n("'{}' must be a table, as in {} = {{ {} }}", key, key, example));
+        return given ? inFileOrder(*given->as_table()) : std::vector<TomlEntry>();
+    }
+
+    void readAdvice(const toml::table &root)
+    {
+        for (const auto &[name, node] : entries(root, "advice", R"(race = "Wait first")")) {
+            if (std::ranges::count(countWords, name, &NameAndTitle::name)
+                    + std::ranges::count(verdictWords, name, &NameAndTitle::name)
+                == 0)
+                reject(*node, i18n("'{}' is neither a verdict nor a count", name));
+            m_lab.advice[name] = value<std::string>(*root.get("advice")->as_table(), name, "");
+        }
+    }
+
+    /// A lab without a secret keeps the values that are written.
+    void vary(const toml::table &table, LabCase &labCase) const
+    {
+        Setup &setup = labCase.setup;
+        for (const auto &[name, node] : entries(table, "vary", "n = [900, 1100]")) {
+            const toml::array *range = node->as_array();
+            const bool isPair = range && range->size() == 2 && range->is_homogeneous(toml::node_type::integer);
+            const std::int32_t least = isPair ? range->get(0)->value_or(1) : 1;
+            const std::int32_t most = isPair ? range->get(1)->value_or(0) : 0;
+            if (least > most)
+                reject(*node, i18n("'{}' must be the least and the most of a whole number, as in [900, 1100]", name));
+            if (!setup.arguments.find(name) && !setup.parameters.find(name) && !setup.defines.find(name))
+                reject(*node, i18n("'{}' is no argument, parameter or define of the case", name));
+            if (m_lab.secret.empty())
+                continue;
+            const std::uint64_t draw = drawFrom(m_lab.secret, format("{}\n{}", labCase.name, name));
+            const std::string drawn = std::to_string(least + std::int64_t(draw % (std::int64_t{most} - least + 1)));
+            if (setup.arguments.find(name))
+                setup.arguments[name].assign(drawn);
+            else
+                (setup.parameters.find(name) ? setup.parameters : setup.defines)[name] = drawn;
+        }
+    }
+
     [[noreturn]] void reject(const toml::node &node, const std::string &message) const
     {
         failAt(m_path, node.source(), message);
@@ -162,7 +228,7 @@ private:
 
     LabCase caseIn(const toml::table &table) const
     {
-        const Setup over = setupIn(table, format("{} name points hidden check budget", overridableKeys));
+        const Setup over = setupIn(table, format("{} name points hidden check budget vary", overridableKeys));
         LabCase labCase{std::string(trimmed(value<std::string>(table, "name", ""))),
                         number(table, "points", 1, 0, 1e6),
                         value(table, "hidden", false),
@@ -184,6 +250,7 @@ private:
         overlay(setup.parameters, over.parameters);
         overlay(setup.arguments, over.arguments);
         overlay(setup.expectations, over.expectations);
+        vary(table, labCase);
         if (setup.expectations.empty())
             reject(table, i18n("the case '{}' has no expectation, so any kernel would pass it", labCase.name));
         return labCase;
@@ -192,10 +259,7 @@ private:
     NamedList<std::string> budgetsIn(const toml::table &table) const
     {
         NamedList<std::string> budgets;
-        const toml::node *given = table.get("budget");
-        if (given && !given->is_table())
-            reject(*given, i18n("'budget' must be a table, as in budget = { global_loads = \"2 * n\" }"));
-        for (const auto &[name, node] : given ? inFileOrder(*given->as_table()) : std::vector<TomlEntry>()) {
+        for (const auto &[name, node] : entries(table, "budget", R"(global_loads = "2 * n")")) {
             if (std::ranges::count(countWords, name, &NameAndTitle::name) == 0)
                 reject(*node,
                        i18n("'{}' is not counted; the available counts are {}", name, join(namesIn(countWords), ", ")));
@@ -206,7 +270,17 @@ private:
         return budgets;
     }
 
-    WrongAnswer wrongAnswerIn(const toml::table &table) const
+    SampleAnswer rightAnswerIn(const toml::table &table) const
+    {
+        setupIn(table, "file");
+        const auto file = value<std::string>(table, "file", "");
+        if (file.empty())
+            reject(table, i18n("a right answer needs a 'file'"));
+        own(table, file);
+        return {file, Verdict::Passed};
+    }
+
+    SampleAnswer wrongAnswerIn(const toml::table &table) const
     {
         setupIn(table, "file verdict says");
         const auto file = value<std::string>(table, "file", "");
@@ -228,24 +302,37 @@ private:
         std::error_code error;
         if (fs::exists(m_lab.folder / instructionsName, error))
             m_lab.instructions = TextFile::read(m_lab.folder / instructionsName, maxLabBytes).text;
-        std::string starterName = format("starter{}", defaultLanguage().sourceEnding());
-        for (const std::string &ending : sourceEndings()) {
-            if (!fs::exists(m_lab.folder / starterName, error)
-                && fs::exists(m_lab.folder / ("starter" + ending), error))
-                starterName = "starter" + ending;
+        std::vector<std::string> endings = sourceEndings();
+        std::erase_if(endings, [&](const std::string &ending) {
+            return !fs::exists(m_lab.folder / ("starter" + ending), error);
+        });
+        if (endings.empty())
+            endings.emplace_back(defaultLanguage().sourceEnding());
+        for (const std::string &ending : endings) {
+            LabSources &version = m_lab.versions.emplace_back(LabSources{sourcesOf("starter" + ending)});
+            const std::string solutionName = version.solutionName();
+            if (version.starter.files.contains(solutionName))
+                fail(Status::BadInput, "{} includes {}, which would give it to every student",
+                     version.starter.main.string(), solutionName);
+            if (fs::exists(m_lab.folder / solutionName, error))
+                version.solution = sourcesOf(solutionName);
         }
-        m_lab.starter = sourcesOf(starterName);
-        const std::string solutionName = m_lab.solutionName();
-        if (m_lab.starter.files.contains(solutionName))
-            fail(Status::BadInput, "{} includes {}, which would give it to every student", starterName, solutionName);
-        if (fs::exists(m_lab.folder / solutionName, error))
-            m_lab.solution = sourcesOf(solutionName);
+        m_lab.hasSeveralLanguages = endings.size() > 1;
     }
 
     std::string m_path;
     Lab m_lab;
     bool m_hasScript = false;
 };
+
+toml::table tableOf(std::string_view text, const fs::path &path)
+{
+    try {
+        return toml::parse(validUtf8(text));
+    } catch (const toml::parse_error &error) {
+        failAt(path, error.source(), std::string(error.description()));
+    }
+}
 
 } // namespace
 
@@ -261,11 +348,11 @@ LabPtr readLab(const fs::path &path)
 
 LabPtr readLab(const fs::path &folder, std::string_view text)
 {
-    try {
-        return std::make_shared<const Lab>(LabReader(folder).run(toml::parse(validUtf8(text))));
-    } catch (const toml::parse_error &error) {
-        failAt(folder / labFileName, error.source(), std::string(error.description()));
-    }
+    const fs::path hiddenPath = folder / hiddenFileName;
+    std::error_code error;
+    const std::string hidden = fs::exists(hiddenPath, error) ? TextFile::read(hiddenPath, maxLabBytes).text : "";
+    return std::make_shared<const Lab>(
+        LabReader(folder).run(tableOf(text, folder / labFileName), tableOf(hidden, hiddenPath)));
 }
 
 } // namespace kernelpad

@@ -45,6 +45,9 @@ std::string labText(const Lab &lab)
     static_assert(labFormat == projectFormat, "the project's writer gives the number");
     std::string text = writeSetup(base, "");
     text.insert(std::min(text.find("\n["), text.size()), labKeys); // Above the first table.
+    text += lab.advice.empty() ? "" : "\n[advice]\n";
+    for (const auto &[name, advice] : lab.advice)
+        text += format("{} = {}\n", name, tomlString(advice));
     for (const LabCase &labCase : lab.cases)
         text += caseText(labCase, base);
     return text;

@@ -20,12 +20,12 @@ public:
         const auto &expectations = labCase.setup.expectations;
         const bool runsSolution =
             std::ranges::any_of(expectations, [](const auto &entry) { return needsSolution(entry.second); });
-        if (runsSolution && !m_lab.solution)
+        if (runsSolution && !m_lab.solution())
             fail(Status::BadInput, "an expectation needs {}, which is missing", m_lab.solutionName());
 
         // The simulator builds several times faster than most drivers.
         const bool isSimulated = m_prepared.simulator.address.isTraced && !runsSolution;
-        LaunchRequest request = m_prepared.requestFor(m_lab.solution.value_or(m_lab.starter), labCase, isSimulated);
+        LaunchRequest request = m_prepared.requestFor(m_lab.solution().value_or(m_lab.starter()), labCase, isSimulated);
         const LaunchPreparer::Built built =
             m_preparer.build(request, isSimulated ? m_preparer.simulatorWorkers() : m_workers, m_job);
         request.project.path = m_lab.folder / labFileName; // Where the data files are.
@@ -111,10 +111,34 @@ PreparedLab prepareLab(LaunchPreparer &preparer, LabPtr lab, const DeviceInfo &d
         if (!outcome.ok())
             fail(outcome.status == Status::NoDevice ? outcome.status : Status::BadInput,
                  "the lab's {} cannot do the case '{}': {}",
-                 prepared.lab->solution ? prepared.lab->solutionName() : prepared.lab->starterName(), labCase.name,
+                 prepared.lab->solution() ? prepared.lab->solutionName() : prepared.lab->starterName(), labCase.name,
                  outcome.message);
     }
     return prepared;
+}
+
+PreparedLab withSecretInputs(PreparedLab prepared, std::string_view secret, const JobContext &job)
+{
+    const JobContext silent = job.silenced();
+    const std::vector<PlanPtr> usual = prepared.plans;
+    CasePlanner planner(prepared, silent);
+    for (std::size_t index = 0; index < usual.size(); ++index) {
+        LabCase labCase = prepared.lab->cases[index];
+        labCase.setup.seed = static_cast<std::int64_t>(drawFrom(secret, std::to_string(index)));
+        attempt([&] { prepared.plans[index] = planner.planOf(labCase); });
+        throwIfStopped(job.stop);
+    }
+    const Grade control = mark(prepared, {.sources = *prepared.lab->solution()}, job);
+    for (std::size_t index = 0; index < usual.size(); ++index) {
+        if (control.cases[index].verdict != Verdict::Passed)
+            prepared.plans[index] = usual[index];
+    }
+    return prepared;
+}
+
+std::string secretOf(const Lab &lab)
+{
+    return lab.secret.empty() ? lab.solution()->mainText() : lab.secret;
 }
 
 } // namespace kernelpad

@@ -24,7 +24,16 @@ struct PreparedLab
 PreparedLab prepareLab(LaunchPreparer &preparer, LabPtr lab, const DeviceInfo &device,
                        const std::optional<std::vector<std::filesystem::path>> &secrets, const JobContext &job);
 
+/// Draws the random inputs of each case anew, from the secret. A case keeps its own if the solution fails with the new
+/// ones, as it does where the expected values are in a file. The lab must have a solution.
+PreparedLab withSecretInputs(PreparedLab prepared, std::string_view secret, const JobContext &job);
+/// The lab's own secret, or else one that nobody can know without its solution.
+std::string secretOf(const Lab &lab);
+
+/// With UntilFailure, a grade that has a failure has only that case.
+enum class Extent { AllCases, UntilFailure };
+
 /// Grades one submission, with helpers of its own that end with the call. Throws only if the job is stopped.
-Grade mark(const PreparedLab &prepared, Submission submission, bool showsHidden, const JobContext &job);
+Grade mark(const PreparedLab &prepared, Submission submission, const JobContext &job, Extent extent = Extent::AllCases);
 
 } // namespace kernelpad

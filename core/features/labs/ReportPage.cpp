@@ -28,10 +28,11 @@ std::string chartOf(const CaseGrade &grade)
     constexpr int rowHeight = 22;
     constexpr double barWidth = 300;
     const Counts &counts = *grade.counts;
-    const auto largest = double(std::max<std::uint64_t>(1, *std::ranges::max_element(counts)));
+    const auto largest = double(std::max<std::uint64_t>(1, std::ranges::max(counts.values)));
     std::string rows;
     int top = 0;
-    for (std::size_t count = 0; count < counts.size(); ++count) {
+    for (std::size_t index = 0; index < countWords.size(); ++index) {
+        const auto count = static_cast<Count>(index);
         const auto budget = std::ranges::find(grade.budgets, count, &CaseBudget::count);
         const bool hasBudget = budget != grade.budgets.end();
         if (counts[count] == 0 && !hasBudget)
@@ -39,18 +40,21 @@ std::string chartOf(const CaseGrade &grade)
         const auto placeOf = [&](std::uint64_t value) {
             return barWidth * std::min(1.1, std::log1p(double(value)) / std::log1p(largest));
         };
-        const bool isOver = hasBudget && counts[count] > budget->limit;
+        const bool isOver = hasBudget && budget->isMissedBy(counts);
         rows += format(
             R"(<text x="190" y="{0}" text-anchor="end">{1}</text><rect x="200" y="{2}" width="{3:.1f}" height="14" fill="{4}"/>)"
             R"(<text x="540" y="{0}">{5}{6}</text>)",
-            top + 15, countWords[count].title(), top + 3, placeOf(counts[count]),
+            top + 15, wordsOf(count).title(), top + 3, placeOf(counts[count]),
             isOver      ? "#cf222e"
             : hasBudget ? "#1a7f37"
                         : "#8cb4e8",
             formatCount(counts[count]),
-            hasBudget
-                ? i18n(", {} the budget of {}", isOver ? i18n("over") : i18n("within"), formatCount(budget->limit))
-                : "");
+            hasBudget ? i18n(", {} the budget of {}",
+                             !isOver                       ? i18n("within")
+                             : count == Count::ActiveLanes ? i18n("under")
+                                                           : i18n("over"),
+                             formatCount(budget->limit))
+                      : "");
         if (hasBudget)
             rows += format(R"(<rect x="{:.1f}" y="{}" width="2" height="20"/>)", 200 + placeOf(budget->limit), top);
         top += rowHeight;
@@ -101,11 +105,15 @@ std::string reportPage(const Gradebook &gradebook, const Grade &grade, const std
 {
     const Submission &submission = grade.submission;
     const std::string &title = gradebook.lab->setup.title;
-    std::string html = html::pageStart(format("{}: {}", title, submission.name), title)
-                       + format("<p>{}: <b>{} points</b></p>\n", escaped(submission.name),
-                                formatScore(grade.score(), gradebook.lab->points()));
+    std::string html = html::pageStart(format("{}: {}", title, submission.student.name), title)
+                       + format("<p>{}: <b>{}</b></p>\n", escaped(submission.student.name),
+                                grade.hasMark() ? i18n("{} points", formatScore(grade.score(), gradebook.lab->points()))
+                                                : i18n("no mark yet"));
     if (!submission.rejection && !submission.note.empty())
         html += format("<p>Note: {}.</p>\n", escaped(submission.note));
+    if (gradebook.hasSecretInputs)
+        html +=
+            i18n("<p>Grading draws new random inputs, so the values may differ from those that you have seen.</p>\n");
     html += "<h2>Verdicts</h2>\n" + verdictTable(grade);
 
     std::string charts;

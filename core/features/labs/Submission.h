@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/features/labs/HandedFiles.h"
 #include "core/features/labs/Verdict.h"
 #include "core/languages/BuildOptions.h"
 
@@ -9,6 +10,10 @@ struct Lab;
 struct Project;
 
 constexpr std::string_view submittedEnding = ".kpsub";
+constexpr int submittedFormat = 1;
+constexpr std::uint64_t maxSubmissionBytes = std::uint64_t{1} << 20;
+/// What a page that a student has typed into is called among the files, without its ending.
+constexpr std::string_view onlineTextName = "onlinetext";
 
 /// A source with the headers that it includes, in UTF-8 and by their relative paths.
 struct Sources
@@ -27,33 +32,29 @@ SourceReader readerOf(const std::filesystem::path &folder);
 Sources gatherSources(const std::filesystem::path &main, const SourceReader &reader,
                       const std::vector<std::filesystem::path> &includeFolders);
 
+struct Student
+{
+    std::string name;
+    std::string id; ///< The learning platform's number for the student, if there is one.
+    bool isLate = false;
+
+    /// The name with any id, which is unique in a class.
+    std::string label() const;
+};
+
 /// What a student has handed in. Nothing but sources is taken from it.
 struct Submission
 {
-    std::string name;
+    Student student;
     Sources sources;
     std::optional<Verdict> rejection; ///< Set if the submission cannot be built at all.
     std::string note;                 ///< The reason for a rejection, or anything else that the student should know.
 };
 
-/// One entry of a folder of submissions.
-struct Enrolment
-{
-    std::string name; ///< Unique in the class, and fit to name a folder.
-    std::filesystem::path path;
-};
-
-struct Roster
-{
-    std::vector<Enrolment> students; ///< Sorted by name, ignoring case.
-    std::vector<std::string> notes;
-};
-
-/// Lists each NAME.cl, NAME.cu, NAME.kpsub and NAME/ in the folder, except those that contain one of the `excluded`
-/// paths. Throws if there is none.
-Roster listSubmissions(const std::filesystem::path &folder, const std::vector<std::filesystem::path> &excluded);
-/// Never throws: any problem with the submission is recorded in the result.
-Submission readSubmission(const Enrolment &student, const Lab &lab);
+/// Picks the answer out of the files. Never throws: any problem with the submission is recorded in the result.
+Submission readSubmission(const Student &student, const std::function<HandedFiles()> &list, const Lab &lab);
+/// The same for a file, a zip archive or a folder.
+Submission readSubmission(const Student &student, const std::filesystem::path &path, const Lab &lab);
 /// Makes a submission of the student's work as it is in the editor. Headers are read from the source's folder.
 Submission submissionOf(const Project &project, const Lab &lab);
 /// A warning if the work is still the starter, or never names the lab's kernel; otherwise empty.

@@ -1,6 +1,11 @@
 #include "core/engine/PlanExecutor.h"
+#include "core/features/check/OtherOrders.h"
 #include "core/features/labs/CountedRun.h"
+#include "core/features/labs/Lesson.h"
 #include "core/features/labs/PreparedLab.h"
+#include "core/features/labs/Symptoms.h"
+
+#include <numeric>
 
 namespace kernelpad {
 namespace {
@@ -32,13 +37,32 @@ std::string signatureOf(const KernelInfo &kernel)
     return format("{}({})", kernel.name, join(arguments, ", "));
 }
 
+/// Names and qualifiers are the student's own choice, and a sign changes nothing for values that fit both types.
+bool canStandFor(const ArgumentInfo &given, const ArgumentInfo &wanted)
+{
+    const auto integerSize = [](const ArgumentInfo &argument) {
+        const std::optional<ElementType> type = argument.element();
+        return type && type->lanes.size() == 1 && !isFloating(type->lanes[0].type) ? type->size : 0;
+    };
+    return given.isSameKind(wanted)
+           && (given.element() == wanted.element()
+               || (integerSize(given) != 0 && integerSize(given) == integerSize(wanted)));
+}
+
+std::string asSentence(std::string clause)
+{
+    if (!clause.empty())
+        clause[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(clause[0])));
+    return clause;
+}
+
 std::string cleanText(std::string_view text, std::size_t limit)
 {
     return shortened(printable(text.substr(0, 4 * limit)), limit);
 }
 
-/// The simulator goes first. It is quick to build for, its verdicts do not depend on the machine, and what it fails
-/// never runs as native code.
+/// The simulator alone decides a case, so that no mark depends on the machine. Only a case that is too large for it
+/// runs on the device.
 class SubmissionGrader
 {
 public:
@@ -72,19 +96,18 @@ private:
         for (std::size_t count = 0; count < countWords.size(); ++count) {
             if (const auto limit = m_grade.plan->counts.find(std::string(countWords[count].name));
                 limit != m_grade.plan->counts.end())
-                m_grade.budgets.push_back({count, static_cast<std::uint64_t>(std::min(limit->second, 0x1p63))});
+                m_grade.budgets.push_back(
+                    {static_cast<Count>(count), static_cast<std::uint64_t>(std::min(limit->second, 0x1p63))});
         }
-        const Outcome outcome = attempt([&] {
-            if (labCase.isCounted())
-                simulate();
-            runOnDevice();
-        });
+        const Outcome outcome = attempt([&] { labCase.isCounted() ? simulate() : runOnDevice(); });
         throwIfStopped(m_job.stop);
         if (m_grade.verdict == Verdict::Passed)
             m_grade.verdict = verdictFor(outcome.status);
         m_grade.message = outcome.ok() ? i18n("the output is right{}{}", m_errors,
                                               labCase.needsCleanCheck ? i18n(", and Check finds no fault") : "")
                                        : cleanText(outcome.message, longestMessage);
+        if (m_grade.cause.empty() && !outcome.ok())
+            m_grade.cause = wordsOf(m_grade.verdict).title();
         for (Diagnostic diagnostic : outcome.diagnostics) {
             diagnostic.message = cleanText(diagnostic.message, longestMessage);
             diagnostic.file = cleanText(diagnostic.file, longestMessage);
@@ -112,6 +135,36 @@ private:
         throw Error({Status::Mismatch, std::move(message), std::move(diagnostics)});
     }
 
+    /// The lab's own advice, if it has any under that name.
+    std::string adviceOn(std::string_view name, const std::string &usual = {}) const
+    {
+        const std::string *advice = m_prepared.lab->advice.find(std::string(name));
+        return advice ? lessonIn(languageOf(m_sources.main, m_sources.mainText()), *advice) : usual;
+    }
+
+    [[noreturn]] void failWithSymptom(Verdict verdict, std::string message, const char *symptom,
+                                      const std::string &advice)
+    {
+        { // A class may write in several languages.
+            const ThreadTerms usualTerms({});
+            m_grade.cause = i18n(symptom);
+        }
+        for (const std::string &sentence : {asSentence(i18n(symptom)), advice})
+            message += sentence.empty() ? "" : ". " + sentence;
+        failAs(verdict, std::move(message));
+    }
+
+    void requireRightOutput(const RunResult &result)
+    {
+        if (result.verdict.ok())
+            return;
+        const std::string groups = m_grade.local.empty() ? "" : i18n("with groups of {}: ", formatShape(m_grade.local));
+        if (result.verdict.status != Status::Mismatch)
+            throw Error(result.verdict);
+        failWithSymptom(Verdict::Mismatch, groups + result.verdict.message, symptomOf(result),
+                        adviceOn(wordsOf(Verdict::Mismatch).name));
+    }
+
     /// A source that fails is not tried again, since a compiler that hangs would cost each case the whole time limit.
     LaunchPreparer::Built build(bool isSimulated)
     {
@@ -135,43 +188,78 @@ private:
 
     PlanPtr planFor(const LaunchPreparer::Built &built)
     {
-        const Plan &plan = *m_grade.plan;
-        const KernelInfo *kernel = built.result->program.find(plan.kernel.name);
-        if (!plan.script && (!kernel || (kernel->obstacle.empty() && !takesSameArguments(*kernel, plan.kernel))))
-            failAs(Verdict::WrongSignature, i18n("the lab launches {}, {}", signatureOf(plan.kernel),
-                                                 kernel ? i18n("but this is ") + signatureOf(*kernel)
-                                                        : i18n("and there is no kernel of that name")));
+        Plan plan = *m_grade.plan;
+        if (!plan.script) {
+            const KernelInfo *kernel = built.result->program.find(plan.kernel.name);
+            if (!kernel
+                || (kernel->obstacle.empty()
+                    && !std::ranges::equal(kernel->arguments, plan.kernel.arguments, canStandFor)))
+                failAs(Verdict::WrongSignature, i18n("the lab launches {}, {}", signatureOf(plan.kernel),
+                                                     kernel ? i18n("but this is ") + signatureOf(*kernel)
+                                                            : i18n("and there is no kernel of that name")));
+            plan.kernel = *kernel;
+            if (plan.range.local.empty()) { // Each driver would choose another.
+                m_grade.local = kernel->requiredGroupSize.empty() ? localSizeToSimulate(plan.range.global)
+                                                                  : kernel->requiredGroupSize;
+                m_grade.local.resize(plan.range.global.size());
+                plan.range.local = m_grade.local;
+            }
+        }
         return std::make_shared<const Plan>(planMovedTo(plan, built.result->program, built.worker.device()));
     }
 
     void simulate()
     {
-        // A sandbox may take a while to start, mostly waiting, so the device's starts beside the simulator's.
-        attempt([this] { m_workers.acquire(m_prepared.device, {}); });
+        const LabCase &labCase = *m_grade.labCase;
         const LaunchPreparer::Built built = build(true);
-        CountedRun run = runCounted(built, planFor(built), m_prepared.lab->limits, m_job);
+        const PlanPtr plan = planFor(built);
+        CountedRun run = runCounted(built, plan, m_prepared.lab->limits, m_job);
         if (run.result)
             m_grade.counts = run.counts;
-        if (!run.findings.empty() && (m_grade.labCase->needsCleanCheck || run.failure.status == Status::Refused))
+        if (!run.findings.empty() && (labCase.needsCleanCheck || run.failure.status == Status::Refused))
             failByFindings(std::move(run.findings));
         if (!run.failure.ok())
             throw Error(run.failure);
-        if (const Range &range = m_grade.plan->range;
-            !run.result->verdict.ok() && range.local.empty() && !range.global.empty()) {
-            m_grade.local = localSizeToSimulate(range.global);
-            throw Error(run.result->verdict).within(i18n("with groups of ") + formatShape(m_grade.local));
-        }
-        if (!run.result->verdict.ok())
-            throw Error(run.result->verdict);
+        requireRightOutput(*run.result);
+        // Without atomics, Check has already found whatever an order could change.
+        for (std::uint64_t seed = 1; seed <= (run.hasAtomics ? orderCount : 1); ++seed)
+            requireRightInOrder(built, plan, seed);
+        requireBudgets(run);
+        noteErrors(*run.result);
+    }
 
+    void requireRightInOrder(const LaunchPreparer::Built &built, const PlanPtr &plan, std::uint64_t seed)
+    {
+        CountedRun run = runInOrder(built, plan, m_prepared.lab->limits, seed, m_job);
+        if (!run.findings.empty() && m_grade.labCase->needsCleanCheck)
+            failByFindings(std::move(run.findings));
+        if (run.result && !run.result->verdict.ok())
+            failWithSymptom(Verdict::Race, i18n("when the work-items take turns, {}", run.result->verdict.message),
+                            translatable("the output depends on the order of the work-items, which no device promises"),
+                            adviceOn(wordsOf(Verdict::Race).name));
+    }
+
+    void requireBudgets(const CountedRun &run)
+    {
         std::vector<std::string> excesses;
+        const CaseBudget *root = nullptr;
         for (const CaseBudget &budget : m_grade.budgets) {
-            if (run.counts.at(budget.count) > budget.limit)
-                excesses.push_back(m_grade.textOf(budget));
+            if (!budget.isMissedBy(run.counts))
+                continue;
+            excesses.push_back(m_grade.textOf(budget));
+            root = !root || (budget.count == Count::CriticalPath && isSerial(run)) ? &budget : root;
         }
-        if (!excesses.empty())
-            failAs(Verdict::OverBudget,
-                   i18n("the output is right, but the kernel takes ") + join(excesses, i18n("; and ")));
+        if (root)
+            failWithSymptom(Verdict::OverBudget,
+                            i18n("the output is right, but the kernel takes ") + join(excesses, i18n("; and ")),
+                            symptomOf(*root, run),
+                            adviceOn(wordsOf(root->count).name, adviceOn(wordsOf(Verdict::OverBudget).name)));
+    }
+
+    void noteErrors(const RunResult &result)
+    {
+        if (const std::string closeness = result.closeness(); closeness.starts_with('('))
+            m_errors = " " + closeness;
     }
 
     [[noreturn]] void failByFindings(std::vector<Finding> findings)
@@ -187,30 +275,28 @@ private:
         for (const Finding &finding : findings)
             marks.push_back(finding.marks().front());
         const Finding &first = findings.front();
-        std::string message = format("{}: {}. {}", marks[0].position(), marks[0].message, first.fix);
         static_assert(static_cast<int>(Verdict::OtherFault) - static_cast<int>(Verdict::OutOfBounds)
                       == static_cast<int>(Kind::Other));
-        failAs(static_cast<Verdict>(static_cast<int>(Verdict::OutOfBounds) + static_cast<int>(first.kind)),
-               std::move(message), std::move(marks));
+        const auto verdict =
+            static_cast<Verdict>(static_cast<int>(Verdict::OutOfBounds) + static_cast<int>(first.kind));
+        std::string message =
+            format("{}: {}. {}", marks[0].position(), marks[0].message, adviceOn(wordsOf(verdict).name, first.fix));
+        m_fault = m_fault.value_or(std::pair(verdict, m_grade.labCase));
+        failAs(verdict, std::move(message), std::move(marks));
     }
 
     void runOnDevice()
     {
-        // The simulator has printed the same.
-        const bool wasSimulated = m_grade.labCase->isCounted();
-        const auto run = [&] {
-            const LaunchPreparer::Built built = build(false);
-            const PlanPtr plan = planFor(built);
-            const PlanExecutor::Outputs outputs =
-                PlanExecutor(built.worker, m_prepared.lab->limits.seconds, m_job).once(*plan, wasSimulated);
-            const RunResultPtr result =
-                judge(plan, outputs.ran.outputs, outputs.unwritten, m_job.stop, outputs.ran.log);
-            if (!result->verdict.ok())
-                throw Error(result->verdict);
-            if (const std::string closeness = result->closeness(); closeness.starts_with('('))
-                m_errors = " " + closeness;
-        };
-        wasSimulated ? within(i18n("on the device, though not in the simulator"), run) : run();
+        if (m_fault)
+            failAs(m_fault->first, i18n("not run, since the kernel has a fault in '{}', so any result would be luck",
+                                        m_fault->second->name));
+        const LaunchPreparer::Built built = build(false);
+        const PlanPtr plan = planFor(built);
+        const PlanExecutor::Outputs outputs =
+            PlanExecutor(built.worker, m_prepared.lab->limits.seconds, m_job).once(*plan, false);
+        const RunResultPtr result = judge(plan, outputs.ran.outputs, outputs.unwritten, m_job.stop, outputs.ran.log);
+        requireRightOutput(*result);
+        noteErrors(*result);
     }
 
     const PreparedLab &m_prepared;
@@ -221,27 +307,37 @@ private:
     std::map<std::tuple<bool, std::vector<std::string>, std::map<std::string, std::string>>, Outcome> m_builds;
     BuildResultPtr m_lastBuild;
     CaseGrade m_grade;
+    std::optional<std::pair<Verdict, const LabCase *>> m_fault; ///< The first that the simulator has found.
     std::string m_errors; ///< The largest ones of a right output, unless it is exact.
 };
 
 } // namespace
 
-Grade mark(const PreparedLab &prepared, Submission submission, bool showsHidden, const JobContext &job)
+Grade mark(const PreparedLab &prepared, Submission submission, const JobContext &job, Extent extent)
 {
     const std::vector<LabCase> &cases = prepared.lab->cases;
-    Grade grade{std::move(submission), std::vector<CaseGrade>(cases.size())};
+    Grade grade{std::move(submission)};
     const Submission &given = grade.submission;
-    SubmissionGrader marker(prepared, given.sources, job);
+    const ThreadTerms terms(languageOf(given.sources.main, given.sources.mainText()).terms());
+    for (const LabCase &labCase : cases)
+        grade.cases.push_back({&labCase, given.rejection.value_or(Verdict::NotGraded), printable(given.note)});
+    if (given.rejection) {
+        for (CaseGrade &each : grade.cases)
+            each.cause = wordsOf(each.verdict).title();
+        return grade;
+    }
+
     // Hidden cases come last, so that a worker that has seen their data is never asked for anything that is shown.
-    for (const bool isHidden : {false, true}) {
-        for (std::size_t index = 0; index < cases.size(); ++index) {
-            if (cases[index].isHidden != isHidden)
-                continue;
-            CaseGrade &each = grade.cases[index] =
-                given.rejection ? CaseGrade{&cases[index], *given.rejection, printable(given.note)}
-                                : marker.mark(index);
-            if (isHidden && !showsHidden)
-                each = {each.labCase, each.verdict, i18n("this case is hidden, so only its verdict is shown")};
+    std::vector<std::size_t> order(cases.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(
+        order, {}, [&](std::size_t index) { return std::pair(cases[index].isHidden, !cases[index].isCounted()); });
+    SubmissionGrader grader(prepared, given.sources, job);
+    for (const std::size_t index : order) {
+        grade.cases[index] = grader.mark(index);
+        if (extent == Extent::UntilFailure && grade.cases[index].verdict != Verdict::Passed) {
+            grade.cases = {grade.cases[index]};
+            break;
         }
     }
     return grade;

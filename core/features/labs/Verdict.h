@@ -27,6 +27,7 @@ enum class Verdict {
     NotText,
     BadSubmission,
     NotGraded, ///< The grading machine failed, not the submission.
+    Unclear,   ///< Only a person can tell which file is the answer.
 };
 
 struct NameAndTitle
@@ -37,7 +38,7 @@ struct NameAndTitle
     std::string_view title() const { return i18n(englishTitle); }
 };
 
-constexpr std::array<NameAndTitle, 18> verdictWords{{{"passed", translatable("passed")},
+constexpr std::array<NameAndTitle, 19> verdictWords{{{"passed", translatable("passed")},
                                                      {"mismatch", translatable("wrong output")},
                                                      {"out-of-bounds", translatable("out of bounds")},
                                                      {"race", translatable("data race")},
@@ -54,15 +55,36 @@ constexpr std::array<NameAndTitle, 18> verdictWords{{{"passed", translatable("pa
                                                      {"empty", translatable("empty")},
                                                      {"not-text", translatable("not text")},
                                                      {"bad-submission", translatable("cannot be read")},
-                                                     {"not-graded", translatable("not graded")}}};
+                                                     {"not-graded", translatable("not graded")},
+                                                     {"unclear", translatable("needs a look")}}};
 
 constexpr const NameAndTitle &wordsOf(Verdict verdict)
 {
     return verdictWords.at(static_cast<std::size_t>(verdict));
 }
 
-/// What the simulator counts, and a case can have a budget for.
-constexpr std::array<NameAndTitle, 10> countWords{{{"global_loads", translatable("global loads")},
+/// What the simulator counts, and a case can have a budget for. A budget for the active lanes is the least that is
+/// allowed, and any other the most.
+enum class Count : std::size_t {
+    GlobalLoads,
+    GlobalStores,
+    GlobalBytes,
+    Sectors,
+    LocalLoads,
+    LocalStores,
+    LocalPasses,
+    BankConflicts,
+    Flops,
+    Instructions,
+    CriticalPath,
+    ActiveLanes,
+    DivergentBranches,
+    LocalBytes,
+    Outputs,
+    ItemOutputs,
+};
+
+constexpr std::array<NameAndTitle, 16> countWords{{{"global_loads", translatable("global loads")},
                                                    {"global_stores", translatable("global stores")},
                                                    {"global_bytes", translatable("global bytes")},
                                                    {"sectors", translatable("sectors")},
@@ -71,6 +93,17 @@ constexpr std::array<NameAndTitle, 10> countWords{{{"global_loads", translatable
                                                    {"local_passes", translatable("passes over local memory")},
                                                    {"bank_conflicts", translatable("bank conflicts")},
                                                    {"flops", translatable("floating-point operations")},
-                                                   {"instructions", translatable("instructions")}}};
+                                                   {"instructions", translatable("instructions")},
+                                                   {"critical_path", translatable("steps on its critical path")},
+                                                   {"active_lanes", translatable("% of lanes active")},
+                                                   {"divergent_branches", translatable("divergent branches")},
+                                                   {"local_bytes", translatable("bytes of local memory")},
+                                                   {"outputs", translatable("outputs")},
+                                                   {"item_outputs", translatable("outputs in one work-item")}}};
+
+constexpr const NameAndTitle &wordsOf(Count count)
+{
+    return countWords.at(static_cast<std::size_t>(count));
+}
 
 } // namespace kernelpad

@@ -16,7 +16,7 @@ std::string real(double number)
 
 std::string field(std::string text)
 {
-    if (!text.empty() && contains("=+-@\t\r", text.substr(0, 1)) && !numberIn(text))
+    if (!text.empty() && text != "-" && contains("=+-@\t\r", text.substr(0, 1)) && !numberIn(text))
         text.insert(0, "'");
     if (text.find_first_of(",;\"\r\n") == std::string::npos)
         return text;

@@ -112,8 +112,13 @@ BufferPanel::BufferPanel(AppState &state, QWidget *parent)
     showPlan();
 }
 
-/// The summary has a width of its own, so that the buttons beside it stay in place, but it leaves the tabs their room.
 void BufferPanel::resizeEvent(QResizeEvent *)
+{
+    fitCorner();
+}
+
+/// The summary has a width of its own, so that the buttons beside it stay in place, but it leaves the tabs their room.
+void BufferPanel::fitCorner()
 {
     const auto *tabs = qobject_cast<QTabWidget *>(m_corner->parentWidget());
     const int letter = fontMetrics().averageCharWidth();

@@ -58,6 +58,8 @@ public:
     QMenu *expectMenu() const;
     /// The widget that goes beside the tabs. It has the buffer's type, its state and the Save button.
     QWidget *corner() const { return m_corner; }
+    /// Gives the corner the room that the tabs leave.
+    void fitCorner();
 
 signals:
     void cellChosen();

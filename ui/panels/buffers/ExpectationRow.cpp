@@ -31,6 +31,7 @@ std::optional<double> boundIn(const QLineEdit &field)
 
 ExpectationRow::ExpectationRow(AppState &state, QWidget *parent)
     : QWidget(parent)
+    , m_state(state)
     , m_document(state.document())
     , m_value(new Field(QStringLiteral("expectation"), tr("Expected values")))
     , m_menu(new ExpectMenu(state, this))
@@ -41,7 +42,6 @@ ExpectationRow::ExpectationRow(AppState &state, QWidget *parent)
 {
     auto *label = new QLabel(tr("E&xpect"));
     label->setBuddy(m_value);
-    m_value->setPlaceholderText(tr("what it should hold, such as [n] a[i] + b[i]"));
     m_tolerance->setText(tr("Tolerance…"));
     m_firstFault->setText(tr("Show first"));
     m_worstFault->setText(tr("Show worst"));
@@ -68,7 +68,11 @@ void ExpectationRow::showBuffer(const std::string &name, const BufferResult *res
     m_menu->setArgument(name);
     const Expectation *expectation = m_document.setup().expectations.find(name);
     setEnabled(!name.empty());
-    m_value->showValue(expectation ? expectation->value : "");
+    const bool isOfLab = expectation && m_state.lab().formulas.contains(std::string(trimmed(expectation->value)));
+    m_value->setPlaceholderText(isOfLab ? tr("the lab's right answer")
+                                        : tr("what it should hold, such as [n] 2 * x[i]"));
+    m_value->setReadOnly(isOfLab);
+    m_value->showValue(expectation && !isOfLab ? expectation->value : "");
     m_tolerance->setVisible(expectation);
 
     const bool isWrong = result && result->isWrong();

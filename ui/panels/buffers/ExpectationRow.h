@@ -33,6 +33,7 @@ signals:
 private:
     void askForTolerance();
 
+    const AppState &m_state;
     Document &m_document;
     std::string m_name;
     Field *m_value;

@@ -1,5 +1,6 @@
 #include "ui/panels/check/FindingsPage.h"
 
+#include "ui/state/AppState.h"
 #include "ui/widgets/Cards.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Strings.h"
@@ -35,6 +36,11 @@ FindingsPage::FindingsPage(Inspector &inspector, QWidget *parent)
     connect(m_everyGroup, &QPushButton::clicked, this, [&inspector] { inspector.check(true); });
     connect(m_raiseCap, &QPushButton::clicked, this,
             [&inspector] { inspector.setMemoryCap(2 * inspector.memoryCap()); });
+    const AppState &state = inspector.measurements().state();
+    connect(&state, &AppState::statusChanged, this, [this, &state] {
+        if (state.isKnownToFail() != m_isKnownToFail || state.isInDoubt() != m_isInDoubt)
+            refreshIfShown();
+    });
 }
 
 void FindingsPage::showCoverage()
@@ -101,13 +107,16 @@ QWidget *FindingsPage::makeCard(const Finding &finding)
 
 QWidget *FindingsPage::makeCleanCard() const
 {
-    QFrame *card = summary().missesEveryStore()
-                       ? makeCardFrame(QStringLiteral("findingTitle"), tr("No faults, but no store to an output ran"),
-                                       iconNamed("warning"))
-                   : summary().isWhole()
-                       ? makeCardFrame(QStringLiteral("findingTitle"), tr("No faults"), iconNamed("good"))
-                       : makeCardFrame(QStringLiteral("findingTitle"),
-                                       tr("No faults in the groups that were simulated"), iconNamed("note"));
+    QFrame *card =
+        summary().missesEveryStore() ? makeCardFrame(
+            QStringLiteral("findingTitle"), tr("No faults, but no store to an output ran"), iconNamed("warning"))
+        : m_isKnownToFail
+            ? makeCardFrame(QStringLiteral("findingTitle"),
+                            tr("The kernel fails, but for no reason that Check looks for"), iconNamed("warning"))
+        : summary().isWhole()
+            ? makeCardFrame(QStringLiteral("findingTitle"), tr("No faults"), iconNamed(m_isInDoubt ? "note" : "good"))
+            : makeCardFrame(QStringLiteral("findingTitle"), tr("No faults in the groups that were simulated"),
+                            iconNamed("note"));
     card->layout()->addWidget(makeParagraph(
         {}, tr("Check looks for accesses out of bounds, data races, uninitialised reads and barrier divergence.")));
     card->layout()->addWidget(
@@ -119,6 +128,8 @@ QWidget *FindingsPage::makeCleanCard() const
 void FindingsPage::refresh()
 {
     showCoverage();
+    m_isKnownToFail = inspector().measurements().state().isKnownToFail();
+    m_isInDoubt = inspector().measurements().state().isInDoubt();
     // New cards would lose a click or a selection, so those of a check under way keep their first counts.
     const bool isRunning = summary().coverage.end == Coverage::End::Running;
     const std::vector<Finding> findings = summary().findingsAndWarnings();

@@ -26,6 +26,8 @@ private:
     QPushButton *m_everyGroup;
     QPushButton *m_raiseCap;
     QBoxLayout *m_cards;
+    bool m_isKnownToFail = false;
+    bool m_isInDoubt = false;
     bool m_canReplay = false; ///< Whether a replay was possible when the cards' buttons were made.
     /// The number of findings shown while a check is running; otherwise SIZE_MAX.
     std::size_t m_runningCount = SIZE_MAX;

@@ -27,6 +27,7 @@ protected:
     /// Refreshes the page on this signal too. Every page already refreshes on Inspector::changed.
     void follow(void (Inspector::*signal)());
     virtual void refresh() = 0;
+    void refreshIfShown();
     void showEvent(QShowEvent *event) override;
     void changeEvent(QEvent *event) override;
 
@@ -40,8 +41,6 @@ protected:
     void pointOut(const SourceLine &line);
 
 private:
-    void refreshIfShown();
-
     Inspector &m_inspector;
 };
 

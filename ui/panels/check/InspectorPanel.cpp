@@ -5,6 +5,7 @@
 #include "ui/panels/check/ItemsPage.h"
 #include "ui/panels/check/MemoryPage.h"
 #include "ui/panels/check/StepsPage.h"
+#include "ui/state/AppState.h"
 #include "ui/widgets/Fields.h"
 #include "ui/widgets/Segments.h"
 #include "ui/widgets/Strings.h"
@@ -85,6 +86,10 @@ InspectorPanel::InspectorPanel(Inspector &inspector, QWidget *parent)
         refresh();
     });
     refresh();
+    connect(state, &AppState::statusChanged, this, [this, state, wasInDoubt = false]() mutable {
+        if (std::exchange(wasInDoubt, state->isInDoubt()) != state->isInDoubt())
+            refresh();
+    });
 }
 
 InspectorPanel::Page InspectorPanel::page() const
@@ -148,6 +153,8 @@ void InspectorPanel::refresh()
         m_headline->say(tr("Stale, from before the last change · %1").arg(headline), Tone::Warning);
     else if (!inspection->findings.empty())
         m_headline->say(tr("✗ %1").arg(headline), Tone::Error);
+    else if (m_inspector.measurements().state().isInDoubt())
+        m_headline->say(headline, Tone::Normal);
     else if (inspection->isWhole() && !inspection->missesEveryStore() && inspection->warnings.empty())
         m_headline->say(tr("✓ %1").arg(headline), Tone::Good);
     else

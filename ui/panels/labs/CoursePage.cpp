@@ -6,6 +6,7 @@
 #include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QPushButton>
 
@@ -31,6 +32,7 @@ RowModel::Item progressOf(const Coursework *work)
 CoursePage::CoursePage(QWidget *parent)
     : QWidget(parent)
     , m_summary(new LineLabel(QStringLiteral("courseSummary")))
+    , m_language(new QComboBox)
     , m_labs(new RowTable(QStringLiteral("course")))
     , m_description(makeParagraph(QStringLiteral("labDescription")))
     , m_open(new QPushButton(tr("Start This Lab")))
@@ -46,7 +48,15 @@ CoursePage::CoursePage(QWidget *parent)
             row->addWidget(widget, widget == widgets.front() ? 1 : 0);
         column->addLayout(row);
     };
-    addRow({m_summary, other});
+    m_language->setObjectName(QStringLiteral("labLanguage"));
+    m_language->setAccessibleName(tr("Language of the labs"));
+    for (const std::string &ending : sourceEndings())
+        m_language->addItem(qString(languageOf("source" + ending, {}).name()));
+    connect(m_language, &QComboBox::currentTextChanged, this, [this](const QString &name) {
+        Course::setLanguage(name);
+        refresh();
+    });
+    addRow({m_summary, m_language, other});
     column->addWidget(m_labs, 1);
     m_description->setMinimumHeight(2 * fontMetrics().lineSpacing());
     addRow({m_description, m_open});
@@ -76,6 +86,8 @@ void CoursePage::showEvent(QShowEvent *event)
 
 void CoursePage::refresh()
 {
+    if (const QSignalBlocker blocker(m_language); !Course::language().empty())
+        m_language->setCurrentText(qString(Course::language()));
     std::vector<Coursework> begun = Coursework::allIn(Course::home());
     std::vector<RowModel::Row> rows;
     std::optional<int> next;
@@ -90,13 +102,15 @@ void CoursePage::refresh()
     };
     for (const std::filesystem::path &folder : courseLabs()) {
         LabPtr lab;
-        const Outcome outcome = attempt([&] { lab = readLab(folder); });
+        const Outcome outcome = attempt([&] { lab = std::make_shared<const Lab>(Course::readInLanguage(folder)); });
         const auto work = std::ranges::find_if(begun, [&](const Coursework &each) { return lab && each.isFor(*lab); });
         const bool isBegun = work != begun.end();
         add({folder, lab ? qString(lab->setup.description) : sentence(outcome.message), isBegun},
             lab ? lab->setup.title : folder.filename().string(), isBegun ? &*work : nullptr);
-        if (isBegun)
-            begun.erase(work);
+        // Work in the other language is listed when that one is chosen.
+        std::erase_if(begun, [&](const Coursework &each) {
+            return lab && each.title == lab->setup.title && each.labFolder.filename() == lab->id();
+        });
     }
     for (const Coursework &work : begun)
         add({work.labFolder, tr("From %1").arg(qPath(work.labFolder)), true}, work.title, &work);

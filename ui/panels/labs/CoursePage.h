@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+class QComboBox;
 class QLabel;
 class QPushButton;
 
@@ -42,6 +43,7 @@ private:
     void openChosen();
 
     LineLabel *m_summary;
+    QComboBox *m_language;
     RowTable *m_labs;
     QLabel *m_description;
     QPushButton *m_open;

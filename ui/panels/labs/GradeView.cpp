@@ -12,13 +12,17 @@ namespace kernelpad {
 
 QString textOf(Verdict verdict)
 {
-    return (verdict == Verdict::Passed ? QStringLiteral("✓ ") : QStringLiteral("✗ "))
+    return (verdict == Verdict::Passed      ? QStringLiteral("✓ ")
+            : verdict >= Verdict::NotGraded ? QStringLiteral("? ")
+                                            : QStringLiteral("✗ "))
            + qString(wordsOf(verdict).title());
 }
 
 Tone toneOf(Verdict verdict)
 {
-    return verdict == Verdict::Passed ? Tone::Good : verdict == Verdict::OverBudget ? Tone::Warning : Tone::Error;
+    return verdict == Verdict::Passed                                        ? Tone::Good
+           : verdict == Verdict::OverBudget || verdict >= Verdict::NotGraded ? Tone::Warning
+                                                                             : Tone::Error;
 }
 
 GradeView::GradeView(const QString &name, QWidget *parent)
@@ -50,10 +54,12 @@ void GradeView::showGrade(const GradebookPtr &gradebook, const Grade *grade)
     for (std::size_t index = 0; grade && index < grade->cases.size(); ++index) {
         const CaseGrade &each = grade->cases[index];
         const QString name = qString(each.labCase->name);
-        rows.push_back({{QString::number(index + 1), double(index), true, Tone::Muted},
-                        {.text = textOf(each.verdict), .tone = toneOf(each.verdict)},
-                        {qString(formatScore(each.score(), each.labCase->points)), each.score(), true},
-                        {each.labCase->isHidden ? tr("%1 (hidden)").arg(name) : name}});
+        rows.push_back(
+            {{QString::number(index + 1), double(index), true, Tone::Muted},
+             {.text = textOf(each.verdict), .tone = toneOf(each.verdict)},
+             {each.verdict >= Verdict::NotGraded ? QString() : qString(formatScore(each.score(), each.labCase->points)),
+              each.score(), true},
+             {each.labCase->isHidden ? tr("%1 (hidden)").arg(name) : name}});
     }
     constexpr std::size_t mostRowsShown = 6;
     const auto shown = static_cast<int>(std::min(rows.size(), mostRowsShown));

@@ -5,8 +5,11 @@
 
 #include <QDialog>
 
+class QLineEdit;
+class QTextBrowser;
 class QProgressBar;
 class QPushButton;
+class QTabWidget;
 
 namespace kernelpad {
 
@@ -17,8 +20,8 @@ class LineLabel;
 class RowTable;
 class AppState;
 
-/// Validates a lab, writes its handout, and grades a class. The dialog is not modal. A job continues if the dialog is
-/// closed, and reopens the dialog when it ends.
+/// Validates a lab, writes its handout, a variant or an autograder, and grades a class. The dialog is not modal. A job
+/// continues if the dialog is closed, and reopens the dialog when it ends.
 class InstructorDialog : public QDialog
 {
     Q_OBJECT
@@ -35,6 +38,8 @@ protected:
 
 private:
     QLayout *makeForm();
+    bool askForAutograder();
+    QString successText() const;
     void refresh();
     void showChosen();
     void onEnded(const Outcome &outcome);
@@ -47,7 +52,10 @@ private:
     FolderField *m_handout;
     FolderField *m_submissions;
     FolderField *m_grades;
-    std::vector<QPushButton *> m_starters;
+    FolderField *m_roster;
+    QLineEdit *m_assignment;
+    /// Each button that starts a task, with the field that the task needs.
+    std::vector<std::pair<QPushButton *, FolderField *>> m_starters;
     QPushButton *m_stop;
     QPushButton *m_feedback;
     QProgressBar *m_progress;
@@ -55,6 +63,8 @@ private:
     Banner *m_banner;
     RowTable *m_students;
     GradeView *m_grade;
+    QTextBrowser *m_summary;
+    QTabWidget *m_details;
     GradebookPtr m_shown;
 };
 

@@ -10,6 +10,23 @@
 #include <QToolButton>
 
 namespace kernelpad {
+namespace {
+
+/// The one button that stands out in a lab.
+QPushButton *makeMainButton(QAction *action)
+{
+    auto *button = new QPushButton(action->iconText());
+    button->setObjectName(QStringLiteral("checkMyWork"));
+    button->setToolTip(action->toolTip());
+    button->setStyleSheet(QStringLiteral(
+        "QPushButton { background: palette(highlight); color: palette(highlighted-text); font-weight: bold;"
+        " border: 2px solid palette(highlight); border-radius: 4px; padding: 4px 16px }"
+        "QPushButton:focus, QPushButton:pressed { border-color: palette(text) }"));
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    return button;
+}
+
+} // namespace
 
 LabPage::LabPage(Course &course, const LabActions &actions, QWidget *parent)
     : QWidget(parent)
@@ -30,10 +47,11 @@ LabPage::LabPage(Course &course, const LabActions &actions, QWidget *parent)
     m_instructions->setAccessibleName(tr("Instructions"));
 
     QBoxLayout *bottom = makeRow();
-    for (QAction *action : {actions.check, actions.hint, actions.report, actions.submit}) {
+    bottom->addWidget(makeMainButton(actions.check));
+    for (QAction *action : {actions.hint, actions.submit}) {
         auto *button = new QToolButton;
         button->setDefaultAction(action);
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        button->setAutoRaise(true);
         button->setMinimumHeight(QPushButton(button->text()).sizeHint().height());
         bottom->addWidget(button);
         if (action == actions.hint)
@@ -58,12 +76,14 @@ void LabPage::showInstructions()
     const LabPtr &lab = m_course.lab();
     if (!lab)
         return;
-    QString page = lab->instructions.empty() ? tr("This lab has no instructions.") : qString(lab->instructions);
+    QString page =
+        lab->instructions.empty() ? tr("This lab has no instructions.") : qString(lab->worded(lab->instructions));
     for (std::size_t index = 0; index < std::min(m_course.work().hintsShown, lab->hints.size()); ++index)
         page += QStringLiteral("\n\n## %1\n\n%2")
-                    .arg(tr("Hint %1 of %2").arg(index + 1).arg(lab->hints.size()), qString(lab->hints[index]));
+                    .arg(tr("Hint %1 of %2").arg(index + 1).arg(lab->hints.size()),
+                         qString(lab->worded(lab->hints[index])));
     m_title->say(qString(lab->setup.title), Tone::Normal);
-    m_instructions->showPage(page, lab->folder);
+    m_instructions->showPage(page, m_course.work().language.empty() ? lab->folder : m_course.work().lessonFolder());
 }
 
 } // namespace kernelpad

@@ -15,7 +15,6 @@ struct LabActions
 {
     QAction *check;
     QAction *hint;
-    QAction *report;
     QAction *submit;
 };
 

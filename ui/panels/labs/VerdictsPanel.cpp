@@ -15,6 +15,9 @@ VerdictsPanel::VerdictsPanel(Course &course, QWidget *parent)
     : QWidget(parent)
     , m_course(course)
     , m_status(new LineLabel(QStringLiteral("labState")))
+    , m_results(new QWidget)
+    , m_placeholder(
+          makePlaceholder(tr("Complete the kernel, and choose Check My Work.\nThe verdict on each case appears here.")))
     , m_grade(new GradeView(QStringLiteral("cases")))
     , m_open(new QPushButton(tr("Open This Case")))
     , m_next(new QPushButton(tr("Next Lab ›")))
@@ -23,9 +26,12 @@ VerdictsPanel::VerdictsPanel(Course &course, QWidget *parent)
     row->addWidget(m_status, 1);
     row->addWidget(m_open);
     row->addWidget(m_next);
-    QBoxLayout *column = makeColumn(this);
+    QBoxLayout *column = makeColumn(m_results);
     column->addLayout(row);
     column->addWidget(m_grade, 1);
+    QBoxLayout *whole = makeColumn(this);
+    whole->addWidget(m_results);
+    whole->addWidget(m_placeholder);
     m_open->setToolTip(tr("Loads the case's values into the tables, and shows where the kernel goes wrong"));
     connect(m_open, &QPushButton::clicked, this, &VerdictsPanel::openChosen);
     connect(m_next, &QPushButton::clicked, this, &VerdictsPanel::nextLabWanted);
@@ -42,6 +48,8 @@ void VerdictsPanel::showState()
 {
     const LabRunner &runner = m_course.runner();
     const Grade *grade = m_course.grade();
+    m_results->setVisible(grade || runner.isBusy());
+    m_placeholder->setVisible(m_results->isHidden());
     m_grade->setDisabled(runner.isBusy());
     const bool isDone = grade && !runner.isBusy() && !grade->firstFailure() && !m_course.isStale();
     m_next->setVisible(isDone && !m_course.nextLab().empty());
@@ -53,7 +61,7 @@ void VerdictsPanel::showState()
     }
     m_grade->showGrade(runner.gradebook(), grade);
     if (!grade) {
-        m_status->say(tr("Check My Work shows here how each case goes"), Tone::Normal);
+        m_status->say({});
         m_open->setEnabled(false);
         return;
     }
@@ -63,7 +71,7 @@ void VerdictsPanel::showState()
         m_status->say(tr("%1 before your changes · check again").arg(score), Tone::Warning);
     else if (setup.scriptText() != runner.gradebook()->lab->setup.scriptText())
         m_status->say(tr("%1, with the lab's own script").arg(score), Tone::Warning);
-    else if (isDone && !runner.gradebook()->lab->solution) // A handout lacks the hidden cases.
+    else if (isDone && !runner.gradebook()->lab->solution()) // A handout lacks the hidden cases.
         m_status->say(tr("✓ %1 · grading may add hidden cases").arg(score), Tone::Good);
     else
         m_status->say(grade->firstFailure() ? score : tr("✓ %1 · the lab is done").arg(score),

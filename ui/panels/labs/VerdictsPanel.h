@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+class QLabel;
 class QPushButton;
 
 namespace kernelpad {
@@ -29,6 +30,8 @@ private:
 
     Course &m_course;
     LineLabel *m_status;
+    QWidget *m_results;
+    QLabel *m_placeholder;
     GradeView *m_grade;
     QPushButton *m_open;
     QPushButton *m_next;

@@ -21,8 +21,10 @@ TEST(CaseGrades, DetailOnlyWhatTheMessageLeavesOut)
                            .message = "summary",
                            .diagnostics = {{.message = "first"}, {.message = "second"}}};
     EXPECT_EQ(faulty.details(), "summary\nsecond");
-    const CaseGrade wasteful{
-        .verdict = Verdict::OverBudget, .message = "summary", .counts = Counts{9, 1}, .budgets = {{0, 5}, {1, 5}}};
+    const CaseGrade wasteful{.verdict = Verdict::OverBudget,
+                             .message = "summary",
+                             .counts = Counts{9, 1},
+                             .budgets = {{Count::GlobalLoads, 5}, {Count::GlobalStores, 5}}};
     EXPECT_EQ(wasteful.details(), "summary\n" + wasteful.textOf(wasteful.budgets[1]));
 }
 
@@ -48,10 +50,16 @@ TEST(LabFiles, NameTheLineOfAFault)
              {one + "[[wrong]]\nfile = 'w.cl'\nverdict = 'bad'", "a 'verdict' out of passed, mismatch"},
              {"[[case]]\nname = 'a'", "the case 'a' has no expectation"},
              {"hints = 'one'\n" + one, "'hints' must be a list of strings"},
+             {one + "vary = { n = [2, 1] }", "'n' must be the least and the most"},
+             {one + "vary = { n = [1, 2] }", "'n' is no argument, parameter or define"},
+             {"advice = { slow = 'Hurry' }\n" + one, "'slow' is neither a verdict nor a count"},
              {"title = \n", "line 1"}}) {
         const std::string &given = text;
         EXPECT_THAT(errorOf([&] { readLab(folder, given); }), HasSubstr(message)) << text;
     }
+    scratch.write("lab/hidden.toml", "\n[[case]]\nname = 'Whole'");
+    EXPECT_THAT(errorOf([&] { readLab(folder); }), HasSubstr("hidden.toml, line 2: each case needs"));
+    scratch.write("lab/hidden.toml", "");
     scratch.write("lab/starter.cl", "#include \"solution.cl\"\n");
     EXPECT_THAT(errorOf([&] { readLab(folder); }), HasSubstr("would give it to every student"));
 }
@@ -59,9 +67,12 @@ TEST(LabFiles, NameTheLineOfAFault)
 TEST(LabFiles, OfTheCourseReadBackTheSameOnceWritten)
 {
     ASSERT_FALSE(courseLabs().empty());
+    const Scratch scratch;
     for (const std::filesystem::path &folder : courseLabs()) {
         const LabPtr lab = readLab(folder);
-        const LabPtr again = readLab(folder, labText(*lab));
+        std::filesystem::copy(folder, scratch.path(lab->id()));
+        std::filesystem::remove(scratch.path(lab->id()) / hiddenFileName);
+        const LabPtr again = readLab(scratch.path(lab->id()), labText(*lab));
         const auto sorted = [](LabCase labCase) {
             std::ranges::sort(labCase.setup.arguments, {}, &NamedList<ArgumentValue>::Entry::first);
             std::ranges::sort(labCase.setup.expectations, {}, &NamedList<Expectation>::Entry::first);
@@ -72,6 +83,7 @@ TEST(LabFiles, OfTheCourseReadBackTheSameOnceWritten)
         };
         EXPECT_TRUE(std::ranges::equal(lab->cases, again->cases, {}, sorted, sorted)) << labText(*lab);
         EXPECT_EQ(again->hints, lab->hints);
+        EXPECT_EQ(again->advice, lab->advice);
         EXPECT_EQ(again->limits.instructions, lab->limits.instructions);
     }
 }
@@ -86,9 +98,9 @@ TEST(LabFiles, OfFormatOneStillOpen)
     EXPECT_EQ(*second.budgets.find("global_loads"), "n");
     EXPECT_EQ(second.setup.arguments.find("n")->value, "13");
     EXPECT_EQ(second.setup.expectations.find("y")->tolerance.absolute, 0.5);
-    EXPECT_EQ(lab->wrongAnswers.at(0).verdict, Verdict::Mismatch);
+    EXPECT_EQ(lab->sampleAnswers.at(0).verdict, Verdict::Mismatch);
 
-    const Submission submission = readSubmission({"ann", samples / "ann.kpsub"}, *lab);
+    const Submission submission = readSubmission({"ann"}, samples / "ann.kpsub", *lab);
     EXPECT_EQ(submission.note, "");
     EXPECT_EQ(submission.sources.headers().at("two.h"), "#define TWO 2\n");
     const auto work = Coursework::in(samples);

@@ -1,4 +1,4 @@
-#include "core/features/labs/GradesFolder.h"
+#include "core/features/labs/classes/GradesFolder.h"
 
 #include "core/base/Checksum.h"
 #include "core/base/Files.h"

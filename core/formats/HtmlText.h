@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace kernelpad {
+
+/// The text of a page in UTF-8, with a line for each paragraph. Its main heading is left out.
+std::string textOfHtml(std::string_view html);
+
+} // namespace kernelpad
