@@ -1,5 +1,5 @@
-// For each element, counts the smaller ones in its block of GROUP
-// elements. One work-group handles one block.
+// For each element, counts the smaller ones in its section of GROUP
+// elements. One work-group handles one section.
 kernel void block_rank(global const int *in,
                        global int *out,
                        int n)
@@ -8,7 +8,7 @@ kernel void block_rank(global const int *in,
 
     int i = get_global_id(0);
     int me = get_local_id(0);
-    // The last block may be short.
+    // The last section may be short.
     int count = min(GROUP, n - (i - me));
 
     if (i < n)

@@ -1,12 +1,12 @@
-// For each element, counts the smaller ones in its block of GROUP
-// elements. One work-group handles one block.
+// For each element, counts the smaller ones in its section of GROUP
+// elements. One work-group handles one section.
 kernel void block_rank(global const int *in,
                        global int *out,
                        int n)
 {
     int i = get_global_id(0);
 
-    // TODO: declare a tile in local memory, and copy the block into it.
+    // TODO: copy the section into a tile in local memory.
     // TODO: wait until the whole group has done so.
     // TODO: count the smaller values in the tile, and write out[i].
 }

@@ -1,8 +1,8 @@
 // The side of a group's tile with its halo.
 #define SIDE (TILE + 2 * RADIUS)
 
-// The weight of the pixel that is dx columns and dy rows from the centre.
-// The weights from -RADIUS to RADIUS add up to 1.
+// The weight of the pixel that is dx columns and dy rows from the
+// centre. The weights from -RADIUS to RADIUS add up to 1.
 float weight(int dx, int dy)
 {
     const int peak = RADIUS + 1;

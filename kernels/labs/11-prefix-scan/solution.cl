@@ -1,5 +1,6 @@
-// Scans each block of GROUP elements on its own. out[i] is the sum of the
-// block's elements before i, and totals has the sum of each whole block.
+// Scans each section of GROUP elements on its own. out[i] is the sum
+// of the section's elements before i, and totals has the sum of each
+// whole section.
 kernel void scan_blocks(global const int *in, global int *out,
                         global int *totals, int n)
 {
@@ -27,7 +28,7 @@ kernel void scan_blocks(global const int *in, global int *out,
         totals[get_group_id(0)] = run[lid];
 }
 
-// Adds to each element the offset of its block.
+// Adds to each element the offset of its section.
 kernel void add_offsets(global int *out, global const int *offsets, int n)
 {
     int i = get_global_id(0);

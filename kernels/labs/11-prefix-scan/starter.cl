@@ -1,5 +1,6 @@
-// Scans each block of GROUP elements on its own. out[i] is the sum of the
-// block's elements before i, and totals has the sum of each whole block.
+// Scans each section of GROUP elements on its own. out[i] is the sum
+// of the section's elements before i, and totals has the sum of each
+// whole section.
 kernel void scan_blocks(global const int *in, global int *out,
                         global int *totals, int n)
 {
@@ -8,12 +9,12 @@ kernel void scan_blocks(global const int *in, global int *out,
     int i = get_global_id(0);
     int lid = get_local_id(0);
 
-    // TODO: copy the block into run, and scan it there.
+    // TODO: copy the section into run, and scan it there.
 
-    // TODO: store this work-item's result, and the block's total.
+    // TODO: store this work-item's result, and the section's total.
 }
 
-// Adds to each element the offset of its block.
+// Adds to each element the offset of its section.
 kernel void add_offsets(global int *out, global const int *offsets, int n)
 {
     // TODO: one addition for each element.

@@ -1,4 +1,5 @@
-// y[i] = c[0] + c[1] * x[i] + c[2] * x[i] * x[i] + ..., by Horner's rule.
+// y[i] = c[0] + c[1] * x[i] + c[2] * x[i] * x[i] + ..., by Horner's
+// rule.
 kernel void polynomial(global const float *x, global const float *c,
                        global float *y, int n, int terms)
 {

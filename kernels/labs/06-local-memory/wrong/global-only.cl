@@ -1,4 +1,4 @@
-// Has every work-item read its whole block from global memory.
+// Has every work-item read its whole section from global memory.
 kernel void block_rank(global const int *in,
                        global int *out,
                        int n)

@@ -1,4 +1,4 @@
-// The last work-item of a short block is past n, and stores no total.
+// The last work-item of a short section is past n, and stores no total.
 kernel void scan_blocks(global const int *in, global int *out,
                         global int *totals, int n)
 {

@@ -1,0 +1,36 @@
+// Two jobs that each take `terms` rounds. Leave them as they are.
+__device__ float for_even(float x, int terms)
+{
+    float sum = 0.0f;
+    for (int k = 0; k < terms; ++k)
+        sum += (x - k) * (x - k);
+    return sum;
+}
+
+__device__ float for_odd(float x, int terms)
+{
+    float sum = 0.0f;
+    for (int k = 1; k <= terms; ++k)
+        sum += x / (x * x + k);
+    return sum;
+}
+
+// Elements with an even index get for_even, and the others for_odd.
+__global__ void alternate(const float *in, float *out,
+                          int n, int terms)
+{
+    int lid = threadIdx.x, size = blockDim.x;
+    int first = blockIdx.x * size;
+
+    // The block's first half takes its even elements, and the second
+    // half the odd ones. Each half is made of whole warps.
+    int count = size / 2;
+    int i = lid < count ? first + 2 * lid : first + 2 * (lid - count) + 1;
+    if (i >= n)
+        return;
+
+    if (i % 2 == 0)
+        out[i] = for_even(in[i], terms);
+    else
+        out[i] = for_odd(in[i], terms);
+}

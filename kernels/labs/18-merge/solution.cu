@@ -1,0 +1,32 @@
+// The number of elements that are less than the value, or also equal
+// to it.
+__device__ int count_before(const int *sorted, int n, int value, bool or_equal)
+{
+    int low = 0, high = n;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        int other = sorted[middle];
+        if (other < value || (or_equal && other == value))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// Merges the sorted arrays a and b into out. There is one thread for
+// each of the na + nb elements.
+__global__ void merge(const int *a, const int *b, int *out,
+                      int na, int nb)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+
+    // Among equal values, those of a come first.
+    if (i < na) {
+        int value = a[i];
+        out[i + count_before(b, nb, value, false)] = value;
+    } else if (i < na + nb) {
+        int value = b[i - na];
+        out[i - na + count_before(a, na, value, true)] = value;
+    }
+}
