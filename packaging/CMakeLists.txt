@@ -1,4 +1,4 @@
-# What is installed, in the components App, Worker and Compute, and the Debian packages of them.
+# What is installed, in the components App, Worker, Instructor and Compute, and the Debian packages of them.
 
 # The programs find each other in one folder, and are linked into the PATH.
 set(programs "${CMAKE_INSTALL_LIBEXECDIR}/kernelpad")
@@ -21,7 +21,11 @@ endforeach()
 install(FILES ../core/helpers/python/kernelpad-python.py DESTINATION "${programs}" COMPONENT App)
 
 set(share "${CMAKE_INSTALL_DATAROOTDIR}")
-install(DIRECTORY ../kernels/labs DESTINATION "${share}/kernelpad" COMPONENT App)
+set(instructors_files "/(solution[.][a-z]+|hidden[.]toml|wrong(/.*)?)$")
+install(DIRECTORY ../kernels/labs DESTINATION "${share}/kernelpad" COMPONENT App REGEX "${instructors_files}" EXCLUDE)
+install(DIRECTORY ../kernels/labs DESTINATION "${share}/kernelpad" COMPONENT Instructor EXCLUDE_FROM_ALL
+    FILES_MATCHING REGEX "${instructors_files}")
+install(FILES copyright DESTINATION "${share}/doc/kernelpad-instructor" COMPONENT Instructor EXCLUDE_FROM_ALL)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/kernelpad/translations" DESTINATION "${share}/kernelpad" COMPONENT App OPTIONAL)
 install(DIRECTORY ../docs DESTINATION "${share}/doc/kernelpad" COMPONENT App)
 install(FILES ../README.md ../CHANGELOG.md DESTINATION "${share}/doc/kernelpad" COMPONENT App)
@@ -42,7 +46,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Kernelpad project")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-set(CPACK_COMPONENTS_ALL App Worker)
+set(CPACK_COMPONENTS_ALL App Worker Instructor)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
@@ -60,4 +64,9 @@ set(CPACK_DEBIAN_WORKER_PACKAGE_NAME kernelpad-worker)
 set(CPACK_DEBIAN_WORKER_DESCRIPTION "The part that drives a device. Alone, it lends a server's GPU through ssh or Slurm.")
 set(CPACK_DEBIAN_WORKER_PACKAGE_RECOMMENDS "bubblewrap")
 set(CPACK_DEBIAN_WORKER_PACKAGE_SUGGESTS "opencl-icd")
+
+set(CPACK_DEBIAN_INSTRUCTOR_PACKAGE_NAME kernelpad-instructor)
+set(CPACK_DEBIAN_INSTRUCTOR_DESCRIPTION "The solutions and the hidden cases of the course. Keep it off the machines\nthat students use.")
+set(CPACK_DEBIAN_INSTRUCTOR_PACKAGE_ARCHITECTURE all)
+set(CPACK_DEBIAN_INSTRUCTOR_PACKAGE_DEPENDS "kernelpad (= ${PROJECT_VERSION})")
 include(CPack)

@@ -129,6 +129,12 @@ def make_folder(build: Path, path: Path) -> None:
     folder.add_licences()
 
 
+def pack(folder: Path, archive: Path) -> None:
+    output_of("tar", "--create", "--file", archive, "--directory", folder.parent, "--sort=name", "--owner=0",
+              "--group=0", "--use-compress-program", "xz --threads=0", folder.name)
+    print(archive)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
@@ -138,12 +144,14 @@ def main() -> None:
         make_folder(options.build, options.unpacked.absolute())
         return
     name = output_of(options.build / "bin/kernelpad", "--version").strip().replace(" ", "-") + "-linux-x86_64"
-    archive = options.build.absolute() / f"{name}.tar.xz"
     with tempfile.TemporaryDirectory(dir=options.build) as scratch:
         make_folder(options.build, Path(scratch, name).absolute())
-        output_of("tar", "--create", "--file", archive, "--directory", scratch, "--sort=name", "--owner=0", "--group=0",
-                  "--use-compress-program", "xz --threads=0", name)
-    print(archive)
+        pack(Path(scratch, name), options.build.absolute() / f"{name}.tar.xz")
+    with tempfile.TemporaryDirectory(dir=options.build) as scratch:
+        # It has the same top folder, so that it unpacks into the first.
+        output_of("cmake", "--install", options.build, "--prefix", Path(scratch, name), "--component", "Instructor")
+        own_name = name.replace("kernelpad", "kernelpad-instructor", 1).removesuffix("-linux-x86_64")
+        pack(Path(scratch, name), options.build.absolute() / f"{own_name}.tar.xz")
 
 
 if __name__ == "__main__":

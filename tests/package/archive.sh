@@ -23,5 +23,6 @@ bwrap "${mounts[@]}" --symlink usr/bin /bin --dev /dev --proc /proc --ro-bind /s
 
 # Grading's sandbox must show the archive's own libraries.
 mkdir "$scratch/class"
+cmake --install "$1" --prefix "$scratch/made" --component Instructor >/dev/null
 cp "$checkout/kernels/labs/01-vector-add/solution.cl" "$scratch/class/ann.cl"
 "$scratch/made/bin/kernelpad" grade 01-vector-add "$scratch/class" --device pocl | grep '10 of 10'

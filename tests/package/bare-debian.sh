@@ -22,6 +22,6 @@ for release in bookworm trixie; do
     inside "$root" setpriv --reuid=65534 --regid=65534 --clear-groups env HOME=/tmp/student sh -ec 'cd
         if command -v cc || command -v ld; then exit 1; fi
         ./use-archive.sh ~/kernelpad-*-linux-x86_64 ~/kernels
-        bin/kernelpad grade 01-vector-add class | grep "10 of 10"'
+        bin/kernelpad grade kernels/labs/01-vector-add class | grep "10 of 10"'
     echo "The archive works in a minimal Debian $(cat "$root/etc/debian_version")."
 done

@@ -59,6 +59,12 @@ expect() {
 }
 expect 'Body: 48 bytes' kernelpad build nbody.kpad --device pocl
 expect 'data race' kernelpad check differences.kpad --device pocl
+secrets=$(find "$usr/share/kernelpad" -name 'solution.*' -o -name hidden.toml -o -name wrong)
+[[ -z $secrets ]] || fail "students get $secrets"
+expect '8 of 8 points' kernelpad lab check 01-vector-add class/ann.cl
+expect 'kernelpad-instructor' kernelpad grade 01-vector-add class --device pocl
+dpkg-deb --extract "$scratch"/debs/kernelpad-instructor_*.deb "$scratch/root"
+expect 'the lab is sound' kernelpad lab validate 01-vector-add
 expect '10 of 10  passed' kernelpad grade 01-vector-add class --device pocl
 expect 'through env' kernelpad devices --remote "env PATH=$scratch/server/usr/bin"
 expect 'exit 124' timeout 4 kernelpad "$usr/share/kernelpad/labs/02-guards"
