@@ -117,6 +117,9 @@ TEST_F(LearningPlatforms, CanvassArchiveBecomesItsImportFile)
                 testing::AllOf(HasSubstr("Section,Lab 1 (7)\n"), HasSubstr("\n\"Five, E\",25,s5,e5,A,3\n")));
     EXPECT_THAT(answer("grade lab canvas.zip --roster book.csv --assignment 'Lab 9'", "bad-input", 2).at("message"),
                 HasSubstr("no assignment 'Lab 9'"));
+    scratch.write("school.csv", "name,id\nFive,21\n\"One, Ann\",25\n");
+    EXPECT_THAT(marks("canvas.zip --roster school.csv"),
+                testing::AllOf(HasSubstr("Five/25: 6"), HasSubstr("One, Ann/21: 10")));
     scratch.write("odd.csv", "a,b\n1,2\n");
     EXPECT_THAT(answer("grade lab canvas.zip --roster odd.csv", "bad-input", 2).at("message"),
                 HasSubstr("is no roster"));
@@ -129,7 +132,7 @@ TEST_F(LearningPlatforms, ArchivesStayWithinTheirLimitsAndTheirNamesStayNames)
         deep = zip("0.zip", {{"more.zip", deep}});
     zip("class.zip", {{"all/deep.zip", deep},
                       {"all/cut.zip", "PK"},
-                      {"all/huge.cl", std::string(50'000'000, ' ')},
+                      {"all/huge.cl", std::string(5'000'000, ' ')},
                       {"all/ann/../ann/k.cl", right},
                       {"../all/bob.cl", right}});
     EXPECT_EQ(marks("class.zip"), "ann/: 10; bob/: 10; cut/: null; deep/: null; huge/: 0");

@@ -3,6 +3,7 @@
 #include "core/base/Outcome.h"
 #include "core/formats/Zip.h"
 
+#include <algorithm>
 #include <mutex>
 
 namespace fs = std::filesystem;
@@ -36,7 +37,8 @@ void addOpened(const HandedFiles &files, int depth, std::uint64_t &archiveBytes,
         }
         if (depth == deepestArchive)
             fail(Status::BadInput, "it has zip archives within each other more than {} deep", deepestArchive);
-        if (file.size > mostArchiveBytes || (archiveBytes += file.size) > mostArchiveBytes)
+        archiveBytes += std::min(file.size, mostArchiveBytes + 1);
+        if (archiveBytes > mostArchiveBytes)
             fail(Status::BadInput, "its zip archives are over the limit of {}", formatBytes(mostArchiveBytes));
         HandedFiles inner = filesIn(std::make_shared<const ZipReader>(file.read(), printable(file.path.string())));
         for (HandedFile &each : inner)

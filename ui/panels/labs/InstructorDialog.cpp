@@ -258,6 +258,7 @@ void InstructorDialog::onEnded(const Outcome &outcome)
                                       : successText()};
     std::vector<Diagnostic> remarks = m_shown ? m_shown->remarks : std::vector<Diagnostic>();
     std::vector<std::string> messages;
+    messages.reserve(remarks.size());
     for (const Diagnostic &remark : remarks)
         messages.push_back(sentence(remark.message).toStdString());
     const QString summary = qString((m_request.task == Task::Grade && outcome.ok() ? summaryHtml(*m_shown) : "")

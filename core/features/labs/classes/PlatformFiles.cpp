@@ -106,7 +106,7 @@ std::vector<std::size_t> assignmentColumns(const Roster &roster, const std::stri
     return columns;
 }
 
-std::string canvasGrades(const Gradebook &gradebook, const Roster *roster, std::string assignment)
+std::string canvasGrades(const Gradebook &gradebook, const Roster *roster, const std::string &assignment)
 {
     const Lab &lab = *gradebook.lab;
     std::string maximum = formatPoints(lab.points());
@@ -123,7 +123,7 @@ std::string canvasGrades(const Gradebook &gradebook, const Roster *roster, std::
         }
     }
     std::vector<CsvRow> rows{{"Student", "ID", "SIS User ID", "SIS Login ID", "Section",
-                              columns.empty() ? std::move(assignment) : roster->header()[columns[0]]},
+                              columns.empty() ? assignment : roster->header()[columns[0]]},
                              {std::string(canvasPointsRow), "", "", "", "", maximum}};
     for (const auto &[id, grade] : marksById(gradebook))
         rows.push_back(CsvRow{grade->submission.student.name, id} + (details.contains(id) ? details.at(id) : CsvRow(3))

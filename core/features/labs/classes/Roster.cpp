@@ -112,9 +112,10 @@ std::vector<Student> Roster::complete(ClassList &list) const
     std::vector<std::string> strangers;
     for (Enrolment &enrolment : list.students) {
         Student &student = enrolment.student;
-        // A school's own ids are not those of its learning platform.
         const std::string &id = student.id.empty() ? student.name : student.id;
-        const bool goesById = byId.contains(id) || (m_platform != LearningPlatform::None && !student.id.empty());
+        // The ids in any other table may be the school's own, and equal other students' ids on the platform by chance.
+        const bool goesById = m_platform == LearningPlatform::None ? !byName.contains(lettersOf(student.name))
+                                                                   : byId.contains(id) || !student.id.empty();
         const auto &index = goesById ? byId : byName;
         const std::string key = goesById ? id : lettersOf(student.name);
         if (index.count(key) != 1 || hasWork[index.find(key)->second]) {
