@@ -189,7 +189,7 @@ private slots:
     void aRestartKeepsTheExampleOnce()
     {
         WindowDriver user;
-        const std::string first = user.window.state().document().setup().title;
+        const std::string first = takeStartingExample().setup.title;
         for (const QString title : {"Histogram", "Triad 3: Vector loads", "A lost update"}) {
             user.chooseFromMenu(title);
             user.waitUntilIdle();

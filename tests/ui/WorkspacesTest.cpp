@@ -47,7 +47,7 @@ private slots:
             "Arguments, Options, Device, Buffers, Build log, printf",
             "Inspector, Arguments, Buffers, Build log, printf",
             "Arguments, Options, Measure, Sweep, Profile, Advice, Timeline, Roofline, Scaling, History, Tuning, Kernel",
-            "Labs, Arguments, Buffers, Build log, printf"};
+            "Labs, Arguments, Options, Buffers, Build log, printf"};
         for (const int index : {0, 1, 2, 3, 0}) {
             user.press(Qt::CTRL | Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + index));
             QCOMPARE(visibleTabsBesideTheEditor(user), expected[index]);
