@@ -12,7 +12,7 @@ target_link_options(kernelpad-capture PRIVATE -fno-sanitize=all -static-libstdc+
 set_target_properties(kernelpad-capture PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_dependencies(kernelpad-worker kernelpad-capture)
 
-configure_file(python/kernelpad-python.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
+configure_file(python/kernelpad-python.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kernelpad-python.py" COPYONLY)
 
 if(TARGET LibClang::LibClang)
     add_library(kernelpad_headers STATIC analyzer/headers/Headers.cpp)
