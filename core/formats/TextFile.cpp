@@ -18,7 +18,7 @@ TextFile TextFile::decode(std::string bytes)
         file.text = std::move(bytes);
     }
     if (file.text.find('\0') != std::string::npos)
-        fail(Status::BadInput, "it has zero bytes, so it is not text, or is UTF-16 without a byte-order mark");
+        fail(Status::BadInput, "it contains null bytes, so it is not text, or is UTF-16 without a byte-order mark");
     return file;
 }
 

@@ -125,6 +125,74 @@ TEST_F(LearningPlatforms, CanvassArchiveBecomesItsImportFile)
                 HasSubstr("is no roster"));
 }
 
+TEST_F(LearningPlatforms, WorkThatMayBeRightNeverGetsZeroByAccident)
+{
+    const std::string starter = scratch.read("lab/starter.cl");
+    const auto submitted = [](const std::string &source) {
+        return json{{"format", 1}, {"lab", "Twice"}, {"source", "k.cl"}, {"files", {{"k.cl", source}}}}.dump();
+    };
+    const std::vector<std::pair<Files, std::string>> cases{
+        {{{"k.cl", starter}, {"answer.txt", right}}, "10"},
+        {{{"k.cl", starter}, {"answer.pdf", "%PDF"}}, "null"},
+        {{{"k.cl", starter}, {"k.kpad", "source = 'k.cl'"}}, "0"},
+        {{{"k.cl", right}, {"notes.txt", "At first I had\n" + wasteful}}, "10"},
+        {{{"k.kpsub", submitted(wasteful)}, {"k.cl", right}}, "null"},
+        {{{"k.kpsub", submitted(right)}, {"k.cl", right}}, "10"},
+        {{{"k.kpsub", submitted(right)}, {"k.cl", starter}}, "10"},
+        {{{"onlinetext.html", "<p>My answer:</p><pre><code>" + typed + "</code></pre>"}}, "10"},
+        {{{"onlinetext.html", "<p>My answer:</p>" + typed}}, "null"},
+        {{{"k.cl", withHeader}, {"Two.H", header}}, "10"},
+        {{{"k.cl", "{\\rtf1\\ansi " + right + "}"}}, "null"},
+        {{{"k.cl", zip("word.zip", {{"document.xml", right}})}}, "null"},
+        {{{"k.cl", "My answer: " + right}}, "0"}};
+    std::vector<std::string> expected;
+    for (const auto &[files, mark] : cases) {
+        const char student = static_cast<char>('a' + expected.size());
+        for (const auto &[name, contents] : files)
+            scratch.write(format("class/{}/{}", student, name), contents);
+        expected.push_back(format("{}/: {}", student, mark));
+    }
+    EXPECT_EQ(marks("class"), join(expected, "; "));
+}
+
+TEST_F(LearningPlatforms, AGroupsMarkGoesToItsMembersAndToNobodyElse)
+{
+    zip("moodle.zip",
+        {{"Team A_11_assignsubmission_file/k.cl", right}, {"Gone_13_assignsubmission_file/k.cl", wasteful}});
+    scratch.write("sheet.csv", "Identifier,Full name,Status,Group,Grade\nParticipant 11,Ann,,Team B,\n"
+                               "Participant 12,Bob,Draft (not submitted),Team A,\nParticipant 13,Cy,,Team B,\n"
+                               "Participant 14,Di,,Team A,5\n");
+    EXPECT_EQ(marks("moodle.zip --roster sheet.csv"), "Bob/12: 10; Di/14: 10; Gone/13: 6");
+    EXPECT_EQ(result.at("missing").size(), 2U);
+    EXPECT_THAT(result.dump(), testing::AllOf(HasSubstr("as a draft: Bob"), HasSubstr("already have: Di")));
+    EXPECT_EQ(scratch.read("moodle-grades/moodle-worksheet.csv"),
+              "Identifier,Full name,Status,Group,Grade\nParticipant 12,Bob,Draft (not submitted),Team A,10\n"
+              "Participant 14,Di,,Team A,10\n");
+    const ZipReader feedback(scratch.path("moodle-grades/moodle-feedback.zip"));
+    ASSERT_EQ(feedback.entries().size(), 1U);
+    EXPECT_EQ(feedback.entries()[0].name, "Team A_11_assignsubmission_file_/feedback.html");
+
+    scratch.write("other.csv", "Identifier,Full name,Grade\nParticipant 11,Ann,\n");
+    EXPECT_THAT(answer("grade lab moodle.zip --roster other.csv", "bad-input", 2).at("message"),
+                HasSubstr("may be another assignment's"));
+}
+
+TEST_F(LearningPlatforms, APlainRosterGoesByNamesHoweverTheyAreWritten)
+{
+    zip("moodle.zip", {{"Wei Chen_1_assignsubmission_file/k.cl", right},
+                       {"Wei Chen_2_assignsubmission_file/k.cl", wasteful},
+                       {"José Núñez_3_assignsubmission_file/k.cl", right},
+                       {"Stan_4_assignsubmission_file/k.cl", right}});
+    scratch.write("names.csv", "name,id\nWei Chen,2\nWei Chen,1\n\"Nunez, Jose\",70\nElse,4\nKim,5\n");
+    EXPECT_EQ(marks("moodle.zip --roster names.csv"), "Nunez, Jose/3: 10; Stan/4: 10; Wei Chen/1: 10; Wei Chen/2: 6");
+    EXPECT_EQ(result.at("missing").size(), 2U);
+
+    for (const auto &[name, contents] : Files{{"70.cl", right}, {"Kim.pdf", "%PDF"}, {"task.pdf", "%PDF"}})
+        scratch.write("class/" + name, contents);
+    EXPECT_EQ(marks("class --roster names.csv"), "Kim/5: null; Nunez, Jose/70: 10");
+    EXPECT_THAT(result.dump(), HasSubstr("a folder NAME: task.pdf"));
+}
+
 TEST_F(LearningPlatforms, ArchivesStayWithinTheirLimitsAndTheirNamesStayNames)
 {
     std::string deep = zip("0.zip", {{"k.cl", right}});

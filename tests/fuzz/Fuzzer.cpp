@@ -2,7 +2,7 @@
 // and may do nothing else: no other exception, no crash, no hang and no huge allocation.
 
 #include "core/features/labs/LabWriter.h"
-#include "core/features/labs/classes/Roster.h"
+#include "core/features/labs/classes/RosterMatching.h"
 #include "core/features/measure/HistoryFile.h"
 #include "core/features/measure/Tables.h"
 #include "core/features/tune/Space.h"
@@ -282,7 +282,7 @@ void fuzzRoster(std::string_view input)
 {
     ClassList list{.students = {{{"ann", "1"}}, {{"bob"}}}};
     const Roster roster(fileOf(input, "roster.csv"));
-    require(roster.complete(list).size() <= roster.rows().size());
+    require(matchWithRoster(list, roster).size() <= roster.rows().size());
 }
 
 const std::map<std::string_view, void (*)(std::string_view)> targets{

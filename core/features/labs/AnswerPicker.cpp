@@ -36,6 +36,49 @@ bool isPage(const fs::path &path)
     return isOneOf(lowercase(path.extension().string()), ".html .htm");
 }
 
+bool isOnlineText(const fs::path &path)
+{
+    return isPage(path) && path.stem() == onlineTextName;
+}
+
+bool isSubmitted(const fs::path &path)
+{
+    return path.extension() == submittedEnding;
+}
+
+std::string packedCode(const std::string &text)
+{
+    std::string code = withoutComments(text);
+    std::erase_if(code, isSpace);
+    return code;
+}
+
+/// What the Submit command wrote.
+struct Submitted
+{
+    std::string labTitle;
+    Sources sources;
+};
+
+Submitted readSubmitted(const std::string &text, const fs::path &file)
+{
+    const auto isShallow = [](int depth, auto, const auto &) {
+        if (depth > 4)
+            fail(Status::BadInput, "it is not a submission file made by Kernelpad");
+        return true;
+    };
+    try {
+        const auto object = nlohmann::json::parse(text, isShallow);
+        if (const auto &version = object.at("format"); version.is_number() && version > submittedFormat)
+            fail(Status::BadInput, "its format {} needs a newer Kernelpad", version.dump());
+        const std::map<std::string, std::string> files = object.at("files");
+        return {object.at("lab"), {object.at("source").get<std::string>(), {files.begin(), files.end()}}};
+    } catch (const nlohmann::json::exception &) {
+        fail(Status::BadInput, "{} is damaged, or is not a submission file made by Kernelpad",
+             file.filename().string());
+    }
+}
+
 std::string listOf(const std::vector<fs::path> &paths)
 {
     return shortened(printable(join({paths.begin(), paths.end()}, ", ")), 200);
@@ -59,22 +102,23 @@ public:
 
     void pick()
     {
-        std::vector<fs::path> found =
-            pathsWhere([](const fs::path &path) { return path.extension() == submittedEnding; });
-        const bool isSubmitted = !found.empty();
-        if (!isSubmitted)
-            found = sources();
+        std::vector<fs::path> found = candidates();
         if (found.size() > 1 && found.size() <= mostCandidates)
-            narrow(found, isSubmitted);
+            narrow(found);
         if (found.size() > 1)
             rejectAs(m_submission, Verdict::Unclear,
                      i18n("it is not clear which file is the answer: {}", listOf(found)));
         if (found.empty())
             rejectForLackOfSource();
-        if (isSubmitted)
-            return takeSubmitted(found[0]);
-        textOf(found[0], true);
-        takeSources(m_submission, found[0], reader(), m_lab);
+        const fs::path &answer = found[0];
+        if (!hasOwnWork(answer))
+            rejectIfWorkMayBeElsewhere(answer);
+        rejectIfDocument(answer);
+        const std::string &text = textOf(answer, true);
+        if (isSubmitted(answer))
+            return takeSubmitted(answer, text);
+        m_submission.mayHaveProse = !isSource(answer);
+        takeSources(m_submission, answer, reader(), m_lab);
     }
 
 private:
@@ -102,24 +146,31 @@ private:
                 m_submission.rejection = Verdict::NotText;
             throw Error(outcome).within(path.string());
         }
-        return m_texts[path] = isPage(path) ? textOfHtml(text) : text;
+        if (!isPage(path))
+            return m_texts[path] = text;
+        const std::string blocks = textOfHtml(text, HtmlPart::Preformatted);
+        return m_texts[path] = hasKernel(blocks) ? blocks : textOfHtml(text, HtmlPart::Whole);
     }
 
-    /// Empty if the file cannot be read.
-    std::string codeOf(const fs::path &path)
+    bool hasKernel(const std::string &text) const
     {
-        std::string code;
-        attempt([&] { code = withoutComments(textOf(path)); });
-        return code;
+        const std::string code = withoutComments(text);
+        return std::ranges::any_of(m_lab.versions,
+                                   [&](const LabSources &version) { return version.language().declaresKernel(code); });
     }
 
+    /// A name in another case is found too, as it is on the student's Windows or macOS.
     SourceReader reader()
     {
         return [this](const fs::path &wanted) -> std::optional<std::string> {
+            const bool hasExact = m_files.contains(wanted);
+            const auto isWanted = [&](const fs::path &path) {
+                return hasExact ? path == wanted : lowercase(path.string()) == lowercase(wanted.string());
+            };
             const std::pair<const fs::path, const HandedFile *> *latest = nullptr;
             for (const auto &entry : m_files) {
                 const auto &[path, file] = entry;
-                if ((path == wanted || (file->upload != 0 && withoutUploadNumber(path) == wanted && !isSource(wanted)))
+                if ((isWanted(path) || (file->upload != 0 && isWanted(withoutUploadNumber(path)) && !isSource(wanted)))
                     && (!latest || latest->second->upload < file->upload))
                     latest = &entry;
             }
@@ -127,61 +178,68 @@ private:
         };
     }
 
-    /// The files with a source's ending, and any other text that has a kernel, such as one typed into a web page.
-    std::vector<fs::path> sources()
+    /// The files that are named as answers, and any other text that has a kernel, such as one typed into a web page.
+    std::vector<fs::path> candidates()
     {
-        const bool hasSource = !pathsWhere(isSource).empty();
         std::size_t tried = 0;
         return pathsWhere([&](const fs::path &path) {
-            if (isSource(path))
+            if (isSource(path) || isSubmitted(path))
                 return true;
-            const bool mayBeAnswer =
-                isPage(path) ? path.stem() == onlineTextName
-                             : !hasSource
-                                   && (!path.has_extension()
-                                       || isOneOf(lowercase(path.extension().string()), ".txt .c .cpp .ocl .cuh"));
-            if (!mayBeAnswer || ++tried > mostCandidates)
-                return false;
-            const std::string code = codeOf(path);
-            return std::ranges::any_of(
-                m_lab.versions, [&](const LabSources &version) { return version.language().declaresKernel(code); });
+            const bool mayBeAnswer = isOnlineText(path) || !path.has_extension()
+                                     || isOneOf(lowercase(path.extension().string()), ".txt .c .cpp .ocl .cuh");
+            bool isCode = false;
+            if (mayBeAnswer && ++tried <= mostCandidates)
+                attempt([&] { isCode = hasKernel(textOf(path)); });
+            return isCode;
+        });
+    }
+
+    /// Empty if the file cannot be read.
+    const Sources &sourcesIn(const fs::path &path)
+    {
+        const auto [entry, isNew] = m_sources.try_emplace(path);
+        if (isNew)
+            attempt([&, &sources = entry->second] {
+                sources = isSubmitted(path) ? readSubmitted(textOf(path), path).sources
+                                            : gatherSources(path, reader(), m_lab.includeFolders());
+            });
+        return entry->second;
+    }
+
+    /// False for the unchanged starter, and for a file without code.
+    bool hasOwnWork(const fs::path &path)
+    {
+        const Sources &sources = sourcesIn(path);
+        const std::string code = packedCode(sources.mainText());
+        return !code.empty() && std::ranges::none_of(m_lab.versions, [&](const LabSources &version) {
+            const Sources &starter = version.starter;
+            return code == packedCode(starter.mainText())
+                   && std::ranges::all_of(sources.headers(), [&](const auto &header) {
+                          return starter.files.contains(header.first)
+                                 && starter.files.at(header.first) == header.second;
+                      });
         });
     }
 
     /// Keeps those that look like the answer, as far as any is left.
-    void narrow(std::vector<fs::path> &found, bool isSubmitted)
+    void narrow(std::vector<fs::path> &found)
     {
-        std::map<fs::path, Sources> gathered;
-        for (const fs::path &path : found)
-            attempt([&] {
-                gathered[path] = isSubmitted ? Sources{path, {{path, textOf(path)}}}
-                                             : gatherSources(path, reader(), m_lab.includeFolders());
-            });
+        const std::vector<fs::path> all = found;
         const auto prefer = [&](const std::function<bool(const fs::path &)> &isLikely) {
             if (std::ranges::any_of(found, isLikely))
                 std::erase_if(found, std::not_fn(isLikely));
         };
-        const auto withoutSpaces = [](const std::string &code) {
-            std::string packed = code;
-            std::erase_if(packed, isSpace);
-            return packed;
-        };
-        const auto packed = [&](const fs::path &path) {
-            return withoutSpaces(withoutComments(gathered[path].mainText()));
-        };
+        prefer([&](const fs::path &path) { return hasOwnWork(path); });
+        prefer([&](const fs::path &path) { return m_lab.versionFor(sourcesIn(path)); });
         prefer([&](const fs::path &path) {
-            return !packed(path).empty() && std::ranges::none_of(m_lab.versions, [&](const LabSources &version) {
-                return packed(path) == withoutSpaces(withoutComments(version.starter.mainText()));
+            return std::ranges::none_of(all, [&](const fs::path &other) {
+                return other != path && !isSubmitted(other) && sourcesIn(other).files.contains(path);
             });
         });
-        prefer([&](const fs::path &path) { return isSubmitted || m_lab.versionFor(gathered[path]); });
         prefer([&](const fs::path &path) {
-            return std::ranges::none_of(
-                gathered, [&](const auto &other) { return other.first != path && other.second.files.contains(path); });
+            return m_lab.setup.kernel.empty() || mentions(sourcesIn(path).mainText(), m_lab.setup.kernel);
         });
-        prefer([&](const fs::path &path) {
-            return m_lab.setup.kernel.empty() || mentions(gathered[path].mainText(), m_lab.setup.kernel);
-        });
+        prefer([&](const fs::path &path) { return isSource(path) || isSubmitted(path) || isOnlineText(path); });
 
         const auto uploadOf = [this](const fs::path &path) { return m_files.at(path)->upload; };
         const fs::path latest = std::ranges::max(found, {}, uploadOf);
@@ -191,7 +249,8 @@ private:
         if (std::erase_if(found, isEarlier) > 0)
             m_submission.note = i18n("of several uploads, the latest was graded, which is {}", latest.string());
         if (std::ranges::all_of(found, [&](const fs::path &path) {
-                return packed(path) == packed(latest) && gathered[path].headers() == gathered[latest].headers();
+                return packedCode(sourcesIn(path).mainText()) == packedCode(sourcesIn(latest).mainText())
+                       && sourcesIn(path).headers() == sourcesIn(latest).headers();
             }))
             found = {latest};
     }
@@ -206,33 +265,43 @@ private:
         rejectAs(m_submission, Verdict::Unclear, i18n("there is no {} file, only {}", ending, listOf(others)));
     }
 
-    void takeSubmitted(const fs::path &file)
+    void rejectIfWorkMayBeElsewhere(const fs::path &answer)
     {
-        const std::string &text = textOf(file, true);
+        const std::vector<fs::path> others = pathsWhere([&](const fs::path &path) {
+            const bool isOfProject = isOneOf(lowercase(path.extension().string()), ".kpad .toml .md .svg .lua .h");
+            const bool isRead = m_sources.contains(path) && !m_sources.at(path).files.empty();
+            return path != answer && m_files.at(path)->size > 0 && !isOfProject && !isRead;
+        });
+        if (!others.empty())
+            rejectAs(m_submission, Verdict::Unclear,
+                     i18n("{} has no work of the student's in it, and the answer may be in {}", answer.string(),
+                          listOf(others)));
+    }
+
+    /// Saving from a word processor is an accident, and the code inside may be right.
+    void rejectIfDocument(const fs::path &path)
+    {
+        const HandedFile &file = *m_files.at(path);
+        const std::string bytes = file.size > maxSubmissionBytes ? "" : file.read();
+        for (const std::string_view start : {"{\\rtf", "%PDF", "PK\x03\x04"}) {
+            if (bytes.starts_with(start))
+                rejectAs(m_submission, Verdict::Unclear,
+                         i18n("{} is saved as a document or an archive, and not as plain text", path.string()));
+        }
+    }
+
+    void takeSubmitted(const fs::path &file, const std::string &text)
+    {
         if (trimmed(text).empty())
             rejectAs(m_submission, Verdict::Empty, i18n("{} is empty", file.filename().string()));
-        const auto isShallow = [](int depth, auto, const auto &) {
-            if (depth > 4)
-                fail(Status::BadInput, "it is not a submission file made by Kernelpad");
-            return true;
-        };
-        std::string main;
-        std::map<std::string, std::string> files;
-        try {
-            const auto object = nlohmann::json::parse(text, isShallow);
-            if (const auto &version = object.at("format"); version.is_number() && version > submittedFormat)
-                fail(Status::BadInput, "its format {} needs a newer Kernelpad", version.dump());
-            main = object.at("source");
-            files = object.at("files");
-            if (const std::string title = object.at("lab"); title != m_lab.setup.title)
-                m_submission.note = i18n("it was submitted for the lab '{}'", shortened(title));
-        } catch (const nlohmann::json::exception &) {
-            fail(Status::BadInput, "{} is damaged, or is not a submission file made by Kernelpad",
-                 file.filename().string());
-        }
+        const auto [title, sources] = readSubmitted(text, file);
+        if (title != m_lab.setup.title)
+            m_submission.note = i18n("it was submitted for the lab '{}'", shortened(title));
         takeSources(
-            m_submission, main,
-            [&](const fs::path &path) { return files.contains(path) ? std::optional(files.at(path)) : std::nullopt; },
+            m_submission, sources.main,
+            [&files = sources.files](const fs::path &path) {
+                return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
+            },
             m_lab);
     }
 
@@ -240,6 +309,7 @@ private:
     const Lab &m_lab;
     std::map<fs::path, const HandedFile *> m_files;
     std::map<fs::path, std::string> m_texts;
+    std::map<fs::path, Sources> m_sources;
 };
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "core/features/labs/authoring/Copies.h"
 #include "core/features/labs/authoring/Validation.h"
 #include "core/features/labs/classes/Gradebook.h"
+#include "core/features/labs/classes/RosterMatching.h"
 #include "core/features/labs/classes/Similarity.h"
 
 namespace fs = std::filesystem;
@@ -80,9 +81,10 @@ public:
                 : listClass(m_request.submissions, {out, m_lab.folder});
         PlatformTarget target{.assignment = options.assignment};
         if (!options.roster.empty())
-            m_gradebook.missing = target.roster.emplace(options.roster).complete(list);
+            m_gradebook.missing = matchWithRoster(list, target.roster.emplace(options.roster));
         target.platform = list.platform;
         checkRoomForGrades(list, target, out);
+        list.notes.push_back(list.noteOnOthers());
         list.notes.push_back(target.review(m_lab));
         for (const std::string &note : list.notes)
             warn(note);

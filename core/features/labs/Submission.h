@@ -34,9 +34,17 @@ Sources gatherSources(const std::filesystem::path &main, const SourceReader &rea
 
 struct Student
 {
+    struct Group
+    {
+        std::string name;
+        std::string id;
+    };
+
     std::string name;
     std::string id; ///< The learning platform's number for the student, if there is one.
     bool isLate = false;
+    std::optional<Group> group; ///< Set if the work is that of a group in Moodle.
+    bool isStranger = false;    ///< The platform's roster lacks this student, so `id` may be another's.
 
     /// The name with any id, which is unique in a class.
     std::string label() const;
@@ -49,6 +57,7 @@ struct Submission
     Sources sources;
     std::optional<Verdict> rejection; ///< Set if the submission cannot be built at all.
     std::string note;                 ///< The reason for a rejection, or anything else that the student should know.
+    bool mayHaveProse = false;        ///< The code is from a web page or a text file, and not from a source file.
 };
 
 /// Picks the answer out of the files. Never throws: any problem with the submission is recorded in the result.

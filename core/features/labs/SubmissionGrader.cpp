@@ -340,6 +340,13 @@ Grade mark(const PreparedLab &prepared, Submission submission, const JobContext 
             break;
         }
     }
+    if (given.mayHaveProse && grade.verdict() == Verdict::BuildFailed) {
+        Submission unclear = given;
+        unclear.rejection = Verdict::Unclear;
+        unclear.note = i18n("{} does not build, and may have other words around its code: {}",
+                            given.sources.main.string(), grade.asStudentSeesIt().firstFailure()->message);
+        return mark(prepared, std::move(unclear), job, extent);
+    }
     return grade;
 }
 

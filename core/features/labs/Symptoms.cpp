@@ -50,6 +50,8 @@ private:
     double got(std::uint64_t index) const { return toDouble(m_got.at({index})); }
     double expected(std::uint64_t index) const { return index < m_count ? toDouble(m_expected.at({index})) : NAN; }
     static bool isNear(double a, double b) { return std::abs(a - b) <= 1e-5 * std::abs(b); }
+    /// Large integers can be near without being the same.
+    bool isSame(double a, double b) const { return isFloating(m_got.type.lanes[0].type) ? isNear(a, b) : a == b; }
     bool areAll(const std::function<bool(std::uint64_t)> &fits) const { return std::ranges::all_of(m_wrong, fits); }
     bool areMost(const std::function<bool(std::uint64_t)> &fits) const
     {
@@ -77,14 +79,14 @@ private:
     {
         if (m_height > 1 && m_width > 1
             && (areMost([&](std::uint64_t index) {
-                    return isNear(got(index), expected(index % m_height * m_width + index / m_height));
+                    return isSame(got(index), expected(index % m_height * m_width + index / m_height));
                 })
                 || areMost([&](std::uint64_t index) {
-                       return isNear(got(index), expected(index % m_width * m_height + index / m_width));
+                       return isSame(got(index), expected(index % m_width * m_height + index / m_width));
                    })))
             return translatable("rows and columns look swapped");
-        if (areMost([&](std::uint64_t index) { return isNear(got(index), expected(index + 1)); })
-            || areMost([&](std::uint64_t index) { return isNear(got(index), expected(index - 1)); }))
+        if (areMost([&](std::uint64_t index) { return isSame(got(index), expected(index + 1)); })
+            || areMost([&](std::uint64_t index) { return isSame(got(index), expected(index - 1)); }))
             return translatable("the values belong one place further on or back, so an index or a loop is off by one");
         if (areAll([&](std::uint64_t index) { return isNear(got(index), -expected(index)); }))
             return translatable("the values have the wrong sign");

@@ -47,7 +47,7 @@ constexpr std::array<NameAndTitle, 19> verdictWords{{{"passed", translatable("pa
                                                      {"warp", translatable("warp fault")},
                                                      {"other", translatable("fault")},
                                                      {"over-budget", translatable("over budget")},
-                                                     {"timeout", translatable("does not end")},
+                                                     {"timeout", translatable("takes too long")},
                                                      {"crashed", translatable("crashed")},
                                                      {"refused", translatable("cannot run")},
                                                      {"build-failed", translatable("does not build")},

@@ -129,7 +129,7 @@ Enrolment enrolmentOf(NamedEntries entries)
             }};
 }
 
-void addByOwnNames(const std::vector<Entry> &entries, ClassList &list, std::vector<std::string> &others)
+void addByOwnNames(const std::vector<Entry> &entries, ClassList &list)
 {
     std::vector<std::pair<std::string, const Entry *>> named;
     std::map<std::string, int> uses;
@@ -139,7 +139,7 @@ void addByOwnNames(const std::vector<Entry> &entries, ClassList &list, std::vect
         if (entry.isFolder || isSourcePath(usual) || ending == submittedEnding || ending == ".zip")
             ++uses[named.emplace_back(printable(entry.isFolder ? entry.name : usual.stem().string()), &entry).first];
         else
-            others.push_back(printable(entry.name));
+            list.others.push_back({{printable(entry.name)}, entry.listFiles});
     }
     std::set<std::string> taken;
     for (auto [name, entry] : named) {
@@ -153,7 +153,21 @@ void addByOwnNames(const std::vector<Entry> &entries, ClassList &list, std::vect
     }
 }
 
+std::string kindsOfSubmission()
+{
+    return i18n("NAME.cl, NAME.cu, NAME{}, NAME.zip or a folder NAME", submittedEnding);
+}
+
 } // namespace
+
+std::string ClassList::noteOnOthers() const
+{
+    std::vector<std::string> names(others.size());
+    std::ranges::transform(others, names.begin(), [](const Enrolment &each) { return each.student.name; });
+    return names.empty() ? ""
+                         : i18n("not graded, since a submission is {}: {}", kindsOfSubmission(),
+                                shortened(join(names, ", "), 1000));
+}
 
 void ClassList::sort()
 {
@@ -181,18 +195,13 @@ ClassList listClass(const fs::path &path, const std::vector<fs::path> &excluded)
     }
     for (auto &[label, own] : byStudent)
         list.students.push_back(enrolmentOf(std::move(own)));
-    std::vector<std::string> others;
-    addByOwnNames(plain, list, others);
+    addByOwnNames(plain, list);
     list.sort();
 
-    const std::string kinds = i18n("NAME.cl, NAME.cu, NAME{}, NAME.zip or a folder NAME", submittedEnding);
     if (list.students.empty())
-        fail(Status::BadInput, "{} has no submission: each is {}", path.string(), kinds);
+        fail(Status::BadInput, "{} has no submission: each is {}", path.string(), kindsOfSubmission());
     if (list.students.size() > mostStudents)
         fail(Status::BadInput, "{} has more than {} students", path.string(), formatCount(mostStudents));
-    if (!others.empty())
-        list.notes.push_back(
-            i18n("not graded, since a submission is {}: {}", kinds, shortened(join(others, ", "), 1000)));
     return list;
 }
 

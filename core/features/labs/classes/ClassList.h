@@ -17,10 +17,14 @@ struct ClassList
 {
     LearningPlatform platform = LearningPlatform::None;
     std::vector<Enrolment> students;
+    /// Files such as `Kim.pdf`, by their whole names. Only a roster can tell whether one is a student's.
+    std::vector<Enrolment> others;
     std::vector<std::string> notes;
 
     /// By name, ignoring case.
     void sort();
+    /// A warning that names `others`, or empty if there are none.
+    std::string noteOnOthers() const;
 };
 
 /// Lists the students in a folder or a zip archive, by the names of its entries. An entry that contains one of the

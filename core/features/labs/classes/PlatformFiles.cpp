@@ -8,6 +8,7 @@
 #include <QTemporaryDir>
 
 #include <cmath>
+#include <set>
 
 namespace kernelpad {
 namespace {
@@ -17,9 +18,9 @@ std::map<std::string, const Grade *> marksById(const Gradebook &gradebook)
 {
     std::map<std::string, const Grade *> marks;
     for (const GradePtr &grade : gradebook.students) {
-        if (const std::string &id = grade->submission.student.id;
-            grade->hasMark() && !id.empty() && std::ranges::all_of(id, isDigit))
-            marks[id] = grade.get();
+        const Student &student = grade->submission.student;
+        if (grade->hasMark() && !student.isStranger && !student.id.empty() && std::ranges::all_of(student.id, isDigit))
+            marks[student.id] = grade.get();
     }
     return marks;
 }
@@ -73,16 +74,24 @@ std::string moodleWorksheet(const Gradebook &gradebook, const Roster *roster)
 std::string moodleFeedback(const Gradebook &gradebook)
 {
     std::vector<ZipMember> members;
+    std::set<std::string> groups;
     for (const auto &[id, grade] : marksById(gradebook)) {
-        std::string name = grade->submission.student.name;
+        Grade shown = grade->asStudentSeesIt();
+        Student &student = shown.submission.student;
+        if (const auto group = student.group) { // Moodle gives one file to all its members.
+            if (!groups.insert(group->id).second)
+                continue;
+            student = {group->name, group->id};
+        }
+        std::string name = student.name;
         std::ranges::replace_if(
             name,
             [](char c) {
                 return contains("_/\\.", {&c, 1});
             },
             ' '); // The id must follow the first '_'.
-        members.push_back({format("{}_{}_assignsubmission_file_/feedback.html", name, id),
-                           reportPage(gradebook, grade->asStudentSeesIt())});
+        members.push_back(
+            {format("{}_{}_assignsubmission_file_/feedback.html", name, student.id), reportPage(gradebook, shown)});
     }
     if (members.empty()) // An archive without a file is not written at all.
         members.push_back({"README.txt", std::string(i18n("No student has a mark.\n"))});
@@ -117,10 +126,8 @@ std::string canvasGrades(const Gradebook &gradebook, const Roster *roster, const
         if (trimmed(row[0]) == canvasPointsRow && !columns.empty())
             maximum = row[columns[0]];
         CsvRow &cells = details[roster->studentOf(row).value_or(Student()).id] = {};
-        for (const std::string_view heading : {"sis user id", "sis login id", "section"}) {
-            const std::optional<std::size_t> column = roster->column({heading});
-            cells.push_back(column ? row[*column] : "");
-        }
+        for (const std::string_view heading : {"sis user id", "sis login id", "section"})
+            cells.push_back(roster->cellOf(row, heading));
     }
     std::vector<CsvRow> rows{{"Student", "ID", "SIS User ID", "SIS Login ID", "Section",
                               columns.empty() ? assignment : roster->header()[columns[0]]},

@@ -2,8 +2,6 @@
 
 #include "core/formats/TextFile.h"
 
-#include <QRegularExpression>
-
 namespace kernelpad {
 namespace {
 
@@ -37,13 +35,6 @@ std::vector<CsvRow> rowsOf(std::string_view text)
     return rows;
 }
 
-/// Canvas writes "Doe, Jane" as "doejane" in the name of a file.
-std::string lettersOf(const std::string &name)
-{
-    static const QRegularExpression others(QStringLiteral(R"([^\p{L}\p{N}])"));
-    return QString::fromStdString(name).normalized(QString::NormalizationForm_C).toLower().remove(others).toStdString();
-}
-
 } // namespace
 
 Roster::Roster(const std::filesystem::path &path)
@@ -65,7 +56,6 @@ Roster::Roster(const std::filesystem::path &path)
              "Canvas's gradebook in English",
              path.string());
     m_nameColumn = names ? *names : *m_idColumn;
-    m_statusColumn = m_platform == LearningPlatform::Moodle ? column({"status"}) : std::nullopt;
     if (m_rows.size() * m_header.size() > mostCells)
         fail(Status::BadInput, "{} has more than {} cells", path.string(), formatCount(mostCells));
     for (CsvRow &row : m_rows)
@@ -88,56 +78,15 @@ std::optional<Student> Roster::studentOf(const CsvRow &row) const
     Student student{printable(trimmed(row[m_nameColumn])), printable(m_idColumn ? trimmed(row[*m_idColumn]) : "")};
     if (m_platform == LearningPlatform::Moodle)
         student.id.erase(0, student.id.find_last_not_of("0123456789") + 1); // "Participant 12"
-    student.isLate = m_statusColumn && mentions(row[*m_statusColumn], "late");
+    student.isLate = m_platform == LearningPlatform::Moodle && mentions(cellOf(row, "status"), "late");
     const bool isStudent = m_platform == LearningPlatform::None ? !student.name.empty() : !student.id.empty();
     return isStudent ? std::optional(student) : std::nullopt;
 }
 
-std::vector<Student> Roster::complete(ClassList &list) const
+std::string Roster::cellOf(const CsvRow &row, std::string_view heading) const
 {
-    if (m_platform != LearningPlatform::None && list.platform != LearningPlatform::None && m_platform != list.platform)
-        fail(Status::BadInput, "the roster and the submissions come from different learning platforms");
-    std::vector<Student> students;
-    std::multimap<std::string, std::size_t> byId;
-    std::multimap<std::string, std::size_t> byName;
-    for (const CsvRow &row : m_rows) {
-        if (const std::optional<Student> student = studentOf(row)) {
-            byId.emplace(student->id, students.size());
-            byName.emplace(lettersOf(student->name), students.size());
-            students.push_back(*student);
-        }
-    }
-
-    std::vector<bool> hasWork(students.size());
-    std::vector<std::string> strangers;
-    for (Enrolment &enrolment : list.students) {
-        Student &student = enrolment.student;
-        const std::string &id = student.id.empty() ? student.name : student.id;
-        // The ids in any other table may be the school's own, and equal other students' ids on the platform by chance.
-        const bool goesById = m_platform == LearningPlatform::None ? !byName.contains(lettersOf(student.name))
-                                                                   : byId.contains(id) || !student.id.empty();
-        const auto &index = goesById ? byId : byName;
-        const std::string key = goesById ? id : lettersOf(student.name);
-        if (index.count(key) != 1 || hasWork[index.find(key)->second]) {
-            strangers.push_back(student.label());
-            continue;
-        }
-        const Student &known = students[index.find(key)->second];
-        hasWork[index.find(key)->second] = true;
-        student = {known.name, student.id.empty() ? known.id : student.id, known.isLate || student.isLate};
-    }
-    if (!strangers.empty())
-        list.notes.push_back(
-            i18n("graded, but not matched with one student of the roster: {}", shortened(join(strangers, ", "), 1000)));
-    list.platform = m_platform == LearningPlatform::None ? list.platform : m_platform;
-    list.sort();
-
-    std::vector<Student> missing;
-    for (std::size_t index = 0; index < students.size(); ++index) {
-        if (!hasWork[index])
-            missing.push_back(students[index]);
-    }
-    return missing;
+    const std::optional<std::size_t> found = column({heading});
+    return std::string(found ? trimmed(row[*found]) : "");
 }
 
 } // namespace kernelpad

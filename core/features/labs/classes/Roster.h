@@ -21,9 +21,8 @@ public:
     std::optional<std::size_t> column(const std::vector<std::string_view> &headings) const;
     /// Nothing for a row that stands for no student, such as Canvas's row of possible points.
     std::optional<Student> studentOf(const CsvRow &row) const;
-
-    /// Gives the class's students their full names and their ids. Returns those who have handed in nothing.
-    std::vector<Student> complete(ClassList &list) const;
+    /// Empty if there is no such column.
+    std::string cellOf(const CsvRow &row, std::string_view heading) const;
 
 private:
     LearningPlatform m_platform = LearningPlatform::None;
@@ -31,7 +30,6 @@ private:
     std::vector<CsvRow> m_rows;
     std::size_t m_nameColumn = 0;
     std::optional<std::size_t> m_idColumn;
-    std::optional<std::size_t> m_statusColumn;
 };
 
 constexpr std::string_view canvasPointsRow = "Points Possible";

@@ -20,6 +20,7 @@ constexpr std::size_t mostTokens = 20000;
 constexpr std::string_view keptWords =
     "if else for while do return break continue switch case float int uint unsigned long double bool char size_t local "
     "__local __shared__ struct define threadIdx blockIdx blockDim gridDim barrier __syncthreads min max clamp";
+constexpr std::array keptBeginnings{"get_", "atomic", "CLK_", "sub_group_", "__shfl"};
 /// Adding or dropping these is no work.
 constexpr std::string_view droppedWords =
     "const restrict __restrict__ global __global kernel __kernel inline static { }";
@@ -30,8 +31,9 @@ std::vector<std::size_t> shapeOf(const Sources &sources)
     for (const auto &[path, text] : sources.files) {
         const std::string code = withoutComments(text);
         for (const std::string_view token : tokenise(code)) {
-            const bool isKept =
-                !isName(token) || isOneOf(token, keptWords) || token.starts_with("get_") || token.starts_with("atomic");
+            const bool isKept = !isName(token) || isOneOf(token, keptWords)
+                                || std::ranges::any_of(
+                                    keptBeginnings, [&](std::string_view start) { return token.starts_with(start); });
             if (!isOneOf(token, droppedWords) && shape.size() < mostTokens)
                 shape.push_back(std::hash<std::string_view>()(token == "__local" ? "local" : isKept ? token : "name"));
         }
@@ -60,7 +62,10 @@ std::vector<Kind> kindsOf(const Gradebook &gradebook)
 {
     std::vector<Kind> kinds;
     std::map<std::vector<std::size_t>, std::size_t> byShape;
+    std::set<std::string> groups; // The members of one share their work.
     for (const GradePtr &grade : gradebook.students) {
+        if (const auto &group = grade->submission.student.group; group && !groups.insert(group->id).second)
+            continue;
         const auto [entry, isNew] = byShape.emplace(shapeOf(grade->submission.sources), kinds.size());
         if (isNew)
             kinds.push_back({{}, phrasesOf(entry->first)});
