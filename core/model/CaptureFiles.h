@@ -26,6 +26,8 @@ constexpr auto obstacleFile = "obstacle.txt";
 /// In a launch's folder, the device's name and the program's current folder.
 constexpr auto deviceFile = "device.txt";
 constexpr auto currentFolderFile = "folder.txt";
+/// In a launch's folder, the headers as they were at the build, each under its absolute path.
+constexpr auto headerFolder = "headers";
 
 // These two are mapped by every process of the program, so their counts are whole even if one crashes.
 

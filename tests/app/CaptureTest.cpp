@@ -74,6 +74,40 @@ TEST_F(Capture, EveryKindOfArgumentReplaysExactly)
     replay("kinds.kpack");
 }
 
+TEST_F(Capture, HeadersAreKeptAsTheyWereAtTheBuild)
+{
+    scratch.write("generate.py", R"(import pathlib, tempfile, numpy as np, pyopencl as cl
+context = cl.Context([p for p in cl.get_platforms() if "Portable" in p.name][0].get_devices())
+queue = cl.CommandQueue(context)
+with tempfile.TemporaryDirectory() as name:
+    folder = pathlib.Path(name, "inner")
+    folder.mkdir()
+    (folder / "first.h").write_text('#include "../value.h"')
+    for value in (2, 3):
+        (folder / "../value.h").write_text(f"#define VALUE {value}")
+        source = "#include <first.h>\nkernel void fill(global int *x) { x[0] = VALUE; }"
+        x = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.zeros(1, np.int32))
+        cl.Program(context, source).build(["-I", str(folder)]).fill(queue, (1,), None, x).wait()
+)");
+    text("capture --out out -- /usr/bin/python3 generate.py");
+    std::filesystem::rename(scratch.path("out"), scratch.path("moved"));
+    const json kernels = json::parse(scratch.read("moved/capture.json")).at("kernels");
+    ASSERT_EQ(kernels.size(), 2U) << kernels;
+    std::set<int> values;
+    for (const json &kernel : kernels) {
+        ASSERT_EQ(kernel.at("projects").size(), 1U) << kernel;
+        const std::filesystem::path project = kernel.at("projects").at(0).get<std::string>();
+        const std::string moved = format("moved/{}/fill.kpad", project.parent_path().filename().string());
+        values.insert(answer(format("run {} --device pocl --print x", moved))
+                          .at("buffers")
+                          .at("x")
+                          .at("values")
+                          .at(0)
+                          .get<int>());
+    }
+    EXPECT_EQ(values, (std::set{2, 3}));
+}
+
 TEST_F(Capture, WhatCannotBeCapturedIsNamedEvenAfterACrash)
 {
     const json kernels = capture("--max-size 1", "obstacles");

@@ -26,19 +26,49 @@ DeviceInfo deviceOf(const fs::path &launch, const CaptureRequest &request)
     return request.usualDevice;
 }
 
-/// The program's folders are relative to where it ran. Those without a header of this source are left out.
-void settleIncludeFolders(Project &project, const fs::path &programFolder)
+/// The program's folders are relative to where it ran. The recorded copy of each comes first, and those without a
+/// header of this source are left out.
+void settleIncludeFolders(Project &project, const fs::path &programFolder, const fs::path &copies)
 {
     std::vector<std::string> &folders = project.setup.includeFolders;
     folders.emplace_back(".");
-    for (std::string &folder : folders)
-        folder = canonicalPath(programFolder / folder);
+    std::vector<std::string> originals;
+    for (std::string &folder : folders) {
+        originals.push_back(canonicalPath(programFolder / folder));
+        folder = (copies / (programFolder / folder / "").lexically_normal().relative_path()).parent_path();
+        makeFolder(folder); // A name such as "../a.h" leads through it.
+    }
+    folders.insert(folders.end(), originals.begin(), originals.end());
     const auto headers = possibleHeadersOf(project);
     std::set<std::string> seen;
     std::erase_if(folders, [&](const std::string &folder) {
-        return !seen.insert(folder).second
-               || std::ranges::none_of(headers, [&](const auto &header) { return isInside(header.first, folder); });
+        const bool isCopy = isInside(folder, copies);
+        const auto needsIt = [&](const auto &header) {
+            return isInside(header.first, copies) == isCopy && isInside(header.first, folder);
+        };
+        return !seen.insert(folder).second || std::ranges::none_of(headers, needsIt);
     });
+}
+
+/// Moves the recorded headers into the project's folder, without the folders that all their paths start with.
+void moveHeaders(Project &project, const fs::path &copies, const fs::path &folder)
+{
+    std::vector<fs::path> used;
+    for (const auto &[file, text] : possibleHeadersOf(project))
+        used.push_back(file.parent_path());
+    std::vector<std::string> &folders = project.setup.includeFolders;
+    used.insert(used.end(), folders.begin(), folders.end());
+    std::erase_if(used, [&](const fs::path &path) { return !isInside(path, copies); });
+    if (used.empty())
+        return;
+    fs::path top = used.front();
+    while (!std::ranges::all_of(used, [&](const fs::path &path) { return isInside(path, top); }))
+        top = top.parent_path();
+    fs::rename(top, folder / "include");
+    for (std::string &each : folders) {
+        if (isInside(each, copies))
+            each = ("include" / fs::path(each).lexically_relative(top) / "").lexically_normal().parent_path();
+    }
 }
 
 bool haveSameBytes(const fs::path &a, const fs::path &b)
@@ -93,7 +123,8 @@ fs::path writeCapturedProject(const fs::path &launch, const fs::path &folder, co
     const JobContext silent = context.job.silenced();
     LaunchRequest request{openLaunchDump(launch), deviceOf(launch, context.request), context.request.limits};
     Project &project = request.project;
-    settleIncludeFolders(project, readFile(launch / capture::currentFolderFile, longestName));
+    const fs::path headers = launch / capture::headerFolder;
+    settleIncludeFolders(project, readFile(launch / capture::currentFolderFile, longestName), headers);
     const BuildResultPtr build = context.preparer.build(request, context.workers, silent).result;
     const KernelInfo &kernel = build->program.choose(project.setup.kernel);
     project = withNamedArguments(project, kernel);
@@ -104,6 +135,7 @@ fs::path writeCapturedProject(const fs::path &launch, const fs::path &folder, co
 
     makeFolder(folder);
     const Outcome outcome = attempt([&] {
+        moveHeaders(project, headers, folder);
         moveData(project.setup, kernel, launch, folder);
         context.preparer.plan(request, build->program, silent);
         saveProject(project);

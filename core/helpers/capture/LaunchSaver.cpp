@@ -58,6 +58,8 @@ try {
     for (std::size_t index = 0; index < arguments.size(); ++index)
         describe(index, arguments[index]);
     std::uint64_t bytes = origin.source.size();
+    for (const auto &[path, text] : origin.headers)
+        bytes += text.size();
     for (const Memory &memory : m_memories)
         bytes += memory.size;
     m_recording.reserve(bytes);
@@ -67,6 +69,11 @@ try {
     writeText(m_folder / deviceFile, textOf(driver->clGetDeviceInfo, device, CL_DEVICE_NAME));
     writeText(m_folder / currentFolderFile, fs::current_path().native());
     writeText(m_folder / "kernel.cl", origin.source);
+    for (const auto &[path, text] : origin.headers) {
+        const fs::path copy = m_folder / headerFolder / path.relative_path();
+        fs::create_directories(copy.parent_path());
+        writeText(copy, text);
+    }
     std::string options = origin.options;
     std::ranges::replace_if(
         options, [](char c) { return c == '\n' || c == '\r'; }, ' ');

@@ -1,5 +1,7 @@
 #include "core/helpers/capture/Observer.h"
 
+#include "core/helpers/capture/IncludedFiles.h"
+
 #include <cstring>
 #include <numeric>
 #include <optional>
@@ -61,9 +63,10 @@ bool Observer::hasAddedProfiling(cl_command_queue queue)
 
 void Observer::noteBuild(cl_program program, const char *options, bool hasHeaders)
 {
-    auto origin = std::make_shared<const Origin>(
+    auto origin = std::make_shared<Origin>(
         hasHeaders ? Origin{.obstacle = "its program was compiled with headers that were held in memory"}
                    : Origin{textOf(driver->clGetProgramInfo, program, CL_PROGRAM_SOURCE), options ? options : ""});
+    origin->headers = includedFiles(origin->source, origin->options);
     const std::scoped_lock lock(m_mutex);
     m_programs[program] = std::move(origin);
 }
@@ -115,7 +118,7 @@ void Observer::noteArgument(cl_kernel kernel, cl_uint index, SetArgument::Kind k
 Observer::DistinctKernel *Observer::distinctKernelOf(Kernel &kernel)
 try {
     if (!kernel.distinct) {
-        const std::tuple key(kernel.name, kernel.origin->options, kernel.origin->source);
+        const std::pair key(kernel.name, kernel.origin->identity());
         if (!m_distinct.contains(key))
             m_distinct.emplace(key, DistinctKernel{m_recording.add(kernel.name, *kernel.origin)});
         kernel.distinct = &m_distinct.at(key);

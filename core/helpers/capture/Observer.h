@@ -63,7 +63,7 @@ private:
     std::unordered_set<cl_command_queue> m_queuesWithAddedProfiling;
     std::unordered_map<cl_program, std::shared_ptr<const Origin>> m_programs;
     std::unordered_map<cl_kernel, Kernel> m_kernels;
-    std::map<std::tuple<std::string, std::string, std::string>, DistinctKernel> m_distinct;
+    std::map<std::pair<std::string, std::string>, DistinctKernel> m_distinct;
 };
 
 } // namespace kernelpad::capture

@@ -34,6 +34,14 @@ std::string inMebibytes(std::uint64_t bytes)
 
 } // namespace
 
+std::string Origin::identity() const
+{
+    std::string all = options + '\n' + source;
+    for (const auto &[path, text] : headers)
+        all.append(1, '\0').append(text);
+    return all;
+}
+
 Recording::Recording(std::filesystem::path folder)
     : m_folder(std::move(folder))
     , m_account(mapCounts<Account>(m_folder / accountFile))
@@ -51,7 +59,7 @@ Recording::Recording(std::filesystem::path folder)
 
 RecordedKernel Recording::add(std::string name, Origin origin) const
 {
-    const std::size_t identity = std::hash<std::string>()(name + '\n' + origin.options + '\n' + origin.source);
+    const std::size_t identity = std::hash<std::string>()(name + '\n' + origin.identity());
     RecordedKernel kernel{std::move(name), std::move(origin), m_folder / std::to_string(identity)};
     if (std::filesystem::create_directory(kernel.folder))
         writeText(kernel.folder / "kernelName.txt", kernel.name);

@@ -3,6 +3,7 @@
 #include "core/model/CaptureFiles.h"
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <vector>
 
@@ -13,7 +14,11 @@ struct Origin
 {
     std::string source;
     std::string options;
+    std::map<std::filesystem::path, std::string> headers;
     std::string obstacle; ///< Why there is no source, if that is known.
+
+    /// Equal for programs that were built from the same.
+    std::string identity() const;
 };
 
 /// One distinct kernel, which is a name together with an Origin.
