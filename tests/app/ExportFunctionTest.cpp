@@ -60,6 +60,29 @@ for short, kind in ((out[:2], ValueError), (np.zeros(3), TypeError)):
         "[80. 80. 40.]\nout has 2 elements, and needs 3\nout must be a writable, contiguous NumPy array of float32\n");
 }
 
+TEST_F(ExportFunction, InPythonItRefusesWhatItWouldMisread)
+{
+    scratch.write("pick.cl", "kernel void pick(global const int *at, global const float3 *p, global float *y, int k)"
+                             "{ y[0] = p[at[0]].x * k; }");
+    answer(
+        "export pick.cl --device pocl --global 1 --arg at=[1] --arg p=[2] --arg y=[1] --to python --function --out .");
+    EXPECT_THAT(scratch.read("run_pick.py"), HasSubstr("The length of p is not checked. It was 2 in the project."));
+    scratch.write("use.py", R"(import numpy as np
+from run_pick import run_pick
+y, p = np.zeros(1, np.float32), np.arange(8).reshape(2, 4)
+for arguments in (([1.0], p, y, 2), ([0.7], p, y, 2), (np.array([2**32]), p, y, 2), ([0], np.ones((4, 3)), y, 2),
+                  ([0], p, y, 0.5)):
+    try:
+        run_pick(*arguments)
+        print(y)
+    except ValueError as error:
+        print(error)
+)");
+    EXPECT_EQ(outputOf("/usr/bin/python3 -W ignore use.py"),
+              "[8.]\nat has a value that does not fit int32\nat has a value that does not fit int32\n"
+              "each vector of p takes 4 numbers, which do not fill its rows\nk has a value that does not fit int32\n");
+}
+
 TEST_F(ExportFunction, InCppItTakesOtherSizes)
 {
     answer("export k.kpad --device pocl --to cpp --function --out .");

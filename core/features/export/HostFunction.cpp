@@ -220,6 +220,16 @@ std::vector<std::string> HostFunction::description() const
     std::vector<std::string> lines{format("Runs the kernel {} once, and waits for it.", program.id)};
     if (!written.empty())
         lines.push_back(format("The kernel's results are written into {}.", join(written, ", ")));
+    for (const Argument &argument : arguments) {
+        if (!argument.isArray())
+            continue;
+        const Buffer &data = argument.planned->data;
+        if (!data.type.isRecord && data.type.lanes.size() == 3)
+            lines.push_back(format("Each vector of {} takes 4 numbers, of which the last is padding.", argument.id));
+        if (argument.size.empty())
+            lines.push_back(
+                format("The length of {} is not checked. It was {} in the project.", argument.id, data.count()));
+    }
     for (const Size &size : sizes) {
         const bool isPlain = std::ranges::all_of(size.example, isNamePart);
         lines.push_back(format("{} is a size of the launch{}.", size.id,

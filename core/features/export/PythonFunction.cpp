@@ -15,11 +15,21 @@ def round_up(a, b):
     return ceil_div(a, b) * b
 
 
+def _converted(name, values, dtype):
+    """Floating-point numbers are rounded, but an integer must keep its value."""
+    array = np.ascontiguousarray(values, dtype)
+    if dtype.kind in "iu" and not np.array_equal(array, np.atleast_1d(values)):
+        raise ValueError(f"{name} has a value that does not fit {dtype}")
+    return array
+
+
 def _array(name, array, dtype, is_written):
     """An input is converted if it has to be. An output is written in place, so it must suit as it is."""
     dtype = np.dtype(dtype)
+    if dtype.shape and np.ndim(array) > 1 and np.shape(array)[-1] % dtype.shape[0]:
+        raise ValueError(f"each vector of {name} takes {dtype.shape[0]} numbers, which do not fill its rows")
     if not is_written:
-        return np.ascontiguousarray(array, dtype.base)
+        return _converted(name, array, dtype.base)
     if not (isinstance(array, np.ndarray) and array.dtype == dtype.base and array.flags.carray):
         raise TypeError(f"{name} must be a writable, contiguous NumPy array of {dtype.base}")
     return array
@@ -30,13 +40,15 @@ def _require_elements(name, count, fewest):
         raise ValueError(f"{name} has {count} elements, and needs {fewest}")
 
 
-def _value(value, dtype):
+def _value(name, value, dtype):
     """The bytes of a number, a vector or a struct."""
     holder = np.zeros(1, dtype)
-    if holder.ndim > 1:
-        holder[0, : len(value)] = value
-    else:
+    if holder.dtype.names:
         holder[0] = value
+    elif holder.ndim > 1:
+        holder[0, : len(value)] = _converted(name, value, holder.dtype)
+    else:
+        holder[:] = _converted(name, value, holder.dtype)
     return np.frombuffer(holder, f"V{holder.nbytes}")
 )";
 
@@ -149,7 +161,7 @@ private:
     static std::string valueOf(const HostFunction::Argument &argument, const char *null)
     {
         switch (argument.planned->binding) {
-        case Binding::Value: return format("_value({}, {})", argument.id, nameOf(*argument.type));
+        case Binding::Value: return format("_value(\"{0}\", {0}, {1})", argument.id, nameOf(*argument.type));
         case Binding::Local: return format("cl.LocalMemory({})", argument.size);
         case Binding::Null: return null;
         default: return "_on_" + argument.id;
