@@ -7,6 +7,7 @@ import fcntl
 import math
 import mmap
 import os
+import threading
 import weakref
 from collections.abc import Mapping
 
@@ -25,6 +26,24 @@ def finite_number(text: object) -> float | None:
         return None
 
 
+class Borrowed:
+    """An input of a result. Few are ever looked at, so it is copied only when it is, or before its memory is reused."""
+
+    def __init__(self, view: Array) -> None:
+        self._array = view
+        self._is_own = False
+        self._lock = threading.Lock()
+
+    def array(self) -> Array:
+        with self._lock:
+            if not self._is_own:
+                self._array, self._is_own = self._array.copy(), True
+            return self._array
+
+
+Arrays = Mapping[str, Array | Borrowed]
+
+
 class HeldRun:
     def __init__(self, session: Session, report: Report, arguments: Arguments, results: Mapping[str, Array]) -> None:
         assert session.connection
@@ -39,11 +58,10 @@ class HeldRun:
         self._fixed: Arguments = {name: copy.copy(value) for name, value in arguments.items()
                                   if name not in self._types and name not in self._numbers}
         self._blocks: dict[str, Array] | None = None
-        # What the kernel only reads is shared by all results, so no result may change it.
+        self._shapes = {name: results[name].shape for name in self._types}
+        self._borrowers: weakref.WeakSet[Borrowed] = weakref.WeakSet()
         self._unchanged = {name: array.copy() for name, array in results.items()
                            if name not in self._types and name not in report.get("outputs", [])}
-        for array in self._unchanged.values():
-            array.flags.writeable = False
         weakref.finalize(self, self._connection.released.append, self._number)
 
     def suits(self, arguments: Arguments) -> bool:
@@ -57,7 +75,7 @@ class HeldRun:
                 and all(isinstance(array := arguments[name], np.ndarray) and (array.shape, array.dtype) == form
                         for name, form in self._forms.items()))
 
-    def repeat(self, arguments: Arguments) -> tuple[Report, dict[str, Array]] | None:
+    def repeat(self, arguments: Arguments) -> tuple[Report, Arrays] | None:
         """Returns nothing if the run must be made in full, which then also explains any fault."""
         numbers = {name: finite_number(arguments[name]) for name in self._numbers}
         descriptors: list[int] = []
@@ -69,8 +87,14 @@ class HeldRun:
                     given = {name: self._converted(name, np.asarray(arguments[name])) for name in self._types}
                 if self._blocks is None:
                     self._blocks = {name: make_block(array.nbytes, descriptors) for name, array in given.items()}
+                for borrower in list(self._borrowers):
+                    borrower.array()
+                self._borrowers.clear()
                 for name, block in self._blocks.items():
                     self._copy(block, given[name].reshape(-1).view(np.uint8))
+                inputs = {name: Borrowed(block.view(self._types[name]).reshape(self._shapes[name]))
+                          for name, block in self._blocks.items()}
+                self._borrowers.update(inputs.values())
                 report, arrays = self._session.ask({"repeat": self._number, "numbers": numbers}, descriptors)
             except FloatingPointError:
                 return None
@@ -80,8 +104,10 @@ class HeldRun:
         if report["status"] != "ok":
             return None
         news = {"time_ns": report["time_ns"], "message": f"{self._report['kernel']} ran again", "coverage": None}
-        given.update({name: np.array(number, self._numbers[name]) for name, number in numbers.items()})
-        return {**self._report, **news, "diagnostics": [], "warnings": []}, {**self._unchanged, **given, **arrays}
+        unchanged = {name: Borrowed(array) for name, array in self._unchanged.items()}
+        scalars = {name: np.array(number, self._numbers[name]) for name, number in numbers.items()}
+        return ({**self._report, **news, "diagnostics": [], "warnings": []},
+                {**unchanged, **inputs, **scalars, **arrays})
 
     def _converted(self, name: str, array: Array) -> Array:
         """A complex number is two of the kernel's."""

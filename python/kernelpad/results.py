@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from kernelpad import drawing
 from kernelpad.errors import KernelpadError, Report
+from kernelpad.repeat import Arrays, Borrowed
 from kernelpad.session import Array
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Result:
 class RunResult(Result, Mapping[str, Array]):
     """Each argument as it is after the run, by its name."""
 
-    def __init__(self, report: Report, arrays: dict[str, Array], kernel: Kernel) -> None:
+    def __init__(self, report: Report, arrays: Arrays, kernel: Kernel) -> None:
         super().__init__(report)
         self._arrays = arrays
         self._kernel = kernel
@@ -50,7 +51,8 @@ class RunResult(Result, Mapping[str, Array]):
     def __getitem__(self, name: str) -> Array:
         if name not in self._arrays:
             raise KeyError(f"the run has no array '{name}'; it has {', '.join(self._arrays)}")
-        return self._arrays[name]
+        array = self._arrays[name]
+        return array.array() if isinstance(array, Borrowed) else array
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._arrays)
@@ -66,10 +68,10 @@ class RunResult(Result, Mapping[str, Array]):
         return ("Argument", "Type", "Values", "", ""), [
             (name, f"{'struct' if array.dtype.names else array.dtype}{list(array.shape) or ''}",
              drawing.first_values(array), f"inferred as {self.inferred[name]}" if name in self.inferred else "")
-            for name, array in self._arrays.items()]
+            for name, array in self.items()]
 
     def _pictures(self) -> Sequence[str]:
-        return [drawing.plot(array) for array in self._arrays.values()]
+        return [drawing.plot(array) for array in self.values()]
 
 
 @dataclass(frozen=True)
@@ -182,6 +184,7 @@ class AdviceResult(Result):
     def __init__(self, report: Report) -> None:
         super().__init__(report)
         self.items = [AdviceItem(*(each[field.name] for field in fields(AdviceItem))) for each in report["advice"]]
+        self.message = ". ".join([self.message.rstrip("."), *(note[0].upper() + note[1:] for note in report["notes"])])
 
     def _table(self) -> tuple[Sequence[str], Rows]:
         return ("Where", "Limit", "Evidence", "Change", "Estimated gain", ""), [

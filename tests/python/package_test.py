@@ -58,6 +58,29 @@ def test_repeats_follow_the_data_and_keep_earlier_results(count):
         kernels[0].run(a=1, x=np.full(5, 1e300), y=y[:5])
 
 
+@pytest.mark.parametrize("count", [4, 300_000])
+def test_a_repeated_result_shares_no_memory(count):
+    kernel = load("kernel void k(global const float2 *x, global const int *m, global float *y)"
+                  "{ int i = get_global_id(0); y[i] = x[i].y * m[0]; }", quick_check=False)
+    x = np.zeros(2 * count, np.float32)
+    results = []
+    for value in range(4):
+        x[:] = value
+        results.append(kernel.run(x=x, m=[2]))
+    assert "again" in results[1].message
+    assert [(each["x"].shape, each["x"][-1, 1], each["y"][-1]) for each in results] == [
+        ((count, 2), value, 2 * value) for value in range(4)]
+    results[-1]["x"][:] = results[-1]["m"][:] = 99
+    assert (x[0], results[-2]["m"][0], kernel.run(x=x, m=[2])["y"][0]) == (3, 2, 6)
+
+
+@pytest.mark.parametrize("mistake", ["x[i] / a", "x[i]"])
+def test_the_assertion_is_not_fooled_by_a_factor_of_one(mistake):
+    assert "a * x[i]" in SAXPY
+    with pytest.raises(kernelpad.Mismatch):
+        kernelpad.assert_correct(load(SAXPY.replace("a * x[i]", mistake)), {"y": lambda a, x, y: a * x + y}, n=5)
+
+
 def test_a_repeat_follows_indexes_dependent_values_and_the_source(tmp_path):
     gather = load("kernel void k(global const int *at, global const float *x, global float *y)"
                   "{ y[get_global_id(0)] = x[at[get_global_id(0)]]; }")
