@@ -3,6 +3,8 @@
 #include "core/base/Files.h"
 #include "core/project/PossibleHeaders.h"
 #include "core/project/ProjectFile.h"
+#include "core/project/PythonImports.h"
+#include "core/project/SetupPaths.h"
 #include "core/project/UnnamedArguments.h"
 
 namespace fs = std::filesystem;
@@ -58,8 +60,15 @@ void OutputGuard::protectFilesOf(const Project &project, const std::string &whos
         protect(project.scriptPath(), whose + i18n(" host script"));
     }
     protect(project.unnamed ? project.unnamed->file : "", i18n("the file that gives {} arguments", whose));
-    for (const std::string &file : dataFilesOf(project.setup))
-        protect(project.folder() / file, i18n("one of {} data files", whose));
+    for (const std::string &name : dataFilesOf(project.setup)) {
+        const fs::path file = project.folder() / name;
+        protect(file, i18n("one of {} data files", whose));
+        if (isPythonPath(file))
+            attempt([&] {
+                for (const fs::path &used : filesUsedByPython(readFile(file, maxSourceBytes), file.parent_path()))
+                    protect(file.parent_path() / used, i18n("a file that {} Python uses", whose));
+            });
+    }
 
     const std::string header = i18n("one of {} headers", whose);
     for (const auto &[file, text] : project.headers)

@@ -36,7 +36,9 @@ TEST_F(Sharing, APackRunsOnceAllThatItWasMadeOfIsGone)
     scratch.write("library/scale.h", "#define SCALE 3\n");
     scratch.write("old.csv", "7,8,9");
     scratch.write("measured/x.csv", "1,2,3");
-    scratch.write("home/python/ref.py", "import factors\ndef f(x): return x * factors.scale + 1\n");
+    scratch.write("home/python/ref.py",
+                  "import factors\nfrom lib.terms import one\ndef f(x): return x * factors.scale + one\n");
+    scratch.write("home/python/lib/terms.py", "one = 1\n");
     scratch.write("home/python/factors.py", "scale = int(open('scale.txt').read())\n");
     scratch.write("home/python/scale.txt", "3");
     scratch.write("home/repo/kernels/k.kpad",
@@ -44,6 +46,7 @@ TEST_F(Sharing, APackRunsOnceAllThatItWasMadeOfIsGone)
                          "[expect]\ny = 'python:../../python/ref.py:f'\nz = 'kernel:plain.cl'\n",
                          scratch.path().string()));
     answer("bench home/repo/kernels/k.kpad --device pocl --seconds 0.05 --arg x=@old.csv --record");
+    EXPECT_THAT(text("report home/repo/kernels/k.kpad --out home/python/lib/terms.py"), HasSubstr("is left as it is"));
     const json files = answer("pack home/repo/kernels/k.kpad --out all.kpack").at("files");
     EXPECT_THAT(files.dump(), Not(testing::AnyOf(HasSubstr("secret"), HasSubstr("home"))));
     for (const char *name : {"home", "library", "measured", "old.csv"})

@@ -1,11 +1,11 @@
 #include "core/features/share/PackedFiles.h"
 
-#include "core/features/share/PythonImports.h"
 #include "core/languages/Comments.h"
 #include "core/languages/Expansion.h"
 #include "core/project/OutputGuard.h"
 #include "core/project/PossibleHeaders.h"
 #include "core/project/ProjectFile.h"
+#include "core/project/PythonImports.h"
 #include "core/project/SetupText.h"
 
 namespace fs = std::filesystem;

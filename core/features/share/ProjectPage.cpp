@@ -189,7 +189,10 @@ private:
         for (const AdviceItem &item : m_facts.advice->items)
             rows += rowAt(item.where.file, item.where.line, item.title(),
                           i18n("{}\n{}\nAn estimate: {}", item.message, item.fix, item.gainText()));
-        return paragraph(m_facts.advice->summary()) + (rows.empty() ? "" : format("<table>{}</table>\n", rows));
+        std::string lead = paragraph(m_facts.advice->summary());
+        for (const std::string &note : m_facts.advice->notes)
+            lead += paragraph(note);
+        return lead + (rows.empty() ? "" : format("<table>{}</table>\n", rows));
     }
 
     std::string tuning() const
