@@ -45,6 +45,13 @@ def devices(remote: str | None = None) -> list[Report]:
     return list(report["devices"])
 
 
+def warn_of(report: Report, stacklevel: int = 2) -> None:
+    diagnostics = [each for each in report["diagnostics"] if each["severity"] == "warning"]
+    for each in report.get("warnings", []) + diagnostics:
+        place = f"{each['file']}:{each['line']}: " if each["line"] else ""
+        warnings.warn(place + each["message"], KernelWarning, stacklevel=stacklevel + 1)
+
+
 class Kernel:
     """The commands take the kernel's arguments by name, and infer those that are left out.
 
@@ -110,6 +117,7 @@ class Kernel:
         """Measures the time of a launch."""
         with self._command("bench", self._with_bound(arguments), self._expected) as (ask, folder):
             report = self._require(ask(f"--csv={folder / 'samples.csv'}")[0])
+            warn_of(report)
             with open(folder / "samples.csv", newline="", encoding="utf-8-sig") as file:
                 return BenchResult(report, np.array([float(row["time_ns"]) / 1e9 for row in csv.DictReader(file)]))
 
@@ -125,6 +133,7 @@ class Kernel:
         given = self._with_bound(arguments)
         with self._command("tune", given, self._expected) as (ask, _):
             report = self._require(ask("--fresh", *sweeps)[0])
+        warn_of(report)
         tuned = self.bind(**arguments)
         for name, value in report["best"][0].items():
             if name in ("local", "block"):
@@ -213,9 +222,7 @@ class Kernel:
             self._require(report)
             if "held" in report:
                 self._held = HeldRun(self._session, report, given, arrays)
-        for each in report["warnings"] + [one for one in report["diagnostics"] if one["severity"] == "warning"]:
-            place = f"{each['file']}:{each['line']}: " if each["line"] else ""
-            warnings.warn(place + each["message"], KernelWarning, stacklevel=3)
+        warn_of(report, stacklevel=3)
         sys.stdout.write(report["printf"])
         return report, arrays
 

@@ -22,7 +22,7 @@ class Result:
 
     def __init__(self, report: Report) -> None:
         self.report = report
-        self.message: str = report["message"]
+        self.message: str = "\n".join([report["message"], *(f"Note: {note}" for note in report.get("notes", []))])
 
     def _table(self) -> tuple[Sequence[str], Rows]:
         raise NotImplementedError
@@ -184,7 +184,6 @@ class AdviceResult(Result):
     def __init__(self, report: Report) -> None:
         super().__init__(report)
         self.items = [AdviceItem(*(each[field.name] for field in fields(AdviceItem))) for each in report["advice"]]
-        self.message = ". ".join([self.message.rstrip("."), *(note[0].upper() + note[1:] for note in report["notes"])])
 
     def _table(self) -> tuple[Sequence[str], Rows]:
         return ("Where", "Limit", "Evidence", "Change", "Estimated gain", ""), [

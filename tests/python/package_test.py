@@ -161,6 +161,8 @@ def test_check_bench_tune_and_advise_give_results():
         {"SIGN": [1, -1], "local": [16, 32]}, n=64)
     assert [each.status for each in tuning.configurations] == ["ok", "ok", "mismatch", "mismatch"]
     assert tuning.kernel.run().report["launch"]["local"] == [int(tuning.best["local"])]
+    with pytest.warns(kernelpad.KernelWarning, match="uses 'TIEL'"):
+        load().tune({"TIEL": [1, 2]}, n=64)
     transpose = load("kernel void k(global const float *x, global float *y, int n) { int c = get_global_id(0), "
                      "r = get_global_id(1); y[c * n + r] = x[r * n + c]; }", target="gfx90a", local_size=(64, 4))
     assert transpose.advise(n=2048).items[0].rule == "uncoalesced"
