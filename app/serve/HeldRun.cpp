@@ -47,7 +47,8 @@ std::shared_ptr<HeldRun> HeldRun::of(const Report &run, const std::set<std::stri
     };
     if (run.request->device.isRemote() || std::ranges::any_of(plan.arguments, isSecretlyWritten) || plan.script
         || plan.feedsItself() || project.unnamed || !project.setup.expectations.empty() || !dataFilesOf(others).empty()
-        || mentions(program.expandedSource, "printf") || std::ranges::any_of(plan.arguments, &PlannedArgument::noInit))
+        || mentions(program.expandedSource, "printf") || std::ranges::any_of(plan.arguments, &PlannedArgument::noInit)
+        || std::ranges::count(plan.arguments, Binding::Alias, &PlannedArgument::binding) > 0)
         return {};
 
     auto held = std::make_shared<HeldRun>();
@@ -79,8 +80,9 @@ bool HeldRun::isCurrent() const
 void HeldRun::adopt(const std::vector<Descriptor> &blocks)
 {
     for (std::size_t index = 0; index < blocks.size(); ++index) {
-        BytesPtr &bytes = argumentNamed(m_arrays.at(index)).data.bytes;
-        bytes = std::make_shared<const Bytes>(blocks[index], bytes->size());
+        PlannedArgument &argument = argumentNamed(m_arrays.at(index));
+        argument.data.bytes = std::make_shared<const Bytes>(blocks[index], argument.data.bytes->size());
+        argument.mayRunInPlace = true;
     }
 }
 
@@ -111,7 +113,7 @@ HeldRun::Outputs HeldRun::repeat(LaunchPreparer &preparer, WorkerPool &workers, 
     Outputs outputs{.nanoseconds = ran.samples.front().kernel};
     for (std::size_t index = 0; index < m_plan.arguments.size(); ++index) {
         const PlannedArgument &argument = m_plan.arguments[index];
-        if (argument.hasContents() && ran.outputs[&m_plan.ownerOf(argument) - m_plan.arguments.data()])
+        if (argument.hasContents() && ran.outputs[index])
             outputs.arrays.emplace_back(argument.info.name, bufferAfter(m_plan, index, ran.outputs));
     }
     return outputs;

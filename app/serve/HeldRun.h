@@ -11,7 +11,8 @@ namespace kernelpad {
 /// A run that the Python package can repeat with other floating-point data, without planning it again.
 ///
 /// The worker keeps the launch. Its inputs are blocks of shared memory, which the package rewrites between two runs.
-/// Other data may decide an inferred size, so it is not rewritten.
+/// A CPU device works in those blocks, and leaves its outputs there. Other data may decide an inferred size, so it is
+/// not rewritten.
 class HeldRun
 {
 public:

@@ -185,7 +185,7 @@ FIELDS(ScriptStep::Argument, binding, number, bytes, sampler)
 FIELDS(ScriptStep, kind, line, kernel, range, arguments, buffer, number, bytes)
 FIELDS(ScriptLog, stepCount, steps, last, next, buffers)
 FIELDS(LaunchArgument, name, binding, elementSize, download, localBytes, aliasOf, image, sampler, isNoInit, identity,
-       access, memory, type)
+       access, memory, type, mayRunInPlace)
 FIELDS(Launch, kernel, range, arguments, script)
 FIELDS(Sample, upload, kernel, download)
 FIELDS(Command, kind, name, bytes, queued, submitted, start, end, memory, line, count, busy, isEstimate)

@@ -43,6 +43,8 @@ struct LaunchArgument
     Access access = Access::None; ///< Set if the kernel may only read the buffer, or only write it.
     MemoryMode memory = MemoryMode::Device;
     ElementType type; ///< The element type, for a script's buffer.
+    /// Lets a CPU device work in `bytes` itself, if that is shared memory. The output is then left there.
+    bool mayRunInPlace = false;
 };
 
 struct Launch

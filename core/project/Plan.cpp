@@ -67,6 +67,7 @@ Launch Plan::toLaunch() const
              argument.binding == Binding::Local ? data.count() * data.type.size : 0, argument.aliasOf});
         result.arguments.back().sampler = argument.sampler;
         result.arguments.back().isNoInit = argument.noInit;
+        result.arguments.back().mayRunInPlace = argument.mayRunInPlace;
         result.arguments.back().access = argument.access;
         result.arguments.back().memory = argument.memory;
         if (script)

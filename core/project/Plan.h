@@ -24,6 +24,7 @@ struct PlannedArgument
     Buffer data; ///< A `local` argument has a type and a shape, but no bytes.
     std::uint32_t aliasOf = 0;
     bool noInit = false;
+    bool mayRunInPlace = false; ///< See LaunchArgument.
     std::vector<std::string> notes;
     Doubt doubt = Doubt::None;
     std::string warning; ///< The explanation of `doubt`.

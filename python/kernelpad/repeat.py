@@ -27,7 +27,7 @@ def finite_number(text: object) -> float | None:
 
 
 class Borrowed:
-    """An input of a result. Few are ever looked at, so it is copied only when it is, or before its memory is reused."""
+    """An array of a result that is copied only when it is looked at, or before its memory is used again."""
 
     def __init__(self, view: Array) -> None:
         self._array = view

@@ -19,8 +19,8 @@ SAXPY = """kernel void saxpy(float a, global const float *x, global float *y, in
 }"""
 
 
-def load(source=SAXPY, **settings):
-    return kernelpad.load(source, device="pocl", seconds=0.05, **settings)
+def load(source=SAXPY, device="pocl", **settings):
+    return kernelpad.load(source, device=device, seconds=0.05, **settings)
 
 
 def server():
@@ -58,10 +58,10 @@ def test_repeats_follow_the_data_and_keep_earlier_results(count):
         kernels[0].run(a=1, x=np.full(5, 1e300), y=y[:5])
 
 
-@pytest.mark.parametrize("count", [4, 300_000])
-def test_a_repeated_result_shares_no_memory(count):
+@pytest.mark.parametrize("device, count", [("pocl", 4), ("pocl", 300_000), ("oclgrind", 9000), ("rusticl", 30_000)])
+def test_a_repeated_result_shares_no_memory(device, count):
     kernel = load("kernel void k(global const float2 *x, global const int *m, global float *y)"
-                  "{ int i = get_global_id(0); y[i] = x[i].y * m[0]; }", quick_check=False)
+                  "{ int i = get_global_id(0); y[i] = x[i].y * m[0]; }", quick_check=False, device=device)
     x = np.zeros(2 * count, np.float32)
     results = []
     for value in range(4):
@@ -72,6 +72,16 @@ def test_a_repeated_result_shares_no_memory(count):
         ((count, 2), value, 2 * value) for value in range(4)]
     results[-1]["x"][:] = results[-1]["m"][:] = 99
     assert (x[0], results[-2]["m"][0], kernel.run(x=x, m=[2])["y"][0]) == (3, 2, 6)
+
+
+@pytest.mark.parametrize("index", [-1, 100_001, 200_000])
+def test_a_repeat_still_catches_a_write_outside_its_array(index):
+    kernel = load("kernel void k(global const float *at, global float *y) { y[(int)at[0]] += 1; }",
+                  global_size=1, quick_check=False)
+    y = np.zeros(100_001, np.float32)
+    assert [kernel.run(at=[at], y=y)["y"][:3].tolist() for at in (0.0, 1.0, 2.0)] == np.eye(3).tolist()
+    with pytest.raises(kernelpad.KernelFault):
+        kernel.run(at=[float(index)], y=y)
 
 
 @pytest.mark.parametrize("mistake", ["x[i] / a", "x[i]"])

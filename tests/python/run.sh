@@ -14,4 +14,4 @@ python=$scratch/venv/bin/python
 cd "$scratch"
 export IPYTHONDIR=$scratch JUPYTER_RUNTIME_DIR=$scratch JUPYTER_PATH=$scratch/share/jupyter
 "$python" -m ipykernel install --prefix "$scratch"
-KERNELPAD_PROGRAM=$1 "$python" -B -m pytest --quiet -p no:cacheprovider "$here"
+RUSTICL_ENABLE=llvmpipe LP_CL=1 KERNELPAD_PROGRAM=$1 "$python" -B -m pytest --quiet -p no:cacheprovider "$here"

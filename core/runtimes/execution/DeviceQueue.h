@@ -43,6 +43,8 @@ public:
     MemoryMode mode() const { return m_mode; }
     /// Null for an image.
     virtual const GuardZones *guards() const = 0;
+    /// The buffer's own address if it is the input's memory, and otherwise null. A transfer there copies nothing.
+    virtual std::byte *inPlace() const { return nullptr; }
 
     /// Copies the input into pinned or shared memory, where a program that chose such memory would have its data from
     /// the start. Call this before each upload.

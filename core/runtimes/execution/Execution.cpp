@@ -40,7 +40,8 @@ void Execution::allocateOutputs()
 {
     for (std::size_t index = 0; index < m_outputs.size(); ++index) {
         std::shared_ptr<Bytes> &output = m_outputs[index];
-        if (m_launch.arguments[index].download && (!output || output->size() != m_memories[index]->size()))
+        if (m_launch.arguments[index].download && !m_memories[index]->inPlace()
+            && (!output || output->size() != m_memories[index]->size()))
             output = std::make_shared<Bytes>(m_memories[index]->size(), Bytes::Start::Shared);
     }
 }
@@ -70,13 +71,14 @@ std::uint64_t Execution::downloadAll(CommandLog &log)
 {
     std::uint64_t time = 0;
     for (std::size_t index = 0; index < m_outputs.size(); ++index) {
-        if (const auto &output = m_outputs[index]) {
+        if (m_launch.arguments[index].download) {
             DeviceMemory &memory = *m_memories[index];
+            std::byte *to = memory.inPlace() ? memory.inPlace() : m_outputs[index]->data();
             log.record({.kind = Command::Kind::Download,
                         .name = m_launch.arguments[index].name,
                         .bytes = memory.size(),
                         .memory = memory.mode()},
-                       [&](EventSlot event) { memory.enqueueDownload(output->data(), event); });
+                       [&](EventSlot event) { memory.enqueueDownload(to, event); });
             time += log.settle();
         }
     }

@@ -27,7 +27,10 @@ GuardedBuffer::GuardedBuffer(const Device &device, const LaunchArgument &argumen
     const std::size_t alignment =
         std::max<std::size_t>(128, device.handle().getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8);
     const DeviceInfo &info = device.info();
-    if (info.type == DeviceType::Cpu)
+    if (info.type == DeviceType::Cpu && argument.mayRunInPlace && argument.memory == MemoryMode::Device
+        && argument.bytes->descriptor())
+        placeInSharedMemory(argument.bytes->descriptor(), argument.name);
+    else if (info.type == DeviceType::Cpu)
         placeInHostMemory(alignment, argument.name);
     else if (info.type != DeviceType::Simulator)
         placeInDeviceMemory(alignment, argument.memory == MemoryMode::Shared ? CL_MEM_ALLOC_HOST_PTR : 0);
@@ -50,6 +53,21 @@ void GuardedBuffer::placeInHostMemory(std::size_t alignment, const std::string &
     m_hostData = start + frontBytes();
 
     std::memset(m_hostData, 0, bufferBytes()); // Keeps page faults out of the first upload's time.
+    renew();
+    m_buffer = cl::Buffer(m_device.context(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bufferBytes(), m_hostData);
+}
+
+void GuardedBuffer::placeInSharedMemory(const Descriptor &memory, const std::string &name)
+{
+    const std::size_t usable = roundUp(bufferBytes(), ::sysconf(_SC_PAGESIZE));
+    setWidths(0, usable - bufferBytes());
+    m_region = Mapping(usable + 2 * forbiddenBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE);
+    m_hostData = m_region.data() + forbiddenBytes;
+    if (::mmap(m_hostData, usable, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED | MAP_POPULATE, memory.get(), 0)
+        == MAP_FAILED)
+        fail(Status::Refused, "cannot allocate {} for '{}': {}", formatBytes(double(bufferBytes())), name,
+             systemError());
+    m_isInPlace = true;
     renew();
     m_buffer = cl::Buffer(m_device.context(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bufferBytes(), m_hostData);
 }

@@ -54,6 +54,8 @@ void OpenClMemory::enqueueInput(EventSlot event)
             m_image->enqueueWrite(input().data(), queued);
         else if (mode() == MemoryMode::Shared)
             m_queue.enqueueUnmapMemObject(m_buffer->handle(), std::exchange(m_mapped, nullptr), nullptr, queued);
+        else if (inPlace())
+            m_queue.enqueueWriteBuffer(m_buffer->handle(), CL_FALSE, 0, size(), inPlace(), nullptr, queued);
         else
             m_queue.enqueueWriteBuffer(m_buffer->handle(), CL_FALSE, 0, size(), m_mapped ? m_mapped : input().data(),
                                        nullptr, queued);

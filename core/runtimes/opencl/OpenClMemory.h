@@ -17,6 +17,7 @@ public:
 
     const cl::Memory &handle() const { return m_image ? m_image->handle() : m_buffer->handle(); }
     const GuardedBuffer *guards() const override { return m_buffer.get(); }
+    std::byte *inPlace() const override { return m_buffer ? m_buffer->inPlace() : nullptr; }
 
     void stage() override;
     void enqueueDownload(std::byte *to, EventSlot event) override;
