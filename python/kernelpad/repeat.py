@@ -43,6 +43,10 @@ class Borrowed:
 
 Arrays = Mapping[str, Array | Borrowed]
 
+held_runs: weakref.WeakSet[HeldRun] = weakref.WeakSet()
+# A forked process would see later runs change the results that it has inherited.
+os.register_at_fork(before=lambda: [each.take_back_blocks() for each in list(held_runs)])
+
 
 class HeldRun:
     def __init__(self, session: Session, report: Report, arguments: Arguments, results: Mapping[str, Array]) -> None:
@@ -63,6 +67,11 @@ class HeldRun:
         self._unchanged = {name: array.copy() for name, array in results.items()
                            if name not in self._types and name not in report.get("outputs", [])}
         weakref.finalize(self, self._connection.released.append, self._number)
+        held_runs.add(self)
+
+    def take_back_blocks(self) -> None:
+        for borrower in list(self._borrowers):
+            borrower.array()
 
     def suits(self, arguments: Arguments) -> bool:
         def is_same(old: Array | str, new: Array | str) -> bool:
@@ -87,14 +96,12 @@ class HeldRun:
                     given = {name: self._converted(name, np.asarray(arguments[name])) for name in self._types}
                 if self._blocks is None:
                     self._blocks = {name: make_block(array.nbytes, descriptors) for name, array in given.items()}
-                for borrower in list(self._borrowers):
-                    borrower.array()
-                self._borrowers.clear()
+                self.take_back_blocks()
                 for name, block in self._blocks.items():
                     self._copy(block, given[name].reshape(-1).view(np.uint8))
                 inputs = {name: Borrowed(block.view(self._types[name]).reshape(self._shapes[name]))
                           for name, block in self._blocks.items()}
-                self._borrowers.update(inputs.values())
+                self._borrowers = weakref.WeakSet(inputs.values())
                 report, arrays = self._session.ask({"repeat": self._number, "numbers": numbers}, descriptors)
             except FloatingPointError:
                 return None

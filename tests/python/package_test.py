@@ -74,6 +74,19 @@ def test_a_repeated_result_shares_no_memory(device, count):
     assert (x[0], results[-2]["m"][0], kernel.run(x=x, m=[2])["y"][0]) == (3, 2, 6)
 
 
+def test_a_forked_process_keeps_the_results_that_it_inherits():
+    kernel = load(quick_check=False)
+    x = np.ones(100_000, np.float32)
+    result = [kernel.run(a=1, x=x, y=x) for _ in range(2)][-1]
+    reader, writer = os.pipe()
+    if (child := os.fork()) == 0:
+        os.read(reader, 1)
+        os._exit(int(result["y"][0]))
+    kernel.run(a=5, x=x, y=x)
+    os.write(writer, b"!")
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 2
+
+
 @pytest.mark.parametrize("index", [-1, 100_001, 200_000])
 def test_a_repeat_still_catches_a_write_outside_its_array(index):
     kernel = load("kernel void k(global const float *at, global float *y) { y[(int)at[0]] += 1; }",
