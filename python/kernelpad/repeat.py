@@ -44,8 +44,15 @@ class Borrowed:
 Arrays = Mapping[str, Array | Borrowed]
 
 held_runs: weakref.WeakSet[HeldRun] = weakref.WeakSet()
-# A forked process would see later runs change the results that it has inherited.
-os.register_at_fork(before=lambda: [each.take_back_blocks() for each in list(held_runs)])
+
+
+def take_back_all_blocks() -> None:
+    """A forked process would otherwise see later runs change the results that it has inherited."""
+    for run in list(held_runs):
+        run.take_back_blocks()
+
+
+os.register_at_fork(before=take_back_all_blocks)
 
 
 class HeldRun:

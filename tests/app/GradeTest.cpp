@@ -114,7 +114,7 @@ TEST_F(Grades, GoesOnAfterWhatCrashesHangsOrIsNoSource)
     submit("zed.cl", sampleAnswer);
     scratch.write("class/blank.cl", "");
     scratch.write("class/comments.cl", "// to do\n");
-    scratch.write("class/binary.cl", std::string("PK\3\4\0\0", 6));
+    scratch.write("class/binary.cl", std::string("\177ELF\0\0", 6));
     scratch.write("class/huge.cl", std::string(2000000, ' '));
     scratch.write("class/bare/notes.txt", "");
     scratch.write("class/damaged.kpsub", std::string(100000, '['));
